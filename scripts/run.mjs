@@ -1,0 +1,83 @@
+// Behind `npm start`, `npm run demo` and `npm test`. It has no dependencies, so that each works on a fresh clone.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const sources = ["app", "components", "engine", "messages", "server", "prisma/schema.prisma", "next.config.mjs"];
+const generated = join("server", "database", "generated");
+
+function run(command) {
+  const env = {
+    ...process.env,
+    NEXT_TELEMETRY_DISABLED: "1",
+    CHECKPOINT_DISABLE: "1",
+    PRISMA_HIDE_UPDATE_MESSAGE: "1",
+  };
+  const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const tool = (command) => run(`npx --no-install ${command}`);
+
+function filesIn(path) {
+  if (path === generated) return [];
+  if (!statSync(join(root, path)).isDirectory()) return [path];
+  return readdirSync(join(root, path))
+    .sort()
+    .flatMap((name) => filesIn(join(path, name)));
+}
+
+/** Does the work unless its inputs are as they were when it last succeeded and its outputs are still there. */
+function whenChanged({ inputs, outputs, stamp, message }, work) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(join(root, file)));
+  const digest = hash.digest("hex");
+  const isThere = [stamp, ...outputs].every((path) => existsSync(join(root, path)));
+  if (isThere && readFileSync(join(root, stamp), "utf8") === digest) return;
+  console.log(message);
+  rmSync(join(root, stamp), { force: true });
+  work();
+  writeFileSync(join(root, stamp), digest);
+}
+
+function prepare() {
+  const install = {
+    inputs: ["package-lock.json"],
+    outputs: [],
+    stamp: "node_modules/.installed",
+    message: "Installing packages…",
+  };
+  whenChanged(install, () => run("npm ci --include=dev --no-audit --no-fund"));
+
+  const outputs = ["dist/main.js", ".next/BUILD_ID", generated];
+  const build = {
+    inputs: [...sources, "package-lock.json"],
+    outputs,
+    stamp: "dist/.built",
+    message: "Building, once for each change to the source…",
+  };
+  whenChanged(build, () => {
+    tool("prisma generate");
+    const bundle = "--bundle --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
+    tool(`esbuild main=server/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
+    tool("next build");
+  });
+}
+
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`Countersign needs Node.js 20.19 or newer; this is ${process.version}.`);
+  process.exit(1);
+}
+
+const [command] = process.argv.slice(2);
+prepare();
+if (command === "test") {
+  for (const check of ["biome ci --error-on-warnings", "tsc", "vitest run", "playwright test"]) tool(check);
+} else if (command !== "build") {
+  // In this process, so that a signal reaches the server itself.
+  await import("../dist/main.js");
+}
