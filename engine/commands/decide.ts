@@ -1,0 +1,125 @@
+import { castVote } from "../countersign/vote.ts";
+import { completeUserTask } from "../elements/user-task.ts";
+import { readSubmission } from "../forms/submission.ts";
+import type { UserTask } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { settle } from "../runtime/lifecycle.ts";
+import type { Decision, Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { submit } from "../runtime/submit.ts";
+import { typedEntries, type ValueMap } from "../variables/value.ts";
+import type { Actor } from "./actor.ts";
+import { checkNotRecused, checkOpen, claim, isCandidate, notYours, scopeOf } from "./holding.ts";
+import type { Values } from "./start.ts";
+
+export interface Deciding extends Values {
+  actor: Actor;
+  action: "approve" | "reject" | "complete";
+  comment?: string;
+  /** The revision of the data that the actor saw. */
+  revision?: number;
+}
+
+export async function decide(run: Run, task: Task, deciding: Deciding, allowOverride: boolean): Promise<void> {
+  const { actor, comment } = deciding;
+  const override = await authorize(run, task, actor, allowOverride);
+  const step = run.userTask(task.step);
+  checkRevision(run, step, deciding.revision);
+
+  const scope = scopeOf(run, task);
+  const answerName = step.countersign ? "approved" : step.outcome?.variable;
+  const decision = decisionOf(step, deciding, answerName);
+  const without = (values: ValueMap) =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => name !== answerName));
+  // A rejection needs none of the answers that going on would.
+  const fields = decision === "rejected" ? step.form.map((field) => ({ ...field, required: false })) : step.form;
+  const keeps = (name: string) => (scope.get(name)?.value ?? null) !== null;
+  const entered = deciding.form ? readSubmission(fields, without(deciding.form), keeps) : [];
+  submit(scope, new Map([...entered, ...typedEntries(without(deciding.variables ?? {}))]));
+
+  const { ledger } = run;
+  const round = task.roundId ? ledger.rounds.get(task.roundId) : undefined;
+  const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
+  const owner = override ? (task.assignee ?? seat?.firstHolder) : seat?.firstHolder;
+  ledger.tasks.update(task, {
+    state: decision,
+    closedAt: run.ports.now,
+    actor: actor.id,
+    override,
+    comment: comment ?? null,
+  });
+  ledger.admit("person", override ? actor.id : null);
+  run.record({
+    type: "task-decided",
+    element: step.id,
+    task: task.id,
+    decision,
+    for: owner && owner !== actor.id ? owner : null,
+    override,
+    seat: task.seatId,
+    round: round?.number ?? null,
+    comment,
+  });
+
+  const token = run.tokens.get(task.tokenId);
+  if (round && seat && decision !== "completed") await castVote(run, token, { task, round, seat, vote: decision });
+  else await completeUserTask(scope, token, task);
+  await settle(run);
+}
+
+/** Returns whether deciding is an override. Deciding an offered task claims it. */
+async function authorize(run: Run, task: Task, actor: Actor, allowOverride: boolean): Promise<boolean> {
+  const isOffered = isCandidate(task, actor) && (task.assignee === null || !actor.mayOverride);
+  if (task.assignee === actor.id || isOffered) {
+    await claim(run, task, actor);
+    if (task.assignee !== actor.id) throw notYours(task);
+    return false;
+  }
+  if (!actor.mayOverride) throw notYours(task);
+  checkOpen(task);
+  checkNotRecused(run, task, actor);
+  if (!allowOverride) throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
+  return true;
+}
+
+function checkRevision({ instance: { state } }: Run, step: UserTask, seen: number | undefined): void {
+  if (seen === undefined) return;
+  if (seen > state.revision) throw new Refusal("invalid-input", `This request has no revision ${seen}.`);
+  const isOwn = (name: string) => step.form.some((field) => field.name === name && field.editable);
+  const changed = state.replaced
+    .filter(({ name, revision }) => revision > seen && !isOwn(name))
+    .map(({ name }) => name);
+  if (!changed.length) return;
+  const names = changed.join(", ");
+  throw new Refusal("stale-revision", `Since you looked, this changed: ${names}.`, {
+    changed,
+    names,
+    revision: state.revision,
+  });
+}
+
+/** A yes or no comes from the action, or, with `complete`, from the variable that carries it. */
+function decisionOf(step: UserTask, { action, form, variables }: Deciding, answerName: string | undefined): Decision {
+  const asked = ({ approve: "approved", reject: "rejected", complete: "completed" } as const)[action];
+  if (answerName === undefined) {
+    if (asked !== "rejected") return asked;
+    throw new Refusal(
+      "cannot-reject",
+      `"${step.name ?? step.id}" has no policy and no rejecting outcome, so it cannot be rejected.`,
+    );
+  }
+  const answer = { ...form, ...variables }[answerName];
+  const outcome = step.countersign ? undefined : step.outcome;
+  const matches = (decision: "approved" | "rejected") =>
+    outcome ? String(answer) === String(outcome[decision]) : answer === (decision === "approved");
+  const answered = (["approved", "rejected"] as const).find(matches);
+  if (asked === "completed" && answered) return answered;
+  if (asked !== "completed" && (answer === undefined || answered === asked)) return asked;
+  if (asked !== "completed")
+    throw new Refusal("invalid-input", `The variable "${answerName}" contradicts "${action}".`);
+  const values = outcome ? `${outcome.approved} or ${outcome.rejected}` : "true or false";
+  throw new Refusal(
+    "vote-missing",
+    `This task needs a yes or no: approve or reject it, or set "${answerName}" to ${values}.`,
+  );
+}

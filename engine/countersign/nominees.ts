@@ -1,0 +1,46 @@
+import { instanceLocals, loopItems } from "../elements/loop-items.ts";
+import { operandOfTyped } from "../expressions/operand.ts";
+import type { ApproverSource, UserTask } from "../model/graph.ts";
+import { toPerson } from "../runtime/people.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import type { TypedValue } from "../variables/value.ts";
+import type { Nominee } from "./seating.ts";
+
+export interface ModelNominee extends Nominee {
+  /** The collection's item. Absent where the person does not come from the model's own list. */
+  item?: TypedValue;
+}
+
+/** Whom a step asks, in order. */
+export async function nomineesOf(run: Run, token: Token, step: UserTask): Promise<ModelNominee[]> {
+  const approvers = step.countersign?.approvers;
+  if (approvers) return (await resolveApprovers(run, approvers)).map((holder) => ({ holder }));
+
+  const loop = step.multiInstance;
+  const items: TypedValue[] = loop ? loopItems(new Scope(run, token), step, loop) : [{ type: "Null", value: null }];
+  const hasCandidates = step.candidateUsers.length + step.candidateGroups.length > 0;
+  return items.map((item, index) => {
+    const scope = new Scope(run, token, { id: "", values: new Map(loop && instanceLocals(loop, index, item)) });
+    if (step.assignee) return { item, holder: scope.read(step.assignee, step, toPerson) };
+    // With no assignee and no candidates, the items themselves are the people.
+    const isId = item.type === "String" || item.type === "Integer" || item.type === "Long";
+    const names = loop?.collection && isId && !hasCandidates ? loop.collection : undefined;
+    return { item, holder: names ? scope.read(names, step, () => toPerson(operandOfTyped(item))) : null };
+  });
+}
+
+/** A missing manager or an empty group leaves a vacant seat, so that the others cannot pass the step without it. */
+export async function resolveApprovers(
+  { ports, instance }: Run,
+  sources: ApproverSource[],
+): Promise<(string | null)[]> {
+  const people: (string | null)[][] = [];
+  for (const source of sources) {
+    if (source.kind === "person") people.push([source.id]);
+    else if (source.kind === "group") people.push(await ports.membersOf(source.id));
+    else people.push(instance.requester === null ? [] : [await ports.managerOf(instance.requester)]);
+  }
+  return people.flatMap((found) => (found.length ? found : [null]));
+}

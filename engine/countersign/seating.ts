@@ -1,0 +1,31 @@
+import type { Rule } from "./rule.ts";
+
+/** One entry of a step's list: a person, or, with no holder, a seat to be claimed or filled. */
+export interface Nominee {
+  holder: string | null;
+}
+
+export interface Place<N> {
+  holder: string | null;
+  designated: boolean;
+  /** Absent for a seat that the rule added. */
+  nominee?: N;
+}
+
+/** Fixes a round's seats: list order, one for each person, then designated people who were left out, then vacancies. */
+export function seat<N extends Nominee>(rule: Rule, nominees: N[], recused: string | null): Place<N>[] {
+  const designated = new Set(rule.designated);
+  const seated = new Set<string>();
+  const places: Place<N>[] = [];
+  const add = (holder: string | null, nominee?: N) => {
+    if (holder !== null && seated.has(holder)) return;
+    if (holder !== null) seated.add(holder);
+    const place = { holder, nominee, designated: holder !== null && designated.has(holder) };
+    if (holder === null || holder !== recused || place.designated) places.push(place);
+  };
+  for (const nominee of nominees) add(nominee.holder, nominee);
+  for (const person of designated) add(person);
+  const { minimumSeats } = rule;
+  while (places.length < minimumSeats) add(null);
+  return places;
+}

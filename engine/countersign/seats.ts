@@ -1,0 +1,62 @@
+import { instanceLocals, loopCounters } from "../elements/loop-items.ts";
+import { closeTask, openTask } from "../elements/user-task.ts";
+import type { Countersign, UserTask } from "../model/graph.ts";
+import { fireExecutionListeners, unbound } from "../runtime/listeners.ts";
+import type { Closure, Round, Seat } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { decode } from "../variables/stored.ts";
+import { typed } from "../variables/value.ts";
+import type { SeatView } from "./policy.ts";
+import type { Rule } from "./rule.ts";
+import { pending } from "./tally.ts";
+
+export function countersignOf({ id, countersign }: UserTask): Countersign & { rule: Rule } {
+  if (!countersign) throw new Error(`The step "${id}" has no policy.`);
+  if (!countersign.rule) throw unbound([countersign.policy]);
+  return { ...countersign, rule: countersign.rule };
+}
+
+export function viewOf({ holder, firstHolder, designated, state }: Seat): SeatView {
+  return { holder, firstHolder, designated, vote: state === "approved" || state === "rejected" ? state : null };
+}
+
+/** To listeners and expressions, a seat looks like an instance of a multi-instance task. */
+export function seatScope(run: Run, token: Token, { tally }: Round, seat: Seat): Scope {
+  const loop = run.nodeOf(token).multiInstance;
+  const item = seat.element ? decode(seat.element) : typed("holder", seat.holder);
+  const values = loop && [
+    ...loopCounters(tally.seats, tally.seats - pending(tally), loop.sequential ? 1 : pending(tally)),
+    ...instanceLocals(loop, seat.position, item),
+  ];
+  return new Scope(run, token, { id: seat.id, values: new Map(values) });
+}
+
+export async function openSeat(run: Run, token: Token, round: Round, seat: Seat): Promise<void> {
+  const step = run.nodeOf(token);
+  const scope = seatScope(run, token, round, seat);
+  run.ledger.seats.update(seat, { state: "open" });
+  if (step.multiInstance) await fireExecutionListeners(scope, step, "start");
+  await openTask(scope, token, { seat, assignee: seat.holder, offered: seat.holder === null && seat.element !== null });
+}
+
+export async function endSeat(run: Run, token: Token, round: Round, seat: Seat): Promise<void> {
+  const step = run.nodeOf(token);
+  if (step.multiInstance) await fireExecutionListeners(seatScope(run, token, round, seat), step, "end");
+  run.variables.endScope(seat.id);
+}
+
+/** Closes the seats that have not voted. They never appear as having acted. */
+export async function closeSeats(run: Run, token: Token, round: Round, closure: Closure): Promise<void> {
+  const { ledger } = run;
+  const tasks = new Map((await ledger.openTasks()).map((task) => [task.seatId, task]));
+  for (const seat of await ledger.seatsOf(round.id)) {
+    if (seat.state !== "open" && seat.state !== "waiting") continue;
+    ledger.seats.update(seat, { state: closure });
+    const task = tasks.get(seat.id);
+    if (!task) continue;
+    await closeTask(seatScope(run, token, round, seat), task, closure);
+    await endSeat(run, token, round, seat);
+  }
+}

@@ -1,0 +1,117 @@
+import jexl from "jexl";
+import { functions } from "./functions.ts";
+import { callMethod, member } from "./members.ts";
+import { type Operand, toBoolean, toText } from "./operand.ts";
+import { operators } from "./operators.ts";
+import { parse } from "./parser.ts";
+import { ExpressionError, type Literal, type Syntax, UnknownVariable } from "./syntax.ts";
+
+/** What an expression can see. */
+export interface Environment {
+  resolve(name: string): Operand | undefined;
+  verdictOf(step: string): "accepted" | "rejected" | null;
+}
+
+/** One evaluation. jexl turns an error thrown in an argument into a plain one, so the original is kept here. */
+interface Frame {
+  environment: Environment;
+  failure?: unknown;
+}
+
+const evaluator = new jexl.Jexl();
+
+function define<Args extends unknown[]>(name: string, run: (environment: Environment, ...args: Args) => Operand) {
+  evaluator.addFunction(name, (frame: Frame, ...args: Args) => {
+    try {
+      return run(frame.environment, ...args);
+    } catch (error) {
+      frame.failure ??= error;
+      throw error;
+    }
+  });
+}
+
+for (const [name, operate] of Object.entries(operators)) {
+  define(name, (_, left: Operand, right: Operand) => operate(left, right));
+}
+define("truth", (_, operand: Operand) => toBoolean(operand));
+define("text", (_, ...parts: Operand[]) => parts.map(toText).join(""));
+define("member", (_, target: Operand, key: Operand) => member(target, key));
+define("method", (_, target: Operand, name: string, ...args: Operand[]) => callMethod(target, name, args));
+define("variable", (environment, name: string) => {
+  const operand = environment.resolve(name);
+  if (operand === undefined) throw new UnknownVariable(name);
+  return operand;
+});
+define("invoke", (environment, name: string, ...args: Operand[]) => {
+  const run = functions.get(name);
+  if (!run) throw new ExpressionError(`there is no function "${name}"`);
+  return run(environment, ...args);
+});
+
+/**
+ * A JUEL expression, evaluated by jexl. jexl's own precedence and coercions differ from JUEL's, so it gets only calls
+ * to the functions above, with every name and literal passed as a constant: no text from a model reaches its parser.
+ */
+export class Expression {
+  readonly source: string;
+  readonly syntax: Syntax;
+  readonly #constants: Record<string, Literal> = {};
+  #count = 0;
+  #compiled?: ReturnType<typeof evaluator.compile>;
+
+  constructor(source: string) {
+    this.source = source;
+    this.syntax = parse(source);
+  }
+
+  /** The text, when there is nothing to evaluate. */
+  get fixedText(): string | undefined {
+    return this.syntax.kind === "literal" && typeof this.syntax.value === "string" ? this.syntax.value : undefined;
+  }
+
+  evaluate(environment: Environment): Operand {
+    if (this.syntax.kind === "literal") return this.syntax.value;
+    this.#compiled ??= evaluator.compile(this.#translate(this.syntax));
+    const frame: Frame = { environment };
+    try {
+      return this.#compiled.evalSync({ ...this.#constants, frame });
+    } catch (error) {
+      throw frame.failure ?? error;
+    }
+  }
+
+  #constant(value: Literal): string {
+    const name = `c${this.#count++}`;
+    this.#constants[name] = value;
+    return name;
+  }
+
+  #translate(syntax: Syntax): string {
+    const call = (name: string, ...args: (Syntax | string)[]) =>
+      `${name}(frame,${args.map((arg) => (typeof arg === "string" ? this.#constant(arg) : this.#translate(arg)))})`;
+    switch (syntax.kind) {
+      case "literal":
+        return this.#constant(syntax.value);
+      case "name":
+        return call("variable", syntax.name);
+      case "member":
+        return call("member", syntax.target, syntax.key);
+      case "method":
+        return call("method", syntax.target, syntax.name, ...syntax.args);
+      case "function":
+        return call("invoke", syntax.name, ...syntax.args);
+      case "unary":
+        return call(syntax.operator, syntax.operand);
+      case "template":
+        return call("text", ...syntax.parts);
+      case "choice":
+        return `((${call("truth", syntax.test)})?(${this.#translate(syntax.ifTrue)}):(${this.#translate(syntax.ifFalse)}))`;
+      case "binary": {
+        const { operator, left, right } = syntax;
+        if (operator !== "and" && operator !== "or") return call(operator, left, right);
+        return `((${call("truth", left)})${operator === "and" ? "&&" : "||"}(${call("truth", right)}))`;
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { canonicalJson } from "../variables/json.ts";
+import { Decimal, isDecimal, type TypedValue, typed, type Value } from "../variables/value.ts";
+import { ExpressionError } from "./syntax.ts";
+
+/** An engine object such as `execution`. An expression reaches only what is listed here. */
+export class Host {
+  readonly properties: Record<string, () => Value>;
+  readonly methods: Record<string, (...args: Operand[]) => Operand | undefined>;
+
+  constructor(properties: Host["properties"], methods: Host["methods"]) {
+    this.properties = properties;
+    this.methods = methods;
+  }
+}
+
+/** Inside an expression a bigint is Java's Long and a number is its Double. */
+export type Operand = Value | Host;
+
+export function operandOf(value: Value): Value {
+  return typeof value === "number" && Number.isSafeInteger(value) ? BigInt(value) : value;
+}
+
+export function operandOfTyped({ type, value }: TypedValue): Value {
+  return type === "Double" ? value : operandOf(value);
+}
+
+export function typedOperand(name: string, operand: Operand): TypedValue {
+  const value = typed(name, operand);
+  return typeof operand === "number" ? { type: "Double", value: operand } : value;
+}
+
+export function describe(operand: Operand): string {
+  if (operand instanceof Host) return "an engine object";
+  const text = canonicalJson(operand);
+  return text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
+}
+
+export function cannotBe(kind: string, operand: Operand): never {
+  throw new ExpressionError(`${describe(operand)} is not ${kind}`);
+}
+
+export function toBoolean(operand: Operand): boolean {
+  if (typeof operand === "boolean") return operand;
+  if (operand === null) return false;
+  return typeof operand === "string" ? operand.toLowerCase() === "true" : cannotBe("true or false", operand);
+}
+
+export function toText(operand: Operand): string {
+  if (operand === null) return "";
+  if (typeof operand === "string") return operand;
+  if (typeof operand === "number" && Number.isSafeInteger(operand)) return operand.toFixed(1);
+  if (operand instanceof Date) return operand.toISOString();
+  if (Array.isArray(operand)) return `[${operand.map((item) => toText(operandOf(item))).join(", ")}]`;
+  return operand instanceof Host ? cannotBe("text", operand) : canonicalJson(operand);
+}
+
+export function toLong(operand: Operand): bigint {
+  if (typeof operand === "bigint") return operand;
+  if (operand === null || operand === "") return 0n;
+  if (typeof operand === "string")
+    return /^[+-]?\d+$/.test(operand) ? BigInt(operand) : cannotBe("a whole number", operand);
+  return BigInt(toDecimal(operand).trunc().toString());
+}
+
+const numeral = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?\s*$/i;
+
+export function toDecimal(operand: Operand): Decimal {
+  if (isDecimal(operand)) return operand;
+  if (operand === null || operand === "") return new Decimal(0);
+  if (typeof operand === "bigint" || Number.isFinite(operand)) return new Decimal(String(operand));
+  return typeof operand === "string" && numeral.test(operand)
+    ? new Decimal(operand.trim())
+    : cannotBe("a number", operand);
+}
+
+export function toDouble(operand: Operand): number {
+  return typeof operand === "number" ? operand : toDecimal(operand).toNumber();
+}

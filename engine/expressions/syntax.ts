@@ -1,0 +1,54 @@
+export type Literal = null | boolean | string | number | bigint;
+
+export type BinaryOperator =
+  "or" | "and" | "eq" | "ne" | "lt" | "gt" | "le" | "ge" | "add" | "sub" | "mul" | "div" | "mod";
+export type UnaryOperator = "not" | "negate" | "empty";
+
+/** A JUEL expression as a tree. */
+export type Syntax =
+  | { kind: "literal"; value: Literal }
+  | { kind: "name"; name: string }
+  | { kind: "member"; target: Syntax; key: Syntax }
+  | { kind: "method"; target: Syntax; name: string; args: Syntax[] }
+  | { kind: "function"; name: string; args: Syntax[] }
+  | { kind: "unary"; operator: UnaryOperator; operand: Syntax }
+  | { kind: "binary"; operator: BinaryOperator; left: Syntax; right: Syntax }
+  | { kind: "choice"; test: Syntax; ifTrue: Syntax; ifFalse: Syntax }
+  | { kind: "template"; parts: Syntax[] };
+
+export function childrenOf(syntax: Syntax): Syntax[] {
+  switch (syntax.kind) {
+    case "member":
+      return [syntax.target, syntax.key];
+    case "method":
+      return [syntax.target, ...syntax.args];
+    case "function":
+      return syntax.args;
+    case "unary":
+      return [syntax.operand];
+    case "binary":
+      return [syntax.left, syntax.right];
+    case "choice":
+      return [syntax.test, syntax.ifTrue, syntax.ifFalse];
+    case "template":
+      return syntax.parts;
+    default:
+      return [];
+  }
+}
+
+export function descendantsOf(syntax: Syntax): Syntax[] {
+  return [syntax, ...childrenOf(syntax).flatMap(descendantsOf)];
+}
+
+/** An expression that cannot be read or evaluated. The caller adds which element it belongs to. */
+export class ExpressionError extends Error {}
+
+export class UnknownVariable extends ExpressionError {
+  readonly variable: string;
+
+  constructor(variable: string) {
+    super(`the variable "${variable}" is not set`);
+    this.variable = variable;
+  }
+}

@@ -1,0 +1,13 @@
+/** Listed for users in docs/operations.md. */
+export const limits = {
+  modelBytes: 5 * 1024 * 1024,
+  xmlDepth: 100,
+  idLength: 255,
+  expressionLength: 4000,
+  expressionDepth: 100,
+  jsonDepth: 50,
+  numberDigits: 100,
+  /** Seats of one step, or instances of one multi-instance activity. */
+  instances: 10_000,
+  movesPerCommand: 100_000,
+} as const;

@@ -1,0 +1,21 @@
+import { readsOf } from "../../forms/reads.ts";
+import { namesSetByModel } from "../../forms/writes.ts";
+import type { Registry } from "../../plugins.ts";
+import { type Finding, findingAt } from "../finding.ts";
+import { type ProcessModel, userTasksOf } from "../graph.ts";
+
+/** A variable that is read, but that no form asks for and nothing sets, stops the request where it is read. */
+export function unsetVariable(model: ProcessModel, registry: Registry): Finding[] {
+  const known = namesSetByModel(model, registry);
+  for (const field of model.start?.form ?? []) known.add(field.name);
+  for (const task of userTasksOf(model)) {
+    for (const field of task.form) if (field.editable) known.add(field.name);
+    if (task.outcome) known.add(task.outcome.variable);
+  }
+  return readsOf(model).flatMap(({ name, node, use }) => {
+    if (known.has(name) || use === "text") return [];
+    known.add(name);
+    const message = `It reads the variable "${name}", which no form asks for and nothing sets.`;
+    return findingAt(node ?? model, { rule: "unset-variable", severity: "warning", subject: name, message });
+  });
+}

@@ -1,0 +1,103 @@
+import { Rule } from "../../countersign/rule.ts";
+import { isRefusal } from "../../refusal.ts";
+import type { ApproverSource, Countersign } from "../graph.ts";
+import { attribute, child, extensions, namespaces } from "../namespaces.ts";
+import type { XmlElement } from "../xml.ts";
+import { readFields } from "./listeners.ts";
+import type { Reader } from "./reader.ts";
+
+/** Listener classes that Flowable projects write by hand, under any package, and the fields that each reads. */
+const aliases = new Map([
+  ["AllPassTaskListener", { policy: "all-pass", fields: [] }],
+  ["PercPassTaskListener", { policy: "percentage", fields: ["passPercent"] }],
+  ["PercAndSpecPassTaskListener", { policy: "percentage-and-designated", fields: ["passPercent", "acceptAssignee"] }],
+]);
+const routeFields = ["accpetSeqId", "acceptSeqId", "rejectSeqId"];
+
+const aliasOf = (listener: XmlElement) => aliases.get(attribute(listener, "class")?.split(".").at(-1) ?? "");
+
+export function isPolicyListener(listener: XmlElement): boolean {
+  return Boolean(aliasOf(listener) ?? (listener.uri === namespaces.countersign && attribute(listener, "policy")));
+}
+
+type Written = Omit<Countersign, "rule" | "approvers"> & { settings: unknown };
+
+export function readCountersign(reader: Reader, task: XmlElement): Countersign | undefined {
+  const [listener, second] = extensions(task, "taskListener").filter(isPolicyListener);
+  const [approvers] = extensions(task, "approvers");
+  if (!listener) {
+    return approvers && reader.error("invalid-policy", approvers, "approvers", "Approvers need a policy listener.");
+  }
+  if (second) return reader.error("invalid-policy", second, "taskListener", "A step can have only one policy.");
+  if (attribute(listener, "event") !== "complete") {
+    return reader.error("invalid-policy", listener, "event", 'A policy listener must have event="complete".');
+  }
+  const { settings, ...countersign } = readAlias(reader, listener) ?? readOwn(reader, listener);
+  if (countersign.accept === countersign.reject) {
+    reader.error("invalid-policy", listener, "nextSeqId", "Accepting and rejecting set nextSeqId to the same value.");
+  }
+  return {
+    ...countersign,
+    rule: ruleOf(reader, listener, countersign.policy, settings),
+    approvers: approvers?.children.flatMap((source) => readApprover(reader, source) ?? []),
+  };
+}
+
+function ruleOf(reader: Reader, listener: XmlElement, name: string, settings: unknown): Rule | undefined {
+  const policy = reader.registry.policies.get(name);
+  try {
+    return policy && new Rule(policy, settings);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return reader.error("invalid-policy", listener, JSON.stringify(settings), error.message);
+  }
+}
+
+function readAlias(reader: Reader, listener: XmlElement): Written | undefined {
+  const alias = aliasOf(listener);
+  if (!alias) return undefined;
+  const fields = readFields(listener);
+  for (const [name, { text }] of fields) {
+    if (![...routeFields, ...alias.fields].includes(name)) {
+      reader.warn("ignored", listener, name, `The policy "${alias.policy}" does not read the field "${name}".`);
+    } else if (/[$#]\{/.test(text)) reader.unsupported(listener, `An expression in the policy field "${name}"`);
+  }
+  const field = (name: string) => fields.get(name)?.text || undefined;
+  const settings: Record<string, unknown> = {};
+  if (alias.fields.includes("passPercent")) settings.share = field("passPercent") ?? "";
+  if (alias.fields.includes("acceptAssignee")) {
+    settings.people = (field("acceptAssignee") ?? "").split(/[,，]/).filter((person) => person.trim());
+  }
+  return {
+    policy: alias.policy,
+    settings,
+    accept: field("accpetSeqId") ?? field("acceptSeqId") ?? "accept",
+    reject: field("rejectSeqId") ?? "reject",
+    rejectionEndsRequest: false,
+  };
+}
+
+function readOwn(reader: Reader, listener: XmlElement): Written {
+  let settings: unknown = {};
+  const written = child(listener, "settings", namespaces.countersign);
+  try {
+    if (written) settings = JSON.parse(written.text);
+  } catch {
+    reader.error("invalid-policy", listener, "settings", "The policy's settings are not JSON.");
+  }
+  return {
+    policy: attribute(listener, "policy") ?? "",
+    settings,
+    accept: attribute(listener, "accept") ?? "accept",
+    reject: attribute(listener, "reject") ?? "reject",
+    rejectionEndsRequest: attribute(listener, "rejectionEndsRequest") === "true",
+  };
+}
+
+function readApprover(reader: Reader, source: XmlElement): ApproverSource | undefined {
+  const { name: kind } = source;
+  if (kind === "manager") return { kind };
+  if (kind !== "person" && kind !== "group") return reader.unsupported(source, `The approver <${source.tag}>`);
+  const ref = attribute(source, "ref");
+  return ref ? { kind, id: ref } : reader.error("invalid-attribute", source, "ref", `<${source.tag}> needs a ref.`);
+}

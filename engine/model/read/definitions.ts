@@ -1,0 +1,82 @@
+import { inferForms } from "../../forms/infer.ts";
+import { limits } from "../../limits.ts";
+import type { Registry } from "../../plugins.ts";
+import { Refusal } from "../../refusal.ts";
+import { checks } from "../checks/index.ts";
+import { type Finding, findingAt } from "../finding.ts";
+import type { ProcessModel } from "../graph.ts";
+import { attribute, children, namespaces } from "../namespaces.ts";
+import { unboundNames } from "../unbound.ts";
+import { descendants, parseXml, type XmlElement, XmlError } from "../xml.ts";
+import { readProcess } from "./process.ts";
+import { Reader } from "./reader.ts";
+
+export interface Reading {
+  processes: { model: ProcessModel; findings: Finding[] }[];
+  /** Those of the file and of all its processes. */
+  findings: Finding[];
+}
+
+/** Reads a BPMN file. A fault in it is a finding, so this throws only for a file past the size limit. */
+export function readDefinitions(bytes: Uint8Array, registry: Registry): Reading {
+  if (bytes.length > limits.modelBytes) {
+    const megabytes = limits.modelBytes / 2 ** 20;
+    throw new Refusal("too-large", `A BPMN file can have at most ${megabytes} MB.`, { megabytes });
+  }
+  let root: XmlElement;
+  try {
+    root = parseXml(bytes).root;
+  } catch (error) {
+    if (!(error instanceof XmlError)) throw error;
+    const { rule, line, message } = error;
+    return { processes: [], findings: [findingAt({ line }, { rule, severity: "error", message, subject: message })] };
+  }
+
+  const findings: Finding[] = [];
+  const reader = new Reader(registry, findings, undefined);
+  if (root.name !== "definitions" || root.uri !== namespaces.bpmn) {
+    const message = `This is not a BPMN 2.0 file: it starts with <${root.tag}>, not <definitions> in ${namespaces.bpmn}.`;
+    reader.error("not-bpmn", root, root.tag, message);
+    return { processes: [], findings };
+  }
+  checkIds(reader, root);
+  const processes = children(root, "process").map((process) => compile(registry, process));
+  if (!processes.length) reader.error("no-process", root, "process", "The file has no <process>.");
+  const all = [...findings, ...processes.flatMap((process) => process.findings)];
+  return { processes, findings: all.sort((a, b) => a.line - b.line) };
+}
+
+function compile(registry: Registry, process: XmlElement): Reading["processes"][number] {
+  const findings: Finding[] = [];
+  const reader = new Reader(registry, findings, attribute(process, "id"));
+  const model = readProcess(reader, process);
+  inferForms(model, registry);
+  model.unbound = unboundNames(model, registry);
+  // A graph with pieces missing would draw false warnings.
+  if (!findings.some(({ severity }) => severity === "error")) {
+    findings.push(...checks.flatMap((check) => check(model, registry)));
+  }
+  if (model.executable) return { model, findings };
+  // A pool that is only drawn must not stop the process beside it.
+  reader.warn(
+    "not-executable",
+    process,
+    model.id,
+    'It is marked isExecutable="false": it is stored, but cannot start.',
+  );
+  return { model, findings: findings.map((finding) => ({ ...finding, severity: "warning" })) };
+}
+
+function checkIds(reader: Reader, root: XmlElement): void {
+  const lines = new Map<string, number>();
+  for (const element of descendants(root).filter(({ uri }) => uri === namespaces.bpmn)) {
+    const id = attribute(element, "id");
+    if (id === undefined) continue;
+    const first = lines.get(id);
+    if (first) reader.for(id).error("duplicate-id", element, `${first}`, `This id is already used on line ${first}.`);
+    if (id.length > limits.idLength) {
+      reader.error("invalid-attribute", element, "id", `An id can have at most ${limits.idLength} characters.`);
+    }
+    lines.set(id, first ?? element.line);
+  }
+}

@@ -1,0 +1,42 @@
+import { children, isVendor, namespaces } from "../namespaces.ts";
+import type { XmlElement } from "../xml.ts";
+import type { Reader } from "./reader.ts";
+
+/** BPMN children that the reader either understands or that only describe. Any other is refused. */
+const knownChildren = new Set([
+  ...["documentation", "extensionElements", "incoming", "outgoing", "conditionExpression", "auditing", "monitoring"],
+  ...["humanPerformer", "potentialOwner", "multiInstanceLoopCharacteristics", "ioSpecification", "property"],
+  ...["dataInputAssociation", "dataOutputAssociation", "categoryValueRef"],
+  ...["loopCardinality", "loopDataInputRef", "inputDataItem", "completionCondition"],
+]);
+
+/** Vendor extensions that change how a process runs. Frameworks invent others, which their engines ignore too. */
+const extensionElements = new Set(["inputOutput", "variableAggregation", "collection", "connector", "eventListener"]);
+const flags = ["async", "asyncBefore", "asyncAfter", "asyncLeave", "isForCompensation"];
+
+export function refuseUnsupported(reader: Reader, element: XmlElement): void {
+  for (const child of element.children) {
+    if (child.uri === namespaces.bpmn && !knownChildren.has(child.name)) reader.unsupported(child, `<${child.name}>`);
+    if (
+      child.name.endsWith("Association") &&
+      child.children.some(({ name }) => /^(assignment|transformation)$/.test(name))
+    ) {
+      reader.unsupported(child, `A mapping in <${child.name}>`);
+    }
+  }
+  refuseUnsupportedExtensions(reader, element);
+}
+
+export function refuseUnsupportedExtensions(reader: Reader, element: XmlElement): void {
+  for (const extension of children(element, "extensionElements").flatMap((each) => each.children)) {
+    if (isVendor(extension) && extensionElements.has(extension.name))
+      reader.unsupported(extension, `<${extension.tag}>`);
+  }
+  for (const attribute of element.attributes) {
+    const { name, value } = attribute;
+    if (attribute.uri && !isVendor(attribute)) continue;
+    if ((flags.includes(name) && value.trim() === "true") || (name === "skipExpression" && value.trim())) {
+      reader.unsupported(element, `The attribute ${name}`);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { Expression } from "../../expressions/expression.ts";
+import type { Element, FlowNode, Listener, UserTask } from "../graph.ts";
+import { attribute, child, children, extensions, vendorAttribute } from "../namespaces.ts";
+import type { XmlElement } from "../xml.ts";
+import { isPolicyListener, readCountersign } from "./countersign.ts";
+import { readForm } from "./form.ts";
+import { readTaskListener } from "./listeners.ts";
+import type { Reader } from "./reader.ts";
+
+export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof Element | keyof FlowNode> {
+  const expression = (written: string | undefined) => reader.expression(element, written);
+  const expressions = (written: string[]) => written.flatMap((each) => expression(each) ?? []);
+  const resources = (role: string) =>
+    children(element, role).map((each) => {
+      const assignment = child(each, "resourceAssignmentExpression");
+      return (assignment && child(assignment, "formalExpression")?.text) ?? "";
+    });
+
+  const users = splitList(vendorAttribute(element, "candidateUsers"));
+  const groups = splitList(vendorAttribute(element, "candidateGroups"));
+  for (const owner of resources("potentialOwner").flatMap(splitList)) {
+    const [, kind, name = owner] = /^(user|group)\((.*)\)$/s.exec(owner) ?? [];
+    (kind === "user" ? users : groups).push(name);
+  }
+  return {
+    title: readTitle(attribute(element, "name")),
+    assignee: expression(vendorAttribute(element, "assignee") ?? resources("humanPerformer")[0]),
+    candidateUsers: expressions(users),
+    candidateGroups: expressions(groups),
+    dueDate: expression(vendorAttribute(element, "dueDate")),
+    priority: expression(vendorAttribute(element, "priority")),
+    taskListeners: extensions(element, "taskListener").flatMap((listener): Listener | Listener[] =>
+      isPolicyListener(listener) ? { event: "complete", kind: "policy" } : (readTaskListener(reader, listener) ?? []),
+    ),
+    countersign: readCountersign(reader, element),
+    form: readForm(reader, element),
+  };
+}
+
+/** A name that only looks like an expression stays as written, as in Flowable. */
+function readTitle(name: string | undefined): Expression | undefined {
+  try {
+    return name && /[$#]\{/.test(name) ? new Expression(name) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Splits at the commas that are outside `${...}`. */
+function splitList(written = ""): string[] {
+  return (written.match(/(?:[$#]\{[^{}]*\}|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+}

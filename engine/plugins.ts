@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { allPass } from "./countersign/policies/all-pass.ts";
+import { count } from "./countersign/policies/count.ts";
+import { designated } from "./countersign/policies/designated.ts";
+import { percentage } from "./countersign/policies/percentage.ts";
+import { percentageAndDesignated } from "./countersign/policies/percentage-and-designated.ts";
+import type { Policy } from "./countersign/policy.ts";
+import type { Value } from "./variables/value.ts";
+
+export interface ListenerContext {
+  event: string;
+  requestId: string;
+  elementId: string;
+  /** Who made the call that led here. */
+  actor: string | null;
+  /** The listener's `field` elements, evaluated. */
+  fields: Record<string, Value>;
+  getVariable(name: string): Value | undefined;
+  setVariable(name: string, value: Value): void;
+  setVariableLocal(name: string, value: Value): void;
+  /** In task listeners only. */
+  task?: {
+    readonly id: string;
+    readonly assignee: string | null;
+    setAssignee(person: string | null): void;
+    addCandidateUser(person: string): void;
+    addCandidateGroup(group: string): void;
+  };
+}
+
+/** Runs inside the command, with the request locked. If it throws, the whole command is undone. */
+export interface PluginListener {
+  /** The `class` or `delegateExpression` bean that models name. */
+  name: string;
+  /** The variables that it sets, so that no inferred form asks a person for them. */
+  sets?: string[];
+  notify(context: ListenerContext): void | Promise<void>;
+}
+
+export interface PluginApi {
+  /** The engine's own zod, so that a plugin file needs no dependencies. */
+  z: typeof z;
+  registerPolicy<Settings>(policy: Policy<Settings>): void;
+  registerListener(listener: PluginListener): void;
+}
+
+export type Plugin = (api: PluginApi) => void;
+
+const builtInPolicies: Policy[] = [allPass, percentage, designated, percentageAndDesignated, count];
+
+const callable = z.custom((value) => typeof value === "function", "must be a function");
+const policyShape = z.object({
+  name: z.string().min(1),
+  title: z.union([z.string(), z.object({ en: z.string() })]),
+  settings: z.instanceof(z.ZodObject, { error: "must be made with z.object()" }),
+  decide: callable,
+});
+const listenerShape = z.object({ name: z.string().min(1), sets: z.array(z.string()).optional(), notify: callable });
+
+export class Registry {
+  readonly policies = new Map(builtInPolicies.map((policy) => [policy.name, policy]));
+  readonly listeners = new Map<string, PluginListener>();
+
+  constructor(plugins: Plugin[]) {
+    for (const plugin of plugins) {
+      plugin({
+        z,
+        registerPolicy: (policy) => register("policy", this.policies, policyShape, policy),
+        registerListener: (listener) => register("listener", this.listeners, listenerShape, listener),
+      });
+    }
+  }
+}
+
+function register<T extends { name: string }>(kind: string, table: Map<string, T>, shape: z.ZodType, item: T): void {
+  const { error } = shape.safeParse(item);
+  if (error) throw new Error(`A plugin's ${kind} is malformed: ${z.prettifyError(error)}`);
+  if (table.has(item.name)) throw new Error(`A ${kind} named "${item.name}" is already registered.`);
+  table.set(item.name, item);
+}

@@ -1,0 +1,62 @@
+/** What each refusal means to a caller. HTTP statuses and translations hang off these codes, so they never change. */
+export const refusalKinds = {
+  "invalid-input": "bad-input",
+  "invalid-model": "bad-input",
+  "invalid-policy": "bad-input",
+  "invalid-form": "bad-input",
+  "vote-missing": "bad-input",
+  "unknown-person": "bad-input",
+  unauthenticated: "unauthenticated",
+  forbidden: "forbidden",
+  "not-your-task": "forbidden",
+  "override-forbidden": "forbidden",
+  recused: "forbidden",
+  "not-found": "not-found",
+  "already-exists": "wrong-state",
+  "task-closed": "wrong-state",
+  "task-claimed": "wrong-state",
+  "request-ended": "wrong-state",
+  "cannot-reject": "wrong-state",
+  "cannot-release": "wrong-state",
+  "already-seated": "wrong-state",
+  "transfer-to-requester": "wrong-state",
+  "stale-revision": "wrong-state",
+  "stale-version": "wrong-state",
+  "not-executable": "wrong-state",
+  "last-admin": "wrong-state",
+  "idempotency-key-reused": "wrong-state",
+  "too-large": "too-large",
+  unbound: "cannot-continue",
+  "unknown-variable": "cannot-continue",
+  "expression-failed": "cannot-continue",
+  "listener-failed": "cannot-continue",
+  "policy-failed": "cannot-continue",
+  "no-route": "cannot-continue",
+  "limit-reached": "cannot-continue",
+} as const;
+
+export type RefusalCode = keyof typeof refusalKinds;
+export type RefusalKind = (typeof refusalKinds)[RefusalCode];
+
+/** A call that was turned down. Nothing was changed. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+  readonly code: RefusalCode;
+  /** The names and values behind the message, for programs and translations. */
+  readonly details: Record<string, unknown>;
+
+  constructor(code: RefusalCode, message: string, details: Record<string, unknown> = {}, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** Goes by name, because Next bundles its own copy of this class and `instanceof` would miss. */
+export function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && error.name === "Refusal";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

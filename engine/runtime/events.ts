@@ -1,0 +1,52 @@
+import type { Tally } from "../countersign/policy.ts";
+import type { Closure, Decision, RequestStatus } from "./records.ts";
+import type { Verdict } from "./state.ts";
+
+/** The stored history. Fields can be added to an event; none is ever renamed or removed. */
+export type EventBody =
+  | { type: "request-started"; definition: string; recused: string | null }
+  | { type: "request-ended"; status: RequestStatus; comment?: string }
+  /** Values are named by salted hash, so that history can be shown without them. The revision's row has them. */
+  | { type: "data-submitted"; fields: { name: string; hash: string }[] }
+  | { type: "element-entered" | "element-left" | "element-cancelled"; element: string; token: string }
+  | { type: "flow-taken"; element: string }
+  | {
+      type: "round-opened";
+      element: string;
+      round: number;
+      policy: string;
+      settings: unknown;
+      seats: { seat: string; holder: string | null; designated: boolean }[];
+    }
+  | { type: "round-decided"; element: string; round: number; verdict: Verdict; tally: Tally }
+  | { type: "task-opened"; element: string; task: string; seat: string | null; assignee: string | null }
+  | {
+      type: "task-claimed" | "task-released" | "task-transferred";
+      element: string;
+      task: string;
+      from: string | null;
+      to: string | null;
+      comment?: string;
+    }
+  | {
+      type: "task-decided";
+      element: string;
+      task: string;
+      decision: Decision;
+      /** Whose seat or task it was, when that is not the actor. */
+      for: string | null;
+      override: boolean;
+      seat: string | null;
+      round: number | null;
+      comment?: string;
+    }
+  | { type: "task-closed"; element: string; task: string; state: Closure };
+
+export type HistoryEvent = EventBody & {
+  request: string;
+  sequence: number;
+  at: string;
+  /** Who made the call in which it happened. */
+  actor: string | null;
+  revision: number;
+};

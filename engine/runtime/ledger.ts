@@ -1,0 +1,90 @@
+import type { Participant, Round, Seat, Task } from "./records.ts";
+
+/** Reads that a command makes only when it needs them, inside its own transaction. */
+export interface RowSource {
+  openTasks(): Promise<Task[]>;
+  round(id: string): Promise<Round[]>;
+  seats(roundId: string, which?: { position: number } | { holder: string }): Promise<Seat[]>;
+}
+
+/** The rows of one kind that a command has seen. A row read twice is one object, so no change to it is lost. */
+class Rows<Row extends { id: string }> {
+  readonly changed = new Set<Row>();
+  readonly #byId = new Map<string, Row>();
+
+  adopt(rows: Row[]): void {
+    for (const row of rows) if (!this.#byId.has(row.id)) this.#byId.set(row.id, row);
+  }
+
+  add(row: Row): Row {
+    this.adopt([row]);
+    this.changed.add(row);
+    return row;
+  }
+
+  update(row: Row, changes: Partial<Row>): void {
+    this.changed.add(Object.assign(row, changes));
+  }
+
+  has(id: string): boolean {
+    return this.#byId.has(id);
+  }
+
+  get(id: string): Row {
+    const row = this.#byId.get(id);
+    if (!row) throw new Error(`The row ${id} is not loaded.`);
+    return row;
+  }
+
+  where(test: (row: Row) => boolean): Row[] {
+    return [...this.#byId.values()].filter(test);
+  }
+}
+
+/** A command's view of its request's tasks, rounds and seats. A vote loads its own seat and no other. */
+export class Ledger {
+  readonly tasks = new Rows<Task>();
+  readonly rounds = new Rows<Round>();
+  readonly seats = new Rows<Seat>();
+  readonly participants = new Map<string, Participant>();
+  readonly #source: RowSource;
+  readonly #completeRounds = new Set<string>();
+  #hasOpenTasks = false;
+
+  constructor(source: RowSource) {
+    this.#source = source;
+  }
+
+  addRound(round: Round): Round {
+    this.#completeRounds.add(round.id);
+    return this.rounds.add(round);
+  }
+
+  admit(kind: Participant["kind"], ...names: (string | null)[]): void {
+    for (const name of names) if (name !== null) this.participants.set(`${kind}:${name}`, { kind, name });
+  }
+
+  async openTasks(): Promise<Task[]> {
+    if (!this.#hasOpenTasks) this.tasks.adopt(await this.#source.openTasks());
+    this.#hasOpenTasks = true;
+    return this.tasks.where(({ state }) => state === "open").sort((a, b) => a.sequence - b.sequence);
+  }
+
+  async round(id: string): Promise<Round> {
+    if (!this.rounds.has(id)) this.rounds.adopt(await this.#source.round(id));
+    return this.rounds.get(id);
+  }
+
+  async seatsOf(roundId: string): Promise<Seat[]> {
+    if (!this.#completeRounds.has(roundId)) this.seats.adopt(await this.#source.seats(roundId));
+    this.#completeRounds.add(roundId);
+    return this.seats.where((seat) => seat.roundId === roundId).sort((a, b) => a.position - b.position);
+  }
+
+  async seatWith(roundId: string, which: { position: number } | { holder: string }): Promise<Seat | undefined> {
+    if (!this.#completeRounds.has(roundId)) this.seats.adopt(await this.#source.seats(roundId, which));
+    const matches = (seat: Seat) =>
+      "holder" in which ? seat.holder === which.holder : seat.position === which.position;
+    return this.seats.where((seat) => seat.roundId === roundId && matches(seat))[0];
+  }
+}

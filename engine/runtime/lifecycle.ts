@@ -1,0 +1,81 @@
+import { openRound } from "../countersign/open-round.ts";
+import { behaviourOf } from "../elements/index.ts";
+import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
+import type { SequenceFlow } from "../model/graph.ts";
+import { flowsOutOf } from "./flows.ts";
+import { fireExecutionListeners } from "./listeners.ts";
+import type { RequestStatus } from "./records.ts";
+import type { Run } from "./run.ts";
+import { Scope } from "./scope.ts";
+import type { CarriedVerdict, Token, Verdict } from "./state.ts";
+
+// A token is made for each visit to a node. It enters (start listeners, then the node's behaviour), may wait, and
+// leaves (end listeners, then a new token on each flow taken). Each of those is a move on the run's agenda.
+
+export function planEnter(run: Run, token: Token): void {
+  run.plan(token, async () => {
+    const node = run.nodeOf(token);
+    token.entered = true;
+    run.record({ type: "element-entered", element: node.id, token: token.id });
+    await fireExecutionListeners(new Scope(run, token), node, "start");
+    if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
+    else if (node.multiInstance && token.index === undefined) enterLoop(run, token, node.multiInstance);
+    else await behaviourOf(node)(run, token, node);
+  });
+}
+
+export function planLeave(run: Run, token: Token): void {
+  run.plan(token, async () => {
+    if (token.index !== undefined) return completeInstance(run, token);
+    const node = run.nodeOf(token);
+    const scope = new Scope(run, token);
+    const chosenEarly = run.model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
+    await fireExecutionListeners(scope, node, "end");
+    const flows = chosenEarly ?? flowsOutOf(scope, node);
+    run.record({ type: "element-left", element: node.id, token: token.id });
+    run.removeToken(token);
+    const carried = token.carried && { ...token.carried, forks: token.carried.forks + (flows.length > 1 ? 1 : 0) };
+    for (const flow of flows) planTake(run, flow, token.parentId, carried);
+  });
+}
+
+function planTake(run: Run, flow: SequenceFlow, parentId: string | null, carried: CarriedVerdict | undefined): void {
+  const token = run.addToken({ parentId, elementId: flow.target.id, carried });
+  run.plan(token, async () => {
+    run.record({ type: "flow-taken", element: flow.id });
+    if (flow.executionListeners.length) {
+      const scope = new Scope(run, token);
+      for (const event of ["start", "take", "end"] as const) await fireExecutionListeners(scope, flow, event);
+    }
+    planEnter(run, token);
+  });
+}
+
+/** Runs until every token waits, and ends the request if none is left. */
+export async function settle(run: Run): Promise<void> {
+  await run.drain();
+  if (run.instance.status === "running" && !run.tokens.childrenOf(null).length) await endRequest(run, finalStatus(run));
+}
+
+export async function endRequest(run: Run, status: RequestStatus, comment?: string): Promise<void> {
+  await fireExecutionListeners(new Scope(run), run.model, "end");
+  Object.assign(run.instance, { status, endedAt: run.ports.now });
+  run.record({ type: "request-ended", status, comment });
+}
+
+function finalStatus({ instance: { state } }: Run): RequestStatus {
+  if (state.outcome) return state.outcome;
+  if (state.steps.some(({ verdict }) => verdict === "rejected")) return "rejected";
+  return state.steps.length && state.steps.every(({ verdict }) => verdict === "accepted") ? "approved" : "completed";
+}
+
+/** Starts a step's next round, which clears its verdict, and returns the round's number. */
+export function beginRound({ instance: { state } }: Run, step: string): number {
+  const round = (state.steps.find((each) => each.step === step)?.round ?? 0) + 1;
+  state.steps = [...state.steps.filter((each) => each.step !== step), { step, round, verdict: null }];
+  return round;
+}
+
+export function recordVerdict({ instance: { state } }: Run, step: string, verdict: Verdict): void {
+  for (const each of state.steps) if (each.step === step) each.verdict = verdict;
+}

@@ -1,0 +1,123 @@
+import type { Environment, Expression } from "../expressions/expression.ts";
+import { cannotBe, Host, type Operand, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
+import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
+import { type Element, label } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import type { TypedValue } from "../variables/value.ts";
+import type { Run } from "./run.ts";
+import type { Token } from "./state.ts";
+
+/** A seat has no token. Its element variable and counters are worked out when needed, not stored. */
+export interface SeatLocals {
+  id: string;
+  values: Map<string, TypedValue>;
+}
+
+/** The variables and expressions of one place: a seat, a token, or the process itself. */
+export class Scope {
+  readonly run: Run;
+  readonly #seat: SeatLocals | undefined;
+  /** Innermost first. */
+  readonly #tokens: Token[] = [];
+  readonly #ids: string[];
+
+  constructor(run: Run, token?: Token, seat?: SeatLocals) {
+    this.run = run;
+    this.#seat = seat;
+    for (let each = token; each; each = run.tokens.parentOf(each)) this.#tokens.push(each);
+    this.#ids = [...(seat ? [seat.id] : []), ...this.#tokens.map(({ id }) => id), run.instance.id];
+  }
+
+  get #id(): string {
+    return this.#ids[0] ?? this.run.instance.id;
+  }
+
+  get(name: string): TypedValue | undefined {
+    const carried = name === "nextSeqId" ? this.#tokens.find((token) => token.carried)?.carried : undefined;
+    if (carried) return { type: "String", value: carried.nextSeqId };
+    const owner = this.#ownerOf(name);
+    return owner === undefined ? undefined : this.#local(owner, name);
+  }
+
+  /** Writes to the nearest scope that has the name, or else to the process. */
+  set(name: string, value: TypedValue): void {
+    if (name === "nextSeqId") for (const token of this.#tokens) token.carried = undefined;
+    this.run.variables.set(this.#ownerOf(name) ?? this.run.instance.id, name, value);
+  }
+
+  setLocal(name: string, value: TypedValue): void {
+    this.run.variables.set(this.#id, name, value);
+  }
+
+  evaluate(expression: Expression, at: Element, task?: Host): Operand {
+    return this.read(expression, at, (operand) => operand, task);
+  }
+
+  /** Evaluates and converts, and blames the element for a failure of either. */
+  read<T>(expression: Expression, at: Element, convert: (operand: Operand) => T, task?: Host): T {
+    try {
+      return convert(expression.evaluate(this.#environment(at, task)));
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      const details = { element: label(at), elementId: at.id, expression: expression.source, reason: error.message };
+      const message = `At ${details.element}, ${expression.source} cannot be evaluated: ${error.message}.`;
+      if (!(error instanceof UnknownVariable)) throw new Refusal("expression-failed", message, details);
+      throw new Refusal("unknown-variable", message, { ...details, variable: error.variable });
+    }
+  }
+
+  /** Only a real boolean will do: not null, and not the text "true". */
+  holds(condition: Expression, at: Element): boolean {
+    return this.read(condition, at, (result) =>
+      typeof result === "boolean" ? result : cannotBe("true or false", result),
+    );
+  }
+
+  /** What `execution` and `task` share in an expression. */
+  variableMethods(): Host["methods"] {
+    const operand = (value: TypedValue | undefined) => (value ? operandOfTyped(value) : null);
+    return {
+      getVariable: (name = null) => operand(this.get(toText(name))),
+      getVariableLocal: (name = null) => operand(this.#local(this.#id, toText(name))),
+      hasVariable: (name = null) => this.get(toText(name)) !== undefined,
+      setVariable: (name = null, value = null) => void this.set(toText(name), typedOperand(toText(name), value)),
+      setVariableLocal: (name = null, value = null) =>
+        void this.setLocal(toText(name), typedOperand(toText(name), value)),
+    };
+  }
+
+  #ownerOf(name: string): string | undefined {
+    return this.#ids.find((id) => this.#local(id, name));
+  }
+
+  #local(id: string, name: string): TypedValue | undefined {
+    return this.run.variables.get(id, name) ?? (id === this.#seat?.id ? this.#seat.values.get(name) : undefined);
+  }
+
+  #environment(at: Element, task: Host | undefined): Environment {
+    const { instance, ports } = this.run;
+    return {
+      verdictOf: (id) => instance.state.steps.find(({ step }) => step === id)?.verdict ?? null,
+      resolve: (name) => {
+        if (name === "execution") return this.#execution(at);
+        if (name === "task" && task) return task;
+        if (name === "authenticatedUserId") return ports.actor;
+        if (name === "currentTenantId") return instance.tenant;
+        const value = this.get(name);
+        return value && operandOfTyped(value);
+      },
+    };
+  }
+
+  #execution(at: Element): Host {
+    const { instance } = this.run;
+    const properties = {
+      id: () => this.#id,
+      processInstanceId: () => instance.id,
+      processDefinitionId: () => instance.definitionId,
+      tenantId: () => instance.tenant,
+      currentActivityId: () => at.id,
+    };
+    return new Host(properties, this.variableMethods());
+  }
+}

@@ -1,0 +1,47 @@
+import type { StoredValue } from "../variables/stored.ts";
+
+export type Verdict = "accepted" | "rejected";
+
+/** A request's live state, stored as one JSON document. A change that old documents do not fit needs a new `format`. */
+export interface State {
+  format: 1;
+  tokens: Token[];
+  /** Each approval step's latest round. */
+  steps: { step: string; round: number; verdict: Verdict | null }[];
+  /** What the end events reached so far declare. */
+  outcome?: "approved" | "rejected" | "completed";
+  /** The last event's number. */
+  sequence: number;
+  revision: number;
+  /** For each submitted value that was later replaced, the revision that last did so. */
+  replaced: { name: string; revision: number }[];
+}
+
+/** One visit to a flow node, and the scope of that visit's local variables. */
+export interface Token {
+  id: string;
+  /** Null directly under the process. */
+  parentId: string | null;
+  elementId: string;
+  /** Unset while it is still on the flow to its node. */
+  entered?: true;
+  /** Set on a multi-instance activity as a whole. Its instances are its children. */
+  loop?: { total: number; started: number; completed: number; items?: StoredValue[] };
+  /** Set on one instance of a multi-instance activity. */
+  index?: number;
+  /** Set at a step with a policy, whose seats are rows and not tokens. */
+  roundId?: string;
+  /** Set while it waits at a parallel join. */
+  arrived?: true;
+  carried?: CarriedVerdict;
+}
+
+/** The last verdict on a token's own path. It hides the shared `nextSeqId`, which a parallel step may overwrite. */
+export interface CarriedVerdict {
+  verdict: Verdict;
+  nextSeqId: string;
+  /** How many forks that have not joined yet lie between the verdict and the token. */
+  forks: number;
+}
+
+export const initialState = (): State => ({ format: 1, tokens: [], steps: [], sequence: 0, revision: 0, replaced: [] });

@@ -1,0 +1,143 @@
+import type { HistoryEvent } from "../runtime/events.ts";
+import type { RowSource } from "../runtime/ledger.ts";
+import type { Changes, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
+import { type Connection, query, type Statement } from "./table.ts";
+import * as tables from "./tables.ts";
+
+export type Target = { taskId: string } | { requestId: string };
+
+export interface Loaded {
+  instance: Instance;
+  allowOverride: boolean;
+  variables: Variable[];
+  /** The target task with its round and seat, or, in a snapshot, all tasks. */
+  tasks: Task[];
+  rounds: Round[];
+  seats: Seat[];
+}
+
+const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused, status,
+  started_at as "startedAt", ended_at as "endedAt", state, allow_override as "allowOverride"`;
+
+function readRoot(connection: Connection, root: string, id: string) {
+  return [
+    query<Instance & { allowOverride: boolean }>(
+      connection,
+      `select ${instanceColumns} from instance
+       join definition on definition.id = definition_id join process on process.id = process_id where instance.id = ${root}`,
+      id,
+    ),
+    query<Variable>(
+      connection,
+      `select ${tables.variables.columns} from variable where root_id = ${root} and live`,
+      id,
+    ),
+  ] as const;
+}
+
+/**
+ * Begins a transaction, locks the request and reads it, in one round trip. The reads are statements of their own: one
+ * that also took the lock would, after waiting for it, return other tables' rows from before the wait.
+ */
+export async function lockAndLoad(connection: Connection, target: Target): Promise<Loaded | undefined> {
+  const [id, root] =
+    "taskId" in target ? [target.taskId, "(select root_id from task where id = $1)"] : [target.requestId, "$1"];
+  const taskId = "taskId" in target ? id : null;
+  const [, , [row], variables, tasks, rounds, seats] = await connection.batch([
+    // Stated, because under a stricter default the reads would not see what the lock's last holder wrote.
+    query(connection, "begin isolation level read committed"),
+    query(connection, `select from instance where id = ${root} for no key update`, id),
+    ...readRoot(connection, root, id),
+    query<Task>(connection, `select ${tables.tasks.columns} from task where id = $1`, taskId),
+    query<Round>(
+      connection,
+      `select ${tables.rounds.columns} from round where id = (select round_id from task where id = $1)`,
+      taskId,
+    ),
+    query<Seat>(
+      connection,
+      `select ${tables.seats.columns} from seat where id = (select seat_id from task where id = $1)`,
+      taskId,
+    ),
+  ]);
+  if (!row) return undefined;
+  const { allowOverride, ...instance } = row;
+  return { instance, allowOverride, variables, tasks, rounds, seats };
+}
+
+/** A whole request as of one moment, with no lock. `connection` must not be in a transaction. */
+export async function snapshot(
+  connection: Connection,
+  id: string,
+): Promise<(Loaded & { events: HistoryEvent[] }) | undefined> {
+  const [, [row], variables, tasks, rounds, seats, events] = await connection.batch([
+    query(connection, "begin isolation level repeatable read, read only"),
+    ...readRoot(connection, "$1", id),
+    query<Task>(connection, `select ${tables.tasks.columns} from task where root_id = $1 order by sequence`, id),
+    query<Round>(
+      connection,
+      `select ${tables.rounds.columns} from round where root_id = $1 order by opened_at, id`,
+      id,
+    ),
+    query<Seat>(connection, `select ${tables.seats.columns} from seat where root_id = $1 order by position`, id),
+    query<{ text: string }>(connection, "select text from event where root_id = $1 order by sequence", id),
+    query(connection, "commit"),
+  ]);
+  if (!row) return undefined;
+  const { allowOverride, ...instance } = row;
+  const parsed = events.map(({ text }): HistoryEvent => JSON.parse(text));
+  return {
+    instance,
+    allowOverride,
+    variables,
+    tasks: [...tasks],
+    rounds: [...rounds],
+    seats: [...seats],
+    events: parsed,
+  };
+}
+
+export function rowSource(connection: Connection, rootId: string): RowSource {
+  const seats = `select ${tables.seats.columns} from seat where round_id = $1`;
+  return {
+    openTasks: () =>
+      query<Task>(connection, `select ${tables.tasks.columns} from task where root_id = $1 and state = 'open'`, rootId),
+    round: (id) => query<Round>(connection, `select ${tables.rounds.columns} from round where id = $1`, id),
+    seats(roundId, which) {
+      if (!which) return query<Seat>(connection, seats, roundId);
+      if ("holder" in which) return query<Seat>(connection, `${seats} and holder = $2`, roundId, which.holder);
+      return query<Seat>(connection, `${seats} and position = $2`, roundId, which.position);
+    },
+  };
+}
+
+/** For a request that has no rows yet. */
+export const noRows: RowSource = { openTasks: async () => [], round: async () => [], seats: async () => [] };
+
+export function insertInstance(connection: Connection, instance: Instance): Statement {
+  const { id, tenant, definitionId, requester, recused, status, startedAt, endedAt, state } = instance;
+  return query(
+    connection,
+    `insert into instance (id, tenant, definition_id, requester, recused, status, started_at, ended_at, state)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9::text::jsonb)`,
+    ...[id, tenant, definitionId, requester, recused, status, startedAt, endedAt, JSON.stringify(state)],
+  );
+}
+
+export function updateInstance(connection: Connection, { id, status, endedAt, state }: Instance): Statement {
+  const text = "update instance set status = $2, ended_at = $3, state = $4::text::jsonb where id = $1";
+  return query(connection, text, id, status, endedAt, JSON.stringify(state));
+}
+
+export function writeRows(connection: Connection, changes: Changes): Statement[] {
+  const { instance } = changes;
+  return [
+    ...tables.rounds.write(connection, instance, changes.rounds),
+    ...tables.seats.write(connection, instance, changes.seats),
+    ...tables.tasks.write(connection, instance, changes.tasks),
+    ...tables.variables.write(connection, instance, changes.variables),
+    ...tables.revisions.write(connection, instance, changes.revisions),
+    ...tables.events.write(connection, instance, changes.events),
+    ...tables.participants.write(connection, instance, changes.participants),
+  ];
+}

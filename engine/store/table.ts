@@ -1,0 +1,38 @@
+import type { PendingQuery, Row, Sql } from "postgres";
+
+/** The pool, or one connection of it that is in a transaction. */
+export type Connection = Pick<Sql, "unsafe" | "batch">;
+export type Statement = PendingQuery<Row[]>;
+
+export function query<T extends object>(connection: Connection, text: string, ...values: unknown[]) {
+  return connection.unsafe<T[]>(text, values as never[], { prepare: true });
+}
+
+const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** Maps a record's fields to a table's columns. Any number of rows is written by one prepared statement. */
+export class Table<T extends object> {
+  /** For a `select` from this table. */
+  readonly columns: string;
+  readonly #write: string;
+
+  /** `updates` lists the fields that change after the insert; `"ignore"` lets a repeated row pass. */
+  constructor(
+    name: string,
+    types: Record<keyof T & string, string>,
+    conflict?: { key: string; updates: (keyof T & string)[] | "ignore" },
+  ) {
+    const fields = Object.keys(types);
+    const shape = Object.entries(types).map(([field, type]) => `"${field}" ${type}`);
+    const updates = conflict && conflict.updates !== "ignore" && conflict.updates.map(snake);
+    const action = updates ? `update set ${updates.map((column) => `${column} = excluded.${column}`)}` : "nothing";
+    this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
+    this.#write = `insert into ${name} (tenant, root_id, ${fields.map(snake)})
+      select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})
+      ${conflict ? `on conflict (${conflict.key}) do ${action}` : ""}`;
+  }
+
+  write(connection: Connection, root: { tenant: string; id: string }, rows: T[]): Statement[] {
+    return rows.length ? [query(connection, this.#write, root.tenant, root.id, JSON.stringify(rows))] : [];
+  }
+}

@@ -1,0 +1,36 @@
+import { isInteger, parse } from "lossless-json";
+import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
+
+/** `JSON.parse` that loses no digit: a number that a double cannot hold becomes a bigint or a Decimal. */
+export function parseJson(text: string): Value {
+  return parse(text, undefined, exactNumber) as Value;
+}
+
+function exactNumber(text: string): number | bigint | Decimal {
+  const number = Number(text);
+  if (isInteger(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
+  const decimal = new Decimal(text);
+  return Number.isFinite(number) && decimal.eq(number) ? number : decimal;
+}
+
+/** Every digit is written, and keys are sorted, so equal values have equal text. */
+export function canonicalJson(value: Value): string {
+  if (typeof value === "bigint" || isDecimal(value)) return value.toString();
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isMap(value)) return JSON.stringify(value);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  const members = keys.sort().map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key] as Value)}`);
+  return `{${members.join(",")}}`;
+}
+
+export type Json = null | boolean | string | number | Json[] | { [key: string]: Json };
+
+/** For readers that parse JSON into doubles: decimals, and integers past 2^53, become strings. */
+export function portable(value: Value): Json {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value.toString();
+  if (isDecimal(value)) return value.toString();
+  if (value instanceof Date) return value.toISOString();
+  if (Array.isArray(value)) return value.map(portable);
+  if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, portable(item)]));
+  return value;
+}
