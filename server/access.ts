@@ -1,0 +1,72 @@
+import type { Actor } from "../engine/commands/actor.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { notFound } from "../engine/runner.ts";
+import type { Context } from "./context.ts";
+import type { Process } from "./database/generated/client.ts";
+
+// Who may see and change what. Who may decide a task is the engine's rule, because it must be checked under the lock.
+
+export type Role = "admin" | "auditor" | "member";
+
+/** A signed-in person. */
+export interface Viewer {
+  id: string;
+  name: string;
+  tenant: string;
+  roles: Role[];
+  groups: string[];
+}
+
+export const isAdmin = (viewer: Viewer) => viewer.roles.includes("admin");
+
+/** Admins and auditors read every request of their tenant. */
+export const oversees = (viewer: Viewer) => isAdmin(viewer) || viewer.roles.includes("auditor");
+
+/** The one tenant that exists for this person. An admin who has none sees them all. */
+export function tenantOf(viewer: Viewer): string | undefined {
+  return viewer.tenant === "" && isAdmin(viewer) ? undefined : viewer.tenant;
+}
+
+export const reaches = (viewer: Viewer, tenant: string) => (tenantOf(viewer) ?? tenant) === tenant;
+
+export function requireAdmin(viewer: Viewer): void {
+  if (!isAdmin(viewer)) throw new Refusal("forbidden", "Only an admin can do this.");
+}
+
+export function requireOversight(viewer: Viewer): void {
+  if (!oversees(viewer)) throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
+}
+
+/** The tenant that something new goes into. */
+export function chosenTenant(viewer: Viewer, asked: string | undefined): string {
+  const tenant = asked || viewer.tenant;
+  if (!reaches(viewer, tenant)) throw new Refusal("forbidden", "You cannot act in another tenant.");
+  return tenant;
+}
+
+export function mayStart(viewer: Viewer, process: Process): boolean {
+  if (!reaches(viewer, process.tenant)) return false;
+  const isNamed =
+    process.starterPeople.includes(viewer.id) || viewer.groups.some((group) => process.starterGroups.includes(group));
+  return isAdmin(viewer) || process.everyoneMayStart || isNamed;
+}
+
+export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
+  return { id: viewer.id, groups: viewer.groups, tenant: tenantOf(viewer), mayOverride: override && isAdmin(viewer) };
+}
+
+/** To someone with no part in it, a request and its tasks do not exist. */
+export async function requireVisible(
+  { sql }: Context,
+  viewer: Viewer,
+  target: { requestId: string } | { taskId: string },
+) {
+  const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
+  const [request] = await sql<{ tenant: string; takesPart: boolean }[]>`
+    select tenant, exists (
+      select from participant where root_id = instance.id
+      and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${viewer.groups}::text[]))
+    ) as "takesPart" from instance where id = ${id}`;
+  if (!request || !reaches(viewer, request.tenant) || !(request.takesPart || oversees(viewer))) throw notFound(target);
+  return request;
+}

@@ -1,0 +1,125 @@
+import { createHash } from "node:crypto";
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import type { Context as HttpContext } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { z } from "zod";
+import { limits } from "../../../engine/limits.ts";
+import { messageOf, Refusal } from "../../../engine/refusal.ts";
+import { parseJson } from "../../../engine/variables/json.ts";
+import type { Viewer } from "../../access.ts";
+import type { Context } from "../../context.ts";
+import { parseInput, reference } from "../../input.ts";
+import { Receipt, storedAnswer } from "../../receipts.ts";
+import { authenticate } from "../authenticate.ts";
+import { problemSchema } from "./schemas.ts";
+
+const jsonBytes = 2 ** 20;
+
+interface Call<Body, Result> {
+  context: Context;
+  viewer: Viewer;
+  /** The `{id}` of the path. */
+  id: string;
+  query: Record<string, string>;
+  body: Body;
+  bytes: Uint8Array<ArrayBuffer>;
+  receipt?: Receipt<Result>;
+}
+
+interface Route<Body, Result, Answer> {
+  method: "get" | "post";
+  path: string;
+  summary: string;
+  query?: z.ZodObject;
+  body?: z.ZodType<Body> | "xml";
+  status?: 200 | 201;
+  answer: z.ZodType<Answer>;
+  run(call: Call<Body, Result>): Promise<Result>;
+  present(result: Result): NoInfer<Answer>;
+}
+
+export type Mount = (app: OpenAPIHono, context: Context) => void;
+
+/** Describes and serves one call. Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
+export function route<Body, Result, Answer>(definition: Route<Body, Result, Answer>): Mount {
+  const maxSize = definition.body === "xml" ? limits.modelBytes : jsonBytes;
+  const megabytes = maxSize / 2 ** 20;
+  const onError = () => {
+    throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
+  };
+  return (app, context) => {
+    describe(app, definition);
+    app.on(definition.method, definition.path.replace("{id}", ":id"), bodyLimit({ maxSize, onError }), async (http) => {
+      const { status, body } = await serve(definition, context, http);
+      return new Response(body, {
+        status,
+        headers: { "content-type": "application/json", "cache-control": "no-store" },
+      });
+    });
+  };
+}
+
+async function serve<Body, Result, Answer>(
+  definition: Route<Body, Result, Answer>,
+  context: Context,
+  { req }: HttpContext,
+) {
+  const viewer = await authenticate(context, req.raw);
+  const isPost = definition.method === "post";
+  const bytes = new Uint8Array(isPost ? await req.arrayBuffer() : new ArrayBuffer(0));
+  const body = (typeof definition.body === "object" ? parseInput(definition.body, jsonOf(bytes)) : undefined) as Body;
+  const call = { context, viewer, id: req.param("id") ?? "", query: req.query(), body, bytes };
+  const answer = (result: Result) => ({
+    status: definition.status ?? 200,
+    body: JSON.stringify(definition.present(result)),
+  });
+
+  const header = isPost ? req.header("idempotency-key") : undefined;
+  if (header === undefined) return answer(await definition.run(call));
+  const { key } = parseInput(z.object({ key: reference }), { key: header });
+  const fingerprint = createHash("sha256")
+    .update(JSON.stringify([req.path, call.query]))
+    .update(bytes)
+    .digest("base64url");
+  const receiptKey = { personId: viewer.id, key, fingerprint };
+  const earlier = await storedAnswer(context, receiptKey);
+  if (earlier) return earlier;
+  try {
+    return answer(await definition.run({ ...call, receipt: new Receipt(receiptKey, answer) }));
+  } catch (error) {
+    // A simultaneous repeat fails because the first has just committed, and gets the first's answer.
+    return (await storedAnswer(context, receiptKey)) ?? Promise.reject(error);
+  }
+}
+
+function jsonOf(bytes: Uint8Array): unknown {
+  try {
+    return bytes.length ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : {};
+  } catch (error) {
+    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
+  }
+}
+
+function describe<Body, Result, Answer>(app: OpenAPIHono, definition: Route<Body, Result, Answer>): void {
+  const { method, path, summary, query, body, answer, status = 200 } = definition;
+  const content =
+    body === "xml" ? { "application/xml": { schema: z.string() } } : body && { "application/json": { schema: body } };
+  app.openAPIRegistry.registerPath({
+    method,
+    path,
+    summary,
+    request: {
+      query,
+      params: path.includes("{id}") ? z.object({ id: z.string() }) : undefined,
+      headers: method === "post" ? z.object({ "Idempotency-Key": z.string().optional() }) : undefined,
+      body: content && { content },
+    },
+    responses: {
+      [status]: { description: summary, content: { "application/json": { schema: answer } } },
+      "4XX": {
+        description: "Refused; nothing changed",
+        content: { "application/problem+json": { schema: problemSchema } },
+      },
+    },
+  });
+}

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Deployed } from "../../../engine/repository.ts";
+import type { Request, TaskResult } from "../../../engine/request.ts";
+import { type Json, portable } from "../../../engine/variables/json.ts";
+import { createPerson, type PersonView, personInput } from "../../directory/people.ts";
+import { type InboxTask, openTasks } from "../../inbox/inbox.ts";
+import type { Page } from "../../paging.ts";
+import { uploadProcess } from "../../processes/publish.ts";
+import { readRequest, starting, startRequest } from "../../requests/start.ts";
+import { decideTask, decision, holdTask, transfer, transferTask } from "../../requests/tasks.ts";
+import { type Mount, route } from "./route.ts";
+import { deployedSchema, inboxSchema, requestSchema, taskResultSchema, userSchema } from "./schemas.ts";
+
+const answersRequest = {
+  answer: requestSchema,
+  present: (request: Request) => ({ ...request, variables: portable(request.variables) as Record<string, Json> }),
+};
+const answersTask = { method: "post", answer: taskResultSchema, present: (result: TaskResult) => result } as const;
+
+export const routes: Mount[] = [
+  route({
+    method: "post",
+    path: "/users",
+    summary: "Add a person (admin)",
+    body: personInput,
+    status: 201,
+    answer: userSchema,
+    present: ({ id, name, email, manager, groups, roles, tenant }: PersonView) => ({
+      ...{ id, name, email, roles },
+      managerId: manager?.id ?? null,
+      groups: groups.map((group) => group.id),
+      tenant: tenant || null,
+    }),
+    run: ({ context, viewer, body, receipt }) => createPerson(context, viewer, body, receipt),
+  }),
+  route({
+    method: "post",
+    path: "/processes",
+    summary: "Publish the processes of a BPMN file (admin)",
+    query: z.object({ tenant: z.string().optional() }),
+    body: "xml",
+    status: 201,
+    answer: deployedSchema,
+    present: (deployed: Deployed) => ({
+      ...deployed,
+      processes: deployed.processes.map(({ key, version }) => ({ key, version })),
+    }),
+    run: ({ context, viewer, bytes, query, receipt }) =>
+      uploadProcess(context, viewer, { bytes, tenant: query.tenant }, receipt),
+  }),
+  route({
+    method: "post",
+    path: "/requests",
+    summary: "Start a request",
+    body: starting,
+    status: 201,
+    ...answersRequest,
+    run: ({ context, viewer, body, receipt }) => startRequest(context, viewer, body, receipt),
+  }),
+  route({
+    method: "get",
+    path: "/requests/{id}",
+    summary: "Read a request",
+    ...answersRequest,
+    run: ({ context, viewer, id }) => readRequest(context, viewer, id),
+  }),
+  route({
+    method: "get",
+    path: "/inbox",
+    summary: "List the caller's open tasks, newest first",
+    query: z.object({ after: z.string().optional(), limit: z.int().min(1).max(500).optional() }),
+    answer: inboxSchema,
+    run: ({ context, viewer, query }) => openTasks(context, viewer, query),
+    present: ({ items, next }: Page<InboxTask>) => ({
+      items: items.map(({ id, requestId, step, name, assignee }) => ({ id, requestId, step, name, assignee })),
+      next,
+    }),
+  }),
+  ...(["approve", "reject", "complete"] as const).map((action) =>
+    route({
+      ...answersTask,
+      path: `/tasks/{id}/${action}`,
+      summary: `Decide a task: ${action}. On someone else's, an admin's call is an override`,
+      body: decision,
+      run: ({ context, viewer, id, body, receipt }) =>
+        decideTask(context, viewer, { ...body, taskId: id, action, override: true }, receipt),
+    }),
+  ),
+  ...(["claim", "release"] as const).map((action) =>
+    route({
+      ...answersTask,
+      path: `/tasks/{id}/${action}`,
+      summary: action === "claim" ? "Take an offered task" : "Give a claimed task back to its candidates",
+      run: ({ context, viewer, id, receipt }) => holdTask(context, viewer, { taskId: id, action }, receipt),
+    }),
+  ),
+  route({
+    ...answersTask,
+    path: "/tasks/{id}/transfer",
+    summary: "Move a task or seat to someone else (admin)",
+    body: transfer,
+    run: ({ context, viewer, id, body, receipt }) => transferTask(context, viewer, { ...body, taskId: id }, receipt),
+  }),
+];

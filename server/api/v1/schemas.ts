@@ -1,0 +1,58 @@
+import { z } from "zod";
+
+const status = z.enum(["running", "approved", "rejected", "cancelled", "completed"]);
+
+const task = z.object({
+  id: z.string(),
+  step: z.string(),
+  name: z.string(),
+  assignee: z.string().nullable(),
+  state: z.enum(["open", "approved", "rejected", "completed", "not-needed", "cancelled"]),
+});
+
+const finding = z.object({
+  rule: z.string(),
+  severity: z.enum(["error", "warning"]),
+  elementId: z.string().nullable(),
+  line: z.int(),
+  message: z.string(),
+});
+
+export const requestSchema = z.object({
+  id: z.string(),
+  status,
+  revision: z.int(),
+  variables: z.record(z.string(), z.unknown()),
+  tasks: z.array(task),
+});
+
+export const taskResultSchema = task.extend({ requestId: z.string(), requestStatus: status });
+
+export const inboxSchema = z.object({
+  items: z.array(task.omit({ state: true }).extend({ requestId: z.string() })),
+  next: z.string().nullable(),
+});
+
+export const deployedSchema = z.object({
+  processes: z.array(z.object({ key: z.string(), version: z.int() })),
+  findings: z.array(finding),
+  unbound: z.array(z.string()),
+});
+
+export const userSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string().nullable(),
+  managerId: z.string().nullable(),
+  groups: z.array(z.string()),
+  roles: z.array(z.string()),
+  tenant: z.string().nullable(),
+});
+
+export const problemSchema = z.looseObject({
+  status: z.int(),
+  code: z.string(),
+  title: z.string(),
+  detail: z.string(),
+  findings: z.array(finding).optional(),
+});

@@ -1,0 +1,64 @@
+import fs from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { NodeFS } from "@electric-sql/pglite/nodefs";
+import type { Sql } from "postgres";
+import { lockFolder } from "./folder-lock.ts";
+import { singleConnection } from "./pool.ts";
+import { wireTo } from "./wire.ts";
+
+interface EmscriptenFiles {
+  NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } };
+}
+
+/** PGlite's file layer drops fsync, so a commit would be acknowledged before it is on disk. */
+class SyncedFiles extends NodeFS {
+  override async init(...args: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
+    const result = await super.init(...args);
+    result.emscriptenOpts.preRun?.push((module: unknown) => {
+      (module as EmscriptenFiles).NODEFS.stream_ops.fsync = ({ nfd }) => {
+        if (nfd !== undefined) fs.fsyncSync(nfd);
+        return 0;
+      };
+    });
+    return result;
+  }
+}
+
+const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"];
+
+export function poolOver(database: PGlite): Sql {
+  return singleConnection({ socket: () => wireTo(database) });
+}
+
+export async function openEmbedded(folder: string): Promise<{ sql: Sql; close(): Promise<void> }> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const unlock = await lockFolder(folder);
+  const files = join(folder, "database");
+  if (!fs.existsSync(files)) await initialize(files);
+  const database = await PGlite.create({ fs: new SyncedFiles(files), startParams });
+  const sql = poolOver(database);
+  return {
+    sql,
+    async close() {
+      await sql.end({ timeout: 5 });
+      await database.close();
+      await unlock();
+    },
+  };
+}
+
+/** Made beside its place and then moved, so that an interrupted first start leaves no half a database. */
+async function initialize(files: string): Promise<void> {
+  const draft = `${files}.new`;
+  await rm(draft, { recursive: true, force: true });
+  await (await PGlite.create({ fs: new SyncedFiles(draft), startParams })).close();
+  await rename(draft, files);
+}
+
+/** PGlite has no background workers: without this its tables and its log only ever grow. */
+export async function maintain(sql: Sql): Promise<void> {
+  await sql.unsafe("vacuum analyze").simple();
+  await sql.unsafe("checkpoint").simple();
+}

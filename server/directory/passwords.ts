@@ -1,0 +1,48 @@
+import { createHmac, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+
+export const passwordSchema = z.string().min(8, "must have at least 8 characters").max(200);
+
+/** One of the scrypt settings that OWASP lists. Each hash records its own, so these can be raised. */
+const cost = { N: 2 ** 15, r: 8, p: 3 };
+
+function derive(password: string, salt: string, options: typeof cost): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const maxmem = 256 * options.N * options.r;
+    scrypt(password.normalize("NFKC"), salt, 32, { ...options, maxmem }, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16).toString("base64url");
+  const key = await derive(password, salt, cost);
+  return ["scrypt", cost.N, cost.r, cost.p, salt, key.toString("base64url")].join("$");
+}
+
+async function verify(password: string, hash: string | null): Promise<boolean> {
+  // Without a hash it does the same work, so that timing does not tell who has an account.
+  const [, N = cost.N, r = cost.r, p = cost.p, salt = "", key] = hash?.split("$") ?? [];
+  const derived = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
+  return key !== undefined && timingSafeEqual(derived, Buffer.from(key, "base64url"));
+}
+
+const memoryKey = randomBytes(32);
+const remembered = new Map<string, Promise<boolean>>();
+const mostRemembered = 10_000;
+
+/** Basic authentication sends the password with every call, so a match is remembered for as long as its hash stands. */
+export async function passwordMatches(password: string, hash: string | null): Promise<boolean> {
+  const id = createHmac("sha256", memoryKey).update(`${hash}\n${password}`).digest("base64url");
+  if (remembered.size >= mostRemembered) remembered.clear();
+  const check = remembered.get(id) ?? verify(password, hash);
+  remembered.set(id, check);
+  let matches = false;
+  try {
+    matches = await check;
+    return matches;
+  } finally {
+    if (!matches) remembered.delete(id);
+  }
+}

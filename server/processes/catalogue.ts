@@ -1,0 +1,42 @@
+import type { Field } from "../../engine/forms/field.ts";
+import { mayStart, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { findProcess, noSuchProcess } from "./find.ts";
+
+export interface CatalogueEntry {
+  id: string;
+  name: string;
+  description?: string;
+  tenant: string;
+}
+
+/** The processes that this person can start. */
+export async function catalogue({ prisma, sql, repository }: Context, viewer: Viewer): Promise<CatalogueEntry[]> {
+  const allowed = (await prisma.process.findMany({ where: { tenant: tenantOf(viewer) } })).filter((each) =>
+    mayStart(viewer, each),
+  );
+  const latest = await sql<{ id: string; definitionId: string; name: string; tenant: string }[]>`
+    select process.id, definition.id as "definitionId", name, tenant from process
+    join definition on process_id = process.id and version = latest_version
+    where process.id = any(${allowed.map(({ id }) => id)}::text[]) order by name`;
+  const entries = [];
+  for (const { definitionId, ...entry } of latest) {
+    const { model } = await repository.compiled(definitionId);
+    if (model.executable) entries.push({ ...entry, description: model.documentation });
+  }
+  return entries;
+}
+
+export interface StartForm extends CatalogueEntry {
+  key: string;
+  fields: Field[];
+  unbound: string[];
+}
+
+export async function startForm(context: Context, viewer: Viewer, processId: string): Promise<StartForm> {
+  const { process, definition, model } = await findProcess(context, viewer, processId);
+  if (!mayStart(viewer, process)) throw noSuchProcess();
+  const { id, key, tenant } = process;
+  const fields = model.start?.form.filter(({ editable }) => editable) ?? [];
+  return { id, key, tenant, name: definition.name, description: model.documentation, fields, unbound: model.unbound };
+}

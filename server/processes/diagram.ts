@@ -1,0 +1,71 @@
+import { layoutProcess } from "bpmn-auto-layout";
+import type { ProcessModel } from "../../engine/model/graph.ts";
+import { attribute, children, namespaces } from "../../engine/model/namespaces.ts";
+import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/model/xml.ts";
+import type { Context } from "../context.ts";
+import { log } from "../log.ts";
+
+export interface Diagram {
+  xml: string;
+  /** Which of the file's diagrams shows this process. */
+  diagramId?: string;
+  /** The drawn ids of the model's elements, where they differ. */
+  drawnAs: [string, string][];
+}
+
+/** Automatic layout takes more than linear time, and nobody reads a larger drawing. */
+const mostLaidOut = 300;
+const diagrams = new WeakMap<ProcessModel, Diagram | null>();
+
+/** Null if there is no drawing and none can be made: a request must open without one. */
+export async function diagramOf({ repository }: Context, definitionId: string): Promise<Diagram | null> {
+  const { model } = await repository.compiled(definitionId);
+  if (!diagrams.has(model))
+    diagrams.set(model, asDrawn((await repository.source(definitionId)).bytes, model) ?? (await laidOut(model)));
+  return diagrams.get(model) ?? null;
+}
+
+function asDrawn(bytes: Uint8Array, model: ProcessModel): Diagram | undefined {
+  const document = parseXml(bytes);
+  const showsModel = (diagram: XmlElement) =>
+    descendants(diagram).some((shape) => model.nodes.has(attribute(shape, "bpmnElement") ?? ""));
+  const diagram = children(document.root, "BPMNDiagram", namespaces.diagram).find(showsModel);
+  if (!diagram) return undefined;
+  // Everyone on a request gets this, and listeners' fields are none of their business.
+  const outermost = (element: XmlElement): XmlElement[] =>
+    element.name === "extensionElements" ? [element] : element.children.flatMap(outermost);
+  const removals = outermost(document.root).map(({ start, end }) => ({ start, end, text: "" }));
+  return { xml: splice(document, removals), diagramId: attribute(diagram, "id"), drawnAs: [] };
+}
+
+/** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */
+async function laidOut(model: ProcessModel): Promise<Diagram | null> {
+  if (model.nodes.size > mostLaidOut || !model.nodes.size) return null;
+  const ids = new Map([...model.nodes.values(), ...model.flows].map(({ id }, index) => [id, `element${index}`]));
+  const identity = ({ id, name }: { id: string; name?: string }) =>
+    `id="${ids.get(id)}" name="${escapeXml(name ?? "")}"`;
+  const nodes = [...model.nodes.values()].map((node) => {
+    const { type, incoming, outgoing, defaultFlow, multiInstance } = node;
+    const name = node.name ?? (type.endsWith("ask") ? node.id : "");
+    const content = [
+      ...incoming.map(({ id }) => `<incoming>${ids.get(id)}</incoming>`),
+      ...outgoing.map(({ id }) => `<outgoing>${ids.get(id)}</outgoing>`),
+      multiInstance ? `<multiInstanceLoopCharacteristics isSequential="${multiInstance.sequential}" />` : "",
+    ];
+    return `<${type} ${identity({ id: node.id, name })}${defaultFlow ? ` default="${ids.get(defaultFlow.id)}"` : ""}>${content.join("")}</${type}>`;
+  });
+  const flows = model.flows.map(
+    (flow) =>
+      `<sequenceFlow ${identity(flow)} sourceRef="${ids.get(flow.source.id)}" targetRef="${ids.get(flow.target.id)}" />`,
+  );
+  const process = `<process id="process">${nodes.join("")}${flows.join("")}</process>`;
+  try {
+    const xml = await layoutProcess(
+      `<definitions xmlns="${namespaces.bpmn}" id="definitions">${process}</definitions>`,
+    );
+    return { xml, drawnAs: [...ids] };
+  } catch (err) {
+    log.warn({ err, process: model.id }, "A diagram could not be laid out");
+    return null;
+  }
+}

@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { reachable, userTasksOf } from "../../engine/model/graph.ts";
+import { requireAdmin, requireOversight, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { groupsNamed, peopleNamed } from "../directory/names.ts";
+import { parseInput, reference } from "../input.ts";
+import { pageOf, pageSize } from "../paging.ts";
+import { diagramOf } from "./diagram.ts";
+import { findProcess } from "./find.ts";
+import { askedBy, ruleView } from "./rule-view.ts";
+
+export interface ProcessRow {
+  id: string;
+  key: string;
+  tenant: string;
+  name: string;
+  version: number;
+  publishedAt: Date;
+  starters: "admins" | "some" | "everyone";
+  running: number;
+}
+
+export async function listProcesses({ sql }: Context, viewer: Viewer, input: { after?: string }) {
+  requireAdmin(viewer);
+  const after = parseInput(reference.default(""), input.after);
+  const rows = await sql<ProcessRow[]>`
+    select process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt",
+      case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
+      (select count(*)::int from instance join definition used on used.id = definition_id
+       where used.process_id = process.id and status = 'running') as running
+    from process join definition on process_id = process.id and version = latest_version
+    join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
+    where process.tenant = coalesce(${tenantOf(viewer) ?? null}, process.tenant) and process.id > ${after}
+    order by process.id limit ${pageSize + 1}`;
+  return pageOf([...rows], pageSize, ({ id }) => id);
+}
+
+/** For filters. */
+export async function processNames({ sql }: Context, viewer: Viewer) {
+  requireOversight(viewer);
+  const rows = await sql<{ id: string; name: string }[]>`
+    select process.id, name from process join definition on process_id = process.id and version = latest_version
+    where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) order by name`;
+  return [...rows];
+}
+
+export type ProcessOverview = Awaited<ReturnType<typeof processOverview>>;
+
+export async function processOverview(context: Context, viewer: Viewer, input: { processId: string; after?: string }) {
+  requireAdmin(viewer);
+  const { process, definition, model, findings } = await findProcess(context, viewer, input.processId);
+  const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
+  const inOrder = new Set([...(model.start ? reachable(model.start, () => true) : []), ...userTasksOf(model)]);
+  const steps = [];
+  for (const step of [...inOrder].filter((node) => node.type === "userTask")) {
+    const rule = step.countersign?.rule;
+    steps.push({
+      id: step.id,
+      name: step.name ?? step.id,
+      asked: await askedBy(context, tenant, model, step),
+      rule: rule && (await ruleView(context, tenant, rule)),
+      sequential: step.multiInstance?.sequential ?? false,
+    });
+  }
+  return {
+    id,
+    key,
+    tenant,
+    name: definition.name,
+    description: model.documentation,
+    version: definition.version,
+    canStart: model.executable && !model.unbound.length,
+    findings,
+    unbound: model.unbound,
+    steps,
+    diagram: await diagramOf(context, definition.id),
+    versions: await versionsOf(context, process, parseInput(z.coerce.number().pipe(z.int32()).optional(), input.after)),
+    access: {
+      everyoneMayStart,
+      recuseRequester,
+      allowOverride,
+      starterPeople: process.starterPeople.map(await peopleNamed(context, tenant, process.starterPeople)),
+      starterGroups: process.starterGroups.map(await groupsNamed(context, tenant, process.starterGroups)),
+    },
+  };
+}
+
+async function versionsOf(context: Context, process: { id: string; tenant: string }, before: number | undefined) {
+  const definitions = await context.prisma.definition.findMany({
+    where: { processId: process.id, version: { lt: before } },
+    include: {
+      resource: { select: { name: true, deployment: true } },
+      _count: { select: { instances: { where: { status: "running" } } } },
+    },
+    orderBy: { version: "desc" },
+    take: 11,
+  });
+  const person = await peopleNamed(
+    context,
+    process.tenant,
+    definitions.map(({ resource }) => resource.deployment.deployedBy),
+  );
+  const versions = [];
+  for (const { id, version, resource, _count } of definitions) {
+    const { deployedAt, deployedBy, changedStep } = resource.deployment;
+    const step = changedStep ? (await context.repository.compiled(id)).model.nodes.get(changedStep) : undefined;
+    const by = deployedBy ? person(deployedBy) : null;
+    versions.push({
+      version,
+      at: deployedAt,
+      by,
+      fileName: resource.name,
+      changedStep: step?.name ?? step?.id,
+      running: _count.instances,
+    });
+  }
+  return pageOf(versions, 10, ({ version }) => String(version));
+}

@@ -1,0 +1,76 @@
+import type { LocalText } from "../../engine/countersign/policy.ts";
+import type { Rule } from "../../engine/countersign/rule.ts";
+import { formatShare, shareOf } from "../../engine/countersign/share.ts";
+import { labelFor } from "../../engine/forms/inferred-field.ts";
+import { readsIn } from "../../engine/forms/reads.ts";
+import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
+import type { Context } from "../context.ts";
+import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
+
+/** What a rule's sentence is made from. */
+export interface RuleView {
+  policy: string;
+  title: LocalText;
+  share?: string;
+  moreThan: boolean;
+  count: number;
+  designated: Named[];
+}
+
+export async function ruleView(context: Context, tenant: string, rule: Rule): Promise<RuleView> {
+  const share = shareOf(rule);
+  return {
+    policy: rule.policy.name,
+    title: rule.policy.title,
+    share: share && formatShare(share.share),
+    moreThan: share?.comparison === "more-than",
+    count: rule.minimumSeats,
+    designated: rule.designated.map(await peopleNamed(context, tenant, rule.designated)),
+  };
+}
+
+/** One part of whom a step asks. A `field` is a variable, by its label. */
+export type Asked =
+  ({ kind: "person" | "group" } & Named) | { kind: "manager" | "requester" } | { kind: "field"; name: string };
+
+export async function askedBySources(context: Context, tenant: string, sources: ApproverSource[]): Promise<Asked[]> {
+  const ids = (kind: string) => sources.flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
+  const names = {
+    person: await peopleNamed(context, tenant, ids("person")),
+    group: await groupsNamed(context, tenant, ids("group")),
+  };
+  return sources.map((source) =>
+    source.kind === "manager" ? source : { kind: source.kind, ...names[source.kind](source.id) },
+  );
+}
+
+/** Whom the model's own assignee, candidates or collection name. */
+export async function askedByModel(
+  context: Context,
+  tenant: string,
+  model: ProcessModel,
+  step: UserTask,
+): Promise<Asked[]> {
+  const { assignee, candidateUsers, candidateGroups, multiInstance } = step;
+  const people = [assignee ?? [], candidateUsers].flat();
+  const sources: ApproverSource[] = [
+    ...people.flatMap(({ fixedText: id }) => (id ? { kind: "person" as const, id } : [])),
+    ...candidateGroups.flatMap(({ fixedText: id }) => (id ? { kind: "group" as const, id } : [])),
+  ];
+  const reads = [
+    ...(multiInstance?.collection
+      ? readsIn({ expression: multiInstance.collection, role: "collection", node: step })
+      : []),
+    ...[...people, ...candidateGroups].flatMap((expression) => readsIn({ expression, role: "other", node: step })),
+  ];
+  const fields = [...new Set(reads.map(({ name }) => name))].map((name): Asked => {
+    if (name === model.start?.initiator) return { kind: "requester" };
+    return { kind: "field", name: model.start?.form.find((field) => field.name === name)?.label ?? labelFor(name) };
+  });
+  return [...fields, ...(await askedBySources(context, tenant, sources))];
+}
+
+export function askedBy(context: Context, tenant: string, model: ProcessModel, step: UserTask): Promise<Asked[]> {
+  const approvers = step.countersign?.approvers;
+  return approvers ? askedBySources(context, tenant, approvers) : askedByModel(context, tenant, model, step);
+}

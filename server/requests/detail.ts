@@ -1,0 +1,78 @@
+import { userTasksOf } from "../../engine/model/graph.ts";
+import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
+import { isAdmin, requireVisible, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+import { diagramOf } from "../processes/diagram.ts";
+import { askedBy } from "../processes/rule-view.ts";
+import { type Inspection, inspect } from "./inspection.ts";
+import { openTasksOf } from "./open-tasks.ts";
+import { roundsOf } from "./rounds.ts";
+import { type ShownField, shownField } from "./shown.ts";
+import { timelineOf } from "./timeline.ts";
+
+export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
+
+export async function requestDetail(context: Context, viewer: Viewer, id: string) {
+  const requestId = parseInput(reference, id);
+  await requireVisible(context, viewer, { requestId });
+  const inspection = await inspect(context, requestId);
+  const { run, instance, events, person } = inspection;
+  const { tenant, status, startedAt, requester, definitionId } = instance;
+  const select = { number: true, definition: { select: { name: true, version: true } } };
+  const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
+  // Read before `stepsAhead`, which plays the run forward.
+  const openTasks = openTasksOf(viewer, inspection);
+  const rejected = instance.state.steps.filter(({ verdict }) => verdict === "rejected").map(({ step }) => step);
+
+  const ahead = [];
+  for (const step of stepsAhead(run)) {
+    ahead.push({ id: step.id, name: step.name ?? step.id, asked: await askedBy(context, tenant, run.model, step) });
+  }
+  const passed = events.flatMap((event) =>
+    event.type === "element-entered" || event.type === "flow-taken" ? event.element : [],
+  );
+  return {
+    id: requestId,
+    number: number.toString(),
+    title: definition.name,
+    version: definition.version,
+    tenant,
+    status,
+    startedAt,
+    revision: instance.state.revision,
+    requester: requester === null ? null : person(requester),
+    fields: fieldsOf(inspection),
+    rounds: await roundsOf(context, inspection),
+    openTasks,
+    timeline: timelineOf(events, run.model, person),
+    ahead,
+    mayCancel: isAdmin(viewer) && status === "running",
+    diagram: await diagramOf(context, definitionId),
+    path: {
+      passed: [...new Set(passed)],
+      active: [...new Set(run.tokens.all().map(({ elementId }) => elementId))],
+      rejected,
+    },
+  };
+}
+
+/** The forms' fields in their order, then any other variable. What only steers the engine is left out. */
+function fieldsOf({ run: { model }, values, fields, person }: Inspection): ShownField[] {
+  const steering = new Set([
+    "nextSeqId",
+    model.start?.initiator,
+    ...userTasksOf(model).map(({ outcome }) => outcome?.variable),
+  ]);
+  const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
+  return [...names]
+    .filter((name) => Object.hasOwn(values, name) && !steering.has(name))
+    .map((name) =>
+      shownField(
+        name,
+        fields.find((field) => field.name === name),
+        values[name],
+        person,
+      ),
+    );
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { requireOversight, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference, text } from "../input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
+import { needsOwner } from "./needs-owner.ts";
+import { inTenant, matches, type RequestRow, requestRows } from "./rows.ts";
+
+const listing = z.object({
+  search: text(200).default(""),
+  status: z.enum(["running", "approved", "rejected", "cancelled", "completed", "needs-owner"]).optional(),
+  process: reference.optional(),
+  after: cursor.optional(),
+});
+
+export async function listRequests(
+  context: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<Page<RequestRow>> {
+  requireOversight(viewer);
+  const { sql } = context;
+  const { search, status, process, after = beforeEverything } = parseInput(listing, input);
+  const hasStatus =
+    status === "needs-owner"
+      ? sql`id in (select root_id from task where ${needsOwner(sql)})`
+      : sql`status = ${status ?? ""}`;
+  const found = await sql<{ id: string }[]>`
+    select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
+    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, search)} and ${status ? hasStatus : sql`true`}
+    and ${process ? sql`definition_id in (select id from definition where process_id = ${process})` : sql`true`}
+    order by started_at desc, id desc limit ${pageSize + 1}`;
+  const rows = await requestRows(
+    context,
+    viewer,
+    found.map(({ id }) => id),
+  );
+  return pageOf(
+    found.flatMap(({ id }) => rows.get(id) ?? []),
+    pageSize,
+    ({ startedAt, id }) => positionAt(startedAt, id),
+  );
+}

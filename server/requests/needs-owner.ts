@@ -1,0 +1,33 @@
+import type { Fragment, Sql } from "postgres";
+import { oversees, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { inTenant } from "./rows.ts";
+
+/** A condition on an offered `task`: this person is neither recused nor already seated in its round. */
+export function mayClaim(sql: Sql, person: string | Fragment) {
+  return sql`(not (task.is_approval and exists (select from instance own where own.id = task.root_id and own.recused = ${person}))
+    and not exists (select from seat where round_id = task.round_id and holder = ${person}))`;
+}
+
+/**
+ * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory and not stored, so
+ * a task leaves the list by itself when its assignee gets an account or its group gets a member.
+ */
+export function needsOwner(sql: Sql) {
+  const canActHere = sql`(person.tenant = task.tenant or person.tenant = '' and 'admin' = any(person.roles))`;
+  const isFree = mayClaim(sql, sql`person.id`);
+  return sql`(task.state = 'open' and case when task.assignee is not null
+    then not exists (select from person where person.id = task.assignee and ${canActHere})
+    else not exists (select from person where person.id = any(task.candidate_users) and ${canActHere} and ${isFree})
+      and not exists (select from membership join person on person.id = person_id
+                      where membership.tenant = task.tenant and group_id = any(task.candidate_groups) and ${isFree}) end)`;
+}
+
+export const mostCounted = 1000;
+
+export async function countNeedingOwner({ sql }: Context, viewer: Viewer): Promise<number> {
+  if (!oversees(viewer)) return 0;
+  const [row] = await sql<{ count: number }[]>`select count(*)::int from (
+    select distinct root_id from task where ${needsOwner(sql)} and ${inTenant(sql, viewer, "task")} limit ${mostCounted}) found`;
+  return row?.count ?? 0;
+}

@@ -1,0 +1,78 @@
+import type { Sql } from "postgres";
+import type { Field } from "../../engine/forms/field.ts";
+import type { RequestStatus } from "../../engine/runtime/records.ts";
+import { decode } from "../../engine/variables/stored.ts";
+import { tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { type Named, peopleNamed } from "../directory/names.ts";
+import { containing } from "../input.ts";
+import { peopleIn, type ShownField, shownField } from "./shown.ts";
+
+/** A request as a list shows it. */
+export interface RequestRow {
+  id: string;
+  number: string;
+  title: string;
+  status: RequestStatus;
+  requester: Named | null;
+  startedAt: Date;
+  summary: ShownField[];
+  /** The names of its open steps. */
+  steps: string[];
+}
+
+type Stored = Omit<RequestRow, "requester" | "summary"> & { requester: string | null; definitionId: string };
+
+const summaryFields = 3;
+
+/** Describes requests that the caller has already found this viewer may see. */
+export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
+  const { sql, repository } = context;
+  const requests = await sql<Stored[]>`
+    select instance.id, number::text, name as title, status, requester, started_at as "startedAt", definition_id as "definitionId",
+      array(select distinct name from task where root_id = instance.id and state = 'open') as steps
+    from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
+  const forms = new Map<string, Field[]>();
+  for (const { id, definitionId } of requests) {
+    const form = (await repository.compiled(definitionId)).model.start?.form ?? [];
+    forms.set(id, form.filter(({ type }) => type !== "long-text" && type !== "object").slice(0, summaryFields));
+  }
+  const names = [...new Set([...forms.values()].flat().map(({ name }) => name))];
+  const variables = await sql<{ id: string; name: string; type: string; text: string }[]>`
+    select root_id as id, name, type, text from variable
+    where root_id = any(${ids}::text[]) and scope_id = root_id and name = any(${names}::text[])`;
+  const summaryOf = (id: string) =>
+    (forms.get(id) ?? []).flatMap((field) => {
+      const stored = variables.find((each) => each.id === id && each.name === field.name);
+      return stored && stored.type !== "Null" ? { field, value: decode(stored).value } : [];
+    });
+
+  const mentioned = requests.flatMap(({ id, requester }) => [
+    requester,
+    ...summaryOf(id).flatMap(({ field, value }) => peopleIn(field, value)),
+  ]);
+  const person = await peopleNamed(context, tenantOf(viewer), mentioned);
+  return new Map(
+    requests.map(({ definitionId: _, requester, ...row }) => {
+      const summary = summaryOf(row.id).map(({ field, value }) => shownField(field.name, field, value, person));
+      return [row.id, { ...row, requester: requester === null ? null : person(requester), summary }];
+    }),
+  );
+}
+
+/** A condition on `instance`: its number, its process, someone who takes part, or a value. */
+export function matches(sql: Sql, search: string) {
+  if (!search) return sql`true`;
+  const pattern = containing(search);
+  return sql`(instance.number::text = ${search.replace(/^#/, "")}
+    or exists (select from definition where id = instance.definition_id and name ilike ${pattern})
+    or exists (select from participant join person on kind = 'person' and person.id = participant.name
+               where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
+    or exists (select from variable where root_id = instance.id and scope_id = root_id and name <> 'nextSeqId' and text ilike ${pattern}))`;
+}
+
+/** A condition on a table with a tenant. */
+export function inTenant(sql: Sql, viewer: Viewer, table: "instance" | "task") {
+  const tenant = tenantOf(viewer);
+  return tenant === undefined ? sql`true` : sql`${sql(table)}.tenant = ${tenant}`;
+}

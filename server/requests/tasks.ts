@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { isRefusal, Refusal } from "../../engine/refusal.ts";
+import type { TaskResult } from "../../engine/request.ts";
+import { actorOf, requireAdmin, requireVisible, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { comment, parseInput, reference, values } from "../input.ts";
+import type { Receipt } from "../receipts.ts";
+
+export const decision = z.strictObject({ comment, variables: values.nullish(), revision: z.int32().min(0).nullish() });
+
+const deciding = decision.extend({
+  taskId: reference,
+  action: z.enum(["approve", "reject", "complete"]),
+  /** Whether an admin means to decide it even if it is someone else's. */
+  override: z.boolean(),
+});
+export type Deciding = z.input<typeof deciding>;
+
+export function decideTask(
+  context: Context,
+  viewer: Viewer,
+  input: Deciding,
+  receipt?: Receipt<TaskResult>,
+): Promise<TaskResult> {
+  const { variables, revision, override, ...call } = parseInput(deciding, input);
+  const actor = actorOf(viewer, { override });
+  const options = { actor, form: variables ?? {}, revision: revision ?? undefined, alongside: receipt?.alongside };
+  return hidingStrangers(context, viewer, call.taskId, context.engine.decide({ ...call, ...options }));
+}
+
+const holding = z.strictObject({ taskId: reference, action: z.enum(["claim", "release"]) });
+export type Holding = z.input<typeof holding>;
+
+export function holdTask(
+  context: Context,
+  viewer: Viewer,
+  input: Holding,
+  receipt?: Receipt<TaskResult>,
+): Promise<TaskResult> {
+  const { taskId, action } = parseInput(holding, input);
+  const call = { taskId, actor: actorOf(viewer), alongside: receipt?.alongside };
+  return hidingStrangers(context, viewer, taskId, context.engine[action](call));
+}
+
+export const transfer = z.strictObject({ to: reference, comment });
+const transferring = transfer.extend({ taskId: reference });
+export type Transferring = z.input<typeof transferring>;
+
+export async function transferTask(
+  context: Context,
+  viewer: Viewer,
+  input: Transferring,
+  receipt?: Receipt<TaskResult>,
+) {
+  const call = parseInput(transferring, input);
+  const { tenant } = await requireVisible(context, viewer, { taskId: call.taskId });
+  requireAdmin(viewer);
+  const { to } = call;
+  if (!(await peopleNamed(context, tenant, [to]))(to).known)
+    throw new Refusal("unknown-person", `There is no person "${to}".`, { person: to });
+  return context.engine.transfer({ ...call, actor: actorOf(viewer), alongside: receipt?.alongside });
+}
+
+/** Someone who cannot see the request is told that the task does not exist. Asking only then keeps a vote short. */
+async function hidingStrangers<T>(context: Context, viewer: Viewer, taskId: string, command: Promise<T>): Promise<T> {
+  try {
+    return await command;
+  } catch (error) {
+    if (isRefusal(error) && error.code === "not-your-task") await requireVisible(context, viewer, { taskId });
+    throw error;
+  }
+}

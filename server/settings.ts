@@ -1,0 +1,66 @@
+import { randomBytes } from "node:crypto";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { passwordSchema } from "./directory/passwords.ts";
+
+const environment = z.object({
+  PORT: z.coerce.number().int().min(0).max(65535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  COUNTERSIGN_URL: z
+    .url({ protocol: /^https?$/ })
+    .refine((url) => URL.parse(url)?.pathname === "/", "must have no path")
+    .optional(),
+  COUNTERSIGN_DATA_DIR: z.string().default("./data"),
+  COUNTERSIGN_ADMIN_PASSWORD: passwordSchema.optional(),
+  COUNTERSIGN_SECRET: z.string().min(32).optional(),
+  COUNTERSIGN_PLUGINS: z.string().default(""),
+});
+
+export interface Settings {
+  port: number;
+  host: string;
+  databaseUrl?: string;
+  publicUrl?: string;
+  dataDir: string;
+  adminPassword?: string;
+  secret?: string;
+  plugins: string[];
+}
+
+export function readSettings(variables: NodeJS.ProcessEnv): Settings {
+  const given = Object.entries(variables).filter(([, value]) => value !== "");
+  const { data, error } = environment.safeParse(Object.fromEntries(given));
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("\n"));
+  return {
+    port: data.PORT,
+    host: data.HOST,
+    databaseUrl: data.DATABASE_URL,
+    publicUrl: data.COUNTERSIGN_URL && new URL(data.COUNTERSIGN_URL).origin,
+    dataDir: resolve(data.COUNTERSIGN_DATA_DIR),
+    adminPassword: data.COUNTERSIGN_ADMIN_PASSWORD,
+    secret: data.COUNTERSIGN_SECRET,
+    plugins: data.COUNTERSIGN_PLUGINS.split(",")
+      .map((path) => path.trim())
+      .filter(Boolean),
+  };
+}
+
+/** The key for sign-in cookies, made on the first start. */
+export async function secretOf({ secret, dataDir }: Settings): Promise<string> {
+  if (secret) return secret;
+  const file = join(dataDir, "secret");
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  await writeFile(file, randomBytes(32).toString("base64url"), { flag: "wx", mode: 0o600, flush: true }).catch(
+    (error) => {
+      if (error.code !== "EEXIST") throw error;
+    },
+  );
+  const stored = (await readFile(file, "utf8")).trim();
+  if (stored.length < 32) throw new Error(`${file} is damaged. Delete it; everyone will have to sign in again.`);
+  return stored;
+}
