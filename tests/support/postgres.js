@@ -1,0 +1,84 @@
+import { execFile, execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+import postgres from "postgres";
+
+const DEBIAN_VERSIONS = "/usr/lib/postgresql";
+
+/** The folder of the installed PostgreSQL server binaries, or undefined if there is none. */
+export function findPostgres() {
+  const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS).sort((a, b) => b - a) : [];
+  const folders = [
+    ...(process.env.PATH ?? "").split(delimiter),
+    ...versions.map((version) => join(DEBIAN_VERSIONS, version, "bin")),
+  ];
+  return folders.find((folder) => ["initdb", "pg_ctl", "postgres"].every((name) => existsSync(join(folder, name))));
+}
+
+/** Starts a throwaway server in a temporary folder, on a free loopback port. */
+export async function startPostgres() {
+  const binaries = findPostgres();
+  if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
+
+  const folder = mkdtempSync(join(tmpdir(), "countersign-postgres-"));
+  const account = serverAccount();
+  if (account) chownSync(folder, account.uid, account.gid);
+  const run = (name, args) => promisify(execFile)(join(binaries, name), args, { cwd: folder, ...account });
+
+  const data = join(folder, "data");
+  const port = await freePort();
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off`;
+  try {
+    await run("initdb", ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]);
+    await run("pg_ctl", ["start", "--wait", "-D", data, "-l", join(folder, "log"), "-o", options]);
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+
+  const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+  return {
+    url,
+    createDatabase: () => createDatabase(url),
+    async stop() {
+      await run("pg_ctl", ["stop", "--wait", "-D", data, "-m", "immediate"]);
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Makes an empty database on the server at `serverUrl`, and answers with its URL. */
+export async function createDatabase(serverUrl) {
+  const name = `test_${crypto.randomUUID().replaceAll("-", "")}`;
+  const sql = postgres(serverUrl, { max: 1 });
+  try {
+    await sql`create database ${sql(name)}`;
+  } finally {
+    await sql.end();
+  }
+  return new URL(name, serverUrl).href;
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** PostgreSQL refuses to run as root. */
+function serverAccount() {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (flag, user) => Number(execFileSync("id", [flag, user], { stdio: ["ignore", "pipe", "ignore"] }));
+  const account = (user) => ({ uid: id("-u", user), gid: id("-g", user) });
+  try {
+    return account("postgres");
+  } catch {
+    return account("nobody");
+  }
+}
