@@ -1,5 +1,10 @@
 import { isCandidate } from "../../engine/commands/holding.ts";
+import type { Standing } from "../../engine/countersign/policy.ts";
+import { viewOf } from "../../engine/countersign/seats.ts";
+import { withVote } from "../../engine/countersign/tally.ts";
 import type { Field } from "../../engine/forms/field.ts";
+import { isRefusal } from "../../engine/refusal.ts";
+import type { Task } from "../../engine/runtime/records.ts";
 import { Scope } from "../../engine/runtime/scope.ts";
 import { type Json, portable } from "../../engine/variables/json.ts";
 import { isAdmin, type Viewer } from "../access.ts";
@@ -18,6 +23,8 @@ export interface OpenTask {
   needsOwner: boolean;
   dueAt: Date | null;
   may: { decide: boolean; claim: boolean; release: boolean; reassign: boolean; override: boolean };
+  /** What each vote would do to the step, as the votes stand. */
+  consequence?: Record<"approved" | "rejected", Standing["verdict"]>;
   /** What deciding asks for, with the present values. */
   form: { fields: Field[]; values: Record<string, Json>; people: Named[] };
 }
@@ -64,6 +71,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
         needsOwner: unowned.has(task.id),
         dueAt: task.dueAt,
         may,
+        consequence: may.decide || may.override ? consequenceOf(inspection, task) : undefined,
         form: {
           fields,
           values: Object.fromEntries(present.map(({ field, value }) => [field.name, portable(value)])),
@@ -71,4 +79,23 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
         },
       };
     });
+}
+
+function consequenceOf({ run, rounds, seats }: Inspection, task: Task): OpenTask["consequence"] {
+  const rule = run.userTask(task.step).countersign?.rule;
+  const round = rounds.find(({ id }) => id === task.roundId);
+  const seat = seats.find(({ id }) => id === task.seatId);
+  if (!rule || !round || !seat) return undefined;
+  const others = rule.policy.needsSeats ? seats.filter(({ roundId }) => roundId === round.id) : [];
+  const after = (vote: "approved" | "rejected") => {
+    const views = others.map((each) => viewOf(each === seat ? { ...seat, state: vote } : each));
+    return rule.decide(withVote(round.tally, vote, seat), views).verdict;
+  };
+  try {
+    return { approved: after("approved"), rejected: after("rejected") };
+  } catch (error) {
+    // A plugin's fault is reported when someone votes. It must not hide the request.
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
 }

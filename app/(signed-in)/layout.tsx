@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { Shell } from "@/components/shell/shell.tsx";
+import { services } from "@/server/running.ts";
+import { currentViewer } from "../_lib/auth.ts";
+
+export default async function SignedInLayout({ children }: { children: ReactNode }) {
+  const viewer = await currentViewer();
+  // Each page sends a stranger to sign in itself, because only it knows where they should come back to.
+  if (!viewer) return children;
+  const [{ todo }, needingOwner] = await Promise.all([
+    services().inboxCounts(viewer),
+    services().countNeedingOwner(viewer),
+  ]);
+  return (
+    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} demo={services().demo}>
+      {children}
+    </Shell>
+  );
+}

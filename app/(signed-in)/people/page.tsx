@@ -1,0 +1,11 @@
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { PeopleList } from "@/components/directory/people-list.tsx";
+import { services } from "@/server/running.ts";
+
+export const generateMetadata = titled("people");
+
+export default async function PeoplePage(props: PageProps) {
+  const viewer = await requireViewer("/people");
+  return <PeopleList page={await found(services().listPeople(viewer, await queryOf(props)))} tenant={viewer.tenant} />;
+}

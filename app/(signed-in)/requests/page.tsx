@@ -1,0 +1,16 @@
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { RequestList } from "@/components/request/request-list.tsx";
+import { services } from "@/server/running.ts";
+
+export const generateMetadata = titled("requests");
+
+export default async function RequestsPage(props: PageProps) {
+  const viewer = await requireViewer("/requests");
+  const page = await found(services().listRequests(viewer, await queryOf(props)));
+  const [processes, needingOwner] = await Promise.all([
+    services().processNames(viewer),
+    services().countNeedingOwner(viewer),
+  ]);
+  return <RequestList page={page} processes={processes} needingOwner={needingOwner} />;
+}

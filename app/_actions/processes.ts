@@ -1,0 +1,26 @@
+"use server";
+
+import type { PolicyChange } from "@/server/processes/policy.ts";
+import type { TrialInput } from "@/server/processes/policy-trial.ts";
+import type { ProcessAccess } from "@/server/processes/publish.ts";
+import { services } from "@/server/running.ts";
+import { read, write } from "../_lib/action.ts";
+
+export async function uploadProcess(file: File, tenant: string) {
+  return write(async (viewer) => {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    return services().uploadProcess(viewer, { bytes, fileName: file.name, tenant });
+  });
+}
+
+export async function saveProcessAccess(input: ProcessAccess) {
+  return write((viewer) => services().saveProcessAccess(viewer, input));
+}
+
+export async function tryPolicy(input: TrialInput) {
+  return read((viewer) => services().tryPolicy(viewer, input));
+}
+
+export async function savePolicy(input: PolicyChange) {
+  return write((viewer) => services().savePolicy(viewer, input));
+}

@@ -1,0 +1,26 @@
+"use server";
+
+import type { Starting } from "@/server/requests/start.ts";
+import type { Deciding, Holding, Transferring } from "@/server/requests/tasks.ts";
+import { services } from "@/server/running.ts";
+import { write } from "../_lib/action.ts";
+
+export async function startRequest(input: Starting) {
+  return write(async (viewer) => ({ id: (await services().startRequest(viewer, input)).id }));
+}
+
+export async function decideTask(input: Deciding) {
+  return write((viewer) => services().decideTask(viewer, input));
+}
+
+export async function holdTask(input: Holding) {
+  return write((viewer) => services().holdTask(viewer, input));
+}
+
+export async function transferTask(input: Transferring) {
+  return write((viewer) => services().transferTask(viewer, input));
+}
+
+export async function cancelRequest(input: { requestId: string; comment: string }) {
+  return write((viewer) => services().cancelRequest(viewer, input));
+}

@@ -1,0 +1,53 @@
+import { redirect } from "next/navigation";
+import { getServerSession, type NextAuthOptions } from "next-auth";
+import credentials from "next-auth/providers/credentials";
+import { cache } from "react";
+import type { Viewer } from "@/server/access.ts";
+import type { SignIn } from "@/server/directory/sign-in.ts";
+import { services } from "@/server/running.ts";
+
+declare module "next-auth" {
+  interface User extends SignIn {}
+  interface Session {
+    signIn: SignIn;
+  }
+}
+
+export function authOptions(): NextAuthOptions {
+  const { secret, demo, signInWithPassword, signInAsSample } = services();
+  const password = credentials({
+    id: "password",
+    credentials: { id: {}, password: {} },
+    authorize: (given) => signInWithPassword(given?.id, given?.password),
+  });
+  const sample = credentials({
+    id: "sample",
+    credentials: { id: {} },
+    authorize: (given) => signInAsSample(given?.id),
+  });
+  return {
+    secret,
+    providers: demo ? [password, sample] : [password],
+    session: { strategy: "jwt", maxAge: 7 * 24 * 3600 },
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    callbacks: {
+      jwt: ({ token, user }) => (user ? { sub: user.id, stamp: user.stamp } : token),
+      session: ({ session: { expires }, token }) => ({
+        expires,
+        signIn: { id: String(token.sub), stamp: String(token.stamp) },
+      }),
+    },
+  };
+}
+
+export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
+  const session = await getServerSession(authOptions());
+  return session ? services().viewerOf(session.signIn) : undefined;
+});
+
+/** `returnTo` is where to go on to after signing in. */
+export async function requireViewer(returnTo?: string): Promise<Viewer> {
+  return (
+    (await currentViewer()) ?? redirect(returnTo ? `/sign-in?${new URLSearchParams({ next: returnTo })}` : "/sign-in")
+  );
+}

@@ -1,0 +1,42 @@
+import { currentViewer } from "@/app/_lib/auth.ts";
+import { services } from "@/server/running.ts";
+
+export const dynamic = "force-dynamic";
+
+/** The browser reconnects by itself, and its rights are read again. */
+const lifetimeMs = 5 * 60_000;
+/** Under the idle timeout of common proxies. */
+const heartbeatMs = 25_000;
+
+/** Server-sent events that say only "something you can see has changed". */
+export async function GET(): Promise<Response> {
+  const viewer = await currentViewer();
+  if (!viewer) return new Response(null, { status: 401 });
+  let stop = () => {};
+  const events = new ReadableStream<string>({
+    start(stream) {
+      const closed = () => {
+        stop();
+        stream.close();
+      };
+      stream.enqueue("retry: 2000\n\n");
+      const heartbeat = setInterval(() => stream.enqueue(":\n\n"), heartbeatMs).unref();
+      const lifetime = setTimeout(closed, lifetimeMs).unref();
+      let unwatch = () => {};
+      stop = () => {
+        clearInterval(heartbeat);
+        clearTimeout(lifetime);
+        unwatch();
+      };
+      unwatch = services().live.watch({ viewer, closed, changed: () => stream.enqueue("data: changed\n\n") });
+    },
+    cancel: () => stop(),
+  });
+  // Without no-transform, compression would hold events back.
+  const headers = {
+    "content-type": "text/event-stream",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  };
+  return new Response(events.pipeThrough(new TextEncoderStream()), { headers });
+}

@@ -1,0 +1,12 @@
+import { redirect } from "next/navigation";
+import { SetupView } from "@/components/sign-in/setup-view.tsx";
+import { services } from "@/server/running.ts";
+import { type PageProps, queryOf, titled } from "../_lib/page.ts";
+
+export const generateMetadata = titled("setup");
+
+export default async function SetupPage(props: PageProps) {
+  const { token = "" } = await queryOf(props);
+  if (!(await services().acceptsSetup(token))) redirect("/sign-in");
+  return <SetupView token={token} />;
+}

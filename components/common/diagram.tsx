@@ -1,0 +1,105 @@
+import "bpmn-js/dist/assets/diagram-js.css";
+import { ActionIcon } from "@mantine/core";
+import { IconFocusCentered, IconMinus, IconPlus } from "@tabler/icons-react";
+import type Viewer from "bpmn-js/lib/Viewer";
+import { useTranslations } from "next-intl";
+import { useEffect, useRef, useState } from "react";
+import type { Diagram as Drawing } from "@/server/processes/diagram.ts";
+import classes from "./diagram.module.css";
+import { Notice } from "./notice.tsx";
+
+type Path = Record<"passed" | "active" | "rejected", string[]>;
+
+interface Canvas {
+  zoom(level?: number | "fit-viewport", centre?: "auto"): number;
+  viewbox(box?: { x: number; y: number; width: number; height: number }): {
+    inner: { x: number; y: number; width: number; height: number };
+    outer: { width: number; height: number };
+  };
+  resized(): void;
+  addMarker(id: string, marker: string): void;
+  removeMarker(id: string, marker: string): void;
+}
+
+const margin = 24;
+
+function showAll(viewer: Viewer): void {
+  const canvas = viewer.get<Canvas>("canvas");
+  canvas.resized();
+  const { inner, outer } = canvas.viewbox();
+  if (!outer.width || !inner.width) return;
+  const scale = Math.min(1, outer.width / (inner.width + 2 * margin), outer.height / (inner.height + 2 * margin));
+  const [width, height] = [outer.width / scale, outer.height / scale];
+  canvas.viewbox({ x: inner.x + (inner.width - width) / 2, y: inner.y + (inner.height - height) / 2, width, height });
+}
+
+/** The BPMN diagram, with the path that a request has taken. The viewer is loaded only when one is shown. */
+export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagram: Drawing; path?: Path }) {
+  const t = useTranslations("diagram");
+  const container = useRef<HTMLDivElement>(null);
+  const [viewer, setViewer] = useState<Viewer | "failed">();
+
+  useEffect(() => {
+    let created: Viewer | undefined;
+    let isCurrent = true;
+    const resizes = new ResizeObserver(() => created && showAll(created));
+    const draw = async () => {
+      const [{ default: BpmnViewer }, { default: panning }] = await Promise.all([
+        import("bpmn-js/lib/Viewer"),
+        import("diagram-js/lib/navigation/movecanvas"),
+      ]);
+      if (!isCurrent || !container.current) return;
+      const bpmnRenderer = {
+        defaultFillColor: "var(--surface)",
+        defaultStrokeColor: "var(--quiet)",
+        defaultLabelColor: "var(--text)",
+      };
+      // No zooming by the wheel, which would trap the page's scrolling.
+      created = new BpmnViewer({ container: container.current, additionalModules: [panning], bpmnRenderer });
+      await created.importXML(xml, diagramId);
+      if (!isCurrent) return;
+      resizes.observe(container.current);
+      setViewer(created);
+    };
+    draw().catch(() => isCurrent && setViewer("failed"));
+    return () => {
+      isCurrent = false;
+      resizes.disconnect();
+      setViewer(undefined);
+      created?.destroy();
+    };
+  }, [xml, diagramId]);
+
+  useEffect(() => {
+    if (typeof viewer !== "object" || !path) return;
+    const canvas = viewer.get<Canvas>("canvas");
+    const drawn = viewer.get<{ get(id: string): unknown; getAll(): { id: string }[] }>("elementRegistry");
+    const ids = new Map(drawnAs);
+    for (const [marker, elements] of Object.entries(path)) {
+      const marked = new Set(elements.map((id) => ids.get(id) ?? id));
+      for (const { id } of drawn.getAll()) canvas[marked.has(id) ? "addMarker" : "removeMarker"](id, marker);
+    }
+  }, [viewer, path, drawnAs]);
+
+  if (viewer === "failed") return <Notice tone="grey">{t("failed")}</Notice>;
+  const zoom = (factor: number) => {
+    const canvas = viewer?.get<Canvas>("canvas");
+    canvas?.zoom(canvas.zoom() * factor, "auto");
+  };
+  return (
+    <div className={classes.frame}>
+      <div ref={container} className={classes.canvas} />
+      <ActionIcon.Group className={classes.controls}>
+        <ActionIcon variant="default" aria-label={t("zoomOut")} onClick={() => zoom(0.75)}>
+          <IconMinus size={15} />
+        </ActionIcon>
+        <ActionIcon variant="default" aria-label={t("fit")} onClick={() => viewer && showAll(viewer)}>
+          <IconFocusCentered size={15} />
+        </ActionIcon>
+        <ActionIcon variant="default" aria-label={t("zoomIn")} onClick={() => zoom(1 / 0.75)}>
+          <IconPlus size={15} />
+        </ActionIcon>
+      </ActionIcon.Group>
+    </div>
+  );
+}

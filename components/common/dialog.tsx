@@ -1,0 +1,61 @@
+import { Button, Group, Modal, Stack } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { FailureNotice } from "./failure.tsx";
+import type { useAction } from "./use-action.ts";
+
+interface DialogProps {
+  title: string;
+  confirm: string;
+  dangerous?: boolean;
+  action: Pick<ReturnType<typeof useAction>, "isBusy" | "failure">;
+  onConfirm(): void;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** A form in a modal, open for as long as it is mounted. Ctrl+Enter confirms it from a text area too. */
+export function Dialog({ title, confirm, dangerous, action, onConfirm, onClose, children }: DialogProps) {
+  const t = useTranslations("common");
+  // Mantine returns the focus only from a modal that stays mounted.
+  const [opener] = useState(() => document.activeElement);
+  useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
+  const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+  };
+  return (
+    <Modal
+      opened
+      onClose={onClose}
+      title={title}
+      size={500}
+      radius={10}
+      padding="lg"
+      xOffset={12}
+      closeOnClickOutside={false}
+      closeButtonProps={{ "aria-label": t("close") }}
+      styles={{ title: { fontWeight: 600, fontSize: 16, lineHeight: 1.4 } }}
+    >
+      <form
+        onKeyDown={onKeyDown}
+        onSubmit={(event) => {
+          event.preventDefault();
+          onConfirm();
+        }}
+      >
+        <Stack gap="sm">
+          {children}
+          <FailureNotice failure={action.failure} />
+          <Group justify="flex-end" gap="xs" mt={4}>
+            <Button variant="default" onClick={onClose}>
+              {t("cancel")}
+            </Button>
+            <Button type="submit" color={dangerous ? "red" : undefined} loading={action.isBusy}>
+              {confirm}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

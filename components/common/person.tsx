@@ -1,0 +1,42 @@
+import { IconUserQuestion } from "@tabler/icons-react";
+import type { Named } from "@/server/directory/names.ts";
+import classes from "./common.module.css";
+
+const colours = ["#3461d8", "#0b7a75", "#7a4bc9", "#b4530a", "#b93a76", "#2f7d3b", "#50618a", "#0a6fa8"];
+
+export function colourOf(id: string): string | undefined {
+  return colours[[...id].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % colours.length];
+}
+
+function initialsOf(name: string, size: number): string {
+  // A Chinese name is known by its end.
+  if (/^\p{Script=Han}+$/u.test(name)) return [...name].slice(size < 28 ? -1 : -2).join("");
+  return name
+    .split(/\s+/)
+    .slice(0, size < 28 ? 1 : 2)
+    .map(([first]) => first)
+    .join("")
+    .toUpperCase();
+}
+
+export function Avatar({ person, size = 20 }: { person: Named | null; size?: number }) {
+  const box = { width: size, height: size };
+  if (!person?.known) {
+    return (
+      <span className={`${classes.avatar} ${classes.nobody}`} style={box} aria-hidden>
+        <IconUserQuestion size={size * 0.55} />
+      </span>
+    );
+  }
+  const style = { ...box, fontSize: Math.max(10, size * 0.37), background: colourOf(person.id) };
+  return <span className={classes.avatar} style={style} data-initials={initialsOf(person.name, size)} aria-hidden />;
+}
+
+export function Person({ person }: { person: Named }) {
+  return (
+    <span className={classes.person}>
+      <Avatar person={person} />
+      {person.name}
+    </span>
+  );
+}

@@ -1,0 +1,62 @@
+import { TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useTranslations } from "next-intl";
+import { saveGroup } from "@/app/_actions/directory.ts";
+import type { GroupView } from "@/server/directory/groups.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useInputError } from "../common/failure.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { TenantInput } from "../forms/tenant-input.tsx";
+
+export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; ownTenant: string; onClose(): void }) {
+  const t = useTranslations();
+  const action = useAction();
+  const errorOf = useInputError(action.failure);
+  const { id = "", name = "", tenant = ownTenant, members = [] } = group ?? {};
+  const [form, change] = useSetState({ id, name, tenant, members: members.map(asPerson) });
+  const done = () => {
+    confirmDone(t("common.saved"));
+    onClose();
+  };
+  const confirm = () =>
+    action.run(() => saveGroup({ ...form, members: form.members.map((member) => member.id), isNew: !group }), done);
+  return (
+    <Dialog
+      title={group?.name ?? t("groups.add")}
+      confirm={t("common.save")}
+      action={action}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      <TextInput
+        label={t("groups.name")}
+        required
+        data-autofocus
+        value={form.name}
+        error={errorOf("name")}
+        onChange={(event) => change({ name: event.target.value })}
+      />
+      {!group && (
+        <TextInput
+          label={t("groups.id")}
+          description={t("groups.idHelp")}
+          required
+          value={form.id}
+          error={errorOf("id")}
+          onChange={(event) => change({ id: event.target.value })}
+        />
+      )}
+      <DirectoryPicker
+        label={t("groups.members")}
+        kinds={["person"]}
+        tenant={form.tenant}
+        value={form.members}
+        onChange={(next) => change({ members: next })}
+      />
+      {!group && !ownTenant && (
+        <TenantInput value={form.tenant} error={errorOf("tenant")} onChange={(next) => change({ tenant: next })} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { Button, Text } from "@mantine/core";
+import { IconPlus, IconUsersGroup } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import type { GroupView } from "@/server/directory/groups.ts";
+import type { Page as Rows } from "@/server/paging.ts";
+import { Empty } from "../common/empty.tsx";
+import { Card, Page } from "../common/page.tsx";
+import { Pager } from "../common/pager.tsx";
+import { RowButton, Table } from "../common/table.tsx";
+import { GroupDialog } from "./group-dialog.tsx";
+
+const mostNamed = 8;
+
+export function GroupList({ page, tenant }: { page: Rows<GroupView>; tenant: string }) {
+  const t = useTranslations();
+  const [editing, setEditing] = useState<{ group?: GroupView }>();
+  const name = (group: GroupView) => (
+    <div style={{ minWidth: 110 }}>
+      <RowButton onClick={() => setEditing({ group })}>{group.name}</RowButton>
+      <Text c="dimmed" size="xs">
+        {[group.id, group.tenant !== tenant && group.tenant].filter(Boolean).join(" · ")}
+      </Text>
+    </div>
+  );
+  const members = ({ members: all }: GroupView) => {
+    const more = all.length > mostNamed ? [t("common.andMore", { count: all.length - mostNamed })] : [];
+    return [...all.slice(0, mostNamed).map((member) => member.name), ...more].join(t("common.comma")) || "—";
+  };
+  return (
+    <Page
+      title={t("titles.groups")}
+      actions={
+        <Button leftSection={<IconPlus size={16} />} onClick={() => setEditing({})}>
+          {t("groups.add")}
+        </Button>
+      }
+    >
+      {page.items.length ? (
+        <Table
+          rows={page.items}
+          keyOf={(group) => `${group.tenant},${group.id}`}
+          columns={[
+            { title: t("groups.name"), cell: name },
+            { title: t("groups.members"), cell: members },
+          ]}
+        />
+      ) : (
+        <Card>
+          <Empty icon={<IconUsersGroup />} title={t("groups.empty")} text={t("groups.emptyText")} />
+        </Card>
+      )}
+      <Pager next={page.next} />
+      {editing && <GroupDialog group={editing.group} ownTenant={tenant} onClose={() => setEditing(undefined)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,116 @@
+import { NativeSelect, PasswordInput, TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useTranslations } from "next-intl";
+import { createPerson, updatePerson } from "@/app/_actions/directory.ts";
+import type { Role } from "@/server/access.ts";
+import type { PersonView } from "@/server/directory/people.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useInputError } from "../common/failure.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { TenantInput } from "../forms/tenant-input.tsx";
+
+const roles = ["admin", "auditor", "member"] as const;
+
+export function PersonDialog({
+  person,
+  ownTenant,
+  onClose,
+}: {
+  person?: PersonView;
+  ownTenant: string;
+  onClose(): void;
+}) {
+  const t = useTranslations();
+  const action = useAction();
+  const errorOf = useInputError(action.failure);
+  const [form, change] = useSetState({
+    id: person?.id ?? "",
+    name: person?.name ?? "",
+    email: person?.email ?? "",
+    password: "",
+    role: roles.find((role) => person?.roles.includes(role)) ?? "member",
+    tenant: person?.tenant ?? ownTenant,
+    manager: person?.manager ? [asPerson(person.manager)] : [],
+    groups: person?.groups.map(asGroup) ?? [],
+  });
+  const text = (name: "id" | "name" | "email" | "password") => ({
+    value: form[name],
+    error: errorOf(name),
+    onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
+  });
+
+  const confirm = () => {
+    const { role, manager, groups, email, password, ...rest } = form;
+    const input = {
+      ...rest,
+      email: email.trim() || null,
+      password: password || null,
+      roles: [role],
+      managerId: manager[0]?.id,
+      groups: groups.map(({ id }) => id),
+    };
+    void action.run(
+      () => (person ? updatePerson(input) : createPerson(input)),
+      () => {
+        confirmDone(t("common.saved"));
+        onClose();
+      },
+    );
+  };
+  const { tenant } = form;
+  return (
+    <Dialog
+      title={person?.name ?? t("people.add")}
+      confirm={t("common.save")}
+      action={action}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      <TextInput {...text("name")} label={t("people.name")} required data-autofocus />
+      {!person && (
+        <TextInput
+          {...text("id")}
+          label={t("signIn.id")}
+          description={t("people.idHelp")}
+          required
+          autoComplete="off"
+          autoCapitalize="none"
+        />
+      )}
+      <PasswordInput
+        {...text("password")}
+        label={t(person?.hasPassword ? "people.newPassword" : "signIn.password")}
+        autoComplete="new-password"
+        description={t(person?.hasPassword ? "people.newPasswordHelp" : "people.firstPasswordHelp")}
+      />
+      <TextInput {...text("email")} label={t("people.email")} inputMode="email" autoComplete="off" />
+      <NativeSelect
+        label={t("people.role")}
+        description={t(`people.roleHelp.${form.role}`)}
+        value={form.role}
+        data={roles.map((value) => ({ value, label: t(`roles.${value}`) }))}
+        onChange={(event) => change({ role: event.target.value as Role })}
+      />
+      <DirectoryPicker
+        label={t("people.manager")}
+        single
+        kinds={["person"]}
+        tenant={tenant}
+        value={form.manager}
+        error={errorOf("managerId")}
+        onChange={(manager) => change({ manager })}
+      />
+      <DirectoryPicker
+        label={t("titles.groups")}
+        kinds={["group"]}
+        tenant={tenant}
+        value={form.groups}
+        onChange={(groups) => change({ groups })}
+      />
+      {!person && !ownTenant && (
+        <TenantInput value={tenant} error={errorOf("tenant")} onChange={(next) => change({ tenant: next })} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,97 @@
+import { Group, MultiSelect, type MultiSelectProps, Select, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { IconUsersGroup, IconUserUp } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import { useEffect, useState } from "react";
+import { searchDirectory } from "@/app/_actions/directory.ts";
+import type { Named } from "@/server/directory/names.ts";
+import { Avatar } from "../common/person.tsx";
+
+export type Choice = Named & { kind: "person" | "group" | "manager" };
+
+export const asPerson = (named: Named): Choice => ({ ...named, kind: "person" });
+export const asGroup = (named: Named): Choice => ({ ...named, kind: "group" });
+
+interface PickerProps
+  extends Pick<
+    MultiSelectProps,
+    "label" | "description" | "error" | "placeholder" | "withAsterisk" | "aria-label" | "className"
+  > {
+  kinds: Choice["kind"][];
+  tenant: string;
+  /** At most one is chosen. */
+  single?: boolean;
+  value: Choice[];
+  onChange(value: Choice[]): void;
+}
+
+const keyOf = ({ kind, id }: Choice) => `${kind}:${id}`;
+
+/** Searches people and groups on the server as one types, so the directory's size does not matter. */
+export function DirectoryPicker({ kinds, tenant, single, value, onChange, placeholder, ...input }: PickerProps) {
+  const t = useTranslations("picker");
+  const [isOpen, setOpen] = useState(false);
+  const [search, setSearch] = useState("");
+  const [found, setFound] = useState<{ search: string; choices: Choice[] }>();
+  // A single select shows its choice's name as the search text.
+  const typed = single && search === value[0]?.name ? "" : search.trim();
+  const [wanted] = useDebouncedValue(typed, 150);
+  const kindList = kinds.join();
+
+  useEffect(() => {
+    if (!isOpen) return;
+    let isCurrent = true;
+    const searched = (["person", "group"] as const).filter((kind) => kindList.includes(kind));
+    searchDirectory(searched, wanted, tenant).then(
+      (answer) => isCurrent && setFound({ search: wanted, choices: answer.refused ? [] : answer.value }),
+      () => isCurrent && setFound({ search: wanted, choices: [] }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [isOpen, wanted, tenant, kindList]);
+
+  const manager: Choice[] = kinds.includes("manager")
+    ? [{ kind: "manager", id: "", name: t("manager"), known: true }]
+    : [];
+  const matches = ({ id, name }: Choice) => `${name}\n${id}`.toLowerCase().includes(typed.toLowerCase());
+  const offered = [...manager, ...(found?.choices ?? [])].filter(matches);
+  const choices = new Map([...offered, ...value].map((choice) => [keyOf(choice), choice]));
+  const offeredKeys = new Set(offered.map(keyOf));
+  const choose = (keys: (string | null)[]) => onChange(keys.flatMap((key) => choices.get(key ?? "") ?? []));
+
+  const shared = {
+    ...input,
+    searchable: true,
+    selectFirstOptionOnChange: true,
+    data: [...choices].map(([key, { name }]) => ({ value: key, label: name })),
+    placeholder: value.length ? undefined : (placeholder ?? t("search")),
+    nothingFoundMessage: t(found?.search === typed ? "nothing" : "searching"),
+    searchValue: search,
+    onSearchChange: setSearch,
+    onDropdownOpen: () => setOpen(true),
+    onDropdownClose: () => setOpen(false),
+    filter: (({ options }) =>
+      options.filter((option) => "value" in option && offeredKeys.has(option.value))) as MultiSelectProps["filter"],
+    renderOption: ({ option }: { option: { value: string } }) => <Option choice={choices.get(option.value)} />,
+  };
+  if (single)
+    return <Select {...shared} clearable value={value[0] ? keyOf(value[0]) : null} onChange={(key) => choose([key])} />;
+  return <MultiSelect {...shared} hidePickedOptions value={value.map(keyOf)} onChange={choose} />;
+}
+
+function Option({ choice }: { choice: Choice | undefined }) {
+  if (!choice) return null;
+  const Icon = choice.kind === "group" ? IconUsersGroup : IconUserUp;
+  return (
+    <Group gap={8} wrap="nowrap">
+      {choice.kind === "person" ? <Avatar person={choice} /> : <Icon size={20} stroke={1.5} />}
+      <span>{choice.name}</span>
+      {choice.id !== choice.name && (
+        <Text component="span" size="xs" opacity={0.8}>
+          {choice.id}
+        </Text>
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,24 @@
+import { TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+
+/** For admins who have no tenant themselves. */
+export function TenantInput({
+  value,
+  onChange,
+  error,
+}: {
+  value: string;
+  onChange(tenant: string): void;
+  error?: string;
+}) {
+  const t = useTranslations("common");
+  return (
+    <TextInput
+      label={t("tenant")}
+      description={t("tenantHelp")}
+      value={value}
+      error={error}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}

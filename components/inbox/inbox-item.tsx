@@ -1,0 +1,52 @@
+import { Group, Text } from "@mantine/core";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import type { InboxRow } from "@/server/inbox/inbox.ts";
+import { Person } from "../common/person.tsx";
+import { StateTag, StatusTag, Tag } from "../common/tag.tsx";
+import { Age, Time } from "../common/time.tsx";
+import { useValueText } from "../request/values.tsx";
+import classes from "./inbox.module.css";
+
+export function InboxItem({ row: { request, task }, href, isOpen }: { row: InboxRow; href: string; isOpen: boolean }) {
+  const t = useTranslations("inbox");
+  const textOf = useValueText();
+  const isToDo = task?.state === "open";
+  return (
+    <li>
+      <Link href={href} prefetch={false} className={classes.row} aria-current={isOpen ? "true" : undefined}>
+        <Group justify="space-between" gap="xs" wrap="nowrap">
+          <Text fw={600} truncate>
+            {request.title}{" "}
+            <Text component="span" c="dimmed" size="xs" fw={400}>
+              #{request.number}
+            </Text>
+          </Text>
+          {!task && <StatusTag status={request.status} />}
+          {task && !isToDo && <StateTag state={task.state} />}
+          {isToDo && task.progress && <Tag tone="blue">{t("progress", task.progress)}</Tag>}
+          {isToDo && !task.progress && task.assignee === null && <Tag tone="grey">{t("offered")}</Tag>}
+        </Group>
+        <div>
+          {request.summary.map(({ name, label, value }) => (
+            <Text key={name} fz={13} truncate suppressHydrationWarning>
+              <span className={classes.quiet}>{t("label", { label })}</span>
+              {textOf(value)}
+            </Text>
+          ))}
+        </div>
+        <div className={classes.foot}>
+          {request.requester && <Person person={request.requester} />}
+          <span className={classes.step}>{task?.name ?? request.steps.join(" · ")}</span>
+          {isToDo && task.dueAt ? (
+            <span>
+              {t("due")} <Time at={task.dueAt} />
+            </span>
+          ) : (
+            <Age at={task?.at ?? request.startedAt} />
+          )}
+        </div>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,79 @@
+import { NativeSelect, NumberInput, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { DirectoryPicker } from "../forms/directory-picker.tsx";
+import classes from "./policy.module.css";
+import type { PolicyDraft } from "./use-policy-draft.ts";
+import { isBuiltIn } from "./use-sentences.ts";
+
+interface SentenceProps {
+  draft: PolicyDraft;
+  /** Who votes while the admin chooses nobody. */
+  askedByModel: string;
+  isInvalid(setting: string): boolean;
+}
+
+/** The rule as a sentence with inputs in it. Each language puts them in its own order. */
+export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) {
+  const t = useTranslations("policy");
+  const comparisonText = useTranslations("rules");
+  const { settings, setSetting, tenant } = draft;
+  const comparisons = (["at-least", "more-than"] as const).map((value) => ({ value, label: comparisonText(value) }));
+  const inputs = {
+    comparison: () => (
+      <NativeSelect
+        aria-label={t("comparison")}
+        data={comparisons}
+        value={String(settings.comparison)}
+        onChange={(event) => setSetting("comparison", event.target.value)}
+      />
+    ),
+    share: () => (
+      <TextInput
+        aria-label={t("share")}
+        w={84}
+        error={isInvalid("share")}
+        value={String(settings.share ?? "")}
+        onChange={(event) => setSetting("share", event.target.value)}
+      />
+    ),
+    count: () => (
+      <NumberInput
+        aria-label={t("count")}
+        w={72}
+        min={1}
+        allowDecimal={false}
+        hideControls
+        error={isInvalid("count")}
+        value={(settings.count as number | undefined) ?? ""}
+        onChange={(value) => setSetting("count", value === "" ? null : value)}
+      />
+    ),
+    voters: () => (
+      <DirectoryPicker
+        aria-label={t("voters")}
+        className={classes.picker}
+        kinds={["person", "group", "manager"]}
+        tenant={tenant}
+        placeholder={askedByModel || undefined}
+        value={draft.approvers}
+        onChange={draft.setApprovers}
+      />
+    ),
+    people: () => (
+      <DirectoryPicker
+        aria-label={t("designated")}
+        className={classes.picker}
+        kinds={["person"]}
+        tenant={tenant}
+        error={isInvalid("people")}
+        value={draft.peopleIn("people")}
+        onChange={(chosen) => draft.setPeopleIn("people", chosen)}
+      />
+    ),
+  };
+  return (
+    <div className={classes.sentence}>
+      {t.rich(`sentences.${isBuiltIn(draft.policy) ? draft.policy : "plugin"}`, inputs)}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import type { Named } from "@/server/directory/names.ts";
+import { Avatar } from "../common/person.tsx";
+import classes from "./policy.module.css";
+
+export function Seats({ children }: { children: ReactNode }) {
+  return <ul className={classes.seats}>{children}</ul>;
+}
+
+interface SeatProps {
+  person: Named | null;
+  name: string;
+  designated: boolean;
+  note?: string | null;
+  children: ReactNode;
+}
+
+export function Seat({ person, name, designated, note, children }: SeatProps) {
+  const t = useTranslations("tally");
+  const notes = [designated && t("designated"), note].filter(Boolean).join(" · ");
+  return (
+    <li className={classes.seat}>
+      <Avatar person={person} size={28} />
+      <div style={{ flex: 1, minWidth: 0 }}>
+        <Text lh={1.3} truncate title={name}>
+          {name}
+        </Text>
+        {notes && (
+          <Text size="xs" c="dimmed">
+            {notes}
+          </Text>
+        )}
+      </div>
+      {children}
+    </li>
+  );
+}

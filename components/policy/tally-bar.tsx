@@ -1,0 +1,70 @@
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import type { Phrase, Standing, Tally } from "@/engine/countersign/policy.ts";
+import { useWords } from "../common/use-words.ts";
+import classes from "./policy.module.css";
+
+interface TallyProps {
+  tally: Tally;
+  standing: Standing;
+  designated: { name: string; state: string | null }[];
+  isCancelled?: boolean;
+}
+
+/** Approvals fill it from the left and rejections from the right. Below it the policy explains itself. */
+export function TallyBar({ tally, standing, designated, isCancelled }: TallyProps) {
+  const t = useTranslations("tally");
+  const words = useWords();
+  // Where only designated seats count, the bar is theirs.
+  const countsAll =
+    !standing.explanation?.length ||
+    standing.explanation.some((phrase) => "text" in phrase || phrase.key === "counted");
+  const { seats, approved, rejected } = countsAll ? tally : tally.designated;
+  const percent = (count: number) => `${Math.min(100, (100 * count) / seats)}%`;
+  const needed = standing.progress?.needed;
+
+  const named = (test: (state: string | null) => boolean) => {
+    const names = designated.filter(({ state }) => test(state)).map(({ name }) => name);
+    return { people: words.list(names), count: names.length };
+  };
+  const say = (phrase: Phrase): string => {
+    if ("text" in phrase) return words.local(phrase.text);
+    if (phrase.key === "counted" || phrase.key === "outOfReach") return t(phrase.key, phrase.values);
+    if (phrase.key === "designatedApproved")
+      return t(
+        phrase.key,
+        named((state) => state === "approved"),
+      );
+    if (phrase.key === "designatedRejected")
+      return t(
+        phrase.key,
+        named((state) => state === "rejected"),
+      );
+    return phrase.key === "designatedWaiting" && !isCancelled
+      ? t(
+          phrase.key,
+          named((state) => state !== "approved"),
+        )
+      : "";
+  };
+  return (
+    <div>
+      <div className={classes.bar} aria-hidden>
+        <span className={classes.approved} style={{ width: percent(approved) }} />
+        <span className={classes.rejected} style={{ width: percent(rejected) }} />
+        {needed !== undefined && (
+          <span
+            className={classes.threshold}
+            style={{ left: percent(needed) }}
+            data-early={needed / seats < 0.3 || undefined}
+          >
+            <span>{t("needed", { needed })}</span>
+          </span>
+        )}
+      </div>
+      <Text mt={10} fw={500} aria-live="polite">
+        {standing.explanation?.map(say).join(t("betweenSentences")) || t("approvedOf", { approved, seats })}
+      </Text>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { Button, Checkbox, Radio, Stack } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { saveProcessAccess } from "@/app/_actions/processes.ts";
+import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { FailureNotice } from "../common/failure.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+
+export function AccessForm({ process: { id, tenant, access } }: { process: ProcessOverview }) {
+  const t = useTranslations();
+  const { run, isBusy, failure } = useAction();
+  const [named, setNamed] = useState([...access.starterGroups.map(asGroup), ...access.starterPeople.map(asPerson)]);
+  const [who, setWho] = useState(access.everyoneMayStart ? "everyone" : named.length ? "some" : "admins");
+  const [recuseRequester, setRecuseRequester] = useState(access.recuseRequester);
+  const [allowOverride, setAllowOverride] = useState(access.allowOverride);
+
+  const chooseWho = (chosen: string) => {
+    // Once others can start it, someone could name themselves as their own approver.
+    if (who === "admins") setRecuseRequester(true);
+    setWho(chosen);
+  };
+  const save = () => {
+    const ids = (kind: string) =>
+      who === "some" ? named.filter((each) => each.kind === kind).map((each) => each.id) : [];
+    const starters = {
+      everyoneMayStart: who === "everyone",
+      starterPeople: ids("person"),
+      starterGroups: ids("group"),
+    };
+    void run(
+      () => saveProcessAccess({ processId: id, ...starters, recuseRequester, allowOverride }),
+      () => confirmDone(t("common.saved")),
+    );
+  };
+  return (
+    <Stack>
+      <Radio.Group label={t("access.who")} value={who} onChange={chooseWho}>
+        <Stack gap={8} mt={8}>
+          {(["admins", "some", "everyone"] as const).map((value) => (
+            <Radio key={value} value={value} label={t(`access.${value}`)} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      {who === "some" && (
+        <DirectoryPicker
+          aria-label={t("access.starters")}
+          kinds={["person", "group"]}
+          tenant={tenant}
+          value={named}
+          onChange={setNamed}
+        />
+      )}
+      <Checkbox
+        label={t("access.recuse")}
+        description={t("access.recuseHelp")}
+        checked={recuseRequester}
+        onChange={(event) => setRecuseRequester(event.target.checked)}
+      />
+      <Checkbox
+        label={t("access.override")}
+        description={t("access.overrideHelp")}
+        checked={allowOverride}
+        onChange={(event) => setAllowOverride(event.target.checked)}
+      />
+      <FailureNotice failure={failure} />
+      <Button onClick={save} loading={isBusy} w="fit-content">
+        {t("common.save")}
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,133 @@
+"use client";
+
+import { ActionIcon, Button, Group, Text } from "@mantine/core";
+import { IconDownload, IconPlayerPlay } from "@tabler/icons-react";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { Diagram } from "../common/diagram.tsx";
+import { Findings } from "../common/failure.tsx";
+import { Notice } from "../common/notice.tsx";
+import { Card, Page } from "../common/page.tsx";
+import { Pager } from "../common/pager.tsx";
+import { Tag } from "../common/tag.tsx";
+import { Time } from "../common/time.tsx";
+import { useAskedText, useRuleSentence } from "../policy/use-sentences.ts";
+import { AccessForm } from "./access-form.tsx";
+import classes from "./processes.module.css";
+import { UploadButton } from "./upload.tsx";
+
+export function ProcessView({ process }: { process: ProcessOverview }) {
+  const t = useTranslations();
+  const { id, name, version, tenant, findings, unbound, diagram } = process;
+  const actions = (
+    <>
+      <UploadButton tenant={tenant} variant="default">
+        {t("processes.newVersion")}
+      </UploadButton>
+      {process.canStart && (
+        <Button component={Link} href={`/new/${id}`} prefetch={false} leftSection={<IconPlayerPlay size={16} />}>
+          {t("processes.start")}
+        </Button>
+      )}
+    </>
+  );
+  const subtitle = [t("common.version", { version }), t("processes.key", { key: process.key }), tenant]
+    .filter(Boolean)
+    .join(" · ");
+  return (
+    <Page
+      title={name}
+      subtitle={subtitle}
+      back={{ href: "/processes", label: t("titles.processes") }}
+      actions={actions}
+    >
+      {unbound.length > 0 && <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>}
+      {findings.length > 0 && <Findings findings={findings} />}
+      {process.steps.length > 0 && <Steps process={process} />}
+      {diagram && (
+        <Card title={t("diagram.title")}>
+          <Diagram diagram={diagram} />
+        </Card>
+      )}
+      <div className={classes.columns}>
+        <Card title={t("access.title")}>
+          <AccessForm key={id} process={process} />
+        </Card>
+        <Versions process={process} />
+      </div>
+    </Page>
+  );
+}
+
+function Steps({ process }: { process: ProcessOverview }) {
+  const t = useTranslations("processes");
+  const sentenceOf = useRuleSentence();
+  const askedText = useAskedText();
+  return (
+    <Card title={t("steps")}>
+      <ol className={classes.lines}>
+        {process.steps.map(({ id, name, asked, rule, sequential }) => (
+          <li key={id}>
+            <div>
+              <Text fw={500}>{name}</Text>
+              <Text c="dimmed" fz={13}>
+                {[askedText(asked) || t("nobody"), rule && sentenceOf(rule, sequential)].filter(Boolean).join(" · ")}
+              </Text>
+            </div>
+            <Button
+              component={Link}
+              href={`/processes/${process.id}/policy?${new URLSearchParams({ step: id })}`}
+              prefetch={false}
+              variant="default"
+              size="xs"
+              flex="none"
+            >
+              {t(rule ? "editPolicy" : "addPolicy")}
+            </Button>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+function Versions({ process }: { process: ProcessOverview }) {
+  const t = useTranslations();
+  return (
+    <Card title={t("processes.versions")}>
+      <ol className={classes.lines}>
+        {process.versions.items.map(({ version, at, by, fileName, changedStep, running }) => (
+          <li key={version}>
+            <div>
+              <Group gap={8}>
+                <Text fw={500}>{t("common.version", { version })}</Text>
+                {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
+                {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
+              </Group>
+              <Text fz={13}>
+                {changedStep
+                  ? t("processes.policyChanged", { step: changedStep })
+                  : t("processes.uploaded", { file: fileName })}
+              </Text>
+              <Text c="dimmed" size="xs">
+                {by && `${by.name} · `}
+                <Time at={at} />
+              </Text>
+            </div>
+            <ActionIcon
+              component="a"
+              href={`/processes/${process.id}/versions/${version}`}
+              download
+              variant="default"
+              aria-label={t("processes.download", { version })}
+            >
+              <IconDownload size={16} />
+            </ActionIcon>
+          </li>
+        ))}
+      </ol>
+      <Pager next={process.versions.next} />
+    </Card>
+  );
+}

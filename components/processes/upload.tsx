@@ -1,0 +1,72 @@
+import { Button, type ButtonProps, FileInput } from "@mantine/core";
+import { IconFileCode, IconUpload } from "@tabler/icons-react";
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { uploadProcess } from "@/app/_actions/processes.ts";
+import { limits } from "@/engine/limits.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useInputError } from "../common/failure.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { TenantInput } from "../forms/tenant-input.tsx";
+
+/** With no `tenant`, the admin may name one. */
+export function UploadButton({ tenant, children, ...button }: ButtonProps & { tenant: string | undefined }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} leftSection={<IconUpload size={16} />} onClick={() => setOpen(true)}>
+        {children}
+      </Button>
+      {isOpen && <UploadDialog fixedTenant={tenant} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefined; onClose(): void }) {
+  const t = useTranslations("upload");
+  const router = useRouter();
+  const action = useAction();
+  const errorOf = useInputError(action.failure);
+  const [file, setFile] = useState<File | null>(null);
+  const [error, setError] = useState<string>();
+  const [tenant, setTenant] = useState(fixedTenant ?? "");
+  const megabytes = limits.modelBytes / 2 ** 20;
+
+  const confirm = () => {
+    if (!file || file.size > limits.modelBytes) return setError(file ? t("tooLarge", { megabytes }) : t("chooseFile"));
+    void action.run(
+      () => uploadProcess(file, tenant),
+      ({ processes: [first, ...others] }) => {
+        confirmDone(
+          others.length
+            ? t("publishedMany", { count: others.length + 1 })
+            : t("published", { version: first?.version ?? 1 }),
+        );
+        onClose();
+        router.push(first && !others.length ? `/processes/${first.processId}` : "/processes");
+      },
+    );
+  };
+  const choose = (chosen: File | null) => {
+    setFile(chosen);
+    setError(undefined);
+    action.setFailure(undefined);
+  };
+  return (
+    <Dialog title={t("title")} confirm={t("publish")} action={action} onConfirm={confirm} onClose={onClose}>
+      <FileInput
+        label={t("file")}
+        description={t("help", { megabytes })}
+        placeholder={t("chooseFile")}
+        accept=".bpmn,.xml"
+        leftSection={<IconFileCode size={16} />}
+        value={file}
+        onChange={choose}
+        error={error}
+        data-autofocus
+      />
+      {fixedTenant === undefined && <TenantInput value={tenant} onChange={setTenant} error={errorOf("tenant")} />}
+    </Dialog>
+  );
+}

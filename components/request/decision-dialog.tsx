@@ -1,0 +1,67 @@
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { decideTask } from "@/app/_actions/requests.ts";
+import type { RequestDetail } from "@/server/requests/detail.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { Notice } from "../common/notice.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { draftOf, valuesOf } from "../forms/draft.ts";
+import { Fields } from "../forms/fields.tsx";
+import { CommentInput } from "./comment-input.tsx";
+import type { Intent } from "./intent.ts";
+
+interface DecisionProps {
+  intent: Extract<Intent, { kind: "decide" }>;
+  request: RequestDetail;
+  onClose(): void;
+  onDecided?(taskId: string): void;
+}
+
+const tones = { accept: "green", reject: "amber", wait: "blue" } as const;
+
+export function DecisionDialog({ intent: { task, action, override }, request, onClose, onDecided }: DecisionProps) {
+  const t = useTranslations("actions");
+  const call = useAction();
+  const [revision] = useState(request.revision);
+  const [comment, setComment] = useState("");
+  const [draft, setDraft] = useState(() => draftOf(task.form.fields, task.form.values, task.form.people));
+  const isRejection = action === "reject";
+  const fields = isRejection ? task.form.fields.map((field) => ({ ...field, required: false })) : task.form.fields;
+  // Other people's votes go on changing what this one would do.
+  const live = request.openTasks.find(({ id }) => id === task.id);
+  const consequence = live?.consequence?.[isRejection ? "rejected" : "approved"];
+
+  const confirm = () =>
+    call.run(
+      () => decideTask({ taskId: task.id, action, override, comment, revision, variables: valuesOf(fields, draft) }),
+      () => {
+        confirmDone(t(`done.${action}`));
+        onClose();
+        if (!override) onDecided?.(task.id);
+      },
+    );
+  return (
+    <Dialog
+      title={t("dialogTitle", { action: t(action), title: request.title, number: request.number })}
+      confirm={t(action)}
+      dangerous={isRejection}
+      action={call}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      {override && <Notice tone="amber">{t("overrideNote", { person: task.assignee?.name ?? task.name })}</Notice>}
+      {consequence && <Notice tone={tones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>}
+      {!live && !call.isBusy && !call.failure && <Notice tone="amber">{t("closedMeanwhile")}</Notice>}
+      {task.documentation && (
+        <Text c="dimmed" style={{ whiteSpace: "pre-wrap" }}>
+          {task.documentation}
+        </Text>
+      )}
+      {fields.length > 0 && (
+        <Fields fields={fields} draft={draft} onChange={setDraft} tenant={request.tenant} failure={call.failure} />
+      )}
+      <CommentInput value={comment} onChange={setComment} isReason={isRejection || override} focused={!fields.length} />
+    </Dialog>
+  );
+}

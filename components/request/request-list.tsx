@@ -1,0 +1,117 @@
+"use client";
+
+import { Button, Group, NativeSelect, Text } from "@mantine/core";
+import { IconListDetails } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import type { Page as Rows } from "@/server/paging.ts";
+import type { RequestRow } from "@/server/requests/rows.ts";
+import { Empty } from "../common/empty.tsx";
+import { Notice } from "../common/notice.tsx";
+import { Card, Page } from "../common/page.tsx";
+import { Pager } from "../common/pager.tsx";
+import { Person } from "../common/person.tsx";
+import { Search } from "../common/search.tsx";
+import { RowLink, Table } from "../common/table.tsx";
+import { StatusTag } from "../common/tag.tsx";
+import { Age } from "../common/time.tsx";
+import { useQuery } from "../common/use-query.ts";
+import { useValueText } from "./values.tsx";
+
+interface ListProps {
+  page: Rows<RequestRow>;
+  processes: { id: string; name: string }[];
+  needingOwner: number;
+}
+
+const statuses = ["running", "approved", "rejected", "completed", "cancelled"] as const;
+
+export function RequestList({ page, processes, needingOwner }: ListProps) {
+  const t = useTranslations();
+  const query = useQuery();
+  const textOf = useValueText();
+  const select = (name: "status" | "process", options: { value: string; label: string }[]) => (
+    <NativeSelect
+      aria-label={t(`requests.${name}`)}
+      flex="1 1 140px"
+      maw={220}
+      value={query.get(name) ?? ""}
+      data={[{ value: "", label: t(`requests.any.${name}`) }, ...options]}
+      onChange={(event) => query.filter({ [name]: event.target.value })}
+    />
+  );
+  const isFiltered = ["search", "status", "process"].some((name) => query.get(name));
+  const title = ({ id, title, number, summary }: RequestRow) => (
+    <>
+      <RowLink href={`/requests/${id}`}>
+        {title}{" "}
+        <Text component="span" c="dimmed" size="xs" fw={400}>
+          #{number}
+        </Text>
+      </RowLink>
+      <Text c="dimmed" fz={13} lineClamp={1} suppressHydrationWarning>
+        {summary.map(({ value }) => textOf(value)).join(" · ")}
+      </Text>
+    </>
+  );
+  return (
+    <Page title={t("titles.requests")}>
+      {needingOwner > 0 && query.get("status") !== "needs-owner" && (
+        <Notice
+          tone="amber"
+          action={
+            <Button size="xs" variant="default" onClick={() => query.filter({ status: "needs-owner", process: null })}>
+              {t("requests.show")}
+            </Button>
+          }
+        >
+          {t("requests.needingOwner", { count: needingOwner })}
+        </Notice>
+      )}
+      <Group gap="xs">
+        <Search placeholder={t("inbox.search")} flex="2 1 260px" />
+        {select("status", [
+          ...statuses.map((value) => ({ value, label: t(`statuses.${value}`) })),
+          { value: "needs-owner", label: t("states.needs-owner") },
+        ])}
+        {select(
+          "process",
+          processes.map(({ id, name }) => ({ value: id, label: name })),
+        )}
+      </Group>
+      {page.items.length ? (
+        <Table
+          rows={page.items}
+          keyOf={({ id }) => id}
+          columns={[
+            { title: t("titles.request"), cell: title },
+            {
+              title: t("requests.requester"),
+              wide: true,
+              cell: ({ requester }) => requester && <Person person={requester} />,
+            },
+            { title: t("requests.status"), cell: ({ status }) => <StatusTag status={status} /> },
+            { title: t("requests.waitingAt"), wide: true, cell: ({ steps }) => steps.join(" · ") },
+            {
+              title: t("requests.started"),
+              wide: true,
+              cell: ({ startedAt }) => (
+                <Text c="dimmed">
+                  <Age at={startedAt} />
+                </Text>
+              ),
+            },
+          ]}
+        />
+      ) : (
+        <Card>
+          <Empty
+            icon={<IconListDetails />}
+            title={t(isFiltered ? "common.noMatch" : "requests.empty")}
+            text={t(isFiltered ? "common.noMatchText" : "requests.emptyText")}
+          />
+        </Card>
+      )}
+      <Pager next={page.next} />
+    </Page>
+  );
+}

@@ -1,0 +1,104 @@
+import { Group, Stack, Text } from "@mantine/core";
+import { useFormatter, useLocale, useTranslations } from "next-intl";
+import { Fragment } from "react";
+import type { Shown, ShownField } from "@/server/requests/shown.ts";
+import { Person } from "../common/person.tsx";
+import classes from "./request.module.css";
+
+/** A value in one line. */
+export function useValueText(): (value: Shown) => string {
+  const t = useTranslations("common");
+  const format = useFormatter();
+  const locale = useLocale();
+  const list = (items: string[], more: number) =>
+    [...items, ...(more ? [t("andMore", { count: more })] : [])].join(t("comma"));
+
+  return function textOf(value): string {
+    switch (value.kind) {
+      case "empty":
+        return "—";
+      case "text":
+        return value.text;
+      case "boolean":
+        return t(value.value ? "yes" : "no");
+      case "number":
+        return numberText(value, locale);
+      case "date":
+        // A date with no time is stored as midnight in UTC, and is the same day everywhere.
+        return format.dateTime(
+          value.date,
+          value.hasTime ? { dateStyle: "medium", timeStyle: "short" } : { dateStyle: "medium", timeZone: "UTC" },
+        );
+      case "people":
+        return list(
+          value.people.map(({ name }) => name),
+          value.more,
+        );
+      case "list":
+        return list(value.items.map(textOf), value.more);
+      case "object":
+        return list(
+          value.fields.map((field) => `${field.label} ${textOf(field.value)}`),
+          0,
+        );
+    }
+  };
+}
+
+/** Intl formats a numeric string exactly, but shows at most 20 decimals. An approver never sees a rounded amount. */
+function numberText({ digits, money, currency }: Extract<Shown, { kind: "number" }>, locale: string): string {
+  if (/\.\d{21}|e/.test(digits)) return [digits, currency].filter(Boolean).join(" ");
+  const style = currency
+    ? ({ style: "currency", currency, currencyDisplay: "narrowSymbol" } as const)
+    : { minimumFractionDigits: money ? 2 : 0 };
+  return new Intl.NumberFormat(locale, { ...style, maximumFractionDigits: 20 }).format(digits as `${number}`);
+}
+
+export function Values({ fields }: { fields: ShownField[] }) {
+  return (
+    <dl className={classes.values}>
+      {fields.map(({ name, label, value }) => (
+        <Fragment key={name}>
+          <dt>{label}</dt>
+          <dd>
+            <Value value={value} />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+function Value({ value }: { value: Shown }) {
+  const t = useTranslations("common");
+  const textOf = useValueText();
+  const more = "more" in value && value.more > 0 && t("andMore", { count: value.more });
+  if (value.kind === "object") return <Values fields={value.fields} />;
+  if (value.kind === "people") {
+    const people = new Map(value.people.map((person) => [person.id, person]));
+    return (
+      <Group gap="4px 14px">
+        {[...people].map(([id, person]) => (
+          <Person key={id} person={person} />
+        ))}
+        {more}
+      </Group>
+    );
+  }
+  if (value.kind === "list" && value.items.some(({ kind }) => kind === "object")) {
+    return (
+      <Stack>
+        {value.items.map((item, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: the items have no identity but their place
+          <Value key={index} value={item} />
+        ))}
+        {more}
+      </Stack>
+    );
+  }
+  return (
+    <Text component="span" fw={value.kind === "number" && value.money ? 600 : undefined} suppressHydrationWarning>
+      {textOf(value)}
+    </Text>
+  );
+}

@@ -1,0 +1,70 @@
+"use client";
+
+import { createTheme, MantineProvider } from "@mantine/core";
+import { Notifications } from "@mantine/notifications";
+import { useRouter } from "next/navigation";
+import { useTimeZone } from "next-intl";
+import { type ReactNode, useEffect } from "react";
+import { setCookie } from "./cookie.ts";
+
+const fontFamily = `system-ui, -apple-system, "Segoe UI", Roboto, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
+
+const theme = createTheme({
+  fontFamily,
+  headings: {
+    fontFamily,
+    fontWeight: "600",
+    sizes: { h1: { fontSize: "20px" }, h2: { fontSize: "15px" }, h3: { fontSize: "14px" } },
+  },
+  fontSizes: { xs: "12px", sm: "14px", md: "14px" },
+  primaryColor: "brand",
+  primaryShade: 6,
+  defaultRadius: 6,
+  cursorType: "pointer",
+  respectReducedMotion: true,
+  colors: {
+    brand: [
+      "#eef3ff",
+      "#dbe4fd",
+      "#b5c8fa",
+      "#8caaf6",
+      "#6a8ff2",
+      "#4a77ee",
+      "#2b5ce6",
+      "#2450c8",
+      "#1d43a8",
+      "#17368a",
+    ],
+    dark: [
+      "#e6e8eb",
+      "#c5c9d0",
+      "#a3a9b3",
+      "#767d88",
+      "#41464f",
+      "#33373e",
+      "#272b31",
+      "#1f2227",
+      "#191c20",
+      "#15171b",
+    ],
+  },
+  components: { InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } } },
+});
+
+export function Providers({ children }: { children: ReactNode }) {
+  const router = useRouter();
+  const shownZone = useTimeZone();
+  useEffect(() => {
+    const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+    if (timeZone === shownZone) return;
+    setCookie("zone", timeZone);
+    router.refresh();
+  }, [router, shownZone]);
+
+  return (
+    <MantineProvider theme={theme} defaultColorScheme="auto">
+      <Notifications position="top-center" autoClose={3000} />
+      {children}
+    </MantineProvider>
+  );
+}

@@ -1,0 +1,122 @@
+"use client";
+
+import { Burger, Drawer, Text, VisuallyHidden } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconInbox, IconListDetails, IconSitemap, IconSquarePlus, IconUser, IconUsersGroup } from "@tabler/icons-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import type { Viewer } from "@/server/access.ts";
+import { Count, Tag } from "../common/tag.tsx";
+import { AccountMenu } from "./account-menu.tsx";
+import { Logo } from "./logo.tsx";
+import classes from "./shell.module.css";
+import { useLiveUpdates } from "./use-live-updates.ts";
+
+interface ShellProps {
+  viewer: Viewer;
+  todo: number;
+  needingOwner: number;
+  demo: boolean;
+  children: ReactNode;
+}
+
+const icons = {
+  inbox: IconInbox,
+  new: IconSquarePlus,
+  requests: IconListDetails,
+  processes: IconSitemap,
+  people: IconUser,
+  groups: IconUsersGroup,
+};
+
+export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps) {
+  const t = useTranslations();
+  const path = usePathname();
+  const [isOpen, drawer] = useDisclosure();
+  useLiveUpdates();
+  const isAdmin = viewer.roles.includes("admin");
+
+  const link = (page: keyof typeof icons, badge?: ReactNode) => {
+    const Icon = icons[page];
+    const isCurrent = path.split("/")[1] === page;
+    return (
+      <Link
+        href={`/${page}`}
+        prefetch={false}
+        className={classes.link}
+        aria-current={isCurrent ? "page" : undefined}
+        onClick={drawer.close}
+      >
+        <Icon size={18} stroke={1.7} />
+        <span style={{ flex: 1 }}>{t(`titles.${page}`)}</span>
+        {badge}
+      </Link>
+    );
+  };
+  const navigation = (
+    <nav className={classes.navigation} aria-label={t("shell.menu")}>
+      {link("inbox", <Count value={todo} tone="blue" />)}
+      {link("new")}
+      {(isAdmin || viewer.roles.includes("auditor")) && (
+        <>
+          <Text size="xs" c="dimmed" px={10} mt="md" mb={2}>
+            {t("shell.manage")}
+          </Text>
+          {link(
+            "requests",
+            needingOwner > 0 && (
+              <span title={t("states.needs-owner")}>
+                <VisuallyHidden>{t("states.needs-owner")}</VisuallyHidden>
+                <Count value={needingOwner} tone="amber" />
+              </span>
+            ),
+          )}
+        </>
+      )}
+      {isAdmin && link("processes")}
+      {isAdmin && link("people")}
+      {isAdmin && link("groups")}
+      <div className={classes.foot}>
+        {demo && <Tag tone="amber">{t("shell.sampleData")}</Tag>}
+        <AccountMenu viewer={viewer} demo={demo} />
+      </div>
+    </nav>
+  );
+
+  return (
+    <div className={classes.shell}>
+      <a href="#content" className={classes.skip}>
+        {t("shell.skip")}
+      </a>
+      <header className={classes.side}>
+        <div className={classes.brand}>
+          <Logo />
+          <Burger
+            className={classes.burger}
+            size="sm"
+            opened={isOpen}
+            onClick={drawer.open}
+            aria-label={t("shell.menu")}
+          />
+        </div>
+        {navigation}
+      </header>
+      <Drawer
+        opened={isOpen}
+        onClose={drawer.close}
+        position="right"
+        size={280}
+        title={t("shell.menu")}
+        closeButtonProps={{ "aria-label": t("common.close") }}
+        classNames={{ body: classes.drawer }}
+      >
+        {navigation}
+      </Drawer>
+      <main id="content" className={classes.main}>
+        {children}
+      </main>
+    </div>
+  );
+}

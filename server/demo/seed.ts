@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { migrate, packageRoot } from "../../engine/store/migrate.ts";
+import type { Viewer } from "../access.ts";
+import { type Context, type ContextOptions, createContext } from "../context.ts";
+import { saveGroup } from "../directory/groups.ts";
+import { createPerson } from "../directory/people.ts";
+import { openTasks } from "../inbox/inbox.ts";
+import { saveProcessAccess, uploadProcess } from "../processes/publish.ts";
+import { startRequest } from "../requests/start.ts";
+import { decideTask } from "../requests/tasks.ts";
+import { chineseLabels, groups, type Language, people, say } from "./company.ts";
+import { type SampleValue, type Story, stories } from "./stories.ts";
+
+const hourMs = 3_600_000;
+
+export function demoLanguage(asked = "en"): Language {
+  if (asked !== "en" && asked !== "zh-CN") throw new Error(`--lang is en or zh-CN, not ${asked}.`);
+  return asked;
+}
+
+function viewerOf(id: string): Viewer {
+  const { role = "member", groups = [] } = people.find((person) => person.id === id) ?? {};
+  return { id, name: id, tenant: "", roles: [role], groups };
+}
+
+/** Builds the sample company through the same use cases as the pages, on a clock set back in time. */
+export async function seedDemo(options: ContextOptions, folder: string, language: Language): Promise<void> {
+  const finished = join(folder, "seeded");
+  if (existsSync(finished)) return;
+  console.log("Setting up the sample company…");
+  // Clears what an interrupted attempt left.
+  await options.database.sql.unsafe("drop schema public cascade; create schema public").simple();
+  await migrate(options.database.sql);
+
+  const clock = { time: Date.now() - 400 * hourMs };
+  const context = createContext({ ...options, now: () => new Date(clock.time) });
+  await seedCompany(context, language);
+  for (const story of stories) await play(context, story, language, clock);
+  context.live.close();
+  await writeFile(finished, "");
+}
+
+async function seedCompany(context: Context, language: Language): Promise<void> {
+  const admin = viewerOf("ada");
+  for (const [id, name] of Object.entries(groups))
+    await saveGroup(context, admin, { id, name: say(name, language), members: [], isNew: true });
+  for (const { id, name, manager, groups, role = "member" } of people) {
+    const person = {
+      id,
+      name: say(name, language),
+      email: `${id}@example.com`,
+      managerId: manager,
+      groups,
+      roles: [role],
+    };
+    await createPerson(context, admin, person);
+  }
+  for (const key of new Set(stories.map(({ process }) => process))) {
+    const fileName = `${key}.bpmn`;
+    const english = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
+    const labels = /(?<= name=")[^"]+|(?<=<documentation>)[^<]+/g;
+    const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
+    for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
+      .processes) {
+      const access = {
+        everyoneMayStart: true,
+        starterPeople: [],
+        starterGroups: [],
+        recuseRequester: true,
+        allowOverride: true,
+      };
+      await saveProcessAccess(context, admin, { processId, ...access });
+    }
+  }
+}
+
+async function play(context: Context, story: Story, language: Language, clock: { time: number }): Promise<void> {
+  const resolve = (value: SampleValue) => {
+    if (typeof value === "string") return value;
+    return "inDays" in value
+      ? new Date(clock.time + value.inDays * 24 * hourMs).toISOString().slice(0, 10)
+      : say(value, language);
+  };
+  const formOf = (form: Story["form"] = {}) =>
+    Object.fromEntries(Object.entries(form).map(([name, value]) => [name, resolve(value)]));
+
+  clock.time = Date.now() - story.hoursAgo * hourMs;
+  const request = await startRequest(context, viewerOf(story.by), {
+    process: story.process,
+    variables: formOf(story.form),
+  });
+  for (const [index, act] of story.acts.entries()) {
+    const [person, action, comment, form] = typeof act === "string" ? [act, "approve" as const] : act;
+    const viewer = viewerOf(person);
+    const task = (await openTasks(context, viewer, {})).items.find(({ requestId }) => requestId === request.id);
+    if (!task) throw new Error(`In the sample ${story.process}, ${person} has no task to ${action}.`);
+    clock.time += Math.min(5, story.hoursAgo / 8) * hourMs * (0.6 + (index % 3) * 0.37);
+    await decideTask(context, viewer, {
+      taskId: task.id,
+      action,
+      comment: comment && say(comment, language),
+      variables: formOf(form),
+      override: false,
+    });
+  }
+}
