@@ -1,5 +1,6 @@
 import { checkInstances } from "../elements/loop-items.ts";
 import type { UserTask } from "../model/graph.ts";
+import { allReplaced } from "../runtime/carried.ts";
 import { beginRound } from "../runtime/lifecycle.ts";
 import type { Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -16,7 +17,7 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
   const { rule, policy } = countersignOf(step);
   const { recused } = run.instance;
   const number = beginRound(run, step.id);
-  token.carried = undefined;
+  token.carried = allReplaced(token.carried);
   const places = seat(rule, await nomineesOf(run, token, step), recused);
   checkInstances(step, places.length);
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { cancelChildren } from "../runtime/cancel.ts";
+import { withVerdict } from "../runtime/carried.ts";
 import { endRequest, planLeave, recordVerdict } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
@@ -64,5 +65,5 @@ async function count(run: Run, token: Token, { round, seat, vote }: Ballot): Pro
   const { outcome } = step;
   if (outcome) scope.set(outcome.variable, typed(outcome.variable, accepted ? outcome.approved : outcome.rejected));
   scope.set("nextSeqId", { type: "String", value: nextSeqId });
-  token.carried = { verdict, nextSeqId, forks: 0 };
+  token.carried = withVerdict(token.carried, { step: step.id, round: round.number, verdict, nextSeqId });
 }

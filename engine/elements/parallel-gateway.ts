@@ -1,7 +1,8 @@
 import type { FlowNode } from "../model/graph.ts";
+import { joined } from "../runtime/carried.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
-import type { CarriedVerdict, Token } from "../runtime/state.ts";
+import type { Token } from "../runtime/state.ts";
 
 /** Joins as both peers do: by counting tokens against the incoming flows, whichever flow each came by. */
 export function enterParallelGateway(run: Run, token: Token, gateway: FlowNode): void {
@@ -12,19 +13,11 @@ export function enterParallelGateway(run: Run, token: Token, gateway: FlowNode):
       .filter((each) => each.arrived && each.elementId === gateway.id);
     if (arrived.length < gateway.incoming.length) return;
     token.arrived = undefined;
-    token.carried = joined(arrived.flatMap(({ carried }) => carried ?? []));
+    token.carried = joined(arrived.map(({ carried }) => carried));
     for (const other of arrived.filter((each) => each !== token)) {
       run.record({ type: "element-left", element: gateway.id, token: other.id });
       run.removeToken(other);
     }
   }
   planLeave(run, token);
-}
-
-/** Verdicts from inside the branches beat one from before the fork. Among them a rejection wins, whoever was last. */
-function joined(verdicts: CarriedVerdict[]): CarriedVerdict | undefined {
-  const forks = Math.min(...verdicts.map((each) => each.forks));
-  const newest = verdicts.filter((each) => each.forks === forks);
-  const chosen = newest.find(({ verdict }) => verdict === "rejected") ?? newest.at(-1);
-  return chosen && { ...chosen, forks: Math.max(0, forks - 1) };
 }

@@ -7,7 +7,7 @@ import { fireExecutionListeners } from "./listeners.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import type { CarriedVerdict, Token, Verdict } from "./state.ts";
+import type { Token, Verdict } from "./state.ts";
 
 // A token is made for each visit to a node. It enters (start listeners, then the node's behaviour), may wait, and
 // leaves (end listeners, then a new token on each flow taken). Each of those is a move on the run's agenda.
@@ -34,12 +34,11 @@ export function planLeave(run: Run, token: Token): void {
     const flows = chosenEarly ?? flowsOutOf(scope, node);
     run.record({ type: "element-left", element: node.id, token: token.id });
     run.removeToken(token);
-    const carried = token.carried && { ...token.carried, forks: token.carried.forks + (flows.length > 1 ? 1 : 0) };
-    for (const flow of flows) planTake(run, flow, token.parentId, carried);
+    for (const flow of flows) planTake(run, flow, token);
   });
 }
 
-function planTake(run: Run, flow: SequenceFlow, parentId: string | null, carried: CarriedVerdict | undefined): void {
+function planTake(run: Run, flow: SequenceFlow, { parentId, carried }: Token): void {
   const token = run.addToken({ parentId, elementId: flow.target.id, carried });
   run.plan(token, async () => {
     run.record({ type: "flow-taken", element: flow.id });

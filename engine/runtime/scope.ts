@@ -4,6 +4,7 @@ import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type Element, label } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import type { TypedValue } from "../variables/value.ts";
+import { allReplaced, nextSeqIdOf } from "./carried.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -33,15 +34,16 @@ export class Scope {
   }
 
   get(name: string): TypedValue | undefined {
-    const carried = name === "nextSeqId" ? this.#tokens.find((token) => token.carried)?.carried : undefined;
-    if (carried) return { type: "String", value: carried.nextSeqId };
+    const carried =
+      name === "nextSeqId" ? nextSeqIdOf(this.#tokens.find((token) => token.carried)?.carried) : undefined;
+    if (carried !== undefined) return { type: "String", value: carried };
     const owner = this.#ownerOf(name);
     return owner === undefined ? undefined : this.#local(owner, name);
   }
 
   /** Writes to the nearest scope that has the name, or else to the process. */
   set(name: string, value: TypedValue): void {
-    if (name === "nextSeqId") for (const token of this.#tokens) token.carried = undefined;
+    if (name === "nextSeqId") for (const token of this.#tokens) token.carried = allReplaced(token.carried);
     this.run.variables.set(this.#ownerOf(name) ?? this.run.instance.id, name, value);
   }
 

@@ -33,15 +33,17 @@ export interface Token {
   roundId?: string;
   /** Set while it waits at a parallel join. */
   arrived?: true;
-  carried?: CarriedVerdict;
+  carried?: CarriedVerdict[];
 }
 
-/** The last verdict on a token's own path. It hides the shared `nextSeqId`, which a parallel step may overwrite. */
+/** A step's latest verdict on one token's path. */
 export interface CarriedVerdict {
+  step: string;
+  round: number;
   verdict: Verdict;
   nextSeqId: string;
-  /** How many forks that have not joined yet lie between the verdict and the token. */
-  forks: number;
+  /** Set once the path has entered a later step, or has set `nextSeqId` itself. */
+  replaced?: true;
 }
 
 export const initialState = (): State => ({ format: 1, tokens: [], steps: [], sequence: 0, revision: 0, replaced: [] });

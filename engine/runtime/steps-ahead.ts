@@ -1,32 +1,51 @@
 import type { FlowNode, UserTask } from "../model/graph.ts";
 import { isRefusal } from "../refusal.ts";
 import { typed } from "../variables/value.ts";
+import { joined, withVerdict } from "./carried.ts";
 import { flowsOutOf } from "./flows.ts";
+import { beginRound, recordVerdict } from "./lifecycle.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
+import type { Token } from "./state.ts";
 
 /**
  * The steps still to come if every approver says yes, as far as today's data decides the route. It changes the run's
  * variables, so the run must not be written.
  */
 export function stepsAhead(run: Run): UserTask[] {
-  const scope = new Scope(run);
-  const waiting = run.tokens.childrenOf(null).map((token) => run.nodeOf(token));
-  const seen = new Set<FlowNode>(waiting);
-  for (const node of seen) {
-    if (node.type === "userTask") {
-      const { countersign, outcome } = node;
-      if (countersign) scope.set("nextSeqId", typed("nextSeqId", countersign.accept));
-      if (outcome) scope.set(outcome.variable, typed(outcome.variable, outcome.approved));
-      const { state } = run.instance;
-      state.steps = [{ step: node.id, round: 0, verdict: "accepted" }, ...state.steps];
-    }
+  const scouts = new Map<FlowNode, Token>();
+  const queue: [FlowNode, Token][] = [];
+  const reach = (node: FlowNode, carried: Token["carried"]) => {
+    const scout = scouts.get(node) ?? { id: "", parentId: null, elementId: node.id };
+    scout.carried = joined([scout.carried, carried]);
+    if (!scouts.has(node)) queue.push([node, scout]);
+    scouts.set(node, scout);
+  };
+  for (const token of run.tokens.childrenOf(null)) reach(run.nodeOf(token), token.carried);
+  const waiting = scouts.size;
+
+  // Joins go last, because what follows one can depend on any of its branches.
+  const next = () => queue.sort(([a], [b]) => Number(isJoin(a)) - Number(isJoin(b))).shift();
+  for (let entry = next(); entry; entry = next()) {
+    const [node, scout] = entry;
+    const scope = new Scope(run, scout);
+    if (node.type === "userTask") supposeYes(scope, scout, node);
     try {
-      for (const flow of flowsOutOf(scope, node)) seen.add(flow.target);
+      for (const flow of flowsOutOf(scope, node)) reach(flow.target, scout.carried);
     } catch (error) {
       // The route from here depends on an answer that nobody has given yet.
       if (!isRefusal(error)) throw error;
     }
   }
-  return [...seen].filter((node) => node.type === "userTask").filter((node) => !waiting.includes(node));
+  return [...scouts.keys()].slice(waiting).filter((node) => node.type === "userTask");
+}
+
+const isJoin = (node: FlowNode) => node.type === "parallelGateway" && node.incoming.length > 1;
+
+function supposeYes(scope: Scope, scout: Token, { id: step, countersign, outcome }: UserTask): void {
+  const verdict = "accepted";
+  const round = beginRound(scope.run, step);
+  recordVerdict(scope.run, step, verdict);
+  if (outcome) scope.set(outcome.variable, typed(outcome.variable, outcome.approved));
+  if (countersign) scout.carried = withVerdict(scout.carried, { step, round, verdict, nextSeqId: countersign.accept });
 }
