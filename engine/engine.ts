@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import type { Actor } from "./commands/actor.ts";
+import { type Actor, actingIn } from "./commands/actor.ts";
 import { cancel } from "./commands/cancel.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
 import { claim, release, transfer } from "./commands/holding.ts";
@@ -24,6 +24,7 @@ export interface EngineOptions {
 }
 
 type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
+type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<void>;
 
 /** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
 export interface Engine {
@@ -49,10 +50,10 @@ export function assemble({ sql, plugins = [], now = () => new Date(), directory,
   const repository = new Repository(sql, registry, now);
   const runner = new Runner({ sql, registry, repository, now, directory, onCommit });
 
-  const onTask = (call: TaskCall, command: (run: Run, task: Task, allowOverride: boolean) => Promise<void>) =>
+  const onTask = (call: TaskCall, command: TaskCommand) =>
     runner.change({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
       const task = run.ledger.tasks.get(call.taskId);
-      await command(run, task, allowOverride);
+      await command(run, task, actingIn(run.instance.tenant, call.actor), allowOverride);
       return taskResultOf(run, task);
     });
 
@@ -63,9 +64,10 @@ export function assemble({ sql, plugins = [], now = () => new Date(), directory,
         await start(run, call);
         return requestOf(run, [...run.ledger.tasks.changed]);
       }),
-    decide: (call) => onTask(call, (run, task, allowOverride) => decide(run, task, call, allowOverride)),
-    claim: (call) => onTask(call, (run, task) => claim(run, task, call.actor)),
-    release: (call) => onTask(call, (run, task) => release(run, task, call.actor)),
+    decide: (call) =>
+      onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
+    claim: (call) => onTask(call, claim),
+    release: (call) => onTask(call, release),
     transfer: (call) => onTask(call, (run, task) => transfer(run, task, call.to, call.comment)),
     cancel: (call) => runner.change({ requestId: call.requestId }, call, (run) => cancel(run, call.comment)),
     async request(requestId) {

@@ -52,7 +52,13 @@ export function mayStart(viewer: Viewer, process: Process): boolean {
 }
 
 export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
-  return { id: viewer.id, groups: viewer.groups, tenant: tenantOf(viewer), mayOverride: override && isAdmin(viewer) };
+  return {
+    id: viewer.id,
+    groups: viewer.groups,
+    groupsTenant: viewer.tenant,
+    tenant: tenantOf(viewer),
+    mayOverride: override && isAdmin(viewer),
+  };
 }
 
 /** To someone with no part in it, a request and its tasks do not exist. */

@@ -2,8 +2,14 @@
 export interface Actor {
   id: string;
   groups?: string[];
+  /** Whose groups they are, for an actor with no `tenant`. Another tenant's group of the same name is another group. */
+  groupsTenant?: string;
   /** When given, no other tenant's request exists for this call. "" is the absence of a tenant. */
   tenant?: string;
   /** Whether this call may decide someone else's task. It is recorded as an override. */
   mayOverride?: boolean;
+}
+
+export function actingIn(tenant: string, actor: Actor): Actor {
+  return (actor.groupsTenant ?? tenant) === tenant ? actor : { ...actor, groups: [] };
 }
