@@ -5,6 +5,8 @@ export const limits = {
   idLength: 255,
   expressionLength: 4000,
   expressionDepth: 100,
+  /** Names, values and signs in one `${...}`. A chain such as `a+b+c` is as deep to evaluate as it is long. */
+  expressionSymbols: 600,
   jsonDepth: 50,
   numberDigits: 100,
   /** Seats of one step, or instances of one multi-instance activity. */

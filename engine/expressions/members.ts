@@ -1,5 +1,5 @@
 import { isMap, type Value, type ValueMap } from "../variables/value.ts";
-import { describe, Host, type Operand, operandOf, toLong, toText } from "./operand.ts";
+import { Host, type Operand, operandOf, shown, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
 
 // Every look-up here is of own properties, so no expression reaches a prototype.
@@ -10,7 +10,7 @@ export function member(target: Operand, key: Operand): Operand {
   if (Array.isArray(target)) return operandOf(target[Number(toLong(key))] ?? null);
   if (isMap(target)) return operandOf(own(target, toText(key)) ?? null);
   const property = target instanceof Host ? own(target.properties, toText(key)) : undefined;
-  if (!property) throw new ExpressionError(`${describe(target)} has no property ${describe(key)}`);
+  if (!property) throw new ExpressionError(`${shown(target)} has no property ${shown(key)}`);
   return operandOf(property());
 }
 
@@ -56,7 +56,7 @@ export const valueMethodNames = new Set([
 export function callMethod(target: Operand, name: string, args: Operand[]): Operand {
   if (target === null) return null;
   const result = resultOf(target, name, args);
-  if (result === undefined) throw new ExpressionError(`${describe(target)} has no method "${name}"`);
+  if (result === undefined) throw new ExpressionError(`${shown(target)} has no method "${name}"`);
   return result;
 }
 

@@ -29,14 +29,14 @@ export function typedOperand(name: string, operand: Operand): TypedValue {
   return typeof operand === "number" ? { type: "Double", value: operand } : value;
 }
 
-export function describe(operand: Operand): string {
+export function shown(operand: Operand): string {
   if (operand instanceof Host) return "an engine object";
   const text = canonicalJson(operand);
   return text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
 }
 
 export function cannotBe(kind: string, operand: Operand): never {
-  throw new ExpressionError(`${describe(operand)} is not ${kind}`);
+  throw new ExpressionError(`${shown(operand)} is not ${kind}`);
 }
 
 export function toBoolean(operand: Operand): boolean {

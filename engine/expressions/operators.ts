@@ -1,6 +1,6 @@
 import { canonicalJson } from "../variables/json.ts";
 import { type Decimal, isDecimal, isMap } from "../variables/value.ts";
-import { describe, Host, type Operand, toBoolean, toDecimal, toDouble, toLong, toText } from "./operand.ts";
+import { Host, type Operand, shown, toBoolean, toDecimal, toDouble, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
 
 // JUEL picks the type of an operation from the first of these that either side has: decimal, double, long, boolean, text.
@@ -33,7 +33,7 @@ function compare(left: Operand, right: Operand): number {
   if (numeric !== undefined) return numeric;
   if (either("string", left, right)) return order(toText(left), toText(right));
   if (left instanceof Date && right instanceof Date) return order(left.getTime(), right.getTime());
-  throw new ExpressionError(`${describe(left)} and ${describe(right)} have no order`);
+  throw new ExpressionError(`${shown(left)} and ${shown(right)} have no order`);
 }
 
 interface Arithmetic {

@@ -30,6 +30,9 @@ export function parse(source: string): Syntax {
       continue;
     }
     const { lexemes, end } = tokenize(source, opening.lastIndex);
+    if (lexemes.length > limits.expressionSymbols) {
+      throw new ExpressionError(`it has more than ${limits.expressionSymbols} names, values and signs`);
+    }
     parts.push(new Parser(lexemes).whole());
     position = opening.lastIndex = end;
   }

@@ -82,20 +82,22 @@ function checkWellFormed(text: string): void {
   if (!text.trim()) throw new XmlError("not-xml", "The file is empty.", 1);
   if (!text.trimStart().startsWith("<"))
     throw new XmlError("not-xml", "The file is not XML, so it is not a BPMN model.", 1);
+  const result = XMLValidator.validate(text);
+  // The validator blames line 1 for a file that just stops, and the cut may also have split a character.
+  const rootTag = /<([^\s?!>/]+)/.exec(text)?.[1] ?? "";
+  const closing = text.indexOf(`</${rootTag}`);
+  const isCut = closing < 0 ? result !== true : !text.includes(">", closing);
+  if (rootTag.endsWith("definitions") && isCut) {
+    const message = `The file ends before </${rootTag}>: it is truncated.`;
+    throw new XmlError("truncated-xml", message, lineAt(text.trimEnd().length));
+  }
   const undecodable = text.search(/[\uFFFD\0]/);
   if (undecodable >= 0) {
     const message =
       "Some bytes are not valid in the file's encoding. Save it as UTF-8, or declare its encoding on line 1.";
     throw new XmlError("wrong-encoding", message, lineAt(undecodable));
   }
-  const result = XMLValidator.validate(text);
   if (result === true) return;
-  // The validator blames line 1 for a file that just stops.
-  const rootTag = /<([^\s?!>/]+)/.exec(text)?.[1] ?? "";
-  if (rootTag.endsWith("definitions") && !text.includes(`</${rootTag}`)) {
-    const message = `The file ends before </${rootTag}>: it is truncated.`;
-    throw new XmlError("truncated-xml", message, lineAt(text.trimEnd().length));
-  }
   throw new XmlError("malformed-xml", `The XML is not well-formed: ${result.err.msg}`, result.err.line);
 }
 

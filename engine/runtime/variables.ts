@@ -1,5 +1,7 @@
+import { limits } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
 import { decode, encode } from "../variables/stored.ts";
-import type { TypedValue } from "../variables/value.ts";
+import { isStorableText, type TypedValue } from "../variables/value.ts";
 import type { Variable } from "./records.ts";
 
 /** A request's variables by scope. A value is decoded only when it is read, so a long list costs a vote nothing. */
@@ -19,6 +21,10 @@ export class Variables {
   }
 
   set(scopeId: string, name: string, value: TypedValue): void {
+    if (name.length > limits.idLength || !isStorableText(name)) {
+      const shown = JSON.stringify(name.slice(0, 60));
+      throw new Refusal("invalid-input", `The variable name ${shown} is too long, or cannot be stored.`, { name });
+    }
     const scope = this.#scope(scopeId);
     const row = Object.assign(scope.get(name) ?? { scopeId, name, live: true }, encode(value));
     scope.set(name, row);

@@ -9,6 +9,8 @@ export function parseJson(text: string): Value {
 function exactNumber(text: string): number | bigint | Decimal {
   const number = Number(text);
   if (isInteger(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
+  // An exponent past Decimal's own range would silently become zero or infinity.
+  if (/e[+-]?0*[1-9]\d{9}/i.test(text)) throw new RangeError("a number's exponent is out of range");
   const decimal = new Decimal(text);
   return Number.isFinite(number) && decimal.eq(number) ? number : decimal;
 }

@@ -35,9 +35,11 @@ export function poolOver(database: PGlite): Sql {
 export async function openEmbedded(folder: string): Promise<{ sql: Sql; close(): Promise<void> }> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(folder);
-  const files = join(folder, "database");
-  if (!fs.existsSync(files)) await initialize(files);
-  const database = await PGlite.create({ fs: new SyncedFiles(files), startParams });
+  const database = await openFiles(join(folder, "database")).catch(async (cause) => {
+    await unlock();
+    // What PGlite throws may have no message at all.
+    throw new Error(`The database in ${folder} cannot be opened. ${cause?.message ?? ""}`.trim(), { cause });
+  });
   const sql = poolOver(database);
   return {
     sql,
@@ -47,6 +49,11 @@ export async function openEmbedded(folder: string): Promise<{ sql: Sql; close():
       await unlock();
     },
   };
+}
+
+async function openFiles(files: string): Promise<PGlite> {
+  if (!fs.existsSync(files)) await initialize(files);
+  return PGlite.create({ fs: new SyncedFiles(files), startParams });
 }
 
 /** Made beside its place and then moved, so that an interrupted first start leaves no half a database. */

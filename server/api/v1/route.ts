@@ -48,7 +48,7 @@ export function route<Body, Result, Answer>(definition: Route<Body, Result, Answ
     throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
   };
   return (app, context) => {
-    describe(app, definition);
+    addToDocument(app, definition);
     app.on(definition.method, definition.path.replace("{id}", ":id"), bodyLimit({ maxSize, onError }), async (http) => {
       const { status, body } = await serve(definition, context, http);
       return new Response(body, {
@@ -100,7 +100,7 @@ function jsonOf(bytes: Uint8Array): unknown {
   }
 }
 
-function describe<Body, Result, Answer>(app: OpenAPIHono, definition: Route<Body, Result, Answer>): void {
+function addToDocument<Body, Result, Answer>(app: OpenAPIHono, definition: Route<Body, Result, Answer>): void {
   const { method, path, summary, query, body, answer, status = 200 } = definition;
   const content =
     body === "xml" ? { "application/xml": { schema: z.string() } } : body && { "application/json": { schema: body } };
