@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import {
+  bpmn,
+  chain,
+  committee,
+  end,
+  exclusive,
+  extensions,
+  field,
+  flow,
+  loop,
+  policy,
+  start,
+  step,
+  straight,
+  userTask,
+} from "../support/models.js";
+import { read } from "../support/reading.js";
+
+const byDefault = (condition) =>
+  bpmn("a", start(), exclusive("gate", "gate-end"), end(), chain("start", "gate"), flow("gate", "end", condition));
+const until = (condition) =>
+  straight("a", userTask("vote", "${user}", {}, extensions(policy("all-pass")), loop("users", { until: condition })));
+const thenPay = (attributes) =>
+  straight("a", step("vote", policy("all-pass", {}, attributes)), userTask("pay", "clerk"));
+const asking = (name) => bpmn("a", start(field(name)), userTask("check", "${boss}"), chain("start", "check"));
+
+test.each([
+  ["a default flow with a condition", byDefault("${true}"), byDefault(), { severity: "error", elementId: "gate-end" }],
+  ["a completion condition beside a policy", until("${true}"), until(), { subject: "completionCondition" }],
+  ["a rejection that leads on", thenPay(), thenPay({ rejectionEndsRequest: true }), { rule: "rejection-continues" }],
+  ["a rejection with no route", thenPay(), committee("a", policy("all-pass")), { elementId: "vote" }],
+  ["a variable that nothing sets", asking("bos"), asking("boss"), { rule: "unset-variable", subject: "boss" }],
+  [
+    "a policy that routes both verdicts alike",
+    committee("a", policy("all-pass", {}, { reject: "accept" })),
+    committee("a", policy("all-pass")),
+    { severity: "error", rule: "invalid-policy" },
+  ],
+])("%s is found, and goes once mended", (_, wrong, right, finding) => {
+  expect(read(wrong).findings).toMatchObject([finding]);
+  expect(read(right).findings).toEqual([]);
+});

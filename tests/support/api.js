@@ -1,0 +1,70 @@
+import { afterAll, beforeAll, expect } from "vitest";
+import { createApi } from "../../server/api/api.ts";
+import { createContext } from "../../server/context.ts";
+import { hashPassword } from "../../server/directory/passwords.ts";
+
+export const password = "correct horse";
+/** Hashing is slow on purpose, so everyone shares one hash. */
+const passwordHash = hashPassword(password);
+
+export const basic = (id, secret = password) => `Basic ${Buffer.from(`${id}:${secret}`).toString("base64")}`;
+
+/** The API on the suite's database, with `admin` and these people: `{ ana: { roles, groups, tenant } }`. */
+export function useApi(database, people, options) {
+  const api = {
+    /** A body that is text or bytes is sent as it is. */
+    async call(person, method, path, body, headers) {
+      const response = await api.app.request(`/api/v1${path}`, {
+        method,
+        headers: { ...(person && { authorization: basic(person) }), ...headers },
+        body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
+      });
+      return { status: response.status, headers: response.headers, body: await response.json() };
+    },
+    get: (person, path, headers) => api.call(person, "GET", path, undefined, headers),
+    post: (person, path, body, headers) => api.call(person, "POST", path, body, headers),
+    upload: (file, by = "admin", query = "") =>
+      api.post(by, `/processes${query}`, file, { "content-type": "application/xml" }),
+
+    /** `access` is what an admin sets on the process's page. */
+    async publish(file, access = {}) {
+      const { status, body } = await api.upload(file);
+      expect(status, body.detail).toBe(201);
+      const [{ key }] = body.processes;
+      await api.context.prisma.process.updateMany({ where: { key }, data: access });
+      return key;
+    },
+
+    /** Answers with the request, and with `task(assignee)`: the path of that person's task. */
+    async start(process, variables, by = "admin") {
+      const { status, body } = await api.post(by, "/requests", { process, variables });
+      expect(status, body.detail).toBe(201);
+      const task = (person) => `/tasks/${body.tasks.find(({ assignee }) => assignee === person).id}`;
+      return { ...body, path: `/requests/${body.id}`, task };
+    },
+  };
+
+  beforeAll(async () => {
+    api.context = createContext({ database, secret: "a secret for tests", ...options });
+    api.app = createApi(api.context);
+    const { prisma } = api.context;
+    for (const [id, person] of Object.entries({ admin: { roles: ["admin"] }, ...people })) {
+      const { roles = ["member"], groups = [], tenant = "", managerId } = person;
+      await prisma.person.create({
+        data: { id, name: id, roles, tenant, managerId, passwordHash: await passwordHash },
+      });
+      await prisma.group.createMany({ data: groups.map((name) => ({ tenant, id: name, name })), skipDuplicates: true });
+      await prisma.membership.createMany({ data: groups.map((groupId) => ({ tenant, groupId, personId: id })) });
+    }
+  });
+  afterAll(() => api.context.live.close());
+  return api;
+}
+
+/** Like `"404 not-found"`. It also checks that the answer is a problem document. */
+export async function problemOf(call) {
+  const { status, headers, body } = await call;
+  expect(headers.get("content-type"), JSON.stringify(body)).toBe("application/problem+json");
+  expect(body).toMatchObject({ status, title: expect.any(String), detail: expect.any(String) });
+  return `${status} ${body.code}`;
+}

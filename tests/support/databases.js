@@ -1,0 +1,50 @@
+import { PGlite } from "@electric-sql/pglite";
+import { afterAll, beforeAll, describe, inject } from "vitest";
+import { migrate } from "../../engine/index.ts";
+import { poolOver } from "../../server/database/embedded.ts";
+import { serverPool } from "../../server/database/pool.ts";
+import { createDatabase } from "./postgres.js";
+
+let embeddedPool;
+
+async function emptyEmbedded() {
+  embeddedPool ??= poolOver(await PGlite.create());
+  await embeddedPool.unsafe("drop schema public cascade; create schema public").simple();
+  return { sql: embeddedPool, embedded: true, close() {} };
+}
+
+/** A new database on the throwaway server, with no tables. */
+export async function emptyPostgres() {
+  const url = await createDatabase(inject("postgresUrl"));
+  const sql = serverPool(url);
+  return { sql, url, embedded: false, close: () => sql.end() };
+}
+
+/** `define` gets an object that holds a migrated database by the time its tests run. */
+function suiteOn(open, define) {
+  const database = {};
+  beforeAll(async () => {
+    Object.assign(database, await open());
+    await migrate(database.sql);
+  });
+  afterAll(() => database.close?.());
+  define(database);
+}
+
+export function onPostgres(define) {
+  describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => suiteOn(emptyPostgres, define));
+}
+
+export function onEachDatabase(define) {
+  describe("on the embedded database", () => suiteOn(emptyEmbedded, define));
+  onPostgres(define);
+}
+
+/** Every row of every table, to show that a call changed nothing. */
+export async function everyRow({ sql }) {
+  const rows = {};
+  for (const { name } of await sql`select tablename as name from pg_tables where schemaname = 'public'`) {
+    rows[name] = (await sql`select each::text as text from ${sql(name)} each order by 1`).map(({ text }) => text);
+  }
+  return rows;
+}
