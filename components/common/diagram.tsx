@@ -17,20 +17,44 @@ interface Canvas {
     outer: { width: number; height: number };
   };
   resized(): void;
+  hasMarker(id: string, marker: string): boolean;
   addMarker(id: string, marker: string): void;
   removeMarker(id: string, marker: string): void;
 }
 
 const margin = 24;
+/** Below this scale the labels cannot be read. */
+const legible = 0.6;
 
-function showAll(viewer: Viewer): void {
+/** Scales the drawing to fit. If that would go below `smallest`, it shows the part around the active step instead. */
+function show(viewer: Viewer, smallest = 0): void {
   const canvas = viewer.get<Canvas>("canvas");
   canvas.resized();
   const { inner, outer } = canvas.viewbox();
   if (!outer.width || !inner.width) return;
-  const scale = Math.min(1, outer.width / (inner.width + 2 * margin), outer.height / (inner.height + 2 * margin));
+  const scale = Math.max(
+    smallest,
+    Math.min(1, outer.width / (inner.width + 2 * margin), outer.height / (inner.height + 2 * margin)),
+  );
   const [width, height] = [outer.width / scale, outer.height / scale];
-  canvas.viewbox({ x: inner.x + (inner.width - width) / 2, y: inner.y + (inner.height - height) / 2, width, height });
+  const active = viewer
+    .get<Elements>("elementRegistry")
+    .getAll()
+    .find(({ id }) => canvas.hasMarker(id, "active"));
+  const place = (start: number, length: number, shown: number, wanted = start) =>
+    shown >= length
+      ? start + (length - shown) / 2
+      : Math.max(start - margin, Math.min(wanted - shown / 3, start + length + margin - shown));
+  canvas.viewbox({
+    x: place(inner.x, inner.width, width, active?.x),
+    y: place(inner.y, inner.height, height, active?.y),
+    width,
+    height,
+  });
+}
+
+interface Elements {
+  getAll(): { id: string; x?: number; y?: number }[];
 }
 
 /** The BPMN diagram, with the path that a request has taken. The viewer is loaded only when one is shown. */
@@ -42,7 +66,6 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
   useEffect(() => {
     let created: Viewer | undefined;
     let isCurrent = true;
-    const resizes = new ResizeObserver(() => created && showAll(created));
     const draw = async () => {
       const [{ default: BpmnViewer }, { default: panning }] = await Promise.all([
         import("bpmn-js/lib/Viewer"),
@@ -58,13 +81,13 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
       created = new BpmnViewer({ container: container.current, additionalModules: [panning], bpmnRenderer });
       await created.importXML(xml, diagramId);
       if (!isCurrent) return;
-      resizes.observe(container.current);
+      const { inner } = created.get<Canvas>("canvas").viewbox();
+      container.current.style.height = `${Math.min(inner.height + 4 * margin, 440)}px`;
       setViewer(created);
     };
     draw().catch(() => isCurrent && setViewer("failed"));
     return () => {
       isCurrent = false;
-      resizes.disconnect();
       setViewer(undefined);
       created?.destroy();
     };
@@ -73,13 +96,20 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
   useEffect(() => {
     if (typeof viewer !== "object" || !path) return;
     const canvas = viewer.get<Canvas>("canvas");
-    const drawn = viewer.get<{ get(id: string): unknown; getAll(): { id: string }[] }>("elementRegistry");
+    const drawn = viewer.get<Elements>("elementRegistry");
     const ids = new Map(drawnAs);
     for (const [marker, elements] of Object.entries(path)) {
       const marked = new Set(elements.map((id) => ids.get(id) ?? id));
       for (const { id } of drawn.getAll()) canvas[marked.has(id) ? "addMarker" : "removeMarker"](id, marker);
     }
   }, [viewer, path, drawnAs]);
+
+  useEffect(() => {
+    if (typeof viewer !== "object" || !container.current) return;
+    const resizes = new ResizeObserver(() => show(viewer, legible));
+    resizes.observe(container.current);
+    return () => resizes.disconnect();
+  }, [viewer]);
 
   if (viewer === "failed") return <Notice tone="grey">{t("failed")}</Notice>;
   const zoom = (factor: number) => {
@@ -93,7 +123,7 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
         <ActionIcon variant="default" aria-label={t("zoomOut")} onClick={() => zoom(0.75)}>
           <IconMinus size={15} />
         </ActionIcon>
-        <ActionIcon variant="default" aria-label={t("fit")} onClick={() => viewer && showAll(viewer)}>
+        <ActionIcon variant="default" aria-label={t("fit")} onClick={() => viewer && show(viewer)}>
           <IconFocusCentered size={15} />
         </ActionIcon>
         <ActionIcon variant="default" aria-label={t("zoomIn")} onClick={() => zoom(1 / 0.75)}>

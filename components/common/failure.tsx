@@ -1,5 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
+import type { FieldProblem } from "@/engine/forms/field.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import { Notice } from "./notice.tsx";
 import type { Failure } from "./use-action.ts";
@@ -9,6 +10,9 @@ export function FailureNotice({ failure }: { failure: Failure | undefined }) {
   if (!failure) return null;
   const { code, message, details } = failure;
   if (code === "invalid-model") return <Findings findings={details.findings as Finding[]} />;
+  const isOutdated =
+    code === "invalid-form" && (details.problems as FieldProblem[]).some(({ problem }) => problem === "unknown");
+  if (isOutdated) return <Notice tone="red">{t("outdated-form")}</Notice>;
   const values = Object.fromEntries(Object.entries(details).map(([name, value]) => [name, String(value)]));
   return <Notice tone="red">{t(code, { ...values, message })}</Notice>;
 }

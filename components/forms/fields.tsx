@@ -10,6 +10,7 @@ import {
   TextInput,
 } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { useState } from "react";
 import type { Field, FieldProblem } from "@/engine/forms/field.ts";
 import type { Failure } from "../common/use-action.ts";
 import { type Choice, DirectoryPicker } from "./directory-picker.tsx";
@@ -27,14 +28,22 @@ interface FieldsProps {
 
 export function Fields({ fields, draft, onChange, tenant, failure, prefix = "" }: FieldsProps) {
   const t = useTranslations("fieldProblems");
+  // A field's error goes as soon as the field is changed.
+  const [changed, setChanged] = useState<{ since?: Failure; names: string[] }>({ names: [] });
+  const corrected = changed.since === failure ? changed.names : [];
   const problems = failure?.code === "invalid-form" ? (failure.details.problems as FieldProblem[]) : [];
   return (
     <Stack gap="sm">
       {fields.map((field) => {
         const { name, label } = field;
         const entry = draft[name] ?? "";
-        const change = (next: Entry) => onChange({ ...draft, [name]: next });
-        const found = problems.find((problem) => problem.field === prefix + name);
+        const change = (next: Entry) => {
+          if (!corrected.includes(name)) setChanged({ since: failure, names: [...corrected, name] });
+          onChange({ ...draft, [name]: next });
+        };
+        const found = corrected.includes(name)
+          ? undefined
+          : problems.find((problem) => problem.field === prefix + name);
         return field.fields ? (
           <Fieldset key={name} legend={label}>
             <Fields

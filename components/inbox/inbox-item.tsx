@@ -11,6 +11,7 @@ import classes from "./inbox.module.css";
 export function InboxItem({ row: { request, task }, href, isOpen }: { row: InboxRow; href: string; isOpen: boolean }) {
   const t = useTranslations("inbox");
   const textOf = useValueText();
+  const step = task?.name ?? request.steps.join(" · ");
   const isToDo = task?.state === "open";
   return (
     <li>
@@ -24,7 +25,11 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
           </Text>
           {!task && <StatusTag status={request.status} />}
           {task && !isToDo && <StateTag state={task.state} />}
-          {isToDo && task.progress && <Tag tone="blue">{t("progress", task.progress)}</Tag>}
+          {isToDo && task.progress && (
+            <Tag tone="blue">
+              {t(task.progress.approved < task.progress.needed ? "progress" : "reached", task.progress)}
+            </Tag>
+          )}
           {isToDo && !task.progress && task.assignee === null && <Tag tone="grey">{t("offered")}</Tag>}
         </Group>
         <div>
@@ -37,7 +42,7 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
         </div>
         <div className={classes.foot}>
           {request.requester && <Person person={request.requester} />}
-          <span className={classes.step}>{task?.name ?? request.steps.join(" · ")}</span>
+          <span className={classes.step}>{step && `→ ${step}`}</span>
           {isToDo && task.dueAt ? (
             <span>
               {t("due")} <Time at={task.dueAt} />

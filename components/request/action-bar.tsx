@@ -48,7 +48,12 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             {t("claim")}
           </Button>
         )}
-        {(task?.may.release || request.mayCancel) && (
+        {!task && request.mayCancel && (
+          <Button variant="default" ml="auto" onClick={() => onIntent({ kind: "cancel" })}>
+            {t("cancel")}
+          </Button>
+        )}
+        {task && (task.may.release || request.mayCancel) && (
           <Menu position="top-start">
             <Menu.Target>
               <Button variant="default" leftSection={<IconDots size={16} />}>
@@ -56,7 +61,7 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
               </Button>
             </Menu.Target>
             <Menu.Dropdown>
-              {task?.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
+              {task.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
               {request.mayCancel && (
                 <Menu.Item c="var(--red)" onClick={() => onIntent({ kind: "cancel" })}>
                   {t("cancel")}

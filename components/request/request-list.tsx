@@ -49,7 +49,7 @@ export function RequestList({ page, processes, needingOwner }: ListProps) {
         </Text>
       </RowLink>
       <Text c="dimmed" fz={13} lineClamp={1} suppressHydrationWarning>
-        {summary.map(({ value }) => textOf(value)).join(" · ")}
+        {summary.map(({ label, value }) => t("inbox.label", { label }) + textOf(value)).join(" · ")}
       </Text>
     </>
   );

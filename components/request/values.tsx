@@ -48,9 +48,7 @@ export function useValueText(): (value: Shown) => string {
 /** Intl formats a numeric string exactly, but shows at most 20 decimals. An approver never sees a rounded amount. */
 function numberText({ digits, money, currency }: Extract<Shown, { kind: "number" }>, locale: string): string {
   if (/\.\d{21}|e/.test(digits)) return [digits, currency].filter(Boolean).join(" ");
-  const style = currency
-    ? ({ style: "currency", currency, currencyDisplay: "narrowSymbol" } as const)
-    : { minimumFractionDigits: money ? 2 : 0 };
+  const style = currency ? ({ style: "currency", currency } as const) : { minimumFractionDigits: money ? 2 : 0 };
   return new Intl.NumberFormat(locale, { ...style, maximumFractionDigits: 20 }).format(digits as `${number}`);
 }
 

@@ -7,7 +7,7 @@ import { useTimeZone } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import { setCookie } from "./cookie.ts";
 
-const fontFamily = `system-ui, -apple-system, "Segoe UI", Roboto, "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
+const fontFamily = `"Inter Variable", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
 
 const theme = createTheme({
   fontFamily,
@@ -48,7 +48,14 @@ const theme = createTheme({
       "#15171b",
     ],
   },
-  components: { InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } } },
+  components: {
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] },
+      styles: { label: { fontWeight: 500, marginBottom: 3 } },
+    },
+    Button: { styles: { root: { fontWeight: 500 } } },
+    Modal: { defaultProps: { overlayProps: { backgroundOpacity: 0.35 } } },
+  },
 });
 
 export function Providers({ children }: { children: ReactNode }) {

@@ -1,3 +1,4 @@
+import { actingIn } from "../../engine/commands/actor.ts";
 import { isCandidate } from "../../engine/commands/holding.ts";
 import type { Standing } from "../../engine/countersign/policy.ts";
 import { viewOf } from "../../engine/countersign/seats.ts";
@@ -7,7 +8,7 @@ import { isRefusal } from "../../engine/refusal.ts";
 import type { Task } from "../../engine/runtime/records.ts";
 import { Scope } from "../../engine/runtime/scope.ts";
 import { type Json, portable } from "../../engine/variables/json.ts";
-import { isAdmin, type Viewer } from "../access.ts";
+import { actorOf, isAdmin, type Viewer } from "../access.ts";
 import type { Named } from "../directory/names.ts";
 import type { Inspection } from "./inspection.ts";
 import { peopleIn } from "./shown.ts";
@@ -40,7 +41,10 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
       const isRecused = task.isApproval && instance.recused === viewer.id;
       const holds = task.assignee === viewer.id;
       const claim =
-        task.assignee === null && isCandidate(task, viewer) && !isRecused && !seatedIn.has(task.roundId ?? "");
+        task.assignee === null &&
+        isCandidate(task, actingIn(instance.tenant, actorOf(viewer))) &&
+        !isRecused &&
+        !seatedIn.has(task.roundId ?? "");
       const may = {
         decide: holds || claim,
         claim,

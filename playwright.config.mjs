@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+import { canRun } from "./tests/support/requirements.js";
+
+const browserNames = ["chromium", "chromium-browser", "google-chrome"];
+const onPath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => browserNames.map((name) => join(folder, name)));
+const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
+
+const browser = {
+  name: "browser",
+  testDir: "tests/browser",
+  use: { launchOptions: { executablePath }, locale: "en-US", timezoneId: "Asia/Shanghai" },
+};
+
+export default defineConfig({
+  testMatch: "*.spec.js",
+  reporter: "list",
+  workers: 1,
+  forbidOnly: true,
+  // These only end a hang. No test measures time.
+  timeout: 180_000,
+  expect: { timeout: 15_000 },
+  use: { actionTimeout: 15_000 },
+  projects: [
+    { name: "running", testDir: "tests/running" },
+    ...(canRun("Chromium (on PATH, or at CHROMIUM_PATH)", executablePath) ? [browser] : []),
+  ],
+});

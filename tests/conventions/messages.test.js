@@ -1,0 +1,22 @@
+import { createTranslator } from "next-intl";
+import { expect, test } from "vitest";
+import { refusalKinds } from "../../engine/refusal.ts";
+import { messages } from "../../messages/index.ts";
+
+const keysOf = (tree) =>
+  Object.entries(tree).flatMap(([key, value]) =>
+    typeof value === "string" ? key : keysOf(value).map((rest) => `${key}.${rest}`),
+  );
+
+test("both languages have the same messages, and one for every refusal", () => {
+  expect(keysOf(messages["zh-CN"])).toEqual(keysOf(messages.en));
+  expect(Object.keys(messages.en.refusals)).toEqual(expect.arrayContaining(Object.keys(refusalKinds)));
+});
+
+test.each(Object.keys(messages))("every message in %s is well-formed", (locale) => {
+  const malformed = [];
+  const onError = (error) => error.code === "INVALID_MESSAGE" && malformed.push(error.message);
+  const t = createTranslator({ locale, messages: messages[locale], onError });
+  for (const key of keysOf(messages[locale])) t.rich(key, {});
+  expect(malformed).toEqual([]);
+});

@@ -1,0 +1,24 @@
+import { expect, test } from "@playwright/test";
+import { startApp } from "../support/app.js";
+import { freePort } from "../support/postgres.js";
+
+const faults = [
+  [{ PORT: "eighty" }, /PORT: /],
+  [{ DATABASE_URL: "mysql://localhost/x" }, /DATABASE_URL: must start with postgres/],
+  [{ COUNTERSIGN_ADMIN_PASSWORD: "short" }, /COUNTERSIGN_ADMIN_PASSWORD: must have at least 8/],
+  [{ COUNTERSIGN_PLUGINS: "examples/plugins/missing.js" }, /The plugin examples\/plugins\/missing.js cannot be loaded/],
+];
+
+for (const [settings, message] of faults) {
+  test(`a wrong ${Object.keys(settings)} stops the start and is named`, async () => {
+    await expect(startApp(settings)).rejects.toThrow(message);
+  });
+}
+
+test("a database that does not answer is named, and its password is not", async () => {
+  const failure = await startApp({
+    DATABASE_URL: `postgres://me:hunter2hunter2@127.0.0.1:${await freePort()}/x`,
+  }).catch((error) => error);
+  expect(failure.message).toContain("The database at DATABASE_URL cannot be opened");
+  expect(failure.message).not.toContain("hunter2");
+});

@@ -1,0 +1,74 @@
+// Runs the built product as a process of its own, as `npm start` does.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const password = "a password for tests";
+
+const folders = [];
+process.on("exit", () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+export function dataFolder() {
+  folders.push(mkdtempSync(join(tmpdir(), "countersign-data-")));
+  return folders.at(-1);
+}
+
+/** Resolves once it serves, and rejects with what it printed if it exits first. */
+export async function startApp(settings = {}, args = ["start"]) {
+  // Nothing of the developer's own settings, such as DATABASE_URL, may reach it.
+  const env = {
+    PATH: process.env.PATH,
+    PORT: "0",
+    COUNTERSIGN_DATA_DIR: dataFolder(),
+    COUNTERSIGN_ADMIN_PASSWORD: password,
+    ...settings,
+  };
+  const child = spawn(process.execPath, ["dist/main.js", ...args], { env });
+  const closed = once(child, "close");
+  let output = "";
+  const url = await new Promise((resolve, reject) => {
+    const read = (chunk) => {
+      output += chunk;
+      const [, found] = /is running at (\S+)\n/.exec(output) ?? [];
+      if (found) resolve(found);
+    };
+    child.stdout.on("data", read);
+    child.stderr.on("data", read);
+    closed.then(([code]) => reject(new Error(`Exited with ${code}: ${output}`)));
+  });
+
+  async function call(person, method, path, body, headers = {}) {
+    const authorization = `Basic ${Buffer.from(`${person}:${password}`).toString("base64")}`;
+    const sent = typeof body === "string" ? body : JSON.stringify(body);
+    const response = await fetch(`${url}/api/v1${path}`, {
+      method,
+      body: sent,
+      headers: { authorization, ...headers },
+    });
+    return { status: response.status, body: await response.json() };
+  }
+  return {
+    url,
+    call,
+    output: () => output,
+    /** As the admin, and it must succeed. */
+    async ok(method, path, body) {
+      const answer = await call("admin", method, path, body);
+      if (answer.status >= 300) throw new Error(`${method} ${path}: ${JSON.stringify(answer.body)}`);
+      return answer.body;
+    },
+    /** Answers with the exit code. */
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
+      return (await closed)[0];
+    },
+  };
+}
+
+export function addPeople(app, people) {
+  return Promise.all(people.map((person) => app.ok("POST", "/users", { name: person.id, password, ...person })));
+}
