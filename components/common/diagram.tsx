@@ -10,12 +10,12 @@ import { Notice } from "./notice.tsx";
 
 type Path = Record<"passed" | "active" | "rejected", string[]>;
 
+type Box = Record<"x" | "y" | "width" | "height", number>;
+
 interface Canvas {
   zoom(level?: number | "fit-viewport", centre?: "auto"): number;
-  viewbox(box?: { x: number; y: number; width: number; height: number }): {
-    inner: { x: number; y: number; width: number; height: number };
-    outer: { width: number; height: number };
-  };
+  viewbox(box?: Box): Box & { scale: number; inner: Box; outer: { width: number; height: number } };
+  scroll(delta: { dx: number; dy: number }): void;
   resized(): void;
   hasMarker(id: string, marker: string): boolean;
   addMarker(id: string, marker: string): void;
@@ -51,6 +51,43 @@ function show(viewer: Viewer, smallest = 0): void {
     width,
     height,
   });
+}
+
+/** As much of a finger's move as brings more of the drawing into view. */
+function revealing(canvas: Canvas, dx: number, dy: number): { dx: number; dy: number } {
+  const { x, y, width, height, scale, inner } = canvas.viewbox();
+  // Less than a pixel is left over from rounding, and must not hold the page still.
+  const room = (hidden: number) => Math.max(0, Math.floor((hidden + margin) * scale));
+  const within = (move: number, before: number, after: number) => Math.max(-room(after), Math.min(move, room(before)));
+  return {
+    dx: within(dx, x - inner.x, inner.x + inner.width - x - width),
+    dy: within(dy, y - inner.y, inner.y + inner.height - y - height),
+  };
+}
+
+/** diagram-js pans by mouse only. A swipe with nothing left to reveal, and a pinch, stay the page's. */
+function panByTouch(canvas: Canvas, element: HTMLElement, signal: AbortSignal): void {
+  let last: Touch | undefined;
+  let isPanning = false;
+  const start = ({ touches }: TouchEvent) => {
+    last = touches.length === 1 ? touches[0] : undefined;
+    isPanning = false;
+  };
+  const move = (event: TouchEvent) => {
+    const touch = event.touches[0];
+    if (!last || !touch || event.touches.length > 1) return;
+    const [dx, dy] = [touch.clientX - last.clientX, touch.clientY - last.clientY];
+    if (!dx && !dy) return;
+    const step = revealing(canvas, dx, dy);
+    // The first move decides, because a scroll that has begun cannot be taken back from the browser.
+    isPanning ||= event.cancelable && (Math.abs(dx) > Math.abs(dy) ? step.dx : step.dy) !== 0;
+    last = isPanning ? touch : undefined;
+    if (!isPanning) return;
+    event.preventDefault();
+    canvas.scroll(step);
+  };
+  element.addEventListener("touchstart", start, { passive: true, signal });
+  element.addEventListener("touchmove", move, { passive: false, signal });
 }
 
 interface Elements {
@@ -109,6 +146,13 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
     const resizes = new ResizeObserver(() => show(viewer, legible));
     resizes.observe(container.current);
     return () => resizes.disconnect();
+  }, [viewer]);
+
+  useEffect(() => {
+    if (typeof viewer !== "object" || !container.current) return;
+    const listening = new AbortController();
+    panByTouch(viewer.get<Canvas>("canvas"), container.current, listening.signal);
+    return () => listening.abort();
   }, [viewer]);
 
   if (viewer === "failed") return <Notice tone="grey">{t("failed")}</Notice>;
