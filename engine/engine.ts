@@ -4,13 +4,24 @@ import { cancel } from "./commands/cancel.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
 import { claim, release, transfer } from "./commands/holding.ts";
 import { start, type Values } from "./commands/start.ts";
+import { setSuspended } from "./commands/suspend.ts";
+import { Definitions } from "./definitions.ts";
+import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
+import { externalTasksOver } from "./external-tasks.ts";
+import { Jobs } from "./jobs/jobs.ts";
+import { Wakeups } from "./jobs/wakeups.ts";
+import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
+import { operationsOver } from "./operations.ts";
+import type { Directory, Parts } from "./parts.ts";
 import { type Plugin, Registry } from "./plugins.ts";
-import { type Deployed, type Deploying, Repository } from "./repository.ts";
+import { Repository } from "./repository.ts";
 import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
-import { type Call, type Directory, Runner } from "./runner.ts";
+import { type Call, Runner } from "./runner.ts";
 import type { HistoryEvent } from "./runtime/events.ts";
 import type { Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
+import { isTimeZone } from "./time/calendar.ts";
+import { type Clock, clockOver } from "./time/clock.ts";
 
 export interface EngineOptions {
   /** A postgres.js pool on a migrated database. */
@@ -19,23 +30,35 @@ export interface EngineOptions {
   /** Needed only by models that name a group or the manager as approvers. */
   directory?: Directory;
   now?(): Date;
+  /** The IANA zone of timers' calendars, and of dates that name none. UTC by default. */
+  timeZone?: string;
+  /** Told of faults that have no caller, such as a worker losing the database. By default they go to the console. */
+  onError?(error: unknown, message: string): void;
   /** Called after each commit that changed a request. It must not throw. */
   onCommit?(requestId: string): void;
 }
 
 type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
+type RequestCall = Call<void> & { requestId: string; comment?: string };
 type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<void>;
 
 /** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
 export interface Engine {
   deploy(deploying: Deploying): Promise<Deployed>;
-  start(call: Call<Request> & Values & { process: string; tenant?: string }): Promise<Request>;
-  decide(call: TaskCall & Deciding): Promise<TaskResult>;
+  start(call: Call<Request> & Values & { process: string; tenant?: string; businessKey?: string }): Promise<Request>;
+  decide(call: TaskCall & Omit<Deciding, "typed">): Promise<TaskResult>;
   claim(call: TaskCall): Promise<TaskResult>;
   release(call: TaskCall): Promise<TaskResult>;
-  /** Does not ask whether the actor may: that is the caller's rule. Nor does `cancel`. */
+  /** Does not ask whether the actor may: that is the caller's rule. Nor do the next three. */
   transfer(call: TaskCall & { to: string; comment?: string }): Promise<TaskResult>;
-  cancel(call: Call<void> & { requestId: string; comment?: string }): Promise<void>;
+  cancel(call: RequestCall): Promise<void>;
+  /** Its tasks refuse, and its jobs and timers wait, until it is resumed. */
+  suspend(call: RequestCall): Promise<void>;
+  resume(call: RequestCall): Promise<void>;
+  /** Does jobs and fires timers in the background. `stop` waits for the jobs in hand. */
+  startWorker(options?: WorkerOptions): { stop(): Promise<void> };
+  /** Does the jobs that are due, and those that they lead to. Returns the number of attempts. */
+  runDueJobs(): Promise<number>;
   request(requestId: string): Promise<Request>;
   history(requestId: string): Promise<HistoryEvent[]>;
 }
@@ -45,11 +68,29 @@ export function createEngine(options: EngineOptions): Engine {
 }
 
 /** The engine with the parts that the product's pages also use. They are no part of the library's interface. */
-export function assemble({ sql, plugins = [], now = () => new Date(), directory, onCommit }: EngineOptions) {
+export function assemble(options: EngineOptions & { clock?: Clock }) {
+  const {
+    sql,
+    plugins = [],
+    now = () => new Date(),
+    clock = clockOver(now),
+    timeZone = "UTC",
+    directory,
+    onCommit,
+  } = options;
+  if (!isTimeZone(timeZone)) throw new RangeError(`"${timeZone}" is not an IANA time zone.`);
+  const onError = options.onError ?? ((error, message) => console.error(message, error));
   const registry = new Registry(plugins);
-  const repository = new Repository(sql, registry, now);
-  const runner = new Runner({ sql, registry, repository, now, directory, onCommit });
+  const repository = new Repository(sql, registry);
+  const wakeups = new Wakeups(clock);
+  const parts: Parts = { sql, registry, repository, wakeups, clock, timeZone, directory, onCommit, onError };
+  const runner = new Runner(parts);
+  const deployments = new Deployments(parts);
+  const definitions = new Definitions(parts, runner);
+  const jobs = new Jobs(parts, runner, definitions);
 
+  const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>) =>
+    runner.change({ requestId: call.requestId }, call, command);
   const onTask = (call: TaskCall, command: TaskCommand) =>
     runner.change({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
       const task = run.ledger.tasks.get(call.taskId);
@@ -58,9 +99,9 @@ export function assemble({ sql, plugins = [], now = () => new Date(), directory,
     });
 
   const engine: Engine = {
-    deploy: (deploying) => repository.deploy(deploying),
+    deploy: (deploying) => deployments.deploy(deploying),
     start: (call) =>
-      runner.create(call.tenant ?? call.actor?.tenant ?? "", call.process, call, async (run) => {
+      runner.create({ tenant: call.tenant ?? call.actor?.tenant ?? "", key: call.process }, call, async (run) => {
         await start(run, call);
         return requestOf(run, [...run.ledger.tasks.changed]);
       }),
@@ -69,12 +110,20 @@ export function assemble({ sql, plugins = [], now = () => new Date(), directory,
     claim: (call) => onTask(call, claim),
     release: (call) => onTask(call, release),
     transfer: (call) => onTask(call, (run, task) => transfer(run, task, call.to, call.comment)),
-    cancel: (call) => runner.change({ requestId: call.requestId }, call, (run) => cancel(run, call.comment)),
+    cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
+    suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
+    resume: (call) => onRequest(call, (run) => setSuspended(run, false, call.comment)),
+    startWorker: (settings) => new Worker(parts, jobs, settings),
+    runDueJobs: () => runDueJobs(jobs),
     async request(requestId) {
       const { run, tasks } = await runner.inspect(requestId);
       return requestOf(run, tasks);
     },
     history: async (requestId) => (await runner.inspect(requestId)).events,
   };
-  return { engine, registry, repository, runner };
+  return {
+    ...{ engine, registry, repository, runner, deployments, definitions, jobs, wakeups, clock, timeZone },
+    externalTasks: externalTasksOver(parts, runner),
+    operations: operationsOver(runner),
+  };
 }

@@ -8,16 +8,21 @@ import type { Policy } from "./countersign/policy.ts";
 import type { Value } from "./variables/value.ts";
 
 export interface ListenerContext {
+  /** `execute` when it stands for a service task. */
   event: string;
   requestId: string;
   elementId: string;
   /** Who made the call that led here. */
   actor: string | null;
+  /** Set when a job runs it. A job may be attempted more than once, always with this id: use it as an idempotency key. */
+  jobId: string | null;
   /** The listener's `field` elements, evaluated. */
   fields: Record<string, Value>;
   getVariable(name: string): Value | undefined;
   setVariable(name: string, value: Value): void;
   setVariableLocal(name: string, value: Value): void;
+  /** Ends a service task with a BPMN error, which a boundary event can catch. In a listener it is a failure. */
+  throwError(code: string, message?: string): never;
   /** In task listeners only. */
   task?: {
     readonly id: string;

@@ -23,6 +23,9 @@ export const refusalKinds = {
   "stale-revision": "wrong-state",
   "stale-version": "wrong-state",
   "not-executable": "wrong-state",
+  suspended: "wrong-state",
+  "lock-not-held": "wrong-state",
+  "in-use": "wrong-state",
   "last-admin": "wrong-state",
   "idempotency-key-reused": "wrong-state",
   "too-large": "too-large",
@@ -32,6 +35,7 @@ export const refusalKinds = {
   "listener-failed": "cannot-continue",
   "policy-failed": "cannot-continue",
   "no-route": "cannot-continue",
+  "uncaught-error": "cannot-continue",
   "limit-reached": "cannot-continue",
 } as const;
 

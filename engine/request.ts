@@ -13,6 +13,8 @@ export interface TaskSummary {
 export interface Request {
   id: string;
   status: RequestStatus;
+  suspended: boolean;
+  businessKey: string | null;
   revision: number;
   variables: ValueMap;
   /** Every task that it has had, oldest first. */
@@ -27,9 +29,17 @@ export interface TaskResult extends TaskSummary {
 const summaryOf = ({ id, step, name, assignee, state }: Task): TaskSummary => ({ id, step, name, assignee, state });
 
 export function requestOf({ instance, variables }: Run, tasks: Task[]): Request {
-  const { id, status, state } = instance;
+  const { id, status, suspended, businessKey, state } = instance;
   const entries = variables.namesIn(id).map((name) => [name, variables.get(id, name)?.value ?? null]);
-  return { id, status, revision: state.revision, variables: Object.fromEntries(entries), tasks: tasks.map(summaryOf) };
+  return {
+    id,
+    status,
+    suspended,
+    businessKey,
+    revision: state.revision,
+    variables: Object.fromEntries(entries),
+    tasks: tasks.map(summaryOf),
+  };
 }
 
 export function taskResultOf({ instance }: Run, task: Task): TaskResult {

@@ -1,107 +1,108 @@
-import type { Sql } from "postgres";
 import { v7 as newId } from "uuid";
 import type { Actor } from "./commands/actor.ts";
-import type { Registry } from "./plugins.ts";
+import { channelsFor } from "./jobs/wakeups.ts";
+import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
-import type { Alongside, Repository } from "./repository.ts";
 import type { RowSource } from "./runtime/ledger.ts";
-import type { Instance, Variable } from "./runtime/records.ts";
+import type { Changes, Instance, Variable } from "./runtime/records.ts";
 import { Run } from "./runtime/run.ts";
 import { initialState } from "./runtime/state.ts";
-import { latestDefinition } from "./store/definitions.ts";
+import { type DefinitionRef, findDefinition, requireStartable } from "./store/definitions.ts";
 import * as store from "./store/requests.ts";
-import { type Connection, query } from "./store/table.ts";
+import { type Connection, isUnmet, query, type Statement } from "./store/table.ts";
 import { withConnection } from "./store/transaction.ts";
 
-/** Who is in a group and who manages whom. Reads must use the connection given, which may be in a transaction. */
-export interface Directory {
-  /** In a stable order. */
-  membersOf(connection: Connection, tenant: string, group: string): Promise<string[]>;
-  managerOf(connection: Connection, tenant: string, person: string): Promise<string | null>;
-}
-
-export interface RunnerParts {
-  sql: Sql;
-  registry: Registry;
-  repository: Repository;
-  now(): Date;
-  directory?: Directory;
-  onCommit?(requestId: string): void;
-}
+/** More statements to commit with a command, made from its result. If one fails, so does the command. */
+export type Alongside<Result> = (connection: Connection, result: Result) => Statement[];
 
 export interface Call<Result> {
   actor?: Actor;
   alongside?: Alongside<Result>;
 }
 
+export interface InnerCall<Result> extends Call<Result> {
+  /** Statements that go ahead of the command's own. */
+  guards?: (connection: Connection) => Statement[];
+  jobId?: string;
+}
+
 /** Makes a command one transaction: lock and load, run in memory, write once. */
 export class Runner {
-  readonly #parts: RunnerParts;
+  readonly #parts: Parts;
 
-  constructor(parts: RunnerParts) {
+  constructor(parts: Parts) {
     this.#parts = parts;
   }
 
   /** Holds no lock and no connection until it writes. */
-  async create<Result>(
-    tenant: string,
-    key: string,
-    { actor, alongside }: Call<Result>,
-    command: (run: Run) => Promise<Result>,
-  ) {
-    const { sql, now, onCommit } = this.#parts;
-    const latest = isWithin(actor, tenant) ? await latestDefinition(sql, tenant, key) : undefined;
-    if (!latest) throw new Refusal("not-found", `There is no process "${key}".`);
-    const requester = actor?.id ?? null;
+  async create<Result>(ref: DefinitionRef, call: InnerCall<Result>, command: (run: Run) => Promise<Result>) {
+    const { sql, clock } = this.#parts;
+    const definition = await findDefinition(sql, ref);
+    if (!definition || !isWithin(call.actor, definition.tenant)) {
+      throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
+    }
+    const suspended = () => new Refusal("suspended", `The process "${definition.key}" is suspended.`);
+    if (definition.suspended) throw suspended();
+    const requester = call.actor?.id ?? null;
     const instance: Instance = {
       id: newId(),
-      tenant,
-      definitionId: latest.definitionId,
+      tenant: definition.tenant,
+      definitionId: definition.definitionId,
       requester,
-      recused: latest.recuseRequester ? requester : null,
+      recused: definition.recuseRequester ? requester : null,
+      businessKey: null,
       status: "running",
-      startedAt: now(),
+      suspended: false,
+      startedAt: clock.now(),
       endedAt: null,
       state: initialState(),
     };
-    const run = await this.#runOf(sql, instance, [], store.noRows, actor);
+    const run = await this.#runOf(sql, { instance, variables: [] }, store.noRows, call);
     const result = await command(run);
     const changes = run.changes();
     // A batch outside a transaction is one.
-    await sql.batch([
-      store.insertInstance(sql, changes.instance),
-      ...store.writeRows(sql, changes),
-      ...(alongside?.(sql, result) ?? []),
-    ]);
-    onCommit?.(instance.id);
+    await sql
+      .batch([
+        ...(call.guards?.(sql) ?? []),
+        requireStartable(sql, instance.definitionId),
+        store.insertInstance(sql, changes.instance),
+        ...store.writeRows(sql, changes),
+        ...(call.alongside?.(sql, result) ?? []),
+      ])
+      .catch((error) => {
+        throw isUnmet(error, "startable") ? suspended() : error;
+      });
+    this.#committed(changes, false);
     return result;
   }
 
   /** Commands on one request queue at its lock, so simultaneous votes neither conflict nor miss each other. */
   async change<Result>(
     target: store.Target,
-    { actor, alongside }: Call<Result>,
-    command: (run: Run, loaded: store.Loaded) => Promise<Result>,
+    call: InnerCall<Result>,
+    command: (run: Run, loaded: store.Loaded & { connection: Connection }) => Promise<Result>,
   ) {
-    const { result, id } = await withConnection(this.#parts.sql, async (connection) => {
+    const { result, changes, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
       const loaded = await store.lockAndLoad(connection, target);
-      if (!loaded || !isWithin(actor, loaded.instance.tenant)) throw notFound(target);
-      const { instance, variables, tasks, rounds, seats } = loaded;
-      const run = await this.#runOf(connection, instance, variables, store.rowSource(connection, instance.id), actor);
-      run.ledger.tasks.adopt(tasks);
-      run.ledger.rounds.adopt(rounds);
-      run.ledger.seats.adopt(seats);
-      const result = await command(run, loaded);
+      if (!loaded || !isWithin(call.actor, loaded.instance.tenant)) throw notFound(target);
+      const wasSuspended = loaded.instance.suspended;
+      const run = await this.#runOf(connection, loaded, store.rowSource(connection, loaded.instance.id), call);
+      run.ledger.tasks.adopt(loaded.tasks);
+      run.ledger.rounds.adopt(loaded.rounds);
+      run.ledger.seats.adopt(loaded.seats);
+      run.ledger.externalTasks.adopt(loaded.externalTasks);
+      const result = await command(run, { ...loaded, connection });
       const changes = run.changes();
       await connection.batch([
+        ...(call.guards?.(connection) ?? []),
         store.updateInstance(connection, changes.instance),
         ...store.writeRows(connection, changes),
-        ...(alongside?.(connection, result) ?? []),
+        ...(call.alongside?.(connection, result) ?? []),
         query(connection, "commit"),
       ]);
-      return { result, id: instance.id };
+      return { result, changes, wasSuspended };
     });
-    this.#parts.onCommit?.(id);
+    this.#committed(changes, wasSuspended && !changes.instance.suspended);
     return result;
   }
 
@@ -110,16 +111,42 @@ export class Runner {
     const { sql } = this.#parts;
     const loaded = await withConnection(sql, (connection) => store.snapshot(connection, requestId));
     if (!loaded) throw notFound({ requestId });
-    return { ...loaded, run: await this.#runOf(sql, loaded.instance, loaded.variables, store.noRows) };
+    const run = await this.#runOf(sql, loaded, store.noRows);
+    run.ledger.rounds.adopt(loaded.rounds);
+    run.ledger.seats.adopt(loaded.seats);
+    return { ...loaded, run };
   }
 
-  async #runOf(connection: Connection, instance: Instance, variables: Variable[], rows: RowSource, actor?: Actor) {
-    const { repository, registry, directory, now } = this.#parts;
+  /** Like `inspect`, for several requests and with their tokens and variables alone. */
+  async glance(requestIds: string[]): Promise<Map<string, Run>> {
+    const { sql } = this.#parts;
+    const runs = new Map<string, Run>();
+    for (const loaded of await withConnection(sql, (connection) => store.liveState(connection, requestIds))) {
+      runs.set(loaded.instance.id, await this.#runOf(sql, loaded, store.noRows));
+    }
+    return runs;
+  }
+
+  #committed(changes: Changes, resumed: boolean): void {
+    const { onCommit, wakeups } = this.#parts;
+    onCommit?.(changes.instance.id);
+    for (const channel of channelsFor(changes, resumed)) wakeups.announce(channel);
+  }
+
+  async #runOf(
+    connection: Connection,
+    { instance, variables }: { instance: Instance; variables: Variable[] },
+    rows: RowSource,
+    { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
+  ) {
+    const { repository, registry, directory, clock, timeZone } = this.#parts;
     const { model } = await repository.compiled(instance.definitionId, connection);
     return new Run(model, instance, variables, {
-      now: now(),
+      now: clock.now(),
+      timeZone,
       newId,
       actor: actor?.id ?? null,
+      jobId: jobId ?? null,
       registry,
       rows,
       membersOf: async (group) => (await directory?.membersOf(connection, instance.tenant, group)) ?? [],
@@ -128,8 +155,10 @@ export class Runner {
   }
 }
 
-const isWithin = (actor: Actor | undefined, tenant: string) => actor?.tenant === undefined || actor.tenant === tenant;
+export const isWithin = (actor: Actor | undefined, tenant: string) =>
+  actor?.tenant === undefined || actor.tenant === tenant;
 
 export function notFound(target: store.Target): Refusal {
-  return new Refusal("not-found", "taskId" in target ? "There is no such task." : "There is no such request.");
+  const what = "taskId" in target ? "task" : "externalTaskId" in target ? "external task" : "request";
+  return new Refusal("not-found", `There is no such ${what}.`);
 }

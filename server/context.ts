@@ -1,11 +1,13 @@
 import type { Sql } from "postgres";
 import { assemble } from "../engine/engine.ts";
 import type { Plugin } from "../engine/plugins.ts";
+import type { Clock } from "../engine/time/clock.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
 import type { Database } from "./database/open.ts";
 import { prismaOver } from "./database/prisma.ts";
 import { directory } from "./directory/for-engine.ts";
 import { Live } from "./live.ts";
+import { log } from "./log.ts";
 
 /** What every use case is given. */
 export interface Context extends ReturnType<typeof assemble> {
@@ -23,11 +25,19 @@ export interface ContextOptions {
   plugins?: Plugin[];
   demo?: boolean;
   now?(): Date;
+  clock?: Clock;
+  timeZone?: string;
 }
 
-export function createContext({ database, secret, plugins, demo = false, now }: ContextOptions): Context {
+export function createContext({ database, secret, demo = false, ...options }: ContextOptions): Context {
   const { sql } = database;
   const live = new Live(database);
-  const parts = assemble({ sql, plugins, directory, now, onCommit: (requestId) => live.announce(requestId) });
+  const parts = assemble({
+    ...options,
+    sql,
+    directory,
+    onCommit: (requestId) => live.announce(requestId),
+    onError: (err, message) => log.error({ err }, message),
+  });
   return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo };
 }

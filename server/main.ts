@@ -11,9 +11,10 @@ import { log } from "./log.ts";
 import { loadPlugins } from "./plugins.ts";
 import { forgetOldReceipts } from "./receipts.ts";
 import { readSettings, type Settings, secretOf } from "./settings.ts";
+import { shareWakeups } from "./wakeups.ts";
 
 const housekeepingMs = 5 * 60_000;
-const shutdownMs = 15_000;
+const shutdownMs = 30_000;
 
 async function main(): Promise<void> {
   const { positionals, values } = parseArgs({ allowPositionals: true, options: { lang: { type: "string" } } });
@@ -21,19 +22,28 @@ async function main(): Promise<void> {
   const given = readSettings(process.env);
   // The demo lets anyone in, so it never touches real data and never leaves this machine.
   const settings: Settings = language
-    ? { port: given.port, host: "127.0.0.1", dataDir: join(given.dataDir, `demo-${language}`), plugins: given.plugins }
+    ? {
+        port: given.port,
+        host: "127.0.0.1",
+        dataDir: join(given.dataDir, `demo-${language}`),
+        plugins: given.plugins,
+        worker: given.worker,
+        timeZone: given.timeZone,
+      }
     : given;
 
   const plugins = await loadPlugins(settings.plugins);
   const database = await openDatabase(settings);
   const secret = await secretOf(settings);
   if (language) await seedDemo({ database, secret }, settings.dataDir, language);
-  const context = createContext({ database, secret, plugins, demo: Boolean(language) });
+  const context = createContext({ database, secret, plugins, demo: Boolean(language), timeZone: settings.timeZone });
   const { adminPassword: password } = settings;
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
+  if (!database.embedded) await shareWakeups(database.sql, context.wakeups);
   const serving = await serve(context, settings);
+  const worker = settings.worker && context.engine.startWorker(settings.worker);
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
 
   let stopping: Promise<void> | undefined;
@@ -41,7 +51,8 @@ async function main(): Promise<void> {
     setTimeout(() => process.exit(1), shutdownMs);
     clearInterval(housekeeping);
     context.live.close();
-    await serving.close();
+    context.wakeups.close();
+    await Promise.all([serving.close(), worker?.stop()]);
     await database.close();
     process.exit(0);
   };

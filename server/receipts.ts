@@ -1,5 +1,5 @@
 import { Refusal } from "../engine/refusal.ts";
-import type { Alongside } from "../engine/repository.ts";
+import type { Alongside } from "../engine/runner.ts";
 import { query } from "../engine/store/table.ts";
 import type { Context } from "./context.ts";
 import type { Prisma } from "./database/generated/client.ts";

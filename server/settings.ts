@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { defaultLeaseMs, type WorkerOptions } from "../engine/jobs/worker.ts";
+import { isTimeZone } from "../engine/time/calendar.ts";
 import { passwordSchema } from "./directory/passwords.ts";
 
 const environment = z.object({
@@ -19,6 +21,13 @@ const environment = z.object({
   COUNTERSIGN_ADMIN_PASSWORD: passwordSchema.optional(),
   COUNTERSIGN_SECRET: z.string().min(32).optional(),
   COUNTERSIGN_PLUGINS: z.string().default(""),
+  COUNTERSIGN_WORKER: z.enum(["on", "off"]).default("on"),
+  COUNTERSIGN_JOB_LEASE_SECONDS: z.coerce
+    .number()
+    .min(1)
+    .max(3600)
+    .default(defaultLeaseMs / 1000),
+  COUNTERSIGN_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA zone, such as Asia/Shanghai").default("UTC"),
 });
 
 export interface Settings {
@@ -30,6 +39,9 @@ export interface Settings {
   adminPassword?: string;
   secret?: string;
   plugins: string[];
+  /** Absent on a node that leaves jobs to others. */
+  worker?: WorkerOptions;
+  timeZone: string;
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -44,6 +56,8 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     dataDir: resolve(data.COUNTERSIGN_DATA_DIR),
     adminPassword: data.COUNTERSIGN_ADMIN_PASSWORD,
     secret: data.COUNTERSIGN_SECRET,
+    worker: data.COUNTERSIGN_WORKER === "on" ? { leaseMs: data.COUNTERSIGN_JOB_LEASE_SECONDS * 1000 } : undefined,
+    timeZone: data.COUNTERSIGN_TIME_ZONE,
     plugins: data.COUNTERSIGN_PLUGINS.split(",")
       .map((path) => path.trim())
       .filter(Boolean),

@@ -8,6 +8,8 @@ export interface Actor {
   tenant?: string;
   /** Whether this call may decide someone else's task. It is recorded as an override. */
   mayOverride?: boolean;
+  /** An integration, which may complete any task that is not an approval, as the peers let it. */
+  operates?: boolean;
 }
 
 export function actingIn(tenant: string, actor: Actor): Actor {

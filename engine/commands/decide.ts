@@ -7,12 +7,12 @@ import { settle } from "../runtime/lifecycle.ts";
 import type { Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { submit } from "../runtime/submit.ts";
-import { typedEntries, type ValueMap } from "../variables/value.ts";
+import type { Value } from "../variables/value.ts";
 import type { Actor } from "./actor.ts";
 import { checkNotRecused, checkOpen, claim, isCandidate, notYours, scopeOf } from "./holding.ts";
-import type { Values } from "./start.ts";
+import { type TypedValues, trustedValues } from "./start.ts";
 
-export interface Deciding extends Values {
+export interface Deciding extends TypedValues {
   actor: Actor;
   action: "approve" | "reject" | "complete";
   comment?: string;
@@ -28,19 +28,27 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
 
   const scope = scopeOf(run, task);
   const answerName = step.countersign ? "approved" : step.outcome?.variable;
-  const decision = decisionOf(step, deciding, answerName);
-  const without = (values: ValueMap) =>
-    Object.fromEntries(Object.entries(values).filter(([name]) => name !== answerName));
+  const trusted = trustedValues(deciding);
+  const form = Object.entries(deciding.form ?? {});
+  const answer =
+    answerName && trusted.has(answerName)
+      ? trusted.get(answerName)?.value
+      : form.find(([name]) => name === answerName)?.[1];
+  const decision = decisionOf(step, deciding, answerName, answer);
+  // A vote is counted, never stored as a variable that the next voter would overwrite.
+  if (step.countersign) trusted.delete("approved");
   // A rejection needs none of the answers that going on would.
   const fields = decision === "rejected" ? step.form.map((field) => ({ ...field, required: false })) : step.form;
   const keeps = (name: string) => (scope.get(name)?.value ?? null) !== null;
-  const entered = deciding.form ? readSubmission(fields, without(deciding.form), keeps) : [];
-  submit(scope, new Map([...entered, ...typedEntries(without(deciding.variables ?? {}))]));
+  const entered = deciding.form
+    ? readSubmission(fields, Object.fromEntries(form.filter(([name]) => name !== answerName)), keeps)
+    : [];
+  submit(scope, new Map([...entered, ...trusted]));
 
   const { ledger } = run;
   const round = task.roundId ? ledger.rounds.get(task.roundId) : undefined;
   const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
-  const owner = override ? (task.assignee ?? seat?.firstHolder) : seat?.firstHolder;
+  const owner = task.assignee !== actor.id ? (task.assignee ?? seat?.firstHolder) : seat?.firstHolder;
   ledger.tasks.update(task, {
     state: decision,
     closedAt: run.ports.now,
@@ -63,20 +71,22 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
 
   const token = run.tokens.get(task.tokenId);
   if (round && seat && decision !== "completed") await castVote(run, token, { task, round, seat, vote: decision });
-  else await completeUserTask(scope, token, task);
+  else await completeUserTask(scope, token, task, trusted.has(answerName ?? ""));
   await settle(run);
 }
 
 /** Returns whether deciding is an override. Deciding an offered task claims it. */
-async function authorize(run: Run, task: Task, actor: Actor, allowOverride: boolean): Promise<boolean> {
-  const isOffered = isCandidate(task, actor) && (task.assignee === null || !actor.mayOverride);
+export async function authorize(run: Run, task: Task, actor: Actor, allowOverride: boolean): Promise<boolean> {
+  const isOffered = isCandidate(task, actor) && (task.assignee === null || !(actor.mayOverride || actor.operates));
   if (task.assignee === actor.id || isOffered) {
     await claim(run, task, actor);
     if (task.assignee !== actor.id) throw notYours(task);
     return false;
   }
-  if (!actor.mayOverride) throw notYours(task);
-  checkOpen(task);
+  const isWork = actor.operates && !task.isApproval;
+  if (!actor.mayOverride && !isWork) throw notYours(task);
+  checkOpen(run, task);
+  if (isWork) return false;
   checkNotRecused(run, task, actor);
   if (!allowOverride) throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
   return true;
@@ -99,7 +109,12 @@ function checkRevision({ instance: { state } }: Run, step: UserTask, seen: numbe
 }
 
 /** A yes or no comes from the action, or, with `complete`, from the variable that carries it. */
-function decisionOf(step: UserTask, { action, form, variables }: Deciding, answerName: string | undefined): Decision {
+function decisionOf(
+  step: UserTask,
+  { action, actor }: Deciding,
+  answerName: string | undefined,
+  answer: Value | undefined,
+): Decision {
   const asked = ({ approve: "approved", reject: "rejected", complete: "completed" } as const)[action];
   if (answerName === undefined) {
     if (asked !== "rejected") return asked;
@@ -108,12 +123,13 @@ function decisionOf(step: UserTask, { action, form, variables }: Deciding, answe
       `"${step.name ?? step.id}" has no policy and no rejecting outcome, so it cannot be rejected.`,
     );
   }
-  const answer = { ...form, ...variables }[answerName];
   const outcome = step.countersign ? undefined : step.outcome;
   const matches = (decision: "approved" | "rejected") =>
     outcome ? String(answer) === String(outcome[decision]) : answer === (decision === "approved");
   const answered = (["approved", "rejected"] as const).find(matches);
   if (asked === "completed" && answered) return answered;
+  // The outcome was only inferred from the model, which an integration may know better.
+  if (asked === "completed" && outcome && actor.operates) return asked;
   if (asked !== "completed" && (answer === undefined || answered === asked)) return asked;
   if (asked !== "completed")
     throw new Refusal("invalid-input", `The variable "${answerName}" contradicts "${action}".`);

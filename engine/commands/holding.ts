@@ -5,23 +5,22 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Actor } from "./actor.ts";
+import { checkActive } from "./suspend.ts";
 
 // Who holds a task, and the commands that change it.
 
 export async function claim(run: Run, task: Task, actor: Actor): Promise<void> {
   if (task.assignee !== actor.id && !isCandidate(task, actor)) throw notYours(task);
-  checkOpen(task);
+  checkOpen(run, task);
   if (task.assignee === actor.id) return;
-  if (task.assignee !== null) {
-    throw new Refusal("task-claimed", `${task.assignee} has already claimed this task.`, { person: task.assignee });
-  }
+  if (task.assignee !== null) throw claimed(task);
   checkNotRecused(run, task, actor);
   await move(run, task, { type: "task-claimed", to: actor.id });
 }
 
 export async function release(run: Run, task: Task, actor: Actor): Promise<void> {
   if (task.assignee !== actor.id) throw notYours(task);
-  checkOpen(task);
+  checkOpen(run, task);
   if (!task.candidateUsers.length && !task.candidateGroups.length) {
     throw new Refusal("cannot-release", "This task was not offered to anyone else, so it cannot be released.");
   }
@@ -30,7 +29,7 @@ export async function release(run: Run, task: Task, actor: Actor): Promise<void>
 
 /** The seat moves whole: a designated seat stays designated. */
 export async function transfer(run: Run, task: Task, to: string, comment: string | undefined): Promise<void> {
-  checkOpen(task);
+  checkOpen(run, task);
   if (task.isApproval && to === run.instance.requester) {
     throw new Refusal("transfer-to-requester", `${to} made this request, so an approval cannot be moved to them.`, {
       person: to,
@@ -38,6 +37,33 @@ export async function transfer(run: Run, task: Task, to: string, comment: string
   }
   if (task.assignee !== to) await move(run, task, { type: "task-transferred", to, comment });
 }
+
+export interface Assigning {
+  to: string | null;
+  /** As a claim: refused if someone else holds it. */
+  onlyIfFree: boolean;
+}
+
+/** An integration gives a task to someone, or to nobody. Choosing who votes is as good as voting, so it needs that right. */
+export async function assign(run: Run, task: Task, actor: Actor, { to, onlyIfFree }: Assigning): Promise<void> {
+  checkOpen(run, task);
+  if (task.assignee === to) return;
+  if (onlyIfFree && to !== null && task.assignee !== null) throw claimed(task);
+  if (!(to === actor.id && task.assignee === null && isCandidate(task, actor))) checkMayArrange(task, actor);
+  if (to === null) return move(run, task, { type: "task-released", to });
+  if (!onlyIfFree) return transfer(run, task, to, undefined);
+  checkNotRecused(run, task, { id: to });
+  await move(run, task, { type: "task-claimed", to });
+}
+
+export function checkMayArrange(task: Task, actor: Actor): void {
+  if (task.isApproval && !actor.mayOverride) {
+    throw new Refusal("forbidden", `"${task.name}" is an approval. Changing who decides it needs the override right.`);
+  }
+}
+
+const claimed = ({ assignee }: Task) =>
+  new Refusal("task-claimed", `${assignee} has already claimed this task.`, { person: assignee });
 
 interface Move {
   type: "task-claimed" | "task-released" | "task-transferred";
@@ -69,8 +95,9 @@ export function isCandidate(
   return task.candidateUsers.includes(id) || groups.some((group) => task.candidateGroups.includes(group));
 }
 
-export function checkOpen({ state }: Task): void {
+export function checkOpen(run: Run, { state }: Task): void {
   if (state !== "open") throw new Refusal("task-closed", `This task is already closed (${state}).`, { state });
+  checkActive(run);
 }
 
 export function checkNotRecused(run: Run, task: Task, actor: Actor): void {

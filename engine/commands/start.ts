@@ -1,11 +1,12 @@
 import { readSubmission } from "../forms/submission.ts";
+import { limits } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { planEnter, settle } from "../runtime/lifecycle.ts";
 import { fireExecutionListeners, unbound } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { submit } from "../runtime/submit.ts";
-import { typed, typedEntries, type ValueMap } from "../variables/value.ts";
+import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../variables/value.ts";
 
 export interface Values {
   /** What a person entered. It is checked against the form, and can set nothing else. */
@@ -14,24 +15,44 @@ export interface Values {
   variables?: ValueMap;
 }
 
+/** Variables that come with their types, as the peers' clients send them. */
+export interface TypedValues extends Values {
+  typed?: Map<string, TypedValue>;
+}
+
+export interface Starting extends TypedValues {
+  businessKey?: string | null;
+  /** The start event whose trigger fired. */
+  at?: string;
+}
+
+export const trustedValues = ({ variables = {}, typed = new Map() }: TypedValues): Map<string, TypedValue> =>
+  new Map([...typedEntries(variables), ...typed]);
+
 /** Runs from the start event until everything waits. A failure anywhere on the way means that nothing was started. */
-export async function start(run: Run, { form, variables = {} }: Values): Promise<void> {
+export async function start(run: Run, starting: Starting): Promise<void> {
   const { model, instance } = run;
+  const { form, businessKey = null, at } = starting;
   if (!model.executable || !model.start) {
     throw new Refusal("not-executable", `The process "${model.id}" is marked as not executable.`, {
       process: model.id,
     });
   }
   if (model.unbound.length) throw unbound(model.unbound);
-  const entered = form ? readSubmission(model.start.form, form, (name) => Object.hasOwn(variables, name)) : [];
+  const trusted = trustedValues(starting);
+  const entered = form ? readSubmission(model.start.form, form, (name) => trusted.has(name)) : [];
+  if (businessKey !== null && (businessKey.length > limits.idLength || !isStorableText(businessKey))) {
+    throw new Refusal("invalid-input", `A business key is text of at most ${limits.idLength} characters.`);
+  }
+  instance.businessKey = businessKey;
 
   const scope = new Scope(run);
   run.ledger.admit("person", instance.requester);
   run.record({ type: "request-started", definition: instance.definitionId, recused: instance.recused });
   const { initiator } = model.start;
   if (initiator) scope.set(initiator, typed(initiator, instance.requester));
-  submit(scope, new Map([...entered, ...typedEntries(variables)]));
+  submit(scope, new Map([...entered, ...trusted]));
   await fireExecutionListeners(scope, model, "start");
-  planEnter(run, run.addToken({ parentId: null, elementId: model.start.id }));
+  planEnter(run, run.addToken({ parentId: null, elementId: at ?? model.start.id }));
   await settle(run);
 }

@@ -28,17 +28,24 @@ export function enterLoop(run: Run, body: Token, loop: MultiInstance): void {
 }
 
 export async function completeInstance(run: Run, token: Token): Promise<void> {
-  const node = run.nodeOf(token);
-  const body = run.tokens.parentOf(token);
-  const loop = node.multiInstance;
-  const progress = body?.loop;
-  if (!body || !loop || !progress) throw new Error(`The token ${token.id} is not inside a multi-instance activity.`);
+  const body = run.tokens.get(token.parentId ?? "");
+  await instanceEnded(run, body, async () => {
+    const node = run.nodeOf(token);
+    await fireExecutionListeners(new Scope(run, token), node, "end");
+    run.record({ type: "element-left", element: node.id, token: token.id });
+    run.removeToken(token);
+  });
+}
 
+/** Counts one instance as done, and goes on from there. `ending` sees the new counters. */
+export async function instanceEnded(run: Run, body: Token, ending?: () => Promise<void>): Promise<void> {
+  const node = run.nodeOf(body);
+  const loop = node.multiInstance;
+  const progress = body.loop;
+  if (!loop || !progress) throw new Error(`The token ${body.id} is not a multi-instance activity.`);
   progress.completed++;
   writeCounters(run, body, loop, progress);
-  await fireExecutionListeners(new Scope(run, token), node, "end");
-  run.record({ type: "element-left", element: node.id, token: token.id });
-  run.removeToken(token);
+  await ending?.();
 
   const isEnough = loop.completionCondition && new Scope(run, body).holds(loop.completionCondition, node);
   if (isEnough) await cancelChildren(run, body.id, "not-needed");
@@ -50,12 +57,13 @@ export async function completeInstance(run: Run, token: Token): Promise<void> {
 function startInstance(run: Run, body: Token, loop: MultiInstance, progress: Progress, item: TypedValue): void {
   const index = progress.started++;
   const token = run.addToken({ parentId: body.id, elementId: body.elementId, index });
-  for (const [name, value] of instanceLocals(loop, index, loop.collection && item))
-    run.variables.set(token.id, name, value);
+  const scope = new Scope(run, token);
+  for (const [name, value] of instanceLocals(loop, index, loop.collection && item)) scope.setLocal(name, value);
   planEnter(run, token);
 }
 
 function writeCounters(run: Run, body: Token, loop: MultiInstance, { total, completed }: Progress): void {
   const active = loop.sequential ? Math.min(total, 1) : total - completed;
-  for (const [name, value] of loopCounters(total, completed, active)) run.variables.set(body.id, name, value);
+  const scope = new Scope(run, body);
+  for (const [name, value] of loopCounters(total, completed, active)) scope.setLocal(name, value);
 }

@@ -1,3 +1,4 @@
+import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
 import { isRefusal } from "../refusal.ts";
@@ -8,8 +9,8 @@ import type { Closure, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { toDate } from "../time/calendar.ts";
 import { typed } from "../variables/value.ts";
-import { toDueDate } from "./due-date.ts";
 
 const defaultPriority = 50;
 
@@ -21,11 +22,13 @@ export async function enterUserTask(run: Run, token: Token, step: UserTask): Pro
   await openTask(scope, token, { assignee, offered: true });
 }
 
-export async function completeUserTask(scope: Scope, token: Token, task: Task): Promise<void> {
+export async function completeUserTask(scope: Scope, token: Token, task: Task, isAnswered: boolean): Promise<void> {
   const { run } = scope;
   const step = run.userTask(task.step);
   if (step.outcome && (task.state === "approved" || task.state === "rejected")) {
-    scope.set(step.outcome.variable, typed(step.outcome.variable, step.outcome[task.state]));
+    const { variable, [task.state]: answer } = step.outcome;
+    // An answer that came as a variable keeps the type that it came in.
+    if (!isAnswered) scope.set(variable, typed(variable, answer));
     recordVerdict(run, step.id, task.state === "approved" ? "accepted" : "rejected");
   }
   await fireTaskListeners(scope, step, { event: "complete", task });
@@ -44,11 +47,16 @@ export async function openTask(scope: Scope, token: Token, { assignee, offered, 
   const { run } = scope;
   const { now, newId } = run.ports;
   const step = run.userTask(token.elementId);
+  const dateOf = (expression: Expression | undefined) =>
+    expression ? scope.read(expression, step, (value) => (value === null ? null : toDate(value, run.ports))) : null;
   const task = run.ledger.tasks.add({
     id: newId(),
+    ...scope.instance,
     sequence: 0,
     step: step.id,
-    name: titleOf(scope, step),
+    name: textOf(scope, step, step.title) ?? step.name ?? step.id,
+    description: textOf(scope, step, step.description) ?? step.documentation ?? null,
+    formKey: textOf(scope, step, step.formKey) ?? null,
     isApproval: isApproval(step),
     tokenId: token.id,
     roundId: seat?.roundId ?? null,
@@ -61,7 +69,8 @@ export async function openTask(scope: Scope, token: Token, { assignee, offered, 
       : defaultPriority,
     state: "open",
     openedAt: now,
-    dueAt: step.dueDate ? scope.read(step.dueDate, step, (value) => toDueDate(value, now)) : null,
+    dueAt: dateOf(step.dueDate),
+    followUpAt: dateOf(step.followUpDate),
     closedAt: null,
     actor: null,
     override: false,
@@ -94,7 +103,7 @@ export async function assignTask(scope: Scope, task: Task, assignee: string | nu
  * Every way of giving a task to someone ends here, listeners included. A recused requester, or someone who already has
  * a seat in the round, does not get it: it then needs an owner.
  */
-async function confirmHolder({ ledger, instance }: Run, task: Task): Promise<void> {
+export async function confirmHolder({ ledger, instance }: Run, task: Task): Promise<void> {
   if (task.isApproval && task.assignee === instance.recused) task.assignee = null;
   const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
   if (seat && seat.holder !== task.assignee) {
@@ -114,12 +123,12 @@ export async function closeTask(scope: Scope, task: Task, state: Closure): Promi
   await fireTaskListeners(scope, run.userTask(task.step), { event: "delete", task });
 }
 
-/** A name that cannot be evaluated stays as written, as in Flowable. */
-function titleOf(scope: Scope, step: UserTask): string {
+/** Text that cannot be evaluated stays as written, as in Flowable. */
+function textOf(scope: Scope, step: UserTask, expression: Expression | undefined): string | undefined {
   try {
-    if (step.title) return scope.read(step.title, step, toText);
+    return expression && scope.read(expression, step, toText);
   } catch (error) {
     if (!isRefusal(error)) throw error;
+    return expression?.source;
   }
-  return step.name ?? step.id;
 }

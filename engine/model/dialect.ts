@@ -7,12 +7,32 @@ export interface Dialect {
   assignmentBeforeCreate: boolean;
   /** Whether an element's flows are chosen before its `end` listeners run. */
   flowsBeforeEndListeners: boolean;
+  /** Whether `async` on a multi-instance activity holds each instance, and not the whole. */
+  asyncHoldsEachInstance: boolean;
+  /** The wait between a job's attempts, where the model gives none. */
+  retryWait: string;
+  /** Whether a BPMN error that nothing catches ends its path quietly, instead of failing the call. */
+  uncaughtErrorEndsPath: boolean;
 }
 
+const flowable: Dialect = {
+  assignmentBeforeCreate: true,
+  flowsBeforeEndListeners: false,
+  asyncHoldsEachInstance: true,
+  retryWait: "PT10S",
+  uncaughtErrorEndsPath: false,
+};
+
 const dialects = {
-  flowable: { assignmentBeforeCreate: true, flowsBeforeEndListeners: false },
-  camunda: { assignmentBeforeCreate: false, flowsBeforeEndListeners: true },
-  countersign: { assignmentBeforeCreate: true, flowsBeforeEndListeners: false },
+  flowable,
+  camunda: {
+    assignmentBeforeCreate: false,
+    flowsBeforeEndListeners: true,
+    asyncHoldsEachInstance: false,
+    retryWait: "PT0S",
+    uncaughtErrorEndsPath: true,
+  },
+  countersign: flowable,
 } satisfies Record<string, Dialect>;
 
 export function dialectOf(process: XmlElement): Dialect {

@@ -15,6 +15,10 @@ export interface Placed {
 function listenersAt(node: FlowNode): Listener[] {
   return [
     ...node.executionListeners,
+    // A service task's own code is named, and bound, as a listener's is.
+    ...(node.type === "serviceTask" && node.implementation.kind !== "external"
+      ? [{ event: "execute", ...node.implementation }]
+      : []),
     ...(node.type === "userTask" ? node.taskListeners : []),
     ...node.outgoing.flatMap((flow) => flow.executionListeners),
   ];
@@ -49,7 +53,14 @@ export function expressionsOf(model: ProcessModel): Placed[] {
     }
     add(node, "text", task?.title);
     add(node, "date", task?.dueDate);
-    add(node, "number", task?.priority);
+    add(node, "date", task?.followUpDate);
+    add(node, "number", task?.priority, node.jobPriority);
+    if ("trigger" in node && node.trigger?.kind === "timer")
+      add(node, "other", node.trigger.when, node.trigger.endDate);
+    if (node.type === "serviceTask" && node.implementation.kind === "external") {
+      add(node, "other", node.implementation.topic);
+      add(node, "number", node.implementation.priority);
+    }
     if (!task?.countersign) add(node, "condition", loop?.completionCondition);
     add(node, "condition", ...node.outgoing.map((flow) => flow.condition));
     addListeners(node, listenersAt(node));

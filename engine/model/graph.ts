@@ -2,6 +2,7 @@ import type { Rule } from "../countersign/rule.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
 import type { Dialect } from "./dialect.ts";
+import type { Trigger } from "./triggers.ts";
 
 export interface Element {
   id: string;
@@ -22,7 +23,19 @@ export interface SequenceFlow extends Element {
   condition?: Expression;
 }
 
+/** Where a token stops, so that a job takes it further in a transaction of its own. */
+export interface Async {
+  before: boolean;
+  /** Ahead of the end listeners. */
+  leave: boolean;
+  /** Behind them, once for each flow taken. */
+  after: boolean;
+  retryCycle?: Expression;
+}
+
 export interface MultiInstance {
+  /** For each instance. */
+  async: Async;
   sequential: boolean;
   collection?: Expression;
   cardinality?: Expression;
@@ -39,15 +52,39 @@ interface Node<Type extends string> extends Element {
   outgoing: SequenceFlow[];
   defaultFlow?: SequenceFlow;
   multiInstance?: MultiInstance;
+  boundaries: BoundaryEvent[];
+  async: Async;
+  jobPriority?: Expression;
 }
 
 export interface StartEvent extends Node<"startEvent"> {
+  trigger?: Trigger;
   initiator?: string;
   form: Field[];
 }
 
 export interface EndEvent extends Node<"endEvent"> {
   outcome?: "approved" | "rejected" | "completed";
+}
+
+export interface CatchEvent extends Node<"intermediateCatchEvent"> {
+  trigger: Trigger;
+}
+
+export interface BoundaryEvent extends Node<"boundaryEvent"> {
+  trigger: Trigger;
+  interrupting: boolean;
+}
+
+export type Implementation =
+  | { kind: "external"; topic: Expression; priority?: Expression }
+  | { kind: "expression"; expression: Expression; resultVariable?: string }
+  | { kind: "plugin"; name: string; fields: Map<string, Expression> };
+
+export interface ServiceTask extends Node<"serviceTask"> {
+  implementation: Implementation;
+  /** The model's own `property` extensions, which an outside worker can ask for. */
+  properties: Map<string, string>;
 }
 
 export type ApproverSource = { kind: "person"; id: string } | { kind: "group"; id: string } | { kind: "manager" };
@@ -69,7 +106,10 @@ export interface UserTask extends Node<"userTask"> {
   assignee?: Expression;
   candidateUsers: Expression[];
   candidateGroups: Expression[];
+  description?: Expression;
+  formKey?: Expression;
   dueDate?: Expression;
+  followUpDate?: Expression;
   priority?: Expression;
   taskListeners: Listener[];
   countersign?: Countersign;
@@ -80,7 +120,10 @@ export interface UserTask extends Node<"userTask"> {
 export type FlowNode =
   | StartEvent
   | EndEvent
+  | CatchEvent
+  | BoundaryEvent
   | UserTask
+  | ServiceTask
   | Node<"task">
   | Node<"manualTask">
   | Node<"exclusiveGateway">
@@ -94,7 +137,12 @@ export interface ProcessModel extends Element {
   dialect: Dialect;
   nodes: Map<string, FlowNode>;
   flows: SequenceFlow[];
+  /** Where a request that someone starts begins. */
   start?: StartEvent;
+  jobPriority?: Expression;
+  taskPriority?: Expression;
+  /** Labels that the engine only keeps. */
+  listing: { category?: string; versionTag?: string; historyDays?: number; startableInTasklist: boolean };
   /** Classes, beans, functions and policies that the model names and nothing implements. */
   unbound: string[];
 }
@@ -117,13 +165,17 @@ export function reachable(start: FlowNode, passes: (node: FlowNode) => boolean):
   const reached = new Set([start]);
   for (const node of reached) {
     if (passes(node)) for (const flow of node.outgoing) reached.add(flow.target);
+    for (const boundary of node.boundaries) reached.add(boundary);
   }
   return reached;
 }
 
-/** The conditions that route a token from a step to the next one. */
+/** The conditions that route a token from a step that was completed to the next one. */
 export function conditionsAfter(step: FlowNode): Expression[] {
-  const routes = (node: FlowNode) => node === step || node.type !== "userTask";
-  const flows = [...reachable(step, routes)].filter(routes).flatMap((node) => node.outgoing);
-  return flows.flatMap(({ condition }) => condition ?? []);
+  const routes = (node: FlowNode) => node.type !== "userTask";
+  const passed = new Set([step]);
+  for (const node of passed) for (const { target } of node.outgoing) if (routes(target)) passed.add(target);
+  return [...passed].flatMap((node) => node.outgoing.flatMap(({ condition }) => condition ?? []));
 }
+
+export const isExternal = (node: FlowNode) => node.type === "serviceTask" && node.implementation.kind === "external";

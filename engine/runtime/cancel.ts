@@ -7,7 +7,12 @@ import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
 
 /** Removes everything under a token, or under the process, innermost first, with its tasks, seats and variables. */
-export async function cancelChildren(run: Run, parentId: string | null, closure: Closure): Promise<void> {
+export const cancelChildren = (run: Run, parentId: string | null, closure: Closure) =>
+  cancelAll(run, run.tokens.childrenOf(parentId), closure);
+
+export const cancelToken = (run: Run, token: Token, closure: Closure) => cancelAll(run, [token], closure);
+
+async function cancelAll(run: Run, tokens: Token[], closure: Closure): Promise<void> {
   const tasks = new Map<string, Task>((await run.ledger.openTasks()).map((task) => [task.tokenId, task]));
 
   const cancel = async (token: Token): Promise<void> => {
@@ -27,5 +32,5 @@ export async function cancelChildren(run: Run, parentId: string | null, closure:
     }
     run.removeToken(token);
   };
-  for (const token of run.tokens.childrenOf(parentId)) await cancel(token);
+  for (const token of tokens) await cancel(token);
 }

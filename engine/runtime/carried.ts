@@ -15,14 +15,18 @@ export function withVerdict(carried: CarriedVerdict[] | undefined, verdict: Carr
 export function joined(branches: (CarriedVerdict[] | undefined)[]): CarriedVerdict[] {
   const byStep = new Map<string, CarriedVerdict>();
   for (const each of branches.flatMap((carried) => carried ?? [])) {
-    const round = byStep.get(each.step)?.round ?? 0;
-    if (each.round > round || (each.round === round && each.replaced)) byStep.set(each.step, each);
+    const kept = byStep.get(each.step);
+    if (!kept || rank(each) > rank(kept)) byStep.set(each.step, each);
   }
   return [...byStep.values()];
 }
 
-/** Of joined branches' verdicts a rejection wins, whoever was last. */
+/** A later round outranks an earlier one. Within a round, a verdict outranks the lack of one. */
+const rank = ({ round, verdict, replaced }: CarriedVerdict) => 4 * round + (verdict ? 2 : 0) + (replaced ? 1 : 0);
+
+/** Of joined branches' verdicts a rejection wins, whoever was last, and then a step that never decided. */
 export function nextSeqIdOf(carried: CarriedVerdict[] = []): string | undefined {
   const standing = carried.filter(({ replaced }) => !replaced);
-  return (standing.find(({ verdict }) => verdict === "rejected") ?? standing.at(-1))?.nextSeqId;
+  const first = (wanted: CarriedVerdict["verdict"]) => standing.find(({ verdict }) => verdict === wanted);
+  return (first("rejected") ?? first(null) ?? standing.at(-1))?.nextSeqId;
 }

@@ -8,7 +8,23 @@ export type EventBody =
   | { type: "request-ended"; status: RequestStatus; comment?: string }
   /** Values are named by salted hash, so that history can be shown without them. The revision's row has them. */
   | { type: "data-submitted"; fields: { name: string; hash: string }[] }
-  | { type: "element-entered" | "element-left" | "element-cancelled"; element: string; token: string }
+  | { type: "request-suspended" | "request-resumed"; comment?: string }
+  | {
+      type: "element-entered";
+      element: string;
+      token: string;
+      /** As in `userTask`, `boundaryTimer` or `multiInstanceBody`. */
+      kind?: string;
+      name?: string;
+      /** The enclosing token. */
+      parent?: string;
+    }
+  | { type: "element-left" | "element-cancelled"; element: string; token: string }
+  /** `work` is a job or an external task. Its row has the error, which may quote values. */
+  | { type: "incident-opened"; element: string; work: string }
+  | { type: "retries-set"; element: string; work: string; retries: number }
+  | { type: "error-thrown"; element: string; code: string; caughtBy: string | null }
+  | { type: "task-edited"; element: string; task: string; fields: string[] }
   | { type: "flow-taken"; element: string }
   | {
       type: "round-opened";

@@ -1,4 +1,4 @@
-import type { Participant, Round, Seat, Task } from "./records.ts";
+import type { ExternalTask, Job, Participant, Round, Seat, Task } from "./records.ts";
 
 /** Reads that a command makes only when it needs them, inside its own transaction. */
 export interface RowSource {
@@ -10,6 +10,7 @@ export interface RowSource {
 /** The rows of one kind that a command has seen. A row read twice is one object, so no change to it is lost. */
 class Rows<Row extends { id: string }> {
   readonly changed = new Set<Row>();
+  readonly removed: string[] = [];
   readonly #byId = new Map<string, Row>();
 
   adopt(rows: Row[]): void {
@@ -24,6 +25,13 @@ class Rows<Row extends { id: string }> {
 
   update(row: Row, changes: Partial<Row>): void {
     this.changed.add(Object.assign(row, changes));
+  }
+
+  remove(id: string): void {
+    const row = this.#byId.get(id);
+    if (row) this.changed.delete(row);
+    this.#byId.delete(id);
+    this.removed.push(id);
   }
 
   has(id: string): boolean {
@@ -41,11 +49,13 @@ class Rows<Row extends { id: string }> {
   }
 }
 
-/** A command's view of its request's tasks, rounds and seats. A vote loads its own seat and no other. */
+/** A command's view of its request's rows. A vote loads its own seat and no other. */
 export class Ledger {
   readonly tasks = new Rows<Task>();
   readonly rounds = new Rows<Round>();
   readonly seats = new Rows<Seat>();
+  readonly jobs = new Rows<Job>();
+  readonly externalTasks = new Rows<ExternalTask>();
   readonly participants = new Map<string, Participant>();
   readonly #source: RowSource;
   readonly #completeRounds = new Set<string>();

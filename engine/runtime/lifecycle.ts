@@ -1,44 +1,77 @@
 import { openRound } from "../countersign/open-round.ts";
+import { listenFor } from "../elements/catch-event.ts";
 import { behaviourOf } from "../elements/index.ts";
 import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
+import { kindOf } from "../model/element-kind.ts";
 import type { SequenceFlow } from "../model/graph.ts";
+import { asyncOf } from "./continuation.ts";
 import { flowsOutOf } from "./flows.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token, Verdict } from "./state.ts";
+import { addJob, dropWaits } from "./waits.ts";
 
-// A token is made for each visit to a node. It enters (start listeners, then the node's behaviour), may wait, and
-// leaves (end listeners, then a new token on each flow taken). Each of those is a move on the run's agenda.
+// A token is made for each visit to a node. It enters (start listeners, boundary events, then the node's behaviour), may
+// wait, and leaves (end listeners, then a new token on each flow taken). Each of those is a move on the run's agenda.
+// Where the model says `async`, the token stops between two moves, and a job makes the next.
 
 export function planEnter(run: Run, token: Token): void {
-  run.plan(token, async () => {
-    const node = run.nodeOf(token);
-    token.entered = true;
-    run.record({ type: "element-entered", element: node.id, token: token.id });
-    await fireExecutionListeners(new Scope(run, token), node, "start");
-    if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
-    else if (node.multiInstance && token.index === undefined) enterLoop(run, token, node.multiInstance);
-    else await behaviourOf(node)(run, token, node);
+  const node = run.nodeOf(token);
+  run.plan(token, async () =>
+    asyncOf(run, token).before ? addJob(run, token, node, { kind: "async-before", data: {} }) : enter(run, token),
+  );
+}
+
+export async function enter(run: Run, token: Token): Promise<void> {
+  const node = run.nodeOf(token);
+  const isPolicy = node.type === "userTask" && node.countersign;
+  const isWhole = token.index === undefined;
+  token.entered = true;
+  run.record({
+    type: "element-entered",
+    element: node.id,
+    token: token.id,
+    kind: node.multiInstance && isWhole && !isPolicy ? "multiInstanceBody" : kindOf(node),
+    name: node.name,
+    parent: token.parentId ?? undefined,
   });
+  await fireExecutionListeners(new Scope(run, token), node, "start");
+  if (isWhole) for (const boundary of node.boundaries) listenFor(run, token, boundary);
+  if (isPolicy) await openRound(run, token, node);
+  else if (node.multiInstance && isWhole) enterLoop(run, token, node.multiInstance);
+  else await behaviourOf(node)(run, token, node);
 }
 
 export function planLeave(run: Run, token: Token): void {
-  run.plan(token, async () => {
-    if (token.index !== undefined) return completeInstance(run, token);
-    const node = run.nodeOf(token);
-    const scope = new Scope(run, token);
-    const chosenEarly = run.model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
-    await fireExecutionListeners(scope, node, "end");
-    const flows = chosenEarly ?? flowsOutOf(scope, node);
-    run.record({ type: "element-left", element: node.id, token: token.id });
-    run.removeToken(token);
-    for (const flow of flows) planTake(run, flow, token);
-  });
+  // At once, so that no timer interrupts finished work while it waits for a job.
+  dropWaits(run, token);
+  const node = run.nodeOf(token);
+  run.plan(token, async () =>
+    asyncOf(run, token).leave ? addJob(run, token, node, { kind: "async-leave", data: {} }) : leave(run, token),
+  );
 }
 
-function planTake(run: Run, flow: SequenceFlow, { parentId, carried }: Token): void {
+export async function leave(run: Run, token: Token): Promise<void> {
+  if (token.index !== undefined) return completeInstance(run, token);
+  const node = run.nodeOf(token);
+  const scope = new Scope(run, token);
+  const chosenEarly = run.model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
+  await fireExecutionListeners(scope, node, "end");
+  const flows = chosenEarly ?? flowsOutOf(scope, node);
+  run.record({ type: "element-left", element: node.id, token: token.id });
+  run.removeToken(token);
+  if (!asyncOf(run, token).after) for (const flow of flows) planTake(run, flow, token);
+  else {
+    for (const flow of flows.length ? flows : [undefined]) {
+      const held = run.addToken({ parentId: token.parentId, elementId: node.id, carried: token.carried });
+      addJob(run, held, node, { kind: "async-after", data: { flow: flow?.id } });
+    }
+  }
+}
+
+export function planTake(run: Run, flow: SequenceFlow, { parentId, carried }: Token): void {
   const token = run.addToken({ parentId, elementId: flow.target.id, carried });
   run.plan(token, async () => {
     run.record({ type: "flow-taken", element: flow.id });
@@ -63,9 +96,10 @@ export async function endRequest(run: Run, status: RequestStatus, comment?: stri
 }
 
 function finalStatus({ instance: { state } }: Run): RequestStatus {
-  if (state.outcome) return state.outcome;
-  if (state.steps.some(({ verdict }) => verdict === "rejected")) return "rejected";
-  return state.steps.length && state.steps.every(({ verdict }) => verdict === "accepted") ? "approved" : "completed";
+  const isRejected = state.steps.some(({ verdict }) => verdict === "rejected");
+  const isApproved = state.steps.length > 0 && state.steps.every(({ verdict }) => verdict === "accepted");
+  const status = state.outcome ?? (isRejected ? "rejected" : isApproved ? "approved" : "completed");
+  return status === "approved" && state.brokenOff ? "completed" : status;
 }
 
 /** Starts a step's next round, which clears its verdict, and returns the round's number. */

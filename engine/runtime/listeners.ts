@@ -1,9 +1,11 @@
+import type { Expression } from "../expressions/expression.ts";
 import { Host, type Operand, toText } from "../expressions/operand.ts";
 import { type Element, type Listener, label, type UserTask } from "../model/graph.ts";
 import type { ListenerContext } from "../plugins.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { decode, encode } from "../variables/stored.ts";
 import { typed, type Value } from "../variables/value.ts";
+import type { Thrown } from "./errors.ts";
 import { checkedName } from "./people.ts";
 import type { Task } from "./records.ts";
 import type { Scope } from "./scope.ts";
@@ -31,11 +33,20 @@ export async function fireTaskListeners(scope: Scope, step: UserTask, { event, t
 
 async function notify(scope: Scope, element: Element, listener: Listener, event: string, task?: Task): Promise<void> {
   if (scope.run.skipsListeners) return;
-  const handle = task && taskHandle(task);
-  const host = task && handle && taskHost(scope, task, handle, event);
-  if (listener.kind === "expression") scope.evaluate(listener.expression, element, host);
-  if (listener.kind !== "plugin") return;
+  if (listener.kind === "expression")
+    scope.evaluate(listener.expression, element, task && taskHost(scope, task, event));
+  if (listener.kind === "plugin") await callPlugin(scope, element, listener, event, task);
+}
 
+/** Returns the BPMN error that a service task's code threw, if any. */
+export async function callPlugin(
+  scope: Scope,
+  element: Element,
+  listener: { name: string; fields: Map<string, Expression> },
+  event: string,
+  task?: Task,
+): Promise<Thrown | undefined> {
+  const host = task && taskHost(scope, task, event);
   const { name } = listener;
   const plugin = scope.run.ports.registry.listeners.get(name);
   if (!plugin) throw unbound([name]);
@@ -50,7 +61,11 @@ async function notify(scope: Scope, element: Element, listener: Listener, event:
       elementId: element.id,
       actor: scope.run.ports.actor,
       fields: Object.fromEntries(fields),
-      task: handle,
+      jobId: scope.run.ports.jobId,
+      task: task && taskHandle(task),
+      throwError(code, message) {
+        throw new ModelledError(String(code), message);
+      },
       getVariable(variable) {
         const value = scope.get(variable);
         return value && copy(variable, value.value);
@@ -58,7 +73,9 @@ async function notify(scope: Scope, element: Element, listener: Listener, event:
       setVariable: (variable, value) => scope.set(variable, typed(variable, value)),
       setVariableLocal: (variable, value) => scope.setLocal(variable, typed(variable, value)),
     });
+    return undefined;
   } catch (cause) {
+    if (cause instanceof ModelledError && event === "execute") return { code: cause.code, message: cause.detail };
     const details = { listener: name, element: label(element), elementId: element.id, reason: messageOf(cause) };
     throw new Refusal(
       "listener-failed",
@@ -66,6 +83,17 @@ async function notify(scope: Scope, element: Element, listener: Listener, event:
       details,
       { cause },
     );
+  }
+}
+
+class ModelledError extends Error {
+  readonly code: string;
+  readonly detail: string | undefined;
+
+  constructor(code: string, detail: string | undefined) {
+    super(detail ? `${code}: ${detail}` : code);
+    this.code = code;
+    this.detail = detail;
   }
 }
 
@@ -95,7 +123,8 @@ function taskHandle(task: Task): TaskHandle {
   };
 }
 
-function taskHost(scope: Scope, task: Task, handle: TaskHandle, event: string): Host {
+function taskHost(scope: Scope, task: Task, event: string): Host {
+  const handle = taskHandle(task);
   return new Host(
     {
       id: () => task.id,

@@ -1,4 +1,5 @@
 import type { Standing, Tally } from "../countersign/policy.ts";
+import type { Cycle } from "../time/schedule.ts";
 import type { StoredValue } from "../variables/stored.ts";
 import type { State } from "./state.ts";
 
@@ -15,7 +16,9 @@ export interface Instance {
   definitionId: string;
   requester: string | null;
   recused: string | null;
+  businessKey: string | null;
   status: RequestStatus;
+  suspended: boolean;
   startedAt: Date;
   endedAt: Date | null;
   state: State;
@@ -23,9 +26,13 @@ export interface Instance {
 
 export interface Task {
   id: string;
+  instanceId: string;
+  definitionId: string;
   sequence: number;
   step: string;
   name: string;
+  description: string | null;
+  formKey: string | null;
   isApproval: boolean;
   tokenId: string;
   roundId: string | null;
@@ -37,6 +44,7 @@ export interface Task {
   state: "open" | Decision | Closure;
   openedAt: Date;
   dueAt: Date | null;
+  followUpAt: Date | null;
   closedAt: Date | null;
   actor: string | null;
   override: boolean;
@@ -69,9 +77,54 @@ export interface Seat {
 }
 
 export interface Variable extends StoredValue {
+  instanceId: string;
   scopeId: string;
   name: string;
   live: boolean;
+  deleted: boolean;
+  createdAt: Date;
+}
+
+export type JobBody =
+  /** Before an element starts, before its end listeners, and after them. */
+  | { kind: "async-before" | "async-leave"; data: Record<string, never> }
+  | { kind: "async-after"; data: { flow?: string } }
+  | {
+      kind: "timer" | "start-timer" /** `planned` is when it was first due, which a retry does not move. */;
+      data: { planned: string; cycle?: Cycle };
+    }
+  | { kind: "suspension"; data: { suspended: boolean; includeRequests: boolean } }
+  | { kind: "cancel-requests"; data: Record<string, never> };
+
+/** What jobs and external tasks share. */
+interface Work {
+  id: string;
+  definitionId: string;
+  /** A 64-bit integer. */
+  priority: string;
+  createdAt: Date;
+  error: string | null;
+  errorDetails: string | null;
+  failedAt: Date | null;
+}
+
+export type Job = Work &
+  JobBody & {
+    instanceId: string | null;
+    tokenId: string | null;
+    elementId: string | null;
+    dueAt: Date;
+    retries: number;
+  };
+
+export interface ExternalTask extends Work {
+  instanceId: string;
+  tokenId: string;
+  elementId: string;
+  topic: string;
+  workerId: string | null;
+  lockedUntil: Date | null;
+  retries: number | null;
 }
 
 export interface EventRow {
@@ -101,4 +154,8 @@ export interface Changes {
   events: EventRow[];
   revisions: Revision[];
   participants: Participant[];
+  jobs: Job[];
+  externalTasks: ExternalTask[];
+  /** The ids of rows to delete. */
+  removed: { jobs: string[]; externalTasks: string[] };
 }

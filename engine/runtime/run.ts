@@ -11,12 +11,17 @@ import type { Changes, EventRow, Instance, Revision, Variable } from "./records.
 import type { Token } from "./state.ts";
 import { Tokens } from "./tokens.ts";
 import { Variables } from "./variables.ts";
+import { dropWaits } from "./waits.ts";
 
 /** Everything from outside that a command uses. */
 export interface Ports {
   now: Date;
+  /** The IANA zone of calendars and of dates that name none. */
+  timeZone: string;
   newId(): string;
   actor: string | null;
+  /** Set while a job runs. It is the same in each attempt. */
+  jobId: string | null;
   registry: Registry;
   rows: RowSource;
   membersOf(group: string): Promise<string[]>;
@@ -48,7 +53,7 @@ export class Run {
     this.ledger = new Ledger(ports.rows);
   }
 
-  nodeOf({ elementId }: Token): FlowNode {
+  nodeOf({ elementId }: Pick<Token, "elementId">): FlowNode {
     const node = this.model.nodes.get(elementId);
     if (!node) throw new Error(`The process "${this.model.id}" has no element "${elementId}".`);
     return node;
@@ -65,6 +70,7 @@ export class Run {
   }
 
   removeToken(token: Token): void {
+    dropWaits(this, token);
     this.tokens.remove(token);
     this.variables.endScope(token.id);
   }
@@ -106,10 +112,13 @@ export class Run {
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],
       seats: [...ledger.seats.changed],
-      variables: [...this.variables.changed],
+      variables: this.variables.changed,
       events: this.#events,
       revisions: this.revisions,
       participants: [...ledger.participants.values()],
+      jobs: [...ledger.jobs.changed],
+      externalTasks: [...ledger.externalTasks.changed],
+      removed: { jobs: ledger.jobs.removed, externalTasks: ledger.externalTasks.removed },
     };
   }
 }

@@ -29,8 +29,26 @@ export class Scope {
     this.#ids = [...(seat ? [seat.id] : []), ...this.#tokens.map(({ id }) => id), run.instance.id];
   }
 
-  get #id(): string {
+  /** That of the innermost scope, which local variables belong to. */
+  get id(): string {
     return this.#ids[0] ?? this.run.instance.id;
+  }
+
+  /** The process instance that this place is in. */
+  get instance(): { instanceId: string; definitionId: string } {
+    const { id, definitionId } = this.run.instance;
+    return { instanceId: id, definitionId };
+  }
+
+  getLocal(name: string): TypedValue | undefined {
+    return this.#local(this.id, name);
+  }
+
+  /** Every variable that can be seen from here, or the innermost scope's alone. */
+  all({ local = false } = {}): Map<string, TypedValue> {
+    const stored = (local ? [this.id] : this.#ids).flatMap((id) => this.run.variables.namesIn(id));
+    const names = new Set([...(this.#seat?.values.keys() ?? []), ...stored]);
+    return new Map([...names].map((name) => [name, (local ? this.getLocal(name) : this.get(name)) as TypedValue]));
   }
 
   get(name: string): TypedValue | undefined {
@@ -44,11 +62,15 @@ export class Scope {
   /** Writes to the nearest scope that has the name, or else to the process. */
   set(name: string, value: TypedValue): void {
     if (name === "nextSeqId") for (const token of this.#tokens) token.carried = allReplaced(token.carried);
-    this.run.variables.set(this.#ownerOf(name) ?? this.run.instance.id, name, value);
+    this.#write(this.#ownerOf(name) ?? this.instance.instanceId, name, value);
   }
 
   setLocal(name: string, value: TypedValue): void {
-    this.run.variables.set(this.#id, name, value);
+    this.#write(this.id, name, value);
+  }
+
+  delete(name: string, { local = false } = {}): void {
+    this.run.variables.delete((local ? undefined : this.#ownerOf(name)) ?? this.id, name);
   }
 
   evaluate(expression: Expression, at: Element, task?: Host): Operand {
@@ -80,12 +102,17 @@ export class Scope {
     const operand = (value: TypedValue | undefined) => (value ? operandOfTyped(value) : null);
     return {
       getVariable: (name = null) => operand(this.get(toText(name))),
-      getVariableLocal: (name = null) => operand(this.#local(this.#id, toText(name))),
+      getVariableLocal: (name = null) => operand(this.getLocal(toText(name))),
       hasVariable: (name = null) => this.get(toText(name)) !== undefined,
       setVariable: (name = null, value = null) => void this.set(toText(name), typedOperand(toText(name), value)),
       setVariableLocal: (name = null, value = null) =>
         void this.setLocal(toText(name), typedOperand(toText(name), value)),
     };
+  }
+
+  #write(scopeId: string, name: string, value: TypedValue): void {
+    const { instanceId } = this.instance;
+    this.run.variables.set({ instanceId, scopeId, name, createdAt: this.run.ports.now }, value);
   }
 
   #ownerOf(name: string): string | undefined {
@@ -114,7 +141,10 @@ export class Scope {
   #execution(at: Element): Host {
     const { instance } = this.run;
     const properties = {
-      id: () => this.#id,
+      id: () => this.id,
+      processBusinessKey: () => instance.businessKey,
+      processInstanceBusinessKey: () => instance.businessKey,
+      businessKey: () => instance.businessKey,
       processInstanceId: () => instance.id,
       processDefinitionId: () => instance.definitionId,
       tenantId: () => instance.tenant,

@@ -10,6 +10,8 @@ export interface State {
   steps: { step: string; round: number; verdict: Verdict | null }[];
   /** What the end events reached so far declare. */
   outcome?: "approved" | "rejected" | "completed";
+  /** Set once a path has ended in an error that nothing caught. */
+  brokenOff?: true;
   /** The last event's number. */
   sequence: number;
   revision: number;
@@ -34,13 +36,24 @@ export interface Token {
   /** Set while it waits at a parallel join. */
   arrived?: true;
   carried?: CarriedVerdict[];
+  waits?: Wait[];
+}
+
+/** A row that exists for as long as its token waits for it. */
+export interface Wait {
+  id: string;
+  /** `arrival` and `departure` are the jobs that an `async` element waits for, before and after its work. */
+  kind: "arrival" | "departure" | "timer" | "external-task";
+  /** The token's own element, or an event attached to it. */
+  elementId: string;
 }
 
 /** A step's latest verdict on one token's path. */
 export interface CarriedVerdict {
   step: string;
   round: number;
-  verdict: Verdict;
+  /** Null on a path that left by a boundary event, before any verdict. */
+  verdict: Verdict | null;
   nextSeqId: string;
   /** Set once the path has entered a later step, or has set `nextSeqId` itself. */
   replaced?: true;

@@ -21,15 +21,19 @@ export function stepsAhead(run: Run): UserTask[] {
     if (!scouts.has(node)) queue.push([node, scout]);
     scouts.set(node, scout);
   };
-  for (const token of run.tokens.childrenOf(null)) reach(run.nodeOf(token), token.carried);
-  const waiting = scouts.size;
+  const tokens = run.tokens.childrenOf(null);
+  for (const token of tokens) reach(run.nodeOf(token), token.carried);
+  // A token that waits for a job ahead of its step has not reached it yet.
+  const isLeaving = ({ waits }: Token) => waits?.some(({ kind }) => kind === "departure");
+  const decided = new Set(tokens.filter(isLeaving).map((token) => run.nodeOf(token)));
+  const reached = new Set([...decided, ...tokens.filter(({ entered }) => entered).map((token) => run.nodeOf(token))]);
 
   // Joins go last, because what follows one can depend on any of its branches.
   const next = () => queue.sort(([a], [b]) => Number(isJoin(a)) - Number(isJoin(b))).shift();
   for (let entry = next(); entry; entry = next()) {
     const [node, scout] = entry;
     const scope = new Scope(run, scout);
-    if (node.type === "userTask") supposeYes(scope, scout, node);
+    if (node.type === "userTask" && !decided.has(node)) supposeYes(scope, scout, node);
     try {
       for (const flow of flowsOutOf(scope, node)) reach(flow.target, scout.carried);
     } catch (error) {
@@ -37,7 +41,7 @@ export function stepsAhead(run: Run): UserTask[] {
       if (!isRefusal(error)) throw error;
     }
   }
-  return [...scouts.keys()].slice(waiting).filter((node) => node.type === "userTask");
+  return [...scouts.keys()].filter((node) => node.type === "userTask").filter((node) => !reached.has(node));
 }
 
 const isJoin = (node: FlowNode) => node.type === "parallelGateway" && node.incoming.length > 1;

@@ -24,6 +24,10 @@ export class Tokens {
     return this.#byId.has(token.id);
   }
 
+  find(id: string): Token | undefined {
+    return this.#byId.get(id);
+  }
+
   get(id: string): Token {
     const token = this.#byId.get(id);
     if (!token) throw new Error(`There is no live token ${id}.`);

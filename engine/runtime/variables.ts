@@ -6,44 +6,66 @@ import type { Variable } from "./records.ts";
 
 /** A request's variables by scope. A value is decoded only when it is read, so a long list costs a vote nothing. */
 export class Variables {
-  readonly changed = new Set<Variable>();
+  readonly #changed = new Map<string, Variable>();
   readonly #scopes = new Map<string, Map<string, Variable>>();
+  /** They hide stored variables of the same name until the command ends. */
+  readonly #transient = new Map<string, Map<string, TypedValue>>();
   readonly #decoded = new WeakMap<Variable, TypedValue>();
 
   constructor(rows: Variable[]) {
-    for (const row of rows) this.#scope(row.scopeId).set(row.name, row);
+    for (const row of rows) entriesOf(this.#scopes, row.scopeId).set(row.name, row);
+  }
+
+  get changed(): Variable[] {
+    return [...this.#changed.values()];
   }
 
   get(scopeId: string, name: string): TypedValue | undefined {
     const row = this.#scopes.get(scopeId)?.get(name);
     if (row && !this.#decoded.has(row)) this.#decoded.set(row, decode(row));
-    return row && this.#decoded.get(row);
+    return this.#transient.get(scopeId)?.get(name) ?? (row && this.#decoded.get(row));
   }
 
-  set(scopeId: string, name: string, value: TypedValue): void {
+  set(place: Pick<Variable, "instanceId" | "scopeId" | "name" | "createdAt">, value: TypedValue): void {
+    const { scopeId, name } = place;
     if (name.length > limits.idLength || !isStorableText(name)) {
       const shown = JSON.stringify(name.slice(0, 60));
       throw new Refusal("invalid-input", `The variable name ${shown} is too long, or cannot be stored.`, { name });
     }
-    const scope = this.#scope(scopeId);
-    const row = Object.assign(scope.get(name) ?? { scopeId, name, live: true }, encode(value));
-    scope.set(name, row);
-    this.#decoded.delete(row);
-    this.changed.add(row);
+    if (value.transient) {
+      entriesOf(this.#transient, scopeId).set(name, value);
+      return;
+    }
+    this.#transient.get(scopeId)?.delete(name);
+    const row = { ...place, ...encode(value), live: true, deleted: false };
+    entriesOf(this.#scopes, scopeId).set(name, row);
+    this.#write(row);
+  }
+
+  delete(scopeId: string, name: string): void {
+    this.#transient.get(scopeId)?.delete(name);
+    const row = this.#scopes.get(scopeId)?.get(name);
+    if (row) this.#write({ ...row, live: false, deleted: true });
+    this.#scopes.get(scopeId)?.delete(name);
   }
 
   namesIn(scopeId: string): string[] {
-    return [...(this.#scopes.get(scopeId)?.keys() ?? [])];
+    return [...new Set([this.#scopes, this.#transient].flatMap((kind) => [...(kind.get(scopeId)?.keys() ?? [])]))];
   }
 
   endScope(scopeId: string): void {
-    for (const row of this.#scopes.get(scopeId)?.values() ?? []) this.changed.add(Object.assign(row, { live: false }));
+    for (const row of this.#scopes.get(scopeId)?.values() ?? []) this.#write({ ...row, live: false });
     this.#scopes.delete(scopeId);
+    this.#transient.delete(scopeId);
   }
 
-  #scope(id: string): Map<string, Variable> {
-    const scope = this.#scopes.get(id) ?? new Map();
-    this.#scopes.set(id, scope);
-    return scope;
+  #write(row: Variable): void {
+    this.#changed.set(`${row.scopeId} ${row.name}`, row);
   }
+}
+
+function entriesOf<T>(scopes: Map<string, Map<string, T>>, id: string): Map<string, T> {
+  const scope = scopes.get(id) ?? new Map();
+  scopes.set(id, scope);
+  return scope;
 }

@@ -1,24 +1,45 @@
-import { type Connection, query, type Statement } from "./table.ts";
+import type { ProcessModel } from "../model/graph.ts";
+import { type Connection, query, requireRow, type Statement } from "./table.ts";
 
-export interface Latest {
+export interface Definition {
   definitionId: string;
+  processId: string;
+  tenant: string;
+  key: string;
   version: number;
+  suspended: boolean;
   recuseRequester: boolean;
 }
 
-export async function latestDefinition(
-  connection: Connection,
-  tenant: string,
-  key: string,
-): Promise<Latest | undefined> {
-  const [latest] = await query<Latest>(
-    connection,
-    `select definition.id as "definitionId", version, recuse_requester as "recuseRequester" from process
-     join definition on process_id = process.id and version = latest_version where tenant = $1 and key = $2`,
-    tenant,
-    key,
-  );
-  return latest;
+/** The newest version of a process, or one version by its id. */
+export type DefinitionRef = { tenant: string; key: string } | { definitionId: string };
+
+const definitions = `select definition.id as "definitionId", process_id as "processId", tenant, key, version, suspended,
+  recuse_requester as "recuseRequester" from process join definition on process_id = process.id`;
+
+export async function findDefinition(connection: Connection, ref: DefinitionRef): Promise<Definition | undefined> {
+  const [found] = await ("key" in ref
+    ? query<Definition>(
+        connection,
+        `${definitions} where tenant = $1 and key = $2 and version = latest_version`,
+        ref.tenant,
+        ref.key,
+      )
+    : query<Definition>(connection, `${definitions} where definition.id = $1 and not deleted`, ref.definitionId));
+  return found;
+}
+
+/** Waits for a suspension or deletion that is under way, so that neither misses a request that starts beside it. */
+export function requireStartable(connection: Connection, definitionId: string): Statement {
+  const rows = "select from definition where id = $1 and not suspended and not deleted for key share";
+  return requireRow(connection, "startable", rows, definitionId);
+}
+
+export async function writeSuspended(connection: Connection, definitionId: string, suspended: boolean): Promise<void> {
+  await connection.batch([
+    query(connection, "select from definition where id = $1 for update", definitionId),
+    query(connection, "update definition set suspended = $2 where id = $1", definitionId, suspended),
+  ]);
 }
 
 export interface Source {
@@ -37,36 +58,6 @@ export async function sourceOf(connection: Connection, definitionId: string): Pr
   return source;
 }
 
-export interface NewDeployment {
-  id: string;
-  resourceId: string;
-  tenant: string;
-  deployedBy: string | null;
-  deployedAt: Date;
-  changedStep: string | null;
-  fileName: string;
-  bytes: Uint8Array;
-}
-
-export function insertDeployment(connection: Connection, deployment: NewDeployment): Statement[] {
-  const { id, resourceId, tenant, deployedBy, deployedAt, changedStep, fileName, bytes } = deployment;
-  return [
-    query(
-      connection,
-      "insert into deployment (id, tenant, deployed_by, deployed_at, changed_step) values ($1, $2, $3, $4, $5)",
-      ...[id, tenant, deployedBy, deployedAt, changedStep],
-    ),
-    query(
-      connection,
-      "insert into resource (id, deployment_id, name, bytes) values ($1, $2, $3, $4)",
-      resourceId,
-      id,
-      fileName,
-      bytes,
-    ),
-  ];
-}
-
 export interface Published {
   processId: string;
   definitionId: string;
@@ -74,21 +65,79 @@ export interface Published {
   version: number;
 }
 
-/** The process's row hands out version numbers, so simultaneous deployments queue and never share one. */
-export async function insertDefinition(
-  connection: Connection,
-  { tenant, resourceId }: NewDeployment,
-  { processId, definitionId, key, name }: Omit<Published, "version"> & { name: string },
-): Promise<Published> {
-  const [published] = await query<Published>(
-    connection,
-    `with numbered as (
-       insert into process (id, tenant, key, latest_version) values ($1, $2, $3, 1)
-       on conflict (tenant, key) do update set latest_version = process.latest_version + 1 returning id, latest_version)
-     insert into definition (id, process_id, version, name, resource_id) select $4, id, latest_version, $5, $6 from numbered
-     returning process_id as "processId", id as "definitionId", $3 as key, version`,
-    ...[processId, tenant, key, definitionId, name, resourceId],
-  );
+export interface NewDefinition {
+  tenant: string;
+  resourceId: string;
+  processId: string;
+  uid: string;
+  model: ProcessModel;
+  suspended: boolean;
+}
+
+/** The process's row is locked first, so simultaneous deployments queue and never share a version number. */
+export async function insertDefinition(connection: Connection, definition: NewDefinition): Promise<Published> {
+  const { tenant, resourceId, processId, uid, model, suspended } = definition;
+  const { id: key, name = key, documentation = null, executable } = model;
+  const { category = null, versionTag = null, historyDays = null, startableInTasklist } = model.listing;
+  const [, [published]] = await connection.batch([
+    query(
+      connection,
+      `insert into process (id, tenant, key, latest_version) values ($1, $2, $3, 0)
+       on conflict (tenant, key) do update set latest_version = process.latest_version`,
+      ...[processId, tenant, key],
+    ),
+    // The id has Camunda's form, which scripts take apart, unless that would pass its 64 characters.
+    query<Published>(
+      connection,
+      `with numbered as (
+         update process set latest_version = (select coalesce(max(version), 0) + 1 from definition where process_id = process.id)
+         where tenant = $1 and key = $2 returning id, latest_version, concat(key, ':', latest_version, ':', $3::text) as long_id)
+       insert into definition (id, process_id, version, name, resource_id, executable, description, category, version_tag,
+         history_days, startable_in_tasklist, suspended)
+       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12
+       from numbered returning process_id as "processId", id as "definitionId", $2 as key, version`,
+      ...[
+        tenant,
+        key,
+        uid,
+        name,
+        resourceId,
+        executable,
+        documentation,
+        category,
+        versionTag,
+        historyDays,
+        startableInTasklist,
+        suspended,
+      ],
+    ),
+  ]);
   if (!published) throw new Error(`No version of "${key}" was stored.`);
   return published;
+}
+
+/** A start timer's firing shares this lock, so that it cannot set an old version's timer again behind a deployment. */
+export function shareProcessLock(connection: Connection, definitionId: string): Statement {
+  return query(
+    connection,
+    "select from process where id = (select process_id from definition where id = $1) for share",
+    definitionId,
+  );
+}
+
+const startTimersOf = "kind = 'start-timer' and definition_id in (select id from definition where process_id = $1)";
+
+export function removeStartTimers(connection: Connection, processId: string): Statement {
+  return query(connection, `delete from job where ${startTimersOf}`, processId);
+}
+
+/** The lease goes too: a firing that is under way would start the old version. */
+export function moveStartTimers(connection: Connection, { processId, definitionId }: Published): Statement {
+  const text = `update job set definition_id = $2, lease_id = null, lease_until = null where ${startTimersOf}`;
+  return query(connection, text, processId, definitionId);
+}
+
+export async function lockLatestVersion(connection: Connection, processId: string): Promise<number | undefined> {
+  const text = "select latest_version as version from process where id = $1 for no key update";
+  return (await query<{ version: number }>(connection, text, processId))[0]?.version;
 }

@@ -1,10 +1,10 @@
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
-import type { Changes, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
+import type { Changes, ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 
-export type Target = { taskId: string } | { requestId: string };
+export type Target = { taskId: string } | { externalTaskId: string } | { requestId: string };
 
 export interface Loaded {
   instance: Instance;
@@ -14,17 +14,20 @@ export interface Loaded {
   tasks: Task[];
   rounds: Round[];
   seats: Seat[];
+  externalTasks: ExternalTask[];
 }
 
-const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused, status,
-  started_at as "startedAt", ended_at as "endedAt", state, allow_override as "allowOverride"`;
+const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused,
+  business_key as "businessKey", status, instance.suspended,  started_at as "startedAt", ended_at as "endedAt", state, allow_override as "allowOverride"`;
+
+const instanceTables =
+  "instance join definition on definition.id = definition_id join process on process.id = process_id";
 
 function readRoot(connection: Connection, root: string, id: string) {
   return [
     query<Instance & { allowOverride: boolean }>(
       connection,
-      `select ${instanceColumns} from instance
-       join definition on definition.id = definition_id join process on process.id = process_id where instance.id = ${root}`,
+      `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`,
       id,
     ),
     query<Variable>(
@@ -41,28 +44,61 @@ function readRoot(connection: Connection, root: string, id: string) {
  */
 export async function lockAndLoad(connection: Connection, target: Target): Promise<Loaded | undefined> {
   const [id, root] =
-    "taskId" in target ? [target.taskId, "(select root_id from task where id = $1)"] : [target.requestId, "$1"];
-  const taskId = "taskId" in target ? id : null;
-  const [, , [row], variables, tasks, rounds, seats] = await connection.batch([
+    "taskId" in target
+      ? [target.taskId, "(select root_id from task where id = $1)"]
+      : "externalTaskId" in target
+        ? [target.externalTaskId, "(select root_id from external_task where id = $1)"]
+        : [target.requestId, "$1"];
+  const own = {
+    tasks: "taskId" in target && `select ${tables.tasks.columns} from task where id = $1`,
+    rounds:
+      "taskId" in target &&
+      `select ${tables.rounds.columns} from round where id = (select round_id from task where id = $1)`,
+    seats:
+      "taskId" in target &&
+      `select ${tables.seats.columns} from seat where id = (select seat_id from task where id = $1)`,
+    // Fetching takes no request's lock, so this row needs its own.
+    externalTasks:
+      "externalTaskId" in target &&
+      `select ${tables.externalTasks.columns} from external_task where id = $1 for update`,
+  };
+  const wanted = Object.entries(own).flatMap(([name, text]) => (text ? { name, text } : []));
+  const [, , [row], variables, ...rows] = await connection.batch([
     // Stated, because under a stricter default the reads would not see what the lock's last holder wrote.
     query(connection, "begin isolation level read committed"),
     query(connection, `select from instance where id = ${root} for no key update`, id),
     ...readRoot(connection, root, id),
-    query<Task>(connection, `select ${tables.tasks.columns} from task where id = $1`, taskId),
-    query<Round>(
-      connection,
-      `select ${tables.rounds.columns} from round where id = (select round_id from task where id = $1)`,
-      taskId,
-    ),
-    query<Seat>(
-      connection,
-      `select ${tables.seats.columns} from seat where id = (select seat_id from task where id = $1)`,
-      taskId,
-    ),
+    ...wanted.map(({ text }) => query(connection, text, id)),
   ]);
   if (!row) return undefined;
   const { allowOverride, ...instance } = row;
-  return { instance, allowOverride, variables, tasks, rounds, seats };
+  const found = Object.fromEntries(wanted.map(({ name }, index) => [name, rows[index]]));
+  return { instance, allowOverride, variables, tasks: [], rounds: [], seats: [], externalTasks: [], ...found };
+}
+
+/** Several requests' live state as of one moment, with no lock. `connection` must not be in a transaction. */
+export async function liveState(
+  connection: Connection,
+  ids: string[],
+): Promise<{ instance: Instance; variables: Variable[] }[]> {
+  const [, instances, variables] = await connection.batch([
+    query(connection, "begin isolation level repeatable read, read only"),
+    query<Instance>(
+      connection,
+      `select ${instanceColumns} from ${instanceTables} where instance.id = any($1::text[])`,
+      ids,
+    ),
+    query<Variable & { rootId: string }>(
+      connection,
+      `select root_id as "rootId", ${tables.variables.columns} from variable where root_id = any($1::text[]) and live`,
+      ids,
+    ),
+    query(connection, "commit"),
+  ]);
+  return instances.map((instance) => ({
+    instance,
+    variables: variables.filter(({ rootId }) => rootId === instance.id),
+  }));
 }
 
 /** A whole request as of one moment, with no lock. `connection` must not be in a transaction. */
@@ -93,6 +129,7 @@ export async function snapshot(
     tasks: [...tasks],
     rounds: [...rounds],
     seats: [...seats],
+    externalTasks: [],
     events: parsed,
   };
 }
@@ -115,18 +152,23 @@ export function rowSource(connection: Connection, rootId: string): RowSource {
 export const noRows: RowSource = { openTasks: async () => [], round: async () => [], seats: async () => [] };
 
 export function insertInstance(connection: Connection, instance: Instance): Statement {
-  const { id, tenant, definitionId, requester, recused, status, startedAt, endedAt, state } = instance;
+  const { id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, state } = instance;
   return query(
     connection,
-    `insert into instance (id, tenant, definition_id, requester, recused, status, started_at, ended_at, state)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9::text::jsonb)`,
-    ...[id, tenant, definitionId, requester, recused, status, startedAt, endedAt, JSON.stringify(state)],
+    `insert into instance (id, tenant, definition_id, requester, recused, business_key, status, started_at, ended_at, state)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb)`,
+    ...[id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, JSON.stringify(state)],
   );
 }
 
-export function updateInstance(connection: Connection, { id, status, endedAt, state }: Instance): Statement {
-  const text = "update instance set status = $2, ended_at = $3, state = $4::text::jsonb where id = $1";
-  return query(connection, text, id, status, endedAt, JSON.stringify(state));
+export function updateInstance(connection: Connection, { id, status, suspended, endedAt, state }: Instance): Statement {
+  const text = "update instance set status = $2, suspended = $3, ended_at = $4, state = $5::text::jsonb where id = $1";
+  return query(connection, text, id, status, suspended, endedAt, JSON.stringify(state));
+}
+
+export async function runningRequestsOf(connection: Connection, definitionId: string): Promise<string[]> {
+  const text = "select distinct root_id as id from process_instance where definition_id = $1 and status = 'running'";
+  return (await query<{ id: string }>(connection, text, definitionId)).map(({ id }) => id);
 }
 
 export function writeRows(connection: Connection, changes: Changes): Statement[] {
@@ -139,5 +181,9 @@ export function writeRows(connection: Connection, changes: Changes): Statement[]
     ...tables.revisions.write(connection, instance, changes.revisions),
     ...tables.events.write(connection, instance, changes.events),
     ...tables.participants.write(connection, instance, changes.participants),
+    ...tables.jobs.remove(connection, changes.removed.jobs),
+    ...tables.jobs.write(connection, instance, changes.jobs),
+    ...tables.externalTasks.remove(connection, changes.removed.externalTasks),
+    ...tables.externalTasks.write(connection, instance, changes.externalTasks),
   ];
 }

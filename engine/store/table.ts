@@ -14,6 +14,7 @@ const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.to
 export class Table<T extends object> {
   /** For a `select` from this table. */
   readonly columns: string;
+  readonly #name: string;
   readonly #write: string;
 
   /** `updates` lists the fields that change after the insert; `"ignore"` lets a repeated row pass. */
@@ -26,13 +27,27 @@ export class Table<T extends object> {
     const shape = Object.entries(types).map(([field, type]) => `"${field}" ${type}`);
     const updates = conflict && conflict.updates !== "ignore" && conflict.updates.map(snake);
     const action = updates ? `update set ${updates.map((column) => `${column} = excluded.${column}`)}` : "nothing";
+    this.#name = name;
     this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
     this.#write = `insert into ${name} (tenant, root_id, ${fields.map(snake)})
       select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})
       ${conflict ? `on conflict (${conflict.key}) do ${action}` : ""}`;
   }
 
-  write(connection: Connection, root: { tenant: string; id: string }, rows: T[]): Statement[] {
+  write(connection: Connection, root: { tenant: string; id: string | null }, rows: T[]): Statement[] {
     return rows.length ? [query(connection, this.#write, root.tenant, root.id, JSON.stringify(rows))] : [];
   }
+
+  remove(connection: Connection, ids: string[]): Statement[] {
+    return ids.length ? [query(connection, `delete from ${this.#name} where id = any($1::text[])`, ids)] : [];
+  }
+}
+
+/** A statement that fails its whole transaction unless `rows` finds a row. */
+export function requireRow(connection: Connection, condition: string, rows: string, ...values: unknown[]): Statement {
+  return query(connection, `select require_that(exists (${rows}), '${condition}')`, ...values);
+}
+
+export function isUnmet(error: unknown, condition: string): boolean {
+  return error instanceof Error && "code" in error && error.code === "CS001" && error.message === condition;
 }

@@ -1,13 +1,27 @@
-import type { EventRow, Participant, Revision, Round, Seat, Task, Variable } from "../runtime/records.ts";
+import type {
+  EventRow,
+  ExternalTask,
+  Job,
+  Participant,
+  Revision,
+  Round,
+  Seat,
+  Task,
+  Variable,
+} from "../runtime/records.ts";
 import { Table } from "./table.ts";
 
 export const tasks = new Table<Task>(
   "task",
   {
     id: "text",
+    instanceId: "text",
+    definitionId: "text",
     sequence: "int",
     step: "text",
     name: "text",
+    description: "text",
+    formKey: "text",
     isApproval: "bool",
     tokenId: "text",
     roundId: "text",
@@ -19,6 +33,7 @@ export const tasks = new Table<Task>(
     state: "text",
     openedAt: "timestamptz",
     dueAt: "timestamptz",
+    followUpAt: "timestamptz",
     closedAt: "timestamptz",
     actor: "text",
     override: "bool",
@@ -26,7 +41,19 @@ export const tasks = new Table<Task>(
   },
   {
     key: "id",
-    updates: ["assignee", "candidateUsers", "candidateGroups", "state", "closedAt", "actor", "override", "comment"],
+    updates: [
+      ...([
+        "name",
+        "description",
+        "priority",
+        "dueAt",
+        "followUpAt",
+        "assignee",
+        "candidateUsers",
+        "candidateGroups",
+      ] as const),
+      ...(["state", "closedAt", "actor", "override", "comment"] as const),
+    ],
   },
 );
 
@@ -64,8 +91,31 @@ export const seats = new Table<Seat>(
 
 export const variables = new Table<Variable>(
   "variable",
-  { scopeId: "text", name: "text", type: "text", text: "text", live: "bool" },
-  { key: "root_id, scope_id, name", updates: ["type", "text", "live"] },
+  {
+    instanceId: "text",
+    scopeId: "text",
+    name: "text",
+    type: "text",
+    text: "text",
+    declared: "jsonb",
+    live: "bool",
+    deleted: "bool",
+    createdAt: "timestamptz",
+  },
+  { key: "root_id, scope_id, name", updates: ["type", "text", "declared", "live", "deleted"] },
+);
+
+const work = {
+  ...{ id: "text", instanceId: "text", definitionId: "text", tokenId: "text", elementId: "text", priority: "int8" },
+  ...{ createdAt: "timestamptz", retries: "int", error: "text", errorDetails: "text", failedAt: "timestamptz" },
+};
+
+export const jobs = new Table<Job>("job", { ...work, kind: "text", data: "jsonb", dueAt: "timestamptz" });
+
+export const externalTasks = new Table<ExternalTask>(
+  "external_task",
+  { ...work, topic: "text", workerId: "text", lockedUntil: "timestamptz" },
+  { key: "id", updates: ["priority", "workerId", "lockedUntil", "retries", "error", "errorDetails", "failedAt"] },
 );
 
 export const events = new Table<EventRow>("event", { sequence: "int", type: "text", at: "timestamptz", text: "text" });

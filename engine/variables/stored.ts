@@ -1,19 +1,30 @@
 import { canonicalJson, parseJson } from "./json.ts";
-import { Decimal, type TypedValue } from "./value.ts";
+import { Decimal, type Declared, type TypedValue } from "./value.ts";
 
 /** A value as rows hold it: its type and an exact text. */
 export interface StoredValue {
   type: string;
   text: string;
+  declared?: Declared | null;
 }
 
-export function encode({ type, value }: TypedValue): StoredValue {
-  if (type === "Json") return { type, text: canonicalJson(value) };
-  if (type === "Date") return { type, text: value.toISOString() };
-  return { type, text: value === null ? "" : value.toString() };
+export function encode(value: TypedValue): StoredValue {
+  const { type, declared } = value;
+  return { type, text: textOf(value), ...(declared && { declared }) };
 }
 
-export function decode({ type, text }: StoredValue): TypedValue {
+function textOf({ type, value, source }: TypedValue): string {
+  if (type === "Json") return source ?? canonicalJson(value);
+  if (type === "Date") return value.toISOString();
+  return value === null ? "" : value.toString();
+}
+
+export function decode(stored: StoredValue): TypedValue {
+  const { type, text, declared } = stored;
+  return declared ? { ...plain(stored), declared, ...(type === "Json" && { source: text }) } : plain(stored);
+}
+
+function plain({ type, text }: StoredValue): TypedValue {
   switch (type) {
     case "Null":
       return { type, value: null };

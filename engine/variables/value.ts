@@ -9,7 +9,21 @@ export type Decimal = BaseDecimal;
 export type Value = null | boolean | string | number | bigint | Decimal | Date | Value[] | ValueMap;
 export type ValueMap = { [key: string]: Value };
 
-export type TypedValue =
+/** What a caller said of a value that its type does not: that it is a Short, a File, or an Object of some Java class. */
+export interface Declared {
+  type: string;
+  info?: Record<string, string>;
+}
+
+export type TypedValue = PlainValue & {
+  declared?: Declared;
+  /** A Json value's text as it was given, which is how it is handed back. */
+  source?: string;
+  /** Seen by the rest of the command, and never stored. */
+  transient?: boolean;
+};
+
+type PlainValue =
   | { type: "Null"; value: null }
   | { type: "Boolean"; value: boolean }
   | { type: "String"; value: string }

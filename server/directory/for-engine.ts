@@ -1,4 +1,4 @@
-import type { Directory } from "../../engine/runner.ts";
+import type { Directory } from "../../engine/parts.ts";
 import { query } from "../../engine/store/table.ts";
 
 export const directory: Directory = {

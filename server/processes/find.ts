@@ -9,7 +9,7 @@ export const noSuchProcess = () => new Refusal("not-found", "There is no such pr
 export async function findProcess({ prisma, repository }: Context, viewer: Viewer, processId: string) {
   const found = await prisma.process.findUnique({
     where: { id: parseInput(reference, processId) },
-    include: { definitions: { orderBy: { version: "desc" }, take: 1 } },
+    include: { definitions: { where: { deleted: false }, orderBy: { version: "desc" }, take: 1 } },
   });
   const definition = found?.definitions[0];
   if (!found || !definition || !reaches(viewer, found.tenant)) throw noSuchProcess();

@@ -87,7 +87,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
 
 async function versionsOf(context: Context, process: { id: string; tenant: string }, before: number | undefined) {
   const definitions = await context.prisma.definition.findMany({
-    where: { processId: process.id, version: { lt: before } },
+    where: { processId: process.id, version: { lt: before }, deleted: false },
     include: {
       resource: { select: { name: true, deployment: true } },
       _count: { select: { instances: { where: { status: "running" } } } },

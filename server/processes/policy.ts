@@ -82,14 +82,14 @@ export type PolicyChange = z.input<typeof saving>;
 export async function savePolicy(context: Context, viewer: Viewer, input: PolicyChange): Promise<{ version: number }> {
   requireAdmin(viewer);
   const change = parseInput(saving, input);
-  const { process, definition, step } = await findStep(context, viewer, change);
+  const { definition, step } = await findStep(context, viewer, change);
   if (definition.version !== change.version) {
     throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
   }
   // Refuses a plugin's rule that would decide with no vote.
   trial(ruleOf(context, change), ["first", "second", "third"], []);
   const { accept = "accept", reject = "reject" } = step.countersign ?? {};
-  const from = { definitionId: definition.id, version: definition.version, tenant: process.tenant };
-  await context.repository.changePolicy(from, step.id, { ...change, accept, reject }, viewer.id);
-  return { version: definition.version + 1 };
+  const edit = { ...change, accept, reject };
+  const { processes } = await context.deployments.changePolicy(definition.id, step.id, edit, viewer.id);
+  return { version: Math.max(...processes.map(({ version }) => version)) };
 }

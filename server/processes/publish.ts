@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Deployed } from "../../engine/repository.ts";
+import type { Deployed } from "../../engine/deployments.ts";
 import { chosenTenant, requireAdmin, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";

@@ -36,7 +36,7 @@ onEachDatabase((database) => {
     ["truncated-xml", leave.slice(0, -40)],
     ["not-xml", ""],
     ["not-bpmn", "<html />"],
-    ["unsupported", straight("leave", element("serviceTask", { id: "call" }))],
+    ["unsupported", straight("leave", element("choreographyTask", { id: "call" }))],
     ["invalid-policy", committee("leave", policy("percentage", { share: "150%" }))],
   ])("a file with the finding %s is refused, and nothing is stored", async (rule, file) => {
     const before = await everyRow(database);

@@ -30,7 +30,7 @@ onEachDatabase((database) => {
   const publish = async (file) => (await office.deploy(file)).processes[0];
   const change = async (from, edit) => {
     const whole = { accept: "accept", reject: "reject", rejectionEndsRequest: false, sequential: false, ...edit };
-    return (await office.repository.changePolicy({ ...from, tenant: "" }, "vote", whole, "admin")).processes[0];
+    return (await office.deployments.changePolicy(from.definitionId, "vote", whole, "admin")).processes[0];
   };
   const begin = async (process, variables) =>
     new Story(office.engine, (await office.engine.start({ process, variables })).id);

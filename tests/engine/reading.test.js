@@ -76,14 +76,12 @@ test.each([
 });
 
 test.each([
-  ...["serviceTask", "scriptTask", "subProcess", "callActivity", "inclusiveGateway", "complexGateway"].map((tag) => [
-    tag,
-    element(tag, { id: "odd" }),
-  ]),
-  ["boundaryEvent", element("boundaryEvent", { id: "odd", attachedToRef: "start" })],
+  ...["adHocSubProcess", "scriptTask", "subProcess", "callActivity", "inclusiveGateway", "complexGateway"].map(
+    (tag) => [tag, element(tag, { id: "odd" })],
+  ),
   ["terminateEventDefinition", element("endEvent", { id: "odd" }, element("terminateEventDefinition"))],
   ["standardLoopCharacteristics", userTask("odd", "ana", {}, element("standardLoopCharacteristics"))],
-  ["async", userTask("odd", "ana", { "flowable:async": true })],
+  ["triggerable", userTask("odd", "ana", { "flowable:triggerable": true })],
   ["skipExpression", userTask("odd", "ana", { "activiti:skipExpression": "${true}" })],
   ["inputOutput", userTask("odd", "ana", {}, extensions(element("camunda:inputOutput")))],
 ])("%s is refused by name, not skipped", (name, xml) => {

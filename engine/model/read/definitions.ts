@@ -33,22 +33,22 @@ export function readDefinitions(bytes: Uint8Array, registry: Registry): Reading 
   }
 
   const findings: Finding[] = [];
-  const reader = new Reader(registry, findings, undefined);
+  const reader = new Reader(registry, root, findings, undefined);
   if (root.name !== "definitions" || root.uri !== namespaces.bpmn) {
     const message = `This is not a BPMN 2.0 file: it starts with <${root.tag}>, not <definitions> in ${namespaces.bpmn}.`;
     reader.error("not-bpmn", root, root.tag, message);
     return { processes: [], findings };
   }
   checkIds(reader, root);
-  const processes = children(root, "process").map((process) => compile(registry, process));
+  const processes = children(root, "process").map((process) => compile(registry, root, process));
   if (!processes.length) reader.error("no-process", root, "process", "The file has no <process>.");
   const all = [...findings, ...processes.flatMap((process) => process.findings)];
   return { processes, findings: all.sort((a, b) => a.line - b.line) };
 }
 
-function compile(registry: Registry, process: XmlElement): Reading["processes"][number] {
+function compile(registry: Registry, root: XmlElement, process: XmlElement): Reading["processes"][number] {
   const findings: Finding[] = [];
-  const reader = new Reader(registry, findings, attribute(process, "id"));
+  const reader = new Reader(registry, root, findings, attribute(process, "id"));
   const model = readProcess(reader, process);
   inferForms(model, registry);
   model.unbound = unboundNames(model, registry);

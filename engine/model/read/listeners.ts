@@ -31,18 +31,21 @@ function readListener(reader: Reader, element: XmlElement, event: string): Liste
     const expression = reader.expression(element, written);
     return expression && { event, kind: "expression", expression };
   }
-  const name =
-    attribute(element, "class") ??
-    attribute(element, "delegateExpression")
-      ?.replace(/^[$#]\{(.*)\}$/, "$1")
-      .trim();
+  const name = attribute(element, "class") ?? beanName(attribute(element, "delegateExpression"));
   if (!name) return reader.warn("ignored", element, element.tag, "This listener names no class or expression.");
+  return { event, kind: "plugin", name, fields: readFieldExpressions(reader, element) };
+}
+
+export const beanName = (delegateExpression: string | undefined) =>
+  delegateExpression?.replace(/^[$#]\{(.*)\}$/s, "$1").trim();
+
+export function readFieldExpressions(reader: Reader, holder: XmlElement): Map<string, Expression> {
   const fields = new Map<string, Expression>();
-  for (const [field, { text, isExpression }] of readFields(element)) {
-    const expression = reader.expression(element, isExpression ? text : text.replace(/[$#]\{/g, "\\$&"));
+  for (const [field, { text, isExpression }] of readFields(holder)) {
+    const expression = reader.expression(holder, isExpression ? text : text.replace(/[$#]\{/g, "\\$&"));
     if (expression) fields.set(field, expression);
   }
-  return { event, kind: "plugin", name, fields };
+  return fields;
 }
 
 export function readFields(listener: XmlElement): Map<string, { text: string; isExpression: boolean }> {

@@ -1,6 +1,7 @@
 import type { MultiInstance } from "../graph.ts";
 import { attribute, child, extensions, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
+import { readAsync } from "./async.ts";
 import type { Reader } from "./reader.ts";
 import { refuseUnsupported } from "./unsupported.ts";
 
@@ -20,6 +21,7 @@ export function readMultiInstance(reader: Reader, activity: XmlElement): MultiIn
   }
   const item = child(loop, "inputDataItem");
   return {
+    async: readAsync(reader, loop),
     sequential: attribute(loop, "isSequential") === "true",
     collection: reader.expression(loop, collection),
     cardinality: reader.expression(loop, cardinality),

@@ -1,13 +1,11 @@
 import { dialectOf } from "../dialect.ts";
-import type { Element, EndEvent, FlowNode, ProcessModel, SequenceFlow } from "../graph.ts";
+import type { FlowNode, ProcessModel, SequenceFlow } from "../graph.ts";
 import { attribute, child, children, namespaces, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import { readForm } from "./form.ts";
-import { readExecutionListeners } from "./listeners.ts";
-import { readMultiInstance } from "./multi-instance.ts";
+import { documentationOf, readElement, readNode } from "./node.ts";
 import type { Reader } from "./reader.ts";
+import { isEventDefinition } from "./triggers.ts";
 import { refuseUnsupported, refuseUnsupportedExtensions } from "./unsupported.ts";
-import { readUserTask } from "./user-task.ts";
 
 /** What a process may hold besides flow nodes and flows: it describes, and never runs. */
 const artifacts = new Set([
@@ -47,14 +45,14 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
   });
   if (!refused.size) for (const element of elements) readDefaultFlow(reader, element, nodes);
 
+  for (const element of children(process, "boundaryEvent")) attach(reader, element, nodes, refused);
+
   const starts = [...nodes.values()].filter((node) => node.type === "startEvent");
-  if (starts.length !== 1 && !refused.size) {
-    reader.error(
-      "start-event",
-      process,
-      `${starts.length}`,
-      `A process needs one start event; this has ${starts.length}.`,
-    );
+  const plain = starts.filter(({ trigger }) => !trigger);
+  const allPlain = children(process, "startEvent").filter((each) => !each.children.some(isEventDefinition));
+  if ((!starts.length || allPlain.length > 1) && !refused.size) {
+    const message = `A process needs a start event, and at most one with no trigger; this has ${plain.length}.`;
+    reader.error("start-event", process, `${plain.length}`, message);
   }
   return {
     ...readElement(reader, process),
@@ -63,59 +61,39 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     dialect: dialectOf(process),
     nodes,
     flows,
-    start: starts[0],
+    start: plain[0] ?? starts[0],
+    jobPriority: reader.expression(process, vendorAttribute(process, "jobPriority")),
+    taskPriority: reader.expression(process, vendorAttribute(process, "taskPriority")),
+    listing: readListing(reader, process),
     unbound: [],
   };
 }
 
-const documentationOf = (element: XmlElement) => child(element, "documentation")?.text.trim() || undefined;
-
-function readElement(reader: Reader, element: XmlElement): Element {
-  const id = attribute(element, "id");
-  if (!id && element.name !== "sequenceFlow")
-    reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
+function readListing(reader: Reader, process: XmlElement): ProcessModel["listing"] {
+  const [, days] = /^P?(\d{1,9})D?$/.exec(vendorAttribute(process, "historyTimeToLive") ?? "") ?? [];
   return {
-    id: id ?? `${element.name}@${element.start}`,
-    name: attribute(element, "name"),
-    line: element.line,
-    executionListeners: readExecutionListeners(reader, element),
+    category: reader.targetNamespace,
+    versionTag: vendorAttribute(process, "versionTag"),
+    historyDays: days === undefined ? undefined : Number(days),
+    startableInTasklist: vendorAttribute(process, "isStartableInTasklist") !== "false",
   };
 }
 
-function readNode(reader: Reader, element: XmlElement): FlowNode | undefined {
-  const common = () => {
-    refuseUnsupported(reader, element);
-    return { ...readElement(reader, element), documentation: documentationOf(element), incoming: [], outgoing: [] };
-  };
-  const type = element.name;
-  switch (type) {
-    case "startEvent":
-      return { ...common(), type, initiator: vendorAttribute(element, "initiator"), form: readForm(reader, element) };
-    case "endEvent":
-      return { ...common(), type, outcome: readOutcome(reader, element) };
-    case "userTask":
-      return { ...common(), type, multiInstance: readMultiInstance(reader, element), ...readUserTask(reader, element) };
-    case "task":
-    case "manualTask":
-      return { ...common(), type, multiInstance: readMultiInstance(reader, element) };
-    case "exclusiveGateway":
-    case "parallelGateway":
-      return { ...common(), type };
-    default:
-      return reader.unsupported(element, `<${type}>`);
-  }
-}
-
-function readOutcome(reader: Reader, end: XmlElement): EndEvent["outcome"] {
-  const outcome = attribute(end, "outcome", namespaces.countersign);
-  if (outcome === undefined || outcome === "approved" || outcome === "rejected" || outcome === "completed")
-    return outcome;
-  return reader.error(
-    "invalid-attribute",
-    end,
-    "outcome",
-    `The outcome "${outcome}" is not approved, rejected or completed.`,
-  );
+function attach(
+  reader: Reader,
+  element: XmlElement,
+  nodes: Map<string, FlowNode>,
+  refused: Set<string | undefined>,
+): void {
+  const boundary = nodes.get(attribute(element, "id") ?? "");
+  const ref = attribute(element, "attachedToRef") ?? "";
+  if (boundary?.type !== "boundaryEvent" || refused.has(ref)) return;
+  const activity = nodes.get(ref);
+  if (activity && !/Event$|Gateway$/.test(activity.type)) activity.boundaries.push(boundary);
+  else
+    reader
+      .for(boundary.id)
+      .error("broken-reference", element, ref, `It is attached to "${ref}", which is not an activity of this process.`);
 }
 
 function connect(reader: Reader, element: XmlElement, source: FlowNode, target: FlowNode): SequenceFlow {

@@ -1,6 +1,7 @@
 import { children, isVendor, namespaces } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import type { Reader } from "./reader.ts";
+import { isEventDefinition } from "./triggers.ts";
 
 /** BPMN children that the reader either understands or that only describe. Any other is refused. */
 const knownChildren = new Set([
@@ -11,12 +12,21 @@ const knownChildren = new Set([
 ]);
 
 /** Vendor extensions that change how a process runs. Frameworks invent others, which their engines ignore too. */
-const extensionElements = new Set(["inputOutput", "variableAggregation", "collection", "connector", "eventListener"]);
-const flags = ["async", "asyncBefore", "asyncAfter", "asyncLeave", "isForCompensation"];
+const extensionElements = new Set([
+  "inputOutput",
+  "variableAggregation",
+  "collection",
+  "connector",
+  "eventListener",
+  "errorEventDefinition",
+  "mapException",
+]);
+const flags = ["isForCompensation", "triggerable"];
 
 export function refuseUnsupported(reader: Reader, element: XmlElement): void {
   for (const child of element.children) {
-    if (child.uri === namespaces.bpmn && !knownChildren.has(child.name)) reader.unsupported(child, `<${child.name}>`);
+    const isRead = knownChildren.has(child.name) || (element.name.endsWith("Event") && isEventDefinition(child));
+    if (child.uri === namespaces.bpmn && !isRead) reader.unsupported(child, `<${child.name}>`);
     if (
       child.name.endsWith("Association") &&
       child.children.some(({ name }) => /^(assignment|transformation)$/.test(name))

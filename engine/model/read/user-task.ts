@@ -1,5 +1,5 @@
 import { Expression } from "../../expressions/expression.ts";
-import type { Element, FlowNode, Listener, UserTask } from "../graph.ts";
+import type { FlowNode, Listener, UserTask } from "../graph.ts";
 import { attribute, child, children, extensions, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import { isPolicyListener, readCountersign } from "./countersign.ts";
@@ -7,7 +7,7 @@ import { readForm } from "./form.ts";
 import { readTaskListener } from "./listeners.ts";
 import type { Reader } from "./reader.ts";
 
-export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof Element | keyof FlowNode> {
+export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof FlowNode> {
   const expression = (written: string | undefined) => reader.expression(element, written);
   const expressions = (written: string[]) => written.flatMap((each) => expression(each) ?? []);
   const resources = (role: string) =>
@@ -23,11 +23,14 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     (kind === "user" ? users : groups).push(name);
   }
   return {
-    title: readTitle(attribute(element, "name")),
+    title: readText(attribute(element, "name")),
+    description: readText(child(element, "documentation")?.text.trim()),
+    formKey: readText(vendorAttribute(element, "formKey")),
     assignee: expression(vendorAttribute(element, "assignee") ?? resources("humanPerformer")[0]),
     candidateUsers: expressions(users),
     candidateGroups: expressions(groups),
     dueDate: expression(vendorAttribute(element, "dueDate")),
+    followUpDate: expression(vendorAttribute(element, "followUpDate")),
     priority: expression(vendorAttribute(element, "priority")),
     taskListeners: extensions(element, "taskListener").flatMap((listener): Listener | Listener[] =>
       isPolicyListener(listener) ? { event: "complete", kind: "policy" } : (readTaskListener(reader, listener) ?? []),
@@ -37,10 +40,10 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
   };
 }
 
-/** A name that only looks like an expression stays as written, as in Flowable. */
-function readTitle(name: string | undefined): Expression | undefined {
+/** Text that only looks like an expression stays as written, as in Flowable. */
+function readText(text: string | undefined): Expression | undefined {
   try {
-    return name && /[$#]\{/.test(name) ? new Expression(name) : undefined;
+    return text ? new Expression(text) : undefined;
   } catch {
     return undefined;
   }

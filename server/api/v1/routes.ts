@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Deployed } from "../../../engine/repository.ts";
+import type { Deployed } from "../../../engine/deployments.ts";
 import type { Request, TaskResult } from "../../../engine/request.ts";
 import { type Json, portable } from "../../../engine/variables/json.ts";
 import { createPerson, type PersonView, personInput } from "../../directory/people.ts";
@@ -41,9 +41,10 @@ export const routes: Mount[] = [
     body: "xml",
     status: 201,
     answer: deployedSchema,
-    present: (deployed: Deployed) => ({
-      ...deployed,
-      processes: deployed.processes.map(({ key, version }) => ({ key, version })),
+    present: ({ processes, findings, unbound }: Deployed) => ({
+      processes: processes.map(({ key, version }) => ({ key, version })),
+      findings,
+      unbound,
     }),
     run: ({ context, viewer, bytes, query, receipt }) =>
       uploadProcess(context, viewer, { bytes, tenant: query.tenant }, receipt),

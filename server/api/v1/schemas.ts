@@ -21,6 +21,8 @@ const finding = z.object({
 export const requestSchema = z.object({
   id: z.string(),
   status,
+  suspended: z.boolean(),
+  businessKey: z.string().nullable(),
   revision: z.int(),
   variables: z.record(z.string(), z.unknown()),
   tasks: z.array(task),

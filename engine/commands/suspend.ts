@@ -1,0 +1,19 @@
+import { Refusal } from "../refusal.ts";
+import type { Run } from "../runtime/run.ts";
+
+/** One flag holds all of a request's tasks, jobs and timers, so it can never be half suspended. */
+export async function setSuspended(run: Run, suspended: boolean, comment?: string): Promise<void> {
+  checkRunning(run);
+  if (run.instance.suspended === suspended) return;
+  run.instance.suspended = suspended;
+  run.record({ type: suspended ? "request-suspended" : "request-resumed", comment });
+}
+
+export function checkRunning({ instance: { status } }: Run): void {
+  if (status !== "running")
+    throw new Refusal("request-ended", `This request has already ended (${status}).`, { requestStatus: status });
+}
+
+export function checkActive({ instance }: Run): void {
+  if (instance.suspended) throw new Refusal("suspended", "This request is suspended.");
+}

@@ -1,0 +1,179 @@
+import { v7 as newId } from "uuid";
+import { newJob } from "./jobs/new-job.ts";
+import { startTimersOf } from "./jobs/start-timers.ts";
+import { jobsChannel } from "./jobs/wakeups.ts";
+import type { Finding } from "./model/finding.ts";
+import { type PolicyEdit, withPolicy } from "./model/policy-edit.ts";
+import { readDefinitions } from "./model/read/definitions.ts";
+import type { Parts } from "./parts.ts";
+import type { Registry } from "./plugins.ts";
+import { Refusal } from "./refusal.ts";
+import type { Alongside } from "./runner.ts";
+import type { Job } from "./runtime/records.ts";
+import * as definitions from "./store/definitions.ts";
+import { insertDeployment, newestResources, type Resource } from "./store/deployments.ts";
+import { type Connection, query } from "./store/table.ts";
+import { jobs } from "./store/tables.ts";
+import { withConnection } from "./store/transaction.ts";
+
+export interface Deploying {
+  bytes: Uint8Array;
+  fileName?: string;
+  tenant?: string;
+  by?: string;
+  alongside?: Alongside<Deployed>;
+}
+
+/** Several files at once. Those that are not `isModel` are only kept. */
+export interface Bundle extends Omit<Deploying, "bytes" | "fileName"> {
+  resources: { name?: string; bytes: Uint8Array; isModel: boolean }[];
+  name?: string;
+  source?: string;
+  /** Compares with the last deployment of this name and source, and stores nothing if no file has changed. */
+  ifChanged?: "deploy-all" | "deploy-changed";
+  /** Its versions are suspended until then. */
+  activeFrom?: Date;
+}
+
+export interface Deployed {
+  /** That of the earlier deployment, if nothing had changed. `processes` is then empty. */
+  deploymentId: string;
+  processes: definitions.Published[];
+  findings: Finding[];
+  unbound: string[];
+}
+
+/** A new version that differs from `from` in one step's policy. */
+type PolicyChange = { from: definitions.Definition; step: string };
+
+export class Deployments {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  deploy({ bytes, fileName, ...rest }: Deploying): Promise<Deployed> {
+    return this.#publish({ ...rest, resources: [{ name: fileName, bytes, isModel: true }] });
+  }
+
+  deployBundle(bundle: Bundle): Promise<Deployed> {
+    return this.#publish(bundle);
+  }
+
+  /** Publishes the next version with one step's policy rewritten. It is refused if that is no longer the latest. */
+  async changePolicy(definitionId: string, step: string, edit: PolicyEdit, by: string): Promise<Deployed> {
+    const { sql, repository } = this.#parts;
+    const from = await definitions.findDefinition(sql, { definitionId });
+    if (!from) throw staleVersion();
+    const { fileName, bytes } = await repository.source(definitionId);
+    const resources = [{ name: fileName, bytes: withPolicy(bytes, step, edit), isModel: true }];
+    return this.#publish({ resources, tenant: from.tenant, by }, { from, step });
+  }
+
+  async #publish(bundle: Bundle, change?: PolicyChange): Promise<Deployed> {
+    const { sql, registry, clock, timeZone, wakeups } = this.#parts;
+    const { tenant = "", name = null, source = null, by = null, activeFrom } = bundle;
+    const now = clock.now();
+    const read = readBundle(bundle, registry);
+    const deployment = {
+      id: newId(),
+      tenant,
+      name,
+      source,
+      deployedBy: by,
+      deployedAt: now,
+      changedStep: change?.step ?? null,
+    };
+
+    const result = await withConnection(sql, async (connection) => {
+      await query(connection, "begin isolation level read committed");
+      const earlier = bundle.ifChanged
+        ? await newestResources(
+            connection,
+            deployment,
+            read.map(({ name }) => name),
+          )
+        : [];
+      const isSame = (a: Resource) => (b: Resource) => a.name === b.name && Buffer.compare(a.bytes, b.bytes) === 0;
+      const changed = read.filter((resource) => !earlier.some(isSame(resource)));
+      const resources = bundle.ifChanged === "deploy-changed" || !changed.length ? changed : read;
+      if (resources.length) await connection.batch(insertDeployment(connection, deployment, resources));
+      if (change) await requireLatest(connection, change.from);
+
+      const models = resources
+        .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model })))
+        .filter(({ model }) => !change || model.id === change.from.key)
+        // In one order, so that two files with the same processes cannot deadlock.
+        .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
+      const processes: definitions.Published[] = [];
+      for (const { resourceId, model } of models) {
+        const suspended = change ? change.from.suspended : Boolean(activeFrom);
+        const published = await definitions.insertDefinition(connection, {
+          tenant,
+          resourceId,
+          processId: newId(),
+          uid: newId(),
+          model,
+          suspended,
+        });
+        const { definitionId, processId } = published;
+        const due: Job[] = change ? [] : startTimersOf(model, definitionId, { now, timeZone });
+        if (activeFrom)
+          due.push(
+            newJob({ kind: "suspension", data: { suspended: false, includeRequests: false } }, now, {
+              definitionId,
+              dueAt: activeFrom,
+            }),
+          );
+        await connection.batch([
+          // A new policy is no reason for a schedule to begin again.
+          change
+            ? definitions.moveStartTimers(connection, published)
+            : definitions.removeStartTimers(connection, processId),
+          ...jobs.write(connection, { tenant, id: null }, due),
+        ]);
+        processes.push(published);
+      }
+      const deployed = {
+        deploymentId: resources.length ? deployment.id : (earlier[0]?.deploymentId ?? ""),
+        processes,
+        findings: resources.flatMap(({ findings }) => findings),
+        unbound: [...new Set(models.flatMap(({ model }) => model.unbound))],
+      };
+      await connection.batch([...(bundle.alongside?.(connection, deployed) ?? []), query(connection, "commit")]);
+      return deployed;
+    });
+    wakeups.announce(jobsChannel);
+    return result;
+  }
+}
+
+const staleVersion = () =>
+  new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+
+async function requireLatest(connection: Connection, { processId, version }: definitions.Definition): Promise<void> {
+  if ((await definitions.lockLatestVersion(connection, processId)) !== version) throw staleVersion();
+}
+
+function readBundle({ resources }: Bundle, registry: Registry) {
+  if (!resources.length) throw new Refusal("invalid-input", "A deployment needs at least one file.");
+  const read = resources.map(({ name, bytes, isModel }) => {
+    const { processes, findings } = isModel ? readDefinitions(bytes, registry) : { processes: [], findings: [] };
+    const models = processes.map(({ model }) => model);
+    return { id: newId(), name: name ?? `${models[0]?.id}.bpmn`, bytes, models, findings };
+  });
+  const findings = read.flatMap((resource) => resource.findings);
+  const errors = findings.filter(({ severity }) => severity === "error");
+  if (errors[0]) {
+    const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+    const byFile = read.length > 1 && { findingsByFile: read.map(({ name, findings }) => ({ name, findings })) };
+    throw new Refusal("invalid-model", errors[0].message + more, { findings, ...byFile });
+  }
+  const repeated = (names: string[]) => names.find((name, index) => names.indexOf(name) < index);
+  const key = repeated(read.flatMap(({ models }) => models.map(({ id }) => id)));
+  if (key) throw new Refusal("invalid-input", `Two files of this deployment have a process "${key}".`);
+  const name = repeated(read.map((resource) => resource.name));
+  if (name) throw new Refusal("invalid-input", `Two files of this deployment are named "${name}".`);
+  return read;
+}

@@ -1,0 +1,159 @@
+import { v7 as newId } from "uuid";
+import type { Actor } from "../commands/actor.ts";
+import { start } from "../commands/start.ts";
+import { checkActive } from "../commands/suspend.ts";
+import type { Definitions } from "../definitions.ts";
+import type { Parts } from "../parts.ts";
+import { isRefusal, Refusal } from "../refusal.ts";
+import { type Alongside, isWithin, type Runner } from "../runner.ts";
+import { continueFrom } from "../runtime/continuation.ts";
+import type { Run } from "../runtime/run.ts";
+import { shareProcessLock } from "../store/definitions.ts";
+import * as store from "../store/jobs.ts";
+import { type Connection, isUnmet } from "../store/table.ts";
+import { jobs } from "../store/tables.ts";
+import { later } from "../time/clock.ts";
+import { nextOccurrence } from "../time/schedule.ts";
+import { failed, retryCycleOf } from "./failure.ts";
+import { newJob, occurrenceOf, timerBody } from "./new-job.ts";
+import { jobsChannel } from "./wakeups.ts";
+
+const noSuchJob = () => new Refusal("not-found", "There is no such job.");
+
+/** Someone else has done the job, or now holds it. */
+class Superseded extends Error {}
+const isSuperseded = (error: unknown) => error instanceof Superseded || isUnmet(error, "lease");
+
+/** Does jobs, and keeps count of their failures. `Worker` decides when. */
+export class Jobs {
+  readonly #parts: Parts;
+  readonly #runner: Runner;
+  readonly #definitions: Definitions;
+
+  constructor(parts: Parts, runner: Runner, definitions: Definitions) {
+    this.#parts = parts;
+    this.#runner = runner;
+    this.#definitions = definitions;
+  }
+
+  claim(most: number, leaseMs: number): Promise<store.StoredJob[]> {
+    const now = this.#parts.clock.now();
+    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) });
+  }
+
+  /** A failure is recorded on the job, so this throws only if the database does. */
+  async attempt(job: store.StoredJob): Promise<void> {
+    try {
+      await this.#perform(job);
+    } catch (error) {
+      await this.#afterError(job, error);
+    }
+  }
+
+  /** Does a job now, due or not. A failure counts as an attempt, and is thrown too. */
+  async execute({ jobId, actor }: { jobId: string; actor?: Actor }): Promise<void> {
+    const job = await this.#find(jobId, actor);
+    try {
+      await this.#perform(job);
+    } catch (error) {
+      await this.#afterError(job, error);
+      throw isSuperseded(error) ? noSuchJob() : error;
+    }
+  }
+
+  /** Retries above 0 end an incident, and the job runs again. */
+  async change({ jobId, actor, ...change }: store.JobChange & { jobId: string; actor?: Actor }): Promise<void> {
+    const { sql, clock, wakeups } = this.#parts;
+    const job = await this.#find(jobId, actor);
+    const { retries } = change;
+    const write = (connection: Connection) => [store.writeChange(connection, jobId, change, clock.now())];
+    if (job.rootId === null || retries === undefined) await sql.batch(write(sql));
+    else {
+      await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
+        if (!(await store.find(connection, jobId))) throw noSuchJob();
+        run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries });
+      });
+    }
+    wakeups.announce(jobsChannel);
+  }
+
+  async #find(jobId: string, actor: Actor | undefined): Promise<store.StoredJob> {
+    const job = await store.find(this.#parts.sql, jobId);
+    if (!job || !isWithin(actor, job.tenant)) throw noSuchJob();
+    // A call by hand needs no lease: it takes the job from whoever holds one.
+    return { ...job, leaseId: null };
+  }
+
+  async #perform(job: store.StoredJob): Promise<void> {
+    const { sql, clock, timeZone, wakeups } = this.#parts;
+    const { id: jobId, tenant, definitionId, elementId } = job;
+    if (job.rootId !== null) {
+      return this.#inRequest(job, job.rootId, async (run) => {
+        checkActive(run);
+        await continueFrom(run, job);
+      });
+    }
+    const finish = (connection: Connection) => [
+      store.requireLease(connection, job),
+      ...jobs.remove(connection, [jobId]),
+    ];
+    if (job.kind === "start-timer") {
+      const now = clock.now();
+      const next = nextOccurrence(occurrenceOf(job), { now, timeZone });
+      const due = next ? [newJob(timerBody(job.kind, next), now, { definitionId, elementId, dueAt: next.dueAt })] : [];
+      const guards = (connection: Connection) => [
+        shareProcessLock(connection, definitionId),
+        ...finish(connection),
+        ...jobs.write(connection, { tenant, id: null }, due),
+      ];
+      await this.#runner.create({ definitionId }, { jobId, guards }, (run) =>
+        start(run, { at: elementId ?? undefined }),
+      );
+      if (next) wakeups.announce(jobsChannel);
+      return;
+    }
+    // These span many transactions, and are safe to repeat.
+    if (job.kind === "suspension") await this.#definitions.setSuspended({ definitionId, ...job.data });
+    else await this.#definitions.cancelRequests(definitionId);
+    await sql.batch(finish(sql));
+  }
+
+  /** The lease is checked under the request's lock, to spare a handler's side effects, and again with the commit. */
+  #inRequest<Result>(
+    job: store.StoredJob,
+    requestId: string,
+    command: (run: Run, current: store.StoredJob) => Promise<Result>,
+    alongside?: Alongside<Result>,
+  ) {
+    const guards = (connection: Connection) => [store.requireLease(connection, job)];
+    return this.#runner.change({ requestId }, { jobId: job.id, guards, alongside }, async (run, { connection }) => {
+      const current = await store.find(connection, job.id);
+      if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
+      return command(run, current);
+    });
+  }
+
+  async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
+    const { sql, clock, timeZone, wakeups, onError } = this.#parts;
+    if (isSuperseded(error)) return;
+    if (isRefusal(error) && error.code === "suspended") return store.release(sql, job);
+    if (!isRefusal(error)) onError(error, "A job failed");
+    try {
+      if (job.rootId === null) {
+        const after = failed(job, error, { waits: ["PT10S"] }, { now: clock.now(), timeZone });
+        await sql.batch([store.requireLease(sql, job), store.writeFailure(sql, after)]);
+      } else {
+        const record = async (run: Run, current: store.StoredJob) => {
+          const after = failed(current, error, retryCycleOf(run, current), run.ports);
+          if (current.retries && !after.retries)
+            run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id });
+          return after;
+        };
+        await this.#inRequest(job, job.rootId, record, (connection, after) => [store.writeFailure(connection, after)]);
+      }
+    } catch (second) {
+      if (!isSuperseded(second)) throw second;
+    }
+    wakeups.announce(jobsChannel);
+  }
+}

@@ -1,0 +1,27 @@
+import { v7 as newId } from "uuid";
+import type { Job, JobBody } from "../runtime/records.ts";
+import type { Occurrence } from "../time/schedule.ts";
+
+const defaultAttempts = 3;
+
+type Placing = Pick<Job, "definitionId" | "dueAt"> &
+  Partial<Pick<Job, "instanceId" | "tokenId" | "elementId" | "priority">>;
+
+export function newJob(body: JobBody, now: Date, placing: Placing): Job {
+  return {
+    id: newId(),
+    ...{ instanceId: null, tokenId: null, elementId: null, priority: "0", ...placing },
+    ...body,
+    createdAt: now,
+    retries: defaultAttempts,
+    ...{ error: null, errorDetails: null, failedAt: null },
+  };
+}
+
+export function timerBody(kind: "timer" | "start-timer", { dueAt, cycle }: Occurrence): JobBody {
+  return { kind, data: { planned: dueAt.toISOString(), cycle } };
+}
+
+export function occurrenceOf({ data }: Extract<JobBody, { kind: "timer" | "start-timer" }>): Occurrence {
+  return { dueAt: new Date(data.planned), cycle: data.cycle };
+}

@@ -1,0 +1,102 @@
+import type { Parts } from "../parts.ts";
+import { nextChance, renew, type StoredJob } from "../store/jobs.ts";
+import { later } from "../time/clock.ts";
+import type { Jobs } from "./jobs.ts";
+import { jobsChannel, type Watch } from "./wakeups.ts";
+
+export interface WorkerOptions {
+  /** Jobs at once. Each holds a database connection. */
+  concurrency?: number;
+  /** How long a dead worker's jobs wait for another. A live one renews it. */
+  leaseMs?: number;
+}
+
+export const defaultLeaseMs = 15_000;
+const afterErrorMs = 1000;
+
+/** Does due jobs until it is stopped. Any number of workers may share a database. */
+export class Worker {
+  readonly #parts: Parts;
+  readonly #jobs: Jobs;
+  readonly #concurrency: number;
+  readonly #leaseMs: number;
+  readonly #running = new Map<StoredJob, Promise<void>>();
+  readonly #watch: Watch;
+  readonly #claiming: Promise<void>;
+  #callOffRenewal = () => {};
+  #isStopping = false;
+
+  constructor(parts: Parts, jobs: Jobs, { concurrency = 4, leaseMs = defaultLeaseMs }: WorkerOptions = {}) {
+    this.#parts = parts;
+    this.#jobs = jobs;
+    this.#concurrency = concurrency;
+    this.#leaseMs = leaseMs;
+    this.#watch = parts.wakeups.watch([jobsChannel]);
+    this.#claiming = this.#claimUntilStopped();
+    this.#keepLeases();
+  }
+
+  /** Takes no more jobs, and waits for those it has. */
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.#watch.wake();
+    await this.#claiming;
+    await Promise.all(this.#running.values());
+    this.#watch.end();
+    this.#callOffRenewal();
+  }
+
+  async #claimUntilStopped(): Promise<void> {
+    const { clock, onError } = this.#parts;
+    while (!this.#isStopping) {
+      const next = await this.#claim().catch((error) => {
+        onError(error, "Jobs could not be claimed; it will be tried again");
+        return later(clock.now(), afterErrorMs);
+      });
+      await this.#watch.sleepUntil(next);
+    }
+  }
+
+  /** Returns when to look again, if nothing wakes it before. A job that ends does. */
+  async #claim(): Promise<Date | null> {
+    const { sql, clock, onError } = this.#parts;
+    const room = this.#concurrency - this.#running.size;
+    const claimed = room ? await this.#jobs.claim(room, this.#leaseMs) : [];
+    for (const job of claimed) {
+      const attempt = this.#jobs
+        .attempt(job)
+        .catch((error) => onError(error, "A job's failure could not be recorded; it runs again when its lease ends"))
+        .finally(() => {
+          this.#running.delete(job);
+          this.#watch.wake();
+        });
+      this.#running.set(job, attempt);
+    }
+    return claimed.length < room ? nextChance(sql, clock.now()) : null;
+  }
+
+  #keepLeases(): void {
+    const { sql, clock, onError } = this.#parts;
+    this.#callOffRenewal = clock.alarm(later(clock.now(), this.#leaseMs / 3), () => {
+      this.#keepLeases();
+      if (!this.#running.size) return;
+      renew(sql, [...this.#running.keys()], later(clock.now(), this.#leaseMs)).catch((error) =>
+        onError(error, "Leases could not be renewed"),
+      );
+    });
+  }
+}
+
+/** A model that loops through an `async` element always has another job. */
+const mostAtOnce = 100_000;
+
+/** Does jobs one after another until none is due, and returns how many attempts that took. */
+export async function runDueJobs(jobs: Jobs): Promise<number> {
+  let attempts = 0;
+  for (; attempts < mostAtOnce; attempts++) {
+    const [job] = await jobs.claim(1, defaultLeaseMs);
+    if (!job) break;
+    await jobs.attempt(job);
+  }
+  return attempts;
+}

@@ -1,0 +1,19 @@
+import { toRetryCycle } from "../../jobs/retry.ts";
+import type { Async } from "../graph.ts";
+import { extensions, vendorAttribute } from "../namespaces.ts";
+import type { XmlElement } from "../xml.ts";
+import type { Reader } from "./reader.ts";
+
+export function readAsync(reader: Reader, element: XmlElement): Async {
+  const isSet = (name: string) => vendorAttribute(element, name) === "true";
+  const [cycle] = extensions(element, "failedJobRetryTimeCycle");
+  const retryCycle = cycle && reader.expression(cycle, cycle.text);
+  const fixed = retryCycle?.fixedText;
+  if (cycle && fixed) reader.check(cycle, "failedJobRetryTimeCycle", () => toRetryCycle(fixed));
+  return {
+    before: isSet("async") || isSet("asyncBefore"),
+    leave: isSet("asyncLeave"),
+    after: isSet("asyncAfter"),
+    retryCycle,
+  };
+}

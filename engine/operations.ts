@@ -1,0 +1,81 @@
+import { type Actor, actingIn } from "./commands/actor.ts";
+import { type Deciding, decide } from "./commands/decide.ts";
+import { editTask, failTask, type TaskEdit } from "./commands/edit-task.ts";
+import { type Assigning, assign, scopeOf } from "./commands/holding.ts";
+import { type Starting, start } from "./commands/start.ts";
+import { checkRunning } from "./commands/suspend.ts";
+import { Refusal } from "./refusal.ts";
+import { isWithin, notFound, type Runner } from "./runner.ts";
+import type { Thrown } from "./runtime/errors.ts";
+import { settle } from "./runtime/lifecycle.ts";
+import type { Task } from "./runtime/records.ts";
+import type { Run } from "./runtime/run.ts";
+import { Scope } from "./runtime/scope.ts";
+import { type Submitted, submit } from "./runtime/submit.ts";
+import type { DefinitionRef } from "./store/definitions.ts";
+
+/** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
+export type Place = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };
+
+type TaskCall = { taskId: string; actor: Actor };
+
+/** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
+export function operationsOver(runner: Runner) {
+  const onTask = <Result>(
+    call: TaskCall,
+    command: (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<Result>,
+  ) =>
+    runner.change({ taskId: call.taskId }, { actor: call.actor }, (run, { allowOverride }) =>
+      command(run, run.ledger.tasks.get(call.taskId), actingIn(run.instance.tenant, call.actor), allowOverride),
+    );
+
+  return {
+    start: (ref: DefinitionRef, call: Omit<Starting, "at"> & { actor?: Actor }) =>
+      runner.create(ref, { actor: call.actor }, async (run) => {
+        await start(run, call);
+        return { instance: run.instance, variables: new Scope(run).all() };
+      }),
+
+    /** Returns the variables that the task's process instance then has. */
+    complete: (call: TaskCall & Pick<Deciding, "typed">) =>
+      onTask(call, async (run, task, actor, allowOverride) => {
+        const before = task.state === "open" ? scopeOf(run, task).all() : [];
+        await decide(run, task, { action: "complete", actor, typed: call.typed }, allowOverride);
+        return new Map([...before, ...new Scope(run).all()]);
+      }),
+    assign: (call: TaskCall & Assigning) => onTask(call, (run, task, actor) => assign(run, task, actor, call)),
+    editTask: (call: TaskCall & TaskEdit) => onTask(call, (run, task, actor) => editTask(run, task, actor, call)),
+    failTask: (call: TaskCall & Thrown) =>
+      onTask(call, (run, task, actor, allowOverride) => failTask(run, task, actor, call, allowOverride)),
+
+    async variables(place: Place) {
+      const { run, tasks } = await runner.inspect(place.requestId);
+      if (!isWithin(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
+      run.ledger.tasks.adopt(tasks);
+      return scopeAt(run, place).all({ local: place.local });
+    },
+
+    /** It works on a suspended request too, which is how one is put right. */
+    setVariables: (place: Place, values: Submitted) =>
+      runner.change(
+        place.taskId ? { taskId: place.taskId } : { requestId: place.requestId },
+        { actor: place.actor },
+        async (run) => {
+          submit(scopeAt(run, place), values, { local: place.local });
+          await settle(run);
+        },
+      ),
+  };
+}
+
+function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: Place): Scope {
+  checkRunning(run);
+  if (taskId) {
+    const [task] = run.ledger.tasks.where(({ id, state }) => id === taskId && state === "open");
+    if (!task) throw notFound({ taskId });
+    return scopeOf(run, task);
+  }
+  const token = run.tokens.find(scopeId);
+  if (!token && scopeId !== run.instance.id) throw new Refusal("not-found", "There is no such execution.");
+  return new Scope(run, token);
+}

@@ -1,0 +1,27 @@
+import type { Sql } from "postgres";
+import type { Wakeups } from "./jobs/wakeups.ts";
+import type { Registry } from "./plugins.ts";
+import type { Repository } from "./repository.ts";
+import type { Connection } from "./store/table.ts";
+import type { Clock } from "./time/clock.ts";
+
+/** Who is in a group and who manages whom. Reads must use the connection given, which may be in a transaction. */
+export interface Directory {
+  /** In a stable order. */
+  membersOf(connection: Connection, tenant: string, group: string): Promise<string[]>;
+  managerOf(connection: Connection, tenant: string, person: string): Promise<string | null>;
+}
+
+/** What the engine's services share. */
+export interface Parts {
+  sql: Sql;
+  registry: Registry;
+  repository: Repository;
+  wakeups: Wakeups;
+  clock: Clock;
+  timeZone: string;
+  directory?: Directory;
+  onCommit?(requestId: string): void;
+  /** For faults that have no caller to tell. */
+  onError(error: unknown, message: string): void;
+}

@@ -1,0 +1,90 @@
+import type { Job } from "../runtime/records.ts";
+import { type Connection, query, requireRow, type Statement } from "./table.ts";
+import { jobs } from "./tables.ts";
+
+/** A job as it was read. With a `leaseId`, nothing commits for it unless that lease still stands. */
+export type StoredJob = Job & { tenant: string; rootId: string | null; leaseId: string | null };
+
+const columns = `${jobs.columns}, job.tenant, root_id as "rootId", lease_id as "leaseId"`;
+
+const isRunnable = `retries > 0
+  and not exists (select from instance where instance.id = root_id and suspended)
+  and not (kind = 'start-timer' and exists (select from definition where definition.id = definition_id and suspended))`;
+
+export function claim(connection: Connection, most: number, now: Date, lease: { id: string; until: Date }) {
+  return query<StoredJob>(
+    connection,
+    `with due as materialized (
+       select id from job where ${isRunnable} and due_at <= $1::timestamptz and (lease_until is null or lease_until <= $1::timestamptz)
+       order by priority desc, due_at limit $2 for no key update skip locked)
+     update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
+    ...[now, most, lease.id, lease.until],
+  );
+}
+
+/** A row that is locked is being finished or removed. Waiting for it could deadlock with that command. */
+export async function renew(connection: Connection, held: StoredJob[], until: Date): Promise<void> {
+  await query(
+    connection,
+    `update job set lease_until = $3 where id in (
+       select id from job where id = any($1::text[]) and lease_id = any($2::text[]) for no key update skip locked)`,
+    ...[held.map(({ id }) => id), held.map(({ leaseId }) => leaseId), until],
+  );
+}
+
+export async function release(connection: Connection, { id, leaseId }: StoredJob): Promise<void> {
+  await query(
+    connection,
+    "update job set lease_id = null, lease_until = null where id = $1 and lease_id = $2",
+    id,
+    leaseId,
+  );
+}
+
+/** When a claim can next succeed: the first job that is not yet due, or the first lease of a due one to run out. */
+export async function nextChance(connection: Connection, now: Date): Promise<Date | null> {
+  const [row] = await query<{ at: Date | null }>(
+    connection,
+    `select least(
+       (select due_at from job where ${isRunnable} and due_at > $1::timestamptz order by due_at limit 1),
+       (select min(coalesce(lease_until, due_at)) from job where ${isRunnable} and due_at <= $1::timestamptz)) as at`,
+    now,
+  );
+  return row?.at ?? null;
+}
+
+export async function find(connection: Connection, id: string): Promise<StoredJob | undefined> {
+  return (await query<StoredJob>(connection, `select ${columns} from job where id = $1`, id))[0];
+}
+
+/** The row stays locked until the commit, so the lease cannot be lost after this. */
+export function requireLease(connection: Connection, { id, leaseId }: StoredJob): Statement {
+  const rows = "select from job where id = $1 and ($2::text is null or lease_id = $2) for update";
+  return requireRow(connection, "lease", rows, id, leaseId);
+}
+
+export function writeFailure(connection: Connection, job: Job): Statement {
+  const { id, retries, dueAt, error, errorDetails, failedAt } = job;
+  return query(
+    connection,
+    `update job set retries = $2, due_at = $3, error = $4, error_details = $5, failed_at = $6, lease_id = null, lease_until = null
+     where id = $1`,
+    ...[id, retries, dueAt, error, errorDetails, failedAt],
+  );
+}
+
+export type JobChange = Partial<Pick<Job, "retries" | "dueAt" | "priority">>;
+
+export function writeChange(
+  connection: Connection,
+  id: string,
+  { retries, dueAt, priority }: JobChange,
+  now: Date,
+): Statement {
+  return query(
+    connection,
+    `update job set retries = coalesce($2, retries), due_at = coalesce($3, due_at), priority = coalesce($4, priority),
+       failed_at = case when $2 = 0 then coalesce(failed_at, $5) else failed_at end where id = $1`,
+    ...[id, retries ?? null, dueAt ?? null, priority ?? null, now],
+  );
+}

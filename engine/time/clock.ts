@@ -1,0 +1,17 @@
+export interface Clock {
+  now(): Date;
+  /** Calls `ring` once `at` has come. Returns the way to call it off. */
+  alarm(at: Date, ring: () => void): () => void;
+}
+
+export function clockOver(now: () => Date): Clock {
+  return {
+    now,
+    alarm(at, ring) {
+      const timer = setTimeout(ring, Math.max(0, at.getTime() - now().getTime()));
+      return () => clearTimeout(timer);
+    },
+  };
+}
+
+export const later = (date: Date, milliseconds: number) => new Date(date.getTime() + milliseconds);
