@@ -8,23 +8,38 @@ import type { Process } from "./database/generated/client.ts";
 
 export type Role = "admin" | "auditor" | "member";
 
-/** A signed-in person. */
+/** A signed-in person, or a program that calls the API. */
 export interface Viewer {
   id: string;
   name: string;
   tenant: string;
   roles: Role[];
   groups: string[];
+  /** Present for a service account, which has no role and no group. */
+  service?: { mayOverride: boolean };
 }
+
+/** Whoever calls an open `/engine-rest` with no credentials. No account's id can hold a colon. */
+export const anonymousIntegration: Viewer = {
+  id: "anonymous:engine-rest",
+  name: "An integration",
+  tenant: "",
+  roles: [],
+  groups: [],
+  service: { mayOverride: false },
+};
 
 export const isAdmin = (viewer: Viewer) => viewer.roles.includes("admin");
 
-/** Admins and auditors read every request of their tenant. */
-export const oversees = (viewer: Viewer) => isAdmin(viewer) || viewer.roles.includes("auditor");
+/** Admins and service accounts publish and start any process of their tenant. */
+export const operates = (viewer: Viewer) => isAdmin(viewer) || viewer.service !== undefined;
 
-/** The one tenant that exists for this person. An admin who has none sees them all. */
+/** They and auditors read every request of their tenant. */
+export const oversees = (viewer: Viewer) => operates(viewer) || viewer.roles.includes("auditor");
+
+/** The one tenant that exists for this viewer. An admin or a service account that has none sees them all. */
 export function tenantOf(viewer: Viewer): string | undefined {
-  return viewer.tenant === "" && isAdmin(viewer) ? undefined : viewer.tenant;
+  return viewer.tenant === "" && operates(viewer) ? undefined : viewer.tenant;
 }
 
 export const reaches = (viewer: Viewer, tenant: string) => (tenantOf(viewer) ?? tenant) === tenant;
@@ -48,7 +63,7 @@ export function mayStart(viewer: Viewer, process: Process): boolean {
   if (!reaches(viewer, process.tenant)) return false;
   const isNamed =
     process.starterPeople.includes(viewer.id) || viewer.groups.some((group) => process.starterGroups.includes(group));
-  return isAdmin(viewer) || process.everyoneMayStart || isNamed;
+  return operates(viewer) || process.everyoneMayStart || isNamed;
 }
 
 export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
@@ -57,7 +72,8 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
     groups: viewer.groups,
     groupsTenant: viewer.tenant,
     tenant: tenantOf(viewer),
-    mayOverride: override && isAdmin(viewer),
+    mayOverride: override && (viewer.service?.mayOverride ?? isAdmin(viewer)),
+    operates: viewer.service !== undefined,
   };
 }
 

@@ -17,6 +17,8 @@ export interface Context extends ReturnType<typeof assemble> {
   secret: string;
   /** Only `npm run demo` sets it, and only on loopback. */
   demo: boolean;
+  /** Whether `/engine-rest` takes calls with no credentials. Only on loopback. */
+  openEngineRest: boolean;
 }
 
 export interface ContextOptions {
@@ -24,12 +26,19 @@ export interface ContextOptions {
   secret: string;
   plugins?: Plugin[];
   demo?: boolean;
+  openEngineRest?: boolean;
   now?(): Date;
   clock?: Clock;
   timeZone?: string;
 }
 
-export function createContext({ database, secret, demo = false, ...options }: ContextOptions): Context {
+export function createContext({
+  database,
+  secret,
+  demo = false,
+  openEngineRest = false,
+  ...options
+}: ContextOptions): Context {
   const { sql } = database;
   const live = new Live(database);
   const parts = assemble({
@@ -39,5 +48,5 @@ export function createContext({ database, secret, demo = false, ...options }: Co
     onCommit: (requestId) => live.announce(requestId),
     onError: (err, message) => log.error({ err }, message),
   });
-  return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo };
+  return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo, openEngineRest };
 }

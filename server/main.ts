@@ -29,6 +29,7 @@ async function main(): Promise<void> {
         plugins: given.plugins,
         worker: given.worker,
         timeZone: given.timeZone,
+        openEngineRest: given.openEngineRest,
       }
     : given;
 
@@ -36,8 +37,8 @@ async function main(): Promise<void> {
   const database = await openDatabase(settings);
   const secret = await secretOf(settings);
   if (language) await seedDemo({ database, secret }, settings.dataDir, language);
-  const context = createContext({ database, secret, plugins, demo: Boolean(language), timeZone: settings.timeZone });
-  const { adminPassword: password } = settings;
+  const { adminPassword: password, timeZone, openEngineRest } = settings;
+  const context = createContext({ database, secret, plugins, demo: Boolean(language), timeZone, openEngineRest });
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
@@ -61,7 +62,10 @@ async function main(): Promise<void> {
   const link = (await needsSetup(context))
     ? `\nCreate the first admin at ${serving.url}/setup?token=${setupToken(context)}`
     : "";
-  console.log(`Countersign${language ? "'s demo" : ""} is running at ${serving.url}${link}`);
+  const open = openEngineRest
+    ? "\n/engine-rest is open: any program on this machine can call it with no credentials."
+    : "";
+  console.log(`Countersign${language ? "'s demo" : ""} is running at ${serving.url}${open}${link}`);
 }
 
 async function keepHouse(context: Context, database: Database): Promise<void> {

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { defaultLeaseMs, type WorkerOptions } from "../engine/jobs/worker.ts";
 import { isTimeZone } from "../engine/time/calendar.ts";
 import { passwordSchema } from "./directory/passwords.ts";
+import { isLoopback } from "./loopback.ts";
 
 const environment = z.object({
   PORT: z.coerce.number().int().min(0).max(65535).default(3000),
@@ -28,6 +29,7 @@ const environment = z.object({
     .max(3600)
     .default(defaultLeaseMs / 1000),
   COUNTERSIGN_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA zone, such as Asia/Shanghai").default("UTC"),
+  COUNTERSIGN_OPEN_ENGINE_REST: z.enum(["on", "off"]).default("off"),
 });
 
 export interface Settings {
@@ -42,12 +44,16 @@ export interface Settings {
   /** Absent on a node that leaves jobs to others. */
   worker?: WorkerOptions;
   timeZone: string;
+  openEngineRest: boolean;
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
   const given = Object.entries(variables).filter(([, value]) => value !== "");
   const { data, error } = environment.safeParse(Object.fromEntries(given));
   if (error) throw new Error(error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("\n"));
+  const openEngineRest = data.COUNTERSIGN_OPEN_ENGINE_REST === "on";
+  if (openEngineRest && !isLoopback(data.HOST))
+    throw new Error(`COUNTERSIGN_OPEN_ENGINE_REST: needs a loopback HOST, such as 127.0.0.1, and not ${data.HOST}`);
   return {
     port: data.PORT,
     host: data.HOST,
@@ -58,6 +64,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     secret: data.COUNTERSIGN_SECRET,
     worker: data.COUNTERSIGN_WORKER === "on" ? { leaseMs: data.COUNTERSIGN_JOB_LEASE_SECONDS * 1000 } : undefined,
     timeZone: data.COUNTERSIGN_TIME_ZONE,
+    openEngineRest,
     plugins: data.COUNTERSIGN_PLUGINS.split(",")
       .map((path) => path.trim())
       .filter(Boolean),

@@ -15,7 +15,7 @@ async function accountOf({ sql }: Context, id: unknown) {
   if (!data) return undefined;
   const [row] = await sql<(Viewer & { hash: string | null })[]>`
     select id, name, tenant, roles, password_hash as hash, array(select group_id from membership where person_id = id) as groups
-    from person where id = ${data}`;
+    from person where id = ${data} and kind = 'person'`;
   if (!row) return undefined;
   const { hash, ...viewer } = row;
   return { viewer, hash };

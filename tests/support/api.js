@@ -2,6 +2,9 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/context.ts";
 import { hashPassword } from "../../server/directory/passwords.ts";
+import { createServiceAccount } from "../../server/directory/service-accounts.ts";
+import { viewerByPassword } from "../../server/directory/sign-in.ts";
+import { createToken } from "../../server/directory/tokens.ts";
 
 export const password = "correct horse";
 /** Hashing is slow on purpose, so everyone shares one hash. */
@@ -25,6 +28,17 @@ export function useApi(database, people, options) {
     post: (person, path, body, headers) => api.call(person, "POST", path, body, headers),
     upload: (file, by = "admin", query = "") =>
       api.post(by, `/processes${query}`, file, { "content-type": "application/xml" }),
+
+    /** That person, as use cases take them. */
+    viewer: (person) => viewerByPassword(api.context, person, password),
+
+    /** Makes a service account with one token. `headers` carry it as Bearer. */
+    async serviceAccount(id, { scope = "full", ...account } = {}) {
+      const admin = await api.viewer("admin");
+      await createServiceAccount(api.context, admin, { id, name: id, ...account });
+      const token = await createToken(api.context, admin, { accountId: id, name: "tests", scope });
+      return { ...token, headers: { authorization: `Bearer ${token.secret}` } };
+    },
 
     /** `access` is what an admin sets on the process's page. */
     async publish(file, access = {}) {

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { newName, parseInput, reference, tenantName, text } from "../input.ts";
+import { type Page, pageOf, pageSize } from "../paging.ts";
+import type { TokenScope } from "./tokens.ts";
+
+export interface TokenView {
+  id: string;
+  name: string;
+  scope: TokenScope;
+  createdAt: Date;
+  lastUsedAt: Date | null;
+}
+
+export interface ServiceAccountView {
+  id: string;
+  name: string;
+  tenant: string;
+  mayOverride: boolean;
+  /** Those that are not revoked. */
+  tokens: TokenView[];
+}
+
+const managedBy = (viewer: Viewer) => ({ kind: "service", tenant: tenantOf(viewer) });
+
+export async function listServiceAccounts(
+  { prisma }: Context,
+  viewer: Viewer,
+  input: { after?: string },
+): Promise<Page<ServiceAccountView>> {
+  requireAdmin(viewer);
+  const { after } = parseInput(z.object({ after: reference.optional() }), input);
+  const tokens = {
+    where: { revokedAt: null },
+    select: { id: true, name: true, scope: true, createdAt: true, lastUsedAt: true },
+    orderBy: { id: "asc" },
+  } as const;
+  const accounts = await prisma.person.findMany({
+    where: { ...managedBy(viewer), id: { gt: after } },
+    select: { id: true, name: true, tenant: true, mayOverride: true, tokens },
+    orderBy: { id: "asc" },
+    take: pageSize + 1,
+  });
+  return pageOf(accounts as ServiceAccountView[], pageSize, ({ id }) => id);
+}
+
+const changing = z.strictObject({ id: newName, name: text(200).min(1), mayOverride: z.boolean().default(false) });
+const creating = changing.extend({ tenant: tenantName.optional() });
+export type ServiceAccountChange = z.input<typeof changing>;
+export type ServiceAccountInput = z.input<typeof creating>;
+
+/** It shares its ids with people, because history names both in the same way. */
+export async function createServiceAccount(
+  { prisma }: Context,
+  viewer: Viewer,
+  input: ServiceAccountInput,
+): Promise<void> {
+  requireAdmin(viewer);
+  const account = parseInput(creating, input);
+  const { id } = account;
+  const data = { ...account, tenant: chosenTenant(viewer, account.tenant), kind: "service", roles: [] };
+  const { count } = await prisma.person.createMany({ data, skipDuplicates: true });
+  if (!count) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
+}
+
+export async function updateServiceAccount(
+  context: Context,
+  viewer: Viewer,
+  input: ServiceAccountChange,
+): Promise<void> {
+  requireAdmin(viewer);
+  const { id, ...data } = parseInput(changing, input);
+  await requireServiceAccount(context, viewer, id);
+  await context.prisma.person.update({ where: { id }, data });
+}
+
+export async function requireServiceAccount({ prisma }: Context, viewer: Viewer, id: string): Promise<void> {
+  if (!(await prisma.person.count({ where: { ...managedBy(viewer), id } })))
+    throw new Refusal("not-found", `There is no service account "${id}".`);
+}
