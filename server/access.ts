@@ -48,6 +48,10 @@ export function requireAdmin(viewer: Viewer): void {
   if (!isAdmin(viewer)) throw new Refusal("forbidden", "Only an admin can do this.");
 }
 
+export function requireOperator(viewer: Viewer): void {
+  if (!operates(viewer)) throw new Refusal("forbidden", "Only an admin or a service account can do this.");
+}
+
 export function requireOversight(viewer: Viewer): void {
   if (!oversees(viewer)) throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
 }

@@ -3,6 +3,7 @@
 import type { PolicyChange } from "@/server/processes/policy.ts";
 import type { TrialInput } from "@/server/processes/policy-trial.ts";
 import type { ProcessAccess } from "@/server/processes/publish.ts";
+import type { ProcessSuspension } from "@/server/processes/suspension.ts";
 import { services } from "@/server/running.ts";
 import { read, write } from "../_lib/action.ts";
 
@@ -15,6 +16,14 @@ export async function uploadProcess(file: File, tenant: string) {
 
 export async function saveProcessAccess(input: ProcessAccess) {
   return write((viewer) => services().saveProcessAccess(viewer, input));
+}
+
+export async function setProcessSuspended(input: ProcessSuspension) {
+  return write((viewer) => services().setProcessSuspended(viewer, input));
+}
+
+export async function retryStart(processId: string) {
+  return write((viewer) => services().retryStart(viewer, processId));
 }
 
 export async function tryPolicy(input: TrialInput) {

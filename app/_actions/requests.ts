@@ -1,6 +1,8 @@
 "use server";
 
+import type { Retrying } from "@/server/requests/incidents.ts";
 import type { Starting } from "@/server/requests/start.ts";
+import type { RequestSuspension } from "@/server/requests/suspension.ts";
 import type { Deciding, Holding, Transferring } from "@/server/requests/tasks.ts";
 import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
@@ -19,6 +21,14 @@ export async function holdTask(input: Holding) {
 
 export async function transferTask(input: Transferring) {
   return write((viewer) => services().transferTask(viewer, input));
+}
+
+export async function setRequestSuspended(input: RequestSuspension) {
+  return write((viewer) => services().setRequestSuspended(viewer, input));
+}
+
+export async function retryStep(input: Retrying) {
+  return write((viewer) => services().retryStep(viewer, input));
 }
 
 export async function cancelRequest(input: { requestId: string; comment: string }) {

@@ -1,21 +1,24 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
-import { FailureNotice } from "./failure.tsx";
+import { FailureNotice, type InputName } from "./failure.tsx";
 import type { useAction } from "./use-action.ts";
 
 interface DialogProps {
   title: string;
   confirm: string;
   dangerous?: boolean;
-  action: Pick<ReturnType<typeof useAction>, "isBusy" | "failure">;
+  /** Absent where there is only something to read, and so nothing to cancel. */
+  action?: Pick<ReturnType<typeof useAction>, "isBusy" | "failure">;
+  /** The inputs that show their own errors. */
+  inputs?: InputName[];
   onConfirm(): void;
   onClose(): void;
   children: ReactNode;
 }
 
 /** A form in a modal, open for as long as it is mounted. Ctrl+Enter confirms it from a text area too. */
-export function Dialog({ title, confirm, dangerous, action, onConfirm, onClose, children }: DialogProps) {
+export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, onClose, children }: DialogProps) {
   const t = useTranslations("common");
   // Mantine returns the focus only from a modal that stays mounted.
   const [opener] = useState(() => document.activeElement);
@@ -45,12 +48,14 @@ export function Dialog({ title, confirm, dangerous, action, onConfirm, onClose, 
       >
         <Stack gap="sm">
           {children}
-          <FailureNotice failure={action.failure} />
+          <FailureNotice failure={action?.failure} inputs={inputs} />
           <Group justify="flex-end" gap="xs" mt={4}>
-            <Button variant="default" onClick={onClose}>
-              {t("cancel")}
-            </Button>
-            <Button type="submit" color={dangerous ? "red" : undefined} loading={action.isBusy}>
+            {action && (
+              <Button variant="default" onClick={onClose}>
+                {t("cancel")}
+              </Button>
+            )}
+            <Button type="submit" color={dangerous ? "red" : undefined} loading={action?.isBusy}>
               {confirm}
             </Button>
           </Group>

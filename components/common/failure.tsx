@@ -2,12 +2,21 @@ import { Stack } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
 import type { FieldProblem } from "@/engine/forms/field.ts";
 import type { Finding } from "@/engine/model/finding.ts";
+import type { Messages } from "@/messages/index.ts";
 import { Notice } from "./notice.tsx";
 import type { Failure } from "./use-action.ts";
 
-export function FailureNotice({ failure }: { failure: Failure | undefined }) {
+export type InputName = keyof Messages["inputErrors"];
+
+const invalidInputs = (failure: Failure | undefined) =>
+  failure?.code === "invalid-input" ? ((failure.details.fields as string[] | undefined) ?? []) : [];
+
+/** `inputs` are those that show their own errors, which need not be said twice. */
+export function FailureNotice({ failure, inputs = [] }: { failure: Failure | undefined; inputs?: InputName[] }) {
   const t = useTranslations("refusals");
-  if (!failure) return null;
+  const invalid = invalidInputs(failure);
+  const isShown = invalid.length > 0 && invalid.every((name) => inputs.includes(name as InputName));
+  if (!failure || isShown) return null;
   const { code, message, details } = failure;
   if (code === "invalid-model") return <Findings findings={details.findings as Finding[]} />;
   const isOutdated =
@@ -20,8 +29,7 @@ export function FailureNotice({ failure }: { failure: Failure | undefined }) {
 /** The message for an input that the server named as invalid. */
 export function useInputError(failure: Failure | undefined) {
   const t = useTranslations("inputErrors");
-  const fields = failure?.code === "invalid-input" ? ((failure.details.fields as string[] | undefined) ?? []) : [];
-  return (field: Parameters<typeof t>[0]) => (fields.includes(field) ? t(field) : undefined);
+  return (field: InputName) => (invalidInputs(failure).includes(field) ? t(field) : undefined);
 }
 
 const mostFindings = 30;

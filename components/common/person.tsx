@@ -1,4 +1,5 @@
-import { IconUserQuestion } from "@tabler/icons-react";
+import { IconPlugConnected, IconUserQuestion } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
 import type { Named } from "@/server/directory/names.ts";
 import classes from "./common.module.css";
 
@@ -21,6 +22,13 @@ function initialsOf(name: string, size: number): string {
 
 export function Avatar({ person, size = 20 }: { person: Named | null; size?: number }) {
   const box = { width: size, height: size };
+  if (person?.program) {
+    return (
+      <span className={`${classes.avatar} ${classes.program}`} style={box} aria-hidden>
+        <IconPlugConnected size={size * 0.6} />
+      </span>
+    );
+  }
   if (!person?.known) {
     return (
       <span className={`${classes.avatar} ${classes.nobody}`} style={box} aria-hidden>
@@ -32,11 +40,23 @@ export function Avatar({ person, size = 20 }: { person: Named | null; size?: num
   return <span className={classes.avatar} style={style} data-initials={initialsOf(person.name, size)} aria-hidden />;
 }
 
+export function useNameOf(): (person: Named) => string {
+  const t = useTranslations("common");
+  return ({ name, program }) => (program === "anonymous" ? t("integration") : name);
+}
+
 export function Person({ person }: { person: Named }) {
+  const nameOf = useNameOf();
   return (
     <span className={classes.person}>
       <Avatar person={person} />
-      {person.name}
+      {nameOf(person)}
     </span>
   );
+}
+
+/** Nobody asked for a request that a timer started. */
+export function Requester({ person }: { person: Named | null }) {
+  const t = useTranslations("common");
+  return person ? <Person person={person} /> : <span>{t("noRequester")}</span>;
 }

@@ -38,6 +38,8 @@ export const toneOf: Record<State, Tone> = {
   cancelled: "grey",
   "not-needed": "grey",
   "needs-owner": "amber",
+  suspended: "amber",
+  "held-up": "red",
 };
 
 export function StateTag({ state }: { state: State }) {

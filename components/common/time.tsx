@@ -1,6 +1,6 @@
 import { useFormatter, useNow } from "next-intl";
 
-const full = { dateStyle: "medium", timeStyle: "short" } as const;
+export const full = { dateStyle: "medium", timeStyle: "short" } as const;
 
 // The server's and the browser's locale data can differ by a space, which is not worth a second render.
 

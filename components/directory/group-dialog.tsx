@@ -26,6 +26,7 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
       title={group?.name ?? t("groups.add")}
       confirm={t("common.save")}
       action={action}
+      inputs={["name", "id", "tenant"]}
       onConfirm={confirm}
       onClose={onClose}
     >

@@ -64,6 +64,7 @@ export function PersonDialog({
       title={person?.name ?? t("people.add")}
       confirm={t("common.save")}
       action={action}
+      inputs={["name", "id", "password", "email", "managerId", "tenant"]}
       onConfirm={confirm}
       onClose={onClose}
     >

@@ -6,16 +6,18 @@ export function TenantInput({
   value,
   onChange,
   error,
+  help,
 }: {
   value: string;
   onChange(tenant: string): void;
   error?: string;
+  help?: string;
 }) {
   const t = useTranslations("common");
   return (
     <TextInput
       label={t("tenant")}
-      description={t("tenantHelp")}
+      description={help ?? t("tenantHelp")}
       value={value}
       error={error}
       onChange={(event) => onChange(event.target.value)}

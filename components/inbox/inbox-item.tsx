@@ -2,17 +2,19 @@ import { Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { InboxRow } from "@/server/inbox/inbox.ts";
-import { Person } from "../common/person.tsx";
-import { StateTag, StatusTag, Tag } from "../common/tag.tsx";
+import { Requester } from "../common/person.tsx";
+import { StateTag, Tag } from "../common/tag.tsx";
 import { Age, Time } from "../common/time.tsx";
+import { RequestStatus, useWaitingAt } from "../request/status.tsx";
 import { useValueText } from "../request/values.tsx";
 import classes from "./inbox.module.css";
 
 export function InboxItem({ row: { request, task }, href, isOpen }: { row: InboxRow; href: string; isOpen: boolean }) {
   const t = useTranslations("inbox");
   const textOf = useValueText();
-  const step = task?.name ?? request.steps.join(" · ");
-  const isToDo = task?.state === "open";
+  const waitingAt = useWaitingAt();
+  const step = task?.name ?? waitingAt(request);
+  const isToDo = task?.state === "open" && !request.suspended;
   return (
     <li>
       <Link href={href} prefetch={false} className={classes.row} aria-current={isOpen ? "true" : undefined}>
@@ -23,8 +25,8 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
               #{request.number}
             </Text>
           </Text>
-          {!task && <StatusTag status={request.status} />}
-          {task && !isToDo && <StateTag state={task.state} />}
+          {!task && <RequestStatus request={request} />}
+          {task && !isToDo && <StateTag state={task.state === "open" ? "suspended" : task.state} />}
           {isToDo && task.progress && (
             <Tag tone="blue">
               {t(task.progress.approved < task.progress.needed ? "progress" : "reached", task.progress)}
@@ -41,8 +43,10 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
           ))}
         </div>
         <div className={classes.foot}>
-          {request.requester && <Person person={request.requester} />}
-          <span className={classes.step}>{step && `→ ${step}`}</span>
+          <Requester person={request.requester} />
+          <span className={classes.step} suppressHydrationWarning>
+            {step && `→ ${step}`}
+          </span>
           {isToDo && task.dueAt ? (
             <span>
               {t("due")} <Time at={task.dueAt} />

@@ -9,7 +9,7 @@ import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { RowLink, Table } from "../common/table.tsx";
-import { Tag } from "../common/tag.tsx";
+import { StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
 import { UploadButton } from "./upload.tsx";
 
@@ -18,7 +18,8 @@ export function ProcessList({ page, tenant }: { page: Rows<ProcessRow>; tenant: 
   const name = (row: ProcessRow) => (
     <>
       <RowLink href={`/processes/${row.id}`}>{row.name}</RowLink>{" "}
-      {row.tenant !== tenant && <Tag tone="grey">{row.tenant}</Tag>}
+      {row.tenant !== tenant && <Tag tone="grey">{row.tenant}</Tag>} {row.suspended && <StateTag state="suspended" />}{" "}
+      {row.failed && <Tag tone="red">{t("processes.startFailedTag")}</Tag>}
     </>
   );
   return (

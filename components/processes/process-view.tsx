@@ -5,16 +5,20 @@ import { IconDownload, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
+import common from "../common/common.module.css";
 import { Diagram } from "../common/diagram.tsx";
 import { Findings } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
+import { useNameOf } from "../common/person.tsx";
 import { Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { useAskedText, useRuleSentence } from "../policy/use-sentences.ts";
 import { AccessForm } from "./access-form.tsx";
 import classes from "./processes.module.css";
+import { StartTimers } from "./start-timers.tsx";
+import { SuspensionButton } from "./suspension.tsx";
 import { UploadButton } from "./upload.tsx";
 
 export function ProcessView({ process }: { process: ProcessOverview }) {
@@ -22,6 +26,7 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
   const { id, name, version, tenant, findings, unbound, diagram } = process;
   const actions = (
     <>
+      <SuspensionButton process={process} />
       <UploadButton tenant={tenant} variant="default">
         {t("processes.newVersion")}
       </UploadButton>
@@ -42,6 +47,8 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
       back={{ href: "/processes", label: t("titles.processes") }}
       actions={actions}
     >
+      {process.suspended && <Notice tone="amber">{t("processes.suspended")}</Notice>}
+      <StartTimers process={process} />
       {unbound.length > 0 && <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>}
       {findings.length > 0 && <Findings findings={findings} />}
       {process.steps.length > 0 && <Steps process={process} />}
@@ -66,7 +73,7 @@ function Steps({ process }: { process: ProcessOverview }) {
   const askedText = useAskedText();
   return (
     <Card title={t("steps")}>
-      <ol className={classes.lines}>
+      <ol className={common.lines}>
         {process.steps.map(({ id, name, asked, rule, sequential }) => (
           <li key={id}>
             <div>
@@ -94,9 +101,10 @@ function Steps({ process }: { process: ProcessOverview }) {
 
 function Versions({ process }: { process: ProcessOverview }) {
   const t = useTranslations();
+  const nameOf = useNameOf();
   return (
     <Card title={t("processes.versions")}>
-      <ol className={classes.lines}>
+      <ol className={common.lines}>
         {process.versions.items.map(({ version, at, by, fileName, changedStep, running }) => (
           <li key={version}>
             <div>
@@ -111,7 +119,7 @@ function Versions({ process }: { process: ProcessOverview }) {
                   : t("processes.uploaded", { file: fileName })}
               </Text>
               <Text c="dimmed" size="xs">
-                {by && `${by.name} · `}
+                {by && `${nameOf(by)} · `}
                 <Time at={at} />
               </Text>
             </div>

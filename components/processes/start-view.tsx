@@ -38,7 +38,9 @@ export function StartView({ form: latest }: { form: StartForm }) {
   return (
     <Page title={name} subtitle={description} back={{ href: "/new", label: t("titles.new") }} narrow>
       <Card>
-        {unbound.length ? (
+        {latest.suspended ? (
+          <Notice tone="amber">{t("catalogue.suspended")}</Notice>
+        ) : unbound.length ? (
           <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>
         ) : (
           <form onSubmit={submit}>

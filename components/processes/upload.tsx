@@ -54,7 +54,14 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
     action.setFailure(undefined);
   };
   return (
-    <Dialog title={t("title")} confirm={t("publish")} action={action} onConfirm={confirm} onClose={onClose}>
+    <Dialog
+      title={t("title")}
+      confirm={t("publish")}
+      action={action}
+      inputs={fixedTenant === undefined ? ["tenant"] : []}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
       <FileInput
         label={t("file")}
         description={t("help", { megabytes })}

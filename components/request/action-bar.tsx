@@ -15,8 +15,9 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
   const [chosen, choose] = useState<string>();
   const mine = request.openTasks.filter(({ may }) => may.decide);
   const task = mine.find(({ id }) => id === chosen) ?? mine[0];
-  if (!task && !request.mayCancel && !failure) return null;
+  if (!task && !request.mayManage && !failure) return null;
 
+  const toggle = request.suspended ? "resume" : "suspend";
   const hold = (taskId: string, action: "claim" | "release") =>
     run(
       () => holdTask({ taskId, action }),
@@ -48,12 +49,21 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             {t("claim")}
           </Button>
         )}
-        {!task && request.mayCancel && (
-          <Button variant="default" ml="auto" onClick={() => onIntent({ kind: "cancel" })}>
-            {t("cancel")}
-          </Button>
+        {!task && request.mayManage && (
+          <>
+            <Button
+              variant={request.suspended ? "filled" : "default"}
+              ml="auto"
+              onClick={() => onIntent({ kind: toggle })}
+            >
+              {t(toggle)}
+            </Button>
+            <Button variant="default" onClick={() => onIntent({ kind: "cancel" })}>
+              {t("cancel")}
+            </Button>
+          </>
         )}
-        {task && (task.may.release || request.mayCancel) && (
+        {task && (task.may.release || request.mayManage) && (
           <Menu position="top-start">
             <Menu.Target>
               <Button variant="default" leftSection={<IconDots size={16} />}>
@@ -62,7 +72,8 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             </Menu.Target>
             <Menu.Dropdown>
               {task.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
-              {request.mayCancel && (
+              {request.mayManage && <Menu.Item onClick={() => onIntent({ kind: toggle })}>{t(toggle)}</Menu.Item>}
+              {request.mayManage && (
                 <Menu.Item c="var(--red)" onClick={() => onIntent({ kind: "cancel" })}>
                   {t("cancel")}
                 </Menu.Item>

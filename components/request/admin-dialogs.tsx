@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { cancelRequest, transferTask } from "@/app/_actions/requests.ts";
+import { cancelRequest, setRequestSuspended, transferTask } from "@/app/_actions/requests.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -26,6 +26,7 @@ export function ReassignDialog({ task, tenant, onClose }: { task: OpenTask; tena
       title={t("reassignTitle", { step: task.name })}
       confirm={t("reassign")}
       action={action}
+      inputs={["to"]}
       onConfirm={confirm}
       onClose={onClose}
     >
@@ -41,6 +42,31 @@ export function ReassignDialog({ task, tenant, onClose }: { task: OpenTask; tena
         error={errorOf("to")}
       />
       <CommentInput value={comment} onChange={setComment} isReason={false} />
+    </Dialog>
+  );
+}
+
+interface SuspensionProps {
+  request: RequestDetail;
+  kind: "suspend" | "resume";
+  onClose(): void;
+}
+
+export function SuspensionDialog({ request, kind, onClose }: SuspensionProps) {
+  const t = useTranslations("actions");
+  const action = useAction();
+  const [comment, setComment] = useState("");
+  const suspended = kind === "suspend";
+  const done = () => {
+    confirmDone(t(`done.${kind}`));
+    onClose();
+  };
+  const confirm = () => action.run(() => setRequestSuspended({ requestId: request.id, suspended, comment }), done);
+  const title = t("dialogTitle", { action: t(kind), title: request.title, number: request.number });
+  return (
+    <Dialog title={title} confirm={t(kind)} action={action} onConfirm={confirm} onClose={onClose}>
+      <Notice tone="blue">{t(`${kind}Note`)}</Notice>
+      <CommentInput value={comment} onChange={setComment} isReason focused />
     </Dialog>
   );
 }

@@ -6,6 +6,6 @@ export type Action = "approve" | "reject" | "complete";
 export type Intent =
   | { kind: "decide"; task: OpenTask; action: Action; override: boolean }
   | { kind: "reassign"; task: OpenTask }
-  | { kind: "cancel" };
+  | { kind: "cancel" | "suspend" | "resume" };
 
 export const actionsOf = (task: OpenTask): Action[] => (task.isApproval ? ["approve", "reject"] : ["complete"]);

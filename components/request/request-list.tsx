@@ -9,26 +9,28 @@ import { Empty } from "../common/empty.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
-import { Person } from "../common/person.tsx";
+import { Requester } from "../common/person.tsx";
 import { Search } from "../common/search.tsx";
 import { RowLink, Table } from "../common/table.tsx";
-import { StatusTag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
 import { useQuery } from "../common/use-query.ts";
+import { RequestStatus, useWaitingAt } from "./status.tsx";
 import { useValueText } from "./values.tsx";
 
 interface ListProps {
   page: Rows<RequestRow>;
   processes: { id: string; name: string }[];
   needingOwner: number;
+  failed: number;
 }
 
 const statuses = ["running", "approved", "rejected", "completed", "cancelled"] as const;
 
-export function RequestList({ page, processes, needingOwner }: ListProps) {
+export function RequestList({ page, processes, needingOwner, failed }: ListProps) {
   const t = useTranslations();
   const query = useQuery();
   const textOf = useValueText();
+  const waitingAt = useWaitingAt();
   const select = (name: "status" | "process", options: { value: string; label: string }[]) => (
     <NativeSelect
       aria-label={t(`requests.${name}`)}
@@ -39,6 +41,19 @@ export function RequestList({ page, processes, needingOwner }: ListProps) {
       onChange={(event) => query.filter({ [name]: event.target.value })}
     />
   );
+  const pointTo = (status: string, text: string) =>
+    query.get("status") !== status && (
+      <Notice
+        tone="amber"
+        action={
+          <Button size="xs" variant="default" onClick={() => query.filter({ status, process: null })}>
+            {t("requests.show")}
+          </Button>
+        }
+      >
+        {text}
+      </Notice>
+    );
   const isFiltered = ["search", "status", "process"].some((name) => query.get(name));
   const title = ({ id, title, number, summary }: RequestRow) => (
     <>
@@ -55,23 +70,15 @@ export function RequestList({ page, processes, needingOwner }: ListProps) {
   );
   return (
     <Page title={t("titles.requests")}>
-      {needingOwner > 0 && query.get("status") !== "needs-owner" && (
-        <Notice
-          tone="amber"
-          action={
-            <Button size="xs" variant="default" onClick={() => query.filter({ status: "needs-owner", process: null })}>
-              {t("requests.show")}
-            </Button>
-          }
-        >
-          {t("requests.needingOwner", { count: needingOwner })}
-        </Notice>
-      )}
+      {failed > 0 && pointTo("failed", t("requests.failedCount", { count: failed }))}
+      {needingOwner > 0 && pointTo("needs-owner", t("requests.needingOwner", { count: needingOwner }))}
       <Group gap="xs">
         <Search placeholder={t("inbox.search")} flex="2 1 260px" />
         {select("status", [
           ...statuses.map((value) => ({ value, label: t(`statuses.${value}`) })),
           { value: "needs-owner", label: t("states.needs-owner") },
+          { value: "failed", label: t("requests.failed") },
+          { value: "suspended", label: t("states.suspended") },
         ])}
         {select(
           "process",
@@ -87,10 +94,14 @@ export function RequestList({ page, processes, needingOwner }: ListProps) {
             {
               title: t("requests.requester"),
               wide: true,
-              cell: ({ requester }) => requester && <Person person={requester} />,
+              cell: ({ requester }) => <Requester person={requester} />,
             },
-            { title: t("requests.status"), cell: ({ status }) => <StatusTag status={status} /> },
-            { title: t("requests.waitingAt"), wide: true, cell: ({ steps }) => steps.join(" · ") },
+            { title: t("requests.status"), cell: (row) => <RequestStatus request={row} /> },
+            {
+              title: t("requests.waitingAt"),
+              wide: true,
+              cell: (row) => <span suppressHydrationWarning>{waitingAt(row)}</span>,
+            },
             {
               title: t("requests.started"),
               wide: true,

@@ -7,15 +7,16 @@ import type { RequestDetail } from "@/server/requests/detail.ts";
 import { Diagram } from "../common/diagram.tsx";
 import { Notice } from "../common/notice.tsx";
 import { BackLink, Card } from "../common/page.tsx";
-import { Person } from "../common/person.tsx";
-import { StatusTag } from "../common/tag.tsx";
+import { Requester } from "../common/person.tsx";
 import { Time } from "../common/time.tsx";
 import { ActionBar } from "./action-bar.tsx";
-import { CancelDialog, ReassignDialog } from "./admin-dialogs.tsx";
+import { CancelDialog, ReassignDialog, SuspensionDialog } from "./admin-dialogs.tsx";
 import { DecisionDialog } from "./decision-dialog.tsx";
+import { Holdups } from "./holdups.tsx";
 import type { Intent } from "./intent.ts";
 import classes from "./request.module.css";
 import { RoundCard } from "./round-card.tsx";
+import { RequestStatus } from "./status.tsx";
 import { Timeline } from "./timeline.tsx";
 import { Values } from "./values.tsx";
 
@@ -50,19 +51,18 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
             <Title order={backHref ? 2 : 1} fz={20}>
               {request.title}
             </Title>
-            <StatusTag status={request.status} />
+            <RequestStatus request={request} />
           </Group>
           <Group gap="2px 14px" mt={6} c="dimmed" fz={13}>
-            {requester && (
-              <Text component="span" c="var(--text)" fz={13}>
-                <Person person={requester} />
-              </Text>
-            )}
+            <Text component="span" c="var(--text)" fz={13}>
+              <Requester person={requester} />
+            </Text>
             <Time at={request.startedAt} />
             <span>#{request.number}</span>
             <span>{t("common.version", { version: request.version })}</span>
           </Group>
         </header>
+        <Holdups request={request} />
         {request.openTasks
           .filter(({ needsOwner }) => needsOwner)
           .slice(0, mostNotices)
@@ -79,7 +79,10 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
               }
             >
               {task.assignee
-                ? t("request.unknownHolder", { step: task.name, person: task.assignee.name })
+                ? t(task.assignee.program ? "request.programHolder" : "request.unknownHolder", {
+                    step: task.name,
+                    person: task.assignee.name,
+                  })
                 : t("request.noHolder", { step: task.name })}
             </Notice>
           ))}
@@ -106,6 +109,9 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
       )}
       {intent?.kind === "reassign" && <ReassignDialog task={intent.task} tenant={request.tenant} onClose={close} />}
       {intent?.kind === "cancel" && <CancelDialog request={request} onClose={close} />}
+      {(intent?.kind === "suspend" || intent?.kind === "resume") && (
+        <SuspensionDialog request={request} kind={intent.kind} onClose={close} />
+      )}
     </article>
   );
 }

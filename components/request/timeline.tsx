@@ -1,17 +1,28 @@
 import { ActionIcon, Menu, Text } from "@mantine/core";
-import { IconCheck, IconDots, IconFlag, IconPoint, IconX } from "@tabler/icons-react";
+import {
+  IconAlertTriangle,
+  IconCheck,
+  IconClock,
+  IconDots,
+  IconFlag,
+  IconPoint,
+  IconSettings,
+  IconX,
+} from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import type { TimelineEntry } from "@/server/requests/timeline.ts";
-import { Avatar } from "../common/person.tsx";
+import type { Wait } from "@/server/requests/waits.ts";
+import { Avatar, useNameOf } from "../common/person.tsx";
 import { StateTag, StatusTag, Tag, type Tone, toneOf } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { useWords } from "../common/use-words.ts";
 import { useAskedText } from "../policy/use-sentences.ts";
 import { actionsOf, type Intent } from "./intent.ts";
 import classes from "./request.module.css";
+import { useWaitText } from "./status.tsx";
 
 /** What has happened, who is being waited for, and the steps to come. */
 export function Timeline({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
@@ -23,7 +34,10 @@ export function Timeline({ request, onIntent }: { request: RequestDetail; onInte
         <PastEntry key={entry.sequence} entry={entry} />
       ))}
       {request.openTasks.map((task) => (
-        <WaitingEntry key={task.id} task={task} onIntent={onIntent} />
+        <WaitingEntry key={task.id} task={task} suspended={request.suspended} onIntent={onIntent} />
+      ))}
+      {request.waits.map((wait) => (
+        <WaitEntry key={`${wait.elementId} ${wait.kind} ${wait.failed}`} wait={wait} suspended={request.suspended} />
       ))}
       {request.ahead.map(({ id, name, asked }) => (
         <Entry
@@ -58,7 +72,7 @@ function Entry({ mark, title, detail, at, comment, children }: EntryProps) {
       {mark}
       <div className={classes.entryBody}>
         <div className={classes.entryLine}>
-          <Text component="span" fw={500}>
+          <Text component="span" fw={500} suppressHydrationWarning>
             {title}
           </Text>
           {children}
@@ -87,11 +101,40 @@ function Mark({ tone, children }: { tone: Tone; children: ReactNode }) {
   );
 }
 
+const happeningTones = { scheduled: "grey", "timed-out": "amber", overdue: "amber", incident: "red" } as const;
+
 function PastEntry({ entry }: { entry: TimelineEntry }) {
   const t = useTranslations("timeline");
   const { actor, at, comment, step = "" } = entry;
-  const byActor = { at, comment, title: actor?.name ?? t("system"), mark: <Avatar person={actor} size={28} /> };
+  const nameOf = useNameOf();
+  const byActor = actor
+    ? { at, comment, title: nameOf(actor), mark: <Avatar person={actor} size={28} /> }
+    : {
+        at,
+        comment,
+        title: t("system"),
+        mark: (
+          <Mark tone="grey">
+            <IconSettings size={16} />
+          </Mark>
+        ),
+      };
   switch (entry.kind) {
+    case "scheduled":
+    case "timed-out":
+    case "overdue":
+    case "incident": {
+      const Icon = entry.kind === "incident" ? IconAlertTriangle : IconClock;
+      const mark = (
+        <Mark tone={happeningTones[entry.kind]}>
+          <Icon size={16} />
+        </Mark>
+      );
+      return <Entry mark={mark} title={t(entry.kind)} detail={step} at={at} />;
+    }
+    case "retried":
+    case "stopped":
+      return <Entry {...byActor} detail={step ? t(entry.kind, { step }) : t(`${entry.kind}Unnamed`)} />;
     case "decided":
       return (
         <Entry {...byActor} detail={entry.for ? t("stepFor", { step, person: entry.for.name }) : step}>
@@ -143,7 +186,28 @@ function PastEntry({ entry }: { entry: TimelineEntry }) {
   }
 }
 
-function WaitingEntry({ task, onIntent }: { task: OpenTask; onIntent(intent: Intent): void }) {
+function WaitEntry({ wait, suspended }: { wait: Wait; suspended: boolean }) {
+  const textOf = useWaitText();
+  const Icon = wait.failed ? IconAlertTriangle : wait.until ? IconClock : IconSettings;
+  const mark = (
+    <Mark tone={wait.failed ? "red" : "blue"}>
+      <Icon size={16} />
+    </Mark>
+  );
+  return (
+    <Entry mark={mark} title={textOf(wait)} detail={wait.step}>
+      {suspended && <StateTag state="suspended" />}
+    </Entry>
+  );
+}
+
+interface WaitingProps {
+  task: OpenTask;
+  suspended: boolean;
+  onIntent(intent: Intent): void;
+}
+
+function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
   const t = useTranslations();
   const words = useWords();
   const who =
@@ -155,7 +219,7 @@ function WaitingEntry({ task, onIntent }: { task: OpenTask; onIntent(intent: Int
       t("tally.vacant"));
   return (
     <Entry mark={<Avatar person={task.assignee} size={28} />} title={who}>
-      <StateTag state={task.needsOwner ? "needs-owner" : "open"} />
+      <StateTag state={suspended ? "suspended" : task.needsOwner ? "needs-owner" : "open"} />
       <Text component="span" c="dimmed" fz={13}>
         {task.name}
         {task.dueAt && (

@@ -19,6 +19,8 @@ export function useValueText(): (value: Shown) => string {
         return "—";
       case "text":
         return value.text;
+      case "file":
+        return value.name || t("binary");
       case "boolean":
         return t(value.value ? "yes" : "no");
       case "number":

@@ -2,7 +2,15 @@
 
 import { Burger, Drawer, Text, VisuallyHidden } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { IconInbox, IconListDetails, IconSitemap, IconSquarePlus, IconUser, IconUsersGroup } from "@tabler/icons-react";
+import {
+  IconInbox,
+  IconKey,
+  IconListDetails,
+  IconSitemap,
+  IconSquarePlus,
+  IconUser,
+  IconUsersGroup,
+} from "@tabler/icons-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
@@ -29,6 +37,7 @@ const icons = {
   processes: IconSitemap,
   people: IconUser,
   groups: IconUsersGroup,
+  "service-accounts": IconKey,
 };
 
 export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps) {
@@ -78,6 +87,7 @@ export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps
       {isAdmin && link("processes")}
       {isAdmin && link("people")}
       {isAdmin && link("groups")}
+      {isAdmin && link("service-accounts")}
       <div className={classes.foot}>
         {demo && <Tag tone="amber">{t("shell.sampleData")}</Tag>}
         <AccountMenu viewer={viewer} demo={demo} />

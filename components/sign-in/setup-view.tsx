@@ -51,7 +51,7 @@ export function SetupView({ token }: { token: string }) {
             required
             error={errorOf("password")}
           />
-          <FailureNotice failure={failure} />
+          <FailureNotice failure={failure} inputs={["name", "id", "password"]} />
           <Button type="submit" mt={4} loading={isBusy} disabled={!isReady}>
             {t("setup.submit")}
           </Button>

@@ -3,7 +3,8 @@ import { query } from "../../engine/store/table.ts";
 
 export const directory: Directory = {
   async membersOf(connection, tenant, group) {
-    const text = `select person_id as id from membership where tenant = $1 and group_id = $2 order by person_id collate "C"`;
+    const text = `select id from membership join person on id = person_id
+      where membership.tenant = $1 and group_id = $2 and kind = 'person' order by id collate "C"`;
     return (await query<{ id: string }>(connection, text, tenant, group)).map(({ id }) => id);
   },
   async managerOf(connection, tenant, person) {

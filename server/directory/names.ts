@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reaches, tenantOf, type Viewer } from "../access.ts";
+import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { containing, parseInput, tenantName, text } from "../input.ts";
 
@@ -8,16 +8,29 @@ export interface Named {
   id: string;
   name: string;
   known: boolean;
+  /** A program is no person, so it is not `known` either. Pages have their own words for the anonymous one. */
+  program?: "service" | "anonymous";
 }
 
 export type Namer = (id: string) => Named;
 
-function namer(rows: { id: string; name: string }[]): Namer {
-  const names = new Map(rows.map(({ id, name }) => [id, name]));
-  return (id) => ({ id, name: names.get(id) ?? id, known: names.has(id) });
+interface Row {
+  id: string;
+  name: string;
+  kind?: string;
 }
 
-/** Looks up people who can act in a tenant: its own, and admins who have none. With no tenant given, anyone. */
+function namer(rows: Row[]): Namer {
+  const found = new Map(rows.map((row) => [row.id, row]));
+  return (id) => {
+    if (id === anonymousIntegration.id)
+      return { id, name: anonymousIntegration.name, known: false, program: "anonymous" };
+    const { name = id, kind } = found.get(id) ?? {};
+    return kind === "service" ? { id, name, known: false, program: kind } : { id, name, known: found.has(id) };
+  };
+}
+
+/** Looks up who can act in a tenant: its own, and admins and service accounts with none. With no tenant, anyone. */
 export async function peopleNamed(
   { sql }: Context,
   tenant: string | undefined,
@@ -25,8 +38,8 @@ export async function peopleNamed(
 ): Promise<Namer> {
   const wanted = [...new Set(ids.flatMap((id) => id ?? []))];
   return namer(
-    await sql<{ id: string; name: string }[]>`select id, name from person where id = any(${wanted}::text[])
-      and (tenant = coalesce(${tenant ?? null}, tenant) or tenant = '' and 'admin' = any(roles))`,
+    await sql<Row[]>`select id, name, kind from person where id = any(${wanted}::text[])
+      and (tenant = coalesce(${tenant ?? null}, tenant) or tenant = '' and ('admin' = any(roles) or kind = 'service'))`,
   );
 }
 
@@ -47,6 +60,7 @@ export async function searchDirectory(
   const pattern = containing(search);
   return [
     ...(await sql<Named[]>`select id, name, true as known from ${sql(kind === "person" ? "person" : "person_group")}
-      where tenant = ${tenant} and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`),
+      where tenant = ${tenant} and ${kind === "person" ? sql`kind = 'person'` : sql`true`}
+      and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`),
   ];
 }

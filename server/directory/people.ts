@@ -61,7 +61,12 @@ export async function listPeople(
   const { search, after } = parseInput(listing, input);
   // Prisma passes `contains` to LIKE as it is.
   const match = { contains: containing(search).slice(1, -1), mode: "insensitive" } as const;
-  const where = { tenant: tenantOf(viewer), id: { gt: after }, OR: [{ id: match }, { name: match }, { email: match }] };
+  const where = {
+    kind: "person",
+    tenant: tenantOf(viewer),
+    id: { gt: after },
+    OR: [{ id: match }, { name: match }, { email: match }],
+  };
   const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" }, take: pageSize + 1 });
   return pageOf(people.map(viewOf), pageSize, ({ id }) => id);
 }
@@ -96,7 +101,7 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
   return context.prisma.$transaction(async (transaction) => {
     // Two admins who demote each other at once must not both succeed.
     await transaction.$executeRaw`lock table person in share row exclusive mode`;
-    const before = await transaction.person.findFirst({ where: { id, tenant: tenantOf(viewer) } });
+    const before = await transaction.person.findFirst({ where: { id, kind: "person", tenant: tenantOf(viewer) } });
     if (!before) throw new Refusal("not-found", `There is no person "${id}".`);
     const { tenant } = before;
     await checkManager(transaction, { ...person, tenant });
@@ -120,7 +125,7 @@ async function checkManager(transaction: Prisma.TransactionClient, { id, manager
   for (let next = managerId; next; ) {
     if (next === id)
       throw new Refusal("invalid-input", `managerId: "${id}" would be their own manager.`, { fields: ["managerId"] });
-    const manager = await transaction.person.findFirst({ where: { id: next, tenant } });
+    const manager = await transaction.person.findFirst({ where: { id: next, kind: "person", tenant } });
     if (!manager) throw new Refusal("unknown-person", `There is no person "${next}".`, { person: next });
     next = manager.managerId;
   }

@@ -18,7 +18,7 @@ export async function catalogue({ prisma, sql, repository }: Context, viewer: Vi
   const latest = await sql<{ id: string; definitionId: string; name: string; tenant: string }[]>`
     select process.id, definition.id as "definitionId", name, tenant from process
     join definition on process_id = process.id and version = latest_version
-    where process.id = any(${allowed.map(({ id }) => id)}::text[]) order by name`;
+    where process.id = any(${allowed.map(({ id }) => id)}::text[]) and not suspended order by name`;
   const entries = [];
   for (const { definitionId, ...entry } of latest) {
     const { model } = await repository.compiled(definitionId);
@@ -31,6 +31,7 @@ export interface StartForm extends CatalogueEntry {
   key: string;
   fields: Field[];
   unbound: string[];
+  suspended: boolean;
 }
 
 export async function startForm(context: Context, viewer: Viewer, processId: string): Promise<StartForm> {
@@ -38,5 +39,6 @@ export async function startForm(context: Context, viewer: Viewer, processId: str
   if (!mayStart(viewer, process)) throw noSuchProcess();
   const { id, key, tenant } = process;
   const fields = model.start?.form.filter(({ editable }) => editable) ?? [];
-  return { id, key, tenant, name: definition.name, description: model.documentation, fields, unbound: model.unbound };
+  const { name, suspended } = definition;
+  return { id, key, tenant, name, description: model.documentation, fields, unbound: model.unbound, suspended };
 }

@@ -8,6 +8,7 @@ import { pageOf, pageSize } from "../paging.ts";
 import { diagramOf } from "./diagram.ts";
 import { findProcess } from "./find.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
+import { startTimersOf } from "./start-timers.ts";
 
 export interface ProcessRow {
   id: string;
@@ -18,13 +19,17 @@ export interface ProcessRow {
   publishedAt: Date;
   starters: "admins" | "some" | "everyone";
   running: number;
+  suspended: boolean;
+  /** Whether a start by timer has failed for good. */
+  failed: boolean;
 }
 
 export async function listProcesses({ sql }: Context, viewer: Viewer, input: { after?: string }) {
   requireAdmin(viewer);
   const after = parseInput(reference.default(""), input.after);
   const rows = await sql<ProcessRow[]>`
-    select process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt",
+    select process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
+      exists (select from job where definition_id = definition.id and kind = 'start-timer' and retries = 0) as failed,
       case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
       (select count(*)::int from instance join definition used on used.id = definition_id
        where used.process_id = process.id and status = 'running') as running
@@ -50,6 +55,8 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
   requireAdmin(viewer);
   const { process, definition, model, findings } = await findProcess(context, viewer, input.processId);
   const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
+  const countRunning = (suspended: boolean) =>
+    context.prisma.instance.count({ where: { definition: { processId: id }, status: "running", suspended } });
   const inOrder = new Set([...(model.start ? reachable(model.start, () => true) : []), ...userTasksOf(model)]);
   const steps = [];
   for (const step of [...inOrder].filter((node) => node.type === "userTask")) {
@@ -69,7 +76,10 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     name: definition.name,
     description: model.documentation,
     version: definition.version,
-    canStart: model.executable && !model.unbound.length,
+    canStart: model.executable && !model.unbound.length && !definition.suspended,
+    suspended: definition.suspended,
+    requests: { active: await countRunning(false), suspended: await countRunning(true) },
+    startTimers: await startTimersOf(context, definition.id),
     findings,
     unbound: model.unbound,
     steps,

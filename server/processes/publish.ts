@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Deployed } from "../../engine/deployments.ts";
-import { chosenTenant, requireAdmin, type Viewer } from "../access.ts";
+import { chosenTenant, requireAdmin, requireOperator, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
@@ -18,7 +18,7 @@ export function uploadProcess(
   input: z.input<typeof uploading>,
   receipt?: Receipt<Deployed>,
 ) {
-  requireAdmin(viewer);
+  requireOperator(viewer);
   const upload = parseInput(uploading, input);
   return engine.deploy({
     ...upload,

@@ -10,6 +10,7 @@ import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
 import { type ShownField, shownField } from "./shown.ts";
 import { timelineOf } from "./timeline.ts";
+import { waitsOf } from "./waits.ts";
 
 export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
 
@@ -18,7 +19,7 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
   await requireVisible(context, viewer, { requestId });
   const inspection = await inspect(context, requestId);
   const { run, instance, events, person } = inspection;
-  const { tenant, status, startedAt, requester, definitionId } = instance;
+  const { tenant, status, suspended, startedAt, requester, definitionId } = instance;
   const select = { number: true, definition: { select: { name: true, version: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
   // Read before `stepsAhead`, which plays the run forward.
@@ -39,15 +40,18 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
     version: definition.version,
     tenant,
     status,
+    suspended,
     startedAt,
     revision: instance.state.revision,
     requester: requester === null ? null : person(requester),
     fields: fieldsOf(inspection),
     rounds: await roundsOf(context, inspection),
     openTasks,
+    waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],
     timeline: timelineOf(events, run.model, person),
     ahead,
-    mayCancel: isAdmin(viewer) && status === "running",
+    /** Cancel, suspend, resume and retry. */
+    mayManage: isAdmin(viewer) && status === "running",
     diagram: await diagramOf(context, definitionId),
     path: {
       passed: [...new Set(passed)],
@@ -58,7 +62,7 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
 }
 
 /** The forms' fields in their order, then any other variable. What only steers the engine is left out. */
-function fieldsOf({ run: { model }, values, fields, person }: Inspection): ShownField[] {
+function fieldsOf({ run: { model, variables, instance }, values, fields, person }: Inspection): ShownField[] {
   const steering = new Set([
     "nextSeqId",
     model.start?.initiator,
@@ -71,7 +75,7 @@ function fieldsOf({ run: { model }, values, fields, person }: Inspection): Shown
       shownField(
         name,
         fields.find((field) => field.name === name),
-        values[name],
+        { value: values[name] ?? null, declared: variables.get(instance.id, name)?.declared },
         person,
       ),
     );

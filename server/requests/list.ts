@@ -1,3 +1,4 @@
+import type { Sql } from "postgres";
 import { z } from "zod";
 import { requireOversight, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
@@ -5,13 +6,22 @@ import { parseInput, reference, text } from "../input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
 import { needsOwner } from "./needs-owner.ts";
 import { inTenant, matches, type RequestRow, requestRows } from "./rows.ts";
+import { hasIncident } from "./waits.ts";
 
 const listing = z.object({
   search: text(200).default(""),
-  status: z.enum(["running", "approved", "rejected", "cancelled", "completed", "needs-owner"]).optional(),
+  status: z
+    .enum(["running", "approved", "rejected", "cancelled", "completed", "needs-owner", "failed", "suspended"])
+    .optional(),
   process: reference.optional(),
   after: cursor.optional(),
 });
+
+function hasStatus(sql: Sql, status: string) {
+  if (status === "needs-owner") return sql`id in (select root_id from task where ${needsOwner(sql)})`;
+  if (status === "failed") return hasIncident(sql);
+  return status === "suspended" ? sql`suspended` : sql`status = ${status}`;
+}
 
 export async function listRequests(
   context: Context,
@@ -21,13 +31,9 @@ export async function listRequests(
   requireOversight(viewer);
   const { sql } = context;
   const { search, status, process, after = beforeEverything } = parseInput(listing, input);
-  const hasStatus =
-    status === "needs-owner"
-      ? sql`id in (select root_id from task where ${needsOwner(sql)})`
-      : sql`status = ${status ?? ""}`;
   const found = await sql<{ id: string }[]>`
     select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
-    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, search)} and ${status ? hasStatus : sql`true`}
+    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, search)} and ${status ? hasStatus(sql, status) : sql`true`}
     and ${process ? sql`definition_id in (select id from definition where process_id = ${process})` : sql`true`}
     order by started_at desc, id desc limit ${pageSize + 1}`;
   const rows = await requestRows(

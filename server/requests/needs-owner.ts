@@ -14,13 +14,15 @@ export function mayClaim(sql: Sql, person: string | Fragment) {
  * a task leaves the list by itself when its assignee gets an account or its group gets a member.
  */
 export function needsOwner(sql: Sql) {
-  const canActHere = sql`(person.tenant = task.tenant or person.tenant = '' and 'admin' = any(person.roles))`;
+  const canActHere = sql`case when person.kind = 'service' then not task.is_approval and person.tenant in (task.tenant, '')
+    else person.tenant = task.tenant or person.tenant = '' and 'admin' = any(person.roles) end`;
   const isFree = mayClaim(sql, sql`person.id`);
   return sql`(task.state = 'open' and case when task.assignee is not null
     then not exists (select from person where person.id = task.assignee and ${canActHere})
     else not exists (select from person where person.id = any(task.candidate_users) and ${canActHere} and ${isFree})
       and not exists (select from membership join person on person.id = person_id
-                      where membership.tenant = task.tenant and group_id = any(task.candidate_groups) and ${isFree}) end)`;
+                      where membership.tenant = task.tenant and group_id = any(task.candidate_groups)
+                      and person.kind = 'person' and ${isFree}) end)`;
 }
 
 export const mostCounted = 1000;

@@ -10,6 +10,7 @@ import { Scope } from "../../engine/runtime/scope.ts";
 import { type Json, portable } from "../../engine/variables/json.ts";
 import { actorOf, isAdmin, type Viewer } from "../access.ts";
 import type { Named } from "../directory/names.ts";
+import { isFile } from "./files.ts";
 import type { Inspection } from "./inspection.ts";
 import { peopleIn } from "./shown.ts";
 
@@ -31,6 +32,7 @@ export interface OpenTask {
 }
 
 const mostListed = 200;
+const nothing = { decide: false, claim: false, release: false, reassign: false, override: false };
 
 export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] {
   const { run, tasks, seats, instance, allowOverride, unowned, person, group } = inspection;
@@ -52,7 +54,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
         reassign: isAdmin(viewer),
         override: isAdmin(viewer) && allowOverride && !holds && !claim && !isRecused,
       };
-      return { task, may };
+      return { task, may: instance.suspended ? nothing : may };
     });
   const matters = ({ task, may }: (typeof open)[number], index: number) =>
     index < mostListed || may.decide || unowned.has(task.id);
@@ -63,7 +65,9 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
     .map(({ task, may }) => {
       const step = run.userTask(task.step);
       const scope = new Scope(run, run.tokens.get(task.tokenId));
-      const fields = may.decide || may.override ? step.form.filter(({ editable }) => editable) : [];
+      // No input can hold a file, and a field that is left out keeps its value.
+      const isAsked = ({ editable, name }: Field) => editable && !isFile(scope.get(name)?.declared);
+      const fields = may.decide || may.override ? step.form.filter(isAsked) : [];
       const present = fields.map((field) => ({ field, value: scope.get(field.name)?.value ?? null }));
       return {
         id: task.id,

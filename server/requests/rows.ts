@@ -1,12 +1,14 @@
 import type { Sql } from "postgres";
 import type { Field } from "../../engine/forms/field.ts";
 import type { RequestStatus } from "../../engine/runtime/records.ts";
-import { decode } from "../../engine/variables/stored.ts";
+import { decode, type StoredValue } from "../../engine/variables/stored.ts";
 import { tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import { containing } from "../input.ts";
+import { searchedText } from "./files.ts";
 import { peopleIn, type ShownField, shownField } from "./shown.ts";
+import { type Wait, waitsOf } from "./waits.ts";
 
 /** A request as a list shows it. */
 export interface RequestRow {
@@ -14,14 +16,16 @@ export interface RequestRow {
   number: string;
   title: string;
   status: RequestStatus;
+  suspended: boolean;
   requester: Named | null;
   startedAt: Date;
   summary: ShownField[];
   /** The names of its open steps. */
   steps: string[];
+  waits: Wait[];
 }
 
-type Stored = Omit<RequestRow, "requester" | "summary"> & { requester: string | null; definitionId: string };
+type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester: string | null; definitionId: string };
 
 const summaryFields = 3;
 
@@ -29,7 +33,8 @@ const summaryFields = 3;
 export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
   const { sql, repository } = context;
   const requests = await sql<Stored[]>`
-    select instance.id, number::text, name as title, status, requester, started_at as "startedAt", definition_id as "definitionId",
+    select instance.id, number::text, name as title, status, instance.suspended, requester,
+      started_at as "startedAt", definition_id as "definitionId",
       array(select distinct name from task where root_id = instance.id and state = 'open') as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
   const forms = new Map<string, Field[]>();
@@ -38,13 +43,13 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
     forms.set(id, form.filter(({ type }) => type !== "long-text" && type !== "object").slice(0, summaryFields));
   }
   const names = [...new Set([...forms.values()].flat().map(({ name }) => name))];
-  const variables = await sql<{ id: string; name: string; type: string; text: string }[]>`
-    select root_id as id, name, type, text from variable
-    where root_id = any(${ids}::text[]) and scope_id = root_id and name = any(${names}::text[])`;
+  const variables = await sql<(StoredValue & { id: string; name: string })[]>`
+    select root_id as id, name, type, text, declared from variable
+    where root_id = any(${ids}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
   const summaryOf = (id: string) =>
     (forms.get(id) ?? []).flatMap((field) => {
       const stored = variables.find((each) => each.id === id && each.name === field.name);
-      return stored && stored.type !== "Null" ? { field, value: decode(stored).value } : [];
+      return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
     });
 
   const mentioned = requests.flatMap(({ id, requester }) => [
@@ -52,10 +57,14 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
     ...summaryOf(id).flatMap(({ field, value }) => peopleIn(field, value)),
   ]);
   const person = await peopleNamed(context, tenantOf(viewer), mentioned);
+  const waits = await waitsOf(context, viewer, ids);
   return new Map(
     requests.map(({ definitionId: _, requester, ...row }) => {
-      const summary = summaryOf(row.id).map(({ field, value }) => shownField(field.name, field, value, person));
-      return [row.id, { ...row, requester: requester === null ? null : person(requester), summary }];
+      const summary = summaryOf(row.id).map(({ field, ...value }) => shownField(field.name, field, value, person));
+      return [
+        row.id,
+        { ...row, requester: requester === null ? null : person(requester), summary, waits: waits.get(row.id) ?? [] },
+      ];
     }),
   );
 }
@@ -66,9 +75,10 @@ export function matches(sql: Sql, search: string) {
   const pattern = containing(search);
   return sql`(instance.number::text = ${search.replace(/^#/, "")}
     or exists (select from definition where id = instance.definition_id and name ilike ${pattern})
-    or exists (select from participant join person on kind = 'person' and person.id = participant.name
+    or exists (select from participant join person on participant.kind = 'person' and person.id = participant.name
                where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
-    or exists (select from variable where root_id = instance.id and scope_id = root_id and name <> 'nextSeqId' and text ilike ${pattern}))`;
+    or exists (select from variable where root_id = instance.id and scope_id = root_id and live
+               and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern}))`;
 }
 
 /** A condition on a table with a tenant. */

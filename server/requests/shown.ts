@@ -1,13 +1,15 @@
 import type { Field } from "../../engine/forms/field.ts";
 import { labelFor } from "../../engine/forms/inferred-field.ts";
-import { isDecimal, isMap, type Value } from "../../engine/variables/value.ts";
+import { isDecimal, isMap, type TypedValue, type Value } from "../../engine/variables/value.ts";
 import type { Named, Namer } from "../directory/names.ts";
+import { isFile } from "./files.ts";
 
 /** A value as a page shows it. Numbers stay text, so that no digit is lost on the way. */
 export type Shown =
   | { kind: "empty" }
   | { kind: "text"; text: string }
   | { kind: "number"; digits: string; money: boolean; currency?: string }
+  | { kind: "file"; name?: string }
   | { kind: "boolean"; value: boolean }
   | { kind: "date"; date: Date; hasTime: boolean }
   | { kind: "people"; people: Named[]; more: number }
@@ -32,10 +34,13 @@ export function peopleIn(field: Field | undefined, value: Value | undefined): st
 export function shownField(
   name: string,
   field: Field | undefined,
-  value: Value | undefined,
+  { value, declared }: { value: Value; declared?: TypedValue["declared"] },
   person: Namer,
 ): ShownField {
-  return { name, label: field?.label ?? labelFor(name), value: shown(field, value ?? null, person) };
+  const label = field?.label ?? labelFor(name);
+  if (isFile(declared) && value !== null)
+    return { name, label, value: { kind: "file", name: declared.info?.filename } };
+  return { name, label, value: shown(field, value, person) };
 }
 
 function shown(field: Field | undefined, value: Value, person: Namer): Shown {
@@ -55,6 +60,6 @@ function shown(field: Field | undefined, value: Value, person: Namer): Shown {
   const partOf = (name: string) => field?.fields?.find((part) => part.name === name);
   return {
     kind: "object",
-    fields: Object.entries(value).map(([name, part]) => shownField(name, partOf(name), part, person)),
+    fields: Object.entries(value).map(([name, part]) => shownField(name, partOf(name), { value: part }, person)),
   };
 }

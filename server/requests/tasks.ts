@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "../../engine/refusal.ts";
 import type { TaskResult } from "../../engine/request.ts";
-import { actorOf, requireAdmin, requireVisible, type Viewer } from "../access.ts";
+import { actorOf, requireAdmin, requireVisible, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { comment, parseInput, reference, values } from "../input.ts";
@@ -12,18 +12,19 @@ export const decision = z.strictObject({ comment, variables: values.nullish(), r
 const deciding = decision.extend({
   taskId: reference,
   action: z.enum(["approve", "reject", "complete"]),
-  /** Whether an admin means to decide it even if it is someone else's. */
+  /** Whether someone with the override right means to decide it even if it is someone else's. */
   override: z.boolean(),
 });
 export type Deciding = z.input<typeof deciding>;
 
-export function decideTask(
+export async function decideTask(
   context: Context,
   viewer: Viewer,
   input: Deciding,
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
   const { variables, revision, override, ...call } = parseInput(deciding, input);
+  await checkNotApprover(context, viewer, call.taskId);
   const actor = actorOf(viewer, { override });
   const options = { actor, form: variables ?? {}, revision: revision ?? undefined, alongside: receipt?.alongside };
   return hidingStrangers(context, viewer, call.taskId, context.engine.decide({ ...call, ...options }));
@@ -32,13 +33,14 @@ export function decideTask(
 const holding = z.strictObject({ taskId: reference, action: z.enum(["claim", "release"]) });
 export type Holding = z.input<typeof holding>;
 
-export function holdTask(
+export async function holdTask(
   context: Context,
   viewer: Viewer,
   input: Holding,
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
   const { taskId, action } = parseInput(holding, input);
+  await checkNotApprover(context, viewer, taskId);
   const call = { taskId, actor: actorOf(viewer), alongside: receipt?.alongside };
   return hidingStrangers(context, viewer, taskId, context.engine[action](call));
 }
@@ -60,6 +62,14 @@ export async function transferTask(
   if (!(await peopleNamed(context, tenant, [to]))(to).known)
     throw new Refusal("unknown-person", `There is no person "${to}".`, { person: to });
   return context.engine.transfer({ ...call, actor: actorOf(viewer), alongside: receipt?.alongside });
+}
+
+/** Anyone can type a service account's id into a people field, and that must not give a program a vote of its own. */
+export async function checkNotApprover({ prisma }: Context, viewer: Viewer, taskId: string): Promise<void> {
+  if (!viewer.service) return;
+  const namesIt = [{ assignee: viewer.id }, { assignee: null, candidateUsers: { has: viewer.id } }];
+  if (await prisma.task.count({ where: { id: taskId, tenant: tenantOf(viewer), isApproval: true, OR: namesIt } }))
+    throw new Refusal("forbidden", "A service account cannot be an approver. An admin can give this task to a person.");
 }
 
 /** Someone who cannot see the request is told that the task does not exist. Asking only then keeps a vote short. */

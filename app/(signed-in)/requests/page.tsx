@@ -8,9 +8,10 @@ export const generateMetadata = titled("requests");
 export default async function RequestsPage(props: PageProps) {
   const viewer = await requireViewer("/requests");
   const page = await found(services().listRequests(viewer, await queryOf(props)));
-  const [processes, needingOwner] = await Promise.all([
+  const [processes, needingOwner, failed] = await Promise.all([
     services().processNames(viewer),
     services().countNeedingOwner(viewer),
+    services().countFailed(viewer),
   ]);
-  return <RequestList page={page} processes={processes} needingOwner={needingOwner} />;
+  return <RequestList page={page} processes={processes} needingOwner={needingOwner} failed={failed} />;
 }

@@ -40,6 +40,10 @@ interface Route<Body, Result, Answer> {
 
 export type Mount = (app: OpenAPIHono, context: Context) => void;
 
+export const describeTokens: Mount = (app) => {
+  app.openAPIRegistry.registerComponent("securitySchemes", "bearer", { type: "http", scheme: "bearer" });
+};
+
 /** Describes and serves one call. Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
 export function route<Body, Result, Answer>(definition: Route<Body, Result, Answer>): Mount {
   const maxSize = definition.body === "xml" ? limits.modelBytes : jsonBytes;
@@ -108,6 +112,7 @@ function addToDocument<Body, Result, Answer>(app: OpenAPIHono, definition: Route
     method,
     path,
     summary,
+    security: [{ basic: [] }, { bearer: [] }],
     request: {
       query,
       params: path.includes("{id}") ? z.object({ id: z.string() }) : undefined,

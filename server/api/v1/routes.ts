@@ -8,7 +8,7 @@ import type { Page } from "../../paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
 import { readRequest, starting, startRequest } from "../../requests/start.ts";
 import { decideTask, decision, holdTask, transfer, transferTask } from "../../requests/tasks.ts";
-import { type Mount, route } from "./route.ts";
+import { describeTokens, type Mount, route } from "./route.ts";
 import { deployedSchema, inboxSchema, requestSchema, taskResultSchema, userSchema } from "./schemas.ts";
 
 const answersRequest = {
@@ -18,6 +18,7 @@ const answersRequest = {
 const answersTask = { method: "post", answer: taskResultSchema, present: (result: TaskResult) => result } as const;
 
 export const routes: Mount[] = [
+  describeTokens,
   route({
     method: "post",
     path: "/users",
@@ -36,7 +37,7 @@ export const routes: Mount[] = [
   route({
     method: "post",
     path: "/processes",
-    summary: "Publish the processes of a BPMN file (admin)",
+    summary: "Publish the processes of a BPMN file (admin or service account)",
     query: z.object({ tenant: z.string().optional() }),
     body: "xml",
     status: 201,
@@ -81,7 +82,7 @@ export const routes: Mount[] = [
     route({
       ...answersTask,
       path: `/tasks/{id}/${action}`,
-      summary: `Decide a task: ${action}. On someone else's, an admin's call is an override`,
+      summary: `Decide a task: ${action}. On someone else's, it is an override, which needs that right`,
       body: decision,
       run: ({ context, viewer, id, body, receipt }) =>
         decideTask(context, viewer, { ...body, taskId: id, action, override: true }, receipt),

@@ -1,0 +1,58 @@
+import { Button, Checkbox } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { setProcessSuspended } from "@/app/_actions/processes.ts";
+import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { Notice } from "../common/notice.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+
+type Kind = "suspend" | "resume";
+
+export function SuspensionButton({ process }: { process: ProcessOverview }) {
+  const t = useTranslations("actions");
+  // Holds what was asked for, so that a live update cannot turn the open dialog into its opposite.
+  const [asked, ask] = useState<Kind>();
+  const kind = process.suspended ? "resume" : "suspend";
+  return (
+    <>
+      <Button variant={process.suspended ? "filled" : "default"} onClick={() => ask(kind)}>
+        {t(kind)}
+      </Button>
+      {asked && <SuspensionDialog process={process} kind={asked} onClose={() => ask(undefined)} />}
+    </>
+  );
+}
+
+function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview; kind: Kind; onClose(): void }) {
+  const t = useTranslations();
+  const action = useAction();
+  const [includeRequests, setIncludeRequests] = useState(false);
+  const suspended = kind === "suspend";
+  const count = process.requests[suspended ? "active" : "suspended"];
+  const done = () => {
+    confirmDone(t(`actions.done.${kind}`));
+    onClose();
+  };
+  const confirm = () =>
+    action.run(() => setProcessSuspended({ processId: process.id, suspended, includeRequests }), done);
+  return (
+    <Dialog
+      title={t(`processes.suspension.${kind}.title`, { name: process.name })}
+      confirm={t(`actions.${kind}`)}
+      action={action}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      <Notice tone="blue">{t(`processes.suspension.${kind}.note`)}</Notice>
+      {count > 0 && (
+        <Checkbox
+          label={t(`processes.suspension.${kind}.requests`, { count })}
+          description={t(`processes.suspension.${kind}.requestsHelp`)}
+          checked={includeRequests}
+          onChange={(event) => setIncludeRequests(event.target.checked)}
+        />
+      )}
+    </Dialog>
+  );
+}

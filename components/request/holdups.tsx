@@ -1,0 +1,23 @@
+import { useTranslations } from "next-intl";
+import { retryStep } from "@/app/_actions/requests.ts";
+import type { RequestDetail } from "@/server/requests/detail.ts";
+import { Incident } from "../common/incident.tsx";
+import { Notice } from "../common/notice.tsx";
+
+/** Why a request is not moving, and for an admin the way on. */
+export function Holdups({ request: { id, suspended, waits, mayManage } }: { request: RequestDetail }) {
+  const t = useTranslations("request");
+  const incidents = waits.filter(({ failed }) => failed);
+  return (
+    <>
+      {suspended && <Notice tone="amber">{t("suspended")}</Notice>}
+      {!mayManage && incidents.length > 0 && <Notice tone="amber">{t("heldUp")}</Notice>}
+      {mayManage &&
+        incidents.map(({ elementId, kind, step, error }) => (
+          <Incident key={`${elementId} ${kind}`} error={error} retry={() => retryStep({ requestId: id, elementId })}>
+            {step ? t("failed", { step }) : t("failedUnnamed")}
+          </Incident>
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import { Group } from "@mantine/core";
+import { useFormatter, useTranslations } from "next-intl";
+import type { RequestRow } from "@/server/requests/rows.ts";
+import type { Wait } from "@/server/requests/waits.ts";
+import { StateTag, StatusTag } from "../common/tag.tsx";
+import { full } from "../common/time.tsx";
+
+/** A request that cannot move does not read "In progress". */
+export function RequestStatus({ request }: { request: Pick<RequestRow, "status" | "suspended" | "waits"> }) {
+  const { status, suspended, waits } = request;
+  const isHeldUp = waits.some(({ failed }) => failed);
+  if (!suspended && !isHeldUp) return <StatusTag status={status} />;
+  return (
+    <Group gap={4} flex="none">
+      {suspended && <StateTag state="suspended" />}
+      {isHeldUp && <StateTag state="held-up" />}
+    </Group>
+  );
+}
+
+export function useWaitText(): (wait: Wait) => string {
+  const t = useTranslations("waits");
+  const format = useFormatter();
+  return ({ kind, failed, until }) => {
+    if (failed) return t("failed");
+    return t(kind === "job" && until ? "retrying" : kind, { until: until ? format.dateTime(until, full) : "" });
+  };
+}
+
+/** Where a request stands, in one line. A timer on a step's boundary is not what the request waits for. */
+export function useWaitingAt(): (request: RequestRow) => string {
+  const textOf = useWaitText();
+  return ({ steps, waits }) => {
+    const own = waits.filter(({ kind, failed }) => failed || (kind !== "time-limit" && kind !== "side-timer"));
+    return [...new Set([...steps, ...own.map(textOf)])].join(" · ");
+  };
+}

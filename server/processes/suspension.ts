@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { actorOf, requireAdmin, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+import { findProcess } from "./find.ts";
+
+const suspending = z.strictObject({ processId: reference, suspended: z.boolean(), includeRequests: z.boolean() });
+export type ProcessSuspension = z.input<typeof suspending>;
+
+/** Reaches every version, because requests run on old ones and an integration can start one by its id. */
+export async function setProcessSuspended(context: Context, viewer: Viewer, input: ProcessSuspension): Promise<void> {
+  requireAdmin(viewer);
+  const { processId, ...change } = parseInput(suspending, input);
+  await findProcess(context, viewer, processId);
+  const versions = await context.prisma.definition.findMany({
+    where: { processId, deleted: false },
+    select: { id: true },
+    // Pages go by the newest, so it changes last: a call that is cut short is offered again.
+    orderBy: { version: "asc" },
+  });
+  for (const { id } of versions)
+    await context.definitions.setSuspended({ ...change, definitionId: id, actor: actorOf(viewer) });
+}

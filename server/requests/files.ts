@@ -1,0 +1,15 @@
+import type { Sql } from "postgres";
+import type { Declared } from "../../engine/variables/value.ts";
+
+// An integration's files and bytes are stored as base64 text, which must be neither shown nor searched.
+
+const types = ["File", "Bytes"];
+const javaFormat = "application/x-java-serialized-object";
+
+export const isFile = (declared: Declared | null | undefined): declared is Declared =>
+  types.includes(declared?.type ?? "") || declared?.info?.serializationDataFormat === javaFormat;
+
+/** The text that a `variable` is found by. */
+export const searchedText = (sql: Sql) => sql`case
+  when declared->>'type' = any(${types}::text[]) or declared->'info'->>'serializationDataFormat' = ${javaFormat}
+  then declared->'info'->>'filename' else text end`;

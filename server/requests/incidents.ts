@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { actorOf, isAdmin, requireAdmin, requireVisible, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+import { inTenant } from "./rows.ts";
+import { hasIncident } from "./waits.ts";
+
+export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
+  if (!isAdmin(viewer)) return 0;
+  const [row] = await sql<{ count: number }[]>`
+    select count(*)::int from instance where ${hasIncident(sql)} and ${inTenant(sql, viewer, "instance")}`;
+  return row?.count ?? 0;
+}
+
+const retrying = z.strictObject({ requestId: reference, elementId: reference });
+export type Retrying = z.input<typeof retrying>;
+
+/** One more attempt for whatever has failed at this element. If someone else was quicker, there is nothing to do. */
+export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
+  requireAdmin(viewer);
+  const { requestId, elementId } = parseInput(retrying, input);
+  await requireVisible(context, viewer, { requestId });
+  const { prisma, jobs, externalTasks } = context;
+  const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
+  const change = { retries: 1, actor: actorOf(viewer) };
+  for (const { id } of await prisma.job.findMany(failed)) await jobs.change({ ...change, jobId: id });
+  for (const { id } of await prisma.externalTask.findMany(failed)) await externalTasks.change({ ...change, id });
+}
