@@ -15,6 +15,7 @@ test("the printed link creates the first admin once, who adds a person and a gro
     await page.getByLabel(/^Password/).fill("short");
     await button(page, "Create the admin").click();
     await expect(page.getByText("Use 8 to 200 characters.")).toBeVisible();
+    await expect(page.getByText("must have at least 8")).toBeHidden();
     const { violations } = await new AxeBuilder({ page }).analyze();
     expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
     await page.getByLabel(/^Password/).fill("long enough now");

@@ -7,6 +7,10 @@ const faults = [
   [{ DATABASE_URL: "mysql://localhost/x" }, /DATABASE_URL: must start with postgres/],
   [{ COUNTERSIGN_ADMIN_PASSWORD: "short" }, /COUNTERSIGN_ADMIN_PASSWORD: must have at least 8/],
   [{ COUNTERSIGN_PLUGINS: "examples/plugins/missing.js" }, /The plugin examples\/plugins\/missing.js cannot be loaded/],
+  [{ COUNTERSIGN_WORKER: "no" }, /COUNTERSIGN_WORKER: /],
+  [{ COUNTERSIGN_JOB_LEASE_SECONDS: "0" }, /COUNTERSIGN_JOB_LEASE_SECONDS: /],
+  [{ COUNTERSIGN_TIME_ZONE: "Beijing" }, /COUNTERSIGN_TIME_ZONE: must be an IANA zone/],
+  [{ COUNTERSIGN_OPEN_ENGINE_REST: "on", HOST: "0.0.0.0" }, /COUNTERSIGN_OPEN_ENGINE_REST: needs a loopback HOST/],
 ];
 
 for (const [settings, message] of faults) {
@@ -14,6 +18,16 @@ for (const [settings, message] of faults) {
     await expect(startApp(settings)).rejects.toThrow(message);
   });
 }
+
+test("an open /engine-rest is announced, and /api/v1 stays closed", async () => {
+  const app = await startApp({ COUNTERSIGN_OPEN_ENGINE_REST: "on" });
+  try {
+    expect(app.output()).toContain("/engine-rest is open");
+    expect((await fetch(`${app.url}/api/v1/inbox`)).status).toBe(401);
+  } finally {
+    await app.stop();
+  }
+});
 
 test("a database that does not answer is named, and its password is not", async () => {
   const failure = await startApp({
