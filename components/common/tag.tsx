@@ -39,6 +39,7 @@ export const toneOf: Record<State, Tone> = {
   "not-needed": "grey",
   "needs-owner": "amber",
   suspended: "amber",
+  "on-hold": "grey",
   "held-up": "red",
 };
 

@@ -196,7 +196,7 @@ function WaitEntry({ wait, suspended }: { wait: Wait; suspended: boolean }) {
   );
   return (
     <Entry mark={mark} title={textOf(wait)} detail={wait.step}>
-      {suspended && <StateTag state="suspended" />}
+      {suspended && <StateTag state="on-hold" />}
     </Entry>
   );
 }
@@ -219,7 +219,7 @@ function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
       t("tally.vacant"));
   return (
     <Entry mark={<Avatar person={task.assignee} size={28} />} title={who}>
-      <StateTag state={suspended ? "suspended" : task.needsOwner ? "needs-owner" : "open"} />
+      <StateTag state={suspended ? "on-hold" : task.needsOwner ? "needs-owner" : "open"} />
       <Text component="span" c="dimmed" fz={13}>
         {task.name}
         {task.dueAt && (
