@@ -66,3 +66,19 @@ export async function saveGroup({ prisma }: Context, viewer: Viewer, input: Grou
     });
   });
 }
+
+const membershipInput = z.strictObject({ groupId: reference, personId: reference, isMember: z.boolean() });
+
+/** Adds one person to a group of their own tenant, or takes them out. To repeat either changes nothing. */
+export async function setMembership({ prisma }: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
+  requireAdmin(viewer);
+  const { groupId, personId, isMember } = parseInput(membershipInput, input);
+  const person = await prisma.person.findFirst({ where: { id: personId, kind: "person", tenant: tenantOf(viewer) } });
+  if (!person) throw new Refusal("not-found", `There is no person "${personId}".`);
+  const { tenant } = person;
+  if (!(await prisma.group.count({ where: { tenant, id: groupId } })))
+    throw new Refusal("not-found", `There is no group "${groupId}".`);
+  const membership = { tenant, groupId, personId };
+  if (isMember) await prisma.membership.createMany({ data: membership, skipDuplicates: true });
+  else await prisma.membership.deleteMany({ where: membership });
+}

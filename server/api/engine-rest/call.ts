@@ -1,0 +1,46 @@
+import type { HonoRequest } from "hono";
+import { z } from "zod";
+import { messageOf, Refusal } from "../../../engine/refusal.ts";
+import { parseJson } from "../../../engine/variables/json.ts";
+import type { Context } from "../../context.ts";
+import { parseInput } from "../../input.ts";
+import type { authenticateEngineCall } from "../authenticate.ts";
+import { text } from "./fields.ts";
+
+type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
+
+/** What a route is given: who calls, and checked access to what they sent. */
+export type Call = ReturnType<typeof callOf>;
+
+export function callOf(context: Context, caller: Caller, request: HonoRequest, signal: AbortSignal) {
+  return {
+    ...caller,
+    context,
+    signal,
+    line: `${request.method} ${request.path}`,
+    param: (name: string) => parsed(name, text(), request.param(name) ?? ""),
+    query: <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, request.query()),
+    body: async <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, jsonOf(await request.arrayBuffer())),
+    form: () =>
+      request.raw.formData().catch(() => {
+        throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
+      }),
+    linksTo: (resource: string, id: string) => [
+      { method: "GET", rel: "self", href: new URL(`/engine-rest/${resource}/${id}`, request.url).href },
+    ],
+  };
+}
+
+/** Checks one value, and names it if it is wrong. */
+export function parsed<Schema extends z.ZodType>(name: string, schema: Schema, value: unknown): z.output<Schema> {
+  return parseInput(z.record(z.string(), schema), { [name]: value })[name] as z.output<Schema>;
+}
+
+/** No body, and the `null` that the Java client sends for none, both mean no fields. */
+function jsonOf(bytes: ArrayBuffer): unknown {
+  try {
+    return (bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : null) ?? {};
+  } catch (error) {
+    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
+  }
+}

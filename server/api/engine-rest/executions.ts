@@ -1,0 +1,20 @@
+// How tokens appear as executions. A process instance is its own root execution, and each token is one more, with the
+// id `<request>:<token>`. The token's activity instance has that id too.
+
+export const executionIdOf = (rootId: string, tokenId: string) => `${rootId}:${tokenId}`;
+
+/** In SQL, from three columns. `scopeId` is a token's id or the process instance's. */
+export const executionId = (rootId: string, instanceId: string, scopeId: string) =>
+  `case when ${scopeId} = ${instanceId} then ${instanceId} else ${rootId} || ':' || ${scopeId} end`;
+
+/** The execution of a row of `task`, `job` or `external_task`. */
+export const executionOfRow = (table: string) =>
+  executionId(`${table}.root_id`, `${table}.instance_id`, `${table}.token_id`);
+
+/** The tokens of the row `process_instance`, each as the JSON `token`. It ends in a `where`. */
+export const tokens = `select token from instance, jsonb_array_elements(instance.state->'tokens') token
+  where instance.id = process_instance.root_id`;
+
+/** The executions of the row `process_instance`. A multi-instance activity as a whole is at no element. */
+export const executions = `select process_instance.id as scope_id, null as element_id
+  union all select token->>'id', case when token->'loop' is null then token->>'elementId' end from (${tokens}) tokens`;

@@ -1,0 +1,52 @@
+import type { z } from "zod";
+
+/** What a filter writes its SQL with. A caller's value reaches the database only through `bind`. */
+export interface Query {
+  bind(value: unknown, type: "text" | "text[]" | "int8" | "numeric" | "timestamptz"): string;
+  now(): string;
+  /** Whether a switch beside the filter is on, such as `includeAssignedTasks`. */
+  isOn(name: string): boolean;
+}
+
+export interface Filter<Value = unknown> {
+  schema: z.ZodType<Value>;
+  /** Several conditions must all hold, or any one of them inside `orQueries`. */
+  where(value: Value, query: Query): string | string[];
+  /** Whether `false` is a value to look for, and not a way to leave the filter out. */
+  takesFalse?: boolean;
+}
+
+export type Row = Record<string, unknown>;
+
+/** One of Camunda's resources, described in SQL. */
+export interface Table<Item = Row> {
+  /** As in "There is no such task." */
+  noun: string;
+  from: string;
+  /** What holds of every row that is shown. */
+  where?(query: Query): string;
+  /** The column that the caller's tenant bounds. */
+  tenant: string;
+  /** The answer's fields. Dates are put into Camunda's form. */
+  columns: Record<string, string>;
+  present?(row: Row, options: { deserialize: boolean }): Item;
+  byId: Filter<string>;
+  filters: Record<string, Filter>;
+  sorts: Record<string, string>;
+  /** Comes after the caller's sorting, and is unique, so that pages neither repeat nor skip. */
+  order: string;
+  /** Camunda's filters that are not here, separated by white space. To ignore one would widen the answer. */
+  lacks?: string;
+  takesOrQueries?: boolean;
+}
+
+/** Fields that Camunda's answers have, for things that do not exist here. */
+export const alwaysNull = (...names: string[]) => Object.fromEntries(names.map((name) => [name, "null"]));
+
+export const tenantId = (column: string) => `nullif(${column}, '')`;
+
+export const millisecondsBetween = (start: string, end: string) =>
+  `(extract(epoch from ${end} - ${start}) * 1000)::float8`;
+
+/** The driver gives a 64-bit integer as text, and clients need a number. */
+export const withLongPriority = (row: Row) => ({ ...row, priority: BigInt(String(row.priority)) });

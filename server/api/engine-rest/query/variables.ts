@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { Refusal } from "../../../../engine/refusal.ts";
+import { encode } from "../../../../engine/variables/stored.ts";
+import { typed } from "../../../../engine/variables/value.ts";
+import { readDate } from "../dates.ts";
+import { identifier, listOf } from "../fields.ts";
+import { badPattern, filter, isPattern } from "./filters.ts";
+import type { Query } from "./table.ts";
+
+const signs = { eq: "=", neq: "=", gt: ">", gteq: ">=", lt: "<", lteq: "<=", like: "like", notLike: "not like" };
+type Operator = keyof typeof signs;
+const operators = Object.keys(signs) as Operator[];
+
+const written = new RegExp(`^(?<name>.+?)_(?<operator>${operators.join("|")})_(?<value>.*)$`, "s");
+
+/** An object in a body, and `name_operator_value` in a URL, where the value is always text. */
+const comparison = z.preprocess(
+  (value) => (typeof value === "string" ? (written.exec(value)?.groups ?? value) : value),
+  z.object(
+    { name: identifier, operator: z.enum(operators), value: z.unknown().optional() },
+    `must be name_operator_value, with one of ${operators.join(", ")}`,
+  ),
+);
+
+/** Compares variables of the scope `scopeId` in the request `rootId`. Both are columns. */
+export const variablesOf = (rootId: string, scopeId: string) =>
+  filter(listOf(comparison, 100), (comparisons, query) =>
+    comparisons.map(
+      ({ name, operator, value = null }) =>
+        `exists (select from variable where variable.root_id = ${rootId} and variable.scope_id = ${scopeId}
+         and not variable.deleted and ${hasName(query.bind(name, "text"), query)}
+         and ${hasValue({ name, operator, value }, query)})`,
+    ),
+  );
+
+const folded = (text: string, ignoresCase: boolean) => (ignoresCase ? `lower(${text})` : text);
+
+export function hasName(bound: string, { isOn }: Query, sign = "="): string {
+  const ignoresCase = isOn("variableNamesIgnoreCase");
+  return `${folded("variable.name", ignoresCase)} ${sign} ${folded(bound, ignoresCase)}`;
+}
+
+export function hasValue(wanted: { name: string; operator: Operator; value: unknown }, query: Query): string {
+  const { name, operator, value } = wanted;
+  const { bind, isOn } = query;
+  if (operator === "neq") return `(${hasValue({ ...wanted, operator: "eq" }, query)}) is not true`;
+  const isLike = operator === "like" || operator === "notLike";
+  const { type, text } = encode(typed(name, (typeof value === "string" && !isLike && readDate(value)) || value));
+  const refusal = (reason: string) => new Refusal("invalid-input", `The filter on the variable "${name}" ${reason}.`);
+  if (type === "Json") throw refusal("cannot compare a list or a map");
+  if (isLike && type !== "String") throw refusal(`needs text for "${operator}"`);
+  if (isLike && !isPattern(text)) throw refusal(badPattern);
+  if ((type === "Null" || type === "Boolean") && operator !== "eq")
+    throw refusal(`cannot use "${operator}" on ${value}`);
+
+  const sign = signs[operator];
+  if (type === "String") {
+    const ignoresCase = isOn("variableValuesIgnoreCase");
+    const [stored, bound] = ["variable.text", bind(text, "text")].map((each) => folded(each, ignoresCase));
+    return `variable.type = 'String' and variable.declared is null and ${stored} ${sign} ${bound}`;
+  }
+  // Dates are stored in UTC at a fixed width, so their text sorts as they do.
+  if (type === "Null" || type === "Boolean" || type === "Date")
+    return `variable.type = '${type}' and variable.text collate "C" ${sign} ${bind(text, "text")}`;
+  return `case when variable.type in ('Integer', 'Long', 'Double', 'Decimal')
+    then variable.text::numeric ${sign} ${bind(text, "numeric")} end`;
+}

@@ -1,0 +1,57 @@
+import type { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { Refusal } from "../../../engine/refusal.ts";
+import { canonicalJson } from "../../../engine/variables/json.ts";
+import type { Value } from "../../../engine/variables/value.ts";
+import type { Context } from "../../context.ts";
+import { authenticateEngineCall } from "../authenticate.ts";
+import { type Call, callOf } from "./call.ts";
+import { answerTo, type Statuses } from "./errors.ts";
+
+export interface RouteOptions {
+  /** Whether a worker's token reaches it. */
+  worker?: boolean;
+  statuses?: Statuses;
+  /** The largest body. */
+  megabytes?: number;
+}
+
+export interface Route extends RouteOptions {
+  method: "GET" | "POST" | "PUT" | "DELETE" | "ALL";
+  path: string;
+  /** No result is a 204, a `Response` goes as it is, and anything else is JSON. */
+  run(call: Call): unknown;
+}
+
+export function route(method: Route["method"], path: string, run: Route["run"], options?: RouteOptions): Route {
+  return { method, path, run, ...options };
+}
+
+export function mount(app: Hono, context: Context, route: Route): void {
+  const { method, path, worker = false, megabytes = 4 } = route;
+  const limitBody = bodyLimit({
+    maxSize: megabytes * 2 ** 20,
+    onError() {
+      throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
+    },
+  });
+  app.on(method, [path, `${path}/`], async (http) => {
+    const { raw } = http.req;
+    try {
+      // First, so that a stranger's body is never read.
+      const caller = await authenticateEngineCall(context, raw, { worker });
+      await limitBody(http, async () => {});
+      return answerOf(await route.run(callOf(context, caller, http.req, raw.signal)));
+    } catch (error) {
+      return answerTo(error, route.statuses);
+    }
+  });
+}
+
+function answerOf(result: unknown): Response {
+  if (result instanceof Response) return result;
+  if (result === undefined) return new Response(null, { status: 204 });
+  // With a charset in the type, the JavaScript client takes the answer for a file.
+  const headers = { "content-type": "application/json", "cache-control": "no-store" };
+  return new Response(canonicalJson(result as Value), { headers });
+}

@@ -1,0 +1,76 @@
+import { executionId } from "../executions.ts";
+import { is, like, tenantFilters, time, when, withText } from "../query/filters.ts";
+import { alwaysNull, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
+import { instances } from "./instances.ts";
+import { visits } from "./visits.ts";
+
+const idOf = (tokenId: string) => executionId("process_instance.root_id", "process_instance.id", tokenId);
+const id = idOf("visit.token_id");
+const hasId = withText((value) => `process_instance.root_id = split_part(${value}, ':', 1) and ${id} = ${value}`);
+
+const completeScope = "(visit.kind like '%EndEvent' and visit.ended_at is not null and not visit.cancelled) is true";
+
+const sortable = {
+  executionId: id,
+  activityId: "visit.element_id || case when visit.kind = 'multiInstanceBody' then '#multiInstanceBody' else '' end",
+  activityName: "visit.name",
+  activityType: "visit.kind",
+  startTime: "visit.started_at",
+  endTime: "visit.ended_at",
+  tenantId: tenantId("process_instance.tenant"),
+};
+
+const duration = millisecondsBetween(sortable.startTime, sortable.endTime);
+
+export const historicActivities: Table = {
+  noun: "activity instance",
+  // A step with a policy is one activity instance for all of its seats, so it names no task.
+  from: `${instances.from} cross join lateral (${visits}) visit
+    left join task on task.root_id = process_instance.root_id and task.token_id = visit.token_id and task.seat_id is null`,
+  tenant: instances.tenant,
+  columns: {
+    id,
+    ...sortable,
+    parentActivityInstanceId: idOf("coalesce(visit.parent_id, process_instance.id)"),
+    processDefinitionId: "definition.id",
+    processDefinitionKey: "process.key",
+    processInstanceId: "process_instance.id",
+    rootProcessInstanceId: "process_instance.root_id",
+    taskId: "task.id",
+    assignee: "task.assignee",
+    durationInMillis: duration,
+    canceled: "visit.cancelled",
+    completeScope,
+    ...alwaysNull("calledProcessInstanceId", "calledCaseInstanceId", "removalTime"),
+  },
+  byId: hasId,
+  filters: {
+    activityInstanceId: hasId,
+    executionId: hasId,
+    processInstanceId: is("process_instance.id"),
+    processDefinitionId: is("definition.id"),
+    activityId: is(sortable.activityId),
+    activityName: is("visit.name"),
+    activityNameLike: like("visit.name"),
+    activityType: is("visit.kind"),
+    taskAssignee: is("task.assignee"),
+    finished: when("visit.ended_at is not null"),
+    unfinished: when("visit.ended_at is null"),
+    canceled: when("visit.cancelled"),
+    completeScope: when(completeScope),
+    startedBefore: time("visit.started_at", "<="),
+    startedAfter: time("visit.started_at", ">="),
+    finishedBefore: time("visit.ended_at", "<="),
+    finishedAfter: time("visit.ended_at", ">="),
+    ...tenantFilters("process_instance.tenant"),
+  },
+  sorts: {
+    ...sortable,
+    activityInstanceId: id,
+    instanceId: "process_instance.id",
+    definitionId: "definition.id",
+    duration,
+    occurrence: "visit.sequence",
+  },
+  order: "process_instance.id, visit.sequence",
+};

@@ -1,0 +1,77 @@
+import { is, isIn, isNotIn, time, when, within } from "../query/filters.ts";
+import { alwaysNull, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
+import { hasCalled, instanceFilters, instanceSorts, instances } from "./instances.ts";
+import { businessKeyFilters } from "./joins.ts";
+import { endingComment, firstElement, visits } from "./visits.ts";
+
+const state = `case when process_instance.status = 'cancelled' then 'EXTERNALLY_TERMINATED'
+  when process_instance.status <> 'running' then 'COMPLETED'
+  when process_instance.suspended then 'SUSPENDED' else 'ACTIVE' end`;
+
+const startTime = "process_instance.started_at";
+const endTime = "process_instance.ended_at";
+const duration = millisecondsBetween(startTime, endTime);
+
+const visited = (condition: string) =>
+  within(`select from (${visits}) visit where ${condition}`, isIn("visit.element_id"));
+
+export const historicInstances: Table = {
+  noun: "process instance",
+  from: instances.from,
+  tenant: instances.tenant,
+  columns: {
+    id: "process_instance.id",
+    businessKey: "process_instance.business_key",
+    processDefinitionId: "definition.id",
+    processDefinitionKey: "process.key",
+    processDefinitionName: "definition.name",
+    processDefinitionVersion: "definition.version",
+    startTime,
+    endTime,
+    durationInMillis: duration,
+    startUserId: "process_instance.requester",
+    startActivityId: firstElement,
+    deleteReason: `case when process_instance.status = 'cancelled' then ${endingComment} end`,
+    superProcessInstanceId: "process_instance.parent_id",
+    rootProcessInstanceId: "process_instance.root_id",
+    tenantId: tenantId("process_instance.tenant"),
+    state,
+    ...alwaysNull("superCaseInstanceId", "caseInstanceId", "removalTime", "restartedProcessInstanceId"),
+  },
+  byId: instances.byId,
+  filters: {
+    ...instanceFilters,
+    ...businessKeyFilters,
+    processInstanceId: is("process_instance.id"),
+    processInstanceIdNotIn: isNotIn("process_instance.id"),
+    superProcessInstanceId: is("process_instance.parent_id"),
+    subProcessInstanceId: hasCalled,
+    finished: when(`${endTime} is not null`),
+    unfinished: when(`${endTime} is null`),
+    startedBefore: time(startTime, "<="),
+    startedAfter: time(startTime, ">="),
+    finishedBefore: time(endTime, "<="),
+    finishedAfter: time(endTime, ">="),
+    startedBy: is("process_instance.requester"),
+    executedActivityIdIn: visited("visit.ended_at is not null"),
+    activeActivityIdIn: visited("visit.ended_at is null"),
+    active: when(`${state} = 'ACTIVE'`),
+    suspended: when(`${state} = 'SUSPENDED'`),
+    completed: when(`${state} = 'COMPLETED'`),
+    externallyTerminated: when(`${state} = 'EXTERNALLY_TERMINATED'`),
+    internallyTerminated: when(`${state} = 'INTERNALLY_TERMINATED'`),
+  },
+  lacks: `withJobsRetrying withIncidents withRootIncidents incidentIdIn incidentType incidentStatus incidentMessage
+    incidentMessageLike executedActivityAfter executedActivityBefore executedJobAfter executedJobBefore
+    superCaseInstanceId subCaseInstanceId caseInstanceId`,
+  takesOrQueries: true,
+  sorts: {
+    ...instanceSorts,
+    definitionName: "definition.name",
+    definitionVersion: "definition.version",
+    startTime,
+    endTime,
+    duration,
+  },
+  order: instances.order,
+};

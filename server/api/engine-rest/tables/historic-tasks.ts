@@ -1,0 +1,81 @@
+import { is, like, number, time, when } from "../query/filters.ts";
+import { alwaysNull, millisecondsBetween, type Table } from "../query/table.ts";
+import { taskColumns, taskFilters, taskRows } from "./tasks.ts";
+
+/** A task that nobody acted on never reads as completed. */
+const deleteReason = `case when task.state in ('approved', 'rejected', 'completed') then 'completed'
+  when task.state <> 'open' then 'deleted' end`;
+
+const sortable = {
+  activityInstanceId: taskColumns.executionId,
+  startTime: "task.opened_at",
+  endTime: "task.closed_at",
+  duration: millisecondsBetween("task.opened_at", "task.closed_at"),
+  deleteReason,
+};
+
+export const historicTasks: Table = {
+  noun: "historic task",
+  from: taskRows,
+  tenant: "task.tenant",
+  columns: {
+    ...taskColumns,
+    ...sortable,
+    processDefinitionKey: "process.key",
+    rootProcessInstanceId: "task.root_id",
+    ...alwaysNull("caseDefinitionKey", "removalTime"),
+  },
+  byId: taskFilters.taskId,
+  filters: {
+    ...taskFilters,
+    taskParentTaskId: is(taskColumns.parentTaskId),
+    rootProcessInstanceId: is("task.root_id"),
+    taskName: is("task.name"),
+    taskNameLike: like("task.name"),
+    taskDescription: is("task.description"),
+    taskDescriptionLike: like("task.description"),
+    taskDeleteReason: is(deleteReason),
+    taskDeleteReasonLike: like(deleteReason),
+    taskAssignee: is("task.assignee"),
+    taskAssigneeLike: like("task.assignee"),
+    taskOwner: is(taskColumns.owner),
+    taskOwnerLike: like(taskColumns.owner),
+    taskPriority: number("task.priority", "="),
+    finished: when("task.state <> 'open'"),
+    unfinished: when("task.state = 'open'"),
+    processFinished: when("process_instance.ended_at is not null"),
+    processUnfinished: when("process_instance.ended_at is null"),
+    taskDueDate: time("task.due_at", "="),
+    taskDueDateBefore: time("task.due_at", "<"),
+    taskDueDateAfter: time("task.due_at", ">"),
+    withoutTaskDueDate: when("task.due_at is null"),
+    taskFollowUpDate: time("task.follow_up_at", "="),
+    taskFollowUpDateBefore: time("task.follow_up_at", "<"),
+    taskFollowUpDateAfter: time("task.follow_up_at", ">"),
+    startedBefore: time("task.opened_at", "<="),
+    startedAfter: time("task.opened_at", ">="),
+    finishedBefore: time("task.closed_at", "<="),
+    finishedAfter: time("task.closed_at", ">="),
+    withCandidateGroups: when("task.candidate_groups <> '{}'"),
+    withoutCandidateGroups: when("task.candidate_groups = '{}'"),
+  },
+  lacks: `taskInvolvedUser taskInvolvedGroup taskHadCandidateUser taskHadCandidateGroup caseInstanceId caseExecutionId
+    caseDefinitionId caseDefinitionKey caseDefinitionName`,
+  takesOrQueries: true,
+  sorts: {
+    ...sortable,
+    taskId: "task.id",
+    processDefinitionId: "task.definition_id",
+    processInstanceId: "task.instance_id",
+    executionId: taskColumns.executionId,
+    taskName: "task.name",
+    taskDescription: "task.description",
+    assignee: "task.assignee",
+    dueDate: "task.due_at",
+    followUpDate: "task.follow_up_at",
+    taskDefinitionKey: "task.step",
+    priority: "task.priority",
+    tenantId: "task.tenant",
+  },
+  order: "task.id",
+};

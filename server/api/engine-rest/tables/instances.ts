@@ -1,0 +1,70 @@
+import { executions } from "../executions.ts";
+import { is, isIn, isOneOf, like, suspensionFilters, tenantFilters, when, within } from "../query/filters.ts";
+import { alwaysNull, type Table, tenantId } from "../query/table.ts";
+import { variablesOf } from "../query/variables.ts";
+import { incidentFilters, incidentsWhere, ofInstance } from "./incidents.ts";
+import { definitionFilters, joinDefinition } from "./joins.ts";
+
+export const isRunning = "process_instance.status = 'running'";
+
+export const processVariables = variablesOf("process_instance.root_id", "process_instance.id");
+
+const called = `select from process_instance called
+  where called.root_id = process_instance.root_id and called.parent_id = process_instance.id`;
+
+export const hasCalled = within(called, is("called.id"));
+
+/** Those that running and historic process instances share. */
+export const instanceFilters = {
+  processInstanceIds: isOneOf("process_instance.id"),
+  rootProcessInstances: when("process_instance.parent_id is null"),
+  rootProcessInstanceId: is("process_instance.root_id"),
+  activityIdIn: within(`select from (${executions}) execution where ${isRunning}`, isIn("execution.element_id")),
+  variables: processVariables,
+  ...definitionFilters,
+  ...tenantFilters("process_instance.tenant"),
+};
+
+export const instanceSorts = {
+  instanceId: "process_instance.id",
+  definitionKey: "process.key",
+  definitionId: "definition.id",
+  tenantId: "process_instance.tenant",
+  businessKey: "process_instance.business_key",
+};
+
+export const instances: Table = {
+  noun: "running process instance",
+  from: `process_instance ${joinDefinition("process_instance")}`,
+  where: () => isRunning,
+  tenant: "process_instance.tenant",
+  columns: {
+    id: "process_instance.id",
+    definitionId: "definition.id",
+    definitionKey: "process.key",
+    businessKey: "process_instance.business_key",
+    ended: "false",
+    suspended: "process_instance.suspended",
+    tenantId: tenantId("process_instance.tenant"),
+    links: "'[]'::json",
+    ...alwaysNull("caseInstanceId"),
+  },
+  byId: is("process_instance.id"),
+  filters: {
+    ...instanceFilters,
+    businessKey: is("process_instance.business_key"),
+    businessKeyLike: like("process_instance.business_key"),
+    deploymentId: within("select from resource where resource.id = definition.resource_id", is("deployment_id")),
+    superProcessInstance: is("process_instance.parent_id"),
+    subProcessInstance: hasCalled,
+    leafProcessInstances: when(`not exists (${called} and called.status = 'running')`),
+    processDefinitionWithoutTenantId: when("process.tenant = ''"),
+    withIncident: when(`exists (${incidentsWhere(ofInstance)})`),
+    ...incidentFilters(ofInstance),
+    ...suspensionFilters("process_instance.suspended"),
+  },
+  lacks: "caseInstanceId superCaseInstance subCaseInstance",
+  takesOrQueries: true,
+  sorts: instanceSorts,
+  order: "process_instance.id",
+};

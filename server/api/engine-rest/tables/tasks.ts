@@ -1,0 +1,147 @@
+import { executionOfRow } from "../executions.ts";
+import { date } from "../fields.ts";
+import * as filters from "../query/filters.ts";
+import { alwaysNull, type Query, type Table, tenantId } from "../query/table.ts";
+import { variablesOf } from "../query/variables.ts";
+import { processVariables } from "./instances.ts";
+import { businessKeyFilters, definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
+
+const { filter, is, isIn, isNotIn, like, number, time, when, withList, withText } = filters;
+
+/** Those that open and historic tasks share. */
+export const taskColumns = {
+  id: "task.id",
+  name: "task.name",
+  description: "task.description",
+  assignee: "task.assignee",
+  // No task is delegated or has subtasks, so filters on these two rightly match nothing.
+  owner: "null::text",
+  parentTaskId: "null::text",
+  due: "task.due_at",
+  followUp: "task.follow_up_at",
+  priority: "task.priority",
+  executionId: executionOfRow("task"),
+  processInstanceId: "task.instance_id",
+  processDefinitionId: "task.definition_id",
+  taskDefinitionKey: "task.step",
+  tenantId: tenantId("task.tenant"),
+  ...alwaysNull("caseDefinitionId", "caseInstanceId", "caseExecutionId"),
+};
+
+export const taskFilters = {
+  taskId: is("task.id"),
+  processInstanceId: is("process_instance.id"),
+  executionId: is(taskColumns.executionId),
+  activityInstanceIdIn: isIn(taskColumns.executionId),
+  taskDefinitionKey: is("task.step"),
+  taskDefinitionKeyIn: isIn("task.step"),
+  assigned: when("task.assignee is not null"),
+  unassigned: when("task.assignee is null"),
+  taskVariables: variablesOf("task.root_id", "coalesce(task.seat_id, task.token_id)"),
+  processVariables,
+  ...definitionFilters,
+  ...businessKeyFilters,
+  ...filters.tenantFilters("task.tenant"),
+};
+
+export const taskRows = `task ${joinInstance("task")} ${joinDefinition("task")}`;
+
+const offered = (condition: string, { isOn }: Query) =>
+  isOn("includeAssignedTasks") ? condition : `task.assignee is null and (${condition})`;
+
+const groupsOf = (user: string) =>
+  `array(select group_id from membership where person_id = ${user} and membership.tenant = task.tenant)`;
+
+const delegationState = "null::text";
+
+export const tasks: Table = {
+  noun: "task",
+  from: taskRows,
+  where: () => "task.state = 'open'",
+  tenant: "task.tenant",
+  columns: {
+    ...taskColumns,
+    created: "task.opened_at",
+    delegationState,
+    suspended: "process_instance.suspended",
+    formKey: "task.form_key",
+    ...alwaysNull("lastUpdated", "camundaFormRef"),
+  },
+  byId: taskFilters.taskId,
+  filters: {
+    ...taskFilters,
+    taskIdIn: isIn("task.id"),
+    processInstanceIdIn: isIn("process_instance.id"),
+    assignee: is("task.assignee"),
+    assigneeLike: like("task.assignee"),
+    assigneeIn: isIn("task.assignee"),
+    assigneeNotIn: isNotIn("task.assignee"),
+    owner: is(taskColumns.owner),
+    parentTaskId: is(taskColumns.parentTaskId),
+    delegationState: is(delegationState),
+    candidateUser: withText((user, query) =>
+      offered(`${user} = any(task.candidate_users) or task.candidate_groups && ${groupsOf(user)}`, query),
+    ),
+    candidateGroup: withText((group, query) => offered(`task.candidate_groups @> array[${group}]`, query)),
+    candidateGroups: withList((groups, query) => offered(`task.candidate_groups && ${groups}`, query)),
+    withCandidateGroups: when((query) => offered("task.candidate_groups <> '{}'", query)),
+    withoutCandidateGroups: when((query) => offered("task.candidate_groups = '{}'", query)),
+    withCandidateUsers: when((query) => offered("task.candidate_users <> '{}'", query)),
+    withoutCandidateUsers: when((query) => offered("task.candidate_users = '{}'", query)),
+    involvedUser: withText((user) => `task.assignee = ${user} or ${user} = any(task.candidate_users)`),
+    taskDefinitionKeyNotIn: isNotIn("task.step"),
+    taskDefinitionKeyLike: like("task.step"),
+    // Camunda ignores case in a task's name and description.
+    name: withText((name) => `lower(task.name) = lower(${name})`),
+    nameNotEqual: withText((name) => `lower(task.name) <> lower(${name})`),
+    nameLike: like("task.name", "ilike"),
+    nameNotLike: like("task.name", "not ilike"),
+    description: withText((description) => `lower(task.description) = lower(${description})`),
+    descriptionLike: like("task.description", "ilike"),
+    priority: number("task.priority", "="),
+    maxPriority: number("task.priority", "<="),
+    minPriority: number("task.priority", ">="),
+    dueDate: time("task.due_at", "="),
+    due: time("task.due_at", "="),
+    dueAfter: time("task.due_at", ">"),
+    dueBefore: time("task.due_at", "<"),
+    withoutDueDate: when("task.due_at is null"),
+    followUpDate: time("task.follow_up_at", "="),
+    followUp: time("task.follow_up_at", "="),
+    followUpAfter: time("task.follow_up_at", ">"),
+    followUpBefore: time("task.follow_up_at", "<"),
+    followUpBeforeOrNotExistent: filter(
+      date,
+      (value, { bind }) => `task.follow_up_at is null or task.follow_up_at < ${bind(value, "timestamptz")}`,
+    ),
+    createdOn: time("task.opened_at", "="),
+    created: time("task.opened_at", "="),
+    createdAfter: time("task.opened_at", ">"),
+    createdBefore: time("task.opened_at", "<"),
+    ...filters.suspensionFilters("process_instance.suspended"),
+  },
+  lacks: `candidateGroupLike updatedAfter withCommentAttachmentInfo withTaskVariablesInReturn
+    withTaskLocalVariablesInReturn caseInstanceId caseInstanceBusinessKey caseInstanceBusinessKeyLike caseDefinitionId
+    caseDefinitionKey caseDefinitionName caseDefinitionNameLike caseExecutionId caseInstanceVariables
+    processInstanceBusinessKeyExpression processInstanceBusinessKeyLikeExpression assigneeExpression
+    assigneeLikeExpression ownerExpression candidateGroupExpression candidateGroupsExpression candidateUserExpression
+    involvedUserExpression dueDateExpression dueAfterExpression dueBeforeExpression followUpDateExpression
+    followUpAfterExpression followUpBeforeExpression followUpBeforeOrNotExistentExpression createdOnExpression
+    createdAfterExpression createdBeforeExpression updatedAfterExpression`,
+  takesOrQueries: true,
+  sorts: {
+    id: "task.id",
+    instanceId: "task.instance_id",
+    executionId: taskColumns.executionId,
+    assignee: "task.assignee",
+    created: "task.opened_at",
+    dueDate: "task.due_at",
+    followUpDate: "task.follow_up_at",
+    description: "task.description",
+    name: "task.name",
+    nameCaseInsensitive: "lower(task.name)",
+    priority: "task.priority",
+    tenantId: "task.tenant",
+  },
+  order: "task.id",
+};
