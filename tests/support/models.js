@@ -120,3 +120,40 @@ export function committee(process, listeners, options = {}) {
     chain("pay", "paid"),
   );
 }
+
+/** The same file in Camunda's dialect. */
+export const inCamunda = (xml) => xml.replaceAll("flowable:", "camunda:");
+
+/** `implementation` is a plugin's name or an expression. */
+export const serviceTask = (id, implementation, attributes = {}, ...children) =>
+  element(
+    "serviceTask",
+    { id, [implementation.startsWith("${") ? "flowable:expression" : "flowable:class"]: implementation, ...attributes },
+    children,
+  );
+
+export const externalTask = (id, topic, attributes = {}, ...children) =>
+  element("serviceTask", { id, "flowable:type": "external", "flowable:topic": topic, ...attributes }, children);
+
+export const retryCycle = (cycle) => element("flowable:failedJobRetryTimeCycle", {}, escaped(cycle));
+
+const timer =
+  (tag) =>
+  (text, attributes = {}) =>
+    element("timerEventDefinition", {}, element(tag, attributes, escaped(text)));
+
+export const timeDate = timer("timeDate");
+export const timeDuration = timer("timeDuration");
+export const timeCycle = timer("timeCycle");
+
+/** With no code, it catches any error. */
+export const errorEvent = (errorRef, attributes = {}) => element("errorEventDefinition", { errorRef, ...attributes });
+
+export const catchEvent = (id, definition) => element("intermediateCatchEvent", { id }, definition);
+
+export const boundary = (id, attachedToRef, definition, { interrupting = true } = {}) =>
+  element("boundaryEvent", { id, attachedToRef, cancelActivity: interrupting }, definition);
+
+/** Adds elements and flows to a file's last process. */
+export const adding = (xml, ...parts) =>
+  xml.replace(/<\/process>(?!.*<\/process>)/s, (close) => parts.flat(Number.POSITIVE_INFINITY).join("\n") + close);

@@ -1,0 +1,125 @@
+import { expect, test } from "vitest";
+import { movableClock } from "../support/clock.js";
+import { onEachDatabase, onPostgres } from "../support/databases.js";
+import { catchEvent, loop, serviceTask, straight, timeDuration, userTask } from "../support/models.js";
+import { gate, monday, until, useWorkshop } from "./workshop.js";
+
+const payment = straight("payment", serviceTask("wire", "work", { "flowable:async": true }), userTask("file", "clerk"));
+const reaches = (request, open) => until(async () => expect(await request.open()).toEqual(open));
+
+onEachDatabase((database) => {
+  const shop = useWorkshop(database);
+
+  test("new work wakes a sleeping worker, though no time passes", async () => {
+    shop.startWorker();
+    await shop.deploy(payment);
+    await shop.asleep({ workers: 1 });
+    await shop.engine.start({ process: "payment" });
+    await reaches((await shop.requestsOf("payment")).at(-1), ["file: clerk"]);
+  });
+
+  test("a worker sleeps until a timer is due, and then until the retry is", async () => {
+    const model = straight("late", catchEvent("wait", timeDuration("PT2S")), serviceTask("wire", "work"));
+    const request = await shop.start(model);
+    const sleepsUntil = (time) => until(() => expect(shop.clock.alarms()).toContainEqual(new Date(time)));
+    shop.work = () => Promise.reject(new Error("The bank is closed."));
+    shop.startWorker();
+    await sleepsUntil("2030-01-07T09:00:02Z");
+    shop.clock.move("PT2S");
+    await sleepsUntil("2030-01-07T09:00:12Z");
+    shop.work = () => {};
+    shop.clock.move("PT10S");
+    await until(async () => expect(await request.status()).toBe("completed"));
+  });
+
+  test("stop waits for the job in hand, takes no other, and leaves no alarm", async () => {
+    const bank = gate();
+    shop.work = bank.pass;
+    const [first, second] = [await shop.start(payment), await shop.start(payment)];
+    const worker = shop.startWorker({ concurrency: 1 });
+    await bank.reached();
+    const stopping = worker.stop().then(() => shop.notes.push("stopped"));
+    await new Promise(setImmediate);
+    shop.notes.push("the bank answers");
+    bank.open();
+    await stopping;
+    expect(shop.notes).toEqual(["the bank answers", "stopped"]);
+    expect([...(await first.open()), ...(await second.open())]).toEqual(["file: clerk"]);
+    expect(shop.clock.alarms()).toEqual([]);
+  });
+});
+
+onPostgres((database) => {
+  const shop = useWorkshop(database);
+  const leaseOf = async ({ id }) =>
+    (await database.sql`select lease_until from job where root_id = ${id}`)[0].lease_until;
+
+  test("new work on one node wakes a worker on another", async () => {
+    const [front, back] = [await shop.node({ joined: true }), await shop.node({ joined: true })];
+    await shop.deploy(payment);
+    shop.startWorker({}, back);
+    await shop.asleep({ workers: 1 });
+    await front.engine.start({ process: "payment" });
+    await reaches((await shop.requestsOf("payment")).at(-1), ["file: clerk"]);
+  });
+
+  test.each([["a worker", () => shop.startWorker()]])(
+    "%s keeps its lease through a handler four times as slow, which runs once",
+    async (_, run) => {
+      const bank = gate();
+      shop.work = bank.pass;
+      const request = await shop.start(payment);
+      const rival = await shop.node();
+      const running = run();
+      try {
+        await bank.reached();
+        for (let second = 0; second < 60; second += 5) {
+          shop.clock.move("PT5S");
+          await until(async () => expect((await leaseOf(request)) - shop.clock.now()).toBe(15_000));
+          expect(await rival.engine.runDueJobs()).toBe(0);
+        }
+      } finally {
+        bank.open();
+      }
+      await running;
+      await reaches(request, ["file: clerk"]);
+      expect(bank.arrivals).toBe(1);
+    },
+  );
+
+  test.each([
+    ["result", () => {}],
+    ["failure", () => Promise.reject(new Error("The bank is closed."))],
+  ])("a worker that lost its lease cannot commit its %s", async (_, ending) => {
+    const bank = gate();
+    shop.work = async ({ setVariable }) => {
+      const isStale = bank.arrivals === 0;
+      setVariable("by", isStale ? "the stale worker" : "its successor");
+      await bank.pass();
+      if (isStale) await ending();
+    };
+    const request = await shop.start(payment);
+    // Its clock stands still, as a frozen process's does, so it renews nothing.
+    shop.startWorker({}, await shop.node({ clock: movableClock(monday) }));
+    await bank.reached();
+    expect(await shop.after("PT14.999S")).toBe(0);
+    const takeover = shop.after("PT0.001S");
+    await shop.blocked(1);
+    bank.open();
+
+    expect(await takeover).toBe(1);
+    expect(await request.variables()).toMatchObject({ by: "its successor" });
+    expect(await request.states("file")).toEqual(["clerk open"]);
+  });
+
+  test("three nodes do each of 60 jobs once", async () => {
+    const done = [];
+    shop.work = ({ jobId }) => void done.push(jobId);
+    const model = straight("batch", serviceTask("wire", "work", { "flowable:async": true }, loop("users")));
+    const batches = [];
+    for (let count = 0; count < 12; count++) batches.push(await shop.start(model, { users: [1, 2, 3, 4, 5] }));
+    for (const node of [shop, await shop.node(), await shop.node()]) shop.startWorker({}, node);
+    for (const batch of batches) await until(async () => expect(await batch.status()).toBe("completed"));
+    expect([done.length, new Set(done).size]).toEqual([60, 60]);
+  });
+});
