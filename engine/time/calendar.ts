@@ -12,6 +12,8 @@ export const zoned = (date: Date, timeZone: string) =>
 /** PostgreSQL does not read JavaScript's way of writing other years. */
 export const isStorableDate = (date: Date) => date.getUTCFullYear() >= 1 && date.getUTCFullYear() <= 9999;
 
+export const isDuration = (text: string) => /^-?P/.test(text);
+
 /**
  * A date, an ISO 8601 duration from now, or an ISO 8601 date, which is in the configured zone unless it has an offset.
  * Days and longer units keep the time on the wall across daylight saving; hours and shorter ones are exact.
@@ -24,9 +26,9 @@ export function toDate(operand: Operand, moment: Moment): Date {
 function parsed(operand: Operand, { now, timeZone }: Moment): Date {
   const text = String(operand).trim();
   try {
-    const date = /^-?P/.test(text)
+    const date = isDuration(text)
       ? zoned(now, timeZone).add(text)
-      : /T.*(Z|[+-]\d\d(:?\d\d)?)(\[.*\])?$/.test(text)
+      : /\d[T ][\d:.,]+[Z+-]/i.test(text)
         ? Temporal.Instant.from(text)
         : text.endsWith("]")
           ? Temporal.ZonedDateTime.from(text)

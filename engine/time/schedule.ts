@@ -1,7 +1,7 @@
 import { Cron } from "croner";
 import { Temporal } from "temporal-polyfill";
 import { cannotBe, type Operand, toText } from "../expressions/operand.ts";
-import { isStorableDate, type Moment, toDate, zoned } from "./calendar.ts";
+import { isDuration, isStorableDate, isTimeZone, type Moment, toDate, zoned } from "./calendar.ts";
 
 /** What is left of a repeating timer. It is stored with the job of its next occurrence. */
 export type Cycle = { until?: string } & (
@@ -10,6 +10,8 @@ export type Cycle = { until?: string } & (
       period: string;
       /** Occurrences are whole periods after this, so they never drift: a month after 31 January, then 31 March. */
       anchor: string;
+      /** The zone that its start names, which then stands in for the configured one. */
+      zone?: string;
       /** The most periods after the anchor, for a cycle that names its start. */
       last?: number;
       /** Occurrences still to come after this one, for a cycle that does not. */
@@ -28,24 +30,32 @@ export function firstOccurrence(operand: Operand, moment: Moment, endDate?: Date
   const until = endDate?.toISOString();
   if (!/^(R|P|\d{4}-)/.test(text)) return following({ cron: checkedCron(text), until }, moment.now, moment.timeZone);
 
-  // Zone names hold slashes too.
-  const parts: string[] = text.match(/(?:\[[^\]]*\]|[^/])+/g) ?? [];
-  const [, count = "1"] = /^R(\d*)$/.exec(parts[0] ?? "") ?? [];
-  const [first = "", second, third, extra] = parts[0]?.startsWith("R") ? parts.slice(1) : parts;
-  const [start, step, end] = first.startsWith("P") ? [undefined, first, second] : [first, second, third];
-  if (!step || (start ? extra : third) !== undefined) return cannotBe("a cycle such as R3/PT10M", operand);
+  const { times, start, step, end } = partsOf(text) ?? cannotBe("a cycle such as R3/PT10M", operand);
   const anchor = start ? toDate(start, moment) : moment.now;
   const length = toDate(step, { ...moment, now: anchor }).getTime() - anchor.getTime();
   if (length <= 0) return cannotBe("a cycle whose period is above zero", operand);
-  const times = count === "" ? undefined : Number(count);
-  if (times === 0) return undefined;
+  const zone = start && /\[!?([^\]=]+)\]/.exec(start)?.[1];
+  if (zone && !isTimeZone(zone)) return cannotBe("an IANA time zone", zone);
   const cycle = {
-    period: step.startsWith("P") ? step : `PT${length / 1000}S`,
+    period: isDuration(step) ? step : `PT${length / 1000}S`,
     anchor: anchor.toISOString(),
+    zone,
     until: end ? toDate(end, moment).toISOString() : until,
     ...(start ? { last: times && times - 1 } : { left: times }),
   };
+  if (times === 0) return undefined;
   return following(cycle, start ? new Date(moment.now.getTime() - 1) : anchor, moment.timeZone);
+}
+
+/** Reads `[Rn/][start/]step[/end]`. With no `R` it happens once, and with no `n` for ever. */
+function partsOf(text: string) {
+  const [, count = "1", rest = ""] = /^(?:R(\d{0,9})\/)?(.*)$/s.exec(text) ?? [];
+  // Zone names hold slashes too.
+  const parts = rest.split(/\/(?![^[]*\])/);
+  const start = isDuration(parts[0] ?? "") ? undefined : parts.shift();
+  const [step, end, extra] = parts;
+  if (!step || start === "" || end === "" || isDuration(end ?? "") || extra !== undefined) return undefined;
+  return { times: count === "" ? undefined : Number(count), start, step, end };
 }
 
 /** Occurrences that were missed while nothing ran are not made up for: one late firing stands for them all. */
@@ -67,11 +77,12 @@ function cronOf(pattern: string, timezone: string): Cron {
 
 function checkedCron(pattern: string): string {
   try {
-    cronOf(pattern, "UTC").nextRun(new Date(0));
-    return pattern;
+    // Croner takes text with a colon for a date. A pattern such as 30 February has no occurrence at all.
+    if (!pattern.includes(":") && cronOf(pattern, "UTC").nextRun(new Date(0))) return pattern;
   } catch {
-    return cannotBe("a cron pattern or a cycle such as R3/PT10M", pattern);
+    // Refused below, in words that name both notations.
   }
+  return cannotBe("a cron pattern or a cycle such as R3/PT10M", pattern);
 }
 
 function byCron(cycle: Extract<Cycle, { cron: string }>, after: Date, timeZone: string): Occurrence | undefined {
@@ -82,7 +93,7 @@ function byCron(cycle: Extract<Cycle, { cron: string }>, after: Date, timeZone: 
 function byPeriod(cycle: Extract<Cycle, { period: string }>, after: Date, timeZone: string): Occurrence | undefined {
   const { left, last = Number.POSITIVE_INFINITY } = cycle;
   if (left === 0) return undefined;
-  const anchor = zoned(new Date(cycle.anchor), timeZone);
+  const anchor = zoned(new Date(cycle.anchor), cycle.zone ?? timeZone);
   const period = Temporal.Duration.from(cycle.period);
   const units = ["years", "months", "weeks", "days", "hours", "minutes", "seconds", "milliseconds"] as const;
   const at = (index: number) =>
