@@ -1,5 +1,6 @@
 import type { Fragment, Sql } from "postgres";
 import type { ExternalTask } from "../runtime/records.ts";
+import { later } from "../time/clock.ts";
 import { encode } from "../variables/stored.ts";
 import type { TypedValue } from "../variables/value.ts";
 import { externalTasks } from "./tables.ts";
@@ -80,8 +81,8 @@ export interface Locking {
 export function lockOffered(sql: Sql, offer: Offer, { workerId, most, byPriority, newestFirst, now }: Locking) {
   const { filter, from } = offered(sql, offer);
   const age = newestFirst ? sql`desc` : sql`asc`;
-  const order = sql`${byPriority ? sql`priority desc,` : sql``} created_at ${age}`;
-  const ends = offer.topics.map(({ lockMs }) => new Date(now.getTime() + lockMs).toISOString());
+  const order = sql`${byPriority ? sql`priority desc,` : sql``} created_at ${age}, external_task.id ${age}`;
+  const ends = offer.topics.map(({ lockMs }) => later(now, lockMs).toISOString());
   return sql<LockedTask[]>`
     with chosen as materialized (
       select external_task.id, ${filter} as filter, key, version_tag, business_key from ${from}

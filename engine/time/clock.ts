@@ -14,4 +14,8 @@ export function clockOver(now: () => Date): Clock {
   };
 }
 
-export const later = (date: Date, milliseconds: number) => new Date(date.getTime() + milliseconds);
+const lastStorable = Date.UTC(9999, 11, 31);
+
+/** A wait that no date can hold lasts for good. */
+export const later = (date: Date, milliseconds: number) =>
+  new Date(Math.min(date.getTime() + milliseconds, lastStorable));

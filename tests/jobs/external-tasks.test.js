@@ -95,6 +95,16 @@ onEachDatabase((database) => {
     expect(await wanda.fetch()).toMatchObject([{ id: task.id }]);
   });
 
+  test("Java's longest lock, and its longest wait for a retry, last for good", async () => {
+    const forEver = 2 ** 63;
+    await shop.start(booking());
+    const [task] = await wanda.fetch({ lockMs: forEver });
+    await wanda.extendLock(task, { lockMs: forEver });
+    await wanda.fail(task, { retries: 1, retryAfterMs: forEver });
+    shop.clock.move("P99999D");
+    expect(await walt.fetch()).toEqual([]);
+  });
+
   test("a failure hides the task for its wait, and the last one is an incident until Olga adds retries", async () => {
     const order = await shop.start(booking());
     const [task] = await wanda.fetch();
@@ -166,6 +176,19 @@ onEachDatabase((database) => {
       ["ledger", 2000, ["loopCounter", "user"]],
       ["mail", 1000, []],
     ]);
+  });
+
+  test("tasks come oldest first, or by priority if that is asked for", async () => {
+    const model = booking("order", { "camunda:taskPriority": "${rank}" });
+    for (const rank of [9, 100, -1, 20]) await shop.start(model, { rank });
+    await shop.start(booking({ id: "order", "camunda:taskPriority": 50 }));
+    const ranks = async (more) => {
+      shop.clock.move("PT1M");
+      return (await wanda.fetch({}, { most: 3, ...more })).map(({ priority }) => Number(priority));
+    };
+    expect(await ranks()).toEqual([9, 100, -1]);
+    expect(await ranks({ newestFirst: true })).toEqual([50, 20, -1]);
+    expect(await ranks({ byPriority: true })).toEqual([100, 50, 20]);
   });
 
   test("a tenant's worker can neither fetch nor touch another tenant's task", async () => {
