@@ -60,6 +60,7 @@ export class Worker {
   /** Returns when to look again, if nothing wakes it before. A job that ends does. */
   async #claim(): Promise<Date | null> {
     const { sql, clock, onError } = this.#parts;
+    const now = clock.now();
     const room = this.#concurrency - this.#running.size;
     const claimed = room ? await this.#jobs.claim(room, this.#leaseMs) : [];
     for (const job of claimed) {
@@ -72,7 +73,7 @@ export class Worker {
         });
       this.#running.set(job, attempt);
     }
-    return claimed.length < room ? nextChance(sql, clock.now()) : null;
+    return claimed.length < room ? nextChance(sql, now) : null;
   }
 
   #keepLeases(): void {

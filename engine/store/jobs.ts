@@ -11,12 +11,27 @@ const isRunnable = `retries > 0
   and not exists (select from instance where instance.id = root_id and suspended)
   and not (kind = 'start-timer' and exists (select from definition where definition.id = definition_id and suspended))`;
 
+/**
+ * After an outage, several may be overdue at once. The first deadline must still be the one that decides, and a
+ * suspension must come before its end. Start timers hold up nothing, since a suspended one waits for that end.
+ */
+const isInTurn = `case
+  when kind = 'timer' then not exists (select from job earlier
+    where earlier.root_id = job.root_id and earlier.kind = 'timer' and earlier.retries > 0 and earlier.due_at < job.due_at)
+  when kind in ('suspension', 'start-timer') then not exists (select from job earlier
+    where earlier.root_id is null and earlier.definition_id = job.definition_id and earlier.kind = 'suspension'
+    and earlier.retries > 0 and earlier.due_at < job.due_at)
+  else true end`;
+
+const isDue = `${isRunnable} and due_at <= $1::timestamptz and ${isInTurn}`;
+
+/** `for update` is the one lock that passes over the rows that `find` holds. */
 export function claim(connection: Connection, most: number, now: Date, lease: { id: string; until: Date }) {
   return query<StoredJob>(
     connection,
     `with due as materialized (
-       select id from job where ${isRunnable} and due_at <= $1::timestamptz and (lease_until is null or lease_until <= $1::timestamptz)
-       order by priority desc, due_at limit $2 for no key update skip locked)
+       select id from job where ${isDue} and (lease_until is null or lease_until <= $1::timestamptz)
+       order by priority desc, due_at limit $2 for update skip locked)
      update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
     ...[now, most, lease.id, lease.until],
   );
@@ -41,26 +56,35 @@ export async function release(connection: Connection, { id, leaseId }: StoredJob
   );
 }
 
-/** When a claim can next succeed: the first job that is not yet due, or the first lease of a due one to run out. */
+/**
+ * When a claim can next succeed: the first job that is not yet due, or the first lease of a due one to run out. A lease
+ * that was over before the last claim began, at `now`, belongs to a handler that is still at work.
+ */
 export async function nextChance(connection: Connection, now: Date): Promise<Date | null> {
   const [row] = await query<{ at: Date | null }>(
     connection,
     `select least(
        (select due_at from job where ${isRunnable} and due_at > $1::timestamptz order by due_at limit 1),
-       (select min(coalesce(lease_until, due_at)) from job where ${isRunnable} and due_at <= $1::timestamptz)) as at`,
+       (select min(case when lease_until <= $1 then $1 + interval '1 second' else coalesce(lease_until, due_at) end)
+        from job where ${isDue})) as at`,
     now,
   );
   return row?.at ?? null;
 }
 
+/**
+ * In a transaction, this keeps others from claiming the job, but lets its lease be renewed. A handler that blocks its
+ * process renews nothing, and two nodes would take the job from each other for ever.
+ */
 export async function find(connection: Connection, id: string): Promise<StoredJob | undefined> {
-  return (await query<StoredJob>(connection, `select ${columns} from job where id = $1`, id))[0];
+  return (await query<StoredJob>(connection, `select ${columns} from job where id = $1 for key share`, id))[0];
 }
 
-/** The row stays locked until the commit, so the lease cannot be lost after this. */
-export function requireLease(connection: Connection, { id, leaseId }: StoredJob): Statement {
-  const rows = "select from job where id = $1 and ($2::text is null or lease_id = $2) for update";
-  return requireRow(connection, "lease", rows, id, leaseId);
+/** The row stays locked until the commit, so the lease cannot be lost after this. A start timer can change version. */
+export function requireLease(connection: Connection, { id, leaseId, definitionId }: StoredJob): Statement {
+  const rows =
+    "select from job where id = $1 and ($2::text is null or lease_id = $2) and definition_id = $3 for update";
+  return requireRow(connection, "lease", rows, id, leaseId, definitionId);
 }
 
 export function writeFailure(connection: Connection, job: Job): Statement {

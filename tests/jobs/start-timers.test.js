@@ -65,16 +65,14 @@ onEachDatabase((database) => {
     expect(await startsOf(shop, "stock")).toEqual(["v2 09:30", "v1 11:00"]);
   });
 
-  test.each([["bonus", timeDate("2030-01-07T09:30")]])(
-    "the %s is not paid again when a later version is deleted",
-    async (key, timer) => {
-      await shop.deploy(scheduled(key, timer));
-      await pass(2);
-      await shop.definitions.deleteDeployment({ ...(await shop.deploy(scheduled(key))), cascade: false });
-      await pass(2);
-      expect(await startsOf(shop, key)).toEqual(["v1 09:30"]);
-    },
-  );
+  test("a date that has had its request has no other when a later version is deleted", async () => {
+    const key = "bonus";
+    await shop.deploy(scheduled(key, timeDate("2030-01-07T09:30")));
+    await pass(2);
+    await shop.definitions.deleteDeployment({ ...(await shop.deploy(scheduled(key))), cascade: false });
+    await pass(2);
+    expect(await startsOf(shop, key)).toEqual(["v1 09:30"]);
+  });
 
   test("a suspended version starts nothing, and once resumed starts one request for all it missed", async () => {
     const [{ definitionId }] = (await shop.deploy(scheduled("paused", hourly))).processes;
@@ -105,12 +103,17 @@ onEachDatabase((database) => {
   });
 
   const byWorker = () => shop.engine.runDueJobs();
+  const byHand = async () => {
+    const [{ id }] = await database.sql`select id from job`;
+    await shop.jobs.execute({ jobId: id }).catch(({ code }) => expect(code).toBe("not-found"));
+  };
   const newVersion = ({ key }) => shop.deploy(scheduled(key, timeCycle("R/PT30M")));
   const newPolicy = ({ definitionId }) => shop.deployments.changePolicy(definitionId, "vote", anyOne, "admin");
 
   test.each([
     ["a new version", byWorker, newVersion, ["v2 10:30", "v2 11:00"]],
     ["a new policy", byWorker, newPolicy, ["v2 10:00", "v2 11:00"]],
+    ["a new policy, when it was fired by hand,", byHand, newPolicy, ["v2 10:00", "v2 11:00"]],
   ])("a firing that is overtaken by %s never starts the old one", async (_, fire, overtake, starts) => {
     const [published] = (await shop.deploy(scheduled(`p${crypto.randomUUID()}`, hourly))).processes;
     const starting = gate();

@@ -140,6 +140,47 @@ onEachDatabase((database) => {
     expect([await leave.status(), await tryStart("leave")]).toEqual(["approved", "running"]);
   });
 
+  test("a suspension can be set for later", async () => {
+    await set(await publish("travel"), true, { at: new Date("2030-01-08T09:00Z") });
+    await shop.after("PT23H");
+    expect(await tryStart("travel")).toBe("running");
+    await shop.after("PT1H");
+    expect(await tryStart("travel")).toBe("suspended");
+  });
+
+  test("a version that is not active yet becomes so on its day, and its start timer waits for that", async () => {
+    const resources = [{ bytes: Buffer.from(scheduled("gift", timeDuration("PT1H"))), isModel: true }];
+    await shop.deployments.deployBundle({ resources, activeFrom: new Date("2030-01-08T09:00Z") });
+    await shop.after("PT23H");
+    expect(await tryStart("gift")).toBe("suspended");
+    await shop.after("PT1H");
+    expect(await shop.requestsOf("gift")).toMatchObject([{ startedAt: "2030-01-08T09:00:00.000Z" }]);
+  });
+
+  test("a start timer that was due after a suspension starts nothing, though both are overdue", async () => {
+    const { processes } = await shop.deploy(scheduled("lease", timeDuration("P2D")));
+    await set(processes[0], true, { at: new Date("2030-01-08T09:00Z") });
+    shop.clock.move("P3D");
+    const claimed = await shop.jobs.claim(4, 15_000);
+    for (const job of claimed.sort((a, b) => b.dueAt - a.dueAt)) await shop.jobs.attempt(job);
+    await shop.engine.runDueJobs();
+    expect([await shop.requestsOf("lease"), await tryStart("lease")]).toEqual([[], "suspended"]);
+  });
+
+  test("a suspension and its end, both overdue, happen in their order", async () => {
+    const version = await publish("loan");
+    for (let count = 0; count < 4; count++) await tryStart("loan");
+    await set(version, true, { at: new Date("2030-01-08T09:00Z"), includeRequests: true });
+    await set(version, false, { at: new Date("2030-01-09T09:00Z"), includeRequests: true });
+    shop.clock.move("P3D");
+    const [suspension, ...others] = await shop.jobs.claim(4, 15_000);
+    // As two workers might, of which the second is quicker.
+    for (const job of [...others, suspension]) await shop.jobs.attempt(job);
+    await shop.engine.runDueJobs();
+    for (const loan of await shop.requestsOf("loan")) expect(await loan.read()).toMatchObject({ suspended: false });
+    expect(await tryStart("loan")).toBe("running");
+  });
+
   test.each([
     ["suspension", ({ processes }) => set(processes[0], true), "suspended"],
     ["deletion", (deployed) => shop.definitions.deleteDeployment({ ...deployed, cascade: false }), "not-found"],

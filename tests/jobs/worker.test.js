@@ -1,8 +1,19 @@
 import { expect, test } from "vitest";
 import { movableClock } from "../support/clock.js";
 import { onEachDatabase, onPostgres } from "../support/databases.js";
-import { catchEvent, loop, serviceTask, straight, timeDuration, userTask } from "../support/models.js";
-import { gate, monday, until, useWorkshop } from "./workshop.js";
+import {
+  adding,
+  boundary,
+  catchEvent,
+  chain,
+  loop,
+  serviceTask,
+  straight,
+  timeDuration,
+  userTask,
+} from "../support/models.js";
+import { scheduled } from "./models.js";
+import { gate, until, useWorkshop } from "./workshop.js";
 
 const payment = straight("payment", serviceTask("wire", "work", { "flowable:async": true }), userTask("file", "clerk"));
 const reaches = (request, open) => until(async () => expect(await request.open()).toEqual(open));
@@ -47,6 +58,21 @@ onEachDatabase((database) => {
     expect([...(await first.open()), ...(await second.open())]).toEqual(["file: clerk"]);
     expect(shop.clock.alarms()).toEqual([]);
   });
+
+  test("of two deadlines that both passed while no worker ran, the earlier one decides", async () => {
+    const model = adding(
+      straight("claim", userTask("check", "ana")),
+      boundary("late", "check", timeDuration("PT2H")).replace("attachedToRef", 'camunda:jobPriority="9" $&'),
+      boundary("early", "check", timeDuration("PT1H")),
+      [userTask("pay", "clerk"), userTask("escalate", "boss"), chain("late", "pay"), chain("early", "escalate")],
+    );
+    const claims = [];
+    for (let count = 0; count < 4; count++) claims.push(await shop.start(model));
+    shop.clock.move("PT3H");
+    shop.startWorker({ concurrency: 8 });
+    await until(async () => expect(await database.sql`select from job`).toHaveLength(0));
+    for (const claim of claims) expect(await claim.open()).toEqual(["escalate: boss"]);
+  });
 });
 
 onPostgres((database) => {
@@ -63,53 +89,92 @@ onPostgres((database) => {
     await reaches((await shop.requestsOf("payment")).at(-1), ["file: clerk"]);
   });
 
-  test.each([["a worker", () => shop.startWorker()]])(
-    "%s keeps its lease through a handler four times as slow, which runs once",
-    async (_, run) => {
-      const bank = gate();
-      shop.work = bank.pass;
-      const request = await shop.start(payment);
-      const rival = await shop.node();
-      const running = run();
-      try {
-        await bank.reached();
-        for (let second = 0; second < 60; second += 5) {
-          shop.clock.move("PT5S");
-          await until(async () => expect((await leaseOf(request)) - shop.clock.now()).toBe(15_000));
-          expect(await rival.engine.runDueJobs()).toBe(0);
-        }
-      } finally {
-        bank.open();
-      }
-      await running;
-      await reaches(request, ["file: clerk"]);
-      expect(bank.arrivals).toBe(1);
-    },
-  );
+  test("a worker keeps its lease through a handler four times as slow, which runs once", async () => {
+    const bank = gate();
+    shop.work = bank.pass;
+    const request = await shop.start(payment);
+    const rival = await shop.node();
+    shop.startWorker();
+    await bank.reached();
+    for (let second = 0; second < 60; second += 5) {
+      shop.clock.move("PT5S");
+      await until(async () => expect((await leaseOf(request)) - shop.clock.now()).toBe(15_000));
+      expect(await rival.engine.runDueJobs()).toBe(0);
+    }
+    bank.open();
+    await reaches(request, ["file: clerk"]);
+    expect(bank.arrivals).toBe(1);
+  });
+
+  /** Its clock stands still, as a frozen process's does, so it renews nothing. */
+  const frozenNode = () => shop.node({ clock: movableClock(shop.clock.now()) });
+
+  test.each([
+    ["a frozen worker", async () => shop.startWorker({}, await frozenNode())],
+    ["runDueJobs", () => shop.engine.runDueJobs()],
+  ])("a request's job stays with %s while its handler runs, though the lease is over", async (_, run) => {
+    const bank = gate();
+    shop.work = bank.pass;
+    const request = await shop.start(payment);
+    const running = run();
+    await bank.reached();
+    shop.clock.move("PT1M");
+    shop.startWorker({}, await shop.node());
+    await until(() => expect(shop.clock.alarms()).toContainEqual(new Date("2030-01-07T09:01:01Z")));
+    bank.open();
+    await running;
+    await reaches(request, ["file: clerk"]);
+    expect(bank.arrivals).toBe(1);
+  });
+
+  test("a sleeping worker takes a dead one's job at the moment that its lease ends", async () => {
+    const request = await shop.start(payment);
+    await shop.jobs.claim(1, 12_000);
+    shop.startWorker();
+    await until(() => expect(shop.clock.alarms()).toContainEqual(new Date("2030-01-07T09:00:12Z")));
+    expect(await request.open()).toEqual([]);
+    shop.clock.move("PT12S");
+    await reaches(request, ["file: clerk"]);
+  });
+
+  test("a job that was claimed and never begun is taken over as its lease ends, and the first claim is void", async () => {
+    const done = [];
+    shop.work = ({ jobId }) => void done.push(jobId);
+    const request = await shop.start(payment);
+    const [stale] = await shop.jobs.claim(1, 15_000);
+    expect(await shop.after("PT14.999S")).toBe(0);
+    shop.clock.move("PT0.001S");
+    const [fresh] = await shop.jobs.claim(1, 15_000);
+    await shop.jobs.attempt(stale);
+    expect(done).toEqual([]);
+    await shop.jobs.attempt(fresh);
+    expect([done, await request.open()]).toEqual([[stale.id], ["file: clerk"]]);
+  });
 
   test.each([
     ["result", () => {}],
     ["failure", () => Promise.reject(new Error("The bank is closed."))],
-  ])("a worker that lost its lease cannot commit its %s", async (_, ending) => {
-    const bank = gate();
+  ])("a worker that lost its lease cannot commit its %s", async (key, ending) => {
+    const [stale, successor] = [gate(), gate()];
     shop.work = async ({ setVariable }) => {
-      const isStale = bank.arrivals === 0;
+      const isStale = stale.arrivals === 0;
       setVariable("by", isStale ? "the stale worker" : "its successor");
-      await bank.pass();
-      if (isStale) await ending();
+      await (isStale ? stale.pass().then(ending) : successor.pass());
     };
-    const request = await shop.start(payment);
-    // Its clock stands still, as a frozen process's does, so it renews nothing.
-    shop.startWorker({}, await shop.node({ clock: movableClock(monday) }));
-    await bank.reached();
-    expect(await shop.after("PT14.999S")).toBe(0);
-    const takeover = shop.after("PT0.001S");
-    await shop.blocked(1);
-    bank.open();
+    // A start holds no lock while its handler runs, so the lease is all that it has.
+    await shop.deploy(scheduled(key, timeDuration("PT1H")));
+    shop.clock.move("PT1H");
+    const frozen = shop.startWorker({}, await frozenNode());
+    await stale.reached();
+    const takeover = shop.after("PT15S");
+    await successor.reached();
+    stale.open();
+    await frozen.stop();
+    successor.open();
 
     expect(await takeover).toBe(1);
-    expect(await request.variables()).toMatchObject({ by: "its successor" });
-    expect(await request.states("file")).toEqual(["clerk open"]);
+    const requests = await shop.requestsOf(key);
+    expect(await Promise.all(requests.map((request) => request.variables()))).toMatchObject([{ by: "its successor" }]);
   });
 
   test("three nodes do each of 60 jobs once", async () => {

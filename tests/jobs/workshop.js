@@ -6,16 +6,19 @@ import { movableClock } from "../support/clock.js";
 import { Story, useOffice } from "../support/office.js";
 
 /** Each test begins on this Monday. */
-export const monday = "2030-01-07T09:00:00.000Z";
+const monday = "2030-01-07T09:00:00.000Z";
 
 /** Waits until `check` stops throwing. The limit only ends a hang. */
 export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 
-/** Holds whoever calls `pass` until the test opens it. */
+const openers = [];
+
+/** Holds whoever calls `pass` until the test opens it, or ends. */
 export function gate() {
   const gate = { arrivals: 0 };
   const opened = new Promise((resolve) => {
     gate.open = resolve;
+    openers.push(resolve);
   });
   gate.pass = () => {
     gate.arrivals++;
@@ -47,6 +50,7 @@ export function useWorkshop(database, settings = {}) {
     Object.assign(shop, { notes: [], faults: [], work() {} });
   });
   afterEach(async () => {
+    for (const open of openers.splice(0)) open();
     await Promise.all(workers.splice(0).map((worker) => worker.stop()));
     await Promise.all(pools.splice(0).map((sql) => sql.end()));
     expect(shop.faults).toEqual([]);
