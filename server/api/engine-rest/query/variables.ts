@@ -45,7 +45,7 @@ export function hasValue(wanted: { name: string; operator: Operator; value: unkn
   const { bind, isOn } = query;
   if (operator === "neq") return `(${hasValue({ ...wanted, operator: "eq" }, query)}) is not true`;
   const isLike = operator === "like" || operator === "notLike";
-  const { type, text } = encode(typed(name, (typeof value === "string" && !isLike && readDate(value)) || value));
+  const { type, text } = encode(typed(name, value));
   const refusal = (reason: string) => new Refusal("invalid-input", `The filter on the variable "${name}" ${reason}.`);
   if (type === "Json") throw refusal("cannot compare a list or a map");
   if (isLike && type !== "String") throw refusal(`needs text for "${operator}"`);
@@ -57,7 +57,10 @@ export function hasValue(wanted: { name: string; operator: Operator; value: unkn
   if (type === "String") {
     const ignoresCase = isOn("variableValuesIgnoreCase");
     const [stored, bound] = ["variable.text", bind(text, "text")].map((each) => folded(each, ignoresCase));
-    return `variable.type = 'String' and variable.declared is null and ${stored} ${sign} ${bound}`;
+    const asText = `variable.type = 'String' and variable.declared is null and ${stored} ${sign} ${bound}`;
+    // JSON has no dates, so text that reads as one is compared with Dates too.
+    const date = isLike ? undefined : readDate(text);
+    return date ? `(${asText} or ${hasValue({ ...wanted, value: date }, query)})` : asText;
   }
   // Dates are stored in UTC at a fixed width, so their text sorts as they do.
   if (type === "Null" || type === "Boolean" || type === "Date")

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { isRefusal, Refusal } from "../../../../engine/refusal.ts";
 import { activityTree } from "../activity-tree.ts";
 import type { Call } from "../call.ts";
-import { boolean, optional } from "../fields.ts";
-import { findColumns } from "../query/read.ts";
+import { boolean, flag, optional } from "../fields.ts";
+import { count, findColumns } from "../query/read.ts";
 import { queryRoutes } from "../query/routes.ts";
 import { route } from "../route.ts";
 import { executions } from "../tables/executions.ts";
@@ -20,10 +20,15 @@ async function wholeRequest(call: Call) {
   );
 }
 
+const cancelling = z.object({ failIfNotExists: optional(boolean), skipSubprocesses: flag });
+
 async function cancel(call: Call) {
-  const { failIfNotExists = true } = call.query(z.object({ failIfNotExists: optional(boolean) }));
+  const { failIfNotExists = true, skipSubprocesses } = call.query(cancelling);
   try {
-    await call.context.engine.cancel(await wholeRequest(call));
+    const request = await wholeRequest(call);
+    if (skipSubprocesses && (await count(call, instances, { superProcessInstance: request.requestId })).count)
+      throw new Refusal("invalid-input", "skipSubprocesses is not supported: a called instance ends with its caller.");
+    await call.context.engine.cancel(request);
   } catch (error) {
     const isGone = isRefusal(error) && (error.code === "not-found" || error.code === "request-ended");
     if (failIfNotExists || !isGone) throw error;

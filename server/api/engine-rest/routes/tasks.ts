@@ -2,9 +2,11 @@ import { z } from "zod";
 import { Refusal } from "../../../../engine/refusal.ts";
 import type { Call } from "../call.ts";
 import { date, flag, identifier, integer, notSupported, optional, text } from "../fields.ts";
-import { find } from "../query/read.ts";
+import { find, list } from "../query/read.ts";
 import { queryRoutes } from "../query/routes.ts";
 import { route } from "../route.ts";
+import { comments } from "../tables/comments.ts";
+import { historicTasks } from "../tables/historic-tasks.ts";
 import { tasks } from "../tables/tasks.ts";
 import { variables } from "../values/read.ts";
 import { writeValues } from "../values/write.ts";
@@ -56,9 +58,15 @@ async function fail(call: Call) {
   await call.context.operations.failTask({ ...taskCall(call), ...thrownOf(await call.body(bpmnError)) });
 }
 
+async function commentsOf(call: Call) {
+  const { id } = await find(call, historicTasks, call.param("id"));
+  return list(call, comments, { taskId: id });
+}
+
 export const taskRoutes = [
   ...queryRoutes("/task", tasks),
   route("PUT", "/task/:id", replace),
+  route("GET", "/task/:id/comment", commentsOf),
   route("POST", "/task/:id/complete", complete, ifUnknown),
   route("POST", "/task/:id/claim", assigning(true), ifUnknown),
   route("POST", "/task/:id/assignee", assigning(false), ifUnknown),

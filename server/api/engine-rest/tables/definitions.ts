@@ -4,6 +4,10 @@ import { incidentFilters } from "./incidents.ts";
 
 const isShown = (table: string) => `not ${table}.deleted and ${table}.executable`;
 
+const version = number("definition.version", "=");
+const latestVersion = when(`not exists (select from definition newer
+  where newer.process_id = process.id and newer.version > definition.version and ${isShown("newer")})`);
+
 export const definitions: Table = {
   noun: "process definition",
   from: `definition join process on process.id = definition.process_id
@@ -40,9 +44,11 @@ export const definitions: Table = {
     keyLike: like("process.key"),
     category: is("definition.category"),
     categoryLike: like("definition.category"),
-    version: number("definition.version", "="),
-    latestVersion: when(`not exists (select from definition newer
-      where newer.process_id = process.id and newer.version > definition.version and ${isShown("newer")})`),
+    version,
+    latestVersion,
+    // Older names, which Camunda no longer documents and still obeys.
+    ver: version,
+    latest: latestVersion,
     resourceName: is("resource.name"),
     resourceNameLike: like("resource.name"),
     versionTag: is("definition.version_tag"),

@@ -1,10 +1,8 @@
 import { is, like, number, time, when } from "../query/filters.ts";
 import { alwaysNull, millisecondsBetween, type Table } from "../query/table.ts";
-import { taskColumns, taskFilters, taskRows } from "./tasks.ts";
+import { taskColumns, taskFilters, taskRows, wasDecided } from "./tasks.ts";
 
-/** A task that nobody acted on never reads as completed. */
-const deleteReason = `case when task.state in ('approved', 'rejected', 'completed') then 'completed'
-  when task.state <> 'open' then 'deleted' end`;
+const deleteReason = `case when ${wasDecided} then 'completed' when task.state <> 'open' then 'deleted' end`;
 
 const sortable = {
   activityInstanceId: taskColumns.executionId,

@@ -8,6 +8,9 @@ import { businessKeyFilters, definitionFilters, joinDefinition, joinInstance } f
 
 const { filter, is, isIn, isNotIn, like, number, time, when, withList, withText } = filters;
 
+/** A task that nobody acted on never reads as completed. */
+export const wasDecided = "task.state in ('approved', 'rejected', 'completed')";
+
 /** Those that open and historic tasks share. */
 export const taskColumns = {
   id: "task.id",
@@ -25,6 +28,7 @@ export const taskColumns = {
   processDefinitionId: "task.definition_id",
   taskDefinitionKey: "task.step",
   tenantId: tenantId("task.tenant"),
+  taskState: `case when task.state = 'open' then 'Created' when ${wasDecided} then 'Completed' else 'Deleted' end`,
   ...alwaysNull("caseDefinitionId", "caseInstanceId", "caseExecutionId"),
 };
 

@@ -1,0 +1,27 @@
+import { is } from "../query/filters.ts";
+import { alwaysNull, type Table } from "../query/table.ts";
+
+const id = "event.root_id || ':' || event.sequence";
+
+/** What people wrote when they decided a task or passed it on, newest first. */
+export const comments: Table = {
+  noun: "comment",
+  from: "task join event on event.root_id = task.root_id cross join lateral (select event.text::jsonb as body) parsed",
+  where: () => "event.type like 'task-%' and body->>'task' = task.id and body->>'comment' is not null",
+  tenant: "task.tenant",
+  columns: {
+    id,
+    userId: "body->>'actor'",
+    taskId: "task.id",
+    processInstanceId: "task.instance_id",
+    rootProcessInstanceId: "task.root_id",
+    time: "event.at",
+    message: "body->>'comment'",
+    links: "'[]'::json",
+    ...alwaysNull("removalTime"),
+  },
+  byId: is(id),
+  filters: { taskId: is("task.id") },
+  sorts: {},
+  order: "event.sequence desc",
+};
