@@ -1,4 +1,16 @@
-import { bpmn, chain, element, end, exclusive, flow, parallel, start, straight, userTask } from "../support/models.js";
+import {
+  bpmn,
+  chain,
+  element,
+  end,
+  exclusive,
+  extensions,
+  flow,
+  parallel,
+  start,
+  straight,
+  userTask,
+} from "../support/models.js";
 
 export const external = (id, topic, attributes = {}, ...children) =>
   element("serviceTask", { id, "camunda:type": "external", "camunda:topic": topic, ...attributes }, children);
@@ -48,3 +60,34 @@ export function forked(process, ...elements) {
   const frame = [start(), parallel("fork"), parallel("join"), end(), flow("start", "fork"), flow("join", "end")];
   return bpmn(process, frame, elements, paths);
 }
+
+const retryCycle = (cycle) => extensions(element("camunda:failedJobRetryTimeCycle", {}, cycle));
+
+/** The job `book`, whose one attempt fails until the variable `ledger` is set. Then the task `file`. */
+export const booking = (process) =>
+  straight(
+    process,
+    element(
+      "serviceTask",
+      { id: "book", "camunda:asyncBefore": true, "camunda:expression": "${ledger}" },
+      retryCycle("R1/PT1S"),
+    ),
+    userTask("file", "clerk"),
+  );
+
+/** The task `review`, which gives way to `chase` after an hour. */
+export const deadline = (process) =>
+  bpmn(
+    process,
+    start(),
+    userTask("review", "ana", { name: "Review" }),
+    element(
+      "boundaryEvent",
+      { id: "late", attachedToRef: "review" },
+      element("timerEventDefinition", {}, element("timeDuration", {}, "PT1H")),
+    ),
+    userTask("chase", "clerk"),
+    end(),
+    chain("start", "review", "end"),
+    chain("late", "chase", "end"),
+  );
