@@ -8,6 +8,7 @@ import { prismaOver } from "./database/prisma.ts";
 import { directory } from "./directory/for-engine.ts";
 import { Live } from "./live.ts";
 import { log } from "./log.ts";
+import type { OidcSettings } from "./settings.ts";
 
 /** What every use case is given. */
 export interface Context extends ReturnType<typeof assemble> {
@@ -19,6 +20,8 @@ export interface Context extends ReturnType<typeof assemble> {
   demo: boolean;
   /** Whether `/engine-rest` takes calls with no credentials. Only on loopback. */
   openEngineRest: boolean;
+  publicUrl?: string;
+  oidc?: OidcSettings;
 }
 
 export interface ContextOptions {
@@ -27,6 +30,8 @@ export interface ContextOptions {
   plugins?: Plugin[];
   demo?: boolean;
   openEngineRest?: boolean;
+  publicUrl?: string;
+  oidc?: OidcSettings;
   now?(): Date;
   clock?: Clock;
   timeZone?: string;
@@ -37,6 +42,8 @@ export function createContext({
   secret,
   demo = false,
   openEngineRest = false,
+  publicUrl,
+  oidc,
   ...options
 }: ContextOptions): Context {
   const { sql } = database;
@@ -48,5 +55,5 @@ export function createContext({
     onCommit: (requestId) => live.announce(requestId),
     onError: (err, message) => log.error({ err }, message),
   });
-  return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo, openEngineRest };
+  return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo, openEngineRest, publicUrl, oidc };
 }

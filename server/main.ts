@@ -6,6 +6,7 @@ import { maintain } from "./database/embedded.ts";
 import { type Database, openDatabase } from "./database/open.ts";
 import { demoLanguage, seedDemo } from "./demo/seed.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "./directory/setup.ts";
+import { forgetOldFailures } from "./directory/sign-in-limit.ts";
 import { serve } from "./http.ts";
 import { log } from "./log.ts";
 import { loadPlugins } from "./plugins.ts";
@@ -37,8 +38,17 @@ async function main(): Promise<void> {
   const database = await openDatabase(settings);
   const secret = await secretOf(settings);
   if (language) await seedDemo({ database, secret }, settings.dataDir, language);
-  const { adminPassword: password, timeZone, openEngineRest } = settings;
-  const context = createContext({ database, secret, plugins, demo: Boolean(language), timeZone, openEngineRest });
+  const { adminPassword: password, timeZone, openEngineRest, publicUrl, oidc } = settings;
+  const context = createContext({
+    database,
+    secret,
+    plugins,
+    demo: Boolean(language),
+    timeZone,
+    openEngineRest,
+    publicUrl,
+    oidc,
+  });
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
@@ -71,6 +81,7 @@ async function main(): Promise<void> {
 async function keepHouse(context: Context, database: Database): Promise<void> {
   try {
     await forgetOldReceipts(context);
+    await forgetOldFailures(context);
     if (database.embedded) await maintain(database.sql);
   } catch (err) {
     log.warn({ err }, "Housekeeping failed; it will be tried again");

@@ -1,11 +1,18 @@
 import type { Context } from "./context.ts";
 import { samplePeople } from "./demo/sample-people.ts";
-import { listGroups, saveGroup } from "./directory/groups.ts";
+import { deactivatePerson, reactivatePerson } from "./directory/deactivation.ts";
+import { createDepartment, deleteDepartment, listDepartments, updateDepartment } from "./directory/departments.ts";
+import { deleteGroup, listGroups, saveGroup } from "./directory/groups.ts";
+import { importPeople, previewImport } from "./directory/import/import.ts";
 import { searchDirectory } from "./directory/names.ts";
-import { createPerson, listPeople, updatePerson } from "./directory/people.ts";
+import { changePassword } from "./directory/password-change.ts";
+import { createPasswordLink, passwordLinkHolder, redeemPasswordLink } from "./directory/password-links.ts";
+import { createPerson, updatePerson } from "./directory/people.ts";
+import { listPeople, readOwnAccount, readPerson } from "./directory/person-views.ts";
 import { createServiceAccount, listServiceAccounts, updateServiceAccount } from "./directory/service-accounts.ts";
 import { acceptsSetup, needsSetup, setUp } from "./directory/setup.ts";
 import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-in.ts";
+import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
 import { inboxCounts, listInbox } from "./inbox/inbox.ts";
 import { catalogue, startForm } from "./processes/catalogue.ts";
@@ -27,6 +34,9 @@ import { decideTask, holdTask, transferTask } from "./requests/tasks.ts";
 const useCases = {
   ...{ acceptsSetup, needsSetup, setUp, signInAsSample, signInWithPassword, viewerOf, samplePeople },
   ...{ createPerson, listPeople, updatePerson, listGroups, saveGroup, searchDirectory },
+  ...{ readPerson, readOwnAccount, deactivatePerson, reactivatePerson, deleteGroup, previewImport, importPeople },
+  ...{ listDepartments, createDepartment, updateDepartment, deleteDepartment, signInWithProvider, unlinkProvider },
+  ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart },
@@ -40,7 +50,7 @@ type Bound<UseCase> = UseCase extends (context: Context, ...args: infer Args) =>
 
 export type Services = { [Name in keyof typeof useCases]: Bound<(typeof useCases)[Name]> } & Pick<
   Context,
-  "live" | "secret" | "demo"
+  "live" | "secret" | "demo" | "oidc"
 >;
 
 export function servicesOver(context: Context): Services {
@@ -48,5 +58,6 @@ export function servicesOver(context: Context): Services {
     name,
     async (...args: unknown[]) => (useCase as (...all: unknown[]) => unknown)(context, ...args),
   ]);
-  return { ...Object.fromEntries(bound), live: context.live, secret: context.secret, demo: context.demo };
+  const { live, secret, demo, oidc } = context;
+  return { ...Object.fromEntries(bound), live, secret, demo, oidc };
 }

@@ -30,7 +30,26 @@ const environment = z.object({
     .default(defaultLeaseMs / 1000),
   COUNTERSIGN_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA zone, such as Asia/Shanghai").default("UTC"),
   COUNTERSIGN_OPEN_ENGINE_REST: z.enum(["on", "off"]).default("off"),
+  COUNTERSIGN_OIDC_ISSUER: z
+    .url({ protocol: /^https?$/, abort: true })
+    .refine((url) => /^https:/i.test(url) || isLoopback(new URL(url).hostname), "must be https, unless on loopback")
+    .refine((url) => !url.includes("/.well-known/"), "must be the issuer alone, without /.well-known/…")
+    .optional(),
+  COUNTERSIGN_OIDC_CLIENT_ID: z.string().optional(),
+  COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
+  COUNTERSIGN_OIDC_NAME: z.string().optional(),
+  COUNTERSIGN_OIDC_ID_CLAIM: z.string().optional(),
 });
+
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  /** What the sign-in page calls the provider. */
+  name?: string;
+  /** The claim that holds a person's sign-in name. Without one, people are found by their verified email. */
+  idClaim?: string;
+}
 
 export interface Settings {
   port: number;
@@ -45,6 +64,7 @@ export interface Settings {
   worker?: WorkerOptions;
   timeZone: string;
   openEngineRest: boolean;
+  oidc?: OidcSettings;
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -65,9 +85,26 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     worker: data.COUNTERSIGN_WORKER === "on" ? { leaseMs: data.COUNTERSIGN_JOB_LEASE_SECONDS * 1000 } : undefined,
     timeZone: data.COUNTERSIGN_TIME_ZONE,
     openEngineRest,
+    oidc: oidcOf(data),
     plugins: data.COUNTERSIGN_PLUGINS.split(",")
       .map((path) => path.trim())
       .filter(Boolean),
+  };
+}
+
+function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {
+  if (!Object.keys(data).some((name) => name.startsWith("COUNTERSIGN_OIDC_"))) return undefined;
+  const required = (part: "ISSUER" | "CLIENT_ID" | "CLIENT_SECRET") => {
+    const value = data[`COUNTERSIGN_OIDC_${part}`];
+    if (!value) throw new Error(`COUNTERSIGN_OIDC_${part}: is needed for single sign-on`);
+    return value;
+  };
+  return {
+    issuer: required("ISSUER").replace(/\/$/, ""),
+    clientId: required("CLIENT_ID"),
+    clientSecret: required("CLIENT_SECRET"),
+    name: data.COUNTERSIGN_OIDC_NAME,
+    idClaim: data.COUNTERSIGN_OIDC_ID_CLAIM,
   };
 }
 

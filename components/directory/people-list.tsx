@@ -4,7 +4,7 @@ import { Button, Group, Text } from "@mantine/core";
 import { IconPlus, IconSearchOff } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { PersonView } from "@/server/directory/people.ts";
+import type { PersonView } from "@/server/directory/person-views.ts";
 import type { Page as Rows } from "@/server/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";

@@ -3,7 +3,7 @@ import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { createPerson, updatePerson } from "@/app/_actions/directory.ts";
 import type { Role } from "@/server/access.ts";
-import type { PersonView } from "@/server/directory/people.ts";
+import type { PersonView } from "@/server/directory/person-views.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";

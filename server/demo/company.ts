@@ -42,6 +42,28 @@ export const people: SamplePerson[] = [
   { id: "leo", name: ["Leo Santos", "刘洋"], job: ["Account manager", "客户经理"], manager: "priya" },
 ];
 
+interface SampleDepartment {
+  id: string;
+  name: Words;
+  parent?: string;
+  /** The first is its head. */
+  members: string[];
+}
+
+/** Each comes before those inside it. */
+// biome-ignore format: one department a line
+export const departments: SampleDepartment[] = [
+  { id: "company", name: ["Sample Company", "示例公司"], members: ["victor", "oscar"] },
+  { id: "engineering", name: ["Engineering", "研发部"], parent: "company", members: ["marcus", "wei", "lena", "omar"] },
+  { id: "finance", name: ["Finance", "财务部"], parent: "company", members: ["helen"] },
+  { id: "accounting", name: ["Accounting", "会计核算组"], parent: "finance", members: ["yuki", "ben", "sofia"] },
+  { id: "legal", name: ["Legal", "法务部"], parent: "company", members: ["grace", "daniel"] },
+  { id: "operations", name: ["Operations", "运营中心"], parent: "company", members: ["tomas", "ada"] },
+  { id: "people", name: ["People", "人事部"], parent: "operations", members: ["chloe"] },
+  { id: "procurement", name: ["Procurement", "采购部"], parent: "operations", members: ["nora", "ivan"] },
+  { id: "sales", name: ["Sales", "销售部"], parent: "company", members: ["priya", "emma", "leo"] },
+];
+
 export const groups: Record<string, Words> = {
   committee: ["Committee", "采购委员会"],
   finance: ["Finance", "财务部"],

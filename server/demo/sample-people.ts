@@ -12,7 +12,8 @@ export interface SamplePerson {
 export async function samplePeople({ demo, sql }: Context, language: Language): Promise<SamplePerson[]> {
   if (!demo) return [];
   const stored = await sql<Omit<SamplePerson, "job">[]>`
-    select id, name, (select count(*)::int from task where assignee = person.id and state = 'open') as "openTasks" from person`;
+    select id, name, (select count(*)::int from task where assignee = person.id and state = 'open') as "openTasks" from person
+    where active`;
   return people.flatMap(({ id, job }) =>
     stored.filter((person) => person.id === id).map((person) => ({ ...person, job: say(job, language) })),
   );

@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { migrate, packageRoot } from "../../engine/store/migrate.ts";
 import type { Viewer } from "../access.ts";
 import { type Context, type ContextOptions, createContext } from "../context.ts";
+import { createDepartment } from "../directory/departments.ts";
 import { saveGroup } from "../directory/groups.ts";
-import { createPerson } from "../directory/people.ts";
+import { createPerson, updatePerson } from "../directory/people.ts";
 import { openTasks } from "../inbox/inbox.ts";
 import { saveProcessAccess, uploadProcess } from "../processes/publish.ts";
 import { startRequest } from "../requests/start.ts";
 import { decideTask } from "../requests/tasks.ts";
-import { chineseLabels, groups, type Language, people, say } from "./company.ts";
+import { chineseLabels, departments, groups, type Language, people, say } from "./company.ts";
 import { type SampleValue, type Story, stories } from "./stories.ts";
 
 const hourMs = 3_600_000;
@@ -56,6 +57,10 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
       roles: [role],
     };
     await createPerson(context, admin, person);
+  }
+  for (const { id, name, parent: parentId, members } of departments) {
+    await createDepartment(context, admin, { id, name: say(name, language), parentId, headId: members[0] });
+    for (const member of members) await updatePerson(context, admin, { id: member, departmentId: id });
   }
   for (const key of new Set(stories.map(({ process }) => process))) {
     const fileName = `${key}.bpmn`;

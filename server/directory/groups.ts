@@ -3,15 +3,25 @@ import { limits } from "../../engine/limits.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
+import type { Prisma } from "../database/generated/client.ts";
 import { newName, parseInput, reference, tenantName, text } from "../input.ts";
 import { type Page, pageOf, pageSize } from "../paging.ts";
-import type { Named } from "./names.ts";
+import type { Receipt } from "../receipts.ts";
+import { managedPerson } from "./find.ts";
+import { changeDirectory } from "./lock.ts";
+import { type Named, named } from "./names.ts";
 
 export interface GroupView {
   id: string;
   name: string;
   tenant: string;
   members: Named[];
+}
+
+const include = { memberships: { include: { person: true }, orderBy: { personId: "asc" } } } as const;
+
+function viewOf({ memberships, ...group }: Prisma.GroupGetPayload<{ include: typeof include }>): GroupView {
+  return { ...group, members: memberships.map(({ person }) => named(person)) };
 }
 
 export async function listGroups(
@@ -24,61 +34,86 @@ export async function listGroups(
   const [tenant = "", id = ""] = parseInput(reference.optional(), input.after)?.split(",") ?? [];
   const groups = await prisma.group.findMany({
     where: { tenant: tenantOf(viewer), OR: [{ tenant: { gt: tenant } }, { tenant, id: { gt: id } }] },
-    include: { memberships: { include: { person: true }, orderBy: { personId: "asc" } } },
+    include,
     orderBy: [{ tenant: "asc" }, { id: "asc" }],
     take: pageSize + 1,
   });
-  const views = groups.map(({ memberships, ...group }) => ({
-    ...group,
-    members: memberships.map(({ person }) => ({ id: person.id, name: person.name, known: true })),
-  }));
-  return pageOf(views, pageSize, (group) => `${group.tenant},${group.id}`);
+  return pageOf(groups.map(viewOf), pageSize, (group) => `${group.tenant},${group.id}`);
 }
 
-const groupInput = z.strictObject({
+const groupKey = z.strictObject({ id: reference, tenant: tenantName.optional() });
+export type GroupKey = z.input<typeof groupKey>;
+
+const noSuchGroup = (id: string) => new Refusal("not-found", `There is no group "${id}".`);
+
+export async function readGroup({ prisma }: Context, viewer: Viewer, input: GroupKey): Promise<GroupView> {
+  requireAdmin(viewer);
+  const { id, tenant } = parseInput(groupKey, input);
+  const group = await prisma.group.findFirst({ where: { id, tenant: chosenTenant(viewer, tenant) }, include });
+  if (!group) throw noSuchGroup(id);
+  return viewOf(group);
+}
+
+export const groupInput = z.strictObject({
   id: newName,
   name: text(200).min(1),
   members: z.array(reference).max(limits.instances),
   tenant: tenantName.optional(),
-  isNew: z.boolean(),
 });
-export type GroupInput = z.input<typeof groupInput>;
+const saving = groupInput.extend({ isNew: z.boolean() });
+export type GroupInput = z.input<typeof saving>;
 
 /** Seats are fixed when a round opens, so a change here reaches only later rounds, and tasks offered to the group. */
-export async function saveGroup({ prisma }: Context, viewer: Viewer, input: GroupInput): Promise<void> {
+export async function saveGroup(
+  context: Context,
+  viewer: Viewer,
+  input: GroupInput,
+  receipt?: Receipt<GroupView>,
+): Promise<GroupView> {
   requireAdmin(viewer);
-  const { id, name, members, isNew, ...rest } = parseInput(groupInput, input);
+  const { id, name, members, isNew, ...rest } = parseInput(saving, input);
   const tenant = chosenTenant(viewer, rest.tenant);
-  await prisma.$transaction(async (transaction) => {
-    const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
-    const known = new Set(found.map((person) => person.id));
-    const person = members.find((member) => !known.has(member));
-    if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
-
+  return changeDirectory(context, async (transaction) => {
     const { count } = isNew
       ? await transaction.group.createMany({ data: { tenant, id, name }, skipDuplicates: true })
       : await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
     if (!count && isNew) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
-    if (!count) throw new Refusal("not-found", `There is no group "${id}".`);
+    if (!count) throw noSuchGroup(id);
+
+    const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
+    const known = new Set(found.map((person) => person.id));
+    const person = members.find((member) => !known.has(member));
+    if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
     await transaction.membership.deleteMany({ where: { tenant, groupId: id } });
     await transaction.membership.createMany({
       data: [...known].map((personId) => ({ tenant, groupId: id, personId })),
     });
+    const saved = viewOf(await transaction.group.findFirstOrThrow({ where: { tenant, id }, include }));
+    await receipt?.storeWith(transaction, saved);
+    return saved;
   });
 }
 
 const membershipInput = z.strictObject({ groupId: reference, personId: reference, isMember: z.boolean() });
 
 /** Adds one person to a group of their own tenant, or takes them out. To repeat either changes nothing. */
-export async function setMembership({ prisma }: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
+export async function setMembership(context: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
   requireAdmin(viewer);
   const { groupId, personId, isMember } = parseInput(membershipInput, input);
-  const person = await prisma.person.findFirst({ where: { id: personId, kind: "person", tenant: tenantOf(viewer) } });
-  if (!person) throw new Refusal("not-found", `There is no person "${personId}".`);
-  const { tenant } = person;
-  if (!(await prisma.group.count({ where: { tenant, id: groupId } })))
-    throw new Refusal("not-found", `There is no group "${groupId}".`);
-  const membership = { tenant, groupId, personId };
-  if (isMember) await prisma.membership.createMany({ data: membership, skipDuplicates: true });
-  else await prisma.membership.deleteMany({ where: membership });
+  await changeDirectory(context, async (transaction) => {
+    const { tenant } = await managedPerson(transaction, viewer, personId);
+    if (!(await transaction.group.count({ where: { tenant, id: groupId } }))) throw noSuchGroup(groupId);
+    const membership = { tenant, groupId, personId };
+    if (isMember) await transaction.membership.createMany({ data: membership, skipDuplicates: true });
+    else await transaction.membership.deleteMany({ where: membership });
+  });
+}
+
+/** To a model that still names it, it is an empty group. */
+export async function deleteGroup(context: Context, viewer: Viewer, input: GroupKey): Promise<void> {
+  requireAdmin(viewer);
+  const { id, tenant } = parseInput(groupKey, input);
+  const where = { id, tenant: chosenTenant(viewer, tenant) };
+  const { count } = await changeDirectory(context, (transaction) => transaction.group.deleteMany({ where }));
+  if (!count) throw noSuchGroup(id);
 }

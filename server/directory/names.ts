@@ -10,6 +10,8 @@ export interface Named {
   known: boolean;
   /** A program is no person, so it is not `known` either. Pages have their own words for the anonymous one. */
   program?: "service" | "anonymous";
+  /** Keeps their name, but can be given nothing, and so is not `known`. */
+  deactivated?: true;
 }
 
 export type Namer = (id: string) => Named;
@@ -18,6 +20,12 @@ interface Row {
   id: string;
   name: string;
   kind?: string;
+  active?: boolean;
+}
+
+export function named({ id, name, kind, active = true }: Row): Named {
+  if (kind === "service") return { id, name, known: false, program: kind };
+  return active ? { id, name, known: true } : { id, name, known: false, deactivated: true };
 }
 
 function namer(rows: Row[]): Namer {
@@ -25,8 +33,8 @@ function namer(rows: Row[]): Namer {
   return (id) => {
     if (id === anonymousIntegration.id)
       return { id, name: anonymousIntegration.name, known: false, program: "anonymous" };
-    const { name = id, kind } = found.get(id) ?? {};
-    return kind === "service" ? { id, name, known: false, program: kind } : { id, name, known: found.has(id) };
+    const row = found.get(id);
+    return row ? named(row) : { id, name: id, known: false };
   };
 }
 
@@ -38,7 +46,7 @@ export async function peopleNamed(
 ): Promise<Namer> {
   const wanted = [...new Set(ids.flatMap((id) => id ?? []))];
   return namer(
-    await sql<Row[]>`select id, name, kind from person where id = any(${wanted}::text[])
+    await sql<Row[]>`select id, name, kind, active from person where id = any(${wanted}::text[])
       and (tenant = coalesce(${tenant ?? null}, tenant) or tenant = '' and ('admin' = any(roles) or kind = 'service'))`,
   );
 }
@@ -60,7 +68,7 @@ export async function searchDirectory(
   const pattern = containing(search);
   return [
     ...(await sql<Named[]>`select id, name, true as known from ${sql(kind === "person" ? "person" : "person_group")}
-      where tenant = ${tenant} and ${kind === "person" ? sql`kind = 'person'` : sql`true`}
+      where tenant = ${tenant} and ${kind === "person" ? sql`kind = 'person' and active` : sql`true`}
       and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`),
   ];
 }

@@ -29,20 +29,33 @@ async function verify(password: string, hash: string | null): Promise<boolean> {
 }
 
 const memoryKey = randomBytes(32);
-const remembered = new Map<string, Promise<boolean>>();
+/** The latest password that was tried against each hash, unless it was wrong. */
+const remembered = new Map<string, { digest: string; matches: Promise<boolean> }>();
 const mostRemembered = 10_000;
 
-/** Basic authentication sends the password with every call, so a match is remembered for as long as its hash stands. */
-export async function passwordMatches(password: string, hash: string | null): Promise<boolean> {
-  const id = createHmac("sha256", memoryKey).update(`${hash}\n${password}`).digest("base64url");
+/**
+ * Basic authentication sends the password with every call, so a match is remembered. Any other password drops it, so a
+ * burst of guesses cannot be tried against the memory: each goes through `counted`, which wraps the real check.
+ */
+export async function passwordMatches(
+  password: string,
+  hash: string | null,
+  counted: (check: () => Promise<boolean>) => Promise<boolean>,
+): Promise<boolean> {
+  const check = () => counted(() => verify(password, hash));
+  if (!hash) return check();
+  const digest = createHmac("sha256", memoryKey).update(password).digest("base64url");
+  const known = remembered.get(hash);
+  if (known?.digest === digest) return known.matches;
+
   if (remembered.size >= mostRemembered) remembered.clear();
-  const check = remembered.get(id) ?? verify(password, hash);
-  remembered.set(id, check);
+  const attempt = { digest, matches: check() };
+  remembered.set(hash, attempt);
   let matches = false;
   try {
-    matches = await check;
+    matches = await attempt.matches;
     return matches;
   } finally {
-    if (!matches) remembered.delete(id);
+    if (!matches && remembered.get(hash) === attempt) remembered.delete(hash);
   }
 }

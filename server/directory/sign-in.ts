@@ -3,56 +3,69 @@ import type { Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { reference } from "../input.ts";
 import { passwordMatches } from "./passwords.ts";
+import { counting, isLockedOut, lockedOut } from "./sign-in-limit.ts";
 
-/** What a sign-in cookie holds. The stamp follows the password, so a new password ends earlier sign-ins. */
+/** What a sign-in cookie holds. A new password or a deactivation changes the stamp, and so ends earlier sign-ins. */
 export interface SignIn {
   id: string;
   stamp: string;
 }
 
-async function accountOf({ sql }: Context, id: unknown) {
-  const { data } = reference.safeParse(id);
-  if (!data) return undefined;
-  const [row] = await sql<(Viewer & { hash: string | null })[]>`
-    select id, name, tenant, roles, password_hash as hash, array(select group_id from membership where person_id = id) as groups
-    from person where id = ${data} and kind = 'person'`;
+interface Account {
+  viewer: Viewer;
+  hash: string | null;
+  epoch: number;
+  isLocked: boolean;
+}
+
+/** To everything here, a deactivated person has no account. */
+async function accountOf(context: Context, id: string): Promise<Account | undefined> {
+  const [row] = await context.sql<(Viewer & Omit<Account, "viewer">)[]>`
+    select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
+      password_hash as hash, sign_in_epoch as epoch, ${isLockedOut(context, id)} as "isLocked"
+    from person where id = ${id} and kind = 'person' and active`;
   if (!row) return undefined;
-  const { hash, ...viewer } = row;
-  return { viewer, hash };
+  const { hash, epoch, isLocked, ...viewer } = row;
+  return { viewer, hash, epoch, isLocked };
 }
 
-type Account = NonNullable<Awaited<ReturnType<typeof accountOf>>>;
+const nameOf = (given: unknown) => reference.safeParse(given).data ?? "";
 
-function signInOf({ secret }: Context, { viewer, hash }: Account): SignIn {
-  return {
-    id: viewer.id,
-    stamp: createHmac("sha256", secret)
-      .update(hash ?? "")
-      .digest("base64url"),
-  };
+function signInOf({ secret }: Context, { viewer, hash, epoch }: Account): SignIn {
+  const state = `${hash ?? ""}${epoch ? `\n${epoch}` : ""}`;
+  return { id: viewer.id, stamp: createHmac("sha256", secret).update(state).digest("base64url") };
 }
 
-async function checked(context: Context, id: unknown, password: string): Promise<Account | undefined> {
-  const account = await accountOf(context, id);
-  return (await passwordMatches(password, account?.hash ?? null)) ? account : undefined;
+/** Undefined if the name or the password is wrong. Refuses once too many were. */
+export async function accountByPassword(context: Context, id: unknown, password: string): Promise<Account | undefined> {
+  const name = nameOf(id);
+  const account = await accountOf(context, name);
+  if (account?.isLocked) throw lockedOut();
+  const matches = await passwordMatches(password, account?.hash ?? null, (check) => counting(context, name, check));
+  return matches ? account : undefined;
 }
 
 export async function viewerByPassword(context: Context, id: string, password: string): Promise<Viewer | undefined> {
-  return (await checked(context, id, password))?.viewer;
+  return (await accountByPassword(context, id, password))?.viewer;
 }
 
 export async function signInWithPassword(context: Context, id: unknown, password: unknown): Promise<SignIn | null> {
-  const account = await checked(context, id, String(password));
+  const account = await accountByPassword(context, id, String(password));
+  return account ? signInOf(context, account) : null;
+}
+
+/** For a caller that has already established who this is. */
+export async function signInAs(context: Context, id: string): Promise<SignIn | null> {
+  const account = await accountOf(context, id);
   return account ? signInOf(context, account) : null;
 }
 
 export async function signInAsSample(context: Context, id: unknown): Promise<SignIn | null> {
-  const account = context.demo ? await accountOf(context, id) : undefined;
-  return account ? signInOf(context, account) : null;
+  return context.demo ? signInAs(context, nameOf(id)) : null;
 }
 
-/** Read on every request, so that a change of role or group counts at once. */
+/** Read on every request, so that a deactivation or a change of role or group counts at once. */
 export async function viewerOf(context: Context, signIn: SignIn): Promise<Viewer | undefined> {
-  const account = await accountOf(context, signIn.id);
+  const account = await accountOf(context, nameOf(signIn.id));
   return account && signInOf(context, account).stamp === signIn.stamp ? account.viewer : undefined;
 }

@@ -1,10 +1,10 @@
-import { createHash, randomBytes } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { Refusal } from "../../engine/refusal.ts";
 import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, text } from "../input.ts";
+import { hashOf, newSecret } from "./secrets.ts";
 import { requireServiceAccount } from "./service-accounts.ts";
 
 const scope = z.enum(["full", "worker"]);
@@ -13,9 +13,6 @@ export type TokenScope = z.output<typeof scope>;
 /** Lets a secret scanner, or a person, tell what a leaked string is. */
 const prefix = "cs_token_";
 const lastUseEveryMs = 60_000;
-
-/** 256 random bits cannot be guessed, so they need no slow hash. */
-const hashOf = (secret: string) => createHash("sha256").update(secret).digest("hex");
 
 const tokenInput = z.strictObject({ accountId: reference, name: text(200).min(1), scope });
 export type TokenInput = z.input<typeof tokenInput>;
@@ -30,7 +27,7 @@ export async function createToken(
   const { accountId, ...token } = parseInput(tokenInput, input);
   await requireServiceAccount(context, viewer, accountId);
   const id = newId();
-  const secret = prefix + randomBytes(32).toString("hex");
+  const secret = prefix + newSecret();
   const origin = { createdBy: viewer.id, createdAt: context.clock.now() };
   await context.prisma.apiToken.create({
     data: { ...token, ...origin, id, personId: accountId, hash: hashOf(secret) },

@@ -11,10 +11,10 @@ export function mayClaim(sql: Sql, person: string | Fragment) {
 
 /**
  * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory and not stored, so
- * a task leaves the list by itself when its assignee gets an account or its group gets a member.
+ * a task leaves the list by itself when its assignee gets an account or is reactivated, or its group gets a member.
  */
 export function needsOwner(sql: Sql) {
-  const canActHere = sql`case when person.kind = 'service' then not task.is_approval and person.tenant in (task.tenant, '')
+  const canActHere = sql`person.active and case when person.kind = 'service' then not task.is_approval and person.tenant in (task.tenant, '')
     else person.tenant = task.tenant or person.tenant = '' and 'admin' = any(person.roles) end`;
   const isFree = mayClaim(sql, sql`person.id`);
   return sql`(task.state = 'open' and case when task.assignee is not null
@@ -22,7 +22,7 @@ export function needsOwner(sql: Sql) {
     else not exists (select from person where person.id = any(task.candidate_users) and ${canActHere} and ${isFree})
       and not exists (select from membership join person on person.id = person_id
                       where membership.tenant = task.tenant and group_id = any(task.candidate_groups)
-                      and person.kind = 'person' and ${isFree}) end)`;
+                      and person.kind = 'person' and person.active and ${isFree}) end)`;
 }
 
 export const mostCounted = 1000;

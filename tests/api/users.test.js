@@ -9,7 +9,10 @@ onEachDatabase((database) => {
   test("a new person signs in with their password, which is neither shown nor stored", async () => {
     const person = { id: "李雷", name: "Li Lei", email: "li@example.com", managerId: "mo", groups: ["legal"] };
     const { status, body } = await api.post("admin", "/users", { ...person, password: "秘密:long enough" });
-    expect([status, body]).toEqual([201, { ...person, roles: ["member"], tenant: null }]);
+    expect([status, body]).toEqual([
+      201,
+      { ...person, roles: ["member"], tenant: null, departmentId: null, active: true },
+    ]);
     expect((await inboxAs("李雷", "秘密:long enough")).status).toBe(200);
     expect(await problemOf(inboxAs("李雷", "秘密:long enougH"))).toBe("401 unauthenticated");
     expect(JSON.stringify(await everyRow(database))).not.toContain("long enough");

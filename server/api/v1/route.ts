@@ -8,12 +8,18 @@ import { messageOf, Refusal } from "../../../engine/refusal.ts";
 import { parseJson } from "../../../engine/variables/json.ts";
 import type { Viewer } from "../../access.ts";
 import type { Context } from "../../context.ts";
+import { directoryLimits } from "../../directory/limits.ts";
 import { parseInput, reference } from "../../input.ts";
 import { Receipt, storedAnswer } from "../../receipts.ts";
 import { authenticate } from "../authenticate.ts";
 import { problemSchema } from "./schemas.ts";
 
 const jsonBytes = 2 ** 20;
+/** Bodies that reach their use case as bytes. */
+const files = {
+  xml: { type: "application/xml", maxSize: limits.modelBytes },
+  csv: { type: "text/csv", maxSize: directoryLimits.importBytes },
+};
 
 interface Call<Body, Result> {
   context: Context;
@@ -21,17 +27,19 @@ interface Call<Body, Result> {
   /** The `{id}` of the path. */
   id: string;
   query: Record<string, string>;
+  /** The address that was called. */
+  url: string;
   body: Body;
   bytes: Uint8Array<ArrayBuffer>;
   receipt?: Receipt<Result>;
 }
 
 interface Route<Body, Result, Answer> {
-  method: "get" | "post";
+  method: "get" | "post" | "put" | "patch" | "delete";
   path: string;
   summary: string;
   query?: z.ZodObject;
-  body?: z.ZodType<Body> | "xml";
+  body?: z.ZodType<Body> | keyof typeof files;
   status?: 200 | 201;
   answer: z.ZodType<Answer>;
   run(call: Call<Body, Result>): Promise<Result>;
@@ -46,7 +54,7 @@ export const describeTokens: Mount = (app) => {
 
 /** Describes and serves one call. Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
 export function route<Body, Result, Answer>(definition: Route<Body, Result, Answer>): Mount {
-  const maxSize = definition.body === "xml" ? limits.modelBytes : jsonBytes;
+  const maxSize = typeof definition.body === "string" ? files[definition.body].maxSize : jsonBytes;
   const megabytes = maxSize / 2 ** 20;
   const onError = () => {
     throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
@@ -70,9 +78,9 @@ async function serve<Body, Result, Answer>(
 ) {
   const viewer = await authenticate(context, req.raw);
   const isPost = definition.method === "post";
-  const bytes = new Uint8Array(isPost ? await req.arrayBuffer() : new ArrayBuffer(0));
+  const bytes = new Uint8Array(definition.method === "get" ? new ArrayBuffer(0) : await req.arrayBuffer());
   const body = (typeof definition.body === "object" ? parseInput(definition.body, jsonOf(bytes)) : undefined) as Body;
-  const call = { context, viewer, id: req.param("id") ?? "", query: req.query(), body, bytes };
+  const call = { context, viewer, id: req.param("id") ?? "", query: req.query(), url: req.url, body, bytes };
   const answer = (result: Result) => ({
     status: definition.status ?? 200,
     body: JSON.stringify(definition.present(result)),
@@ -107,7 +115,9 @@ function jsonOf(bytes: Uint8Array): unknown {
 function addToDocument<Body, Result, Answer>(app: OpenAPIHono, definition: Route<Body, Result, Answer>): void {
   const { method, path, summary, query, body, answer, status = 200 } = definition;
   const content =
-    body === "xml" ? { "application/xml": { schema: z.string() } } : body && { "application/json": { schema: body } };
+    typeof body === "string"
+      ? { [files[body].type]: { schema: z.string() } }
+      : body && { "application/json": { schema: body } };
   app.openAPIRegistry.registerPath({
     method,
     path,

@@ -2,14 +2,17 @@ import { z } from "zod";
 import type { Deployed } from "../../../engine/deployments.ts";
 import type { Request, TaskResult } from "../../../engine/request.ts";
 import { type Json, portable } from "../../../engine/variables/json.ts";
-import { createPerson, type PersonView, personInput } from "../../directory/people.ts";
 import { type InboxTask, openTasks } from "../../inbox/inbox.ts";
 import type { Page } from "../../paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
 import { readRequest, starting, startRequest } from "../../requests/start.ts";
 import { decideTask, decision, holdTask, transfer, transferTask } from "../../requests/tasks.ts";
+import { departmentRoutes } from "./departments.ts";
+import { groupRoutes } from "./groups.ts";
+import { importRoutes } from "./import.ts";
 import { describeTokens, type Mount, route } from "./route.ts";
-import { deployedSchema, inboxSchema, requestSchema, taskResultSchema, userSchema } from "./schemas.ts";
+import { deployedSchema, inboxSchema, requestSchema, taskResultSchema } from "./schemas.ts";
+import { userRoutes } from "./users.ts";
 
 const answersRequest = {
   answer: requestSchema,
@@ -19,21 +22,10 @@ const answersTask = { method: "post", answer: taskResultSchema, present: (result
 
 export const routes: Mount[] = [
   describeTokens,
-  route({
-    method: "post",
-    path: "/users",
-    summary: "Add a person (admin)",
-    body: personInput,
-    status: 201,
-    answer: userSchema,
-    present: ({ id, name, email, manager, groups, roles, tenant }: PersonView) => ({
-      ...{ id, name, email, roles },
-      managerId: manager?.id ?? null,
-      groups: groups.map((group) => group.id),
-      tenant: tenant || null,
-    }),
-    run: ({ context, viewer, body, receipt }) => createPerson(context, viewer, body, receipt),
-  }),
+  ...userRoutes,
+  ...importRoutes,
+  ...groupRoutes,
+  ...departmentRoutes,
   route({
     method: "post",
     path: "/processes",

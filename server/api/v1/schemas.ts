@@ -41,15 +41,11 @@ export const deployedSchema = z.object({
   unbound: z.array(z.string()),
 });
 
-export const userSchema = z.object({
-  id: z.string(),
-  name: z.string(),
-  email: z.string().nullable(),
-  managerId: z.string().nullable(),
-  groups: z.array(z.string()),
-  roles: z.array(z.string()),
-  tenant: z.string().nullable(),
-});
+export const pageSchema = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), next: z.string().nullable() });
+
+/** For a call that has nothing to report. */
+export const answersNothing = { answer: z.object({}), present: () => ({}) };
 
 export const problemSchema = z.looseObject({
   status: z.int(),

@@ -1,0 +1,132 @@
+import { v7 as newId } from "uuid";
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import type { Department } from "../database/generated/client.ts";
+import { newName, parseInput, reference, tenantName, text } from "../input.ts";
+import type { Receipt } from "../receipts.ts";
+import { folded, inTreeOrder } from "./department-tree.ts";
+import { invalid, requireActive } from "./find.ts";
+import { directoryLimits } from "./limits.ts";
+import { changeDirectory, type Transaction } from "./lock.ts";
+import { type Named, named } from "./names.ts";
+
+export interface DepartmentView extends Department {
+  /** The names from the top down to its own. */
+  path: string[];
+  head: Named | null;
+  /** Active people, those of the departments below included. */
+  people: number;
+}
+
+/** The whole tree, each department followed by those below it. */
+export async function listDepartments({ prisma }: Context, viewer: Viewer): Promise<DepartmentView[]> {
+  requireAdmin(viewer);
+  const stored = await prisma.department.findMany({
+    where: { tenant: tenantOf(viewer) },
+    include: { head: true, _count: { select: { members: { where: { active: true } } } } },
+  });
+  const tree = inTreeOrder(
+    stored.map(({ head, _count, ...rest }) => ({ ...rest, head: head && named(head), people: _count.members })),
+  );
+  const byId = new Map(tree.map((department) => [department.id, department]));
+  for (const department of tree.toReversed()) {
+    const parent = byId.get(department.parentId ?? "");
+    if (parent) parent.people += department.people;
+  }
+  return tree;
+}
+
+/** An imported file names a department by its path, with slashes. */
+export const departmentName = text(100).regex(/^[^/／]+$/, "must not be empty, or hold a slash");
+
+/** What is left out stays as it is, and null clears a value. */
+export const departmentChange = z.strictObject({
+  name: departmentName.optional(),
+  parentId: reference.nullish(),
+  headId: reference.nullish(),
+});
+const changing = departmentChange.extend({ id: reference });
+export type DepartmentChange = z.input<typeof changing>;
+
+export const departmentInput = departmentChange.extend({
+  id: newName.optional(),
+  name: departmentName,
+  tenant: tenantName.optional(),
+});
+export type DepartmentInput = z.input<typeof departmentInput>;
+
+export async function createDepartment(
+  context: Context,
+  viewer: Viewer,
+  input: DepartmentInput,
+  receipt?: Receipt<Department>,
+): Promise<Department> {
+  requireAdmin(viewer);
+  const { id = newId(), name, parentId = null, headId = null, ...rest } = parseInput(departmentInput, input);
+  const department = { id, name, parentId, headId, tenant: chosenTenant(viewer, rest.tenant) };
+  return changeDirectory(context, async (transaction) => {
+    if (await transaction.department.count({ where: { id } }))
+      throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
+    await checkPlace(transaction, department);
+    if (headId) await requireActive(transaction, department.tenant, headId);
+    const created = await transaction.department.create({ data: department });
+    await receipt?.storeWith(transaction, created);
+    return created;
+  });
+}
+
+export async function updateDepartment(context: Context, viewer: Viewer, input: DepartmentChange): Promise<Department> {
+  requireAdmin(viewer);
+  const { id, ...data } = parseInput(changing, input);
+  return changeDirectory(context, async (transaction) => {
+    const before = await managedDepartment(transaction, viewer, id);
+    const { name = before.name, parentId = before.parentId, headId } = data;
+    await checkPlace(transaction, { ...before, name, parentId });
+    if (headId && headId !== before.headId) await requireActive(transaction, before.tenant, headId);
+    return transaction.department.update({ where: { id }, data });
+  });
+}
+
+/** Deactivated people do not hold it back: they are left with no department. */
+export async function deleteDepartment(context: Context, viewer: Viewer, departmentId: string): Promise<void> {
+  requireAdmin(viewer);
+  const id = parseInput(reference, departmentId);
+  await changeDirectory(context, async (transaction) => {
+    const { name } = await managedDepartment(transaction, viewer, id);
+    const people = await transaction.person.count({ where: { departmentId: id, active: true } });
+    const departments = await transaction.department.count({ where: { parentId: id } });
+    if (people || departments)
+      throw new Refusal("in-use", `"${name}" still has people or departments. Move them first.`, {
+        people,
+        departments,
+      });
+    await transaction.person.updateMany({ where: { departmentId: id }, data: { departmentId: null } });
+    await transaction.department.delete({ where: { id } });
+  });
+}
+
+async function managedDepartment(transaction: Transaction, viewer: Viewer, id: string): Promise<Department> {
+  const department = await transaction.department.findFirst({ where: { id, tenant: tenantOf(viewer) } });
+  if (!department) throw new Refusal("not-found", `There is no department "${id}".`);
+  return department;
+}
+
+async function checkPlace(transaction: Transaction, department: Department): Promise<void> {
+  const { id, tenant, name, parentId } = department;
+  const { departments, departmentDepth } = directoryLimits;
+  const others = await transaction.department.findMany({ where: { tenant, id: { not: id } } });
+  if (others.length >= departments)
+    throw new Refusal("too-large", `There can be at most ${departments} departments.`, { departments });
+  if (parentId && parentId !== id && !others.some((other) => other.id === parentId))
+    throw invalid("parentId", `there is no department "${parentId}"`);
+  if (others.some((other) => other.parentId === parentId && folded(other.name) === folded(name)))
+    throw new Refusal("already-exists", `There is already a department "${name}" here.`, { id: name });
+
+  const tree = inTreeOrder([...others, department]);
+  // What is inside itself is no longer reached from the top.
+  if (tree.length <= others.length) throw invalid("parentId", `"${name}" cannot be inside itself`);
+  if (tree.some(({ path }) => path.length > departmentDepth))
+    throw invalid("parentId", `departments can be nested at most ${departmentDepth} deep`);
+}

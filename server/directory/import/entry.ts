@@ -1,0 +1,17 @@
+import type { Person } from "../../database/generated/client.ts";
+import type { Report } from "./problems.ts";
+import type { SheetRow } from "./sheet.ts";
+
+export type PlannedPerson = Pick<
+  Person,
+  "id" | "name" | "email" | "roles" | "active" | "managerId" | "departmentId"
+> & {
+  groups: string[];
+};
+
+/** One row of the file, with its person as they are and as they will be. */
+export interface Entry extends SheetRow {
+  before?: PlannedPerson;
+  after: PlannedPerson;
+  report: Report;
+}

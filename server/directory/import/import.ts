@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { Refusal } from "../../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, type Viewer } from "../../access.ts";
+import type { Context } from "../../context.ts";
+import { parseInput, tenantName } from "../../input.ts";
+import type { Receipt } from "../../receipts.ts";
+import { directoryLimits } from "../limits.ts";
+import { changeDirectory, type Transaction } from "../lock.ts";
+import { revokeStaleLinks } from "../password-links.ts";
+import { encodings } from "./encodings.ts";
+import { type Plan, planImport } from "./plan.ts";
+import { readSheet } from "./sheet.ts";
+import { type ImportSummary, summaryOf } from "./summary.ts";
+
+export const importOptions = z.object({
+  encoding: z.string().toLowerCase().pipe(z.enum(encodings)).default("utf-8"),
+  tenant: tenantName.optional(),
+});
+export type ImportOptions = z.input<typeof importOptions>;
+type ImportInput = ImportOptions & { bytes: Uint8Array };
+
+function opened(viewer: Viewer, { bytes, ...options }: ImportInput) {
+  requireAdmin(viewer);
+  const { encoding, tenant } = parseInput(importOptions, options);
+  const megabytes = directoryLimits.importBytes / 2 ** 20;
+  if (bytes.length > directoryLimits.importBytes)
+    throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });
+  return { tenant: chosenTenant(viewer, tenant), sheet: readSheet(bytes, encoding) };
+}
+
+export async function previewImport(context: Context, viewer: Viewer, input: ImportInput): Promise<ImportSummary> {
+  const { tenant, sheet } = opened(viewer, input);
+  return summaryOf(await planImport(context, context.prisma, tenant, sheet), sheet.ignoredColumns);
+}
+
+/** All of the file or none of it. People who are not in the file stay as they are. */
+export async function importPeople(
+  context: Context,
+  viewer: Viewer,
+  input: ImportInput,
+  receipt?: Receipt<ImportSummary>,
+): Promise<ImportSummary> {
+  const { tenant, sheet } = opened(viewer, input);
+  return changeDirectory(context, async (transaction) => {
+    const plan = await planImport(context, transaction, tenant, sheet);
+    const { problems } = plan;
+    const [first] = problems;
+    if (first) {
+      const more = problems.length > 1 ? ` ${problems.length - 1} more under "problems".` : "";
+      const cause = `${first.row ? `Row ${first.row}: ` : ""}${first.message}`;
+      throw new Refusal("invalid-input", `Nothing was imported. ${cause}${more}`, { problems });
+    }
+    await write(transaction, tenant, plan);
+    const summary = summaryOf(plan, sheet.ignoredColumns);
+    await receipt?.storeWith(transaction, summary);
+    return summary;
+  });
+}
+
+async function write(transaction: Transaction, tenant: string, { entries, departments, groups, heads }: Plan) {
+  await transaction.group.createMany({ data: groups.added.map((id) => ({ tenant, id, name: id })) });
+  await transaction.department.createMany({
+    data: departments.added.map(({ id, name, parentId }) => ({ tenant, id, name, parentId })),
+  });
+  const people = JSON.stringify(entries.map(({ after }) => after));
+  // One statement, because a row may name a manager who is made by a later one.
+  await transaction.$executeRaw`insert into person (tenant, id, name, email, roles, active, manager_id, department_id)
+    select ${tenant}, * from json_to_recordset(${people}::text::json)
+      as row(id text, name text, email text, roles text[], active boolean, "managerId" text, "departmentId" text)
+    on conflict (id) do update set name = excluded.name, email = excluded.email, roles = excluded.roles,
+      active = excluded.active, manager_id = excluded.manager_id, department_id = excluded.department_id,
+      sign_in_epoch = person.sign_in_epoch + (person.active and not excluded.active)::int`;
+  await transaction.$executeRaw`delete from membership
+    where person_id in (select id from json_to_recordset(${people}::text::json) as row(id text))`;
+  await transaction.$executeRaw`insert into membership (tenant, person_id, group_id)
+    select ${tenant}, id, unnest(groups) from json_to_recordset(${people}::text::json) as row(id text, groups text[])`;
+  await transaction.$executeRaw`update department set head_id = value
+    from json_each_text(${JSON.stringify(Object.fromEntries(heads))}::text::json) where id = key`;
+  await revokeStaleLinks(transaction);
+}

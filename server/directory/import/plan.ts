@@ -1,0 +1,123 @@
+import type { Context } from "../../context.ts";
+import { newName } from "../../input.ts";
+import { canSignIn, isTopAdmin } from "../last-admin.ts";
+import type { Transaction } from "../lock.ts";
+import { emailAddress, personName } from "../people.ts";
+import { activeOrNot, roleOf, yesOrNo } from "./columns.ts";
+import { DepartmentPlan } from "./departments.ts";
+import type { Entry, PlannedPerson } from "./entry.ts";
+import { GroupPlan } from "./groups.ts";
+import { planManagers } from "./managers.ts";
+import { type ImportProblem, problemAt, type Report } from "./problems.ts";
+import type { Sheet } from "./sheet.ts";
+
+/** What a file would do to one tenant's directory. The preview shows it, and the import writes it. */
+export interface Plan {
+  entries: Entry[];
+  /** The tenant's people as they will be, whether or not the file has them. */
+  everyone: Map<string, PlannedPerson>;
+  departments: DepartmentPlan;
+  /** The departments whose head changes, each with the new one. */
+  heads: Map<string, string | null>;
+  groups: GroupPlan;
+  problems: ImportProblem[];
+}
+
+export async function planImport(context: Context, database: Transaction, tenant: string, sheet: Sheet): Promise<Plan> {
+  const stored = await database.person.findMany({ where: { tenant, kind: "person" } });
+  const everyone = new Map<string, PlannedPerson>(
+    stored.map(({ id, name, email, roles, active, managerId, departmentId }) => [
+      id,
+      { id, name, email, roles, active, managerId, departmentId, groups: [] },
+    ]),
+  );
+  for (const { personId, groupId } of await database.membership.findMany({ where: { tenant } }))
+    everyone.get(personId)?.groups.push(groupId);
+  const plan: Plan = {
+    entries: [],
+    everyone,
+    departments: new DepartmentPlan(await database.department.findMany({ where: { tenant } })),
+    heads: new Map(),
+    groups: new GroupPlan(await database.group.findMany({ where: { tenant } })),
+    problems: [...sheet.problems],
+  };
+
+  const ids = sheet.rows.flatMap(({ cells }) => cells.id ?? []);
+  const taken = await database.$queryRaw<{ id: string }[]>`
+    select id from person where id = any(${ids}::text[]) and (tenant <> ${tenant} or kind <> 'person')`;
+  planPeople(plan, sheet, new Set(taken.map(({ id }) => id)));
+  planManagers(plan.entries, everyone);
+  planHeads(plan);
+
+  const isAdmin = (person?: PlannedPerson) => person !== undefined && isTopAdmin({ ...person, tenant });
+  if (!stored.some((person) => isAdmin(everyone.get(person.id)) && canSignIn(context, person)))
+    for (const { before, after, report } of plan.entries) if (isAdmin(before) && !isAdmin(after)) report("last-admin");
+  plan.problems.sort((a, b) => (a.row ?? 0) - (b.row ?? 0));
+  return plan;
+}
+
+/** Spreadsheets capitalize words and drop leading zeros, which must not give someone a second account. */
+const likenessOf = (id: string) => id.toLowerCase().replace(/^0+(?=\d+$)/, "");
+
+function planPeople(plan: Plan, { rows }: Sheet, taken: Set<string>): void {
+  const stored = new Map(plan.everyone);
+  const storedLike = new Map([...stored.keys()].map((id) => [likenessOf(id), id]));
+  const rowOf = new Map<string, number>();
+  for (const { row, cells } of rows) {
+    const report: Report = (code, value) => void plan.problems.push(problemAt(row, code, value));
+    const { id = "" } = cells;
+    const like = stored.has(id) ? id : (storedLike.get(likenessOf(id)) ?? likenessOf(id));
+    const earlier = rowOf.get(like);
+    const before = stored.get(like);
+    if (!id) report("no-id");
+    else if (newName.safeParse(id).error) report("bad-id", id);
+    else if (/^\d([.,]\d+)?E\+\d+$/i.test(id)) report("rounded-id", id);
+    else if (earlier) report("repeated-id", earlier);
+    else if (taken.has(id)) report("taken-id", id);
+    else if (before && before.id !== id) report("similar-id", before.id);
+
+    // A row whose sign-in name is bad is still read, so that all of its problems show at once.
+    const blank = { id, name: "", email: null, roles: ["member"], active: true, managerId: null, departmentId: null };
+    const entry = { row, cells, report, before, after: { ...(before ?? { ...blank, groups: [] }) } };
+    readCells(plan, entry);
+    plan.entries.push(entry);
+    if (!id || earlier) continue;
+    rowOf.set(like, row);
+    plan.everyone.set(entry.after.id, entry.after);
+  }
+}
+
+/** An empty cell clears its value, except that a name, a role and being active cannot be empty, and so stay. */
+function readCells({ departments, groups }: Plan, { cells, after, report }: Entry): void {
+  const { name, email, department, role, active } = cells;
+  after.name = name || after.name;
+  if (personName.safeParse(after.name).error) report("bad-name");
+  if (email && emailAddress.safeParse(email).error) report("bad-email", email);
+  if (email !== undefined) after.email = email || null;
+  if (department !== undefined) after.departmentId = (department && departments.at(department, report)?.id) || null;
+  if (cells.groups !== undefined) after.groups = groups.in(cells.groups, report);
+  const newRole = role && (roleOf(role) ?? report("bad-role", role));
+  if (newRole) after.roles = [newRole];
+  if (active) after.active = activeOrNot(active) ?? report("bad-active", active) ?? after.active;
+}
+
+function planHeads({ entries, departments, heads }: Plan): void {
+  const claimedBy = new Map<string, number>();
+  for (const { row, cells, after, report } of entries) {
+    if (!cells.head) continue;
+    const isHead = yesOrNo(cells.head) ?? report("bad-head", cells.head);
+    const department = departments.byId.get(after.departmentId);
+    if (!department) {
+      if (isHead && !cells.department) report("unfit-head");
+      continue;
+    }
+    const earlier = claimedBy.get(department.id);
+    const wasHead = department.headId === after.id;
+    if (isHead === false && wasHead && !earlier) heads.set(department.id, null);
+    if (!isHead) continue;
+    if (earlier) report("repeated-head", earlier);
+    else if (!wasHead && !after.active) report("unfit-head");
+    else if (!wasHead) heads.set(department.id, after.id);
+    claimedBy.set(department.id, earlier ?? row);
+  }
+}

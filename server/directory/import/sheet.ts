@@ -1,0 +1,80 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { decodeBuffer } from "encoding-sniffer";
+import { Refusal } from "../../../engine/refusal.ts";
+import { directoryLimits } from "../limits.ts";
+import { type Column, columnOf } from "./columns.ts";
+import type { Encoding } from "./encodings.ts";
+import { type ImportProblem, problemAt } from "./problems.ts";
+
+export interface SheetRow {
+  row: number;
+  /** A column that the file does not have, or that this row stops short of, is absent. */
+  cells: Partial<Record<Column, string>>;
+}
+
+export interface Sheet {
+  rows: SheetRow[];
+  ignoredColumns: string[];
+  problems: ImportProblem[];
+}
+
+const { importPeople, importRows } = directoryLimits;
+
+const tooLong = () =>
+  new Refusal("too-large", `A file can have at most ${importPeople} people, in ${importRows} rows.`, {
+    people: importPeople,
+  });
+
+const unreadable = (problem: ImportProblem): Sheet => ({ rows: [], ignoredColumns: [], problems: [problem] });
+
+export function readSheet(bytes: Uint8Array, encoding: Encoding): Sheet {
+  const text = decodeBuffer(Buffer.from(bytes), { userEncoding: encoding });
+  if (/[\0\uFFFD]/.test(text)) return unreadable(problemAt(null, "wrong-encoding", encoding.toUpperCase()));
+  const records: { row: number; values: string[] }[] = [];
+  let lastRow = 0;
+  try {
+    parse(text, {
+      // The header's own separator. csv-parse's `delimiter_auto` throws on any character outside ASCII.
+      delimiter: /[,;\t]/.exec(text)?.[0],
+      record_delimiter: ["\r\n", "\n", "\r"],
+      ltrim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      on_record(record, { records: row }) {
+        if (row > importRows) throw tooLong();
+        lastRow = row;
+        const values = record.map((value) => value.trim().normalize());
+        if (values.some(Boolean)) records.push({ row, values });
+        return null;
+      },
+    });
+  } catch (error) {
+    if (error instanceof CsvError) return unreadable(problemAt(lastRow + 1, "open-quote"));
+    throw error;
+  }
+  return underHeader(records);
+}
+
+function underHeader(records: { row: number; values: string[] }[]): Sheet {
+  // A title may stand above it.
+  const header = records.find(({ values }) => values.some((title) => columnOf(title) === "id"));
+  if (!header) return unreadable(problemAt(null, "no-header"));
+  const columns = header.values.map(columnOf);
+  const repeated = columns.findIndex((column, index) => column && columns.indexOf(column) < index);
+  if (repeated >= 0) return unreadable(problemAt(header.row, "repeated-column", header.values[repeated]));
+  const body = records.filter(({ row }) => row > header.row);
+  if (!body.length) return unreadable(problemAt(null, "no-rows"));
+  if (body.length > importPeople) throw tooLong();
+
+  return {
+    rows: body.map(({ row, values }) => ({
+      row,
+      cells: Object.fromEntries(values.flatMap((value, index) => (columns[index] ? [[columns[index], value]] : []))),
+    })),
+    ignoredColumns: header.values.filter((title, index) => title && !columns[index]),
+    problems: body.flatMap(({ row, values }) => {
+      const extra = values.slice(columns.length).find(Boolean);
+      return extra ? problemAt(row, "extra-cell", extra) : [];
+    }),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Column } from "./columns.ts";
+import type { Entry, PlannedPerson } from "./entry.ts";
+import type { Plan } from "./plan.ts";
+import type { ImportProblem } from "./problems.ts";
+
+export interface FieldChange {
+  field: Exclude<Column, "id">;
+  /** As people read it: names, and for `role`, `active` and `head` a word to translate. Empty for nothing. */
+  from: string;
+  to: string;
+}
+
+export interface PersonChange {
+  row: number;
+  id: string;
+  name: string;
+  isNew: boolean;
+  fields: FieldChange[];
+}
+
+export interface ImportSummary {
+  /** While there is any, nothing can be imported. */
+  problems: ImportProblem[];
+  /** Of the rows with no problem. */
+  changes: PersonChange[];
+  unchanged: number;
+  newDepartments: string[];
+  newGroups: string[];
+  ignoredColumns: string[];
+}
+
+export function summaryOf(plan: Plan, ignoredColumns: string[]): ImportSummary {
+  const { problems, entries, departments, groups } = plan;
+  const badRows = new Set(problems.map(({ row }) => row));
+  const good = entries.filter(({ row }) => !badRows.has(row));
+  const changes = good.map((entry) => changeOf(plan, entry)).filter(({ isNew, fields }) => isNew || fields.length);
+  return {
+    problems,
+    changes,
+    unchanged: good.length - changes.length,
+    newDepartments: departments.added.map(({ path }) => path.join(" / ")),
+    newGroups: groups.added,
+    ignoredColumns,
+  };
+}
+
+function changeOf({ everyone, departments, groups, heads }: Plan, { row, before, after }: Entry): PersonChange {
+  const department = departments.byId.get(after.departmentId);
+  const wasHead = department?.headId === after.id;
+  const isHead = department && heads.has(department.id) ? heads.get(department.id) === after.id : wasHead;
+  const yesOrNo = (value: boolean) => (value ? "yes" : "no");
+  // A manager comes with the sign-in name, so that a change between two of one name shows.
+  const read = (person: PlannedPerson | undefined, head: boolean): Record<FieldChange["field"], string> => ({
+    name: (before && person?.name) ?? "",
+    email: person?.email ?? "",
+    department: departments.byId.get(person?.departmentId ?? null)?.path.join(" / ") ?? "",
+    head: yesOrNo(head),
+    manager: person?.managerId ? `${everyone.get(person.managerId)?.name} (${person.managerId})` : "",
+    groups: (person?.groups.toSorted() ?? []).map((id) => groups.names.get(id)).join(", "),
+    role: ["admin", "auditor"].find((role) => person?.roles.includes(role)) ?? "member",
+    active: yesOrNo(person?.active ?? true),
+  });
+  const [from, to] = [read(before, wasHead), read(after, isHead)];
+  const fields = (Object.keys(to) as FieldChange["field"][])
+    .map((field) => ({ field, from: from[field], to: to[field] }))
+    .filter((change) => change.from !== change.to);
+  return { row, id: after.id, name: after.name, isNew: !before, fields };
+}

@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { type Role, requireAdmin, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import type { Prisma } from "../database/generated/client.ts";
+import { containing, parseInput, reference, text } from "../input.ts";
+import { type Page, pageOf, pageSize } from "../paging.ts";
+import { inTreeOrder } from "./department-tree.ts";
+import { managedPerson } from "./find.ts";
+import type { Transaction } from "./lock.ts";
+import { type Named, named, peopleNamed } from "./names.ts";
+import { departmentHeadOf, managerChainOf } from "./reporting-lines.ts";
+
+export interface PersonView {
+  id: string;
+  name: string;
+  email: string | null;
+  tenant: string;
+  roles: Role[];
+  active: boolean;
+  manager: Named | null;
+  department: Named | null;
+  groups: Named[];
+  hasPassword: boolean;
+  usesSingleSignOn: boolean;
+}
+
+export interface PersonDetail extends PersonView {
+  managerChain: Named[];
+  departmentHead: Named | null;
+  /** What deactivating them leaves behind. */
+  dependents: { openTasks: number; reports: number; departments: number };
+}
+
+const include = {
+  manager: true,
+  department: true,
+  memberships: { include: { group: true }, orderBy: { groupId: "asc" } },
+} as const;
+
+function viewOf(person: Prisma.PersonGetPayload<{ include: typeof include }>): PersonView {
+  const { id, name, email, tenant, active, manager, department } = person;
+  return {
+    ...{ id, name, email, tenant, active },
+    roles: person.roles as Role[],
+    manager: manager && named(manager),
+    department: department && named(department),
+    groups: person.memberships.map(({ group }) => named(group)),
+    hasPassword: person.passwordHash !== null,
+    usesSingleSignOn: person.ssoSubject !== null,
+  };
+}
+
+export async function personView(database: Transaction, id: string): Promise<PersonView> {
+  return viewOf(await database.person.findUniqueOrThrow({ where: { id }, include }));
+}
+
+export const peopleQuery = z.object({
+  search: text(200).default(""),
+  /** Includes the departments below it. */
+  department: reference.optional(),
+  status: z.enum(["active", "deactivated"]).optional(),
+  after: reference.optional(),
+});
+
+export async function listPeople(
+  { prisma }: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<Page<PersonView>> {
+  requireAdmin(viewer);
+  const { search, department, status, after } = parseInput(peopleQuery, input);
+  const tenant = tenantOf(viewer);
+  // Prisma passes `contains` to LIKE as it is.
+  const match = { contains: containing(search).slice(1, -1), mode: "insensitive" } as const;
+  const below = department ? inTreeOrder(await prisma.department.findMany({ where: { tenant } }), department) : [];
+  const where = {
+    kind: "person",
+    tenant,
+    id: { gt: after },
+    active: status && status === "active",
+    departmentId: department ? { in: [department, ...below.map(({ id }) => id)] } : undefined,
+    OR: [{ id: match }, { name: match }, { email: match }],
+  };
+  const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" }, take: pageSize + 1 });
+  return pageOf(people.map(viewOf), pageSize, ({ id }) => id);
+}
+
+export async function readPerson(context: Context, viewer: Viewer, personId: string): Promise<PersonDetail> {
+  return detailOf(context, (await managedPerson(context.prisma, viewer, personId)).id);
+}
+
+export async function readOwnAccount(context: Context, viewer: Viewer): Promise<PersonDetail> {
+  if (viewer.service) throw new Refusal("forbidden", "A service account is not a person.");
+  return detailOf(context, viewer.id);
+}
+
+async function detailOf(context: Context, id: string): Promise<PersonDetail> {
+  const { prisma, sql } = context;
+  const person = await personView(prisma, id);
+  const [chain, head, openTasks, reports, departments] = await Promise.all([
+    managerChainOf(sql, person.tenant, id),
+    departmentHeadOf(sql, person.tenant, id),
+    prisma.task.count({ where: { assignee: id, state: "open", tenant: person.tenant || undefined } }),
+    prisma.person.count({ where: { managerId: id, active: true } }),
+    prisma.department.count({ where: { headId: id } }),
+  ]);
+  const nameOf = await peopleNamed(context, person.tenant, [...chain, head]);
+  return {
+    ...person,
+    managerChain: chain.map(nameOf),
+    departmentHead: head ? nameOf(head) : null,
+    dependents: { openTasks, reports, departments },
+  };
+}
