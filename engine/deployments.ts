@@ -2,6 +2,8 @@ import { v7 as newId } from "uuid";
 import { newJob } from "./jobs/new-job.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
+import type { Binding, Bindings } from "./model/bindings.ts";
+import { checkBinding } from "./model/check-binding.ts";
 import type { Finding } from "./model/finding.ts";
 import { type PolicyEdit, withPolicy } from "./model/policy-edit.ts";
 import { readDefinitions } from "./model/read/definitions.ts";
@@ -12,8 +14,9 @@ import type { Alongside } from "./runner.ts";
 import type { Job } from "./runtime/records.ts";
 import * as definitions from "./store/definitions.ts";
 import { insertDeployment, newestResources, type Resource } from "./store/deployments.ts";
+import { startSubscriptionsOf } from "./store/subscriptions.ts";
 import { type Connection, query } from "./store/table.ts";
-import { jobs } from "./store/tables.ts";
+import { jobs, subscriptions } from "./store/tables.ts";
 import { withConnection } from "./store/transaction.ts";
 
 export interface Deploying {
@@ -43,8 +46,8 @@ export interface Deployed {
   unbound: string[];
 }
 
-/** A new version that differs from `from` in one step's policy. */
-type PolicyChange = { from: definitions.Definition; step: string };
+/** A new version that differs from `from` in one step's policy, or in its bindings. */
+type Change = { from: definitions.Definition; step?: string; bindings?: Bindings };
 
 export class Deployments {
   readonly #parts: Parts;
@@ -71,11 +74,34 @@ export class Deployments {
     return this.#publish({ resources, tenant: from.tenant, by }, { from, step });
   }
 
-  async #publish(bundle: Bundle, change?: PolicyChange): Promise<Deployed> {
+  /** Publishes the next version with these bindings changed. Null takes one away. */
+  async changeBindings(definitionId: string, changes: Map<string, Binding | null>, by: string): Promise<Deployed> {
+    const { sql, repository, registry } = this.#parts;
+    const from = await definitions.findDefinition(sql, { definitionId });
+    if (!from) throw staleVersion();
+    const { fileName, bytes, bindings: stored } = await repository.source(definitionId);
+    const { model } = await repository.compiled(definitionId);
+    const bindings: Bindings = new Map(Object.entries(stored));
+    for (const [name, binding] of changes) {
+      checkBinding(model, registry, name, binding);
+      if (binding) bindings.set(name, binding);
+      else bindings.delete(name);
+    }
+    return this.#publish(
+      { resources: [{ name: fileName, bytes, isModel: true }], tenant: from.tenant, by },
+      { from, bindings },
+    );
+  }
+
+  async #publish(bundle: Bundle, change?: Change): Promise<Deployed> {
     const { sql, registry, clock, timeZone, wakeups } = this.#parts;
     const { tenant = "", name = null, source = null, by = null, activeFrom } = bundle;
     const now = clock.now();
-    const read = readBundle(bundle, registry);
+    const unbound = readBundle(bundle, registry, new Map());
+    const keys = unbound.flatMap(({ models }) => models.filter(({ hostCode }) => hostCode.length).map(({ id }) => id));
+    const bindings = keys.length ? await definitions.latestBindings(sql, tenant, keys) : new Map<string, Bindings>();
+    if (change?.bindings) bindings.set(change.from.key, change.bindings);
+    const read = bindings.size ? readBundle(bundle, registry, bindings) : unbound;
     const deployment = {
       id: newId(),
       tenant,
@@ -127,11 +153,12 @@ export class Deployments {
             }),
           );
         await connection.batch([
-          // A new policy is no reason for a schedule to begin again.
+          // A new policy or binding is no reason for a schedule to begin again.
           change
             ? definitions.moveStartTimers(connection, published)
             : definitions.removeStartTimers(connection, processId),
           ...jobs.write(connection, { tenant, id: null }, due),
+          ...subscriptions.write(connection, { tenant, id: null }, startSubscriptionsOf(model, definitionId, now)),
         ]);
         processes.push(published);
       }
@@ -156,10 +183,12 @@ async function requireLatest(connection: Connection, { processId, version }: def
   if ((await definitions.lockLatestVersion(connection, processId)) !== version) throw staleVersion();
 }
 
-function readBundle({ resources }: Bundle, registry: Registry) {
+function readBundle({ resources }: Bundle, registry: Registry, bindings: Map<string, Bindings>) {
   if (!resources.length) throw new Refusal("invalid-input", "A deployment needs at least one file.");
   const read = resources.map(({ name, bytes, isModel }) => {
-    const { processes, findings } = isModel ? readDefinitions(bytes, registry) : { processes: [], findings: [] };
+    const { processes, findings } = isModel
+      ? readDefinitions(bytes, registry, bindings)
+      : { processes: [], findings: [] };
     const models = processes.map(({ model }) => model);
     return { id: newId(), name: name ?? `${models[0]?.id}.bpmn`, bytes, models, findings };
   });

@@ -11,6 +11,7 @@ import { externalTasksOver } from "./external-tasks.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
+import { messagingOver } from "./messaging.ts";
 import { operationsOver } from "./operations.ts";
 import type { Directory, Parts } from "./parts.ts";
 import { type Plugin, Registry } from "./plugins.ts";
@@ -20,8 +21,10 @@ import { type Call, Runner } from "./runner.ts";
 import type { HistoryEvent } from "./runtime/events.ts";
 import type { Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
+import { settle } from "./runtime/settle.ts";
 import { isTimeZone } from "./time/calendar.ts";
 import { type Clock, clockOver } from "./time/clock.ts";
+import { typedEntries, type ValueMap } from "./variables/value.ts";
 
 export interface EngineOptions {
   /** A postgres.js pool on a migrated database. */
@@ -40,6 +43,7 @@ export interface EngineOptions {
 
 type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
 type RequestCall = Call<void> & { requestId: string; comment?: string };
+type Sending = { name: string; variables?: ValueMap; tenant?: string; actor?: Actor };
 type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<void>;
 
 /** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
@@ -55,6 +59,12 @@ export interface Engine {
   /** Its tasks refuse, and its jobs and timers wait, until it is resumed. */
   suspend(call: RequestCall): Promise<void>;
   resume(call: RequestCall): Promise<void>;
+  /** Gives a message to the one request that waits for it, or else starts the one process that begins with it. */
+  message(
+    call: Sending & { businessKey?: string; requestId?: string; keys?: ValueMap },
+  ): Promise<{ requestId: string; started: boolean }>;
+  /** Reaches every request and process that listens for it. Each gets it in a transaction of its own. */
+  signal(call: Sending): Promise<void>;
   /** Does jobs and fires timers in the background. `stop` waits for the jobs in hand. */
   startWorker(options?: WorkerOptions): { stop(): Promise<void> };
   /** Does the jobs that are due, and those that they lead to. Returns the number of attempts. */
@@ -89,12 +99,16 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
   const definitions = new Definitions(parts, runner);
   const jobs = new Jobs(parts, runner, definitions);
 
+  runner.deliver = (ids) => jobs.attemptLeased(ids);
+  const messaging = messagingOver(parts, runner, jobs);
+
   const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>) =>
     runner.change({ requestId: call.requestId }, call, command);
   const onTask = (call: TaskCall, command: TaskCommand) =>
     runner.change({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
       const task = run.ledger.tasks.get(call.taskId);
       await command(run, task, actingIn(run.instance.tenant, call.actor), allowOverride);
+      await settle(run);
       return taskResultOf(run, task);
     });
 
@@ -113,6 +127,19 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
     cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
     suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
     resume: (call) => onRequest(call, (run) => setSuspended(run, false, call.comment)),
+    async message({ variables = {}, keys = {}, requestId, ...call }) {
+      const tenant = call.tenant ?? call.actor?.tenant ?? "";
+      const received = await messaging.correlate({
+        ...call,
+        tenant,
+        instanceId: requestId,
+        keys: typedEntries(keys),
+        values: typedEntries(variables),
+      });
+      return { requestId: received.requestId, started: received.tokenId === null };
+    },
+    signal: ({ variables = {}, ...call }) =>
+      messaging.signal({ ...call, tenant: call.tenant ?? call.actor?.tenant ?? "", values: typedEntries(variables) }),
     startWorker: (settings) => new Worker(parts, jobs, settings),
     runDueJobs: () => runDueJobs(jobs),
     async request(requestId) {
@@ -122,7 +149,7 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
     history: async (requestId) => (await runner.inspect(requestId)).events,
   };
   return {
-    ...{ engine, registry, repository, runner, deployments, definitions, jobs, wakeups, clock, timeZone },
+    ...{ engine, registry, repository, runner, deployments, definitions, jobs, messaging, wakeups, clock, timeZone },
     externalTasks: externalTasksOver(parts, runner),
     operations: operationsOver(runner),
   };

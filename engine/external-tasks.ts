@@ -1,6 +1,7 @@
 import type { Actor } from "./commands/actor.ts";
 import * as commands from "./commands/external-task.ts";
 import { topicChannel } from "./jobs/wakeups.ts";
+import { implementationOf } from "./model/graph.ts";
 import type { Parts } from "./parts.ts";
 import { isRefusal } from "./refusal.ts";
 import type { Runner } from "./runner.ts";
@@ -79,11 +80,11 @@ export function externalTasksOver({ sql, clock, wakeups }: Parts, runner: Runner
       if (!run || !token) return [];
       const { variableNames, localOnly } = topics[task.filter] ?? {};
       const visible = [...new Scope(run, token).all({ local: localOnly })];
-      const node = run.nodeOf(token);
+      const work = implementationOf(run.nodeOf(token));
       return {
         ...task,
         variables: new Map(visible.filter(([name]) => variableNames?.includes(name) ?? true)),
-        properties: node.type === "serviceTask" ? node.properties : new Map(),
+        properties: work?.kind === "external" ? work.properties : new Map(),
       };
     });
   }

@@ -4,7 +4,7 @@ export type { LocalText, Policy, SeatView, Standing, Tally } from "./countersign
 export { createEngine, type Engine, type EngineOptions } from "./engine.ts";
 export type { Finding } from "./model/finding.ts";
 export type { Directory } from "./parts.ts";
-export type { ListenerContext, Plugin, PluginApi, PluginListener } from "./plugins.ts";
+export type { ListenerContext, Plugin, PluginApi, PluginFunction, PluginListener } from "./plugins.ts";
 export { isRefusal, type Refusal, type RefusalCode } from "./refusal.ts";
 export type { Request, TaskResult } from "./request.ts";
 export type { HistoryEvent } from "./runtime/events.ts";

@@ -12,4 +12,12 @@ export const limits = {
   /** Seats of one step, or instances of one multi-instance activity. */
   instances: 10_000,
   movesPerCommand: 100_000,
+  /** Processes that call processes. */
+  callDepth: 50,
+  /** Paths of one request at one time, over any number of commands. */
+  tokens: 50_000,
+  /** Requests that signal requests, one after another. */
+  signalHops: 12,
+  /** Of one message that is sent to all. */
+  receivers: 10_000,
 } as const;

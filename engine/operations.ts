@@ -6,11 +6,12 @@ import { type Starting, start } from "./commands/start.ts";
 import { checkRunning } from "./commands/suspend.ts";
 import { Refusal } from "./refusal.ts";
 import { isWithin, notFound, type Runner } from "./runner.ts";
-import type { Thrown } from "./runtime/errors.ts";
-import { settle } from "./runtime/lifecycle.ts";
+import { replace } from "./runtime/carried.ts";
+import type { Thrown } from "./runtime/faults.ts";
 import type { Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
 import { Scope } from "./runtime/scope.ts";
+import { settle } from "./runtime/settle.ts";
 import { type Submitted, submit } from "./runtime/submit.ts";
 import type { DefinitionRef } from "./store/definitions.ts";
 
@@ -41,7 +42,9 @@ export function operationsOver(runner: Runner) {
       onTask(call, async (run, task, actor, allowOverride) => {
         const before = task.state === "open" ? scopeOf(run, task).all() : [];
         await decide(run, task, { action: "complete", actor, typed: call.typed }, allowOverride);
-        return new Map([...before, ...new Scope(run).all()]);
+        await settle(run);
+        const process = run.tokens.find(task.instanceId);
+        return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);
       }),
     assign: (call: TaskCall & Assigning) => onTask(call, (run, task, actor) => assign(run, task, actor, call)),
     editTask: (call: TaskCall & TaskEdit) => onTask(call, (run, task, actor) => editTask(run, task, actor, call)),
@@ -61,8 +64,10 @@ export function operationsOver(runner: Runner) {
         place.taskId ? { taskId: place.taskId } : { requestId: place.requestId },
         { actor: place.actor },
         async (run) => {
-          submit(scopeAt(run, place), values, { local: place.local });
-          await settle(run);
+          const scope = scopeAt(run, place);
+          submit(scope, values, { local: place.local });
+          // A correction from outside holds on every path.
+          for (const token of run.tokens.within(scope.token)) for (const name of values.keys()) replace(token, name);
         },
       ),
   };
@@ -76,6 +81,6 @@ function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: Place): Scope 
     return scopeOf(run, task);
   }
   const token = run.tokens.find(scopeId);
-  if (!token && scopeId !== run.instance.id) throw new Refusal("not-found", "There is no such execution.");
+  if (!token) throw new Refusal("not-found", "There is no such execution.");
   return new Scope(run, token);
 }

@@ -42,11 +42,23 @@ export interface PluginListener {
   notify(context: ListenerContext): void | Promise<void>;
 }
 
+/** Stands for a bean's method or a function in an expression. It cannot wait, so it does no I/O. */
+export interface PluginFunction {
+  /** As models write it, such as `rates.convert` or `tax:rate`, or any name for an admin to bind to. */
+  name: string;
+  /** An argument such as `execution` arrives as null: the context stands for it. */
+  call(
+    context: Pick<ListenerContext, "requestId" | "elementId" | "actor" | "getVariable" | "setVariable">,
+    ...args: Value[]
+  ): Value | undefined;
+}
+
 export interface PluginApi {
   /** The engine's own zod, so that a plugin file needs no dependencies. */
   z: typeof z;
   registerPolicy<Settings>(policy: Policy<Settings>): void;
   registerListener(listener: PluginListener): void;
+  registerFunction(definition: PluginFunction): void;
 }
 
 export type Plugin = (api: PluginApi) => void;
@@ -61,10 +73,12 @@ const policyShape = z.object({
   decide: callable,
 });
 const listenerShape = z.object({ name: z.string().min(1), sets: z.array(z.string()).optional(), notify: callable });
+const functionShape = z.object({ name: z.string().min(1), call: callable });
 
 export class Registry {
   readonly policies = new Map(builtInPolicies.map((policy) => [policy.name, policy]));
   readonly listeners = new Map<string, PluginListener>();
+  readonly functions = new Map<string, PluginFunction>();
 
   constructor(plugins: Plugin[]) {
     for (const plugin of plugins) {
@@ -72,6 +86,7 @@ export class Registry {
         z,
         registerPolicy: (policy) => register("policy", this.policies, policyShape, policy),
         registerListener: (listener) => register("listener", this.listeners, listenerShape, listener),
+        registerFunction: (definition) => register("function", this.functions, functionShape, definition),
       });
     }
   }

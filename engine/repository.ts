@@ -36,8 +36,12 @@ export class Repository {
   async compiled(definitionId: string, connection: Connection = this.#sql): Promise<Compiled> {
     let compiled = this.#compiled.get(definitionId);
     if (!compiled) {
-      const { key, bytes } = await this.source(definitionId, connection);
-      compiled = readDefinitions(bytes, this.#registry).processes.find(({ model }) => model.id === key);
+      const { key, bytes, bindings } = await this.source(definitionId, connection);
+      compiled = readDefinitions(
+        bytes,
+        this.#registry,
+        new Map([[key, new Map(Object.entries(bindings))]]),
+      ).processes.find(({ model }) => model.id === key);
       if (!compiled) throw new Error(`The stored file of ${definitionId} has no process "${key}".`);
     }
     // A Map keeps insertion order, so the first key is the one used longest ago.

@@ -6,9 +6,11 @@ import { Refusal } from "./refusal.ts";
 import type { RowSource } from "./runtime/ledger.ts";
 import type { Changes, Instance, Variable } from "./runtime/records.ts";
 import { Run } from "./runtime/run.ts";
+import { settle } from "./runtime/settle.ts";
 import { initialState } from "./runtime/state.ts";
-import { type DefinitionRef, findDefinition, requireStartable } from "./store/definitions.ts";
+import { type DefinitionRef, findCallee, findDefinition, requireStartable } from "./store/definitions.ts";
 import * as store from "./store/requests.ts";
+import { broadcast } from "./store/subscriptions.ts";
 import { type Connection, isUnmet, query, type Statement } from "./store/table.ts";
 import { withConnection } from "./store/transaction.ts";
 
@@ -28,6 +30,8 @@ export interface InnerCall<Result> extends Call<Result> {
 
 /** Makes a command one transaction: lock and load, run in memory, write once. */
 export class Runner {
+  /** Set by whoever does jobs. It is given those that deliver a command's signals. */
+  deliver?: (jobIds: string[]) => Promise<void>;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -60,6 +64,7 @@ export class Runner {
     const run = await this.#runOf(sql, { instance, variables: [] }, store.noRows, call);
     const result = await command(run);
     const changes = run.changes();
+    const signals = this.#broadcasts(sql, changes);
     // A batch outside a transaction is one.
     await sql
       .batch([
@@ -67,12 +72,13 @@ export class Runner {
         requireStartable(sql, instance.definitionId),
         store.insertInstance(sql, changes.instance),
         ...store.writeRows(sql, changes),
+        ...signals,
         ...(call.alongside?.(sql, result) ?? []),
       ])
       .catch((error) => {
         throw isUnmet(error, "startable") ? suspended() : error;
       });
-    this.#committed(changes, false);
+    await this.#committed(changes, signals, false);
     return result;
   }
 
@@ -82,7 +88,7 @@ export class Runner {
     call: InnerCall<Result>,
     command: (run: Run, loaded: store.Loaded & { connection: Connection }) => Promise<Result>,
   ) {
-    const { result, changes, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
+    const { result, changes, signals, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
       const loaded = await store.lockAndLoad(connection, target);
       if (!loaded || !isWithin(call.actor, loaded.instance.tenant)) throw notFound(target);
       const wasSuspended = loaded.instance.suspended;
@@ -92,17 +98,21 @@ export class Runner {
       run.ledger.seats.adopt(loaded.seats);
       run.ledger.externalTasks.adopt(loaded.externalTasks);
       const result = await command(run, { ...loaded, connection });
+      // Any listener can set a variable that a conditional event or a join waits for.
+      await settle(run);
       const changes = run.changes();
+      const signals = this.#broadcasts(connection, changes);
       await connection.batch([
         ...(call.guards?.(connection) ?? []),
         store.updateInstance(connection, changes.instance),
         ...store.writeRows(connection, changes),
+        ...signals,
         ...(call.alongside?.(connection, result) ?? []),
         query(connection, "commit"),
       ]);
-      return { result, changes, wasSuspended };
+      return { result, changes, signals, wasSuspended };
     });
-    this.#committed(changes, wasSuspended && !changes.instance.suspended);
+    await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);
     return result;
   }
 
@@ -114,6 +124,7 @@ export class Runner {
     const run = await this.#runOf(sql, loaded, store.noRows);
     run.ledger.rounds.adopt(loaded.rounds);
     run.ledger.seats.adopt(loaded.seats);
+    for (const event of loaded.events) if (event.type === "call-started") await run.load(event.definition);
     return { ...loaded, run };
   }
 
@@ -127,10 +138,16 @@ export class Runner {
     return runs;
   }
 
-  #committed(changes: Changes, resumed: boolean): void {
+  #broadcasts(connection: Connection, { broadcasts, instance }: Changes) {
+    return broadcasts.map((signal) => broadcast(connection, signal, instance, this.#parts.clock.now()));
+  }
+
+  async #committed(changes: Changes, signals: PromiseLike<{ id: string }[]>[], resumed: boolean): Promise<void> {
     const { onCommit, wakeups } = this.#parts;
     onCommit?.(changes.instance.id);
     for (const channel of channelsFor(changes, resumed)) wakeups.announce(channel);
+    const due = (await Promise.all(signals.filter((_, index) => !changes.broadcasts[index]?.isAsync))).flat();
+    if (due.length) await this.deliver?.(due.map(({ id }) => id));
   }
 
   async #runOf(
@@ -140,8 +157,7 @@ export class Runner {
     { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
   ) {
     const { repository, registry, directory, clock, timeZone } = this.#parts;
-    const { model } = await repository.compiled(instance.definitionId, connection);
-    return new Run(model, instance, variables, {
+    return Run.over(instance, variables, {
       now: clock.now(),
       timeZone,
       newId,
@@ -149,6 +165,8 @@ export class Runner {
       jobId: jobId ?? null,
       registry,
       rows,
+      modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
+      findCallee: (callee) => findCallee(connection, instance.tenant, callee),
       membersOf: async (group) => (await directory?.membersOf(connection, instance.tenant, group)) ?? [],
       managerOf: async (person) => (await directory?.managerOf(connection, instance.tenant, person)) ?? null,
     });

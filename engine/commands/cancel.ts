@@ -1,6 +1,6 @@
 import { cancelChildren } from "../runtime/cancel.ts";
-import { endRequest } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
+import { endRequest } from "../runtime/settle.ts";
 import { checkRunning } from "./suspend.ts";
 
 export async function cancel(run: Run, comment: string | undefined): Promise<void> {
@@ -8,6 +8,6 @@ export async function cancel(run: Run, comment: string | undefined): Promise<voi
   run.instance.suspended = false;
   // Cancelling is the way out of a broken request, so a failing listener must not be able to stop it.
   run.skipsListeners = true;
-  await cancelChildren(run, null, "cancelled");
+  await cancelChildren(run, run.tokens.root, "cancelled");
   await endRequest(run, "cancelled", comment);
 }

@@ -1,13 +1,15 @@
 import { castVote } from "../countersign/vote.ts";
 import { completeUserTask } from "../elements/user-task.ts";
+import type { Field } from "../forms/field.ts";
 import { readSubmission } from "../forms/submission.ts";
 import type { UserTask } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
-import { settle } from "../runtime/lifecycle.ts";
 import type { Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import type { Scope } from "../runtime/scope.ts";
 import { submit } from "../runtime/submit.ts";
-import type { Value } from "../variables/value.ts";
+import { canonicalJson } from "../variables/json.ts";
+import type { TypedValue, Value } from "../variables/value.ts";
 import type { Actor } from "./actor.ts";
 import { checkNotRecused, checkOpen, claim, isCandidate, notYours, scopeOf } from "./holding.ts";
 import { type TypedValues, trustedValues } from "./start.ts";
@@ -23,8 +25,9 @@ export interface Deciding extends TypedValues {
 export async function decide(run: Run, task: Task, deciding: Deciding, allowOverride: boolean): Promise<void> {
   const { actor, comment } = deciding;
   const override = await authorize(run, task, actor, allowOverride);
-  const step = run.userTask(task.step);
-  checkRevision(run, step, deciding.revision);
+  const step = run.stepOf(task);
+  const facts = factsOf(run, step);
+  checkRevision(run, step, facts, deciding.revision);
 
   const scope = scopeOf(run, task);
   const answerName = step.countersign ? "approved" : step.outcome?.variable;
@@ -43,10 +46,19 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
   const entered = deciding.form
     ? readSubmission(fields, Object.fromEntries(form.filter(([name]) => name !== answerName)), keeps)
     : [];
-  submit(scope, new Map([...entered, ...trusted]));
+  const round = task.roundId ? run.ledger.rounds.get(task.roundId) : undefined;
+  // The others' votes stand on these, so one who says no does not get to change them.
+  const taken = [...entered].filter(([name]) => decision !== "rejected" || !facts.has(name));
+  if (round?.tally.approved)
+    checkUnchanged(
+      scope,
+      taken.filter(([name]) => facts.has(name)),
+      facts,
+    );
+  submit(scope, new Map([...taken, ...trusted]));
 
   const { ledger } = run;
-  const round = task.roundId ? ledger.rounds.get(task.roundId) : undefined;
+
   const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
   const owner = task.assignee !== actor.id ? (task.assignee ?? seat?.firstHolder) : seat?.firstHolder;
   ledger.tasks.update(task, {
@@ -57,22 +69,24 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
     comment: comment ?? null,
   });
   ledger.admit("person", override ? actor.id : null);
-  run.record({
-    type: "task-decided",
-    element: step.id,
-    task: task.id,
-    decision,
-    for: owner && owner !== actor.id ? owner : null,
-    override,
-    seat: task.seatId,
-    round: round?.number ?? null,
-    comment,
-  });
+  run.record(
+    {
+      type: "task-decided",
+      element: step.id,
+      task: task.id,
+      decision,
+      for: owner && owner !== actor.id ? owner : null,
+      override,
+      seat: task.seatId,
+      round: round?.number ?? null,
+      comment,
+    },
+    task,
+  );
 
   const token = run.tokens.get(task.tokenId);
   if (round && seat && decision !== "completed") await castVote(run, token, { task, round, seat, vote: decision });
   else await completeUserTask(scope, token, task, trusted.has(answerName ?? ""));
-  await settle(run);
 }
 
 /** Returns whether deciding is an override. Deciding an offered task claims it. */
@@ -92,10 +106,35 @@ export async function authorize(run: Run, task: Task, actor: Actor, allowOverrid
   return true;
 }
 
-function checkRevision({ instance: { state } }: Run, step: UserTask, seen: number | undefined): void {
+/** The request's own data that a step's voters may correct. Unlike a remark, every vote is about it. */
+function factsOf(run: Run, step: UserTask): Map<string, Field> {
+  const asked = new Set(run.models.flatMap(({ start }) => start?.form.map(({ name }) => name) ?? []));
+  return new Map(
+    step.countersign ? step.form.filter(({ name }) => asked.has(name)).map((field) => [field.name, field]) : [],
+  );
+}
+
+function checkUnchanged(scope: Scope, entered: [string, TypedValue][], facts: Map<string, Field>): void {
+  const textOf = (value: Value = null) => canonicalJson(value);
+  const changed = entered.filter(([name, { value }]) => textOf(value) !== textOf(scope.get(name)?.value));
+  if (!changed.length) return;
+  const names = changed.map(([name]) => facts.get(name)?.label ?? name).join(", ");
+  throw new Refusal(
+    "already-approved",
+    `Others have approved this as it stands, so it cannot be changed now: ${names}.`,
+    { names },
+  );
+}
+
+function checkRevision(
+  { instance: { state } }: Run,
+  step: UserTask,
+  facts: Map<string, Field>,
+  seen: number | undefined,
+): void {
   if (seen === undefined) return;
   if (seen > state.revision) throw new Refusal("invalid-input", `This request has no revision ${seen}.`);
-  const isOwn = (name: string) => step.form.some((field) => field.name === name && field.editable);
+  const isOwn = (name: string) => !facts.has(name) && step.form.some((field) => field.name === name && field.editable);
   const changed = state.replaced
     .filter(({ name, revision }) => revision > seen && !isOwn(name))
     .map(({ name }) => name);

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { confirmHolder } from "../elements/user-task.ts";
-import { type Thrown, throwError } from "../runtime/errors.ts";
-import { settle } from "../runtime/lifecycle.ts";
+import { changeTask } from "../elements/user-task.ts";
+import { type Thrown, throwError } from "../runtime/faults.ts";
+import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
 import { authorize } from "./decide.ts";
-import { assign, checkMayArrange, checkOpen } from "./holding.ts";
+import { assign, checkMayArrange, checkOpen, scopeOf } from "./holding.ts";
 
 type Links = { users?: string[]; groups?: string[] };
 
@@ -37,9 +37,15 @@ export async function editTask(run: Run, task: Task, actor: Actor, edit: TaskEdi
     candidateGroups,
   }).filter(([field, value]) => value !== undefined && !isDeepStrictEqual(value, task[field as keyof Task]));
   if (changes.length) {
-    run.ledger.tasks.update(task, Object.fromEntries(changes));
-    await confirmHolder(run, task);
-    run.record({ type: "task-edited", element: task.step, task: task.id, fields: changes.map(([field]) => field) });
+    const scope = scopeOf(run, task);
+    await changeTask(scope, task, async () => {
+      run.ledger.tasks.update(task, Object.fromEntries(changes));
+      await fireTaskListeners(scope, run.stepOf(task), { event: "update", task });
+    });
+    run.record(
+      { type: "task-edited", element: task.step, task: task.id, fields: changes.map(([field]) => field) },
+      task,
+    );
   }
   if (assignee !== undefined) await assign(run, task, actor, { to: assignee, onlyIfFree: false });
 }
@@ -59,5 +65,4 @@ export async function failTask(
     allowOverride,
   );
   await throwError(run, run.tokens.get(task.tokenId), thrown);
-  await settle(run);
 }

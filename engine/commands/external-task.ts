@@ -1,7 +1,9 @@
+import { toText } from "../expressions/operand.ts";
 import { mostDetails, storableText } from "../jobs/failure.ts";
+import { implementationOf } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
-import { type Thrown, throwError } from "../runtime/errors.ts";
-import { planLeave, settle } from "../runtime/lifecycle.ts";
+import { type Thrown, throwError } from "../runtime/faults.ts";
+import { planLeave } from "../runtime/lifecycle.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -44,17 +46,43 @@ function takeResults(run: Run, task: ExternalTask, { workerId, values = new Map(
   return token;
 }
 
+/** The model can declare that some answers of a worker are BPMN errors. */
+function modelledError(scope: Scope, task: ExternalTask): Thrown | undefined {
+  const node = scope.run.nodeOf(scope.token);
+  const work = implementationOf(node);
+  if (work?.kind !== "external" || !work.errors.length) return undefined;
+  const externalTask = {
+    ...{
+      id: task.id,
+      topicName: task.topic,
+      workerId: task.workerId,
+      activityId: task.elementId,
+      retries: task.retries,
+    },
+    ...{
+      errorMessage: task.error,
+      errorDetails: task.errorDetails,
+      priority: BigInt(task.priority),
+      processInstanceId: task.instanceId,
+    },
+  };
+  const extras = { names: new Map([["externalTask", externalTask]]) };
+  const found = work.errors.find(({ condition }) => scope.evaluate(condition, node, extras) === true);
+  return found && { code: found.code, message: found.message && scope.read(found.message, node, toText, extras) };
+}
+
 export async function complete(run: Run, task: ExternalTask, results: Results): Promise<void> {
-  planLeave(run, takeResults(run, task, results));
-  await settle(run);
+  const token = takeResults(run, task, results);
+  const thrown = modelledError(new Scope(run, token), task);
+  if (thrown) await throwError(run, token, thrown);
+  else planLeave(run, token);
 }
 
 export async function fail(run: Run, task: ExternalTask, failure: Failure): Promise<void> {
   const { error, errorDetails, retries, retryAfterMs } = failure;
   const { now } = run.ports;
-  takeResults(run, task, failure);
-  if (retries === 0 && task.retries !== 0)
-    run.record({ type: "incident-opened", element: task.elementId, work: task.id });
+  const token = takeResults(run, task, failure);
+  const hadRetries = task.retries !== 0;
   run.ledger.externalTasks.update(task, {
     retries,
     lockedUntil: later(now, retryAfterMs),
@@ -62,7 +90,10 @@ export async function fail(run: Run, task: ExternalTask, failure: Failure): Prom
     errorDetails: errorDetails ? storableText(errorDetails, mostDetails) : task.errorDetails,
     failedAt: now,
   });
-  await settle(run);
+  const thrown = modelledError(new Scope(run, token), task);
+  if (thrown) await throwError(run, token, thrown);
+  else if (retries === 0 && hadRetries)
+    run.record({ type: "incident-opened", element: task.elementId, work: task.id }, task);
 }
 
 export async function throwBpmnError(
@@ -72,7 +103,6 @@ export async function throwBpmnError(
 ) {
   checkHolder(run, task, workerId);
   await throwError(run, run.tokens.get(task.tokenId), thrown);
-  await settle(run);
 }
 
 export interface Locking {
@@ -110,5 +140,5 @@ export async function change(
     retries,
     failedAt: retries ? task.failedAt : (task.failedAt ?? run.ports.now),
   });
-  run.record({ type: "retries-set", element: task.elementId, work: task.id, retries });
+  run.record({ type: "retries-set", element: task.elementId, work: task.id, retries }, task);
 }

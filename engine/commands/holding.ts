@@ -79,7 +79,7 @@ async function move(run: Run, task: Task, { type, to, comment }: Move): Promise<
   }
   const from = task.assignee;
   await assignTask(scopeOf(run, task), task, to);
-  run.record({ type, element: task.step, task: task.id, from, to: task.assignee, comment });
+  run.record({ type, element: task.step, task: task.id, from, to: task.assignee, comment }, task);
 }
 
 export function scopeOf(run: Run, { tokenId, roundId, seatId }: Task): Scope {

@@ -1,10 +1,12 @@
+import { begin, requireStartable } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
 import { limits } from "../limits.ts";
+import { startsOf } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
-import { planEnter, settle } from "../runtime/lifecycle.ts";
-import { fireExecutionListeners, unbound } from "../runtime/listeners.ts";
+import { fireExecutionListeners } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import { settle } from "../runtime/settle.ts";
 import { submit } from "../runtime/submit.ts";
 import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../variables/value.ts";
 
@@ -32,27 +34,27 @@ export const trustedValues = ({ variables = {}, typed = new Map() }: TypedValues
 /** Runs from the start event until everything waits. A failure anywhere on the way means that nothing was started. */
 export async function start(run: Run, starting: Starting): Promise<void> {
   const { model, instance } = run;
+  const { root } = run.tokens;
   const { form, businessKey = null, at } = starting;
-  if (!model.executable || !model.start) {
-    throw new Refusal("not-executable", `The process "${model.id}" is marked as not executable.`, {
-      process: model.id,
-    });
-  }
-  if (model.unbound.length) throw unbound(model.unbound);
+  const usual = requireStartable(model);
+  const event = startsOf(model).find(({ id }) => id === at) ?? usual;
   const trusted = trustedValues(starting);
-  const entered = form ? readSubmission(model.start.form, form, (name) => trusted.has(name)) : [];
+  const entered = form ? readSubmission(event.form, form, (name) => trusted.has(name)) : [];
   if (businessKey !== null && (businessKey.length > limits.idLength || !isStorableText(businessKey))) {
     throw new Refusal("invalid-input", `A business key is text of at most ${limits.idLength} characters.`);
   }
   instance.businessKey = businessKey;
+  root.process = { definitionId: instance.definitionId, businessKey };
 
   const scope = new Scope(run);
   run.ledger.admit("person", instance.requester);
   run.record({ type: "request-started", definition: instance.definitionId, recused: instance.recused });
-  const { initiator } = model.start;
+  const initiator = event.initiator ?? usual.initiator;
   if (initiator) scope.set(initiator, typed(initiator, instance.requester));
-  submit(scope, new Map([...entered, ...trusted]));
+  const given = new Map([...entered, ...trusted]);
+  for (const [name, value] of model.data) if (!given.has(name)) scope.set(name, value);
+  submit(scope, given);
   await fireExecutionListeners(scope, model, "start");
-  planEnter(run, run.addToken({ parentId: null, elementId: at ?? model.start.id }));
+  begin(run, root, model, event);
   await settle(run);
 }

@@ -1,10 +1,10 @@
 import { checkInstances } from "../elements/loop-items.ts";
 import type { UserTask } from "../model/graph.ts";
-import { allReplaced } from "../runtime/carried.ts";
-import { beginRound } from "../runtime/lifecycle.ts";
+import { replace } from "../runtime/carried.ts";
 import type { Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
+import { roundAt } from "../runtime/steps.ts";
 import { encode } from "../variables/stored.ts";
 import { nomineesOf } from "./nominees.ts";
 import { seat } from "./seating.ts";
@@ -16,8 +16,8 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
   const { ledger, ports } = run;
   const { rule, policy } = countersignOf(step);
   const { recused } = run.instance;
-  const number = beginRound(run, step.id);
-  token.carried = allReplaced(token.carried);
+  const number = roundAt(run, token).round;
+  replace(token, "nextSeqId");
   const places = seat(rule, await nomineesOf(run, token, step), recused);
   checkInstances(step, places.length);
 
@@ -41,6 +41,7 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
   const tally = tallyOf(views);
   const round = ledger.addRound({
     id: roundId,
+    definitionId: token.instanceId ? run.placeOf(token).definitionId : null,
     step: step.id,
     number,
     policy,
@@ -56,14 +57,17 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
     ledger.seats.add(each);
     ledger.admit("person", each.holder);
   }
-  run.record({
-    type: "round-opened",
-    element: step.id,
-    round: number,
-    policy,
-    settings: rule.settings,
-    seats: seats.map(({ id, holder, designated }) => ({ seat: id, holder, designated })),
-  });
+  run.record(
+    {
+      type: "round-opened",
+      element: step.id,
+      round: number,
+      policy,
+      settings: rule.settings,
+      seats: seats.map(({ id, holder, designated }) => ({ seat: id, holder, designated })),
+    },
+    token,
+  );
   for (const each of step.multiInstance?.sequential ? seats.slice(0, 1) : seats)
     await openSeat(run, token, round, each);
 }

@@ -2,6 +2,7 @@ import { instanceLocals, loopCounters } from "../elements/loop-items.ts";
 import { closeTask, openTask } from "../elements/user-task.ts";
 import type { Countersign, UserTask } from "../model/graph.ts";
 import { fireExecutionListeners, unbound } from "../runtime/listeners.ts";
+import { applyInputs } from "../runtime/parameters.ts";
 import type { Closure, Round, Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -37,7 +38,10 @@ export async function openSeat(run: Run, token: Token, round: Round, seat: Seat)
   const step = run.nodeOf(token);
   const scope = seatScope(run, token, round, seat);
   run.ledger.seats.update(seat, { state: "open" });
-  if (step.multiInstance) await fireExecutionListeners(scope, step, "start");
+  if (step.multiInstance) {
+    applyInputs(scope, step);
+    await fireExecutionListeners(scope, step, "start");
+  }
   await openTask(scope, token, { seat, assignee: seat.holder, offered: seat.holder === null && seat.element !== null });
 }
 

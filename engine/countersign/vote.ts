@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { withVerdict } from "../runtime/carried.ts";
-import { endRequest, planLeave, recordVerdict } from "../runtime/lifecycle.ts";
+import { carry } from "../runtime/carried.ts";
+import { planLeave } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import { endRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
+import { recordVerdict } from "../runtime/steps.ts";
 import { typed } from "../variables/value.ts";
 import { closeSeats, countersignOf, endSeat, openSeat, seatScope, viewOf } from "./seats.ts";
 import { tallyOf, withVote } from "./tally.ts";
@@ -20,7 +22,7 @@ export interface Ballot {
 
 export async function castVote(run: Run, token: Token, ballot: Ballot): Promise<void> {
   const { task, round, seat } = ballot;
-  const step = run.userTask(task.step);
+  const step = run.stepOf(task);
   const scope = seatScope(run, token, round, seat);
   await fireTaskListeners(scope, step, { event: "complete", task, evaluatePolicy: () => count(run, token, ballot) });
   await fireTaskListeners(scope, step, { event: "delete", task });
@@ -34,7 +36,7 @@ export async function castVote(run: Run, token: Token, ballot: Ballot): Promise<
   }
   await closeSeats(run, token, round, "not-needed");
   if (round.state === "rejected" && countersignOf(step).rejectionEndsRequest) {
-    await cancelChildren(run, null, "not-needed");
+    await cancelChildren(run, run.tokens.root, "not-needed");
     await endRequest(run, "rejected");
   } else planLeave(run, token);
 }
@@ -42,7 +44,7 @@ export async function castVote(run: Run, token: Token, ballot: Ballot): Promise<
 /** What the policy listener does. */
 async function count(run: Run, token: Token, { round, seat, vote }: Ballot): Promise<void> {
   const { ledger } = run;
-  const step = run.userTask(round.step);
+  const step = run.stepOf(round);
   const { rule, accept, reject } = countersignOf(step);
   ledger.seats.update(seat, { state: vote });
   const tally = withVote(round.tally, vote, seat);
@@ -57,13 +59,17 @@ async function count(run: Run, token: Token, { round, seat, vote }: Ballot): Pro
   const accepted = standing.verdict === "accept";
   const verdict = accepted ? "accepted" : "rejected";
   ledger.rounds.update(round, { state: verdict, closedAt: run.ports.now });
-  recordVerdict(run, step.id, verdict);
-  run.record({ type: "round-decided", element: step.id, round: round.number, verdict, tally });
+  const decided = recordVerdict(run, token, verdict);
+  run.record({ type: "round-decided", element: step.id, round: round.number, verdict, tally }, token);
 
   const scope = new Scope(run, token);
-  const nextSeqId = accepted ? accept : reject;
   const { outcome } = step;
-  if (outcome) scope.set(outcome.variable, typed(outcome.variable, accepted ? outcome.approved : outcome.rejected));
-  scope.set("nextSeqId", { type: "String", value: nextSeqId });
-  token.carried = withVerdict(token.carried, { step: step.id, round: round.number, verdict, nextSeqId });
+  if (outcome) {
+    const answer = typed(outcome.variable, accepted ? outcome.approved : outcome.rejected);
+    scope.set(outcome.variable, answer);
+    if (!accepted && scope.isShared(outcome.variable)) carry(token, decided, outcome.variable, answer);
+  }
+  const route = typed("nextSeqId", accepted ? accept : reject);
+  scope.set("nextSeqId", route);
+  carry(token, decided, "nextSeqId", route);
 }

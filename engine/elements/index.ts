@@ -2,10 +2,13 @@ import type { FlowNode, NodeOf } from "../model/graph.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
-import { listenFor } from "./catch-event.ts";
-import { enterEndEvent } from "./end-event.ts";
-import { enterParallelGateway } from "./parallel-gateway.ts";
+import { enterCall } from "./call-activity.ts";
+import { enterCatch, enterEventGateway } from "./catch-event.ts";
+import { enterComplexGateway } from "./complex-gateway.ts";
+import { enterInclusiveGateway, enterParallelGateway } from "./joins.ts";
 import { enterServiceTask } from "./service-task.ts";
+import { enterSubProcess } from "./subprocess.ts";
+import { enterEndEvent, enterThrow } from "./throw-event.ts";
 import { enterUserTask } from "./user-task.ts";
 
 /** What a node does once a token has entered it: plan to leave, or leave the token waiting. */
@@ -15,15 +18,25 @@ export function behaviourOf(node: FlowNode): Behaviour<FlowNode> {
   const behaviours: { [Type in FlowNode["type"]]: Behaviour<NodeOf<Type>> } = {
     startEvent: planLeave,
     endEvent: enterEndEvent,
-    intermediateCatchEvent: listenFor,
+    intermediateCatchEvent: enterCatch,
+    intermediateThrowEvent: enterThrow,
     boundaryEvent: planLeave,
     serviceTask: enterServiceTask,
+    sendTask: enterServiceTask,
+    scriptTask: enterServiceTask,
+    businessRuleTask: enterServiceTask,
+    receiveTask: enterCatch,
     task: planLeave,
     manualTask: planLeave,
     userTask: enterUserTask,
+    subProcess: enterSubProcess,
+    callActivity: enterCall,
     // All that it does is in its choice of flow.
     exclusiveGateway: planLeave,
     parallelGateway: enterParallelGateway,
+    inclusiveGateway: enterInclusiveGateway,
+    complexGateway: enterComplexGateway,
+    eventBasedGateway: enterEventGateway,
   };
   return behaviours[node.type] as Behaviour<FlowNode>;
 }

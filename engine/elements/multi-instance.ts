@@ -1,69 +1,114 @@
-import type { MultiInstance } from "../model/graph.ts";
+import type { FlowNode, MultiInstance } from "../model/graph.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { planEnter, planLeave } from "../runtime/lifecycle.ts";
-import { fireExecutionListeners } from "../runtime/listeners.ts";
+import { carriedBy, joined } from "../runtime/carried.ts";
+import { finish, planEnter, planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import type { Token } from "../runtime/state.ts";
+import type { Loop, Token } from "../runtime/state.ts";
 import { decode, encode } from "../variables/stored.ts";
 import type { TypedValue } from "../variables/value.ts";
+import { collect, writeAggregates } from "./aggregation.ts";
+import { rememberFinished } from "./compensation.ts";
 import { instanceLocals, loopCounters, loopItems } from "./loop-items.ts";
 
-type Progress = NonNullable<Token["loop"]>;
+/** A multi-instance activity or a standard loop: a token for the whole, and one under it for each instance. */
+interface Body {
+  run: Run;
+  token: Token;
+  node: FlowNode;
+  loop: MultiInstance;
+  progress: Loop;
+}
 
-/** Plain BPMN multi-instance: a token for the whole, and one under it for each instance. */
-export function enterLoop(run: Run, body: Token, loop: MultiInstance): void {
-  const items = loopItems(new Scope(run, body), run.nodeOf(body), loop);
+function bodyAt(run: Run, token: Token): Body {
+  const node = run.nodeOf(token);
+  if (!node.multiInstance || !token.loop) throw new Error(`The token ${token.id} is not a multi-instance activity.`);
+  return { run, token, node, loop: node.multiInstance, progress: token.loop };
+}
+
+export async function enterLoop(run: Run, token: Token, loop: MultiInstance): Promise<void> {
+  const items = loop.standard ? [] : loopItems(new Scope(run, token), run.nodeOf(token), loop);
   // A sequential loop keeps its items, so that a change to the list cannot skip or repeat anyone.
-  const progress = {
+  token.loop = {
     total: items.length,
     started: 0,
     completed: 0,
     items: loop.sequential ? items.map(encode) : undefined,
   };
-  body.loop = progress;
-  for (const item of loop.sequential ? items.slice(0, 1) : items) startInstance(run, body, loop, progress, item);
-  writeCounters(run, body, loop, progress);
-  if (!items.length) planLeave(run, body);
+  const body = bodyAt(run, token);
+  if (loop.standard) return repeat(body, loop.standard.testBefore);
+  writeCounters(body);
+  for (const item of loop.sequential ? items.slice(0, 1) : items) startInstance(body, item);
+  if (items.length) writeAggregates(new Scope(run, token), body.node, { isFinal: false });
+  else endLoop(run, token);
 }
 
-export async function completeInstance(run: Run, token: Token): Promise<void> {
-  const body = run.tokens.get(token.parentId ?? "");
-  await instanceEnded(run, body, async () => {
-    const node = run.nodeOf(token);
-    await fireExecutionListeners(new Scope(run, token), node, "end");
-    run.record({ type: "element-left", element: node.id, token: token.id });
-    run.removeToken(token);
+export async function completeInstance(run: Run, instance: Token): Promise<void> {
+  await instanceEnded(run, instance, async () => {
+    const node = run.nodeOf(instance);
+    const scope = new Scope(run, instance);
+    await finish(scope, node);
+    collect(scope, node);
+    rememberFinished(scope, node);
+    run.record({ type: "element-left", element: node.id, token: instance.id }, instance);
   });
 }
 
 /** Counts one instance as done, and goes on from there. `ending` sees the new counters. */
-export async function instanceEnded(run: Run, body: Token, ending?: () => Promise<void>): Promise<void> {
-  const node = run.nodeOf(body);
-  const loop = node.multiInstance;
-  const progress = body.loop;
-  if (!loop || !progress) throw new Error(`The token ${body.id} is not a multi-instance activity.`);
+export async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<void>): Promise<void> {
+  const body = bodyAt(run, run.tokens.parentOf(instance));
+  const { token, node, loop, progress } = body;
   progress.completed++;
-  writeCounters(run, body, loop, progress);
+  if (!loop.standard) writeCounters(body);
   await ending?.();
 
-  const isEnough = loop.completionCondition && new Scope(run, body).holds(loop.completionCondition, node);
-  if (isEnough) await cancelChildren(run, body.id, "not-needed");
+  token.carried = carriedBy(instance);
+  // Parallel subprocesses and calls are paths, whose rejections stand. Plain BPMN lets a task's voters overwrite each other.
+  if (!loop.sequential && node.type !== "userTask") progress.carried = joined(progress.carried, token.carried);
+  const judge = new Scope(run, run.modelOf(token).dialect.completionSeesInstance ? instance : token);
+  const isEnough = loop.completionCondition && judge.holds(loop.completionCondition, node);
+  run.removeToken(instance);
+  if (loop.standard) return repeat(body, true);
+
   const next = progress.items?.[progress.started];
-  if (isEnough || progress.completed === progress.total) planLeave(run, body);
-  else if (next) startInstance(run, body, loop, progress, decode(next));
+  if (isEnough) {
+    await cancelChildren(run, token, "not-needed");
+    // The model has said that this instance decides.
+    token.gathered = progress.carried = undefined;
+  }
+  if (isEnough || progress.completed === progress.total) return endLoop(run, token);
+  if (next) startInstance(body, decode(next));
+  writeAggregates(new Scope(run, token), node, { isFinal: false });
 }
 
-function startInstance(run: Run, body: Token, loop: MultiInstance, progress: Progress, item: TypedValue): void {
+export function endLoop(run: Run, token: Token): void {
+  const { node, progress } = bodyAt(run, token);
+  token.gathered = joined(token.gathered, progress.carried);
+  writeAggregates(new Scope(run, token), node, { isFinal: true });
+  planLeave(run, token);
+}
+
+function repeat(body: Body, isTested: boolean): void {
+  const { run, token, node, loop, progress } = body;
+  const { condition, maximum = Number.POSITIVE_INFINITY } = loop.standard ?? {};
+  const names = new Map([[loop.indexVariable, BigInt(progress.started)]]);
+  const goesOn =
+    progress.started < maximum && (!isTested || !condition || new Scope(run, token).holds(condition, node, { names }));
+  if (goesOn) progress.total++;
+  if (goesOn) startInstance(body, undefined);
+  else endLoop(run, token);
+}
+
+function startInstance({ run, token, loop, progress }: Body, item: TypedValue | undefined): void {
   const index = progress.started++;
-  const token = run.addToken({ parentId: body.id, elementId: body.elementId, index });
-  const scope = new Scope(run, token);
+  const instance = run.addToken(token, { elementId: token.elementId, index, carried: token.carried });
+  const scope = new Scope(run, instance);
   for (const [name, value] of instanceLocals(loop, index, loop.collection && item)) scope.setLocal(name, value);
-  planEnter(run, token);
+  planEnter(run, instance);
 }
 
-function writeCounters(run: Run, body: Token, loop: MultiInstance, { total, completed }: Progress): void {
+function writeCounters({ run, token, loop, progress: { total, completed } }: Body): void {
   const active = loop.sequential ? Math.min(total, 1) : total - completed;
-  const scope = new Scope(run, body);
+  const scope = new Scope(run, token);
   for (const [name, value] of loopCounters(total, completed, active)) scope.setLocal(name, value);
 }

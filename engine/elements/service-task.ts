@@ -1,39 +1,51 @@
-import { cannotBe, type Operand, toText, typedOperand } from "../expressions/operand.ts";
+import { cannotBe, type Operand, toText } from "../expressions/operand.ts";
 import { limits } from "../limits.ts";
-import type { ServiceTask } from "../model/graph.ts";
-import { throwError } from "../runtime/errors.ts";
+import type { ExternalWork, FlowNode, Implementation, ServiceTask } from "../model/graph.ts";
+import { throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { callPlugin } from "../runtime/listeners.ts";
+import { valueFrom } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { addWait, priorityOf } from "../runtime/waits.ts";
+import { awaitTrigger } from "./catch-event.ts";
 
-export async function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
-  const scope = new Scope(run, token);
-  const { implementation } = task;
-  if (implementation.kind === "external") {
-    const { id } = run.ledger.externalTasks.add({
-      id: run.ports.newId(),
-      ...scope.instance,
-      tokenId: token.id,
-      elementId: task.id,
-      topic: scope.read(implementation.topic, task, toTopic),
-      priority: priorityOf(scope, task, implementation.priority ?? run.model.taskPriority),
-      createdAt: run.ports.now,
-      ...{ workerId: null, lockedUntil: null, retries: null, error: null, errorDetails: null, failedAt: null },
-    });
-    return addWait(token, { id, kind: "external-task", elementId: task.id });
-  }
-  if (implementation.kind === "expression") {
-    const result = scope.evaluate(implementation.expression, task);
-    const name = implementation.resultVariable;
-    if (name) scope.set(name, typedOperand(name, result));
-  } else {
-    const thrown = await callPlugin(scope, task, implementation, "execute");
+export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
+  return perform(new Scope(run, token), task, task.implementation);
+}
+
+/** Does the work of a task, or of an event that sends a message. */
+export async function perform(scope: Scope, node: FlowNode, implementation: Implementation): Promise<void> {
+  const { run, token } = scope;
+  if (implementation.kind === "external") return offer(scope, node, implementation);
+  const { result } = implementation;
+  if (implementation.kind === "plugin") {
+    const thrown = await callPlugin(scope, node, implementation, "execute");
     if (thrown) return throwError(run, token, thrown);
+  } else if (!result) scope.evaluate(implementation.expression, node);
+  else {
+    const value = { ...valueFrom(scope, node, result.name, implementation.expression), transient: result.transient };
+    if (result.local) scope.setOnPath(result.name, value);
+    else scope.set(result.name, value);
   }
-  planLeave(run, token);
+  if ("waits" in node && node.waits) awaitTrigger(run, token);
+  else planLeave(run, token);
+}
+
+function offer(scope: Scope, node: FlowNode, work: ExternalWork): void {
+  const { run, token } = scope;
+  const { id } = run.ledger.externalTasks.add({
+    id: run.ports.newId(),
+    ...scope.instance,
+    tokenId: token.id,
+    elementId: node.id,
+    topic: scope.read(work.topic, node, toTopic),
+    priority: priorityOf(scope, node, work.priority ?? run.modelOf(token).taskPriority),
+    createdAt: run.ports.now,
+    ...{ workerId: null, lockedUntil: null, retries: null, error: null, errorDetails: null, failedAt: null },
+  });
+  addWait(token, { id, kind: "external-task", elementId: node.id });
 }
 
 function toTopic(operand: Operand): string {

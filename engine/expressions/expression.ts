@@ -1,5 +1,5 @@
 import jexl from "jexl";
-import { functions } from "./functions.ts";
+import { functions, takesName } from "./functions.ts";
 import { callMethod, member } from "./members.ts";
 import { type Operand, toBoolean, toText } from "./operand.ts";
 import { operators } from "./operators.ts";
@@ -10,6 +10,13 @@ import { ExpressionError, type Literal, type Syntax, UnknownVariable } from "./s
 export interface Environment {
   resolve(name: string): Operand | undefined;
   verdictOf(step: string): "accepted" | "rejected" | null;
+  /** The rest is there only inside a request. */
+  moment?: { now: Date; timeZone: string };
+  manager?: string | null;
+  /** An open task that this command has seen. */
+  task?(id: string): Operand;
+  /** A plugin's function. Undefined if there is none of that name. */
+  call?(name: string, args: Operand[]): Operand | undefined;
 }
 
 /** One evaluation. jexl turns an error thrown in an argument into a plain one, so the original is kept here. */
@@ -37,7 +44,9 @@ for (const [name, operate] of Object.entries(operators)) {
 define("truth", (_, operand: Operand) => toBoolean(operand));
 define("text", (_, ...parts: Operand[]) => parts.map(toText).join(""));
 define("member", (_, target: Operand, key: Operand) => member(target, key));
-define("method", (_, target: Operand, name: string, ...args: Operand[]) => callMethod(target, name, args));
+define("method", ({ moment }, target: Operand, name: string, ...args: Operand[]) =>
+  callMethod(target, name, args, moment?.timeZone),
+);
 define("variable", (environment, name: string) => {
   const operand = environment.resolve(name);
   if (operand === undefined) throw new UnknownVariable(name);
@@ -45,8 +54,9 @@ define("variable", (environment, name: string) => {
 });
 define("invoke", (environment, name: string, ...args: Operand[]) => {
   const run = functions.get(name);
-  if (!run) throw new ExpressionError(`there is no function "${name}"`);
-  return run(environment, ...args);
+  const result = run ? run(environment, ...args) : environment.call?.(name, args);
+  if (result === undefined) throw new ExpressionError(`there is no function "${name}"`);
+  return result;
 });
 
 /**
@@ -60,9 +70,10 @@ export class Expression {
   #count = 0;
   #compiled?: ReturnType<typeof evaluator.compile>;
 
-  constructor(source: string) {
+  /** `syntax` is given where bindings have replaced parts of what was written. */
+  constructor(source: string, syntax = parse(source)) {
     this.source = source;
-    this.syntax = parse(source);
+    this.syntax = syntax;
   }
 
   /** The text, when there is nothing to evaluate. */
@@ -99,8 +110,11 @@ export class Expression {
         return call("member", syntax.target, syntax.key);
       case "method":
         return call("method", syntax.target, syntax.name, ...syntax.args);
-      case "function":
-        return call("invoke", syntax.name, ...syntax.args);
+      case "function": {
+        const [first, ...rest] = syntax.args;
+        const args = takesName(syntax.name) && first?.kind === "name" ? [first.name, ...rest] : syntax.args;
+        return call("invoke", syntax.name, ...args);
+      }
       case "unary":
         return call(syntax.operator, syntax.operand);
       case "template":

@@ -1,8 +1,76 @@
+import { parseJson } from "../variables/json.ts";
+import { isMap, type Value } from "../variables/value.ts";
 import type { Environment } from "./expression.ts";
-import { type Operand, toText } from "./operand.ts";
+import { cannotBe, Host, type Operand, operandOf, toText } from "./operand.ts";
+import { equals, operators } from "./operators.ts";
+import { ExpressionError } from "./syntax.ts";
 
 type ExpressionFunction = (environment: Environment, ...args: Operand[]) => Operand;
 
+const flowablePrefixes = ["var", "vars", "variables"];
+
+/** The first argument of Flowable's functions on variables is a name, bare or quoted, which may be unset. */
+export const takesName = (name: string) => flowablePrefixes.includes(name.split(":")[0] ?? "") && functions.has(name);
+
+function has(whole: Operand, part: Operand): boolean {
+  if (typeof whole === "string") return whole.includes(toText(part));
+  // Flowable compares numbers of any type by value, and converts nothing else.
+  const isAlike = (item: Value) =>
+    (typeof item === "string") === (typeof part === "string") && typeof item !== "boolean";
+  return Array.isArray(whole) && whole.some((item) => (isAlike(item) ? equals(operandOf(item), part) : item === part));
+}
+
+const onVariable: [string[], (value: Operand, ...args: Operand[]) => Operand][] = [
+  [["get"], (value) => value],
+  [["getOrDefault"], (value, fallback = null) => value ?? fallback],
+  [["exists", "exist"], (value) => value !== null],
+  [["isEmpty", "empty"], (value) => operators.empty(value)],
+  [["isNotEmpty", "notEmpty"], (value) => !operators.empty(value)],
+  [["contains", "containsAll"], (value, ...parts) => value !== null && parts.every((part) => has(value, part))],
+  [["containsAny"], (value, ...parts) => parts.some((part) => has(value, part))],
+  [["equals", "eq"], (value, other = null) => value !== null && equals(value, other)],
+  [["notEquals", "ne"], (value, other = null) => (value === null ? other !== null : !equals(value, other))],
+  [["lowerThan", "lessThan", "lt"], (value, other = null) => operators.lt(value, other)],
+  [
+    ["lowerThanOrEquals", "lessThanOrEquals", "lte"],
+    (value, other = null) => value !== null && operators.le(value, other),
+  ],
+  [["greaterThan", "gt"], (value, other = null) => operators.gt(value, other)],
+  [["greaterThanOrEquals", "gte"], (value, other = null) => value !== null && operators.ge(value, other)],
+  [["base64"], (value) => (value === null ? null : Buffer.from(toText(value)).toString("base64"))],
+];
+
+function now({ moment }: Environment): Date {
+  if (!moment) throw new ExpressionError("the time is not known outside a request");
+  return moment.now;
+}
+
+/** Camunda's `S(...)`. */
+function asJson(_: Environment, operand: Operand = null): Operand {
+  if (Array.isArray(operand) || isMap(operand)) return operand;
+  try {
+    return operandOf(parseJson(toText(operand)));
+  } catch {
+    return cannotBe("JSON", operand);
+  }
+}
+
 export const functions = new Map<string, ExpressionFunction>([
   ["countersign:verdict", (environment, step = null) => environment.verdictOf(toText(step))],
+  ["countersign:manager", ({ manager }) => manager ?? null],
+  ["countersign:list", (_, ...items) => items.map((item) => (item instanceof Host ? cannotBe("a value", item) : item))],
+  ["task:get", (environment, id = null) => environment.task?.(toText(id)) ?? null],
+  ["now", now],
+  ["dateTime", now],
+  ["currentUser", (environment) => environment.resolve("authenticatedUserId") ?? null],
+  ["S", asJson],
+  ["JSON", asJson],
+  ...flowablePrefixes.flatMap((prefix) =>
+    onVariable.flatMap(([names, run]) =>
+      names.map((name): [string, ExpressionFunction] => [
+        `${prefix}:${name}`,
+        (environment, variable = null, ...args) => run(environment.resolve(toText(variable)) ?? null, ...args),
+      ]),
+    ),
+  ),
 ]);

@@ -1,4 +1,6 @@
-import { isMap, type Value, type ValueMap } from "../variables/value.ts";
+import { zoned } from "../time/calendar.ts";
+import { isMap, type Value } from "../variables/value.ts";
+import { anyMethods, dateMethods, listMethods, type Methods, mapMethods, textMethods } from "./methods.ts";
 import { Host, type Operand, operandOf, shown, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
 
@@ -11,66 +13,43 @@ export function member(target: Operand, key: Operand): Operand {
   if (isMap(target)) return operandOf(own(target, toText(key)) ?? null);
   const property = target instanceof Host ? own(target.properties, toText(key)) : undefined;
   if (!property) throw new ExpressionError(`${shown(target)} has no property ${shown(key)}`);
-  return operandOf(property());
+  return read(property);
 }
 
-type Methods<T> = Record<string, (target: T, argument: Operand) => Operand>;
+function read(property: () => Operand): Operand {
+  const value = property();
+  return value instanceof Host ? value : operandOf(value);
+}
 
-/** Java's `equals`, which unlike `==` converts nothing. */
-const same = (left: Value, right: Operand) => typeof left === typeof right && toText(left) === toText(right);
-
-const listMethods: Methods<Value[]> = {
-  size: (list) => BigInt(list.length),
-  isEmpty: (list) => list.length === 0,
-  contains: (list, item) => list.some((each) => same(operandOf(each), item)),
-  get: member,
-};
-
-const mapMethods: Methods<ValueMap> = {
-  size: (map) => BigInt(Object.keys(map).length),
-  isEmpty: (map) => Object.keys(map).length === 0,
-  containsKey: (map, key) => Object.hasOwn(map, toText(key)),
-  get: member,
-};
-
-const textMethods: Methods<string> = {
-  length: (text) => BigInt(text.length),
-  isEmpty: (text) => text === "",
-  contains: (text, part) => text.includes(toText(part)),
-  startsWith: (text, part) => text.startsWith(toText(part)),
-  endsWith: (text, part) => text.endsWith(toText(part)),
-  equalsIgnoreCase: (text, other) => typeof other === "string" && text.toLowerCase() === other.toLowerCase(),
-  concat: (text, more) => text + toText(more),
-  trim: (text) => text.trim(),
-  toLowerCase: (text) => text.toLowerCase(),
-  toUpperCase: (text) => text.toUpperCase(),
-};
-
-/** Any other method on a plain name is a call to a Java bean. */
-export const valueMethodNames = new Set([
-  "equals",
-  "toString",
-  ...[listMethods, mapMethods, textMethods].flatMap(Object.keys),
-]);
-
-export function callMethod(target: Operand, name: string, args: Operand[]): Operand {
+export function callMethod(target: Operand, name: string, args: Operand[], timeZone = "UTC"): Operand {
   if (target === null) return null;
-  const result = resultOf(target, name, args);
+  const result = target instanceof Host ? hostResult(target, name, args) : valueResult(target, name, args, timeZone);
   if (result === undefined) throw new ExpressionError(`${shown(target)} has no method "${name}"`);
   return result;
 }
 
-function resultOf(target: Operand, name: string, args: Operand[]): Operand | undefined {
-  if (target instanceof Host) {
-    const method = own(target.methods, name);
-    if (method) return method(...args) ?? null;
-    const getter = name.startsWith("get") && own(target.properties, name.charAt(3).toLowerCase() + name.slice(4));
-    return getter ? operandOf(getter()) : undefined;
-  }
-  const [argument = null] = args;
-  if (name === "equals") return same(target, argument);
-  if (name === "toString") return toText(target);
-  if (Array.isArray(target)) return own(listMethods, name)?.(target, argument);
-  if (isMap(target)) return own(mapMethods, name)?.(target, argument);
-  return typeof target === "string" ? own(textMethods, name)?.(target, argument) : undefined;
+/** The property that `getTotal` or `isPaid` reads. */
+export function propertyOfGetter(method: string): string | undefined {
+  const [, first, rest = ""] = /^(?:get|is)(\p{Lu})(.*)$/u.exec(method) ?? [];
+  return first && first.toLowerCase() + rest;
+}
+
+function hostResult(target: Host, name: string, args: Operand[]): Operand | undefined {
+  const method = own(target.methods, name);
+  if (method) return method(...args) ?? null;
+  const getter = own(target.properties, propertyOfGetter(name) ?? "");
+  return getter && read(getter);
+}
+
+function valueResult(target: Value, name: string, [first = null, second = null]: Operand[], timeZone: string) {
+  const call = <T>(methods: Methods<T>, value: T) => own(methods, name)?.(value, first, second);
+  let result: Operand | undefined;
+  if (Array.isArray(target)) result = call(listMethods, target);
+  else if (isMap(target)) result = call(mapMethods, target);
+  else if (typeof target === "string") result = call(textMethods, target);
+  else if (target instanceof Date) result = call(dateMethods, zoned(target, timeZone));
+  if (result === undefined) result = call(anyMethods, target);
+  // A Java object arrives as JSON, and models still call its getters.
+  const property = result === undefined && isMap(target) ? propertyOfGetter(name) : undefined;
+  return property ? member(target, property) : result;
 }

@@ -4,7 +4,7 @@ import { ExpressionError } from "./syntax.ts";
 
 /** An engine object such as `execution`. An expression reaches only what is listed here. */
 export class Host {
-  readonly properties: Record<string, () => Value>;
+  readonly properties: Record<string, () => Operand>;
   readonly methods: Record<string, (...args: Operand[]) => Operand | undefined>;
 
   constructor(properties: Host["properties"], methods: Host["methods"]) {

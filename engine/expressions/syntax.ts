@@ -37,6 +37,28 @@ export function childrenOf(syntax: Syntax): Syntax[] {
   }
 }
 
+/** A copy with `change` applied to each child. */
+export function withChildren(syntax: Syntax, change: (child: Syntax) => Syntax): Syntax {
+  switch (syntax.kind) {
+    case "member":
+      return { ...syntax, target: change(syntax.target), key: change(syntax.key) };
+    case "method":
+      return { ...syntax, target: change(syntax.target), args: syntax.args.map(change) };
+    case "function":
+      return { ...syntax, args: syntax.args.map(change) };
+    case "unary":
+      return { ...syntax, operand: change(syntax.operand) };
+    case "binary":
+      return { ...syntax, left: change(syntax.left), right: change(syntax.right) };
+    case "choice":
+      return { ...syntax, test: change(syntax.test), ifTrue: change(syntax.ifTrue), ifFalse: change(syntax.ifFalse) };
+    case "template":
+      return { ...syntax, parts: syntax.parts.map(change) };
+    default:
+      return syntax;
+  }
+}
+
 export function descendantsOf(syntax: Syntax): Syntax[] {
   return [syntax, ...childrenOf(syntax).flatMap(descendantsOf)];
 }

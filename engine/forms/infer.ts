@@ -1,13 +1,6 @@
 import { readsVerdict } from "../model/expressions-of.ts";
-import {
-  conditionsAfter,
-  type FlowNode,
-  type ProcessModel,
-  reachable,
-  type StartEvent,
-  type UserTask,
-  userTasksOf,
-} from "../model/graph.ts";
+import { type FlowNode, type ProcessModel, type StartEvent, type UserTask, userTasksOf } from "../model/graph.ts";
+import { conditionsAfter, reachable } from "../model/paths.ts";
 import type { Registry } from "../plugins.ts";
 import type { Field } from "./field.ts";
 import { fieldsFor, needsValue } from "./inferred-field.ts";
@@ -31,11 +24,11 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
   const automatic = new Set([...namesSetByModel(model, registry), ...reserved]);
   const declared = new Set([start, ...tasks].flatMap(editableNames));
   const asked = new Map(
-    tasks.map((task) => [task, questionsFor(task, tasks).filter(({ name }) => !automatic.has(name))]),
+    tasks.map((task) => [task, questionsFor(model, task, tasks).filter(({ name }) => !automatic.has(name))]),
   );
   const formless = new Map<FlowNode, Field[]>([...asked].filter(([task]) => !task.countersign && !task.form.length));
   const isAnswer = (field: Field) =>
-    outcomeOf(field) !== undefined || !(declared.has(field.name) || isFact(field.name, start, reads, formless));
+    outcomeOf(field) !== undefined || !(declared.has(field.name) || isFact(field.name, model, start, reads, formless));
 
   for (const [task, questions] of asked) {
     // An approver's yes or no is never left to the requester, even where the step's form forgets to ask for it.
@@ -46,7 +39,7 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
       ({ name, editable }) => editable && questions.some((question) => question.name === name),
     );
     const outcomes = [...own, ...answers].flatMap((field) => outcomeOf(field) ?? []);
-    const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(task));
+    const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(model, task));
     task.outcome = outcomes.length === 1 && !routedByVerdict ? outcomes[0] : undefined;
     // The buttons, or the verdict, give the outcome. A voter sets nothing that the step does not declare.
     const isButton = ({ name }: Field) => name === task.outcome?.variable || (task.countersign && name === "approved");
@@ -67,9 +60,9 @@ function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
   return { ...field, required, editable: field.editable && !reserved.has(field.name) };
 }
 
-function questionsFor(task: UserTask, tasks: UserTask[]): Field[] {
+function questionsFor(model: ProcessModel, task: UserTask, tasks: UserTask[]): Field[] {
   const completion = task.countersign ? [] : (task.multiInstance?.completionCondition ?? []);
-  const conditions = [completion, conditionsAfter(task)].flat();
+  const conditions = [completion, conditionsAfter(model, task)].flat();
   const fields = fieldsFor(conditions.flatMap((expression) => readsIn({ expression, role: "condition", node: task })));
   // After a join, one condition holds the answers of several steps.
   const isAnothers = (field: Field) =>
@@ -77,11 +70,17 @@ function questionsFor(task: UserTask, tasks: UserTask[]): Field[] {
   return fields.length > 1 ? fields.filter((field) => !isAnothers(field)) : fields;
 }
 
-function isFact(name: string, start: StartEvent, allReads: Read[], asked: Map<FlowNode, Field[]>): boolean {
+function isFact(
+  name: string,
+  model: ProcessModel,
+  start: StartEvent,
+  allReads: Read[],
+  asked: Map<FlowNode, Field[]>,
+): boolean {
   const reads = allReads.filter((read) => read.name === name);
   if (reads.some(({ use, path }) => path.length || !["boolean", "equals", "presence", "text"].includes(use)))
     return true;
   const answers = (node: FlowNode) => asked.get(node)?.some((field) => field.name === name);
-  const beforeAnyAnswer = reachable(start, (node) => !answers(node));
+  const beforeAnyAnswer = reachable(model, start, (node) => !answers(node));
   return reads.some(({ node }) => !node || (beforeAnyAnswer.has(node) && !answers(node)));
 }

@@ -1,7 +1,8 @@
+import { takesName } from "../expressions/functions.ts";
 import { childrenOf, descendantsOf, type Literal, type Syntax } from "../expressions/syntax.ts";
 import { builtInNames, expressionsOf, type Placed, type Role } from "../model/expressions-of.ts";
 import type { FlowNode, ProcessModel } from "../model/graph.ts";
-import { beanOf } from "../model/unbound.ts";
+import { expressionsIn } from "../model/mappings.ts";
 
 /** What an expression takes a variable for. `equals` is a test against a literal; `presence` is `empty` or `== null`. */
 export type Use = "people" | "person" | "list" | "number" | "date" | "boolean" | "equals" | "text" | "presence" | "any";
@@ -15,7 +16,7 @@ export interface Read {
   node?: FlowNode;
 }
 
-const useOfRole: Record<Role, Use> = {
+const useOfRole: Record<Exclude<Role, "optional" | "inner">, Use> = {
   condition: "boolean",
   collection: "list",
   assignee: "person",
@@ -33,22 +34,42 @@ export function readsOf(model: ProcessModel): Read[] {
 }
 
 export function readsIn({ expression, role, node }: Placed): Read[] {
+  // Nobody is asked for these: a requester who could set what a skipExpression reads could skip their approvers.
+  if (role === "optional" || role === "inner") return [];
   const use = role === "collection" && node && listsPeople(node) ? "people" : useOfRole[role];
   // A collection may be given as a variable's bare name.
   const bare = role === "collection" ? expression.fixedText : undefined;
   const reads = classify(bare ? { kind: "name", name: bare } : expression.syntax, use);
-  const loop = node?.multiInstance;
-  const locals = loop ? [loop.elementVariable, loop.indexVariable, ...counters] : [];
+  const locals = localsAt(node);
   return reads
     .filter(({ name }) => !builtInNames.has(name) && !locals.includes(name))
     .map((read) => ({ ...read, node }));
 }
 
-function listsPeople(node: FlowNode): boolean {
+/** The names that the engine or the model sets on entering a node or what encloses it. */
+function localsAt(node: FlowNode | undefined): (string | undefined)[] {
+  if (!node) return [];
+  const loop = node.multiInstance;
+  return [
+    ...(loop ? [loop.elementVariable, loop.indexVariable, ...counters] : []),
+    ...node.inputs
+      .filter(({ name, value }) => !expressionsIn(value).some((each) => mentions(each.syntax, name)))
+      .map(({ name }) => name),
+    ...(node.type === "subProcess" ? node.data.keys() : []),
+    ...(node.type === "complexGateway" ? ["activationCount"] : []),
+    ...localsAt(node.parent),
+  ];
+}
+
+const mentions = (syntax: Syntax, name: string) =>
+  descendantsOf(syntax).some((part) => part.kind === "name" && part.name === name);
+
+function listsPeople(node: FlowNode, item = node.multiInstance?.elementVariable): boolean {
+  if (node.type === "subProcess") return node.children.some((child) => item && listsPeople(child, item));
   if (node.type !== "userTask") return false;
   const takers = [node.assignee ?? [], node.candidateUsers].flat();
   if (!takers.length) return Boolean(node.countersign) && !node.candidateGroups.length;
-  return takers.some(({ syntax }) => syntax.kind === "name" && syntax.name === node.multiInstance?.elementVariable);
+  return takers.some(({ syntax }) => syntax.kind === "name" && syntax.name === item);
 }
 
 function classify(syntax: Syntax, use: Use, literal?: Literal): Read[] {
@@ -68,12 +89,12 @@ function classify(syntax: Syntax, use: Use, literal?: Literal): Read[] {
       return reads.map((read) => ({ ...read, path: [...read.path, key] }));
     }
     case "method": {
-      const target = beanOf(syntax) ? [] : classify(syntax.target, syntax.name === "size" ? "list" : "any");
+      const target = classify(syntax.target, syntax.name === "size" ? "list" : "any");
       return [...target, ...all(syntax.args, "any")];
     }
     case "function":
       // The first argument of Flowable's `variables:` functions is a name, and may be unset.
-      return all(/^var(s|iables)?:/.test(syntax.name) ? syntax.args.slice(1) : syntax.args, "any");
+      return all(takesName(syntax.name) ? syntax.args.slice(1) : syntax.args, "any");
     case "unary":
       return classify(
         syntax.operand,

@@ -1,27 +1,36 @@
 import { listenersOf, syntaxOf } from "../model/expressions-of.ts";
-import { conditionsAfter, isExternal, type ProcessModel, reachable, userTasksOf } from "../model/graph.ts";
+import {
+  type FlowNode,
+  implementationOf,
+  isExternal,
+  type ProcessModel,
+  triggerOf,
+  userTasksOf,
+} from "../model/graph.ts";
+import { conditionsAfter, reachable } from "../model/paths.ts";
 import type { Registry } from "../plugins.ts";
 import { counters, type Read, readsIn, readsOf } from "./reads.ts";
 
+/** Skipping works only while the first of these that is a boolean is true. */
+export const skipSwitches = ["_ACTIVITI_SKIP_EXPRESSION_ENABLED", "_FLOWABLE_SKIP_EXPRESSION_ENABLED"];
+
 /** Names that no person may ever set, whatever a form declares. */
 export function reservedNames(model: ProcessModel): Set<string> {
-  return new Set(["nextSeqId", "loopCounter", ...counters, model.start?.initiator ?? "initiator"]);
+  return new Set(["nextSeqId", "loopCounter", ...counters, ...skipSwitches, model.start?.initiator ?? "initiator"]);
 }
 
 /** Variables that the engine, a policy or a listener sets. */
 export function namesSetByModel(model: ProcessModel, registry: Registry): Set<string> {
-  const names = new Set([model.start?.initiator ?? "initiator"]);
+  const names = new Set([
+    model.start?.initiator ?? "initiator",
+    ...[...model.data].filter(([, { value }]) => value !== null).map(([name]) => name),
+  ]);
   if (userTasksOf(model).some((task) => task.countersign)) names.add("nextSeqId");
   for (const listener of listenersOf(model)) {
     if (listener.kind === "plugin")
       for (const name of registry.listeners.get(listener.name)?.sets ?? []) names.add(name);
   }
-  for (const node of model.nodes.values()) {
-    const result =
-      node.type === "serviceTask" && node.implementation.kind === "expression" ? node.implementation : undefined;
-    const error = node.type === "boundaryEvent" && node.trigger.kind === "error" ? node.trigger : undefined;
-    for (const name of [result?.resultVariable, error?.codeVariable, error?.messageVariable]) if (name) names.add(name);
-  }
+  for (const name of [...model.nodes.values()].flatMap(namesSetAt)) if (name) names.add(name);
   for (const name of workersResults(model)) names.add(name);
   for (const syntax of syntaxOf(model)) {
     const [name] = syntax.kind === "method" && /^setVariable(Local)?$/.test(syntax.name) ? syntax.args : [];
@@ -30,18 +39,49 @@ export function namesSetByModel(model: ProcessModel, registry: Registry): Set<st
   return names;
 }
 
-/**
- * An outside worker can set anything, and the model does not say what. A variable that is read only behind such a task
- * is taken to be its result, so that no requester is asked for their own credit score.
- */
+function namesSetAt(node: FlowNode): (string | undefined)[] {
+  const work = implementationOf(node);
+  const trigger = triggerOf(node);
+  const targets = [
+    ...(node.type === "callActivity"
+      ? [node.idVariable, ...node.outs.map((out) => (out.kind === "all" ? undefined : out.target))]
+      : []),
+    ...(node.type === "userTask" ? [node.idVariable] : []),
+    ...(node.multiInstance?.aggregations.map(({ target }) => target) ?? []),
+  ];
+  return [
+    work?.kind === "external" ? undefined : work?.result?.name,
+    ...(trigger?.kind === "error" || trigger?.kind === "escalation"
+      ? [trigger.codeVariable, trigger.messageVariable]
+      : []),
+    ...node.outputs.map(({ name }) => name),
+    ...targets.map((target) => target?.fixedText),
+  ];
+}
+
+/** A worker, a message or a called process can set anything, and the model does not say what. */
+function setsAnything(node: FlowNode): boolean {
+  const kind = node.type === "startEvent" && !node.parent ? undefined : triggerOf(node)?.kind;
+  const isThrow = node.type === "endEvent" || node.type === "intermediateThrowEvent";
+  const passesAllBack = node.type === "callActivity" && node.outs.some((out) => out.kind === "all");
+  return (
+    isExternal(node) ||
+    node.type === "receiveTask" ||
+    passesAllBack ||
+    (!isThrow && (kind === "message" || kind === "signal"))
+  );
+}
+
+/** A variable that is read only behind such an element is taken to come from it, so nobody is asked for their own credit score. */
 function workersResults(model: ProcessModel): string[] {
-  if (!model.start || ![...model.nodes.values()].some(isExternal)) return [];
-  const ahead = reachable(model.start, (node) => !isExternal(node));
-  const isAhead = ({ node, use }: Read) => !node || (ahead.has(node) && !(isExternal(node) && use !== "list"));
+  if (!model.start || ![...model.nodes.values()].some(setsAnything)) return [];
+  const ahead = reachable(model, model.start, (node) => !setsAnything(node));
+  const isAhead = ({ node, use }: Read) =>
+    !node || (ahead.has(node) && !(setsAnything(node) && use !== "list" && use !== "any"));
   const reads = readsOf(model);
   const asked = new Set(
     userTasksOf(model)
-      .flatMap(conditionsAfter)
+      .flatMap((task) => conditionsAfter(model, task))
       .flatMap((expression) => readsIn({ expression, role: "condition" }))
       .map(({ name }) => name),
   );

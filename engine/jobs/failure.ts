@@ -14,7 +14,7 @@ export const mostDetails = 100_000;
 
 export function retryCycleOf(run: Run, job: Job): RetryCycle {
   const token = run.tokens.get(job.tokenId ?? "");
-  const node = run.nodeOf({ elementId: job.elementId ?? "" });
+  const node = run.nodeOf(token, job.elementId ?? "");
   const { retryCycle } = node.id === token.elementId ? asyncOf(run, token) : node.async;
   try {
     if (retryCycle) return new Scope(run, token).read(retryCycle, node, toRetryCycle);
@@ -22,7 +22,7 @@ export function retryCycleOf(run: Run, job: Job): RetryCycle {
     // The job's own error is the one to report, so a cycle that cannot be read gives way to the default.
     if (!isRefusal(error)) throw error;
   }
-  return { waits: [run.model.dialect.retryWait] };
+  return { waits: [run.modelOf(token).dialect.retryWait] };
 }
 
 /** The job after one more failed attempt. */

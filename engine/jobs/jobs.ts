@@ -7,6 +7,7 @@ import type { Parts } from "../parts.ts";
 import { isRefusal, Refusal } from "../refusal.ts";
 import { type Alongside, isWithin, type Runner } from "../runner.ts";
 import { continueFrom } from "../runtime/continuation.ts";
+import { fromNamed } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { shareProcessLock } from "../store/definitions.ts";
 import * as store from "../store/jobs.ts";
@@ -50,6 +51,19 @@ export class Jobs {
     }
   }
 
+  /** Does the jobs that a command has just made and leased for itself. It has committed, so nothing here can fail it. */
+  async attemptLeased(ids: string[]): Promise<void> {
+    const { sql, onError } = this.#parts;
+    try {
+      for (const id of ids) {
+        const job = await store.find(sql, id);
+        if (job) await this.attempt(job);
+      }
+    } catch (error) {
+      onError(error, "A signal could not be delivered; a worker does it when its lease ends");
+    }
+  }
+
   /** Does a job now, due or not. A failure counts as an attempt, and is thrown too. */
   async execute({ jobId, actor }: { jobId: string; actor?: Actor }): Promise<void> {
     const job = await this.#find(jobId, actor);
@@ -71,7 +85,7 @@ export class Jobs {
     else {
       await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
         if (!(await store.find(connection, jobId))) throw noSuchJob();
-        run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries });
+        run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries }, job);
       });
     }
     wakeups.announce(jobsChannel);
@@ -112,6 +126,13 @@ export class Jobs {
       if (next) wakeups.announce(jobsChannel);
       return;
     }
+    if (job.kind === "event") {
+      await this.#runner.create({ definitionId }, { jobId, guards: finish }, (run) => {
+        run.hops = job.data.hops;
+        return start(run, { at: elementId ?? undefined, typed: fromNamed(job.data.values) });
+      });
+      return;
+    }
     // These span many transactions, and are safe to repeat.
     if (job.kind === "suspension") await this.#definitions.setSuspended({ definitionId, ...job.data });
     else await this.#definitions.cancelRequests(definitionId);
@@ -146,7 +167,7 @@ export class Jobs {
         const record = async (run: Run, current: store.StoredJob) => {
           const after = failed(current, error, retryCycleOf(run, current), run.ports);
           if (current.retries && !after.retries)
-            run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id });
+            run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id }, job);
           return after;
         };
         await this.#inRequest(job, job.rootId, record, (connection, after) => [store.writeFailure(connection, after)]);

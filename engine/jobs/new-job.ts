@@ -1,8 +1,8 @@
 import { v7 as newId } from "uuid";
-import type { Job, JobBody } from "../runtime/records.ts";
+import type { Job, JobBody, Timeout } from "../runtime/records.ts";
 import type { Occurrence } from "../time/schedule.ts";
 
-const defaultAttempts = 3;
+export const defaultAttempts = 3;
 
 type Placing = Pick<Job, "definitionId" | "dueAt"> &
   Partial<Pick<Job, "instanceId" | "tokenId" | "elementId" | "priority">>;
@@ -18,8 +18,8 @@ export function newJob(body: JobBody, now: Date, placing: Placing): Job {
   };
 }
 
-export function timerBody(kind: "timer" | "start-timer", { dueAt, cycle }: Occurrence): JobBody {
-  return { kind, data: { planned: dueAt.toISOString(), cycle } };
+export function timerBody(kind: "timer" | "start-timer", { dueAt, cycle }: Occurrence, timeout?: Timeout): JobBody {
+  return { kind, data: { planned: dueAt.toISOString(), cycle, timeout } };
 }
 
 export function occurrenceOf({ data }: Extract<JobBody, { kind: "timer" | "start-timer" }>): Occurrence {

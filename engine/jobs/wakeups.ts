@@ -6,10 +6,13 @@ export const jobsChannel = "jobs";
 export const everyChannel = "*";
 export const topicChannel = (topic: string) => `topic ${topic}`;
 
-export function channelsFor({ jobs, externalTasks }: Changes, resumed: boolean): string[] {
+export function channelsFor({ jobs, externalTasks, broadcasts }: Changes, resumed: boolean): string[] {
   if (resumed) return [everyChannel];
   return [
-    ...new Set([...(jobs.length ? [jobsChannel] : []), ...externalTasks.map(({ topic }) => topicChannel(topic))]),
+    ...new Set([
+      ...(jobs.length || broadcasts.length ? [jobsChannel] : []),
+      ...externalTasks.map(({ topic }) => topicChannel(topic)),
+    ]),
   ];
 }
 

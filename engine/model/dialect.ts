@@ -1,44 +1,51 @@
 import { namespaces } from "./namespaces.ts";
 import { descendants, type XmlElement } from "./xml.ts";
 
-/** Only what the peers disagree on. */
-export interface Dialect {
-  /** Whether a new task's `assignment` listeners run before its `create` listeners. */
-  assignmentBeforeCreate: boolean;
-  /** Whether an element's flows are chosen before its `end` listeners run. */
-  flowsBeforeEndListeners: boolean;
-  /** Whether `async` on a multi-instance activity holds each instance, and not the whole. */
-  asyncHoldsEachInstance: boolean;
-  /** The wait between a job's attempts, where the model gives none. */
-  retryWait: string;
-  /** Whether a BPMN error that nothing catches ends its path quietly, instead of failing the call. */
-  uncaughtErrorEndsPath: boolean;
-}
+const columns = ["flowable", "camunda", "countersign"] as const;
 
-const flowable: Dialect = {
-  assignmentBeforeCreate: true,
-  flowsBeforeEndListeners: false,
-  asyncHoldsEachInstance: true,
-  retryWait: "PT10S",
-  uncaughtErrorEndsPath: false,
+/** Only what the peers disagree on: Flowable's way (Activiti's too), Camunda's, and ours. docs/bpmn.md explains each row. */
+const table = {
+  // Order of work
+  finishesOnePathFirst: [false, true, false],
+  assignmentBeforeCreate: [true, false, true],
+  flowsBeforeEndListeners: [false, true, false],
+  // Multi-instance
+  asyncHoldsEachInstance: [true, false, true],
+  listenersOnLoopAsWhole: [true, false, true],
+  completionSeesInstance: [false, true, false],
+  // Gateways
+  inclusiveJoinFiresWhenFull: [false, true, true],
+  // Events
+  uncaughtErrorEndsPath: [false, true, false],
+  outMappingsOnThrow: [false, true, false],
+  eventSubProcessesStopWithMainPath: [true, false, false],
+  escalationSubProcessInterrupts: [false, true, true],
+  compensationWaits: [false, true, true],
+  // Jobs
+  retryWait: ["PT10S", "PT0S", "PT10S"],
+  // Deployment
+  refusesRivalCatches: [false, true, true],
+  refusesUnguardedChoices: [false, true, false],
+} satisfies Record<string, [boolean, boolean, boolean] | [string, string, string]>;
+
+export type Dialect = { [Row in keyof typeof table]: (typeof table)[Row][0] extends boolean ? boolean : string } & {
+  name: (typeof columns)[number];
 };
 
-const dialects = {
-  flowable,
-  camunda: {
-    assignmentBeforeCreate: false,
-    flowsBeforeEndListeners: true,
-    asyncHoldsEachInstance: false,
-    retryWait: "PT0S",
-    uncaughtErrorEndsPath: true,
-  },
-  countersign: flowable,
-} satisfies Record<string, Dialect>;
+function column(name: Dialect["name"]): Dialect {
+  const rows = Object.entries(table).map(([row, values]) => [row, values[columns.indexOf(name)]]);
+  return { ...Object.fromEntries(rows), name };
+}
 
-export function dialectOf(process: XmlElement): Dialect {
+/** By the vendor namespaces that the process uses or, if it uses none, that its file declares. */
+export function dialectOf(root: XmlElement, process: XmlElement): Dialect {
   const elements = [process, ...descendants(process)];
-  const used = new Set(elements.flatMap((element) => [element, ...element.attributes]).map(({ uri }) => uri));
-  if (used.has(namespaces.flowable)) return dialects.flowable;
-  if (used.has(namespaces.camunda)) return dialects.camunda;
-  return used.has(namespaces.activiti) ? dialects.flowable : dialects.countersign;
+  const used = elements.flatMap((element) => [element, ...element.attributes]).map(({ uri }) => uri);
+  const declared = root.declares.includes(namespaces.countersign) ? [] : [...root.declares, ...process.declares];
+  for (const uris of [new Set(used), new Set(declared)]) {
+    if (uris.has(namespaces.flowable)) return column("flowable");
+    if (uris.has(namespaces.camunda)) return column("camunda");
+    if (uris.has(namespaces.activiti)) return column("flowable");
+  }
+  return column("countersign");
 }

@@ -1,9 +1,12 @@
-import type { Expression } from "../expressions/expression.ts";
+import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
-import type { FlowNode, Listener, ProcessModel } from "./graph.ts";
+import { type FlowNode, implementationOf, type Listener, type ProcessModel, triggerOf } from "./graph.ts";
+import { expressionsIn, type Passing } from "./mappings.ts";
 
 /** What the model does with an expression's value. */
-export type Role = "condition" | "collection" | "assignee" | "candidates" | "number" | "date" | "text" | "other";
+export type Role =
+  /** `optional` may read what is not set; `inner` reads the variables of a called process. */
+  "optional" | "inner" | "condition" | "collection" | "assignee" | "candidates" | "number" | "date" | "text" | "other";
 
 export interface Placed {
   expression: Expression;
@@ -16,9 +19,9 @@ function listenersAt(node: FlowNode): Listener[] {
   return [
     ...node.executionListeners,
     // A service task's own code is named, and bound, as a listener's is.
-    ...(node.type === "serviceTask" && node.implementation.kind !== "external"
-      ? [{ event: "execute", ...node.implementation }]
-      : []),
+    ...[implementationOf(node) ?? []]
+      .flat()
+      .flatMap((code) => (code.kind === "external" ? [] : { event: "execute", ...code })),
     ...(node.type === "userTask" ? node.taskListeners : []),
     ...node.outgoing.flatMap((flow) => flow.executionListeners),
   ];
@@ -55,11 +58,24 @@ export function expressionsOf(model: ProcessModel): Placed[] {
     add(node, "date", task?.dueDate);
     add(node, "date", task?.followUpDate);
     add(node, "number", task?.priority, node.jobPriority);
-    if ("trigger" in node && node.trigger?.kind === "timer")
-      add(node, "other", node.trigger.when, node.trigger.endDate);
-    if (node.type === "serviceTask" && node.implementation.kind === "external") {
-      add(node, "other", node.implementation.topic);
-      add(node, "number", node.implementation.priority);
+    add(node, "optional", task?.description, task?.formKey, node.skip, ...node.outgoing.map((flow) => flow.skip));
+    add(node, "condition", loop?.standard?.condition, node.type === "complexGateway" ? node.activation : undefined);
+    add(node, "other", ...[...node.inputs, ...node.outputs].flatMap(({ value }) => expressionsIn(value)));
+    const trigger = triggerOf(node);
+    if (trigger?.kind === "timer") add(node, "other", trigger.when, trigger.endDate);
+    if (trigger?.kind === "message" || trigger?.kind === "signal") add(node, "other", trigger.name);
+    if (trigger?.kind === "signal") add(node, "other", ...sourcesOf(trigger.payload));
+    if (trigger?.kind === "conditional")
+      add(node, node.type === "startEvent" && !node.parent ? "condition" : "optional", trigger.condition);
+    const work = implementationOf(node);
+    if (work?.kind === "external") {
+      add(node, "other", work.topic);
+      add(node, "number", work.priority);
+      add(node, "optional", ...work.errors.map(({ condition }) => condition));
+    }
+    if (node.type === "callActivity") {
+      add(node, "other", node.called, node.businessKey, ...sourcesOf(node.ins));
+      add(node, "inner", ...sourcesOf(node.outs));
     }
     if (!task?.countersign) add(node, "condition", loop?.completionCondition);
     add(node, "condition", ...node.outgoing.map((flow) => flow.condition));
@@ -68,18 +84,19 @@ export function expressionsOf(model: ProcessModel): Placed[] {
   return placed;
 }
 
+function sourcesOf(passings: Passing[]): Expression[] {
+  return passings.flatMap((passing) => {
+    if (passing.kind === "variable") return new Expression(passing.source, { kind: "name", name: passing.source });
+    return passing.kind === "expression" ? passing.source : [];
+  });
+}
+
 export function syntaxOf(model: ProcessModel): Syntax[] {
   return expressionsOf(model).flatMap(({ expression }) => descendantsOf(expression.syntax));
 }
 
 /** Names that the engine itself gives a meaning in expressions. */
-export const builtInNames = new Set(["execution", "task", "authenticatedUserId", "currentTenantId"]);
-
-/** The plain name that a chain such as `a.b.c` starts from. */
-export function rootName(syntax: Syntax): string | undefined {
-  if (syntax.kind === "name") return syntax.name;
-  return syntax.kind === "member" ? rootName(syntax.target) : undefined;
-}
+export const builtInNames = new Set(["execution", "task", "externalTask", "authenticatedUserId", "currentTenantId"]);
 
 /** Whether any of the conditions looks at a policy's verdict. */
 export function readsVerdict(conditions: Expression[]): boolean {

@@ -11,6 +11,9 @@ export type FindingRule =
   | "unsupported"
   | "broken-reference"
   | "start-event"
+  | "invalid-structure"
+  | "last-vote-decides"
+  | "impossible-verdict"
   | "invalid-expression"
   | "invalid-condition"
   | "invalid-attribute"
@@ -37,4 +40,13 @@ export function findingAt(
 ): Finding {
   const { id = null, line } = element;
   return { rule, severity, elementId: id, line, subject, message: `Line ${line}${id ? `, "${id}"` : ""}: ${message}` };
+}
+
+/** Why a model cannot run as it is drawn. */
+export function flaw(
+  element: { id?: string; line: number },
+  message: string,
+  rule: FindingRule = "invalid-structure",
+): Finding {
+  return findingAt(element, { rule, severity: "error", subject: message, message });
 }

@@ -1,8 +1,11 @@
 import type { Rule } from "../countersign/rule.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
+import type { TypedValue } from "../variables/value.ts";
+import type { HostCode } from "./bindings.ts";
 import type { Dialect } from "./dialect.ts";
-import type { Trigger } from "./triggers.ts";
+import type { Aggregation, Parameter, Passing } from "./mappings.ts";
+import type { Message, Timer, Trigger } from "./triggers.ts";
 
 export interface Element {
   id: string;
@@ -11,16 +14,18 @@ export interface Element {
   executionListeners: Listener[];
 }
 
-export type Listener = { event: string } & (
-  | { kind: "plugin"; name: string; fields: Map<string, Expression> }
-  | { kind: "expression"; expression: Expression }
-  | { kind: "policy" }
-);
+export type Code =
+  { kind: "plugin"; name: string; fields: Map<string, Expression> } | { kind: "expression"; expression: Expression };
+
+/** A task listener on `timeout` has a `timer`. */
+export type Listener = { event: string; timer?: Timer } & (Code | { kind: "policy" });
 
 export interface SequenceFlow extends Element {
   source: FlowNode;
   target: FlowNode;
   condition?: Expression;
+  /** Replaces the condition while skipping is switched on. */
+  skip?: Expression;
 }
 
 /** Where a token stops, so that a job takes it further in a transaction of its own. */
@@ -42,10 +47,15 @@ export interface MultiInstance {
   elementVariable?: string;
   indexVariable: string;
   completionCondition?: Expression;
+  aggregations: Aggregation[];
+  /** Set for a standard loop, which runs as a sequential one whose length is not known ahead. */
+  standard?: { condition?: Expression; testBefore: boolean; maximum?: number };
 }
 
 interface Node<Type extends string> extends Element {
   type: Type;
+  /** Absent directly in the process. */
+  parent?: SubProcess;
   documentation?: string;
   incoming: SequenceFlow[];
   /** In file order, which decides between an exclusive gateway's true flows. */
@@ -55,15 +65,36 @@ interface Node<Type extends string> extends Element {
   boundaries: BoundaryEvent[];
   async: Async;
   jobPriority?: Expression;
+  skip?: Expression;
+  inputs: Parameter[];
+  outputs: Parameter[];
+  isForCompensation: boolean;
+  /** The activity that undoes this one. */
+  compensation?: FlowNode;
+}
+
+/** What a process and a subprocess share. */
+export interface Container {
+  children: FlowNode[];
+  /** Data objects, which are set as variables on entry. */
+  data: Map<string, TypedValue>;
 }
 
 export interface StartEvent extends Node<"startEvent"> {
   trigger?: Trigger;
+  /** Of an event subprocess. */
+  interrupting: boolean;
   initiator?: string;
   form: Field[];
 }
 
-export interface EndEvent extends Node<"endEvent"> {
+export interface ThrowEvent<Type extends string> extends Node<Type> {
+  trigger?: Trigger;
+  /** What sends its message. */
+  implementation?: Implementation;
+}
+
+export interface EndEvent extends ThrowEvent<"endEvent"> {
   outcome?: "approved" | "rejected" | "completed";
 }
 
@@ -74,17 +105,50 @@ export interface CatchEvent extends Node<"intermediateCatchEvent"> {
 export interface BoundaryEvent extends Node<"boundaryEvent"> {
   trigger: Trigger;
   interrupting: boolean;
+  attachedTo?: FlowNode;
 }
 
-export type Implementation =
-  | { kind: "external"; topic: Expression; priority?: Expression }
-  | { kind: "expression"; expression: Expression; resultVariable?: string }
-  | { kind: "plugin"; name: string; fields: Map<string, Expression> };
+export interface ReceiveTask extends Node<"receiveTask"> {
+  trigger?: Message;
+}
 
-export interface ServiceTask extends Node<"serviceTask"> {
-  implementation: Implementation;
-  /** The model's own `property` extensions, which an outside worker can ask for. */
+export interface ExternalWork {
+  kind: "external";
+  topic: Expression;
+  priority?: Expression;
+  /** The first of these that holds turns the worker's answer into a BPMN error. */
+  errors: { condition: Expression; code: string; message?: Expression }[];
+  /** The model's own `property` extensions, which a worker can ask for. */
   properties: Map<string, string>;
+}
+
+export type Implementation = ExternalWork | (Code & { result?: { name: string; local: boolean; transient: boolean } });
+
+export interface ServiceTask extends Node<"serviceTask" | "sendTask" | "scriptTask" | "businessRuleTask"> {
+  implementation: Implementation;
+  /** Whether it waits for a trigger after its code has run. */
+  waits: boolean;
+}
+
+export interface SubProcess extends Node<"subProcess">, Container {
+  isTransaction: boolean;
+  triggeredByEvent: boolean;
+}
+
+export interface CallActivity extends Node<"callActivity"> {
+  called: Expression;
+  /** Which version. With `id`, `called` is a version's id and not a key. */
+  binding: { by: "latest" | "deployment" | "id" } | { by: "version" | "versionTag"; value: Expression };
+  /** Whether a process with no tenant will do. */
+  mayFallBack: boolean;
+  businessKey?: Expression;
+  idVariable?: Expression;
+  ins: Passing[];
+  outs: Passing[];
+}
+
+export interface ComplexGateway extends Node<"complexGateway"> {
+  activation: Expression;
 }
 
 export type ApproverSource = { kind: "person"; id: string } | { kind: "group"; id: string } | { kind: "manager" };
@@ -111,6 +175,7 @@ export interface UserTask extends Node<"userTask"> {
   dueDate?: Expression;
   followUpDate?: Expression;
   priority?: Expression;
+  idVariable?: Expression;
   taskListeners: Listener[];
   countersign?: Countersign;
   form: Field[];
@@ -121,20 +186,24 @@ export type FlowNode =
   | StartEvent
   | EndEvent
   | CatchEvent
+  | ThrowEvent<"intermediateThrowEvent">
   | BoundaryEvent
   | UserTask
   | ServiceTask
-  | Node<"task">
-  | Node<"manualTask">
-  | Node<"exclusiveGateway">
-  | Node<"parallelGateway">;
+  | ReceiveTask
+  | SubProcess
+  | CallActivity
+  | Node<"task" | "manualTask">
+  | Node<"exclusiveGateway" | "parallelGateway" | "inclusiveGateway" | "eventBasedGateway">
+  | ComplexGateway;
 
-export type NodeOf<Type extends FlowNode["type"]> = Extract<FlowNode, { type: Type }>;
+export type NodeOf<Type extends FlowNode["type"]> = FlowNode & { type: Type };
 
-export interface ProcessModel extends Element {
+export interface ProcessModel extends Element, Container {
   documentation?: string;
   executable: boolean;
   dialect: Dialect;
+  /** At any depth, as are the flows. */
   nodes: Map<string, FlowNode>;
   flows: SequenceFlow[];
   /** Where a request that someone starts begins. */
@@ -143,11 +212,29 @@ export interface ProcessModel extends Element {
   taskPriority?: Expression;
   /** Labels that the engine only keeps. */
   listing: { category?: string; versionTag?: string; historyDays?: number; startableInTasklist: boolean };
-  /** Classes, beans, functions and policies that the model names and nothing implements. */
+  /** The classes, beans, functions and scripts that the model names, bound or not. */
+  hostCode: HostCode[];
+  /** Those of them, and the policies, that nothing implements. */
   unbound: string[];
+
+  /** Whether an expression asks for the requester's manager, who must then be looked up ahead. */
+  needsManager: boolean;
+  hasConditionalEvents: boolean;
 }
 
-export const isGateway = (node: FlowNode) => node.type === "exclusiveGateway" || node.type === "parallelGateway";
+export const isGateway = (node: FlowNode) => node.type.endsWith("Gateway");
+export const isActivity = (node: FlowNode) => !isGateway(node) && !node.type.endsWith("Event");
+export const triggerOf = (node: FlowNode): Trigger | undefined => ("trigger" in node ? node.trigger : undefined);
+export const implementationOf = (node: FlowNode) => ("implementation" in node ? node.implementation : undefined);
+export const isExternal = (node: FlowNode) => implementationOf(node)?.kind === "external";
+
+export const isEventSubProcess = (node: FlowNode): node is SubProcess & { triggeredByEvent: true } =>
+  node.type === "subProcess" && node.triggeredByEvent;
+
+export const startsOf = ({ children }: Container) => children.filter((node) => node.type === "startEvent");
+
+/** The start events of a scope's event subprocesses. */
+export const handlersOf = ({ children }: Container) => children.filter(isEventSubProcess).flatMap(startsOf);
 
 /** A step whose holders say yes or no, as opposed to a piece of work. */
 export const isApproval = (task: UserTask) => Boolean(task.countersign ?? task.outcome);
@@ -159,23 +246,3 @@ export function userTasksOf(model: ProcessModel): UserTask[] {
 export function label({ id, name }: Pick<Element, "id" | "name">): string {
   return name && name !== id ? `"${name}" (${id})` : `"${id}"`;
 }
-
-/** The nodes reached from `start`, which is included. Flows are followed only out of nodes that `passes`. */
-export function reachable(start: FlowNode, passes: (node: FlowNode) => boolean): Set<FlowNode> {
-  const reached = new Set([start]);
-  for (const node of reached) {
-    if (passes(node)) for (const flow of node.outgoing) reached.add(flow.target);
-    for (const boundary of node.boundaries) reached.add(boundary);
-  }
-  return reached;
-}
-
-/** The conditions that route a token from a step that was completed to the next one. */
-export function conditionsAfter(step: FlowNode): Expression[] {
-  const routes = (node: FlowNode) => node.type !== "userTask";
-  const passed = new Set([step]);
-  for (const node of passed) for (const { target } of node.outgoing) if (routes(target)) passed.add(target);
-  return [...passed].flatMap((node) => node.outgoing.flatMap(({ condition }) => condition ?? []));
-}
-
-export const isExternal = (node: FlowNode) => node.type === "serviceTask" && node.implementation.kind === "external";

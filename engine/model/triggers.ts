@@ -1,4 +1,5 @@
 import type { Expression } from "../expressions/expression.ts";
+import type { Passing } from "./mappings.ts";
 
 // What an event waits for or throws.
 
@@ -10,12 +11,47 @@ export interface Timer {
   endDate?: Expression;
 }
 
-export interface BpmnError {
-  kind: "error";
-  /** A catch with none takes any error. */
+/** An error or an escalation, which travels outwards to the nearest catch. */
+export interface Fault {
+  kind: "error" | "escalation";
+  /** A catch with none takes any. */
   code?: string;
+  /** What a thrown error says. */
+  message?: Expression;
   codeVariable?: string;
   messageVariable?: string;
 }
 
-export type Trigger = Timer | BpmnError;
+export interface Message {
+  kind: "message";
+  name: Expression;
+}
+
+export interface Signal {
+  kind: "signal";
+  name: Expression;
+  /** Whether it stays inside its process instance and that instance's callers. */
+  isLocal: boolean;
+  /** Whether a throw reaches its receivers by jobs, instead of in the same call. */
+  isAsync: boolean;
+  payload: Passing[];
+}
+
+export interface Condition {
+  kind: "conditional";
+  condition: Expression;
+  /** These narrow which changes of variables make it look again. */
+  variableName?: string;
+  variableEvents: string[];
+}
+
+export type Trigger =
+  | Timer
+  | Fault
+  | Message
+  | Signal
+  | Condition
+  | { kind: "link"; name: string }
+  | { kind: "terminate"; reach: "scope" | "loop" | "request" }
+  | { kind: "cancel" }
+  | { kind: "compensate"; activity?: string };

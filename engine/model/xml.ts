@@ -16,6 +16,8 @@ export interface XmlElement {
   /** As written, prefix included. */
   tag: string;
   attributes: XmlAttribute[];
+  /** The namespaces that it binds a prefix to. */
+  declares: string[];
   children: XmlElement[];
   text: string;
   line: number;
@@ -136,7 +138,17 @@ function elementOf(node: ParsedNode, outer: Map<string, string>, lineAt: (index:
     .filter((attribute) => !isDeclaration(attribute))
     .map(({ name, value }) => ({ ...(name.includes(":") ? resolve(name) : { uri: "", name }), value }));
 
-  const element: XmlElement = { ...resolve(tag), tag, attributes, children: [], text: "", line, start, end };
+  const element: XmlElement = {
+    ...resolve(tag),
+    tag,
+    attributes,
+    declares: declared.map(([, uri]) => uri),
+    children: [],
+    text: "",
+    line,
+    start,
+    end,
+  };
   for (const child of node[tag] ?? []) {
     if (child["#text"] !== undefined) element.text += decodeEntities(child["#text"], line);
     else if (child["#cdata"]) element.text += child["#cdata"][0]?.["#text"] ?? "";

@@ -1,34 +1,50 @@
 import { closeSeats } from "../countersign/seats.ts";
+import { dropOverviews } from "../elements/aggregation.ts";
+import { closeCall } from "../elements/call-activity.ts";
 import { closeTask } from "../elements/user-task.ts";
-import { fireExecutionListeners } from "./listeners.ts";
+import { carryNoVerdict } from "./carried.ts";
+import { finish } from "./lifecycle.ts";
+import { gather } from "./paths.ts";
 import type { Closure, Task } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
 
-/** Removes everything under a token, or under the process, innermost first, with its tasks, seats and variables. */
-export const cancelChildren = (run: Run, parentId: string | null, closure: Closure) =>
-  cancelAll(run, run.tokens.childrenOf(parentId), closure);
+/** Removes everything under a token, innermost first, with its tasks, seats and variables. */
+export async function cancelChildren(run: Run, owner: Token, closure: Closure, spared?: Token): Promise<void> {
+  const children = run.tokens.childrenOf(owner).filter((child) => child !== spared);
+  await cancelTokens(run, children, closure);
+  for (const child of children) gather(run, child);
+}
 
-export const cancelToken = (run: Run, token: Token, closure: Closure) => cancelAll(run, [token], closure);
-
-async function cancelAll(run: Run, tokens: Token[], closure: Closure): Promise<void> {
+export async function cancelTokens(run: Run, tokens: Token[], closure: Closure): Promise<void> {
+  if (!tokens.length) return;
   const tasks = new Map<string, Task>((await run.ledger.openTasks()).map((task) => [task.tokenId, task]));
 
   const cancel = async (token: Token): Promise<void> => {
-    for (const child of run.tokens.childrenOf(token.id)) await cancel(child);
+    for (const child of run.tokens.childrenOf(token)) {
+      await cancel(child);
+      gather(run, child);
+    }
+    if (token.process) return closeCall(run, token, "cancelled");
     const node = run.nodeOf(token);
     const scope = new Scope(run, token);
     const task = tasks.get(token.id);
     if (token.roundId) {
       const round = await run.ledger.round(token.roundId);
       await closeSeats(run, token, round, closure);
-      if (round.state === "open") run.ledger.rounds.update(round, { state: "cancelled", closedAt: run.ports.now });
+      if (round.state === "open") {
+        run.ledger.rounds.update(round, { state: "cancelled", closedAt: run.ports.now });
+        if (closure === "cancelled") carryNoVerdict(token, round);
+      }
     } else if (task) await closeTask(scope, task, closure);
+    if (token.loop) dropOverviews(scope, node);
     // A token that is still on its way here has not started, so it has nothing to end.
     if (token.entered) {
-      await fireExecutionListeners(scope, node, "end");
-      run.record({ type: "element-cancelled", element: node.id, token: token.id });
+      await finish(scope, node);
+      // An end event that takes its own scope down has done its work.
+      const type = node.type === "endEvent" && !token.waits ? "element-left" : "element-cancelled";
+      run.record({ type, element: node.id, token: token.id }, token);
     }
     run.removeToken(token);
   };

@@ -1,32 +1,55 @@
-import type { CarriedVerdict } from "./state.ts";
+import { decode, encode } from "../variables/stored.ts";
+import type { TypedValue } from "../variables/value.ts";
+import type { Carried, Token } from "./state.ts";
 
-// A token carries the verdicts on its own path, one for each step. They hide the shared `nextSeqId`, which a parallel
-// step may overwrite. Replaced ones stay, so that a join can tell which of its other branches' verdicts are outdated.
+// A token carries the verdicts on its own path: each policy's `nextSeqId`, and the variable that holds a rejection. They
+// hide the shared variables, which a parallel step may overwrite. Replaced ones stay, so that a join can tell which of
+// its other branches' verdicts are outdated.
 
-export function allReplaced(carried: CarriedVerdict[] | undefined): CarriedVerdict[] | undefined {
-  return carried?.map((each) => ({ ...each, replaced: true }));
+type Source = Pick<Carried, "step" | "round" | "verdict">;
+
+export function carry(token: Token, { step, round, verdict }: Source, name: string, value: TypedValue): void {
+  replace(token, name);
+  token.carried = [...(token.carried ?? []), { step, round, verdict, name, value: encode(value) }];
 }
 
-export function withVerdict(carried: CarriedVerdict[] | undefined, verdict: CarriedVerdict): CarriedVerdict[] {
-  return [...(allReplaced(carried) ?? []).filter(({ step }) => step !== verdict.step), verdict];
+/** For a path that leaves an open round: it must not read an earlier step's `nextSeqId` as this one's. */
+export function carryNoVerdict(token: Token, { step, number }: { step: string; number: number }): void {
+  carry(token, { step, round: number, verdict: null }, "nextSeqId", { type: "String", value: "" });
+}
+
+export function replace(token: Token, name: string): void {
+  const marked = (carried: Carried[] | undefined) =>
+    carried?.map((each): Carried => (each.name === name ? { ...each, replaced: true } : each));
+  token.carried = marked(token.carried);
+  token.gathered = marked(token.gathered);
 }
 
 /** A verdict that any branch has replaced is replaced. */
-export function joined(branches: (CarriedVerdict[] | undefined)[]): CarriedVerdict[] {
-  const byStep = new Map<string, CarriedVerdict>();
+export function joined(...branches: (Carried[] | undefined)[]): Carried[] | undefined {
+  const merged = new Map<string, Carried>();
   for (const each of branches.flatMap((carried) => carried ?? [])) {
-    const kept = byStep.get(each.step);
-    if (!kept || rank(each) > rank(kept)) byStep.set(each.step, each);
+    const key = `${each.step} ${each.round} ${each.name}`;
+    const kept = merged.get(key);
+    if (!kept || rank(each) > rank(kept)) merged.set(key, each);
   }
-  return [...byStep.values()];
+  return merged.size ? [...merged.values()] : undefined;
 }
 
-/** A later round outranks an earlier one. Within a round, a verdict outranks the lack of one. */
-const rank = ({ round, verdict, replaced }: CarriedVerdict) => 4 * round + (verdict ? 2 : 0) + (replaced ? 1 : 0);
+/** Within a round, a verdict outranks the lack of one. */
+const rank = ({ verdict, replaced }: Carried) => (verdict ? 2 : 0) + (replaced ? 1 : 0);
+
+/** What a token has from before it, and from the paths that ended inside it. */
+export const carriedBy = ({ carried, gathered }: Token) => (gathered ? joined(carried, gathered) : carried);
 
 /** Of joined branches' verdicts a rejection wins, whoever was last, and then a step that never decided. */
-export function nextSeqIdOf(carried: CarriedVerdict[] = []): string | undefined {
-  const standing = carried.filter(({ replaced }) => !replaced);
-  const first = (wanted: CarriedVerdict["verdict"]) => standing.find(({ verdict }) => verdict === wanted);
-  return (first("rejected") ?? first(null) ?? standing.at(-1))?.nextSeqId;
+export function standing(token: Token, name: string): Carried | undefined {
+  const left = carriedBy(token)?.filter((each) => each.name === name && !each.replaced);
+  const first = (wanted: Carried["verdict"]) => left?.find(({ verdict }) => verdict === wanted);
+  return first("rejected") ?? first(null) ?? left?.at(-1);
+}
+
+export function carriedValue(token: Token, name: string): TypedValue | undefined {
+  const carried = standing(token, name);
+  return carried && decode(carried.value);
 }

@@ -1,8 +1,11 @@
-import { fire } from "../elements/catch-event.ts";
+import { deliver, fire } from "../elements/catch-event.ts";
+import { timeOut } from "../elements/task-timeouts.ts";
 import { occurrenceOf, timerBody } from "../jobs/new-job.ts";
 import type { Async } from "../model/graph.ts";
 import { nextOccurrence } from "../time/schedule.ts";
-import { enter, leave, planTake, settle } from "./lifecycle.ts";
+import { enter, leave, planTake } from "./lifecycle.ts";
+import { fromNamed } from "./parameters.ts";
+import { pathEnded } from "./paths.ts";
 import type { Job } from "./records.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
@@ -24,7 +27,7 @@ export function asyncOf(run: Run, token: Token): Async {
       retryCycle,
     };
   }
-  const handedDown = run.model.dialect.asyncHoldsEachInstance && whole.before;
+  const handedDown = run.modelOf(token).dialect.asyncHoldsEachInstance && whole.before;
   if (token.index === undefined) return { ...whole, before: whole.before && !handedDown };
   // An instance takes no flow, so it has only one place to stop on its way out.
   return { before: each.before || handedDown, leave: each.leave || each.after, after: false, retryCycle };
@@ -32,20 +35,37 @@ export function asyncOf(run: Run, token: Token): Async {
 
 /** Does what a request's job stands for. */
 export async function continueFrom(run: Run, job: Job): Promise<void> {
-  const token = run.tokens.get(job.tokenId ?? "");
-  const node = run.nodeOf({ elementId: job.elementId ?? "" });
+  if (job.kind === "event") await bringEvent(run, job);
+  else await endWait(run, run.tokens.get(job.tokenId ?? ""), job);
+}
+
+async function bringEvent(run: Run, { id, tokenId, data }: Job & { kind: "event" }): Promise<void> {
+  run.ledger.jobs.remove(id);
+  run.hops = data.hops;
+  const holder = run.tokens.find(tokenId ?? "");
+  const wait = holder?.waits?.find((each) => each.id === data.subscription);
+  // The thrower holds no lock on this request, which may have stopped listening in the same moment.
+  if (!holder || !wait) return;
+  if (wait.kind === "condition") run.conditionsDue.push({ holder, wait });
+  else await deliver(run, holder, wait, fromNamed(data.values));
+}
+
+async function endWait(run: Run, token: Token, job: Job): Promise<void> {
+  const node = run.nodeOf(token, job.elementId ?? "");
   dropWaits(run, token, ({ id }) => id === job.id);
   if (job.kind === "async-before") run.plan(token, () => enter(run, token));
   else if (job.kind === "async-leave") run.plan(token, () => leave(run, token));
   else if (job.kind === "async-after") {
     const flow = node.outgoing.find(({ id }) => id === job.data.flow);
-    run.removeToken(token);
     if (flow) planTake(run, flow, token);
+    run.removeToken(token);
+    if (!flow) await pathEnded(run, token);
   } else if (job.kind === "timer") {
-    const repeats = node.type === "boundaryEvent" && !node.interrupting;
+    const { timeout } = job.data;
+    const repeats = timeout || ("interrupting" in node && !node.interrupting);
     const next = repeats && nextOccurrence(occurrenceOf(job), run.ports);
-    if (next) addJob(run, token, node, timerBody("timer", next), next.dueAt);
-    await fire(run, token, node);
+    const isOpen = timeout ? await timeOut(run, timeout) : true;
+    if (next && isOpen) addJob(run, token, node, timerBody("timer", next, timeout), next.dueAt);
+    if (!timeout) await fire(run, token, node);
   }
-  await settle(run);
 }

@@ -24,6 +24,10 @@ export type EventBody =
   | { type: "incident-opened"; element: string; work: string }
   | { type: "retries-set"; element: string; work: string; retries: number }
   | { type: "error-thrown"; element: string; code: string; caughtBy: string | null }
+  | { type: "escalation-thrown"; element: string; code: string; caughtBy: string | null }
+  /** A message, a signal or a trigger reached the element. */
+  | { type: "event-received"; element: string; kind: string; name?: string }
+  | { type: "call-started"; element: string; token: string; called: string; definition: string }
   | { type: "task-edited"; element: string; task: string; fields: string[] }
   | { type: "flow-taken"; element: string }
   | {
@@ -60,6 +64,8 @@ export type EventBody =
 
 export type HistoryEvent = EventBody & {
   request: string;
+  /** The called process instance that its element is in. */
+  instance?: string;
   sequence: number;
   at: string;
   /** Who made the call in which it happened. */

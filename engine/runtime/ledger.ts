@@ -1,4 +1,4 @@
-import type { ExternalTask, Job, Participant, Round, Seat, Task } from "./records.ts";
+import type { CalledInstance, ExternalTask, Job, Participant, Round, Seat, Subscription, Task } from "./records.ts";
 
 /** Reads that a command makes only when it needs them, inside its own transaction. */
 export interface RowSource {
@@ -56,6 +56,8 @@ export class Ledger {
   readonly seats = new Rows<Seat>();
   readonly jobs = new Rows<Job>();
   readonly externalTasks = new Rows<ExternalTask>();
+  readonly subscriptions = new Rows<Subscription>();
+  readonly calledInstances = new Map<string, CalledInstance>();
   readonly participants = new Map<string, Participant>();
   readonly #source: RowSource;
   readonly #completeRounds = new Set<string>();

@@ -1,114 +1,135 @@
 import { openRound } from "../countersign/open-round.ts";
 import { listenFor } from "../elements/catch-event.ts";
+import { rememberFinished } from "../elements/compensation.ts";
 import { behaviourOf } from "../elements/index.ts";
 import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
 import { kindOf } from "../model/element-kind.ts";
-import type { SequenceFlow } from "../model/graph.ts";
+import type { FlowNode, SequenceFlow } from "../model/graph.ts";
+import { linkTarget } from "../model/paths.ts";
+import { carriedBy } from "./carried.ts";
+import { fireConditions } from "./conditions.ts";
 import { asyncOf } from "./continuation.ts";
-import { flowsOutOf } from "./flows.ts";
+import { flowsOutOf, isSkipped } from "./flows.ts";
 import { fireExecutionListeners } from "./listeners.ts";
-import type { RequestStatus } from "./records.ts";
+import { applyInputs, applyOutputs } from "./parameters.ts";
+import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import type { Token, Verdict } from "./state.ts";
+import type { Token } from "./state.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
-// A token is made for each visit to a node. It enters (start listeners, boundary events, then the node's behaviour), may
-// wait, and leaves (end listeners, then a new token on each flow taken). Each of those is a move on the run's agenda.
-// Where the model says `async`, the token stops between two moves, and a job makes the next.
+// A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's
+// behaviour), may wait, and leaves (end listeners, outputs, then a new token on each flow taken). Each of those is a move
+// on the run's agenda. Where the model says `async`, the token stops between two moves, and a job makes the next.
+
+const hasPolicy = (node: FlowNode) => node.type === "userTask" && Boolean(node.countersign);
+
+/** A multi-instance activity as a whole. The work is done by its instances, or by its seats. */
+const isBody = (token: Token, node: FlowNode) => Boolean(node.multiInstance) && token.index === undefined;
+
+async function notify(scope: Scope, node: FlowNode, event: "start" | "end"): Promise<void> {
+  const { run, token } = scope;
+  if (!node.executionListeners.length) return;
+  const isSilent = !run.modelOf(token).dialect.listenersOnLoopAsWhole || (event === "end" && token.loop?.total === 0);
+  if (!(isBody(token, node) && isSilent)) await fireExecutionListeners(scope, node, event);
+}
 
 export function planEnter(run: Run, token: Token): void {
-  const node = run.nodeOf(token);
-  run.plan(token, async () =>
-    asyncOf(run, token).before ? addJob(run, token, node, { kind: "async-before", data: {} }) : enter(run, token),
+  run.plan(token, () =>
+    asyncOf(run, token).before
+      ? addJob(run, token, run.nodeOf(token), { kind: "async-before", data: {} })
+      : enter(run, token),
   );
 }
 
 export async function enter(run: Run, token: Token): Promise<void> {
   const node = run.nodeOf(token);
-  const isPolicy = node.type === "userTask" && node.countersign;
-  const isWhole = token.index === undefined;
+  const scope = new Scope(run, token);
+  const loop = isBody(token, node) && !hasPolicy(node) ? node.multiInstance : undefined;
   token.entered = true;
-  run.record({
-    type: "element-entered",
-    element: node.id,
-    token: token.id,
-    kind: node.multiInstance && isWhole && !isPolicy ? "multiInstanceBody" : kindOf(node),
-    name: node.name,
-    parent: token.parentId ?? undefined,
-  });
-  await fireExecutionListeners(new Scope(run, token), node, "start");
-  if (isWhole) for (const boundary of node.boundaries) listenFor(run, token, boundary);
-  if (isPolicy) await openRound(run, token, node);
-  else if (node.multiInstance && isWhole) enterLoop(run, token, node.multiInstance);
+  const kind = loop ? "multiInstanceBody" : kindOf(node);
+  run.record(
+    {
+      type: "element-entered",
+      element: node.id,
+      token: token.id,
+      kind,
+      name: node.name,
+      parent: token.parentId ?? undefined,
+    },
+    token,
+  );
+  if (!isBody(token, node)) applyInputs(scope, node);
+  await notify(scope, node, "start");
+  if (token.index === undefined) for (const boundary of node.boundaries) listenFor(run, token, boundary);
+  // A condition that already holds interrupts before any work is handed out.
+  if (run.conditionsDue.length) await fireConditions(run);
+  if (!run.tokens.isLive(token)) return;
+
+  if (loop) await enterLoop(run, token, loop);
+  else if (isSkipped(scope, node)) planLeave(run, token);
+  else if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
   else await behaviourOf(node)(run, token, node);
 }
 
 export function planLeave(run: Run, token: Token): void {
-  // At once, so that no timer interrupts finished work while it waits for a job.
-  dropWaits(run, token);
-  const node = run.nodeOf(token);
-  run.plan(token, async () =>
-    asyncOf(run, token).leave ? addJob(run, token, node, { kind: "async-leave", data: {} }) : leave(run, token),
+  // At once, so that nothing interrupts finished work. A conditional boundary event still sees the values it ended with.
+  dropWaits(
+    run,
+    token,
+    ({ kind, elementId }) => kind !== "condition" || run.nodeOf(token, elementId).type !== "boundaryEvent",
   );
+  run.plan(token, () => {
+    dropWaits(run, token);
+    return asyncOf(run, token).leave
+      ? addJob(run, token, run.nodeOf(token), { kind: "async-leave", data: {} })
+      : leave(run, token);
+  });
+}
+
+/** What ends a visit, whether its work was done or not. */
+export async function finish(scope: Scope, node: FlowNode): Promise<void> {
+  await notify(scope, node, "end");
+  if (!isBody(scope.token, node) && !scope.run.skipsListeners) applyOutputs(scope, node);
 }
 
 export async function leave(run: Run, token: Token): Promise<void> {
-  if (token.index !== undefined) return completeInstance(run, token);
   const node = run.nodeOf(token);
   const scope = new Scope(run, token);
-  const chosenEarly = run.model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
-  await fireExecutionListeners(scope, node, "end");
+  if (token.gathered) {
+    Object.assign(token, { carried: carriedBy(token), gathered: undefined });
+    scope.storeCarried();
+  }
+  if (token.index !== undefined) return completeInstance(run, token);
+  const model = run.modelOf(token);
+  const chosenEarly = model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
+  await finish(scope, node);
   const flows = chosenEarly ?? flowsOutOf(scope, node);
-  run.record({ type: "element-left", element: node.id, token: token.id });
-  run.removeToken(token);
-  if (!asyncOf(run, token).after) for (const flow of flows) planTake(run, flow, token);
+  rememberFinished(scope, node);
+  run.record({ type: "element-left", element: node.id, token: token.id }, token);
+
+  const link = linkTarget(model, node);
+  const isHeld = !link && asyncOf(run, token).after;
+  if (link) planEnter(run, follow(run, token, link));
+  else if (!isHeld) for (const flow of flows) planTake(run, flow, token);
   else {
     for (const flow of flows.length ? flows : [undefined]) {
-      const held = run.addToken({ parentId: token.parentId, elementId: node.id, carried: token.carried });
-      addJob(run, held, node, { kind: "async-after", data: { flow: flow?.id } });
+      addJob(run, follow(run, token, node), node, { kind: "async-after", data: { flow: flow?.id } });
     }
   }
+  run.removeToken(token);
+  if (!link && !isHeld && !flows.length) await pathEnded(run, token);
 }
 
-export function planTake(run: Run, flow: SequenceFlow, { parentId, carried }: Token): void {
-  const token = run.addToken({ parentId, elementId: flow.target.id, carried });
+export function planTake(run: Run, flow: SequenceFlow, from: Token): void {
+  const token = follow(run, from, flow.target);
+  token.via = flow.id;
   run.plan(token, async () => {
-    run.record({ type: "flow-taken", element: flow.id });
+    run.record({ type: "flow-taken", element: flow.id }, token);
     if (flow.executionListeners.length) {
       const scope = new Scope(run, token);
       for (const event of ["start", "take", "end"] as const) await fireExecutionListeners(scope, flow, event);
     }
     planEnter(run, token);
   });
-}
-
-/** Runs until every token waits, and ends the request if none is left. */
-export async function settle(run: Run): Promise<void> {
-  await run.drain();
-  if (run.instance.status === "running" && !run.tokens.childrenOf(null).length) await endRequest(run, finalStatus(run));
-}
-
-export async function endRequest(run: Run, status: RequestStatus, comment?: string): Promise<void> {
-  await fireExecutionListeners(new Scope(run), run.model, "end");
-  Object.assign(run.instance, { status, endedAt: run.ports.now });
-  run.record({ type: "request-ended", status, comment });
-}
-
-function finalStatus({ instance: { state } }: Run): RequestStatus {
-  const isRejected = state.steps.some(({ verdict }) => verdict === "rejected");
-  const isApproved = state.steps.length > 0 && state.steps.every(({ verdict }) => verdict === "accepted");
-  const status = state.outcome ?? (isRejected ? "rejected" : isApproved ? "approved" : "completed");
-  return status === "approved" && state.brokenOff ? "completed" : status;
-}
-
-/** Starts a step's next round, which clears its verdict, and returns the round's number. */
-export function beginRound({ instance: { state } }: Run, step: string): number {
-  const round = (state.steps.find((each) => each.step === step)?.round ?? 0) + 1;
-  state.steps = [...state.steps.filter((each) => each.step !== step), { step, round, verdict: null }];
-  return round;
-}
-
-export function recordVerdict({ instance: { state } }: Run, step: string, verdict: Verdict): void {
-  for (const each of state.steps) if (each.step === step) each.verdict = verdict;
 }

@@ -17,10 +17,16 @@ export function toPerson(operand: Operand): string | null {
   return isId ? checkedName(toText(operand)) || null : cannotBe("the id of a person or group", operand);
 }
 
-/** Each expression gives a list, or text that is split at commas. */
+/** A list, or text that is split at commas. */
+export function toNames(operand: Operand): string[] {
+  const items = Array.isArray(operand)
+    ? operand.map(operandOf)
+    : typeof operand === "string"
+      ? operand.split(",")
+      : [operand];
+  return items.flatMap((item) => toPerson(item) ?? []);
+}
+
 export function namesFrom(scope: Scope, expressions: Expression[], at: Element): string[] {
-  const split = (operand: Operand) => (typeof operand === "string" ? operand.split(",") : [operand]);
-  const toNames = (operand: Operand) =>
-    (Array.isArray(operand) ? operand.map(operandOf) : split(operand)).flatMap((item) => toPerson(item) ?? []);
   return [...new Set(expressions.flatMap((expression) => scope.read(expression, at, toNames)))];
 }

@@ -1,7 +1,7 @@
 import type { Standing, Tally } from "../countersign/policy.ts";
 import type { Cycle } from "../time/schedule.ts";
 import type { StoredValue } from "../variables/stored.ts";
-import type { State } from "./state.ts";
+import type { NamedValue, State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
 
@@ -22,6 +22,17 @@ export interface Instance {
   startedAt: Date;
   endedAt: Date | null;
   state: State;
+}
+
+/** A process instance that a call activity started. It is part of its caller's request, and shares its lock. */
+export interface CalledInstance {
+  id: string;
+  parentId: string;
+  definitionId: string;
+  businessKey: string | null;
+  status: "running" | "completed" | "cancelled";
+  startedAt: Date;
+  endedAt: Date | null;
 }
 
 export interface Task {
@@ -53,6 +64,8 @@ export interface Task {
 
 export interface Round {
   id: string;
+  /** Null in the request's own process. */
+  definitionId: string | null;
   step: string;
   number: number;
   policy: string;
@@ -85,14 +98,20 @@ export interface Variable extends StoredValue {
   createdAt: Date;
 }
 
+/** A task listener on `timeout`, by its position among the step's listeners. */
+export interface Timeout {
+  task: string;
+  listener: number;
+}
+
 export type JobBody =
   /** Before an element starts, before its end listeners, and after them. */
   | { kind: "async-before" | "async-leave"; data: Record<string, never> }
   | { kind: "async-after"; data: { flow?: string } }
-  | {
-      kind: "timer" | "start-timer" /** `planned` is when it was first due, which a retry does not move. */;
-      data: { planned: string; cycle?: Cycle };
-    }
+  /** `planned` is when it was first due, which a retry does not move. */
+  | { kind: "timer" | "start-timer"; data: { planned: string; cycle?: Cycle; timeout?: Timeout } }
+  /** A signal, or a change that a conditional event must look at, for one subscription. */
+  | { kind: "event"; data: { subscription: string; values: NamedValue[]; hops: number } }
   | { kind: "suspension"; data: { suspended: boolean; includeRequests: boolean } }
   | { kind: "cancel-requests"; data: Record<string, never> };
 
@@ -127,6 +146,28 @@ export interface ExternalTask extends Work {
   retries: number | null;
 }
 
+/** What a token or a version's start event listens for. A conditional start event's `name` is its own id. */
+export interface Subscription {
+  id: string;
+  instanceId: string | null;
+  definitionId: string;
+  tokenId: string | null;
+  elementId: string;
+  kind: "message" | "signal" | "conditional";
+  name: string;
+  isLocal: boolean;
+  createdAt: Date;
+}
+
+/** A signal on its way to every other request that listens for it. */
+export interface Broadcast {
+  name: string;
+  values: NamedValue[];
+  hops: number;
+  /** Whether it is left to the worker, instead of being delivered before the call returns. */
+  isAsync: boolean;
+}
+
 export interface EventRow {
   sequence: number;
   type: string;
@@ -147,6 +188,7 @@ export interface Participant {
 /** Everything that one command writes. */
 export interface Changes {
   instance: Instance;
+  calledInstances: CalledInstance[];
   tasks: Task[];
   rounds: Round[];
   seats: Seat[];
@@ -156,6 +198,8 @@ export interface Changes {
   participants: Participant[];
   jobs: Job[];
   externalTasks: ExternalTask[];
+  subscriptions: Subscription[];
+  broadcasts: Broadcast[];
   /** The ids of rows to delete. */
-  removed: { jobs: string[]; externalTasks: string[] };
+  removed: { jobs: string[]; externalTasks: string[]; subscriptions: string[] };
 }

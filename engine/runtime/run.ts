@@ -1,17 +1,27 @@
-import { setImmediate } from "node:timers/promises";
 import { limits } from "../limits.ts";
 import { type FlowNode, label, type ProcessModel, type UserTask } from "../model/graph.ts";
 import type { Registry } from "../plugins.ts";
 import { Refusal } from "../refusal.ts";
 import { canonicalJson } from "../variables/json.ts";
 import type { Value } from "../variables/value.ts";
+import { Agenda, type Move } from "./agenda.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
-import type { Changes, EventRow, Instance, Revision, Variable } from "./records.ts";
-import type { Token } from "./state.ts";
+import type { Broadcast, Changes, EventRow, Instance, Revision, Variable } from "./records.ts";
+import type { Token, Wait } from "./state.ts";
 import { Tokens } from "./tokens.ts";
 import { Variables } from "./variables.ts";
 import { dropWaits } from "./waits.ts";
+
+/** The version that a call activity asks for. */
+export interface Callee {
+  /** A key, or with `by: "id"` a version's id. */
+  called: string;
+  by: "latest" | "deployment" | "id" | "version" | "versionTag";
+  /** The version, the tag, or for `deployment` the caller's own version. */
+  value: string;
+  mayFallBack: boolean;
+}
 
 /** Everything from outside that a command uses. */
 export interface Ports {
@@ -24,49 +34,115 @@ export interface Ports {
   jobId: string | null;
   registry: Registry;
   rows: RowSource;
+  modelOf(definitionId: string): Promise<ProcessModel>;
+  findCallee(callee: Callee): Promise<{ definitionId: string; suspended: boolean } | undefined>;
   membersOf(group: string): Promise<string[]>;
   managerOf(person: string): Promise<string | null>;
 }
 
-type Move = { token: Token; perform(): Promise<void> };
-
 /** One command on one request, in memory. Nothing reaches the database until `changes` is written. */
 export class Run {
-  readonly model: ProcessModel;
   readonly instance: Instance;
   readonly ports: Ports;
   readonly tokens: Tokens;
   readonly variables: Variables;
   readonly ledger: Ledger;
+  readonly agenda = new Agenda();
   readonly revisions: Revision[] = [];
+  /** Conditional events to look at before the next move. */
+  readonly conditionsDue: { holder: Token; wait: Wait }[] = [];
+  /** Signals for other requests. */
+  readonly broadcasts: Broadcast[] = [];
+  /** How many signals, each thrown on receiving the last, led to this command. */
+  hops = 0;
+  /** The requester's, once a model that asks for it is loaded. */
+  manager?: string | null;
   skipsListeners = false;
   readonly #events: EventRow[] = [];
-  readonly #agenda: Move[] = [];
+  readonly #models = new Map<string, ProcessModel>();
 
-  constructor(model: ProcessModel, instance: Instance, variables: Variable[], ports: Ports) {
-    if (instance.state.format !== 1) throw new Error(`The request ${instance.id} was stored by a newer version.`);
-    this.model = model;
+  static async over(instance: Instance, variables: Variable[], ports: Ports): Promise<Run> {
+    const run = new Run(instance, variables, ports);
+    await run.load(instance.definitionId);
+    for (const { process } of instance.state.tokens) if (process) await run.load(process.definitionId);
+    return run;
+  }
+
+  private constructor(instance: Instance, variables: Variable[], ports: Ports) {
+    const { id, definitionId, businessKey, state } = instance;
+    if (state.format !== 1) throw new Error(`The request ${id} was stored by a newer version.`);
     this.instance = instance;
     this.ports = ports;
-    this.tokens = new Tokens(instance.state.tokens);
+    const root: Token = { ...state.root, id, parentId: null, elementId: "", process: { definitionId, businessKey } };
+    this.tokens = new Tokens(root, state.tokens);
     this.variables = new Variables(variables);
     this.ledger = new Ledger(ports.rows);
   }
 
-  nodeOf({ elementId }: Pick<Token, "elementId">): FlowNode {
-    const node = this.model.nodes.get(elementId);
-    if (!node) throw new Error(`The process "${this.model.id}" has no element "${elementId}".`);
+  async load(definitionId: string): Promise<ProcessModel> {
+    const model = this.#models.get(definitionId) ?? (await this.ports.modelOf(definitionId));
+    this.#models.set(definitionId, model);
+    const { requester } = this.instance;
+    if (model.needsManager && this.manager === undefined) {
+      this.manager = requester === null ? null : await this.ports.managerOf(requester);
+    }
+    return model;
+  }
+
+  /** That of the request's own process. */
+  get model(): ProcessModel {
+    return this.modelWith(this.instance.definitionId);
+  }
+
+  /** Those that are loaded, the request's own first. */
+  get models(): ProcessModel[] {
+    return [...this.#models.values()];
+  }
+
+  modelWith(definitionId: string): ProcessModel {
+    const model = this.#models.get(definitionId);
+    if (!model) throw new Error(`The version ${definitionId} is not loaded.`);
+    return model;
+  }
+
+  modelOf(token: Token): ProcessModel {
+    return this.modelWith(this.placeOf(token).definitionId);
+  }
+
+  /** The process instance that a token is in. */
+  placeOf(token: Token): { instanceId: string; definitionId: string } {
+    const { id, process } = this.tokens.processOf(token);
+    return { instanceId: id, definitionId: (process ?? this.instance).definitionId };
+  }
+
+  /** The token's own node, or another of its process. */
+  nodeOf(token: Token, elementId = token.elementId): FlowNode {
+    const model = this.modelOf(token);
+    const node = model.nodes.get(elementId);
+    if (!node) throw new Error(`The process "${model.id}" has no element "${elementId}".`);
     return node;
   }
 
-  userTask(id: string): UserTask {
-    const node = this.model.nodes.get(id);
-    if (node?.type !== "userTask") throw new Error(`The process "${this.model.id}" has no user task "${id}".`);
+  /** The step of a task or a round. */
+  stepOf({ definitionId, step }: { definitionId: string | null; step: string }): UserTask {
+    const model = this.modelWith(definitionId ?? this.instance.definitionId);
+    const node = model.nodes.get(step);
+    if (node?.type !== "userTask") throw new Error(`The process "${model.id}" has no user task "${step}".`);
     return node;
   }
 
-  addToken(token: Omit<Token, "id">): Token {
-    return this.tokens.add({ id: this.ports.newId(), ...token });
+  addToken(parent: Token, token: Omit<Token, "id" | "parentId" | "instanceId">): Token {
+    if (this.tokens.size >= limits.tokens) {
+      const details = { element: label({ id: token.elementId }), limit: limits.tokens };
+      throw new Refusal(
+        "limit-reached",
+        `At ${details.element} the request would have more than ${details.limit} paths at once.`,
+        details,
+      );
+    }
+    const id = this.ports.newId();
+    const parentId = parent === this.tokens.root ? null : parent.id;
+    return this.tokens.add({ id, parentId, instanceId: token.process ? id : parent.instanceId, ...token });
   }
 
   removeToken(token: Token): void {
@@ -77,38 +153,36 @@ export class Run {
 
   /** Queues a move. It is dropped if its token is cancelled first. */
   plan(token: Token, perform: Move["perform"]): void {
-    this.#agenda.push({ token, perform });
+    if (this.modelOf(token).dialect.finishesOnePathFirst) this.agenda.addNext({ token, perform });
+    else this.agenda.addLast({ token, perform });
   }
 
-  /** First in, first out, so parallel paths advance in step and a long process never deepens the stack. */
-  async drain(): Promise<void> {
-    for (const [index, { token, perform }] of this.#agenda.entries()) {
-      if (index >= limits.movesPerCommand) {
-        const element = label(this.nodeOf(token));
-        const message = `After ${limits.movesPerCommand} moves the process still has not come to wait. It loops through ${element}.`;
-        throw new Refusal("limit-reached", message, { element, limit: limits.movesPerCommand });
-      }
-      // Lets other callers' work in during a long run.
-      if (index % 1000 === 999) await setImmediate();
-      if (this.tokens.isLive(token)) await perform();
-    }
-    this.#agenda.length = 0;
-  }
-
-  /** Appends to the history, and returns the event's number. */
-  record(body: EventBody): number {
+  /** Appends to the history, and returns the event's number. `at` is the token or row that it happened to. */
+  record(body: EventBody, at?: { instanceId?: string | null }): number {
     const { id: request, state } = this.instance;
     const { now, actor } = this.ports;
     const sequence = ++state.sequence;
-    const event: HistoryEvent = { ...body, request, sequence, at: now.toISOString(), actor, revision: state.revision };
+    const instance = at?.instanceId === request ? undefined : (at?.instanceId ?? undefined);
+    const event: HistoryEvent = {
+      ...body,
+      request,
+      instance,
+      sequence,
+      at: now.toISOString(),
+      actor,
+      revision: state.revision,
+    };
     this.#events.push({ sequence, type: body.type, at: now, text: canonicalJson(event as unknown as Value) });
     return sequence;
   }
 
   changes(): Changes {
-    const { instance, ledger } = this;
+    const { instance, ledger, tokens } = this;
+    const { waits, done } = tokens.root;
+    const root = waits || done ? { waits, done } : undefined;
     return {
-      instance: { ...instance, state: { ...instance.state, tokens: this.tokens.all() } },
+      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root } },
+      calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],
       seats: [...ledger.seats.changed],
@@ -118,7 +192,13 @@ export class Run {
       participants: [...ledger.participants.values()],
       jobs: [...ledger.jobs.changed],
       externalTasks: [...ledger.externalTasks.changed],
-      removed: { jobs: ledger.jobs.removed, externalTasks: ledger.externalTasks.removed },
+      subscriptions: [...ledger.subscriptions.changed],
+      broadcasts: this.broadcasts,
+      removed: {
+        jobs: ledger.jobs.removed,
+        externalTasks: ledger.externalTasks.removed,
+        subscriptions: ledger.subscriptions.removed,
+      },
     };
   }
 }

@@ -1,10 +1,12 @@
-import type { Environment, Expression } from "../expressions/expression.ts";
-import { cannotBe, Host, type Operand, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
+import type { Expression } from "../expressions/expression.ts";
+import { cannotBe, type Operand } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type Element, label } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import type { TypedValue } from "../variables/value.ts";
-import { allReplaced, nextSeqIdOf } from "./carried.ts";
+import { carriedValue, replace } from "./carried.ts";
+import { variableChanged } from "./conditions.ts";
+import { type Extras, environmentOf } from "./environment.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -17,27 +19,28 @@ export interface SeatLocals {
 /** The variables and expressions of one place: a seat, a token, or the process itself. */
 export class Scope {
   readonly run: Run;
+  readonly token: Token;
   readonly #seat: SeatLocals | undefined;
-  /** Innermost first. */
-  readonly #tokens: Token[] = [];
+  /** Innermost first, up to the process instance: a called process sees nothing of its caller. */
+  readonly #line: Token[] = [];
   readonly #ids: string[];
 
-  constructor(run: Run, token?: Token, seat?: SeatLocals) {
+  constructor(run: Run, token = run.tokens.root, seat?: SeatLocals) {
     this.run = run;
+    this.token = token;
     this.#seat = seat;
-    for (let each = token; each; each = run.tokens.parentOf(each)) this.#tokens.push(each);
-    this.#ids = [...(seat ? [seat.id] : []), ...this.#tokens.map(({ id }) => id), run.instance.id];
+    for (let each = token; !this.#line.at(-1)?.process; each = run.tokens.parentOf(each)) this.#line.push(each);
+    this.#ids = [...(seat ? [seat.id] : []), ...this.#line.map(({ id }) => id)];
   }
 
   /** That of the innermost scope, which local variables belong to. */
   get id(): string {
-    return this.#ids[0] ?? this.run.instance.id;
+    return this.#seat?.id ?? this.token.id;
   }
 
   /** The process instance that this place is in. */
   get instance(): { instanceId: string; definitionId: string } {
-    const { id, definitionId } = this.run.instance;
-    return { instanceId: id, definitionId };
+    return this.run.placeOf(this.token);
   }
 
   getLocal(name: string): TypedValue | undefined {
@@ -52,35 +55,63 @@ export class Scope {
   }
 
   get(name: string): TypedValue | undefined {
-    const carried =
-      name === "nextSeqId" ? nextSeqIdOf(this.#tokens.find((token) => token.carried)?.carried) : undefined;
-    if (carried !== undefined) return { type: "String", value: carried };
     const owner = this.#ownerOf(name);
-    return owner === undefined ? undefined : this.#local(owner, name);
+    const carried = name === "nextSeqId" || this.isShared(name) ? carriedValue(this.token, name) : undefined;
+    return carried ?? (owner === undefined ? undefined : this.#local(owner, name));
   }
 
-  /** Writes to the nearest scope that has the name, or else to the process. */
-  set(name: string, value: TypedValue): void {
-    if (name === "nextSeqId") for (const token of this.#tokens) token.carried = allReplaced(token.carried);
-    this.#write(this.#ownerOf(name) ?? this.instance.instanceId, name, value);
+  /** Whether it is the process instance's, which parallel paths can overwrite. */
+  isShared(name: string): boolean {
+    return this.#ownerOf(name) === this.#ids.at(-1);
+  }
+
+  /** Writes to the nearest scope that has the name, or else to the process. With `outside`, never to the innermost. */
+  set(name: string, value: TypedValue, { outside = false } = {}): void {
+    const isolating = this.#line.find((token) => this.#isolates(token));
+    const ids = this.#ids.slice(outside ? 1 : 0, isolating && this.#ids.indexOf(isolating.id) + 1);
+    this.#write(ids.find((id) => this.#has(id, name)) ?? ids.at(-1) ?? this.id, name, value);
+    if (name === "nextSeqId" || this.isShared(name)) replace(this.token, name);
   }
 
   setLocal(name: string, value: TypedValue): void {
     this.#write(this.id, name, value);
+    if (this.isShared(name)) replace(this.token, name);
+  }
+
+  /** In the peers one execution walks a whole path, so what is local to it is still there at the next element. */
+  setOnPath(name: string, value: TypedValue): void {
+    this.setLocal(name, value);
+    const { token } = this;
+    if (this.#seat || token.process || token.kept?.includes(name)) return;
+    const { inputs, outputs, type } = this.run.nodeOf(token);
+    if (type !== "subProcess" && !inputs.length && !outputs.length) token.kept = [...(token.kept ?? []), name];
   }
 
   delete(name: string, { local = false } = {}): void {
-    this.run.variables.delete((local ? undefined : this.#ownerOf(name)) ?? this.id, name);
+    const scopeId = (local ? undefined : this.#ownerOf(name)) ?? this.id;
+    if (!this.run.variables.get(scopeId, name)) return;
+    if (this.isShared(name)) replace(this.token, name);
+    this.run.variables.delete(scopeId, name);
+    variableChanged(this.run, scopeId, name, "delete");
   }
 
-  evaluate(expression: Expression, at: Element, task?: Host): Operand {
-    return this.read(expression, at, (operand) => operand, task);
+  /** After a join, stores the verdicts that won, so that the request shows what its route was chosen by. */
+  storeCarried(): void {
+    for (const name of new Set(this.token.carried?.filter(({ verdict }) => verdict).map(({ name }) => name))) {
+      const value = carriedValue(this.token, name);
+      const isOutdated = value?.value !== "" && value?.value !== this.#local(this.instance.instanceId, name)?.value;
+      if (value && isOutdated && this.isShared(name)) this.#write(this.instance.instanceId, name, value);
+    }
+  }
+
+  evaluate(expression: Expression, at: Element, extras?: Extras): Operand {
+    return this.read(expression, at, (operand) => operand, extras);
   }
 
   /** Evaluates and converts, and blames the element for a failure of either. */
-  read<T>(expression: Expression, at: Element, convert: (operand: Operand) => T, task?: Host): T {
+  read<T>(expression: Expression, at: Element, convert: (operand: Operand) => T, extras?: Extras): T {
     try {
-      return convert(expression.evaluate(this.#environment(at, task)));
+      return convert(expression.evaluate(environmentOf(this, at, extras)));
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const details = { element: label(at), elementId: at.id, expression: expression.source, reason: error.message };
@@ -91,65 +122,32 @@ export class Scope {
   }
 
   /** Only a real boolean will do: not null, and not the text "true". */
-  holds(condition: Expression, at: Element): boolean {
-    return this.read(condition, at, (result) =>
-      typeof result === "boolean" ? result : cannotBe("true or false", result),
-    );
-  }
-
-  /** What `execution` and `task` share in an expression. */
-  variableMethods(): Host["methods"] {
-    const operand = (value: TypedValue | undefined) => (value ? operandOfTyped(value) : null);
-    return {
-      getVariable: (name = null) => operand(this.get(toText(name))),
-      getVariableLocal: (name = null) => operand(this.getLocal(toText(name))),
-      hasVariable: (name = null) => this.get(toText(name)) !== undefined,
-      setVariable: (name = null, value = null) => void this.set(toText(name), typedOperand(toText(name), value)),
-      setVariableLocal: (name = null, value = null) =>
-        void this.setLocal(toText(name), typedOperand(toText(name), value)),
-    };
+  holds(condition: Expression, at: Element, extras?: Extras): boolean {
+    const toTruth = (result: Operand) => (typeof result === "boolean" ? result : cannotBe("true or false", result));
+    return this.read(condition, at, toTruth, extras);
   }
 
   #write(scopeId: string, name: string, value: TypedValue): void {
-    const { instanceId } = this.instance;
-    this.run.variables.set({ instanceId, scopeId, name, createdAt: this.run.ports.now }, value);
+    const { run } = this;
+    const change = run.variables.has(scopeId, name) ? "update" : "create";
+    run.variables.set({ instanceId: this.instance.instanceId, scopeId, name, createdAt: run.ports.now }, value);
+    variableChanged(run, scopeId, name, change);
+  }
+
+  #isolates(token: Token): boolean {
+    if (token.index === undefined) return false;
+    return this.run.nodeOf(token).multiInstance?.aggregations.some(({ isolates }) => isolates) ?? false;
   }
 
   #ownerOf(name: string): string | undefined {
-    return this.#ids.find((id) => this.#local(id, name));
+    return this.#ids.find((id) => this.#has(id, name));
+  }
+
+  #has(id: string, name: string): boolean {
+    return this.run.variables.has(id, name) || (id === this.#seat?.id && this.#seat.values.has(name));
   }
 
   #local(id: string, name: string): TypedValue | undefined {
     return this.run.variables.get(id, name) ?? (id === this.#seat?.id ? this.#seat.values.get(name) : undefined);
-  }
-
-  #environment(at: Element, task: Host | undefined): Environment {
-    const { instance, ports } = this.run;
-    return {
-      verdictOf: (id) => instance.state.steps.find(({ step }) => step === id)?.verdict ?? null,
-      resolve: (name) => {
-        if (name === "execution") return this.#execution(at);
-        if (name === "task" && task) return task;
-        if (name === "authenticatedUserId") return ports.actor;
-        if (name === "currentTenantId") return instance.tenant;
-        const value = this.get(name);
-        return value && operandOfTyped(value);
-      },
-    };
-  }
-
-  #execution(at: Element): Host {
-    const { instance } = this.run;
-    const properties = {
-      id: () => this.id,
-      processBusinessKey: () => instance.businessKey,
-      processInstanceBusinessKey: () => instance.businessKey,
-      businessKey: () => instance.businessKey,
-      processInstanceId: () => instance.id,
-      processDefinitionId: () => instance.definitionId,
-      tenantId: () => instance.tenant,
-      currentActivityId: () => at.id,
-    };
-    return new Host(properties, this.variableMethods());
   }
 }

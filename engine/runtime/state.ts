@@ -6,11 +6,13 @@ export type Verdict = "accepted" | "rejected";
 export interface State {
   format: 1;
   tokens: Token[];
-  /** Each approval step's latest round. */
-  steps: { step: string; round: number; verdict: Verdict | null }[];
+  /** What the process itself holds, as a subprocess's token would. */
+  root?: Pick<Token, "waits" | "done">;
+  /** The rounds that still count. */
+  steps: StepRound[];
   /** What the end events reached so far declare. */
   outcome?: "approved" | "rejected" | "completed";
-  /** Set once a path has ended in an error that nothing caught. */
+  /** Set once a path has ended in an error that nothing caught, or at a gateway that could never fire. */
   brokenOff?: true;
   /** The last event's number. */
   sequence: number;
@@ -19,44 +21,99 @@ export interface State {
   replaced: { name: string; revision: number }[];
 }
 
+export interface StepRound {
+  step: string;
+  round: number;
+  verdict: Verdict | null;
+  /** The round is open while this token lives. */
+  token?: string;
+  /** The call activities that lead to it. */
+  calls?: string;
+  /** For each enclosing multi-instance activity's token, the instance that it is in. */
+  loops?: Record<string, number>;
+  /** Set where a step with no policy had a no, and then a yes. */
+  overruled?: true;
+}
+
 /** One visit to a flow node, and the scope of that visit's local variables. */
 export interface Token {
   id: string;
-  /** Null directly under the process. */
+  /** Null directly under the request's own process. */
   parentId: string | null;
   elementId: string;
+  /** The called process instance that it is in. */
+  instanceId?: string;
+  /** Set on a token that stands for a process instance, whose id it has. Its element is the process. */
+  process?: { definitionId: string; businessKey: string | null };
+  /** The flow that it came by, or for an event subprocess the start event. */
+  via?: string;
   /** Unset while it is still on the flow to its node. */
   entered?: true;
   /** Set on a multi-instance activity as a whole. Its instances are its children. */
-  loop?: { total: number; started: number; completed: number; items?: StoredValue[] };
+  loop?: Loop;
   /** Set on one instance of a multi-instance activity. */
   index?: number;
   /** Set at a step with a policy, whose seats are rows and not tokens. */
   roundId?: string;
-  /** Set while it waits at a parallel join. */
+  /** Set while it waits at a join. */
   arrived?: true;
-  carried?: CarriedVerdict[];
+  /** At an event gateway, the flow whose event came first. */
+  chosen?: string;
+  /** The complex gateways that fired without it, each with the flows that had arrived. */
+  late?: { gateway: string; flows: string[] }[];
+  carried?: Carried[];
+  /** What the paths that ended inside it carried. */
+  gathered?: Carried[];
+  /** Its local variables that the next token on its path gets too. */
+  kept?: string[];
   waits?: Wait[];
+  /** What was finished inside it and can be compensated, oldest first. */
+  done?: Finished[];
+  /** Set on a finished subprocess that lives again, as the scope of its compensation handlers. */
+  undoing?: true;
 }
 
-/** A row that exists for as long as its token waits for it. */
+export interface Loop {
+  total: number;
+  started: number;
+  completed: number;
+  items?: StoredValue[];
+  /** For each aggregation, the finished instances' results by index. */
+  results?: Record<number, StoredValue>[];
+  /** What the finished instances carried. */
+  carried?: Carried[];
+}
+
+/** It lasts as long as its token waits for it, and so does the job, external task or subscription that has its id. */
 export interface Wait {
   id: string;
   /** `arrival` and `departure` are the jobs that an `async` element waits for, before and after its work. */
-  kind: "arrival" | "departure" | "timer" | "external-task";
-  /** The token's own element, or an event attached to it. */
+  kind: "arrival" | "departure" | "timer" | "external-task" | "message" | "signal" | "condition" | "trigger";
+  /** The token's own element, or an event that it listens for. */
   elementId: string;
+  /** A signal's. */
+  name?: string;
 }
 
-/** A step's latest verdict on one token's path. */
-export interface CarriedVerdict {
+/** A variable as a step's verdict left it, on one token's path. */
+export interface Carried {
   step: string;
   round: number;
   /** Null on a path that left by a boundary event, before any verdict. */
   verdict: Verdict | null;
-  nextSeqId: string;
-  /** Set once the path has entered a later step, or has set `nextSeqId` itself. */
+  name: string;
+  value: StoredValue;
+  /** Set once the path has set that variable again. */
   replaced?: true;
+}
+
+export type NamedValue = StoredValue & { name: string; transient?: boolean };
+
+export interface Finished {
+  elementId: string;
+  /** Its local variables as it ended. */
+  variables: NamedValue[];
+  inner?: Finished[];
 }
 
 export const initialState = (): State => ({ format: 1, tokens: [], steps: [], sequence: 0, revision: 0, replaced: [] });

@@ -18,11 +18,11 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   for (const [name, value] of values) {
     const before = local ? scope.getLocal(name) : scope.get(name);
     const stored = value && encode(value);
-    if (!before?.transient && isDeepStrictEqual(before && encode(before), stored)) continue;
+
     if (!value) scope.delete(name, { local });
     else if (local) scope.setLocal(name, value);
     else scope.set(name, value);
-    if (value?.transient) continue;
+    if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
     if (before) state.replaced = [...state.replaced.filter((each) => each.name !== name), { name, revision: number }];
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
   }

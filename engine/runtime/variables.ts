@@ -20,6 +20,10 @@ export class Variables {
     return [...this.#changed.values()];
   }
 
+  has(scopeId: string, name: string): boolean {
+    return Boolean(this.#scopes.get(scopeId)?.has(name) || this.#transient.get(scopeId)?.has(name));
+  }
+
   get(scopeId: string, name: string): TypedValue | undefined {
     const row = this.#scopes.get(scopeId)?.get(name);
     if (row && !this.#decoded.has(row)) this.#decoded.set(row, decode(row));

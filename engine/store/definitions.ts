@@ -1,4 +1,6 @@
+import type { Binding, Bindings } from "../model/bindings.ts";
 import type { ProcessModel } from "../model/graph.ts";
+import type { Callee } from "../runtime/run.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 
 export interface Definition {
@@ -29,6 +31,29 @@ export async function findDefinition(connection: Connection, ref: DefinitionRef)
   return found;
 }
 
+/** A call stays in its caller's tenant, unless it may fall back to a process that has none. */
+export async function findCallee(connection: Connection, tenant: string, { called, by, value, mayFallBack }: Callee) {
+  const deploymentOf = (resource: string) => `(select deployment_id from resource where id = ${resource})`;
+  const [which, order] = {
+    latest: ["key = $1", "$2::text is null"],
+    id: ["definition.id = $1", "$2::text is null"],
+    version: ["key = $1 and version::text = $2", "$2::text is null"],
+    versionTag: ["key = $1 and version_tag = $2", "$2::text is null"],
+    // Changing a policy or a binding publishes the caller alone, so the newest has to do where its deployment has none.
+    deployment: [
+      "key = $1",
+      `${deploymentOf("resource_id")} = ${deploymentOf("(select resource_id from definition where id = $2)")}`,
+    ],
+  }[by];
+  const [found] = await query<Definition>(
+    connection,
+    `${definitions} where ${which} and not deleted and tenant = any($3::text[])
+     order by tenant desc, ${order} desc, version desc limit 1`,
+    ...[called, value, mayFallBack ? [tenant, ""] : [tenant]],
+  );
+  return found;
+}
+
 /** Waits for a suspension or deletion that is under way, so that neither misses a request that starts beside it. */
 export function requireStartable(connection: Connection, definitionId: string): Statement {
   const rows = "select from definition where id = $1 and not suspended and not deleted for key share";
@@ -46,12 +71,13 @@ export interface Source {
   key: string;
   fileName: string;
   bytes: Uint8Array;
+  bindings: Record<string, Binding>;
 }
 
 export async function sourceOf(connection: Connection, definitionId: string): Promise<Source | undefined> {
   const [source] = await query<Source>(
     connection,
-    `select key, resource.name as "fileName", bytes from definition
+    `select key, resource.name as "fileName", bytes, bindings from definition
      join process on process.id = process_id join resource on resource.id = resource_id where definition.id = $1`,
     definitionId,
   );
@@ -93,8 +119,8 @@ export async function insertDefinition(connection: Connection, definition: NewDe
          update process set latest_version = (select coalesce(max(version), 0) + 1 from definition where process_id = process.id)
          where tenant = $1 and key = $2 returning id, latest_version, concat(key, ':', latest_version, ':', $3::text) as long_id)
        insert into definition (id, process_id, version, name, resource_id, executable, description, category, version_tag,
-         history_days, startable_in_tasklist, suspended)
-       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12
+         history_days, startable_in_tasklist, suspended, bindings)
+       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13::text::jsonb
        from numbered returning process_id as "processId", id as "definitionId", $2 as key, version`,
       ...[
         tenant,
@@ -109,6 +135,9 @@ export async function insertDefinition(connection: Connection, definition: NewDe
         historyDays,
         startableInTasklist,
         suspended,
+        JSON.stringify(
+          Object.fromEntries(model.hostCode.flatMap(({ name, binding }) => (binding ? [[name, binding]] : []))),
+        ),
       ],
     ),
   ]);
@@ -140,4 +169,19 @@ export function moveStartTimers(connection: Connection, { processId, definitionI
 export async function lockLatestVersion(connection: Connection, processId: string): Promise<number | undefined> {
   const text = "select latest_version as version from process where id = $1 for no key update";
   return (await query<{ version: number }>(connection, text, processId))[0]?.version;
+}
+
+/** Those of each process's newest version, which the next one inherits. */
+export async function latestBindings(
+  connection: Connection,
+  tenant: string,
+  keys: string[],
+): Promise<Map<string, Bindings>> {
+  const rows = await query<Pick<Source, "key" | "bindings">>(
+    connection,
+    `select key, bindings from process join definition on process_id = process.id and version = latest_version
+     where tenant = $1 and key = any($2::text[]) and bindings <> '{}'`,
+    ...[tenant, keys],
+  );
+  return new Map(rows.map(({ key, bindings }) => [key, new Map(Object.entries(bindings))]));
 }

@@ -1,6 +1,7 @@
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import type { Changes, ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
+import { removeSubscriptions } from "./subscriptions.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 
@@ -174,6 +175,7 @@ export async function runningRequestsOf(connection: Connection, definitionId: st
 export function writeRows(connection: Connection, changes: Changes): Statement[] {
   const { instance } = changes;
   return [
+    ...tables.calledInstances.write(connection, instance, changes.calledInstances),
     ...tables.rounds.write(connection, instance, changes.rounds),
     ...tables.seats.write(connection, instance, changes.seats),
     ...tables.tasks.write(connection, instance, changes.tasks),
@@ -185,5 +187,7 @@ export function writeRows(connection: Connection, changes: Changes): Statement[]
     ...tables.jobs.write(connection, instance, changes.jobs),
     ...tables.externalTasks.remove(connection, changes.removed.externalTasks),
     ...tables.externalTasks.write(connection, instance, changes.externalTasks),
+    ...tables.subscriptions.write(connection, instance, changes.subscriptions),
+    ...removeSubscriptions(connection, instance.id, changes.removed.subscriptions),
   ];
 }

@@ -1,4 +1,5 @@
 import type {
+  CalledInstance,
   EventRow,
   ExternalTask,
   Job,
@@ -6,6 +7,7 @@ import type {
   Revision,
   Round,
   Seat,
+  Subscription,
   Task,
   Variable,
 } from "../runtime/records.ts";
@@ -61,6 +63,7 @@ export const rounds = new Table<Round>(
   "round",
   {
     id: "text",
+    definitionId: "text",
     step: "text",
     number: "int",
     policy: "text",
@@ -117,6 +120,25 @@ export const externalTasks = new Table<ExternalTask>(
   { ...work, topic: "text", workerId: "text", lockedUntil: "timestamptz" },
   { key: "id", updates: ["priority", "workerId", "lockedUntil", "retries", "error", "errorDetails", "failedAt"] },
 );
+
+export const calledInstances = new Table<CalledInstance>(
+  "called_instance",
+  {
+    id: "text",
+    parentId: "text",
+    definitionId: "text",
+    businessKey: "text",
+    status: "text",
+    startedAt: "timestamptz",
+    endedAt: "timestamptz",
+  },
+  { key: "id", updates: ["status", "endedAt"] },
+);
+
+export const subscriptions = new Table<Subscription>("subscription", {
+  ...{ id: "text", instanceId: "text", definitionId: "text", tokenId: "text", elementId: "text" },
+  ...{ kind: "text", name: "text", isLocal: "bool", createdAt: "timestamptz" },
+});
 
 export const events = new Table<EventRow>("event", { sequence: "int", type: "text", at: "timestamptz", text: "text" });
 

@@ -1,5 +1,5 @@
 import { canonicalJson, parseJson } from "./json.ts";
-import { Decimal, type Declared, type TypedValue } from "./value.ts";
+import { Decimal, type Declared, type TypedValue, typed, type Value } from "./value.ts";
 
 /** A value as rows hold it: its type and an exact text. */
 export interface StoredValue {
@@ -47,3 +47,6 @@ function plain({ type, text }: StoredValue): TypedValue {
       throw new Error(`A stored variable has the unknown type "${type}".`);
   }
 }
+
+/** A plugin that changes a list it was given must not change a variable behind the engine's back. */
+export const copyOf = (name: string, value: unknown): Value => decode(encode(typed(name, value))).value;

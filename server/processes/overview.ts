@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { reachable, userTasksOf } from "../../engine/model/graph.ts";
+import { userTasksOf } from "../../engine/model/graph.ts";
+import { reachable } from "../../engine/model/paths.ts";
 import { requireAdmin, requireOversight, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
@@ -57,7 +58,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
   const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
   const countRunning = (suspended: boolean) =>
     context.prisma.instance.count({ where: { definition: { processId: id }, status: "running", suspended } });
-  const inOrder = new Set([...(model.start ? reachable(model.start, () => true) : []), ...userTasksOf(model)]);
+  const inOrder = new Set([...(model.start ? reachable(model, model.start, () => true) : []), ...userTasksOf(model)]);
   const steps = [];
   for (const step of [...inOrder].filter((node) => node.type === "userTask")) {
     const rule = step.countersign?.rule;

@@ -48,7 +48,7 @@ export async function policyForm(context: Context, viewer: Viewer, input: { proc
   const mentioned = Object.values(settings)
     .flat()
     .filter((value) => typeof value === "string");
-  const routes = routesOnVerdict(step);
+  const routes = routesOnVerdict(model, step);
   return {
     process: { id: process.id, name: definition.name, tenant: process.tenant, version: definition.version },
     step: { id: step.id, name: step.name ?? step.id },

@@ -24,14 +24,16 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
   // Read before `stepsAhead`, which plays the run forward.
   const openTasks = openTasksOf(viewer, inspection);
-  const rejected = instance.state.steps.filter(({ verdict }) => verdict === "rejected").map(({ step }) => step);
+  const rejected = instance.state.steps
+    .filter(({ verdict, calls }) => verdict === "rejected" && !calls)
+    .map(({ step }) => step);
 
   const ahead = [];
-  for (const step of stepsAhead(run)) {
-    ahead.push({ id: step.id, name: step.name ?? step.id, asked: await askedBy(context, tenant, run.model, step) });
+  for (const { step, model } of stepsAhead(run)) {
+    ahead.push({ id: step.id, name: step.name ?? step.id, asked: await askedBy(context, tenant, model, step) });
   }
   const passed = events.flatMap((event) =>
-    event.type === "element-entered" || event.type === "flow-taken" ? event.element : [],
+    !event.instance && (event.type === "element-entered" || event.type === "flow-taken") ? event.element : [],
   );
   return {
     id: requestId,
@@ -48,14 +50,21 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
     rounds: await roundsOf(context, inspection),
     openTasks,
     waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],
-    timeline: timelineOf(events, run.model, person),
+    timeline: timelineOf(events, run, person),
     ahead,
     /** Cancel, suspend, resume and retry. */
     mayManage: isAdmin(viewer) && status === "running",
     diagram: await diagramOf(context, definitionId),
     path: {
       passed: [...new Set(passed)],
-      active: [...new Set(run.tokens.all().map(({ elementId }) => elementId))],
+      active: [
+        ...new Set(
+          run.tokens
+            .all()
+            .filter(({ instanceId }) => !instanceId)
+            .map(({ elementId }) => elementId),
+        ),
+      ],
       rejected,
     },
   };

@@ -14,7 +14,10 @@ export async function inspect(context: Context, requestId: string) {
   const snapshot = await context.runner.inspect(requestId);
   const { run, instance, tasks, seats, events } = snapshot;
   const { variables } = requestOf(run, []);
-  const fields = [...(run.model.start?.form ?? []), ...userTasksOf(run.model).flatMap(({ form }) => form)];
+  const fields = run.models.flatMap((model) => [
+    ...(model.start?.form ?? []),
+    ...userTasksOf(model).flatMap(({ form }) => form),
+  ]);
   const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
   const mentioned = [
     instance.requester,

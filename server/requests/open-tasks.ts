@@ -63,7 +63,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
     .filter(matters)
     .slice(0, 2 * mostListed)
     .map(({ task, may }) => {
-      const step = run.userTask(task.step);
+      const step = run.stepOf(task);
       const scope = new Scope(run, run.tokens.get(task.tokenId));
       // No input can hold a file, and a field that is left out keeps its value.
       const isAsked = ({ editable, name }: Field) => editable && !isFile(scope.get(name)?.declared);
@@ -90,7 +90,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
 }
 
 function consequenceOf({ run, rounds, seats }: Inspection, task: Task): OpenTask["consequence"] {
-  const rule = run.userTask(task.step).countersign?.rule;
+  const rule = run.stepOf(task).countersign?.rule;
   const round = rounds.find(({ id }) => id === task.roundId);
   const seat = seats.find(({ id }) => id === task.seatId);
   if (!rule || !round || !seat) return undefined;

@@ -50,14 +50,18 @@ export async function roundsOf(context: Context, inspection: Inspection): Promis
     };
   };
 
-  const isLatest = (round: Round) => !rounds.some(({ step, number }) => step === round.step && number > round.number);
+  const isLatest = (round: Round) =>
+    !rounds.some(
+      ({ step, number, definitionId }) =>
+        step === round.step && definitionId === round.definitionId && number > round.number,
+    );
   const views: RoundView[] = [];
   for (const round of [
     ...rounds.filter(({ state }) => state === "open"),
     ...rounds.filter((each) => each.state !== "open" && isLatest(each)).reverse(),
   ]) {
     const { id, number, state, tally, standing } = round;
-    const step = run.userTask(round.step);
+    const step = run.stepOf(round);
     const rule = step.countersign?.rule;
     views.push({
       id,

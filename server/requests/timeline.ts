@@ -1,6 +1,6 @@
-import type { ProcessModel } from "../../engine/model/graph.ts";
 import type { HistoryEvent } from "../../engine/runtime/events.ts";
 import type { Decision, RequestStatus } from "../../engine/runtime/records.ts";
+import type { Run } from "../../engine/runtime/run.ts";
 import type { Verdict } from "../../engine/runtime/state.ts";
 import type { Named, Namer } from "../directory/names.ts";
 import { stepNameOf } from "./waits.ts";
@@ -23,9 +23,13 @@ export function peopleInEvents(events: HistoryEvent[]): (string | null)[] {
 }
 
 /** What people did and what came of it. Moves of tokens are left to the diagram. */
-export function timelineOf(events: HistoryEvent[], model: ProcessModel, namer: Namer): TimelineEntry[] {
+export function timelineOf(events: HistoryEvent[], run: Run, namer: Namer): TimelineEntry[] {
   const person = (id: string | null) => (id === null ? null : namer(id));
+  const called = new Map(
+    events.flatMap((event) => (event.type === "call-started" ? [[event.called, event.definition]] : [])),
+  );
   const entries = events.flatMap((event, index): TimelineEntry | [] => {
+    const model = run.modelWith(called.get(event.instance ?? "") ?? run.instance.definitionId);
     const node = "element" in event ? model.nodes.get(event.element) : undefined;
     const comment = "comment" in event ? event.comment : undefined;
     const entry = {

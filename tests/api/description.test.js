@@ -19,7 +19,9 @@ onEachDatabase((database) => {
     const described = Object.entries(paths).flatMap(([path, calls]) =>
       Object.keys(calls).map((method) => `${method.toUpperCase()} /api/v1${path.replace("{id}", ":id")}`),
     );
-    const served = api.app.routes.map(({ method, path }) => `${method} ${path}`);
+    const served = api.app.routes
+      .filter(({ path }) => path.startsWith("/api/"))
+      .map(({ method, path }) => `${method} ${path}`);
     expect(new Set([...described, "GET /api/health", "GET /api/v1/openapi.json"])).toEqual(new Set(served));
   });
 

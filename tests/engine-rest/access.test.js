@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { routes } from "../../server/api/engine-rest/app.ts";
 import { everyRow, onEachDatabase } from "../support/databases.js";
-import { committee, policy, userTask } from "../support/models.js";
+import { committee, element, policy, userTask } from "../support/models.js";
 import { external, forked, payout, review } from "./models.js";
 import { formOf, untyped, useRest } from "./rest.js";
 
@@ -47,17 +47,27 @@ onEachDatabase((database) => {
       const model = forked(
         "eastern",
         userTask("review", "eve"),
+        element("receiveTask", { id: "reply", messageRef: "answer" }),
         external("pay", "eastern"),
         external("post", "eastern"),
         userTask("later", "eve", { "flowable:async": true }),
       );
-      const definition = await rest.deploy(model, { "tenant-id": "east" });
+      const definition = await rest.deploy(model.replace("<process", '<message id="answer" name="scan" />$&'), {
+        "tenant-id": "east",
+      });
       const variables = { scan: { type: "Bytes", value: "AP8=" } };
       const { id } = await rest.post("/process-definition/key/eastern/tenant-id/east/start", { variables });
       const [locked] = await rest.fetch("eastern", { maxTasks: 1 });
       await rest.put(`/external-task/${locked.id}/retries`, { retries: 0 });
       const first = async (path, filters) => (await rest.get(path, { tenantIdIn: "east", ...filters }))[0];
-      for (const path of ["/task", "/job", "/incident", "/history/task", "/history/activity-instance"])
+      for (const path of [
+        "/event-subscription",
+        "/task",
+        "/job",
+        "/incident",
+        "/history/task",
+        "/history/activity-instance",
+      ])
         ids[path] = (await first(path)).id;
       Object.assign(ids, {
         "/deployment": definition.deploymentId,

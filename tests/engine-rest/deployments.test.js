@@ -88,14 +88,14 @@ onEachDatabase((database) => {
 
   test("a faulty model is a ParseException that points at its element, and no file of the bundle is kept", async () => {
     const before = await everyRow(database);
-    const faulty = straight("faulty", element("complexGateway", { id: "odd" }));
+    const faulty = straight("faulty", element("adHocSubProcess", { id: "odd" }));
     const { status, body } = await rest.call(
       "POST",
       "/deployment/create",
       formOf({ "good.bpmn": review("good"), "faulty.bpmn": faulty }),
     );
     expect([status, body.type]).toEqual([400, "ParseException"]);
-    expect(body.message).toMatch(/^ENGINE-09005 Could not parse BPMN process\..*complexGateway.*faulty\.bpmn/s);
+    expect(body.message).toMatch(/^ENGINE-09005 Could not parse BPMN process\..*adHocSubProcess.*faulty\.bpmn/s);
     expect(body.details["faulty.bpmn"].errors[0]).toMatchObject({ mainElementId: "odd", line: 3 });
     expect(body.details["good.bpmn"].errors).toEqual([]);
     expect(await everyRow(database)).toEqual(before);

@@ -11,6 +11,7 @@ import { groups, users } from "../../server/api/engine-rest/tables/identity.ts";
 import { incidents } from "../../server/api/engine-rest/tables/incidents.ts";
 import { instances } from "../../server/api/engine-rest/tables/instances.ts";
 import { jobs } from "../../server/api/engine-rest/tables/jobs.ts";
+import { subscriptions } from "../../server/api/engine-rest/tables/subscriptions.ts";
 import { tasks } from "../../server/api/engine-rest/tables/tasks.ts";
 import { onEachDatabase } from "../support/databases.js";
 import { loop, straight, userTask } from "../support/models.js";
@@ -22,6 +23,7 @@ const tables = {
   "/process-definition": definitions,
   "/process-instance": instances,
   "/execution": executions,
+  "/event-subscription": subscriptions,
   "/task": tasks,
   "/external-task": externalTasks,
   "/job": jobs,

@@ -76,14 +76,14 @@ test.each([
 });
 
 test.each([
-  ...["adHocSubProcess", "scriptTask", "subProcess", "callActivity", "inclusiveGateway", "complexGateway"].map(
-    (tag) => [tag, element(tag, { id: "odd" })],
-  ),
-  ["terminateEventDefinition", element("endEvent", { id: "odd" }, element("terminateEventDefinition"))],
-  ["standardLoopCharacteristics", userTask("odd", "ana", {}, element("standardLoopCharacteristics"))],
-  ["triggerable", userTask("odd", "ana", { "flowable:triggerable": true })],
-  ["skipExpression", userTask("odd", "ana", { "activiti:skipExpression": "${true}" })],
-  ["inputOutput", userTask("odd", "ana", {}, extensions(element("camunda:inputOutput")))],
+  ["adHocSubProcess", element("adHocSubProcess", { id: "odd" })],
+  [
+    "several definitions",
+    element("endEvent", { id: "odd" }, element("terminateEventDefinition") + element("cancelEventDefinition")),
+  ],
+  ["starts a process", element("eventBasedGateway", { id: "odd", instantiate: true })],
+  ["caseRef", element("callActivity", { id: "odd", "camunda:caseRef": "claim" })],
+  ["mapException", userTask("odd", "ana", {}, extensions(element("flowable:mapException")))],
 ])("%s is refused by name, not skipped", (name, xml) => {
   const file = bpmn("a", start(), xml, chain("start", "odd"));
   expect(errorsIn(file)).toMatchObject([

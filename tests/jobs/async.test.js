@@ -71,7 +71,7 @@ onEachDatabase((database) => {
   test.each([
     ["Flowable holds each instance", (xml) => xml, async, loop("users"), ["sign start"], 2],
     ["Camunda holds the whole", inCamunda, async, loop("users"), [], 1],
-    ["Camunda holds each instance if the loop says so", inCamunda, {}, asyncInstances, ["sign start"], 2],
+    ["Camunda holds each instance if the loop says so", inCamunda, {}, asyncInstances, [], 2],
   ])("on a multi-instance task, %s", async (_, dialect, attributes, instances, beforeJobs, jobs) => {
     const model = straight("contract", userTask("sign", "${user}", attributes, noted, instances));
     const contract = await shop.start(dialect(model), { users: ["ana", "ben"] });

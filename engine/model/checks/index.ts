@@ -1,14 +1,34 @@
 import type { Registry } from "../../plugins.ts";
 import type { Finding } from "../finding.ts";
 import type { ProcessModel } from "../graph.ts";
-import { conditionOnDefault } from "./condition-on-default.ts";
+import { compensation } from "./compensation.ts";
+import { gatewayFlows } from "./gateway-flows.ts";
+import { impossibleVerdict } from "./impossible-verdict.ts";
+import { lastVoteDecides } from "./last-vote-decides.ts";
+import { links } from "./links.ts";
+import { misplacedMappings } from "./misplaced-mappings.ts";
 import { overruledCompletion } from "./overruled-completion.ts";
 import { rejectionContinues } from "./rejection-continues.ts";
+import { rivalCatches } from "./rival-catches.ts";
 import { roundedShare } from "./rounded-share.ts";
+import { startEvents } from "./start-events.ts";
 import { unsetVariable } from "./unset-variable.ts";
 
-export const checks: ((model: ProcessModel, registry: Registry) => Finding[])[] = [
-  conditionOnDefault,
+type Check = (model: ProcessModel, registry: Registry) => Finding[];
+
+/** Whether it can run at all. The others are tried only if it can. */
+export const structureChecks: Check[] = [
+  compensation,
+  gatewayFlows,
+  links,
+  misplacedMappings,
+  rivalCatches,
+  startEvents,
+];
+
+export const checks: Check[] = [
+  impossibleVerdict,
+  lastVoteDecides,
   overruledCompletion,
   rejectionContinues,
   roundedShare,

@@ -43,6 +43,21 @@ export function readCountersign(reader: Reader, task: XmlElement): Countersign |
   };
 }
 
+/** The policy that a task's own listener is bound to. */
+export function boundCountersign(
+  reader: Reader,
+  task: XmlElement,
+  { policy, settings }: { policy: string; settings: unknown },
+): Countersign {
+  return {
+    policy,
+    rule: ruleOf(reader, task, policy, settings),
+    accept: "accept",
+    reject: "reject",
+    rejectionEndsRequest: false,
+  };
+}
+
 function ruleOf(reader: Reader, listener: XmlElement, name: string, settings: unknown): Rule | undefined {
   const policy = reader.registry.policies.get(name);
   try {

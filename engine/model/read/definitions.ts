@@ -2,12 +2,14 @@ import { inferForms } from "../../forms/infer.ts";
 import { limits } from "../../limits.ts";
 import type { Registry } from "../../plugins.ts";
 import { Refusal } from "../../refusal.ts";
-import { checks } from "../checks/index.ts";
+import type { Bindings } from "../bindings.ts";
+import { checks, structureChecks } from "../checks/index.ts";
+import { syntaxOf } from "../expressions-of.ts";
 import { type Finding, findingAt } from "../finding.ts";
-import type { ProcessModel } from "../graph.ts";
-import { attribute, children, namespaces } from "../namespaces.ts";
-import { unboundNames } from "../unbound.ts";
+import { type ProcessModel, userTasksOf } from "../graph.ts";
+import { attribute, children, namespaces, vendorAttribute } from "../namespaces.ts";
 import { descendants, parseXml, type XmlElement, XmlError } from "../xml.ts";
+import { HostCodeReader } from "./host-code.ts";
 import { readProcess } from "./process.ts";
 import { Reader } from "./reader.ts";
 
@@ -17,8 +19,12 @@ export interface Reading {
   findings: Finding[];
 }
 
-/** Reads a BPMN file. A fault in it is a finding, so this throws only for a file past the size limit. */
-export function readDefinitions(bytes: Uint8Array, registry: Registry): Reading {
+/** Reads a BPMN file, with each process's bindings. A fault in it is a finding, so this throws only past the size limit. */
+export function readDefinitions(
+  bytes: Uint8Array,
+  registry: Registry,
+  bindings: Map<string, Bindings> = new Map(),
+): Reading {
   if (bytes.length > limits.modelBytes) {
     const megabytes = limits.modelBytes / 2 ** 20;
     throw new Refusal("too-large", `A BPMN file can have at most ${megabytes} MB.`, { megabytes });
@@ -33,28 +39,55 @@ export function readDefinitions(bytes: Uint8Array, registry: Registry): Reading 
   }
 
   const findings: Finding[] = [];
-  const reader = new Reader(registry, root, findings, undefined);
+  const reader = new Reader(
+    { registry, root, findings, hostCode: new HostCodeReader(registry, new Map(), root) },
+    undefined,
+  );
   if (root.name !== "definitions" || root.uri !== namespaces.bpmn) {
     const message = `This is not a BPMN 2.0 file: it starts with <${root.tag}>, not <definitions> in ${namespaces.bpmn}.`;
     reader.error("not-bpmn", root, root.tag, message);
     return { processes: [], findings };
   }
   checkIds(reader, root);
-  const processes = children(root, "process").map((process) => compile(registry, root, process));
+  checkSignals(reader, root);
+  const processes = children(root, "process").map((process) =>
+    compile(registry, root, process, bindings.get(attribute(process, "id") ?? "") ?? new Map()),
+  );
   if (!processes.length) reader.error("no-process", root, "process", "The file has no <process>.");
   const all = [...findings, ...processes.flatMap((process) => process.findings)];
   return { processes, findings: all.sort((a, b) => a.line - b.line) };
 }
 
-function compile(registry: Registry, root: XmlElement, process: XmlElement): Reading["processes"][number] {
+function compile(
+  registry: Registry,
+  root: XmlElement,
+  process: XmlElement,
+  bindings: Bindings,
+): Reading["processes"][number] {
   const findings: Finding[] = [];
-  const reader = new Reader(registry, root, findings, attribute(process, "id"));
+  const hostCode = new HostCodeReader(registry, bindings, process);
+  const reader = new Reader({ registry, root, findings, hostCode }, attribute(process, "id"));
   const model = readProcess(reader, process);
   inferForms(model, registry);
-  model.unbound = unboundNames(model, registry);
-  // A graph with pieces missing would draw false warnings.
-  if (!findings.some(({ severity }) => severity === "error")) {
-    findings.push(...checks.flatMap((check) => check(model, registry)));
+  const steps = userTasksOf(model);
+  const lackingPolicies = steps.flatMap(({ countersign }) =>
+    countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],
+  );
+  model.hostCode = hostCode.found;
+  model.unbound = [
+    ...new Set([
+      ...hostCode.found.filter(({ isBound }) => !isBound).map(({ listedAs }) => listedAs),
+      ...lackingPolicies,
+    ]),
+  ];
+
+  model.needsManager = syntaxOf(model).some(
+    (syntax) => syntax.kind === "function" && syntax.name === "countersign:manager",
+  );
+  // A graph with pieces missing would draw false findings.
+  for (const stage of [structureChecks, checks]) {
+    if (!findings.some(({ severity }) => severity === "error"))
+      findings.push(...stage.flatMap((check) => check(model, registry)));
   }
   if (model.executable) return { model, findings };
   // A pool that is only drawn must not stop the process beside it.
@@ -78,5 +111,19 @@ function checkIds(reader: Reader, root: XmlElement): void {
       reader.error("invalid-attribute", element, "id", `An id can have at most ${limits.idLength} characters.`);
     }
     lines.set(id, first ?? element.line);
+  }
+}
+
+function checkSignals(reader: Reader, root: XmlElement): void {
+  const names = new Set<string>();
+  for (const signal of children(root, "signal")) {
+    const [name, scope = "global"] = [attribute(signal, "name"), vendorAttribute(signal, "scope")];
+    const fail = (subject: string, message: string) =>
+      reader.for(attribute(signal, "id")).error("invalid-attribute", signal, subject, message);
+    if (!name) fail("name", "A signal needs a name.");
+    else if (names.has(name)) fail("name", `Another signal is named "${name}" too.`);
+    else names.add(name);
+    if (scope !== "global" && scope !== "processInstance")
+      fail("scope", `The scope "${scope}" is not global or processInstance.`);
   }
 }

@@ -1,8 +1,10 @@
-import type { Expression } from "../../expressions/expression.ts";
+import { Expression } from "../../expressions/expression.ts";
+import type { HostPlace } from "../bindings.ts";
 import type { Listener } from "../graph.ts";
-import { attribute, extensions, vendorChildren } from "../namespaces.ts";
+import { attribute, child, extensions, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import type { Reader } from "./reader.ts";
+import { isJuel, type Reader } from "./reader.ts";
+import { readTimer } from "./timer.ts";
 
 export function readExecutionListeners(reader: Reader, owner: XmlElement): Listener[] {
   const onFlow = owner.name === "sequenceFlow";
@@ -11,29 +13,50 @@ export function readExecutionListeners(reader: Reader, owner: XmlElement): Liste
     if (event === "take" && !onFlow) {
       return reader.warn("ignored", element, "take", 'A "take" listener runs only on a sequence flow.') ?? [];
     }
-    if (["start", "end", "take"].includes(event)) return readListener(reader, element, event) ?? [];
+    if (["start", "end", "take"].includes(event))
+      return readListener(reader, element, "execution-listener", event) ?? [];
     return reader.unsupported(element, `An execution listener on "${event}"`) ?? [];
   });
 }
 
-export function readTaskListener(reader: Reader, element: XmlElement): Listener | undefined {
+const taskEvents = ["create", "assignment", "update", "complete", "delete", "timeout", "all"];
+
+/** One that is bound to a policy comes with that policy. */
+export function readTaskListener(reader: Reader, element: XmlElement): BoundListener | undefined {
   const event = attribute(element, "event") ?? "all";
-  if (["create", "assignment", "complete", "delete", "all"].includes(event))
-    return readListener(reader, element, event);
-  return reader.unsupported(element, `A task listener on "${event}"`);
+  if (!taskEvents.includes(event)) return reader.unsupported(element, `A task listener on "${event}"`);
+  const listener = readListener(reader, element, "task-listener", event);
+  if (event !== "timeout") return listener;
+  const definition = child(element, "timerEventDefinition");
+  if (!definition) return reader.error("invalid-attribute", element, "timeout", "A timeout listener needs a timer.");
+  return listener && { ...listener, timer: readTimer(reader, definition, { hasVariables: true }) };
 }
 
-function readListener(reader: Reader, element: XmlElement, event: string): Listener | undefined {
-  if (vendorChildren(element, "script").length) return reader.unsupported(element, "A script listener");
+export type BoundListener = Listener & { bound?: { policy: string; settings: unknown } };
+
+function readListener(reader: Reader, element: XmlElement, place: HostPlace, event: string): BoundListener | undefined {
   if (attribute(element, "onTransaction")) return reader.unsupported(element, "The attribute onTransaction");
-  const written = attribute(element, "expression");
+  const [script] = vendorChildren(element, "script");
+  const isJuelScript = script && isJuel(attribute(script, "scriptFormat") ?? attribute(script, "language"));
+  const written = isJuelScript ? script.text : attribute(element, "expression");
   if (written) {
     const expression = reader.expression(element, written);
     return expression && { event, kind: "expression", expression };
   }
-  const name = attribute(element, "class") ?? beanName(attribute(element, "delegateExpression"));
+  const { elementId, hostCode } = reader;
+  const className = attribute(element, "class");
+  // The peers' own classes for scripts are one name for many different scripts.
+  const inlineScript = /\.Script(Task|Execution)Listener$/.test(className ?? "")
+    ? readFields(element).get("script")?.text
+    : script?.text;
+  const name =
+    inlineScript === undefined
+      ? (className ?? beanName(attribute(element, "delegateExpression")))
+      : `script:${elementId}:${event}`;
   if (!name) return reader.warn("ignored", element, element.tag, "This listener names no class or expression.");
-  return { event, kind: "plugin", name, fields: readFieldExpressions(reader, element) };
+  const binding = hostCode.bindingOf(name, { place, elementId, event, source: inlineScript?.trim() });
+  if (binding?.kind === "policy") return { event: "complete", kind: "policy", bound: binding };
+  return { event, ...hostCode.code(name, binding, inlineScript ? new Map() : readFieldExpressions(reader, element)) };
 }
 
 export const beanName = (delegateExpression: string | undefined) =>
@@ -42,11 +65,13 @@ export const beanName = (delegateExpression: string | undefined) =>
 export function readFieldExpressions(reader: Reader, holder: XmlElement): Map<string, Expression> {
   const fields = new Map<string, Expression>();
   for (const [field, { text, isExpression }] of readFields(holder)) {
-    const expression = reader.expression(holder, isExpression ? text : text.replace(/[$#]\{/g, "\\$&"));
+    const expression = isExpression ? reader.expression(holder, text) : fixed(text);
     if (expression) fields.set(field, expression);
   }
   return fields;
 }
+
+export const fixed = (text: string) => new Expression(text, { kind: "literal", value: text });
 
 export function readFields(listener: XmlElement): Map<string, { text: string; isExpression: boolean }> {
   return new Map(

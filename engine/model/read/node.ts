@@ -1,15 +1,17 @@
-import type { Element, EndEvent, FlowNode } from "../graph.ts";
+import type { Element, EndEvent, FlowNode, SubProcess } from "../graph.ts";
 import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts";
-import type { Trigger } from "../triggers.ts";
 import type { XmlElement } from "../xml.ts";
 import { readAsync } from "./async.ts";
+import { readCall } from "./call-activity.ts";
+import { readData } from "./data-objects.ts";
 import { readForm } from "./form.ts";
 import { readExecutionListeners } from "./listeners.ts";
+import { readParameters } from "./mappings.ts";
 import { readMultiInstance } from "./multi-instance.ts";
 import type { Reader } from "./reader.ts";
-import { readService } from "./service-task.ts";
-import { isEventDefinition, readTrigger } from "./triggers.ts";
-import { refuseUnsupported } from "./unsupported.ts";
+import { readImplementation } from "./service-task.ts";
+import { definitionOf, type EventPlace, isEventDefinition, readMessage, readTrigger } from "./triggers.ts";
+import { refuseUnsupported, refuseUnsupportedExtensions } from "./unsupported.ts";
 import { readUserTask } from "./user-task.ts";
 
 export const documentationOf = (element: XmlElement) => child(element, "documentation")?.text.trim() || undefined;
@@ -26,60 +28,146 @@ export function readElement(reader: Reader, element: XmlElement): Element {
   };
 }
 
-export function readNode(reader: Reader, element: XmlElement): FlowNode | undefined {
+export function readNode(reader: Reader, element: XmlElement, parent: SubProcess | undefined): FlowNode | undefined {
   const common = () => {
-    refuseUnsupported(reader, element);
+    if (element.name === "subProcess" || element.name === "transaction") refuseUnsupportedExtensions(reader, element);
+    else refuseUnsupported(reader, element);
     return {
       ...readElement(reader, element),
-      ...{ incoming: [], outgoing: [], boundaries: [] },
+      ...{ parent, incoming: [], outgoing: [], boundaries: [] },
       documentation: documentationOf(element),
       async: readAsync(reader, element),
       jobPriority: reader.expression(element, vendorAttribute(element, "jobPriority")),
+      inputs: readParameters(reader, element, "input"),
+      outputs: readParameters(reader, element, "output"),
+      isForCompensation: attribute(element, "isForCompensation") === "true",
     };
   };
-  const requiredTrigger = (allowed: Trigger["kind"][]) =>
+  const activity = () => ({
+    ...common(),
+    multiInstance: readMultiInstance(reader, element),
+    skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
+  });
+  const caught = (place: EventPlace) =>
     element.children.some(isEventDefinition)
-      ? readTrigger(reader, element, allowed)
+      ? readTrigger(reader, element, place)
       : reader.error("invalid-attribute", element, "eventDefinition", "This event does not say what it waits for.");
   const type = element.name;
   switch (type) {
     case "startEvent": {
-      const trigger = readTrigger(reader, element, ["timer"]);
+      const place = parent ? "a subprocess's start event" : "a process's start event";
+      const trigger = parent?.triggeredByEvent
+        ? caught("an event subprocess's start event")
+        : readTrigger(reader, element, place);
+      if (!trigger && (parent?.triggeredByEvent || element.children.some(isEventDefinition))) return undefined;
+      const interrupting = attribute(element, "isInterrupting") !== "false";
       return {
         ...common(),
         type,
         trigger,
+        interrupting,
         initiator: vendorAttribute(element, "initiator"),
         form: readForm(reader, element),
       };
     }
     case "endEvent":
-      readTrigger(reader, element, []);
-      return { ...common(), type, outcome: readOutcome(reader, element) };
+      return {
+        ...common(),
+        type,
+        ...readThrow(reader, element, "an end event"),
+        outcome: readOutcome(reader, element),
+      };
+    case "intermediateThrowEvent":
+      return { ...common(), type, ...readThrow(reader, element, "a throw event") };
     case "intermediateCatchEvent": {
-      const trigger = requiredTrigger(["timer"]);
-      return trigger && { ...common(), type, trigger };
+      const trigger = caught("a catch event");
+      return (
+        trigger && {
+          ...common(),
+          type,
+          trigger,
+          skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
+        }
+      );
     }
     case "boundaryEvent": {
-      const trigger = requiredTrigger(["timer", "error"]);
-      const interrupting = trigger?.kind === "error" || attribute(element, "cancelActivity") !== "false";
+      const trigger = caught("a boundary event");
+      const interrupting =
+        trigger?.kind === "error" || trigger?.kind === "cancel" || attribute(element, "cancelActivity") !== "false";
       return trigger && { ...common(), type, trigger, interrupting };
     }
-    case "serviceTask": {
-      const service = readService(reader, element);
-      return service && { ...common(), type, multiInstance: readMultiInstance(reader, element), ...service };
-    }
     case "userTask":
-      return { ...common(), type, multiInstance: readMultiInstance(reader, element), ...readUserTask(reader, element) };
+      return { ...activity(), type, ...readUserTask(reader, element) };
+    case "serviceTask":
+    case "sendTask":
+    case "scriptTask":
+    case "businessRuleTask": {
+      const implementation = readImplementation(reader, element);
+      if (implementation)
+        return { ...activity(), type, implementation, waits: vendorAttribute(element, "triggerable") === "true" };
+      return reader.error(
+        "invalid-attribute",
+        element,
+        "implementation",
+        "It needs a class, a delegateExpression, an expression or a topic.",
+      );
+    }
+    case "receiveTask":
+      return {
+        ...activity(),
+        type,
+        trigger: attribute(element, "messageRef") ? readMessage(reader, element) : undefined,
+      };
+    case "subProcess":
+    case "transaction": {
+      const kind = {
+        isTransaction: type === "transaction",
+        triggeredByEvent: attribute(element, "triggeredByEvent") === "true",
+      };
+      return { ...activity(), type: "subProcess", ...kind, children: [], data: readData(reader, element) };
+    }
+    case "callActivity": {
+      const call = readCall(reader, element);
+      const node = call && { ...activity(), type, ...call };
+      // Flowable's job at the end of each called process.
+      if (node && vendorAttribute(element, "completeAsync") === "true") (node.multiInstance ?? node).async.leave = true;
+      return node;
+    }
     case "task":
     case "manualTask":
-      return { ...common(), type, multiInstance: readMultiInstance(reader, element) };
+      return { ...activity(), type };
+    case "complexGateway": {
+      const activation = reader.condition(child(element, "activationCondition"));
+      if (activation) return { ...common(), type, activation };
+      reader.warn(
+        "ignored",
+        element,
+        type,
+        "With no activationCondition it works as an exclusive gateway, as in Flowable.",
+      );
+      return { ...common(), type: "exclusiveGateway" };
+    }
+    case "eventBasedGateway":
+      if (attribute(element, "instantiate") === "true")
+        return reader.unsupported(element, "An event gateway that starts a process");
+      return { ...common(), type };
     case "exclusiveGateway":
     case "parallelGateway":
+    case "inclusiveGateway":
       return { ...common(), type };
     default:
       return reader.unsupported(element, `<${type}>`);
   }
+}
+
+function readThrow(reader: Reader, event: XmlElement, place: EventPlace): Pick<EndEvent, "trigger" | "implementation"> {
+  const trigger = readTrigger(reader, event, place);
+  const definition = definitionOf(reader, event);
+  if (trigger?.kind !== "message" || !definition) return { trigger };
+  const implementation = readImplementation(reader, definition, event) ?? readImplementation(reader, event);
+  if (!implementation)
+    reader.warn("ignored", definition, definition.name, "Nothing is named to send this message, so it is only passed.");
+  return { trigger, implementation };
 }
 
 function readOutcome(reader: Reader, end: XmlElement): EndEvent["outcome"] {

@@ -1,36 +1,58 @@
-import { Expression } from "../../expressions/expression.ts";
+import type { Expression } from "../../expressions/expression.ts";
 import { ExpressionError } from "../../expressions/syntax.ts";
 import type { Registry } from "../../plugins.ts";
 import { type Finding, type FindingRule, findingAt } from "../finding.ts";
 import { attribute, children } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
+import type { HostCodeReader } from "./host-code.ts";
+
+export interface Source {
+  registry: Registry;
+  root: XmlElement;
+  hostCode: HostCodeReader;
+  findings: Finding[];
+}
 
 /** Collects what is wrong with one element, so that a whole file's faults are reported at once. */
 export class Reader {
   readonly registry: Registry;
-  readonly #root: XmlElement;
-  readonly #findings: Finding[];
+  readonly root: XmlElement;
+  readonly hostCode: HostCodeReader;
+  readonly findings: Finding[];
   readonly #id: string | undefined;
 
-  constructor(registry: Registry, root: XmlElement, findings: Finding[], id: string | undefined) {
+  constructor({ registry, root, hostCode, findings }: Source, id: string | undefined) {
     this.registry = registry;
-    this.#root = root;
-    this.#findings = findings;
+    this.root = root;
+    this.hostCode = hostCode;
+    this.findings = findings;
     this.#id = id;
   }
 
-  get targetNamespace(): string | undefined {
-    return attribute(this.#root, "targetNamespace");
+  get elementId(): string {
+    return this.#id ?? "";
   }
 
   for(id: string | undefined): Reader {
-    return new Reader(this.registry, this.#root, this.#findings, id);
+    return new Reader(this, id);
   }
 
   /** The file's `<error>`, or the like, that a reference names. A reference may carry a namespace prefix. */
   declared(name: string, ref: string | undefined): XmlElement | undefined {
     const ids = ref ? [ref, ref.slice(ref.indexOf(":") + 1)] : [];
-    return children(this.#root, name).find((each) => ids.includes(attribute(each, "id") ?? ""));
+    return children(this.root, name).find((each) => ids.includes(attribute(each, "id") ?? ""));
+  }
+
+  error(rule: FindingRule, at: { line: number }, subject: string, message: string): undefined {
+    this.findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "error", subject, message }));
+  }
+
+  warn(rule: FindingRule, at: { line: number }, subject: string, message: string): undefined {
+    this.findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "warning", subject, message }));
+  }
+
+  unsupported(at: XmlElement, what: string): undefined {
+    this.error("unsupported", at, what, `${what} is not supported.`);
   }
 
   /** Tries a value that is known already, so that a mistake in it shows now and not in a running request. */
@@ -43,24 +65,12 @@ export class Reader {
     }
   }
 
-  error(rule: FindingRule, at: XmlElement, subject: string, message: string): undefined {
-    this.#findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "error", subject, message }));
-  }
-
-  warn(rule: FindingRule, at: XmlElement, subject: string, message: string): undefined {
-    this.#findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "warning", subject, message }));
-  }
-
-  unsupported(at: XmlElement, what: string): undefined {
-    this.error("unsupported", at, what, `${what} is not supported yet.`);
-  }
-
   expression(at: XmlElement, written: string | undefined): Expression | undefined {
     // Indentation around ${...} would turn its value into text.
     const source = written?.trim();
     if (!source) return undefined;
     try {
-      return new Expression(source);
+      return this.hostCode.expression(source, this.elementId);
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const shown = source.length > 200 ? `${source.slice(0, 200)}…` : source;
@@ -68,10 +78,18 @@ export class Reader {
     }
   }
 
+  /** JUEL is run. Any other language is host code, named after this element and `part`. */
+  script(at: XmlElement, language: string | undefined, text: string, part?: string): Expression | undefined {
+    if (isJuel(language) && text.trim()) return this.expression(at, text);
+    const { elementId } = this;
+    return this.hostCode.script(["script", elementId, part ?? []].flat().join(":"), { elementId, source: text.trim() });
+  }
+
   condition(at: XmlElement | undefined): Expression | undefined {
     if (!at) return undefined;
     const language = at.attributes.find(({ name }) => name === "language")?.value;
-    if (language && language.toLowerCase() !== "juel") return this.unsupported(at, `A condition in ${language}`);
+    // Some editors write the schema's default, XPath, on conditions that are JUEL.
+    if (language && !language.includes("/") && !isJuel(language)) return this.script(at, language, at.text, at.name);
     const condition = this.expression(at, at.text);
     if (condition && (condition.fixedText !== undefined || condition.syntax.kind === "template")) {
       const { source } = condition;
@@ -85,3 +103,5 @@ export class Reader {
     return condition;
   }
 }
+
+export const isJuel = (language: string | undefined) => language?.toLowerCase() === "juel";

@@ -1,38 +1,74 @@
-import type { Implementation, ServiceTask } from "../graph.ts";
-import { attribute, children, extensions, vendorAttribute, vendorChildren } from "../namespaces.ts";
+import type { Expression } from "../../expressions/expression.ts";
+import type { ExternalWork, Implementation } from "../graph.ts";
+import { attribute, child, children, extensions, vendorAttribute, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import { beanName, readFieldExpressions } from "./listeners.ts";
-import type { Reader } from "./reader.ts";
+import { beanName, fixed, readFieldExpressions } from "./listeners.ts";
+import { isJuel, type Reader } from "./reader.ts";
+import { readFault } from "./triggers.ts";
 
-export function readService(
+/** `holder` has the attributes: the task itself, or an event's message definition. Undefined if it has none. */
+export function readImplementation(reader: Reader, holder: XmlElement, element = holder): Implementation | undefined {
+  const expression = (name: string) => reader.expression(holder, vendorAttribute(holder, name));
+  const isSet = (name: string) => vendorAttribute(holder, name) === "true";
+  const type = vendorAttribute(holder, "type");
+  if (type === "external" || type === "external-worker") {
+    if (!vendorAttribute(holder, "topic"))
+      reader.error("invalid-attribute", holder, "topic", "An external task needs a topic.");
+    return externalWork(reader, element, expression("topic") ?? fixed(""), expression("taskPriority"));
+  }
+  const variable = vendorAttribute(holder, "resultVariable") ?? vendorAttribute(holder, "resultVariableName");
+  const result = variable
+    ? {
+        name: variable,
+        local: isSet("useLocalScopeForResultVariable"),
+        transient: isSet("storeResultVariableAsTransient"),
+      }
+    : undefined;
+  const script = child(holder, "script")?.text;
+  const juel = isJuel(attribute(holder, "scriptFormat") ?? "juel") ? script?.trim() : undefined;
+  const written = vendorAttribute(holder, "expression") ?? juel;
+  if (written) return { kind: "expression", expression: reader.expression(holder, written) ?? fixed(""), result };
+
+  const { elementId, hostCode } = reader;
+  const kind = type ?? unnamedKindOf(holder);
+  const name =
+    vendorAttribute(holder, "class") ??
+    beanName(vendorAttribute(holder, "delegateExpression")) ??
+    (kind && `${kind}:${elementId}`);
+  if (!name) return undefined;
+  const binding = hostCode.bindingOf(name, { place: "service", elementId, source: script?.trim() });
+  if (binding?.kind === "topic") return externalWork(reader, element, fixed(binding.topic), undefined);
+  const [fieldHolder] = children(holder, "extensionElements");
+  // The fields of code that was replaced may name beans that nothing needs any more.
+  const fields =
+    fieldHolder && (!binding || binding.kind === "plugin") ? readFieldExpressions(reader, fieldHolder) : new Map();
+  return { ...hostCode.code(name, binding, fields), result: binding?.kind === "nothing" ? undefined : result };
+}
+
+/** Work that another engine would do by itself. */
+function unnamedKindOf(holder: XmlElement): string | undefined {
+  if (holder.name === "scriptTask") return "script";
+  if (extensions(holder, "connector").length) return "connector";
+  if (holder.name === "businessRuleTask") return "rules";
+  return attribute(holder, "implementation") === "##WebService" && attribute(holder, "operationRef")
+    ? "web-service"
+    : undefined;
+}
+
+function externalWork(
   reader: Reader,
   element: XmlElement,
-): Pick<ServiceTask, "implementation" | "properties"> | undefined {
-  const implementation = readImplementation(reader, element);
+  topic: Expression,
+  priority: Expression | undefined,
+): ExternalWork {
+  const errors = extensions(element, "errorEventDefinition").flatMap((definition) => {
+    const condition = reader.expression(definition, attribute(definition, "expression"));
+    const fault =
+      condition && attribute(definition, "errorRef") ? readFault(reader, definition, "error", true) : undefined;
+    return condition && fault?.code ? { condition, code: fault.code, message: fault.message } : [];
+  });
   const properties = extensions(element, "properties")
     .flatMap((each) => vendorChildren(each, "property"))
     .map((property): [string, string] => [attribute(property, "name") ?? "", attribute(property, "value") ?? ""]);
-  return implementation && { implementation, properties: new Map(properties) };
-}
-
-function readImplementation(reader: Reader, element: XmlElement): Implementation | undefined {
-  const expression = (name: string) => reader.expression(element, vendorAttribute(element, name));
-  const type = vendorAttribute(element, "type");
-  if (type === "external" || type === "external-worker") {
-    if (!vendorAttribute(element, "topic"))
-      reader.error("invalid-attribute", element, "topic", "An external task needs a topic.");
-    const topic = expression("topic");
-    return topic && { kind: "external", topic, priority: expression("taskPriority") };
-  }
-  if (type) return reader.unsupported(element, `A service task of type "${type}"`);
-  if (vendorAttribute(element, "expression")) {
-    const resultVariable = vendorAttribute(element, "resultVariable") ?? vendorAttribute(element, "resultVariableName");
-    const written = expression("expression");
-    return written && { kind: "expression", expression: written, resultVariable };
-  }
-  const name = vendorAttribute(element, "class") ?? beanName(vendorAttribute(element, "delegateExpression"));
-  const [holder] = children(element, "extensionElements");
-  if (name) return { kind: "plugin", name, fields: holder ? readFieldExpressions(reader, holder) : new Map() };
-  const message = "A service task needs a class, a delegateExpression, an expression or a topic.";
-  return reader.error("invalid-attribute", element, "implementation", message);
+  return { kind: "external", topic, priority, errors, properties: new Map(properties) };
 }

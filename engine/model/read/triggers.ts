@@ -1,56 +1,154 @@
-import { scheduleOf, withoutVariables } from "../../time/timer.ts";
+import { limits } from "../../limits.ts";
 import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts";
-import type { BpmnError, Timer, Trigger } from "../triggers.ts";
+import type { Condition, Fault, Message, Signal, Trigger } from "../triggers.ts";
 import type { XmlElement } from "../xml.ts";
+import { fixed } from "./listeners.ts";
+import { readPassings } from "./mappings.ts";
 import type { Reader } from "./reader.ts";
+import { readTimer } from "./timer.ts";
+
+const caught: Trigger["kind"][] = ["timer", "message", "signal", "conditional"];
+
+/** Where BPMN allows each. */
+const allowed = {
+  "a process's start event": caught,
+  "a subprocess's start event": [],
+  "an event subprocess's start event": [...caught, "error", "escalation", "compensate"],
+  "a catch event": [...caught, "link"],
+  "a boundary event": [...caught, "error", "escalation", "cancel", "compensate"],
+  "a throw event": ["message", "signal", "escalation", "link", "compensate"],
+  "an end event": ["message", "signal", "error", "escalation", "cancel", "compensate", "terminate"],
+} satisfies Record<string, Trigger["kind"][]>;
+
+export type EventPlace = keyof typeof allowed;
 
 export const isEventDefinition = ({ uri, name }: XmlElement) =>
-  uri === namespaces.bpmn && name.endsWith("EventDefinition");
+  uri === namespaces.bpmn && (name.endsWith("EventDefinition") || name === "eventDefinitionRef");
 
-/** `allowed` lists the kinds that may stand in this place. */
-export function readTrigger(reader: Reader, event: XmlElement, allowed: Trigger["kind"][]): Trigger | undefined {
-  const [definition, second] = event.children.filter(isEventDefinition);
-  if (!definition) return undefined;
+export function definitionOf(reader: Reader, event: XmlElement): XmlElement | undefined {
+  const definition = event.children.find(isEventDefinition);
+  if (definition?.name !== "eventDefinitionRef") return definition;
+  return reader.root.children.find((each) => attribute(each, "id") === definition.text.trim()) ?? definition;
+}
+
+export function readTrigger(reader: Reader, event: XmlElement, place: EventPlace): Trigger | undefined {
+  const [, second] = event.children.filter(isEventDefinition);
   if (second) return reader.unsupported(second, "An event with several definitions");
-  const kind = allowed.find((each) => definition.name === `${each}EventDefinition`);
-  if (kind === "timer") return readTimer(reader, definition, event);
-  if (kind === "error") return readError(reader, definition);
-  return reader.unsupported(definition, `<${definition.name}>`);
+  const definition = definitionOf(reader, event);
+  if (!definition) return undefined;
+  const kind = allowed[place].find((each) => definition.name === `${each}EventDefinition`);
+  const isThrown = place === "a throw event" || place === "an end event";
+  const isSet = (name: string) => vendorAttribute(definition, name) === "true";
+  switch (kind) {
+    case "timer":
+      return readTimer(reader, definition, { hasVariables: place !== "a process's start event" });
+    case "message":
+      // A message that is thrown goes nowhere by its name.
+      return isThrown ? { kind, name: fixed("") } : readMessage(reader, definition);
+    case "signal":
+      return readSignal(reader, definition);
+    case "conditional":
+      return readCondition(reader, definition);
+    case "error":
+    case "escalation":
+      return readFault(reader, definition, kind, isThrown);
+    case "link":
+      return { kind, name: attribute(definition, "name") ?? attribute(event, "name") ?? "" };
+    case "terminate":
+      return { kind, reach: isSet("terminateAll") ? "request" : isSet("terminateMultiInstance") ? "loop" : "scope" };
+    case "cancel":
+      return { kind };
+    case "compensate":
+      return { kind, activity: attribute(definition, "activityRef") };
+    default:
+      return reader.error(
+        "invalid-structure",
+        definition,
+        definition.name,
+        `<${definition.name}> cannot stand in ${place}.`,
+      );
+  }
 }
 
-function readTimer(reader: Reader, definition: XmlElement, event: XmlElement): Timer | undefined {
-  const element = ["timeDate", "timeDuration", "timeCycle"]
-    .map((name) => child(definition, name))
-    .find((each) => each?.text.trim());
-  if (!element) {
-    return reader.error(
+/** By the declared message's or signal's name, or by Flowable's attribute for one that is worked out. */
+function readName(reader: Reader, holder: XmlElement, kind: "message" | "signal") {
+  const ref = attribute(holder, `${kind}Ref`);
+  const declared = reader.declared(kind, ref);
+  const written =
+    vendorAttribute(holder, `${kind}Expression`) ??
+    vendorAttribute(holder, `${kind}Name`) ??
+    (declared && attribute(declared, "name"));
+  if (!written) {
+    const problem = !ref
+      ? `It names no ${kind}.`
+      : declared
+        ? `The ${kind} "${ref}" has no name.`
+        : `The file has no ${kind} "${ref}".`;
+    reader.error("broken-reference", holder, ref ?? kind, problem);
+  }
+  const name = reader.expression(holder, written);
+  if ((name?.fixedText?.length ?? 0) > limits.idLength) {
+    reader.error(
       "invalid-attribute",
-      definition,
-      "timer",
-      "A timer needs a timeDate, timeDuration or timeCycle.",
+      holder,
+      "name",
+      `A ${kind}'s name can have at most ${limits.idLength} characters.`,
     );
   }
-  const when = reader.expression(element, element.text);
-  if (!when) return undefined;
-  const endDate = reader.expression(element, vendorAttribute(element, "endDate"));
-  const timer: Timer = { kind: "timer", when, repeats: element.name === "timeCycle", endDate };
-  // A start timer is set when it is deployed, with no variables to read.
-  if (event.name === "startEvent" || [when, endDate ?? when].every(({ fixedText }) => fixedText)) {
-    reader.check(element, element.name, () =>
-      scheduleOf(timer, withoutVariables, { now: new Date(), timeZone: "UTC" }),
-    );
-  }
-  return timer;
+  return { name, declared };
 }
 
-function readError(reader: Reader, definition: XmlElement): BpmnError {
-  const ref = attribute(definition, "errorRef");
-  const declared = reader.declared("error", ref);
+export function readMessage(reader: Reader, holder: XmlElement): Message | undefined {
+  const { name } = readName(reader, holder, "message");
+  return name && { kind: "message", name };
+}
+
+function readSignal(reader: Reader, definition: XmlElement): Signal | undefined {
+  const { name, declared } = readName(reader, definition, "signal");
+  const isLocal = Boolean(declared && vendorAttribute(declared, "scope") === "processInstance");
+  const isAsync = vendorAttribute(definition, "async") === "true";
+  return name && { kind: "signal", name, isLocal, isAsync, payload: readPassings(reader, definition, "in") };
+}
+
+function readCondition(reader: Reader, definition: XmlElement): Condition | undefined {
+  const element = child(definition, "condition");
+  const condition = reader.condition(element);
+  if (!element?.text.trim() && !condition)
+    reader.error("invalid-attribute", definition, "condition", "A conditional event needs a condition.");
+  const variableEvents = (vendorAttribute(definition, "variableEvents") ?? "").split(/[\s,]+/).filter(Boolean);
+  const unknown = variableEvents.find((each) => !["create", "update", "delete"].includes(each));
+  if (unknown)
+    reader.error("invalid-attribute", definition, "variableEvents", `"${unknown}" is not create, update or delete.`);
+  return (
+    condition && {
+      kind: "conditional",
+      condition,
+      variableName: vendorAttribute(definition, "variableName"),
+      variableEvents,
+    }
+  );
+}
+
+export function readFault(
+  reader: Reader,
+  definition: XmlElement,
+  kind: Fault["kind"],
+  isThrown: boolean,
+): Fault | undefined {
+  const ref = attribute(definition, `${kind}Ref`);
+  const declared = reader.declared(kind, ref);
+  if (ref && !declared && kind === "escalation")
+    return reader.error("broken-reference", definition, ref, `The file has no escalation "${ref}".`);
+  // In both peers a reference to no error is the code itself.
+  const code = vendorAttribute(definition, `${kind}Code`) ?? (declared ? attribute(declared, `${kind}Code`) : ref);
+  if (isThrown && !code)
+    return reader.error("invalid-attribute", definition, `${kind}Code`, `A thrown ${kind} needs a code.`);
   return {
-    kind: "error",
-    // As in Flowable, a reference to nothing is the code itself.
-    code: declared ? attribute(declared, "errorCode") : ref,
-    codeVariable: vendorAttribute(definition, "errorCodeVariable") ?? vendorAttribute(definition, "errorVariableName"),
+    kind,
+    code,
+    message: declared && isThrown ? reader.expression(declared, vendorAttribute(declared, "errorMessage")) : undefined,
+    codeVariable:
+      vendorAttribute(definition, `${kind}CodeVariable`) ?? vendorAttribute(definition, "errorVariableName"),
     messageVariable: vendorAttribute(definition, "errorMessageVariable"),
   };
 }

@@ -1,31 +1,36 @@
 import { children, isVendor, namespaces } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import type { Reader } from "./reader.ts";
-import { isEventDefinition } from "./triggers.ts";
 
 /** BPMN children that the reader either understands or that only describe. Any other is refused. */
-const knownChildren = new Set([
+export const knownChildren = new Set([
   ...["documentation", "extensionElements", "incoming", "outgoing", "conditionExpression", "auditing", "monitoring"],
-  ...["humanPerformer", "potentialOwner", "multiInstanceLoopCharacteristics", "ioSpecification", "property"],
-  ...["dataInputAssociation", "dataOutputAssociation", "categoryValueRef"],
-  ...["loopCardinality", "loopDataInputRef", "inputDataItem", "completionCondition"],
+  ...["humanPerformer", "potentialOwner", "performer", "ioSpecification", "property", "categoryValueRef", "script"],
+  ...["dataInputAssociation", "dataOutputAssociation", "dataInput", "dataOutput", "inputSet", "outputSet"],
+  ...["multiInstanceLoopCharacteristics", "standardLoopCharacteristics", "activationCondition", "eventDefinitionRef"],
+  ...[
+    "loopCardinality",
+    "loopDataInputRef",
+    "inputDataItem",
+    "loopDataOutputRef",
+    "outputDataItem",
+    "completionCondition",
+  ],
 ]);
 
 /** Vendor extensions that change how a process runs. Frameworks invent others, which their engines ignore too. */
 const extensionElements = new Set([
-  "inputOutput",
-  "variableAggregation",
   "collection",
-  "connector",
   "eventListener",
-  "errorEventDefinition",
   "mapException",
+  "eventType",
+  "variableListenerEventDefinition",
 ]);
-const flags = ["isForCompensation", "triggerable"];
 
 export function refuseUnsupported(reader: Reader, element: XmlElement): void {
   for (const child of element.children) {
-    const isRead = knownChildren.has(child.name) || (element.name.endsWith("Event") && isEventDefinition(child));
+    const isRead =
+      knownChildren.has(child.name) || (element.name.endsWith("Event") && child.name.endsWith("EventDefinition"));
     if (child.uri === namespaces.bpmn && !isRead) reader.unsupported(child, `<${child.name}>`);
     if (
       child.name.endsWith("Association") &&
@@ -41,12 +46,5 @@ export function refuseUnsupportedExtensions(reader: Reader, element: XmlElement)
   for (const extension of children(element, "extensionElements").flatMap((each) => each.children)) {
     if (isVendor(extension) && extensionElements.has(extension.name))
       reader.unsupported(extension, `<${extension.tag}>`);
-  }
-  for (const attribute of element.attributes) {
-    const { name, value } = attribute;
-    if (attribute.uri && !isVendor(attribute)) continue;
-    if ((flags.includes(name) && value.trim() === "true") || (name === "skipExpression" && value.trim())) {
-      reader.unsupported(element, `The attribute ${name}`);
-    }
   }
 }

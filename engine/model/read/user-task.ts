@@ -1,10 +1,10 @@
 import { Expression } from "../../expressions/expression.ts";
-import type { FlowNode, Listener, UserTask } from "../graph.ts";
+import type { FlowNode, UserTask } from "../graph.ts";
 import { attribute, child, children, extensions, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import { isPolicyListener, readCountersign } from "./countersign.ts";
+import { boundCountersign, isPolicyListener, readCountersign } from "./countersign.ts";
 import { readForm } from "./form.ts";
-import { readTaskListener } from "./listeners.ts";
+import { type BoundListener, readTaskListener } from "./listeners.ts";
 import type { Reader } from "./reader.ts";
 
 export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof FlowNode> {
@@ -22,8 +22,14 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     const [, kind, name = owner] = /^(user|group)\((.*)\)$/s.exec(owner) ?? [];
     (kind === "user" ? users : groups).push(name);
   }
+  const listeners = extensions(element, "taskListener").flatMap((listener): BoundListener | [] =>
+    isPolicyListener(listener) ? { event: "complete", kind: "policy" } : (readTaskListener(reader, listener) ?? []),
+  );
+  // A policy that is written in the file stands before one that is bound, and a vote is counted once.
+  const policy =
+    listeners.find(({ kind, bound }) => kind === "policy" && !bound) ?? listeners.find(({ bound }) => bound);
   return {
-    title: readText(attribute(element, "name")),
+    title: readText(attribute(element, "name"), (text) => reader.hostCode.expression(text, reader.elementId)),
     description: readText(child(element, "documentation")?.text.trim()),
     formKey: readText(vendorAttribute(element, "formKey")),
     assignee: expression(vendorAttribute(element, "assignee") ?? resources("humanPerformer")[0]),
@@ -32,18 +38,17 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     dueDate: expression(vendorAttribute(element, "dueDate")),
     followUpDate: expression(vendorAttribute(element, "followUpDate")),
     priority: expression(vendorAttribute(element, "priority")),
-    taskListeners: extensions(element, "taskListener").flatMap((listener): Listener | Listener[] =>
-      isPolicyListener(listener) ? { event: "complete", kind: "policy" } : (readTaskListener(reader, listener) ?? []),
-    ),
-    countersign: readCountersign(reader, element),
+    idVariable: expression(vendorAttribute(element, "taskIdVariableName")),
+    taskListeners: listeners.filter((listener) => listener.kind !== "policy" || listener === policy),
+    countersign: policy?.bound ? boundCountersign(reader, element, policy.bound) : readCountersign(reader, element),
     form: readForm(reader, element),
   };
 }
 
 /** Text that only looks like an expression stays as written, as in Flowable. */
-function readText(text: string | undefined): Expression | undefined {
+function readText(text: string | undefined, read = (source: string) => new Expression(source)): Expression | undefined {
   try {
-    return text ? new Expression(text) : undefined;
+    return text ? read(text) : undefined;
   } catch {
     return undefined;
   }

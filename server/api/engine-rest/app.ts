@@ -3,6 +3,7 @@ import type { Context } from "../../context.ts";
 import { mount, type Route, route } from "./route.ts";
 import { definitionRoutes } from "./routes/definitions.ts";
 import { deploymentRoutes } from "./routes/deployments.ts";
+import { eventRoutes } from "./routes/events.ts";
 import { externalTaskRoutes } from "./routes/external-tasks.ts";
 import { fetchAndLockRoute } from "./routes/fetch-and-lock.ts";
 import { historyRoutes } from "./routes/history.ts";
@@ -25,6 +26,7 @@ export const routes: Route[] = [
   ...deploymentRoutes,
   ...definitionRoutes,
   ...instanceRoutes,
+  ...eventRoutes,
   ...variableRoutes,
   ...taskRoutes,
   ...identityLinkRoutes,

@@ -13,7 +13,8 @@ export const executionOfRow = (table: string) =>
 
 /** The tokens of the row `process_instance`, each as the JSON `token`. It ends in a `where`. */
 export const tokens = `select token from instance, jsonb_array_elements(instance.state->'tokens') token
-  where instance.id = process_instance.root_id`;
+  where instance.id = process_instance.root_id and token->'process' is null
+  and coalesce(token->>'instanceId', instance.id) = process_instance.id`;
 
 /** The executions of the row `process_instance`. A multi-instance activity as a whole is at no element. */
 export const executions = `select process_instance.id as scope_id, null as element_id

@@ -41,7 +41,8 @@ export const historicActivities: Table = {
     durationInMillis: duration,
     canceled: "visit.cancelled",
     completeScope,
-    ...alwaysNull("calledProcessInstanceId", "calledCaseInstanceId", "removalTime"),
+    calledProcessInstanceId: "visit.called_id",
+    ...alwaysNull("calledCaseInstanceId", "removalTime"),
   },
   byId: hasId,
   filters: {

@@ -1,0 +1,54 @@
+import type { FlowNode } from "../model/graph.ts";
+import type { Aggregation } from "../model/mappings.ts";
+import { toName, valueFrom } from "../runtime/parameters.ts";
+import { Scope } from "../runtime/scope.ts";
+import { decode, encode } from "../variables/stored.ts";
+import { typed, type Value } from "../variables/value.ts";
+
+// Lists that a multi-instance activity makes from its instances' variables, in the order of the instances.
+
+const aggregationsOf = (node: FlowNode) => node.multiInstance?.aggregations ?? [];
+
+function itemOf(instance: Scope, node: FlowNode, { item }: Aggregation): Value {
+  if (typeof item === "string") return instance.get(item)?.value ?? null;
+  const entries = item.flatMap(({ source, target }) => {
+    const key = instance.read(target, node, toName);
+    const value = typeof source === "string" ? instance.get(source) : valueFrom(instance, node, key, source);
+    return value ? [[key, value.value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Keeps what an instance has made, as it ends. */
+export function collect(instance: Scope, node: FlowNode): void {
+  const { loop } = instance.run.tokens.parentOf(instance.token);
+  if (!loop || !aggregationsOf(node).length) return;
+  loop.results = aggregationsOf(node).map((aggregation, position) =>
+    Object.assign(loop.results?.[position] ?? {}, {
+      [instance.token.index ?? 0]: encode(typed(node.id, itemOf(instance, node, aggregation))),
+    }),
+  );
+}
+
+/** Before the end only overviews are written. They take in the instances that still run. */
+export function writeAggregates(body: Scope, node: FlowNode, { isFinal }: { isFinal: boolean }): void {
+  const { run, token } = body;
+  for (const [position, aggregation] of aggregationsOf(node).entries()) {
+    if (!isFinal && !aggregation.isOverview) continue;
+    const items: Value[] = [];
+    for (const [index, stored] of Object.entries(token.loop?.results?.[position] ?? {}))
+      items[Number(index)] = decode(stored).value;
+    for (const running of run.tokens.childrenOf(token))
+      items[running.index ?? 0] = itemOf(new Scope(run, running), node, aggregation);
+    const name = body.read(aggregation.target, node, toName);
+    // An instance that was cancelled leaves a hole, which this drops.
+    const list = typed(name, Object.values(items));
+    body.set(name, { ...list, transient: isFinal && aggregation.isTransient }, { outside: true });
+  }
+}
+
+export function dropOverviews(body: Scope, node: FlowNode): void {
+  if (body.run.skipsListeners) return;
+  for (const { target, isOverview } of aggregationsOf(node))
+    if (isOverview) body.delete(body.read(target, node, toName));
+}

@@ -1,0 +1,100 @@
+import { toText } from "../expressions/operand.ts";
+import { limits } from "../limits.ts";
+import { type CallActivity, label } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { carry, standing } from "../runtime/carried.ts";
+import { planLeave } from "../runtime/lifecycle.ts";
+import { fireExecutionListeners } from "../runtime/listeners.ts";
+import { passed, toName } from "../runtime/parameters.ts";
+import type { CalledInstance } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { dropWaits } from "../runtime/waits.ts";
+import { begin, requireStartable, setData } from "./subprocess.ts";
+
+// A called process runs under a token of its caller's request, so one lock and one transaction cover both.
+
+export async function enterCall(run: Run, token: Token, call: CallActivity): Promise<void> {
+  const scope = new Scope(run, token);
+  const element = label(call);
+  if (run.tokens.lineOf(token).filter(({ process }) => process).length > limits.callDepth) {
+    const message = `At ${element}, processes call each other more than ${limits.callDepth} deep.`;
+    throw new Refusal("limit-reached", message, { element, limit: limits.callDepth });
+  }
+  const definitionId = await resolve(scope, call);
+  const model = await run.load(definitionId);
+  const start = requireStartable(model);
+  const businessKey = call.businessKey
+    ? scope.read(call.businessKey, call, (key) => (key === null ? null : toName(key)))
+    : null;
+  const values = passed(scope, call, call.ins, true);
+
+  const process = run.addToken(token, { elementId: model.id, process: { definitionId, businessKey } });
+  writeRow(run, process, "running");
+  run.record(
+    { type: "call-started", element: call.id, token: token.id, called: process.id, definition: definitionId },
+    token,
+  );
+  if (call.idVariable) scope.set(scope.read(call.idVariable, call, toName), { type: "String", value: process.id });
+  const inner = new Scope(run, process);
+  setData(inner, model);
+  for (const { name, value } of values) inner.setLocal(name, value);
+  await fireExecutionListeners(inner, model, "start");
+  begin(run, process, model, start);
+}
+
+async function resolve(scope: Scope, call: CallActivity): Promise<string> {
+  const { binding, mayFallBack } = call;
+  const called = scope.read(call.called, call, toName);
+  const value = "value" in binding ? scope.read(binding.value, call, toText) : scope.instance.definitionId;
+  const found = await scope.run.ports.findCallee({ called, by: binding.by, value, mayFallBack });
+  if (found && !found.suspended) return found.definitionId;
+  const details = { element: label(call), process: called };
+  const version = "value" in binding ? ` in version ${value}` : "";
+  const reason = found ? "is suspended" : `is not deployed${version}`;
+  throw new Refusal("call-failed", `${details.element} calls the process "${called}", which ${reason}.`, details);
+}
+
+/** The called process has no token left. */
+export async function endCall(run: Run, process: Token): Promise<void> {
+  await closeCall(run, process, "completed");
+  planLeave(run, run.tokens.parentOf(process));
+}
+
+export async function closeCall(run: Run, process: Token, status: "completed" | "cancelled"): Promise<void> {
+  dropWaits(run, process);
+  await fireExecutionListeners(new Scope(run, process), run.modelOf(process), "end");
+  if (status === "completed") passBack(run, process);
+  writeRow(run, process, status);
+  run.removeToken(process);
+}
+
+/** Runs the call's `out` mappings. */
+export function passBack(run: Run, process: Token): void {
+  const token = run.tokens.parentOf(process);
+  const call = run.nodeOf(token);
+  if (call.type !== "callActivity") return;
+  const scope = new Scope(run, token);
+  for (const { name, value, source, local } of passed(new Scope(run, process), call, call.outs, false)) {
+    if (local) scope.setOnPath(name, value);
+    else scope.set(name, value);
+    // A parallel call must not overwrite this one's rejection.
+    const verdict = source === undefined ? undefined : standing(process, source);
+    if (verdict?.verdict === "rejected" && scope.isShared(name)) carry(token, verdict, name, value);
+  }
+}
+
+function writeRow(run: Run, process: Token, status: CalledInstance["status"]): void {
+  const { now } = run.ports;
+  run.ledger.calledInstances.set(process.id, {
+    id: process.id,
+    parentId: run.placeOf(run.tokens.parentOf(process)).instanceId,
+    definitionId: run.placeOf(process).definitionId,
+    businessKey: process.process?.businessKey ?? null,
+    status,
+    // Only the first write of a row sets it.
+    startedAt: now,
+    endedAt: status === "running" ? null : now,
+  });
+}

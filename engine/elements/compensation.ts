@@ -1,0 +1,109 @@
+import { type FlowNode, handlersOf, isEventSubProcess, label } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { cancelChildren } from "../runtime/cancel.ts";
+import { planEnter, planLeave } from "../runtime/lifecycle.ts";
+import { fromNamed, toNamed } from "../runtime/parameters.ts";
+import { pathEnded } from "../runtime/paths.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Finished, Token } from "../runtime/state.ts";
+import { fire } from "./catch-event.ts";
+import { startHandler } from "./subprocess.ts";
+
+// Each scope keeps a list of its finished activities that can be undone. Handlers run under the event that threw, which
+// goes on when they have ended, or beside it where the dialect does not wait for them.
+
+const undoingStartOf = (node: FlowNode) =>
+  node.type === "subProcess" ? handlersOf(node).find(({ trigger }) => trigger?.kind === "compensate") : undefined;
+
+function finishedAt({ run, token }: Scope): Finished {
+  const locals = [...new Scope(run, token).all({ local: true })].filter(([, { transient }]) => !transient);
+  return { elementId: token.elementId, variables: toNamed(locals), inner: token.done };
+}
+
+export function rememberFinished(scope: Scope, node: FlowNode): void {
+  const { run, token } = scope;
+  if (node.isForCompensation || isEventSubProcess(node)) return;
+  if (!token.done && (token.loop || !(node.compensation || undoingStartOf(node)))) return;
+  const owner = run.tokens.parentOf(token);
+  // A multi-instance activity's instances count only once it has ended as a whole.
+  owner.done = [...(owner.done ?? []), ...(token.loop ? (token.done ?? []) : [finishedAt(scope)])];
+}
+
+/** Removes what it returns from the scope's list, so that nothing is undone twice. */
+function takeFinished(owner: Token, activity?: string): Finished[] {
+  const isWanted = ({ elementId }: Finished) => (activity ?? elementId) === elementId;
+  const [taken, rest] = [owner.done?.filter(isWanted), owner.done?.filter((each) => !isWanted(each))];
+  owner.done = rest?.length ? rest : undefined;
+  return taken ?? [];
+}
+
+export async function compensate(run: Run, thrower: Token, activity: string | undefined): Promise<void> {
+  const owner = run.tokens.parentOf(thrower);
+  // An event subprocess speaks for the scope around it too.
+  const isHandler = !owner.process && isEventSubProcess(run.nodeOf(owner));
+  const finished = [...(isHandler ? [run.tokens.parentOf(owner)] : []), owner].flatMap((each) =>
+    takeFinished(each, activity),
+  );
+  const waits = finished.length > 0 && run.modelOf(thrower).dialect.compensationWaits;
+  await undoAll(run, waits ? thrower : owner, finished);
+  if (!waits) planLeave(run, thrower);
+}
+
+export async function cancelTransaction(run: Run, end: Token): Promise<void> {
+  const { tokens } = run;
+  const transaction = tokens.parentOf(end);
+  const whole = tokens.wholeOf(transaction);
+  const instances = whole === transaction ? [whole] : tokens.childrenOf(whole);
+  const finished = [
+    ...(whole.loop ? takeFinished(whole) : []),
+    ...instances.map((each) => finishedAt(new Scope(run, each))),
+  ];
+  transaction.done = undefined;
+  await cancelChildren(run, transaction, "cancelled", end);
+  if (whole.loop) await cancelChildren(run, whole, "cancelled", transaction);
+
+  const under = run.modelOf(end).dialect.compensationWaits ? end : tokens.parentOf(whole);
+  for (const each of finished.reverse()) if (each.inner) await undoAll(run, reopen(run, under, each), each.inner);
+  if (!tokens.childrenOf(end).length) await compensated(run, end);
+}
+
+async function undoAll(run: Run, under: Token, finished: Finished[]): Promise<void> {
+  for (const each of finished.toReversed()) {
+    const node = run.nodeOf(under, each.elementId);
+    const start = undoingStartOf(node);
+    if (node.compensation)
+      planEnter(run, withLocals(run, run.addToken(under, { elementId: node.compensation.id }), each));
+    else if (start) await startHandler(run, Object.assign(reopen(run, under, each), { done: each.inner }), start);
+    else await undoAll(run, reopen(run, under, each), each.inner ?? []);
+  }
+}
+
+const reopen = (run: Run, under: Token, finished: Finished) =>
+  withLocals(run, run.addToken(under, { elementId: finished.elementId, undoing: true }), finished);
+
+function withLocals(run: Run, token: Token, { variables }: Finished): Token {
+  const scope = new Scope(run, token);
+  for (const [name, value] of fromNamed(variables)) scope.setLocal(name, value);
+  return token;
+}
+
+/** The last handler under a throwing event or a reopened subprocess has ended. */
+export async function compensated(run: Run, token: Token): Promise<void> {
+  const node = run.nodeOf(token);
+  if (token.undoing) {
+    run.removeToken(token);
+    return pathEnded(run, token);
+  }
+  if (node.type !== "endEvent" || node.trigger?.kind !== "cancel") return planLeave(run, token);
+  const whole = run.tokens.wholeOf(run.tokens.parentOf(token));
+  const boundary = run.nodeOf(whole).boundaries.find(({ trigger }) => trigger.kind === "cancel");
+  if (!boundary) {
+    const element = label(run.nodeOf(whole));
+    throw new Refusal("no-route", `The transaction ${element} was cancelled, but it has no cancel boundary event.`, {
+      element,
+      elementId: whole.elementId,
+    });
+  }
+  await fire(run, whole, boundary);
+}

@@ -1,0 +1,38 @@
+import { limits } from "../limits.ts";
+import { type FlowNode, label, triggerOf } from "../model/graph.ts";
+import type { Signal } from "../model/triggers.ts";
+import { Refusal } from "../refusal.ts";
+import { passed, toName, toNamed } from "../runtime/parameters.ts";
+import type { Scope } from "../runtime/scope.ts";
+import type { Token, Wait } from "../runtime/state.ts";
+import { addEventJob, isArmed } from "../runtime/waits.ts";
+import { deliver } from "./catch-event.ts";
+
+/** The request's own tokens get it in this command. Other requests have their own locks, so they get it from jobs. */
+export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal): Promise<void> {
+  const { run } = scope;
+  const { tokens } = run;
+  const name = scope.read(signal.name, event, toName);
+  const values = new Map(passed(scope, event, signal.payload, true).map((each) => [each.name, each.value]));
+  const ownAndCallers = new Set(tokens.lineOf(scope.token).map((token) => tokens.processOf(token)));
+  const hears = (holder: Token, wait: Wait) => {
+    const trigger = wait.name === name ? triggerOf(run.nodeOf(holder, wait.elementId)) : undefined;
+    if (trigger?.kind !== "signal") return false;
+    return signal.isLocal ? ownAndCallers.has(tokens.processOf(holder)) : !trigger.isLocal;
+  };
+  const receivers = [tokens.root, ...tokens.all()].flatMap((holder) =>
+    (holder.waits ?? []).filter((wait) => hears(holder, wait)).map((wait) => ({ holder, wait })),
+  );
+  for (const { holder, wait } of receivers) {
+    if (signal.isAsync) addEventJob(run, holder, wait, toNamed(values));
+    else if (isArmed(run, holder, wait)) await deliver(run, holder, wait, values);
+  }
+  if (signal.isLocal) return;
+
+  if (run.hops >= limits.signalHops) {
+    const details = { element: label(event), limit: limits.signalHops };
+    const message = `${details.limit} signals in a row have each led to another, the last from ${details.element}. They form a loop.`;
+    throw new Refusal("limit-reached", message, details);
+  }
+  run.broadcasts.push({ name, values: toNamed(values), hops: run.hops + 1, isAsync: signal.isAsync });
+}

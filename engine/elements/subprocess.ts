@@ -1,0 +1,73 @@
+import {
+  type Container,
+  handlersOf,
+  type ProcessModel,
+  type StartEvent,
+  type SubProcess,
+  startsOf,
+} from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { cancelChildren } from "../runtime/cancel.ts";
+import { carriedBy } from "../runtime/carried.ts";
+import { planEnter } from "../runtime/lifecycle.ts";
+import { unbound } from "../runtime/listeners.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { dropWaits } from "../runtime/waits.ts";
+import { listenFor } from "./catch-event.ts";
+
+// Scopes: processes, subprocesses, and the event subprocesses that listen while they run.
+
+/** The process or subprocess whose children run under this token. */
+export function containerOf(run: Run, token: Token): Container | undefined {
+  if (token.process) return run.modelOf(token);
+  const node = run.nodeOf(token);
+  return node.type === "subProcess" && !token.loop ? node : undefined;
+}
+
+/** Returns where the process begins. */
+export function requireStartable(model: ProcessModel): StartEvent {
+  if (!model.executable || !model.start) {
+    throw new Refusal("not-executable", `The process "${model.id}" is marked as not executable.`, {
+      process: model.id,
+    });
+  }
+  if (model.unbound.length) throw unbound(model.unbound);
+  return model.start;
+}
+
+export function setData(scope: Scope, { data }: Container): void {
+  for (const [name, value] of data) scope.setLocal(name, value);
+}
+
+export function begin(run: Run, owner: Token, container: Container, start: Pick<StartEvent, "id">): void {
+  for (const handler of handlersOf(container)) listenFor(run, owner, handler);
+  planEnter(run, run.addToken(owner, { elementId: start.id, carried: owner.carried }));
+}
+
+export function enterSubProcess(run: Run, token: Token, node: SubProcess): void {
+  const starts = startsOf(node);
+  const start = starts.find(({ id }) => id === token.via) ?? starts[0];
+  if (!start) throw new Error(`The subprocess "${node.id}" has no start event.`);
+  setData(new Scope(run, token), node);
+  begin(run, token, node, start);
+}
+
+export function stopHandlers(run: Run, owner: Token): void {
+  dropWaits(run, owner, ({ elementId }) => run.nodeOf(owner, elementId).type === "startEvent");
+}
+
+/** Starts the event subprocess that `start` belongs to. */
+export async function startHandler(run: Run, owner: Token, start: StartEvent): Promise<Token> {
+  const kind = start.trigger?.kind;
+  const isHarmless =
+    kind === "compensate" || (kind === "escalation" && !run.modelOf(owner).dialect.escalationSubProcessInterrupts);
+  if (kind === "error" || (start.interrupting && !isHarmless)) {
+    stopHandlers(run, owner);
+    await cancelChildren(run, owner, "cancelled");
+  }
+  const token = run.addToken(owner, { elementId: start.parent?.id ?? "", via: start.id, carried: carriedBy(owner) });
+  planEnter(run, token);
+  return token;
+}

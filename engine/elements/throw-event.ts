@@ -1,0 +1,57 @@
+import { toText } from "../expressions/operand.ts";
+import type { EndEvent, ThrowEvent } from "../model/graph.ts";
+import { cancelChildren } from "../runtime/cancel.ts";
+import { throwError, throwFault } from "../runtime/faults.ts";
+import { planLeave } from "../runtime/lifecycle.ts";
+import { endIfEmpty } from "../runtime/paths.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { cancelTransaction, compensate } from "./compensation.ts";
+import { endLoop } from "./multi-instance.ts";
+import { perform } from "./service-task.ts";
+import { throwSignal } from "./signal.ts";
+
+export async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
+  const { state } = run.instance;
+  // Of parallel branches that end differently, a rejection stands whichever came first. A called process's end is not
+  // the request's: its caller decides what comes of it.
+  if (event.outcome && !token.instanceId && state.outcome !== "rejected") state.outcome = event.outcome;
+  await enterThrow(run, token, event);
+}
+
+export async function enterThrow(run: Run, token: Token, event: EndEvent | ThrowEvent<"intermediateThrowEvent">) {
+  const { trigger, implementation } = event;
+  const scope = new Scope(run, token);
+  if (implementation) return perform(scope, event, implementation);
+  switch (trigger?.kind) {
+    case "terminate":
+      return terminate(run, token, trigger.reach);
+    case "cancel":
+      return cancelTransaction(run, token);
+    case "compensate":
+      return compensate(run, token, trigger.activity);
+    case "error":
+      return throwError(run, token, {
+        code: trigger.code ?? "",
+        message: trigger.message && scope.read(trigger.message, event, toText),
+      });
+    case "escalation":
+      await throwFault(run, token, "escalation", { code: trigger.code ?? "" });
+      break;
+    case "signal":
+      await throwSignal(scope, event, trigger);
+      break;
+  }
+  // What it threw may have interrupted it.
+  if (run.tokens.isLive(token)) planLeave(run, token);
+}
+
+async function terminate(run: Run, token: Token, reach: "scope" | "loop" | "request"): Promise<void> {
+  const { tokens } = run;
+  const loop = reach === "loop" ? tokens.lineOf(token).find((each) => each.loop) : undefined;
+  const owner = reach === "request" ? tokens.root : (loop ?? tokens.parentOf(token));
+  await cancelChildren(run, owner, "not-needed");
+  if (loop) endLoop(run, loop);
+  else await endIfEmpty(run, owner);
+}

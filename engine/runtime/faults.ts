@@ -1,0 +1,86 @@
+import { passBack } from "../elements/call-activity.ts";
+import { fire } from "../elements/catch-event.ts";
+import { instanceEnded } from "../elements/multi-instance.ts";
+import { containerOf } from "../elements/subprocess.ts";
+import { type FlowNode, handlersOf, label, triggerOf } from "../model/graph.ts";
+import type { Fault } from "../model/triggers.ts";
+import { Refusal } from "../refusal.ts";
+import { typed } from "../variables/value.ts";
+import { cancelTokens } from "./cancel.ts";
+import { carriedBy, joined } from "./carried.ts";
+import { pathEnded } from "./paths.ts";
+import type { Run } from "./run.ts";
+import { Scope } from "./scope.ts";
+import type { Token } from "./state.ts";
+import { type Submitted, submit } from "./submit.ts";
+
+// Errors and escalations, which travel outwards through subprocesses and calls to the nearest event that takes them.
+
+export interface Thrown {
+  code: string;
+  message?: string | null;
+  /** Set where it is caught. */
+  values?: Submitted;
+}
+
+/** Throws a BPMN error from the element that `token` is in. */
+export async function throwError(run: Run, token: Token, thrown: Thrown): Promise<void> {
+  if (await throwFault(run, token, "error", thrown)) return;
+  const element = label(run.nodeOf(token));
+  if (!run.modelOf(token).dialect.uncaughtErrorEndsPath) {
+    const message = `Nothing catches the error "${thrown.code}" from ${element}.`;
+    throw new Refusal("uncaught-error", message, { errorCode: thrown.code, element });
+  }
+  // Whatever its approvers said, a request that broke off was not carried through.
+  run.instance.state.brokenOff = true;
+  await cancelTokens(run, [token], "cancelled");
+  await (token.index === undefined ? pathEnded(run, token) : instanceEnded(run, token));
+}
+
+/** Returns whether anything caught it. */
+export async function throwFault(run: Run, token: Token, kind: Fault["kind"], thrown: Thrown): Promise<boolean> {
+  const { code, message = null, values = new Map() } = thrown;
+  const line = run.tokens.lineOf(token);
+  const found = findCatch(run, line, kind, code);
+  run.record({ type: `${kind}-thrown`, element: token.elementId, code, caughtBy: found?.event.id ?? null }, token);
+  for (const left of found ? line.slice(0, line.indexOf(found.holder)) : line.slice(0, -1)) {
+    if (!left.process || !run.modelOf(run.tokens.parentOf(left)).dialect.outMappingsOnThrow) continue;
+    // Read as the thrower sees them, so that no parallel path has overwritten its verdict.
+    if (left.id === token.instanceId) left.gathered = joined(left.gathered, carriedBy(token));
+    passBack(run, left);
+  }
+  if (!found) return false;
+
+  const next = await fire(run, found.holder, found.event);
+  if (next.instanceId === token.instanceId) next.carried = joined(next.carried, carriedBy(token));
+  const scope = new Scope(run, next);
+  const { codeVariable, messageVariable } = triggerOf(found.event) as Fault;
+  submit(scope, values);
+  if (codeVariable) scope.set(codeVariable, typed(codeVariable, code));
+  if (messageVariable) scope.set(messageVariable, typed(messageVariable, message));
+  return true;
+}
+
+/** In each scope an event subprocess goes before a boundary event, and the code before an event that takes any. */
+function findCatch(run: Run, line: Token[], kind: Fault["kind"], code: string) {
+  const best = (events: FlowNode[]) => {
+    const taking = (wanted: string | undefined) =>
+      events.find((event) => {
+        const trigger = triggerOf(event);
+        return trigger?.kind === kind && trigger.code === wanted;
+      });
+    return taking(code) ?? taking(undefined);
+  };
+  for (const [depth, holder] of line.entries()) {
+    if (holder.undoing) continue;
+    const container = depth ? containerOf(run, holder) : undefined;
+    // An event subprocess never catches its own throw.
+    const handlers = container
+      ? handlersOf(container).filter(({ parent }) => parent?.id !== line[depth - 1]?.elementId)
+      : [];
+    const boundaries = holder.process || holder.index !== undefined ? [] : run.nodeOf(holder).boundaries;
+    const event = best(handlers) ?? best(boundaries);
+    if (event) return { holder, event };
+  }
+  return undefined;
+}

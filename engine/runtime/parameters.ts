@@ -1,0 +1,80 @@
+import type { Expression } from "../expressions/expression.ts";
+import { cannotBe, type Operand, toText, typedOperand } from "../expressions/operand.ts";
+import { limits } from "../limits.ts";
+import type { Element, FlowNode } from "../model/graph.ts";
+import type { Passing, Template } from "../model/mappings.ts";
+import { decode, encode } from "../variables/stored.ts";
+import { isStorableText, type TypedValue, typed } from "../variables/value.ts";
+import type { Scope } from "./scope.ts";
+import type { NamedValue } from "./state.ts";
+
+// Values on their way into or out of an element.
+
+export function applyInputs(scope: Scope, node: FlowNode): void {
+  for (const { name, value } of node.inputs) scope.setLocal(name, filled(scope, node, name, value));
+}
+
+export function applyOutputs(scope: Scope, node: FlowNode): void {
+  for (const { name, value } of node.outputs) scope.set(name, filled(scope, node, name, value), { outside: true });
+}
+
+function filled(scope: Scope, at: Element, name: string, template: Template): TypedValue {
+  const inner = (each: Template) => filled(scope, at, name, each).value;
+  if (Array.isArray(template)) return typed(name, template.map(inner));
+  if (template instanceof Map)
+    return typed(
+      name,
+      Object.fromEntries([...template].map(([key, each]) => [scope.read(key, at, toText), inner(each)])),
+    );
+  return template ? valueFrom(scope, at, name, template) : typed(name, null);
+}
+
+/** A variable that is only copied keeps its type, so that a file stays a file. */
+export function valueFrom(scope: Scope, at: Element, name: string, expression: Expression): TypedValue {
+  const operand = scope.evaluate(expression, at);
+  const copied = expression.syntax.kind === "name" ? scope.get(expression.syntax.name) : undefined;
+  if (copied) return { ...copied, transient: false };
+  const isSmall =
+    typeof operand === "bigint" && BigInt.asIntN(32, operand) === operand && expression.syntax.kind === "member";
+  return isSmall ? typed(name, Number(operand)) : typedOperand(name, operand);
+}
+
+export function toName(operand: Operand): string {
+  const name = toText(operand);
+  return name && name.length <= limits.idLength && isStorableText(name) ? name : cannotBe("a name", operand);
+}
+
+export interface Passed {
+  name: string;
+  value: TypedValue;
+  /** The variable that it is a copy of. */
+  source?: string;
+  local: boolean;
+}
+
+/** `readsLocally` says whether `local` limits what is read, as for an `in`. */
+export function passed(from: Scope, at: Element, passings: Passing[], readsLocally: boolean): Passed[] {
+  return passings.flatMap((passing): Passed | Passed[] => {
+    const { local } = passing;
+    const isNarrow = local && readsLocally;
+    if (passing.kind === "all")
+      return [...from.all({ local: isNarrow })].map(([name, value]) => ({ name, value, source: name, local }));
+    const name = from.read(passing.target, at, toName);
+    const { transient } = passing;
+    if (passing.kind === "expression") {
+      const { syntax } = passing.source;
+      const value = { ...valueFrom(from, at, name, passing.source), transient };
+      return { name, value, local, source: syntax.kind === "name" ? syntax.name : undefined };
+    }
+    const value = (isNarrow ? from.getLocal(passing.source) : from.get(passing.source)) ?? typed(name, null);
+    return { name, value: { ...value, transient: transient || value.transient }, source: passing.source, local };
+  });
+}
+
+export function toNamed(values: Iterable<[string, TypedValue]>): NamedValue[] {
+  return [...values].map(([name, value]) => ({ name, ...encode(value), ...(value.transient && { transient: true }) }));
+}
+
+export function fromNamed(values: NamedValue[]): Map<string, TypedValue> {
+  return new Map(values.map((each) => [each.name, { ...decode(each), transient: each.transient }]));
+}

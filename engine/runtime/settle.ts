@@ -1,0 +1,43 @@
+import { setImmediate } from "node:timers/promises";
+import { releaseJoins } from "../elements/joins.ts";
+import { limits } from "../limits.ts";
+import { label } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { fireConditions } from "./conditions.ts";
+import { fireExecutionListeners } from "./listeners.ts";
+import type { RequestStatus } from "./records.ts";
+import type { Run } from "./run.ts";
+import { Scope } from "./scope.ts";
+import { finalStatus } from "./steps.ts";
+import { dropWaits } from "./waits.ts";
+
+/** Runs until every token waits, and ends the request if none is left. */
+export async function settle(run: Run): Promise<void> {
+  for (let moves = 0; ; moves++) {
+    if (run.conditionsDue.length) await fireConditions(run);
+    const move = run.agenda.take();
+    if (!move) {
+      // Only now is it known where every token has come to rest.
+      if (!run.instance.suspended && (await releaseJoins(run))) continue;
+      break;
+    }
+    if (moves >= limits.movesPerCommand) {
+      const details = { element: label(run.nodeOf(move.token)), limit: limits.movesPerCommand };
+      const message = `After ${details.limit} moves the process still has not come to wait. It loops through ${details.element}.`;
+      throw new Refusal("limit-reached", message, details);
+    }
+    // Lets other callers' work in during a long run.
+    if (moves % 1000 === 999) await setImmediate();
+    if (run.tokens.isLive(move.token)) await move.perform();
+  }
+  if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, finalStatus(run));
+}
+
+export async function endRequest(run: Run, status: RequestStatus, comment?: string): Promise<void> {
+  const { root } = run.tokens;
+  dropWaits(run, root);
+  root.done = undefined;
+  await fireExecutionListeners(new Scope(run), run.model, "end");
+  Object.assign(run.instance, { status, endedAt: run.ports.now });
+  run.record({ type: "request-ended", status, comment });
+}
