@@ -5,6 +5,7 @@ import type { TypedValue } from "../variables/value.ts";
 import type { HostCode } from "./bindings.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Aggregation, Parameter, Passing } from "./mappings.ts";
+import type { StepSettings } from "./step-settings.ts";
 import type { Message, Timer, Trigger } from "./triggers.ts";
 
 export interface Element {
@@ -178,6 +179,7 @@ export interface UserTask extends Node<"userTask"> {
   idVariable?: Expression;
   taskListeners: Listener[];
   countersign?: Countersign;
+  settings: StepSettings;
   form: Field[];
   outcome?: Outcome;
 }

@@ -12,6 +12,7 @@ import {
   policy,
   start,
   step,
+  stepSettings,
   straight,
   userTask,
 } from "../support/models.js";
@@ -23,6 +24,17 @@ const until = (condition) =>
   straight("a", userTask("vote", "${user}", {}, extensions(policy("all-pass")), loop("users", { until: condition })));
 const thenPay = (attributes) =>
   straight("a", step("vote", policy("all-pass", {}, attributes)), userTask("pay", "clerk"));
+const testing = (condition) =>
+  bpmn(
+    "a",
+    start(),
+    step("vote", policy("all-pass")),
+    userTask("pay", "clerk"),
+    flow("start", "vote"),
+    flow("vote", "pay", condition),
+  );
+const weighing = (weight) =>
+  committee("a", [policy("percentage", { share: "1/2" }), stepSettings({ weights: [{ person: "ana", weight }] })]);
 const asking = (name) => bpmn("a", start(field(name)), userTask("check", "${boss}"), chain("start", "check"));
 
 test.each([
@@ -31,6 +43,24 @@ test.each([
   ["a rejection that leads on", thenPay(), thenPay({ rejectionEndsRequest: true }), { rule: "rejection-continues" }],
   ["a rejection with no route", thenPay(), committee("a", policy("all-pass")), { elementId: "vote" }],
   ["a variable that nothing sets", asking("bos"), asking("boss"), { rule: "unset-variable", subject: "boss" }],
+  [
+    "a weight of 0",
+    weighing(0),
+    weighing(2),
+    { severity: "error", message: expect.stringContaining("weights[0].weight") },
+  ],
+  [
+    "a misspelt verdict",
+    testing("${nextSeqId != 'rejcet'}"),
+    testing("${nextSeqId != 'reject'}"),
+    { rule: "impossible-verdict", subject: "rejcet" },
+  ],
+  [
+    "a verdict of no step",
+    testing("${countersign:verdict('vot') != 'rejected'}"),
+    testing("${countersign:verdict('vote') != 'rejected'}"),
+    { rule: "impossible-verdict", severity: "error" },
+  ],
   [
     "a policy that routes both verdicts alike",
     committee("a", policy("all-pass", {}, { reject: "accept" })),

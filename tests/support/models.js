@@ -157,3 +157,6 @@ export const boundary = (id, attachedToRef, definition, { interrupting = true } 
 /** Adds elements and flows to a file's last process. */
 export const adding = (xml, ...parts) =>
   xml.replace(/<\/process>(?!.*<\/process>)/s, (close) => parts.flat(Number.POSITIVE_INFINITY).join("\n") + close);
+
+/** A step's settings, which go among its extensions. */
+export const stepSettings = (settings) => element("countersign:step", {}, escaped(JSON.stringify(settings)));

@@ -6,6 +6,7 @@ import { boundCountersign, isPolicyListener, readCountersign } from "./countersi
 import { readForm } from "./form.ts";
 import { type BoundListener, readTaskListener } from "./listeners.ts";
 import type { Reader } from "./reader.ts";
+import { readStepSettings } from "./step-settings.ts";
 
 export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof FlowNode> {
   const expression = (written: string | undefined) => reader.expression(element, written);
@@ -41,6 +42,7 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     idVariable: expression(vendorAttribute(element, "taskIdVariableName")),
     taskListeners: listeners.filter((listener) => listener.kind !== "policy" || listener === policy),
     countersign: policy?.bound ? boundCountersign(reader, element, policy.bound) : readCountersign(reader, element),
+    settings: readStepSettings(reader, element),
     form: readForm(reader, element),
   };
 }

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { messageOf } from "../../refusal.ts";
+import { extensions, namespaces } from "../namespaces.ts";
+import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "../step-settings.ts";
+import type { XmlElement } from "../xml.ts";
+import type { Reader } from "./reader.ts";
+
+export const stepElementOf = (task: XmlElement) =>
+  extensions(task, "step").find(({ uri }) => uri === namespaces.countersign);
+
+export function readStepSettings(reader: Reader, task: XmlElement): StepSettings {
+  const element = stepElementOf(task);
+  if (!element) return defaultStepSettings;
+  try {
+    return stepSettingsSchema.parse(JSON.parse(element.text));
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : messageOf(error);
+    return (
+      reader.error("invalid-attribute", element, element.tag, `The step's settings cannot be read: ${reason}`) ??
+      defaultStepSettings
+    );
+  }
+}
