@@ -2,7 +2,7 @@ import type { Actor } from "./commands/actor.ts";
 import { cancel } from "./commands/cancel.ts";
 import { setSuspended } from "./commands/suspend.ts";
 import { newJob } from "./jobs/new-job.ts";
-import { startTimersOf } from "./jobs/start-timers.ts";
+import { resumedStartTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
@@ -77,8 +77,7 @@ export class Definitions {
         const previous = wasLatest && (await findDefinition(connection, { tenant: deleted.tenant, key }));
         if (!previous) continue;
         const { model } = await repository.compiled(previous.definitionId, connection);
-        // A date that has passed has had its request.
-        due.push(...startTimersOf(model, previous.definitionId, { now, timeZone }).filter(({ dueAt }) => dueAt > now));
+        due.push(...resumedStartTimersOf(model, previous, { now, timeZone }));
       }
       await connection.batch([
         ...jobs.write(connection, { tenant: deleted.tenant, id: null }, due),

@@ -14,6 +14,7 @@ import type { Alongside } from "./runner.ts";
 import type { Job } from "./runtime/records.ts";
 import * as definitions from "./store/definitions.ts";
 import { insertDeployment, newestResources, type Resource } from "./store/deployments.ts";
+import { suspensionsOf } from "./store/jobs.ts";
 import { startSubscriptionsOf } from "./store/subscriptions.ts";
 import { type Connection, query } from "./store/table.ts";
 import { jobs, subscriptions } from "./store/tables.ts";
@@ -125,26 +126,29 @@ export class Deployments {
       const changed = read.filter((resource) => !earlier.some(isSame(resource)));
       const resources = bundle.ifChanged === "deploy-changed" || !changed.length ? changed : read;
       if (resources.length) await connection.batch(insertDeployment(connection, deployment, resources));
-      if (change) await requireLatest(connection, change.from);
+      const from = change && (await requireLatest(connection, change.from));
 
       const models = resources
         .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model })))
-        .filter(({ model }) => !change || model.id === change.from.key)
+        .filter(({ model }) => !from || model.id === from.key)
         // In one order, so that two files with the same processes cannot deadlock.
         .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
       const processes: definitions.Published[] = [];
       for (const { resourceId, model } of models) {
-        const suspended = change ? change.from.suspended : Boolean(activeFrom);
         const published = await definitions.insertDefinition(connection, {
           tenant,
           resourceId,
           processId: newId(),
           uid: newId(),
           model,
-          suspended,
+          suspended: from?.suspended ?? Boolean(activeFrom),
+          scheduledFrom: from?.scheduledFrom ?? now,
         });
         const { definitionId, processId } = published;
-        const due: Job[] = change ? [] : startTimersOf(model, definitionId, { now, timeZone });
+        // Suspensions are copied, not moved: the old version still has its requests, and can be started by its id.
+        const due: Job[] = from
+          ? (await suspensionsOf(connection, from.definitionId)).map((job) => ({ ...job, id: newId(), definitionId }))
+          : startTimersOf(model, definitionId, { now, timeZone });
         if (activeFrom)
           due.push(
             newJob({ kind: "suspension", data: { suspended: false, includeRequests: false } }, now, {
@@ -154,7 +158,7 @@ export class Deployments {
           );
         await connection.batch([
           // A new policy or binding is no reason for a schedule to begin again.
-          change
+          from
             ? definitions.moveStartTimers(connection, published)
             : definitions.removeStartTimers(connection, processId),
           ...jobs.write(connection, { tenant, id: null }, due),
@@ -179,8 +183,11 @@ export class Deployments {
 const staleVersion = () =>
   new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
 
-async function requireLatest(connection: Connection, { processId, version }: definitions.Definition): Promise<void> {
-  if ((await definitions.lockLatestVersion(connection, processId)) !== version) throw staleVersion();
+/** Returns the version as it is under the lock. */
+async function requireLatest(connection: Connection, { processId, version }: definitions.Definition) {
+  const latest = await definitions.lockLatest(connection, processId);
+  if (latest?.version !== version) throw staleVersion();
+  return latest;
 }
 
 function readBundle({ resources }: Bundle, registry: Registry, bindings: Map<string, Bindings>) {

@@ -16,6 +16,7 @@ import { jobs } from "../store/tables.ts";
 import { later } from "../time/clock.ts";
 import { nextOccurrence } from "../time/schedule.ts";
 import { failed, retryCycleOf } from "./failure.ts";
+import { defaultLeaseMs, keepLeases } from "./leases.ts";
 import { newJob, occurrenceOf, timerBody } from "./new-job.ts";
 import { jobsChannel } from "./wakeups.ts";
 
@@ -51,13 +52,19 @@ export class Jobs {
     }
   }
 
+  /** With no worker to renew the lease. */
+  attemptAlone(job: store.StoredJob): Promise<void> {
+    const callOff = keepLeases(this.#parts, defaultLeaseMs, () => [job]);
+    return this.attempt(job).finally(callOff);
+  }
+
   /** Does the jobs that a command has just made and leased for itself. It has committed, so nothing here can fail it. */
   async attemptLeased(ids: string[]): Promise<void> {
     const { sql, onError } = this.#parts;
     try {
       for (const id of ids) {
         const job = await store.find(sql, id);
-        if (job) await this.attempt(job);
+        if (job) await this.attemptAlone(job);
       }
     } catch (error) {
       onError(error, "A signal could not be delivered; a worker does it when its lease ends");

@@ -1,7 +1,8 @@
 import type { Parts } from "../parts.ts";
-import { nextChance, renew, type StoredJob } from "../store/jobs.ts";
+import { nextChance, type StoredJob } from "../store/jobs.ts";
 import { later } from "../time/clock.ts";
 import type { Jobs } from "./jobs.ts";
+import { defaultLeaseMs, keepLeases } from "./leases.ts";
 import { jobsChannel, type Watch } from "./wakeups.ts";
 
 export interface WorkerOptions {
@@ -11,7 +12,6 @@ export interface WorkerOptions {
   leaseMs?: number;
 }
 
-export const defaultLeaseMs = 15_000;
 const afterErrorMs = 1000;
 
 /** Does due jobs until it is stopped. Any number of workers may share a database. */
@@ -23,7 +23,7 @@ export class Worker {
   readonly #running = new Map<StoredJob, Promise<void>>();
   readonly #watch: Watch;
   readonly #claiming: Promise<void>;
-  #callOffRenewal = () => {};
+  readonly #callOffRenewal: () => void;
   #isStopping = false;
 
   constructor(parts: Parts, jobs: Jobs, { concurrency = 4, leaseMs = defaultLeaseMs }: WorkerOptions = {}) {
@@ -33,7 +33,7 @@ export class Worker {
     this.#leaseMs = leaseMs;
     this.#watch = parts.wakeups.watch([jobsChannel]);
     this.#claiming = this.#claimUntilStopped();
-    this.#keepLeases();
+    this.#callOffRenewal = keepLeases(parts, leaseMs, () => [...this.#running.keys()]);
   }
 
   /** Takes no more jobs, and waits for those it has. */
@@ -75,17 +75,6 @@ export class Worker {
     }
     return claimed.length < room ? nextChance(sql, now) : null;
   }
-
-  #keepLeases(): void {
-    const { sql, clock, onError } = this.#parts;
-    this.#callOffRenewal = clock.alarm(later(clock.now(), this.#leaseMs / 3), () => {
-      this.#keepLeases();
-      if (!this.#running.size) return;
-      renew(sql, [...this.#running.keys()], later(clock.now(), this.#leaseMs)).catch((error) =>
-        onError(error, "Leases could not be renewed"),
-      );
-    });
-  }
 }
 
 /** A model that loops through an `async` element always has another job. */
@@ -97,7 +86,7 @@ export async function runDueJobs(jobs: Jobs): Promise<number> {
   for (; attempts < mostAtOnce; attempts++) {
     const [job] = await jobs.claim(1, defaultLeaseMs);
     if (!job) break;
-    await jobs.attempt(job);
+    await jobs.attemptAlone(job);
   }
   return attempts;
 }

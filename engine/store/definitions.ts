@@ -10,6 +10,7 @@ export interface Definition {
   key: string;
   version: number;
   suspended: boolean;
+  scheduledFrom: Date;
   recuseRequester: boolean;
 }
 
@@ -17,7 +18,7 @@ export interface Definition {
 export type DefinitionRef = { tenant: string; key: string } | { definitionId: string };
 
 const definitions = `select definition.id as "definitionId", process_id as "processId", tenant, key, version, suspended,
-  recuse_requester as "recuseRequester" from process join definition on process_id = process.id`;
+  scheduled_from as "scheduledFrom", recuse_requester as "recuseRequester" from process join definition on process_id = process.id`;
 
 export async function findDefinition(connection: Connection, ref: DefinitionRef): Promise<Definition | undefined> {
   const [found] = await ("key" in ref
@@ -98,11 +99,12 @@ export interface NewDefinition {
   uid: string;
   model: ProcessModel;
   suspended: boolean;
+  scheduledFrom: Date;
 }
 
 /** The process's row is locked first, so simultaneous deployments queue and never share a version number. */
 export async function insertDefinition(connection: Connection, definition: NewDefinition): Promise<Published> {
-  const { tenant, resourceId, processId, uid, model, suspended } = definition;
+  const { tenant, resourceId, processId, uid, model, suspended, scheduledFrom } = definition;
   const { id: key, name = key, documentation = null, executable } = model;
   const { category = null, versionTag = null, historyDays = null, startableInTasklist } = model.listing;
   const [, [published]] = await connection.batch([
@@ -119,8 +121,8 @@ export async function insertDefinition(connection: Connection, definition: NewDe
          update process set latest_version = (select coalesce(max(version), 0) + 1 from definition where process_id = process.id)
          where tenant = $1 and key = $2 returning id, latest_version, concat(key, ':', latest_version, ':', $3::text) as long_id)
        insert into definition (id, process_id, version, name, resource_id, executable, description, category, version_tag,
-         history_days, startable_in_tasklist, suspended, bindings)
-       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13::text::jsonb
+         history_days, startable_in_tasklist, suspended, scheduled_from, bindings)
+       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14::text::jsonb
        from numbered returning process_id as "processId", id as "definitionId", $2 as key, version`,
       ...[
         tenant,
@@ -135,6 +137,7 @@ export async function insertDefinition(connection: Connection, definition: NewDe
         historyDays,
         startableInTasklist,
         suspended,
+        scheduledFrom,
         JSON.stringify(
           Object.fromEntries(model.hostCode.flatMap(({ name, binding }) => (binding ? [[name, binding]] : []))),
         ),
@@ -166,9 +169,14 @@ export function moveStartTimers(connection: Connection, { processId, definitionI
   return query(connection, text, processId, definitionId);
 }
 
-export async function lockLatestVersion(connection: Connection, processId: string): Promise<number | undefined> {
-  const text = "select latest_version as version from process where id = $1 for no key update";
-  return (await query<{ version: number }>(connection, text, processId))[0]?.version;
+/** The process's newest version. Until the commit, none is added or deleted, and this one is not suspended or resumed. */
+export async function lockLatest(connection: Connection, processId: string): Promise<Definition | undefined> {
+  const latest = `${definitions} where process.id = $1 and version = latest_version for share of definition`;
+  const [, [found]] = await connection.batch([
+    query(connection, "select from process where id = $1 for no key update", processId),
+    query<Definition>(connection, latest, processId),
+  ]);
+  return found;
 }
 
 /** Those of each process's newest version, which the next one inherits. */

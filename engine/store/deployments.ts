@@ -47,11 +47,11 @@ export async function newestResources(
     query<Resource & { deploymentId: string }>(
       connection,
       `select name, bytes, "deploymentId" from (
-         select distinct on (resource.name) resource.name, bytes, deployment_id as "deploymentId", deployed_at
+         select distinct on (resource.name) resource.name, bytes, deployment_id as "deploymentId", number
          from resource join deployment on deployment.id = deployment_id
          where tenant = $1 and deployment.name is not distinct from $2 and source is not distinct from $3
-         and deleted_at is null and resource.name = any($4::text[]) order by resource.name, deployed_at desc, deployment_id desc) newest
-       order by deployed_at desc, "deploymentId" desc`,
+         and deleted_at is null and resource.name = any($4::text[]) order by resource.name, number desc) newest
+       order by number desc`,
       ...[tenant, name, source, names],
     ),
   ]);

@@ -82,6 +82,11 @@ export async function find(connection: Connection, id: string): Promise<StoredJo
   return (await query<StoredJob>(connection, `select ${columns} from job where id = $1 for key share`, id))[0];
 }
 
+export function suspensionsOf(connection: Connection, definitionId: string) {
+  const text = `select ${jobs.columns} from job where root_id is null and definition_id = $1 and kind = 'suspension'`;
+  return query<Job>(connection, text, definitionId);
+}
+
 /** The row stays locked until the commit, so the lease cannot be lost after this. A start timer can change version. */
 export function requireLease(connection: Connection, { id, leaseId, definitionId }: StoredJob): Statement {
   const rows =

@@ -1,6 +1,6 @@
 import { v7 as newId } from "uuid";
+import { defaultLeaseMs } from "../jobs/leases.ts";
 import { defaultAttempts } from "../jobs/new-job.ts";
-import { defaultLeaseMs } from "../jobs/worker.ts";
 import { type ProcessModel, startsOf } from "../model/graph.ts";
 import type { Broadcast, Subscription } from "../runtime/records.ts";
 import { later } from "../time/clock.ts";

@@ -63,6 +63,14 @@ export function nextOccurrence({ dueAt, cycle }: Occurrence, { now, timeZone }: 
   return cycle && following(cycle, dueAt > now ? dueAt : now, timeZone);
 }
 
+/** A schedule's first occurrence that is still to come. Those that have passed count towards its `Rn`. */
+export function skipPast(first: Occurrence, { now, timeZone }: Moment): Occurrence | undefined {
+  const { dueAt, cycle } = first;
+  if (dueAt > now) return first;
+  if (!cycle || "cron" in cycle || cycle.left === undefined) return cycle && following(cycle, now, timeZone);
+  return following({ ...cycle, left: undefined, last: cycle.left + 1 }, now, timeZone);
+}
+
 function following(cycle: Cycle, after: Date, timeZone: string): Occurrence | undefined {
   const next = "cron" in cycle ? byCron(cycle, after, timeZone) : byPeriod(cycle, after, timeZone);
   const isInTime = next && isStorableDate(next.dueAt) && !(cycle.until && next.dueAt > new Date(cycle.until));

@@ -56,6 +56,15 @@ onEachDatabase((database) => {
     expect(versionsOf(await send())).toEqual(["e v4"]);
   });
 
+  test("a bundle is compared with the last one stored, even if that node's clock was behind", async () => {
+    const send = (person) => deploy({ "k.bpmn": model("k", person) }, { name: "clocks", ifChanged: "deploy-all" });
+    await send("ana");
+    shop.clock.move("-PT0.01S");
+    await send("ben");
+    expect(versionsOf(await send("ben"))).toEqual([]);
+    expect(versionsOf(await send("ana"))).toEqual(["k v3"]);
+  });
+
   test("a version in use is not deleted; once it is, new requests use the one before", async () => {
     await deploy({ "f.bpmn": model("f", "ana") });
     const second = await deploy({ "f.bpmn": model("f", "ben") });

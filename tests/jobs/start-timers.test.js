@@ -74,6 +74,26 @@ onEachDatabase((database) => {
     expect(await startsOf(shop, key)).toEqual(["v1 09:30"]);
   });
 
+  test.each([
+    ["grant", timeDuration("PT30M")],
+    ["stipend", timeCycle("R1/PT30M")],
+  ])("the %s is not paid again when a later version is deleted", async (key, timer) => {
+    await shop.deploy(scheduled(key, timer));
+    await pass(2);
+    await shop.definitions.deleteDeployment({ ...(await shop.deploy(scheduled(key))), cascade: false });
+    await pass(2);
+    expect(await startsOf(shop, key)).toEqual(["v1 09:30"]);
+  });
+
+  test("deleting a change of policy does not begin the schedule again either", async () => {
+    const { processes } = await shop.deploy(scheduled("rent", timeCycle("R2/PT1H")));
+    await pass(3);
+    const changed = await shop.deployments.changePolicy(processes[0].definitionId, "vote", anyOne, "admin");
+    await shop.definitions.deleteDeployment({ ...changed, cascade: false });
+    await pass(6);
+    expect(await startsOf(shop, "rent")).toEqual(["v1 10:00", "v1 11:00"]);
+  });
+
   test("a suspended version starts nothing, and once resumed starts one request for all it missed", async () => {
     const [{ definitionId }] = (await shop.deploy(scheduled("paused", hourly))).processes;
     await shop.definitions.setSuspended({ definitionId, suspended: true, includeRequests: false });

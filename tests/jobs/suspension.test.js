@@ -13,7 +13,7 @@ import {
   userTask,
 } from "../support/models.js";
 import { refusalOf } from "../support/office.js";
-import { scheduled } from "./models.js";
+import { anyOne, scheduled } from "./models.js";
 import { gate, until, useWorkshop } from "./workshop.js";
 
 /** A vote, with a job, a timer and an outside worker's task beside it. */
@@ -157,6 +157,27 @@ onEachDatabase((database) => {
     expect(await shop.requestsOf("gift")).toMatchObject([{ startedAt: "2030-01-08T09:00:00.000Z" }]);
   });
 
+  test("a new policy does not escape a suspension that is set for later", async () => {
+    const version = await publish("mileage");
+    await set(version, true, { at: new Date("2030-01-08T09:00Z") });
+    await shop.deployments.changePolicy(version.definitionId, "vote", anyOne, "admin");
+    await shop.after("PT23H");
+    expect(await tryStart("mileage")).toBe("running");
+    await shop.after("PT1H");
+    expect(await tryStart("mileage")).toBe("suspended");
+    expect(await codeOf(shop.operations.start({ definitionId: version.definitionId }, {}))).toBe("suspended");
+  });
+
+  test("a version that is not active yet becomes so on its day, even with a new policy", async () => {
+    const resources = [{ bytes: Buffer.from(scheduled("voucher")), isModel: true }];
+    const { processes } = await shop.deployments.deployBundle({ resources, activeFrom: new Date("2030-01-08T09:00Z") });
+    await shop.deployments.changePolicy(processes[0].definitionId, "vote", anyOne, "admin");
+    await shop.after("PT23H");
+    expect(await tryStart("voucher")).toBe("suspended");
+    await shop.after("PT1H");
+    expect(await tryStart("voucher")).toBe("running");
+  });
+
   test("a start timer that was due after a suspension starts nothing, though both are overdue", async () => {
     const { processes } = await shop.deploy(scheduled("lease", timeDuration("P2D")));
     await set(processes[0], true, { at: new Date("2030-01-08T09:00Z") });
@@ -199,7 +220,7 @@ onEachDatabase((database) => {
 
 onPostgres((database) => {
   const shop = useWorkshop(database);
-  const { set } = helpersFor(shop);
+  const { publish, set, tryStart } = helpersFor(shop);
   const remove = (deployed, cascade) => shop.definitions.deleteDeployment({ ...deployed, cascade });
 
   test.each([
@@ -221,5 +242,19 @@ onPostgres((database) => {
     await release();
     expect(await following).toBe(answer);
     expect(await shop.engine.request((await starting).id)).toMatchObject(request);
+  });
+
+  test("a new policy does not undo a suspension that came while it was being published", async () => {
+    const version = await publish("travel");
+    const holder = await database.sql.reserve();
+    await holder`begin`;
+    await holder`lock table deployment`;
+    const changing = shop.deployments.changePolicy(version.definitionId, "vote", anyOne, "admin");
+    await shop.blocked(1);
+    await set(version, true);
+    await holder`commit`;
+    holder.release();
+    await changing;
+    expect(await tryStart("travel")).toBe("suspended");
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { movableClock } from "../support/clock.js";
-import { onEachDatabase, onPostgres } from "../support/databases.js";
+import { everyRow, onEachDatabase, onPostgres } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -107,11 +107,11 @@ onPostgres((database) => {
   });
 
   /** Its clock stands still, as a frozen process's does, so it renews nothing. */
-  const frozenNode = () => shop.node({ clock: movableClock(shop.clock.now()) });
+  const frozenNode = (more) => shop.node({ clock: movableClock(shop.clock.now()), ...more });
 
   test.each([
     ["a frozen worker", async () => shop.startWorker({}, await frozenNode())],
-    ["runDueJobs", () => shop.engine.runDueJobs()],
+    ["a frozen runDueJobs", async () => (await frozenNode()).engine.runDueJobs()],
   ])("a request's job stays with %s while its handler runs, though the lease is over", async (_, run) => {
     const bank = gate();
     shop.work = bank.pass;
@@ -125,6 +125,23 @@ onPostgres((database) => {
     await running;
     await reaches(request, ["file: clerk"]);
     expect(bank.arrivals).toBe(1);
+  });
+
+  test("once PostgreSQL ends a frozen node's transaction, its job is taken over and it writes nothing", async () => {
+    const bank = gate();
+    shop.work = bank.pass;
+    const request = await shop.start(payment);
+    const frozen = (await frozenNode({ onError() {} })).engine.runDueJobs();
+    await bank.reached();
+    await database.sql`select pg_terminate_backend(pid, 10000) from pg_stat_activity
+      where datname = current_database() and state = 'idle in transaction'`;
+    shop.work = () => {};
+    expect(await shop.after("PT15S")).toBe(1);
+    const before = await everyRow(database);
+    bank.open();
+    await frozen;
+    expect(await request.open()).toEqual(["file: clerk"]);
+    expect(await everyRow(database)).toEqual(before);
   });
 
   test("a sleeping worker takes a dead one's job at the moment that its lease ends", async () => {
@@ -175,6 +192,20 @@ onPostgres((database) => {
     expect(await takeover).toBe(1);
     const requests = await shop.requestsOf(key);
     expect(await Promise.all(requests.map((request) => request.variables()))).toMatchObject([{ by: "its successor" }]);
+  });
+
+  test("runDueJobs renews the lease of a slow start", async () => {
+    const bank = gate();
+    shop.work = bank.pass;
+    await shop.deploy(scheduled("slow", timeDuration("PT1H")));
+    const running = shop.after("PT1H");
+    await bank.reached();
+    shop.clock.move("PT5S");
+    await until(async () =>
+      expect((await database.sql`select lease_until from job`)[0].lease_until - shop.clock.now()).toBe(15_000),
+    );
+    bank.open();
+    await running;
   });
 
   test("three nodes do each of 60 jobs once", async () => {
