@@ -60,6 +60,35 @@ export type EventBody =
       round: number | null;
       comment?: string;
     }
+  /** A delegate only looks at a task, and then gives it back. */
+  | {
+      type: "task-delegated" | "task-resolved";
+      element: string;
+      task: string;
+      from: string | null;
+      to: string;
+      comment?: string;
+    }
+  /** A task that waited for others' signatures, or for its turn, is open again. */
+  | { type: "task-resumed"; element: string; task: string; assignee: string | null }
+  | { type: "vote-taken-back"; element: string; task: string; comment?: string }
+  | {
+      type: "signers-added";
+      element: string;
+      task: string;
+      position: "parallel" | "before" | "after";
+      people: string[];
+      comment?: string;
+    }
+  | { type: "signer-removed"; element: string; person: string | null; comment: string }
+  /** `to` is a step's id, or null for the requester. */
+  | { type: "request-returned"; element: string; task: string; to: string | null; comment?: string }
+  | { type: "request-copied"; people: string[]; comment?: string }
+  | { type: "commented"; id: string; task: string | null; mentions: string[]; comment: string }
+  | { type: "reminded"; people: string[]; groups: string[]; comment?: string }
+  | { type: "deadline-near" | "deadline-passed"; element: string; task: string; assignee: string | null }
+  /** Data that a step's votes were about has changed: while it was open, or after it had accepted. */
+  | { type: "round-outdated" | "changed-after-approval"; element: string; fields: string[] }
   | { type: "task-closed"; element: string; task: string; state: Closure };
 
 export type HistoryEvent = EventBody & {
