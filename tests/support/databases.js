@@ -35,8 +35,12 @@ export function onPostgres(define) {
   describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => suiteOn(emptyPostgres, define));
 }
 
-export function onEachDatabase(define) {
+export function onEmbedded(define) {
   describe("on the embedded database", () => suiteOn(emptyEmbedded, define));
+}
+
+export function onEachDatabase(define) {
+  onEmbedded(define);
   onPostgres(define);
 }
 
