@@ -5,6 +5,7 @@ import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { askedBy } from "../processes/rule-view.ts";
+import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
@@ -18,6 +19,7 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
   const inspection = await inspect(context, requestId);
+  const hidden = await hiddenFrom(context, viewer, requestId);
   const { run, instance, events, person } = inspection;
   const { tenant, status, suspended, startedAt, requester, definitionId } = instance;
   const select = { number: true, definition: { select: { name: true, version: true } } };
@@ -46,7 +48,7 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
     startedAt,
     revision: instance.state.revision,
     requester: requester === null ? null : person(requester),
-    fields: fieldsOf(inspection),
+    fields: fieldsOf(inspection).filter(({ name }) => !hidden.has(name)),
     rounds: await roundsOf(context, inspection),
     openTasks,
     waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],

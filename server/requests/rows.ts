@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import { containing } from "../input.ts";
 import { searchedText } from "./files.ts";
+import { hiddenFromEach } from "./hidden-fields.ts";
 import { peopleIn, type ShownField, shownField } from "./shown.ts";
 import { type Wait, waitsOf } from "./waits.ts";
 
@@ -37,10 +38,12 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
       started_at as "startedAt", definition_id as "definitionId",
       array(select distinct name from task where root_id = instance.id and state = 'open') as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
+  const hidden = await hiddenFromEach(context, viewer, ids);
   const forms = new Map<string, Field[]>();
   for (const { id, definitionId } of requests) {
     const form = (await repository.compiled(definitionId)).model.start?.form ?? [];
-    forms.set(id, form.filter(({ type }) => type !== "long-text" && type !== "object").slice(0, summaryFields));
+    const seen = form.filter(({ name }) => !hidden.get(id)?.has(name));
+    forms.set(id, seen.filter(({ type }) => type !== "long-text" && type !== "object").slice(0, summaryFields));
   }
   const names = [...new Set([...forms.values()].flat().map(({ name }) => name))];
   const variables = await sql<(StoredValue & { id: string; name: string })[]>`

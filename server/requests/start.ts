@@ -5,6 +5,7 @@ import { actorOf, chosenTenant, isAdmin, mayStart, requireAdmin, requireVisible,
 import type { Context } from "../context.ts";
 import { comment, parseInput, reference, tenantName, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { hiddenFrom } from "./hidden-fields.ts";
 
 export const starting = z.strictObject({
   process: reference,
@@ -38,7 +39,12 @@ export async function startRequest(
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  return context.engine.request(requestId);
+  const request = await context.engine.request(requestId);
+  const hidden = await hiddenFrom(context, viewer, requestId);
+  return {
+    ...request,
+    variables: Object.fromEntries(Object.entries(request.variables).filter(([name]) => !hidden.has(name))),
+  };
 }
 
 const cancelling = z.strictObject({ requestId: reference, comment });
