@@ -18,7 +18,7 @@ export function peopleInEvents(events: HistoryEvent[]): (string | null)[] {
   return events.flatMap((event) => [
     event.actor,
     "for" in event ? event.for : null,
-    ...("to" in event ? [event.from, event.to] : []),
+    ...("from" in event ? [event.from, event.to] : []),
   ]);
 }
 
