@@ -8,6 +8,7 @@ import { Refusal } from "./refusal.ts";
 import { isWithin, notFound, type Runner } from "./runner.ts";
 import { replace } from "./runtime/carried.ts";
 import type { Thrown } from "./runtime/faults.ts";
+import { checkMayReplace, repeatsVerdict } from "./runtime/overruling.ts";
 import type { Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
 import { Scope } from "./runtime/scope.ts";
@@ -65,9 +66,15 @@ export function operationsOver(runner: Runner) {
         { actor: place.actor },
         async (run) => {
           const scope = scopeAt(run, place);
-          submit(scope, values, { local: place.local });
           // A correction from outside holds on every path.
-          for (const token of run.tokens.within(scope.token)) for (const name of values.keys()) replace(token, name);
+          for (const token of run.tokens.within(scope.token)) {
+            for (const [name, value] of values) {
+              if (repeatsVerdict(token, name, value)) continue;
+              checkMayReplace(run, token, name);
+              replace(token, name);
+            }
+          }
+          submit(scope, values, { local: place.local });
         },
       ),
   };

@@ -152,7 +152,7 @@ export class Runner {
 
   async #runOf(
     connection: Connection,
-    { instance, variables }: { instance: Instance; variables: Variable[] },
+    { instance, variables, allowOverride }: { instance: Instance; variables: Variable[]; allowOverride?: boolean },
     rows: RowSource,
     { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
   ) {
@@ -162,6 +162,7 @@ export class Runner {
       timeZone,
       newId,
       actor: actor?.id ?? null,
+      mayOverrule: !actor?.operates || Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused),
       jobId: jobId ?? null,
       registry,
       rows,

@@ -5,8 +5,9 @@ import { checkActive } from "../commands/suspend.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Parts } from "../parts.ts";
 import { isRefusal, Refusal } from "../refusal.ts";
-import { type Alongside, isWithin, type Runner } from "../runner.ts";
+import { type Call, isWithin, type Runner } from "../runner.ts";
 import { continueFrom } from "../runtime/continuation.ts";
+import { checkMayMoveTimer } from "../runtime/overruling.ts";
 import { fromNamed } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { shareProcessLock } from "../store/definitions.ts";
@@ -75,8 +76,10 @@ export class Jobs {
   async execute({ jobId, actor }: { jobId: string; actor?: Actor }): Promise<void> {
     const job = await this.#find(jobId, actor);
     try {
-      await this.#perform(job);
+      await this.#perform(job, actor);
     } catch (error) {
+      // The caller's lack of a right is not the job's failure.
+      if (isRefusal(error) && error.code === "forbidden") throw error;
       await this.#afterError(job, error);
       throw isSuperseded(error) ? noSuchJob() : error;
     }
@@ -86,13 +89,15 @@ export class Jobs {
   async change({ jobId, actor, ...change }: store.JobChange & { jobId: string; actor?: Actor }): Promise<void> {
     const { sql, clock, wakeups } = this.#parts;
     const job = await this.#find(jobId, actor);
-    const { retries } = change;
+    const { retries, dueAt } = change;
     const write = (connection: Connection) => [store.writeChange(connection, jobId, change, clock.now())];
-    if (job.rootId === null || retries === undefined) await sql.batch(write(sql));
+    if (job.rootId === null) await sql.batch(write(sql));
     else {
       await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
         if (!(await store.find(connection, jobId))) throw noSuchJob();
-        run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries }, job);
+        if (dueAt && job.kind === "timer") checkMayMoveTimer(run);
+        if (retries !== undefined)
+          run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries }, job);
       });
     }
     wakeups.announce(jobsChannel);
@@ -105,12 +110,13 @@ export class Jobs {
     return { ...job, leaseId: null };
   }
 
-  async #perform(job: store.StoredJob): Promise<void> {
+  async #perform(job: store.StoredJob, actor?: Actor): Promise<void> {
     const { sql, clock, timeZone, wakeups } = this.#parts;
     const { id: jobId, tenant, definitionId, elementId } = job;
     if (job.rootId !== null) {
-      return this.#inRequest(job, job.rootId, async (run) => {
+      return this.#inRequest(job, job.rootId, { actor }, async (run, { dueAt }) => {
         checkActive(run);
+        if (job.kind === "timer" && dueAt > run.ports.now) checkMayMoveTimer(run);
         await continueFrom(run, job);
       });
     }
@@ -150,11 +156,11 @@ export class Jobs {
   #inRequest<Result>(
     job: store.StoredJob,
     requestId: string,
+    call: Call<Result>,
     command: (run: Run, current: store.StoredJob) => Promise<Result>,
-    alongside?: Alongside<Result>,
   ) {
     const guards = (connection: Connection) => [store.requireLease(connection, job)];
-    return this.#runner.change({ requestId }, { jobId: job.id, guards, alongside }, async (run, { connection }) => {
+    return this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, { connection }) => {
       const current = await store.find(connection, job.id);
       if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
       return command(run, current);
@@ -177,7 +183,12 @@ export class Jobs {
             run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id }, job);
           return after;
         };
-        await this.#inRequest(job, job.rootId, record, (connection, after) => [store.writeFailure(connection, after)]);
+        await this.#inRequest(
+          job,
+          job.rootId,
+          { alongside: (connection, after) => [store.writeFailure(connection, after)] },
+          record,
+        );
       }
     } catch (second) {
       if (!isSuperseded(second)) throw second;

@@ -30,6 +30,8 @@ export interface Ports {
   timeZone: string;
   newId(): string;
   actor: string | null;
+  /** False for an integration, unless it has the override right and the process allows that. */
+  mayOverrule: boolean;
   /** Set while a job runs. It is the same in each attempt. */
   jobId: string | null;
   registry: Registry;

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { canonicalJson } from "../variables/json.ts";
 import { encode } from "../variables/stored.ts";
 import type { TypedValue, Value } from "../variables/value.ts";
+import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import type { Revision } from "./records.ts";
 import type { Scope } from "./scope.ts";
 
@@ -19,9 +20,15 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     const before = local ? scope.getLocal(name) : scope.get(name);
     const stored = value && encode(value);
 
+    const { token } = scope;
+    const { carried, gathered } = token;
+    const isRepeated = repeatsVerdict(token, name, value);
+    // An imported model's own variable may be set again by its next step, so only a policy's is guarded here.
+    if (name === "nextSeqId" && !isRepeated) checkMayReplace(run, token, name);
     if (!value) scope.delete(name, { local });
     else if (local) scope.setLocal(name, value);
     else scope.set(name, value);
+    if (isRepeated) Object.assign(token, { carried, gathered });
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
     if (before) state.replaced = [...state.replaced.filter((each) => each.name !== name), { name, revision: number }];
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
