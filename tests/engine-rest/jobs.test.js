@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { onEachDatabase } from "../support/databases.js";
+import { adding, boundary, element, flow, straight, timeDuration, userTask } from "../support/models.js";
 import { booking, deadline } from "./models.js";
 import { useRest } from "./rest.js";
 
@@ -69,5 +70,53 @@ onEachDatabase((database) => {
     expect(await incidents()).toEqual([]);
     await rest.api.context.engine.runDueJobs();
     expect(await rest.stepsOf(instance)).toEqual(["file"]);
+  });
+
+  const calling = (key, calledElement) => straight(key, element("callActivity", { id: `${key}-call`, calledElement }));
+  const calledBy = async ({ id }) => (await rest.get("/history/process-instance", { superProcessInstanceId: id }))[0];
+
+  test("each caller of an instance with an incident has a copy, linked to its cause", async () => {
+    await rest.deploy(booking("inner"));
+    await rest.deploy(calling("middle", "inner"));
+    const outer = await rest.run(calling("outer", "middle"));
+    const middle = await calledBy(outer);
+    const [{ id }] = await jobsOf(await calledBy(middle));
+    await rest.refusal("POST", `/job/${id}/execute`);
+
+    const incidentsOf = ({ id }) => rest.get("/incident", { processInstanceId: id });
+    const copy = { incidentType: "failedJob", rootCauseIncidentId: id, configuration: null };
+    const below = await incidentsOf(middle);
+    expect(below).toMatchObject([{ ...copy, activityId: "middle-call", causeIncidentId: id }]);
+    const above = await incidentsOf(outer);
+    expect(above).toMatchObject([
+      { ...copy, activityId: "outer-call", causeIncidentId: below[0].id, processDefinitionId: outer.definitionId },
+    ]);
+    expect(await rest.get(`/incident/${above[0].id}`)).toEqual(above[0]);
+    expect(await rest.get("/process-instance", { withIncident: true, rootProcessInstanceId: outer.id })).toHaveLength(
+      3,
+    );
+    const tree = await rest.get(`/process-instance/${outer.id}/activity-instances`);
+    expect(tree.childActivityInstances).toMatchObject([{ incidentIds: [above[0].id] }]);
+
+    await rest.put(`/job/${id}/retries`, { retries: 1 });
+    expect(await rest.get("/incident", { rootCauseIncidentId: id })).toEqual([]);
+  });
+
+  test("a called instance is terminated internally by its caller's deadline, and externally by a delete", async () => {
+    await rest.deploy(deadline("slow"));
+    const late = [
+      boundary("late", "waiting-call", timeDuration("PT1M")),
+      userTask("ask", "clerk"),
+      flow("late", "ask"),
+    ];
+    const definition = await rest.deploy(adding(calling("waiting", "slow"), late));
+    const [timed, deleted] = [await rest.start(definition), await rest.start(definition)];
+    await rest.post(`/job/${(await jobsOf(timed))[0].id}/execute`);
+    rest.clock.move("PT1S");
+    for (const { id } of [timed, deleted]) await rest.delete(`/process-instance/${id}`);
+    expect([await calledBy(timed), await calledBy(deleted)]).toMatchObject([
+      { state: "INTERNALLY_TERMINATED" },
+      { state: "EXTERNALLY_TERMINATED" },
+    ]);
   });
 });

@@ -4,7 +4,13 @@ import { hasCalled, instanceFilters, instanceSorts, instances } from "./instance
 import { businessKeyFilters } from "./joins.ts";
 import { endingComment, firstElement, visits } from "./visits.ts";
 
-const state = `case when process_instance.status = 'cancelled' then 'EXTERNALLY_TERMINATED'
+/** A called instance that ends while its request goes on was ended by the model, as by a boundary event. */
+const wasCancelled = `process_instance.status = 'cancelled' and (process_instance.parent_id is null or exists (
+  select from instance where instance.id = process_instance.root_id
+  and instance.status = 'cancelled' and instance.ended_at = process_instance.ended_at))`;
+
+const state = `case when ${wasCancelled} then 'EXTERNALLY_TERMINATED'
+  when process_instance.status = 'cancelled' then 'INTERNALLY_TERMINATED'
   when process_instance.status <> 'running' then 'COMPLETED'
   when process_instance.suspended then 'SUSPENDED' else 'ACTIVE' end`;
 
@@ -31,7 +37,7 @@ export const historicInstances: Table = {
     durationInMillis: duration,
     startUserId: "process_instance.requester",
     startActivityId: firstElement,
-    deleteReason: `case when process_instance.status = 'cancelled' then ${endingComment} end`,
+    deleteReason: `case when ${wasCancelled} then ${endingComment} end`,
     superProcessInstanceId: "process_instance.parent_id",
     rootProcessInstanceId: "process_instance.root_id",
     tenantId: tenantId("process_instance.tenant"),

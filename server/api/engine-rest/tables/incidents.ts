@@ -4,11 +4,28 @@ import { alwaysNull, type Table, tenantId } from "../query/table.ts";
 import { jobDefinitionId } from "./jobs.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
-const shared = "id, tenant, root_id, instance_id, definition_id, token_id, element_id, error, failed_at";
+const shared = `id, tenant, root_id, instance_id, definition_id, token_id, element_id, error, failed_at,
+  id as cause_id, id as root_cause_id, id as configuration`;
 
 /** An incident is not stored: it is a job or an external task with no retries left, and has that one's id. */
-const rows = `(select ${shared}, 'failedJob' as type, ${jobDefinitionId} as job_definition_id from job where retries = 0
-  union all select ${shared}, 'failedExternalTask', null from external_task where retries = 0) incident`;
+const causes = `select ${shared}, 'failedJob' as type, ${jobDefinitionId} as job_definition_id from job where retries = 0
+  union all select ${shared}, 'failedExternalTask', null from external_task where retries = 0`;
+
+/** Each instance on the way up to the root gets a copy at its call activity, caused by the incident below it. */
+const copies = `select cause.id || ':' || caller.id, cause.tenant, cause.root_id, caller.id, caller.definition_id,
+    call.body->>'token', call.body->>'element', null, cause.failed_at,
+    case when called.id = cause.instance_id then cause.id else cause.id || ':' || called.id end, cause.id, null, cause.type, null
+  from (${causes}) cause
+  cross join lateral (
+    with recursive line as (
+      select id, parent_id from called_instance where id = cause.instance_id
+      union all select above.id, above.parent_id from line join called_instance above on above.id = line.parent_id)
+    select id, parent_id from line) called
+  join process_instance caller on caller.id = called.parent_id
+  cross join lateral (select text::jsonb as body from event
+    where event.root_id = cause.root_id and event.type = 'call-started' and text::jsonb->>'called' = called.id) call`;
+
+const rows = `(${causes} union all ${copies}) incident`;
 
 /** `link` ties an incident to the row that is being filtered. */
 export const incidentsWhere = (link: string) => `select from ${rows} where ${link}`;
@@ -33,9 +50,9 @@ const columns = {
   processDefinitionId: "incident.definition_id",
   executionId: executionOfRow("incident"),
   activityId: "incident.element_id",
-  causeIncidentId: "incident.id",
-  rootCauseIncidentId: "incident.id",
-  configuration: "incident.id",
+  causeIncidentId: "incident.cause_id",
+  rootCauseIncidentId: "incident.root_cause_id",
+  configuration: "incident.configuration",
   tenantId: tenantId("incident.tenant"),
 };
 
