@@ -2,23 +2,34 @@ import { redirect } from "next/navigation";
 import { getServerSession, type NextAuthOptions } from "next-auth";
 import credentials from "next-auth/providers/credentials";
 import { cache } from "react";
+import { isRefusal, messageOf } from "@/engine/refusal.ts";
 import type { Viewer } from "@/server/access.ts";
 import type { SignIn } from "@/server/directory/sign-in.ts";
 import { services } from "@/server/running.ts";
+import { oidcProvider } from "./oidc.ts";
 
 declare module "next-auth" {
-  interface User extends SignIn {}
+  interface User extends SignIn {
+    /** Why someone whom the OIDC provider knows is not let in here. */
+    refused?: string;
+  }
   interface Session {
     signIn: SignIn;
   }
 }
 
 export function authOptions(): NextAuthOptions {
-  const { secret, demo, signInWithPassword, signInAsSample } = services();
+  const { secret, demo, oidc, signInWithPassword, signInAsSample, signInWithProvider } = services();
   const password = credentials({
     id: "password",
     credentials: { id: {}, password: {} },
-    authorize: (given) => signInWithPassword(given?.id, given?.password),
+    authorize: (given) =>
+      signInWithPassword(given?.id, given?.password).catch((error) => {
+        // next-auth hands an error's message to the browser.
+        if (isRefusal(error)) throw new Error("locked");
+        console.error("A sign-in failed:", messageOf(error));
+        throw new Error("failed");
+      }),
   });
   const sample = credentials({
     id: "sample",
@@ -27,10 +38,11 @@ export function authOptions(): NextAuthOptions {
   });
   return {
     secret,
-    providers: demo ? [password, sample] : [password],
+    providers: [password, ...(demo ? [sample] : []), ...(oidc ? [oidcProvider(oidc, signInWithProvider)] : [])],
     session: { strategy: "jwt", maxAge: 7 * 24 * 3600 },
     pages: { signIn: "/sign-in", error: "/sign-in" },
     callbacks: {
+      signIn: ({ user }) => (user.refused ? `/sign-in?error=${user.refused}` : true),
       jwt: ({ token, user }) => (user ? { sub: user.id, stamp: user.stamp } : token),
       session: ({ session: { expires }, token }) => ({
         expires,

@@ -22,6 +22,9 @@ export function FailureNotice({ failure, inputs = [] }: { failure: Failure | und
   const isOutdated =
     code === "invalid-form" && (details.problems as FieldProblem[]).some(({ problem }) => problem === "unknown");
   if (isOutdated) return <Notice tone="red">{t("outdated-form")}</Notice>;
+  if (code === "unauthenticated" && details.lockoutMinutes)
+    return <Notice tone="red">{t("locked", { minutes: Number(details.lockoutMinutes) })}</Notice>;
+  if (code === "in-use" && "departments" in details) return <Notice tone="red">{t("department-in-use")}</Notice>;
   const values = Object.fromEntries(Object.entries(details).map(([name, value]) => [name, String(value)]));
   return <Notice tone="red">{t(code, { ...values, message })}</Notice>;
 }

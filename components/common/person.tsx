@@ -29,20 +29,22 @@ export function Avatar({ person, size = 20 }: { person: Named | null; size?: num
       </span>
     );
   }
-  if (!person?.known) {
+  if (!person?.known && !person?.deactivated) {
     return (
       <span className={`${classes.avatar} ${classes.nobody}`} style={box} aria-hidden>
         <IconUserQuestion size={size * 0.55} />
       </span>
     );
   }
-  const style = { ...box, fontSize: Math.max(10, size * 0.37), background: colourOf(person.id) };
+  const background = person.deactivated ? "#767d88" : colourOf(person.id);
+  const style = { ...box, fontSize: Math.max(10, size * 0.37), background };
   return <span className={classes.avatar} style={style} data-initials={initialsOf(person.name, size)} aria-hidden />;
 }
 
 export function useNameOf(): (person: Named) => string {
   const t = useTranslations("common");
-  return ({ name, program }) => (program === "anonymous" ? t("integration") : name);
+  return ({ name, program, deactivated }) =>
+    program === "anonymous" ? t("integration") : deactivated ? t("deactivated", { name }) : name;
 }
 
 export function Person({ person }: { person: Named }) {

@@ -1,13 +1,16 @@
 import { TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
-import { saveGroup } from "@/app/_actions/directory.ts";
+import { useState } from "react";
+import { deleteGroup, saveGroup } from "@/app/_actions/directory.ts";
 import type { GroupView } from "@/server/directory/groups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
+import { ConfirmDialog } from "./confirm-dialog.tsx";
+import { DeleteButton } from "./delete-button.tsx";
 
 export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; ownTenant: string; onClose(): void }) {
   const t = useTranslations();
@@ -15,12 +18,26 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
   const errorOf = useInputError(action.failure);
   const { id = "", name = "", tenant = ownTenant, members = [] } = group ?? {};
   const [form, change] = useSetState({ id, name, tenant, members: members.map(asPerson) });
+  const [isDeleting, setDeleting] = useState(false);
   const done = () => {
     confirmDone(t("common.saved"));
     onClose();
   };
   const confirm = () =>
     action.run(() => saveGroup({ ...form, members: form.members.map((member) => member.id), isNew: !group }), done);
+  if (isDeleting) {
+    return (
+      <ConfirmDialog
+        title={t("common.deleteNamed", { name })}
+        confirm={t("common.delete")}
+        done={t("common.deleted")}
+        run={() => deleteGroup({ id, tenant })}
+        onClose={onClose}
+      >
+        {t("groups.deleteNote")}
+      </ConfirmDialog>
+    );
+  }
   return (
     <Dialog
       title={group?.name ?? t("groups.add")}
@@ -58,6 +75,7 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
       {!group && !ownTenant && (
         <TenantInput value={form.tenant} error={errorOf("tenant")} onChange={(next) => change({ tenant: next })} />
       )}
+      {group && <DeleteButton onClick={() => setDeleting(true)} />}
     </Dialog>
   );
 }

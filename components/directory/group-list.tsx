@@ -9,6 +9,7 @@ import type { Page as Rows } from "@/server/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
+import { useNameOf } from "../common/person.tsx";
 import { RowButton, Table } from "../common/table.tsx";
 import { GroupDialog } from "./group-dialog.tsx";
 
@@ -16,6 +17,7 @@ const mostNamed = 8;
 
 export function GroupList({ page, tenant }: { page: Rows<GroupView>; tenant: string }) {
   const t = useTranslations();
+  const nameOf = useNameOf();
   const [editing, setEditing] = useState<{ group?: GroupView }>();
   const name = (group: GroupView) => (
     <div style={{ minWidth: 110 }}>
@@ -27,7 +29,7 @@ export function GroupList({ page, tenant }: { page: Rows<GroupView>; tenant: str
   );
   const members = ({ members: all }: GroupView) => {
     const more = all.length > mostNamed ? [t("common.andMore", { count: all.length - mostNamed })] : [];
-    return [...all.slice(0, mostNamed).map((member) => member.name), ...more].join(t("common.comma")) || "—";
+    return [...all.slice(0, mostNamed).map(nameOf), ...more].join(t("common.comma")) || "—";
   };
   return (
     <Page

@@ -1,25 +1,33 @@
 import { NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
 import { createPerson, updatePerson } from "@/app/_actions/directory.ts";
 import type { Role } from "@/server/access.ts";
+import type { DepartmentView } from "@/server/directory/departments.ts";
 import type { PersonView } from "@/server/directory/person-views.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
+import { DepartmentSelect } from "./department-select.tsx";
 
 const roles = ["admin", "auditor", "member"] as const;
 
 export function PersonDialog({
   person,
   ownTenant,
+  departments,
   onClose,
+  children,
 }: {
   person?: PersonView;
   ownTenant: string;
+  departments: DepartmentView[];
   onClose(): void;
+  /** Shown above the fields. */
+  children?: ReactNode;
 }) {
   const t = useTranslations();
   const action = useAction();
@@ -32,6 +40,7 @@ export function PersonDialog({
     role: roles.find((role) => person?.roles.includes(role)) ?? "member",
     tenant: person?.tenant ?? ownTenant,
     manager: person?.manager ? [asPerson(person.manager)] : [],
+    departmentId: person?.department?.id ?? null,
     groups: person?.groups.map(asGroup) ?? [],
   });
   const text = (name: "id" | "name" | "email" | "password") => ({
@@ -41,17 +50,17 @@ export function PersonDialog({
   });
 
   const confirm = () => {
-    const { role, manager, groups, email, password, ...rest } = form;
+    const { role, manager, groups, email, password, tenant, ...rest } = form;
     const input = {
       ...rest,
       email: email.trim() || null,
       password: password || null,
       roles: [role],
-      managerId: manager[0]?.id,
+      managerId: manager[0]?.id ?? null,
       groups: groups.map(({ id }) => id),
     };
     void action.run(
-      () => (person ? updatePerson(input) : createPerson(input)),
+      () => (person ? updatePerson(input) : createPerson({ ...input, tenant })),
       () => {
         confirmDone(t("common.saved"));
         onClose();
@@ -64,10 +73,11 @@ export function PersonDialog({
       title={person?.name ?? t("people.add")}
       confirm={t("common.save")}
       action={action}
-      inputs={["name", "id", "password", "email", "managerId", "tenant"]}
+      inputs={["name", "id", "password", "email", "managerId", "departmentId", "tenant"]}
       onConfirm={confirm}
       onClose={onClose}
     >
+      {children}
       <TextInput {...text("name")} label={t("people.name")} required data-autofocus />
       {!person && (
         <TextInput
@@ -92,6 +102,13 @@ export function PersonDialog({
         value={form.role}
         data={roles.map((value) => ({ value, label: t(`roles.${value}`) }))}
         onChange={(event) => change({ role: event.target.value as Role })}
+      />
+      <DepartmentSelect
+        label={t("people.department")}
+        departments={departments.filter((department) => department.tenant === tenant)}
+        value={form.departmentId}
+        error={errorOf("departmentId")}
+        onChange={(departmentId) => change({ departmentId })}
       />
       <DirectoryPicker
         label={t("people.manager")}

@@ -5,7 +5,7 @@ import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
 import { searchDirectory } from "@/app/_actions/directory.ts";
 import type { Named } from "@/server/directory/names.ts";
-import { Avatar } from "../common/person.tsx";
+import { Avatar, useNameOf } from "../common/person.tsx";
 
 export type Choice = Named & { kind: "person" | "group" | "manager" };
 
@@ -30,11 +30,12 @@ const keyOf = ({ kind, id }: Choice) => `${kind}:${id}`;
 /** Searches people and groups on the server as one types, so the directory's size does not matter. */
 export function DirectoryPicker({ kinds, tenant, single, value, onChange, placeholder, ...input }: PickerProps) {
   const t = useTranslations("picker");
+  const nameOf = useNameOf();
   const [isOpen, setOpen] = useState(false);
   const [search, setSearch] = useState("");
   const [found, setFound] = useState<{ search: string; choices: Choice[] }>();
   // A single select shows its choice's name as the search text.
-  const typed = single && search === value[0]?.name ? "" : search.trim();
+  const typed = single && search === (value[0] && nameOf(value[0])) ? "" : search.trim();
   const [wanted] = useDebouncedValue(typed, 150);
   const kindList = kinds.join();
 
@@ -64,7 +65,7 @@ export function DirectoryPicker({ kinds, tenant, single, value, onChange, placeh
     ...input,
     searchable: true,
     selectFirstOptionOnChange: true,
-    data: [...choices].map(([key, { name }]) => ({ value: key, label: name })),
+    data: [...choices].map(([key, choice]) => ({ value: key, label: nameOf(choice) })),
     placeholder: value.length ? undefined : (placeholder ?? t("search")),
     nothingFoundMessage: t(found?.search === typed ? "nothing" : "searching"),
     searchValue: search,

@@ -3,6 +3,7 @@
 import { Button, Group, Text, Title } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import type { Named } from "@/server/directory/names.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import { Diagram } from "../common/diagram.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -79,7 +80,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
               }
             >
               {task.assignee
-                ? t(task.assignee.program ? "request.programHolder" : "request.unknownHolder", {
+                ? t(`request.${holderProblem(task.assignee)}`, {
                     step: task.name,
                     person: task.assignee.name,
                   })
@@ -114,4 +115,9 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
       )}
     </article>
   );
+}
+
+function holderProblem({ program, deactivated }: Named) {
+  if (program) return "programHolder";
+  return deactivated ? "deactivatedHolder" : "unknownHolder";
 }

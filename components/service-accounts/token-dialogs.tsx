@@ -1,6 +1,4 @@
-import { Button, Radio, Stack, Textarea, TextInput } from "@mantine/core";
-import { useClipboard } from "@mantine/hooks";
-import { IconCheck, IconCopy } from "@tabler/icons-react";
+import { Radio, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { createToken, revokeToken } from "@/app/_actions/service-accounts.ts";
@@ -9,6 +7,7 @@ import type { TokenScope } from "@/server/directory/tokens.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
+import { Secret } from "../common/secret.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 
 export function NewTokenDialog({ account, onClose }: { account: ServiceAccountView; onClose(): void }) {
@@ -22,7 +21,7 @@ export function NewTokenDialog({ account, onClose }: { account: ServiceAccountVi
   if (created) {
     return (
       <Dialog title={t("ready")} confirm={t("done")} onConfirm={onClose} onClose={onClose}>
-        <Secret secret={created.secret} accountId={account.id} />
+        <Secret label={t("secret")} description={t("usage", { id: account.id })} value={created.secret} />
       </Dialog>
     );
   }
@@ -52,37 +51,6 @@ export function NewTokenDialog({ account, onClose }: { account: ServiceAccountVi
         </Stack>
       </Radio.Group>
     </Dialog>
-  );
-}
-
-function Secret({ secret, accountId }: { secret: string; accountId: string }) {
-  const t = useTranslations("tokens");
-  const { copy, copied, error } = useClipboard();
-  return (
-    <>
-      <Notice tone="amber">{t("once")}</Notice>
-      <Textarea
-        label={t("secret")}
-        description={t("usage", { id: accountId })}
-        value={secret}
-        readOnly
-        autosize
-        spellCheck={false}
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
-        onFocus={(event) => event.target.select()}
-      />
-      {/* It takes the focus so that a second Enter, meant for the form before, copies and does not close. */}
-      <Button
-        autoFocus
-        variant="default"
-        w="fit-content"
-        leftSection={copied ? <IconCheck size={16} /> : <IconCopy size={16} />}
-        onClick={() => copy(secret)}
-      >
-        {t(copied ? "copied" : "copy")}
-      </Button>
-      {error && <Notice tone="red">{t("copyFailed")}</Notice>}
-    </>
   );
 }
 

@@ -1,5 +1,6 @@
 import { Menu, Text, UnstyledButton, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { IconContrast, IconLanguage, IconLogout, IconSelector } from "@tabler/icons-react";
+import { IconContrast, IconLanguage, IconLogout, IconSelector, IconUserCircle } from "@tabler/icons-react";
+import Link from "next/link";
 import { signOut } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import type { Viewer } from "@/server/access.ts";
@@ -7,7 +8,7 @@ import { Avatar } from "../common/person.tsx";
 import classes from "./shell.module.css";
 import { useOtherLanguage } from "./use-other-language.ts";
 
-export function AccountMenu({ viewer, demo }: { viewer: Viewer; demo: boolean }) {
+export function AccountMenu({ viewer, demo, onNavigate }: { viewer: Viewer; demo: boolean; onNavigate(): void }) {
   const t = useTranslations();
   const language = useOtherLanguage();
   const { setColorScheme } = useMantineColorScheme();
@@ -34,6 +35,15 @@ export function AccountMenu({ viewer, demo }: { viewer: Viewer; demo: boolean })
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>
+        <Menu.Item
+          component={Link}
+          href="/account"
+          prefetch={false}
+          leftSection={<IconUserCircle size={16} />}
+          onClick={onNavigate}
+        >
+          {t("titles.account")}
+        </Menu.Item>
         <Menu.Item leftSection={<IconLanguage size={16} />} onClick={language.choose} lang={language.locale}>
           {language.name}
         </Menu.Item>

@@ -3,6 +3,7 @@
 import { Burger, Drawer, Text, VisuallyHidden } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import {
+  IconBuilding,
   IconInbox,
   IconKey,
   IconListDetails,
@@ -36,6 +37,7 @@ const icons = {
   requests: IconListDetails,
   processes: IconSitemap,
   people: IconUser,
+  departments: IconBuilding,
   groups: IconUsersGroup,
   "service-accounts": IconKey,
 };
@@ -86,11 +88,12 @@ export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps
       )}
       {isAdmin && link("processes")}
       {isAdmin && link("people")}
+      {isAdmin && link("departments")}
       {isAdmin && link("groups")}
       {isAdmin && link("service-accounts")}
       <div className={classes.foot}>
         {demo && <Tag tone="amber">{t("shell.sampleData")}</Tag>}
-        <AccountMenu viewer={viewer} demo={demo} />
+        <AccountMenu viewer={viewer} demo={demo} onNavigate={drawer.close} />
       </div>
     </nav>
   );

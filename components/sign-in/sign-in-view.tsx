@@ -6,27 +6,32 @@ import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
 import type { SamplePerson } from "@/server/demo/sample-people.ts";
+import { directoryLimits } from "@/server/directory/limits.ts";
 import { Notice } from "../common/notice.tsx";
 import { Avatar } from "../common/person.tsx";
 import { Count } from "../common/tag.tsx";
 import { Doorway } from "./doorway.tsx";
+import { type Provider, ProviderButton } from "./provider-button.tsx";
 import classes from "./sign-in.module.css";
 
 interface SignInProps {
   returnTo: string;
   samplePeople: SamplePerson[];
   needsSetup: boolean;
+  /** Present if single sign-on is set up. */
+  provider?: Provider;
 }
 
-export function SignInView({ returnTo, samplePeople, needsSetup }: SignInProps) {
+export function SignInView({ returnTo, samplePeople, needsSetup, provider }: SignInProps) {
   const t = useTranslations("signIn");
-  const [state, setState] = useState<"idle" | "busy" | "wrong" | "failed">("idle");
+  const [state, setState] = useState<"idle" | "busy" | "wrong" | "locked" | "failed">("idle");
   const isReady = useMounted();
 
-  async function enter(provider: "password" | "sample", credentials: Record<string, unknown>) {
+  async function enter(method: "password" | "sample", credentials: Record<string, unknown>) {
     setState("busy");
-    const result = await signIn(provider, { ...credentials, redirect: false }).catch(() => undefined);
+    const result = await signIn(method, { ...credentials, redirect: false }).catch(() => undefined);
     if (result?.ok && !result.error) window.location.assign(returnTo);
+    else if (result?.error === "locked") setState("locked");
     else setState(result?.error === "CredentialsSignin" ? "wrong" : "failed");
   }
   const submit = (event: FormEvent<HTMLFormElement>) => {
@@ -59,14 +64,25 @@ export function SignInView({ returnTo, samplePeople, needsSetup }: SignInProps) 
           required
           withAsterisk={false}
         />
-        {(state === "wrong" || state === "failed") && <Notice tone="red">{t(state)}</Notice>}
-        <Button type="submit" mt={4} loading={state === "busy"} disabled={!isReady}>
+        {state !== "idle" && state !== "busy" && (
+          <Notice tone="red">{t(state, { minutes: directoryLimits.lockoutMinutes })}</Notice>
+        )}
+        <Button type="submit" mt={4} variant={provider && "default"} loading={state === "busy"} disabled={!isReady}>
           {t("submit")}
         </Button>
+        <Text size="xs" c="dimmed" ta="center">
+          {t("forgotten")}
+        </Text>
       </Stack>
     </form>
   );
-  if (!samplePeople.length) return <Doorway title={t("title")}>{form}</Doorway>;
+  if (!samplePeople.length)
+    return (
+      <Doorway title={t("title")}>
+        {provider && <ProviderButton {...provider} returnTo={returnTo} />}
+        {form}
+      </Doorway>
+    );
   return (
     <Doorway title={t("demoTitle")} text={t("demoText")} width={900}>
       <div className={classes.people}>

@@ -6,10 +6,10 @@ import type { OidcSettings } from "../settings.ts";
 import { managedPerson } from "./find.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
 import { type PersonView, personView } from "./person-views.ts";
+import type { ProviderRefusal } from "./provider-refusals.ts";
 import { type SignIn, signInAs } from "./sign-in.ts";
 
-export const providerRefusals = ["no-account", "unverified", "ambiguous", "linked-elsewhere", "deactivated"] as const;
-type Refused = { refused: (typeof providerRefusals)[number] };
+type Refused = { refused: ProviderRefusal };
 
 type Claims = Record<string, unknown>;
 

@@ -10,6 +10,8 @@ test("each page is there only for those who may see it", async ({ app, as }) => 
   const process = new URL(admin.url()).pathname;
   const forAdmins = [
     "/people",
+    "/people/import",
+    "/departments",
     "/groups",
     "/processes",
     process,

@@ -89,10 +89,14 @@ for (const { lang, words, viewport, colorScheme, cfo, admin } of tours) {
       await check(diagram);
       await page.getByRole("link", { name: words.processes.editPolicy }).nth(1).click();
       await check(page.getByRole("table"));
-      for (const path of ["/groups", "/people"]) {
+      for (const path of ["/account", "/people/import"]) {
+        await open(page, path);
+        await check(page.getByRole("heading", { level: 1 }));
+      }
+      for (const path of ["/departments", "/groups", "/people"]) {
         await open(page, path);
         await check(page.getByRole("table"));
-        await page.getByRole("table").getByRole("button").first().click();
+        await page.getByRole("table").getByRole("button").last().click();
         await check(page.getByRole("dialog"));
       }
       expect(faults).toEqual([]);

@@ -7,5 +7,6 @@ export const generateMetadata = titled("people");
 
 export default async function PeoplePage(props: PageProps) {
   const viewer = await requireViewer("/people");
-  return <PeopleList page={await found(services().listPeople(viewer, await queryOf(props)))} tenant={viewer.tenant} />;
+  const page = await found(services().listPeople(viewer, await queryOf(props)));
+  return <PeopleList page={page} departments={await services().listDepartments(viewer)} tenant={viewer.tenant} />;
 }

@@ -1,0 +1,11 @@
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { titled } from "@/app/_lib/page.ts";
+import { AccountView } from "@/components/account/account-view.tsx";
+import { services } from "@/server/running.ts";
+
+export const generateMetadata = titled("account");
+
+export default async function AccountPage() {
+  const viewer = await requireViewer("/account");
+  return <AccountView person={await services().readOwnAccount(viewer)} />;
+}

@@ -1,0 +1,54 @@
+"use client";
+
+import { Box, Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { changePassword } from "@/app/_actions/passwords.ts";
+import type { PersonDetail } from "@/server/directory/person-views.ts";
+import classes from "../common/common.module.css";
+import { Card, Page } from "../common/page.tsx";
+import { confirmDone } from "../common/use-action.ts";
+import { PasswordForm } from "./password-form.tsx";
+
+export function AccountView({ person }: { person: PersonDetail }) {
+  const t = useTranslations();
+  const facts = [
+    [t("signIn.id"), person.id],
+    [t("people.email"), person.email],
+    [t("people.department"), person.department?.name],
+    [t("account.departmentHead"), person.departmentHead?.name],
+    [t("account.managerChain"), person.managerChain.map(({ name }) => name).join(" → ")],
+    [t("titles.groups"), person.groups.map(({ name }) => name).join(t("common.comma"))],
+  ];
+  return (
+    <Page title={t("titles.account")} subtitle={t("account.subtitle")} narrow>
+      <Card title={person.name}>
+        <ul className={classes.lines}>
+          {facts.map(([label, value]) => (
+            <li key={label}>
+              <Text c="dimmed" flex="none">
+                {label}
+              </Text>
+              <Text ta="right" style={{ overflowWrap: "anywhere" }}>
+                {value || "—"}
+              </Text>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <Card title={t("signIn.password")}>
+        <Text c="dimmed">{t(person.hasPassword ? "account.changeNote" : "account.noPassword")}</Text>
+        {person.hasPassword && (
+          <Box maw={360} mt="sm">
+            <PasswordForm
+              personId={person.id}
+              asksCurrent
+              submit={t("account.change")}
+              save={changePassword}
+              onSignedIn={() => confirmDone(t("account.changed"))}
+            />
+          </Box>
+        )}
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,113 @@
+import { TextInput } from "@mantine/core";
+import { useSetState } from "@mantine/hooks";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { createDepartment, deleteDepartment, updateDepartment } from "@/app/_actions/directory.ts";
+import { inTreeOrder } from "@/server/directory/department-tree.ts";
+import type { DepartmentView } from "@/server/directory/departments.ts";
+import { directoryLimits } from "@/server/directory/limits.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useInputError } from "../common/failure.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { TenantInput } from "../forms/tenant-input.tsx";
+import { ConfirmDialog } from "./confirm-dialog.tsx";
+import { DeleteButton } from "./delete-button.tsx";
+import { DepartmentSelect } from "./department-select.tsx";
+
+interface DepartmentDialogProps {
+  department?: DepartmentView;
+  departments: DepartmentView[];
+  ownTenant: string;
+  onClose(): void;
+}
+
+export function DepartmentDialog({ department, departments, ownTenant, onClose }: DepartmentDialogProps) {
+  const t = useTranslations();
+  const action = useAction();
+  const errorOf = useInputError(action.failure);
+  const [isDeleting, setDeleting] = useState(false);
+  const [{ name, parentId, head, tenant }, change] = useSetState({
+    name: department?.name ?? "",
+    parentId: department?.parentId ?? null,
+    head: department?.head ? [asPerson(department.head)] : [],
+    tenant: department?.tenant ?? ownTenant,
+  });
+  const inside = new Set(department && inTreeOrder(departments, department.id).map(({ id }) => id));
+  const mayHoldIt = (other: DepartmentView) =>
+    other.tenant === tenant &&
+    other.id !== department?.id &&
+    !inside.has(other.id) &&
+    other.path.length < directoryLimits.departmentDepth;
+
+  const save = () => {
+    const input = { name, parentId, headId: head[0]?.id ?? null };
+    return department ? updateDepartment({ ...input, id: department.id }) : createDepartment({ ...input, tenant });
+  };
+  const done = () => {
+    confirmDone(t("common.saved"));
+    onClose();
+  };
+  if (department && isDeleting) {
+    return (
+      <ConfirmDialog
+        title={t("common.deleteNamed", { name: department.name })}
+        confirm={t("common.delete")}
+        done={t("common.deleted")}
+        run={() => deleteDepartment(department.id)}
+        onClose={onClose}
+      >
+        {t("departments.deleteNote")}
+      </ConfirmDialog>
+    );
+  }
+  return (
+    <Dialog
+      title={department?.name ?? t("departments.add")}
+      confirm={t("common.save")}
+      action={action}
+      inputs={["name", "parentId", "tenant"]}
+      onConfirm={() => action.run(save, done)}
+      onClose={onClose}
+    >
+      <TextInput
+        label={t("groups.name")}
+        required
+        data-autofocus
+        value={name}
+        error={errorOf("name") && t("departments.badName")}
+        onChange={(event) => change({ name: event.target.value })}
+      />
+      <DepartmentSelect
+        label={t("departments.parent")}
+        placeholder={t("departments.top")}
+        departments={departments.filter(mayHoldIt)}
+        value={parentId}
+        error={errorOf("parentId")}
+        onChange={(next) => change({ parentId: next })}
+      />
+      <DirectoryPicker
+        label={t("departments.head")}
+        description={t("departments.headHelp")}
+        single
+        kinds={["person"]}
+        tenant={tenant}
+        value={head}
+        onChange={(next) => change({ head: next })}
+      />
+      {!department && !ownTenant && (
+        <TenantInput
+          value={tenant}
+          error={errorOf("tenant")}
+          onChange={(next) => change({ tenant: next, parentId: null, head: [] })}
+        />
+      )}
+      {department && (
+        <DeleteButton
+          obstacle={department.people || inside.size ? t("departments.notEmpty") : undefined}
+          onClick={() => setDeleting(true)}
+        />
+      )}
+    </Dialog>
+  );
+}

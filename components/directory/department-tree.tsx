@@ -1,0 +1,109 @@
+"use client";
+
+import { ActionIcon, Button, Group, Text } from "@mantine/core";
+import { IconBuilding, IconChevronDown, IconChevronRight, IconPlus } from "@tabler/icons-react";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import type { DepartmentView } from "@/server/directory/departments.ts";
+import { Empty } from "../common/empty.tsx";
+import { Card, Page } from "../common/page.tsx";
+import { Person } from "../common/person.tsx";
+import { RowButton, Table } from "../common/table.tsx";
+import { DepartmentDialog } from "./department-dialog.tsx";
+import classes from "./directory.module.css";
+
+/** A larger tree starts with only its top level open. */
+const mostUnfolded = 60;
+
+export function DepartmentTree({ departments, tenant }: { departments: DepartmentView[]; tenant: string }) {
+  const t = useTranslations();
+  const [editing, setEditing] = useState<{ department?: DepartmentView }>();
+  const [chosen, setChosen] = useState(new Map<string, boolean>());
+  const parents = new Set(departments.map(({ parentId }) => parentId));
+  const isOpen = ({ id, parentId }: DepartmentView) =>
+    chosen.get(id) ?? (parentId === null || departments.length <= mostUnfolded);
+  const unfolded = new Set<string | null>([null]);
+  const shown = departments.filter((department) => {
+    const isShown = unfolded.has(department.parentId);
+    if (isShown && isOpen(department)) unfolded.add(department.id);
+    return isShown;
+  });
+
+  const name = (department: DepartmentView) => {
+    const Chevron = isOpen(department) ? IconChevronDown : IconChevronRight;
+    return (
+      <Group gap={2} wrap="nowrap" className={classes.level} style={{ "--level": department.path.length - 1 }}>
+        {parents.has(department.id) ? (
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            size={24}
+            className={classes.overRow}
+            aria-label={t("departments.inside", { name: department.name })}
+            aria-expanded={isOpen(department)}
+            onClick={() => setChosen(new Map(chosen).set(department.id, !isOpen(department)))}
+          >
+            <Chevron size={16} />
+          </ActionIcon>
+        ) : (
+          <span className={classes.leaf} />
+        )}
+        <RowButton onClick={() => setEditing({ department })}>{department.name}</RowButton>
+        {department.parentId === null && department.tenant !== tenant && (
+          <Text c="dimmed" size="xs" ml={6}>
+            {department.tenant}
+          </Text>
+        )}
+      </Group>
+    );
+  };
+  const people = ({ id, name, people: count }: DepartmentView) => (
+    <Link
+      href={`/people?${new URLSearchParams({ department: id, status: "active" })}`}
+      prefetch={false}
+      className={`${classes.overRow} ${classes.count}`}
+      aria-label={t("departments.peopleOf", { name, count })}
+    >
+      {count}
+    </Link>
+  );
+  return (
+    <Page
+      title={t("titles.departments")}
+      actions={
+        <Button leftSection={<IconPlus size={16} />} onClick={() => setEditing({})}>
+          {t("departments.add")}
+        </Button>
+      }
+    >
+      {departments.length ? (
+        <Table
+          rows={shown}
+          keyOf={({ id }) => id}
+          columns={[
+            { title: t("groups.name"), cell: name },
+            { title: t("departments.head"), cell: ({ head }) => (head ? <Person person={head} /> : "—") },
+            { title: t("departments.people"), cell: people },
+          ]}
+        />
+      ) : (
+        <Card>
+          <Empty icon={<IconBuilding />} title={t("departments.empty")} text={t("departments.emptyText")}>
+            <Button component={Link} href="/people/import" prefetch={false} variant="default">
+              {t("titles.import")}
+            </Button>
+          </Empty>
+        </Card>
+      )}
+      {editing && (
+        <DepartmentDialog
+          department={editing.department}
+          departments={departments}
+          ownTenant={tenant}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Page>
+  );
+}

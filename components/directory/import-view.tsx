@@ -1,0 +1,141 @@
+"use client";
+
+import { Button, FileButton, Group, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { IconDownload, IconFileSpreadsheet } from "@tabler/icons-react";
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { useEffect, useRef, useState } from "react";
+import { importPeople, previewImport } from "@/app/_actions/directory.ts";
+import { type Encoding, encodings } from "@/server/directory/import/encodings.ts";
+import type { ImportProblem } from "@/server/directory/import/problems.ts";
+import type { ImportSummary } from "@/server/directory/import/summary.ts";
+import { directoryLimits } from "@/server/directory/limits.ts";
+import { FailureNotice, useInputError } from "../common/failure.tsx";
+import { Notice } from "../common/notice.tsx";
+import { Card, Page } from "../common/page.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { TenantInput } from "../forms/tenant-input.tsx";
+import classes from "./directory.module.css";
+import { ImportPreview } from "./import-preview.tsx";
+
+const limits = { megabytes: directoryLimits.importBytes / 2 ** 20, people: directoryLimits.importPeople };
+const columns = ["id", "name", "email", "department", "head", "manager", "groups", "role", "active"] as const;
+
+export function ImportView({ ownTenant }: { ownTenant: string }) {
+  const t = useTranslations();
+  const router = useRouter();
+  const { run, isBusy, failure, setFailure } = useAction();
+  const errorOf = useInputError(failure);
+  const forgetChoice = useRef<() => void>(null);
+  const [file, setFile] = useState<File>();
+  const [encoding, setEncoding] = useState<Encoding>("utf-8");
+  const [typedTenant, setTenant] = useState(ownTenant);
+  const [tenant] = useDebouncedValue(typedTenant, 400);
+  const [summary, setSummary] = useState<ImportSummary>();
+
+  useEffect(() => {
+    setSummary(undefined);
+    setFailure(undefined);
+    if (!file) return;
+    if (file.size > directoryLimits.importBytes) return setFailure({ code: "too-large", message: "", details: {} });
+    let isCurrent = true;
+    previewImport(file, { encoding, tenant }).then(
+      (answer) => isCurrent && (answer.refused ? setFailure(answer.refused) : setSummary(answer.value)),
+      () => isCurrent && setFailure({ code: "no-answer", message: "", details: {} }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [file, encoding, tenant, setFailure]);
+
+  const choose = async (chosen: File | null) => {
+    if (!chosen) return;
+    // A copy, so that what is imported is what was previewed even if the file is saved again meanwhile.
+    setFile(new File([await chosen.slice(0, directoryLimits.importBytes + 1).arrayBuffer()], chosen.name));
+    // Otherwise the browser reports nothing when the corrected file is chosen again.
+    forgetChoice.current?.();
+  };
+  const finish = ({ changes }: ImportSummary) => {
+    confirmDone(t("import.done", { count: changes.length }));
+    router.push("/people");
+  };
+  // The directory can change between the preview and the import.
+  const lateProblems = (failure?.details as { problems?: ImportProblem[] } | undefined)?.problems;
+  const template = `\uFEFF${columns.map((column) => t(`import.columns.${column}`))}\r\n${t("import.templateRows")}`;
+
+  return (
+    <Page
+      title={t("titles.import")}
+      back={{ href: "/people", label: t("titles.people") }}
+      subtitle={t("import.subtitle")}
+    >
+      <Card>
+        <Stack gap="sm">
+          <Group gap="xs">
+            <FileButton accept=".csv,.tsv,.txt" resetRef={forgetChoice} onChange={choose}>
+              {(button) => (
+                <Button {...button} variant={file && "default"} leftSection={<IconFileSpreadsheet size={16} />}>
+                  {t(file ? "import.chooseAgain" : "import.choose")}
+                </Button>
+              )}
+            </FileButton>
+            <Button
+              component="a"
+              variant="default"
+              leftSection={<IconDownload size={16} />}
+              download={t("import.templateName")}
+              href={`data:text/csv;charset=utf-8,${encodeURIComponent(template)}`}
+            >
+              {t("import.template")}
+            </Button>
+            <Text c={file ? undefined : "dimmed"} style={{ overflowWrap: "anywhere" }}>
+              {file?.name ?? t("import.limits", limits)}
+            </Text>
+          </Group>
+          <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
+            <NativeSelect
+              label={t("import.encoding")}
+              description={t("import.encodingHelp")}
+              value={encoding}
+              data={encodings.map((value) => ({ value, label: t(`import.encodings.${value}`) }))}
+              onChange={(event) => setEncoding(event.target.value as Encoding)}
+            />
+            {!ownTenant && <TenantInput value={typedTenant} error={errorOf("tenant")} onChange={setTenant} />}
+          </SimpleGrid>
+          <details className={classes.help} open={!file}>
+            <summary>{t("import.help")}</summary>
+            <Text my={8}>{t("import.helpText")}</Text>
+            <dl className={classes.fields}>
+              {columns.flatMap((column) => [
+                <dt key={`${column} title`}>{t(`import.columns.${column}`)}</dt>,
+                <dd key={column}>{t(`import.columnHelp.${column}`)}</dd>,
+              ])}
+            </dl>
+          </details>
+        </Stack>
+      </Card>
+      {failure?.code === "too-large" ? (
+        <Notice tone="red">{t("import.tooLarge", limits)}</Notice>
+      ) : (
+        !lateProblems && <FailureNotice failure={failure} inputs={["tenant"]} />
+      )}
+      {file && !summary && !failure && (
+        <Text c="dimmed" role="status">
+          {t("import.reading")}
+        </Text>
+      )}
+      {file && summary && (
+        <ImportPreview summary={{ ...summary, problems: lateProblems ?? summary.problems }}>
+          <Button
+            loading={isBusy}
+            disabled={tenant !== typedTenant}
+            onClick={() => run(() => importPeople(file, { encoding, tenant }), finish)}
+          >
+            {t("import.submit", { count: summary.changes.length })}
+          </Button>
+        </ImportPreview>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,103 @@
+import { Button, Group } from "@mantine/core";
+import { useFormatter, useTranslations } from "next-intl";
+import { useState } from "react";
+import { deactivatePerson, reactivatePerson, readPerson, unlinkProvider } from "@/app/_actions/directory.ts";
+import { createPasswordLink } from "@/app/_actions/passwords.ts";
+import type { DepartmentView } from "@/server/directory/departments.ts";
+import type { PasswordLink } from "@/server/directory/password-links.ts";
+import type { PersonDetail, PersonView } from "@/server/directory/person-views.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { FailureNotice } from "../common/failure.tsx";
+import { Secret } from "../common/secret.tsx";
+import { full } from "../common/time.tsx";
+import { useAction } from "../common/use-action.ts";
+import { ConfirmDialog } from "./confirm-dialog.tsx";
+import { PersonDialog } from "./person-dialog.tsx";
+
+type Step =
+  | { name: "reactivate" | "unlink" }
+  | { name: "deactivate"; dependents: PersonDetail["dependents"] }
+  | { name: "link"; link: PasswordLink };
+
+interface PersonEditorProps {
+  person: PersonView;
+  ownTenant: string;
+  departments: DepartmentView[];
+  onClose(): void;
+}
+
+/** An existing person's form, and the dialogs that its buttons lead on to. */
+export function PersonEditor(props: PersonEditorProps) {
+  const t = useTranslations("people");
+  const { run, isBusy, failure } = useAction();
+  const [step, setStep] = useState<Step>();
+  const { id, active, usesSingleSignOn } = props.person;
+  if (step) return <StepDialog step={step} person={props.person} onClose={props.onClose} />;
+
+  const button = (label: string, onClick: () => unknown) => (
+    <Button variant="default" size="xs" disabled={isBusy} onClick={onClick}>
+      {label}
+    </Button>
+  );
+  const makeLink = () =>
+    run(
+      () => createPasswordLink(id),
+      (link) => setStep({ name: "link", link }),
+    );
+  const askToDeactivate = () =>
+    run(
+      () => readPerson(id),
+      ({ dependents }) => setStep({ name: "deactivate", dependents }),
+    );
+  return (
+    <PersonDialog {...props}>
+      <Group gap={8}>
+        {active && button(t("link.make"), makeLink)}
+        {usesSingleSignOn && button(t("unlink.confirm"), () => setStep({ name: "unlink" }))}
+        {active
+          ? button(t("deactivate.confirm"), askToDeactivate)
+          : button(t("reactivate.confirm"), () => setStep({ name: "reactivate" }))}
+      </Group>
+      <FailureNotice failure={failure} />
+    </PersonDialog>
+  );
+}
+
+const actions = { deactivate: deactivatePerson, reactivate: reactivatePerson, unlink: unlinkProvider };
+
+function StepDialog({ step, person, onClose }: { step: Step; person: PersonView; onClose(): void }) {
+  const t = useTranslations();
+  const format = useFormatter();
+  const title = t(`people.${step.name}.title`, { name: person.name });
+  if (step.name === "link") {
+    return (
+      <Dialog title={title} confirm={t("tokens.done")} onConfirm={onClose} onClose={onClose}>
+        <Secret
+          label={t("people.link.label")}
+          description={t("people.link.note", { until: format.dateTime(step.link.expiresAt, full) })}
+          value={new URL(step.link.url, window.location.origin).href}
+        />
+      </Dialog>
+    );
+  }
+  const dependents = Object.entries(step.name === "deactivate" ? step.dependents : {});
+  return (
+    <ConfirmDialog
+      title={title}
+      confirm={t(`people.${step.name}.confirm`)}
+      done={t(`people.${step.name}.done`)}
+      harmless={step.name === "reactivate"}
+      run={() => actions[step.name](person.id)}
+      onClose={onClose}
+    >
+      {t(`people.${step.name}.note`)}
+      {(dependents as [keyof PersonDetail["dependents"], number][])
+        .filter(([, count]) => count > 0)
+        .map(([kind, count]) => (
+          <p key={kind} style={{ margin: "6px 0 0" }}>
+            {t(`people.deactivate.${kind}`, { count })}
+          </p>
+        ))}
+    </ConfirmDialog>
+  );
+}
