@@ -22,13 +22,17 @@ export function ImportPreview({ summary, children }: { summary: ImportSummary; c
   if (first?.row === null) return <Notice tone="red">{sentenceOf(first)}</Notice>;
 
   const added = changes.filter(({ isNew }) => isNew).length;
-  const leaving = changes.filter(({ fields }) => fields.some(({ field, to }) => field === "active" && to === "no"));
+  const becoming = (wanted: FieldChange["field"], value: string) =>
+    changes
+      .filter(({ fields }) => fields.some(({ field, to }) => field === wanted && to === value))
+      .map(({ name }) => name);
   const listed = (all: string[]) => {
     const more = all.length > mostNamed ? [t("common.andMore", { count: all.length - mostNamed })] : [];
     return [...all.slice(0, mostNamed), ...more].join(t("common.comma"));
   };
   const notes = {
-    deactivated: leaving.map(({ name }) => name),
+    deactivated: becoming("active", "no"),
+    admins: becoming("role", "admin"),
     newDepartments: summary.newDepartments,
     newGroups: summary.newGroups,
     ignoredColumns: summary.ignoredColumns,

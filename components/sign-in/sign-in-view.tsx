@@ -29,7 +29,9 @@ export function SignInView({ returnTo, samplePeople, needsSetup, provider }: Sig
 
   async function enter(method: "password" | "sample", credentials: Record<string, unknown>) {
     setState("busy");
-    const result = await signIn(method, { ...credentials, redirect: false }).catch(() => undefined);
+    // next-auth reads `error` from the callback address, by default this page's, where a failed single sign-on left one.
+    const options = { ...credentials, redirect: false, callbackUrl: "/" };
+    const result = await signIn(method, options).catch(() => undefined);
     if (result?.ok && !result.error) window.location.assign(returnTo);
     else if (result?.error === "locked") setState("locked");
     else setState(result?.error === "CredentialsSignin" ? "wrong" : "failed");
