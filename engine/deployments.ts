@@ -3,7 +3,7 @@ import { newJob } from "./jobs/new-job.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Binding, Bindings } from "./model/bindings.ts";
-import { checkBinding } from "./model/check-binding.ts";
+import { bindingRefusal, checkBinding } from "./model/check-binding.ts";
 import type { Finding } from "./model/finding.ts";
 import { type PolicyEdit, withPolicy } from "./model/policy-edit.ts";
 import { readDefinitions } from "./model/read/definitions.ts";
@@ -48,7 +48,7 @@ export interface Deployed {
 }
 
 /** A new version that differs from `from` in one step's policy, or in its bindings. */
-type Change = { from: definitions.Definition; step?: string; bindings?: Bindings };
+type Change = { from: definitions.Definition; step?: string; bindings?: Bindings; rebound?: string[] };
 
 export class Deployments {
   readonly #parts: Parts;
@@ -88,9 +88,14 @@ export class Deployments {
       if (binding) bindings.set(name, binding);
       else bindings.delete(name);
     }
+    const { processes } = readDefinitions(bytes, registry, new Map([[from.key, bindings]]));
+    const idle = processes
+      .find(({ model }) => model.id === from.key)
+      ?.model.hostCode.find(({ name, isBound }) => !isBound && changes.get(name)?.kind === "policy");
+    if (idle) throw bindingRefusal(idle.name, { problem: "verdict-unused" });
     return this.#publish(
       { resources: [{ name: fileName, bytes, isModel: true }], tenant: from.tenant, by },
-      { from, bindings },
+      { from, bindings, rebound: [...changes.keys()] },
     );
   }
 
@@ -111,6 +116,7 @@ export class Deployments {
       deployedBy: by,
       deployedAt: now,
       changedStep: change?.step ?? null,
+      changedBindings: change?.rebound ?? [],
     };
 
     const result = await withConnection(sql, async (connection) => {

@@ -15,6 +15,7 @@ import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-i
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
 import { inboxCounts, listInbox } from "./inbox/inbox.ts";
+import { saveBindings } from "./processes/bindings.ts";
 import { catalogue, startForm } from "./processes/catalogue.ts";
 import { listProcesses, processNames, processOverview } from "./processes/overview.ts";
 import { policyForm, savePolicy } from "./processes/policy.ts";
@@ -39,7 +40,7 @@ const useCases = {
   ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
-  ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart },
+  ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
   ...{ decideTask, holdTask, transferTask, setRequestSuspended, countFailed, retryStep },
 };

@@ -1,5 +1,6 @@
 "use server";
 
+import type { BindingChange } from "@/server/processes/bindings.ts";
 import type { PolicyChange } from "@/server/processes/policy.ts";
 import type { TrialInput } from "@/server/processes/policy-trial.ts";
 import type { ProcessAccess } from "@/server/processes/publish.ts";
@@ -16,6 +17,10 @@ export async function uploadProcess(file: File, tenant: string) {
 
 export async function saveProcessAccess(input: ProcessAccess) {
   return write((viewer) => services().saveProcessAccess(viewer, input));
+}
+
+export async function saveBindings(input: BindingChange) {
+  return write((viewer) => services().saveBindings(viewer, input));
 }
 
 export async function setProcessSuspended(input: ProcessSuspension) {

@@ -88,6 +88,7 @@ function FieldInput({ field, entry, onChange, tenant, error }: InputProps) {
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
   const isNumber = type === "integer" || type === "number" || type === "money";
+  const captionOf = (value: string) => options?.find((each) => each.value === value && each.label !== value)?.label;
 
   if (type === "person" || type === "people") {
     return (
@@ -106,8 +107,8 @@ function FieldInput({ field, entry, onChange, tenant, error }: InputProps) {
     return (
       <Radio.Group {...common} value={entry as string} onChange={onChange}>
         <Group mt={6} mb={4}>
-          <Radio value="true" label={t("yes")} />
-          <Radio value="false" label={t("no")} />
+          <Radio value="true" label={captionOf("true") ?? t("yes")} />
+          <Radio value="false" label={captionOf("false") ?? t("no")} />
         </Group>
       </Radio.Group>
     );
@@ -124,7 +125,7 @@ function FieldInput({ field, entry, onChange, tenant, error }: InputProps) {
     );
   if (type === "long-text") return <Textarea {...text} autosize minRows={3} maxRows={12} />;
   if (type === "date") return <TextInput {...text} type="date" max="9999-12-31" />;
-  if (type === "choice" && options)
+  if (options && (type === "choice" || options.some(({ value }) => captionOf(value))))
     return <NativeSelect {...text} data={[{ value: "", label: t("choose") }, ...options]} />;
   if (options)
     return (

@@ -5,6 +5,7 @@ import type { PolicyForm } from "@/server/processes/policy.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
 
+type SettingsDraft = Pick<PolicyDraft, "settings" | "setSetting" | "tenant" | "peopleIn" | "setPeopleIn">;
 type Schema = PolicyForm["policies"][number]["schema"];
 
 /** A plugin's settings, as inputs made from its zod schema. */
@@ -14,7 +15,7 @@ export function SchemaForm({
   problems,
 }: {
   schema: Schema;
-  draft: PolicyDraft;
+  draft: SettingsDraft;
   problems: SettingProblem[];
 }) {
   return (
@@ -40,7 +41,7 @@ function SettingInput({
 }: {
   name: string;
   schema: Schema;
-  draft: PolicyDraft;
+  draft: SettingsDraft;
   error?: string;
 }) {
   const t = useTranslations("common");

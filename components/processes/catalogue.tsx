@@ -17,7 +17,7 @@ export function Catalogue({ entries, isAdmin }: { entries: CatalogueEntry[]; isA
     <Page title={t("titles.new")} subtitle={entries.length > 0 && t("catalogue.subtitle")}>
       {entries.length ? (
         <ul className={classes.catalogue}>
-          {entries.map(({ id, name, description, tenant }) => (
+          {entries.map(({ id, name, description, tenant, unbound }) => (
             <li key={id}>
               <Link href={`/new/${id}`} prefetch={false} className={classes.entry}>
                 <span className={classes.icon} style={{ background: colourOf(name) }}>
@@ -25,7 +25,8 @@ export function Catalogue({ entries, isAdmin }: { entries: CatalogueEntry[]; isA
                 </span>
                 <div style={{ alignSelf: description ? undefined : "center" }}>
                   <Text fw={600}>
-                    {name} {isAdmin && tenant && <Tag tone="grey">{tenant}</Tag>}
+                    {name} {isAdmin && tenant && <Tag tone="grey">{tenant}</Tag>}{" "}
+                    {unbound.length > 0 && <Tag tone="amber">{t("processes.unboundTag")}</Tag>}
                   </Text>
                   {description && (
                     <Text c="dimmed" fz={13} lineClamp={3}>

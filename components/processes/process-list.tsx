@@ -19,7 +19,9 @@ export function ProcessList({ page, tenant }: { page: Rows<ProcessRow>; tenant: 
     <>
       <RowLink href={`/processes/${row.id}`}>{row.name}</RowLink>{" "}
       {row.tenant !== tenant && <Tag tone="grey">{row.tenant}</Tag>} {row.suspended && <StateTag state="suspended" />}{" "}
-      {row.failed && <Tag tone="red">{t("processes.startFailedTag")}</Tag>}
+      {row.failed && <Tag tone="red">{t("processes.startFailedTag")}</Tag>}{" "}
+      {row.isUnbound && <Tag tone="amber">{t("processes.unboundTag")}</Tag>}
+      {!row.executable && <Tag tone="grey">{t("processes.notExecutableTag")}</Tag>}
     </>
   );
   return (

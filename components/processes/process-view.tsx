@@ -16,6 +16,7 @@ import { Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { useAskedText, useRuleSentence } from "../policy/use-sentences.ts";
 import { AccessForm } from "./access-form.tsx";
+import { Bindings } from "./bindings/bindings.tsx";
 import classes from "./processes.module.css";
 import { StartTimers } from "./start-timers.tsx";
 import { SuspensionButton } from "./suspension.tsx";
@@ -23,7 +24,7 @@ import { UploadButton } from "./upload.tsx";
 
 export function ProcessView({ process }: { process: ProcessOverview }) {
   const t = useTranslations();
-  const { id, name, version, tenant, findings, unbound, diagram } = process;
+  const { id, name, version, tenant, missingCalls, unbound, diagram } = process;
   const actions = (
     <>
       <SuspensionButton process={process} />
@@ -50,7 +51,11 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
       {process.suspended && <Notice tone="amber">{t("processes.suspended")}</Notice>}
       <StartTimers process={process} />
       {unbound.length > 0 && <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>}
-      {findings.length > 0 && <Findings findings={findings} />}
+      {missingCalls.length > 0 && (
+        <Notice tone="amber">{t("processes.missingCalls", { keys: missingCalls.join(", ") })}</Notice>
+      )}
+      <ProcessFindings process={process} />
+      {process.hostCode.length > 0 && <Bindings key={id} process={process} />}
       {process.steps.length > 0 && <Steps process={process} />}
       {diagram && (
         <Card title={t("diagram.title")}>
@@ -67,19 +72,49 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
   );
 }
 
+/** What is merely not used is folded away, so that it does not bury what can stop a request. */
+function ProcessFindings({ process: { findings, executable } }: { process: ProcessOverview }) {
+  const t = useTranslations("processes");
+  const folded = findings.filter(({ rule }) => (executable ? rule === "ignored" : rule !== "not-executable"));
+  const shown = findings.filter((finding) => !folded.includes(finding));
+  return (
+    <>
+      {shown.length > 0 && <Findings findings={shown} />}
+      {folded.length > 0 && (
+        <details className={classes.folded}>
+          <summary>{t(executable ? "ignored" : "drawnOnly", { count: folded.length })}</summary>
+          <Findings findings={folded} />
+        </details>
+      )}
+    </>
+  );
+}
+
 function Steps({ process }: { process: ProcessOverview }) {
   const t = useTranslations("processes");
+  const comma = useTranslations("common")("comma");
   const sentenceOf = useRuleSentence();
   const askedText = useAskedText();
+  const listed = (fields: string[]) => ({ fields: fields.join(comma) });
   return (
     <Card title={t("steps")}>
+      {process.startFields.length > 0 && (
+        <Text c="dimmed" fz={13} mb="sm">
+          {t("startAsks", listed(process.startFields))}
+        </Text>
+      )}
       <ol className={common.lines}>
-        {process.steps.map(({ id, name, asked, rule, sequential }) => (
+        {process.steps.map(({ id, name, asked, rule, sequential, isApproval, fields }) => (
           <li key={id}>
             <div>
               <Text fw={500}>{name}</Text>
               <Text c="dimmed" fz={13}>
                 {[askedText(asked) || t("nobody"), rule && sentenceOf(rule, sequential)].filter(Boolean).join(" · ")}
+              </Text>
+              <Text c="dimmed" fz={13}>
+                {[t(isApproval ? "approves" : "completes"), fields.length && t("asks", listed(fields))]
+                  .filter(Boolean)
+                  .join(" · ")}
               </Text>
             </div>
             <Button
@@ -105,7 +140,7 @@ function Versions({ process }: { process: ProcessOverview }) {
   return (
     <Card title={t("processes.versions")}>
       <ol className={common.lines}>
-        {process.versions.items.map(({ version, at, by, fileName, changedStep, running }) => (
+        {process.versions.items.map(({ version, at, by, fileName, changedStep, changedBindings, running }) => (
           <li key={version}>
             <div>
               <Group gap={8}>
@@ -116,7 +151,9 @@ function Versions({ process }: { process: ProcessOverview }) {
               <Text fz={13}>
                 {changedStep
                   ? t("processes.policyChanged", { step: changedStep })
-                  : t("processes.uploaded", { file: fileName })}
+                  : changedBindings.length
+                    ? t("processes.bindingsChanged", { names: changedBindings.join(", ") })
+                    : t("processes.uploaded", { file: fileName })}
               </Text>
               <Text c="dimmed" size="xs">
                 {by && `${nameOf(by)} · `}

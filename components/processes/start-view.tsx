@@ -1,6 +1,7 @@
 "use client";
 
 import { Button, Stack, Text } from "@mantine/core";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
@@ -41,7 +42,18 @@ export function StartView({ form: latest }: { form: StartForm }) {
         {latest.suspended ? (
           <Notice tone="amber">{t("catalogue.suspended")}</Notice>
         ) : unbound.length ? (
-          <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>
+          <Notice
+            tone="amber"
+            action={
+              latest.mayBind && (
+                <Button component={Link} href={`/processes/${latest.id}`} prefetch={false} size="xs" variant="default">
+                  {t("processes.bind")}
+                </Button>
+              )
+            }
+          >
+            {t("processes.unbound", { names: unbound.join(", ") })}
+          </Notice>
         ) : (
           <form onSubmit={submit}>
             <Stack>

@@ -37,12 +37,10 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
     if (!file || file.size > limits.modelBytes) return setError(file ? t("tooLarge", { megabytes }) : t("chooseFile"));
     void action.run(
       () => uploadProcess(file, tenant),
-      ({ processes: [first, ...others] }) => {
-        confirmDone(
-          others.length
-            ? t("publishedMany", { count: others.length + 1 })
-            : t("published", { version: first?.version ?? 1 }),
-        );
+      ({ processes: [first, ...others], unbound }) => {
+        if (unbound.length) confirmDone(t("publishedUnbound", { count: unbound.length }));
+        else if (others.length) confirmDone(t("publishedMany", { count: others.length + 1 }));
+        else confirmDone(t("published", { version: first?.version ?? 1 }));
         onClose();
         router.push(first && !others.length ? `/processes/${first.processId}` : "/processes");
       },

@@ -21,9 +21,9 @@ export function RequestStatus({ request }: { request: Pick<RequestRow, "status" 
 export function useWaitText(): (wait: Wait) => string {
   const t = useTranslations("waits");
   const format = useFormatter();
-  return ({ kind, failed, until }) => {
+  return ({ kind, failed, until, name = "" }) => {
     if (failed) return t("failed");
-    return t(kind === "job" && until ? "retrying" : kind, { until: until ? format.dateTime(until, full) : "" });
+    return t(kind === "job" && until ? "retrying" : kind, { name, until: until ? format.dateTime(until, full) : "" });
   };
 }
 

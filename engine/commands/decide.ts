@@ -42,7 +42,8 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
   if (step.countersign) trusted.delete("approved");
   // A rejection needs none of the answers that going on would.
   const fields = decision === "rejected" ? step.form.map((field) => ({ ...field, required: false })) : step.form;
-  const keeps = (name: string) => (scope.get(name)?.value ?? null) !== null;
+  const isAnswer = (name: string) => step.form.some((field) => field.name === name && field.isAnswer);
+  const keeps = (name: string) => !isAnswer(name) && (scope.get(name)?.value ?? null) !== null;
   const entered = deciding.form
     ? readSubmission(fields, Object.fromEntries(form.filter(([name]) => name !== answerName)), keeps)
     : [];

@@ -12,6 +12,7 @@ export interface Environment {
   verdictOf(step: string): "accepted" | "rejected" | null;
   /** The rest is there only inside a request. */
   moment?: { now: Date; timeZone: string };
+  requester?: string | null;
   manager?: string | null;
   /** An open task that this command has seen. */
   task?(id: string): Operand;

@@ -58,6 +58,7 @@ function asJson(_: Environment, operand: Operand = null): Operand {
 export const functions = new Map<string, ExpressionFunction>([
   ["countersign:verdict", (environment, step = null) => environment.verdictOf(toText(step))],
   ["countersign:manager", ({ manager }) => manager ?? null],
+  ["countersign:requester", ({ requester }) => requester ?? null],
   ["countersign:list", (_, ...items) => items.map((item) => (item instanceof Host ? cannotBe("a value", item) : item))],
   ["task:get", (environment, id = null) => environment.task?.(toText(id)) ?? null],
   ["now", now],

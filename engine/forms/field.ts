@@ -29,6 +29,8 @@ export interface Field {
   max?: string;
   minLength?: string;
   maxLength?: string;
+  /** A step's own answer, which never comes from an earlier step or round. */
+  isAnswer?: boolean;
   /** An object's parts. */
   fields?: Field[];
 }
@@ -36,8 +38,8 @@ export interface Field {
 /** The variable through which a model without `nextSeqId` hears yes or no. */
 export interface Outcome {
   variable: string;
-  approved: boolean | string;
-  rejected: boolean | string;
+  approved: boolean | string | number;
+  rejected: boolean | string | number;
 }
 
 export interface FieldProblem {

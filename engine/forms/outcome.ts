@@ -7,9 +7,34 @@ const notAnAnswer = /need|requir|skip|bypass|auto|^pre|^(is_?)?(not|dis|un)|pass
 const yesWords = /^(true|approved?|accept(ed)?|agreed?|pass(ed)?|同意|通过|批准)$/i;
 const noWords = /^(false|reject(ed)?|refused?|deny|denied|declined?|disagreed?|不同意|不通过|驳回|拒绝|否决)$/i;
 
-/** Reads a field as an approver's yes or no, when its name or its two values plainly say so. */
-export function outcomeOf({ name: variable, type, options = [] }: Field): Outcome | undefined {
-  const namedAsAnswer = yesInName.test(variable) && !notAnAnswer.test(variable);
+const isNamedAsAnswer = (variable: string) => yesInName.test(variable) && !notAnAnswer.test(variable);
+
+/** Reads a field as an approver's yes or no, when its name, its two values or their labels plainly say so. */
+export function outcomeOf(field: Field): Outcome | undefined {
+  return byValues(field) ?? byLabels(field);
+}
+
+/** A 1 is yes in one file and no in the next, so only the words beside the values can tell. */
+function byLabels({ name: variable, type, options = [] }: Field): Outcome | undefined {
+  if (options.length !== 2 || notAnAnswer.test(variable)) return undefined;
+  const says = (label: string, words: RegExp, plain: RegExp) =>
+    (words.test(label) && !/^(true|false)$/i.test(label)) || (isNamedAsAnswer(variable) && plain.test(label));
+  const [first = 0, second = 0] = options.map(
+    ({ label }) => Number(says(label, yesWords, /^(yes|是)$/i)) - Number(says(label, noWords, /^(no|否)$/i)),
+  );
+  // The opposite of "reject" is an approval only where there can be no third answer, such as "escalate".
+  const isBoolean = options.every(({ value }) => value === "true" || value === "false");
+  if (Math.abs(first - second) < (isBoolean ? 1 : 2)) return undefined;
+  const values = options.map(({ value }) => {
+    if (type === "boolean") return value === "true";
+    return (type === "number" || type === "integer") && /^-?\d{1,9}$/.test(value) ? Number(value) : value;
+  });
+  const [approved, rejected] = first > second ? values : values.toReversed();
+  return approved === undefined || rejected === undefined ? undefined : { variable, approved, rejected };
+}
+
+function byValues({ name: variable, type, options = [] }: Field): Outcome | undefined {
+  const namedAsAnswer = isNamedAsAnswer(variable);
   if (type === "boolean") return namedAsAnswer ? { variable, approved: true, rejected: false } : undefined;
   const values = options.map(({ value }) => value);
   const yes = values.filter((value) => yesWords.test(value));

@@ -6,24 +6,45 @@ const name = z.string().trim().min(1).max(limits.idLength);
 
 /** What stands in for a Java class, a bean, a function or a script. Bindings are stored, so a kind never changes. */
 export const bindingSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("nothing") }),
-  /** In place of a call, `arg1`, `arg2` and so on are its arguments. */
-  z.strictObject({ kind: z.literal("expression"), expression: z.string().trim().min(1).max(limits.expressionLength) }),
-  z.strictObject({ kind: z.literal("plugin"), name }),
+  z.strictObject({
+    kind: z.literal("policy"),
+    policy: name,
+    settings: z.record(z.string(), z.unknown()).default({}),
+    /** Where a step is followed by a fork, the flow that an acceptance takes. A rejection takes the other. */
+    acceptedFlows: z.array(name).max(200).optional(),
+    rejectionEndsRequest: z.boolean().optional(),
+  }),
+  z.strictObject({ kind: z.literal("requester") }),
   /** The requester's. */
   z.strictObject({ kind: z.literal("manager") }),
   z.strictObject({ kind: z.literal("people"), people: z.array(name).min(1).max(200) }),
-  z.strictObject({ kind: z.literal("policy"), policy: name, settings: z.json() }),
   z.strictObject({ kind: z.literal("topic"), topic: name }),
+  z.strictObject({ kind: z.literal("plugin"), name }),
+  /** In place of a call, `arg1`, `arg2` and so on are its arguments. */
+  z.strictObject({ kind: z.literal("expression"), expression: z.string().trim().min(1).max(limits.expressionLength) }),
+  z.strictObject({ kind: z.literal("nothing") }),
 ]);
 
 export type Binding = z.output<typeof bindingSchema>;
+export type PolicyBinding = Extract<Binding, { kind: "policy" }>;
 
 /** By `HostCode.name`. */
 export type Bindings = Map<string, Binding>;
 
-/** `call` is a bean's method or a function, inside an expression. `script` gives a value, such as a flow's condition. */
-export type HostPlace = "task-listener" | "execution-listener" | "service" | "call" | "script";
+/** What the model does with the value of a bean's method, a function or a script. */
+export type ValuePlace = "call" | "script" | "service-call" | "condition" | "completion" | "assignee" | "collection";
+
+/** `holder` is no code: it is whom a step names, or that it names nobody, and binding it is optional. */
+export type HostPlace = "task-listener" | "execution-listener" | "service" | "holder" | ValuePlace;
+
+export interface HostUse {
+  place: HostPlace;
+  elementId: string;
+  event?: string;
+  source?: string;
+  /** Where a policy could be bound, the two ways on from its step, as the file has them. */
+  fork?: { flowId: string; targetId: string; condition?: string }[];
+}
 
 /** One thing that the model names and does not hold. */
 export interface HostCode {
@@ -31,31 +52,56 @@ export interface HostCode {
   name: string;
   /** As `unbound` lists it: a bean's methods are one entry there. */
   listedAs: string;
-  uses: { place: HostPlace; elementId: string; event?: string; source?: string }[];
+  uses: HostUse[];
   binding?: Binding;
   /** By a binding, or by a plugin that has its name. */
   isBound: boolean;
 }
 
-const everywhere: Binding["kind"][] = ["nothing", "expression", "plugin"];
+type Kind = Binding["kind"];
 
-export const kindsFor: Record<HostPlace, Binding["kind"][]> = {
-  "task-listener": [...everywhere, "manager", "people", "policy"],
-  "execution-listener": everywhere,
-  service: [...everywhere, "topic"],
-  call: [...everywhere, "manager", "people"],
-  script: [...everywhere, "manager", "people"],
+const code: Kind[] = ["plugin", "expression"];
+const someone: Kind[] = ["requester", "manager", "people"];
+
+/** Doing nothing gives null, so it is no choice where the model cannot go on without a value. */
+const kindsFor: Record<HostPlace, Kind[]> = {
+  "task-listener": [...code, "nothing"],
+  "execution-listener": [...code, "nothing"],
+  service: [...code, "nothing", "topic"],
+  "service-call": [...code, "nothing", "topic"],
+  call: [...code, "nothing", ...someone],
+  script: [...code, "nothing", ...someone],
+  assignee: [...code, "nothing", ...someone],
+  collection: [...code, ...someone],
+  condition: code,
+  completion: [...code, "nothing", "policy"],
+  holder: [...someone, "expression"],
 };
 
+export function kindsAt({ place, event = "" }: HostUse): Kind[] {
+  if (place !== "task-listener") return kindsFor[place];
+  const assigns = ["create", "assignment", "all"].includes(event) ? someone : [];
+  return [...kindsFor[place], ...assigns, ...(["complete", "all"].includes(event) ? (["policy"] as const) : [])];
+}
+
 /** The kinds that suit every place where the model uses it. */
-export function kindsOf({ uses }: HostCode): Binding["kind"][] {
+export function kindsOf({ uses }: HostCode): Kind[] {
   return bindingSchema.options
     .map(({ shape }) => shape.kind.value)
-    .filter((kind) => uses.every(({ place }) => kindsFor[place].includes(kind)));
+    .filter((kind) => uses.every((use) => kindsAt(use).includes(kind)));
+}
+
+export const namesSomeone = ({ kind }: Binding) => someone.includes(kind);
+
+export const takesOnePerson = ({ place }: HostUse) => place === "assignee";
+
+export function suits(binding: Binding, use: HostUse): boolean {
+  const isCrowd = binding.kind === "people" && binding.people.length > 1 && takesOnePerson(use);
+  return kindsAt(use).includes(binding.kind) && !isCrowd;
 }
 
 export const pluginsAt = (place: HostPlace, registry: Registry) =>
-  place === "call" || place === "script" ? registry.functions : registry.listeners;
+  place === "service" || place.endsWith("listener") ? registry.listeners : registry.functions;
 
 export function pluginsFor({ uses }: HostCode, registry: Registry): string[] {
   const names = new Set([...registry.listeners.keys(), ...registry.functions.keys()]);

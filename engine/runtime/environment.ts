@@ -21,6 +21,7 @@ export function environmentOf(scope: Scope, at: Element, { event, names }: Extra
   const { run } = scope;
   return {
     moment: run.ports,
+    requester: run.instance.requester,
     manager: run.manager,
     verdictOf: (step) => verdictOf(run, scope.token, step),
     resolve(name) {

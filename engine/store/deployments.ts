@@ -14,6 +14,7 @@ export interface NewDeployment {
   deployedBy: string | null;
   deployedAt: Date;
   changedStep: string | null;
+  changedBindings: string[];
 }
 
 export function insertDeployment(
@@ -21,13 +22,14 @@ export function insertDeployment(
   deployment: NewDeployment,
   resources: (Resource & { id: string })[],
 ): Statement[] {
-  const { id, tenant, name, source, deployedBy, deployedAt, changedStep } = deployment;
+  const { id, tenant, name, source, deployedBy, deployedAt, changedStep, changedBindings } = deployment;
   const insertResource = "insert into resource (id, deployment_id, name, bytes) values ($1, $2, $3, $4)";
   return [
     query(
       connection,
-      "insert into deployment (id, tenant, name, source, deployed_by, deployed_at, changed_step) values ($1, $2, $3, $4, $5, $6, $7)",
-      ...[id, tenant, name, source, deployedBy, deployedAt, changedStep],
+      `insert into deployment (id, tenant, name, source, deployed_by, deployed_at, changed_step, changed_bindings)
+       values ($1, $2, $3, $4, $5, $6, $7, $8::text[])`,
+      ...[id, tenant, name, source, deployedBy, deployedAt, changedStep, changedBindings],
     ),
     ...resources.map((resource) => query(connection, insertResource, resource.id, id, resource.name, resource.bytes)),
   ];

@@ -1,5 +1,5 @@
 import type { Field } from "../../engine/forms/field.ts";
-import { mayStart, tenantOf, type Viewer } from "../access.ts";
+import { isAdmin, mayStart, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
 
@@ -8,6 +8,8 @@ export interface CatalogueEntry {
   name: string;
   description?: string;
   tenant: string;
+  /** It cannot start while this names anything. */
+  unbound: string[];
 }
 
 /** The processes that this person can start. */
@@ -22,7 +24,7 @@ export async function catalogue({ prisma, sql, repository }: Context, viewer: Vi
   const entries = [];
   for (const { definitionId, ...entry } of latest) {
     const { model } = await repository.compiled(definitionId);
-    if (model.executable) entries.push({ ...entry, description: model.documentation });
+    if (model.executable) entries.push({ ...entry, description: model.documentation, unbound: model.unbound });
   }
   return entries;
 }
@@ -30,7 +32,7 @@ export async function catalogue({ prisma, sql, repository }: Context, viewer: Vi
 export interface StartForm extends CatalogueEntry {
   key: string;
   fields: Field[];
-  unbound: string[];
+  mayBind: boolean;
   suspended: boolean;
 }
 
@@ -40,5 +42,6 @@ export async function startForm(context: Context, viewer: Viewer, processId: str
   const { id, key, tenant } = process;
   const fields = model.start?.form.filter(({ editable }) => editable) ?? [];
   const { name, suspended } = definition;
-  return { id, key, tenant, name, description: model.documentation, fields, unbound: model.unbound, suspended };
+  const { documentation: description, unbound } = model;
+  return { id, key, tenant, name, description, fields, unbound, mayBind: isAdmin(viewer), suspended };
 }

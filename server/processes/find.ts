@@ -1,9 +1,18 @@
 import { Refusal } from "../../engine/refusal.ts";
-import { reaches, type Viewer } from "../access.ts";
+import { chosenTenant, reaches, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
+import { parseInput, reference, tenantName } from "../input.ts";
 
 export const noSuchProcess = () => new Refusal("not-found", "There is no such process.");
+
+/** The API names a process by its key, as models do. */
+export async function processIdOf({ prisma }: Context, viewer: Viewer, input: { key: string; tenant?: string }) {
+  const key = parseInput(reference, input.key);
+  const tenant = chosenTenant(viewer, parseInput(tenantName.optional(), input.tenant));
+  const found = await prisma.process.findUnique({ where: { tenant_key: { tenant, key } }, select: { id: true } });
+  if (!found) throw noSuchProcess();
+  return found.id;
+}
 
 /** A process with its latest version, compiled. */
 export async function findProcess({ prisma, repository }: Context, viewer: Viewer, processId: string) {

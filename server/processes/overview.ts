@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { userTasksOf } from "../../engine/model/graph.ts";
+import type { Field } from "../../engine/forms/field.ts";
+import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { reachable } from "../../engine/model/paths.ts";
 import { requireAdmin, requireOversight, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
@@ -8,6 +9,8 @@ import { parseInput, reference } from "../input.ts";
 import { pageOf, pageSize } from "../paging.ts";
 import { diagramOf } from "./diagram.ts";
 import { findProcess } from "./find.ts";
+import { hostCodeOf } from "./host-code.ts";
+import { policyChoices } from "./policy.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
 import { startTimersOf } from "./start-timers.ts";
 
@@ -23,13 +26,16 @@ export interface ProcessRow {
   suspended: boolean;
   /** Whether a start by timer has failed for good. */
   failed: boolean;
+  executable: boolean;
+  isUnbound: boolean;
 }
 
-export async function listProcesses({ sql }: Context, viewer: Viewer, input: { after?: string }) {
+export async function listProcesses({ sql, repository }: Context, viewer: Viewer, input: { after?: string }) {
   requireAdmin(viewer);
   const after = parseInput(reference.default(""), input.after);
-  const rows = await sql<ProcessRow[]>`
-    select process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
+  const rows = await sql<(Omit<ProcessRow, "isUnbound"> & { definitionId: string })[]>`
+    select definition.id as "definitionId", executable,
+      process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
       exists (select from job where definition_id = definition.id and kind = 'start-timer' and retries = 0) as failed,
       case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
       (select count(*)::int from instance join definition used on used.id = definition_id
@@ -38,7 +44,12 @@ export async function listProcesses({ sql }: Context, viewer: Viewer, input: { a
     join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
     where process.tenant = coalesce(${tenantOf(viewer) ?? null}, process.tenant) and process.id > ${after}
     order by process.id limit ${pageSize + 1}`;
-  return pageOf([...rows], pageSize, ({ id }) => id);
+  const items: ProcessRow[] = [];
+  for (const { definitionId, ...row } of rows) {
+    const isUnbound = row.executable && (await repository.compiled(definitionId)).model.unbound.length > 0;
+    items.push({ ...row, isUnbound });
+  }
+  return pageOf(items, pageSize, ({ id }) => id);
 }
 
 /** For filters. */
@@ -68,6 +79,8 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
       asked: await askedBy(context, tenant, model, step),
       rule: rule && (await ruleView(context, tenant, rule)),
       sequential: step.multiInstance?.sequential ?? false,
+      isApproval: isApproval(step),
+      fields: labelsOf(step.form),
     });
   }
   return {
@@ -77,12 +90,17 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     name: definition.name,
     description: model.documentation,
     version: definition.version,
+    executable: model.executable,
     canStart: model.executable && !model.unbound.length && !definition.suspended,
     suspended: definition.suspended,
     requests: { active: await countRunning(false), suspended: await countRunning(true) },
     startTimers: await startTimersOf(context, definition.id),
     findings,
     unbound: model.unbound,
+    hostCode: await hostCodeOf(context, tenant, model),
+    policies: policyChoices(context),
+    missingCalls: await missingCallsOf(context, tenant, model),
+    startFields: labelsOf(model.start?.form ?? []),
     steps,
     diagram: await diagramOf(context, definition.id),
     versions: await versionsOf(context, process, parseInput(z.coerce.number().pipe(z.int32()).optional(), input.after)),
@@ -94,6 +112,19 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
       starterGroups: process.starterGroups.map(await groupsNamed(context, tenant, process.starterGroups)),
     },
   };
+}
+
+const labelsOf = (form: Field[]) => form.filter(({ editable }) => editable).map(({ label }) => label);
+
+/** The keys of the processes that it calls, and that nobody has uploaded. */
+async function missingCallsOf({ prisma }: Context, tenant: string, { nodes }: ProcessModel): Promise<string[]> {
+  const calls = [...nodes.values()].flatMap((node) =>
+    node.type === "callActivity" && node.binding.by !== "id" && node.called.fixedText
+      ? { key: node.called.fixedText, tenant: { in: node.mayFallBack ? [tenant, ""] : [tenant] } }
+      : [],
+  );
+  const found = await prisma.process.findMany({ where: { OR: calls, definitions: { some: { deleted: false } } } });
+  return [...new Set(calls.map(({ key }) => key))].filter((key) => !found.some((each) => each.key === key));
 }
 
 async function versionsOf(context: Context, process: { id: string; tenant: string }, before: number | undefined) {
@@ -113,7 +144,7 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
   );
   const versions = [];
   for (const { id, version, resource, _count } of definitions) {
-    const { deployedAt, deployedBy, changedStep } = resource.deployment;
+    const { deployedAt, deployedBy, changedStep, changedBindings } = resource.deployment;
     const step = changedStep ? (await context.repository.compiled(id)).model.nodes.get(changedStep) : undefined;
     const by = deployedBy ? person(deployedBy) : null;
     versions.push({
@@ -122,6 +153,7 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
       by,
       fileName: resource.name,
       changedStep: step?.name ?? step?.id,
+      changedBindings,
       running: _count.instances,
     });
   }

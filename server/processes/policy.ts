@@ -38,6 +38,18 @@ export function ruleOf({ registry }: Context, { policy: name, settings }: z.outp
   return new Rule(policy, settings);
 }
 
+export function policyChoices({ registry }: Context) {
+  return [...registry.policies.values()].map(({ name, title, description, settings: schema }) => ({
+    name,
+    title,
+    description,
+    // Through JSON, because a page can be handed only plain objects.
+    schema: JSON.parse(
+      JSON.stringify(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" })),
+    ) as z.core.JSONSchema.JSONSchema,
+  }));
+}
+
 export type PolicyForm = Awaited<ReturnType<typeof policyForm>>;
 
 export async function policyForm(context: Context, viewer: Viewer, input: { processId: string; step: string }) {
@@ -52,15 +64,7 @@ export async function policyForm(context: Context, viewer: Viewer, input: { proc
   return {
     process: { id: process.id, name: definition.name, tenant: process.tenant, version: definition.version },
     step: { id: step.id, name: step.name ?? step.id },
-    policies: [...context.registry.policies.values()].map(({ name, title, description, settings: schema }) => ({
-      name,
-      title,
-      description,
-      // Through JSON, because a page can be handed only plain objects.
-      schema: JSON.parse(
-        JSON.stringify(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" })),
-      ) as z.core.JSONSchema.JSONSchema,
-    })),
+    policies: policyChoices(context),
     askedByModel: await askedByModel(context, process.tenant, model, step),
     routesOnVerdict: routes,
     people: mentioned.map(await peopleNamed(context, process.tenant, mentioned)),

@@ -1,9 +1,10 @@
 import type { LocalText } from "../../engine/countersign/policy.ts";
 import type { Rule } from "../../engine/countersign/rule.ts";
 import { formatShare, shareOf } from "../../engine/countersign/share.ts";
+import type { Syntax } from "../../engine/expressions/syntax.ts";
 import { labelFor } from "../../engine/forms/inferred-field.ts";
 import { readsIn } from "../../engine/forms/reads.ts";
-import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
+import { type ApproverSource, type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import type { Context } from "../context.ts";
 import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
 
@@ -65,9 +66,32 @@ export async function askedByModel(
   ];
   const fields = [...new Set(reads.map(({ name }) => name))].map((name): Asked => {
     if (name === model.start?.initiator) return { kind: "requester" };
-    return { kind: "field", name: model.start?.form.find((field) => field.name === name)?.label ?? labelFor(name) };
+    return { kind: "field", name: fieldsOf(model).find((field) => field.name === name)?.label ?? labelFor(name) };
   });
-  return [...fields, ...(await askedBySources(context, tenant, sources))];
+  const parts = [...people, multiInstance?.collection ?? [], ...assignmentsOf(step)].flat();
+  const bound = parts.flatMap(({ syntax }) => namedIn(syntax));
+  const requester = bound.filter((each) => each.kind === "requester");
+  const others = bound.filter((each) => each.kind !== "requester");
+  return [...fields, ...requester, ...(await askedBySources(context, tenant, [...sources, ...others]))];
+}
+
+const fieldsOf = (model: ProcessModel) => [
+  ...(model.start?.form ?? []),
+  ...userTasksOf(model).flatMap(({ form }) => form),
+];
+
+const assignmentsOf = ({ taskListeners }: UserTask) =>
+  taskListeners.flatMap((listener) => (listener.kind === "expression" ? listener.expression : []));
+
+/** Whom an expression plainly names, in the shapes that bindings make. */
+function namedIn(syntax: Syntax): (ApproverSource | { kind: "requester" })[] {
+  if (!("args" in syntax)) return [];
+  if (syntax.name === "countersign:manager") return [{ kind: "manager" }];
+  if (syntax.name === "countersign:requester") return [{ kind: "requester" }];
+  if (!["countersign:list", "setAssignee", "addCandidateUser", "addCandidateUsers"].includes(syntax.name)) return [];
+  return syntax.args.flatMap((each) =>
+    each.kind === "literal" ? [{ kind: "person", id: String(each.value) }] : namedIn(each),
+  );
 }
 
 export function askedBy(context: Context, tenant: string, model: ProcessModel, step: UserTask): Promise<Asked[]> {

@@ -68,7 +68,10 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
       // No input can hold a file, and a field that is left out keeps its value.
       const isAsked = ({ editable, name }: Field) => editable && !isFile(scope.get(name)?.declared);
       const fields = may.decide || may.override ? step.form.filter(isAsked) : [];
-      const present = fields.map((field) => ({ field, value: scope.get(field.name)?.value ?? null }));
+      const present = fields.map((field) => ({
+        field,
+        value: field.isAnswer ? null : (scope.get(field.name)?.value ?? null),
+      }));
       return {
         id: task.id,
         name: task.name,

@@ -3,11 +3,15 @@ import type { ProcessModel } from "../../engine/model/graph.ts";
 import { isAdmin, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 
+type EventKind = "message" | "signal" | "condition" | "trigger";
+
 /** Something other than a person that a request waits for. The instances of a multi-instance step are one. */
 export interface Wait {
   elementId: string;
   /** A `time-limit` ends its step when it is due, and a `side-timer` starts something beside it. */
-  kind: "timer" | "time-limit" | "side-timer" | "job" | "worker";
+  kind: "timer" | "time-limit" | "side-timer" | "job" | "worker" | EventKind;
+  /** A message's or a signal's. */
+  name?: string;
   step?: string;
   /** When a timer is due, or a job that has failed is tried again. */
   until: Date | null;
@@ -48,7 +52,26 @@ export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids:
       error: isAdmin(viewer) ? error : null,
     });
   }
+  for (const { requestId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {
+    const node = (await repository.compiled(definitionId)).model.nodes.get(wait.elementId);
+    // A boundary event or an event subprocess only listens while the request waits for something else.
+    if (node?.type === "boundaryEvent" || node?.type === "startEvent") continue;
+    waits.get(requestId)?.push({ ...wait, kind, step: node?.name, until: null, failed: false, error: null });
+  }
   return waits;
+}
+
+/** Read from the tokens, because a condition or a trigger may have no subscription. */
+function awaitedEvents(sql: Sql, ids: string[]) {
+  return sql<{ requestId: string; definitionId: string; elementId: string; kind: EventKind; name: string }[]>`
+    select distinct on (1, 2, 3) instance.id as "requestId",
+      coalesce(called.definition_id, instance.definition_id) as "definitionId", wait->>'elementId' as "elementId",
+      wait->>'kind' as kind, coalesce(wait->>'name', subscription.name, '') as name
+    from instance cross join jsonb_array_elements(state->'tokens') token cross join jsonb_array_elements(token->'waits') wait
+    left join called_instance called on called.id = token->>'instanceId'
+    left join subscription on subscription.id = wait->>'id'
+    where instance.id = any(${ids}::text[]) and instance.status = 'running'
+      and wait->>'kind' in ('message', 'signal', 'condition', 'trigger') order by 1, 2, 3`;
 }
 
 /** People know a boundary event by the step that it is attached to. */

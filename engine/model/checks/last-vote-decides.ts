@@ -1,11 +1,16 @@
+import { readsIn } from "../../forms/reads.ts";
 import { type Finding, findingAt } from "../finding.ts";
 import { type ProcessModel, userTasksOf } from "../graph.ts";
+import { conditionsAfter } from "../paths.ts";
 
 /** In plain BPMN each voter overwrites the one variable, so two noes and then a yes pass. */
 export function lastVoteDecides(model: ProcessModel): Finding[] {
   return userTasksOf(model).flatMap((task) => {
     const { outcome, multiInstance: loop } = task;
     if (!outcome || !loop || loop.standard || loop.completionCondition || task.countersign) return [];
+    const reads = conditionsAfter(model, task).flatMap((expression) => readsIn({ expression, role: "condition" }));
+    // A listener counts them.
+    if (!reads.some(({ name }) => name === outcome.variable)) return [];
     const message = `Each approver overwrites "${outcome.variable}", so the last vote decides. Give this step a policy.`;
     return findingAt(task, { rule: "last-vote-decides", severity: "warning", subject: outcome.variable, message });
   });

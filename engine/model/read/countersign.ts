@@ -1,5 +1,6 @@
 import { Rule } from "../../countersign/rule.ts";
 import { isRefusal } from "../../refusal.ts";
+import type { PolicyBinding } from "../bindings.ts";
 import type { ApproverSource, Countersign } from "../graph.ts";
 import { attribute, child, extensions, namespaces } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
@@ -47,14 +48,14 @@ export function readCountersign(reader: Reader, task: XmlElement): Countersign |
 export function boundCountersign(
   reader: Reader,
   task: XmlElement,
-  { policy, settings }: { policy: string; settings: unknown },
+  { policy, settings, rejectionEndsRequest = false }: PolicyBinding,
 ): Countersign {
   return {
     policy,
     rule: ruleOf(reader, task, policy, settings),
     accept: "accept",
     reject: "reject",
-    rejectionEndsRequest: false,
+    rejectionEndsRequest,
   };
 }
 

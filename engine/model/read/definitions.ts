@@ -9,6 +9,7 @@ import { type Finding, findingAt } from "../finding.ts";
 import { type ProcessModel, userTasksOf } from "../graph.ts";
 import { attribute, children, namespaces, vendorAttribute } from "../namespaces.ts";
 import { descendants, parseXml, type XmlElement, XmlError } from "../xml.ts";
+import { applyStepBindings, ignoresVerdict } from "./bound-steps.ts";
 import { HostCodeReader } from "./host-code.ts";
 import { readProcess } from "./process.ts";
 import { Reader } from "./reader.ts";
@@ -68,12 +69,14 @@ function compile(
   const hostCode = new HostCodeReader(registry, bindings, process);
   const reader = new Reader({ registry, root, findings, hostCode }, attribute(process, "id"));
   const model = readProcess(reader, process);
+  applyStepBindings(reader, process, model);
   inferForms(model, registry);
   const steps = userTasksOf(model);
   const lackingPolicies = steps.flatMap(({ countersign }) =>
     countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],
   );
   model.hostCode = hostCode.found;
+  for (const code of model.hostCode) code.isBound &&= !ignoresVerdict(model, code);
   model.unbound = [
     ...new Set([
       ...hostCode.found.filter(({ isBound }) => !isBound).map(({ listedAs }) => listedAs),

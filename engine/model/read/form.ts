@@ -44,6 +44,8 @@ function readField(reader: Reader, element: XmlElement): Field | undefined {
   if (!name) return reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
   if (attribute(element, "readable") === "false" && attribute(element, "writable") === "false") return undefined;
   const typeName = attribute(element, "type") ?? "string";
+  // Some frameworks keep a script for their own page in a field of this type.
+  if (typeName === "javascript") return reader.warn("ignored", element, name, `The script in "${name}" is not run.`);
   const type = fieldTypes.get(typeName);
   if (!type)
     reader.warn("ignored", element, typeName, `The type "${typeName}" is unknown, so "${name}" is a text field.`);

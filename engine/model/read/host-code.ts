@@ -5,12 +5,19 @@ import { valueMethodNames } from "../../expressions/methods.ts";
 import { parse } from "../../expressions/parser.ts";
 import { type Literal, type Syntax, withChildren } from "../../expressions/syntax.ts";
 import type { Registry } from "../../plugins.ts";
-import { type Binding, type Bindings, type HostCode, kindsFor, pluginsAt } from "../bindings.ts";
+import {
+  type Binding,
+  type Bindings,
+  type HostCode,
+  type HostUse,
+  pluginsAt,
+  suits,
+  type ValuePlace,
+} from "../bindings.ts";
 import { builtInNames } from "../expressions-of.ts";
 import type { Code } from "../graph.ts";
+import { attribute } from "../namespaces.ts";
 import { descendants, type XmlElement } from "../xml.ts";
-
-type Use = HostCode["uses"][number];
 
 const literal = (value: Literal): Syntax => ({ kind: "literal", value });
 const call = (name: string, args: Syntax[] = []): Syntax => ({ kind: "function", name, args });
@@ -27,11 +34,14 @@ export class HostCodeReader {
   readonly #registry: Registry;
   readonly #bindings: Bindings;
   readonly #variables: Set<string>;
+  readonly #userTasks: Set<string | undefined>;
 
   constructor(registry: Registry, bindings: Bindings, process: XmlElement) {
     this.#registry = registry;
     this.#bindings = bindings;
     this.#variables = variablesIn(process);
+    const userTasks = descendants(process).filter(({ name }) => name === "userTask");
+    this.#userTasks = new Set(userTasks.map((task) => attribute(task, "id")));
   }
 
   get found(): HostCode[] {
@@ -39,11 +49,12 @@ export class HostCodeReader {
   }
 
   /** A binding from an earlier version may not suit the place where this one uses the name. */
-  bindingOf(name: string, use: Use, listedAs = name): Binding | undefined {
+  bindingOf(name: string, use: HostUse, listedAs = name): Binding | undefined {
     const stored = this.#bindings.get(name);
-    const binding = stored && kindsFor[use.place].includes(stored.kind) ? stored : undefined;
+    const binding = stored && suits(stored, use) ? stored : undefined;
     const plugins = pluginsAt(use.place, this.#registry);
-    const isBound = binding && binding.kind !== "plugin" ? true : plugins.has(binding?.name ?? name);
+    const isBound =
+      use.place === "holder" || (binding && binding.kind !== "plugin") || plugins.has(binding?.name ?? name);
     const entry = this.#found.get(name) ?? { name, listedAs, uses: [], binding: stored, isBound };
     entry.isBound &&= isBound;
     entry.uses.push(use);
@@ -54,10 +65,9 @@ export class HostCodeReader {
   /** What a listener or a service runs. Policies and topics are for the caller to apply. */
   code(name: string, binding: Binding | undefined, fields: Map<string, Expression>): Code {
     if (!binding || binding.kind === "plugin") return { kind: "plugin", name: binding?.name ?? name, fields };
-    let syntax = this.#valueOf(name, binding, []);
-    if (binding.kind === "manager") syntax = onTask("setAssignee", syntax);
-    if (binding.kind === "people")
-      syntax = onTask(binding.people.length > 1 ? "addCandidateUsers" : "setAssignee", syntax);
+    const people = peopleOf(binding);
+    const value = this.#valueOf(name, binding, []);
+    const syntax = people ? onTask(people.length > 1 ? "addCandidateUsers" : "setAssignee", value) : value;
     return {
       kind: "expression",
       expression: new Expression(binding.kind === "expression" ? binding.expression : name, syntax),
@@ -65,28 +75,55 @@ export class HostCodeReader {
   }
 
   /** The value of a script. */
-  script(name: string, use: Omit<Use, "place">): Expression {
-    return new Expression(name, this.#valueOf(name, this.bindingOf(name, { ...use, place: "script" }), []));
+  script(name: string, { place, ...use }: HostUse & { place: ValuePlace }): Expression {
+    const whole = this.#placeOf(place, use.elementId);
+    return new Expression(name, this.#valueAt(whole, name, this.bindingOf(name, { ...use, place: whole }), []));
   }
 
-  expression(source: string, elementId: string): Expression {
+  /** `place` is that of the whole expression. A call inside it is only part of a value, or of a condition. */
+  expression(source: string, elementId: string, place: ValuePlace = "call"): Expression {
+    const whole = parse(source);
+    const inner = place === "condition" || place === "completion" ? "condition" : "call";
     const replace = (written: Syntax): Syntax => {
       const syntax = withChildren(written, replace);
       const name = this.#hostNameOf(written);
       if (!name || !("args" in syntax)) return syntax;
       const listedAs = written.kind === "method" ? (name.split(".")[0] ?? name) : name;
-      return this.#valueOf(name, this.bindingOf(name, { place: "call", elementId, source }, listedAs), syntax.args);
+      const at = written === whole ? this.#placeOf(place, elementId) : inner;
+      return this.#valueAt(at, name, this.bindingOf(name, { place: at, elementId, source }, listedAs), syntax.args);
     };
-    return new Expression(source, replace(parse(source)));
+    return new Expression(source, replace(whole));
+  }
+
+  /** What the call that is all of a service task's expression is bound to. */
+  serviceCallAt(elementId: string): Binding | undefined {
+    const isThere = (use: HostUse) => use.place === "service-call" && use.elementId === elementId;
+    return this.found.find(({ uses }) => uses.some(isThere))?.binding;
+  }
+
+  /** Who gets a step in place of whom it names, if an admin has said so. */
+  holders(name: string, use: Omit<HostUse, "place">): Expression[] | undefined {
+    const binding = this.bindingOf(name, { ...use, place: "holder" });
+    if (binding?.kind === "expression") return [new Expression(binding.expression)];
+    return binding && peopleOf(binding)?.map((syntax) => new Expression(name, syntax));
+  }
+
+  /** Only a user task can have a policy in place of its completion condition. */
+  #placeOf(place: ValuePlace, elementId: string): ValuePlace {
+    return place === "completion" && !this.#userTasks.has(elementId) ? "condition" : place;
+  }
+
+  #valueAt(place: ValuePlace, name: string, binding: Binding | undefined, args: Syntax[]): Syntax {
+    // With nothing to end it early, a step waits for everyone.
+    if (place === "completion" && binding?.kind === "nothing") return literal(false);
+    const people = place === "collection" && binding && peopleOf(binding);
+    return people ? call("countersign:list", people) : this.#valueOf(name, binding, args);
   }
 
   #valueOf(name: string, binding: Binding | undefined, args: Syntax[]): Syntax {
     if (!binding || binding.kind === "plugin") return call(binding?.name ?? name, args);
-    if (binding.kind === "manager") return call("countersign:manager");
-    if (binding.kind === "people") {
-      const people = binding.people.map(literal);
-      return people.length > 1 ? call("countersign:list", people) : (people[0] ?? literal(null));
-    }
+    const people = peopleOf(binding);
+    if (people) return people.length > 1 ? call("countersign:list", people) : (people[0] ?? literal(null));
     if (binding.kind !== "expression") return literal(null);
     const fill = (syntax: Syntax): Syntax => {
       const [, position] = (syntax.kind === "name" && /^arg([1-9]\d?)$/.exec(syntax.name)) || [];
@@ -110,6 +147,11 @@ export class HostCodeReader {
     );
     return (valueMethodNames.has(syntax.name) && !isGivenEngine) || readsVariable ? undefined : name;
   }
+}
+
+function peopleOf(binding: Binding): Syntax[] | undefined {
+  if (binding.kind === "manager" || binding.kind === "requester") return [call(`countersign:${binding.kind}`)];
+  return binding.kind === "people" ? binding.people.map(literal) : undefined;
 }
 
 /** The names in a chain such as `a.b.c`. */

@@ -1,5 +1,5 @@
 import { Expression } from "../../expressions/expression.ts";
-import type { HostPlace } from "../bindings.ts";
+import { type HostPlace, namesSomeone, type PolicyBinding } from "../bindings.ts";
 import type { Listener } from "../graph.ts";
 import { attribute, child, extensions, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
@@ -32,7 +32,7 @@ export function readTaskListener(reader: Reader, element: XmlElement): BoundList
   return listener && { ...listener, timer: readTimer(reader, definition, { hasVariables: true }) };
 }
 
-export type BoundListener = Listener & { bound?: { policy: string; settings: unknown } };
+export type BoundListener = Listener & { bound?: PolicyBinding };
 
 function readListener(reader: Reader, element: XmlElement, place: HostPlace, event: string): BoundListener | undefined {
   if (attribute(element, "onTransaction")) return reader.unsupported(element, "The attribute onTransaction");
@@ -56,7 +56,11 @@ function readListener(reader: Reader, element: XmlElement, place: HostPlace, eve
   if (!name) return reader.warn("ignored", element, element.tag, "This listener names no class or expression.");
   const binding = hostCode.bindingOf(name, { place, elementId, event, source: inlineScript?.trim() });
   if (binding?.kind === "policy") return { event: "complete", kind: "policy", bound: binding };
-  return { event, ...hostCode.code(name, binding, inlineScript ? new Map() : readFieldExpressions(reader, element)) };
+  // The fields of code that was replaced may name beans that nothing needs any more.
+  const hasFields = !inlineScript && (!binding || binding.kind === "plugin");
+  const code = hostCode.code(name, binding, hasFields ? readFieldExpressions(reader, element) : new Map());
+  // On any later event, choosing the person again would undo a transfer.
+  return { event: binding && namesSomeone(binding) ? "create" : event, ...code };
 }
 
 export const beanName = (delegateExpression: string | undefined) =>

@@ -25,7 +25,7 @@ export function readMultiInstance(reader: Reader, activity: XmlElement): MultiIn
   return {
     async: readAsync(reader, loop),
     sequential: attribute(loop, "isSequential") === "true",
-    collection: reader.expression(loop, collection),
+    collection: reader.expression(loop, collection, "collection"),
     cardinality: reader.expression(loop, cardinality),
     elementVariable: vendorAttribute(loop, "elementVariable") ?? (item && attribute(item, "name")),
     indexVariable: vendorAttribute(loop, "elementIndexVariable") ?? "loopCounter",

@@ -1,6 +1,7 @@
 import type { Expression } from "../../expressions/expression.ts";
 import { ExpressionError } from "../../expressions/syntax.ts";
 import type { Registry } from "../../plugins.ts";
+import type { ValuePlace } from "../bindings.ts";
 import { type Finding, type FindingRule, findingAt } from "../finding.ts";
 import { attribute, children } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
@@ -65,12 +66,12 @@ export class Reader {
     }
   }
 
-  expression(at: XmlElement, written: string | undefined): Expression | undefined {
+  expression(at: XmlElement, written: string | undefined, place?: ValuePlace): Expression | undefined {
     // Indentation around ${...} would turn its value into text.
     const source = written?.trim();
     if (!source) return undefined;
     try {
-      return this.hostCode.expression(source, this.elementId);
+      return this.hostCode.expression(source, this.elementId, place);
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const shown = source.length > 200 ? `${source.slice(0, 200)}…` : source;
@@ -79,18 +80,30 @@ export class Reader {
   }
 
   /** JUEL is run. Any other language is host code, named after this element and `part`. */
-  script(at: XmlElement, language: string | undefined, text: string, part?: string): Expression | undefined {
+  script(
+    at: XmlElement,
+    language: string | undefined,
+    text: string,
+    part?: string,
+    place: ValuePlace = "script",
+  ): Expression | undefined {
     if (isJuel(language) && text.trim()) return this.expression(at, text);
     const { elementId } = this;
-    return this.hostCode.script(["script", elementId, part ?? []].flat().join(":"), { elementId, source: text.trim() });
+    return this.hostCode.script(["script", elementId, part ?? []].flat().join(":"), {
+      place,
+      elementId,
+      source: text.trim(),
+    });
   }
 
   condition(at: XmlElement | undefined): Expression | undefined {
     if (!at) return undefined;
     const language = at.attributes.find(({ name }) => name === "language")?.value;
+    const place = at.name === "completionCondition" ? "completion" : "condition";
     // Some editors write the schema's default, XPath, on conditions that are JUEL.
-    if (language && !language.includes("/") && !isJuel(language)) return this.script(at, language, at.text, at.name);
-    const condition = this.expression(at, at.text);
+    if (language && !language.includes("/") && !isJuel(language))
+      return this.script(at, language, at.text, at.name, place);
+    const condition = this.expression(at, at.text, place);
     if (condition && (condition.fixedText !== undefined || condition.syntax.kind === "template")) {
       const { source } = condition;
       this.warn(

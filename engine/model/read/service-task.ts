@@ -27,9 +27,14 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
   const script = child(holder, "script")?.text;
   const juel = isJuel(attribute(holder, "scriptFormat") ?? "juel") ? script?.trim() : undefined;
   const written = vendorAttribute(holder, "expression") ?? juel;
-  if (written) return { kind: "expression", expression: reader.expression(holder, written) ?? fixed(""), result };
-
   const { elementId, hostCode } = reader;
+  if (written) {
+    const expression = reader.expression(holder, written, "service-call") ?? fixed("");
+    const bound = hostCode.serviceCallAt(elementId);
+    if (bound?.kind === "topic") return externalWork(reader, element, fixed(bound.topic), undefined);
+    return { kind: "expression", expression, result };
+  }
+
   const kind = type ?? unnamedKindOf(holder);
   const name =
     vendorAttribute(holder, "class") ??

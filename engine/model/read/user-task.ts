@@ -33,7 +33,11 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     title: readText(attribute(element, "name"), (text) => reader.hostCode.expression(text, reader.elementId)),
     description: readText(child(element, "documentation")?.text.trim()),
     formKey: readText(vendorAttribute(element, "formKey")),
-    assignee: expression(vendorAttribute(element, "assignee") ?? resources("humanPerformer")[0]),
+    assignee: reader.expression(
+      element,
+      vendorAttribute(element, "assignee") ?? resources("humanPerformer")[0],
+      "assignee",
+    ),
     candidateUsers: expressions(users),
     candidateGroups: expressions(groups),
     dueDate: expression(vendorAttribute(element, "dueDate")),

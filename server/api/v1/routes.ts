@@ -7,6 +7,7 @@ import type { Page } from "../../paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
 import { readRequest, starting, startRequest } from "../../requests/start.ts";
 import { decideTask, decision, holdTask, transfer, transferTask } from "../../requests/tasks.ts";
+import { bindingRoutes } from "./bindings.ts";
 import { departmentRoutes } from "./departments.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
@@ -26,6 +27,7 @@ export const routes: Mount[] = [
   ...importRoutes,
   ...groupRoutes,
   ...departmentRoutes,
+  ...bindingRoutes,
   route({
     method: "post",
     path: "/processes",

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "deployment" ADD COLUMN     "changed_bindings" TEXT[] DEFAULT ARRAY[]::TEXT[];

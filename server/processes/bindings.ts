@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { bindingSchema } from "../../engine/model/bindings.ts";
+import { bindingRefusal } from "../../engine/model/check-binding.ts";
+import { Refusal } from "../../engine/refusal.ts";
+import { isStorableText } from "../../engine/variables/value.ts";
+import { requireOperator, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { parseInput, reference } from "../input.ts";
+import { findProcess } from "./find.ts";
+import { hostCodeOf } from "./host-code.ts";
+
+export type ProcessBindings = Awaited<ReturnType<typeof readBindings>>;
+
+export async function readBindings(context: Context, viewer: Viewer, processId: string) {
+  requireOperator(viewer);
+  const { process, definition, model, findings } = await findProcess(context, viewer, processId);
+  const items = await hostCodeOf(context, process.tenant, model);
+  return { version: definition.version, unbound: model.unbound, findings, items };
+}
+
+/** Whether PostgreSQL can hold it as JSON, with every digit. */
+function isStorable(value: unknown): boolean {
+  if (typeof value === "string") return isStorableText(value);
+  if (value === null || typeof value !== "object") return typeof value !== "bigint";
+  return (Array.isArray(value) || value.constructor === Object) && Object.entries(value).flat().every(isStorable);
+}
+
+export const rebinding = z.strictObject({
+  /** The version that the caller saw. If there is a newer one, the change is refused. */
+  version: z.int32().optional(),
+  bindings: z
+    .record(
+      z.string(),
+      bindingSchema.refine(isStorable, "holds a character or number that cannot be stored").nullable(),
+    )
+    .refine((bindings) => Object.keys(bindings).length > 0, "must name something to bind"),
+});
+
+const saving = rebinding.extend({ processId: reference });
+export type BindingChange = z.input<typeof saving>;
+
+/** Publishes a new version. Null takes a binding away, and what is left out stays. */
+export async function saveBindings(context: Context, viewer: Viewer, input: BindingChange): Promise<ProcessBindings> {
+  requireOperator(viewer);
+  const { processId, version, bindings } = parseInput(saving, input);
+  const { process, definition } = await findProcess(context, viewer, processId);
+  if (definition.version !== (version ?? definition.version))
+    throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+  for (const [name, binding] of Object.entries(bindings)) {
+    if (binding?.kind !== "people") continue;
+    const people = binding.people.map(await peopleNamed(context, process.tenant, binding.people));
+    const stranger = people.find(({ known }) => !known);
+    if (stranger) throw bindingRefusal(name, { problem: "unknown-person", subject: stranger.id });
+  }
+  await context.deployments.changeBindings(definition.id, new Map(Object.entries(bindings)), viewer.id);
+  return readBindings(context, viewer, processId);
+}
