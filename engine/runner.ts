@@ -162,7 +162,9 @@ export class Runner {
       timeZone,
       newId,
       actor: actor?.id ?? null,
-      mayOverrule: !actor?.operates || Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused),
+      mayOverrule: actor?.operates
+        ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
+        : !jobId,
       jobId: jobId ?? null,
       registry,
       rows,

@@ -116,7 +116,7 @@ export class Jobs {
     if (job.rootId !== null) {
       return this.#inRequest(job, job.rootId, { actor }, async (run, { dueAt }) => {
         checkActive(run);
-        if (job.kind === "timer" && dueAt > run.ports.now) checkMayMoveTimer(run);
+        if (actor && job.kind === "timer" && dueAt > run.ports.now) checkMayMoveTimer(run);
         await continueFrom(run, job);
       });
     }

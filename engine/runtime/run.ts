@@ -30,7 +30,7 @@ export interface Ports {
   timeZone: string;
   newId(): string;
   actor: string | null;
-  /** False for an integration, unless it has the override right and the process allows that. */
+  /** False for a job, which may bring anyone's signal, and for an integration that may not override here. */
   mayOverrule: boolean;
   /** Set while a job runs. It is the same in each attempt. */
   jobId: string | null;

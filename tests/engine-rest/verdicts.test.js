@@ -4,8 +4,10 @@ import {
   adding,
   boundary,
   bpmn,
+  catchEvent,
   chain,
   committee,
+  element,
   end,
   exclusive,
   flow,
@@ -98,6 +100,21 @@ onEachDatabase((database) => {
     await expectRefused(await rest.asService("mailer", { scope: "worker" }), [
       ["POST", `/external-task/${id}/complete`, { workerId: "w1", ...accept }],
       ["POST", `/external-task/${id}/failure`, { workerId: "w1", retries: 1, ...accept }],
+    ]);
+  });
+
+  test("nor does a message or a signal", async () => {
+    const waiting = (kind) => {
+      const event = catchEvent("notify", element(`${kind}EventDefinition`, { [`${kind}Ref`]: "filed" }));
+      return delayed(`by-${kind}`, event).replace("<process", `<${kind} id="filed" name="filed"/><process`);
+    };
+    const [told, signalled] = [await rejected(waiting("message")), await rejected(waiting("signal"))];
+    const archive = await rest.asService("archive");
+    await expectRefused(archive, [["POST", "/message", { messageName: "filed", processVariables: accept.variables }]]);
+    await archive.post("/signal", { name: "filed", ...accept });
+    expect([await rest.stepsOf(told), await rest.stepsOf(signalled)]).toEqual([[], []]);
+    expect(await rest.get("/job", { processInstanceId: signalled.id })).toMatchObject([
+      { exceptionMessage: expect.stringContaining("override right") },
     ]);
   });
 
