@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import { actOnRequest, actOnTask, type RequestAction, type TaskAction } from "./commands/actions.ts";
 import { type Actor, actingIn } from "./commands/actor.ts";
 import { cancel } from "./commands/cancel.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
@@ -53,6 +54,10 @@ export interface Engine {
   decide(call: TaskCall & Omit<Deciding, "typed">): Promise<TaskResult>;
   claim(call: TaskCall): Promise<TaskResult>;
   release(call: TaskCall): Promise<TaskResult>;
+  /** Transfer, delegate, add or remove signers, return and so on, if the actor may and the step offers it. */
+  actOnTask(call: TaskCall & TaskAction): Promise<TaskResult>;
+  /** The caller decides who may see a request, and so copy it or comment on it. */
+  actOnRequest(call: Call<void> & { requestId: string; actor: Actor } & RequestAction): Promise<void>;
   /** Does not ask whether the actor may: that is the caller's rule. Nor do the next three. */
   transfer(call: TaskCall & { to: string; comment?: string }): Promise<TaskResult>;
   cancel(call: RequestCall): Promise<void>;
@@ -124,6 +129,9 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
     claim: (call) => onTask(call, claim),
     release: (call) => onTask(call, release),
     transfer: (call) => onTask(call, (run, task) => transfer(run, task, call.to, call.comment)),
+    actOnTask: (call) =>
+      onTask(call, (run, task, actor, allowOverride) => actOnTask(run, task, actor, call, allowOverride)),
+    actOnRequest: (call) => onRequest(call, (run) => actOnRequest(run, call.actor, call)),
     cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
     suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
     resume: (call) => onRequest(call, (run) => setSuspended(run, false, call.comment)),

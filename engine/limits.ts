@@ -18,6 +18,7 @@ export const limits = {
   tokens: 50_000,
   /** Requests that signal requests, one after another. */
   signalHops: 12,
+  remindEveryMs: 3_600_000,
   /** Of one message that is sent to all. */
   receivers: 10_000,
 } as const;

@@ -1,7 +1,7 @@
 import { type Actor, actingIn } from "./commands/actor.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
 import { editTask, failTask, type TaskEdit } from "./commands/edit-task.ts";
-import { type Assigning, assign, scopeOf } from "./commands/holding.ts";
+import { type Assigning, assign } from "./commands/holding.ts";
 import { type Starting, start } from "./commands/start.ts";
 import { checkRunning } from "./commands/suspend.ts";
 import { Refusal } from "./refusal.ts";
@@ -15,6 +15,7 @@ import { Scope } from "./runtime/scope.ts";
 import { settle } from "./runtime/settle.ts";
 import { type Submitted, submit } from "./runtime/submit.ts";
 import type { DefinitionRef } from "./store/definitions.ts";
+import { scopeOf } from "./tasks/task-states.ts";
 
 /** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
 export type Place = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };

@@ -10,6 +10,16 @@ export interface Directory {
   /** In a stable order. */
   membersOf(connection: Connection, tenant: string, group: string): Promise<string[]>;
   managerOf(connection: Connection, tenant: string, person: string): Promise<string | null>;
+  departmentHeadOf?(connection: Connection, tenant: string, person: string): Promise<string | null>;
+  /** For each of these people who should not be asked just now, whom to try instead, in order. */
+  substitutesFor?(
+    connection: Connection,
+    tenant: string,
+    people: string[],
+    asking: { requester: string | null; now: Date },
+  ): Promise<Map<string, string[]>>;
+  /** By dates like 2030-01-31: false for a holiday, and true for a weekend's make-up day. */
+  calendarOf?(connection: Connection, tenant: string): Promise<Map<string, boolean>>;
 }
 
 /** What the engine's services share. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { allPass } from "./countersign/policies/all-pass.ts";
 import { count } from "./countersign/policies/count.ts";
 import { designated } from "./countersign/policies/designated.ts";
+import { firstResponse } from "./countersign/policies/first-response.ts";
 import { percentage } from "./countersign/policies/percentage.ts";
 import { percentageAndDesignated } from "./countersign/policies/percentage-and-designated.ts";
 import type { Policy } from "./countersign/policy.ts";
@@ -63,7 +64,7 @@ export interface PluginApi {
 
 export type Plugin = (api: PluginApi) => void;
 
-const builtInPolicies: Policy[] = [allPass, percentage, designated, percentageAndDesignated, count];
+const builtInPolicies: Policy[] = [allPass, percentage, designated, percentageAndDesignated, count, firstResponse];
 
 const callable = z.custom((value) => typeof value === "function", "must be a function");
 const policyShape = z.object({

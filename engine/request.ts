@@ -1,6 +1,12 @@
-import type { RequestStatus, Task } from "./runtime/records.ts";
+import type { Instance, RequestStatus, Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
 import type { ValueMap } from "./variables/value.ts";
+
+/** A request that is back with its requester still runs, so `returned` is not stored as a status. */
+export type Status = RequestStatus | "returned";
+
+export const statusOf = ({ status, state }: Instance): Status =>
+  status === "running" && state.returned?.to === "requester" ? "returned" : status;
 
 export interface TaskSummary {
   id: string;
@@ -8,11 +14,12 @@ export interface TaskSummary {
   name: string;
   assignee: string | null;
   state: Task["state"];
+  kind: Task["kind"];
 }
 
 export interface Request {
   id: string;
-  status: RequestStatus;
+  status: Status;
   suspended: boolean;
   businessKey: string | null;
   revision: number;
@@ -23,17 +30,24 @@ export interface Request {
 
 export interface TaskResult extends TaskSummary {
   requestId: string;
-  requestStatus: RequestStatus;
+  requestStatus: Status;
 }
 
-const summaryOf = ({ id, step, name, assignee, state }: Task): TaskSummary => ({ id, step, name, assignee, state });
+const summaryOf = ({ id, step, name, assignee, state, kind }: Task): TaskSummary => ({
+  id,
+  step,
+  name,
+  assignee,
+  state,
+  kind,
+});
 
 export function requestOf({ instance, variables }: Run, tasks: Task[]): Request {
-  const { id, status, suspended, businessKey, state } = instance;
+  const { id, suspended, businessKey, state } = instance;
   const entries = variables.namesIn(id).map((name) => [name, variables.get(id, name)?.value ?? null]);
   return {
     id,
-    status,
+    status: statusOf(instance),
     suspended,
     businessKey,
     revision: state.revision,
@@ -43,5 +57,5 @@ export function requestOf({ instance, variables }: Run, tasks: Task[]): Request 
 }
 
 export function taskResultOf({ instance }: Run, task: Task): TaskResult {
-  return { ...summaryOf(task), requestId: instance.id, requestStatus: instance.status };
+  return { ...summaryOf(task), requestId: instance.id, requestStatus: statusOf(instance) };
 }

@@ -28,6 +28,8 @@ export interface InnerCall<Result> extends Call<Result> {
   jobId?: string;
 }
 
+type Command<Result> = (run: Run, loaded: store.Loaded & { connection: Connection }) => Promise<Result>;
+
 /** Makes a command one transaction: lock and load, run in memory, write once. */
 export class Runner {
   /** Set by whoever does jobs. It is given those that deliver a command's signals. */
@@ -40,28 +42,9 @@ export class Runner {
 
   /** Holds no lock and no connection until it writes. */
   async create<Result>(ref: DefinitionRef, call: InnerCall<Result>, command: (run: Run) => Promise<Result>) {
-    const { sql, clock } = this.#parts;
-    const definition = await findDefinition(sql, ref);
-    if (!definition || !isWithin(call.actor, definition.tenant)) {
-      throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
-    }
-    const suspended = () => new Refusal("suspended", `The process "${definition.key}" is suspended.`);
-    if (definition.suspended) throw suspended();
-    const requester = call.actor?.id ?? null;
-    const instance: Instance = {
-      id: newId(),
-      tenant: definition.tenant,
-      definitionId: definition.definitionId,
-      requester,
-      recused: definition.recuseRequester ? requester : null,
-      businessKey: null,
-      status: "running",
-      suspended: false,
-      startedAt: clock.now(),
-      endedAt: null,
-      state: initialState(),
-    };
-    const run = await this.#runOf(sql, { instance, variables: [] }, store.noRows, call);
+    const { sql } = this.#parts;
+    const run = await this.#fresh(ref, call);
+    const { instance } = run;
     const result = await command(run);
     const changes = run.changes();
     const signals = this.#broadcasts(sql, changes);
@@ -76,27 +59,17 @@ export class Runner {
         ...(call.alongside?.(sql, result) ?? []),
       ])
       .catch((error) => {
-        throw isUnmet(error, "startable") ? suspended() : error;
+        throw isUnmet(error, "startable") ? suspended(run.model.id) : error;
       });
     await this.#committed(changes, signals, false);
     return result;
   }
 
   /** Commands on one request queue at its lock, so simultaneous votes neither conflict nor miss each other. */
-  async change<Result>(
-    target: store.Target,
-    call: InnerCall<Result>,
-    command: (run: Run, loaded: store.Loaded & { connection: Connection }) => Promise<Result>,
-  ) {
+  async change<Result>(target: store.Target, call: InnerCall<Result>, command: Command<Result>) {
     const { result, changes, signals, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
-      const loaded = await store.lockAndLoad(connection, target);
-      if (!loaded || !isWithin(call.actor, loaded.instance.tenant)) throw notFound(target);
+      const { run, loaded } = await this.#load(connection, target, call);
       const wasSuspended = loaded.instance.suspended;
-      const run = await this.#runOf(connection, loaded, store.rowSource(connection, loaded.instance.id), call);
-      run.ledger.tasks.adopt(loaded.tasks);
-      run.ledger.rounds.adopt(loaded.rounds);
-      run.ledger.seats.adopt(loaded.seats);
-      run.ledger.externalTasks.adopt(loaded.externalTasks);
       const result = await command(run, { ...loaded, connection });
       // Any listener can set a variable that a conditional event or a join waits for.
       await settle(run);
@@ -114,6 +87,24 @@ export class Runner {
     });
     await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);
     return result;
+  }
+
+  /** Runs a command to show what it would do. Nothing is written, no listener is told, and no token moves on. */
+  rehearse<Result>(target: store.Target, call: Call<never>, command: Command<Result>): Promise<Result> {
+    return withConnection(this.#parts.sql, async (connection) => {
+      const { run, loaded } = await this.#load(connection, target, call);
+      run.skipsListeners = true;
+      const result = await command(run, { ...loaded, connection });
+      await query(connection, "rollback");
+      return result;
+    });
+  }
+
+  /** A request that has not started, with a run that is for looking and is never written. */
+  async sketch(ref: DefinitionRef, actor: Actor): Promise<Run> {
+    const run = await this.#fresh(ref, { actor });
+    run.skipsListeners = true;
+    return run;
   }
 
   /** The request as of one moment, with a run that is for looking and is never written. */
@@ -138,6 +129,41 @@ export class Runner {
     return runs;
   }
 
+  async #fresh(ref: DefinitionRef, call: Pick<InnerCall<never>, "actor" | "jobId">): Promise<Run> {
+    const { sql, clock } = this.#parts;
+    const definition = await findDefinition(sql, ref);
+    if (!definition || !isWithin(call.actor, definition.tenant)) {
+      throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
+    }
+    if (definition.suspended) throw suspended(definition.key);
+    const requester = call.actor?.id ?? null;
+    const instance: Instance = {
+      id: newId(),
+      tenant: definition.tenant,
+      definitionId: definition.definitionId,
+      requester,
+      recused: definition.recuseRequester ? requester : null,
+      businessKey: null,
+      status: "running",
+      suspended: false,
+      startedAt: clock.now(),
+      endedAt: null,
+      state: initialState(),
+    };
+    return this.#runOf(sql, { instance, variables: [] }, store.noRows, call);
+  }
+
+  async #load(connection: Connection, target: store.Target, call: Pick<InnerCall<never>, "actor" | "jobId">) {
+    const loaded = await store.lockAndLoad(connection, target);
+    if (!loaded || !isWithin(call.actor, loaded.instance.tenant)) throw notFound(target);
+    const run = await this.#runOf(connection, loaded, store.rowSource(connection, loaded.instance.id), call);
+    run.ledger.tasks.adopt(loaded.tasks);
+    run.ledger.rounds.adopt(loaded.rounds);
+    run.ledger.seats.adopt(loaded.seats);
+    run.ledger.externalTasks.adopt(loaded.externalTasks);
+    return { run, loaded };
+  }
+
   #broadcasts(connection: Connection, { broadcasts, instance }: Changes) {
     return broadcasts.map((signal) => broadcast(connection, signal, instance, this.#parts.clock.now()));
   }
@@ -157,8 +183,11 @@ export class Runner {
     { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
   ) {
     const { repository, registry, directory, clock, timeZone } = this.#parts;
+    const { tenant, requester } = instance;
+    const now = clock.now();
+    let calendar: Promise<Map<string, boolean>> | undefined;
     return Run.over(instance, variables, {
-      now: clock.now(),
+      now,
       timeZone,
       newId,
       actor: actor?.id ?? null,
@@ -172,9 +201,15 @@ export class Runner {
       findCallee: (callee) => findCallee(connection, instance.tenant, callee),
       membersOf: async (group) => (await directory?.membersOf(connection, instance.tenant, group)) ?? [],
       managerOf: async (person) => (await directory?.managerOf(connection, instance.tenant, person)) ?? null,
+      departmentHeadOf: async (person) => (await directory?.departmentHeadOf?.(connection, tenant, person)) ?? null,
+      substitutesFor: async (people) =>
+        (await directory?.substitutesFor?.(connection, tenant, people, { requester, now })) ?? new Map(),
+      calendar: () => (calendar ??= directory?.calendarOf?.(connection, tenant) ?? Promise.resolve(new Map())),
     });
   }
 }
+
+const suspended = (key: string) => new Refusal("suspended", `The process "${key}" is suspended.`);
 
 export const isWithin = (actor: Actor | undefined, tenant: string) =>
   actor?.tenant === undefined || actor.tenant === tenant;

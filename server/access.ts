@@ -15,6 +15,8 @@ export interface Viewer {
   tenant: string;
   roles: Role[];
   groups: string[];
+  /** The people whose seats they may use just now. */
+  standsInFor?: string[];
   /** Present for a service account, which has no role and no group. */
   service?: { mayOverride: boolean };
 }
@@ -78,6 +80,8 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
     tenant: tenantOf(viewer),
     mayOverride: override && (viewer.service?.mayOverride ?? isAdmin(viewer)),
     operates: viewer.service !== undefined,
+    administers: isAdmin(viewer),
+    standsInFor: viewer.standsInFor,
   };
 }
 
@@ -92,6 +96,9 @@ export async function requireVisible(
     select tenant, exists (
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${viewer.groups}::text[]))
+    ) or exists (
+      select from task where root_id = instance.id and state = 'open' and kind <> 'resubmit'
+      and assignee = any(${viewer.standsInFor ?? []}::text[])
     ) as "takesPart" from instance where id = ${id}`;
   if (!request || !reaches(viewer, request.tenant) || !(request.takesPart || oversees(viewer))) throw notFound(target);
   return request;

@@ -23,13 +23,14 @@ import { tryPolicy } from "./processes/policy-trial.ts";
 import { downloadVersion, saveProcessAccess, uploadProcess } from "./processes/publish.ts";
 import { retryStart } from "./processes/start-timers.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
+import { performTaskAction } from "./requests/actions.ts";
 import { requestDetail } from "./requests/detail.ts";
 import { countFailed, retryStep } from "./requests/incidents.ts";
 import { listRequests } from "./requests/list.ts";
 import { countNeedingOwner } from "./requests/needs-owner.ts";
 import { cancelRequest, startRequest } from "./requests/start.ts";
 import { setRequestSuspended } from "./requests/suspension.ts";
-import { decideTask, holdTask, transferTask } from "./requests/tasks.ts";
+import { decideTask, holdTask } from "./requests/tasks.ts";
 
 /** Everything that pages can ask for. Each use case checks its own viewer's rights. */
 const useCases = {
@@ -42,7 +43,7 @@ const useCases = {
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
-  ...{ decideTask, holdTask, transferTask, setRequestSuspended, countFailed, retryStep },
+  ...{ decideTask, holdTask, performTaskAction, setRequestSuspended, countFailed, retryStep },
 };
 
 type Bound<UseCase> = UseCase extends (context: Context, ...args: infer Args) => infer Result

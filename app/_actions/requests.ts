@@ -1,9 +1,10 @@
 "use server";
 
+import type { TaskActing } from "@/server/requests/actions.ts";
 import type { Retrying } from "@/server/requests/incidents.ts";
 import type { Starting } from "@/server/requests/start.ts";
 import type { RequestSuspension } from "@/server/requests/suspension.ts";
-import type { Deciding, Holding, Transferring } from "@/server/requests/tasks.ts";
+import type { Deciding, Holding } from "@/server/requests/tasks.ts";
 import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
 
@@ -19,8 +20,8 @@ export async function holdTask(input: Holding) {
   return write((viewer) => services().holdTask(viewer, input));
 }
 
-export async function transferTask(input: Transferring) {
-  return write((viewer) => services().transferTask(viewer, input));
+export async function performTaskAction(input: TaskActing) {
+  return write((viewer) => services().performTaskAction(viewer, input));
 }
 
 export async function setRequestSuspended(input: RequestSuspension) {

@@ -23,6 +23,7 @@ export function useAskedText(): (asked: Asked[]) => string {
   const t = useTranslations();
   const nameOf = (asked: Asked) => {
     if (asked.kind === "field") return t("picker.field", { field: asked.name });
+    if (asked.kind === "managers") return t("picker.managers", { levels: asked.levels });
     return "name" in asked ? asked.name : t(`picker.${asked.kind}`);
   };
   return (asked) => asked.map(nameOf).join(t("common.comma"));

@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { cancelRequest, setRequestSuspended, transferTask } from "@/app/_actions/requests.ts";
+import { cancelRequest, performTaskAction, setRequestSuspended } from "@/app/_actions/requests.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -20,7 +20,8 @@ export function ReassignDialog({ task, tenant, onClose }: { task: OpenTask; tena
     confirmDone(t("done.reassign"));
     onClose();
   };
-  const confirm = () => action.run(() => transferTask({ taskId: task.id, to: to[0]?.id ?? "", comment }), done);
+  const confirm = () =>
+    action.run(() => performTaskAction({ action: "transfer", taskId: task.id, to: to[0]?.id ?? "", comment }), done);
   return (
     <Dialog
       title={t("reassignTitle", { step: task.name })}

@@ -8,6 +8,10 @@ export interface Actor {
   tenant?: string;
   /** Whether this call may decide someone else's task. It is recorded as an override. */
   mayOverride?: boolean;
+  /** An admin, who may move, add and remove seats whatever a step offers its holders. */
+  administers?: boolean;
+  /** The people whose seats they may use just now. */
+  standsInFor?: string[];
   /** An integration, which may complete any task that is not an approval, as the peers let it. */
   operates?: boolean;
 }

@@ -3,11 +3,15 @@ import type { Run } from "../runtime/run.ts";
 import { endRequest } from "../runtime/settle.ts";
 import { checkRunning } from "./suspend.ts";
 
-export async function cancel(run: Run, comment: string | undefined): Promise<void> {
+export async function cancel(
+  run: Run,
+  comment: string | undefined,
+  status: "cancelled" | "withdrawn" = "cancelled",
+): Promise<void> {
   checkRunning(run);
   run.instance.suspended = false;
   // Cancelling is the way out of a broken request, so a failing listener must not be able to stop it.
   run.skipsListeners = true;
   await cancelChildren(run, run.tokens.root, "cancelled");
-  await endRequest(run, "cancelled", comment);
+  await endRequest(run, status, comment);
 }

@@ -1,36 +1,36 @@
-import { castVote } from "../countersign/vote.ts";
-import { completeUserTask } from "../elements/user-task.ts";
-import type { Field } from "../forms/field.ts";
+import { changedSince, guardsOf } from "../countersign/guards.ts";
+import { outdateRounds } from "../countersign/outdated.ts";
 import { readSubmission } from "../forms/submission.ts";
 import type { UserTask } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import type { Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import type { Scope } from "../runtime/scope.ts";
 import { submit } from "../runtime/submit.ts";
-import { canonicalJson } from "../variables/json.ts";
-import type { TypedValue, Value } from "../variables/value.ts";
+import { takeDecision } from "../tasks/decision.ts";
+import { holderOf } from "../tasks/holders.ts";
+import { extrasOf, scopeOf } from "../tasks/task-states.ts";
+import type { TypedValue, Value, ValueMap } from "../variables/value.ts";
 import type { Actor } from "./actor.ts";
-import { checkNotRecused, checkOpen, claim, isCandidate, notYours, scopeOf } from "./holding.ts";
+import { checkNotDelegated, checkNotRecused, checkOpen, isCandidate, notYours, standsIn, takeUp } from "./holding.ts";
 import { type TypedValues, trustedValues } from "./start.ts";
 
 export interface Deciding extends TypedValues {
   actor: Actor;
   action: "approve" | "reject" | "complete";
   comment?: string;
-  /** The revision of the data that the actor saw. */
+  /** The revision of the data that the actor saw. For a vote it is by default the one at which the task opened. */
   revision?: number;
 }
 
 export async function decide(run: Run, task: Task, deciding: Deciding, allowOverride: boolean): Promise<void> {
   const { actor, comment } = deciding;
+  if (task.state === "outdated" && task.assignee === actor.id) checkRevision(run, task, task.revision);
   const override = await authorize(run, task, actor, allowOverride);
   const step = run.stepOf(task);
-  const facts = factsOf(run, step);
-  checkRevision(run, step, facts, deciding.revision);
+  // An integration cannot say what it saw, and sets variables and completes tasks in calls of their own.
+  checkRevision(run, task, deciding.revision ?? (task.isApproval && !deciding.typed ? task.revision : undefined));
 
-  const scope = scopeOf(run, task);
-  const answerName = step.countersign ? "approved" : step.outcome?.variable;
+  const answerName = task.kind === "subtask" ? undefined : step.countersign ? "approved" : step.outcome?.variable;
   const trusted = trustedValues(deciding);
   const form = Object.entries(deciding.form ?? {});
   const answer =
@@ -39,113 +39,79 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
       : form.find(([name]) => name === answerName)?.[1];
   const decision = decisionOf(step, deciding, answerName, answer);
   // A vote is counted, never stored as a variable that the next voter would overwrite.
-  if (step.countersign) trusted.delete("approved");
-  // A rejection needs none of the answers that going on would.
-  const fields = decision === "rejected" ? step.form.map((field) => ({ ...field, required: false })) : step.form;
-  const isAnswer = (name: string) => step.form.some((field) => field.name === name && field.isAnswer);
-  const keeps = (name: string) => !isAnswer(name) && (scope.get(name)?.value ?? null) !== null;
-  const entered = deciding.form
-    ? readSubmission(fields, Object.fromEntries(form.filter(([name]) => name !== answerName)), keeps)
-    : [];
-  const round = task.roundId ? run.ledger.rounds.get(task.roundId) : undefined;
-  // The others' votes stand on these, so one who says no does not get to change them.
-  const taken = [...entered].filter(([name]) => decision !== "rejected" || !facts.has(name));
-  if (round?.tally.approved)
-    checkUnchanged(
-      scope,
-      taken.filter(([name]) => facts.has(name)),
-      facts,
-    );
-  submit(scope, new Map([...taken, ...trusted]));
-
-  const { ledger } = run;
-
-  const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
-  const owner = task.assignee !== actor.id ? (task.assignee ?? seat?.firstHolder) : seat?.firstHolder;
-  ledger.tasks.update(task, {
-    state: decision,
-    closedAt: run.ports.now,
+  if (answerName && (step.countersign || task.kind === "signer")) trusted.delete(answerName);
+  const given = deciding.form && Object.fromEntries(form.filter(([name]) => name !== answerName));
+  await enter(run, task, { form: given, trusted, isRejection: decision === "rejected" });
+  await takeDecision(run, task, {
+    decision,
     actor: actor.id,
     override,
-    comment: comment ?? null,
+    comment,
+    isAnswered: trusted.has(answerName ?? ""),
   });
-  ledger.admit("person", override ? actor.id : null);
-  run.record(
-    {
-      type: "task-decided",
-      element: step.id,
-      task: task.id,
-      decision,
-      for: owner && owner !== actor.id ? owner : null,
-      override,
-      seat: task.seatId,
-      round: round?.number ?? null,
-      comment,
-    },
-    task,
-  );
+}
 
-  const token = run.tokens.get(task.tokenId);
-  if (round && seat && decision !== "completed") await castVote(run, token, { task, round, seat, vote: decision });
-  else await completeUserTask(scope, token, task, trusted.has(answerName ?? ""));
+interface Entering {
+  form: ValueMap | undefined;
+  trusted: Map<string, TypedValue>;
+  isRejection: boolean;
+}
+
+/** Sets the values that came with a decision. If others' votes were about them, those people vote again. */
+async function enter(run: Run, task: Task, { form, trusted, isRejection }: Entering): Promise<void> {
+  const step = run.stepOf(task);
+  const scope = scopeOf(run, task);
+  const asked = task.parentId === null ? step.form : [];
+  // A rejection needs none of the answers that going on would, and does not get to change what is being voted on.
+  const fields = isRejection ? asked.map((field) => ({ ...field, required: false })) : asked;
+  const guarded = isRejection && step.countersign ? guardsOf(run, run.modelOf(scope.token), step) : new Set();
+  const isAnswer = (name: string) => asked.some((field) => field.name === name && field.isAnswer);
+  const keeps = (name: string) => !isAnswer(name) && (scope.get(name)?.value ?? null) !== null;
+  const entered = form ? [...readSubmission(fields, form, keeps)].filter(([name]) => !guarded.has(name)) : [];
+  const { revision } = run.instance.state;
+  submit(scope, new Map([...entered, ...trusted]));
+  if (!run.revised.length) return;
+
+  const changed = changedSince(run, task, revision);
+  const isSigned =
+    !task.roundId &&
+    (await extrasOf(run, scope.token)).some(({ kind, state }) => kind === "signer" && state === "approved");
+  if (changed.length && (isSigned || task.kind === "signer")) {
+    const names = changed.join(", ");
+    throw new Refusal(
+      "already-approved",
+      `Others have approved this as it stands, so it cannot be changed now: ${names}.`,
+      { names },
+    );
+  }
+  await outdateRounds(run, task);
+  // A subtask of a round that has just started again.
+  checkOpen(run, task);
 }
 
 /** Returns whether deciding is an override. Deciding an offered task claims it. */
 export async function authorize(run: Run, task: Task, actor: Actor, allowOverride: boolean): Promise<boolean> {
   const isOffered = isCandidate(task, actor) && (task.assignee === null || !(actor.mayOverride || actor.operates));
-  if (task.assignee === actor.id || isOffered) {
-    await claim(run, task, actor);
-    if (task.assignee !== actor.id) throw notYours(task);
-    return false;
-  }
+  const isOwn = task.assignee === actor.id || holderOf(task) === actor.id || isOffered || standsIn(task, actor);
   const isWork = actor.operates && !task.isApproval;
-  if (!actor.mayOverride && !isWork) throw notYours(task);
+  if (!isOwn && !actor.mayOverride && !isWork) throw notYours(task);
+  if (isOwn) await takeUp(run, task, actor);
   checkOpen(run, task);
-  if (isWork) return false;
+  checkNotDelegated(task);
+  if (isOwn || isWork) return false;
   checkNotRecused(run, task, actor);
   if (!allowOverride) throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
   return true;
 }
 
-/** The request's own data that a step's voters may correct. Unlike a remark, every vote is about it. */
-function factsOf(run: Run, step: UserTask): Map<string, Field> {
-  const asked = new Set(run.models.flatMap(({ start }) => start?.form.map(({ name }) => name) ?? []));
-  return new Map(
-    step.countersign ? step.form.filter(({ name }) => asked.has(name)).map((field) => [field.name, field]) : [],
-  );
-}
-
-function checkUnchanged(scope: Scope, entered: [string, TypedValue][], facts: Map<string, Field>): void {
-  const textOf = (value: Value = null) => canonicalJson(value);
-  const changed = entered.filter(([name, { value }]) => textOf(value) !== textOf(scope.get(name)?.value));
-  if (!changed.length) return;
-  const names = changed.map(([name]) => facts.get(name)?.label ?? name).join(", ");
-  throw new Refusal(
-    "already-approved",
-    `Others have approved this as it stands, so it cannot be changed now: ${names}.`,
-    { names },
-  );
-}
-
-function checkRevision(
-  { instance: { state } }: Run,
-  step: UserTask,
-  facts: Map<string, Field>,
-  seen: number | undefined,
-): void {
+function checkRevision(run: Run, task: Task, seen: number | undefined): void {
+  const { revision } = run.instance.state;
   if (seen === undefined) return;
-  if (seen > state.revision) throw new Refusal("invalid-input", `This request has no revision ${seen}.`);
-  const isOwn = (name: string) => !facts.has(name) && step.form.some((field) => field.name === name && field.editable);
-  const changed = state.replaced
-    .filter(({ name, revision }) => revision > seen && !isOwn(name))
-    .map(({ name }) => name);
+  if (seen > revision) throw new Refusal("invalid-input", `This request has no revision ${seen}.`);
+  const changed = changedSince(run, task, seen);
   if (!changed.length) return;
   const names = changed.join(", ");
-  throw new Refusal("stale-revision", `Since you looked, this changed: ${names}.`, {
-    changed,
-    names,
-    revision: state.revision,
-  });
+  throw new Refusal("stale-revision", `Since you looked, this changed: ${names}.`, { changed, names, revision });
 }
 
 /** A yes or no comes from the action, or, with `complete`, from the variable that carries it. */

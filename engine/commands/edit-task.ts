@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { changeTask } from "../elements/user-task.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
-import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { editWithListeners } from "../tasks/holders.ts";
 import type { Actor } from "./actor.ts";
 import { authorize } from "./decide.ts";
-import { assign, checkMayArrange, checkOpen, scopeOf } from "./holding.ts";
+import { assign, checkMayArrange, checkOpen } from "./holding.ts";
 
 type Links = { users?: string[]; groups?: string[] };
 
@@ -37,11 +36,7 @@ export async function editTask(run: Run, task: Task, actor: Actor, edit: TaskEdi
     candidateGroups,
   }).filter(([field, value]) => value !== undefined && !isDeepStrictEqual(value, task[field as keyof Task]));
   if (changes.length) {
-    const scope = scopeOf(run, task);
-    await changeTask(scope, task, async () => {
-      run.ledger.tasks.update(task, Object.fromEntries(changes));
-      await fireTaskListeners(scope, run.stepOf(task), { event: "update", task });
-    });
+    await editWithListeners(run, task, Object.fromEntries(changes));
     run.record(
       { type: "task-edited", element: task.step, task: task.id, fields: changes.map(([field]) => field) },
       task,
@@ -60,7 +55,7 @@ export async function failTask(
 ): Promise<void> {
   await authorize(
     run,
-    task.roundId ? { ...task, assignee: null, candidateUsers: [], candidateGroups: [] } : task,
+    task.roundId || task.parentId ? { ...task, assignee: null, candidateUsers: [], candidateGroups: [] } : task,
     actor,
     allowOverride,
   );

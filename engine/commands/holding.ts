@@ -1,13 +1,13 @@
-import { seatScope } from "../countersign/seats.ts";
-import { assignTask } from "../elements/user-task.ts";
+import type { UserTask } from "../model/graph.ts";
+import type { StepAction } from "../model/step-settings.ts";
 import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { Scope } from "../runtime/scope.ts";
+import { checkMayTake, holderOf, move, recusedAt } from "../tasks/holders.ts";
 import type { Actor } from "./actor.ts";
 import { checkActive } from "./suspend.ts";
 
-// Who holds a task, and the commands that change it.
+// The commands that change who holds a task, and the checks that others share with them.
 
 export async function claim(run: Run, task: Task, actor: Actor): Promise<void> {
   if (task.assignee !== actor.id && !isCandidate(task, actor)) throw notYours(task);
@@ -21,21 +21,32 @@ export async function claim(run: Run, task: Task, actor: Actor): Promise<void> {
 export async function release(run: Run, task: Task, actor: Actor): Promise<void> {
   if (task.assignee !== actor.id) throw notYours(task);
   checkOpen(run, task);
+  checkNotDelegated(task);
   if (!task.candidateUsers.length && !task.candidateGroups.length) {
     throw new Refusal("cannot-release", "This task was not offered to anyone else, so it cannot be released.");
   }
   await move(run, task, { type: "task-released", to: null });
 }
 
-/** The seat moves whole: a designated seat stays designated. */
-export async function transfer(run: Run, task: Task, to: string, comment: string | undefined): Promise<void> {
+export async function transfer(run: Run, task: Task, to: string, comment: string | undefined, { byAdmin = true } = {}) {
   checkOpen(run, task);
-  if (task.isApproval && to === run.instance.requester) {
-    throw new Refusal("transfer-to-requester", `${to} made this request, so an approval cannot be moved to them.`, {
-      person: to,
-    });
-  }
-  if (task.assignee !== to) await move(run, task, { type: "task-transferred", to, comment });
+  await checkMayTake(run, task, to, { byAdmin });
+  if (task.assignee !== to || task.delegation === "pending")
+    await move(run, task, { type: "task-transferred", to, comment });
+}
+
+export const standsIn = (task: Task, { standsInFor }: Actor) =>
+  task.kind !== "resubmit" && task.delegation !== "pending" && Boolean(standsInFor?.some((id) => id === task.assignee));
+
+/** Makes the task the actor's if it is offered to them, or is that of someone whom they stand in for. */
+export async function takeUp(run: Run, task: Task, actor: Actor): Promise<void> {
+  if (task.assignee !== actor.id && holderOf(task) === actor.id) checkNotDelegated(task);
+  if (standsIn(task, actor)) {
+    checkOpen(run, task);
+    await checkMayTake(run, task, actor.id, { byAdmin: false });
+    await move(run, task, { type: "task-transferred", to: actor.id, by: "stand-in" });
+  } else await claim(run, task, actor);
+  if (task.assignee !== actor.id) throw notYours(task);
 }
 
 export interface Assigning {
@@ -62,31 +73,22 @@ export function checkMayArrange(task: Task, actor: Actor): void {
   }
 }
 
+/** Under any policy but all pass, a friend's extra seat could help a vote through. */
+export function offers({ settings, countersign }: UserTask, action: StepAction): boolean {
+  return settings.actions[action] ?? (action !== "add-parallel" || (countersign?.policy ?? "all-pass") === "all-pass");
+}
+
+export function checkOffered(step: UserTask, action: StepAction): void {
+  if (offers(step, action)) return;
+  const name = step.name ?? step.id;
+  throw new Refusal("not-offered", `The step "${name}" does not offer this action (${action}).`, {
+    step: name,
+    action,
+  });
+}
+
 const claimed = ({ assignee }: Task) =>
   new Refusal("task-claimed", `${assignee} has already claimed this task.`, { person: assignee });
-
-interface Move {
-  type: "task-claimed" | "task-released" | "task-transferred";
-  to: string | null;
-  comment?: string;
-}
-
-async function move(run: Run, task: Task, { type, to, comment }: Move): Promise<void> {
-  if (to !== null && task.roundId && (await run.ledger.seatWith(task.roundId, { holder: to }))) {
-    throw new Refusal("already-seated", `${to} already has a seat in this round, and nobody votes twice.`, {
-      person: to,
-    });
-  }
-  const from = task.assignee;
-  await assignTask(scopeOf(run, task), task, to);
-  run.record({ type, element: task.step, task: task.id, from, to: task.assignee, comment }, task);
-}
-
-export function scopeOf(run: Run, { tokenId, roundId, seatId }: Task): Scope {
-  const token = run.tokens.get(tokenId);
-  const { rounds, seats } = run.ledger;
-  return roundId && seatId ? seatScope(run, token, rounds.get(roundId), seats.get(seatId)) : new Scope(run, token);
-}
 
 export function isCandidate(
   task: Pick<Task, "candidateUsers" | "candidateGroups">,
@@ -96,12 +98,20 @@ export function isCandidate(
 }
 
 export function checkOpen(run: Run, { state }: Task): void {
+  if (state === "waiting") throw new Refusal("task-waiting", "This task waits for others to sign first.");
   if (state !== "open") throw new Refusal("task-closed", `This task is already closed (${state}).`, { state });
   checkActive(run);
 }
 
+export function checkNotDelegated({ delegation, assignee: person }: Task): void {
+  if (delegation !== "pending") return;
+  throw new Refusal("task-delegated", `This task is delegated to ${person}, who can only look at it and resolve it.`, {
+    person,
+  });
+}
+
 export function checkNotRecused(run: Run, task: Task, actor: Actor): void {
-  if (task.isApproval && actor.id === run.instance.recused)
+  if (task.isApproval && actor.id === recusedAt(run, run.stepOf(task)))
     throw new Refusal("recused", "You cannot decide your own request.");
 }
 

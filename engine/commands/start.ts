@@ -54,6 +54,9 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   const given = new Map([...entered, ...trusted]);
   for (const [name, value] of model.data) if (!given.has(name)) scope.set(name, value);
   submit(scope, given);
+  Object.assign(instance.state, { facts: [...given.keys()], startEvent: event === usual ? undefined : event.id });
+  // Nothing has been voted on yet.
+  run.revised.length = 0;
   await fireExecutionListeners(scope, model, "start");
   begin(run, root, model, event);
   await settle(run);

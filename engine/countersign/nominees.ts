@@ -1,7 +1,9 @@
 import { instanceLocals, loopItems } from "../elements/loop-items.ts";
+import { Expression } from "../expressions/expression.ts";
 import { operandOfTyped } from "../expressions/operand.ts";
+import { chosenFieldOf } from "../forms/chosen-approvers.ts";
 import type { ApproverSource, UserTask } from "../model/graph.ts";
-import { toPerson } from "../runtime/people.ts";
+import { toNames, toPerson } from "../runtime/people.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
@@ -16,7 +18,7 @@ export interface ModelNominee extends Nominee {
 /** Whom a step asks, in order. */
 export async function nomineesOf(run: Run, token: Token, step: UserTask): Promise<ModelNominee[]> {
   const approvers = step.countersign?.approvers;
-  if (approvers) return (await resolveApprovers(run, approvers)).map((holder) => ({ holder }));
+  if (approvers) return (await resolveApprovers(new Scope(run, token), step, approvers)).map((holder) => ({ holder }));
 
   const loop = step.multiInstance;
   const items: TypedValue[] = loop ? loopItems(new Scope(run, token), step, loop) : [{ type: "Null", value: null }];
@@ -32,15 +34,28 @@ export async function nomineesOf(run: Run, token: Token, step: UserTask): Promis
 }
 
 /** A missing manager or an empty group leaves a vacant seat, so that the others cannot pass the step without it. */
-export async function resolveApprovers(
-  { ports, instance }: Run,
-  sources: ApproverSource[],
-): Promise<(string | null)[]> {
+async function resolveApprovers(scope: Scope, step: UserTask, sources: ApproverSource[]): Promise<(string | null)[]> {
   const people: (string | null)[][] = [];
-  for (const source of sources) {
-    if (source.kind === "person") people.push([source.id]);
-    else if (source.kind === "group") people.push(await ports.membersOf(source.id));
-    else people.push(instance.requester === null ? [] : [await ports.managerOf(instance.requester)]);
-  }
+  for (const source of sources) people.push(await peopleOf(scope, step, source));
   return people.flatMap((found) => (found.length ? found : [null]));
+}
+
+async function peopleOf(scope: Scope, step: UserTask, source: ApproverSource): Promise<(string | null)[]> {
+  const { ports, instance } = scope.run;
+  if (source.kind === "person") return [source.id];
+  if (source.kind === "group") return ports.membersOf(source.id);
+  if (source.kind === "field" || source.kind === "chosen") {
+    const name = "id" in source ? source.id : chosenFieldOf(step);
+    return scope.get(name) ? scope.read(new Expression(name, { kind: "name", name }), step, toNames) : [];
+  }
+  if (instance.requester === null) return [];
+  if (source.kind === "department-head") return [await ports.departmentHeadOf(instance.requester)];
+  // A chain that is shorter than its levels ends at the top.
+  const chain = [instance.requester];
+  while (chain.length <= ("levels" in source ? source.levels : 1)) {
+    const manager = await ports.managerOf(chain.at(-1) ?? "");
+    if (manager === null) break;
+    chain.push(manager);
+  }
+  return chain.slice(1);
 }

@@ -1,42 +1,62 @@
 import { checkInstances } from "../elements/loop-items.ts";
 import type { UserTask } from "../model/graph.ts";
 import { replace } from "../runtime/carried.ts";
-import type { Seat } from "../runtime/records.ts";
+import type { Round, Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import { roundAt } from "../runtime/steps.ts";
+import { lookUpSubstitutes, recusedAt } from "../tasks/holders.ts";
 import { encode } from "../variables/stored.ts";
 import { nomineesOf } from "./nominees.ts";
 import { seat } from "./seating.ts";
-import { countersignOf, openSeat, viewOf } from "./seats.ts";
+import { countersignOf, openSeats, viewOf } from "./seats.ts";
 import { tallyOf } from "./tally.ts";
+
+export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
 
 /** Enters a step that has a policy. However many seats it has, it is one token, a round with a tally, and seat rows. */
 export async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
-  const { ledger, ports } = run;
-  const { rule, policy } = countersignOf(step);
-  const { recused } = run.instance;
-  const number = roundAt(run, token).round;
   replace(token, "nextSeqId");
-  const places = seat(rule, await nomineesOf(run, token, step), recused);
-  checkInstances(step, places.length);
+  await openSeats(run, token, await addRound(run, token, step, await seatsFor(run, token, step)));
+}
 
-  const roundId = ports.newId();
-  const seats = places.map(({ holder, designated, nominee }, position): Seat => {
+/** Who would be seated if the step were entered now. */
+export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<NewSeat[]> {
+  const { rule } = countersignOf(step);
+  const { whenNobody, whenRequester } = step.settings;
+  const recused = recusedAt(run, step);
+  const nominees = await nomineesOf(run, token, step);
+  const own = whenRequester === "manager" && recused !== null && !rule.designated.includes(recused);
+  if (own && nominees.some(({ holder }) => holder === recused)) {
+    const manager = await run.ports.managerOf(recused);
+    for (const nominee of nominees)
+      if (nominee.holder === recused) Object.assign(nominee, { holder: manager, item: undefined });
+  }
+  // With others to ask, skipping a vacancy takes it out of the total. It never counts as their yes.
+  const isAsked = ({ holder, item }: (typeof nominees)[number]) => holder !== null || item !== undefined;
+  const places = seat(
+    rule,
+    whenNobody.kind === "skip" ? nominees.filter(isAsked) : nominees,
+    recused,
+    step.multiInstance?.sequential,
+  );
+  checkInstances(step, places.length);
+  return places.map(({ holder, nominee, ...powers }) => {
     const isRecused = holder !== null && holder === recused;
     const element = nominee?.item && !isRecused ? encode(nominee.item) : null;
-    const id = ports.newId();
-    return {
-      id,
-      roundId,
-      position,
-      holder: isRecused ? null : holder,
-      firstHolder: holder,
-      designated,
-      element,
-      state: "waiting",
-    };
+    return { ...powers, holder: isRecused ? null : holder, firstHolder: holder, element, addedBy: null };
   });
+}
+
+/** Its seats all wait. */
+export async function addRound(run: Run, token: Token, step: UserTask, made: NewSeat[]): Promise<Round> {
+  const { ledger, ports } = run;
+  const { rule, policy } = countersignOf(step);
+  const number = roundAt(run, token).round;
+  const roundId = ports.newId();
+  const seats = made.map((each, position) =>
+    ledger.seats.add({ ...each, id: ports.newId(), roundId, position, state: "waiting" }),
+  );
   const views = seats.map(viewOf);
   const tally = tallyOf(views);
   const round = ledger.addRound({
@@ -53,10 +73,12 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
     closedAt: null,
   });
   token.roundId = roundId;
-  for (const each of seats) {
-    ledger.seats.add(each);
-    ledger.admit("person", each.holder);
-  }
+  for (const { holder } of seats) ledger.admit("person", holder);
+  const listed = seats.map(({ id, holder, designated, weight, veto }) => ({
+    ...{ seat: id, holder, designated },
+    ...{ weight: weight === 1 ? undefined : weight, veto: veto || undefined },
+  }));
+  const hearEveryone = rule.counting.hearEveryone || undefined;
   run.record(
     {
       type: "round-opened",
@@ -64,10 +86,14 @@ export async function openRound(run: Run, token: Token, step: UserTask): Promise
       round: number,
       policy,
       settings: rule.settings,
-      seats: seats.map(({ id, holder, designated }) => ({ seat: id, holder, designated })),
+      seats: listed,
+      hearEveryone,
     },
     token,
   );
-  for (const each of step.multiInstance?.sequential ? seats.slice(0, 1) : seats)
-    await openSeat(run, token, round, each);
+  await lookUpSubstitutes(
+    run,
+    seats.map(({ holder }) => holder),
+  );
+  return round;
 }

@@ -12,6 +12,10 @@ export interface Count {
 /** Seats are counted, never people. `designated` counts the designated seats again on their own. */
 export interface Tally extends Count {
   designated: Count;
+  /** Where seats differ in weight, the count again with each seat's weight in place of 1. */
+  weight?: Count;
+  /** Set once a seat with a veto has rejected. */
+  vetoed?: true;
 }
 
 export interface SeatView {
@@ -19,6 +23,8 @@ export interface SeatView {
   /** Whom the seat was made for. It differs from `holder` once the seat has moved. */
   firstHolder: string | null;
   designated: boolean;
+  weight: number;
+  veto: boolean;
   vote: "approved" | "rejected" | null;
 }
 

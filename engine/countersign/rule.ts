@@ -1,6 +1,9 @@
 import { z } from "zod";
+import { defaultStepSettings, type StepSettings } from "../model/step-settings.ts";
 import { messageOf, Refusal } from "../refusal.ts";
+import { firstResponse } from "./policies/first-response.ts";
 import type { Policy, SeatView, Standing, Tally } from "./policy.ts";
+import { shareOf } from "./share.ts";
 import { pending } from "./tally.ts";
 
 export interface SettingProblem {
@@ -21,12 +24,16 @@ const standing = z.object({
     .optional(),
 });
 
+/** What a step adds to whichever policy it has. */
+export type Counting = Pick<StepSettings, "weights" | "veto" | "hearEveryone">;
+
 /** A policy with checked settings. Whatever a plugin returns, no step passes unvoted and none waits on nobody. */
 export class Rule {
   readonly policy: Policy;
   readonly settings: unknown;
+  readonly counting: Counting;
 
-  constructor(policy: Policy, settings: unknown) {
+  constructor(policy: Policy, settings: unknown, counting: Counting = defaultStepSettings) {
     const parsed = policy.settings.safeParse(settings);
     if (!parsed.success) {
       const problems = parsed.error.issues.map(
@@ -41,6 +48,14 @@ export class Rule {
         problems,
       });
     }
+    if (policy === firstResponse && (counting.hearEveryone || counting.veto.length)) {
+      throw new Refusal(
+        "invalid-policy",
+        "The first response decides, so this step cannot hear everyone or have a veto.",
+        { problems: [] },
+      );
+    }
+    this.counting = counting;
     this.policy = policy;
     this.settings = parsed.data;
   }
@@ -53,10 +68,26 @@ export class Rule {
     return this.#ask(() => Math.max(1, z.int().parse(this.policy.minimumSeats?.(this.settings) ?? 1)));
   }
 
+  /** What a seat that is made for this person gets. */
+  powersOf(person: string | null): Pick<SeatView, "weight" | "veto"> {
+    const { weights, veto } = this.counting;
+    const weight = shareOf(this) ? weights.find((each) => each.person === person)?.weight : undefined;
+    return { weight: weight ?? 1, veto: veto === "anyone" || veto.some((each) => each === person) };
+  }
+
   decide(tally: Tally, seats: SeatView[]): Standing {
     const result = this.#ask(() => standing.parse(this.policy.decide(this.settings, structuredClone(tally), seats)));
     if (pending(tally) === tally.seats && result.verdict !== "wait")
       throw this.#failure("it decides before anyone has voted");
+    const { progress, explanation = [] } = result;
+    if (tally.vetoed) return { verdict: "reject", progress, explanation: [{ key: "vetoed", values: {} }] };
+    if (this.counting.hearEveryone && pending(tally) > 0 && result.verdict !== "wait") {
+      return {
+        verdict: "wait",
+        progress,
+        explanation: [...explanation, { key: "hearsEveryone", values: { pending: pending(tally) } }],
+      };
+    }
     return result.verdict === "wait" && pending(tally) === 0 ? { ...result, verdict: "reject" } : result;
   }
 

@@ -1,3 +1,4 @@
+import type { SeatView } from "./policy.ts";
 import type { Rule } from "./rule.ts";
 
 /** One entry of a step's list: a person, or, with no holder, a seat to be claimed or filled. */
@@ -5,27 +6,33 @@ export interface Nominee {
   holder: string | null;
 }
 
-export interface Place<N> {
-  holder: string | null;
-  designated: boolean;
+export interface Place<N> extends Pick<SeatView, "holder" | "designated" | "weight" | "veto"> {
   /** Absent for a seat that the rule added. */
   nominee?: N;
 }
 
-/** Fixes a round's seats: list order, one for each person, then designated people who were left out, then vacancies. */
-export function seat<N extends Nominee>(rule: Rule, nominees: N[], recused: string | null): Place<N>[] {
+/**
+ * Fixes a round's seats: list order, one for each person, then designated people who were left out, then vacancies.
+ * Where they vote in order, those with a veto go first, or the step could accept before their turn.
+ */
+export function seat<N extends Nominee>(
+  rule: Rule,
+  nominees: N[],
+  recused: string | null,
+  inOrder = false,
+): Place<N>[] {
   const designated = new Set(rule.designated);
   const seated = new Set<string>();
   const places: Place<N>[] = [];
   const add = (holder: string | null, nominee?: N) => {
     if (holder !== null && seated.has(holder)) return;
     if (holder !== null) seated.add(holder);
-    const place = { holder, nominee, designated: holder !== null && designated.has(holder) };
+    const place = { holder, nominee, designated: holder !== null && designated.has(holder), ...rule.powersOf(holder) };
     if (holder === null || holder !== recused || place.designated) places.push(place);
   };
   for (const nominee of nominees) add(nominee.holder, nominee);
   for (const person of designated) add(person);
   const { minimumSeats } = rule;
   while (places.length < minimumSeats) add(null);
-  return places;
+  return inOrder ? places.sort((a, b) => Number(b.veto) - Number(a.veto)) : places;
 }

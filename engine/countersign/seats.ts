@@ -1,12 +1,14 @@
 import { instanceLocals, loopCounters } from "../elements/loop-items.ts";
-import { closeTask, openTask } from "../elements/user-task.ts";
+import { openTask } from "../elements/user-task.ts";
 import type { Countersign, UserTask } from "../model/graph.ts";
+import { isPending } from "../runtime/ledger.ts";
 import { fireExecutionListeners, unbound } from "../runtime/listeners.ts";
 import { applyInputs } from "../runtime/parameters.ts";
 import type { Closure, Round, Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { closeExtras, closeTask, resumeTask } from "../tasks/task-states.ts";
 import { decode } from "../variables/stored.ts";
 import { typed } from "../variables/value.ts";
 import type { SeatView } from "./policy.ts";
@@ -19,9 +21,18 @@ export function countersignOf({ id, countersign }: UserTask): Countersign & { ru
   return { ...countersign, rule: countersign.rule };
 }
 
-export function viewOf({ holder, firstHolder, designated, state }: Seat): SeatView {
-  return { holder, firstHolder, designated, vote: state === "approved" || state === "rejected" ? state : null };
+export function viewOf({ holder, firstHolder, designated, weight, veto, state }: Seat): SeatView {
+  return {
+    holder,
+    firstHolder,
+    designated,
+    weight,
+    veto,
+    vote: state === "approved" || state === "rejected" ? state : null,
+  };
 }
+
+export const viewsOf = (seats: Seat[]) => seats.filter(({ state }) => state !== "removed").map(viewOf);
 
 /** To listeners and expressions, a seat looks like an instance of a multi-instance task. */
 export function seatScope(run: Run, token: Token, { tally }: Round, seat: Seat): Scope {
@@ -34,7 +45,24 @@ export function seatScope(run: Run, token: Token, { tally }: Round, seat: Seat):
   return new Scope(run, token, { id: seat.id, values: new Map(values) });
 }
 
-export async function openSeat(run: Run, token: Token, round: Round, seat: Seat): Promise<void> {
+/** Opens the seats whose turn it is: all that wait or, where they vote in order, the next once no other is open. */
+export async function openSeats(run: Run, token: Token, round: Round): Promise<void> {
+  const { ledger } = run;
+  if (!run.nodeOf(token).multiInstance?.sequential) {
+    for (const seat of await ledger.seatsOf(round.id))
+      if (seat.state === "waiting") await openSeat(run, token, round, seat);
+    return;
+  }
+  const tasks = (await ledger.openTasks()).filter(({ roundId }) => roundId === round.id);
+  const next = tasks.some(({ state }) => state === "open") ? undefined : await ledger.seatWith(round.id, "next");
+  const paused = next && tasks.find(({ seatId }) => seatId === next.id);
+  if (next && paused) {
+    ledger.seats.update(next, { state: "open" });
+    await resumeTask(run, paused);
+  } else if (next) await openSeat(run, token, round, next);
+}
+
+async function openSeat(run: Run, token: Token, round: Round, seat: Seat): Promise<void> {
   const step = run.nodeOf(token);
   const scope = seatScope(run, token, round, seat);
   run.ledger.seats.update(seat, { state: "open" });
@@ -54,9 +82,10 @@ export async function endSeat(run: Run, token: Token, round: Round, seat: Seat):
 /** Closes the seats that have not voted. They never appear as having acted. */
 export async function closeSeats(run: Run, token: Token, round: Round, closure: Closure): Promise<void> {
   const { ledger } = run;
+  await closeExtras(run, token, closure);
   const tasks = new Map((await ledger.openTasks()).map((task) => [task.seatId, task]));
   for (const seat of await ledger.seatsOf(round.id)) {
-    if (seat.state !== "open" && seat.state !== "waiting") continue;
+    if (!isPending(seat)) continue;
     ledger.seats.update(seat, { state: closure });
     const task = tasks.get(seat.id);
     if (!task) continue;

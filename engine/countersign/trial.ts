@@ -16,7 +16,14 @@ export function trial(
 ): Trial {
   const nominees = people.map((holder) => ({ holder }));
   const seats = seat(rule, nominees, null).map(
-    ({ holder, designated }): SeatView => ({ holder, firstHolder: holder, designated, vote: null }),
+    ({ holder, designated, weight, veto }): SeatView => ({
+      holder,
+      firstHolder: holder,
+      designated,
+      weight,
+      veto,
+      vote: null,
+    }),
   );
   let standing = rule.decide(tallyOf(seats), seats);
   for (const { position, vote } of votes) {

@@ -10,7 +10,8 @@ import { endRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { recordVerdict } from "../runtime/steps.ts";
 import { typed } from "../variables/value.ts";
-import { closeSeats, countersignOf, endSeat, openSeat, seatScope, viewOf } from "./seats.ts";
+import type { Tally } from "./policy.ts";
+import { closeSeats, countersignOf, endSeat, openSeats, seatScope, viewsOf } from "./seats.ts";
 import { tallyOf, withVote } from "./tally.ts";
 
 export interface Ballot {
@@ -20,40 +21,47 @@ export interface Ballot {
   vote: "approved" | "rejected";
 }
 
-export async function castVote(run: Run, token: Token, ballot: Ballot): Promise<void> {
-  const { task, round, seat } = ballot;
+/** Counts a seat's vote. `task` is the seat's own, whoever of its signers was last. */
+export async function castVote(run: Run, token: Token, { task, round, seat, vote }: Ballot): Promise<void> {
   const step = run.stepOf(task);
   const scope = seatScope(run, token, round, seat);
-  await fireTaskListeners(scope, step, { event: "complete", task, evaluatePolicy: () => count(run, token, ballot) });
+  const evaluatePolicy = () => {
+    run.ledger.seats.update(seat, { state: vote });
+    return judge(run, token, round, withVote(round.tally, vote, seat));
+  };
+  await fireTaskListeners(scope, step, { event: "complete", task, evaluatePolicy });
   await fireTaskListeners(scope, step, { event: "delete", task });
   await endSeat(run, token, round, seat);
+  // In parallel no seat waits, and looking for one would make a vote cost more as seats grow.
+  if (round.state !== "open" || step.multiInstance?.sequential) await goOn(run, token, round);
+}
 
-  if (round.state === "open") {
-    const next =
-      step.multiInstance?.sequential && (await run.ledger.seatWith(round.id, { position: seat.position + 1 }));
-    if (next) await openSeat(run, token, round, next);
-    return;
-  }
+/** After any change to a round's seats. */
+export async function recount(run: Run, token: Token, round: Round): Promise<void> {
+  await judge(run, token, round, tallyOf(viewsOf(await run.ledger.seatsOf(round.id))));
+  await goOn(run, token, round);
+}
+
+async function goOn(run: Run, token: Token, round: Round): Promise<void> {
+  if (round.state === "open") return openSeats(run, token, round);
   await closeSeats(run, token, round, "not-needed");
-  if (round.state === "rejected" && countersignOf(step).rejectionEndsRequest) {
+  if (round.state === "rejected" && countersignOf(run.stepOf(round)).rejectionEndsRequest) {
     await cancelChildren(run, run.tokens.root, "not-needed");
     await endRequest(run, "rejected");
   } else planLeave(run, token);
 }
 
 /** What the policy listener does. */
-async function count(run: Run, token: Token, { round, seat, vote }: Ballot): Promise<void> {
+async function judge(run: Run, token: Token, round: Round, tally: Tally): Promise<void> {
   const { ledger } = run;
   const step = run.stepOf(round);
   const { rule, accept, reject } = countersignOf(step);
-  ledger.seats.update(seat, { state: vote });
-  const tally = withVote(round.tally, vote, seat);
-  const standing = rule.decide(tally, rule.policy.needsSeats ? (await ledger.seatsOf(round.id)).map(viewOf) : []);
+  const standing = rule.decide(tally, rule.policy.needsSeats ? viewsOf(await ledger.seatsOf(round.id)) : []);
   ledger.rounds.update(round, { tally, standing });
   if (standing.verdict === "wait") return;
 
   // The running tally keeps a vote cheap, but no verdict rests on it alone.
-  if (!isDeepStrictEqual(tallyOf((await ledger.seatsOf(round.id)).map(viewOf)), tally)) {
+  if (!isDeepStrictEqual(tallyOf(viewsOf(await ledger.seatsOf(round.id))), tally)) {
     throw new Error(`The tally of round ${round.id} differs from a recount of its seats.`);
   }
   const accepted = standing.verdict === "accept";

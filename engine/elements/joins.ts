@@ -5,6 +5,7 @@ import { planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { joinTrails } from "../runtime/trail.ts";
 import { isLeaving } from "../runtime/waits.ts";
 import { activate, giveUp } from "./complex-gateway.ts";
 
@@ -30,6 +31,7 @@ export function joinAt(run: Run, token: Token): Join {
 export function merge(run: Run, { gateway, arrived }: Join): void {
   const token = arrived.at(-1);
   if (!token) return;
+  joinTrails(run, arrived);
   const late = arrived.flatMap((each) => each.late ?? []);
   Object.assign(token, { arrived: undefined, late: late.length ? late : undefined });
   token.carried = joined(...arrived.map(({ carried }) => carried));

@@ -1,12 +1,14 @@
-import { scopeOf } from "../commands/holding.ts";
 import { timerBody } from "../jobs/new-job.ts";
 import { notify } from "../runtime/listeners.ts";
 import type { Task, Timeout } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
 import { addJob } from "../runtime/waits.ts";
+import { reachDeadline } from "../tasks/deadlines.ts";
+import { changeTask } from "../tasks/holders.ts";
+import { loadSeatOf, scopeOf } from "../tasks/task-states.ts";
 import { scheduleOf } from "../time/timer.ts";
-import { changeTask } from "./user-task.ts";
 
 // Camunda's task listeners on `timeout`.
 
@@ -20,11 +22,12 @@ export function armTimeouts(scope: Scope, task: Task): void {
 }
 
 /** Returns whether the task was still open. A seat's timers last until its round ends. */
-export async function timeOut(run: Run, timeout: Timeout): Promise<boolean> {
+export async function timeOut(run: Run, token: Token, timeout: Timeout): Promise<boolean> {
+  if ("due" in timeout) return reachDeadline(run, token, timeout).then(() => false);
   const task = (await run.ledger.openTasks()).find(({ id }) => id === timeout.task);
   const listener = task && run.stepOf(task).taskListeners[timeout.listener];
   if (!task || !listener) return false;
-  if (task.roundId) await Promise.all([run.ledger.round(task.roundId), run.ledger.seatsOf(task.roundId)]);
+  await loadSeatOf(run, task);
   const scope = scopeOf(run, task);
   const from = task.assignee;
   await changeTask(scope, task, () => notify(scope, run.stepOf(task), listener, "timeout", task));

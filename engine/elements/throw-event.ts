@@ -7,16 +7,15 @@ import { endIfEmpty } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { declareOutcome } from "../runtime/trail.ts";
 import { cancelTransaction, compensate } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";
 import { perform } from "./service-task.ts";
 import { throwSignal } from "./signal.ts";
 
 export async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
-  const { state } = run.instance;
-  // Of parallel branches that end differently, a rejection stands whichever came first. A called process's end is not
-  // the request's: its caller decides what comes of it.
-  if (event.outcome && !token.instanceId && state.outcome !== "rejected") state.outcome = event.outcome;
+  // A called process's end is not the request's: its caller decides what comes of it.
+  if (event.outcome && !token.instanceId) declareOutcome(run, token, event.outcome);
   await enterThrow(run, token, event);
 }
 

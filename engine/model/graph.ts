@@ -70,6 +70,8 @@ interface Node<Type extends string> extends Element {
   inputs: Parameter[];
   outputs: Parameter[];
   isForCompensation: boolean;
+  /** Whether a return may make it do its work outside a second time. */
+  repeatable?: boolean;
   /** The activity that undoes this one. */
   compensation?: FlowNode;
 }
@@ -152,7 +154,13 @@ export interface ComplexGateway extends Node<"complexGateway"> {
   activation: Expression;
 }
 
-export type ApproverSource = { kind: "person"; id: string } | { kind: "group"; id: string } | { kind: "manager" };
+export type ApproverSource =
+  /** A `field` holds one person or a list, and `id` is its name. */
+  | { kind: "person" | "group" | "field"; id: string }
+  /** The requester's. With `chosen`, the requester picks them on the start form. */
+  | { kind: "manager" | "department-head" | "chosen" }
+  /** The requester's manager, that person's manager, and so on. */
+  | { kind: "managers"; levels: number };
 
 export interface Countersign {
   policy: string;

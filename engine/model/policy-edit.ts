@@ -62,7 +62,8 @@ function listenerXml({ policy, settings, accept, reject, rejectionEndsRequest }:
 function approversXml(approvers: ApproverSource[] | undefined): string {
   if (!approvers) return "";
   const sources = approvers.map(
-    (source) => `<countersign:${source.kind}${"id" in source ? ` ref="${escapeXml(source.id)}"` : ""} />`,
+    (source) =>
+      `<countersign:${source.kind}${"id" in source ? ` ref="${escapeXml(source.id)}"` : ""}${"levels" in source ? ` levels="${source.levels}"` : ""} />`,
   );
   return `<countersign:approvers ${declaration}>${sources.join("")}</countersign:approvers>`;
 }

@@ -1,7 +1,7 @@
 import { closeSeats } from "../countersign/seats.ts";
 import { dropOverviews } from "../elements/aggregation.ts";
 import { closeCall } from "../elements/call-activity.ts";
-import { closeTask } from "../elements/user-task.ts";
+import { closeExtras, closeTask } from "../tasks/task-states.ts";
 import { carryNoVerdict } from "./carried.ts";
 import { finish } from "./lifecycle.ts";
 import { gather } from "./paths.ts";
@@ -19,7 +19,9 @@ export async function cancelChildren(run: Run, owner: Token, closure: Closure, s
 
 export async function cancelTokens(run: Run, tokens: Token[], closure: Closure): Promise<void> {
   if (!tokens.length) return;
-  const tasks = new Map<string, Task>((await run.ledger.openTasks()).map((task) => [task.tokenId, task]));
+  const tasks = new Map<string, Task>(
+    (await run.ledger.openTasks()).filter(({ parentId }) => parentId === null).map((task) => [task.tokenId, task]),
+  );
 
   const cancel = async (token: Token): Promise<void> => {
     for (const child of run.tokens.childrenOf(token)) {
@@ -30,6 +32,7 @@ export async function cancelTokens(run: Run, tokens: Token[], closure: Closure):
     const node = run.nodeOf(token);
     const scope = new Scope(run, token);
     const task = tasks.get(token.id);
+    await closeExtras(run, token, closure);
     if (token.roundId) {
       const round = await run.ledger.round(token.roundId);
       await closeSeats(run, token, round, closure);

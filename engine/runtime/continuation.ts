@@ -64,7 +64,7 @@ async function endWait(run: Run, token: Token, job: Job): Promise<void> {
     const { timeout } = job.data;
     const repeats = timeout || ("interrupting" in node && !node.interrupting);
     const next = repeats && nextOccurrence(occurrenceOf(job), run.ports);
-    const isOpen = timeout ? await timeOut(run, timeout) : true;
+    const isOpen = timeout ? await timeOut(run, token, timeout) : true;
     if (next && isOpen) addJob(run, token, node, timerBody("timer", next, timeout), next.dueAt);
     if (!timeout) await fire(run, token, node);
   }

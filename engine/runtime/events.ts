@@ -1,5 +1,5 @@
 import type { Tally } from "../countersign/policy.ts";
-import type { Closure, Decision, RequestStatus } from "./records.ts";
+import type { Automatic, Closure, Decision, RequestStatus } from "./records.ts";
 import type { Verdict } from "./state.ts";
 
 /** The stored history. Fields can be added to an event; none is ever renamed or removed. */
@@ -36,7 +36,8 @@ export type EventBody =
       round: number;
       policy: string;
       settings: unknown;
-      seats: { seat: string; holder: string | null; designated: boolean }[];
+      seats: { seat: string; holder: string | null; designated: boolean; weight?: number; veto?: true }[];
+      hearEveryone?: true;
     }
   | { type: "round-decided"; element: string; round: number; verdict: Verdict; tally: Tally }
   | { type: "task-opened"; element: string; task: string; seat: string | null; assignee: string | null }
@@ -47,6 +48,8 @@ export type EventBody =
       from: string | null;
       to: string | null;
       comment?: string;
+      /** The rule that moved it, or `stand-in` for someone who took it to act on it. */
+      by?: Automatic | "stand-in";
     }
   | {
       type: "task-decided";
@@ -59,6 +62,7 @@ export type EventBody =
       seat: string | null;
       round: number | null;
       comment?: string;
+      automatic?: Automatic;
     }
   /** A delegate only looks at a task, and then gives it back. */
   | {
@@ -66,11 +70,13 @@ export type EventBody =
       element: string;
       task: string;
       from: string | null;
-      to: string;
+      to: string | null;
       comment?: string;
     }
   /** A task that waited for others' signatures, or for its turn, is open again. */
   | { type: "task-resumed"; element: string; task: string; assignee: string | null }
+  /** A seat that has no task yet. */
+  | { type: "seat-transferred"; element: string; seat: string; from: string; to: string; comment?: string }
   | { type: "vote-taken-back"; element: string; task: string; comment?: string }
   | {
       type: "signers-added";

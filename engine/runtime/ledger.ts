@@ -1,11 +1,18 @@
 import type { CalledInstance, ExternalTask, Job, Participant, Round, Seat, Subscription, Task } from "./records.ts";
 
+/** `next` is the first seat that waits for its turn. */
+export type SeatFilter = { holder: string } | "next";
+
 /** Reads that a command makes only when it needs them, inside its own transaction. */
 export interface RowSource {
+  /** Those that wait, too. */
   openTasks(): Promise<Task[]>;
+  tasksAt(tokenId: string): Promise<Task[]>;
   round(id: string): Promise<Round[]>;
-  seats(roundId: string, which?: { position: number } | { holder: string }): Promise<Seat[]>;
+  seats(roundId: string, which?: SeatFilter): Promise<Seat[]>;
 }
+
+export const isPending = ({ state }: Task | Seat) => state === "open" || state === "waiting";
 
 /** The rows of one kind that a command has seen. A row read twice is one object, so no change to it is lost. */
 class Rows<Row extends { id: string }> {
@@ -61,6 +68,7 @@ export class Ledger {
   readonly participants = new Map<string, Participant>();
   readonly #source: RowSource;
   readonly #completeRounds = new Set<string>();
+  readonly #completeTokens = new Set<string>();
   #hasOpenTasks = false;
 
   constructor(source: RowSource) {
@@ -79,7 +87,14 @@ export class Ledger {
   async openTasks(): Promise<Task[]> {
     if (!this.#hasOpenTasks) this.tasks.adopt(await this.#source.openTasks());
     this.#hasOpenTasks = true;
-    return this.tasks.where(({ state }) => state === "open").sort((a, b) => a.sequence - b.sequence);
+    return this.tasks.where(isPending).sort((a, b) => a.sequence - b.sequence);
+  }
+
+  /** Every task that a token has had, oldest first. */
+  async tasksAt(tokenId: string): Promise<Task[]> {
+    if (!this.#completeTokens.has(tokenId)) this.tasks.adopt(await this.#source.tasksAt(tokenId));
+    this.#completeTokens.add(tokenId);
+    return this.tasks.where((task) => task.tokenId === tokenId).sort((a, b) => a.sequence - b.sequence);
   }
 
   async round(id: string): Promise<Round> {
@@ -93,10 +108,11 @@ export class Ledger {
     return this.seats.where((seat) => seat.roundId === roundId).sort((a, b) => a.position - b.position);
   }
 
-  async seatWith(roundId: string, which: { position: number } | { holder: string }): Promise<Seat | undefined> {
+  async seatWith(roundId: string, which: SeatFilter): Promise<Seat | undefined> {
     if (!this.#completeRounds.has(roundId)) this.seats.adopt(await this.#source.seats(roundId, which));
-    const matches = (seat: Seat) =>
-      "holder" in which ? seat.holder === which.holder : seat.position === which.position;
-    return this.seats.where((seat) => seat.roundId === roundId && matches(seat))[0];
+    const matches = (seat: Seat) => (which === "next" ? seat.state === "waiting" : seat.holder === which.holder);
+    return this.seats
+      .where((seat) => seat.roundId === roundId && matches(seat))
+      .sort((a, b) => a.position - b.position)[0];
   }
 }

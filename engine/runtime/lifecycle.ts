@@ -16,6 +16,7 @@ import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { markTrail } from "./trail.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
 // A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's
@@ -47,6 +48,7 @@ export async function enter(run: Run, token: Token): Promise<void> {
   const scope = new Scope(run, token);
   const loop = isBody(token, node) && !hasPolicy(node) ? node.multiInstance : undefined;
   token.entered = true;
+  if (node.type === "userTask") token.carriedIn = token.carried;
   const kind = loop ? "multiInstanceBody" : kindOf(node);
   run.record(
     {
@@ -67,7 +69,7 @@ export async function enter(run: Run, token: Token): Promise<void> {
   if (!run.tokens.isLive(token)) return;
 
   if (loop) await enterLoop(run, token, loop);
-  else if (isSkipped(scope, node)) planLeave(run, token);
+  else if (isSkipped(scope, node)) planLeave(run, Object.assign(token, { skipped: true }));
   else if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
   else await behaviourOf(node)(run, token, node);
 }
@@ -100,6 +102,7 @@ export async function leave(run: Run, token: Token): Promise<void> {
     Object.assign(token, { carried: carriedBy(token), gathered: undefined });
     scope.storeCarried();
   }
+  markTrail(run, token, node);
   if (token.index !== undefined) return completeInstance(run, token);
   const model = run.modelOf(token);
   const chosenEarly = model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;

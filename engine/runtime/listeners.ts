@@ -23,6 +23,7 @@ export interface TaskEvent {
 }
 
 export async function fireTaskListeners(scope: Scope, step: UserTask, { event, task, evaluatePolicy }: TaskEvent) {
+  if (task.kind !== "step") return;
   for (const listener of step.taskListeners) {
     // `all` is Flowable's, which has no `update`.
     if (listener.event !== event && (listener.event !== "all" || event === "update")) continue;

@@ -19,6 +19,7 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
     carried: carriedBy(from),
     late: stillLate(run, from, to),
     kept: from.kept,
+    trail: from.trail,
   });
   for (const name of from.kept ?? []) {
     const value = run.variables.get(from.id, name);

@@ -5,10 +5,12 @@ import type { NamedValue, State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
 
-export type RequestStatus = "running" | "approved" | "rejected" | "cancelled" | "completed";
+export type RequestStatus = "running" | "approved" | "rejected" | "withdrawn" | "cancelled" | "completed";
 export type Decision = "approved" | "rejected" | "completed";
 /** How a task or seat closes when nobody acted on it. */
-export type Closure = "not-needed" | "cancelled";
+export type Closure = "not-needed" | "cancelled" | "removed" | "outdated";
+/** The rules that can act in a person's place. */
+export type Automatic = "carried-over" | "repeated" | "nobody" | "deadline" | "absent" | "requester";
 
 export interface Instance {
   id: string;
@@ -52,7 +54,8 @@ export interface Task {
   candidateUsers: string[];
   candidateGroups: string[];
   priority: number;
-  state: "open" | Decision | Closure;
+  /** A task is `waiting` for added signers, or for its turn. */
+  state: "open" | "waiting" | "returned" | "taken-back" | Decision | Closure;
   openedAt: Date;
   dueAt: Date | null;
   followUpAt: Date | null;
@@ -60,6 +63,15 @@ export interface Task {
   actor: string | null;
   override: boolean;
   comment: string | null;
+  kind: "step" | "signer" | "subtask" | "resubmit";
+  parentId: string | null;
+  signs: "before" | "after" | "parallel" | null;
+  addedBy: string | null;
+  owner: string | null;
+  delegation: "pending" | "resolved" | null;
+  heldFor: string | null;
+  revision: number;
+  automatic: Automatic | null;
 }
 
 export interface Round {
@@ -72,7 +84,7 @@ export interface Round {
   settings: unknown;
   tally: Tally;
   standing: Standing;
-  state: "open" | "accepted" | "rejected" | "cancelled";
+  state: "open" | "accepted" | "rejected" | "cancelled" | "outdated";
   openedAt: Date;
   closedAt: Date | null;
 }
@@ -84,6 +96,9 @@ export interface Seat {
   holder: string | null;
   firstHolder: string | null;
   designated: boolean;
+  weight: number;
+  veto: boolean;
+  addedBy: string | null;
   element: StoredValue | null;
   /** A seat is `waiting` for its turn when seats vote in order. */
   state: "waiting" | "open" | "approved" | "rejected" | Closure;
@@ -98,11 +113,11 @@ export interface Variable extends StoredValue {
   createdAt: Date;
 }
 
-/** A task listener on `timeout`, by its position among the step's listeners. */
-export interface Timeout {
-  task: string;
-  listener: number;
-}
+export type Timeout =
+  /** A task listener on `timeout`, by its position among the step's listeners. */
+  | { task: string; listener: number }
+  /** A step's deadline, or a reminder of it, for all of a token's tasks that are due then. */
+  | { due: string; isReminder: boolean };
 
 export type JobBody =
   /** Before an element starts, before its end listeners, and after them. */
@@ -181,7 +196,8 @@ export interface Revision {
 }
 
 export interface Participant {
-  kind: "person" | "group";
+  /** Someone who was `copied` is a `person` too. */
+  kind: "person" | "group" | "copied";
   name: string;
 }
 

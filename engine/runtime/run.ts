@@ -1,5 +1,6 @@
 import { limits } from "../limits.ts";
 import { type FlowNode, label, type ProcessModel, type UserTask } from "../model/graph.ts";
+import { nodeIn } from "../model/resubmission.ts";
 import type { Registry } from "../plugins.ts";
 import { Refusal } from "../refusal.ts";
 import { canonicalJson } from "../variables/json.ts";
@@ -8,7 +9,7 @@ import { Agenda, type Move } from "./agenda.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
 import type { Broadcast, Changes, EventRow, Instance, Revision, Variable } from "./records.ts";
-import type { Token, Wait } from "./state.ts";
+import type { State, Token, Wait } from "./state.ts";
 import { Tokens } from "./tokens.ts";
 import { Variables } from "./variables.ts";
 import { dropWaits } from "./waits.ts";
@@ -40,6 +41,9 @@ export interface Ports {
   findCallee(callee: Callee): Promise<{ definitionId: string; suspended: boolean } | undefined>;
   membersOf(group: string): Promise<string[]>;
   managerOf(person: string): Promise<string | null>;
+  departmentHeadOf(person: string): Promise<string | null>;
+  substitutesFor(people: string[]): Promise<Map<string, string[]>>;
+  calendar(): Promise<Map<string, boolean>>;
 }
 
 /** One command on one request, in memory. Nothing reaches the database until `changes` is written. */
@@ -53,6 +57,10 @@ export class Run {
   readonly revisions: Revision[] = [];
   /** Conditional events to look at before the next move. */
   readonly conditionsDue: { holder: Token; wait: Wait }[] = [];
+  /** Submitted values that have changed since open rounds were last looked at. */
+  readonly revised: State["replaced"] = [];
+  /** What the directory has said of people who hold tasks. */
+  readonly substitutes = new Map<string, string[]>();
   /** Signals for other requests. */
   readonly broadcasts: Broadcast[] = [];
   /** How many signals, each thrown on receiving the last, led to this command. */
@@ -120,7 +128,7 @@ export class Run {
   /** The token's own node, or another of its process. */
   nodeOf(token: Token, elementId = token.elementId): FlowNode {
     const model = this.modelOf(token);
-    const node = model.nodes.get(elementId);
+    const node = nodeIn(model, elementId);
     if (!node) throw new Error(`The process "${model.id}" has no element "${elementId}".`);
     return node;
   }
@@ -128,7 +136,7 @@ export class Run {
   /** The step of a task or a round. */
   stepOf({ definitionId, step }: { definitionId: string | null; step: string }): UserTask {
     const model = this.modelWith(definitionId ?? this.instance.definitionId);
-    const node = model.nodes.get(step);
+    const node = nodeIn(model, step);
     if (node?.type !== "userTask") throw new Error(`The process "${model.id}" has no user task "${step}".`);
     return node;
   }

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { outdateRounds } from "../countersign/outdated.ts";
 import { releaseJoins } from "../elements/joins.ts";
 import { limits } from "../limits.ts";
 import { label } from "../model/graph.ts";
@@ -14,6 +15,7 @@ import { dropWaits } from "./waits.ts";
 /** Runs until every token waits, and ends the request if none is left. */
 export async function settle(run: Run): Promise<void> {
   for (let moves = 0; ; moves++) {
+    if (run.revised.length) await outdateRounds(run);
     if (run.conditionsDue.length) await fireConditions(run);
     const move = run.agenda.take();
     if (!move) {
@@ -30,6 +32,8 @@ export async function settle(run: Run): Promise<void> {
     if (moves % 1000 === 999) await setImmediate();
     if (run.tokens.isLive(move.token)) await move.perform();
   }
+  const { state } = run.instance;
+  if (state.returned && !run.tokens.find(state.returned.token)) state.returned = undefined;
   if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, finalStatus(run));
 }
 

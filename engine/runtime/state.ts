@@ -12,13 +12,24 @@ export interface State {
   steps: StepRound[];
   /** What the end events reached so far declare. */
   outcome?: "approved" | "rejected" | "completed";
+  /** The visits that every path to `outcome` came through. A return to one of them undoes it. */
+  outcomeAfter?: string[];
   /** Set once a path has ended in an error that nothing caught, or at a gateway that could never fire. */
   brokenOff?: true;
   /** The last event's number. */
   sequence: number;
   revision: number;
   /** For each submitted value that was later replaced, the revision that last did so. */
-  replaced: { name: string; revision: number }[];
+  replaced: { name: string; revision: number; instanceId?: string }[];
+  /** The variables that it was started with. */
+  facts?: string[];
+  /** The start event that it began at, unless that is the usual one. */
+  startEvent?: string;
+  /** Set from a return until the token that it went back to has moved on. */
+  returned?: { to: "requester" | "step"; token: string };
+  /** Set once work outside is done that a return to the requester would repeat. */
+  hasWritten?: true;
+  remindedAt?: string;
 }
 
 export interface StepRound {
@@ -33,6 +44,21 @@ export interface StepRound {
   loops?: Record<string, number>;
   /** Set where a step with no policy had a no, and then a yes. */
   overruled?: true;
+  /** The visits to earlier steps that its token came through. */
+  after?: string[];
+  /** Set once a return has undone it: `again` if it was the return's target, whose people must look again. */
+  undone?: "again" | "passed";
+  /** The token of the undone round that it takes the place of. */
+  follows?: string;
+}
+
+/** A user task that a path has completed, and can be returned to. */
+export interface Mark {
+  step: string;
+  /** The id of the token that was there. */
+  visit: string;
+  /** What that token carried on its way in. */
+  carried?: Carried[];
 }
 
 /** One visit to a flow node, and the scope of that visit's local variables. */
@@ -62,6 +88,14 @@ export interface Token {
   /** The complex gateways that fired without it, each with the flows that had arrived. */
   late?: { gateway: string; flows: string[] }[];
   carried?: Carried[];
+  /** At a user task, what it carried on its way in. */
+  carriedIn?: Carried[];
+  /** Set if its node was skipped. */
+  skipped?: true;
+  /** The steps that its path has completed in this scope, oldest first. */
+  trail?: Mark[];
+  /** Set once a task of its step has added signers or subtasks. */
+  hasExtras?: true;
   /** What the paths that ended inside it carried. */
   gathered?: Carried[];
   /** Its local variables that the next token on its path gets too. */
@@ -91,7 +125,7 @@ export interface Wait {
   kind: "arrival" | "departure" | "timer" | "external-task" | "message" | "signal" | "condition" | "trigger";
   /** The token's own element, or an event that it listens for. */
   elementId: string;
-  /** A signal's. */
+  /** A message's or a signal's, or when a deadline is due. */
   name?: string;
 }
 

@@ -1,5 +1,6 @@
 import { type FlowNode, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
 import { linkTarget } from "../model/paths.ts";
+import { resubmissionOf } from "../model/resubmission.ts";
 import { isRefusal } from "../refusal.ts";
 import { typed } from "../variables/value.ts";
 import { carriedBy, carry, joined } from "./carried.ts";
@@ -22,7 +23,7 @@ interface Scout {
  * The steps still to come if every approver says yes, as far as today's data decides the route. It changes the run's
  * variables, so the run must not be written.
  */
-export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel }[] {
+export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; scout: Token }[] {
   const [working, done] = [new Map<FlowNode, Scout>(), new Map<FlowNode, Scout>()];
   const queue: Scout[] = [];
   const reach = (node: FlowNode, token: Token, isDone: boolean) => {
@@ -50,7 +51,7 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel }[] 
     }
   }
   return [...working.values()].flatMap(({ node, token }) =>
-    node.type === "userTask" && !reached.has(node) ? { step: node, model: run.modelOf(token) } : [],
+    node.type === "userTask" && !reached.has(node) ? { step: node, model: run.modelOf(token), scout: token } : [],
   );
 }
 
@@ -68,6 +69,8 @@ function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
     return startsOf(node)
       .slice(0, 1)
       .map((start) => at(start));
+  const { start } = run.model;
+  if (start && node === resubmissionOf(run.model)) return [at(start)];
   const link = linkTarget(run.modelOf(token), node);
   if (link) return [at(link)];
   if (node.outgoing.length) return flowsOutOf(new Scope(run, token), node).map(({ target }) => at(target));

@@ -1,6 +1,7 @@
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import type { StepRound, Token, Verdict } from "./state.ts";
+import { visitsBefore } from "./trail.ts";
 
 // The verdicts that a request's status rests on. A step's new round takes the place of its closed ones, but not of one
 // that is still open beside it, nor of those in the other instances of a multi-instance subprocess or call.
@@ -34,9 +35,24 @@ export function roundAt(run: Run, token: Token): StepRound {
   const place = placeOf(run, whole);
   const outdated = new Set(earlier.filter((each) => isSamePlace(each, place) && !run.tokens.find(each.token ?? "")));
   const round = earlier.reduce((most, each) => Math.max(most, each.round), 0) + 1;
-  const next: StepRound = { step, round, verdict: null, token: whole.id, ...place };
+  const follows = [...outdated].find(({ undone }) => undone === "passed")?.token;
+  const next: StepRound = {
+    step,
+    round,
+    verdict: null,
+    token: whole.id,
+    ...place,
+    after: visitsBefore(run, whole),
+    follows,
+  };
   state.steps = [...state.steps.filter((each) => !outdated.has(each)), next];
   return next;
+}
+
+/** The step starts again under the same token. */
+export function restartRoundAt(run: Run, token: Token): void {
+  const numbers = run.instance.state.steps.filter(({ step }) => step === token.elementId).map(({ round }) => round);
+  Object.assign(roundAt(run, token), { round: Math.max(...numbers) + 1, follows: undefined });
 }
 
 export function recordVerdict(run: Run, token: Token, verdict: Verdict): StepRound {
@@ -50,16 +66,16 @@ export function recordVerdict(run: Run, token: Token, verdict: Verdict): StepRou
 export function verdictOf(run: Run, token: Token, step: string): Verdict | null {
   const place = placeOf(run, token);
   const verdicts = run.instance.state.steps
-    .filter((each) => each.step === step && isSamePlace(each, place))
+    .filter((each) => each.step === step && !each.undone && isSamePlace(each, place))
     .map(({ verdict }) => verdict);
   if (verdicts.includes("rejected")) return "rejected";
   return verdicts.length && !verdicts.includes(null) ? "accepted" : null;
 }
 
 export function finalStatus({ instance: { state } }: Run): RequestStatus {
-  const isRejected = state.steps.some(({ verdict }) => verdict === "rejected");
-  const isApproved =
-    state.steps.length > 0 && state.steps.every((each) => each.verdict === "accepted" && !each.overruled);
+  const steps = state.steps.filter(({ undone }) => !undone);
+  const isRejected = steps.some(({ verdict }) => verdict === "rejected");
+  const isApproved = steps.length > 0 && steps.every((each) => each.verdict === "accepted" && !each.overruled);
   const status = state.outcome ?? (isRejected ? "rejected" : isApproved ? "approved" : "completed");
   return status === "approved" && state.brokenOff ? "completed" : status;
 }

@@ -18,6 +18,7 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   const fields: Revision["fields"] = [];
   for (const [name, value] of values) {
     const before = local ? scope.getLocal(name) : scope.get(name);
+    const wasShared = scope.isShared(name);
     const stored = value && encode(value);
 
     const { token } = scope;
@@ -30,7 +31,14 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     else scope.set(name, value);
     if (isRepeated) Object.assign(token, { carried, gathered });
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
-    if (before) state.replaced = [...state.replaced.filter((each) => each.name !== name), { name, revision: number }];
+    if (before && wasShared) {
+      const change = { name, revision: number, instanceId: scope.token.instanceId };
+      state.replaced = [
+        ...state.replaced.filter((each) => each.name !== name || each.instanceId !== change.instanceId),
+        change,
+      ];
+      run.revised.push(change);
+    }
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
   }
   if (!fields.length) return;

@@ -139,18 +139,34 @@ export function rowSource(connection: Connection, rootId: string): RowSource {
   const seats = `select ${tables.seats.columns} from seat where round_id = $1`;
   return {
     openTasks: () =>
-      query<Task>(connection, `select ${tables.tasks.columns} from task where root_id = $1 and state = 'open'`, rootId),
+      query<Task>(
+        connection,
+        `select ${tables.tasks.columns} from task where root_id = $1 and state in ('open', 'waiting')`,
+        rootId,
+      ),
+    tasksAt: (tokenId) =>
+      query<Task>(
+        connection,
+        `select ${tables.tasks.columns} from task where root_id = $1 and token_id = $2`,
+        rootId,
+        tokenId,
+      ),
     round: (id) => query<Round>(connection, `select ${tables.rounds.columns} from round where id = $1`, id),
     seats(roundId, which) {
       if (!which) return query<Seat>(connection, seats, roundId);
-      if ("holder" in which) return query<Seat>(connection, `${seats} and holder = $2`, roundId, which.holder);
-      return query<Seat>(connection, `${seats} and position = $2`, roundId, which.position);
+      if (which !== "next") return query<Seat>(connection, `${seats} and holder = $2`, roundId, which.holder);
+      return query<Seat>(connection, `${seats} and state = 'waiting' order by position limit 1`, roundId);
     },
   };
 }
 
 /** For a request that has no rows yet. */
-export const noRows: RowSource = { openTasks: async () => [], round: async () => [], seats: async () => [] };
+export const noRows: RowSource = {
+  openTasks: async () => [],
+  tasksAt: async () => [],
+  round: async () => [],
+  seats: async () => [],
+};
 
 export function insertInstance(connection: Connection, instance: Instance): Statement {
   const { id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, state } = instance;

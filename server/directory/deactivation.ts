@@ -1,18 +1,19 @@
-import { requireAdmin, type Viewer } from "../access.ts";
+import { actorOf, requireAdmin, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import type { Receipt } from "../receipts.ts";
+import { passOnTasksOf } from "../requests/leavers.ts";
 import { managedPerson } from "./find.ts";
 import { checkAdminRemains } from "./last-admin.ts";
 import { changeDirectory } from "./lock.ts";
 import { revokeStaleLinks } from "./password-links.ts";
 import { type PersonView, personView } from "./person-views.ts";
 
-/** Tasks, groups, reports and departments stay as they are, so that reactivating someone undoes it all. */
+/** Groups, reports and departments stay as they are, for a reactivation. Tasks go to a stand-in or the manager. */
 const setActive =
   (active: boolean) =>
   async (context: Context, viewer: Viewer, personId: string, receipt?: Receipt<PersonView>): Promise<PersonView> => {
     requireAdmin(viewer);
-    return changeDirectory(context, async (transaction) => {
+    const changed = await changeDirectory(context, async (transaction) => {
       const before = await managedPerson(transaction, viewer, personId);
       const data = { active, signInEpoch: { increment: active ? 0 : 1 } };
       const after = await transaction.person.update({ where: { id: before.id }, data });
@@ -22,6 +23,8 @@ const setActive =
       await receipt?.storeWith(transaction, person);
       return person;
     });
+    if (!active) await passOnTasksOf(context, changed.id, actorOf(viewer));
+    return changed;
   };
 
 export const deactivatePerson = setActive(false);

@@ -1,6 +1,6 @@
 import type { Directory } from "../../engine/parts.ts";
 import { query } from "../../engine/store/table.ts";
-import { managerOf } from "./reporting-lines.ts";
+import { departmentHeadOf, managerChainOf, managerOf } from "./reporting-lines.ts";
 
 export const directory: Directory = {
   async membersOf(connection, tenant, group) {
@@ -9,4 +9,38 @@ export const directory: Directory = {
     return (await query<{ id: string }>(connection, text, tenant, group)).map(({ id }) => id);
   },
   managerOf,
+  departmentHeadOf,
+
+  /** A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain. */
+  async substitutesFor(connection, tenant, people, { requester, now }) {
+    const absent = await query<{ id: string; active: boolean; standIns: string[] }>(
+      connection,
+      `select * from (
+         select id, active, array(
+           select stand_in_id from stand_in join person standing on standing.id = stand_in_id
+           where person_id = person.id and starts_at <= $3::timestamptz and ends_at > $3::timestamptz and standing.active
+           order by starts_at, stand_in.id) as "standIns"
+         from person where tenant = $1 and id = any($2::text[])) found
+       where not active or "standIns" = array[$4::text]`,
+      ...[tenant, people, now, requester],
+    );
+    const substitutes = new Map<string, string[]>();
+    for (const { id, active, standIns } of absent) {
+      const chain = await managerChainOf(connection, tenant, id);
+      substitutes.set(
+        id,
+        active ? chain.filter((manager) => manager !== requester) : [...standIns, ...chain.slice(0, 1)],
+      );
+    }
+    return substitutes;
+  },
+
+  async calendarOf(connection, tenant) {
+    const days = await query<{ day: string; working: boolean }>(
+      connection,
+      "select day, working from calendar_day where tenant = $1",
+      tenant,
+    );
+    return new Map(days.map(({ day, working }) => [day, working]));
+  },
 };

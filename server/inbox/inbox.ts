@@ -21,6 +21,14 @@ type Position = typeof beforeEverything;
 const holds = (sql: Sql, viewer: Viewer) =>
   sql`state = 'open' and assignee = ${viewer.id} and ${inTenant(sql, viewer, "task")}`;
 
+/** Those of people whom the viewer stands in for, as far as SQL can tell that the viewer may take them. */
+const standsIn = (
+  sql: Sql,
+  viewer: Viewer,
+) => sql`state = 'open' and assignee = any(${viewer.standsInFor ?? []}::text[])
+  and kind <> 'resubmit' and delegation is distinct from 'pending' and ${inTenant(sql, viewer, "task")} and ${mayClaim(sql, viewer.id)}
+  and not (is_approval and exists (select from instance own where own.id = task.root_id and own.requester = ${viewer.id}))`;
+
 const isOffered = (
   sql: Sql,
   viewer: Viewer,
@@ -45,7 +53,7 @@ async function tasksWhere(
     order by ${at} desc, id desc limit ${size + 1})`;
   const found = done
     ? page(sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)
-    : sql`(${page(holds(sql, viewer))} union all ${page(isOffered(sql, viewer))})`;
+    : sql`(${page(holds(sql, viewer))} union all ${page(isOffered(sql, viewer))} union all ${page(standsIn(sql, viewer))})`;
   const tasks = await sql<InboxTask[]>`
     select id, root_id as "requestId", step, name, state, assignee, due_at as "dueAt", at,
       (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
@@ -111,7 +119,8 @@ export async function inboxCounts({ sql }: Context, viewer: Viewer): Promise<Rec
   const count = (table: string, condition: Fragment) =>
     sql`(select count(*)::int from (select from ${sql(table)} where ${condition} limit ${mostCounted}) found)`;
   const [counts = { todo: 0, done: 0, mine: 0 }] = await sql<Record<InboxTab, number>[]>`select
-    ${count("task", holds(sql, viewer))} + ${count("task", isOffered(sql, viewer))} as todo,
+    ${count("task", holds(sql, viewer))} + ${count("task", isOffered(sql, viewer))}
+      + ${count("task", standsIn(sql, viewer))} as todo,
     ${count("task", sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)} as done,
     ${count("instance", sql`requester = ${viewer.id} and ${inTenant(sql, viewer, "instance")}`)} as mine`;
   return counts;

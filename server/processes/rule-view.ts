@@ -32,7 +32,10 @@ export async function ruleView(context: Context, tenant: string, rule: Rule): Pr
 
 /** One part of whom a step asks. A `field` is a variable, by its label. */
 export type Asked =
-  ({ kind: "person" | "group" } & Named) | { kind: "manager" | "requester" } | { kind: "field"; name: string };
+  | ({ kind: "person" | "group" } & Named)
+  | { kind: "manager" | "requester" | "department-head" | "chosen" }
+  | { kind: "managers"; levels: number }
+  | { kind: "field"; name: string };
 
 export async function askedBySources(context: Context, tenant: string, sources: ApproverSource[]): Promise<Asked[]> {
   const ids = (kind: string) => sources.flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
@@ -40,9 +43,12 @@ export async function askedBySources(context: Context, tenant: string, sources: 
     person: await peopleNamed(context, tenant, ids("person")),
     group: await groupsNamed(context, tenant, ids("group")),
   };
-  return sources.map((source) =>
-    source.kind === "manager" ? source : { kind: source.kind, ...names[source.kind](source.id) },
-  );
+  return sources.map((source): Asked => {
+    if (!("id" in source)) return source;
+    return source.kind === "field"
+      ? { kind: "field", name: labelFor(source.id) }
+      : { kind: source.kind, ...names[source.kind](source.id) };
+  });
 }
 
 /** Whom the model's own assignee, candidates or collection name. */

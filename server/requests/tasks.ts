@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "../../engine/refusal.ts";
 import type { TaskResult } from "../../engine/request.ts";
-import { actorOf, requireAdmin, requireVisible, tenantOf, type Viewer } from "../access.ts";
+import { actorOf, requireVisible, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { peopleNamed } from "../directory/names.ts";
+
 import { comment, parseInput, reference, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
 
@@ -43,25 +43,6 @@ export async function holdTask(
   await checkNotApprover(context, viewer, taskId);
   const call = { taskId, actor: actorOf(viewer), alongside: receipt?.alongside };
   return hidingStrangers(context, viewer, taskId, context.engine[action](call));
-}
-
-export const transfer = z.strictObject({ to: reference, comment });
-const transferring = transfer.extend({ taskId: reference });
-export type Transferring = z.input<typeof transferring>;
-
-export async function transferTask(
-  context: Context,
-  viewer: Viewer,
-  input: Transferring,
-  receipt?: Receipt<TaskResult>,
-) {
-  const call = parseInput(transferring, input);
-  const { tenant } = await requireVisible(context, viewer, { taskId: call.taskId });
-  requireAdmin(viewer);
-  const { to } = call;
-  if (!(await peopleNamed(context, tenant, [to]))(to).known)
-    throw new Refusal("unknown-person", `There is no person "${to}".`, { person: to });
-  return context.engine.transfer({ ...call, actor: actorOf(viewer), alongside: receipt?.alongside });
 }
 
 /** Anyone can type a service account's id into a people field, and that must not give a program a vote of its own. */

@@ -36,6 +36,8 @@ export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids:
       select root_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
         case when kind = 'timer' then 'timer' else 'job' end as kind,
         case when kind = 'timer' or failed_at is not null then due_at end as until from job
+        where not data ? 'timeout'
+
       union all
       select root_id, definition_id, element_id, created_at, error, failed_at, coalesce(retries = 0, false), 'worker', null
       from external_task) work

@@ -59,7 +59,7 @@ onEachDatabase((database) => {
     const task = (await ritas(unanimous("budget"), { users })).task("ana");
     const before = await everyRow(database);
     expect(await problemOf(api.post(person, `${task}/approve`))).toBe("403 not-your-task");
-    expect(await problemOf(api.post(person, `${task}/transfer`, { to: "eve" }))).toBe("403 forbidden");
+    expect(await problemOf(api.post(person, `${task}/transfer`, { to: "eve" }))).toBe("403 not-your-task");
     expect(await everyRow(database)).toEqual(before);
   });
 

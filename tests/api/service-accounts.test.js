@@ -83,7 +83,7 @@ onEachDatabase((database) => {
 
     const other = await api.start("budget", { users: ["ana"] });
     expect((await as("GET", other.path)).status).toBe(200);
-    expect(await problemOf(as("POST", `${other.task("ana")}/transfer`, { to: "clerk" }))).toBe("403 forbidden");
+    expect(await problemOf(as("POST", `${other.task("ana")}/transfer`, { to: "clerk" }))).toBe("403 not-your-task");
     expect(await problemOf(as("POST", "/users", { id: "eve", name: "Eve" }))).toBe("403 forbidden");
   });
 

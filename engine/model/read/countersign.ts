@@ -1,4 +1,4 @@
-import { Rule } from "../../countersign/rule.ts";
+import { type Counting, Rule } from "../../countersign/rule.ts";
 import { isRefusal } from "../../refusal.ts";
 import type { PolicyBinding } from "../bindings.ts";
 import type { ApproverSource, Countersign } from "../graph.ts";
@@ -23,7 +23,7 @@ export function isPolicyListener(listener: XmlElement): boolean {
 
 type Written = Omit<Countersign, "rule" | "approvers"> & { settings: unknown };
 
-export function readCountersign(reader: Reader, task: XmlElement): Countersign | undefined {
+export function readCountersign(reader: Reader, task: XmlElement, counting: Counting): Countersign | undefined {
   const [listener, second] = extensions(task, "taskListener").filter(isPolicyListener);
   const [approvers] = extensions(task, "approvers");
   if (!listener) {
@@ -39,7 +39,7 @@ export function readCountersign(reader: Reader, task: XmlElement): Countersign |
   }
   return {
     ...countersign,
-    rule: ruleOf(reader, listener, countersign.policy, settings),
+    rule: ruleOf(reader, listener, countersign.policy, settings, counting),
     approvers: approvers?.children.flatMap((source) => readApprover(reader, source) ?? []),
   };
 }
@@ -49,20 +49,27 @@ export function boundCountersign(
   reader: Reader,
   task: XmlElement,
   { policy, settings, rejectionEndsRequest = false }: PolicyBinding,
+  counting: Counting,
 ): Countersign {
   return {
     policy,
-    rule: ruleOf(reader, task, policy, settings),
+    rule: ruleOf(reader, task, policy, settings, counting),
     accept: "accept",
     reject: "reject",
     rejectionEndsRequest,
   };
 }
 
-function ruleOf(reader: Reader, listener: XmlElement, name: string, settings: unknown): Rule | undefined {
+function ruleOf(
+  reader: Reader,
+  listener: XmlElement,
+  name: string,
+  settings: unknown,
+  counting: Counting,
+): Rule | undefined {
   const policy = reader.registry.policies.get(name);
   try {
-    return policy && new Rule(policy, settings);
+    return policy && new Rule(policy, settings, counting);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return reader.error("invalid-policy", listener, JSON.stringify(settings), error.message);
@@ -112,8 +119,14 @@ function readOwn(reader: Reader, listener: XmlElement): Written {
 
 function readApprover(reader: Reader, source: XmlElement): ApproverSource | undefined {
   const { name: kind } = source;
-  if (kind === "manager") return { kind };
-  if (kind !== "person" && kind !== "group") return reader.unsupported(source, `The approver <${source.tag}>`);
+  if (kind === "manager" || kind === "department-head" || kind === "chosen") return { kind };
+  if (kind === "managers") {
+    const levels = attribute(source, "levels") ?? "";
+    if (/^([1-9]|1\d|20)$/.test(levels)) return { kind, levels: Number(levels) };
+    return reader.error("invalid-attribute", source, "levels", `<${source.tag}> needs levels, from 1 to 20.`);
+  }
+  if (kind !== "person" && kind !== "group" && kind !== "field")
+    return reader.unsupported(source, `The approver <${source.tag}>`);
   const ref = attribute(source, "ref");
   return ref ? { kind, id: ref } : reader.error("invalid-attribute", source, "ref", `<${source.tag}> needs a ref.`);
 }

@@ -1,3 +1,4 @@
+import { askForChosenApprovers } from "../../forms/chosen-approvers.ts";
 import { inferForms } from "../../forms/infer.ts";
 import { limits } from "../../limits.ts";
 import type { Registry } from "../../plugins.ts";
@@ -71,6 +72,7 @@ function compile(
   const model = readProcess(reader, process);
   applyStepBindings(reader, process, model);
   inferForms(model, registry);
+  askForChosenApprovers(model);
   const steps = userTasksOf(model);
   const lackingPolicies = steps.flatMap(({ countersign }) =>
     countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],

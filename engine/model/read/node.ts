@@ -41,6 +41,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       inputs: readParameters(reader, element, "input"),
       outputs: readParameters(reader, element, "output"),
       isForCompensation: attribute(element, "isForCompensation") === "true",
+      repeatable: attribute(element, "repeatable", namespaces.countersign) === "true",
     };
   };
   const activity = () => ({

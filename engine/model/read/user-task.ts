@@ -29,6 +29,7 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
   // A policy that is written in the file stands before one that is bound, and a vote is counted once.
   const policy =
     listeners.find(({ kind, bound }) => kind === "policy" && !bound) ?? listeners.find(({ bound }) => bound);
+  const settings = readStepSettings(reader, element);
   return {
     title: readText(attribute(element, "name"), (text) => reader.hostCode.expression(text, reader.elementId)),
     description: readText(child(element, "documentation")?.text.trim()),
@@ -45,8 +46,10 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     priority: expression(vendorAttribute(element, "priority")),
     idVariable: expression(vendorAttribute(element, "taskIdVariableName")),
     taskListeners: listeners.filter((listener) => listener.kind !== "policy" || listener === policy),
-    countersign: policy?.bound ? boundCountersign(reader, element, policy.bound) : readCountersign(reader, element),
-    settings: readStepSettings(reader, element),
+    countersign: policy?.bound
+      ? boundCountersign(reader, element, policy.bound, settings)
+      : readCountersign(reader, element, settings),
+    settings,
     form: readForm(reader, element),
   };
 }

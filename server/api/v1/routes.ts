@@ -6,7 +6,8 @@ import { type InboxTask, openTasks } from "../../inbox/inbox.ts";
 import type { Page } from "../../paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
 import { readRequest, starting, startRequest } from "../../requests/start.ts";
-import { decideTask, decision, holdTask, transfer, transferTask } from "../../requests/tasks.ts";
+import { decideTask, decision, holdTask } from "../../requests/tasks.ts";
+import { actionRoutes } from "./actions.ts";
 import { bindingRoutes } from "./bindings.ts";
 import { departmentRoutes } from "./departments.ts";
 import { groupRoutes } from "./groups.ts";
@@ -90,11 +91,5 @@ export const routes: Mount[] = [
       run: ({ context, viewer, id, receipt }) => holdTask(context, viewer, { taskId: id, action }, receipt),
     }),
   ),
-  route({
-    ...answersTask,
-    path: "/tasks/{id}/transfer",
-    summary: "Move a task or seat to someone else (admin)",
-    body: transfer,
-    run: ({ context, viewer, id, body, receipt }) => transferTask(context, viewer, { ...body, taskId: id }, receipt),
-  }),
+  ...actionRoutes,
 ];

@@ -1,13 +1,17 @@
 import { z } from "zod";
 
-const status = z.enum(["running", "approved", "rejected", "cancelled", "completed"]);
+const status = z.enum(["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"]);
 
 const task = z.object({
   id: z.string(),
   step: z.string(),
   name: z.string(),
   assignee: z.string().nullable(),
-  state: z.enum(["open", "approved", "rejected", "completed", "not-needed", "cancelled"]),
+  state: z.enum([
+    ...(["open", "waiting", "approved", "rejected", "completed", "returned", "taken-back"] as const),
+    ...(["not-needed", "cancelled", "removed", "outdated"] as const),
+  ]),
+  kind: z.enum(["step", "signer", "subtask", "resubmit"]),
 });
 
 const finding = z.object({
@@ -31,7 +35,7 @@ export const requestSchema = z.object({
 export const taskResultSchema = task.extend({ requestId: z.string(), requestStatus: status });
 
 export const inboxSchema = z.object({
-  items: z.array(task.omit({ state: true }).extend({ requestId: z.string() })),
+  items: z.array(task.omit({ state: true, kind: true }).extend({ requestId: z.string() })),
   next: z.string().nullable(),
 });
 

@@ -3,11 +3,11 @@ import { alwaysNull, type Table } from "../query/table.ts";
 
 const id = "event.root_id || ':' || event.sequence";
 
-/** What people wrote when they decided a task or passed it on, newest first. */
+/** What people wrote on a task, or when they acted on it, newest first. */
 export const comments: Table = {
   noun: "comment",
   from: "task join event on event.root_id = task.root_id cross join lateral (select event.text::jsonb as body) parsed",
-  where: () => "event.type like 'task-%' and body->>'task' = task.id and body->>'comment' is not null",
+  where: () => " body->>'task' = task.id and body->>'comment' is not null",
   tenant: "task.tenant",
   columns: {
     id,

@@ -26,7 +26,8 @@ export const historicActivities: Table = {
   noun: "activity instance",
   // A step with a policy is one activity instance for all of its seats, so it names no task.
   from: `${instances.from} cross join lateral (${visits}) visit
-    left join task on task.root_id = process_instance.root_id and task.token_id = visit.token_id and task.seat_id is null`,
+    left join task on task.root_id = process_instance.root_id and task.token_id = visit.token_id and task.round_id is null
+      and task.kind = 'step'`,
   tenant: instances.tenant,
   columns: {
     id,

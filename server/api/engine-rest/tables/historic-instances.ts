@@ -5,12 +5,12 @@ import { businessKeyFilters } from "./joins.ts";
 import { endingComment, firstElement, visits } from "./visits.ts";
 
 /** A called instance that ends while its request goes on was ended by the model, as by a boundary event. */
-const wasCancelled = `process_instance.status = 'cancelled' and (process_instance.parent_id is null or exists (
+const wasCancelled = `process_instance.status in ('cancelled', 'withdrawn') and (process_instance.parent_id is null or exists (
   select from instance where instance.id = process_instance.root_id
   and instance.status = 'cancelled' and instance.ended_at = process_instance.ended_at))`;
 
 const state = `case when ${wasCancelled} then 'EXTERNALLY_TERMINATED'
-  when process_instance.status = 'cancelled' then 'INTERNALLY_TERMINATED'
+  when process_instance.status in ('cancelled', 'withdrawn') then 'INTERNALLY_TERMINATED'
   when process_instance.status <> 'running' then 'COMPLETED'
   when process_instance.suspended then 'SUSPENDED' else 'ACTIVE' end`;
 

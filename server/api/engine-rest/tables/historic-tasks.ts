@@ -2,7 +2,7 @@ import { is, like, number, time, when } from "../query/filters.ts";
 import { alwaysNull, millisecondsBetween, type Table } from "../query/table.ts";
 import { taskColumns, taskFilters, taskRows, wasDecided } from "./tasks.ts";
 
-const deleteReason = `case when ${wasDecided} then 'completed' when task.state <> 'open' then 'deleted' end`;
+const deleteReason = `case when ${wasDecided} then 'completed' when task.closed_at is not null then 'deleted' end`;
 
 const sortable = {
   activityInstanceId: taskColumns.executionId,
@@ -39,8 +39,8 @@ export const historicTasks: Table = {
     taskOwner: is(taskColumns.owner),
     taskOwnerLike: like(taskColumns.owner),
     taskPriority: number("task.priority", "="),
-    finished: when("task.state <> 'open'"),
-    unfinished: when("task.state = 'open'"),
+    finished: when("task.closed_at is not null"),
+    unfinished: when("task.closed_at is null"),
     processFinished: when("process_instance.ended_at is not null"),
     processUnfinished: when("process_instance.ended_at is null"),
     taskDueDate: time("task.due_at", "="),

@@ -18,8 +18,8 @@ export const taskColumns = {
   description: "task.description",
   assignee: "task.assignee",
   // No task is delegated or has subtasks, so filters on these two rightly match nothing.
-  owner: "null::text",
-  parentTaskId: "null::text",
+  owner: "task.owner",
+  parentTaskId: "task.parent_id",
   due: "task.due_at",
   followUp: "task.follow_up_at",
   priority: "task.priority",
@@ -56,7 +56,7 @@ const offered = (condition: string, { isOn }: Query) =>
 const groupsOf = (user: string) =>
   `array(select group_id from membership where person_id = ${user} and membership.tenant = task.tenant)`;
 
-const delegationState = "null::text";
+const delegationState = "upper(task.delegation)";
 
 export const tasks: Table = {
   noun: "task",

@@ -1,0 +1,36 @@
+import { Refusal } from "../refusal.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { editWithListeners, holderOf } from "../tasks/holders.ts";
+import { addExtra } from "../tasks/task-states.ts";
+import { checkOpen } from "./holding.ts";
+
+// Asking someone for help, with no vote changing hands. The caller has checked who may.
+
+/** However often it is passed on, it comes back to its holder in one step. */
+export async function delegate(run: Run, task: Task, to: string, comment?: string): Promise<void> {
+  checkOpen(run, task);
+  const { assignee: from } = task;
+  if (to === from || to === holderOf(task)) throw new Refusal("invalid-input", `This task is already ${to}'s.`);
+  await editWithListeners(run, task, { owner: holderOf(task), assignee: to, delegation: "pending" });
+  run.record({ type: "task-delegated", element: task.step, task: task.id, from, to, comment }, task);
+}
+
+export async function resolve(run: Run, task: Task, comment?: string): Promise<void> {
+  checkOpen(run, task);
+  if (task.delegation !== "pending") throw new Refusal("not-delegated", "This task is not delegated.");
+  const { assignee: from, owner } = task;
+  await editWithListeners(run, task, { assignee: owner, delegation: "resolved" });
+  run.record({ type: "task-resolved", element: task.step, task: task.id, from, to: owner, comment }, task);
+}
+
+export type Subtask = Pick<Task, "name" | "assignee"> &
+  Partial<Pick<Task, "id" | "description" | "priority" | "dueAt" | "followUpAt">>;
+
+/** It never holds its parent up, and closes with it. */
+export function addSubtask(run: Run, parent: Task, subtask: Subtask): Task {
+  checkOpen(run, parent);
+  const given = Object.fromEntries(Object.entries(subtask).filter(([, value]) => value !== undefined));
+  const fields = { description: null, formKey: null, isApproval: false, roundId: null, ...given };
+  return addExtra(run, parent, { ...fields, kind: "subtask", assignee: subtask.assignee });
+}

@@ -1,0 +1,56 @@
+import { nomineesOf } from "../countersign/nominees.ts";
+import { seatsFor } from "../countersign/open-round.ts";
+import { requireStartable, setData } from "../elements/subprocess.ts";
+import { readSubmission } from "../forms/submission.ts";
+import type { UserTask } from "../model/graph.ts";
+import { isRefusal } from "../refusal.ts";
+import { namesFrom } from "../runtime/people.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { stepsAhead } from "../runtime/steps-ahead.ts";
+import { lookUpSubstitutes } from "../tasks/holders.ts";
+import { typed, type ValueMap } from "../variables/value.ts";
+
+export interface StepPreview {
+  step: UserTask;
+  /** Null for a seat that would need an owner. Absent where it depends on something that is not known yet. */
+  people?: (string | null)[];
+  /** Whom a task that nobody holds would be offered to. */
+  offeredTo?: { people: string[]; groups: string[] };
+}
+
+/** The steps that a request with this form would go through if everyone said yes. `run` must be a sketch. */
+export async function previewRoute(run: Run, form: ValueMap): Promise<StepPreview[]> {
+  const start = requireStartable(run.model);
+  const scope = new Scope(run);
+  setData(scope, run.model);
+  if (start.initiator) scope.set(start.initiator, typed(start.initiator, run.instance.requester));
+  for (const [name, value] of readSubmission(start.form, form, () => false)) scope.set(name, value);
+  run.addToken(run.tokens.root, { elementId: start.id });
+  const previews: StepPreview[] = [];
+  for (const { step, scout } of stepsAhead(run)) {
+    previews.push({
+      step,
+      ...(await askedAt(run, scout, step).catch((error) => (isRefusal(error) ? {} : Promise.reject(error)))),
+    });
+  }
+  return previews;
+}
+
+async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<StepPreview, "step">> {
+  const holders = (await (step.countersign ? seatsFor : nomineesOf)(run, scout, step)).map(({ holder }) => holder);
+  await lookUpSubstitutes(run, holders);
+  const { whenNobody } = step.settings;
+  const instead = (holder: string) =>
+    run.substitutes.get(holder)?.find((each) => each !== run.instance.requester && !holders.includes(each));
+  const scope = new Scope(run, scout);
+  const offeredTo = {
+    people: namesFrom(scope, step.candidateUsers, step),
+    groups: namesFrom(scope, step.candidateGroups, step),
+  };
+  if (holders.every((holder) => holder === null) && offeredTo.people.length + offeredTo.groups.length)
+    return { offeredTo };
+  const fallback = whenNobody.kind === "ask" ? whenNobody.person : null;
+  return { people: holders.map((holder) => (holder === null ? fallback : (instead(holder) ?? holder))) };
+}

@@ -1,0 +1,30 @@
+import { Refusal } from "../refusal.ts";
+import type { Run } from "../runtime/run.ts";
+import { checkOffered } from "./holding.ts";
+import { openSteps } from "./requester.ts";
+
+// Bringing others into a request, running or ended. The caller has checked that the actor can see it.
+
+function admit(run: Run, people: string[]): void {
+  if (people.length) for (const step of openSteps(run)) checkOffered(step, "copy");
+  run.ledger.admit("person", ...people);
+}
+
+export function copy(run: Run, people: string[], comment?: string): void {
+  if (!people.length) throw new Refusal("invalid-input", "Name at least one person to copy.");
+  admit(run, people);
+  run.ledger.admit("copied", ...people);
+  run.record({ type: "request-copied", people: [...new Set(people)], comment });
+}
+
+/** A mention lets someone read the request, so a step that forbids copying forbids it too. Returns the comment's id. */
+export function addComment(
+  run: Run,
+  { comment, mentions = [], taskId }: { comment: string; mentions?: string[]; taskId?: string },
+): string {
+  if (!comment.trim()) throw new Refusal("invalid-input", "A comment needs some text.");
+  admit(run, mentions);
+  const id = run.ports.newId();
+  run.record({ type: "commented", id, task: taskId ?? null, mentions: [...new Set(mentions)], comment });
+  return id;
+}

@@ -1,0 +1,147 @@
+import { countersignOf, endSeat, seatScope } from "../countersign/seats.ts";
+import { recount } from "../countersign/vote.ts";
+import { checkInstances } from "../elements/loop-items.ts";
+import { Refusal } from "../refusal.ts";
+import { isPending } from "../runtime/ledger.ts";
+import type { Round, Seat, Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { armDeadline } from "../tasks/deadlines.ts";
+import { advance, parentOf } from "../tasks/decision.ts";
+import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes } from "../tasks/holders.ts";
+import { addExtra, closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
+import type { Actor } from "./actor.ts";
+import { checkNotDelegated, checkOffered, checkOpen, takeUp } from "./holding.ts";
+import { checkActive } from "./suspend.ts";
+
+export interface Signers {
+  people: string[];
+  position: "parallel" | "before" | "after";
+  comment?: string;
+}
+
+/** In parallel, a step with a policy gets new seats. Otherwise they sign this one task with its holder. */
+export async function addSigners(
+  run: Run,
+  task: Task,
+  actor: Actor,
+  { position, comment, ...signers }: Signers,
+): Promise<void> {
+  const people = [...new Set(signers.people)];
+  if (!actor.administers) {
+    await takeUp(run, task, actor);
+    checkNotDelegated(task);
+    checkOffered(run.stepOf(task), `add-${position}`);
+  }
+  checkOpen(run, task);
+  if (task.kind !== "step")
+    throw new Refusal("not-offered", "Signers can be added only to a step's own task.", { step: task.name });
+  if (!people.length) throw new Refusal("invalid-input", "Name at least one person to add.");
+  for (const person of people) {
+    checkNotRequester(run, person);
+    if (person === holderOf(task) || (await hasPart(run, task, person))) throw alreadySeated(person);
+  }
+  run.record({ type: "signers-added", element: task.step, task: task.id, position, people, comment }, task);
+  if (task.roundId && position === "parallel") return addSeats(run, task, run.ledger.rounds.get(task.roundId), people);
+  for (const assignee of people) {
+    const signer = addExtra(run, task, {
+      kind: "signer",
+      assignee,
+      signs: position,
+      state: position === "after" ? "waiting" : "open",
+    });
+    if (signer.state === "open") await armDeadline(run, signer);
+  }
+  await advance(run, task);
+}
+
+async function addSeats(run: Run, task: Task, round: Round, people: string[]): Promise<void> {
+  const { ledger, ports } = run;
+  const step = run.stepOf(task);
+  const { length } = await ledger.seatsOf(round.id);
+  checkInstances(step, length + people.length);
+  for (const [index, holder] of people.entries()) {
+    const { veto } = countersignOf(step).rule.powersOf(holder);
+    const place = { id: ports.newId(), roundId: round.id, position: length + index, state: "waiting" } as const;
+    ledger.seats.add({
+      ...place,
+      holder,
+      firstHolder: holder,
+      designated: false,
+      weight: 1,
+      veto,
+      element: null,
+      addedBy: ports.actor,
+    });
+    ledger.admit("person", holder);
+  }
+  await lookUpSubstitutes(run, people);
+  await recount(run, run.tokens.get(task.tokenId), round);
+}
+
+const cannotRemove = (reason: "designated" | "veto" | "too-few" | "no-seat", message: string) =>
+  new Refusal("cannot-remove", message, { reason });
+
+function checkMayRemove(
+  run: Run,
+  actor: Actor,
+  row: (Task | Seat) & { addedBy: string | null },
+  at: Task | Round,
+  comment: string,
+): void {
+  if (!actor.administers && row.addedBy !== actor.id)
+    throw new Refusal("forbidden", "Only an admin, or whoever added them, can remove a signer.");
+  if (!actor.administers) checkOffered(run.stepOf(at), "remove");
+  if (!isPending(row))
+    throw new Refusal("task-closed", `This task is already closed (${row.state}).`, { state: row.state });
+  checkActive(run);
+  if (!comment.trim()) throw new Refusal("invalid-input", "Give a reason for the removal.");
+}
+
+/** Removes the seat or the added signer whose task this is. */
+export async function removeSigner(run: Run, task: Task, actor: Actor, comment: string): Promise<void> {
+  if (task.seatId && task.roundId && isPending(task)) return removeSeat(run, task.roundId, task.seatId, actor, comment);
+  checkMayRemove(run, actor, task, task, comment);
+  if (task.kind !== "signer")
+    throw cannotRemove("no-seat", "This task is not a seat of a countersign, nor an added signer's.");
+  run.record({ type: "signer-removed", element: task.step, person: holderOf(task), comment }, task);
+  markClosed(run, task, "removed");
+  await closeExtras(run, run.tokens.get(task.tokenId), "removed", ({ parentId }) => parentId === task.id);
+  await advance(run, await parentOf(run, task));
+}
+
+/** A seat that waits for its turn has no task yet. */
+export async function removeSeat(
+  run: Run,
+  roundId: string,
+  seatId: string,
+  actor: Actor,
+  comment: string,
+): Promise<void> {
+  const { ledger } = run;
+  const token = run.tokens.all().find((each) => each.roundId === roundId);
+  const seats = token ? (await ledger.seatsOf(roundId)).filter(({ state }) => state !== "removed") : [];
+  const seat = seats.find(({ id }) => id === seatId);
+  if (!token || !seat) throw new Refusal("not-found", "There is no such seat in an open round.");
+  const round = await ledger.round(roundId);
+  checkMayRemove(run, actor, seat, round, comment);
+  if (seat.designated) throw cannotRemove("designated", "A designated seat cannot be removed. It can be transferred.");
+  if (seat.veto) throw cannotRemove("veto", "A seat with a veto cannot be removed. It can be transferred.");
+  if (seats.length <= countersignOf(run.stepOf(round)).rule.minimumSeats)
+    throw cannotRemove("too-few", "The step would have too few seats left for its rule.");
+
+  run.record({ type: "signer-removed", element: round.step, person: seat.holder, comment }, token);
+  const task = (await ledger.tasksAt(token.id)).findLast(
+    (each) => each.seatId === seatId && each.state !== "taken-back",
+  );
+  // Its holder has voted, and it waits only for their added signers.
+  if (task && !isPending(task))
+    throw new Refusal("task-closed", `This task is already closed (${task.state}).`, { state: task.state });
+  if (task) {
+    await closeExtras(run, token, "removed", ({ parentId }) => parentId === task.id);
+    await closeTask(seatScope(run, token, round, seat), task, "removed");
+    await endSeat(run, token, round, seat);
+  }
+  // With no holder, so that the person can be given a seat again.
+  ledger.seats.update(seat, { state: "removed", holder: null });
+  await recount(run, token, round);
+}

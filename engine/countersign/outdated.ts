@@ -1,0 +1,54 @@
+import type { UserTask } from "../model/graph.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Token } from "../runtime/state.ts";
+import { restartRoundAt } from "../runtime/steps.ts";
+import { guardsOf } from "./guards.ts";
+import { addRound } from "./open-round.ts";
+import { closeSeats, openSeats } from "./seats.ts";
+
+/**
+ * Starts a new round, with the same seats, at each open step whose guarded data has just changed. `own` is the task of
+ * a voter who made the change: it goes along, so that their vote is the new round's first.
+ */
+export async function outdateRounds(run: Run, own?: Task): Promise<void> {
+  const revised = run.revised.splice(0);
+  const changedAt = (token: Token, step: UserTask) => {
+    const guards = guardsOf(run, run.modelOf(token), step);
+    return revised
+      .filter(({ name, instanceId }) => instanceId === token.instanceId && guards.has(name))
+      .map(({ name }) => name);
+  };
+  for (const { step: element, verdict, calls, undone } of run.instance.state.steps) {
+    const step = verdict === "accepted" && !calls && !undone ? run.model.nodes.get(element) : undefined;
+    const fields = step?.type === "userTask" ? changedAt(run.tokens.root, step) : [];
+    if (fields.length) run.record({ type: "changed-after-approval", element, fields });
+  }
+  for (const token of run.tokens.all()) {
+    const step = token.roundId ? run.nodeOf(token) : undefined;
+    const fields = step?.type === "userTask" ? changedAt(token, step) : [];
+    if (step?.type === "userTask" && fields.length)
+      await restart(run, token, step, fields, own?.tokenId === token.id ? own : undefined);
+  }
+}
+
+async function restart(run: Run, token: Token, step: UserTask, fields: string[], own: Task | undefined): Promise<void> {
+  const { ledger } = run;
+  const old = await ledger.round(token.roundId ?? "");
+  const seats = (await ledger.seatsOf(old.id)).filter(({ state }) => state !== "removed");
+  const position = seats.findIndex(({ id }) => id === own?.seatId);
+  if (old.state !== "open" || (position === 0 && seats.length === 1 && !token.hasExtras)) return;
+
+  run.record({ type: "round-outdated", element: step.id, fields }, token);
+  if (own && position >= 0) ledger.tasks.update(own, { seatId: null });
+  await closeSeats(run, token, old, "outdated");
+  ledger.rounds.update(old, { state: "outdated", closedAt: run.ports.now });
+  restartRoundAt(run, token);
+  const round = await addRound(run, token, step, seats);
+  const seat = (await ledger.seatsOf(round.id))[position];
+  if (own && seat) {
+    ledger.tasks.update(own, { roundId: round.id, seatId: seat.id });
+    ledger.seats.update(seat, { state: "open" });
+  }
+  await openSeats(run, token, round);
+}

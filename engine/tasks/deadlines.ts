@@ -1,0 +1,74 @@
+import { timerBody } from "../jobs/new-job.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Token } from "../runtime/state.ts";
+import { addJob } from "../runtime/waits.ts";
+import { later } from "../time/clock.ts";
+import { afterWorkingDays } from "../time/working-days.ts";
+import { decideByRule } from "./automatic.ts";
+import { holderOf, passOn } from "./holders.ts";
+import { loadSeatOf } from "./task-states.ts";
+
+const hourMs = 3_600_000;
+
+/** The tasks of a token that are due together share their timers, so a large round has no more than a small one. */
+export async function armDeadline(run: Run, task: Task): Promise<void> {
+  const step = run.stepOf(task);
+  const { deadline } = step.settings;
+  if (!deadline || task.kind === "subtask") return;
+  const { ports } = run;
+  const { due } = deadline;
+  const dueAt =
+    "hours" in due
+      ? later(ports.now, Math.ceil(due.hours * hourMs))
+      : afterWorkingDays(due.workingDays, ports, await ports.calendar());
+  run.ledger.tasks.update(task, { dueAt });
+  const token = run.tokens.get(task.tokenId);
+  const name = dueAt.toISOString();
+  if (token.waits?.some((wait) => wait.name === name)) return;
+  const reminders = [...new Set(deadline.reminders)]
+    .map((hours) => later(dueAt, -hours * hourMs))
+    .filter((at) => at > ports.now && at < dueAt);
+  for (const at of [...reminders, dueAt]) {
+    addJob(run, token, step, timerBody("timer", { dueAt: at }, { due: name, isReminder: at !== dueAt }), at);
+  }
+  Object.assign(token.waits?.at(-1) ?? {}, { name });
+}
+
+export async function reachDeadline(run: Run, token: Token, { due, isReminder }: { due: string; isReminder: boolean }) {
+  const tasks = (await run.ledger.openTasks()).filter(
+    ({ tokenId, dueAt }) => tokenId === token.id && dueAt?.toISOString() === due,
+  );
+  for (const task of tasks) {
+    // An automatic vote may have decided the step.
+    if (task.state !== "open") continue;
+    run.record(
+      {
+        type: isReminder ? "deadline-near" : "deadline-passed",
+        element: task.step,
+        task: task.id,
+        assignee: task.assignee,
+      },
+      task,
+    );
+    if (!isReminder) await act(run, task);
+  }
+}
+
+async function act(run: Run, task: Task): Promise<void> {
+  const whenDue = run.stepOf(task).settings.deadline?.whenDue;
+  const holder = holderOf(task);
+  await loadSeatOf(run, task);
+  if (whenDue?.kind === "reassign") await passOn(run, task, [whenDue.to], "deadline", { byAdmin: true });
+  else if (whenDue?.kind === "escalate" && holder !== null) {
+    // The manager gets as long again, and then it goes up once more.
+    if (await passOn(run, task, [await run.ports.managerOf(holder)], "deadline")) await armDeadline(run, task);
+  }
+  // A seat that needs an owner has had nobody to overlook it, so it never passes.
+  else if (
+    whenDue?.kind === "approve" &&
+    (holder !== null || task.candidateUsers.length + task.candidateGroups.length)
+  ) {
+    await decideByRule(run, task, "approved", "deadline");
+  } else if (whenDue?.kind === "reject") await decideByRule(run, task, "rejected", "deadline");
+}
