@@ -43,7 +43,7 @@ function forkAfter(step: UserTask): SequenceFlow[] | undefined {
 function replaceCompletion(reader: Reader, process: XmlElement, step: UserTask, binding: PolicyBinding): void {
   if (step.multiInstance) step.multiInstance.completionCondition = undefined;
   if (step.countersign) return;
-  step.countersign = boundCountersign(reader, process, binding);
+  step.countersign = boundCountersign(reader, process, binding, step.settings);
   step.taskListeners.push({ event: "complete", kind: "policy" });
 }
 
