@@ -9,6 +9,9 @@ export const limits = {
   expressionSymbols: 600,
   jsonDepth: 50,
   numberDigits: 100,
+  lines: 200,
+  filesInField: 20,
+  fileBytes: 10 * 1024 * 1024,
   /** Seats of one step, or instances of one multi-instance activity. */
   instances: 10_000,
   movesPerCommand: 100_000,

@@ -13,6 +13,7 @@ import * as store from "./store/requests.ts";
 import { broadcast } from "./store/subscriptions.ts";
 import { type Connection, isUnmet, query, type Statement } from "./store/table.ts";
 import { withConnection } from "./store/transaction.ts";
+import { attachFiles, refuseUnattachable } from "./store/uploads.ts";
 
 /** More statements to commit with a command, made from its result. If one fails, so does the command. */
 export type Alongside<Result> = (connection: Connection, result: Result) => Statement[];
@@ -55,9 +56,11 @@ export class Runner {
         requireStartable(sql, instance.definitionId),
         store.insertInstance(sql, changes.instance),
         ...store.writeRows(sql, changes),
+        ...attachFiles(sql, run),
         ...signals,
         ...(call.alongside?.(sql, result) ?? []),
       ])
+      .catch(refuseUnattachable)
       .catch((error) => {
         throw isUnmet(error, "startable") ? suspended(run.model.id) : error;
       });
@@ -75,14 +78,17 @@ export class Runner {
       await settle(run);
       const changes = run.changes();
       const signals = this.#broadcasts(connection, changes);
-      await connection.batch([
-        ...(call.guards?.(connection) ?? []),
-        store.updateInstance(connection, changes.instance),
-        ...store.writeRows(connection, changes),
-        ...signals,
-        ...(call.alongside?.(connection, result) ?? []),
-        query(connection, "commit"),
-      ]);
+      await connection
+        .batch([
+          ...(call.guards?.(connection) ?? []),
+          store.updateInstance(connection, changes.instance),
+          ...store.writeRows(connection, changes),
+          ...attachFiles(connection, run),
+          ...signals,
+          ...(call.alongside?.(connection, result) ?? []),
+          query(connection, "commit"),
+        ])
+        .catch(refuseUnattachable);
       return { result, changes, signals, wasSuspended };
     });
     await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);

@@ -92,8 +92,8 @@ export async function requireVisible(
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
-  const [request] = await sql<{ tenant: string; takesPart: boolean }[]>`
-    select tenant, exists (
+  const [request] = await sql<{ id: string; tenant: string; takesPart: boolean }[]>`
+    select id, tenant, exists (
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${viewer.groups}::text[]))
     ) or exists (

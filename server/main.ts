@@ -11,6 +11,7 @@ import { serve } from "./http.ts";
 import { log } from "./log.ts";
 import { loadPlugins } from "./plugins.ts";
 import { forgetOldReceipts } from "./receipts.ts";
+import { forgetUnusedUploads } from "./requests/uploads.ts";
 import { readSettings, type Settings, secretOf } from "./settings.ts";
 import { shareWakeups } from "./wakeups.ts";
 
@@ -82,6 +83,7 @@ async function keepHouse(context: Context, database: Database): Promise<void> {
   try {
     await forgetOldReceipts(context);
     await forgetOldFailures(context);
+    await forgetUnusedUploads(context);
     if (database.embedded) await maintain(database.sql);
   } catch (err) {
     log.warn({ err }, "Housekeeping failed; it will be tried again");

@@ -25,12 +25,14 @@ import { retryStart } from "./processes/start-timers.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
 import { performTaskAction } from "./requests/actions.ts";
 import { requestDetail } from "./requests/detail.ts";
+import { deleteDraft, listDrafts, readDraft, saveDraft } from "./requests/drafts.ts";
 import { countFailed, retryStep } from "./requests/incidents.ts";
 import { listRequests } from "./requests/list.ts";
 import { countNeedingOwner } from "./requests/needs-owner.ts";
 import { cancelRequest, startRequest } from "./requests/start.ts";
 import { setRequestSuspended } from "./requests/suspension.ts";
 import { decideTask, holdTask } from "./requests/tasks.ts";
+import { downloadFile, uploadFile } from "./requests/uploads.ts";
 
 /** Everything that pages can ask for. Each use case checks its own viewer's rights. */
 const useCases = {
@@ -40,6 +42,7 @@ const useCases = {
   ...{ listDepartments, createDepartment, updateDepartment, deleteDepartment, signInWithProvider, unlinkProvider },
   ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
+  ...{ uploadFile, downloadFile, saveDraft, listDrafts, readDraft, deleteDraft },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },

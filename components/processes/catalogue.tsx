@@ -5,13 +5,23 @@ import { IconFileText, IconSquarePlus } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { CatalogueEntry } from "@/server/processes/catalogue.ts";
+import type { DraftRow } from "@/server/requests/drafts.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { colourOf } from "../common/person.tsx";
 import { Tag } from "../common/tag.tsx";
+import { DraftList } from "../forms/draft-list.tsx";
 import classes from "./processes.module.css";
 
-export function Catalogue({ entries, isAdmin }: { entries: CatalogueEntry[]; isAdmin: boolean }) {
+export function Catalogue({
+  entries,
+  drafts,
+  isAdmin,
+}: {
+  entries: CatalogueEntry[];
+  drafts: DraftRow[];
+  isAdmin: boolean;
+}) {
   const t = useTranslations();
   return (
     <Page title={t("titles.new")} subtitle={entries.length > 0 && t("catalogue.subtitle")}>
@@ -53,6 +63,7 @@ export function Catalogue({ entries, isAdmin }: { entries: CatalogueEntry[]; isA
           </Empty>
         </Card>
       )}
+      {drafts.length > 0 && <DraftList drafts={drafts} startable={entries.map(({ id }) => id)} />}
     </Page>
   );
 }

@@ -1,34 +1,40 @@
 "use client";
 
-import { Button, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
+import { saveDraft } from "@/app/_actions/drafts.ts";
 import { startRequest } from "@/app/_actions/requests.ts";
 import type { StartForm } from "@/server/processes/catalogue.ts";
+import type { SavedDraft } from "@/server/requests/drafts.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
-import { draftOf, valuesOf } from "../forms/draft.ts";
+import { checkDraft, draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
 
-export function StartView({ form: latest }: { form: StartForm }) {
+export function StartView({ form: latest, saved }: { form: StartForm; saved?: SavedDraft }) {
   const t = useTranslations();
   const router = useRouter();
-  const { run, isBusy, failure } = useAction();
+  const { run, isBusy, failure, setFailure } = useAction();
+  const saving = useAction();
   // The fields stay as they were when the page opened, so a live update never changes them under the typist.
-  const [{ key, tenant, name, description, fields, unbound }] = useState(latest);
-  const [draft, setDraft] = useState(() => draftOf(fields));
+  const [{ id: processId, key, tenant, name, description, fields, unbound }] = useState(latest);
+  const [draft, setDraft] = useState(() => draftOf(fields, saved?.values, saved?.people));
+  const [draftId, setDraftId] = useState(saved?.id);
   // Stays set while the next page loads, so that a second click cannot start a second request.
   const [isStarted, setStarted] = useState(false);
 
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    if (isStarted) return;
+    if (isStarted || saving.isBusy) return;
+    const { problems } = checkDraft(fields, draft);
+    if (problems.length) return setFailure({ code: "invalid-form", message: "", details: { problems } });
     void run(
-      () => startRequest({ process: key, tenant, variables: valuesOf(fields, draft) }),
+      () => startRequest({ process: key, tenant, draftId, variables: valuesOf(fields, draft) }),
       ({ id }) => {
         setStarted(true);
         confirmDone(t("catalogue.started"));
@@ -36,6 +42,16 @@ export function StartView({ form: latest }: { form: StartForm }) {
       },
     );
   };
+  const save = () =>
+    saving.run(
+      () => saveDraft({ processId, draftId, variables: valuesOf(fields, draft) }),
+      ({ id }) => {
+        setDraftId(id);
+        // So that reloading the page resumes it.
+        history.replaceState(null, "", `?draft=${id}`);
+        confirmDone(t("forms.draftSaved"));
+      },
+    );
   return (
     <Page title={name} subtitle={description} back={{ href: "/new", label: t("titles.new") }} narrow>
       <Card>
@@ -63,9 +79,17 @@ export function StartView({ form: latest }: { form: StartForm }) {
                 <Text c="dimmed">{t("catalogue.noFields")}</Text>
               )}
               <FailureNotice failure={failure} />
-              <Button type="submit" loading={isBusy || isStarted} w={{ xs: 140 }}>
-                {t("catalogue.submit")}
-              </Button>
+              <FailureNotice failure={saving.failure} />
+              <Group gap="xs">
+                <Button type="submit" loading={isBusy || isStarted} w={140} flex={{ base: 1, xs: "none" }}>
+                  {t("catalogue.submit")}
+                </Button>
+                {fields.length > 0 && (
+                  <Button variant="default" onClick={save} loading={saving.isBusy} disabled={isBusy || isStarted}>
+                    {t("forms.saveDraft")}
+                  </Button>
+                )}
+              </Group>
             </Stack>
           </form>
         )}

@@ -3,11 +3,14 @@ import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
 import type { Shown, ShownField } from "@/server/requests/shown.ts";
 import { Person } from "../common/person.tsx";
+import { FileList } from "../forms/file-list.tsx";
+import tables from "./lines.module.css";
 import classes from "./request.module.css";
 
 /** A value in one line. */
 export function useValueText(): (value: Shown) => string {
   const t = useTranslations("common");
+  const words = useTranslations("forms");
   const format = useFormatter();
   const locale = useLocale();
   const list = (items: string[], more: number) =>
@@ -21,6 +24,22 @@ export function useValueText(): (value: Shown) => string {
         return value.text;
       case "file":
         return value.name || t("binary");
+      case "files":
+        return list(
+          value.files.map(({ name }) => name),
+          0,
+        );
+      case "lines":
+        return words("lineCount", { count: value.lines.length + value.more });
+      case "date-range": {
+        const range = format.dateTimeRange(value.start, value.end, {
+          year: "numeric",
+          month: "short",
+          day: "numeric",
+          timeZone: "UTC",
+        });
+        return words("range", { range, days: words("days", { count: value.days }) });
+      }
       case "boolean":
         return t(value.value ? "yes" : "no");
       case "number":
@@ -59,8 +78,8 @@ export function Values({ fields }: { fields: ShownField[] }) {
     <dl className={classes.values}>
       {fields.map(({ name, label, value }) => (
         <Fragment key={name}>
-          <dt>{label}</dt>
-          <dd>
+          <dt className={value.kind === "lines" ? tables.wide : undefined}>{label}</dt>
+          <dd className={value.kind === "lines" ? tables.wide : undefined}>
             <Value value={value} />
           </dd>
         </Fragment>
@@ -74,6 +93,14 @@ function Value({ value }: { value: Shown }) {
   const textOf = useValueText();
   const more = "more" in value && value.more > 0 && t("andMore", { count: value.more });
   if (value.kind === "object") return <Values fields={value.fields} />;
+  if (value.kind === "files") return <FileList files={value.files} />;
+  if (value.kind === "lines")
+    return (
+      <>
+        <Lines lines={value.lines} />
+        {more}
+      </>
+    );
   if (value.kind === "people") {
     const people = new Map(value.people.map((person) => [person.id, person]));
     return (
@@ -100,5 +127,40 @@ function Value({ value }: { value: Shown }) {
     <Text component="span" fw={value.kind === "number" && value.money ? 600 : undefined} suppressHydrationWarning>
       {textOf(value)}
     </Text>
+  );
+}
+
+/** A table where there is room for one, and otherwise a card for each line. */
+function Lines({ lines }: { lines: ShownField[][] }) {
+  const columns = (lines[0] ?? []).map(({ name, label }, index) => {
+    const kinds = lines.map((cells) => cells[index]?.value.kind);
+    return { name, label, kind: kinds.find((kind) => kind !== "empty") ?? "empty" };
+  });
+  return (
+    <div className={tables.frame}>
+      <table className={tables.lines}>
+        <thead>
+          <tr>
+            {columns.map(({ name, label, kind }) => (
+              <th key={name} scope="col" data-kind={kind}>
+                {label}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {lines.map((cells, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the lines have no identity but their place
+            <tr key={index}>
+              {cells.map(({ name, label, value }) => (
+                <td key={name} data-label={label} data-kind={value.kind}>
+                  <Value value={value} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }

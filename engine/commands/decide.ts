@@ -1,5 +1,6 @@
 import { changedSince, guardsOf } from "../countersign/guards.ts";
 import { outdateRounds } from "../countersign/outdated.ts";
+import { withRelated } from "../forms/formulas.ts";
 import { readSubmission } from "../forms/submission.ts";
 import type { UserTask } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
@@ -64,10 +65,12 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   const asked = task.parentId === null ? step.form : [];
   // A rejection needs none of the answers that going on would, and does not get to change what is being voted on.
   const fields = isRejection ? asked.map((field) => ({ ...field, required: false })) : asked;
-  const guarded = isRejection && step.countersign ? guardsOf(run, run.modelOf(scope.token), step) : new Set();
+  const guarded =
+    isRejection && step.countersign ? withRelated(asked, guardsOf(run, run.modelOf(scope.token), step)) : new Set();
   const isAnswer = (name: string) => asked.some((field) => field.name === name && field.isAnswer);
-  const keeps = (name: string) => !isAnswer(name) && (scope.get(name)?.value ?? null) !== null;
-  const entered = form ? [...readSubmission(fields, form, keeps)].filter(([name]) => !guarded.has(name)) : [];
+  const stored = (name: string) => scope.get(name)?.value ?? null;
+  const keeps = (name: string) => !isAnswer(name) && stored(name) !== null;
+  const entered = form ? [...readSubmission(fields, form, keeps, stored)].filter(([name]) => !guarded.has(name)) : [];
   const { revision } = run.instance.state;
   submit(scope, new Map([...entered, ...trusted]));
   if (!run.revised.length) return;

@@ -39,7 +39,14 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   const usual = requireStartable(model);
   const event = startsOf(model).find(({ id }) => id === at) ?? usual;
   const trusted = trustedValues(starting);
-  const entered = form ? readSubmission(event.form, form, (name) => trusted.has(name)) : [];
+  const entered = form
+    ? readSubmission(
+        event.form,
+        form,
+        (name) => trusted.has(name),
+        (name) => trusted.get(name)?.value ?? null,
+      )
+    : [];
   if (businessKey !== null && (businessKey.length > limits.idLength || !isStorableText(businessKey))) {
     throw new Refusal("invalid-input", `A business key is text of at most ${limits.idLength} characters.`);
   }

@@ -1,5 +1,7 @@
 import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
+import { masked } from "../forms/derived.ts";
+import { hiddenIn } from "../forms/step-access.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
 import { isRefusal } from "../refusal.ts";
 import { carry } from "../runtime/carried.ts";
@@ -111,10 +113,13 @@ export async function openTask(
     await applyRules(run, task, named !== null && named === run.instance.requester && task.assignee === null);
 }
 
-/** Text that cannot be evaluated stays as written, as in Flowable. */
+/**
+ * Text that cannot be evaluated stays as written, as in Flowable. Everyone in a request reads its tasks' names, so they
+ * quote no field that any step hides.
+ */
 function textOf(scope: Scope, step: UserTask, expression: Expression | undefined): string | undefined {
   try {
-    return expression && scope.read(expression, step, toText);
+    return expression && scope.read(masked(expression, new Set(scope.run.models.flatMap(hiddenIn))), step, toText);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return expression?.source;

@@ -6,9 +6,12 @@ export type FieldType =
   | "money"
   | "boolean"
   | "date"
+  | "date-range"
   | "choice"
   | "person"
   | "people"
+  | "files"
+  | "lines"
   | "list"
   | "object"
   /** The model does not say what it expects: the API takes any JSON, and the page takes text. */
@@ -18,6 +21,7 @@ export type FieldType =
 export interface Field {
   name: string;
   label: string;
+  hint?: string;
   type: FieldType;
   required: boolean;
   editable: boolean;
@@ -26,6 +30,7 @@ export interface Field {
   initial?: string;
   currency?: string;
   min?: string;
+  /** The highest number; or the most days, files or lines. */
   max?: string;
   minLength?: string;
   maxLength?: string;
@@ -33,6 +38,23 @@ export interface Field {
   isAnswer?: boolean;
   /** An object's parts. */
   fields?: Field[];
+  /** What each of the lines holds. */
+  columns?: Field[];
+  /** The endings of the file names that it takes, in lower case. */
+  accept?: string[];
+  /** It is shown, required and stored only while this holds. */
+  when?: Condition;
+  /** It is the sum of a column of the lines `of`. */
+  total?: { of: string; column: string };
+  /** It is the product of these fields. */
+  product?: string[];
+}
+
+/** On an earlier field of the same form or line. */
+export interface Condition {
+  field: string;
+  is?: string[];
+  atLeast?: string;
 }
 
 /** The variable through which a model without `nextSeqId` hears yes or no. */
@@ -43,7 +65,7 @@ export interface Outcome {
 }
 
 export interface FieldProblem {
-  /** Dotted for the parts of an object. */
+  /** Dotted for the parts of an object, and for a line's cells: `lines.0.amount`. */
   field: string;
   problem:
     | "unknown"
@@ -53,6 +75,12 @@ export interface FieldProblem {
     | "not-number"
     | "not-boolean"
     | "not-date"
+    | "not-date-range"
+    | "ends-before-start"
+    | "too-many-days"
+    | "not-file"
+    | "wrong-file-type"
+    | "too-many"
     | "not-option"
     | "not-list"
     | "not-object"

@@ -11,6 +11,7 @@ import { conditionsAfter, reachable } from "../model/paths.ts";
 import type { Registry } from "../plugins.ts";
 import { wordedByBranches } from "./branches.ts";
 import type { Field, Outcome } from "./field.ts";
+import { isComputed } from "./formulas.ts";
 import { fieldsFor, needsValue } from "./inferred-field.ts";
 import { isNamedAfter, outcomeOf } from "./outcome.ts";
 import { type Read, readsIn, readsOf } from "./reads.ts";
@@ -95,7 +96,7 @@ function isResubmission(model: ProcessModel, start: StartEvent, task: UserTask):
 const leadsTo = (model: ProcessModel, from: FlowNode, to: FlowNode) => reachable(model, from, () => true).has(to);
 
 const editableNames = ({ form }: StartEvent | UserTask) =>
-  form.filter(({ editable }) => editable).map(({ name }) => name);
+  form.filter((field) => field.editable || isComputed(field)).map(({ name }) => name);
 
 function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
   const uses = reads.filter(({ name }) => name === field.name);

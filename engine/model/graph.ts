@@ -188,6 +188,8 @@ export interface UserTask extends Node<"userTask"> {
   taskListeners: Listener[];
   countersign?: Countersign;
   settings: StepSettings;
+  /** The variables that its holders may not see. */
+  hidden: Set<string>;
   form: Field[];
   outcome?: Outcome;
 }

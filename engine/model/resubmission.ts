@@ -11,6 +11,7 @@ export function resubmissionOf(model: ProcessModel): UserTask {
     name: "Revise and resubmit",
     line: model.line,
     form: model.start?.form ?? [],
+    hidden: new Set<string>(),
     settings: defaultStepSettings,
     async: { before: false, leave: false, after: false },
     isForCompensation: false,

@@ -49,7 +49,7 @@ async function tasksWhere(
   const page = (condition: Fragment) => sql`(
     select id, root_id, round_id, step, name, state, assignee, due_at, ${at} as at from task
     where ${condition} and (${at}, id) < (${after.at}::timestamptz, ${after.id})
-    and ${search ? sql`exists (select from instance where instance.id = task.root_id and ${matches(sql, search)})` : sql`true`}
+    and ${search ? sql`exists (select from instance where instance.id = task.root_id and ${matches(sql, viewer, search)})` : sql`true`}
     order by ${at} desc, id desc limit ${size + 1})`;
   const found = done
     ? page(sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)
@@ -95,7 +95,7 @@ export async function listInbox(
   if (tab === "mine") {
     const found = await sql<{ id: string; at: Date }[]>`
       select id, started_at as at from instance where requester = ${viewer.id} and ${inTenant(sql, viewer, "instance")}
-      and (started_at, id) < (${after.at}::timestamptz, ${after.id}) and ${matches(sql, search)}
+      and (started_at, id) < (${after.at}::timestamptz, ${after.id}) and ${matches(sql, viewer, search)}
       order by started_at desc, id desc limit ${pageSize + 1}`;
     page = pageOf([...found], pageSize, ({ at, id }) => positionAt(at, id));
   } else {

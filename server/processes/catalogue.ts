@@ -1,4 +1,5 @@
 import type { Field } from "../../engine/forms/field.ts";
+import { isComputed } from "../../engine/forms/formulas.ts";
 import { isAdmin, mayStart, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
@@ -40,7 +41,7 @@ export async function startForm(context: Context, viewer: Viewer, processId: str
   const { process, definition, model } = await findProcess(context, viewer, processId);
   if (!mayStart(viewer, process)) throw noSuchProcess();
   const { id, key, tenant } = process;
-  const fields = model.start?.form.filter(({ editable }) => editable) ?? [];
+  const fields = model.start?.form.filter((field) => field.editable || isComputed(field)) ?? [];
   const { name, suspended } = definition;
   const { documentation: description, unbound } = model;
   return { id, key, tenant, name, description, fields, unbound, mayBind: isAdmin(viewer), suspended };

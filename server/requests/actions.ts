@@ -10,6 +10,7 @@ import type { Context } from "../context.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { comment, parseInput, reference, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { withoutHidden } from "./hidden-fields.ts";
 import { checkNotApprover } from "./tasks.ts";
 
 // Everything that people do to a request besides starting and deciding it. The engine checks who may, under the lock.
@@ -94,7 +95,8 @@ export async function performTaskAction(
   input: TaskActing,
   receipt?: Receipt<TaskResult>,
 ) {
-  return context.engine.actOnTask({ ...(await taskCall(context, viewer, input)), alongside: receipt?.alongside });
+  const call = { ...(await taskCall(context, viewer, input)), alongside: receipt?.alongside };
+  return withoutHidden(context, viewer, call, context.engine.actOnTask(call));
 }
 
 export async function performRequestAction(
@@ -103,7 +105,8 @@ export async function performRequestAction(
   input: RequestActing,
   receipt?: Receipt<void>,
 ) {
-  return context.engine.actOnRequest({ ...(await requestCall(context, viewer, input)), alongside: receipt?.alongside });
+  const call = { ...(await requestCall(context, viewer, input)), alongside: receipt?.alongside };
+  return withoutHidden(context, viewer, call, context.engine.actOnRequest(call));
 }
 
 /** What an action would do. One that would be refused is refused here too. */
@@ -132,14 +135,16 @@ export async function previewAction(
 ): Promise<Consequence> {
   if ("taskId" in parseInput(z.looseObject({}), input)) {
     const call = await taskCall(context, viewer, input as TaskActing);
-    return context.runner.rehearse({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
+    const rehearsal = context.runner.rehearse({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
       await actOnTask(run, run.ledger.tasks.get(call.taskId), call.actor, call, allowOverride);
       return consequenceOf(run, call.taskId);
     });
+    return withoutHidden(context, viewer, call, rehearsal);
   }
   const call = await requestCall(context, viewer, input as RequestActing);
-  return context.runner.rehearse({ requestId: call.requestId }, call, async (run) => {
+  const rehearsal = context.runner.rehearse({ requestId: call.requestId }, call, async (run) => {
     await actOnRequest(run, call.actor, call);
     return consequenceOf(run);
   });
+  return withoutHidden(context, viewer, call, rehearsal);
 }

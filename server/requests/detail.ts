@@ -82,6 +82,7 @@ function fieldsOf({ run: { model, variables, instance }, values, fields, person 
   const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
   return [...names]
     .filter((name) => Object.hasOwn(values, name) && !steering.has(name))
+    .filter((name) => values[name] !== null || !fields.find((field) => field.name === name)?.when)
     .map((name) =>
       shownField(
         name,

@@ -1,5 +1,7 @@
-import { hiddenAt, hiddenIn } from "../../engine/forms/step-access.ts";
-import { oversees, type Viewer } from "../access.ts";
+import type { Sql } from "postgres";
+import { hiddenIn } from "../../engine/forms/step-access.ts";
+import { isRefusal, Refusal, refusalKinds } from "../../engine/refusal.ts";
+import { oversees, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 
 /**
@@ -28,18 +30,61 @@ export async function hiddenFromEach(context: Context, viewer: Viewer, requestId
     const { model } = await repository.compiled(definitionId);
     const node = model.nodes.get(step);
     if (node?.type !== "userTask") continue;
-    const here = hiddenAt(model, node);
-    hidden.set(requestId, new Set([...(hidden.get(requestId) ?? [])].filter((name) => here.has(name))));
+    hidden.set(requestId, new Set([...(hidden.get(requestId) ?? [])].filter((name) => node.hidden.has(name))));
   }
   return hidden;
 }
 
-/** The steps whose tasks the viewer holds, is offered or has decided. Only the history knows those that they passed on. */
-function stepsOf({ sql }: Context, { id, groups }: Viewer, requestIds: string[]) {
+/**
+ * A condition on a `variable` of an `instance`. A match would tell its value, so a field that any step hides is searched
+ * only for those who see everything.
+ */
+export function isSearchable(sql: Sql, viewer: Viewer) {
+  if (oversees(viewer)) return sql`true`;
+  return sql`(instance.requester = ${viewer.id} or not exists (
+    select from definition where variable.name = any(hidden_fields) and definition.id = any(instance.definition_id
+      || array(select definition_id from called_instance where root_id = instance.id))))`;
+}
+
+/** Waits for a command, and rewords a refusal that would quote or name a hidden field. */
+export async function withoutHidden<T>(
+  context: Context,
+  viewer: Viewer,
+  target: { requestId: string } | { taskId: string },
+  command: Promise<T>,
+): Promise<T> {
+  try {
+    return await command;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    const { code, details } = error;
+    const isStuck = refusalKinds[code] === "cannot-continue";
+    if (!isStuck && code !== "stale-revision") throw error;
+    const hidden = await hiddenFrom(context, viewer, (await requireVisible(context, viewer, target)).id);
+    if (!hidden.size) throw error;
+    // The reason can quote any variable, and so can a plugin's.
+    if (isStuck)
+      throw new Refusal(
+        "cause-withheld",
+        "The process could not continue. The cause may quote a hidden field, so ask an admin.",
+      );
+    const changed = (details.changed as string[]).filter((name) => !hidden.has(name));
+    const names = changed.join(", ") || "…";
+    throw new Refusal(code, `Since you looked, this changed: ${names}.`, {
+      changed,
+      names,
+      revision: details.revision,
+    });
+  }
+}
+
+/** The steps whose tasks the viewer holds, is offered, stands in at or has decided. Only history knows those passed on. */
+function stepsOf({ sql }: Context, { id, groups, standsInFor = [] }: Viewer, requestIds: string[]) {
   return sql<{ requestId: string; definitionId: string; step: string }[]>`
     select distinct root_id as "requestId", definition_id as "definitionId", step from task
     where root_id = any(${requestIds}::text[])
     and (${id} in (assignee, actor) or ${id} = any(candidate_users) or candidate_groups && ${groups}::text[]
+      or state = 'open' and assignee = any(${standsInFor}::text[])
       or id in (select text::jsonb->>'task' from event where root_id = any(${requestIds}::text[])
                 and type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')
                 and ${id} in (text::jsonb->>'from', text::jsonb->>'to')))`;

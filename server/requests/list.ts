@@ -33,7 +33,7 @@ export async function listRequests(
   const { search, status, process, after = beforeEverything } = parseInput(listing, input);
   const found = await sql<{ id: string }[]>`
     select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
-    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, search)} and ${status ? hasStatus(sql, status) : sql`true`}
+    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, viewer, search)} and ${status ? hasStatus(sql, status) : sql`true`}
     and ${process ? sql`definition_id in (select id from definition where process_id = ${process})` : sql`true`}
     order by started_at desc, id desc limit ${pageSize + 1}`;
   const rows = await requestRows(

@@ -4,6 +4,7 @@ import type { Standing } from "../../engine/countersign/policy.ts";
 import { viewOf } from "../../engine/countersign/seats.ts";
 import { withVote } from "../../engine/countersign/tally.ts";
 import type { Field } from "../../engine/forms/field.ts";
+import { isComputed, sourcesOf } from "../../engine/forms/formulas.ts";
 import { isRefusal } from "../../engine/refusal.ts";
 import type { Task } from "../../engine/runtime/records.ts";
 import { Scope } from "../../engine/runtime/scope.ts";
@@ -27,7 +28,7 @@ export interface OpenTask {
   may: { decide: boolean; claim: boolean; release: boolean; reassign: boolean; override: boolean };
   /** What each vote would do to the step, as the votes stand. */
   consequence?: Record<"approved" | "rejected", Standing["verdict"]>;
-  /** What deciding asks for, with the present values. */
+  /** What deciding asks for, with the present values, and those that its conditions read. */
   form: { fields: Field[]; values: Record<string, Json>; people: Named[] };
 }
 
@@ -65,13 +66,20 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
     .map(({ task, may }) => {
       const step = run.stepOf(task);
       const scope = new Scope(run, run.tokens.get(task.tokenId));
-      // No input can hold a file, and a field that is left out keeps its value.
-      const isAsked = ({ editable, name }: Field) => editable && !isFile(scope.get(name)?.declared);
+      // No input can hold an integration's file, and a field that is left out keeps its value.
+      const isAsked = (field: Field) =>
+        (field.editable || isComputed(field)) &&
+        !step.hidden.has(field.name) &&
+        !isFile(scope.get(field.name)?.declared);
       const fields = may.decide || may.override ? step.form.filter(isAsked) : [];
       const present = fields.map((field) => ({
         field,
         value: field.isAnswer ? null : (scope.get(field.name)?.value ?? null),
       }));
+      const sources = fields
+        .flatMap(sourcesOf)
+        .filter((name) => !step.hidden.has(name))
+        .map((name) => [name, portable(scope.get(name)?.value ?? null)]);
       return {
         id: task.id,
         name: task.name,
@@ -85,7 +93,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
         consequence: may.decide || may.override ? consequenceOf(inspection, task) : undefined,
         form: {
           fields,
-          values: Object.fromEntries(present.map(({ field, value }) => [field.name, portable(value)])),
+          values: Object.fromEntries([...sources, ...present.map(({ field, value }) => [field.name, portable(value)])]),
           people: present.flatMap(({ field, value }) => peopleIn(field, value)).map(person),
         },
       };

@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import type { Field } from "../../engine/forms/field.ts";
+import type { Field, FieldType } from "../../engine/forms/field.ts";
 import type { RequestStatus } from "../../engine/runtime/records.ts";
 import { decode, type StoredValue } from "../../engine/variables/stored.ts";
 import { tenantOf, type Viewer } from "../access.ts";
@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import { containing } from "../input.ts";
 import { searchedText } from "./files.ts";
-import { hiddenFromEach } from "./hidden-fields.ts";
+import { hiddenFromEach, isSearchable } from "./hidden-fields.ts";
 import { peopleIn, type ShownField, shownField } from "./shown.ts";
 import { type Wait, waitsOf } from "./waits.ts";
 
@@ -29,6 +29,7 @@ export interface RequestRow {
 type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester: string | null; definitionId: string };
 
 const summaryFields = 3;
+const longTypes: FieldType[] = ["long-text", "object", "lines", "files"];
 
 /** Describes requests that the caller has already found this viewer may see. */
 export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
@@ -42,18 +43,21 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
   const forms = new Map<string, Field[]>();
   for (const { id, definitionId } of requests) {
     const form = (await repository.compiled(definitionId)).model.start?.form ?? [];
-    const seen = form.filter(({ name }) => !hidden.get(id)?.has(name));
-    forms.set(id, seen.filter(({ type }) => type !== "long-text" && type !== "object").slice(0, summaryFields));
+    const short = form.filter(({ name, type }) => !hidden.get(id)?.has(name) && !longTypes.includes(type));
+    // Enough to stand in for those that were left empty.
+    forms.set(id, short.slice(0, 3 * summaryFields));
   }
   const names = [...new Set([...forms.values()].flat().map(({ name }) => name))];
   const variables = await sql<(StoredValue & { id: string; name: string })[]>`
     select root_id as id, name, type, text, declared from variable
     where root_id = any(${ids}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
   const summaryOf = (id: string) =>
-    (forms.get(id) ?? []).flatMap((field) => {
-      const stored = variables.find((each) => each.id === id && each.name === field.name);
-      return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
-    });
+    (forms.get(id) ?? [])
+      .flatMap((field) => {
+        const stored = variables.find((each) => each.id === id && each.name === field.name);
+        return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
+      })
+      .slice(0, summaryFields);
 
   const mentioned = requests.flatMap(({ id, requester }) => [
     requester,
@@ -73,7 +77,7 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
 }
 
 /** A condition on `instance`: its number, its process, someone who takes part, or a value. */
-export function matches(sql: Sql, search: string) {
+export function matches(sql: Sql, viewer: Viewer, search: string) {
   if (!search) return sql`true`;
   const pattern = containing(search);
   return sql`(instance.number::text = ${search.replace(/^#/, "")}
@@ -81,7 +85,7 @@ export function matches(sql: Sql, search: string) {
     or exists (select from participant join person on participant.kind = 'person' and person.id = participant.name
                where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
     or exists (select from variable where root_id = instance.id and scope_id = root_id and live
-               and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern}))`;
+               and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearchable(sql, viewer)}))`;
 }
 
 /** A condition on a table with a tenant. */

@@ -1,6 +1,8 @@
 import type { Field } from "../../engine/forms/field.ts";
+import { type Attachment, isAttachment } from "../../engine/forms/files.ts";
 import { labelFor } from "../../engine/forms/inferred-field.ts";
-import { isDecimal, isMap, type TypedValue, type Value } from "../../engine/variables/value.ts";
+import { limits } from "../../engine/limits.ts";
+import { isDecimal, isMap, type TypedValue, type Value, type ValueMap } from "../../engine/variables/value.ts";
 import type { Named, Namer } from "../directory/names.ts";
 import { isFile } from "./files.ts";
 
@@ -10,6 +12,9 @@ export type Shown =
   | { kind: "text"; text: string }
   | { kind: "number"; digits: string; money: boolean; currency?: string }
   | { kind: "file"; name?: string }
+  | { kind: "files"; files: Attachment[] }
+  | { kind: "date-range"; start: Date; end: Date; days: number }
+  | { kind: "lines"; lines: ShownField[][]; more: number }
   | { kind: "boolean"; value: boolean }
   | { kind: "date"; date: Date; hasTime: boolean }
   | { kind: "people"; people: Named[]; more: number }
@@ -22,11 +27,16 @@ export interface ShownField {
   value: Shown;
 }
 
-const mostItems = 200;
+const mostItems = limits.lines;
 const dayMs = 86_400_000;
 
 export function peopleIn(field: Field | undefined, value: Value | undefined): string[] {
   if (field?.fields && isMap(value)) return field.fields.flatMap((part) => peopleIn(part, value[part.name]));
+  const columns = field?.columns;
+  if (columns && Array.isArray(value)) {
+    const lines = value.slice(0, mostItems).filter(isMap);
+    return lines.flatMap((line) => columns.flatMap((column) => peopleIn(column, line[column.name])));
+  }
   const namesPeople = field?.type === "person" || field?.type === "people";
   return namesPeople && value ? [value].flat().slice(0, mostItems).map(String) : [];
 }
@@ -48,6 +58,8 @@ function shown(field: Field | undefined, value: Value, person: Namer): Shown {
   const more = Array.isArray(value) ? Math.max(0, value.length - mostItems) : 0;
   if (field?.type === "person" || field?.type === "people")
     return { kind: "people", people: peopleIn(field, value).map(person), more };
+  const structured = field && shownAsDeclared(field, value, person);
+  if (structured) return structured;
   if (typeof value === "boolean") return { kind: "boolean", value };
   if (typeof value === "string")
     return { kind: "text", text: field?.options?.find((option) => option.value === value)?.label ?? value };
@@ -62,4 +74,28 @@ function shown(field: Field | undefined, value: Value, person: Namer): Shown {
     kind: "object",
     fields: Object.entries(value).map(([name, part]) => shownField(name, partOf(name), { value: part }, person)),
   };
+}
+
+/** Undefined for a value of another shape, which an integration may have set. That is then shown as it is. */
+function shownAsDeclared(field: Field, value: Value, person: Namer): Shown | undefined {
+  const { type, columns } = field;
+  // Inside lines, a date is stored as text.
+  const date = type === "date" && dateIn(value);
+  if (date) return shown(undefined, date, person);
+  if (type === "date-range" && isMap(value)) {
+    const [start, end] = [dateIn(value.start), dateIn(value.end)];
+    return start && end && { kind: "date-range", start, end, days: Math.round((+end - +start) / dayMs) + 1 };
+  }
+  if (!Array.isArray(value)) return undefined;
+  if (type === "files" && value.every(isAttachment)) return { kind: "files", files: value };
+  if (!columns || !value.every(isMap)) return undefined;
+  const cellsOf = (line: ValueMap) =>
+    columns.map((column) => shownField(column.name, column, { value: line[column.name] ?? null }, person));
+  return { kind: "lines", lines: value.slice(0, mostItems).map(cellsOf), more: Math.max(0, value.length - mostItems) };
+}
+
+function dateIn(value: Value | undefined): Date | undefined {
+  const isDate =
+    typeof value === "string" && /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(value) && !Number.isNaN(Date.parse(value));
+  return isDate ? new Date(value) : undefined;
 }

@@ -1,10 +1,13 @@
 import { z } from "zod";
+import { withDecimals } from "../../engine/forms/lines.ts";
+import { fieldsIn } from "../../engine/forms/step-access.ts";
 import { Refusal } from "../../engine/refusal.ts";
-import type { Request } from "../../engine/request.ts";
+import { type Request, requestOf } from "../../engine/request.ts";
 import { actorOf, chosenTenant, isAdmin, mayStart, requireAdmin, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { comment, parseInput, reference, tenantName, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { draftDeletion } from "./drafts.ts";
 import { hiddenFrom } from "./hidden-fields.ts";
 
 export const starting = z.strictObject({
@@ -12,7 +15,9 @@ export const starting = z.strictObject({
   variables: values.nullish(),
   tenant: tenantName.optional(),
 });
-export type Starting = z.input<typeof starting>;
+/** A page names the draft that the request replaces. */
+const startingDraft = starting.extend({ draftId: reference.optional() });
+export type Starting = z.input<typeof startingDraft>;
 
 export async function startRequest(
   context: Context,
@@ -20,7 +25,7 @@ export async function startRequest(
   input: Starting,
   receipt?: Receipt<Request>,
 ): Promise<Request> {
-  const { process: key, variables, ...rest } = parseInput(starting, input);
+  const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   if (!isAdmin(viewer)) {
     const process = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key } } });
@@ -32,19 +37,24 @@ export async function startRequest(
     tenant,
     actor: actorOf(viewer),
     form: variables ?? {},
-    alongside: receipt?.alongside,
+    alongside: (connection, request) => [
+      ...(receipt?.alongside(connection, request) ?? []),
+      ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
+    ],
   });
 }
 
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  const request = await context.engine.request(requestId);
+  const { run, tasks } = await context.runner.inspect(requestId);
+  const request = requestOf(run, tasks);
   const hidden = await hiddenFrom(context, viewer, requestId);
-  return {
-    ...request,
-    variables: Object.fromEntries(Object.entries(request.variables).filter(([name]) => !hidden.has(name))),
-  };
+  const fields = new Map(run.models.flatMap(fieldsIn).map((field) => [field.name, field]));
+  const variables = Object.entries(request.variables)
+    .filter(([name]) => !hidden.has(name))
+    .map(([name, value]) => [name, withDecimals(fields.get(name), value)]);
+  return { ...request, variables: Object.fromEntries(variables) };
 }
 
 const cancelling = z.strictObject({ requestId: reference, comment });

@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 
 import { comment, parseInput, reference, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { withoutHidden } from "./hidden-fields.ts";
 
 export const decision = z.strictObject({ comment, variables: values.nullish(), revision: z.int32().min(0).nullish() });
 
@@ -56,7 +57,7 @@ export async function checkNotApprover({ prisma }: Context, viewer: Viewer, task
 /** Someone who cannot see the request is told that the task does not exist. Asking only then keeps a vote short. */
 async function hidingStrangers<T>(context: Context, viewer: Viewer, taskId: string, command: Promise<T>): Promise<T> {
   try {
-    return await command;
+    return await withoutHidden(context, viewer, { taskId }, command);
   } catch (error) {
     if (isRefusal(error) && error.code === "not-your-task") await requireVisible(context, viewer, { taskId });
     throw error;

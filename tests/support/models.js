@@ -158,5 +158,11 @@ export const boundary = (id, attachedToRef, definition, { interrupting = true } 
 export const adding = (xml, ...parts) =>
   xml.replace(/<\/process>(?!.*<\/process>)/s, (close) => parts.flat(Number.POSITIVE_INFINITY).join("\n") + close);
 
+const labelled = (field) => ({ label: field.name, ...field, columns: field.columns?.map(labelled) });
+
+/** A form in our own namespace, which goes among a start event's or a step's extensions. */
+export const form = (...fields) =>
+  element("countersign:form", {}, escaped(JSON.stringify({ fields: fields.map(labelled) })));
+
 /** A step's settings, which go among its extensions. */
 export const stepSettings = (settings) => element("countersign:step", {}, escaped(JSON.stringify(settings)));

@@ -8,5 +8,11 @@ export const generateMetadata = titled("new");
 
 export default async function CataloguePage() {
   const viewer = await requireViewer("/new");
-  return <Catalogue entries={await services().catalogue(viewer)} isAdmin={isAdmin(viewer)} />;
+  return (
+    <Catalogue
+      entries={await services().catalogue(viewer)}
+      drafts={await services().listDrafts(viewer)}
+      isAdmin={isAdmin(viewer)}
+    />
+  );
 }

@@ -1,3 +1,4 @@
+import { isComputed } from "../../forms/formulas.ts";
 import { readsOf } from "../../forms/reads.ts";
 import { namesSetByModel } from "../../forms/writes.ts";
 import type { Registry } from "../../plugins.ts";
@@ -9,7 +10,7 @@ export function unsetVariable(model: ProcessModel, registry: Registry): Finding[
   const known = namesSetByModel(model, registry);
   for (const field of model.start?.form ?? []) known.add(field.name);
   for (const task of userTasksOf(model)) {
-    for (const field of task.form) if (field.editable) known.add(field.name);
+    for (const field of task.form) if (field.editable || isComputed(field)) known.add(field.name);
     if (task.outcome) known.add(task.outcome.variable);
   }
   return readsOf(model).flatMap(({ name, node, use }) => {

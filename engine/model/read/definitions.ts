@@ -1,5 +1,6 @@
 import { askForChosenApprovers } from "../../forms/chosen-approvers.ts";
 import { inferForms } from "../../forms/infer.ts";
+import { applyStepAccess } from "../../forms/step-access.ts";
 import { limits } from "../../limits.ts";
 import type { Registry } from "../../plugins.ts";
 import { Refusal } from "../../refusal.ts";
@@ -73,6 +74,7 @@ function compile(
   applyStepBindings(reader, process, model);
   inferForms(model, registry);
   askForChosenApprovers(model);
+  applyStepAccess(reader, model);
   const steps = userTasksOf(model);
   const lackingPolicies = steps.flatMap(({ countersign }) =>
     countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],

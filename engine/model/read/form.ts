@@ -1,5 +1,8 @@
+import { z } from "zod";
+import { formSchema } from "../../forms/declaration.ts";
 import type { Field, FieldType } from "../../forms/field.ts";
-import { attribute, extensions, vendorAttribute, vendorChildren } from "../namespaces.ts";
+import { messageOf } from "../../refusal.ts";
+import { attribute, extensions, namespaces, vendorAttribute, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import type { Reader } from "./reader.ts";
 
@@ -21,7 +24,7 @@ const fieldTypes = new Map<string, FieldType>(
   } as const),
 );
 
-/** Flowable's and Activiti's `formProperty`, and Camunda's `formData`. */
+/** Our own `form`, then Flowable's and Activiti's `formProperty` and Camunda's `formData`. */
 export function readForm(reader: Reader, owner: XmlElement): Field[] {
   const formKey = vendorAttribute(owner, "formKey") ?? vendorAttribute(owner, "formRef");
   if (formKey) {
@@ -36,7 +39,23 @@ export function readForm(reader: Reader, owner: XmlElement): Field[] {
     ...extensions(owner, "formProperty"),
     ...extensions(owner, "formData").flatMap((data) => vendorChildren(data, "formField")),
   ];
-  return elements.flatMap((element) => readField(reader, element) ?? []);
+  const own = readOwnForm(reader, owner);
+  const others = elements.flatMap((element) => readField(reader, element) ?? []);
+  for (const { name } of others.filter(({ name }) => own.some((field) => field.name === name)))
+    reader.error("invalid-attribute", owner, name, `The field "${name}" is declared twice.`);
+  return [...own, ...others];
+}
+
+function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
+  const [element, second] = extensions(owner, "form").filter(({ uri }) => uri === namespaces.countersign);
+  if (!element) return [];
+  if (second) reader.error("invalid-attribute", second, second.tag, "An element can have only one form.");
+  try {
+    return formSchema.parse(JSON.parse(element.text));
+  } catch (error) {
+    const reason = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : messageOf(error);
+    return reader.error("invalid-attribute", element, element.tag, `The form cannot be read: ${reason}`) ?? [];
+  }
 }
 
 function readField(reader: Reader, element: XmlElement): Field | undefined {

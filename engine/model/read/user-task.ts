@@ -50,6 +50,7 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
       ? boundCountersign(reader, element, policy.bound, settings)
       : readCountersign(reader, element, settings),
     settings,
+    hidden: new Set(),
     form: readForm(reader, element),
   };
 }

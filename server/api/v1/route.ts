@@ -18,6 +18,7 @@ const jsonBytes = 2 ** 20;
 /** Bodies that reach their use case as bytes. */
 const files = {
   xml: { type: "application/xml", maxSize: limits.modelBytes },
+  file: { type: "application/octet-stream", maxSize: limits.fileBytes },
   csv: { type: "text/csv", maxSize: directoryLimits.importBytes },
 };
 
@@ -112,6 +113,11 @@ function jsonOf(bytes: Uint8Array): unknown {
   }
 }
 
+export const refusedResponse = {
+  description: "Refused; nothing changed",
+  content: { "application/problem+json": { schema: problemSchema } },
+};
+
 function addToDocument<Body, Result, Answer>(app: OpenAPIHono, definition: Route<Body, Result, Answer>): void {
   const { method, path, summary, query, body, answer, status = 200 } = definition;
   const content =
@@ -131,10 +137,7 @@ function addToDocument<Body, Result, Answer>(app: OpenAPIHono, definition: Route
     },
     responses: {
       [status]: { description: summary, content: { "application/json": { schema: answer } } },
-      "4XX": {
-        description: "Refused; nothing changed",
-        content: { "application/problem+json": { schema: problemSchema } },
-      },
+      "4XX": refusedResponse,
     },
   });
 }

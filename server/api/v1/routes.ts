@@ -10,6 +10,7 @@ import { decideTask, decision, holdTask } from "../../requests/tasks.ts";
 import { actionRoutes } from "./actions.ts";
 import { bindingRoutes } from "./bindings.ts";
 import { departmentRoutes } from "./departments.ts";
+import { fileRoutes } from "./files.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
 import { describeTokens, type Mount, route } from "./route.ts";
@@ -26,6 +27,7 @@ export const routes: Mount[] = [
   describeTokens,
   ...userRoutes,
   ...importRoutes,
+  ...fileRoutes,
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,

@@ -1,0 +1,28 @@
+import { read } from "@/app/_lib/action.ts";
+import { limits } from "@/engine/limits.ts";
+import { Refusal } from "@/engine/refusal.ts";
+import { services } from "@/server/running.ts";
+
+/** Not a server action, because a page sends those one at a time and an upload would hold up its pickers. */
+export async function POST(request: Request): Promise<Response> {
+  const answer = await read(async (viewer) => {
+    // Another site's page cannot send this type without asking first, and is never told yes.
+    if (request.headers.get("content-type") !== "application/octet-stream")
+      throw new Refusal("invalid-input", "A file is sent as application/octet-stream.");
+    const name = new URL(request.url).searchParams.get("name") ?? "";
+    return services().uploadFile(viewer, { name, bytes: await bytesOf(request) });
+  });
+  return Response.json(answer, { status: answer.refused ? 400 : 201 });
+}
+
+/** Stops reading once it is past the limit, which the use case then refuses. */
+async function bytesOf({ body }: Request) {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limits.fileBytes) break;
+  }
+  return Buffer.concat(chunks);
+}

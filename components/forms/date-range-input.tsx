@@ -1,0 +1,53 @@
+import { Input, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useId } from "react";
+import type { Field } from "@/engine/forms/field.ts";
+import { readers } from "@/engine/forms/readers.ts";
+import { isMap } from "@/engine/variables/value.ts";
+import classes from "./forms.module.css";
+
+export type DateRange = { start: string; end: string };
+
+interface RangeProps {
+  field: Field;
+  range: DateRange;
+  onChange(range: DateRange): void;
+  error: string | undefined;
+}
+
+export function DateRangeInput({ field, range, onChange, error }: RangeProps) {
+  const t = useTranslations("forms");
+  const id = useId();
+  const read = readers["date-range"](range, field);
+  const days = isMap(read) && t("days", { count: Number(read.days) });
+  const description = [days, field.hint].filter(Boolean).join(" · ");
+  const input = (end: keyof DateRange, label: string) => (
+    <TextInput
+      type="date"
+      max="9999-12-31"
+      label={label}
+      labelProps={{ c: "dimmed", fw: 400, fz: 13 }}
+      aria-describedby={error && `${id}-error`}
+      error={Boolean(error)}
+      value={range[end]}
+      onChange={(event) => onChange({ ...range, [end]: event.target.value })}
+    />
+  );
+  return (
+    <Input.Wrapper
+      id={id}
+      role="group"
+      aria-labelledby={`${id}-label`}
+      label={field.label}
+      labelElement="div"
+      withAsterisk={field.required}
+      description={description}
+      error={error}
+    >
+      <div className={classes.range}>
+        {input("start", t("firstDay"))}
+        {input("end", t("lastDay"))}
+      </div>
+    </Input.Wrapper>
+  );
+}

@@ -1,0 +1,70 @@
+import { ActionIcon, Text } from "@mantine/core";
+import { IconTrash } from "@tabler/icons-react";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { deleteDraft } from "@/app/_actions/drafts.ts";
+import type { DraftRow } from "@/server/requests/drafts.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { Card } from "../common/page.tsx";
+import { Age } from "../common/time.tsx";
+import { useAction } from "../common/use-action.ts";
+import classes from "./forms.module.css";
+
+/** `startable` holds the ids of the processes that the viewer can start now. */
+export function DraftList({ drafts, startable }: { drafts: DraftRow[]; startable: string[] }) {
+  const t = useTranslations();
+  const action = useAction();
+  const [doomed, setDoomed] = useState<DraftRow>();
+  const close = () => setDoomed(undefined);
+  return (
+    <Card title={t("forms.drafts")}>
+      <ul className={classes.drafts}>
+        {drafts.map((draft) => {
+          const { id, processId, title, summary, savedAt } = draft;
+          const words = (note: string | undefined) => (
+            <>
+              <Text fw={600}>{title}</Text>
+              <Text c="dimmed" fz={13} lineClamp={2}>
+                <Age at={savedAt} />
+                {note && ` · ${note}`}
+              </Text>
+            </>
+          );
+          return (
+            <li key={id}>
+              {startable.includes(processId) ? (
+                <Link href={`/new/${processId}?draft=${id}`} prefetch={false}>
+                  {words(summary)}
+                </Link>
+              ) : (
+                <div>{words(t("forms.cannotResume"))}</div>
+              )}
+              <ActionIcon
+                variant="subtle"
+                color="gray"
+                size="lg"
+                aria-label={t("forms.deleteDraft", { title })}
+                onClick={() => setDoomed(draft)}
+              >
+                <IconTrash size={16} />
+              </ActionIcon>
+            </li>
+          );
+        })}
+      </ul>
+      {doomed && (
+        <Dialog
+          title={t("forms.deleteDraft", { title: doomed.title })}
+          confirm={t("common.delete")}
+          dangerous
+          action={action}
+          onConfirm={() => action.run(() => deleteDraft(doomed.id), close)}
+          onClose={close}
+        >
+          <Text>{t("forms.deleteDraftText")}</Text>
+        </Dialog>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,61 @@
+import { Input, Loader, Stack } from "@mantine/core";
+import { IconUpload } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import { type ChangeEvent, useId } from "react";
+import type { Field } from "@/engine/forms/field.ts";
+import type { Attachment } from "@/engine/forms/files.ts";
+import { FailureNotice } from "../common/failure.tsx";
+import { Notice } from "../common/notice.tsx";
+import { FileList } from "./file-list.tsx";
+import classes from "./forms.module.css";
+import { megabytes, useUploads } from "./use-uploads.ts";
+
+interface FilesProps {
+  field: Field;
+  files: Attachment[];
+  onChange(files: Attachment[]): void;
+  error: string | undefined;
+}
+
+export function FilesInput({ field, files, onChange, error }: FilesProps) {
+  const t = useTranslations("forms");
+  const id = useId();
+  const { upload, uploading, mistakes, failure, count } = useUploads(field, files, onChange);
+  const choose = ({ target }: ChangeEvent<HTMLInputElement>) => {
+    void upload([...(target.files ?? [])]);
+    // So that the same file can be chosen again.
+    target.value = "";
+  };
+  const limit = [field.accept?.join(", "), t("fileLimit", { megabytes })].filter(Boolean).join(" · ");
+  return (
+    <Input.Wrapper id={id} label={field.label} withAsterisk={field.required} description={field.hint} error={error}>
+      <Stack gap={6} mb={4}>
+        {files.length > 0 && (
+          <FileList files={files} onRemove={(file) => onChange(files.filter((each) => each !== file))} />
+        )}
+        {files.length < count && (
+          <div className={classes.drop} data-error={Boolean(error) || undefined}>
+            {uploading ? <Loader size={16} /> : <IconUpload size={16} />}
+            <span aria-live="polite">
+              {uploading ? t("uploading", { name: uploading }) : t(count > 1 ? "addFiles" : "addFile")}
+            </span>
+            {!uploading && <span className={classes.size}>{limit}</span>}
+            <input
+              id={id}
+              type="file"
+              multiple={count > 1}
+              accept={field.accept?.join()}
+              aria-invalid={Boolean(error)}
+              aria-describedby={error && `${id}-error`}
+              onChange={choose}
+              // The browser then holds back whichever form this is in, which would go without the file.
+              ref={(input) => input?.setCustomValidity(uploading ? t("stillUploading") : "")}
+            />
+          </div>
+        )}
+        {mistakes.length > 0 && <Notice tone="red">{mistakes.join(" ")}</Notice>}
+        <FailureNotice failure={failure} />
+      </Stack>
+    </Input.Wrapper>
+  );
+}
