@@ -14,7 +14,7 @@ import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
 import { messagingOver } from "./messaging.ts";
 import { operationsOver } from "./operations.ts";
-import type { Directory, Parts } from "./parts.ts";
+import type { Directory, Outbox, Parts } from "./parts.ts";
 import { type Plugin, Registry } from "./plugins.ts";
 import { Repository } from "./repository.ts";
 import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
@@ -83,7 +83,7 @@ export function createEngine(options: EngineOptions): Engine {
 }
 
 /** The engine with the parts that the product's pages also use. They are no part of the library's interface. */
-export function assemble(options: EngineOptions & { clock?: Clock }) {
+export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outbox }) {
   const {
     sql,
     plugins = [],
@@ -91,6 +91,7 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
     clock = clockOver(now),
     timeZone = "UTC",
     directory,
+    outbox,
     onCommit,
   } = options;
   if (!isTimeZone(timeZone)) throw new RangeError(`"${timeZone}" is not an IANA time zone.`);
@@ -98,7 +99,7 @@ export function assemble(options: EngineOptions & { clock?: Clock }) {
   const registry = new Registry(plugins);
   const repository = new Repository(sql, registry);
   const wakeups = new Wakeups(clock);
-  const parts: Parts = { sql, registry, repository, wakeups, clock, timeZone, directory, onCommit, onError };
+  const parts: Parts = { sql, registry, repository, wakeups, clock, timeZone, directory, outbox, onCommit, onError };
   const runner = new Runner(parts);
   const deployments = new Deployments(parts);
   const definitions = new Definitions(parts, runner);

@@ -2,7 +2,8 @@ import type { Sql } from "postgres";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Registry } from "./plugins.ts";
 import type { Repository } from "./repository.ts";
-import type { Connection } from "./store/table.ts";
+import type { Changes } from "./runtime/records.ts";
+import type { Connection, Statement } from "./store/table.ts";
 import type { Clock } from "./time/clock.ts";
 
 /** Who is in a group and who manages whom. Reads must use the connection given, which may be in a transaction. */
@@ -22,6 +23,12 @@ export interface Directory {
   calendarOf?(connection: Connection, tenant: string): Promise<Map<string, boolean>>;
 }
 
+/** Lets the host store, with each command, what it has to tell others. `committed` must not throw. */
+export type Outbox = (
+  connection: Connection,
+  changes: Changes,
+) => { statement: Statement; committed(rows: object[]): void } | undefined;
+
 /** What the engine's services share. */
 export interface Parts {
   sql: Sql;
@@ -31,6 +38,7 @@ export interface Parts {
   clock: Clock;
   timeZone: string;
   directory?: Directory;
+  outbox?: Outbox;
   onCommit?(requestId: string): void;
   /** For faults that have no caller to tell. */
   onError(error: unknown, message: string): void;

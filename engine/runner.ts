@@ -49,6 +49,7 @@ export class Runner {
     const result = await command(run);
     const changes = run.changes();
     const signals = this.#broadcasts(sql, changes);
+    const news = this.#parts.outbox?.(sql, changes);
     // A batch outside a transaction is one.
     await sql
       .batch([
@@ -58,12 +59,14 @@ export class Runner {
         ...store.writeRows(sql, changes),
         ...attachFiles(sql, run),
         ...signals,
+        ...(news ? [news.statement] : []),
         ...(call.alongside?.(sql, result) ?? []),
       ])
       .catch(refuseUnattachable)
       .catch((error) => {
         throw isUnmet(error, "startable") ? suspended(run.model.id) : error;
       });
+    news?.committed(await news.statement);
     await this.#committed(changes, signals, false);
     return result;
   }
@@ -78,6 +81,7 @@ export class Runner {
       await settle(run);
       const changes = run.changes();
       const signals = this.#broadcasts(connection, changes);
+      const news = this.#parts.outbox?.(connection, changes);
       await connection
         .batch([
           ...(call.guards?.(connection) ?? []),
@@ -85,10 +89,12 @@ export class Runner {
           ...store.writeRows(connection, changes),
           ...attachFiles(connection, run),
           ...signals,
+          ...(news ? [news.statement] : []),
           ...(call.alongside?.(connection, result) ?? []),
           query(connection, "commit"),
         ])
         .catch(refuseUnattachable);
+      news?.committed(await news.statement);
       return { result, changes, signals, wasSuspended };
     });
     await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);

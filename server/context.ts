@@ -8,7 +8,9 @@ import { prismaOver } from "./database/prisma.ts";
 import { directory } from "./directory/for-engine.ts";
 import { Live } from "./live.ts";
 import { log } from "./log.ts";
-import type { OidcSettings } from "./settings.ts";
+import { outboxOf } from "./notifications/outbox.ts";
+import { deliveriesChannel } from "./notifications/queue.ts";
+import type { MailSettings, OidcSettings } from "./settings.ts";
 
 /** What every use case is given. */
 export interface Context extends ReturnType<typeof assemble> {
@@ -22,6 +24,9 @@ export interface Context extends ReturnType<typeof assemble> {
   openEngineRest: boolean;
   publicUrl?: string;
   oidc?: OidcSettings;
+  /** Absent while mail is off. */
+  mail?: MailSettings;
+  allowedHosts: string[];
 }
 
 export interface ContextOptions {
@@ -32,6 +37,8 @@ export interface ContextOptions {
   openEngineRest?: boolean;
   publicUrl?: string;
   oidc?: OidcSettings;
+  mail?: MailSettings;
+  allowedHosts?: string[];
   now?(): Date;
   clock?: Clock;
   timeZone?: string;
@@ -44,16 +51,20 @@ export function createContext({
   openEngineRest = false,
   publicUrl,
   oidc,
+  mail,
+  allowedHosts = [],
   ...options
 }: ContextOptions): Context {
   const { sql } = database;
   const live = new Live(database);
-  const parts = assemble({
+  const parts: ReturnType<typeof assemble> = assemble({
     ...options,
     sql,
     directory,
+    outbox: outboxOf(() => parts.wakeups.announce(deliveriesChannel)),
     onCommit: (requestId) => live.announce(requestId),
     onError: (err, message) => log.error({ err }, message),
   });
-  return { ...parts, sql, prisma: prismaOver(sql), live, secret, demo, openEngineRest, publicUrl, oidc };
+  const settings = { secret, demo, openEngineRest, publicUrl, oidc, mail, allowedHosts };
+  return { ...parts, ...settings, sql, prisma: prismaOver(sql), live };
 }

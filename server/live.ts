@@ -67,7 +67,9 @@ export class Live {
     const names = [...this.#watchers].flatMap(({ viewer }) => [viewer.id, ...viewer.groups]);
     const rows = await this.#database.sql<{ tenant: string; kind: string | null; name: string }[]>`
       select distinct instance.tenant, kind, name from instance
-      left join participant on root_id = instance.id and name = any(${names}::text[]) where id = any(${ids}::text[])`;
+      left join participant on root_id = instance.id and name = any(${names}::text[]) where id = any(${ids}::text[])
+      union select tenant, 'person', person_id from notification
+      where root_id = any(${ids}::text[]) and person_id = any(${names}::text[])`;
     for (const { viewer, changed } of this.#watchers) {
       const sees = ({ tenant, kind, name }: (typeof rows)[number]) =>
         reaches(viewer, tenant) &&

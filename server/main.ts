@@ -9,6 +9,8 @@ import { createFirstAdmin, needsSetup, setupToken } from "./directory/setup.ts";
 import { forgetOldFailures } from "./directory/sign-in-limit.ts";
 import { serve } from "./http.ts";
 import { log } from "./log.ts";
+import { Courier } from "./notifications/courier.ts";
+import { forgetOldNotifications } from "./notifications/retention.ts";
 import { loadPlugins } from "./plugins.ts";
 import { forgetOldReceipts } from "./receipts.ts";
 import { forgetUnusedUploads } from "./requests/uploads.ts";
@@ -32,6 +34,7 @@ async function main(): Promise<void> {
         worker: given.worker,
         timeZone: given.timeZone,
         openEngineRest: given.openEngineRest,
+        allowedHosts: given.allowedHosts,
       }
     : given;
 
@@ -49,6 +52,8 @@ async function main(): Promise<void> {
     openEngineRest,
     publicUrl,
     oidc,
+    mail: settings.mail,
+    allowedHosts: settings.allowedHosts,
   });
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
@@ -56,6 +61,8 @@ async function main(): Promise<void> {
   if (!database.embedded) await shareWakeups(database.sql, context.wakeups);
   const serving = await serve(context, settings);
   const worker = settings.worker && context.engine.startWorker(settings.worker);
+  const courier = settings.worker && new Courier(context, { url: serving.url, leaseMs: settings.worker.leaseMs });
+  courier?.start();
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
 
   let stopping: Promise<void> | undefined;
@@ -64,7 +71,7 @@ async function main(): Promise<void> {
     clearInterval(housekeeping);
     context.live.close();
     context.wakeups.close();
-    await Promise.all([serving.close(), worker?.stop()]);
+    await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
     await database.close();
     process.exit(0);
   };
@@ -84,6 +91,7 @@ async function keepHouse(context: Context, database: Database): Promise<void> {
     await forgetOldReceipts(context);
     await forgetOldFailures(context);
     await forgetUnusedUploads(context);
+    await forgetOldNotifications(context);
     if (database.embedded) await maintain(database.sql);
   } catch (err) {
     log.warn({ err }, "Housekeeping failed; it will be tried again");

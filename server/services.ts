@@ -15,6 +15,17 @@ import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-i
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
 import { inboxCounts, listInbox } from "./inbox/inbox.ts";
+import { listFailedDeliveries, retryDelivery } from "./notifications/failures.ts";
+import { countUnread, listNotifications, markRead } from "./notifications/list.ts";
+import { notificationSettings, rememberLanguage, saveNotificationSettings } from "./notifications/preferences.ts";
+import {
+  createWebhook,
+  deleteWebhook,
+  listWebhooks,
+  outsideSettings,
+  testWebhook,
+  updateWebhook,
+} from "./notifications/webhooks.ts";
 import { saveBindings } from "./processes/bindings.ts";
 import { catalogue, startForm } from "./processes/catalogue.ts";
 import { listProcesses, processNames, processOverview } from "./processes/overview.ts";
@@ -43,6 +54,9 @@ const useCases = {
   ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
   ...{ uploadFile, downloadFile, saveDraft, listDrafts, readDraft, deleteDraft },
+  ...{ countUnread, listNotifications, markRead, notificationSettings, saveNotificationSettings, rememberLanguage },
+  ...{ listWebhooks, createWebhook, updateWebhook, deleteWebhook, testWebhook, outsideSettings },
+  ...{ listFailedDeliveries, retryDelivery },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },

@@ -1,12 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
 import { defaultLeaseMs } from "../engine/jobs/leases.ts";
 import type { WorkerOptions } from "../engine/jobs/worker.ts";
 import { isTimeZone } from "../engine/time/calendar.ts";
+import { isLocale, type Locale } from "../messages/index.ts";
+import { allowedHostsSchema } from "./allowed-hosts.ts";
 import { passwordSchema } from "./directory/passwords.ts";
 import { isLoopback } from "./loopback.ts";
+
+const oneSender = "must be one address, such as Approvals <approvals@example.com>";
 
 const environment = z.object({
   PORT: z.coerce.number().int().min(0).max(65535).default(3000),
@@ -40,6 +45,16 @@ const environment = z.object({
   COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
   COUNTERSIGN_OIDC_NAME: z.string().optional(),
   COUNTERSIGN_OIDC_ID_CLAIM: z.string().optional(),
+  COUNTERSIGN_ALLOWED_HOSTS: allowedHostsSchema.default([]),
+  COUNTERSIGN_SMTP_URL: z
+    .url({ protocol: /^smtps?$/, hostname: /./, error: "must be like smtps://user:password@mail.example.com:465" })
+    .optional(),
+  COUNTERSIGN_MAIL_FROM: z
+    .string()
+    .transform((from) => addressparser(from, { flatten: true }))
+    .pipe(z.tuple([z.object({ name: z.string(), address: z.string().regex(/^\S+@\S+$/, oneSender) })], oneSender))
+    .optional(),
+  COUNTERSIGN_MAIL_LANGUAGE: z.custom<Locale>((name) => isLocale(String(name)), "must be en or zh-CN").default("en"),
 });
 
 export interface OidcSettings {
@@ -50,6 +65,13 @@ export interface OidcSettings {
   name?: string;
   /** The claim that holds a person's sign-in name. Without one, people are found by their verified email. */
   idClaim?: string;
+}
+
+export interface MailSettings {
+  smtpUrl: string;
+  from: { name: string; address: string };
+  /** For people who have not opened the pages yet. */
+  language: Locale;
 }
 
 export interface Settings {
@@ -66,6 +88,8 @@ export interface Settings {
   timeZone: string;
   openEngineRest: boolean;
   oidc?: OidcSettings;
+  mail?: MailSettings;
+  allowedHosts?: string[];
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -87,6 +111,8 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     timeZone: data.COUNTERSIGN_TIME_ZONE,
     openEngineRest,
     oidc: oidcOf(data),
+    mail: mailOf(data),
+    allowedHosts: data.COUNTERSIGN_ALLOWED_HOSTS,
     plugins: data.COUNTERSIGN_PLUGINS.split(",")
       .map((path) => path.trim())
       .filter(Boolean),
@@ -107,6 +133,13 @@ function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {
     name: data.COUNTERSIGN_OIDC_NAME,
     idClaim: data.COUNTERSIGN_OIDC_ID_CLAIM,
   };
+}
+
+function mailOf(data: z.output<typeof environment>): MailSettings | undefined {
+  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MAIL_FROM: senders, COUNTERSIGN_MAIL_LANGUAGE: language } = data;
+  if (!smtpUrl) return undefined;
+  if (!senders) throw new Error("COUNTERSIGN_MAIL_FROM: is needed for mail");
+  return { smtpUrl, from: senders[0], language };
 }
 
 /** The key for sign-in cookies, made on the first start. */

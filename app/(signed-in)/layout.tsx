@@ -1,3 +1,4 @@
+import { getLocale } from "next-intl/server";
 import type { ReactNode } from "react";
 import { Shell } from "@/components/shell/shell.tsx";
 import { services } from "@/server/running.ts";
@@ -7,12 +8,14 @@ export default async function SignedInLayout({ children }: { children: ReactNode
   const viewer = await currentViewer();
   // Each page sends a stranger to sign in itself, because only it knows where they should come back to.
   if (!viewer) return children;
-  const [{ todo }, needingOwner] = await Promise.all([
+  const [{ todo }, needingOwner, unread] = await Promise.all([
     services().inboxCounts(viewer),
     services().countNeedingOwner(viewer),
+    services().countUnread(viewer),
+    services().rememberLanguage(viewer, await getLocale()),
   ]);
   return (
-    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} demo={services().demo}>
+    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} unread={unread} demo={services().demo}>
       {children}
     </Shell>
   );

@@ -4,13 +4,15 @@ import { IconCheck, IconCopy } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { Notice } from "./notice.tsx";
 
+type SecretProps = Record<"label" | "description" | "value", string> & { warning?: string };
+
 /** Something to copy that is shown only once. */
-export function Secret({ label, description, value }: Record<"label" | "description" | "value", string>) {
+export function Secret({ label, description, value, warning }: SecretProps) {
   const t = useTranslations("tokens");
   const { copy, copied, error } = useClipboard();
   return (
     <>
-      <Notice tone="amber">{t("once")}</Notice>
+      <Notice tone="amber">{warning ?? t("once")}</Notice>
       <Textarea
         label={label}
         description={description}

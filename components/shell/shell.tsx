@@ -11,6 +11,7 @@ import {
   IconSquarePlus,
   IconUser,
   IconUsersGroup,
+  IconWebhook,
 } from "@tabler/icons-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
@@ -18,6 +19,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { Viewer } from "@/server/access.ts";
 import { Count, Tag } from "../common/tag.tsx";
+import { Bell } from "../notifications/bell.tsx";
 import { AccountMenu } from "./account-menu.tsx";
 import { Logo } from "./logo.tsx";
 import classes from "./shell.module.css";
@@ -27,6 +29,7 @@ interface ShellProps {
   viewer: Viewer;
   todo: number;
   needingOwner: number;
+  unread: number;
   demo: boolean;
   children: ReactNode;
 }
@@ -40,9 +43,10 @@ const icons = {
   departments: IconBuilding,
   groups: IconUsersGroup,
   "service-accounts": IconKey,
+  webhooks: IconWebhook,
 };
 
-export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps) {
+export function Shell({ viewer, todo, needingOwner, unread, demo, children }: ShellProps) {
   const t = useTranslations();
   const path = usePathname();
   const [isOpen, drawer] = useDisclosure();
@@ -91,6 +95,7 @@ export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps
       {isAdmin && link("departments")}
       {isAdmin && link("groups")}
       {isAdmin && link("service-accounts")}
+      {isAdmin && link("webhooks")}
       <div className={classes.foot}>
         {demo && <Tag tone="amber">{t("shell.sampleData")}</Tag>}
         <AccountMenu viewer={viewer} demo={demo} onNavigate={drawer.close} />
@@ -106,6 +111,7 @@ export function Shell({ viewer, todo, needingOwner, demo, children }: ShellProps
       <header className={classes.side}>
         <div className={classes.brand}>
           <Logo />
+          <Bell unread={unread} />
           <Burger
             className={classes.burger}
             size="sm"

@@ -6,7 +6,7 @@ import type { Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, text } from "../input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
-import { mayClaim, mostCounted } from "../requests/needs-owner.ts";
+import { mayClaim, mayStandIn, mostCounted } from "../requests/needs-owner.ts";
 import { inTenant, matches, type RequestRow, requestRows } from "../requests/rows.ts";
 
 export interface InboxTask extends Pick<Task, "id" | "step" | "name" | "state" | "assignee" | "dueAt"> {
@@ -26,8 +26,7 @@ const standsIn = (
   sql: Sql,
   viewer: Viewer,
 ) => sql`state = 'open' and assignee = any(${viewer.standsInFor ?? []}::text[])
-  and kind <> 'resubmit' and delegation is distinct from 'pending' and ${inTenant(sql, viewer, "task")} and ${mayClaim(sql, viewer.id)}
-  and not (is_approval and exists (select from instance own where own.id = task.root_id and own.requester = ${viewer.id}))`;
+  and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
 
 const isOffered = (
   sql: Sql,

@@ -9,6 +9,12 @@ export function mayClaim(sql: Sql, person: string | Fragment) {
     and not exists (select from seat where round_id = task.round_id and holder = ${person}))`;
 }
 
+/** A condition on a held `task`: this person may use it, if they stand in for its holder. */
+export function mayStandIn(sql: Sql, person: string | Fragment) {
+  return sql`(task.kind <> 'resubmit' and task.delegation is distinct from 'pending' and ${mayClaim(sql, person)}
+    and not (task.is_approval and exists (select from instance own where own.id = task.root_id and own.requester = ${person})))`;
+}
+
 /**
  * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory and not stored, so
  * a task leaves the list by itself when its assignee gets an account or is reactivated, or its group gets a member.

@@ -13,9 +13,11 @@ import { departmentRoutes } from "./departments.ts";
 import { fileRoutes } from "./files.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
+import { notificationRoutes } from "./notifications.ts";
 import { describeTokens, type Mount, route } from "./route.ts";
 import { deployedSchema, inboxSchema, requestSchema, taskResultSchema } from "./schemas.ts";
 import { userRoutes } from "./users.ts";
+import { webhookRoutes } from "./webhooks.ts";
 
 const answersRequest = {
   answer: requestSchema,
@@ -28,6 +30,8 @@ export const routes: Mount[] = [
   ...userRoutes,
   ...importRoutes,
   ...fileRoutes,
+  ...notificationRoutes,
+  ...webhookRoutes,
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,

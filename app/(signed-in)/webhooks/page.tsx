@@ -1,0 +1,19 @@
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { WebhooksView } from "@/components/webhooks/webhooks-view.tsx";
+import { services } from "@/server/running.ts";
+
+export const generateMetadata = titled("webhooks");
+
+export default async function WebhooksPage(props: PageProps) {
+  const viewer = await requireViewer("/webhooks");
+  const query = await queryOf(props);
+  const [settings, webhooks, failures] = await found(
+    Promise.all([
+      services().outsideSettings(viewer),
+      services().listWebhooks(viewer),
+      services().listFailedDeliveries(viewer, query),
+    ]),
+  );
+  return <WebhooksView {...settings} webhooks={webhooks} failures={failures} ownTenant={viewer.tenant} />;
+}

@@ -1,0 +1,14 @@
+"use server";
+
+import type { Marking } from "@/server/notifications/list.ts";
+import type { SettingsChange } from "@/server/notifications/preferences.ts";
+import { services } from "@/server/running.ts";
+import { write } from "../_lib/action.ts";
+
+export async function markRead(input: Marking) {
+  return write((viewer) => services().markRead(viewer, input));
+}
+
+export async function saveNotificationSettings(input: SettingsChange) {
+  return write((viewer) => services().saveNotificationSettings(viewer, input));
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { Refusal } from "../engine/refusal.ts";
+
+const hostAndPort = ({ hostname, port, protocol }: URL) => `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+
+const isHostAndPort = (entry: string) => /^[^\s/\\@?#*]+:\d+$/.test(entry) && URL.canParse(`http://${entry}`);
+
+/** Entries pass through the same parser as the addresses that they are compared with. */
+export const allowedHostsSchema = z
+  .string()
+  .transform((list) => list.split(",").flatMap((entry) => entry.trim() || []))
+  .pipe(
+    z.array(
+      z
+        .string()
+        .refine(isHostAndPort, "must list host:port pairs, such as erp.example.com:443, with commas between")
+        .transform((entry) => hostAndPort(new URL(`http://${entry}`))),
+    ),
+  );
+
+export function requireAllowedHost(allowedHosts: string[], url: string): void {
+  const host = hostAndPort(new URL(url));
+  if (!allowedHosts.includes(host))
+    throw new Refusal("host-not-allowed", `${host} is not in COUNTERSIGN_ALLOWED_HOSTS.`, { host });
+}

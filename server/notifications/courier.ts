@@ -1,0 +1,116 @@
+import { defaultLeaseMs } from "../../engine/jobs/leases.ts";
+import type { Watch } from "../../engine/jobs/wakeups.ts";
+import { later } from "../../engine/time/clock.ts";
+import type { Context } from "../context.ts";
+import { log } from "../log.ts";
+import { fanOut } from "./fan-out.ts";
+import { sendMail } from "./mail.ts";
+import { claim, type Delivery, deliveriesChannel, fail, finish, nextDue, renew } from "./queue.ts";
+import { callWebhook } from "./webhook-call.ts";
+
+export interface CourierOptions {
+  /** The product's public address, for links. */
+  url: string;
+  leaseMs?: number;
+}
+
+const mailsAtOnce = 3;
+const afterErrorMs = 1000;
+
+/** Does the notifications' jobs. Any number of couriers may share a database. */
+export class Courier {
+  readonly #context: Context;
+  readonly #url: string;
+  readonly #leaseMs: number;
+  readonly #inHand = new Map<Delivery, Promise<void>>();
+  #watch?: Watch;
+  #working?: Promise<void>;
+  #isStopping = false;
+
+  constructor(context: Context, { url, leaseMs = defaultLeaseMs }: CourierOptions) {
+    this.#context = context;
+    this.#url = url;
+    this.#leaseMs = leaseMs;
+  }
+
+  start(): void {
+    this.#watch = this.#context.wakeups.watch([deliveriesChannel]);
+    this.#working = this.#work(this.#watch);
+  }
+
+  /** Takes no more deliveries, and waits for those it has. */
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.#watch?.wake();
+    await this.#working;
+    await Promise.all(this.#inHand.values());
+    this.#watch?.end();
+  }
+
+  /** Instead of `start`: attempts what is due, and what that leads to, and then returns. */
+  async deliverDue(): Promise<void> {
+    while (await this.#claim()) await Promise.all(this.#inHand.values());
+  }
+
+  async #work(watch: Watch): Promise<void> {
+    const { sql, clock } = this.#context;
+    while (!this.#isStopping) {
+      try {
+        if (!(await this.#claim())) await watch.sleepUntil(await nextDue(sql, this.#fullLanes()));
+      } catch (err) {
+        log.error({ err }, "Notifications could not be claimed; it will be tried again");
+        await watch.sleepUntil(later(clock.now(), afterErrorMs));
+      }
+    }
+  }
+
+  #fullLanes(): string[] {
+    const busy = [...this.#inHand.keys()].map(({ lane }) => lane);
+    const others = busy.filter((lane) => lane !== "mail");
+    const hasRoom = this.#context.mail && busy.length - others.length < mailsAtOnce;
+    return hasRoom ? others : [...others, "mail"];
+  }
+
+  async #claim(): Promise<number> {
+    const { sql, clock } = this.#context;
+    const claimed = await claim(sql, this.#fullLanes(), clock.now(), this.#leaseMs);
+    for (const delivery of claimed) {
+      const attempt = this.#attempt(delivery)
+        .catch((err) => log.error({ err }, "A delivery's outcome was not recorded; it runs again when its lease ends"))
+        .finally(() => {
+          this.#inHand.delete(delivery);
+          this.#watch?.wake();
+        });
+      this.#inHand.set(delivery, attempt);
+    }
+    return claimed.length;
+  }
+
+  async #attempt(delivery: Delivery): Promise<void> {
+    const context = this.#context;
+    const callOff = this.#keepLease(delivery);
+    try {
+      if (delivery.lane === "fan-out") return await fanOut(context, delivery, this.#url);
+      await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
+      await finish(context.sql, delivery);
+    } catch (err) {
+      log.warn({ err, delivery: delivery.id, lane: delivery.lane }, "A delivery failed");
+      await fail(context.sql, delivery, err as Error, context.clock.now());
+    } finally {
+      callOff();
+    }
+  }
+
+  #keepLease(delivery: Delivery): () => void {
+    const { sql, clock } = this.#context;
+    const setAlarm = (): (() => void) =>
+      clock.alarm(later(clock.now(), this.#leaseMs / 3), () => {
+        callOff = setAlarm();
+        renew(sql, delivery, later(clock.now(), this.#leaseMs)).catch((err) =>
+          log.warn({ err }, "A delivery's lease was not renewed"),
+        );
+      });
+    let callOff = setAlarm();
+    return () => callOff();
+  }
+}

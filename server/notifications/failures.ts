@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
+import type { Receipt } from "../receipts.ts";
+import { deliveriesChannel } from "./queue.ts";
+import type { WebhookEventType } from "./webhook-events.ts";
+
+/** A delivery whose last attempt failed. */
+export interface FailedDelivery {
+  id: string;
+  channel: "fan-out" | "mail" | "webhook";
+  /** The reader's mail address, or the endpoint's address. */
+  to: string | null;
+  /** A webhook's event. */
+  event: WebhookEventType | "webhook.test" | null;
+  request: { id: string; number: string; title: string } | null;
+  createdAt: Date;
+  attempts: number;
+  error: string;
+  failedAt: Date;
+  /** Null once it is given up. */
+  nextAttemptAt: Date | null;
+}
+
+export async function listFailedDeliveries(
+  { sql }: Context,
+  viewer: Viewer,
+  input: { after?: string },
+): Promise<Page<FailedDelivery>> {
+  requireAdmin(viewer);
+  const { after = beforeEverything } = parseInput(z.object({ after: cursor.optional() }), input);
+  const rows = await sql<FailedDelivery[]>`
+    select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
+      coalesce(webhook.url, person.email) as "to",
+      case when webhook_id is not null then payload::json->>'type' end as event,
+      (select json_build_object('id', instance.id, 'number', number::text, 'title', definition.name)
+       from instance join definition on definition.id = definition_id where instance.id = delivery.root_id) as request,
+      delivery.created_at as "createdAt", attempts, error, failed_at as "failedAt", due_at as "nextAttemptAt"
+    from delivery left join webhook on webhook.id = webhook_id
+    left join notification on notification.id = notification_id left join person on person.id = notification.person_id
+    where failed_at is not null and delivery.tenant = coalesce(${tenantOf(viewer) ?? null}, delivery.tenant)
+      and (delivery.created_at, delivery.id) < (${after.at}::timestamptz, ${after.id})
+    order by delivery.created_at desc, delivery.id desc limit ${pageSize + 1}`;
+  return pageOf([...rows], pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
+}
+
+/** Brings the next attempt forward, or gives one more to a delivery that was given up. */
+export async function retryDelivery(
+  { prisma, clock, wakeups }: Context,
+  viewer: Viewer,
+  deliveryId: string,
+  receipt?: Receipt<void>,
+): Promise<void> {
+  requireAdmin(viewer);
+  const where = { id: parseInput(reference, deliveryId), tenant: tenantOf(viewer), failedAt: { not: null } };
+  await prisma.$transaction(async (transaction) => {
+    if (!(await transaction.delivery.count({ where })))
+      throw new Refusal("not-found", "There is no such failed delivery. It may have got through by now.");
+    // One that has a lease is being tried at this moment.
+    await transaction.delivery.updateMany({ where: { ...where, leaseId: null }, data: { dueAt: clock.now() } });
+    await receipt?.storeWith(transaction);
+  });
+  wakeups.announce(deliveriesChannel);
+}

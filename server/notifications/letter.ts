@@ -1,0 +1,38 @@
+import { html } from "hono/html";
+import { createTranslator } from "next-intl";
+import { type Locale, messages } from "../../messages/index.ts";
+import type { NotificationView } from "./views.ts";
+import { wordsOf } from "./wording.ts";
+
+const styles = {
+  page: "max-width:520px;margin:0 auto;padding:24px 16px;font:14px/1.6 system-ui,sans-serif;color:#1f2329",
+  quiet: "margin:0;color:#5f6672",
+  quote: "margin:16px 0 0;padding:10px 14px;background:#f4f5f7;border-radius:6px;white-space:pre-wrap",
+  button: "display:inline-block;padding:8px 20px;background:#2b5ce6;color:#fff;border-radius:6px;text-decoration:none",
+};
+
+/** Its links only open pages, and carry no token: mail scanners follow them. */
+export async function letterOf(notification: NotificationView, locale: Locale, url: string) {
+  const t = createTranslator({ locale, messages: messages[locale] });
+  const { headline, facts, quote } = wordsOf(t, notification);
+  const open = { label: t("notifications.letter.open"), href: `${url}/requests/${notification.request.id}` };
+  const stop = { label: t("notifications.letter.stop"), href: `${url}/notifications` };
+  const paragraphs = [
+    headline,
+    facts.join("\n"),
+    quote
+      ?.split(/\r\n?|\n/)
+      .map((line) => `> ${line}`)
+      .join("\n"),
+    ...[open, stop].map(({ label, href }) => `${label}\n${href}`),
+  ];
+  const page = await html`<!doctype html>
+<html lang="${locale}"><body><div style="${styles.page}">
+<h1 style="margin:0 0 8px;font-size:18px">${headline}</h1>
+${facts.map((fact) => html`<p style="${styles.quiet}">${fact}</p>`)}
+${quote && html`<p style="${styles.quote}">${quote}</p>`}
+<p style="margin:20px 0 28px"><a href="${open.href}" style="${styles.button}">${open.label}</a></p>
+<a href="${stop.href}" style="${styles.quiet};font-size:12px">${stop.label}</a>
+</div></body></html>`;
+  return { subject: headline, text: paragraphs.filter(Boolean).join("\n\n"), html: String(page) };
+}

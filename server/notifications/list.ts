@@ -1,0 +1,52 @@
+import type { Sql } from "postgres";
+import { z } from "zod";
+import { tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
+import { mostCounted } from "../requests/needs-owner.ts";
+import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
+
+/** An admin who reached every tenant may no longer. */
+const isOwn = (sql: Sql, viewer: Viewer) => sql`notification.person_id = ${viewer.id}
+  and notification.tenant = coalesce(${tenantOf(viewer) ?? null}, notification.tenant)`;
+
+/** Every page asks, so it looks at no more than the newest `mostCounted` that were not marked. */
+export async function countUnread({ sql }: Context, viewer: Viewer): Promise<number> {
+  const [row] = await sql<{ count: number }[]>`
+    select count(*)::int from (
+      select read_at, kind, task_id from notification where ${isOwn(sql, viewer)} and read_at is null
+      order by at desc limit ${mostCounted}) notification
+    where ${isUnread(sql)}`;
+  return row?.count ?? 0;
+}
+
+const listing = z.object({ after: cursor.optional(), unread: z.stringbool().default(false) });
+
+export async function listNotifications(
+  context: Context,
+  viewer: Viewer,
+  input: z.input<typeof listing>,
+): Promise<Page<NotificationView>> {
+  const { sql } = context;
+  const { after = beforeEverything, unread } = parseInput(listing, input);
+  const condition = sql`${isOwn(sql, viewer)} and ${unread ? isUnread(sql) : sql`true`}
+    and (at, notification.id) < (${after.at}::timestamptz, ${after.id})`;
+  const rows = await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1);
+  return pageOf(rows, pageSize, ({ at, id }) => positionAt(at, id));
+}
+
+export const marking = z
+  .strictObject({ ids: z.array(reference).max(500).optional(), upTo: reference.optional() })
+  .refine(({ ids, upTo }) => (ids === undefined) !== (upTo === undefined), "Give either `ids` or `upTo`");
+export type Marking = z.input<typeof marking>;
+
+/** `upTo` is the newest that the reader has seen, so that one which arrives meanwhile stays unread. */
+export async function markRead({ sql, clock }: Context, viewer: Viewer, input: Marking): Promise<void> {
+  const { ids, upTo = "" } = parseInput(marking, input);
+  const chosen = ids
+    ? sql`id = any(${ids}::text[])`
+    : sql`(at, id) <= (select at, id from notification where id = ${upTo} and person_id = ${viewer.id})`;
+  await sql`update notification set read_at = ${clock.now()}::timestamptz
+    where ${isOwn(sql, viewer)} and read_at is null and ${chosen}`;
+}

@@ -1,0 +1,98 @@
+import type { HistoryEvent } from "../../engine/runtime/events.ts";
+import type { Changes } from "../../engine/runtime/records.ts";
+
+export const noticeKinds = [
+  ...(["assigned", "offered", "transferred", "delegated", "resolved", "needs-owner"] as const),
+  ...(["ended", "returned", "copied", "mentioned", "commented", "reminded"] as const),
+  ...(["deadline-near", "deadline-passed"] as const),
+];
+export type NoticeKind = (typeof noticeKinds)[number];
+
+/** Something to tell, with its audience as a command knows it. The directory is asked later. */
+export interface Notice {
+  kind: NoticeKind;
+  people?: string[];
+  groups?: string[];
+  /** Whether the task's candidates are told. */
+  candidates?: true;
+  /** Whether the people's stand-ins are told. */
+  standIns?: true;
+  /** Whether those who have heard of the task already are left out. */
+  once?: true;
+  task?: string;
+  status?: string;
+  comment?: string;
+}
+
+/** What people must hear of one command. `events` are its own, in order. */
+export function noticesOf(events: HistoryEvent[], { instance, tasks }: Changes): Notice[] {
+  const requester = instance.requester === null ? [] : [instance.requester];
+  // The requester hears of the return itself.
+  const open = new Set(tasks.filter(({ state, kind }) => state === "open" && kind !== "resubmit").map(({ id }) => id));
+  // Only a task's last move counts.
+  const moves = new Map(events.flatMap(moveOf).map((move) => [move.task, move]));
+  const handed = [...moves.values()].filter(({ task }) => open.has(task));
+  return [
+    ...events.flatMap((event) => noticesFor(event, events, requester)),
+    ...handed.flatMap((move): Notice[] => [move, { kind: "needs-owner", task: move.task, once: move.once }]),
+  ];
+}
+
+type Move = Notice & { task: string };
+
+const holderOf = (holder: string | null): Partial<Notice> =>
+  holder === null ? { candidates: true } : { people: [holder], standIns: true };
+
+function moveOf(event: HistoryEvent): Move[] {
+  const to = (holder: string | null, kind: NoticeKind, task: string, comment?: string): Move[] => [
+    { ...holderOf(holder), kind: holder === null ? "offered" : kind, task, comment },
+  ];
+  switch (event.type) {
+    case "task-opened":
+    case "task-resumed":
+      return to(event.assignee, "assigned", event.task);
+    case "task-claimed":
+    case "task-released":
+      return to(event.to, "assigned", event.task);
+    case "task-transferred":
+      return to(event.to, event.by || event.actor === null ? "assigned" : "transferred", event.task, event.comment);
+    case "task-delegated":
+      return to(event.to, "delegated", event.task, event.comment);
+    case "task-resolved":
+      return to(event.to, "resolved", event.task, event.comment);
+    case "task-edited":
+      return event.fields.some((field) => field.startsWith("candidate"))
+        ? [{ kind: "offered", task: event.task, candidates: true, once: true }]
+        : [];
+    default:
+      return [];
+  }
+}
+
+function noticesFor(event: HistoryEvent, events: HistoryEvent[], requester: string[]): Notice[] {
+  switch (event.type) {
+    case "request-ended": {
+      const reason = event.status === "rejected" ? events.flatMap(reasonOf).at(-1) : undefined;
+      return [{ kind: "ended", people: requester, status: event.status, comment: event.comment ?? reason }];
+    }
+    case "request-returned":
+      return [{ kind: "returned", people: requester, comment: event.comment }];
+    case "request-copied":
+      return [{ kind: "copied", people: event.people, comment: event.comment }];
+    case "commented":
+      return [
+        { kind: "mentioned", people: event.mentions, comment: event.comment },
+        { kind: "commented", people: requester.filter((id) => !event.mentions.includes(id)), comment: event.comment },
+      ];
+    case "reminded":
+      return [{ kind: "reminded", people: event.people, groups: event.groups, standIns: true, comment: event.comment }];
+    case "deadline-near":
+    case "deadline-passed":
+      return [{ ...holderOf(event.assignee), kind: event.type, task: event.task }];
+    default:
+      return [];
+  }
+}
+
+const reasonOf = (event: HistoryEvent) =>
+  event.type === "task-decided" && event.decision === "rejected" && event.comment ? [event.comment] : [];

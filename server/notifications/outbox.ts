@@ -1,0 +1,36 @@
+import { v7 as newId } from "uuid";
+import type { Outbox } from "../../engine/parts.ts";
+import type { HistoryEvent } from "../../engine/runtime/events.ts";
+import { query } from "../../engine/store/table.ts";
+import { type Notice, noticesOf } from "./notices.ts";
+import { type WebhookEvent, webhookEventOf } from "./webhook-events.ts";
+
+/** All that one command has to tell. */
+export interface News {
+  actor: string | null;
+  notices: Notice[];
+  events: WebhookEvent[];
+}
+
+const insert = `insert into delivery (id, tenant, root_id, lane, payload, created_at, due_at)
+  select $1, $2, $3, 'fan-out', $4, $5::timestamptz, $5::timestamptz
+  where $6::bool or exists (select from webhook where tenant = $2 and events && $7::text[]) returning id`;
+
+/** At most one row for a command, however many people and endpoints will hear of it. */
+export function outboxOf(wake: () => void): Outbox {
+  return (connection, changes) => {
+    const history = changes.events.map(({ text }): HistoryEvent => JSON.parse(text));
+    const notices = noticesOf(history, changes);
+    const closed = new Set(changes.tasks.filter(({ closedAt }) => closedAt).map(({ id }) => id));
+    const events = history
+      .flatMap(webhookEventOf)
+      .filter(({ type, data }) => !(type === "task.opened" && closed.has(String(data.task))));
+    const [first] = history;
+    if (!first || !(notices.length || events.length)) return undefined;
+    const { id, tenant } = changes.instance;
+    const news: News = { actor: first.actor, notices, events };
+    const types = [...new Set(events.map(({ type }) => type))];
+    const values = [newId(), tenant, id, JSON.stringify(news), new Date(first.at), notices.length > 0, types];
+    return { statement: query(connection, insert, ...values), committed: (rows) => rows.length > 0 && wake() };
+  };
+}

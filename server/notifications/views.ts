@@ -1,0 +1,52 @@
+import type { Fragment, Sql } from "postgres";
+import type { Context } from "../context.ts";
+import { type Named, peopleNamed } from "../directory/names.ts";
+import type { NoticeKind } from "./notices.ts";
+
+export interface NotificationView {
+  id: string;
+  kind: NoticeKind;
+  at: Date;
+  unread: boolean;
+  request: { id: string; number: string; title: string };
+  requester: Named | null;
+  actor: Named | null;
+  /** The person whom the reader stands in for. */
+  for: Named | null;
+  taskId: string | null;
+  step: string | null;
+  status: string | null;
+  comment: string | null;
+}
+
+type People = "requester" | "actor" | "for";
+type Stored = Omit<NotificationView, People> & Record<People, string | null>;
+
+/** A condition on `notification`. A call to act stops asking for attention once its task has closed. */
+export const isUnread = (sql: Sql) => sql`(notification.read_at is null and (notification.kind = 'deadline-passed'
+  or not exists (select from task where task.id = notification.task_id and task.closed_at is not null)))`;
+
+/** The newest first. People are named as a member of `tenant` knows them. */
+export async function notificationsWhere(
+  context: Context,
+  tenant: string | undefined,
+  condition: Fragment,
+  limit: number,
+): Promise<NotificationView[]> {
+  const { sql } = context;
+  const rows = await sql<Stored[]>`
+    select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
+      task_id as "taskId", step, notification.status, comment,
+      json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
+    from notification join instance on instance.id = root_id join definition on definition.id = definition_id
+    where ${condition} order by at desc, notification.id desc limit ${limit}`;
+  const ids = rows.flatMap((row) => [row.requester, row.actor, row.for]);
+  const namer = await peopleNamed(context, tenant, ids);
+  const person = (id: string | null) => (id === null ? null : namer(id));
+  return rows.map((row) => ({
+    ...row,
+    requester: person(row.requester),
+    actor: person(row.actor),
+    for: person(row.for),
+  }));
+}

@@ -1,0 +1,37 @@
+import { Webhook } from "standardwebhooks";
+import { messageOf } from "../../engine/refusal.ts";
+import { requireAllowedHost } from "../allowed-hosts.ts";
+import type { Context } from "../context.ts";
+import type { Delivery } from "./queue.ts";
+
+const timeoutSeconds = 15;
+
+/** Errors name neither the address's path, which may hold a key, nor the answer's body. */
+export async function callWebhook({ prisma, allowedHosts }: Context, { id, lane, payload }: Delivery): Promise<void> {
+  const webhook = await prisma.webhook.findUnique({ where: { id: lane } });
+  if (!webhook) return;
+  // The list may have shrunk since the endpoint was saved.
+  requireAllowedHost(allowedHosts, webhook.url);
+  const body = String(payload);
+  // The receiver compares it with a real clock.
+  const now = new Date();
+  const response = await fetch(webhook.url, {
+    method: "POST",
+    body,
+    headers: {
+      "content-type": "application/json",
+      "user-agent": "Countersign",
+      "webhook-id": id,
+      "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+      "webhook-signature": new Webhook(webhook.secret).sign(id, now, body),
+    },
+    redirect: "manual",
+    signal: AbortSignal.timeout(timeoutSeconds * 1000),
+  }).catch((error) => {
+    if (error.name === "TimeoutError") throw new Error(`No answer in ${timeoutSeconds} seconds`);
+    throw new Error(`No answer: ${error.cause?.code ?? messageOf(error.cause ?? error)}`);
+  });
+  await response.body?.cancel().catch(() => {});
+  const isRedirect = response.status >= 300 && response.status < 400;
+  if (!response.ok) throw new Error(`HTTP ${response.status}${isRedirect ? "; redirects are not followed" : ""}`);
+}

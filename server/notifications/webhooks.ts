@@ -1,0 +1,109 @@
+import { randomBytes } from "node:crypto";
+import { v7 as newId } from "uuid";
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
+import { requireAllowedHost } from "../allowed-hosts.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference, tenantName, text } from "../input.ts";
+import type { Receipt } from "../receipts.ts";
+import { deliveriesChannel } from "./queue.ts";
+import { type WebhookEventType, webhookEventTypes } from "./webhook-events.ts";
+
+export interface WebhookView {
+  id: string;
+  tenant: string;
+  url: string;
+  events: WebhookEventType[];
+}
+
+export type NewWebhook = WebhookView & { secret: string };
+
+const mostWebhooks = 20;
+const shown = { id: true, tenant: true, url: true, events: true };
+
+const address = text(2000)
+  .pipe(z.url({ protocol: /^https?$/, abort: true, error: "must be an http or https address" }))
+  .refine((url) => !new URL(url).username && !new URL(url).password, "must not hold a user name or a password");
+
+export const webhookChange = z.strictObject({
+  url: address,
+  events: z.array(z.enum(webhookEventTypes)).min(1).max(webhookEventTypes.length),
+});
+export const webhookInput = webhookChange.extend({ tenant: tenantName.optional() });
+export type WebhookInput = z.input<typeof webhookInput>;
+export type WebhookChange = z.input<typeof webhookChange> & { id: string };
+
+/** What the operator has let this installation reach. */
+export function outsideSettings({ mail, allowedHosts }: Context, viewer: Viewer) {
+  requireAdmin(viewer);
+  return { mailFrom: mail?.from.address ?? null, allowedHosts };
+}
+
+export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise<WebhookView[]> {
+  requireAdmin(viewer);
+  const where = { tenant: tenantOf(viewer) };
+  return (await prisma.webhook.findMany({ where, select: shown, orderBy: { id: "asc" } })) as WebhookView[];
+}
+
+/** The answer is the only one that has the secret. */
+export async function createWebhook(
+  { prisma, clock, allowedHosts }: Context,
+  viewer: Viewer,
+  input: WebhookInput,
+  receipt?: Receipt<NewWebhook>,
+): Promise<NewWebhook> {
+  requireAdmin(viewer);
+  const { tenant: asked, ...given } = parseInput(webhookInput, input);
+  const tenant = chosenTenant(viewer, asked);
+  requireAllowedHost(allowedHosts, given.url);
+  const webhook = { ...given, id: newId(), tenant, secret: `whsec_${randomBytes(32).toString("base64")}` };
+  await prisma.$transaction(async (transaction) => {
+    if ((await transaction.webhook.count({ where: { tenant } })) >= mostWebhooks)
+      throw new Refusal("too-many-webhooks", `A tenant can have ${mostWebhooks} endpoints.`, { limit: mostWebhooks });
+    await transaction.webhook.create({ data: { ...webhook, createdBy: viewer.id, createdAt: clock.now() } });
+    await receipt?.storeWith(transaction, webhook);
+  });
+  return webhook;
+}
+
+/** Calls that are still waiting go to the new address. */
+export async function updateWebhook(context: Context, viewer: Viewer, input: WebhookChange): Promise<WebhookView> {
+  requireAdmin(viewer);
+  const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
+  const webhook = await findWebhook(context, viewer, id);
+  requireAllowedHost(context.allowedHosts, data.url);
+  await context.prisma.webhook.updateMany({ where: { id }, data });
+  return { ...webhook, ...data };
+}
+
+export async function deleteWebhook(context: Context, viewer: Viewer, webhookId: string): Promise<void> {
+  const { id } = await findWebhook(context, viewer, webhookId);
+  await context.prisma.webhook.deleteMany({ where: { id } });
+}
+
+/** Queues a call that is about no request, to try an endpoint out. */
+export async function testWebhook(
+  context: Context,
+  viewer: Viewer,
+  webhookId: string,
+  receipt?: Receipt<void>,
+): Promise<void> {
+  const { id, tenant } = await findWebhook(context, viewer, webhookId);
+  const now = context.clock.now();
+  const payload = JSON.stringify({ type: "webhook.test", timestamp: now, data: { actor: viewer.id } });
+  await context.prisma.$transaction(async (transaction) => {
+    const data = { id: newId(), tenant, lane: id, webhookId: id, payload, createdAt: now, dueAt: now };
+    await transaction.delivery.create({ data });
+    await receipt?.storeWith(transaction);
+  });
+  context.wakeups.announce(deliveriesChannel);
+}
+
+async function findWebhook({ prisma }: Context, viewer: Viewer, id: string): Promise<WebhookView> {
+  requireAdmin(viewer);
+  const where = { id: parseInput(reference, id), tenant: tenantOf(viewer) };
+  const webhook = await prisma.webhook.findFirst({ where, select: shown });
+  if (!webhook) throw new Refusal("not-found", "There is no such endpoint.");
+  return webhook as WebhookView;
+}

@@ -1,0 +1,84 @@
+import { Webhook } from "standardwebhooks";
+import { addPeople, startApp } from "../support/app.js";
+import { straight, userTask } from "../support/models.js";
+import { startMailServer, startReceiver } from "../support/receivers.js";
+import { button, card, confirm, expect, expectAccessible, open, signIn, test } from "./fixtures.js";
+
+const bell = (page, name) => page.getByRole("banner").getByRole("link", { name, exact: true });
+
+test("the bell counts live, and reading clears it; with no mail server the page says so", async ({ app, as }) => {
+  await addPeople(app, [{ id: "noor" }]);
+  await app.ok("POST", "/processes", straight({ id: "memo", name: "Memo <b>" }, userTask("read", "noor")));
+  const page = await as("noor");
+  await page.setViewportSize({ width: 375, height: 740 });
+  await expect(bell(page, "Notifications")).toBeVisible();
+  for (let count = 0; count < 4; count++) await app.ok("POST", "/requests", { process: "memo" });
+  await bell(page, "Notifications, 4 unread").click();
+  await expect(page.getByText("Mail is off on this server")).toBeVisible();
+  await expectAccessible(page);
+
+  await button(page, "Mark as read").last().click();
+  await expect(bell(page, "Notifications, 3 unread")).toBeVisible();
+  await page
+    .getByRole("link", { name: /^Memo <b> #\d+ is waiting for you$/ })
+    .first()
+    .click();
+  await expect(page).toHaveURL(/\/requests\//);
+  await bell(page, "Notifications, 2 unread").click();
+  await button(page, "Mark all as read").click();
+  await expect(bell(page, "Notifications")).toBeVisible();
+});
+
+test("an admin adds an endpoint and retries its failure, and gets mail in the language of her pages", async ({
+  page,
+}) => {
+  const [mailbox, receiver] = [await startMailServer(), await startReceiver()];
+  const app = await startApp({ ...mailbox.settings, ...receiver.settings });
+  try {
+    await page.setViewportSize({ width: 375, height: 740 });
+    await page.goto(`${app.url}/sign-in?next=/webhooks`);
+    await signIn(page, "admin");
+    await expect(card(page, "Mail")).toContainText("Sent from approvals@example.com");
+    await button(page, "Add an endpoint").click();
+    await page.getByLabel("Address").fill(receiver.url.replace("127.0.0.1", "localhost"));
+    await button(page, "Save").click();
+    await expect(page.getByRole("dialog")).toContainText("is not an allowed host");
+    await page.getByLabel("Address").fill(`${receiver.url}/erp`);
+    await button(page, "Save").click();
+    const secret = await page.getByLabel("Signing secret").inputValue();
+    await confirm(page, "Done");
+
+    receiver.answer = () => 500;
+    await open(page, `${app.url}/webhooks`);
+    expect(await page.content()).not.toContain(secret);
+    await button(page, "Send a test").click();
+    const failures = card(page, "Failed deliveries");
+    await expect(failures).toContainText("2 attempts");
+    await expect(failures).toContainText("HTTP 500");
+    await expectAccessible(page);
+    receiver.answer = () => 200;
+    await button(failures, "Retry").click();
+    await expect(failures).toContainText("Nothing has failed");
+    const { body, headers } = receiver.calls.at(-1);
+    expect(new Webhook(secret).verify(body, headers).type).toBe("webhook.test");
+
+    await app.ok("PATCH", "/users/admin", { email: "admin@example.com" });
+    await page.context().addCookies([{ name: "locale", value: "zh-CN", url: app.url }]);
+    await open(page, `${app.url}/notifications`);
+    await app.ok("POST", "/processes", straight({ id: "seal", name: "用印" }, userTask("stamp", "nobody")));
+    const { id } = await app.ok("POST", "/requests", { process: "seal" });
+    await expect.poll(() => mailbox.mails.map(({ subject }) => subject)).toEqual(["「用印 #1」无人可处理，待指派"]);
+    const [request, settings] = mailbox.mails[0].text.match(/http\S+/g);
+    await open(page, request);
+    await expect(page.getByRole("article")).toContainText("用印");
+    expect((await app.ok("GET", `/requests/${id}`)).tasks).toMatchObject([{ state: "open" }]);
+    await open(page, settings);
+    await page.getByRole("switch", { name: "同时发邮件到 admin@example.com" }).click();
+    await expect(page.getByRole("switch")).not.toBeChecked();
+    expect((await app.ok("GET", "/notifications/settings")).mail).toBe(false);
+  } finally {
+    await app.stop("SIGKILL");
+    receiver.close();
+    await mailbox.close();
+  }
+});

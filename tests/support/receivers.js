@@ -1,0 +1,59 @@
+// A mail server and a webhook receiver on loopback. Each keeps what it is sent, and answers as its test tells it to.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer, text } from "node:stream/consumers";
+import PostalMime from "postal-mime";
+import { SMTPServer } from "smtp-server";
+
+export const smtpPassword = "p@ss:word/for tests";
+
+export async function startMailServer() {
+  const mailbox = {
+    /** Parsed, and with the envelope's `recipients`. Refused ones are here too. */
+    mails: [],
+    /** An SMTP code to refuse each message with. */
+    refusing: undefined,
+    take: () => mailbox.mails.splice(0),
+    close: () => new Promise((closed) => server.close(closed)),
+  };
+  const refusal = (responseCode, message) => Object.assign(new Error(message), { responseCode });
+  const server = new SMTPServer({
+    disabledCommands: ["STARTTLS"],
+    allowInsecureAuth: true,
+    disableReverseLookup: true,
+    closeTimeout: 1000,
+    onAuth: ({ username, password }, _, answer) =>
+      password === smtpPassword ? answer(null, { user: username }) : answer(refusal(535, "Wrong password")),
+    onRcptTo: ({ address }, _, answer) => answer(address.startsWith("unknown") ? refusal(550, "No such user") : null),
+    async onData(stream, { envelope }, answer) {
+      const mail = await PostalMime.parse(await buffer(stream));
+      mailbox.mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address) });
+      answer(mailbox.refusing ? refusal(mailbox.refusing, "Try later") : null);
+    },
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `smtp://countersign:${encodeURIComponent(smtpPassword)}@127.0.0.1:${server.server.address().port}`;
+  mailbox.settings = { COUNTERSIGN_SMTP_URL: url, COUNTERSIGN_MAIL_FROM: "Approvals <approvals@example.com>" };
+  return mailbox;
+}
+
+export async function startReceiver() {
+  const receiver = {
+    calls: [],
+    /** Gives a call's status. It may take its time. */
+    answer: () => 204,
+    take: () => receiver.calls.splice(0),
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+  const server = createServer(async (request, response) => {
+    const call = { path: request.url, headers: request.headers, body: await text(request) };
+    receiver.calls.push(call);
+    response.writeHead(await receiver.answer(call), { location: "/elsewhere" }).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const host = `127.0.0.1:${server.address().port}`;
+  return Object.assign(receiver, { url: `http://${host}`, settings: { COUNTERSIGN_ALLOWED_HOSTS: host } });
+}
