@@ -15,7 +15,7 @@ import type { Job } from "./runtime/records.ts";
 import * as definitions from "./store/definitions.ts";
 import { insertDeployment, newestResources, type Resource } from "./store/deployments.ts";
 import { suspensionsOf } from "./store/jobs.ts";
-import { startSubscriptionsOf } from "./store/subscriptions.ts";
+import { refuseRivalStarts, startSubscriptionsOf } from "./store/subscriptions.ts";
 import { type Connection, query } from "./store/table.ts";
 import { jobs, subscriptions } from "./store/tables.ts";
 import { withConnection } from "./store/transaction.ts";
@@ -172,6 +172,11 @@ export class Deployments {
         ]);
         processes.push(published);
       }
+      if (!from)
+        await refuseRivalStarts(
+          connection,
+          processes.map(({ definitionId }) => definitionId),
+        );
       const deployed = {
         deploymentId: resources.length ? deployment.id : (earlier[0]?.deploymentId ?? ""),
         processes,

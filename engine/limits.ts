@@ -7,6 +7,8 @@ export const limits = {
   expressionDepth: 100,
   /** Names, values and signs in one `${...}`. A chain such as `a+b+c` is as deep to evaluate as it is long. */
   expressionSymbols: 600,
+  /** Characters of a text that an expression puts together. */
+  expressionText: 1_000_000,
   jsonDepth: 50,
   numberDigits: 100,
   lines: 200,

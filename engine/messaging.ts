@@ -15,7 +15,7 @@ import { toNamed } from "./runtime/parameters.ts";
 import type { Run } from "./runtime/run.ts";
 import { Scope } from "./runtime/scope.ts";
 import { settle } from "./runtime/settle.ts";
-import type { Wait } from "./runtime/state.ts";
+import type { Token, Wait } from "./runtime/state.ts";
 import { type Addressee, broadcast, type Listening, startsFor, waitingFor } from "./store/subscriptions.ts";
 import type { TypedValue } from "./variables/value.ts";
 
@@ -63,8 +63,9 @@ export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Par
     return runner.change({ requestId }, { actor }, async (run) => {
       checkRunning(run);
       checkActive(run);
-      const holder = run.tokens.find(tokenId);
-      const wait = holder?.waits?.find((each) => which(each, holder.elementId));
+      const waitOf = (token: Token) => token.waits?.find((each) => which(each, token.elementId));
+      const holder = standsFor(run, tokenId).find(waitOf);
+      const wait = holder && waitOf(holder);
       if (!holder || !wait) throw new Refusal("not-waiting", "That execution does not wait for this.");
       const process = run.tokens.processOf(holder);
       await deliver(run, holder, wait, values, localValues);
@@ -148,7 +149,7 @@ export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Par
     send: (call: AtToken & { kind: "message" | "signal"; name: string }) =>
       atToken(call, ({ kind, name }) => kind === call.kind && name === call.name),
 
-    /** Moves a token on from a receive task or a catch event, whatever it waits for there. */
+    /** Moves a token on from a receive task or a catch event. A condition is only looked at again. */
     trigger: (call: AtToken) =>
       atToken(
         call,
@@ -173,6 +174,13 @@ export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Par
       return started;
     },
   };
+}
+
+/** In Camunda a process instance with a single path is that path's execution too, so clients send to the instance's id. */
+function standsFor({ tokens }: Run, tokenId: string): Token[] {
+  const token = tokens.find(tokenId);
+  const children = token?.process ? tokens.childrenOf(token) : [];
+  return token ? [token, ...(children.length === 1 ? children : [])] : [];
 }
 
 function receivedBy(scope: Scope, tokenId: string | null): Received {

@@ -1,7 +1,6 @@
 import { begin, requireStartable } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
 import { limits } from "../limits.ts";
-import { startsOf } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
@@ -36,8 +35,7 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   const { model, instance } = run;
   const { root } = run.tokens;
   const { form, businessKey = null, at } = starting;
-  const usual = requireStartable(model);
-  const event = startsOf(model).find(({ id }) => id === at) ?? usual;
+  const event = requireStartable(model, at);
   const trusted = trustedValues(starting);
   const entered = form
     ? readSubmission(
@@ -56,12 +54,12 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   const scope = new Scope(run);
   run.ledger.admit("person", instance.requester);
   run.record({ type: "request-started", definition: instance.definitionId, recused: instance.recused });
-  const initiator = event.initiator ?? usual.initiator;
+  const initiator = event.initiator ?? model.start?.initiator;
   if (initiator) scope.set(initiator, typed(initiator, instance.requester));
   const given = new Map([...entered, ...trusted]);
   for (const [name, value] of model.data) if (!given.has(name)) scope.set(name, value);
   submit(scope, given);
-  Object.assign(instance.state, { facts: [...given.keys()], startEvent: event === usual ? undefined : event.id });
+  Object.assign(instance.state, { facts: [...given.keys()], startEvent: event === model.start ? undefined : event.id });
   // Nothing has been voted on yet.
   run.revised.length = 0;
   await fireExecutionListeners(scope, model, "start");

@@ -1,5 +1,6 @@
 import type { FlowNode } from "../model/graph.ts";
 import type { Aggregation } from "../model/mappings.ts";
+import { isRefusal } from "../refusal.ts";
 import { toName, valueFrom } from "../runtime/parameters.ts";
 import { Scope } from "../runtime/scope.ts";
 import { decode, encode } from "../variables/stored.ts";
@@ -19,6 +20,16 @@ function itemOf(instance: Scope, node: FlowNode, { item }: Aggregation): Value {
   return Object.fromEntries(entries);
 }
 
+/** An instance that still runs may not yet have the variables that its expressions read. */
+function itemSoFar(instance: Scope, node: FlowNode, aggregation: Aggregation): Value {
+  try {
+    return itemOf(instance, node, aggregation);
+  } catch (error) {
+    if (isRefusal(error) && error.code === "unknown-variable") return {};
+    throw error;
+  }
+}
+
 /** Keeps what an instance has made, as it ends. */
 export function collect(instance: Scope, node: FlowNode): void {
   const { loop } = instance.run.tokens.parentOf(instance.token);
@@ -30,7 +41,17 @@ export function collect(instance: Scope, node: FlowNode): void {
   );
 }
 
-/** Before the end only overviews are written. They take in the instances that still run. */
+/** Overviews take in the instances that still run, so they are written once those have started. */
+export function planOverviews(body: Scope, node: FlowNode): void {
+  const { run, token } = body;
+  if (!aggregationsOf(node).some(({ isOverview }) => isOverview)) return;
+  run.plan(token, async () => {
+    // `task:get` sees only the tasks that are loaded.
+    await run.ledger.openTasks();
+    if (run.tokens.childrenOf(token).length) writeAggregates(body, node, { isFinal: false });
+  });
+}
+
 export function writeAggregates(body: Scope, node: FlowNode, { isFinal }: { isFinal: boolean }): void {
   const { run, token } = body;
   for (const [position, aggregation] of aggregationsOf(node).entries()) {
@@ -39,7 +60,7 @@ export function writeAggregates(body: Scope, node: FlowNode, { isFinal }: { isFi
     for (const [index, stored] of Object.entries(token.loop?.results?.[position] ?? {}))
       items[Number(index)] = decode(stored).value;
     for (const running of run.tokens.childrenOf(token))
-      items[running.index ?? 0] = itemOf(new Scope(run, running), node, aggregation);
+      items[running.index ?? 0] = itemSoFar(new Scope(run, running), node, aggregation);
     const name = body.read(aggregation.target, node, toName);
     // An instance that was cancelled leaves a hole, which this drops.
     const list = typed(name, Object.values(items));

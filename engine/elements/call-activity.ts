@@ -5,7 +5,7 @@ import { Refusal } from "../refusal.ts";
 import { carry, standing } from "../runtime/carried.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
-import { passed, toName } from "../runtime/parameters.ts";
+import { businessKeyFrom, passed, toName } from "../runtime/parameters.ts";
 import type { CalledInstance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -25,9 +25,7 @@ export async function enterCall(run: Run, token: Token, call: CallActivity): Pro
   const definitionId = await resolve(scope, call);
   const model = await run.load(definitionId);
   const start = requireStartable(model);
-  const businessKey = call.businessKey
-    ? scope.read(call.businessKey, call, (key) => (key === null ? null : toName(key)))
-    : null;
+  const businessKey = businessKeyFrom(scope, call, call.businessKey);
   const values = passed(scope, call, call.ins, true);
 
   const process = run.addToken(token, { elementId: model.id, process: { definitionId, businessKey } });
@@ -79,9 +77,9 @@ export function passBack(run: Run, process: Token): void {
   for (const { name, value, source, local } of passed(new Scope(run, process), call, call.outs, false)) {
     if (local) scope.setOnPath(name, value);
     else scope.set(name, value);
-    // A parallel call must not overwrite this one's rejection.
+    // A parallel call must not overwrite this one's rejection, or its lack of a verdict.
     const verdict = source === undefined ? undefined : standing(process, source);
-    if (verdict?.verdict === "rejected" && scope.isShared(name)) carry(token, verdict, name, value);
+    if (verdict && verdict.verdict !== "accepted" && scope.isShared(name)) carry(token, verdict, name, value);
   }
 }
 

@@ -71,7 +71,8 @@ export async function deliver(
   run.record({ type: "event-received", element: wait.elementId, kind: wait.kind, name: wait.name }, holder);
   submit(scope, values);
   submit(scope, localValues, { local: true });
-  await fire(run, holder, run.nodeOf(holder, wait.elementId));
+  if (wait.kind === "condition") run.conditionsDue.push({ holder, wait });
+  else await fire(run, holder, run.nodeOf(holder, wait.elementId));
 }
 
 /** The event that `holder` waited for has happened. Returns the token that goes on from it. */

@@ -1,13 +1,16 @@
+import { descendantsOf } from "../expressions/syntax.ts";
 import type { FlowNode, MultiInstance } from "../model/graph.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { carriedBy, joined } from "../runtime/carried.ts";
+import { alsoIn, carriedBy, joined } from "../runtime/carried.ts";
+import { asyncOf } from "../runtime/continuation.ts";
 import { finish, planEnter, planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Loop, Token } from "../runtime/state.ts";
+import { addJob } from "../runtime/waits.ts";
 import { decode, encode } from "../variables/stored.ts";
 import type { TypedValue } from "../variables/value.ts";
-import { collect, writeAggregates } from "./aggregation.ts";
+import { collect, planOverviews, writeAggregates } from "./aggregation.ts";
 import { rememberFinished } from "./compensation.ts";
 import { instanceLocals, loopCounters, loopItems } from "./loop-items.ts";
 
@@ -39,19 +42,24 @@ export async function enterLoop(run: Run, token: Token, loop: MultiInstance): Pr
   if (loop.standard) return repeat(body, loop.standard.testBefore);
   writeCounters(body);
   for (const item of loop.sequential ? items.slice(0, 1) : items) startInstance(body, item);
-  if (items.length) writeAggregates(new Scope(run, token), body.node, { isFinal: false });
+  if (items.length) planOverviews(new Scope(run, token), body.node);
   else endLoop(run, token);
 }
 
 export async function completeInstance(run: Run, instance: Token): Promise<void> {
-  await instanceEnded(run, instance, async () => {
-    const node = run.nodeOf(instance);
+  const node = run.nodeOf(instance);
+  const ending = async () => {
     const scope = new Scope(run, instance);
     await finish(scope, node);
     collect(scope, node);
     rememberFinished(scope, node);
     run.record({ type: "element-left", element: node.id, token: instance.id }, instance);
-  });
+  };
+  if (!asyncOf(run, instance).after) return instanceEnded(run, instance, ending);
+  await ending();
+  // Its visit is over, so cancelling it now must not end it again.
+  instance.entered = undefined;
+  addJob(run, instance, node, { kind: "async-after", data: {} });
 }
 
 /** Counts one instance as done, and goes on from there. `ending` sees the new counters. */
@@ -62,23 +70,36 @@ export async function instanceEnded(run: Run, instance: Token, ending?: () => Pr
   if (!loop.standard) writeCounters(body);
   await ending?.();
 
+  const before = token.carried;
   token.carried = carriedBy(instance);
-  // Parallel subprocesses and calls are paths, whose rejections stand. Plain BPMN lets a task's voters overwrite each other.
-  if (!loop.sequential && node.type !== "userTask") progress.carried = joined(progress.carried, token.carried);
   const judge = new Scope(run, run.modelOf(token).dialect.completionSeesInstance ? instance : token);
   const isEnough = loop.completionCondition && judge.holds(loop.completionCondition, node);
   run.removeToken(instance);
   if (loop.standard) return repeat(body, true);
 
-  const next = progress.items?.[progress.started];
   if (isEnough) {
     await cancelChildren(run, token, "not-needed");
-    // The model has said that this instance decides.
-    token.gathered = progress.carried = undefined;
+    const decided = namesDecidedBy(loop);
+    progress.carried = joined(progress.carried, token.gathered)?.filter(({ name }) => !decided.includes(name));
+    token.gathered = undefined;
   }
+  // Subprocesses and calls are paths, whose rejections stand. Plain BPMN lets a task's voters overwrite each other.
+  if (node.type !== "userTask") {
+    progress.carried = joined(progress.carried, token.carried);
+    // The next instance does not get this one's verdicts, because its own would replace them.
+    token.carried = alsoIn(before, token.carried);
+  }
+  const next = progress.items?.[progress.started];
   if (isEnough || progress.completed === progress.total) return endLoop(run, token);
   if (next) startInstance(body, decode(next));
-  writeAggregates(new Scope(run, token), node, { isFinal: false });
+  planOverviews(new Scope(run, token), node);
+}
+
+/** A completion condition such as `${approved}` says that one instance's answer is enough. One that counts does not. */
+function namesDecidedBy({ completionCondition }: MultiInstance): string[] {
+  const syntax = completionCondition ? descendantsOf(completionCondition.syntax) : [];
+  const names = syntax.flatMap((each) => (each.kind === "name" ? each.name : []));
+  return names.some((name) => name.startsWith("nrOf")) ? [] : names;
 }
 
 export function endLoop(run: Run, token: Token): void {

@@ -2,7 +2,7 @@ import { limits } from "../limits.ts";
 import { type FlowNode, label, triggerOf } from "../model/graph.ts";
 import type { Signal } from "../model/triggers.ts";
 import { Refusal } from "../refusal.ts";
-import { passed, toName, toNamed } from "../runtime/parameters.ts";
+import { businessKeyFrom, passed, toName, toNamed } from "../runtime/parameters.ts";
 import type { Scope } from "../runtime/scope.ts";
 import type { Token, Wait } from "../runtime/state.ts";
 import { addEventJob, isArmed } from "../runtime/waits.ts";
@@ -34,5 +34,6 @@ export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal)
     const message = `${details.limit} signals in a row have each led to another, the last from ${details.element}. They form a loop.`;
     throw new Refusal("limit-reached", message, details);
   }
-  run.broadcasts.push({ name, values: toNamed(values), hops: run.hops + 1, isAsync: signal.isAsync });
+  const businessKey = businessKeyFrom(scope, event, signal.businessKey);
+  run.broadcasts.push({ name, values: toNamed(values), businessKey, hops: run.hops + 1, isAsync: signal.isAsync });
 }

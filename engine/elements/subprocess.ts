@@ -8,7 +8,7 @@ import {
 } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { carriedBy } from "../runtime/carried.ts";
+import { carriedBy, joined } from "../runtime/carried.ts";
 import { planEnter } from "../runtime/lifecycle.ts";
 import { unbound } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
@@ -26,15 +26,20 @@ export function containerOf(run: Run, token: Token): Container | undefined {
   return node.type === "subProcess" && !token.loop ? node : undefined;
 }
 
-/** Returns where the process begins. */
-export function requireStartable(model: ProcessModel): StartEvent {
+/** Returns where the process begins. `at` is the start event whose trigger fired, if one did. */
+export function requireStartable(model: ProcessModel, at?: string): StartEvent {
   if (!model.executable || !model.start) {
     throw new Refusal("not-executable", `The process "${model.id}" is marked as not executable.`, {
       process: model.id,
     });
   }
   if (model.unbound.length) throw unbound(model.unbound);
-  return model.start;
+  const starts = startsOf(model);
+  const event = starts.find(({ id }) => id === at);
+  const isUsual = starts.length === 1 || (model.start.trigger?.kind ?? "timer") === "timer";
+  if (event || isUsual || model.dialect.startsAtFirstEvent) return event ?? model.start;
+  const message = `The process "${model.id}" has several start events, and starts only by their triggers.`;
+  throw new Refusal("not-executable", message, { process: model.id });
 }
 
 export function setData(scope: Scope, { data }: Container): void {
@@ -63,11 +68,15 @@ export async function startHandler(run: Run, owner: Token, start: StartEvent): P
   const kind = start.trigger?.kind;
   const isHarmless =
     kind === "compensate" || (kind === "escalation" && !run.modelOf(owner).dialect.escalationSubProcessInterrupts);
-  if (kind === "error" || (start.interrupting && !isHarmless)) {
+  const interrupts = kind === "error" || (start.interrupting && !isHarmless);
+  const interrupted = interrupts ? run.tokens.childrenOf(owner) : [];
+  if (interrupts) {
     stopHandlers(run, owner);
     await cancelChildren(run, owner, "cancelled");
   }
-  const token = run.addToken(owner, { elementId: start.parent?.id ?? "", via: start.id, carried: carriedBy(owner) });
+  // It takes the place of those paths, as a join would.
+  const carried = joined(carriedBy(owner), ...interrupted.flatMap((each) => [carriedBy(each), each.loop?.carried]));
+  const token = run.addToken(owner, { elementId: start.parent?.id ?? "", via: start.id, carried });
   planEnter(run, token);
   return token;
 }

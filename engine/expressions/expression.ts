@@ -1,7 +1,7 @@
 import jexl from "jexl";
 import { functions, takesName } from "./functions.ts";
 import { callMethod, member } from "./members.ts";
-import { type Operand, toBoolean, toText } from "./operand.ts";
+import { joinText, type Operand, toBoolean, toText } from "./operand.ts";
 import { operators } from "./operators.ts";
 import { parse } from "./parser.ts";
 import { ExpressionError, type Literal, type Syntax, UnknownVariable } from "./syntax.ts";
@@ -43,7 +43,7 @@ for (const [name, operate] of Object.entries(operators)) {
   define(name, (_, left: Operand, right: Operand) => operate(left, right));
 }
 define("truth", (_, operand: Operand) => toBoolean(operand));
-define("text", (_, ...parts: Operand[]) => parts.map(toText).join(""));
+define("text", (_, ...parts: Operand[]) => joinText(parts.map(toText)));
 define("member", (_, target: Operand, key: Operand) => member(target, key));
 define("method", ({ moment }, target: Operand, name: string, ...args: Operand[]) =>
   callMethod(target, name, args, moment?.timeZone),

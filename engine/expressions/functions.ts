@@ -1,5 +1,5 @@
 import { parseJson } from "../variables/json.ts";
-import { isMap, type Value } from "../variables/value.ts";
+import { isMap } from "../variables/value.ts";
 import type { Environment } from "./expression.ts";
 import { cannotBe, Host, type Operand, operandOf, toText } from "./operand.ts";
 import { equals, operators } from "./operators.ts";
@@ -12,12 +12,15 @@ const flowablePrefixes = ["var", "vars", "variables"];
 /** The first argument of Flowable's functions on variables is a name, bare or quoted, which may be unset. */
 export const takesName = (name: string) => flowablePrefixes.includes(name.split(":")[0] ?? "") && functions.has(name);
 
+/** Flowable compares numbers of any type by value, and converts nothing else. */
+function isSame(left: Operand, right: Operand): boolean {
+  const isAlike = ["string", "boolean"].every((type) => (typeof left === type) === (typeof right === type));
+  return isAlike && equals(left, right);
+}
+
 function has(whole: Operand, part: Operand): boolean {
   if (typeof whole === "string") return whole.includes(toText(part));
-  // Flowable compares numbers of any type by value, and converts nothing else.
-  const isAlike = (item: Value) =>
-    (typeof item === "string") === (typeof part === "string") && typeof item !== "boolean";
-  return Array.isArray(whole) && whole.some((item) => (isAlike(item) ? equals(operandOf(item), part) : item === part));
+  return Array.isArray(whole) && whole.some((item) => isSame(operandOf(item), part));
 }
 
 const onVariable: [string[], (value: Operand, ...args: Operand[]) => Operand][] = [
@@ -28,8 +31,8 @@ const onVariable: [string[], (value: Operand, ...args: Operand[]) => Operand][] 
   [["isNotEmpty", "notEmpty"], (value) => !operators.empty(value)],
   [["contains", "containsAll"], (value, ...parts) => value !== null && parts.every((part) => has(value, part))],
   [["containsAny"], (value, ...parts) => parts.some((part) => has(value, part))],
-  [["equals", "eq"], (value, other = null) => value !== null && equals(value, other)],
-  [["notEquals", "ne"], (value, other = null) => (value === null ? other !== null : !equals(value, other))],
+  [["equals", "eq"], (value, other = null) => isSame(value, other)],
+  [["notEquals", "ne"], (value, other = null) => value !== null && !isSame(value, other)],
   [["lowerThan", "lessThan", "lt"], (value, other = null) => operators.lt(value, other)],
   [
     ["lowerThanOrEquals", "lessThanOrEquals", "lte"],

@@ -1,7 +1,17 @@
 import type { Temporal } from "temporal-polyfill";
 import { isStorableDate } from "../time/calendar.ts";
 import { isMap, type Value, type ValueMap } from "../variables/value.ts";
-import { cannotBe, type Operand, operandOf, toBoolean, toDecimal, toDouble, toLong, toText } from "./operand.ts";
+import {
+  cannotBe,
+  joinText,
+  type Operand,
+  operandOf,
+  toBoolean,
+  toDecimal,
+  toDouble,
+  toLong,
+  toText,
+} from "./operand.ts";
 import { operators } from "./operators.ts";
 import { ExpressionError } from "./syntax.ts";
 
@@ -47,9 +57,9 @@ export const textMethods: Methods<string> = {
   startsWith: (text, part) => text.startsWith(toText(part)),
   endsWith: (text, part) => text.endsWith(toText(part)),
   equalsIgnoreCase: (text, other) => typeof other === "string" && text.toLowerCase() === other.toLowerCase(),
-  concat: (text, more) => text + toText(more),
+  concat: (text, more) => joinText([text, toText(more)]),
   substring: (text, from, to) => text.slice(index(from), to === null ? undefined : index(to)),
-  replace: (text, part, by) => text.replaceAll(toText(part), () => toText(by)),
+  replace: (text, part, by) => joinText(toText(part) ? text.split(toText(part)) : ["", ...text, ""], toText(by)),
   split,
   trim: (text) => text.trim(),
   toLowerCase: (text) => text.toLowerCase(),

@@ -1,3 +1,4 @@
+import { limits } from "../limits.ts";
 import { canonicalJson } from "../variables/json.ts";
 import { Decimal, isDecimal, type TypedValue, typed, type Value } from "../variables/value.ts";
 import { ExpressionError } from "./syntax.ts";
@@ -52,6 +53,14 @@ export function toText(operand: Operand): string {
   if (operand instanceof Date) return operand.toISOString();
   if (Array.isArray(operand)) return `[${operand.map((item) => toText(operandOf(item))).join(", ")}]`;
   return operand instanceof Host ? cannotBe("text", operand) : canonicalJson(operand);
+}
+
+/** A text that is built from itself doubles each time, and would use up the memory long before any other limit. */
+export function joinText(parts: string[], separator = ""): string {
+  const length = parts.reduce((sum, part) => sum + part.length + separator.length, -separator.length);
+  if (length > limits.expressionText)
+    throw new ExpressionError(`the text would be longer than ${limits.expressionText} characters`);
+  return parts.join(separator);
 }
 
 export function toLong(operand: Operand): bigint {

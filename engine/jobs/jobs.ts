@@ -142,7 +142,8 @@ export class Jobs {
     if (job.kind === "event") {
       await this.#runner.create({ definitionId }, { jobId, guards: finish }, (run) => {
         run.hops = job.data.hops;
-        return start(run, { at: elementId ?? undefined, typed: fromNamed(job.data.values) });
+        const { businessKey, values } = job.data;
+        return start(run, { at: elementId ?? undefined, businessKey, typed: fromNamed(values) });
       });
       return;
     }

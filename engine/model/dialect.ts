@@ -16,6 +16,7 @@ const table = {
   // Gateways
   inclusiveJoinFiresWhenFull: [false, true, true],
   // Events
+  startsAtFirstEvent: [true, false, true],
   uncaughtErrorEndsPath: [false, true, false],
   outMappingsOnThrow: [false, true, false],
   eventSubProcessesStopWithMainPath: [true, false, false],
@@ -26,6 +27,7 @@ const table = {
   // Deployment
   refusesRivalCatches: [false, true, true],
   refusesUnguardedChoices: [false, true, false],
+  refusesLooseEnds: [false, true, false],
 } satisfies Record<string, [boolean, boolean, boolean] | [string, string, string]>;
 
 export type Dialect = { [Row in keyof typeof table]: (typeof table)[Row][0] extends boolean ? boolean : string } & {

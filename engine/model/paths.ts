@@ -57,13 +57,24 @@ export function conditionsAfter(model: ProcessModel, step: FlowNode): Expression
 
 const upstream = new WeakMap<FlowNode, Map<FlowNode, Set<string>>>();
 
-/** For each node from which a token can come to a gateway without passing it, the flows that it could come in by. */
+/** The joins that cannot fire before this gateway has. In a loop they lead back to it, but only the next time round. */
+function joinsBehind(model: ProcessModel, gateway: FlowNode): FlowNode[] {
+  const beside = new Set<FlowNode>(startsOf(gateway.parent ?? model));
+  for (const node of beside) for (const next of nextInScope(model, node)) if (next !== gateway) beside.add(next);
+  const behind = new Set([gateway]);
+  for (const node of behind) for (const next of nextInScope(model, node)) if (!beside.has(next)) behind.add(next);
+  const isJoin = ({ type }: FlowNode) => type === "parallelGateway" || type === "inclusiveGateway";
+  return [...beside].filter((node) => isJoin(node) && node.incoming.some(({ source }) => behind.has(source)));
+}
+
+/** For each node from which a token can come to a gateway before it fires, the flows that it could come in by. */
 export function waysInto(model: ProcessModel, gateway: FlowNode): Map<FlowNode, Set<string>> {
   let ways = upstream.get(gateway);
   if (ways) return ways;
   const before = new Map<FlowNode, FlowNode[]>();
+  const barriers = new Set([gateway, ...joinsBehind(model, gateway)]);
   for (const node of siblingsOf(model, gateway)) {
-    if (node !== gateway)
+    if (!barriers.has(node))
       for (const next of nextInScope(model, node)) before.set(next, [...(before.get(next) ?? []), node]);
   }
   ways = new Map();

@@ -35,6 +35,8 @@ export interface Signal {
   /** Whether a throw reaches its receivers by jobs, instead of in the same call. */
   isAsync: boolean;
   payload: Passing[];
+  /** For the requests that it starts. */
+  businessKey?: Expression;
 }
 
 export interface Condition {

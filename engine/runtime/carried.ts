@@ -29,12 +29,19 @@ export function replace(token: Token, name: string): void {
 export function joined(...branches: (Carried[] | undefined)[]): Carried[] | undefined {
   const merged = new Map<string, Carried>();
   for (const each of branches.flatMap((carried) => carried ?? [])) {
-    const key = `${each.step} ${each.round} ${each.name}`;
-    const kept = merged.get(key);
-    if (!kept || rank(each) > rank(kept)) merged.set(key, each);
+    const kept = merged.get(keyOf(each));
+    if (!kept || rank(each) > rank(kept)) merged.set(keyOf(each), each);
   }
   return merged.size ? [...merged.values()] : undefined;
 }
+
+/** Those of `now` that were already there `before`. */
+export function alsoIn(before: Carried[] | undefined, now: Carried[] | undefined): Carried[] | undefined {
+  const keys = new Set(before?.map(keyOf));
+  return before && now?.filter((each) => keys.has(keyOf(each)));
+}
+
+const keyOf = ({ step, round, name }: Carried) => `${step} ${round} ${name}`;
 
 /** Within a round, a verdict outranks the lack of one. */
 const rank = ({ verdict, replaced }: Carried) => (verdict ? 2 : 0) + (replaced ? 1 : 0);

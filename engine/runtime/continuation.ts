@@ -1,4 +1,5 @@
 import { deliver, fire } from "../elements/catch-event.ts";
+import { instanceEnded } from "../elements/multi-instance.ts";
 import { timeOut } from "../elements/task-timeouts.ts";
 import { occurrenceOf, timerBody } from "../jobs/new-job.ts";
 import type { Async } from "../model/graph.ts";
@@ -29,8 +30,7 @@ export function asyncOf(run: Run, token: Token): Async {
   }
   const handedDown = run.modelOf(token).dialect.asyncHoldsEachInstance && whole.before;
   if (token.index === undefined) return { ...whole, before: whole.before && !handedDown };
-  // An instance takes no flow, so it has only one place to stop on its way out.
-  return { before: each.before || handedDown, leave: each.leave || each.after, after: false, retryCycle };
+  return { ...each, before: each.before || handedDown, retryCycle };
 }
 
 /** Does what a request's job stands for. */
@@ -55,6 +55,7 @@ async function endWait(run: Run, token: Token, job: Job): Promise<void> {
   dropWaits(run, token, ({ id }) => id === job.id);
   if (job.kind === "async-before") run.plan(token, () => enter(run, token));
   else if (job.kind === "async-leave") run.plan(token, () => leave(run, token));
+  else if (job.kind === "async-after" && token.index !== undefined) await instanceEnded(run, token);
   else if (job.kind === "async-after") {
     const flow = node.outgoing.find(({ id }) => id === job.data.flow);
     if (flow) planTake(run, flow, token);

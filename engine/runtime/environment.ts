@@ -14,10 +14,12 @@ export interface Extras {
   /** A listener's. */
   event?: string;
   names?: Map<string, Operand>;
+  /** Hides all but the innermost scope's variables. */
+  local?: boolean;
 }
 
 /** What an expression can see from one place in a request. */
-export function environmentOf(scope: Scope, at: Element, { event, names }: Extras = {}): Environment {
+export function environmentOf(scope: Scope, at: Element, { event, names, local }: Extras = {}): Environment {
   const { run } = scope;
   return {
     moment: run.ports,
@@ -29,7 +31,7 @@ export function environmentOf(scope: Scope, at: Element, { event, names }: Extra
       if (name === "execution") return executionHost(scope, at, event);
       if (name === "authenticatedUserId") return run.ports.actor;
       if (name === "currentTenantId") return run.instance.tenant;
-      const value = scope.get(name);
+      const value = local ? scope.getLocal(name) : scope.get(name);
       return value && operandOfTyped(value);
     },
     task: (id) => (run.ledger.tasks.has(id) ? taskHost(scope, run.ledger.tasks.get(id), "") : null),

@@ -5,6 +5,7 @@ import type { Element, FlowNode } from "../model/graph.ts";
 import type { Passing, Template } from "../model/mappings.ts";
 import { decode, encode } from "../variables/stored.ts";
 import { isStorableText, type TypedValue, typed } from "../variables/value.ts";
+import type { Extras } from "./environment.ts";
 import type { Scope } from "./scope.ts";
 import type { NamedValue } from "./state.ts";
 
@@ -30,8 +31,14 @@ function filled(scope: Scope, at: Element, name: string, template: Template): Ty
 }
 
 /** A variable that is only copied keeps its type, so that a file stays a file. */
-export function valueFrom(scope: Scope, at: Element, name: string, expression: Expression): TypedValue {
-  const operand = scope.evaluate(expression, at);
+export function valueFrom(
+  scope: Scope,
+  at: Element,
+  name: string,
+  expression: Expression,
+  extras?: Extras,
+): TypedValue {
+  const operand = scope.evaluate(expression, at, extras);
   const copied = expression.syntax.kind === "name" ? scope.get(expression.syntax.name) : undefined;
   if (copied) return { ...copied, transient: false };
   const isSmall =
@@ -42,6 +49,10 @@ export function valueFrom(scope: Scope, at: Element, name: string, expression: E
 export function toName(operand: Operand): string {
   const name = toText(operand);
   return name && name.length <= limits.idLength && isStorableText(name) ? name : cannotBe("a name", operand);
+}
+
+export function businessKeyFrom(scope: Scope, at: Element, expression: Expression | undefined): string | null {
+  return expression ? scope.read(expression, at, (key) => (key === null ? null : toName(key))) : null;
 }
 
 export interface Passed {
@@ -63,7 +74,7 @@ export function passed(from: Scope, at: Element, passings: Passing[], readsLocal
     const { transient } = passing;
     if (passing.kind === "expression") {
       const { syntax } = passing.source;
-      const value = { ...valueFrom(from, at, name, passing.source), transient };
+      const value = { ...valueFrom(from, at, name, passing.source, { local: isNarrow }), transient };
       return { name, value, local, source: syntax.kind === "name" ? syntax.name : undefined };
     }
     const value = (isNarrow ? from.getLocal(passing.source) : from.get(passing.source)) ?? typed(name, null);

@@ -126,7 +126,7 @@ export type JobBody =
   /** `planned` is when it was first due, which a retry does not move. */
   | { kind: "timer" | "start-timer"; data: { planned: string; cycle?: Cycle; timeout?: Timeout } }
   /** A signal, or a change that a conditional event must look at, for one subscription. */
-  | { kind: "event"; data: { subscription: string; values: NamedValue[]; hops: number } }
+  | { kind: "event"; data: { subscription: string; values: NamedValue[]; businessKey?: string | null; hops: number } }
   | { kind: "suspension"; data: { suspended: boolean; includeRequests: boolean } }
   | { kind: "cancel-requests"; data: Record<string, never> };
 
@@ -178,6 +178,8 @@ export interface Subscription {
 export interface Broadcast {
   name: string;
   values: NamedValue[];
+  /** For the requests that it starts. */
+  businessKey?: string | null;
   hops: number;
   /** Whether it is left to the worker, instead of being delivered before the call returns. */
   isAsync: boolean;

@@ -7,6 +7,7 @@ import type { TypedValue } from "../variables/value.ts";
 import { carriedValue, replace } from "./carried.ts";
 import { variableChanged } from "./conditions.ts";
 import { type Extras, environmentOf } from "./environment.ts";
+import { repeatsVerdict } from "./overruling.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -70,7 +71,9 @@ export class Scope {
     const isolating = this.#line.find((token) => this.#isolates(token));
     const ids = this.#ids.slice(outside ? 1 : 0, isolating && this.#ids.indexOf(isolating.id) + 1);
     this.#write(ids.find((id) => this.#has(id, name)) ?? ids.at(-1) ?? this.id, name, value);
-    if (name === "nextSeqId" || this.isShared(name)) replace(this.token, name);
+    // Mappings of all variables copy a verdict back as it was.
+    if ((name === "nextSeqId" || this.isShared(name)) && !repeatsVerdict(this.token, name, value))
+      replace(this.token, name);
   }
 
   setLocal(name: string, value: TypedValue): void {

@@ -2,6 +2,7 @@ import { v7 as newId } from "uuid";
 import { defaultLeaseMs } from "../jobs/leases.ts";
 import { defaultAttempts } from "../jobs/new-job.ts";
 import { type ProcessModel, startsOf } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
 import type { Broadcast, Subscription } from "../runtime/records.ts";
 import { later } from "../time/clock.ts";
 import { encode } from "../variables/stored.ts";
@@ -25,6 +26,21 @@ export function startSubscriptionsOf(model: ProcessModel, definitionId: string, 
   });
 }
 
+/** A message goes to one receiver, so a second process that began with it would keep both from ever starting. */
+export async function refuseRivalStarts(connection: Connection, definitionIds: string[]): Promise<void> {
+  const [rival] = await query<{ name: string; key: string }>(
+    connection,
+    `select subscription.name, (select key from definition join process on process.id = process_id
+       where definition.id = subscription.definition_id) as key
+     from subscription join subscription own using (tenant, kind, name)
+     where kind = 'message' and own.root_id is null and own.definition_id = any($1::text[])
+       and subscription.root_id is null and subscription.definition_id <> own.definition_id and ${isListening} limit 1`,
+    definitionIds,
+  );
+  if (rival)
+    throw new Refusal("invalid-input", `The message "${rival.name}" already starts the process "${rival.key}".`);
+}
+
 /** With the jobs that were on their way to them. */
 export function removeSubscriptions(connection: Connection, rootId: string, ids: string[]): Statement[] {
   if (!ids.length) return [];
@@ -42,7 +58,7 @@ export function broadcast(
   from: { tenant?: string; id?: string },
   now: Date,
 ) {
-  const { name, values, hops, isAsync } = signal;
+  const { name, isAsync, ...data } = signal;
   return query<{ id: string }>(
     connection,
     `insert into job (id, tenant, root_id, instance_id, definition_id, token_id, element_id, kind, data, priority, retries,
@@ -52,7 +68,7 @@ export function broadcast(
      from subscription where kind = 'signal' and name = $1 and not is_local and tenant = coalesce($2, tenant)
        and ($3::text is null or root_id is distinct from $3) and ${isListening}
      order by created_at, id returning id`,
-    ...[name, from.tenant ?? null, from.id ?? null, JSON.stringify({ values, hops }), defaultAttempts, now],
+    ...[name, from.tenant ?? null, from.id ?? null, JSON.stringify(data), defaultAttempts, now],
     ...(isAsync ? [null, null] : [newId(), later(now, defaultLeaseMs)]),
   );
 }

@@ -96,13 +96,17 @@ export const process = (id, ...parts) => node("process", id, parts);
 
 /** A file of these processes, which declares the messages, signals and escalations that they name. */
 export function file(...processes) {
-  const references = new Set(processes.join().match(/(message|signal|escalation)Ref="[^"]+/g));
-  const declarations = [...references].map((reference) => {
-    const [tag, id] = reference.split('Ref="');
-    const scope = id.startsWith("local") ? "processInstance" : undefined;
-    return element(tag, tag === "escalation" ? { id, escalationCode: id } : { id, name: id, "flowable:scope": scope });
-  });
-  return definitions(processes, declarations);
+  const declarations = new Set();
+  const declare = (_, tag, name) => {
+    const id = `${name}-${tag}`;
+    const scope = name.startsWith("local") ? "processInstance" : undefined;
+    declarations.add(
+      element(tag, { id, [tag === "escalation" ? "escalationCode" : "name"]: name, "flowable:scope": scope }),
+    );
+    return `${tag}Ref="${id}"`;
+  };
+  const drawn = processes.map((xml) => xml.replace(/(message|signal|escalation)Ref="([^"]+)"/g, declare));
+  return definitions(drawn, [...declarations]);
 }
 
 /** A file with one process. */
@@ -123,7 +127,7 @@ export const visitsTo = async (request, id) =>
   (await request.events("element-entered")).filter(({ element }) => element === id).length;
 
 /** Completes these people's tasks in order, and answers with the steps that are then open. */
-export async function after(request, ...people) {
+export async function stepsAfter(request, ...people) {
   for (const person of people) await request.complete(person);
   return stepsOf(request);
 }

@@ -20,9 +20,12 @@ export function useOffice(database, options = {}) {
   const office = {
     deploy: (xml, more) => office.engine.deploy({ bytes: Buffer.from(xml), ...more }),
 
-    /** Publishes `xml` and starts it, as Rita unless `by` says otherwise. */
+    /** Publishes `xml` and starts its first process, as Rita unless `by` says otherwise. */
     async start(xml, variables, { by = "rita", form, recuse = false, allowOverride = true, tenant } = {}) {
-      const [{ key, processId }] = (await office.deploy(xml, { tenant })).processes;
+      const { processes } = await office.deploy(xml, { tenant });
+      const [{ key, processId }] = processes.toSorted(
+        (a, b) => xml.indexOf(`id="${a.key}"`) - xml.indexOf(`id="${b.key}"`),
+      );
       await database.sql`update process set recuse_requester = ${recuse}, allow_override = ${allowOverride}
         where id = ${processId}`;
       const { id } = await office.engine.start({ process: key, tenant, actor: actorOf(by), variables, form });

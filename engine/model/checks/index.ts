@@ -6,6 +6,7 @@ import { gatewayFlows } from "./gateway-flows.ts";
 import { impossibleVerdict } from "./impossible-verdict.ts";
 import { lastVoteDecides } from "./last-vote-decides.ts";
 import { links } from "./links.ts";
+import { looseEnds } from "./loose-ends.ts";
 import { misplacedMappings } from "./misplaced-mappings.ts";
 import { overruledCompletion } from "./overruled-completion.ts";
 import { rejectionContinues } from "./rejection-continues.ts";
@@ -21,6 +22,7 @@ export const structureChecks: Check[] = [
   compensation,
   gatewayFlows,
   links,
+  looseEnds,
   misplacedMappings,
   rivalCatches,
   startEvents,

@@ -3,19 +3,13 @@ import { type Container, type Element, isEventSubProcess, type ProcessModel, sta
 
 export function startEvents(model: ProcessModel): Finding[] {
   const subProcesses = [...model.nodes.values()].filter((node) => node.type === "subProcess");
-  const unfit = startsOf(model).flatMap((start) => {
-    const name = start.trigger?.kind === "message" || start.trigger?.kind === "signal" ? start.trigger.name : undefined;
-    return name && name.fixedText === undefined
-      ? flaw(start, "Its name cannot be an expression: before a request there are no variables.")
-      : [];
-  });
   const handlers = subProcesses.filter(isEventSubProcess).flatMap((handler) => {
     if (handler.incoming.length || handler.outgoing.length)
       return flaw(handler, "An event subprocess cannot have sequence flows in or out.");
     const lenient = startsOf(handler).find(({ trigger, interrupting }) => trigger?.kind === "error" && !interrupting);
     return lenient && model.dialect.refusesRivalCatches ? flaw(lenient, "An error always interrupts.") : [];
   });
-  return [...[model, ...subProcesses].flatMap(oneWayIn), ...unfit, ...handlers];
+  return [...[model, ...subProcesses].flatMap(oneWayIn), ...handlers];
 }
 
 function oneWayIn(container: Container & Element): Finding[] {

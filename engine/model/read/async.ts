@@ -1,3 +1,4 @@
+import { toLong } from "../../expressions/operand.ts";
 import { toRetryCycle } from "../../jobs/retry.ts";
 import type { Async } from "../graph.ts";
 import { extensions, vendorAttribute } from "../namespaces.ts";
@@ -16,4 +17,11 @@ export function readAsync(reader: Reader, element: XmlElement): Async {
     after: isSet("asyncAfter"),
     retryCycle,
   };
+}
+
+export function readPriority(reader: Reader, element: XmlElement, name: "jobPriority" | "taskPriority") {
+  const priority = reader.expression(element, vendorAttribute(element, name));
+  const fixed = priority?.fixedText;
+  if (fixed) reader.check(element, name, () => toLong(fixed));
+  return priority;
 }

@@ -1,9 +1,9 @@
 import { Expression } from "../../expressions/expression.ts";
 import type { CallActivity, FlowNode } from "../graph.ts";
 import type { Passing } from "../mappings.ts";
-import { attribute, extensions, vendorAttribute } from "../namespaces.ts";
+import { attribute, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import { readPassings } from "./mappings.ts";
+import { readKeyMapping, readPassings } from "./mappings.ts";
 import type { Reader } from "./reader.ts";
 
 export function readCall(reader: Reader, element: XmlElement): Omit<CallActivity, keyof FlowNode> | undefined {
@@ -32,7 +32,6 @@ export function readCall(reader: Reader, element: XmlElement): Omit<CallActivity
     binding = { by, value };
   }
 
-  const keyMapping = extensions(element, "in").flatMap((each) => attribute(each, "businessKey") ?? [])[0];
   const inherited: Passing[] = isSet("inheritVariables") ? [{ kind: "all", local: false }] : [];
   const outIsLocal = isSet("useLocalScopeForOutParameters");
   const called = reader.expression(element, written);
@@ -43,7 +42,7 @@ export function readCall(reader: Reader, element: XmlElement): Omit<CallActivity
       mayFallBack: isSet("fallbackToDefaultTenant"),
       businessKey:
         expression("businessKey") ??
-        reader.expression(element, keyMapping) ??
+        readKeyMapping(reader, element) ??
         (isSet("inheritBusinessKey") ? new Expression("${execution.businessKey}") : undefined),
       idVariable: expression("idVariableName"),
       ins: [...inherited, ...readPassings(reader, element, "in")],

@@ -6,6 +6,7 @@ import type { Registry } from "../../plugins.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Bindings } from "../bindings.ts";
 import { checks, structureChecks } from "../checks/index.ts";
+import { dialectOf } from "../dialect.ts";
 import { syntaxOf } from "../expressions-of.ts";
 import { type Finding, findingAt } from "../finding.ts";
 import { type ProcessModel, userTasksOf } from "../graph.ts";
@@ -43,7 +44,13 @@ export function readDefinitions(
 
   const findings: Finding[] = [];
   const reader = new Reader(
-    { registry, root, findings, hostCode: new HostCodeReader(registry, new Map(), root) },
+    {
+      registry,
+      root,
+      dialect: dialectOf(root, root),
+      findings,
+      hostCode: new HostCodeReader(registry, new Map(), root),
+    },
     undefined,
   );
   if (root.name !== "definitions" || root.uri !== namespaces.bpmn) {
@@ -69,7 +76,10 @@ function compile(
 ): Reading["processes"][number] {
   const findings: Finding[] = [];
   const hostCode = new HostCodeReader(registry, bindings, process);
-  const reader = new Reader({ registry, root, findings, hostCode }, attribute(process, "id"));
+  const reader = new Reader(
+    { registry, root, dialect: dialectOf(root, process), findings, hostCode },
+    attribute(process, "id"),
+  );
   const model = readProcess(reader, process);
   applyStepBindings(reader, process, model);
   inferForms(model, registry);
@@ -127,6 +137,7 @@ function checkSignals(reader: Reader, root: XmlElement): void {
     const [name, scope = "global"] = [attribute(signal, "name"), vendorAttribute(signal, "scope")];
     const fail = (subject: string, message: string) =>
       reader.for(attribute(signal, "id")).error("invalid-attribute", signal, subject, message);
+    if (!attribute(signal, "id")) fail("id", "A signal needs an id.");
     if (!name) fail("name", "A signal needs a name.");
     else if (names.has(name)) fail("name", `Another signal is named "${name}" too.`);
     else names.add(name);

@@ -1,3 +1,4 @@
+import type { Expression } from "../../expressions/expression.ts";
 import type { Parameter, Passing, Template } from "../mappings.ts";
 import { attribute, extensions, isVendor, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
@@ -50,4 +51,11 @@ export function readPassings(reader: Reader, element: XmlElement, direction: "in
     if (target && source) return { kind: "variable", source, target, local, transient };
     return reader.error("invalid-attribute", mapping, direction, `<${mapping.tag}> needs a source and a target.`) ?? [];
   });
+}
+
+export function readKeyMapping(reader: Reader, element: XmlElement): Expression | undefined {
+  return reader.expression(
+    element,
+    extensions(element, "in").flatMap((each) => attribute(each, "businessKey") ?? [])[0],
+  );
 }

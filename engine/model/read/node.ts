@@ -1,7 +1,7 @@
 import type { Element, EndEvent, FlowNode, SubProcess } from "../graph.ts";
 import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
-import { readAsync } from "./async.ts";
+import { readAsync, readPriority } from "./async.ts";
 import { readCall } from "./call-activity.ts";
 import { readData } from "./data-objects.ts";
 import { readForm } from "./form.ts";
@@ -18,8 +18,9 @@ export const documentationOf = (element: XmlElement) => child(element, "document
 
 export function readElement(reader: Reader, element: XmlElement): Element {
   const id = attribute(element, "id");
-  if (!id && element.name !== "sequenceFlow")
-    reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
+  // Nothing refers to these two, and both peers take them without.
+  const needsNone = element.name === "sequenceFlow" || attribute(element, "triggeredByEvent") === "true";
+  if (!id && !needsNone) reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
   return {
     id: id ?? `${element.name}@${element.start}`,
     name: attribute(element, "name"),
@@ -37,7 +38,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       ...{ parent, incoming: [], outgoing: [], boundaries: [] },
       documentation: documentationOf(element),
       async: readAsync(reader, element),
-      jobPriority: reader.expression(element, vendorAttribute(element, "jobPriority")),
+      jobPriority: readPriority(reader, element, "jobPriority"),
       inputs: readParameters(reader, element, "input"),
       outputs: readParameters(reader, element, "output"),
       isForCompensation: attribute(element, "isForCompensation") === "true",
@@ -49,10 +50,12 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     multiInstance: readMultiInstance(reader, element),
     skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
   });
-  const caught = (place: EventPlace) =>
-    element.children.some(isEventDefinition)
-      ? readTrigger(reader, element, place)
-      : reader.error("invalid-attribute", element, "eventDefinition", "This event does not say what it waits for.");
+  const caught = (place: EventPlace) => {
+    if (element.children.some(isEventDefinition)) return readTrigger(reader, element, place);
+    // Flowable's own kinds of event are extensions, and are refused by name.
+    refuseUnsupportedExtensions(reader, element);
+    return reader.error("invalid-attribute", element, "eventDefinition", "It has none of BPMN's event definitions.");
+  };
   const type = element.name;
   switch (type) {
     case "startEvent": {
@@ -117,7 +120,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       return {
         ...activity(),
         type,
-        trigger: attribute(element, "messageRef") ? readMessage(reader, element) : undefined,
+        trigger: attribute(element, "messageRef") ? readMessage(reader, element, { hasVariables: true }) : undefined,
       };
     case "subProcess":
     case "transaction": {

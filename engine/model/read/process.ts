@@ -1,7 +1,7 @@
-import { dialectOf } from "../dialect.ts";
 import { type ProcessModel, startsOf, triggerOf } from "../graph.ts";
 import { attribute, children, vendorAttribute } from "../namespaces.ts";
 import { descendants, type XmlElement } from "../xml.ts";
+import { readPriority } from "./async.ts";
 import { type Graph, readChildren } from "./container.ts";
 import { readData } from "./data-objects.ts";
 import { documentationOf, readElement } from "./node.ts";
@@ -24,12 +24,13 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     ...container,
     documentation: documentationOf(process),
     executable: attribute(process, "isExecutable") !== "false",
-    dialect: dialectOf(reader.root, process),
+    dialect: reader.dialect,
     nodes: graph.nodes,
     flows: graph.flows,
-    start: starts.find(({ trigger }) => !trigger) ?? starts[0],
-    jobPriority: reader.expression(process, vendorAttribute(process, "jobPriority")),
-    taskPriority: reader.expression(process, vendorAttribute(process, "taskPriority")),
+    start:
+      starts.find(({ trigger }) => !trigger) ?? starts.find(({ trigger }) => trigger?.kind === "timer") ?? starts[0],
+    jobPriority: readPriority(reader, process, "jobPriority"),
+    taskPriority: readPriority(reader, process, "taskPriority"),
     listing: readListing(reader, process),
     hasConditionalEvents: [...graph.nodes.values()].some((node) => triggerOf(node)?.kind === "conditional"),
     ...{ hostCode: [], unbound: [], needsManager: false },

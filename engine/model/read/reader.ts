@@ -2,6 +2,7 @@ import type { Expression } from "../../expressions/expression.ts";
 import { ExpressionError } from "../../expressions/syntax.ts";
 import type { Registry } from "../../plugins.ts";
 import type { ValuePlace } from "../bindings.ts";
+import type { Dialect } from "../dialect.ts";
 import { type Finding, type FindingRule, findingAt } from "../finding.ts";
 import { attribute, children } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
@@ -10,6 +11,7 @@ import type { HostCodeReader } from "./host-code.ts";
 export interface Source {
   registry: Registry;
   root: XmlElement;
+  dialect: Dialect;
   hostCode: HostCodeReader;
   findings: Finding[];
 }
@@ -18,13 +20,15 @@ export interface Source {
 export class Reader {
   readonly registry: Registry;
   readonly root: XmlElement;
+  readonly dialect: Dialect;
   readonly hostCode: HostCodeReader;
   readonly findings: Finding[];
   readonly #id: string | undefined;
 
-  constructor({ registry, root, hostCode, findings }: Source, id: string | undefined) {
+  constructor({ registry, root, dialect, hostCode, findings }: Source, id: string | undefined) {
     this.registry = registry;
     this.root = root;
+    this.dialect = dialect;
     this.hostCode = hostCode;
     this.findings = findings;
     this.#id = id;
@@ -57,12 +61,12 @@ export class Reader {
   }
 
   /** Tries a value that is known already, so that a mistake in it shows now and not in a running request. */
-  check(at: XmlElement, what: string, attempt: () => unknown): void {
+  check<T>(at: XmlElement, what: string, attempt: () => T): T | undefined {
     try {
-      attempt();
+      return attempt();
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
-      this.error("invalid-attribute", at, what, `Its ${what} cannot be used: ${error.message}.`);
+      return this.error("invalid-attribute", at, what, `Its ${what} cannot be used: ${error.message}.`);
     }
   }
 

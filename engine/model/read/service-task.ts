@@ -2,6 +2,7 @@ import type { Expression } from "../../expressions/expression.ts";
 import type { ExternalWork, Implementation } from "../graph.ts";
 import { attribute, child, children, extensions, vendorAttribute, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
+import { readPriority } from "./async.ts";
 import { beanName, fixed, readFieldExpressions } from "./listeners.ts";
 import { isJuel, type Reader } from "./reader.ts";
 import { readFault } from "./triggers.ts";
@@ -14,7 +15,12 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
   if (type === "external" || type === "external-worker") {
     if (!vendorAttribute(holder, "topic"))
       reader.error("invalid-attribute", holder, "topic", "An external task needs a topic.");
-    return externalWork(reader, element, expression("topic") ?? fixed(""), expression("taskPriority"));
+    return externalWork(
+      reader,
+      element,
+      expression("topic") ?? fixed(""),
+      readPriority(reader, holder, "taskPriority"),
+    );
   }
   const variable = vendorAttribute(holder, "resultVariable") ?? vendorAttribute(holder, "resultVariableName");
   const result = variable

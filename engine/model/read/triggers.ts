@@ -1,9 +1,11 @@
+import { toText } from "../../expressions/operand.ts";
 import { limits } from "../../limits.ts";
+import { withoutVariables } from "../../time/timer.ts";
 import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts";
 import type { Condition, Fault, Message, Signal, Trigger } from "../triggers.ts";
 import type { XmlElement } from "../xml.ts";
 import { fixed } from "./listeners.ts";
-import { readPassings } from "./mappings.ts";
+import { readKeyMapping, readPassings } from "./mappings.ts";
 import type { Reader } from "./reader.ts";
 import { readTimer } from "./timer.ts";
 
@@ -38,15 +40,16 @@ export function readTrigger(reader: Reader, event: XmlElement, place: EventPlace
   if (!definition) return undefined;
   const kind = allowed[place].find((each) => definition.name === `${each}EventDefinition`);
   const isThrown = place === "a throw event" || place === "an end event";
+  const hasVariables = place !== "a process's start event";
   const isSet = (name: string) => vendorAttribute(definition, name) === "true";
   switch (kind) {
     case "timer":
-      return readTimer(reader, definition, { hasVariables: place !== "a process's start event" });
+      return readTimer(reader, definition, { hasVariables });
     case "message":
       // A message that is thrown goes nowhere by its name.
-      return isThrown ? { kind, name: fixed("") } : readMessage(reader, definition);
+      return isThrown ? { kind, name: fixed("") } : readMessage(reader, definition, { hasVariables });
     case "signal":
-      return readSignal(reader, definition);
+      return readSignal(reader, definition, { hasVariables });
     case "conditional":
       return readCondition(reader, definition);
     case "error":
@@ -70,8 +73,11 @@ export function readTrigger(reader: Reader, event: XmlElement, place: EventPlace
   }
 }
 
+/** A process's start event listens from its deployment on, so it has no variables to read. */
+type Setting = { hasVariables: boolean };
+
 /** By the declared message's or signal's name, or by Flowable's attribute for one that is worked out. */
-function readName(reader: Reader, holder: XmlElement, kind: "message" | "signal") {
+function readName(reader: Reader, holder: XmlElement, kind: "message" | "signal", { hasVariables }: Setting) {
   const ref = attribute(holder, `${kind}Ref`);
   const declared = reader.declared(kind, ref);
   const written =
@@ -86,7 +92,18 @@ function readName(reader: Reader, holder: XmlElement, kind: "message" | "signal"
         : `The file has no ${kind} "${ref}".`;
     reader.error("broken-reference", holder, ref ?? kind, problem);
   }
-  const name = reader.expression(holder, written);
+  const expression = reader.expression(holder, written);
+  if (expression && !expression.fixedText && !hasVariables && kind === "message" && reader.dialect.refusesLooseEnds)
+    reader.error(
+      "invalid-attribute",
+      holder,
+      "name",
+      "The name of a message that starts a process cannot be an expression.",
+    );
+  const name =
+    expression && !hasVariables
+      ? reader.check(holder, "name", () => fixed(withoutVariables(expression, toText)))
+      : expression;
   if ((name?.fixedText?.length ?? 0) > limits.idLength) {
     reader.error(
       "invalid-attribute",
@@ -98,16 +115,17 @@ function readName(reader: Reader, holder: XmlElement, kind: "message" | "signal"
   return { name, declared };
 }
 
-export function readMessage(reader: Reader, holder: XmlElement): Message | undefined {
-  const { name } = readName(reader, holder, "message");
+export function readMessage(reader: Reader, holder: XmlElement, setting: Setting): Message | undefined {
+  const { name } = readName(reader, holder, "message", setting);
   return name && { kind: "message", name };
 }
 
-function readSignal(reader: Reader, definition: XmlElement): Signal | undefined {
-  const { name, declared } = readName(reader, definition, "signal");
+function readSignal(reader: Reader, definition: XmlElement, setting: Setting): Signal | undefined {
+  const { name, declared } = readName(reader, definition, "signal", setting);
   const isLocal = Boolean(declared && vendorAttribute(declared, "scope") === "processInstance");
   const isAsync = vendorAttribute(definition, "async") === "true";
-  return name && { kind: "signal", name, isLocal, isAsync, payload: readPassings(reader, definition, "in") };
+  const payload = readPassings(reader, definition, "in");
+  return name && { kind: "signal", name, isLocal, isAsync, payload, businessKey: readKeyMapping(reader, definition) };
 }
 
 function readCondition(reader: Reader, definition: XmlElement): Condition | undefined {
@@ -137,9 +155,9 @@ export function readFault(
 ): Fault | undefined {
   const ref = attribute(definition, `${kind}Ref`);
   const declared = reader.declared(kind, ref);
-  if (ref && !declared && kind === "escalation")
+  if (ref && !declared && kind === "escalation" && reader.dialect.refusesLooseEnds)
     return reader.error("broken-reference", definition, ref, `The file has no escalation "${ref}".`);
-  // In both peers a reference to no error is the code itself.
+  // A reference to nothing is the code itself.
   const code = vendorAttribute(definition, `${kind}Code`) ?? (declared ? attribute(declared, `${kind}Code`) : ref);
   if (isThrown && !code)
     return reader.error("invalid-attribute", definition, `${kind}Code`, `A thrown ${kind} needs a code.`);
