@@ -1,7 +1,9 @@
 import { type Actor, actingIn } from "./commands/actor.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
+import { addSubtask, delegate, resolve, type Subtask } from "./commands/delegate.ts";
 import { editTask, failTask, type TaskEdit } from "./commands/edit-task.ts";
-import { type Assigning, assign } from "./commands/holding.ts";
+import { type Assigning, assign, checkMayArrange } from "./commands/holding.ts";
+import { addComment } from "./commands/share.ts";
 import { type Starting, start } from "./commands/start.ts";
 import { checkRunning } from "./commands/suspend.ts";
 import { Refusal } from "./refusal.ts";
@@ -15,6 +17,8 @@ import { Scope } from "./runtime/scope.ts";
 import { settle } from "./runtime/settle.ts";
 import { type Submitted, submit } from "./runtime/submit.ts";
 import type { DefinitionRef } from "./store/definitions.ts";
+import { requireNewTask } from "./store/requests.ts";
+import { isUnmet } from "./store/table.ts";
 import { scopeOf } from "./tasks/task-states.ts";
 
 /** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
@@ -53,6 +57,35 @@ export function operationsOver(runner: Runner) {
     failTask: (call: TaskCall & Thrown) =>
       onTask(call, (run, task, actor, allowOverride) => failTask(run, task, actor, call, allowOverride)),
 
+    delegate: (call: TaskCall & { to: string }) =>
+      onTask(call, async (run, task, actor) => {
+        if (task.assignee !== actor.id) checkMayArrange(task, actor);
+        await delegate(run, task, call.to);
+      }),
+    resolve: (call: TaskCall & { values: Submitted }) =>
+      onTask(call, async (run, task) => {
+        await resolve(run, task);
+        submit(scopeOf(run, task), call.values);
+      }),
+    /** Returns the number of the comment's event. */
+    comment: (call: TaskCall & { comment: string }) =>
+      onTask(call, async (run) => {
+        addComment(run, call);
+        return { requestId: run.instance.id, sequence: run.instance.state.sequence };
+      }),
+    /** `taskId` is the parent's. */
+    addSubtask: ({ taskId, actor, ...subtask }: TaskCall & Subtask) =>
+      runner
+        .change(
+          { taskId },
+          { actor, guards: (connection) => (subtask.id ? requireNewTask(connection, subtask.id) : []) },
+          async (run) => {
+            if (subtask.id === taskId) throw taken(taskId);
+            addSubtask(run, run.ledger.tasks.get(taskId), subtask);
+          },
+        )
+        .catch((error) => Promise.reject(isUnmet(error, "new-task") ? taken(subtask.id) : error)),
+
     async variables(place: Place) {
       const { run, tasks } = await runner.inspect(place.requestId);
       if (!isWithin(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
@@ -80,6 +113,8 @@ export function operationsOver(runner: Runner) {
       ),
   };
 }
+
+const taken = (id = "") => new Refusal("already-exists", `There already is a task "${id}".`, { id });
 
 function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: Place): Scope {
   checkRunning(run);

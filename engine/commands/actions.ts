@@ -78,7 +78,7 @@ export async function actOnRequest(run: Run, actor: Actor, call: RequestAction):
     case "copy":
       return copy(run, call.people, comment);
     case "comment":
-      return void addComment(run, { comment: comment ?? "", mentions: call.mentions });
+      return addComment(run, { comment: comment ?? "", mentions: call.mentions });
     case "remove-seat":
       return removeSeat(run, call.roundId, call.seatId, actor, comment ?? "");
   }

@@ -38,7 +38,9 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
     answerName && trusted.has(answerName)
       ? trusted.get(answerName)?.value
       : form.find(([name]) => name === answerName)?.[1];
-  const decision = decisionOf(step, deciding, answerName, answer);
+  const asked = decisionOf(step, deciding, answerName, answer);
+  // Nobody approves their own request by sending it in again.
+  const decision = task.kind === "resubmit" || task.kind === "subtask" ? "completed" : asked;
   // A vote is counted, never stored as a variable that the next voter would overwrite.
   if (answerName && (step.countersign || task.kind === "signer")) trusted.delete(answerName);
   const given = deciding.form && Object.fromEntries(form.filter(([name]) => name !== answerName));

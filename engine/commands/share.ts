@@ -17,14 +17,19 @@ export function copy(run: Run, people: string[], comment?: string): void {
   run.record({ type: "request-copied", people: [...new Set(people)], comment });
 }
 
-/** A mention lets someone read the request, so a step that forbids copying forbids it too. Returns the comment's id. */
+/** A mention lets someone read the request, so a step that forbids copying forbids it too.  */
 export function addComment(
   run: Run,
   { comment, mentions = [], taskId }: { comment: string; mentions?: string[]; taskId?: string },
-): string {
+): void {
   if (!comment.trim()) throw new Refusal("invalid-input", "A comment needs some text.");
   admit(run, mentions);
-  const id = run.ports.newId();
-  run.record({ type: "commented", id, task: taskId ?? null, mentions: [...new Set(mentions)], comment });
-  return id;
+
+  run.record({
+    type: "commented",
+    id: run.ports.newId(),
+    task: taskId ?? null,
+    mentions: [...new Set(mentions)],
+    comment,
+  });
 }

@@ -5,10 +5,10 @@ import { Refusal } from "../refusal.ts";
 import { isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { armDeadline } from "../tasks/deadlines.ts";
 import { advance, parentOf } from "../tasks/decision.ts";
 import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes } from "../tasks/holders.ts";
-import { addExtra, closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
+import { askSigners } from "../tasks/signers.ts";
+import { closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
 import type { Actor } from "./actor.ts";
 import { checkNotDelegated, checkOffered, checkOpen, takeUp } from "./holding.ts";
 import { checkActive } from "./suspend.ts";
@@ -42,15 +42,11 @@ export async function addSigners(
   }
   run.record({ type: "signers-added", element: task.step, task: task.id, position, people, comment }, task);
   if (task.roundId && position === "parallel") return addSeats(run, task, run.ledger.rounds.get(task.roundId), people);
-  for (const assignee of people) {
-    const signer = addExtra(run, task, {
-      kind: "signer",
-      assignee,
-      signs: position,
-      state: position === "after" ? "waiting" : "open",
-    });
-    if (signer.state === "open") await armDeadline(run, signer);
-  }
+  await askSigners(
+    run,
+    task,
+    people.map((assignee) => ({ assignee, signs: position, addedBy: actor.id })),
+  );
   await advance(run, task);
 }
 

@@ -3,6 +3,7 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import { restartRoundAt } from "../runtime/steps.ts";
+import { askKeptSigners, keepSigners } from "../tasks/signers.ts";
 import { guardsOf } from "./guards.ts";
 import { addRound } from "./open-round.ts";
 import { closeSeats, openSeats } from "./seats.ts";
@@ -40,6 +41,7 @@ async function restart(run: Run, token: Token, step: UserTask, fields: string[],
   if (old.state !== "open" || (position === 0 && seats.length === 1 && !token.hasExtras)) return;
 
   run.record({ type: "round-outdated", element: step.id, fields }, token);
+  await keepSigners(run, token, seats);
   if (own && position >= 0) ledger.tasks.update(own, { seatId: null });
   await closeSeats(run, token, old, "outdated");
   ledger.rounds.update(old, { state: "outdated", closedAt: run.ports.now });
@@ -49,6 +51,7 @@ async function restart(run: Run, token: Token, step: UserTask, fields: string[],
   if (own && seat) {
     ledger.tasks.update(own, { roundId: round.id, seatId: seat.id });
     ledger.seats.update(seat, { state: "open" });
+    await askKeptSigners(run, own, seat, { isDeciding: true });
   }
   await openSeats(run, token, round);
 }

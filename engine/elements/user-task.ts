@@ -17,6 +17,7 @@ import { recordVerdict, roundAt } from "../runtime/steps.ts";
 import { applyRules } from "../tasks/automatic.ts";
 import { armDeadline } from "../tasks/deadlines.ts";
 import { confirmHolder } from "../tasks/holders.ts";
+import { askKeptSigners } from "../tasks/signers.ts";
 import { announce, unacted } from "../tasks/task-states.ts";
 import { toDate } from "../time/calendar.ts";
 import { typed } from "../variables/value.ts";
@@ -109,6 +110,7 @@ export async function openTask(
   announce(run, task);
   await armDeadline(run, task);
   armTimeouts(scope, task);
+  if (seat) await askKeptSigners(run, task, seat);
   if (kind === "step")
     await applyRules(run, task, named !== null && named === run.instance.requester && task.assignee === null);
 }

@@ -109,7 +109,10 @@ export class Ledger {
   }
 
   async seatWith(roundId: string, which: SeatFilter): Promise<Seat | undefined> {
-    if (!this.#completeRounds.has(roundId)) this.seats.adopt(await this.#source.seats(roundId, which));
+    const stored = this.#completeRounds.has(roundId) ? [] : await this.#source.seats(roundId, which);
+    this.seats.adopt(stored);
+    // An automatic vote can open a second seat in one command, and the stored rows know nothing of the first.
+    if (stored.some(({ id, state }) => this.seats.get(id).state !== state)) await this.seatsOf(roundId);
     const matches = (seat: Seat) => (which === "next" ? seat.state === "waiting" : seat.holder === which.holder);
     return this.seats
       .where((seat) => seat.roundId === roundId && matches(seat))

@@ -96,6 +96,8 @@ export interface Token {
   trail?: Mark[];
   /** Set once a task of its step has added signers or subtasks. */
   hasExtras?: true;
+  /** Signers whom an outdated round had added, until their seat of the new round opens. */
+  signersDue?: (Signer & { position: number })[];
   /** What the paths that ended inside it carried. */
   gathered?: Carried[];
   /** Its local variables that the next token on its path gets too. */
@@ -105,6 +107,12 @@ export interface Token {
   done?: Finished[];
   /** Set on a finished subprocess that lives again, as the scope of its compensation handlers. */
   undoing?: true;
+}
+
+export interface Signer {
+  assignee: string | null;
+  signs: "before" | "after" | "parallel" | null;
+  addedBy: string | null;
 }
 
 export interface Loop {

@@ -2,7 +2,7 @@ import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import type { Changes, ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
 import { removeSubscriptions } from "./subscriptions.ts";
-import { type Connection, query, type Statement } from "./table.ts";
+import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 
 export type Target = { taskId: string } | { externalTaskId: string } | { requestId: string };
@@ -205,5 +205,13 @@ export function writeRows(connection: Connection, changes: Changes): Statement[]
     ...tables.externalTasks.write(connection, instance, changes.externalTasks),
     ...tables.subscriptions.write(connection, instance, changes.subscriptions),
     ...removeSubscriptions(connection, instance.id, changes.removed.subscriptions),
+  ];
+}
+
+/** For an id that a caller chose. Writing a task is an upsert, so a repeated one would overwrite another's task. */
+export function requireNewTask(connection: Connection, id: string): Statement[] {
+  return [
+    query(connection, "select pg_advisory_xact_lock(hashtext('task ' || $1))", id),
+    requireRow(connection, "new-task", "select where not exists (select from task where id = $1)", id),
   ];
 }

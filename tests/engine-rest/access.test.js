@@ -106,7 +106,7 @@ onEachDatabase((database) => {
       // Enough for any call to get past its input checks.
       const body = {
         ...{ workerId: "w1", userId: "wes", errorCode: "x", suspended: true, retries: 1, priority: 1, value: 1 },
-        ...{ newDuration: 1, lockDuration: 1, duedate: "2030-01-01T00:00:00.000+0000" },
+        ...{ message: "x", newDuration: 1, lockDuration: 1, duedate: "2030-01-01T00:00:00.000+0000" },
       };
       const upload = formOf({ data: "x" });
       for (const { method, path } of calls.filter(({ path }) => path.includes(":"))) {

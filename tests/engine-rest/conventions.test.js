@@ -60,15 +60,13 @@ onEachDatabase((database) => {
     expect(await rest.refusal("POST", "/task", body)).toMatch(refusal);
   });
 
-  test.each([
-    "POST /task/create",
-    "POST /task/7/delegate",
-    "GET /decision-definition",
-    "GET /process-definition/statistics",
-  ])("%s, which only Camunda has, says so", async (line) => {
-    const [method, path] = line.split(" ");
-    expect(await rest.refusal(method, path)).toBe(
-      `501 RestException: ${method} /engine-rest${path} is not supported yet.`,
-    );
-  });
+  test.each(["POST /task/7/submit-form", "GET /decision-definition", "GET /process-definition/statistics"])(
+    "%s, which only Camunda has, says so",
+    async (line) => {
+      const [method, path] = line.split(" ");
+      expect(await rest.refusal(method, path)).toBe(
+        `501 RestException: ${method} /engine-rest${path} is not supported yet.`,
+      );
+    },
+  );
 });

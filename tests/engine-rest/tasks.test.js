@@ -109,6 +109,38 @@ onEachDatabase((database) => {
     expect(await rest.refusal("POST", path, { errorCode: "no-funds" })).toMatch(/^404 /);
   });
 
+  test("a delegated task cannot be completed until it is resolved, and then goes back to its first holder", async () => {
+    const [{ id }] = await rest.tasksOf(await rest.run(review("delegated")));
+    await rest.post(`/task/${id}/delegate`, { userId: "ben" });
+    await rest.post(`/task/${id}/delegate`, { userId: "cy" });
+    expect(await rest.get(`/task/${id}`)).toMatchObject({ assignee: "cy", owner: "ana", delegationState: "PENDING" });
+    expect(await rest.refusal("POST", `/task/${id}/complete`, {})).toMatch(/^500 .*delegated to cy/);
+    await rest.post(`/task/${id}/resolve`, { variables: { advice: { value: "fine" } } });
+    expect(await rest.get(`/task/${id}`)).toMatchObject({ assignee: "ana", delegationState: "RESOLVED" });
+    expect(await rest.get(`/task/${id}/variables/advice`)).toMatchObject({ value: "fine" });
+  });
+
+  test("subtasks close with their parent, and an id that is taken overwrites nothing", async () => {
+    const instance = await rest.run(review("parent"));
+    const [{ id: parentTaskId }] = await rest.tasksOf(instance);
+    const [other] = await rest.tasksOf(await rest.run(review("bystander")));
+    await rest.post("/task/create", { id: "quotes", parentTaskId, name: "Get quotes", assignee: "ben" });
+    await rest.post("/task/create", { parentTaskId: "quotes", name: "Ring round" });
+    expect(await rest.get("/task", { parentTaskId })).toMatchObject([{ id: "quotes", assignee: "ben" }]);
+    expect(await rest.refusal("POST", "/task/create", { id: other.id, parentTaskId })).toMatch(/already is a task/);
+    expect(await rest.get(`/task/${other.id}`)).toEqual(other);
+    expect(await rest.refusal("POST", "/task/create", { name: "Alone" })).toMatch(/^400 .*parentTaskId/);
+    await rest.post(`/task/${parentTaskId}/complete`, {});
+    expect(await rest.tasksOf(instance)).toEqual([]);
+  });
+
+  test("a comment can be written on a task", async () => {
+    const [{ id }] = await rest.tasksOf(await rest.run(review("remarked")));
+    const created = await rest.post(`/task/${id}/comment/create`, { message: "<b>请看附件</b>" });
+    expect(created).toMatchObject({ taskId: id, userId: "admin", message: "<b>请看附件</b>" });
+    expect(await rest.get(`/task/${id}/comment`)).toEqual([created]);
+  });
+
   test("what people wrote on a task is its comments, also once it is closed", async () => {
     const { id, processInstanceId } = await firstTask(review("remarked"));
     expect(await rest.get(`/task/${id}/comment`)).toEqual([]);

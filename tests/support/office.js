@@ -85,5 +85,8 @@ export class Story {
   complete = (person, call) => this.#call("decide", person, { action: "complete", ...call });
   claim = (person, call) => this.#call("claim", person, { of: null, ...call });
   release = (person, call) => this.#call("release", person, call);
+  act = (person, action, call) => this.#call("actOnTask", person, { action, ...call });
+  actOnRequest = (person, action, call) =>
+    this.engine.actOnRequest({ requestId: this.id, actor: actorOf(person), action, ...call });
   transfer = (of, to) => this.#call("transfer", "admin", { of, to });
 }

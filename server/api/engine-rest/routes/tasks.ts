@@ -38,20 +38,73 @@ const editing = z.object({
   due: optional(date),
   followUp: optional(date),
   tenantId: optional(identifier),
-  owner: notSupported,
-  delegationState: notSupported,
-  parentTaskId: notSupported,
+  owner: optional(identifier),
+  delegationState: optional(text()),
+  parentTaskId: optional(identifier),
   caseInstanceId: notSupported,
 });
 
 /** What is left out is cleared, apart from the name, which a task always has. */
 async function replace(call: Call) {
-  const { name, description = null, priority = 0, assignee = null, due, followUp, tenantId } = await call.body(editing);
+  const body = await call.body(editing);
+  const { name, description = null, priority = 0, assignee = null, due, followUp } = body;
   const task = await find(call, tasks, call.param("id"));
-  if (tenantId !== undefined && tenantId !== task.tenantId)
-    throw new Refusal("invalid-input", "tenantId: a task cannot move to another tenant.");
+  for (const field of ["tenantId", "owner", "delegationState", "parentTaskId"] as const) {
+    if ((body[field] ?? task[field]) !== task[field])
+      throw new Refusal("invalid-input", `${field}: an update cannot change it.`);
+  }
   const dates = { dueAt: due ?? null, followUpAt: followUp ?? null };
   await call.context.operations.editTask({ ...taskCall(call), name, description, priority, assignee, ...dates });
+}
+
+const creating = editing.extend({
+  id: optional(identifier),
+  parentTaskId: z
+    .custom((id) => id != null, "is needed: a task outside any request is not supported yet")
+    .pipe(identifier),
+  owner: notSupported,
+  delegationState: notSupported,
+});
+
+async function createSubtask(call: Call) {
+  const {
+    id,
+    parentTaskId: taskId,
+    name = "Subtask",
+    assignee = null,
+    description,
+    priority,
+    due,
+    followUp,
+  } = await call.body(creating);
+  await call.context.operations.addSubtask({
+    taskId,
+    actor: call.actor,
+    id,
+    name,
+    assignee,
+    description,
+    priority,
+    dueAt: due,
+    followUpAt: followUp,
+  });
+}
+
+async function delegate(call: Call) {
+  const { userId: to } = await call.body(z.object({ userId: identifier }));
+  await call.context.operations.delegate({ ...taskCall(call), to });
+}
+
+async function resolve(call: Call) {
+  const { variables: values } = await call.body(z.object({ variables }));
+  await call.context.operations.resolve({ ...taskCall(call), values });
+}
+
+async function addComment(call: Call) {
+  const { message: comment } = await call.body(z.object({ message: text(5000) }));
+  const { requestId, sequence } = await call.context.operations.comment({ ...taskCall(call), comment });
+  const [created] = await list(call, comments, { taskId: call.param("id"), id: `${requestId}:${sequence}` });
+  return created;
 }
 
 async function fail(call: Call) {
@@ -67,6 +120,10 @@ export const taskRoutes = [
   ...queryRoutes("/task", tasks),
   route("PUT", "/task/:id", replace),
   route("GET", "/task/:id/comment", commentsOf),
+  route("POST", "/task/create", createSubtask, ifUnknown),
+  route("POST", "/task/:id/comment/create", addComment, ifUnknown),
+  route("POST", "/task/:id/delegate", delegate, ifUnknown),
+  route("POST", "/task/:id/resolve", resolve, ifUnknown),
   route("POST", "/task/:id/complete", complete, ifUnknown),
   route("POST", "/task/:id/claim", assigning(true), ifUnknown),
   route("POST", "/task/:id/assignee", assigning(false), ifUnknown),

@@ -21,7 +21,7 @@ export const comments: Table = {
     ...alwaysNull("removalTime"),
   },
   byId: is(id),
-  filters: { taskId: is("task.id") },
+  filters: { id: is(id), taskId: is("task.id") },
   sorts: {},
   order: "event.sequence desc",
 };
