@@ -47,8 +47,8 @@ export async function fanOut(context: Context, job: Delivery, url: string): Prom
   if (queued.length) wakeups.announce(deliveriesChannel);
 }
 
-async function notificationsOf(context: Context, news: News, { id: rootId, tenant }: Root, at: Date) {
-  const readers = news.notices.length ? await readersOf(context, news, { tenant, rootId }) : [];
+async function notificationsOf(context: Context, news: News, root: Root, at: Date) {
+  const readers = news.notices.length ? await readersOf(context, news, root) : [];
   const seen = new Set<string>();
   const told = [];
   for (const reader of readers) {

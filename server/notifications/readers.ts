@@ -24,44 +24,44 @@ export const mayBeTold = (sql: Sql, tenant: string | Fragment) => sql`(person.ki
 /** A condition on `person` and their `preference`. */
 export const wantsMail = (sql: Sql) => sql`(person.email is not null and coalesce(preference.mail, true))`;
 
-/** Who hears each notice, by the directory as it is now. Being told in one's own right comes before standing in. */
-export function readersOf(
-  { sql, clock }: Context,
-  { actor, notices }: News,
-  { tenant, rootId }: { tenant: string; rootId: string },
-) {
+/**
+ * Who hears each notice, by the directory as it is now. Being told in one's own right comes before standing in.
+ * The planner cannot know that a step may have thousands of notices, so each looks its rows up by key, in a subquery
+ * that `offset 0` keeps from becoming a join.
+ */
+export function readersOf({ sql, clock }: Context, { actor, notices }: News, root: { id: string; tenant: string }) {
   const numbered = JSON.stringify(notices.map(({ comment: _, ...notice }, number) => ({ ...notice, number })));
+  const members = (groups: Fragment) =>
+    sql`select person_id from membership where tenant = ${root.tenant} and group_id = any(${groups})`;
+  const standIns = sql`
+    select stand_in_id, person_id from stand_in
+    where notice."standIns" and person_id = any(notice.people)
+      and ${clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at) and exists (
+        select from task where assignee = stand_in.person_id and state = 'open' and root_id = ${root.id}
+        and id = coalesce(notice.task, id) and ${mayStandIn(sql, sql`stand_in_id`)} offset 0)`;
+  const candidates = sql`
+    select candidate, null from task,
+      lateral (select unnest(candidate_users) union ${members(sql`candidate_groups`)}) offered (candidate)
+    where notice.candidates and id = notice.task and assignee is null and ${mayClaim(sql, sql`candidate`)}`;
+  const admins = sql`
+    select id, null from admin
+    where notice.kind = 'needs-owner' and (select ${needsOwner(sql)} from task where id = notice.task)`;
   return sql<Reader[]>`
-    with notice as (
-      select * from json_to_recordset(${numbered}::text::json) as notice(
-        number int, kind text, task text, people text[], groups text[], candidates bool, "standIns" bool, once bool)
-    ), offered as (
-      select number, candidate_users as people, candidate_groups as groups
-      from notice join task on task.id = notice.task where candidates and task.assignee is null
-      union all select number, null, groups from notice where groups is not null
-    ), audience (number, person_id, for_id, is_offer) as (
-      select number, unnest(people), null, false from notice
-      union select number, unnest(people), null, true from offered
-      union select number, person_id, null, true
-        from offered join membership on membership.tenant = ${tenant} and group_id = any(groups)
-      union select number, stand_in_id, stand_in.person_id, false
-        from notice join stand_in on stand_in.person_id = any(people)
-        join task on task.root_id = ${rootId} and task.assignee = stand_in.person_id and task.id = coalesce(notice.task, task.id)
-        where "standIns" and ${clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)
-          and task.state = 'open' and ${mayStandIn(sql, sql`stand_in_id`)}
-      union select number, admin.id, null, false
-        from notice join task on task.id = notice.task join person admin on 'admin' = any(admin.roles)
-        where notice.kind = 'needs-owner' and ${needsOwner(sql)}
-    )
-    select number as notice, person.id as person, for_id as "for", ${wantsMail(sql)} as "wantsMail",
-      task.definition_id as "definitionId", task.step, task.name as "taskName", task.kind = 'subtask' as "isSubtask"
-    from audience join notice using (number) join person on person.id = audience.person_id
-    left join preference on preference.person_id = person.id left join task on task.id = notice.task
-    where ${mayBeTold(sql, tenant)}
-      and (person.id is distinct from ${actor}::text or notice.kind = 'needs-owner')
-      and (not is_offer or task.id is null or ${mayClaim(sql, sql`person.id`)})
-      and (once is null or not exists (
-        select from notification told
-        where told.root_id = ${rootId} and told.task_id = task.id and told.person_id = person.id and told.kind = notice.kind))
-    order by for_id nulls first, number, person.id`;
+    with admin as materialized (select id from person where 'admin' = any(roles))
+    select number as notice, person_id as person, for_id as "for", reader.*, task.*
+    from json_to_recordset(${numbered}::text::json) as notice(
+        number int, kind text, task text, people text[], groups text[], candidates bool, "standIns" bool, once bool),
+      lateral (
+        select unnest(notice.people), null union select person_id, null from (${members(sql`notice.groups`)}) member
+        union ${standIns} union ${candidates} union ${admins}) audience (person_id, for_id)
+      cross join lateral (
+        select ${wantsMail(sql)} as "wantsMail" from person left join preference on preference.person_id = person.id
+        where person.id = audience.person_id and ${mayBeTold(sql, root.tenant)} offset 0) reader
+      left join lateral (
+        select definition_id as "definitionId", step, name as "taskName", kind = 'subtask' as "isSubtask"
+        from task where id = notice.task offset 0) task on true
+    where (person_id is distinct from ${actor}::text or kind = 'needs-owner') and (once is null or not exists (
+      select from notification told
+      where root_id = ${root.id} and task_id = notice.task and told.person_id = audience.person_id and told.kind = notice.kind))
+    order by for_id nulls first, number, person_id`;
 }

@@ -98,7 +98,7 @@ onEachDatabase((database) => {
     expect(await failures()).toEqual([]);
   });
 
-  test("an endpoint that hangs holds up neither its request nor another endpoint", async () => {
+  test("an endpoint that hangs is called once, and holds up neither its request nor another endpoint", async () => {
     await add("/hangs");
     await add("/works", ["request.ended"]);
     let release;
@@ -113,9 +113,22 @@ onEachDatabase((database) => {
 
     const request = await ask();
     await expect.poll(paths, patiently).toEqual(["/hangs"]);
+    const leaseLeft = async () => (await api.context.prisma.delivery.findFirst()).dueAt - api.clock.now();
+    for (let turn = 0; turn < 2; turn++) {
+      api.clock.move("PT10S");
+      await expect.poll(leaseLeft, patiently).toBe(15_000);
+    }
     expect((await api.post("ana", `${request.task("ana")}/reject`)).status).toBe(200);
     await expect.poll(paths, patiently).toEqual(["/hangs", "/works"]);
     expect(await failures()).toEqual([]);
+  });
+
+  test("a repeated call adds one endpoint, and a tenant has at most twenty", async () => {
+    const once = () =>
+      api.post("admin", "/webhooks", { url: api.receiver.url, events: ["task.opened"] }, { "idempotency-key": "erp" });
+    expect((await once()).body).toEqual((await once()).body);
+    for (let count = 1; count < 20; count++) expect((await adding("/more")).status).toBe(201);
+    expect(await problemOf(adding("/more"))).toBe("409 too-many-webhooks");
   });
 
   test("endpoints and failures are for their own tenant's admins", async () => {
