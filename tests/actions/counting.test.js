@@ -53,6 +53,31 @@ onEmbedded((database) => {
     expect(await request.open()).toEqual(["vote: dee"]);
   });
 
+  test.each([false, true])(
+    "a vote writes no more among 2,000 seats than among 20 (in order: %s)",
+    async (sequential) => {
+      const written = async (length) => {
+        const request = await office.start(voting(...half, {}, { sequential }), {
+          users: Array.from({ length }, (_, index) => `p${index}`),
+        });
+        await request.approve("p0");
+        const { sql } = database;
+        const [{ xmin, tokens }] =
+          await sql`select xmin::text, jsonb_array_length(state->'tokens') as tokens from instance where id = ${request.id}`;
+        const rows = (table) => sql`select from ${sql(table)} where root_id = ${request.id} and xmin::text = ${xmin}`;
+        return {
+          tokens,
+          tasks: (await rows("task")).length,
+          seats: (await rows("seat")).length,
+          variables: (await rows("variable")).length,
+        };
+      };
+      const few = await written(20);
+      expect(few.seats).toBe(sequential ? 2 : 1);
+      expect(await written(2000)).toEqual(few);
+    },
+  );
+
   test("the first response cannot also hear everyone", async () => {
     const model = committee("odd", [policy("first-response"), stepSettings({ hearEveryone: true })]);
     expect(await codeOf(office.deploy(model))).toBe("invalid-model");

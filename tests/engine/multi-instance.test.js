@@ -52,6 +52,17 @@ onEachDatabase((database) => {
     expect(await request.open()).toHaveLength(3);
   });
 
+  test("a completion condition is no pass rule: after three noes the flow goes on, and the upload warns of it", async () => {
+    const vote = (until) =>
+      straight("ratio", userTask("vote", "${user}", {}, loop("users", { until })), userTask("pay", "clerk"));
+    const model = vote("${yes / nrOfInstances >= 0.5}");
+    expect((await office.deploy(model)).findings).toMatchObject([{ rule: "rejection-continues", elementId: "vote" }]);
+    expect((await office.deploy(vote("${nrOfCompletedInstances == 2}"))).findings).toEqual([]);
+    const request = await office.start(model, { users: ["ana", "ben", "cy"], yes: 0 });
+    for (const person of ["ana", "ben", "cy"]) await request.complete(person);
+    expect(await request.open()).toEqual(["pay: clerk"]);
+  });
+
   test("a cardinality counts from zero", async () => {
     const request = await office.start(reading(times("${copies}"), "desk${loopCounter}"), { copies: "2" });
     expect(await request.open()).toEqual(["read: desk0", "read: desk1"]);

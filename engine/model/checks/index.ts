@@ -2,6 +2,7 @@ import type { Registry } from "../../plugins.ts";
 import type { Finding } from "../finding.ts";
 import type { ProcessModel } from "../graph.ts";
 import { compensation } from "./compensation.ts";
+import { completionIsNoVerdict } from "./completion-is-no-verdict.ts";
 import { gatewayFlows } from "./gateway-flows.ts";
 import { impossibleVerdict } from "./impossible-verdict.ts";
 import { lastVoteDecides } from "./last-vote-decides.ts";
@@ -29,6 +30,7 @@ export const structureChecks: Check[] = [
 ];
 
 export const checks: Check[] = [
+  completionIsNoVerdict,
   impossibleVerdict,
   lastVoteDecides,
   overruledCompletion,
