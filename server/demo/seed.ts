@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { migrate, packageRoot } from "../../engine/store/migrate.ts";
+import type { Value, ValueMap } from "../../engine/variables/value.ts";
 import type { Viewer } from "../access.ts";
 import { type Context, type ContextOptions, createContext } from "../context.ts";
 import { createDepartment } from "../directory/departments.ts";
@@ -11,7 +12,9 @@ import { openTasks } from "../inbox/inbox.ts";
 import { saveProcessAccess, uploadProcess } from "../processes/publish.ts";
 import { startRequest } from "../requests/start.ts";
 import { decideTask } from "../requests/tasks.ts";
+import { uploadFile } from "../requests/uploads.ts";
 import { chineseLabels, departments, groups, type Language, people, say } from "./company.ts";
+import { samplePdf } from "./sample-pdf.ts";
 import { type SampleValue, type Story, stories } from "./stories.ts";
 
 const hourMs = 3_600_000;
@@ -65,7 +68,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
   for (const key of new Set(stories.map(({ process }) => process))) {
     const fileName = `${key}.bpmn`;
     const english = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
-    const labels = /(?<= name=")[^"]+|(?<=<documentation>)[^<]+/g;
+    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+/g;
     const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
     for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
       .processes) {
@@ -82,19 +85,25 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
 }
 
 async function play(context: Context, story: Story, language: Language, clock: { time: number }): Promise<void> {
-  const resolve = (value: SampleValue) => {
+  async function resolve(value: SampleValue): Promise<Value> {
     if (typeof value === "string") return value;
-    return "inDays" in value
-      ? new Date(clock.time + value.inDays * 24 * hourMs).toISOString().slice(0, 10)
-      : say(value, language);
-  };
-  const formOf = (form: Story["form"] = {}) =>
-    Object.fromEntries(Object.entries(form).map(([name, value]) => [name, resolve(value)]));
+    if ("inDays" in value) return new Date(clock.time + value.inDays * 24 * hourMs).toISOString().slice(0, 10);
+    if ("parts" in value) return formOf(value.parts);
+    if ("lines" in value) return Promise.all(value.lines.map(formOf));
+    if (!("pdf" in value)) return say(value, language);
+    const file = { name: `${say(value.pdf, language)}.pdf`, bytes: samplePdf(say(value.pdf, "en")) };
+    return [await uploadFile(context, viewerOf(story.by), file)];
+  }
+  async function formOf(form: Story["form"] = {}): Promise<ValueMap> {
+    const values: ValueMap = {};
+    for (const [name, value] of Object.entries(form)) values[name] = await resolve(value);
+    return values;
+  }
 
   clock.time = Date.now() - story.hoursAgo * hourMs;
   const request = await startRequest(context, viewerOf(story.by), {
     process: story.process,
-    variables: formOf(story.form),
+    variables: await formOf(story.form),
   });
   for (const [index, act] of story.acts.entries()) {
     const [person, action, comment, form] = typeof act === "string" ? [act, "approve" as const] : act;
@@ -106,7 +115,7 @@ async function play(context: Context, story: Story, language: Language, clock: {
       taskId: task.id,
       action,
       comment: comment && say(comment, language),
-      variables: formOf(form),
+      variables: await formOf(form),
       override: false,
     });
   }
