@@ -36,6 +36,8 @@ export async function serve(context: Context, { host, port, publicUrl }: Setting
 
   const server = createServer((request, response) => {
     response.setHeaders(securityHeaders);
+    // A file brings a stricter policy, and Next does not replace a header that is set already.
+    if (request.url?.startsWith("/files/")) response.removeHeader("content-security-policy");
     // A name that merely resolves to loopback is some other site, which must not reach the one-click sign-in.
     if (context.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
       response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
