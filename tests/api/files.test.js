@@ -68,6 +68,17 @@ onEachDatabase((database) => {
     expect(both.map(({ status }) => status).sort()).toEqual([201, 400]);
   });
 
+  test("a file that is replaced after a return makes a new revision, and both stay readable", async () => {
+    const [first, second] = [await upload("rita"), await upload("rita", "a.pdf", "%PDF, changed")];
+    const request = await api.start("claim", { papers: [first] }, "rita");
+    await api.post("ana", `${request.task("ana")}/return`, { to: "requester", comment: "Unsigned" });
+    const { id } = (await api.get("rita", "/inbox")).body.items[0];
+    await api.post("rita", `/tasks/${id}/complete`, { variables: { papers: [second] } });
+    const { revision, variables } = (await api.get("ana", request.path)).body;
+    expect([revision, variables.papers]).toEqual([request.revision + 1, [second]]);
+    expect([await statuses(first, "ana"), await statuses(second, "ana")]).toEqual([[200], [200]]);
+  });
+
   test.each([
     ["page.html", "application/octet-stream", "attachment; filename*=UTF-8''page.html"],
     ["logo.svg", "application/octet-stream", "attachment; filename*=UTF-8''logo.svg"],
