@@ -1,8 +1,10 @@
 import { toText } from "../expressions/operand.ts";
-import type { EndEvent, ThrowEvent } from "../model/graph.ts";
+import type { EndEvent, FlowNode, ThrowEvent } from "../model/graph.ts";
+import type { Fault } from "../model/triggers.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { throwError, throwFault } from "../runtime/faults.ts";
+import { type Thrown, throwError, throwFault } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
+import { passed } from "../runtime/parameters.ts";
 import { endIfEmpty } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -31,10 +33,7 @@ export async function enterThrow(run: Run, token: Token, event: EndEvent | Throw
     case "compensate":
       return compensate(run, token, trigger.activity);
     case "error":
-      return throwError(run, token, {
-        code: trigger.code ?? "",
-        message: trigger.message && scope.read(trigger.message, event, toText),
-      });
+      return throwError(run, token, errorAt(scope, event, trigger));
     case "escalation":
       await throwFault(run, token, "escalation", { code: trigger.code ?? "" });
       break;
@@ -44,6 +43,12 @@ export async function enterThrow(run: Run, token: Token, event: EndEvent | Throw
   }
   // What it threw may have interrupted it.
   if (run.tokens.isLive(token)) planLeave(run, token);
+}
+
+function errorAt(scope: Scope, event: FlowNode, { code = "", message, payload }: Fault): Thrown {
+  const data = new Map(passed(scope, event, payload, false).map(({ name, value }) => [name, value]));
+  const mapped = data.get("errorMessage")?.value ?? null;
+  return { code, data, message: mapped === null ? message && scope.read(message, event, toText) : toText(mapped) };
 }
 
 async function terminate(run: Run, token: Token, reach: "scope" | "loop" | "request"): Promise<void> {

@@ -54,6 +54,9 @@ function namesSetAt(node: FlowNode): (string | undefined)[] {
     ...(trigger?.kind === "error" || trigger?.kind === "escalation"
       ? [trigger.codeVariable, trigger.messageVariable]
       : []),
+    ...(trigger?.kind === "error" && node.type !== "endEvent" ? trigger.payload : []).map((each) =>
+      each.kind === "all" ? undefined : each.target.fixedText,
+    ),
     ...node.outputs.map(({ name }) => name),
     ...targets.map((target) => target?.fixedText),
   ];

@@ -5,7 +5,7 @@ import { expressionsIn, type Passing } from "./mappings.ts";
 
 /** What the model does with an expression's value. */
 export type Role =
-  /** `optional` may read what is not set; `inner` reads the variables of a called process. */
+  /** `optional` may read what is not set; `inner` reads the variables of a called process, or an error's data. */
   "optional" | "inner" | "condition" | "collection" | "assignee" | "candidates" | "number" | "date" | "text" | "other";
 
 export interface Placed {
@@ -64,7 +64,9 @@ export function expressionsOf(model: ProcessModel): Placed[] {
     const trigger = triggerOf(node);
     if (trigger?.kind === "timer") add(node, "other", trigger.when, trigger.endDate);
     if (trigger?.kind === "message" || trigger?.kind === "signal") add(node, "other", trigger.name);
-    if (trigger?.kind === "signal") add(node, "other", ...sourcesOf(trigger.payload));
+    if (trigger?.kind === "signal") add(node, "other", trigger.businessKey, ...sourcesOf(trigger.payload));
+    if (trigger?.kind === "error")
+      add(node, node.type === "endEvent" ? "other" : "inner", ...sourcesOf(trigger.payload));
     if (trigger?.kind === "conditional")
       add(node, node.type === "startEvent" && !node.parent ? "condition" : "optional", trigger.condition);
     const work = implementationOf(node);

@@ -20,6 +20,8 @@ export interface Fault {
   message?: Expression;
   codeVariable?: string;
   messageVariable?: string;
+  /** Flowable's: the data that a thrown error carries, or what a catch takes from that data. */
+  payload: Passing[];
 }
 
 export interface Message {

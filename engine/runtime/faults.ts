@@ -5,9 +5,10 @@ import { containerOf } from "../elements/subprocess.ts";
 import { type FlowNode, handlersOf, label, triggerOf } from "../model/graph.ts";
 import type { Fault } from "../model/triggers.ts";
 import { Refusal } from "../refusal.ts";
-import { typed } from "../variables/value.ts";
+import { type TypedValue, typed, typedEntries } from "../variables/value.ts";
 import { cancelTokens } from "./cancel.ts";
 import { carriedBy, joined } from "./carried.ts";
+import { takenFrom } from "./parameters.ts";
 import { pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
@@ -21,6 +22,8 @@ export interface Thrown {
   message?: string | null;
   /** Set where it is caught. */
   values?: Submitted;
+  /** Set only as the catch's `in` mappings ask. */
+  data?: Map<string, TypedValue>;
 }
 
 /** Throws a BPMN error from the element that `token` is in. */
@@ -39,7 +42,7 @@ export async function throwError(run: Run, token: Token, thrown: Thrown): Promis
 
 /** Returns whether anything caught it. */
 export async function throwFault(run: Run, token: Token, kind: Fault["kind"], thrown: Thrown): Promise<boolean> {
-  const { code, message = null, values = new Map() } = thrown;
+  const { code, message = null, values = new Map(), data = [] } = thrown;
   const line = run.tokens.lineOf(token);
   const found = findCatch(run, line, kind, code);
   run.record({ type: `${kind}-thrown`, element: token.elementId, code, caughtBy: found?.event.id ?? null }, token);
@@ -54,8 +57,10 @@ export async function throwFault(run: Run, token: Token, kind: Fault["kind"], th
   const next = await fire(run, found.holder, found.event);
   if (next.instanceId === token.instanceId) next.carried = joined(next.carried, carriedBy(token));
   const scope = new Scope(run, next);
-  const { codeVariable, messageVariable } = triggerOf(found.event) as Fault;
+  const { codeVariable, messageVariable, payload } = triggerOf(found.event) as Fault;
   submit(scope, values);
+  const known = new Map([...data, ...typedEntries({ errorCode: code, errorMessage: message })]);
+  for (const [name, value] of takenFrom(known, scope, found.event, payload)) scope.set(name, value);
   if (codeVariable) scope.set(codeVariable, typed(codeVariable, code));
   if (messageVariable) scope.set(messageVariable, typed(messageVariable, message));
   return true;

@@ -1,5 +1,5 @@
 import type { Expression } from "../expressions/expression.ts";
-import { cannotBe, type Operand, toText, typedOperand } from "../expressions/operand.ts";
+import { cannotBe, type Operand, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
 import { limits } from "../limits.ts";
 import type { Element, FlowNode } from "../model/graph.ts";
 import type { Passing, Template } from "../model/mappings.ts";
@@ -79,6 +79,20 @@ export function passed(from: Scope, at: Element, passings: Passing[], readsLocal
     }
     const value = (isNarrow ? from.getLocal(passing.source) : from.get(passing.source)) ?? typed(name, null);
     return { name, value: { ...value, transient: transient || value.transient }, source: passing.source, local };
+  });
+}
+
+/** For mappings that read an event's own data, and not variables. */
+export function takenFrom(data: Map<string, TypedValue>, scope: Scope, at: Element, passings: Passing[]) {
+  const names = new Map([...data].map(([name, value]) => [name, operandOfTyped(value)]));
+  return passings.flatMap((passing): [string, TypedValue][] => {
+    if (passing.kind === "all") return [...data];
+    const name = scope.read(passing.target, at, toName);
+    const value =
+      passing.kind === "variable"
+        ? (data.get(passing.source) ?? typed(name, null))
+        : typedOperand(name, scope.evaluate(passing.source, at, { names, local: true }));
+    return [[name, { ...value, transient: passing.transient }]];
   });
 }
 

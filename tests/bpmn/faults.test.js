@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { onEmbedded } from "../support/databases.js";
-import { boundary, errorEvent, start } from "../support/models.js";
+import { boundary, errorEvent, extensions, start } from "../support/models.js";
 import { useOffice } from "../support/office.js";
+import { read } from "../support/reading.js";
 import {
   call,
   endAt,
@@ -9,6 +10,8 @@ import {
   file,
   handler,
   model,
+  passIn,
+  passOut,
   path,
   process,
   startAt,
@@ -44,6 +47,31 @@ onEmbedded((database) => {
       const request = await office.start(model("nested", path(start(), sub), catching("late")));
       expect(await stepsAfter(request, "ana")).toEqual(["ben"]);
       expect(await stepsAfter(request, "ben")).toEqual(["caught-late"]);
+    });
+
+    test("carries the data of its out mappings, of which the catch takes what it maps in", async () => {
+      const outs = extensions(
+        passOut({ source: "amount", target: "sum" }),
+        passOut({ source: "amount", target: "unwanted" }),
+        passOut({ sourceExpression: "${amount} is too much", target: "errorMessage" }),
+      );
+      const ins = extensions(
+        passIn({ source: "sum", target: "refused" }),
+        passIn({ sourceExpression: "${errorCode}: ${errorMessage}", target: "reason" }),
+      );
+      const xml = model(
+        "telling",
+        path(start(), subProcess("sub", path(startAt("in"), endAt("fail", outs, errorEvent("limit"))))),
+        path(boundary("failed", "sub", [ins, errorEvent()]), "${refused > 1}", task("next")),
+      );
+      const request = await office.start(xml, { amount: 5 });
+      expect(await request.variables()).toEqual({
+        initiator: "rita",
+        amount: 5,
+        refused: 5,
+        reason: "limit: 5 is too much",
+      });
+      expect(read(xml).processes[0].model.start.form.map(({ name }) => name)).toEqual(["amount"]);
     });
 
     test("passes out of a called process, cancels the other instances, and leaves its code in a variable", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   boundary,
+  bpmn,
   catchEvent,
   element,
   end,
@@ -9,8 +10,9 @@ import {
   externalTask,
   inCamunda,
   start,
+  userTask,
 } from "../support/models.js";
-import { errorsIn } from "../support/reading.js";
+import { errorsIn, read } from "../support/reading.js";
 import {
   call,
   cancel,
@@ -63,6 +65,18 @@ test.each([
 test("one of Flowable's own events is refused by name", () => {
   const xml = alone(catchEvent("wait", extensions(element("flowable:variableListenerEventDefinition"))));
   expect(problemsIn(xml).join()).toContain("<flowable:variableListenerEventDefinition> is not supported");
+});
+
+test("a setting that is not used draws a warning", () => {
+  const xml = bpmn(
+    { id: "limited", "flowable:candidateStarterGroups": "sales" },
+    start(),
+    userTask("ana", "ana", { "flowable:owner": "ben" }),
+  );
+  expect(read(xml).findings).toMatchObject([
+    { severity: "warning", elementId: "limited", subject: "candidateStarterGroups" },
+    { severity: "warning", elementId: "ana", subject: "owner" },
+  ]);
 });
 
 test("a signal needs an id", () => {

@@ -6,10 +6,11 @@ import { type Graph, readChildren } from "./container.ts";
 import { readData } from "./data-objects.ts";
 import { documentationOf, readElement } from "./node.ts";
 import type { Reader } from "./reader.ts";
-import { refuseUnsupportedExtensions } from "./unsupported.ts";
+import { refuseUnsupportedExtensions, warnOfUnusedSettings } from "./unsupported.ts";
 
 export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
   refuseUnsupportedExtensions(reader, process);
+  warnOfUnusedSettings(reader, process);
   const graph: Graph = { nodes: new Map(), flows: [], refused: new Set() };
   const container = { children: readChildren(reader, process, undefined, graph), data: readData(reader, process) };
   readCompensation(reader, process, graph);

@@ -52,7 +52,10 @@ export function readTrigger(reader: Reader, event: XmlElement, place: EventPlace
       return readSignal(reader, definition, { hasVariables });
     case "conditional":
       return readCondition(reader, definition);
-    case "error":
+    case "error": {
+      const fault = readFault(reader, definition, kind, isThrown);
+      return fault && { ...fault, payload: readPassings(reader, event, isThrown ? "out" : "in") };
+    }
     case "escalation":
       return readFault(reader, definition, kind, isThrown);
     case "link":
@@ -168,5 +171,6 @@ export function readFault(
     codeVariable:
       vendorAttribute(definition, `${kind}CodeVariable`) ?? vendorAttribute(definition, "errorVariableName"),
     messageVariable: vendorAttribute(definition, "errorMessageVariable"),
+    payload: [],
   };
 }

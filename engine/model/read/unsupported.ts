@@ -1,5 +1,5 @@
-import { children, isVendor, namespaces } from "../namespaces.ts";
-import type { XmlElement } from "../xml.ts";
+import { attribute, children, isVendor, namespaces } from "../namespaces.ts";
+import { descendants, type XmlElement } from "../xml.ts";
 import type { Reader } from "./reader.ts";
 
 /** BPMN children that the reader either understands or that only describe. Any other is refused. */
@@ -46,5 +46,27 @@ export function refuseUnsupportedExtensions(reader: Reader, element: XmlElement)
   for (const extension of children(element, "extensionElements").flatMap((each) => each.children)) {
     if (isVendor(extension) && extensionElements.has(extension.name))
       reader.unsupported(extension, `<${extension.tag}>`);
+  }
+}
+
+/** Settings that the process can run without, and that its author would otherwise count on. */
+const unusedSettings = new Map([
+  ...["candidateStarterUsers", "candidateStarterGroups", "potentialStarter"].map(
+    (name) => [name, "who may start a request is set on the process's page"] as const,
+  ),
+  ["owner", "a task has an owner only while it is delegated"],
+  ["taskCompleterVariableName", "a listener on complete can read authenticatedUserId"],
+  ["businessCalendarName", "the timer counts plain time"],
+  ["errorVariableTransient", "the code is stored"],
+  ["errorVariableLocalScope", "the code is set as any other variable is"],
+]);
+
+export function warnOfUnusedSettings(reader: Reader, process: XmlElement): void {
+  for (const element of [process, ...descendants(process)]) {
+    for (const { name } of [element, ...element.attributes.filter(({ value }) => value.trim())].filter(isVendor)) {
+      const reason = unusedSettings.get(name);
+      if (reason)
+        reader.for(attribute(element, "id")).warn("ignored", element, name, `${name} is not used: ${reason}.`);
+    }
   }
 }
