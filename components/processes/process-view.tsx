@@ -112,7 +112,7 @@ function Steps({ process }: { process: ProcessOverview }) {
                 {[askedText(asked) || t("nobody"), rule && sentenceOf(rule, sequential)].filter(Boolean).join(" · ")}
               </Text>
               <Text c="dimmed" fz={13}>
-                {[t(isApproval ? "approves" : "completes"), fields.length && t("asks", listed(fields))]
+                {[isApproval && !rule && t("approves"), fields.length && t("asks", listed(fields))]
                   .filter(Boolean)
                   .join(" · ")}
               </Text>

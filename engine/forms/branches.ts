@@ -2,6 +2,7 @@ import type { Syntax } from "../expressions/syntax.ts";
 import type { FlowNode, ProcessModel, SequenceFlow, UserTask } from "../model/graph.ts";
 import { conditionsAfter } from "../model/paths.ts";
 import type { Field } from "./field.ts";
+import { outcomeOf } from "./outcome.ts";
 import { readsIn } from "./reads.ts";
 
 /** Words an inferred field as the diagram does: the gateway's name asks, and its flows' names answer. */
@@ -15,8 +16,13 @@ export function wordedByBranches(field: Field, model: ProcessModel, task: UserTa
   const branches = fork && !another ? branchesOf(fork, field) : undefined;
   if (!fork || !branches) return field;
   const options = [...branches].map(([value, flow]) => ({ value, label: captionOf(flow) ?? value }));
-  const label = (fork.type.endsWith("Gateway") && captionOf(fork)) || field.label;
-  return { ...field, label, type: field.type === "text" ? "choice" : field.type, options };
+  const question = fork.type.endsWith("Gateway") ? captionOf(fork) : undefined;
+  const type = field.type === "text" ? "choice" : field.type;
+  const worded: Field = { ...field, label: question ?? field.label, type, options };
+  // Where only the way for "yes" has a name, that name is the question.
+  const [only, other] = options.filter(({ value, label }) => value !== label);
+  const isLone = type === "boolean" && !question && !other && only?.value === "true" && !outcomeOf(worded);
+  return isLone ? { ...field, label: only.label } : worded;
 }
 
 /** The flow that each value takes, if the fork looks at nothing else and allows no other value. */

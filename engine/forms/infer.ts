@@ -65,7 +65,19 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
   // The step's answer replaces it before any condition sees it.
   const namesApprover = ({ name, node, use }: Read) =>
     use === "person" && node?.type === "userTask" && node.outcome?.variable === name && !automatic.has(name);
-  start.form = fieldsFor(reads.filter((read) => !later.has(read.name) || namesApprover(read)));
+  start.form = withStepNames(fieldsFor(reads.filter((read) => !later.has(read.name) || namesApprover(read))), reads);
+}
+
+/** Among several pickers, names such as `assignee020` do not say which step each is for. */
+function withStepNames(form: Field[], reads: Read[]): Field[] {
+  const pickers = form.filter(({ type }) => type === "person" || type === "people");
+  return form.map((field) => {
+    const [step, another] = new Set(
+      reads.filter(({ name }) => name === field.name).flatMap(({ node }) => (node?.type === "userTask" ? node : [])),
+    );
+    const isAmbiguous = pickers.length > 1 && pickers.includes(field);
+    return isAmbiguous && step?.name && !another ? { ...field, label: `${field.label} (${step.name})` } : field;
+  });
 }
 
 /** Some files keep a step's assignee, and then their answer, in one variable. */

@@ -1,3 +1,4 @@
+import type { Literal, Syntax } from "../expressions/syntax.ts";
 import { listenersOf, syntaxOf } from "../model/expressions-of.ts";
 import {
   type FlowNode,
@@ -21,6 +22,32 @@ export function reservedNames(model: ProcessModel): Set<string> {
 
 /** Variables that the engine, a policy or a listener sets. */
 export function namesSetByModel(model: ProcessModel, registry: Registry): Set<string> {
+  return new Set([...namesSetOtherwise(model, registry), ...assignmentsOf(model).map(({ name }) => name)]);
+}
+
+/** Variables that only ever get one fixed value, and from no person. */
+export function constantsOf(model: ProcessModel, registry: Registry): Set<string> {
+  const changing = namesSetOtherwise(model, registry);
+  for (const task of [model.start ?? [], userTasksOf(model)].flat()) {
+    for (const { name, editable } of task.form) if (editable) changing.add(name);
+    if (task.type === "userTask" && task.outcome) changing.add(task.outcome.variable);
+  }
+  const values = new Map<string, Literal>();
+  for (const { name, value } of assignmentsOf(model)) {
+    if (value?.kind !== "literal" || (values.has(name) && values.get(name) !== value.value)) changing.add(name);
+    else values.set(name, value.value);
+  }
+  return new Set([...values.keys()].filter((name) => !changing.has(name)));
+}
+
+function assignmentsOf(model: ProcessModel): { name: string; value?: Syntax }[] {
+  return syntaxOf(model).flatMap((syntax) => {
+    const [name, value] = syntax.kind === "method" && /^setVariable(Local)?$/.test(syntax.name) ? syntax.args : [];
+    return name?.kind === "literal" ? { name: String(name.value), value } : [];
+  });
+}
+
+function namesSetOtherwise(model: ProcessModel, registry: Registry): Set<string> {
   const names = new Set([
     model.start?.initiator ?? "initiator",
     ...[...model.data].filter(([, { value }]) => value !== null).map(([name]) => name),
@@ -32,10 +59,6 @@ export function namesSetByModel(model: ProcessModel, registry: Registry): Set<st
   }
   for (const name of [...model.nodes.values()].flatMap(namesSetAt)) if (name) names.add(name);
   for (const name of workersResults(model)) names.add(name);
-  for (const syntax of syntaxOf(model)) {
-    const [name] = syntax.kind === "method" && /^setVariable(Local)?$/.test(syntax.name) ? syntax.args : [];
-    if (name?.kind === "literal") names.add(String(name.value));
-  }
   return names;
 }
 

@@ -27,7 +27,7 @@ const reasons = {
   "unknown-flow": (id: string) => `"${id}" is not a flow of the fork after its step`,
   "both-flows": () => "an acceptance can take only one of a fork's two flows",
   "verdict-unused": () =>
-    "nothing after its step would look at the verdict. Name the flow that an acceptance takes, or let a rejection end the request",
+    "nothing after its step would look at the verdict. Name the flow that an acceptance takes or, where there is none, let a rejection end the request",
   "unknown-call": (name: string) => `there is no function or method "${name}"`,
   "plain-text": () => "an expression is written inside ${…}",
   unreadable: (message: string) => message.replace(/\.$/, ""),

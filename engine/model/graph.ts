@@ -172,6 +172,8 @@ export interface Countersign {
   rejectionEndsRequest: boolean;
   /** Replaces the model's own collection or assignee. */
   approvers?: ApproverSource[];
+  /** What the file's conditions read, where a binding routes by the verdict instead. */
+  supersedes?: string[];
 }
 
 export interface UserTask extends Node<"userTask"> {

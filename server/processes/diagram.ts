@@ -1,9 +1,10 @@
 import { layoutProcess } from "bpmn-auto-layout";
-import type { ProcessModel } from "../../engine/model/graph.ts";
+import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
 import { attribute, children, namespaces } from "../../engine/model/namespaces.ts";
 import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/model/xml.ts";
 import type { Context } from "../context.ts";
 import { log } from "../log.ts";
+import { mendsOf } from "./mend-drawing.ts";
 
 export interface Diagram {
   xml: string;
@@ -35,7 +36,8 @@ function asDrawn(bytes: Uint8Array, model: ProcessModel): Diagram | undefined {
   const outermost = (element: XmlElement): XmlElement[] =>
     element.name === "extensionElements" ? [element] : element.children.flatMap(outermost);
   const removals = outermost(document.root).map(({ start, end }) => ({ start, end, text: "" }));
-  return { xml: splice(document, removals), diagramId: attribute(diagram, "id"), drawnAs: [] };
+  const mends = mendsOf(document.root, diagram);
+  return { xml: splice(document, [...removals, ...mends]), diagramId: attribute(diagram, "id"), drawnAs: [] };
 }
 
 /** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */
@@ -44,21 +46,29 @@ async function laidOut(model: ProcessModel): Promise<Diagram | null> {
   const ids = new Map([...model.nodes.values(), ...model.flows].map(({ id }, index) => [id, `element${index}`]));
   const identity = ({ id, name }: { id: string; name?: string }) =>
     `id="${ids.get(id)}" name="${escapeXml(name ?? "")}"`;
-  const nodes = [...model.nodes.values()].map((node) => {
+  const nodeXml = (node: FlowNode): string => {
     const { type, incoming, outgoing, defaultFlow, multiInstance } = node;
     const name = node.name ?? (type.endsWith("ask") ? node.id : "");
+    const host = node.type === "boundaryEvent" ? node.attachedTo : undefined;
+    const references = [
+      defaultFlow ? ` default="${ids.get(defaultFlow.id)}"` : "",
+      host ? ` attachedToRef="${ids.get(host.id)}"` : "",
+    ];
     const content = [
       ...incoming.map(({ id }) => `<incoming>${ids.get(id)}</incoming>`),
       ...outgoing.map(({ id }) => `<outgoing>${ids.get(id)}</outgoing>`),
       multiInstance ? `<multiInstanceLoopCharacteristics isSequential="${multiInstance.sequential}" />` : "",
+      node.type === "subProcess" ? contentOf(node) : "",
     ];
-    return `<${type} ${identity({ id: node.id, name })}${defaultFlow ? ` default="${ids.get(defaultFlow.id)}"` : ""}>${content.join("")}</${type}>`;
-  });
-  const flows = model.flows.map(
-    (flow) =>
-      `<sequenceFlow ${identity(flow)} sourceRef="${ids.get(flow.source.id)}" targetRef="${ids.get(flow.target.id)}" />`,
-  );
-  const process = `<process id="process">${nodes.join("")}${flows.join("")}</process>`;
+    return `<${type} ${identity({ id: node.id, name })}${references.join("")}>${content.join("")}</${type}>`;
+  };
+  const flowXml = (flow: SequenceFlow) =>
+    `<sequenceFlow ${identity(flow)} sourceRef="${ids.get(flow.source.id)}" targetRef="${ids.get(flow.target.id)}" />`;
+  const contentOf = (container: Container): string =>
+    [...container.children.map(nodeXml), ...container.children.flatMap(({ outgoing }) => outgoing.map(flowXml))].join(
+      "",
+    );
+  const process = `<process id="process">${contentOf(model)}</process>`;
   try {
     const xml = await layoutProcess(
       `<definitions xmlns="${namespaces.bpmn}" id="definitions">${process}</definitions>`,

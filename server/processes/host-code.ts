@@ -34,10 +34,10 @@ export interface HostCodeView {
 /** All of a model's host code, and the steps that name nobody who is known here. */
 export async function hostCodeOf(context: Context, tenant: string, model: ProcessModel): Promise<HostCodeView[]> {
   const views: HostCodeView[] = [];
-  for (const code of model.executable ? model.hostCode : []) {
+  for (const code of model.hostCode) {
     const { name, isBound, binding, uses } = code;
     const isOptional = uses.every(({ place }) => place === "holder");
-    if (isOptional && !binding && (await reachesSomeone(context, tenant, model, code))) continue;
+    if (isOptional && !binding && (!model.executable || (await reachesSomeone(context, tenant, model, code)))) continue;
     const kinds = kindsOf(code);
     const ids = peopleIn(binding);
     views.push({

@@ -78,6 +78,10 @@ function fieldsOf({ run: { model, variables, instance }, values, fields, person 
     "nextSeqId",
     model.start?.initiator,
     ...userTasksOf(model).map(({ outcome }) => outcome?.variable),
+    // A count that nothing keeps any more would contradict the tally.
+    ...userTasksOf(model)
+      .flatMap(({ countersign }) => countersign?.supersedes ?? [])
+      .filter((name) => !fields.some((field) => field.name === name)),
   ]);
   const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
   return [...names]

@@ -217,6 +217,7 @@ onEachDatabase((database) => {
     ["unknown-flow", counted, "countVotes", { ...twoOfThree, acceptedFlows: ["pay-end"] }],
     ["both-flows", counted, "countVotes", { ...twoOfThree, acceptedFlows: ["gate-pay", "gate-rework"] }],
     ["verdict-unused", counted, "countVotes", { ...twoOfThree, acceptedFlows: [] }],
+    ["verdict-unused", counted, "countVotes", { ...twoOfThree, acceptedFlows: [], rejectionEndsRequest: true }],
     ["plain-text", counted, "countVotes", expression("yeses + 1")],
     ["unreadable", counted, "countVotes", expression("${yeses +}")],
     ["unknown-call", counted, "countVotes", expression("${votes.count(task)}")],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { namedFlow } from "../support/host-code-models.js";
-import { bpmn, chain, element, end, extensions, field, start, userTask } from "../support/models.js";
+import { bpmn, chain, element, end, extensions, field, flow, start, straight, userTask } from "../support/models.js";
 import { read } from "../support/reading.js";
 
 /** The start event and the step `check`, which a gateway with these named flows follows. */
@@ -48,6 +48,19 @@ test("a question is worded as the gateway and its flows are", () => {
     { value: "c", label: "In cash" },
   ];
   expect(check.form).toMatchObject([{ name: "way", label: "What now?", type: "choice", options }]);
+});
+
+test("the name of a lone flow for yes is the question", () => {
+  const ways = [namedFlow("High voltage", "check", "end", "${hv}"), flow("check", "other", "${!hv}")];
+  const xml = bpmn("outage", start(), userTask("check", "ana"), end(), end("other"), chain("start", "check"), ways);
+  expect(read(xml).processes[0].model.nodes.get("check").form).toMatchObject([
+    { label: "High voltage", type: "boolean" },
+  ]);
+});
+
+test("several pickers each say which step they are for", () => {
+  const xml = straight("loan", userTask("a", "${who1}", { name: "Check" }), userTask("b", "${who2}", { name: "Sign" }));
+  expect(read(xml).processes[0].model.start.form.map(({ label }) => label)).toEqual(["Who1 (Check)", "Who2 (Sign)"]);
 });
 
 test("a flow's name never hands the requester's own field to an approver", () => {

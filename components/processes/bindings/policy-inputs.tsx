@@ -64,9 +64,6 @@ export function PolicyInputs({ process: { policies, tenant }, code, binding, peo
           <Radio.Group
             key={elementId}
             label={t("bindings.route", { step: element })}
-            description={t("bindings.routeHelp", {
-              conditions: fork.flatMap(({ condition }) => condition ?? []).join(" · "),
-            })}
             value={fork.find(({ flowId }) => acceptedFlows.includes(flowId))?.flowId ?? ""}
             onChange={(flowId) => onChange({ ...binding, acceptedFlows: flowId ? [...others, flowId] : others })}
           >
@@ -78,7 +75,11 @@ export function PolicyInputs({ process: { policies, tenant }, code, binding, peo
                   label={t("bindings.byVerdict", { accepted: leadsTo, rejected: fork[1 - index]?.leadsTo ?? "" })}
                 />
               ))}
-              <Radio value="" label={t("bindings.byConditions")} />
+              <Radio
+                value=""
+                label={t("bindings.byConditions")}
+                description={fork.flatMap(({ condition }) => condition ?? []).join(" · ")}
+              />
             </Stack>
           </Radio.Group>
         );

@@ -1,6 +1,9 @@
 import { Expression } from "../../expressions/expression.ts";
 import type { Syntax } from "../../expressions/syntax.ts";
-import { type HostCode, kindsAt, type PolicyBinding } from "../bindings.ts";
+import { readsIn } from "../../forms/reads.ts";
+import { constantsOf } from "../../forms/writes.ts";
+import type { Registry } from "../../plugins.ts";
+import { type HostCode, type HostUse, kindsAt, type PolicyBinding } from "../bindings.ts";
 import { rejectionContinues } from "../checks/rejection-continues.ts";
 import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "../graph.ts";
 import type { XmlElement } from "../xml.ts";
@@ -51,6 +54,7 @@ function replaceCompletion(reader: Reader, process: XmlElement, step: UserTask, 
 function routeByVerdict(step: UserTask, accepted: SequenceFlow): void {
   const left: Syntax = { kind: "function", name: "countersign:verdict", args: [{ kind: "literal", value: step.id }] };
   const right: Syntax = { kind: "literal", value: "accepted" };
+  if (step.countersign) step.countersign.supersedes = namesReadBy(accepted.source.outgoing);
   accepted.source.defaultFlow = undefined;
   for (const flow of accepted.source.outgoing) {
     const operator = flow === accepted ? "eq" : "ne";
@@ -58,6 +62,11 @@ function routeByVerdict(step: UserTask, accepted: SequenceFlow): void {
     flow.condition = new Expression(source, { kind: "binary", operator, left, right });
   }
 }
+
+const namesReadBy = (flows: SequenceFlow[]) =>
+  flows
+    .flatMap(({ condition: expression }) => (expression ? readsIn({ expression, role: "condition" }) : []))
+    .map(({ name }) => name);
 
 /** It is named after what the file says, so that it lapses when a later file names someone else. */
 function bindHolder({ hostCode }: Reader, step: UserTask): void {
@@ -79,10 +88,17 @@ function bindHolder({ hostCode }: Reader, step: UserTask): void {
 }
 
 /** A policy whose verdict would change nothing, as when a later file has lost its flow, does not count as bound. */
-export function ignoresVerdict(model: ProcessModel, { binding, uses }: HostCode): boolean {
+export function ignoresVerdict(model: ProcessModel, registry: Registry, { binding, uses }: HostCode): boolean {
   if (binding?.kind !== "policy") return false;
   const flows = uses.flatMap(({ fork = [] }) => fork.map(({ flowId }) => flowId));
+  const constants = constantsOf(model, registry);
+  // A count that is set to zero, and that nothing adds to any more, would send every acceptance the wrong way.
+  const readsDeadCount = ({ elementId }: HostUse) => {
+    const step = model.nodes.get(elementId);
+    return step?.type === "userTask" && namesReadBy(forkAfter(step) ?? []).some((name) => constants.has(name));
+  };
   return (
+    uses.some(readsDeadCount) ||
     Boolean(binding.acceptedFlows?.some((id) => !flows.includes(id))) ||
     rejectionContinues(model).some(({ elementId }) => uses.some((use) => use.elementId === elementId))
   );

@@ -90,7 +90,7 @@ function compile(
     countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],
   );
   model.hostCode = hostCode.found;
-  for (const code of model.hostCode) code.isBound &&= !ignoresVerdict(model, code);
+  for (const code of model.hostCode) code.isBound &&= !ignoresVerdict(model, registry, code);
   model.unbound = [
     ...new Set([
       ...hostCode.found.filter(({ isBound }) => !isBound).map(({ listedAs }) => listedAs),
