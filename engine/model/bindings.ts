@@ -42,6 +42,8 @@ export interface HostUse {
   elementId: string;
   event?: string;
   source?: string;
+  /** Whether its step has a policy in the file, which stands before one that is bound. */
+  hasOwnPolicy?: boolean;
   /** Where a policy could be bound, the two ways on from its step, as the file has them. */
   fork?: { flowId: string; targetId: string; condition?: string }[];
 }

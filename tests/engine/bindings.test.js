@@ -168,6 +168,20 @@ onEachDatabase((database) => {
     expect(await running.open()).toEqual(["pay: clerk"]);
   });
 
+  test("a policy that is saved into the file counts instead of the bound one, which keeps the route", async () => {
+    const [{ definitionId }] = (await bind(countedByHand("edited"), { countVotes: twoOfThree })).processes;
+    const allPass = { policy: "all-pass", settings: {}, accept: "accept", reject: "reject", sequential: false };
+    const edited = await office.deployments.changePolicy(definitionId, "vote", allPass, "admin");
+    const { model } = await office.repository.compiled(edited.processes[0].definitionId);
+    expect(model.hostCode[0].uses).toMatchObject([{ hasOwnPolicy: true }]);
+    const request = await begin(edited, committee);
+    await request.approve("ana");
+    await request.approve("ben");
+    expect(await request.open()).toEqual(["vote: cy"]);
+    await request.approve("cy");
+    expect(await request.open()).toEqual(["pay: clerk"]);
+  });
+
   test("an expression that counts votes hears each voter, and not the requester", async () => {
     const counting = expression("${execution.setVariable('yeses', yeses + (approved ? 1 : 0))}");
     const bound = await bind(countedByHand("summed"), { countVotes: counting });

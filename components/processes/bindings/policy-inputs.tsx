@@ -4,6 +4,7 @@ import type { PolicyBinding } from "@/engine/model/bindings.ts";
 import type { Json } from "@/engine/variables/json.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { Notice } from "../../common/notice.tsx";
 import { useWords } from "../../common/use-words.ts";
 import type { Choice } from "../../forms/directory-picker.tsx";
 import { SchemaForm } from "../../policy/schema-form.tsx";
@@ -46,6 +47,13 @@ export function PolicyInputs({ process: { policies, tenant }, code, binding, peo
 
   return (
     <>
+      {code.uses
+        .filter(({ hasOwnPolicy }) => hasOwnPolicy)
+        .map(({ elementId, element }) => (
+          <Notice key={elementId} tone="amber">
+            {t("bindings.ownPolicy", { step: element })}
+          </Notice>
+        ))}
       <NativeSelect
         label={t("bindings.policy")}
         data={policies.map(({ name, title }) => ({ value: name, label: words.local(title) }))}

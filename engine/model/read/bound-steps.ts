@@ -6,18 +6,25 @@ import type { Registry } from "../../plugins.ts";
 import { type HostCode, type HostUse, kindsAt, type PolicyBinding } from "../bindings.ts";
 import { rejectionContinues } from "../checks/rejection-continues.ts";
 import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "../graph.ts";
-import type { XmlElement } from "../xml.ts";
-import { boundCountersign } from "./countersign.ts";
+import { attribute, extensions } from "../namespaces.ts";
+import { descendants, type XmlElement } from "../xml.ts";
+import { boundCountersign, isPolicyListener } from "./countersign.ts";
 import type { Reader } from "./reader.ts";
 
 // The bindings that change a step as a whole, and so wait until the graph is read.
 
 export function applyStepBindings(reader: Reader, process: XmlElement, model: ProcessModel): void {
+  const withOwnPolicy = new Set(
+    descendants(process)
+      .filter((element) => extensions(element, "taskListener").some(isPolicyListener))
+      .map((element) => attribute(element, "id")),
+  );
   for (const { binding, uses } of reader.hostCode.found) {
     for (const use of uses.filter((each) => kindsAt(each).includes("policy"))) {
       const step = model.nodes.get(use.elementId);
       if (step?.type !== "userTask") continue;
       const fork = forkAfter(step);
+      use.hasOwnPolicy = withOwnPolicy.has(step.id);
       use.fork = fork?.map(({ id, target, condition }) => ({
         flowId: id,
         targetId: target.id,
