@@ -73,7 +73,8 @@ export class Courier {
 
   async #claim(): Promise<number> {
     const { sql, clock } = this.#context;
-    const claimed = await claim(sql, this.#fullLanes(), clock.now(), this.#leaseMs);
+    const inHand = [...this.#inHand.keys()].map(({ id }) => id);
+    const claimed = await claim(sql, { closed: this.#fullLanes(), inHand }, clock.now(), this.#leaseMs);
     for (const delivery of claimed) {
       const attempt = this.#attempt(delivery)
         .catch((err) => log.error({ err }, "A delivery's outcome was not recorded; it runs again when its lease ends"))

@@ -28,12 +28,12 @@ const openLanes = (sql: Sql, closed: string[]) => sql`(
   select lane from (select unnest('{fan-out,mail}'::text[]) as lane union all select id from webhook) every
   where lane <> all(${closed}::text[]))`;
 
-/** Takes the first due delivery of each lane that is not `closed`. */
-export function claim(sql: Sql, closed: string[], now: Date, leaseMs: number) {
+/** Takes the first due delivery of each lane that is not `closed`. A stalled node does not take its own again. */
+export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", string[]>, now: Date, leaseMs: number) {
   return sql<Delivery[]>`
     with due as materialized (
       select head.id from ${openLanes(sql, closed)} lanes, lateral (
-        select id from delivery where lane = lanes.lane and due_at <= ${now}::timestamptz
+        select id from delivery where lane = lanes.lane and due_at <= ${now}::timestamptz and id <> all(${inHand}::text[])
         order by due_at, id limit 1 for update skip locked) head)
     update delivery set lease_id = ${newId()}, due_at = ${later(now, leaseMs)}::timestamptz
     from due where delivery.id = due.id

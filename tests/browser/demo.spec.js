@@ -89,7 +89,7 @@ for (const { lang, words, viewport, colorScheme, cfo, admin } of tours) {
       await check(diagram);
       await page.getByRole("link", { name: words.processes.editPolicy }).nth(1).click();
       await check(page.getByRole("table"));
-      for (const path of ["/account", "/people/import"]) {
+      for (const path of ["/account", "/people/import", "/notifications", "/webhooks"]) {
         await open(page, path);
         await check(page.getByRole("heading", { level: 1 }));
       }
