@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { FlowNode } from "../model/graph.ts";
 import type { Aggregation } from "../model/mappings.ts";
 import { isRefusal } from "../refusal.ts";
 import { toName, valueFrom } from "../runtime/parameters.ts";
+import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
 import { decode, encode } from "../variables/stored.ts";
 import { typed, type Value } from "../variables/value.ts";
 
@@ -25,7 +28,7 @@ function itemSoFar(instance: Scope, node: FlowNode, aggregation: Aggregation): V
   try {
     return itemOf(instance, node, aggregation);
   } catch (error) {
-    if (isRefusal(error) && error.code === "unknown-variable") return {};
+    if (isRefusal(error)) return {};
     throw error;
   }
 }
@@ -41,17 +44,19 @@ export function collect(instance: Scope, node: FlowNode): void {
   );
 }
 
-/** Overviews take in the instances that still run, so they are written once those have started. */
-export function planOverviews(body: Scope, node: FlowNode): void {
-  const { run, token } = body;
-  if (!aggregationsOf(node).some(({ isOverview }) => isOverview)) return;
-  run.plan(token, async () => {
-    // `task:get` sees only the tasks that are loaded.
-    await run.ledger.openTasks();
-    if (run.tokens.childrenOf(token).length) writeAggregates(body, node, { isFinal: false });
-  });
+/** Flowable works an overview out when it is read. Here it is brought up to date whenever the request comes to rest. */
+export async function refreshOverviews(run: Run): Promise<void> {
+  const hasOverview = (token: Token) => aggregationsOf(run.nodeOf(token)).some(({ isOverview }) => isOverview);
+  const bodies = run.tokens
+    .all()
+    .filter((token) => token.loop && hasOverview(token) && run.tokens.childrenOf(token).length);
+  // `task:get` sees only the tasks that are loaded.
+  if (bodies.length) await run.ledger.openTasks();
+  // Inner ones first, because an outer one may take them in.
+  for (const body of bodies.reverse()) writeAggregates(new Scope(run, body), run.nodeOf(body), { isFinal: false });
 }
 
+/** Before the end only overviews are written. They take in the instances that still run. */
 export function writeAggregates(body: Scope, node: FlowNode, { isFinal }: { isFinal: boolean }): void {
   const { run, token } = body;
   for (const [position, aggregation] of aggregationsOf(node).entries()) {
@@ -64,6 +69,7 @@ export function writeAggregates(body: Scope, node: FlowNode, { isFinal }: { isFi
     const name = body.read(aggregation.target, node, toName);
     // An instance that was cancelled leaves a hole, which this drops.
     const list = typed(name, Object.values(items));
+    if (!isFinal && isDeepStrictEqual(body.get(name)?.value, list.value)) continue;
     body.set(name, { ...list, transient: isFinal && aggregation.isTransient }, { outside: true });
   }
 }

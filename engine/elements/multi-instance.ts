@@ -10,7 +10,7 @@ import type { Loop, Token } from "../runtime/state.ts";
 import { addJob } from "../runtime/waits.ts";
 import { decode, encode } from "../variables/stored.ts";
 import type { TypedValue } from "../variables/value.ts";
-import { collect, planOverviews, writeAggregates } from "./aggregation.ts";
+import { collect, writeAggregates } from "./aggregation.ts";
 import { rememberFinished } from "./compensation.ts";
 import { instanceLocals, loopCounters, loopItems } from "./loop-items.ts";
 
@@ -42,7 +42,7 @@ export async function enterLoop(run: Run, token: Token, loop: MultiInstance): Pr
   if (loop.standard) return repeat(body, loop.standard.testBefore);
   writeCounters(body);
   for (const item of loop.sequential ? items.slice(0, 1) : items) startInstance(body, item);
-  if (items.length) planOverviews(new Scope(run, token), body.node);
+  if (items.length) writeAggregates(new Scope(run, token), body.node, { isFinal: false });
   else endLoop(run, token);
 }
 
@@ -92,7 +92,7 @@ export async function instanceEnded(run: Run, instance: Token, ending?: () => Pr
   const next = progress.items?.[progress.started];
   if (isEnough || progress.completed === progress.total) return endLoop(run, token);
   if (next) startInstance(body, decode(next));
-  planOverviews(new Scope(run, token), node);
+  writeAggregates(new Scope(run, token), node, { isFinal: false });
 }
 
 /** A completion condition such as `${approved}` says that one instance's answer is enough. One that counts does not. */

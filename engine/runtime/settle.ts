@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { outdateRounds } from "../countersign/outdated.ts";
+import { refreshOverviews } from "../elements/aggregation.ts";
 import { releaseJoins } from "../elements/joins.ts";
 import { limits } from "../limits.ts";
 import { label } from "../model/graph.ts";
@@ -14,6 +15,7 @@ import { dropWaits } from "./waits.ts";
 
 /** Runs until every token waits, and ends the request if none is left. */
 export async function settle(run: Run): Promise<void> {
+  let isRefreshed = false;
   for (let moves = 0; ; moves++) {
     if (run.revised.length) await outdateRounds(run);
     if (run.conditionsDue.length) await fireConditions(run);
@@ -21,8 +23,14 @@ export async function settle(run: Run): Promise<void> {
     if (!move) {
       // Only now is it known where every token has come to rest.
       if (!run.instance.suspended && (await releaseJoins(run))) continue;
+      if (isRefreshed) break;
+      await refreshOverviews(run);
+      isRefreshed = true;
+      // A conditional event may wait for an overview.
+      if (run.conditionsDue.length) continue;
       break;
     }
+    isRefreshed = false;
     if (moves >= limits.movesPerCommand) {
       const details = { element: label(run.nodeOf(move.token)), limit: limits.movesPerCommand };
       const message = `After ${details.limit} moves the process still has not come to wait. It loops through ${details.element}.`;

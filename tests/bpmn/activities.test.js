@@ -161,6 +161,19 @@ onEmbedded((database) => {
       expect((await (await begin([activity], { users })).variables()).scores).toEqual(scores);
     });
 
+    test("an overview follows what happens inside an instance that still runs", async () => {
+      const overview = element(
+        "flowable:variableAggregation",
+        { target: "scores", createOverviewVariable: true },
+        element("variable", { source: "points" }),
+      );
+      const request = await begin([
+        subProcess("each", times(2, {}, extensions(overview)), through("each", task("ana"), task("ben"))),
+      ]);
+      await request.complete("ana", { variables: { points: 1 } });
+      expect((await request.variables()).scores).toEqual([{ points: 1 }, {}]);
+    });
+
     test("loopDataOutputRef collects each outputDataItem", async () => {
       const request = await begin(
         [scoring(text("loopDataOutputRef", "scores") + element("outputDataItem", { name: "points" }))],
