@@ -14,6 +14,9 @@ const gatherMs = 100;
 /** A notification's payload must stay under 8000 bytes. */
 const idsPerNotification = 200;
 
+/** A stand-in's inbox also lists the tasks of those whom they stand in for. */
+const peopleOf = ({ id, standsInFor = [] }: Viewer) => [id, ...standsInFor];
+
 /**
  * Tells open pages, on every node, that a request which they can see has changed. It is sent after the commit and not
  * in it, where NOTIFY would make all commits queue on one lock. A lost one only leaves a page stale.
@@ -64,7 +67,7 @@ export class Live {
 
   async #deliver(ids: string[]): Promise<void> {
     if (!this.#watchers.size) return;
-    const names = [...this.#watchers].flatMap(({ viewer }) => [viewer.id, ...viewer.groups]);
+    const names = [...this.#watchers].flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]);
     const rows = await this.#database.sql<{ tenant: string; kind: string | null; name: string }[]>`
       select distinct instance.tenant, kind, name from instance
       left join participant on root_id = instance.id and name = any(${names}::text[]) where id = any(${ids}::text[])
@@ -73,7 +76,7 @@ export class Live {
     for (const { viewer, changed } of this.#watchers) {
       const sees = ({ tenant, kind, name }: (typeof rows)[number]) =>
         reaches(viewer, tenant) &&
-        (oversees(viewer) || (kind === "person" ? name === viewer.id : viewer.groups.includes(name)));
+        (oversees(viewer) || (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
       if (rows.some(sees)) changed();
     }
   }

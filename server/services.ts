@@ -14,7 +14,8 @@ import { acceptsSetup, needsSetup, setUp } from "./directory/setup.ts";
 import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-in.ts";
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
-import { inboxCounts, listInbox } from "./inbox/inbox.ts";
+import { approveRows } from "./inbox/bulk.ts";
+import { inboxCounts, listApprovable, listInbox } from "./inbox/inbox.ts";
 import { listFailedDeliveries, retryDelivery } from "./notifications/failures.ts";
 import { countUnread, listNotifications, markRead } from "./notifications/list.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings } from "./notifications/preferences.ts";
@@ -34,7 +35,7 @@ import { tryPolicy } from "./processes/policy-trial.ts";
 import { downloadVersion, saveProcessAccess, uploadProcess } from "./processes/publish.ts";
 import { retryStart } from "./processes/start-timers.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
-import { performTaskAction } from "./requests/actions.ts";
+import { performRequestAction, performTaskAction, previewAction } from "./requests/actions.ts";
 import { requestDetail } from "./requests/detail.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "./requests/drafts.ts";
 import { countFailed, retryStep } from "./requests/incidents.ts";
@@ -59,6 +60,7 @@ const useCases = {
   ...{ listFailedDeliveries, retryDelivery },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
+  ...{ performRequestAction, previewAction, listApprovable, approveRows },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
   ...{ decideTask, holdTask, performTaskAction, setRequestSuspended, countFailed, retryStep },
 };

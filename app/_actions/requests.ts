@@ -1,12 +1,13 @@
 "use server";
 
-import type { TaskActing } from "@/server/requests/actions.ts";
+import type { Approving } from "@/server/inbox/bulk.ts";
+import type { RequestActing, TaskActing } from "@/server/requests/actions.ts";
 import type { Retrying } from "@/server/requests/incidents.ts";
 import type { Starting } from "@/server/requests/start.ts";
 import type { RequestSuspension } from "@/server/requests/suspension.ts";
 import type { Deciding, Holding } from "@/server/requests/tasks.ts";
 import { services } from "@/server/running.ts";
-import { write } from "../_lib/action.ts";
+import { read, write } from "../_lib/action.ts";
 
 export async function startRequest(input: Starting) {
   return write(async (viewer) => ({ id: (await services().startRequest(viewer, input)).id }));
@@ -22,6 +23,22 @@ export async function holdTask(input: Holding) {
 
 export async function performTaskAction(input: TaskActing) {
   return write((viewer) => services().performTaskAction(viewer, input));
+}
+
+export async function performRequestAction(input: RequestActing) {
+  return write((viewer) => services().performRequestAction(viewer, input));
+}
+
+export async function previewAction(input: TaskActing | RequestActing) {
+  return read((viewer) => services().previewAction(viewer, input));
+}
+
+export async function listApprovable(search: string) {
+  return read((viewer) => services().listApprovable(viewer, search));
+}
+
+export async function approveRows(input: Approving) {
+  return write((viewer) => services().approveRows(viewer, input));
 }
 
 export async function setRequestSuspended(input: RequestSuspension) {

@@ -15,7 +15,7 @@ export const asGroup = (named: Named): Choice => ({ ...named, kind: "group" });
 interface PickerProps
   extends Pick<
     MultiSelectProps,
-    "label" | "description" | "error" | "placeholder" | "withAsterisk" | "aria-label" | "className"
+    "label" | "description" | "error" | "placeholder" | "withAsterisk" | "aria-label" | "className" | "openOnFocus"
   > {
   kinds: Choice["kind"][];
   tenant: string;

@@ -1,22 +1,33 @@
 import { Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
 import type { InboxRow } from "@/server/inbox/inbox.ts";
 import { Requester } from "../common/person.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
-import { Age, Time } from "../common/time.tsx";
-import { RequestStatus, useWaitingAt } from "../request/status.tsx";
+import { Age } from "../common/time.tsx";
+import { Due } from "../request/due.tsx";
+import { RequestStatus, useTaskName, useWaitingAt } from "../request/status.tsx";
 import { useValueText } from "../request/values.tsx";
 import classes from "./inbox.module.css";
 
-export function InboxItem({ row: { request, task }, href, isOpen }: { row: InboxRow; href: string; isOpen: boolean }) {
+interface ItemProps {
+  row: InboxRow;
+  href: string;
+  isOpen: boolean;
+  checkbox?: ReactNode;
+}
+
+export function InboxItem({ row: { request, task, for: holder }, href, isOpen, checkbox }: ItemProps) {
   const t = useTranslations("inbox");
   const textOf = useValueText();
   const waitingAt = useWaitingAt();
-  const step = task?.name ?? waitingAt(request);
+  const nameOf = useTaskName();
+  const step = task ? nameOf(task) : waitingAt(request);
   const isToDo = task?.state === "open" && !request.suspended;
   return (
-    <li>
+    <li className={classes.item}>
+      {checkbox}
       <Link href={href} prefetch={false} className={classes.row} aria-current={isOpen ? "true" : undefined}>
         <Group justify="space-between" gap="xs" wrap="nowrap">
           <Text fw={600} truncate>
@@ -34,6 +45,13 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
           )}
           {isToDo && !task.progress && task.assignee === null && <Tag tone="grey">{t("offered")}</Tag>}
         </Group>
+        {(holder || (isToDo && (request.isReturned || task.kind === "signer" || task.kind === "subtask"))) && (
+          <Group gap={4}>
+            {holder && <Tag tone="amber">{t(task?.isDelegated ? "delegatedBy" : "for", { person: holder.name })}</Tag>}
+            {isToDo && request.isReturned && <StateTag state="returned" />}
+            {isToDo && (task.kind === "signer" || task.kind === "subtask") && <Tag tone="grey">{t(task.kind)}</Tag>}
+          </Group>
+        )}
         <div>
           {request.summary.map(({ name, label, value }) => (
             <Text key={name} fz={13} truncate suppressHydrationWarning>
@@ -47,13 +65,7 @@ export function InboxItem({ row: { request, task }, href, isOpen }: { row: Inbox
           <span className={classes.step} suppressHydrationWarning>
             {step && `→ ${step}`}
           </span>
-          {isToDo && task.dueAt ? (
-            <span>
-              {t("due")} <Time at={task.dueAt} />
-            </span>
-          ) : (
-            <Age at={task?.at ?? request.startedAt} />
-          )}
+          {isToDo && task.dueAt ? <Due at={task.dueAt} /> : <Age at={task?.at ?? request.startedAt} />}
         </div>
       </Link>
     </li>

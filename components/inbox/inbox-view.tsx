@@ -1,21 +1,25 @@
 "use client";
 
-import { Button, Title } from "@mantine/core";
+import { Button, Group, Title } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { IconChecks, IconInbox, IconSearchOff } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
+import { listApprovable } from "@/app/_actions/requests.ts";
 import type { InboxRow, InboxTab } from "@/server/inbox/inbox.ts";
 import type { Page } from "@/server/paging.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import { Empty } from "../common/empty.tsx";
+import { FailureNotice } from "../common/failure.tsx";
 import { Pager } from "../common/pager.tsx";
 import { Search } from "../common/search.tsx";
 import { Count } from "../common/tag.tsx";
+import { useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
 import { RequestView } from "../request/request-view.tsx";
+import { BulkList } from "./bulk-list.tsx";
 import classes from "./inbox.module.css";
 import { InboxItem } from "./inbox-item.tsx";
 
@@ -30,6 +34,12 @@ export function InboxView({ tab, page: { items, next }, counts, request }: Inbox
   const t = useTranslations();
   const query = useQuery();
   const router = useRouter();
+
+  const loading = useAction();
+  const search = query.get("search") ?? "";
+  // These rows do not follow live updates, so that what is approved is what was read.
+  const [loaded, setLoaded] = useState<InboxRow[]>();
+  const approvable = tab === "todo" ? loaded : undefined;
 
   // The open request is always named in the address. A row that arrives live must never take its place under the pointer.
   const isSideBySide = useMediaQuery("(min-width: 1001px)");
@@ -50,15 +60,35 @@ export function InboxView({ tab, page: { items, next }, counts, request }: Inbox
     <div className={classes.inbox} data-reading={request ? "" : undefined}>
       <div className={classes.list}>
         <div className={classes.head}>
-          <Title order={1} fz={17}>
-            {t("titles.inbox")}
-          </Title>
+          <Group justify="space-between" h={26}>
+            <Title order={1} fz={17}>
+              {t("titles.inbox")}
+            </Title>
+            {approvable ? (
+              <Button size="compact-sm" variant="subtle" onClick={() => setLoaded(undefined)}>
+                {t("common.cancel")}
+              </Button>
+            ) : (
+              tab === "todo" &&
+              items.filter(({ task }) => task?.isApproval).length > 1 && (
+                <Button
+                  size="compact-sm"
+                  variant="subtle"
+                  loading={loading.isBusy}
+                  onClick={() => loading.run(() => listApprovable(search), setLoaded)}
+                >
+                  {t("bulk.begin")}
+                </Button>
+              )
+            )}
+          </Group>
           <nav className={classes.tabs} aria-label={t("titles.inbox")}>
-            {(["todo", "done", "mine"] as const).map((each) => (
+            {(["todo", "done", "copied", "mine"] as const).map((each) => (
               <Link
                 key={each}
                 href={`/inbox?tab=${each}`}
                 prefetch={false}
+                onClick={() => setLoaded(undefined)}
                 className={classes.tab}
                 aria-current={each === tab ? "page" : undefined}
               >
@@ -67,25 +97,30 @@ export function InboxView({ tab, page: { items, next }, counts, request }: Inbox
               </Link>
             ))}
           </nav>
-          <Search key={tab} placeholder={t("inbox.search")} />
+          {!approvable && <Search key={tab} placeholder={t("inbox.search")} />}
+          <FailureNotice failure={loading.failure} />
         </div>
-        <div className={classes.rows}>
-          {items.length ? (
-            <ul aria-label={t(`inbox.${tab}`)}>
-              {items.map((row) => (
-                <InboxItem
-                  key={row.task?.id ?? row.request.id}
-                  row={row}
-                  href={query.href({ request: row.request.id })}
-                  isOpen={row.request.id === request?.id}
-                />
-              ))}
-            </ul>
-          ) : (
-            <NoRows tab={tab} isSearch={Boolean(query.get("search"))} />
-          )}
-          <Pager next={next} />
-        </div>
+        {approvable ? (
+          <BulkList rows={approvable} openId={request?.id} onEnd={() => setLoaded(undefined)} />
+        ) : (
+          <div className={classes.rows}>
+            {items.length ? (
+              <ul aria-label={t(`inbox.${tab}`)}>
+                {items.map((row) => (
+                  <InboxItem
+                    key={row.task?.id ?? row.request.id}
+                    row={row}
+                    href={query.href({ request: row.request.id })}
+                    isOpen={row.request.id === request?.id}
+                  />
+                ))}
+              </ul>
+            ) : (
+              <NoRows tab={tab} isSearch={Boolean(search)} />
+            )}
+            <Pager next={next} />
+          </div>
+        )}
       </div>
       <div className={classes.detail}>
         {request && (

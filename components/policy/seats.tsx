@@ -13,18 +13,25 @@ interface SeatProps {
   person: Named | null;
   name: string;
   designated: boolean;
+  veto?: boolean;
+  /** Only where seats differ in weight. */
+  weight?: number;
+  isRemoved?: boolean;
   note?: string | null;
+  below?: ReactNode;
   children: ReactNode;
 }
 
-export function Seat({ person, name, designated, note, children }: SeatProps) {
+export function Seat({ person, name, designated, veto, weight, isRemoved, note, below, children }: SeatProps) {
   const t = useTranslations("tally");
-  const notes = [designated && t("designated"), note].filter(Boolean).join(" · ");
+  const notes = [designated && t("designated"), veto && t("veto"), weight && t("weight", { weight }), note]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <li className={classes.seat}>
       <Avatar person={person} size={28} />
       <div style={{ flex: 1, minWidth: 0 }}>
-        <Text lh={1.3} truncate title={name}>
+        <Text lh={1.3} truncate title={name} td={isRemoved ? "line-through" : undefined}>
           {name}
         </Text>
         {notes && (
@@ -34,6 +41,7 @@ export function Seat({ person, name, designated, note, children }: SeatProps) {
         )}
       </div>
       {children}
+      {below && <div className={classes.signers}>{below}</div>}
     </li>
   );
 }

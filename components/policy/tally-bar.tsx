@@ -11,15 +11,21 @@ interface TallyProps {
   isCancelled?: boolean;
 }
 
+const plainPhrases = ["counted", "weighed", "outOfReach", "vetoed", "hearsEveryone", "firstResponse"] as const;
+
 /** Approvals fill it from the left and rejections from the right. Below it the policy explains itself. */
 export function TallyBar({ tally, standing, designated, isCancelled }: TallyProps) {
   const t = useTranslations("tally");
   const words = useWords();
-  // Where only designated seats count, the bar is theirs.
-  const countsAll =
-    !standing.explanation?.length ||
-    standing.explanation.some((phrase) => "text" in phrase || phrase.key === "counted");
-  const { seats, approved, rejected } = countsAll ? tally : tally.designated;
+  const says = (...keys: string[]) =>
+    standing.explanation?.some((phrase) => "key" in phrase && keys.includes(phrase.key));
+  // Where only designated seats count, the bar is theirs. A veto's explanation takes the place of the policy's own.
+  const isDesignatedOnly = says("vetoed")
+    ? tally.designated.seats > 0 &&
+      standing.progress?.needed === tally.designated.seats &&
+      standing.progress.approved === tally.designated.approved
+    : says("designatedWaiting", "designatedApproved", "designatedRejected") && !says("counted", "weighed");
+  const { seats, approved, rejected } = isDesignatedOnly ? tally.designated : (tally.weight ?? tally);
   const percent = (count: number) => `${Math.min(100, (100 * count) / seats)}%`;
   const needed = standing.progress?.needed;
 
@@ -29,7 +35,9 @@ export function TallyBar({ tally, standing, designated, isCancelled }: TallyProp
   };
   const say = (phrase: Phrase): string => {
     if ("text" in phrase) return words.local(phrase.text);
-    if (phrase.key === "counted" || phrase.key === "outOfReach") return t(phrase.key, phrase.values);
+    if (phrase.key === "hearsEveryone" && isCancelled) return "";
+    const plain = plainPhrases.find((key) => key === phrase.key);
+    if (plain) return t(plain, phrase.values);
     if (phrase.key === "designatedApproved")
       return t(
         phrase.key,
@@ -58,7 +66,7 @@ export function TallyBar({ tally, standing, designated, isCancelled }: TallyProp
             style={{ left: percent(needed) }}
             data-early={needed / seats < 0.3 || undefined}
           >
-            <span>{t("needed", { needed })}</span>
+            <span>{t(tally.weight ? "neededWeight" : "needed", { needed })}</span>
           </span>
         )}
       </div>

@@ -1,28 +1,40 @@
 import { Button, Menu, NativeSelect, Text } from "@mantine/core";
 import { IconCheck, IconDots, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { holdTask } from "@/app/_actions/requests.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { actionsOf, type Intent } from "./intent.ts";
 import classes from "./request.module.css";
+import { useTaskName } from "./status.tsx";
+import { useCommands } from "./use-commands.ts";
 
 export function ActionBar({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
   const t = useTranslations("actions");
+  const nameOf = useTaskName();
   const { run, isBusy, failure } = useAction();
   const [chosen, choose] = useState<string>();
+  const moreButton = useRef<HTMLButtonElement>(null);
   const mine = request.openTasks.filter(({ may }) => may.decide);
   const task = mine.find(({ id }) => id === chosen) ?? mine[0];
-  if (!task && !request.mayManage && !failure) return null;
+  const { shown, more } = useCommands(request, task);
+  if (!task && !shown.length && !failure) return null;
 
-  const toggle = request.suspended ? "resume" : "suspend";
   const hold = (taskId: string, action: "claim" | "release") =>
     run(
       () => holdTask({ taskId, action }),
       () => confirmDone(t(`done.${action}`)),
     );
+  const labelOf = (each: OpenTask) =>
+    each.may.standIn ? t("taskFor", { step: nameOf(each), person: each.assignee?.name ?? "" }) : nameOf(each);
+  // A dialog gives the focus back to what opened it, and a menu's item is gone by then.
+  const fromMenu = (intent: Intent) => {
+    moreButton.current?.focus();
+    onIntent(intent);
+  };
   return (
     <div className={classes.bar}>
       <div className={classes.barContent}>
@@ -41,43 +53,41 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
                 ? { variant: "outline", color: "red", leftSection: <IconX size={16} /> }
                 : { leftSection: <IconCheck size={16} /> })}
             >
-              {t(action)}
+              {t(task.kind === "resubmit" ? "resubmit" : action)}
             </Button>
           ))}
+        {shown.map(({ label, intent }) => (
+          <Button
+            key={label}
+            variant={
+              intent.kind === "resume" || (intent.kind === "resolve" && !intent.task.may.callBack)
+                ? "filled"
+                : "default"
+            }
+            onClick={() => onIntent(intent)}
+          >
+            {label}
+          </Button>
+        ))}
         {task?.may.claim && (
           <Button variant="default" loading={isBusy} onClick={() => hold(task.id, "claim")}>
             {t("claim")}
           </Button>
         )}
-        {!task && request.mayManage && (
-          <>
-            <Button
-              variant={request.suspended ? "filled" : "default"}
-              ml="auto"
-              onClick={() => onIntent({ kind: toggle })}
-            >
-              {t(toggle)}
-            </Button>
-            <Button variant="default" onClick={() => onIntent({ kind: "cancel" })}>
-              {t("cancel")}
-            </Button>
-          </>
-        )}
-        {task && (task.may.release || request.mayManage) && (
+        {(more.length > 0 || task?.may.release) && (
           <Menu position="top-start">
             <Menu.Target>
-              <Button variant="default" leftSection={<IconDots size={16} />}>
+              <Button ref={moreButton} variant="default" leftSection={<IconDots size={16} />}>
                 {t("more")}
               </Button>
             </Menu.Target>
-            <Menu.Dropdown>
-              {task.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
-              {request.mayManage && <Menu.Item onClick={() => onIntent({ kind: toggle })}>{t(toggle)}</Menu.Item>}
-              {request.mayManage && (
-                <Menu.Item c="var(--red)" onClick={() => onIntent({ kind: "cancel" })}>
-                  {t("cancel")}
+            <Menu.Dropdown miw={160}>
+              {task?.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
+              {more.map(({ label, intent, dangerous }) => (
+                <Menu.Item key={label} c={dangerous ? "var(--red)" : undefined} onClick={() => fromMenu(intent)}>
+                  {label}
                 </Menu.Item>
-              )}
+              ))}
             </Menu.Dropdown>
           </Menu>
         )}
@@ -87,12 +97,12 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             aria-label={t("whichTask")}
             value={task?.id}
             onChange={(event) => choose(event.target.value)}
-            data={mine.map(({ id, name }) => ({ value: id, label: name }))}
+            data={mine.map((each) => ({ value: each.id, label: labelOf(each) }))}
           />
         ) : (
           task && (
-            <Text className={classes.barStep} c="dimmed" fz={13} visibleFrom="sm">
-              {t("yourTask", { step: task.name })}
+            <Text className={classes.barStep} c="dimmed" fz={13} visibleFrom={task.may.standIn ? undefined : "sm"}>
+              {t("yourTask", { step: labelOf(task) })}
             </Text>
           )
         )}

@@ -1,51 +1,11 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { cancelRequest, performTaskAction, setRequestSuspended } from "@/app/_actions/requests.ts";
+import { cancelRequest, setRequestSuspended } from "@/app/_actions/requests.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import { Dialog } from "../common/dialog.tsx";
-import { useInputError } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
-import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { CommentInput } from "./comment-input.tsx";
-
-export function ReassignDialog({ task, tenant, onClose }: { task: OpenTask; tenant: string; onClose(): void }) {
-  const t = useTranslations("actions");
-  const action = useAction();
-  const errorOf = useInputError(action.failure);
-  const [to, setTo] = useState<Choice[]>([]);
-  const [comment, setComment] = useState("");
-  const done = () => {
-    confirmDone(t("done.reassign"));
-    onClose();
-  };
-  const confirm = () =>
-    action.run(() => performTaskAction({ action: "transfer", taskId: task.id, to: to[0]?.id ?? "", comment }), done);
-  return (
-    <Dialog
-      title={t("reassignTitle", { step: task.name })}
-      confirm={t("reassign")}
-      action={action}
-      inputs={["to"]}
-      onConfirm={confirm}
-      onClose={onClose}
-    >
-      {task.isApproval && <Notice tone="blue">{t("reassignNote")}</Notice>}
-      <DirectoryPicker
-        label={t("reassignTo")}
-        withAsterisk
-        single
-        kinds={["person"]}
-        tenant={tenant}
-        value={to}
-        onChange={setTo}
-        error={errorOf("to")}
-      />
-      <CommentInput value={comment} onChange={setComment} isReason={false} />
-    </Dialog>
-  );
-}
 
 interface SuspensionProps {
   request: RequestDetail;

@@ -6,15 +6,16 @@ interface CommentProps {
   onChange(comment: string): void;
   /** A reason must be given; a comment may. */
   isReason: boolean;
+  required?: boolean;
   focused?: boolean;
 }
 
-export function CommentInput({ value, onChange, isReason, focused }: CommentProps) {
+export function CommentInput({ value, onChange, isReason, required = isReason, focused }: CommentProps) {
   const t = useTranslations("actions");
   return (
     <Textarea
       label={t(isReason ? "reason" : "comment")}
-      required={isReason}
+      required={required}
       autosize
       minRows={3}
       maxRows={10}

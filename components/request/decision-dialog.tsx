@@ -5,10 +5,11 @@ import { decideTask } from "@/app/_actions/requests.ts";
 import type { RequestDetail } from "@/server/requests/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
-import { confirmDone, useAction } from "../common/use-action.ts";
+import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
 import { CommentInput } from "./comment-input.tsx";
+import { verdictTones } from "./consequence.tsx";
 import type { Intent } from "./intent.ts";
 
 interface DecisionProps {
@@ -18,14 +19,13 @@ interface DecisionProps {
   onDecided?(taskId: string): void;
 }
 
-const tones = { accept: "green", reject: "amber", wait: "blue" } as const;
-
 export function DecisionDialog({ intent: { task, action, override }, request, onClose, onDecided }: DecisionProps) {
   const t = useTranslations("actions");
   const call = useAction();
   const [revision] = useState(request.revision);
   const [comment, setComment] = useState("");
   const [draft, setDraft] = useState(() => draftOf(task.form.fields, task.form.values, task.form.people));
+  const name = task.kind === "resubmit" ? "resubmit" : action;
   const isRejection = action === "reject";
   const fields = isRejection ? task.form.fields.map((field) => ({ ...field, required: false })) : task.form.fields;
   // Other people's votes go on changing what this one would do.
@@ -36,22 +36,26 @@ export function DecisionDialog({ intent: { task, action, override }, request, on
     call.run(
       () => decideTask({ taskId: task.id, action, override, comment, revision, variables: valuesOf(fields, draft) }),
       () => {
-        confirmDone(t(`done.${action}`));
+        confirmDone(t(`done.${name}`));
         onClose();
         if (!override) onDecided?.(task.id);
       },
     );
   return (
     <Dialog
-      title={t("dialogTitle", { action: t(action), title: request.title, number: request.number })}
-      confirm={t(action)}
+      title={t("dialogTitle", { action: t(name), title: request.title, number: request.number })}
+      confirm={t(name)}
       dangerous={isRejection}
-      action={call}
+      action={{ ...call, failure: withLabels(call.failure, request) }}
       onConfirm={confirm}
       onClose={onClose}
     >
       {override && <Notice tone="amber">{t("overrideNote", { person: task.assignee?.name ?? task.name })}</Notice>}
-      {consequence && <Notice tone={tones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>}
+      {task.may.standIn && <Notice tone="blue">{t("standInNote", { person: task.assignee?.name ?? "" })}</Notice>}
+      {task.kind === "resubmit" && <Text c="dimmed">{t("resubmitNote")}</Text>}
+      {consequence && (
+        <Notice tone={verdictTones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>
+      )}
       {!live && !call.isBusy && !call.failure && <Notice tone="amber">{t("closedMeanwhile")}</Notice>}
       {task.documentation && (
         <Text c="dimmed" style={{ whiteSpace: "pre-wrap" }}>
@@ -64,4 +68,15 @@ export function DecisionDialog({ intent: { task, action, override }, request, on
       <CommentInput value={comment} onChange={setComment} isReason={isRejection || override} focused={!fields.length} />
     </Dialog>
   );
+}
+
+/** The engine knows fields only by their names. */
+function withLabels(failure: Failure | undefined, { fields }: RequestDetail): Failure | undefined {
+  if (failure?.code !== "stale-revision") return failure;
+  const changed = failure.details.changed as string[];
+  const labels = changed.map((name) => fields.find((field) => field.name === name)?.label ?? name);
+  if (!labels.length) return failure;
+  const names = labels.join(", ");
+  const message = failure.message.replace(String(failure.details.names), () => names);
+  return { ...failure, message, details: { ...failure.details, names } };
 }

@@ -24,7 +24,7 @@ interface ListProps {
   failed: number;
 }
 
-const statuses = ["running", "approved", "rejected", "completed", "cancelled"] as const;
+const statuses = ["running", "returned", "approved", "rejected", "completed", "withdrawn", "cancelled"] as const;
 
 export function RequestList({ page, processes, needingOwner, failed }: ListProps) {
   const t = useTranslations();

@@ -4,15 +4,17 @@ import type { RoundView, SeatRow } from "@/server/requests/rounds.ts";
 import { Card } from "../common/page.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { useWords } from "../common/use-words.ts";
-import { Seat, Seats } from "../policy/seats.tsx";
+import { Seats } from "../policy/seats.tsx";
 import { TallyBar } from "../policy/tally-bar.tsx";
 import { useRuleSentence } from "../policy/use-sentences.ts";
+import type { Intent } from "./intent.ts";
+import { RoundSeat } from "./round-seat.tsx";
 
-export function RoundCard({ round }: { round: RoundView }) {
+export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(intent: Intent): void }) {
   const t = useTranslations();
   const words = useWords();
   const sentenceOf = useRuleSentence();
-  const { seats, tally, rule } = round;
+  const { seats, tally, rule, veto } = round;
   const nameOf = ({ holder, candidates }: SeatRow) =>
     holder?.name ??
     (candidates.length
@@ -21,49 +23,53 @@ export function RoundCard({ round }: { round: RoundView }) {
           "disjunction",
         )
       : t("tally.vacant"));
-  const noteOf = (seat: SeatRow) =>
-    seat.overriddenBy
-      ? t("tally.overriddenBy", { person: seat.overriddenBy.name })
-      : seat.for && t("tally.for", { person: seat.for.name });
+  const sentences = [
+    rule && sentenceOf(rule, round.sequential),
+    veto === "anyone"
+      ? t("tally.vetoOfAnyone")
+      : veto.length > 0 && t("tally.vetoOf", { people: words.list(veto.map(({ name }) => name)), count: veto.length }),
+    round.hearsEveryone && t("tally.everyoneIsHeard"),
+  ].filter(Boolean);
+  const unlisted = tally.seats - seats.filter(({ state }) => state !== "removed").length;
 
   const aside = (
     <Group gap={6} wrap="nowrap">
       {round.number > 1 && <Tag tone="grey">{t("tally.round", { number: round.number })}</Tag>}
-      <StateTag state={round.state === "open" ? "running" : round.state} />
+      {round.isSuperseded ? (
+        <Tag tone="grey">{t("timeline.fates.superseded")}</Tag>
+      ) : (
+        <StateTag state={round.state === "open" ? "running" : round.state} />
+      )}
     </Group>
   );
   return (
     <Card title={round.step} aside={aside}>
       <Stack gap="sm">
-        {rule && (
+        {sentences.length > 0 && (
           <Text c="dimmed" mt={-8}>
-            {sentenceOf(rule, round.sequential)}
+            {sentences.join(t("tally.betweenRules"))}
           </Text>
         )}
         <TallyBar
           tally={tally}
           standing={round.standing}
-          isCancelled={round.state === "cancelled"}
+          isCancelled={round.state === "cancelled" || round.state === "outdated"}
           designated={seats
             .filter(({ designated }) => designated)
             .map((seat) => ({ name: nameOf(seat), state: seat.state }))}
         />
         <Seats>
           {seats.map((seat) => (
-            <Seat
+            <RoundSeat
               key={seat.id}
-              person={seat.holder}
+              seat={seat}
               name={nameOf(seat)}
-              designated={seat.designated}
-              note={noteOf(seat)}
-            >
-              <StateTag state={seat.needsOwner ? "needs-owner" : seat.state} />
-            </Seat>
+              isWeighed={tally.weight !== undefined}
+              onRemove={() => onIntent({ kind: "remove-seat", round, seat })}
+            />
           ))}
         </Seats>
-        {tally.seats > seats.length && (
-          <Text c="dimmed">{t("common.andMore", { count: tally.seats - seats.length })}</Text>
-        )}
+        {unlisted > 0 && <Text c="dimmed">{t("common.andMore", { count: unlisted })}</Text>}
       </Stack>
     </Card>
   );

@@ -1,21 +1,35 @@
 import { Group } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
+import type { OpenTask } from "@/server/requests/open-tasks.ts";
 import type { RequestRow } from "@/server/requests/rows.ts";
 import type { Wait } from "@/server/requests/waits.ts";
 import { StateTag, StatusTag } from "../common/tag.tsx";
 import { full } from "../common/time.tsx";
 
 /** A request that cannot move does not read "In progress". */
-export function RequestStatus({ request }: { request: Pick<RequestRow, "status" | "suspended" | "waits"> }) {
-  const { status, suspended, waits } = request;
+export function RequestStatus({
+  request,
+}: {
+  request: Pick<RequestRow, "status" | "isReturned" | "suspended" | "waits">;
+}) {
+  const { status, isReturned, suspended, waits } = request;
   const isHeldUp = waits.some(({ failed }) => failed);
-  if (!suspended && !isHeldUp) return <StatusTag status={status} />;
+  const moves = !suspended && !isHeldUp;
+  if (moves && (!isReturned || status === "returned")) return <StatusTag status={status} />;
   return (
     <Group gap={4} flex="none">
+      {moves && <StatusTag status={status} />}
       {suspended && <StateTag state="suspended" />}
       {isHeldUp && <StateTag state="held-up" />}
+      {isReturned && <StatusTag status="returned" />}
     </Group>
   );
+}
+
+/** No model names the task of a requester whose request came back. */
+export function useTaskName(): (task: Pick<OpenTask, "kind" | "name">) => string {
+  const t = useTranslations("request");
+  return ({ kind, name }) => (kind === "resubmit" ? t("resubmission") : name);
 }
 
 export function useWaitText(): (wait: Wait) => string {
@@ -30,7 +44,9 @@ export function useWaitText(): (wait: Wait) => string {
 /** Where a request stands, in one line. A timer on a step's boundary is not what the request waits for. */
 export function useWaitingAt(): (request: RequestRow) => string {
   const textOf = useWaitText();
-  return ({ steps, waits }) => {
+  const t = useTranslations("request");
+  return ({ status, steps, waits }) => {
+    if (status === "returned") return t("resubmission");
     const own = waits.filter(({ kind, failed }) => failed || (kind !== "time-limit" && kind !== "side-timer"));
     return [...new Set([...steps, ...own.map(textOf)])].join(" · ");
   };

@@ -5,12 +5,14 @@ import type { Context } from "../context.ts";
 import { comment, parseInput, reference } from "../input.ts";
 import { decideTask } from "./tasks.ts";
 
+export const mostApproved = 200;
+
 export const bulkApproval = z.strictObject({
   /** `revision` is that of the data as the list showed it. */
   tasks: z
     .array(z.strictObject({ id: reference, revision: z.int32().min(0).nullish() }))
     .min(1)
-    .max(200),
+    .max(mostApproved),
   comment,
 });
 

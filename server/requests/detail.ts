@@ -1,12 +1,15 @@
 import { userTasksOf } from "../../engine/model/graph.ts";
+import { statusOf } from "../../engine/request.ts";
 import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
 import { isAdmin, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { askedBy } from "../processes/rule-view.ts";
+import { changesFor } from "./changes.ts";
 import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
+import { requestOffers } from "./offers.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
 import { type ShownField, shownField } from "./shown.ts";
@@ -17,7 +20,7 @@ export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
 
 export async function requestDetail(context: Context, viewer: Viewer, id: string) {
   const requestId = parseInput(reference, id);
-  await requireVisible(context, viewer, { requestId });
+  const { takesPart } = await requireVisible(context, viewer, { requestId });
   const inspection = await inspect(context, requestId);
   const hidden = await hiddenFrom(context, viewer, requestId);
   const { run, instance, events, person } = inspection;
@@ -25,9 +28,15 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
   const select = { number: true, definition: { select: { name: true, version: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
   // Read before `stepsAhead`, which plays the run forward.
-  const openTasks = openTasksOf(viewer, inspection);
+  const steering = steeringOf(inspection);
+  const isShown = (name: string) => !hidden.has(name) && !steering.has(name);
+  const openTasks = await openTasksOf(viewer, inspection);
+  const may = requestOffers(viewer, inspection, takesPart);
+  const changes = await changesFor(context, viewer, inspection, openTasks, isShown);
+  const rounds = await roundsOf(context, viewer, inspection);
+  const timeline = timelineOf(inspection, isShown);
   const rejected = instance.state.steps
-    .filter(({ verdict, calls }) => verdict === "rejected" && !calls)
+    .filter(({ verdict, calls, undone }) => verdict === "rejected" && !calls && !undone)
     .map(({ step }) => step);
 
   const ahead = [];
@@ -43,17 +52,23 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
     title: definition.name,
     version: definition.version,
     tenant,
-    status,
+    status: statusOf(instance),
+    /** Until the requester or the step that it went back to has acted. */
+    isReturned: status === "running" && instance.state.returned !== undefined,
     suspended,
     startedAt,
     revision: instance.state.revision,
+    /** Grows with everything that happens to it. */
+    sequence: instance.state.sequence,
     requester: requester === null ? null : person(requester),
-    fields: fieldsOf(inspection).filter(({ name }) => !hidden.has(name)),
-    rounds: await roundsOf(context, inspection),
+    fields: fieldsOf(inspection).filter(({ name }) => isShown(name)),
+    changes,
+    rounds,
     openTasks,
     waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],
-    timeline: timelineOf(events, run, person),
+    timeline,
     ahead,
+    may,
     /** Cancel, suspend, resume and retry. */
     mayManage: isAdmin(viewer) && status === "running",
     diagram: await diagramOf(context, definitionId),
@@ -72,9 +87,9 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
   };
 }
 
-/** The forms' fields in their order, then any other variable. What only steers the engine is left out. */
-function fieldsOf({ run: { model, variables, instance }, values, fields, person }: Inspection): ShownField[] {
-  const steering = new Set([
+/** The variables that only steer the engine. */
+function steeringOf({ run: { model }, fields }: Inspection) {
+  return new Set([
     "nextSeqId",
     model.start?.initiator,
     ...userTasksOf(model).map(({ outcome }) => outcome?.variable),
@@ -83,9 +98,13 @@ function fieldsOf({ run: { model, variables, instance }, values, fields, person 
       .flatMap(({ countersign }) => countersign?.supersedes ?? [])
       .filter((name) => !fields.some((field) => field.name === name)),
   ]);
+}
+
+/** The forms' fields in their order, then any other variable. */
+function fieldsOf({ run: { variables, instance }, values, fields, person }: Inspection): ShownField[] {
   const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
   return [...names]
-    .filter((name) => Object.hasOwn(values, name) && !steering.has(name))
+    .filter((name) => Object.hasOwn(values, name))
     .filter((name) => values[name] !== null || !fields.find((field) => field.name === name)?.when)
     .map((name) =>
       shownField(

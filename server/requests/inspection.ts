@@ -13,6 +13,8 @@ export async function inspect(context: Context, requestId: string) {
   const { sql } = context;
   const snapshot = await context.runner.inspect(requestId);
   const { run, instance, tasks, seats, events } = snapshot;
+  // So that the engine's own checks can say what the page offers.
+  run.ledger.tasks.adopt(tasks);
   const { variables } = requestOf(run, []);
   const fields = run.models.flatMap((model) => [
     ...(model.start?.form ?? []),
@@ -21,8 +23,15 @@ export async function inspect(context: Context, requestId: string) {
   const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
   const mentioned = [
     instance.requester,
-    ...tasks.flatMap((task) => [task.assignee, task.actor, ...task.candidateUsers]),
-    ...seats.flatMap((seat) => [seat.holder, seat.firstHolder]),
+    ...tasks.flatMap((task) => [
+      task.assignee,
+      task.actor,
+      task.owner,
+      task.heldFor,
+      task.addedBy,
+      ...task.candidateUsers,
+    ]),
+    ...seats.flatMap((seat) => [seat.holder, seat.firstHolder, seat.addedBy]),
     ...peopleInEvents(events),
     ...fields.flatMap((field) => peopleIn(field, variables[field.name])),
   ];

@@ -5,14 +5,14 @@ import type { Context } from "../context.ts";
 import { parseInput, reference, text } from "../input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
 import { needsOwner } from "./needs-owner.ts";
-import { inTenant, matches, type RequestRow, requestRows } from "./rows.ts";
+import { inTenant, isReturned, matches, type RequestRow, requestRows, shownStatus } from "./rows.ts";
 import { hasIncident } from "./waits.ts";
+
+const statuses = ["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"] as const;
 
 const listing = z.object({
   search: text(200).default(""),
-  status: z
-    .enum(["running", "approved", "rejected", "cancelled", "completed", "needs-owner", "failed", "suspended"])
-    .optional(),
+  status: z.enum([...statuses, "needs-owner", "failed", "suspended"]).optional(),
   process: reference.optional(),
   after: cursor.optional(),
 });
@@ -20,6 +20,8 @@ const listing = z.object({
 function hasStatus(sql: Sql, status: string) {
   if (status === "needs-owner") return sql`id in (select root_id from task where ${needsOwner(sql)})`;
   if (status === "failed") return hasIncident(sql);
+  if (status === "returned") return isReturned(sql);
+  if (status === "running") return sql`status = 'running' and ${shownStatus(sql)} = 'running'`;
   return status === "suspended" ? sql`suspended` : sql`status = ${status}`;
 }
 

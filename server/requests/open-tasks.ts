@@ -1,31 +1,41 @@
-import { actingIn } from "../../engine/commands/actor.ts";
-import { isCandidate } from "../../engine/commands/holding.ts";
+import { standsIn } from "../../engine/commands/holding.ts";
 import type { Standing } from "../../engine/countersign/policy.ts";
-import { viewOf } from "../../engine/countersign/seats.ts";
+import { viewsOf } from "../../engine/countersign/seats.ts";
 import { withVote } from "../../engine/countersign/tally.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import { isComputed, sourcesOf } from "../../engine/forms/formulas.ts";
 import { isRefusal } from "../../engine/refusal.ts";
+import { isPending } from "../../engine/runtime/ledger.ts";
 import type { Task } from "../../engine/runtime/records.ts";
 import { Scope } from "../../engine/runtime/scope.ts";
 import { type Json, portable } from "../../engine/variables/json.ts";
-import { actorOf, isAdmin, type Viewer } from "../access.ts";
+import { actorOf, type Viewer } from "../access.ts";
 import type { Named } from "../directory/names.ts";
 import { isFile } from "./files.ts";
 import type { Inspection } from "./inspection.ts";
+import { type TaskOffers, taskOffers } from "./offers.ts";
 import { peopleIn } from "./shown.ts";
 
-/** An open task, with what this viewer can do about it. The engine checks again when they do it. */
-export interface OpenTask {
+/** A task that is open or waits for others to sign, with what this viewer can do about it. */
+export interface OpenTask extends Pick<Task, "kind" | "signs"> {
+  isWaiting: boolean;
+  hasSeat: boolean;
   id: string;
   name: string;
   documentation?: string;
   isApproval: boolean;
   assignee: Named | null;
+  /** Whose it still is, while the assignee only looks at it. */
+  delegatedBy: Named | null;
+  /** Whom it was meant for, once a stand-in or a rule has taken it over. */
+  heldFor: Named | null;
+  addedBy: Named | null;
+  /** The viewer stands in for its holder, but may not vote in their place. */
+  barsStandIn: boolean;
   candidates: Named[];
   needsOwner: boolean;
   dueAt: Date | null;
-  may: { decide: boolean; claim: boolean; release: boolean; reassign: boolean; override: boolean };
+  may: TaskOffers;
   /** What each vote would do to the step, as the votes stand. */
   consequence?: Record<"approved" | "rejected", Standing["verdict"]>;
   /** What deciding asks for, with the present values, and those that its conditions read. */
@@ -33,32 +43,14 @@ export interface OpenTask {
 }
 
 const mostListed = 200;
-const nothing = { decide: false, claim: false, release: false, reassign: false, override: false };
 
-export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] {
-  const { run, tasks, seats, instance, allowOverride, unowned, person, group } = inspection;
-  const seatedIn = new Set(seats.filter(({ holder }) => holder === viewer.id).map(({ roundId }) => roundId));
-  const open = tasks
-    .filter(({ state }) => state === "open")
-    .map((task) => {
-      const isRecused = task.isApproval && instance.recused === viewer.id;
-      const holds = task.assignee === viewer.id;
-      const claim =
-        task.assignee === null &&
-        isCandidate(task, actingIn(instance.tenant, actorOf(viewer))) &&
-        !isRecused &&
-        !seatedIn.has(task.roundId ?? "");
-      const may = {
-        decide: holds || claim,
-        claim,
-        release: holds && task.candidateUsers.length + task.candidateGroups.length > 0,
-        reassign: isAdmin(viewer),
-        override: isAdmin(viewer) && allowOverride && !holds && !claim && !isRecused,
-      };
-      return { task, may: instance.suspended ? nothing : may };
-    });
+export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promise<OpenTask[]> {
+  const { run, tasks, instance, unowned, person, group } = inspection;
+  const named = (id: string | null) => (id === null ? null : person(id));
+  const open: { task: Task; may: TaskOffers }[] = [];
+  for (const task of tasks.filter(isPending)) open.push({ task, may: await taskOffers(viewer, inspection, task) });
   const matters = ({ task, may }: (typeof open)[number], index: number) =>
-    index < mostListed || may.decide || unowned.has(task.id);
+    index < mostListed || may.decide || may.resolve || unowned.has(task.id);
 
   return open
     .filter(matters)
@@ -71,7 +63,7 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
         (field.editable || isComputed(field)) &&
         !step.hidden.has(field.name) &&
         !isFile(scope.get(field.name)?.declared);
-      const fields = may.decide || may.override ? step.form.filter(isAsked) : [];
+      const fields = (may.decide || may.override) && !task.parentId ? step.form.filter(isAsked) : [];
       const present = fields.map((field) => ({
         field,
         value: field.isAnswer ? null : (scope.get(field.name)?.value ?? null),
@@ -83,9 +75,17 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
       return {
         id: task.id,
         name: task.name,
-        documentation: step.documentation,
+        kind: task.kind,
+        signs: task.signs,
+        hasSeat: task.seatId !== null,
+        isWaiting: task.state === "waiting",
+        documentation: task.kind === "subtask" ? (task.description ?? undefined) : step.documentation,
         isApproval: task.isApproval,
-        assignee: task.assignee === null ? null : person(task.assignee),
+        assignee: named(task.assignee),
+        delegatedBy: named(task.delegation === "pending" ? task.owner : null),
+        heldFor: named(task.heldFor),
+        addedBy: named(task.addedBy),
+        barsStandIn: task.state === "open" && !instance.suspended && standsIn(task, actorOf(viewer)) && !may.standIn,
         candidates: [...task.candidateGroups.map(group), ...task.candidateUsers.map(person)],
         needsOwner: unowned.has(task.id),
         dueAt: task.dueAt,
@@ -100,18 +100,22 @@ export function openTasksOf(viewer: Viewer, inspection: Inspection): OpenTask[] 
     });
 }
 
-function consequenceOf({ run, rounds, seats }: Inspection, task: Task): OpenTask["consequence"] {
+function consequenceOf({ run, rounds, seats, tasks }: Inspection, task: Task): OpenTask["consequence"] {
+  const own = task.kind === "signer" ? tasks.find(({ id }) => id === task.parentId) : task;
   const rule = run.stepOf(task).countersign?.rule;
   const round = rounds.find(({ id }) => id === task.roundId);
-  const seat = seats.find(({ id }) => id === task.seatId);
+  const seat = seats.find(({ id }) => id === own?.seatId);
   if (!rule || !round || !seat) return undefined;
   const others = rule.policy.needsSeats ? seats.filter(({ roundId }) => roundId === round.id) : [];
   const after = (vote: "approved" | "rejected") => {
-    const views = others.map((each) => viewOf(each === seat ? { ...seat, state: vote } : each));
+    const views = viewsOf(others.map((each) => (each === seat ? { ...seat, state: vote } : each)));
     return rule.decide(withVote(round.tally, vote, seat), views).verdict;
   };
+  // A seat is approved only once its holder and all of their added signers have said yes.
+  const signs = (each: Task) => each === own || (each.kind === "signer" && each.parentId === own?.id);
+  const isLast = !tasks.some((each) => each !== task && signs(each) && isPending(each));
   try {
-    return { approved: after("approved"), rejected: after("rejected") };
+    return { approved: isLast ? after("approved") : "wait", rejected: after("rejected") };
   } catch (error) {
     // A plugin's fault is reported when someone votes. It must not hide the request.
     if (isRefusal(error)) return undefined;

@@ -1,12 +1,15 @@
 import type { Standing, Tally } from "../../engine/countersign/policy.ts";
-import type { Round, Seat } from "../../engine/runtime/records.ts";
+import { isPending } from "../../engine/runtime/ledger.ts";
+import type { Round, Seat, Task } from "../../engine/runtime/records.ts";
+import { holderOf } from "../../engine/tasks/holders.ts";
+import type { Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import type { Named } from "../directory/names.ts";
+import { type Named, peopleNamed } from "../directory/names.ts";
 import { type RuleView, ruleView } from "../processes/rule-view.ts";
 import type { Inspection } from "./inspection.ts";
+import { mayRemove } from "./offers.ts";
 
-export interface SeatRow {
-  id: string;
+export interface SeatRow extends Pick<Seat, "id" | "weight" | "veto">, Pick<Task, "automatic"> {
   holder: Named | null;
   /** Whom the seat was made for, once it has moved. */
   for: Named | null;
@@ -17,6 +20,13 @@ export interface SeatRow {
   designated: boolean;
   state: Seat["state"];
   needsOwner: boolean;
+  addedBy: Named | null;
+  delegatedTo: Named | null;
+  /** Those who must approve with its holder, for it to count as approved. */
+  signers: (Pick<Task, "id" | "signs" | "state"> & { person: Named | null })[];
+  /** Its holder has approved, and its added signers have yet to. */
+  awaitsSigners: boolean;
+  mayRemove: boolean;
 }
 
 export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
@@ -24,6 +34,10 @@ export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
   /** Absent while the policy's plugin is not loaded. */
   rule?: RuleView;
   sequential: boolean;
+  veto: "anyone" | Named[];
+  hearsEveryone: boolean;
+  /** A return has undone its verdict. */
+  isSuperseded: boolean;
   tally: Tally;
   standing: Standing;
   seats: SeatRow[];
@@ -32,16 +46,27 @@ export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
 const mostSeatsShown = 200;
 
 /** Each step's latest round: open ones first, then the newest. Earlier rounds are in the timeline. */
-export async function roundsOf(context: Context, inspection: Inspection): Promise<RoundView[]> {
+export async function roundsOf(context: Context, viewer: Viewer, inspection: Inspection): Promise<RoundView[]> {
   const { run, instance, rounds, seats, tasks, unowned, person, group } = inspection;
   const taskOf = new Map(tasks.map((task) => [task.seatId, task]));
   const named = (id: string | null | undefined) => (id ? person(id) : null);
-  const seatRow = ({ id, holder, firstHolder, designated, state }: Seat): SeatRow => {
+  const signers = tasks.filter(({ kind }) => kind === "signer");
+  const seatRow = (seat: Seat, round: Round, hasSpare: boolean): SeatRow => {
+    const { id, firstHolder, designated, weight, veto, state } = seat;
     const task = taskOf.get(id);
+    const holder = state === "removed" ? (task?.owner ?? task?.assignee ?? firstHolder) : seat.holder;
+    const awaitsSigners = state === "open" && task?.state === "approved";
+    const isRemovable = hasSpare && isPending(seat) && !awaitsSigners && !designated && !veto;
     return {
-      id,
-      designated,
-      state,
+      ...{ id, designated, weight, veto, awaitsSigners },
+      state: state === "open" && task?.state === "waiting" ? "waiting" : state,
+      automatic: task?.automatic ?? null,
+      addedBy: named(seat.addedBy),
+      delegatedTo: named(task?.delegation === "pending" && isPending(task) ? task.assignee : null),
+      signers: signers
+        .filter(({ parentId }) => parentId === task?.id)
+        .map((each) => ({ id: each.id, signs: each.signs, state: each.state, person: named(holderOf(each)) })),
+      mayRemove: isRemovable && mayRemove(viewer, run, seat, round),
       holder: named(holder),
       for: named(firstHolder === holder ? null : firstHolder),
       overriddenBy: named(task?.override ? task.actor : null),
@@ -63,6 +88,8 @@ export async function roundsOf(context: Context, inspection: Inspection): Promis
     const { id, number, state, tally, standing } = round;
     const step = run.stepOf(round);
     const rule = step.countersign?.rule;
+    const { veto, hearEveryone } = step.settings;
+    const hasSpare = state === "open" && rule !== undefined && tally.seats > rule.minimumSeats;
     views.push({
       id,
       number,
@@ -72,9 +99,12 @@ export async function roundsOf(context: Context, inspection: Inspection): Promis
       step: step.name ?? step.id,
       rule: rule && (await ruleView(context, instance.tenant, rule)),
       sequential: step.multiInstance?.sequential ?? false,
+      veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
+      hearsEveryone: hearEveryone,
+      isSuperseded: instance.state.steps.some((each) => each.step === step.id && each.round === number && each.undone),
       seats: seats
-        .filter((seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated))
-        .map(seatRow),
+        .filter((seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated || seat.addedBy))
+        .map((seat) => seatRow(seat, round, hasSpare)),
     });
   }
   return views;

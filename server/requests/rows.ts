@@ -1,6 +1,6 @@
 import type { Sql } from "postgres";
 import type { Field, FieldType } from "../../engine/forms/field.ts";
-import type { RequestStatus } from "../../engine/runtime/records.ts";
+import type { Status } from "../../engine/request.ts";
 import { decode, type StoredValue } from "../../engine/variables/stored.ts";
 import { tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
@@ -16,7 +16,9 @@ export interface RequestRow {
   id: string;
   number: string;
   title: string;
-  status: RequestStatus;
+  status: Status;
+  /** To the requester or to a step, which has yet to act. */
+  isReturned: boolean;
   suspended: boolean;
   requester: Named | null;
   startedAt: Date;
@@ -35,9 +37,10 @@ const longTypes: FieldType[] = ["long-text", "object", "lines", "files"];
 export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
   const { sql, repository } = context;
   const requests = await sql<Stored[]>`
-    select instance.id, number::text, name as title, status, instance.suspended, requester,
+    select instance.id, number::text, name as title, ${shownStatus(sql)} as status, ${isReturned(sql)} as "isReturned",
+      instance.suspended, requester,
       started_at as "startedAt", definition_id as "definitionId",
-      array(select distinct name from task where root_id = instance.id and state = 'open') as steps
+      array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
   const hidden = await hiddenFromEach(context, viewer, ids);
   const forms = new Map<string, Field[]>();
@@ -87,6 +90,13 @@ export function matches(sql: Sql, viewer: Viewer, search: string) {
     or exists (select from variable where root_id = instance.id and scope_id = root_id and live
                and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearchable(sql, viewer)}))`;
 }
+
+/** `statusOf`, for a row of `instance`. */
+export const shownStatus = (sql: Sql) =>
+  sql`case when status = 'running' and instance.state->'returned'->>'to' = 'requester' then 'returned' else status end`;
+
+/** A condition on `instance`. */
+export const isReturned = (sql: Sql) => sql`(status = 'running' and instance.state->'returned'->>'to' is not null)`;
 
 /** A condition on a table with a tenant. */
 export function inTenant(sql: Sql, viewer: Viewer, table: "instance" | "task") {

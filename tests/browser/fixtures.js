@@ -91,6 +91,11 @@ export async function decide(page, action, comment = "") {
   await confirm(page, action);
 }
 
+export async function more(page, action) {
+  await button(page, "More").click();
+  await page.getByRole("menuitem", { name: action, exact: true }).click();
+}
+
 export async function upload(page, xml) {
   await button(page, "Upload a process").click();
   await page

@@ -8,7 +8,7 @@ export const generateMetadata = titled("inbox");
 export default async function InboxPage(props: PageProps) {
   const { tab: asked, search, after, request: id } = await queryOf(props);
   const viewer = await requireViewer(id && `/requests/${id}`);
-  const tab = asked === "done" || asked === "mine" ? asked : "todo";
+  const tab = asked === "done" || asked === "copied" || asked === "mine" ? asked : "todo";
   const [page, counts, request] = await Promise.all([
     found(services().listInbox(viewer, { tab, search, after })),
     services().inboxCounts(viewer),

@@ -1,0 +1,91 @@
+import { Anchor, Group, Text } from "@mantine/core";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { approveRows } from "@/app/_actions/requests.ts";
+import type { RowResult } from "@/server/inbox/bulk.ts";
+import type { InboxRow } from "@/server/inbox/inbox.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { FailureNotice } from "../common/failure.tsx";
+import { StateTag, Tag } from "../common/tag.tsx";
+import { useAction } from "../common/use-action.ts";
+import { useQuery } from "../common/use-query.ts";
+import { CommentInput } from "../request/comment-input.tsx";
+import classes from "./inbox.module.css";
+
+interface BulkProps {
+  rows: InboxRow[];
+  onClose(): void;
+  /** The results have been read. */
+  onEnd(): void;
+}
+
+export function BulkDialog({ rows, onClose, onEnd }: BulkProps) {
+  const t = useTranslations("bulk");
+  const action = useAction();
+  const [comment, setComment] = useState("");
+  const [results, setResults] = useState<RowResult[]>();
+  if (results) return <Results rows={rows} results={results} onEnd={onEnd} />;
+
+  const tasks = rows.flatMap(({ task }) => (task ? { id: task.id, revision: task.revision } : []));
+  return (
+    <Dialog
+      title={t("title", { count: rows.length })}
+      confirm={t("approve", { count: rows.length })}
+      action={action}
+      onConfirm={() => action.run(() => approveRows({ tasks, comment }), setResults)}
+      // Closing it midway would lose the results.
+      onClose={() => action.isBusy || onClose()}
+    >
+      <Text c="dimmed">{t("note")}</Text>
+      <CommentInput value={comment} onChange={setComment} isReason={false} focused />
+    </Dialog>
+  );
+}
+
+function Results({ rows, results, onEnd }: Omit<BulkProps, "onClose"> & { results: RowResult[] }) {
+  const t = useTranslations();
+  const query = useQuery();
+  const skipped = results.filter((each) => each.skipped);
+  const approved = results.filter((each) => !each.skipped);
+  const title = t("bulk.results", { approved: approved.length, skipped: skipped.length });
+  return (
+    <Dialog title={title} confirm={t("bulk.end")} onConfirm={onEnd} onClose={onEnd}>
+      <ul className={classes.results}>
+        {[...skipped, ...approved].map((result) => {
+          const request = rows.find(({ task }) => task?.id === result.id)?.request;
+          return (
+            <li key={result.id}>
+              <Group justify="space-between" gap="xs" wrap="nowrap">
+                <Anchor
+                  component={Link}
+                  prefetch={false}
+                  href={query.href({ request: request?.id })}
+                  onClick={onEnd}
+                  truncate
+                >
+                  {request?.title} #{request?.number} · {request?.requester?.name}
+                </Anchor>
+                {result.skipped ? <Tag tone="amber">{t("bulk.skipped")}</Tag> : <StateTag state="approved" />}
+              </Group>
+              <Reason result={result} />
+            </li>
+          );
+        })}
+      </ul>
+    </Dialog>
+  );
+}
+
+const usualReasons = ["stale-revision", "task-closed", "invalid-form", "not-your-task", "not-a-deputy"] as const;
+
+function Reason({ result: { skipped, isWithdrawn } }: { result: RowResult }) {
+  const t = useTranslations("bulk.reasons");
+  const reason = isWithdrawn ? "withdrawn" : usualReasons.find((code) => code === skipped?.code);
+  if (!reason) return <FailureNotice failure={skipped} />;
+  return (
+    <Text c="dimmed" fz={13}>
+      {t(reason)}
+    </Text>
+  );
+}

@@ -1,0 +1,101 @@
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { performRequestAction, performTaskAction } from "@/app/_actions/requests.ts";
+import type { Answer } from "@/app/_lib/action.ts";
+import type { Messages } from "@/messages/index.ts";
+import type { Named } from "@/server/directory/names.ts";
+import type { RequestDetail } from "@/server/requests/detail.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
+import { CommentInput } from "./comment-input.tsx";
+import { ConsequenceNotice } from "./consequence.tsx";
+import { type Call, usePreview } from "./use-preview.ts";
+
+export type ActionName = keyof Messages["acting"]["names"];
+
+/** What every dialog of the request's page is given. */
+export interface Acting {
+  request: RequestDetail;
+  onClose(): void;
+  /** The task has left the viewer's hands. */
+  onDecided?(taskId: string): void;
+}
+
+interface ActionDialogProps extends Acting {
+  name: ActionName;
+  note?: string;
+  /** With no comment, which the dialog asks for. */
+  call: Call;
+  /** What to preview, where that differs from the call. Null while the inputs are incomplete. */
+  preview?: Call | null;
+  /** Those chosen, so that a refusal can name them. */
+  people?: Named[];
+  needsReason?: boolean;
+  dangerous?: boolean;
+  /** The action's own inputs, given whether the server found nobody chosen. */
+  children?(error: string | undefined): ReactNode;
+}
+
+const leavesInbox: ActionName[] = ["transfer", "delegate", "resolve", "return"];
+
+/** Asks for a comment, and shows what the action would do before it is confirmed. */
+export function ActionDialog(props: ActionDialogProps) {
+  const { name, note, request, call, preview = call, people = [], needsReason = false, children } = props;
+  const t = useTranslations();
+  const action = useAction();
+  const [comment, setComment] = useState("");
+  const [sent, setSent] = useState<string>();
+  // No consequence depends on the words of a reason, and one is required.
+  const answer = usePreview(preview ? { ...preview, comment: "…" } : undefined, request.sequence);
+  const refused = sent === JSON.stringify(call) ? action.failure : undefined;
+  const failure = action.isBusy ? undefined : naming(refused ?? answer?.refused, people);
+  const isIncomplete = preview === null && failure?.code === "invalid-input";
+
+  const confirm = () => {
+    setSent(JSON.stringify(call));
+    const perform = (): Promise<Answer<unknown>> =>
+      "taskId" in call ? performTaskAction({ ...call, comment }) : performRequestAction({ ...call, comment });
+    action.run(perform, () => {
+      confirmDone(t(`acting.done.${name}`));
+      props.onClose();
+      if ("taskId" in call && leavesInbox.includes(name)) props.onDecided?.(call.taskId);
+    });
+  };
+  const label = t(`acting.names.${name}`);
+  const isComment = name === "comment";
+  const input = (
+    <CommentInput
+      value={comment}
+      onChange={setComment}
+      isReason={needsReason}
+      required={needsReason || isComment}
+      focused={isComment || !children}
+    />
+  );
+  return (
+    <Dialog
+      title={t("actions.dialogTitle", { action: label, title: request.title, number: request.number })}
+      confirm={isComment ? t("acting.send") : label}
+      dangerous={props.dangerous}
+      action={{ isBusy: action.isBusy, failure: isIncomplete ? undefined : failure }}
+      onConfirm={confirm}
+      onClose={props.onClose}
+    >
+      {note && <Text c="dimmed">{note}</Text>}
+      {isComment && input}
+      {children?.(isIncomplete ? t("inputErrors.to") : undefined)}
+      {!isComment && input}
+      <div role="status" style={{ display: "contents" }}>
+        {answer && !answer.refused && <ConsequenceNotice consequence={answer.value} />}
+      </div>
+    </Dialog>
+  );
+}
+
+/** The engine knows people only by their ids. */
+function naming(failure: Failure | undefined, people: Named[]): Failure | undefined {
+  const person = people.find(({ id }) => id === failure?.details.person);
+  if (!failure || !person || failure.code === "no-answer") return failure;
+  return { ...failure, details: { ...failure.details, person: person.name } };
+}

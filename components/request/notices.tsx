@@ -1,0 +1,68 @@
+import { Button } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import type { Named } from "@/server/directory/names.ts";
+import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import { Notice } from "../common/notice.tsx";
+import type { Intent } from "./intent.ts";
+
+const mostNotices = 5;
+
+/** What the viewer should know before reading on: why it came back, and whose tasks are in an unusual place. */
+export function Notices({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
+  const t = useTranslations("request");
+  const some = (test: (task: OpenTask) => boolean) => request.openTasks.filter(test).slice(0, mostNotices);
+  return (
+    <>
+      {request.isReturned && <Returned request={request} />}
+      {some(({ needsOwner }) => needsOwner).map((task) => (
+        <Notice
+          key={task.id}
+          tone="amber"
+          action={
+            task.may.reassign && (
+              <Button size="xs" variant="default" onClick={() => onIntent({ kind: "reassign", task })}>
+                {t("assign")}
+              </Button>
+            )
+          }
+        >
+          {task.assignee
+            ? t(holderProblem(task.assignee), { step: task.name, person: task.assignee.name })
+            : t("noHolder", { step: task.name })}
+        </Notice>
+      ))}
+      {some(({ may }) => may.resolve).map(({ id, name, may, assignee, delegatedBy }) => (
+        <Notice key={id} tone="blue">
+          {may.callBack
+            ? t("delegatedTo", { step: name, person: assignee?.name ?? "" })
+            : t("delegatedBy", { step: name, person: delegatedBy?.name ?? "" })}
+        </Notice>
+      ))}
+      {some(({ barsStandIn }) => barsStandIn).map(({ id, name, assignee }) => (
+        <Notice key={id} tone="grey">
+          {t("barsStandIn", { step: name, person: assignee?.name ?? "" })}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function Returned({ request: { timeline } }: { request: RequestDetail }) {
+  const t = useTranslations("request");
+  const last = timeline.findLast((entry) => entry.kind === "action" && entry.action.kind.startsWith("returned"));
+  if (last?.kind !== "action") return null;
+  const { target } = last.action;
+  const person = last.actor?.name ?? "";
+  return (
+    <Notice tone="amber">
+      {target ? t("returnedToStep", { person, step: target }) : t("returnedToRequester", { person })}
+      {last.comment && <div style={{ whiteSpace: "pre-wrap", fontWeight: 500 }}>{last.comment}</div>}
+    </Notice>
+  );
+}
+
+function holderProblem({ program, deactivated }: Named) {
+  if (program) return "programHolder";
+  return deactivated ? "deactivatedHolder" : "unknownHolder";
+}

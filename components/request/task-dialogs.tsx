@@ -1,0 +1,132 @@
+import { Radio, Stack, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { type Acting, ActionDialog } from "./action-dialog.tsx";
+
+type TaskProps = Acting & { task: OpenTask };
+
+/** Whatever gives a task, or a part of one, to one other person. */
+export function PassDialog({
+  kind,
+  task,
+  ...acting
+}: TaskProps & { kind: "reassign" | "transfer" | "delegate" | "subtask" }) {
+  const t = useTranslations("acting");
+  const [people, setPeople] = useState<Choice[]>([]);
+  const [name, setName] = useState("");
+  const target = { taskId: task.id, to: people[0]?.id ?? "" };
+  const callWith = (name: string) =>
+    kind === "subtask"
+      ? { ...target, action: kind, name }
+      : { ...target, action: kind === "delegate" ? kind : ("transfer" as const) };
+  const movesSeat = task.isApproval && (kind === "reassign" || kind === "transfer");
+  return (
+    <ActionDialog
+      {...acting}
+      name={kind}
+      note={t(`notes.${movesSeat ? "seat" : kind}`, { step: task.name })}
+      call={callWith(name)}
+      preview={people.length ? callWith("…") : null}
+      people={people}
+    >
+      {(error) => (
+        <>
+          {kind === "subtask" && (
+            <TextInput
+              label={t("subtaskName")}
+              required
+              maxLength={200}
+              value={name}
+              onChange={(event) => setName(event.target.value.trimStart())}
+              data-autofocus
+            />
+          )}
+          <DirectoryPicker
+            label={t(`to.${kind}`)}
+            withAsterisk
+            single
+            data-autofocus={kind !== "subtask" || undefined}
+            openOnFocus={false}
+            kinds={["person"]}
+            tenant={acting.request.tenant}
+            value={people}
+            onChange={setPeople}
+            error={error}
+          />
+        </>
+      )}
+    </ActionDialog>
+  );
+}
+
+export function SignersDialog({ task, ...acting }: TaskProps) {
+  const t = useTranslations("acting");
+  const [people, setPeople] = useState<Choice[]>([]);
+  const [position, setPosition] = useState(task.may.add[0] ?? "before");
+  const call = { action: "add-signers", taskId: task.id, users: people.map(({ id }) => id), position } as const;
+  const holder = (task.delegatedBy ?? task.assignee)?.name;
+  const whose = { person: holder ?? "", who: task.may.decide ? "own" : holder ? "named" : "other" };
+  return (
+    <ActionDialog {...acting} name="add-signers" call={call} preview={people.length ? call : null} people={people}>
+      {(error) => (
+        <>
+          <DirectoryPicker
+            label={t("to.add-signers")}
+            data-autofocus
+            openOnFocus={false}
+            withAsterisk
+            kinds={["person"]}
+            tenant={acting.request.tenant}
+            value={people}
+            onChange={setPeople}
+            error={error}
+          />
+          <Radio.Group
+            label={t("position")}
+            value={position}
+            onChange={(value) => setPosition(value as typeof position)}
+          >
+            <Stack gap="xs" mt={6}>
+              {task.may.add.map((each) => (
+                <Radio
+                  key={each}
+                  value={each}
+                  label={t(`positions.${each}`)}
+                  description={t(`positionNotes.${each === "parallel" && task.hasSeat ? "seats" : each}`, whose)}
+                />
+              ))}
+            </Stack>
+          </Radio.Group>
+        </>
+      )}
+    </ActionDialog>
+  );
+}
+
+export function ReturnDialog({ task, ...acting }: TaskProps) {
+  const t = useTranslations("acting");
+  const { returnTo } = task.may;
+  const [to, setTo] = useState(returnTo[0]?.id ?? "");
+  const requester = t("requester", { person: acting.request.requester?.name ?? "" });
+  return (
+    <ActionDialog
+      {...acting}
+      name="return"
+      note={t(to === "requester" ? "notes.returnToRequester" : "notes.returnToStep")}
+      call={{ action: "return", taskId: task.id, to }}
+      needsReason
+    >
+      {() => (
+        <Radio.Group label={t("to.return")} value={to} onChange={setTo}>
+          <Stack gap="xs" mt={6}>
+            {returnTo.map(({ id, step }) => (
+              <Radio key={id} value={id} label={step ?? requester} data-autofocus={id === to || undefined} />
+            ))}
+          </Stack>
+        </Radio.Group>
+      )}
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,60 @@
+import { IconAlertTriangle, IconClock, IconPoint, IconSettings } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { Wait } from "@/server/requests/waits.ts";
+import { StateTag, Tag } from "../../common/tag.tsx";
+import { useAskedText } from "../../policy/use-sentences.ts";
+import type { Intent } from "../intent.ts";
+import classes from "../request.module.css";
+import { useWaitText } from "../status.tsx";
+import { Entry, Mark } from "./entry.tsx";
+import { PastEntry } from "./past-entry.tsx";
+import { WaitingEntry } from "./waiting-entry.tsx";
+
+/** What has happened, who is being waited for, and the steps to come. */
+export function Timeline({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
+  const t = useTranslations("timeline");
+  const askedText = useAskedText();
+  return (
+    <ol className={classes.timeline}>
+      {request.timeline.map((entry) => (
+        <PastEntry key={entry.sequence} entry={entry} />
+      ))}
+      {request.openTasks.map((task) => (
+        <WaitingEntry key={task.id} task={task} suspended={request.suspended} onIntent={onIntent} />
+      ))}
+      {request.waits.map((wait) => (
+        <WaitEntry key={`${wait.elementId} ${wait.kind} ${wait.failed}`} wait={wait} suspended={request.suspended} />
+      ))}
+      {request.ahead.map(({ id, name, asked }) => (
+        <Entry
+          key={id}
+          mark={
+            <Mark tone="grey">
+              <IconPoint size={16} />
+            </Mark>
+          }
+          title={name}
+          detail={askedText(asked)}
+        >
+          <Tag tone="grey">{t("ahead")}</Tag>
+        </Entry>
+      ))}
+    </ol>
+  );
+}
+
+function WaitEntry({ wait, suspended }: { wait: Wait; suspended: boolean }) {
+  const textOf = useWaitText();
+  const Icon = wait.failed ? IconAlertTriangle : wait.until ? IconClock : IconSettings;
+  const mark = (
+    <Mark tone={wait.failed ? "red" : "blue"}>
+      <Icon size={16} />
+    </Mark>
+  );
+  return (
+    <Entry mark={mark} title={textOf(wait)} detail={wait.step}>
+      {suspended && <StateTag state="on-hold" />}
+    </Entry>
+  );
+}

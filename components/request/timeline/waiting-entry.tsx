@@ -1,0 +1,75 @@
+import { ActionIcon, Menu, Text } from "@mantine/core";
+import { IconDots } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import { Avatar } from "../../common/person.tsx";
+import { StateTag } from "../../common/tag.tsx";
+import { useWords } from "../../common/use-words.ts";
+import { Due } from "../due.tsx";
+import { actionsOf, type Intent } from "../intent.ts";
+import { useTaskName } from "../status.tsx";
+import { Entry } from "./entry.tsx";
+
+interface WaitingProps {
+  task: OpenTask;
+  suspended: boolean;
+  onIntent(intent: Intent): void;
+}
+
+export function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
+  const t = useTranslations();
+  const words = useWords();
+  const nameOf = useTaskName();
+  const { may, kind, signs, addedBy, delegatedBy, heldFor } = task;
+  const who =
+    task.assignee?.name ??
+    (words.list(
+      task.candidates.map(({ name }) => name),
+      "disjunction",
+    ) ||
+      t("tally.vacant"));
+  const notes = [
+    nameOf(task),
+    delegatedBy && t("timeline.delegatedBy", { person: delegatedBy.name }),
+    heldFor && t("tally.for", { person: heldFor.name }),
+    addedBy && t(`timeline.addedAs.${kind === "subtask" ? kind : (signs ?? "parallel")}`, { person: addedBy.name }),
+  ];
+  const state = task.needsOwner ? "needs-owner" : task.isWaiting ? "waiting" : "open";
+  const item = (kind: "reassign" | "add-signers" | "remove") => (
+    <Menu.Item onClick={() => onIntent({ kind, task })}>{t(`acting.names.${kind}`)}</Menu.Item>
+  );
+  return (
+    <Entry mark={<Avatar person={task.assignee} size={28} />} title={who}>
+      <StateTag state={suspended ? "on-hold" : state} />
+      <Text component="span" c="dimmed" fz={13}>
+        {notes.filter(Boolean).join(" · ")}
+        {task.dueAt && !task.isWaiting && (
+          <>
+            {" · "}
+            <Due at={task.dueAt} />
+          </>
+        )}
+      </Text>
+      {(may.reassign || may.remove) && (
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <ActionIcon variant="default" size={24} ml="auto" aria-label={t("actions.manageTask", { person: who })}>
+              <IconDots size={15} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {may.reassign && item("reassign")}
+            {may.reassign && may.add.length > 0 && item("add-signers")}
+            {may.remove && item("remove")}
+            {task.may.override &&
+              actionsOf(task).map((action) => (
+                <Menu.Item key={action} onClick={() => onIntent({ kind: "decide", task, action, override: true })}>
+                  {t(`actions.override.${action}`)}
+                </Menu.Item>
+              ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
+    </Entry>
+  );
+}

@@ -1,0 +1,26 @@
+import { useEffect, useState } from "react";
+import { previewAction } from "@/app/_actions/requests.ts";
+import type { Answer } from "@/app/_lib/action.ts";
+import type { Consequence, RequestActing, TaskActing } from "@/server/requests/actions.ts";
+
+export type Call = TaskActing | RequestActing;
+
+/** What a call would do, or why it would be refused. It is asked again whenever the request's `sequence` moves. */
+export function usePreview(call: Call | undefined, sequence: number): Answer<Consequence> | undefined {
+  const asked = call && JSON.stringify(call);
+  const [found, setFound] = useState<{ asked: string; answer: Answer<Consequence> }>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: other people's votes change the answer
+  useEffect(() => {
+    if (!asked) return;
+    let isCurrent = true;
+    previewAction(JSON.parse(asked)).then(
+      (answer) => isCurrent && setFound({ asked, answer }),
+      // Confirming reports a server that does not answer.
+      () => isCurrent && setFound(undefined),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [asked, sequence]);
+  return found?.asked === asked ? found?.answer : undefined;
+}
