@@ -47,7 +47,7 @@ export interface Deployed {
   unbound: string[];
 }
 
-/** A new version that differs from `from` in one step's policy, or in its bindings. */
+/** A new version that differs from `from` in one step, or in its bindings. */
 type Change = { from: definitions.Definition; step?: string; bindings?: Bindings; rebound?: string[] };
 
 export class Deployments {
@@ -66,12 +66,22 @@ export class Deployments {
   }
 
   /** Publishes the next version with one step's policy rewritten. It is refused if that is no longer the latest. */
-  async changePolicy(definitionId: string, step: string, edit: PolicyEdit, by: string): Promise<Deployed> {
+  changePolicy(definitionId: string, step: string, edit: PolicyEdit, by: string): Promise<Deployed> {
+    return this.changeStep(definitionId, step, (bytes) => withPolicy(bytes, step, edit), by);
+  }
+
+  /** The same for any other change to one step of the file. */
+  async changeStep(
+    definitionId: string,
+    step: string,
+    rewrite: (bytes: Uint8Array) => Uint8Array,
+    by: string,
+  ): Promise<Deployed> {
     const { sql, repository } = this.#parts;
     const from = await definitions.findDefinition(sql, { definitionId });
     if (!from) throw staleVersion();
     const { fileName, bytes } = await repository.source(definitionId);
-    const resources = [{ name: fileName, bytes: withPolicy(bytes, step, edit), isModel: true }];
+    const resources = [{ name: fileName, bytes: rewrite(bytes), isModel: true }];
     return this.#publish({ resources, tenant: from.tenant, by }, { from, step });
   }
 

@@ -19,6 +19,7 @@ export const refusalKinds = {
   recused: "forbidden",
   "not-found": "not-found",
   "already-exists": "wrong-state",
+  overlapping: "wrong-state",
   "task-closed": "wrong-state",
   "task-claimed": "wrong-state",
   "request-ended": "wrong-state",

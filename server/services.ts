@@ -1,8 +1,10 @@
 import type { Context } from "./context.ts";
 import { samplePeople } from "./demo/sample-people.ts";
+import { clearCalendarDay, readCalendar, setCalendarDays } from "./directory/calendar.ts";
 import { deactivatePerson, reactivatePerson } from "./directory/deactivation.ts";
 import { createDepartment, deleteDepartment, listDepartments, updateDepartment } from "./directory/departments.ts";
 import { deleteGroup, listGroups, saveGroup } from "./directory/groups.ts";
+import { handOverAll, previewHandover } from "./directory/handover/handover.ts";
 import { importPeople, previewImport } from "./directory/import/import.ts";
 import { searchDirectory } from "./directory/names.ts";
 import { changePassword } from "./directory/password-change.ts";
@@ -13,6 +15,7 @@ import { createServiceAccount, listServiceAccounts, updateServiceAccount } from 
 import { acceptsSetup, needsSetup, setUp } from "./directory/setup.ts";
 import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-in.ts";
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
+import { createStandIn, endStandIn, listStandIns } from "./directory/stand-ins.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
 import { approveRows } from "./inbox/bulk.ts";
 import { inboxCounts, listApprovable, listInbox } from "./inbox/inbox.ts";
@@ -33,7 +36,9 @@ import { listProcesses, processNames, processOverview } from "./processes/overvi
 import { policyForm, savePolicy } from "./processes/policy.ts";
 import { tryPolicy } from "./processes/policy-trial.ts";
 import { downloadVersion, saveProcessAccess, uploadProcess } from "./processes/publish.ts";
+import { routeAhead } from "./processes/route-preview.ts";
 import { retryStart } from "./processes/start-timers.ts";
+import { saveStepSettings, stepForm } from "./processes/step-settings.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
 import { performRequestAction, performTaskAction, previewAction } from "./requests/actions.ts";
 import { requestDetail } from "./requests/detail.ts";
@@ -52,6 +57,8 @@ const useCases = {
   ...{ createPerson, listPeople, updatePerson, listGroups, saveGroup, searchDirectory },
   ...{ readPerson, readOwnAccount, deactivatePerson, reactivatePerson, deleteGroup, previewImport, importPeople },
   ...{ listDepartments, createDepartment, updateDepartment, deleteDepartment, signInWithProvider, unlinkProvider },
+  ...{ listStandIns, createStandIn, endStandIn, previewHandover, handOverAll },
+  ...{ readCalendar, setCalendarDays, clearCalendarDay, stepForm, saveStepSettings, routeAhead },
   ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
   ...{ uploadFile, downloadFile, saveDraft, listDrafts, readDraft, deleteDraft },

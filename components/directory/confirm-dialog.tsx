@@ -10,20 +10,24 @@ interface ConfirmProps {
   done: string;
   harmless?: boolean;
   run(): Promise<Answer<unknown>>;
+  onDone?(): void;
   onClose(): void;
+  options?: ReactNode;
   /** What will follow from it. */
   children: ReactNode;
 }
 
-export function ConfirmDialog({ done, harmless, run, children, ...dialog }: ConfirmProps) {
+export function ConfirmDialog({ done, harmless, run, onDone, options, children, ...dialog }: ConfirmProps) {
   const action = useAction();
   const finish = () => {
     confirmDone(done);
     dialog.onClose();
+    onDone?.();
   };
   return (
     <Dialog {...dialog} dangerous={!harmless} action={action} onConfirm={() => action.run(run, finish)}>
       <Notice tone={harmless ? "blue" : "amber"}>{children}</Notice>
+      {options}
     </Dialog>
   );
 }

@@ -1,4 +1,6 @@
-import { Button, Group } from "@mantine/core";
+import { Button, Checkbox, Group } from "@mantine/core";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
 import { useFormatter, useTranslations } from "next-intl";
 import { useState } from "react";
 import { deactivatePerson, reactivatePerson, readPerson, unlinkProvider } from "@/app/_actions/directory.ts";
@@ -13,11 +15,15 @@ import { full } from "../common/time.tsx";
 import { useAction } from "../common/use-action.ts";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
 import { PersonDialog } from "./person-dialog.tsx";
+import { StandInDialog } from "./stand-in-dialog.tsx";
 
 type Step =
   | { name: "reactivate" | "unlink" }
+  | { name: "stand-in" }
   | { name: "deactivate"; dependents: PersonDetail["dependents"] }
   | { name: "link"; link: PasswordLink };
+
+const handoverOf = (person: string) => `/people/handover?${new URLSearchParams({ person })}`;
 
 interface PersonEditorProps {
   person: PersonView;
@@ -53,6 +59,10 @@ export function PersonEditor(props: PersonEditorProps) {
     <PersonDialog {...props}>
       <Group gap={8}>
         {active && button(t("link.make"), makeLink)}
+        {active && button(t("standIn"), () => setStep({ name: "stand-in" }))}
+        <Button component={Link} href={handoverOf(id)} prefetch={false} variant="default" size="xs">
+          {t("handOver")}
+        </Button>
         {usesSingleSignOn && button(t("unlink.confirm"), () => setStep({ name: "unlink" }))}
         {active
           ? button(t("deactivate.confirm"), askToDeactivate)
@@ -68,6 +78,11 @@ const actions = { deactivate: deactivatePerson, reactivate: reactivatePerson, un
 function StepDialog({ step, person, onClose }: { step: Step; person: PersonView; onClose(): void }) {
   const t = useTranslations();
   const format = useFormatter();
+  const router = useRouter();
+  const [handsOver, setHandsOver] = useState(
+    step.name === "deactivate" && Object.values(step.dependents).some(Boolean),
+  );
+  if (step.name === "stand-in") return <StandInDialog person={person} onClose={onClose} />;
   const title = t(`people.${step.name}.title`, { name: person.name });
   if (step.name === "link") {
     return (
@@ -88,6 +103,17 @@ function StepDialog({ step, person, onClose }: { step: Step; person: PersonView;
       done={t(`people.${step.name}.done`)}
       harmless={step.name === "reactivate"}
       run={() => actions[step.name](person.id)}
+      onDone={() => handsOver && router.push(handoverOf(person.id))}
+      options={
+        step.name === "deactivate" && (
+          <Checkbox
+            label={t("people.deactivate.thenHandOver")}
+            description={t("people.deactivate.thenHandOverHelp")}
+            checked={handsOver}
+            onChange={(event) => setHandsOver(event.target.checked)}
+          />
+        )
+      }
       onClose={onClose}
     >
       {t(`people.${step.name}.note`)}

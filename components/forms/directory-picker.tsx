@@ -7,7 +7,8 @@ import { searchDirectory } from "@/app/_actions/directory.ts";
 import type { Named } from "@/server/directory/names.ts";
 import { Avatar, useNameOf } from "../common/person.tsx";
 
-export type Choice = Named & { kind: "person" | "group" | "manager" };
+/** A `source` is a way of finding people, such as the requester's manager. */
+export type Choice = Named & { kind: "person" | "group" | "source" };
 
 export const asPerson = (named: Named): Choice => ({ ...named, kind: "person" });
 export const asGroup = (named: Named): Choice => ({ ...named, kind: "group" });
@@ -17,7 +18,9 @@ interface PickerProps
     MultiSelectProps,
     "label" | "description" | "error" | "placeholder" | "withAsterisk" | "aria-label" | "className" | "openOnFocus"
   > {
-  kinds: Choice["kind"][];
+  kinds: ("person" | "group")[];
+  /** Offered ahead of what the search finds. */
+  sources?: Choice[];
   tenant: string;
   /** At most one is chosen. */
   single?: boolean;
@@ -28,7 +31,16 @@ interface PickerProps
 const keyOf = ({ kind, id }: Choice) => `${kind}:${id}`;
 
 /** Searches people and groups on the server as one types, so the directory's size does not matter. */
-export function DirectoryPicker({ kinds, tenant, single, value, onChange, placeholder, ...input }: PickerProps) {
+export function DirectoryPicker({
+  kinds,
+  sources = [],
+  tenant,
+  single,
+  value,
+  onChange,
+  placeholder,
+  ...input
+}: PickerProps) {
   const t = useTranslations("picker");
   const nameOf = useNameOf();
   const [isOpen, setOpen] = useState(false);
@@ -52,11 +64,8 @@ export function DirectoryPicker({ kinds, tenant, single, value, onChange, placeh
     };
   }, [isOpen, wanted, tenant, kindList]);
 
-  const manager: Choice[] = kinds.includes("manager")
-    ? [{ kind: "manager", id: "", name: t("manager"), known: true }]
-    : [];
   const matches = ({ id, name }: Choice) => `${name}\n${id}`.toLowerCase().includes(typed.toLowerCase());
-  const offered = [...manager, ...(found?.choices ?? [])].filter(matches);
+  const offered = [...sources, ...(found?.choices ?? [])].filter(matches);
   const choices = new Map([...offered, ...value].map((choice) => [keyOf(choice), choice]));
   const offeredKeys = new Set(offered.map(keyOf));
   const choose = (keys: (string | null)[]) => onChange(keys.flatMap((key) => choices.get(key ?? "") ?? []));
@@ -88,7 +97,7 @@ function Option({ choice }: { choice: Choice | undefined }) {
     <Group gap={8} wrap="nowrap">
       {choice.kind === "person" ? <Avatar person={choice} /> : <Icon size={20} stroke={1.5} />}
       <span>{choice.name}</span>
-      {choice.id !== choice.name && (
+      {choice.kind !== "source" && choice.id !== choice.name && (
         <Text component="span" size="xs" opacity={0.8}>
           {choice.id}
         </Text>

@@ -1,6 +1,7 @@
 "use client";
 
-import { Button, Group, Radio, Stack, Text } from "@mantine/core";
+import { Button, Group, NativeSelect, Radio, Stack, Text } from "@mantine/core";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { savePolicy } from "@/app/_actions/processes.ts";
@@ -28,6 +29,7 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
   const trial = useTrial(draft.rule);
   const save = useAction();
   const { process, step, policies } = form;
+  const { asked } = draft.approvers;
   const processHref = `/processes/${process.id}`;
 
   const problems = trial.failure?.code === "invalid-policy" ? (trial.failure.details.problems as SettingProblem[]) : [];
@@ -46,7 +48,20 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
   };
 
   return (
-    <Page title={t("title", { step: step.name })} back={{ href: processHref, label: process.name }}>
+    <Page
+      title={t("title", { step: step.name })}
+      back={{ href: processHref, label: process.name }}
+      actions={
+        <Button
+          component={Link}
+          href={`${processHref}/step?${new URLSearchParams({ step: step.id })}`}
+          prefetch={false}
+          variant="default"
+        >
+          {t("stepSettings")}
+        </Button>
+      }
+    >
       <div className={classes.editor}>
         <Card title={t("rule")}>
           <Stack>
@@ -97,7 +112,12 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
             </Group>
           </Stack>
         </Card>
-        <TrialPanel trial={trial} hasFixedSeats={draft.approvers.length > 0 || !form.hasList} />
+        <TrialPanel
+          trial={trial}
+          hasFixedSeats={
+            asked.length ? !asked.some(({ kind }) => kind === "field" || kind === "chosen") : !form.hasList
+          }
+        />
       </div>
     </Page>
   );
@@ -136,9 +156,20 @@ function StepOptions({ form, draft }: { form: PolicyForm; draft: PolicyDraft }) 
       </Group>
     </Radio.Group>
   );
+  const { asked, levels, setLevels } = draft.approvers;
   return (
     <>
-      {(form.hasList || draft.approvers.length > 0) && either("order", draft.sequential, draft.setSequential)}
+      {asked.some(({ kind }) => kind === "managers") && (
+        <NativeSelect
+          label={t("levels")}
+          description={t("levelsHelp")}
+          styles={{ wrapper: { width: 96 } }}
+          data={Array.from({ length: 20 }, (_, index) => String(index + 1))}
+          value={levels}
+          onChange={(event) => setLevels(Number(event.target.value))}
+        />
+      )}
+      {(form.hasList || asked.length > 0) && either("order", draft.sequential, draft.setSequential)}
       {either("onRejection", draft.rejectionEndsRequest, draft.setRejectionEndsRequest)}
       {!draft.rejectionEndsRequest && !form.routesOnVerdict && <Notice tone="amber">{t("rejectionContinues")}</Notice>}
     </>

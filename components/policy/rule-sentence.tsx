@@ -52,11 +52,12 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
       <DirectoryPicker
         aria-label={t("voters")}
         className={classes.picker}
-        kinds={["person", "group", "manager"]}
+        kinds={["person", "group"]}
+        sources={draft.approvers.sources}
         tenant={tenant}
         placeholder={askedByModel || undefined}
-        value={draft.approvers}
-        onChange={draft.setApprovers}
+        value={draft.approvers.chosen}
+        onChange={draft.approvers.setChosen}
       />
     ),
     people: () => (

@@ -25,6 +25,9 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: ReturnType<typeof 
   const seats = view.seats.map((seat, position) => ({
     ...seat,
     position,
+    powers: [seat.weight !== 1 && t("policy.weight", { weight: seat.weight }), seat.veto && t("policy.veto")]
+      .filter(Boolean)
+      .join(" · "),
     name: seat.holder?.name ?? (seat.vacant ? t("tally.vacant") : t("policy.seat", { number: position + 1 })),
   }));
 
@@ -53,7 +56,13 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: ReturnType<typeof 
           />
           <Seats>
             {seats.map((seat) => (
-              <Seat key={seat.position} person={seat.holder} name={seat.name} designated={seat.designated}>
+              <Seat
+                key={seat.position}
+                person={seat.holder}
+                name={seat.name}
+                designated={seat.designated}
+                note={seat.powers}
+              >
                 {standing.verdict !== "wait" && !seat.vote ? (
                   <StateTag state="not-needed" />
                 ) : (
@@ -83,6 +92,11 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: ReturnType<typeof 
       </Card>
       <Card title={t("policy.neededTitle")}>
         <NeededTable view={view} />
+        {tally.weight && (
+          <Text c="dimmed" size="xs" mt="xs">
+            {t("policy.neededUnweighted")}
+          </Text>
+        )}
       </Card>
     </Stack>
   );

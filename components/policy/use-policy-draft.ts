@@ -1,16 +1,16 @@
-import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { Json } from "@/engine/variables/json.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import { asPerson, type Choice } from "../forms/directory-picker.tsx";
+import { useApprovers } from "./use-approvers.ts";
 
 export type Settings = Record<string, Json>;
 
 const suggested: Settings = { share: "2/3", count: 1, people: [] };
 
 /** The rule being edited. A share or a list of people stays when the admin tries another policy that has one. */
-export function usePolicyDraft({ process, step, policies, current, people: mentioned }: PolicyForm) {
-  const t = useTranslations("picker");
+export function usePolicyDraft(form: PolicyForm) {
+  const { process, step, policies, current, people: mentioned } = form;
   // Pinned, so that a version published meanwhile is a conflict and is never silently replaced.
   const [version] = useState(process.version);
   const [policy, setPolicy] = useState(current.policy ?? "all-pass");
@@ -18,11 +18,7 @@ export function usePolicyDraft({ process, step, policies, current, people: menti
   const [people, setPeople] = useState(mentioned.map(asPerson));
   const [sequential, setSequential] = useState(current.sequential);
   const [rejectionEndsRequest, setRejectionEndsRequest] = useState(current.rejectionEndsRequest);
-  const [approvers, setApprovers] = useState(() =>
-    (current.approvers ?? []).map(
-      (asked): Choice => ("id" in asked ? asked : { kind: "manager", id: "", name: t("manager"), known: true }),
-    ),
-  );
+  const approvers = useApprovers(form);
 
   const properties = Object.entries(policies.find(({ name }) => name === policy)?.schema.properties ?? {});
   const settings: Settings = Object.fromEntries(
@@ -36,7 +32,7 @@ export function usePolicyDraft({ process, step, policies, current, people: menti
   const setSetting = (name: string, value: Json) => setEntered((before) => ({ ...before, [name]: value }));
 
   return {
-    ...{ policy, setPolicy, settings, setSetting, approvers, setApprovers, version },
+    ...{ policy, setPolicy, settings, setSetting, approvers, version },
     ...{ sequential, setSequential, rejectionEndsRequest, setRejectionEndsRequest },
     tenant: process.tenant,
     /** Settings hold ids. These two give them to, and take them from, a picker. */
@@ -55,9 +51,7 @@ export function usePolicyDraft({ process, step, policies, current, people: menti
       step: step.id,
       policy,
       settings,
-      approvers: approvers.length
-        ? approvers.map(({ kind, id }) => (kind === "manager" ? { kind } : { kind, id }))
-        : undefined,
+      approvers: approvers.asked.length ? approvers.asked : undefined,
     },
   };
 }

@@ -2,7 +2,14 @@ import { useTranslations } from "next-intl";
 import type { Asked, RuleView } from "@/server/processes/rule-view.ts";
 import { useWords } from "../common/use-words.ts";
 
-const builtIn = ["all-pass", "percentage", "designated", "percentage-and-designated", "count"] as const;
+const builtIn = [
+  "all-pass",
+  "percentage",
+  "designated",
+  "percentage-and-designated",
+  "count",
+  "first-response",
+] as const;
 export type BuiltInPolicy = (typeof builtIn)[number];
 
 export const isBuiltIn = (policy: string): policy is BuiltInPolicy => builtIn.some((name) => name === policy);

@@ -117,16 +117,27 @@ function Steps({ process }: { process: ProcessOverview }) {
                   .join(" · ")}
               </Text>
             </div>
-            <Button
-              component={Link}
-              href={`/processes/${process.id}/policy?${new URLSearchParams({ step: id })}`}
-              prefetch={false}
-              variant="default"
-              size="xs"
-              flex="none"
-            >
-              {t(rule ? "editPolicy" : "addPolicy")}
-            </Button>
+            <Group gap={6} justify="flex-end" flex="none" maw="40%">
+              <Button
+                component={Link}
+                href={`/processes/${process.id}/policy?${new URLSearchParams({ step: id })}`}
+                prefetch={false}
+                variant="default"
+                size="xs"
+                flex="none"
+              >
+                {t(rule ? "editPolicy" : "addPolicy")}
+              </Button>
+              <Button
+                component={Link}
+                href={`/processes/${process.id}/step?${new URLSearchParams({ step: id })}`}
+                prefetch={false}
+                variant="default"
+                size="xs"
+              >
+                {t("stepSettings")}
+              </Button>
+            </Group>
           </li>
         ))}
       </ol>

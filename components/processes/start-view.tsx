@@ -15,6 +15,7 @@ import { Card, Page } from "../common/page.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { checkDraft, draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
+import { RoutePreview } from "./route-preview.tsx";
 
 export function StartView({ form: latest, saved }: { form: StartForm; saved?: SavedDraft }) {
   const t = useTranslations();
@@ -78,6 +79,7 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
               ) : (
                 <Text c="dimmed">{t("catalogue.noFields")}</Text>
               )}
+              <RoutePreview processId={latest.id} values={valuesOf(fields, draft)} />
               <FailureNotice failure={failure} />
               <FailureNotice failure={saving.failure} />
               <Group gap="xs">

@@ -3,7 +3,9 @@
 import { Burger, Drawer, Text, VisuallyHidden } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import {
+  IconBeach,
   IconBuilding,
+  IconCalendar,
   IconInbox,
   IconKey,
   IconListDetails,
@@ -37,6 +39,8 @@ interface ShellProps {
 const icons = {
   inbox: IconInbox,
   new: IconSquarePlus,
+  "stand-ins": IconBeach,
+  calendar: IconCalendar,
   requests: IconListDetails,
   processes: IconSitemap,
   people: IconUser,
@@ -74,6 +78,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
     <nav className={classes.navigation} aria-label={t("shell.menu")}>
       {link("inbox", <Count value={todo} tone="blue" />)}
       {link("new")}
+      {link("stand-ins")}
       {(isAdmin || viewer.roles.includes("auditor")) && (
         <>
           <Text size="xs" c="dimmed" px={10} mt="md" mb={2}>
@@ -94,6 +99,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
       {isAdmin && link("people")}
       {isAdmin && link("departments")}
       {isAdmin && link("groups")}
+      {isAdmin && link("calendar")}
       {isAdmin && link("service-accounts")}
       {isAdmin && link("webhooks")}
       <div className={classes.foot}>

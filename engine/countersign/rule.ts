@@ -49,11 +49,8 @@ export class Rule {
       });
     }
     if (policy === firstResponse && (counting.hearEveryone || counting.veto.length)) {
-      throw new Refusal(
-        "invalid-policy",
-        "The first response decides, so this step cannot hear everyone or have a veto.",
-        { problems: [] },
-      );
+      const message = "The first response decides, so this step cannot hear everyone or have a veto.";
+      throw new Refusal("invalid-policy", message, { problems: [{ setting: "", problem: "first-decides", message }] });
     }
     this.counting = counting;
     this.policy = policy;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Rule } from "../../engine/countersign/rule.ts";
+import { Rule } from "../../engine/countersign/rule.ts";
 import { fractionMeant, shareOf } from "../../engine/countersign/share.ts";
 import { tallyOf } from "../../engine/countersign/tally.ts";
 import { trial } from "../../engine/countersign/trial.ts";
@@ -23,14 +23,17 @@ export type TrialInput = z.input<typeof trying>;
 export type TrialView = Awaited<ReturnType<typeof tryPolicy>>;
 
 /** No id holds a comma, so these are nobody's. */
-const standIn = (index: number) => `,${index}`;
+const unnamed = (key: number | string) => `,${key}`;
 
 export async function tryPolicy(context: Context, viewer: Viewer, input: TrialInput) {
   requireAdmin(viewer);
   const draft = parseInput(trying, input);
-  const { tenant } = (await findStep(context, viewer, draft)).process;
-  const rule = ruleOf(context, draft);
-  const people = draft.approvers ? await peopleOf(context, tenant, draft.approvers) : committeeOf(rule, draft.size);
+  const { process, step } = await findStep(context, viewer, draft);
+  const { tenant } = process;
+  const rule = ruleOf(context, draft, step);
+  // The table counts equal seats, and stops at the vote that settles the matter.
+  const plain = new Rule(rule.policy, draft.settings);
+  const people = await peopleOf(context, tenant, rule, draft);
   const { seats, standing } = trial(rule, people, draft.votes);
   const shown = seats.slice(0, mostTrialSeats);
   const person = await peopleNamed(
@@ -43,32 +46,47 @@ export async function tryPolicy(context: Context, viewer: Viewer, input: TrialIn
     rule: await ruleView(context, tenant, rule),
     standing,
     tally: tallyOf(seats),
-    seats: shown.map(({ holder, designated, vote }) => ({
+    seats: shown.map(({ holder, designated, weight, veto, vote }) => ({
       designated,
+      weight,
+      veto,
       vote,
       vacant: holder === null,
       holder: holder === null || holder.startsWith(",") ? null : person(holder),
     })),
-    needed: Array.from({ length: 10 }, (_, index) => ({ seats: index + 1, needed: approvalsNeeded(rule, index + 1) })),
+    needed: Array.from({ length: 10 }, (_, index) => ({ seats: index + 1, needed: approvalsNeeded(plain, index + 1) })),
     fractionMeant: share && fractionMeant(share.share),
   };
 }
 
-function committeeOf({ designated }: Rule, size: number): string[] {
-  return [
-    ...designated,
-    ...Array.from({ length: Math.max(0, size - designated.length) }, (_, index) => standIn(index)),
-  ];
+/** Starts with those who are known, then seats those whom the step names, so that their powers can be tried. */
+function committeeOf(rule: Rule, size: number, known: string[] = []): string[] {
+  const { weights, veto } = rule.counting;
+  const weighted = shareOf(rule) ? weights.map(({ person }) => person) : [];
+  const fixed = new Set([...known, ...rule.designated]);
+  const others = Array.from({ length: size }, (_, index) => unnamed(index));
+  const all = new Set([...fixed, ...weighted, ...(veto === "anyone" ? [] : veto), ...others]);
+  return [...all].slice(0, Math.max(size, fixed.size));
 }
 
-async function peopleOf({ sql }: Context, tenant: string, sources: ApproverSource[]): Promise<string[]> {
+async function peopleOf(
+  { sql }: Context,
+  tenant: string,
+  rule: Rule,
+  { approvers, size }: z.output<typeof trying>,
+): Promise<string[]> {
   const people: string[][] = [];
-  for (const source of sources) {
+  for (const source of approvers ?? []) {
     if (source.kind === "group") people.push(await directory.membersOf(sql, tenant, source.id));
-    else people.push([source.kind === "person" ? source.id : standIn(0)]);
+    else if (source.kind === "person") people.push([source.id]);
+    else if (source.kind === "managers")
+      people.push(Array.from({ length: source.levels }, (_, level) => unnamed(`manager${level}`)));
+    else if (!isEntered(source)) people.push([unnamed(`${source.kind}0`)]);
   }
-  return people.flat();
+  return !approvers || approvers.some(isEntered) ? committeeOf(rule, size, people.flat()) : people.flat();
 }
+
+const isEntered = ({ kind }: ApproverSource) => kind === "field" || kind === "chosen";
 
 /** Found by voting, designated people first, so that it is true of any policy. Null if the size is too small. */
 function approvalsNeeded(rule: Rule, size: number): number | null {

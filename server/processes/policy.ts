@@ -1,18 +1,22 @@
 import { z } from "zod";
 import { Rule } from "../../engine/countersign/rule.ts";
 import { trial } from "../../engine/countersign/trial.ts";
+import { chosenFieldOf } from "../../engine/forms/chosen-approvers.ts";
 import { routesOnVerdict } from "../../engine/model/checks/rejection-continues.ts";
+import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { requireAdmin, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
+import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { parseInput, reference } from "../input.ts";
 import { findProcess } from "./find.ts";
-import { askedByModel, askedBySources } from "./rule-view.ts";
+import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 
 const approver = z.union([
-  z.object({ kind: z.enum(["person", "group"]), id: reference }),
-  z.object({ kind: z.literal("manager") }),
+  z.object({ kind: z.enum(["person", "group", "field"]), id: reference }),
+  z.object({ kind: z.enum(["manager", "department-head", "chosen"]) }),
+  z.object({ kind: z.literal("managers"), levels: z.int().min(1).max(20) }),
 ]);
 
 export const policyDraft = z.object({
@@ -32,10 +36,19 @@ export async function findStep(context: Context, viewer: Viewer, input: { proces
   return { ...found, step };
 }
 
-export function ruleOf({ registry }: Context, { policy: name, settings }: z.output<typeof policyDraft>): Rule {
+export function requireVersion(definition: { version: number }, version: number): void {
+  if (definition.version === version) return;
+  throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+}
+
+export function ruleOf(
+  { registry }: Context,
+  { policy: name, settings }: z.output<typeof policyDraft>,
+  step: UserTask,
+): Rule {
   const policy = registry.policies.get(name);
   if (!policy) throw new Refusal("invalid-policy", `There is no policy "${name}".`, { problems: [] });
-  return new Rule(policy, settings);
+  return new Rule(policy, settings, step.settings);
 }
 
 export function policyChoices({ registry }: Context) {
@@ -48,6 +61,20 @@ export function policyChoices({ registry }: Context) {
       JSON.stringify(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" })),
     ) as z.core.JSONSchema.JSONSchema,
   }));
+}
+
+/** The fields from which a step can take its approvers. */
+function peopleFields(model: ProcessModel, step: UserTask) {
+  const chosen = userTasksOf(model).map(chosenFieldOf);
+  const named = step.countersign?.approvers?.flatMap((source) => (source.kind === "field" ? source.id : [])) ?? [];
+  const fields = fieldsOf(model)
+    .filter((field) => (field.type === "person" || field.type === "people") && !step.form.includes(field))
+    .filter(({ name }) => !chosen.includes(name))
+    .map(({ name, label }) => ({ name, label }));
+  return [
+    ...fields,
+    ...named.filter((name) => !fields.some((field) => field.name === name)).map((name) => ({ name, label: name })),
+  ];
 }
 
 export type PolicyForm = Awaited<ReturnType<typeof policyForm>>;
@@ -67,11 +94,13 @@ export async function policyForm(context: Context, viewer: Viewer, input: { proc
     policies: policyChoices(context),
     askedByModel: await askedByModel(context, process.tenant, model, step),
     routesOnVerdict: routes,
+    peopleFields: peopleFields(model, step),
     people: mentioned.map(await peopleNamed(context, process.tenant, mentioned)),
     current: {
       policy: countersign?.rule ? countersign.policy : undefined,
       settings,
-      approvers: countersign?.approvers && (await askedBySources(context, process.tenant, countersign.approvers)),
+      approvers:
+        countersign?.approvers && (await askedBySources(context, process.tenant, model, countersign.approvers)),
       sequential: step.multiInstance?.sequential ?? false,
       rejectionEndsRequest: countersign?.rejectionEndsRequest ?? !routes,
     },
@@ -86,12 +115,15 @@ export type PolicyChange = z.input<typeof saving>;
 export async function savePolicy(context: Context, viewer: Viewer, input: PolicyChange): Promise<{ version: number }> {
   requireAdmin(viewer);
   const change = parseInput(saving, input);
-  const { definition, step } = await findStep(context, viewer, change);
-  if (definition.version !== change.version) {
-    throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+  const { definition, model, step } = await findStep(context, viewer, change);
+  requireVersion(definition, change.version);
+  const usable = peopleFields(model, step).map(({ name }) => name);
+  for (const source of change.approvers ?? []) {
+    if (source.kind === "field" && !usable.includes(source.id))
+      throw invalid("approvers", `no form has a field "${source.id}" that holds people`);
   }
   // Refuses a plugin's rule that would decide with no vote.
-  trial(ruleOf(context, change), ["first", "second", "third"], []);
+  trial(ruleOf(context, change, step), ["first", "second", "third"], []);
   const { accept = "accept", reject = "reject" } = step.countersign ?? {};
   const edit = { ...change, accept, reject };
   const { processes } = await context.deployments.changePolicy(definition.id, step.id, edit, viewer.id);

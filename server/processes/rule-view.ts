@@ -2,6 +2,7 @@ import type { LocalText } from "../../engine/countersign/policy.ts";
 import type { Rule } from "../../engine/countersign/rule.ts";
 import { formatShare, shareOf } from "../../engine/countersign/share.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
+import type { Field } from "../../engine/forms/field.ts";
 import { labelFor } from "../../engine/forms/inferred-field.ts";
 import { readsIn } from "../../engine/forms/reads.ts";
 import { type ApproverSource, type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
@@ -35,9 +36,20 @@ export type Asked =
   | ({ kind: "person" | "group" } & Named)
   | { kind: "manager" | "requester" | "department-head" | "chosen" }
   | { kind: "managers"; levels: number }
-  | { kind: "field"; name: string };
+  | { kind: "field"; id: string; name: string };
 
-export async function askedBySources(context: Context, tenant: string, sources: ApproverSource[]): Promise<Asked[]> {
+const askedByField = (model: ProcessModel, id: string): Asked => ({
+  kind: "field",
+  id,
+  name: fieldsOf(model).find((field) => field.name === id)?.label ?? labelFor(id),
+});
+
+export async function askedBySources(
+  context: Context,
+  tenant: string,
+  model: ProcessModel,
+  sources: ApproverSource[],
+): Promise<Asked[]> {
   const ids = (kind: string) => sources.flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
   const names = {
     person: await peopleNamed(context, tenant, ids("person")),
@@ -46,7 +58,7 @@ export async function askedBySources(context: Context, tenant: string, sources: 
   return sources.map((source): Asked => {
     if (!("id" in source)) return source;
     return source.kind === "field"
-      ? { kind: "field", name: labelFor(source.id) }
+      ? askedByField(model, source.id)
       : { kind: source.kind, ...names[source.kind](source.id) };
   });
 }
@@ -72,19 +84,20 @@ export async function askedByModel(
   ];
   const fields = [...new Set(reads.map(({ name }) => name))].map((name): Asked => {
     if (name === model.start?.initiator) return { kind: "requester" };
-    return { kind: "field", name: fieldsOf(model).find((field) => field.name === name)?.label ?? labelFor(name) };
+    return askedByField(model, name);
   });
   const parts = [...people, multiInstance?.collection ?? [], ...assignmentsOf(step)].flat();
   const bound = parts.flatMap(({ syntax }) => namedIn(syntax));
   const requester = bound.filter((each) => each.kind === "requester");
   const others = bound.filter((each) => each.kind !== "requester");
-  return [...fields, ...requester, ...(await askedBySources(context, tenant, [...sources, ...others]))];
+  return [...fields, ...requester, ...(await askedBySources(context, tenant, model, [...sources, ...others]))];
 }
 
-const fieldsOf = (model: ProcessModel) => [
-  ...(model.start?.form ?? []),
-  ...userTasksOf(model).flatMap(({ form }) => form),
-];
+/** Those of all forms, each name once. */
+export function fieldsOf(model: ProcessModel): Field[] {
+  const all = [...(model.start?.form ?? []), ...userTasksOf(model).flatMap(({ form }) => form)];
+  return all.filter((field) => field === all.find(({ name }) => name === field.name));
+}
 
 const assignmentsOf = ({ taskListeners }: UserTask) =>
   taskListeners.flatMap((listener) => (listener.kind === "expression" ? listener.expression : []));
@@ -102,5 +115,5 @@ function namedIn(syntax: Syntax): (ApproverSource | { kind: "requester" })[] {
 
 export function askedBy(context: Context, tenant: string, model: ProcessModel, step: UserTask): Promise<Asked[]> {
   const approvers = step.countersign?.approvers;
-  return approvers ? askedBySources(context, tenant, approvers) : askedByModel(context, tenant, model, step);
+  return approvers ? askedBySources(context, tenant, model, approvers) : askedByModel(context, tenant, model, step);
 }

@@ -7,8 +7,10 @@ import type { Page } from "../../paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
 import { readRequest, starting, startRequest } from "../../requests/start.ts";
 import { decideTask, decision, holdTask } from "../../requests/tasks.ts";
+import { absenceRoutes } from "./absences.ts";
 import { actionRoutes } from "./actions.ts";
 import { bindingRoutes } from "./bindings.ts";
+import { calendarRoutes } from "./calendar.ts";
 import { departmentRoutes } from "./departments.ts";
 import { fileRoutes } from "./files.ts";
 import { groupRoutes } from "./groups.ts";
@@ -16,6 +18,7 @@ import { importRoutes } from "./import.ts";
 import { notificationRoutes } from "./notifications.ts";
 import { describeTokens, type Mount, route } from "./route.ts";
 import { deployedSchema, inboxSchema, requestSchema, taskResultSchema } from "./schemas.ts";
+import { stepRoutes } from "./steps.ts";
 import { userRoutes } from "./users.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
@@ -32,6 +35,9 @@ export const routes: Mount[] = [
   ...fileRoutes,
   ...notificationRoutes,
   ...webhookRoutes,
+  ...absenceRoutes,
+  ...calendarRoutes,
+  ...stepRoutes,
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,

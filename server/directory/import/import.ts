@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, type Viewer } from "../../access.ts";
+import { actorOf, chosenTenant, requireAdmin, type Viewer } from "../../access.ts";
 import type { Context } from "../../context.ts";
 import { parseInput, tenantName } from "../../input.ts";
 import type { Receipt } from "../../receipts.ts";
+import { passOnTasksOf } from "../../requests/leavers.ts";
 import { directoryLimits } from "../limits.ts";
 import { changeDirectory, type Transaction } from "../lock.ts";
 import { revokeStaleLinks } from "../password-links.ts";
@@ -41,7 +42,7 @@ export async function importPeople(
   receipt?: Receipt<ImportSummary>,
 ): Promise<ImportSummary> {
   const { tenant, sheet } = opened(viewer, input);
-  return changeDirectory(context, async (transaction) => {
+  const { summary, leavers } = await changeDirectory(context, async (transaction) => {
     const plan = await planImport(context, transaction, tenant, sheet);
     const { problems } = plan;
     const [first] = problems;
@@ -53,8 +54,10 @@ export async function importPeople(
     await write(transaction, tenant, plan);
     const summary = summaryOf(plan, sheet.ignoredColumns);
     await receipt?.storeWith(transaction, summary);
-    return summary;
+    return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };
   });
+  for (const { after } of leavers) await passOnTasksOf(context, after.id, actorOf(viewer));
+  return summary;
 }
 
 async function write(transaction: Transaction, tenant: string, { entries, departments, groups, heads }: Plan) {

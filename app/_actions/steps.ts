@@ -1,0 +1,14 @@
+"use server";
+
+import type { RouteQuestion } from "@/server/processes/route-preview.ts";
+import type { StepChange } from "@/server/processes/step-settings.ts";
+import { services } from "@/server/running.ts";
+import { read, write } from "../_lib/action.ts";
+
+export async function saveStepSettings(input: StepChange) {
+  return write((viewer) => services().saveStepSettings(viewer, input));
+}
+
+export async function routeAhead(input: RouteQuestion) {
+  return read((viewer) => services().routeAhead(viewer, input));
+}

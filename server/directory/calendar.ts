@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, tenantName, text } from "../input.ts";
+import { checkOrder, day, dayAfter, dayOf } from "./days.ts";
+import { invalid } from "./find.ts";
+import { changeDirectory } from "./lock.ts";
+
+// The exceptions to a week of five working days. A deadline reads them when it is set.
+
+const mostDaysAtOnce = 62;
+
+export interface CalendarDay {
+  day: string;
+  /** True for a make-up day, false for a holiday. */
+  working: boolean;
+  name: string;
+}
+
+export interface CalendarYear {
+  tenant: string;
+  year: number;
+  timeZone: string;
+  days: CalendarDay[];
+}
+
+export const calendarQuery = z.object({
+  year: z
+    .string()
+    .regex(/^2\d{3}$/, "must be a year from 2000 to 2999")
+    .optional(),
+  tenant: tenantName.optional(),
+});
+
+export async function readCalendar(
+  { prisma, clock, timeZone }: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<CalendarYear> {
+  requireAdmin(viewer);
+  const { year = dayOf(clock.now(), timeZone).slice(0, 4), ...query } = parseInput(calendarQuery, input);
+  const tenant = chosenTenant(viewer, query.tenant);
+  const days = await prisma.calendarDay.findMany({
+    where: { tenant, day: { startsWith: year } },
+    omit: { tenant: true },
+    orderBy: { day: "asc" },
+  });
+  return { tenant, year: Number(year), timeZone, days };
+}
+
+export const calendarEntry = z.strictObject({
+  from: day,
+  /** The last day. Absent, it is the first. */
+  until: day.optional(),
+  working: z.boolean(),
+  name: text(100).min(1),
+  tenant: tenantName.optional(),
+});
+export type CalendarEntry = z.input<typeof calendarEntry>;
+
+/** Replaces whatever these days were before. */
+export async function setCalendarDays(context: Context, viewer: Viewer, input: CalendarEntry): Promise<CalendarDay[]> {
+  requireAdmin(viewer);
+  const { from, until = from, working, name, ...entry } = parseInput(calendarEntry, input);
+  const tenant = chosenTenant(viewer, entry.tenant);
+  checkOrder(from, until);
+  const days: CalendarDay[] = [];
+  for (let each = from; each <= until; each = dayAfter(each)) {
+    if (days.push({ day: each, working, name }) > mostDaysAtOnce)
+      throw invalid("until", `at most ${mostDaysAtOnce} days can be set at once`);
+  }
+  await changeDirectory(context, async ({ calendarDay }) => {
+    await calendarDay.deleteMany({ where: { tenant, day: { in: days.map((each) => each.day) } } });
+    await calendarDay.createMany({ data: days.map((each) => ({ ...each, tenant })) });
+  });
+  return days;
+}
+
+const clearing = z.object({ day, tenant: tenantName.optional() });
+export type CalendarDayKey = z.input<typeof clearing>;
+
+export async function clearCalendarDay({ prisma }: Context, viewer: Viewer, input: CalendarDayKey): Promise<void> {
+  requireAdmin(viewer);
+  const key = parseInput(clearing, input);
+  const { count } = await prisma.calendarDay.deleteMany({
+    where: { day: key.day, tenant: chosenTenant(viewer, key.tenant) },
+  });
+  if (!count) throw new Refusal("not-found", `The calendar has nothing on ${key.day}.`);
+}

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { offers } from "../../engine/commands/holding.ts";
+import { firstResponse } from "../../engine/countersign/policies/first-response.ts";
+import { shareOf } from "../../engine/countersign/share.ts";
+import { isApproval } from "../../engine/model/graph.ts";
+import { peopleInSettings } from "../../engine/model/named-people.ts";
+import { withStepSettings } from "../../engine/model/step-edit.ts";
+import {
+  defaultStepSettings,
+  type StepSettings,
+  stepActions,
+  stepSettingsSchema,
+} from "../../engine/model/step-settings.ts";
+import { Refusal } from "../../engine/refusal.ts";
+import { requireAdmin, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { invalid } from "../directory/find.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { parseInput, reference } from "../input.ts";
+import { findStep, requireVersion } from "./policy.ts";
+import { fieldsOf } from "./rule-view.ts";
+
+export type StepForm = Awaited<ReturnType<typeof stepForm>>;
+
+export async function stepForm(context: Context, viewer: Viewer, input: { processId: string; step: string }) {
+  const { process, definition, model, step } = await findStep(context, viewer, input);
+  const { settings } = step;
+  const rule = step.countersign?.rule;
+  const designated = rule?.designated ?? [];
+  const mentioned = [...new Set([...designated, ...peopleInSettings(settings)])];
+  const known = fieldsOf(model);
+  const unknown = fieldsInSettings(settings).filter((name) => !known.some((field) => field.name === name));
+  return {
+    process: { id: process.id, name: definition.name, tenant: process.tenant, version: definition.version },
+    step: { id: step.id, name: step.name ?? step.id, isApproval: isApproval(step) },
+    settings,
+    offered: stepActions.filter((action) => offers(step, action)),
+    offeredByDefault: stepActions.filter((action) => offers({ ...step, settings: defaultStepSettings }, action)),
+    /** What its policy makes use of. */
+    counting: rule && { weighs: Boolean(shareOf(rule)), firstDecides: rule.policy === firstResponse, designated },
+    people: mentioned.map(await peopleNamed(context, process.tenant, mentioned)),
+    fields: [
+      ...known.map((field) => {
+        const isFromStart = Boolean(model.start?.form.includes(field));
+        const isAsked = step.form.some(({ name, editable }) => name === field.name && editable);
+        const isListed = settings.fields.some(({ name }) => name === field.name);
+        return {
+          name: field.name,
+          label: field.label,
+          mayEdit: isFromStart && field.editable,
+          /** The step's own form asks for it, whatever the settings say. */
+          isOwn: isAsked && !isListed,
+        };
+      }),
+      ...unknown.map((name) => ({ name, label: name, mayEdit: false, isOwn: false })),
+    ],
+  };
+}
+
+const fieldsInSettings = ({ guards = [], fields }: StepSettings) => [
+  ...new Set([...guards, ...fields.map(({ name }) => name)]),
+];
+
+export const stepChange = z.strictObject({ version: z.int32(), settings: stepSettingsSchema });
+const saving = stepChange.extend({ processId: reference, step: reference });
+export type StepChange = z.input<typeof saving>;
+
+/** Publishes a new version. Open requests keep the one that they started with. */
+export async function saveStepSettings(
+  context: Context,
+  viewer: Viewer,
+  input: StepChange,
+): Promise<{ version: number }> {
+  requireAdmin(viewer);
+  const { version, settings, ...target } = parseInput(saving, input);
+  const { process, definition, model, step } = await findStep(context, viewer, target);
+  requireVersion(definition, version);
+  checkLists(settings);
+
+  // A misspelt name would guard or hide nothing. What the file already names must not stand in the way of other changes.
+  const fields = new Set([...fieldsOf(model).map(({ name }) => name), ...fieldsInSettings(step.settings)]);
+  const stray = fieldsInSettings(settings).find((name) => !fields.has(name));
+  if (stray) throw invalid("settings", `no form has a field "${stray}"`);
+  const before = new Set([...peopleInSettings(step.settings), ...(step.countersign?.rule?.designated ?? [])]);
+  const added = peopleInSettings(settings).filter((person) => !before.has(person));
+  const named = await peopleNamed(context, process.tenant, parseInput(z.array(reference), added));
+  const person = added.find((id) => !named(id).known);
+  if (person) throw new Refusal("unknown-person", `There is no active person "${person}".`, { person });
+
+  const rewrite = (bytes: Uint8Array) => withStepSettings(bytes, step.id, settings);
+  const { processes } = await context.deployments.changeStep(definition.id, step.id, rewrite, viewer.id);
+  return { version: Math.max(...processes.map((each) => each.version)) };
+}
+
+function checkLists({ weights, fields, deputies }: StepSettings): void {
+  const lists = { weights: weights.map(({ person }) => person), fields: fields.map(({ name }) => name) };
+  for (const [list, names] of Object.entries(lists)) {
+    const repeated = names.find((name, index) => names.indexOf(name) < index);
+    if (repeated) throw invalid(`settings.${list}`, `"${repeated}" is listed twice`);
+  }
+  const own = deputies.find(({ person, deputy }) => person === deputy);
+  if (own) throw invalid("settings.deputies", `"${own.person}" cannot be their own deputy`);
+}
