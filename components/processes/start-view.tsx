@@ -79,7 +79,7 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
               ) : (
                 <Text c="dimmed">{t("catalogue.noFields")}</Text>
               )}
-              <RoutePreview processId={latest.id} values={valuesOf(fields, draft)} />
+              <RoutePreview processId={processId} values={valuesOf(fields, draft)} />
               <FailureNotice failure={failure} />
               <FailureNotice failure={saving.failure} />
               <Group gap="xs">

@@ -1,4 +1,5 @@
 import { type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import type { Read } from "./reads.ts";
 
 export const chosenFieldOf = ({ id }: UserTask) => `${id}Approvers`;
 
@@ -14,4 +15,18 @@ export function askForChosenApprovers(model: ProcessModel): void {
       form.push({ name, label: step.name ?? step.id, type: "people", required: true, editable: true });
     }
   }
+}
+
+/** The fields that steps take their approvers from. One that the file uses as an assignee stays one person. */
+export function approverReads(model: ProcessModel): Read[] {
+  const steps = userTasksOf(model);
+  const isAssignee = (name: string) =>
+    steps.some(({ assignee }) => assignee?.syntax.kind === "name" && assignee.syntax.name === name);
+  return steps.flatMap((node) =>
+    (node.countersign?.approvers ?? []).flatMap((source): Read | [] =>
+      source.kind === "field"
+        ? { name: source.id, path: [], use: isAssignee(source.id) ? "person" : "people", node }
+        : [],
+    ),
+  );
 }

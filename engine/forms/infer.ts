@@ -10,6 +10,7 @@ import {
 import { conditionsAfter, reachable } from "../model/paths.ts";
 import type { Registry } from "../plugins.ts";
 import { wordedByBranches } from "./branches.ts";
+import { approverReads } from "./chosen-approvers.ts";
 import type { Field, Outcome } from "./field.ts";
 import { isComputed } from "./formulas.ts";
 import { fieldsFor, needsValue } from "./inferred-field.ts";
@@ -65,7 +66,8 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
   // The step's answer replaces it before any condition sees it.
   const namesApprover = ({ name, node, use }: Read) =>
     use === "person" && node?.type === "userTask" && node.outcome?.variable === name && !automatic.has(name);
-  start.form = withStepNames(fieldsFor(reads.filter((read) => !later.has(read.name) || namesApprover(read))), reads);
+  const wanted = [...reads, ...approverReads(model)].filter((read) => !later.has(read.name) || namesApprover(read));
+  start.form = withStepNames(fieldsFor(wanted), reads);
 }
 
 /** Among several pickers, names such as `assignee020` do not say which step each is for. */

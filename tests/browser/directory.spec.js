@@ -94,7 +94,8 @@ test("a leaver is signed out, and their task is given to someone else", async ({
   const admin = await as("admin", "/people?search=leaver");
   await button(admin, "Lou Leaver").click();
   await button(admin, "Deactivate").click();
-  await expect(admin.getByRole("dialog")).toContainText("1 open task will wait");
+  await expect(admin.getByRole("dialog")).toContainText("1 open task goes to their stand-in");
+  await admin.getByLabel("Then hand over their work").uncheck();
   await confirm(admin, "Deactivate");
   await expect(admin.getByRole("row", { name: "Lou Leaver" })).toContainText("Deactivated");
   await leaver.reload();
