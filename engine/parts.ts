@@ -12,6 +12,8 @@ export interface Directory {
   membersOf(connection: Connection, tenant: string, group: string): Promise<string[]>;
   managerOf(connection: Connection, tenant: string, person: string): Promise<string | null>;
   departmentHeadOf?(connection: Connection, tenant: string, person: string): Promise<string | null>;
+  /** Those of these people who can sign in and act. Without it, everyone can. */
+  activeAmong?(connection: Connection, tenant: string, people: string[]): Promise<string[]>;
   /** For each of these people who should not be asked just now, whom to try instead, in order. */
   substitutesFor?(
     connection: Connection,

@@ -214,6 +214,7 @@ export class Runner {
       membersOf: async (group) => (await directory?.membersOf(connection, instance.tenant, group)) ?? [],
       managerOf: async (person) => (await directory?.managerOf(connection, instance.tenant, person)) ?? null,
       departmentHeadOf: async (person) => (await directory?.departmentHeadOf?.(connection, tenant, person)) ?? null,
+      activeAmong: async (people) => (await directory?.activeAmong?.(connection, tenant, people)) ?? [...people],
       substitutesFor: async (people) =>
         (await directory?.substitutesFor?.(connection, tenant, people, { requester, now })) ?? new Map(),
       calendar: () => (calendar ??= directory?.calendarOf?.(connection, tenant) ?? Promise.resolve(new Map())),

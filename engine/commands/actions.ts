@@ -4,7 +4,7 @@ import type { Run } from "../runtime/run.ts";
 import { holderOf } from "../tasks/holders.ts";
 import type { Actor } from "./actor.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
-import { checkNotDelegated, checkOffered, notYours, takeUp, transfer } from "./holding.ts";
+import { actAsHolder, checkNotDelegated, checkOffered, notYours, transfer } from "./holding.ts";
 import { remind, withdraw } from "./requester.ts";
 import { returnTask } from "./return.ts";
 import { addComment, copy } from "./share.ts";
@@ -37,7 +37,7 @@ export async function actOnTask(
 ): Promise<void> {
   const { comment } = call;
   const asHolder = async (action: "transfer" | "delegate" | "subtask") => {
-    await takeUp(run, task, actor);
+    await actAsHolder(run, task, actor);
     if (action === "transfer") checkNotDelegated(task);
     if (task.kind === "resubmit" && action !== "subtask")
       throw new Refusal("forbidden", "Only the requester can resubmit a request.");

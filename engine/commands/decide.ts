@@ -1,4 +1,4 @@
-import { changedSince, guardsOf } from "../countersign/guards.ts";
+import { alreadyApproved, changedSince, guardsOf } from "../countersign/guards.ts";
 import { outdateRounds } from "../countersign/outdated.ts";
 import { withRelated } from "../forms/formulas.ts";
 import { readSubmission } from "../forms/submission.ts";
@@ -81,15 +81,8 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   const isSigned =
     !task.roundId &&
     (await extrasOf(run, scope.token)).some(({ kind, state }) => kind === "signer" && state === "approved");
-  if (changed.length && (isSigned || task.kind === "signer")) {
-    const names = changed.join(", ");
-    throw new Refusal(
-      "already-approved",
-      `Others have approved this as it stands, so it cannot be changed now: ${names}.`,
-      { names },
-    );
-  }
-  await outdateRounds(run, task);
+  if (changed.length && (isSigned || task.kind === "signer")) throw alreadyApproved(changed);
+  await outdateRounds(run, task, { isRejection });
   // A subtask of a round that has just started again.
   checkOpen(run, task);
 }

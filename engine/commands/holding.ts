@@ -4,6 +4,7 @@ import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { checkMayTake, holderOf, move, recusedAt } from "../tasks/holders.ts";
+import { lend } from "../tasks/lent-seats.ts";
 import type { Actor } from "./actor.ts";
 import { checkActive } from "./suspend.ts";
 
@@ -44,9 +45,18 @@ export async function takeUp(run: Run, task: Task, actor: Actor): Promise<void> 
   if (standsIn(task, actor)) {
     checkOpen(run, task);
     await checkMayTake(run, task, actor.id, { byAdmin: false });
+    lend(run, task, actor.id);
     await move(run, task, { type: "task-transferred", to: actor.id, by: "stand-in" });
   } else await claim(run, task, actor);
   if (task.assignee !== actor.id) throw notYours(task);
+}
+
+/** For an action that leaves the task open. It stays its holder's, so that both they and a stand-in can still vote. */
+export async function actAsHolder(run: Run, task: Task, actor: Actor): Promise<void> {
+  if (!standsIn(task, actor)) return takeUp(run, task, actor);
+  checkOpen(run, task);
+  await checkMayTake(run, task, actor.id, { byAdmin: false });
+  run.ledger.admit("person", actor.id);
 }
 
 export interface Assigning {

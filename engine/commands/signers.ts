@@ -7,10 +7,11 @@ import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { advance, parentOf } from "../tasks/decision.ts";
 import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes } from "../tasks/holders.ts";
+import { hasPlainPart } from "../tasks/plain-loops.ts";
 import { askSigners } from "../tasks/signers.ts";
 import { closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
 import type { Actor } from "./actor.ts";
-import { checkNotDelegated, checkOffered, checkOpen, takeUp } from "./holding.ts";
+import { actAsHolder, checkNotDelegated, checkOffered, checkOpen } from "./holding.ts";
 import { checkActive } from "./suspend.ts";
 
 export interface Signers {
@@ -28,7 +29,7 @@ export async function addSigners(
 ): Promise<void> {
   const people = [...new Set(signers.people)];
   if (!actor.administers) {
-    await takeUp(run, task, actor);
+    await actAsHolder(run, task, actor);
     checkNotDelegated(task);
     checkOffered(run.stepOf(task), `add-${position}`);
   }
@@ -38,9 +39,13 @@ export async function addSigners(
   if (!people.length) throw new Refusal("invalid-input", "Name at least one person to add.");
   for (const person of people) {
     checkNotRequester(run, person);
-    if (person === holderOf(task) || (await hasPart(run, task, person))) throw alreadySeated(person);
+    const isHolder = person === holderOf(task) || (person === actor.id && !actor.administers);
+    if (isHolder || (await hasPart(run, task, person)) || (await hasPlainPart(run, task, person)))
+      throw alreadySeated(person);
   }
-  run.record({ type: "signers-added", element: task.step, task: task.id, position, people, comment }, task);
+  const holder = holderOf(task);
+  const added = { element: task.step, task: task.id, position, people, comment };
+  run.record({ type: "signers-added", ...added, for: holder === actor.id ? null : holder }, task);
   if (task.roundId && position === "parallel") return addSeats(run, task, run.ledger.rounds.get(task.roundId), people);
   await askSigners(
     run,

@@ -2,6 +2,7 @@ import { recount } from "../countersign/vote.ts";
 import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { endLoan } from "../tasks/lent-seats.ts";
 import type { Actor } from "./actor.ts";
 import { checkOffered, notYours } from "./holding.ts";
 import { checkActive } from "./suspend.ts";
@@ -9,15 +10,20 @@ import { checkActive } from "./suspend.ts";
 /** Whether its step is still open, with this vote standing alone for its seat. `tasks` holds its token's. */
 export function canBeTakenBack(run: Run, task: Task, tasks: Task[]): boolean {
   const isVote = task.seatId !== null && (task.state === "approved" || task.state === "rejected");
-  const hasSigners = tasks.some(
-    ({ kind, parentId, signs, state }) =>
-      kind === "signer" && parentId === task.id && signs === "after" && state !== "removed",
+  const signers = tasks.filter(
+    ({ kind, roundId, state }) => kind === "signer" && roundId === task.roundId && state !== "removed",
   );
+  // The new task would be rid of them, and of their no.
+  const hasSigners = signers.some(
+    ({ parentId, signs, state }) => parentId === task.id && (signs === "after" || state !== "approved"),
+  );
+  // In order, a later seat cannot be made to wait again while its signers are being asked.
+  const isPassed = signers.some(({ state }) => state === "open") && run.stepOf(task).multiInstance?.sequential;
   const isOpen =
     isVote &&
     run.tokens.find(task.tokenId)?.roundId === task.roundId &&
     run.ledger.rounds.get(task.roundId ?? "").state === "open";
-  return isOpen && !hasSigners;
+  return isOpen && !hasSigners && !isPassed;
 }
 
 /** The seat is pending again, with a new task. Where seats vote in order, whoever's turn it was waits again. */
@@ -36,7 +42,7 @@ export async function takeBack(run: Run, task: Task, actor: Actor, comment?: str
   checkOffered(step, "take-back");
   const seat = ledger.seats.get(task.seatId);
   ledger.tasks.update(task, { state: "taken-back" });
-  ledger.seats.update(seat, { state: "waiting" });
+  ledger.seats.update(seat, { state: "waiting", holder: await endLoan(run, run.tokens.get(task.tokenId), seat) });
   run.record({ type: "vote-taken-back", element: task.step, task: task.id, comment }, task);
 
   for (const later of step.multiInstance?.sequential ? await ledger.seatsOf(task.roundId) : []) {

@@ -1,14 +1,16 @@
 import { chosenFieldOf } from "../forms/chosen-approvers.ts";
 import { readsIn } from "../forms/reads.ts";
 import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import type { State } from "../runtime/state.ts";
 
 // A vote is about what the voter saw. These are the variables that count as that.
 
 /**
  * Unless the step names them: what the request was started with, and what people enter outside approvals. Approvers'
- * own remarks and answers are not the request's data, and nor is the list of people, since seats are fixed on entry.
+ * own remarks and answers are not the request's data, and nor is its own list of people, since seats are fixed on entry.
  */
 export function guardsOf(run: Run, model: ProcessModel, step: UserTask): Set<string> {
   if (step.settings.guards) return new Set(step.settings.guards);
@@ -18,12 +20,13 @@ export function guardsOf(run: Run, model: ProcessModel, step: UserTask): Set<str
     ...(run.instance.state.facts ?? []),
     ...fields.filter(({ editable }) => editable).map(({ name }) => name),
   ]);
-  const people = steps.flatMap((node) => [
-    ...(node.multiInstance?.collection
-      ? readsIn({ expression: node.multiInstance.collection, role: "collection", node })
+  const { multiInstance, assignee } = step;
+  const people = [
+    ...(multiInstance?.collection
+      ? readsIn({ expression: multiInstance.collection, role: "collection", node: step })
       : []),
-    ...(node.assignee ? readsIn({ expression: node.assignee, role: "assignee", node }) : []),
-  ]);
+    ...(assignee ? readsIn({ expression: assignee, role: "assignee", node: step }) : []),
+  ];
   const named = people
     .filter(({ path, use }) => !path.length && (use === "people" || use === "person" || use === "list"))
     .map(({ name }) => name);
@@ -37,11 +40,20 @@ export function guardsOf(run: Run, model: ProcessModel, step: UserTask): Set<str
 
 /** What a task's step guards, and has changed after a revision. */
 export function changedSince(run: Run, task: Task, revision: number): string[] {
-  const { id, state } = run.instance;
-  const changed = state.replaced.filter(
-    (each) => each.revision > revision && (each.instanceId ?? id) === task.instanceId,
+  const changed = run.instance.state.replaced.filter(
+    (each) => each.revision > revision && concerns(each, task.instanceId),
   );
   if (!changed.length) return [];
   const guards = guardsOf(run, run.modelWith(task.definitionId), run.stepOf(task));
-  return changed.map(({ name }) => name).filter((name) => guards.has(name));
+  return [...new Set(changed.map(({ name }) => name))].filter((name) => guards.has(name));
+}
+
+/** A called process votes on the request's data too, though it has only a copy. */
+export const concerns = (change: State["replaced"][number], instanceId: string | undefined) =>
+  change.instanceId === undefined || change.instanceId === instanceId;
+
+export function alreadyApproved(fields: string[]): Refusal {
+  const names = fields.join(", ");
+  const message = `Others have approved this as it stands, so it cannot be changed now: ${names}.`;
+  return new Refusal("already-approved", message, { names });
 }

@@ -17,7 +17,19 @@ export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
 /** Enters a step that has a policy. However many seats it has, it is one token, a round with a tally, and seat rows. */
 export async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
   replace(token, "nextSeqId");
-  await openSeats(run, token, await addRound(run, token, step, await seatsFor(run, token, step)));
+  const seats = await seatsFor(run, token, step);
+  const kept = step.settings.keepsVotes ? await seatsAddedBefore(run, token) : [];
+  const added = kept.filter(({ holder }) => holder === null || !seats.some((seat) => seat.holder === holder));
+  await openSeats(run, token, await addRound(run, token, step, [...seats, ...added]));
+}
+
+/** Where approvals outlive a return so do added seats, or the others' old votes would pass the step without them. */
+async function seatsAddedBefore(run: Run, token: Token): Promise<NewSeat[]> {
+  const { follows } = roundAt(run, token);
+  const tasks = follows ? await run.ledger.tasksAt(follows) : [];
+  const roundId = tasks.findLast((task) => task.roundId !== null)?.roundId;
+  const seats = roundId ? await run.ledger.seatsOf(roundId) : [];
+  return seats.filter(({ addedBy, state }) => addedBy !== null && state !== "removed");
 }
 
 /** Who would be seated if the step were entered now. */

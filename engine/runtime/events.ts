@@ -83,6 +83,8 @@ export type EventBody =
       element: string;
       task: string;
       position: "parallel" | "before" | "after";
+      /** The task's holder, when a stand-in or an admin added them. */
+      for: string | null;
       people: string[];
       comment?: string;
     }

@@ -16,7 +16,7 @@ import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
-import { markTrail } from "./trail.ts";
+import { cutLoop, markTrail, markWritten } from "./trail.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
 // A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's
@@ -48,7 +48,10 @@ export async function enter(run: Run, token: Token): Promise<void> {
   const scope = new Scope(run, token);
   const loop = isBody(token, node) && !hasPolicy(node) ? node.multiInstance : undefined;
   token.entered = true;
-  if (node.type === "userTask") token.carriedIn = token.carried;
+  if (node.type === "userTask") {
+    token.carriedIn = token.carried;
+    cutLoop(run, token);
+  }
   const kind = loop ? "multiInstanceBody" : kindOf(node);
   run.record(
     {
@@ -75,6 +78,7 @@ export async function enter(run: Run, token: Token): Promise<void> {
 }
 
 export function planLeave(run: Run, token: Token): void {
+  markWritten(run, token);
   // At once, so that nothing interrupts finished work. A conditional boundary event still sees the values it ended with.
   dropWaits(
     run,
@@ -102,7 +106,7 @@ export async function leave(run: Run, token: Token): Promise<void> {
     Object.assign(token, { carried: carriedBy(token), gathered: undefined });
     scope.storeCarried();
   }
-  markTrail(run, token, node);
+  markTrail(token, node);
   if (token.index !== undefined) return completeInstance(run, token);
   const model = run.modelOf(token);
   const chosenEarly = model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;

@@ -42,6 +42,7 @@ export interface Ports {
   membersOf(group: string): Promise<string[]>;
   managerOf(person: string): Promise<string | null>;
   departmentHeadOf(person: string): Promise<string | null>;
+  activeAmong(people: string[]): Promise<string[]>;
   substitutesFor(people: string[]): Promise<Map<string, string[]>>;
   calendar(): Promise<Map<string, boolean>>;
 }

@@ -29,6 +29,8 @@ export interface State {
   returned?: { to: "requester" | "step"; token: string };
   /** Set once work outside is done that a return to the requester would repeat. */
   hasWritten?: true;
+  /** The steps with candidates that recuse the requester by a setting of their own. Lists read it. */
+  recusingSteps?: string[];
   remindedAt?: string;
 }
 
@@ -96,6 +98,8 @@ export interface Token {
   trail?: Mark[];
   /** Set once a task of its step has added signers or subtasks. */
   hasExtras?: true;
+  /** The seats of its round that stand-ins have voted with. */
+  lent?: { standIn: string; holder: string }[];
   /** Signers whom an outdated round had added, until their seat of the new round opens. */
   signersDue?: (Signer & { position: number })[];
   /** What the paths that ended inside it carried. */
@@ -120,6 +124,8 @@ export interface Loop {
   started: number;
   completed: number;
   items?: StoredValue[];
+  /** In a loop over people, whose tasks have been decided. */
+  voters?: string[];
   /** For each aggregation, the finished instances' results by index. */
   results?: Record<number, StoredValue>[];
   /** What the finished instances carried. */

@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { userTasksOf } from "../model/graph.ts";
 import { canonicalJson } from "../variables/json.ts";
 import { encode } from "../variables/stored.ts";
 import type { TypedValue, Value } from "../variables/value.ts";
@@ -31,7 +32,8 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     else scope.set(name, value);
     if (isRepeated) Object.assign(token, { carried, gathered });
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
-    if (before && wasShared) {
+    const isFilled = !before && value?.value != null && scope.isShared(name) && wasLeftOut(scope, name);
+    if ((before && wasShared) || isFilled) {
       const change = { name, revision: number, instanceId: scope.token.instanceId };
       state.replaced = [
         ...state.replaced.filter((each) => each.name !== name || each.instanceId !== change.instanceId),
@@ -49,4 +51,16 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
       .update(canonicalJson(field as Value))
       .digest("base64url");
   run.record({ type: "data-submitted", fields: fields.map((field) => ({ name: field.name, hash: hashOf(field) })) });
+}
+
+/** Whether people may have voted on its absence. Any other new variable is a later step's own work. */
+function wasLeftOut({ run, token }: Scope, name: string): boolean {
+  const { facts } = run.instance.state;
+  const model = run.modelOf(token);
+  if (!facts) return false;
+  return (
+    facts.includes(name) ||
+    Boolean(model.start?.form.some((field) => field.name === name)) ||
+    userTasksOf(model).some(({ settings }) => settings.guards?.includes(name))
+  );
 }

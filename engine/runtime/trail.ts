@@ -1,6 +1,6 @@
-import { type FlowNode, implementationOf } from "../model/graph.ts";
+import { type FlowNode, implementationOf, isApproval } from "../model/graph.ts";
 import type { Run } from "./run.ts";
-import type { Token } from "./state.ts";
+import type { Mark, Token } from "./state.ts";
 
 // Each token lists the user tasks that its path has completed. A return goes back to one of them, and cancels exactly the
 // tokens that list that visit too: its own branch, or, from before a fork, all of the fork's.
@@ -11,15 +11,39 @@ export function visitsBefore(run: Run, token: Token): string[] | undefined {
 }
 
 /** For a token that leaves its node with its work done. */
-export function markTrail(run: Run, token: Token, node: FlowNode): void {
+export function markTrail(token: Token, node: FlowNode): void {
   if (token.skipped) return;
   if (node.type === "userTask" && token.index === undefined && token.loop?.total !== 0) {
     const mark = { step: node.id, visit: token.id, carried: token.carriedIn };
     token.trail = [...(token.trail ?? []).filter(({ step }) => step !== node.id), mark];
   }
+}
+
+/**
+ * For a token that a loop has brought back to a step. What followed that step last time now lies ahead, and a return to
+ * it would skip the approvals between. A task that a rejection led to is the way back, and stays.
+ */
+export function cutLoop(run: Run, token: Token): void {
+  const { trail = [], elementId } = token;
+  const first = trail.findIndex(({ step }) => step === elementId);
+  if (first < 0) return;
+  const isRework = ({ step, carried }: Mark) => {
+    const node = run.nodeOf(token, step);
+    const isWork = step !== elementId && node.type === "userTask" && !isApproval(node);
+    return isWork && carried?.some(({ verdict, replaced }) => verdict === "rejected" && !replaced);
+  };
+  const ahead = trail.slice(first).filter((mark) => !isRework(mark));
+  forget(
+    run,
+    ahead.map(({ visit }) => visit),
+  );
+}
+
+/** For a token whose work is done, though it may not have left yet. Going back past it would do that work again. */
+export function markWritten(run: Run, token: Token): void {
+  const node = run.nodeOf(token);
   const work = implementationOf(node)?.kind;
-  if (!work || work === "expression" || node.repeatable || token.loop) return;
-  // Going back past it would do its work outside a second time.
+  if (!work || work === "expression" || node.repeatable || token.loop || token.skipped) return;
   run.instance.state.hasWritten = true;
   forget(run, visitsBefore(run, token) ?? []);
 }

@@ -3,7 +3,7 @@ import type { Field } from "../forms/field.ts";
 import type { Automatic, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { roundAt } from "../runtime/steps.ts";
-import { takeDecision } from "./decision.ts";
+import { parentOf, takeDecision } from "./decision.ts";
 import { passOn, passOnIfAbsent, recusedAt } from "./holders.ts";
 import { scopeOf } from "./task-states.ts";
 
@@ -58,6 +58,11 @@ async function approvedAt(run: Run, visit: string | undefined, task: Task): Prom
     );
   const isOwn = ({ actor, automatic }: Task) =>
     actor === task.assignee || automatic === "carried-over" || automatic === "repeated";
+  // Each call maps the request's data to names of its own, so there any change may be a guarded one.
+  const isAsSeen = ({ instanceId, revision }: Task) =>
+    instanceId === task.instanceId
+      ? !changedSince(run, task, revision).length
+      : run.instance.state.replaced.every((change) => change.revision <= revision);
   return earlier.some(
     (each) =>
       each.kind === "step" &&
@@ -65,7 +70,7 @@ async function approvedAt(run: Run, visit: string | undefined, task: Task): Prom
       each.assignee === task.assignee &&
       isOwn(each) &&
       isCosigned(each) &&
-      !changedSince(run, task, each.revision).length,
+      isAsSeen(each),
   );
 }
 
@@ -76,7 +81,8 @@ export async function decideByRule(
   vote: "approved" | "rejected",
   automatic: Automatic,
 ): Promise<void> {
-  const isDesignated = task.seatId !== null && run.ledger.seats.get(task.seatId).designated;
+  const { seatId } = task.kind === "signer" ? await parentOf(run, task) : task;
+  const isDesignated = seatId !== null && run.ledger.seats.get(seatId).designated;
   if (vote === "approved" ? isDesignated && automatic !== "carried-over" : !task.isApproval) return;
   const scope = scopeOf(run, task);
   const isMissing = ({ name, required, editable }: Field) =>

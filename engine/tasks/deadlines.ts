@@ -6,7 +6,7 @@ import { addJob } from "../runtime/waits.ts";
 import { later } from "../time/clock.ts";
 import { afterWorkingDays } from "../time/working-days.ts";
 import { decideByRule } from "./automatic.ts";
-import { holderOf, passOn } from "./holders.ts";
+import { hasPart, holderOf, passOn, recusedAt } from "./holders.ts";
 import { loadSeatOf } from "./task-states.ts";
 
 const hourMs = 3_600_000;
@@ -63,12 +63,18 @@ async function act(run: Run, task: Task): Promise<void> {
   else if (whenDue?.kind === "escalate" && holder !== null) {
     // The manager gets as long again, and then it goes up once more.
     if (await passOn(run, task, [await run.ports.managerOf(holder)], "deadline")) await armDeadline(run, task);
-  }
-  // A seat that needs an owner has had nobody to overlook it, so it never passes.
-  else if (
-    whenDue?.kind === "approve" &&
-    (holder !== null || task.candidateUsers.length + task.candidateGroups.length)
-  ) {
-    await decideByRule(run, task, "approved", "deadline");
+  } else if (whenDue?.kind === "approve") {
+    // A task that needs an owner has had nobody to overlook it, so it never passes.
+    if (await hasOwner(run, task)) await decideByRule(run, task, "approved", "deadline");
   } else if (whenDue?.kind === "reject") await decideByRule(run, task, "rejected", "deadline");
+}
+
+async function hasOwner(run: Run, task: Task): Promise<boolean> {
+  const holder = holderOf(task);
+  if (holder !== null) return (await run.ports.activeAmong([holder])).length > 0;
+  const candidates = await run.ports.activeAmong(task.candidateUsers);
+  for (const group of task.candidateGroups) candidates.push(...(await run.ports.membersOf(group)));
+  const recused = task.isApproval ? recusedAt(run, run.stepOf(task)) : null;
+  for (const person of candidates) if (person !== recused && !(await hasPart(run, task, person))) return true;
+  return false;
 }

@@ -4,6 +4,7 @@ import { isPending } from "../runtime/ledger.ts";
 import type { Automatic, Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { holderOf } from "./holders.ts";
+import { notePlainVoter } from "./plain-loops.ts";
 import { resubmit } from "./returns.ts";
 import { closeExtras, extrasOf, loadSeatOf, markClosed, resumeTask, scopeOf } from "./task-states.ts";
 
@@ -38,6 +39,7 @@ export async function takeDecision(run: Run, task: Task, decided: Decided): Prom
     ...{ assignee: holder, delegation: task.delegation && "resolved", revision: run.instance.state.revision },
   } as Partial<Task>);
   ledger.admit("person", override ? actor : null);
+  notePlainVoter(run, task);
   const round = task.roundId ? ledger.rounds.get(task.roundId).number : null;
   const event = { element: task.step, task: task.id, decision, override, seat: task.seatId, round, comment, automatic };
   run.record({ type: "task-decided", ...event, for: owner === actor ? null : owner }, task);
@@ -64,8 +66,9 @@ export async function advance(run: Run, task: Task, isAnswered = false): Promise
   const isRejected = [task, ...signers].some(({ state }) => state === "rejected");
   if (!isRejected && isPending(task)) {
     const waits = awaited.some(({ signs }) => signs === "before");
+    const isItsTurn = !task.seatId || ledger.seats.get(task.seatId).state === "open";
     if (waits) ledger.tasks.update(task, { state: "waiting" });
-    else if (task.state === "waiting") await resumeTask(run, task);
+    else if (task.state === "waiting" && isItsTurn) await resumeTask(run, task);
     return;
   }
   if (!isRejected && awaited.length) {

@@ -4,6 +4,7 @@ import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Automatic, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Scope } from "../runtime/scope.ts";
+import { hasPlainPart, loopOverPeople } from "./plain-loops.ts";
 import { scopeOf } from "./task-states.ts";
 
 // Whose a task is. Every route by which it can change hands goes through here, so the limits hold on all of them.
@@ -21,7 +22,12 @@ export async function hasPart(run: Run, task: Task, person: string): Promise<boo
   if (task.roundId && (await run.ledger.seatWith(task.roundId, { holder: person }))) return true;
   if (!run.tokens.get(task.tokenId).hasExtras) return false;
   const counts = ({ id, kind, roundId, seatId, state }: Task) =>
-    id !== task.id && kind !== "subtask" && roundId === task.roundId && seatId === null && state !== "removed";
+    id !== task.id &&
+    kind !== "subtask" &&
+    roundId === task.roundId &&
+    seatId === null &&
+    state !== "removed" &&
+    state !== "outdated";
   return (await run.ledger.tasksAt(task.tokenId)).some((each) => counts(each) && holderOf(each) === person);
 }
 
@@ -42,9 +48,12 @@ export async function checkMayTake(
   person: string,
   { byAdmin }: { byAdmin: boolean },
 ): Promise<void> {
-  if (task.isApproval || task.kind === "signer") checkNotRequester(run, person);
+  // Where the model reads no yes or no, an admin or an integration may know that it is only work.
+  const isSay = task.isApproval || (!byAdmin && loopOverPeople(run, task) !== undefined);
+  if (isSay || task.kind === "signer") checkNotRequester(run, person);
   if (task.kind === "resubmit") throw new Refusal("forbidden", "Only the requester can resubmit a request.");
-  if (person !== holderOf(task) && (await hasPart(run, task, person))) throw alreadySeated(person);
+  const isSeated = async () => (await hasPart(run, task, person)) || (isSay && (await hasPlainPart(run, task, person)));
+  if (person !== holderOf(task) && (await isSeated())) throw alreadySeated(person);
   const seat = task.seatId ? run.ledger.seats.get(task.seatId) : undefined;
   if (byAdmin || !seat?.designated || seat.firstHolder === person) return;
   if (run.stepOf(task).settings.deputies.some((each) => each.person === seat.firstHolder && each.deputy === person))
@@ -133,4 +142,8 @@ export async function confirmHolder(run: Run, task: Task): Promise<void> {
   if (seat && seat.holder !== holderOf(task)) ledger.seats.update(seat, { holder: holderOf(task) });
   ledger.admit("person", task.assignee, ...task.candidateUsers);
   ledger.admit("group", ...task.candidateGroups);
+  const { state, recused } = run.instance;
+  const isOffered = task.candidateUsers.length + task.candidateGroups.length > 0;
+  if (isOffered && recusedAt(run, run.stepOf(task)) !== recused)
+    state.recusingSteps = [...new Set(state.recusingSteps).add(`${task.definitionId} ${task.step}`)];
 }

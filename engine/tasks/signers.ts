@@ -1,10 +1,11 @@
+import { isPending } from "../runtime/ledger.ts";
 import type { Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Signer, Token } from "../runtime/state.ts";
 import { armDeadline } from "./deadlines.ts";
 import { advance } from "./decision.ts";
 import { hasPart, holderOf } from "./holders.ts";
-import { addExtra, extrasOf } from "./task-states.ts";
+import { addExtra, closeExtras, extrasOf, unacted } from "./task-states.ts";
 
 export async function askSigners(run: Run, task: Task, signers: Signer[]): Promise<void> {
   for (const { assignee, signs, addedBy } of signers) {
@@ -50,4 +51,25 @@ export async function askKeptSigners(
     if (signer.assignee === null || !(await hasPart(run, task, signer.assignee))) await askSigners(run, task, [signer]);
   }
   if (!isDeciding) await advance(run, task);
+}
+
+/** With no policy there is no round to start again, so those of a task's signers who have said yes are asked again. */
+export async function signAgain(run: Run, token: Token, fields: string[]): Promise<void> {
+  const { tasks } = run.ledger;
+  const all = (await run.ledger.tasksAt(token.id)).filter(({ kind }) => kind !== "subtask");
+  const own = all.find(({ kind }) => kind === "step");
+  const signed = all.filter(({ state }) => state === "approved");
+  if (!own || !signed.length || !all.some(isPending)) return;
+
+  run.record({ type: "round-outdated", element: own.step, fields }, token);
+  const signers = all.filter((task) => task !== own && (isPending(task) || signed.includes(task)));
+  await closeExtras(run, token, "outdated", ({ kind }) => kind === "signer");
+  for (const signer of signed) if (signer !== own) tasks.update(signer, { state: "outdated" });
+  if (signed.includes(own)) tasks.update(own, { ...unacted, heldFor: own.heldFor, state: "waiting" });
+  await askSigners(
+    run,
+    own,
+    signers.map((signer) => ({ ...signer, assignee: holderOf(signer) })),
+  );
+  await advance(run, own);
 }

@@ -11,6 +11,12 @@ export const directory: Directory = {
   managerOf,
   departmentHeadOf,
 
+  async activeAmong(connection, tenant, people) {
+    const text = `select id from person where id = any($2::text[]) and kind = 'person' and active
+      and (tenant = $1 or tenant = '' and 'admin' = any(roles))`;
+    return (await query<{ id: string }>(connection, text, tenant, people)).map(({ id }) => id);
+  },
+
   /** A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain. */
   async substitutesFor(connection, tenant, people, { requester, now }) {
     const absent = await query<{ id: string; active: boolean; standIns: string[] }>(

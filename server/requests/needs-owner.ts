@@ -5,7 +5,8 @@ import { inTenant } from "./rows.ts";
 
 /** A condition on an offered `task`: this person is neither recused nor already seated in its round. */
 export function mayClaim(sql: Sql, person: string | Fragment) {
-  return sql`(not (task.is_approval and exists (select from instance own where own.id = task.root_id and own.recused = ${person}))
+  return sql`(not (task.is_approval and exists (select from instance own where own.id = task.root_id and (own.recused = ${person}
+      or own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(task.definition_id || ' ' || task.step))))
     and not exists (select from seat where round_id = task.round_id and holder = ${person}))`;
 }
 

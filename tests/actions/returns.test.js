@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { call, file, passIn, process, through } from "../bpmn/drawing.js";
 import { onEmbedded } from "../support/databases.js";
 import {
   adding,
@@ -17,6 +18,7 @@ import {
   serviceTask,
   start,
   step,
+  stepSettings,
   straight,
   timeDuration,
   userTask,
@@ -199,5 +201,66 @@ onEmbedded((database) => {
     expect(await codeOf(request.complete("rita", { form: { nextSeqId: "accept" } }))).toBe("invalid-form");
     await request.actOnRequest("rita", "withdraw");
     expect(await request.status()).toBe("withdrawn");
+  });
+
+  test("old approvals do not carry a step past a seat that was added to it", async () => {
+    const vote = step("vote", [policy("all-pass"), stepSettings({ keepsVotes: true })]);
+    const request = await office.start(straight("added", vote), { users: ["ana"] });
+    await request.act("ana", "add-signers", { position: "parallel", people: ["legal"] });
+    await request.approve("ana");
+    await back(request, "legal", "requester");
+    await request.complete("rita");
+    expect(await request.open()).toEqual(["vote: legal"]);
+  });
+
+  test.each([
+    [100, ["boss: boss"]],
+    [900, ["legal: legal"]],
+  ])("an approval in a called process carries over only if the data is the same: %s", async (amount, open) => {
+    const ask = call("ask", "called", {}, extensions(passIn({ source: "amount", target: "sum" })));
+    const model = file(
+      process(
+        "caller",
+        start(field("amount", "long")),
+        ask,
+        review("boss"),
+        end(),
+        chain("start", "ask", "boss", "end"),
+      ),
+      process("called", through("called", review("legal", { keepsVotes: true, guards: ["sum"] }))),
+    );
+    const request = await office.start(model, undefined, { form: { amount: 100 } });
+    await request.approve("legal");
+    await back(request, "boss", "requester");
+    await request.complete("rita", { form: { amount } });
+    expect(await request.open()).toEqual(open);
+  });
+
+  test("after a loop, a return reaches the task that reworks the request, and no step that lies ahead", async () => {
+    const model = bpmn(
+      "rework",
+      ...[start(), review("manager"), review("legal"), userTask("cfo", "cfo", {}, extensions(policy("all-pass")))],
+      ...[userTask("revise", "rita"), end(), chain("start", "manager", "legal", "cfo"), flow("revise", "manager")],
+      ...[flow("cfo", "end", "${nextSeqId == 'accept'}"), flow("cfo", "revise", "${nextSeqId == 'reject'}")],
+    );
+    const request = await office.start(model);
+    await approveAll(request, "manager", "legal");
+    await request.reject("cfo");
+    await request.complete("rita");
+    expect(await targetsOf(request, "manager")).toEqual(["requester", "revise"]);
+    await request.approve("manager");
+    expect(await targetsOf(request, "legal")).toEqual(["requester", "manager", "revise"]);
+  });
+
+  test("outside work counts as done while its token still waits to leave", async () => {
+    const pay = serviceTask("pay", "bank", { "flowable:asyncLeave": true });
+    const model = bpmn(
+      "paying",
+      ...[start(), review("manager"), parallel("fork"), pay, review("audit"), end()],
+      ...[chain("start", "manager", "fork", "pay", "end"), chain("fork", "audit", "end")],
+    );
+    const request = await office.start(model);
+    await request.approve("manager");
+    expect(await targetsOf(request, "audit")).toEqual([]);
   });
 });

@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
 import { typed } from "../../engine/variables/value.ts";
+import { call, file, passIn, process, through } from "../bpmn/drawing.js";
 import { onEmbedded } from "../support/databases.js";
 import {
   bpmn,
   chain,
   end,
+  exclusive,
   extensions,
   field,
+  flow,
   policy,
   start,
   step,
@@ -116,5 +119,83 @@ onEmbedded((database) => {
     await request.approve("boss");
     await request.complete("clerk", { form: { amount: 900 } });
     expect(await request.events("changed-after-approval")).toMatchObject([{ element: "boss", fields: ["amount"] }]);
+  });
+
+  test.each(["pending", "rejected"])("taking a correction back is no way past a signer who is %s", async (state) => {
+    const request = await claim();
+    await request.act("ana", "add-signers", { position: "before", people: ["legal"] });
+    await request.approve("legal");
+    await request.approve("ana", { form: { amount: 900 } });
+    if (state === "rejected") await request.reject("legal");
+    expect(await codeOf(request.act("ana", "take-back"))).toBe("cannot-take-back");
+  });
+
+  test("in order, a correction cannot pass the step before a veto has seen it", async () => {
+    const settings = stepSettings({ veto: ["ben"], weights: [{ person: "ana", weight: 3 }] });
+    const weighed = step("vote", [policy("percentage", { share: "1/2" }), field("amount", "long"), settings], {
+      sequential: true,
+    });
+    const request = await office.start(straight("vetoed", weighed), { users, amount: 100n });
+    await request.approve("ben");
+    expect(await codeOf(request.approve("ana", { form: { amount: 900 } }))).toBe("already-approved");
+    await request.approve("ana", { form: {} });
+    expect(await request.read()).toMatchObject({ status: "approved", variables: { amount: 100n } });
+  });
+
+  test("a seat that a stand-in voted with is its holder's again in the next round", async () => {
+    const request = await claim();
+    await request.approve({ id: "sam", standsInFor: ["ana"] }, { of: "ana" });
+    await set(request, { amount: 900 });
+    expect(await request.open()).toEqual(["vote: ana", "vote: ben", "vote: cy"]);
+  });
+
+  test("filling in a guarded value that was absent is a change", async () => {
+    const request = await office.start(voting("all-pass", {}, { guards: ["bonus"] }), { users });
+    await request.approve("ana");
+    await set(request, { bonus: 900 });
+    expect(await request.open()).toContain("vote: ana");
+  });
+
+  test("a person whom the request names is guarded, though a later task is theirs", async () => {
+    const model = straight("payout", step("vote", policy("all-pass")), userTask("collect", "${payee}"));
+    const request = await office.start(model, { users, payee: "sam" });
+    await request.approve("ana");
+    await set(request, { payee: "rita" });
+    expect(await request.open()).toContain("vote: ana");
+  });
+
+  test("a change to the request starts a called process's round again", async () => {
+    const model = file(
+      process(
+        "caller",
+        through("caller", call("ask", "called", {}, extensions(passIn({ source: "users", target: "users" })))),
+      ),
+      process("called", through("called", step("vote", policy("all-pass")))),
+    );
+    const request = await office.start(model, { users, amount: 100 });
+    await request.approve("ana");
+    await set(request, { amount: 900 });
+    expect(await request.open()).toContain("vote: ana");
+  });
+
+  test.each([
+    ["before", ["legal", "ana"]],
+    ["after", ["ana", "legal"]],
+    ["parallel", ["ana", "legal"]],
+  ])("with no policy, a task and its signer %s both sign the new data", async (position, [first, second]) => {
+    const model = bpmn(
+      "plain",
+      ...[start(), userTask("check", "ana"), exclusive("gate", "gate-end"), userTask("pay", "clerk"), end()],
+      ...[chain("start", "check", "gate", "end"), flow("gate", "pay", "${pass == true}")],
+    );
+    const request = await office.start(model, { amount: 100 });
+    await request.act("ana", "add-signers", { position, people: ["legal"] });
+    await request.approve(first);
+    await set(request, { amount: 900 });
+    expect(await request.open()).toContain(`check: ${first}`);
+    await request.approve(first, { revision: 2 });
+    expect(await request.open()).toEqual([`check: ${second}`]);
+    await request.approve(second, { revision: 2 });
+    expect(await request.open()).toEqual(["pay: clerk"]);
   });
 });

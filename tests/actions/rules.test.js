@@ -211,4 +211,24 @@ onEmbedded((database) => {
     await request.actOnRequest("rita", "remind");
     expect(await request.events("reminded")).toMatchObject([{ people: ["max"] }, { people: ["max"] }]);
   });
+
+  test("no deadline approves for a leaver, a stranger or an empty group, or for a designated seat's signer", async () => {
+    const deadline = { due: { hours: 1 }, whenDue: { kind: "approve" } };
+    const offered = (attributes) =>
+      office.start(
+        straight("offered", userTask("vote", undefined, attributes, extensions(stepSettings({ deadline })))),
+      );
+    const waiting = [
+      await due(deadline, ["lee", "vic"]),
+      await due(deadline, ["stranger"]),
+      await offered({ "flowable:candidateGroups": "empty" }),
+      await due(deadline, ["ceo"], ["designated", { people: ["ceo"] }]),
+    ];
+    await waiting[3].act("ceo", "add-signers", { position: "after", people: ["hal"] });
+    await waiting[3].approve("ceo");
+    const overlooked = await offered({ "flowable:candidateUsers": "hal" });
+    await after("PT1H");
+    expect(await Promise.all(waiting.map(holdersOf))).toEqual([["lee"], ["stranger"], ["nobody"], ["hal"]]);
+    expect(await overlooked.status()).toBe("completed");
+  });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { onEmbedded } from "../support/databases.js";
-import { bpmn, chain, end, exclusive, flow, start, straight, userTask } from "../support/models.js";
+import { bpmn, chain, end, exclusive, flow, loop, start, straight, userTask } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import { admin, codeOf, voting } from "./support.js";
 
@@ -191,5 +191,44 @@ onEmbedded((database) => {
     });
     await decided.approve("ana");
     expect(await codeOf(decided.actOnRequest("rita", "withdraw"))).toBe("already-decided");
+  });
+
+  test("in order, nobody takes a vote back past signers who are being asked, and a paused seat stays paused", async () => {
+    const request = await office.start(voting("all-pass", {}, {}, { sequential: true }), three);
+    await request.approve("ana");
+    await add(request, "ben", "before", "legal");
+    expect(await codeOf(request.act("ana", "take-back"))).toBe("cannot-take-back");
+    await request.approve("legal");
+    await add(request, "ben", "after", "tax");
+    await request.act("ana", "take-back");
+    await request.act("ben", "remove", { of: "tax", comment: "Not needed" });
+    expect(await request.open()).toEqual(["vote: ana"]);
+  });
+
+  test("a seat stays its holder's when a stand-in adds a signer or a subtask, or takes their vote back", async () => {
+    const request = await office.start(voting("all-pass"), three);
+    const sam = { id: "sam", standsInFor: ["ana", "ben"] };
+    const adding = (person) => request.act(sam, "add-signers", { of: "ana", position: "after", people: [person] });
+    expect(await codeOf(adding("sam"))).toBe("already-seated");
+    await adding("tax");
+    await request.act(sam, "subtask", { of: "ana", to: "eve", name: "Look" });
+    expect(await request.events("signers-added")).toMatchObject([{ actor: "sam", for: "ana" }]);
+    await request.approve(sam, { of: "ben" });
+    await request.act("sam", "take-back");
+    expect((await request.open()).sort()).toEqual(["vote: ana", "vote: ben", "vote: cy", "vote: eve"]);
+  });
+
+  test.each([false, true])("a plain loop over people gives nobody a second say (in order: %s)", async (sequential) => {
+    const vote = userTask("vote", "${user}", {}, loop("users", { sequential }));
+    const request = await office.start(straight("plain-loop", vote), three);
+    await request.approve("ana");
+    for (const person of ["ana", "cy"]) {
+      expect(await codeOf(request.act("ben", "transfer", { to: person }))).toBe("already-seated");
+      expect(await codeOf(add(request, "ben", "before", person))).toBe("already-seated");
+      expect(await codeOf(request.approve({ id: person, standsInFor: ["ben"] }, { of: "ben" }))).toBe("already-seated");
+    }
+    expect(await codeOf(request.act("ben", "transfer", { to: "rita" }))).toBe("transfer-to-requester");
+    await request.act("ben", "transfer", { to: "dee" });
+    expect(await request.open()).toContain("vote: dee");
   });
 });

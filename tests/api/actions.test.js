@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { previewAction } from "../../server/requests/actions.ts";
 import { problemOf, useApi } from "../support/api.js";
 import { everyRow, onEachDatabase } from "../support/databases.js";
-import { committee, policy } from "../support/models.js";
+import { committee, extensions, policy, stepSettings, straight, userTask } from "../support/models.js";
 
 onEachDatabase((database) => {
   const people = {
@@ -90,5 +90,19 @@ onEachDatabase((database) => {
     const tasks = [withdrawn, others, good].map(({ tasks: [{ id }] }) => ({ id }));
     const { results } = (await api.post("admin", "/inbox/approve", { tasks })).body;
     expect(results.map(({ approved, code }) => code ?? approved)).toEqual(["task-closed", "not-your-task", true]);
+  });
+
+  test("a step that recuses the requester is not in their inbox, though they are a candidate", async () => {
+    const settings = extensions(policy("all-pass"), stepSettings({ whenRequester: "recuse" }));
+    const check = userTask("check", undefined, { "flowable:candidateUsers": "cy,ben" }, settings);
+    const model = straight("offered", check);
+    const request = await api.start(
+      await api.publish(model, { everyoneMayStart: true, recuseRequester: false }),
+      {},
+      "cy",
+    );
+    const sees = async (person) =>
+      (await api.get(person, "/inbox")).body.items.some(({ requestId }) => requestId === request.id);
+    expect([await sees("cy"), await sees("ben")]).toEqual([false, true]);
   });
 });
