@@ -42,8 +42,8 @@ export interface StepRound {
   token?: string;
   /** The call activities that lead to it. */
   calls?: string;
-  /** For each enclosing multi-instance activity's token, the instance that it is in. */
-  loops?: Record<string, number>;
+  /** For each enclosing multi-instance activity or event subprocess, the instance or run that it is in. */
+  loops?: Record<string, number | string>;
   /** Set where a step with no policy had a no, and then a yes. */
   overruled?: true;
   /** The visits to earlier steps that its token came through. */

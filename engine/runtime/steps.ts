@@ -1,3 +1,4 @@
+import { isEventSubProcess } from "../model/graph.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import type { StepRound, Token, Verdict } from "./state.ts";
@@ -11,10 +12,15 @@ type Place = Pick<StepRound, "calls" | "loops">;
 function placeOf(run: Run, token: Token): Place {
   const line = run.tokens.lineOf(token).filter(({ process }) => !process);
   const calls = line.filter((each) => each.instanceId !== token.instanceId && run.nodeOf(each).type === "callActivity");
-  const instances = line.filter((each) => each.index !== undefined && !run.nodeOf(each).multiInstance?.standard);
+  const instances = line.flatMap((each): [string, number | string][] => {
+    const node = run.nodeOf(each);
+    // Each run of an event subprocess is a matter of its own, and no second try at the last one.
+    if (isEventSubProcess(node)) return [[`${each.parentId} ${node.id}`, each.id]];
+    return each.index === undefined || node.multiInstance?.standard ? [] : [[each.parentId ?? "", each.index]];
+  });
   return {
     calls: calls.map(({ elementId }) => elementId).join(" ") || undefined,
-    loops: instances.length ? Object.fromEntries(instances.map(({ parentId, index }) => [parentId, index])) : undefined,
+    loops: instances.length ? Object.fromEntries(instances) : undefined,
   };
 }
 

@@ -183,6 +183,18 @@ onEmbedded((database) => {
     expect(await stepsOf(request)).toEqual(["refuse"]);
   });
 
+  test("a second run of an event subprocess does not take the place of the first one's rejection", async () => {
+    const told = element("startEvent", { id: "told", isInterrupting: false }, message("extra"));
+    const extra = element("subProcess", { id: "more", triggeredByEvent: true }, path(told, vote("ana")));
+    const request = await office.start(model("extras", path(start(), userTask("file", "fay")), extra));
+    for (const decision of ["reject", "approve"]) {
+      await office.engine.message({ name: "extra", requestId: request.id });
+      await request[decision]("ana");
+    }
+    await request.complete("fay");
+    expect(await request.status()).toBe("rejected");
+  });
+
   test("a rejection in a called process that passes nothing out still decides the request's status", async () => {
     const xml = file(
       process("silent", path(start(), call("call", "own"), vote("ben"))),
