@@ -10,6 +10,7 @@ import { saveGroup } from "../directory/groups.ts";
 import { createPerson, updatePerson } from "../directory/people.ts";
 import { openTasks } from "../inbox/inbox.ts";
 import { saveProcessAccess, uploadProcess } from "../processes/publish.ts";
+import { performRequestAction, performTaskAction } from "../requests/actions.ts";
 import { startRequest } from "../requests/start.ts";
 import { decideTask } from "../requests/tasks.ts";
 import { uploadFile } from "../requests/uploads.ts";
@@ -42,6 +43,11 @@ export async function seedDemo(options: ContextOptions, folder: string, language
   const context = createContext({ ...options, now: () => new Date(clock.time) });
   await seedCompany(context, language);
   for (const story of stories) await play(context, story, language, clock);
+  // Priya is away this week.
+  const [startsAt, endsAt] = [-12, 7 * 24].map((hours) => new Date(Date.now() + hours * hourMs)) as [Date, Date];
+  await context.prisma.standIn.create({
+    data: { id: "sample", personId: "priya", standInId: "marcus", createdBy: "priya", startsAt, endsAt },
+  });
   context.live.close();
   await writeFile(finished, "");
 }
@@ -105,14 +111,25 @@ async function play(context: Context, story: Story, language: Language, clock: {
     process: story.process,
     variables: await formOf(story.form),
   });
+  async function taskOf(person: string): Promise<string> {
+    const task = (await openTasks(context, viewerOf(person), {})).items.find(
+      ({ requestId }) => requestId === request.id,
+    );
+    if (!task) throw new Error(`In the sample ${story.process}, ${person} has no task.`);
+    return task.id;
+  }
   for (const [index, act] of story.acts.entries()) {
-    const [person, action, comment, form] = typeof act === "string" ? [act, "approve" as const] : act;
-    const viewer = viewerOf(person);
-    const task = (await openTasks(context, viewer, {})).items.find(({ requestId }) => requestId === request.id);
-    if (!task) throw new Error(`In the sample ${story.process}, ${person} has no task to ${action}.`);
     clock.time += Math.min(5, story.hoursAgo / 8) * hourMs * (0.6 + (index % 3) * 0.37);
-    await decideTask(context, viewer, {
-      taskId: task.id,
+    if (typeof act === "object" && "by" in act) {
+      const [viewer, comment] = [viewerOf(act.by), say(act.says, language)];
+      if ("onRequest" in act)
+        await performRequestAction(context, viewer, { ...act.onRequest, requestId: request.id, comment });
+      else await performTaskAction(context, viewer, { ...act.onTask, taskId: await taskOf(act.by), comment });
+      continue;
+    }
+    const [person, action, comment, form] = typeof act === "string" ? [act, "approve" as const] : act;
+    await decideTask(context, viewerOf(person), {
+      taskId: await taskOf(person),
       action,
       comment: comment && say(comment, language),
       variables: await formOf(form),

@@ -1,3 +1,4 @@
+import type { RequestActing, TaskActing } from "../requests/actions.ts";
 import type { Words } from "./company.ts";
 
 /** A pair of words is translated, `inDays` is a date counted from the request's start, and a `pdf` is uploaded. */
@@ -5,14 +6,22 @@ export type SampleValue =
   string | Words | { inDays: number } | { pdf: Words } | { parts: Story["form"] } | { lines: Story["form"][] };
 
 /** Who approves, or in full: who, what they do, their comment and their form. */
-export type Act = string | [string, "approve" | "reject" | "complete", Words?, Record<string, SampleValue>?];
+export type Decision = string | [string, "approve" | "reject" | "complete", Words?, Record<string, SampleValue>?];
+
+type Without<Input, Key extends string> = Input extends unknown ? Omit<Input, Key> : never;
+
+/** Anything else, on that person's task or on the request. */
+export type Action = { by: string; says: Words } & (
+  | { onTask: Without<TaskActing, "taskId" | "comment"> }
+  | { onRequest: Without<RequestActing, "requestId" | "comment"> }
+);
 
 export interface Story {
   process: string;
   by: string;
   hoursAgo: number;
   form: Record<string, SampleValue>;
-  acts: Act[];
+  acts: (Decision | Action)[];
 }
 
 const purchase = (item: Words, amount: string, supplier: Words, reason: SampleValue = "") => ({
@@ -81,6 +90,16 @@ export const stories: Story[] = [
   { ...expense(["Cables and adapters", "线材与转接头"], "supplies", [["USB-C cables", "USB-C 线"], "356"]), by: "omar", hoursAgo: 20, acts: ["marcus"] },
   { ...purchase(["Oscilloscopes (2)", "示波器（2 台）"], "64800", labSupplier, ["Both of ours failed calibration, and the new sensor board cannot be tested without them.", "现有两台均未通过校准，新传感器板无法测试。"]),
     by: "wei", hoursAgo: 9, acts: [["marcus", "approve", ["This blocks the March release.", "影响三月份的发布。"]], "marcus", ["tomas", "approve", ["The lowest of three quotes.", "三家比价中最低。"]], "grace"] },
+  { ...contract(["Summit Tooling", "峰岭模具"], "88000", ["Moulds for the new sensor housing.", "新款传感器外壳模具。"]),
+    by: "omar", hoursAgo: 8, acts: ["marcus", "daniel", { by: "yuki", onTask: { action: "return", to: "requester" }, says: ["This belongs to cost centre CC-340.", "成本中心应为 CC-340。"] },
+      ["omar", "complete", ["Corrected.", "已更正。"], { costCentre: "CC-340" }], { by: "omar", onRequest: { action: "copy", users: ["wei"] }, says: ["For your planning.", "供排期参考。"] }] },
+  { ...purchase(["Label printer", "标签打印机"], "4200", officeSupplier), by: "ivan", hoursAgo: 7,
+    acts: [{ by: "tomas", onTask: { action: "add-signers", position: "before", users: ["marcus"] }, says: ["Would Engineering's old one do?", "研发部那台旧的还能用吗？"] }] },
+  { ...expense(["Conference ticket", "技术大会门票"], "travel", [["Ticket", "门票"], "1800"]), by: "lena", hoursAgo: 6,
+    acts: [{ by: "marcus", onTask: { action: "return", to: "requester" }, says: ["Please add the invoice, not the order page.", "请上传发票，而不是订单截图。"] }] },
+  { ...expense(["Customer lunch", "客户午餐"], "meals", [["Lunch", "午餐"], "468"]), by: "leo", hoursAgo: 5,
+    acts: [{ by: "leo", onRequest: { action: "comment", mentions: ["emma"] }, says: ["Emma was there too.", "王芳也在场。"] }] },
+  { ...leave("personal", 1), by: "wei", hoursAgo: 4, acts: [{ by: "wei", onRequest: { action: "withdraw" }, says: ["The appointment has moved.", "预约改期了。"] }] },
   { ...purchase(["Build server", "构建服务器"], "29900", labSupplier), by: "lena", hoursAgo: 3, acts: [] },
   { ...leave("sick", 1), by: "omar", hoursAgo: 1, acts: [] },
 ];
