@@ -25,7 +25,13 @@ export function isDecided(run: Run): boolean {
   const ahead = run.tokens
     .all()
     .flatMap((token) => (token.process ? [] : [...reachable(run.modelOf(token), run.nodeOf(token), () => true)]));
-  return !ahead.some((node) => node.type === "userTask" && isApproval(node));
+  // A process that is yet to be called may hold approvals too. One that runs has tokens of its own.
+  const running = new Set(
+    run.tokens.all().flatMap((token) => (token.process ? run.nodeOf(run.tokens.parentOf(token)) : [])),
+  );
+  return !ahead.some((node) =>
+    node.type === "userTask" ? isApproval(node) : node.type === "callActivity" && !running.has(node),
+  );
 }
 
 function checkRequester(run: Run, actor: Actor, action: "withdraw" | "remind"): void {

@@ -1,12 +1,13 @@
 import { countersignOf, endSeat, seatScope } from "../countersign/seats.ts";
 import { recount } from "../countersign/vote.ts";
 import { checkInstances } from "../elements/loop-items.ts";
+import { isApproval } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
 import { isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { advance, parentOf } from "../tasks/decision.ts";
-import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes } from "../tasks/holders.ts";
+import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes, recusedAt } from "../tasks/holders.ts";
 import { hasPlainPart } from "../tasks/plain-loops.ts";
 import { askSigners } from "../tasks/signers.ts";
 import { closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
@@ -36,6 +37,7 @@ export async function addSigners(
   checkOpen(run, task);
   if (task.kind !== "step")
     throw new Refusal("not-offered", "Signers can be added only to a step's own task.", { step: task.name });
+  if (position === "parallel") checkDisinterested(run, task, actor);
   if (!people.length) throw new Refusal("invalid-input", "Name at least one person to add.");
   for (const person of people) {
     checkNotRequester(run, person);
@@ -79,6 +81,13 @@ async function addSeats(run: Run, task: Task, round: Round, people: string[]): P
   await recount(run, run.tokens.get(task.tokenId), round);
 }
 
+/** To change the total of one's own request is to have a say in it, admin or not. */
+function checkDisinterested(run: Run, at: Task | Round, actor: Actor): void {
+  const step = run.stepOf(at);
+  if (isApproval(step) && actor.id === recusedAt(run, step))
+    throw new Refusal("recused", "You cannot change who decides your own request.");
+}
+
 const cannotRemove = (reason: "designated" | "veto" | "too-few" | "no-seat", message: string) =>
   new Refusal("cannot-remove", message, { reason });
 
@@ -92,6 +101,7 @@ function checkMayRemove(
   if (!actor.administers && row.addedBy !== actor.id)
     throw new Refusal("forbidden", "Only an admin, or whoever added them, can remove a signer.");
   if (!actor.administers) checkOffered(run.stepOf(at), "remove");
+  checkDisinterested(run, at, actor);
   if (!isPending(row))
     throw new Refusal("task-closed", `This task is already closed (${row.state}).`, { state: row.state });
   checkActive(run);

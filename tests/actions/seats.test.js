@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { onEmbedded } from "../support/databases.js";
-import { bpmn, chain, end, exclusive, flow, loop, start, straight, userTask } from "../support/models.js";
+import { bpmn, chain, element, end, exclusive, flow, loop, start, straight, userTask } from "../support/models.js";
 import { useOffice } from "../support/office.js";
-import { admin, codeOf, voting } from "./support.js";
+import { admin, codeOf, review, voting } from "./support.js";
 
 const five = { users: ["ana", "ben", "cy", "dee", "cfo"] };
 const three = { users: ["ana", "ben", "cy"] };
@@ -51,6 +51,22 @@ onEmbedded((database) => {
       expect(await codeOf(add(all, "ana", "before", "dee", person))).toBe("already-seated");
     await add(all, "ana", "parallel", "dee", "dee");
     expect(await all.open()).toEqual(["vote: ana", "vote: cy", "vote: dee"]);
+  });
+
+  test("an admin neither removes nor adds a seat on their own request, when they are recused", async () => {
+    const request = await office.start(voting("count", { count: 1 }), three, { by: "admin", recuse: true });
+    expect(await codeOf(request.act(admin, "remove", { of: "ana", comment: "against it" }))).toBe("recused");
+    expect(
+      await codeOf(request.act(admin, "add-signers", { of: "ana", position: "parallel", people: ["friend"] })),
+    ).toBe("recused");
+  });
+
+  test("a request can be withdrawn while a process is yet to be called", async () => {
+    const call = element("callActivity", { id: "board", calledElement: "board" });
+    const request = await office.start(straight("staged", review("boss"), userTask("prepare", "clerk"), call));
+    await request.approve("boss");
+    await request.actOnRequest("rita", "withdraw");
+    expect(await request.status()).toBe("withdrawn");
   });
 
   test("a removal can decide the step, but never leaves too few seats", async () => {
