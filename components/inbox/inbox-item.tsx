@@ -65,7 +65,7 @@ export function InboxItem({ row: { request, task, for: holder }, href, isOpen, c
           <span className={classes.step} suppressHydrationWarning>
             {step && `→ ${step}`}
           </span>
-          {isToDo && task.dueAt ? <Due at={task.dueAt} /> : <Age at={task?.at ?? request.startedAt} />}
+          {isToDo && task.dueAt ? <Due at={task.dueAt} isBrief /> : <Age at={task?.at ?? request.startedAt} />}
         </div>
       </Link>
     </li>

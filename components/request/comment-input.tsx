@@ -1,4 +1,5 @@
 import { Textarea } from "@mantine/core";
+import { useMediaQuery } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 
 interface CommentProps {
@@ -12,6 +13,8 @@ interface CommentProps {
 
 export function CommentInput({ value, onChange, isReason, required = isReason, focused }: CommentProps) {
   const t = useTranslations("actions");
+  // On a phone the keyboard would cover the button, for a comment that most people leave empty.
+  const isTouch = useMediaQuery("(pointer: coarse)", false, { getInitialValueInEffect: false });
   return (
     <Textarea
       label={t(isReason ? "reason" : "comment")}
@@ -22,7 +25,7 @@ export function CommentInput({ value, onChange, isReason, required = isReason, f
       maxLength={5000}
       value={value}
       onChange={(event) => onChange(event.target.value.trimStart())}
-      data-autofocus={focused || undefined}
+      data-autofocus={(focused && (required || !isTouch)) || undefined}
     />
   );
 }
