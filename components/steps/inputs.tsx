@@ -11,7 +11,11 @@ interface OneOfProps<Value extends string> {
 
 export function OneOf<Value extends string>({ values, labelOf, onChange, ...group }: OneOfProps<Value>) {
   return (
-    <Radio.Group {...group} onChange={(value) => onChange(value as Value)}>
+    <Radio.Group
+      {...group}
+      inputWrapperOrder={["label", "description", "input"]}
+      onChange={(value) => onChange(value as Value)}
+    >
       <Stack gap={8} mt={8}>
         {values.map((value) => (
           <Radio key={value} value={value} label={labelOf(value)} />

@@ -1,15 +1,15 @@
 import { nomineesOf } from "../countersign/nominees.ts";
-import { seatsFor } from "../countersign/open-round.ts";
+import { type NewSeat, seatsFor } from "../countersign/open-round.ts";
 import { requireStartable, setData } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
-import type { UserTask } from "../model/graph.ts";
+import { isApproval, type UserTask } from "../model/graph.ts";
 import { isRefusal } from "../refusal.ts";
 import { namesFrom } from "../runtime/people.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { stepsAhead } from "../runtime/steps-ahead.ts";
-import { lookUpSubstitutes } from "../tasks/holders.ts";
+import { lookUpSubstitutes, recusedAt } from "../tasks/holders.ts";
 import { typed, type ValueMap } from "../variables/value.ts";
 
 export interface StepPreview {
@@ -39,11 +39,15 @@ export async function previewRoute(run: Run, form: ValueMap): Promise<StepPrevie
 }
 
 async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<StepPreview, "step">> {
-  const holders = (await (step.countersign ? seatsFor : nomineesOf)(run, scout, step)).map(({ holder }) => holder);
+  const seats = step.countersign ? await seatsFor(run, scout, step) : await plainSeats(run, scout, step);
+  const holders = seats.map(({ holder }) => holder);
   await lookUpSubstitutes(run, holders);
-  const { whenNobody } = step.settings;
-  const instead = (holder: string) =>
-    run.substitutes.get(holder)?.find((each) => each !== run.instance.requester && !holders.includes(each));
+  const { whenNobody, deputies } = step.settings;
+  // The limits of `checkMayTake`, for tasks that do not exist yet.
+  const mayTake = ({ designated, firstHolder }: Planned, person: string) =>
+    (person !== run.instance.requester || !isApproval(step)) &&
+    !(step.countersign && holders.includes(person)) &&
+    (!designated || deputies.some((each) => each.person === firstHolder && each.deputy === person));
   const scope = new Scope(run, scout);
   const offeredTo = {
     people: namesFrom(scope, step.candidateUsers, step),
@@ -51,6 +55,23 @@ async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<Ste
   };
   if (holders.every((holder) => holder === null) && offeredTo.people.length + offeredTo.groups.length)
     return { offeredTo };
-  const fallback = whenNobody.kind === "ask" ? whenNobody.person : null;
-  return { people: holders.map((holder) => (holder === null ? fallback : (instead(holder) ?? holder))) };
+  const fallback = whenNobody.kind === "ask" ? [whenNobody.person] : [];
+  const people = seats.map((seat, position) => {
+    const others = seat.holder === null ? fallback : (run.substitutes.get(seat.holder) ?? []);
+    holders[position] = others.find((person) => mayTake(seat, person)) ?? seat.holder;
+    return holders[position];
+  });
+  return { people };
+}
+
+type Planned = Pick<NewSeat, "holder"> & Partial<NewSeat>;
+
+/** Whom a step with no policy asks, once a recused requester is left out. */
+async function plainSeats(run: Run, scout: Token, step: UserTask): Promise<Planned[]> {
+  const recused = isApproval(step) ? recusedAt(run, step) : null;
+  const asksManager = recused !== null && step.settings.whenRequester === "manager";
+  const instead = asksManager ? await run.ports.managerOf(recused) : null;
+  return (await nomineesOf(run, scout, step)).map(({ holder }) => ({
+    holder: holder === recused && holder !== null ? instead : holder,
+  }));
 }

@@ -5,7 +5,8 @@ import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import { labelFor } from "../../engine/forms/inferred-field.ts";
 import { readsIn } from "../../engine/forms/reads.ts";
-import { type ApproverSource, type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
+import { fieldsIn } from "../../engine/forms/step-access.ts";
+import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import type { Context } from "../context.ts";
 import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
 
@@ -95,7 +96,7 @@ export async function askedByModel(
 
 /** Those of all forms, each name once. */
 export function fieldsOf(model: ProcessModel): Field[] {
-  const all = [...(model.start?.form ?? []), ...userTasksOf(model).flatMap(({ form }) => form)];
+  const all = fieldsIn(model);
   return all.filter((field) => field === all.find(({ name }) => name === field.name));
 }
 

@@ -152,6 +152,33 @@ onEmbedded((database) => {
     expect((await api.start("sources", variables, "rita")).tasks.map(({ assignee }) => assignee)).toEqual(expected);
   });
 
+  const decided = (key, ...settings) =>
+    bpmn(
+      key,
+      start(),
+      userTask("vote", "rita", {}, extensions(settings)),
+      end(),
+      end("no"),
+      chain("start", "vote"),
+      flow("vote", "end", "${approved}"),
+      flow("vote", "no", "${!approved}"),
+    );
+  const asking = (key, rule, sources, settings) =>
+    straight(key, userTask("vote", undefined, {}, extensions(rule, approvers(...sources), stepSettings(settings))));
+  const fallback = { whenNobody: { kind: "ask", person: "ana" } };
+
+  test.each([
+    ["recused", decided("recused"), [null]],
+    ["upward", decided("upward", stepSettings({ whenRequester: "manager" })), ["boss"]],
+    ["once", asking("once", policy("all-pass"), ["group:none", "group:empty"], fallback), ["ana", null]],
+    ["reserved", asking("reserved", policy("designated", { people: ["rita"] }), ["ben"], fallback), ["ben", null]],
+  ])("the preview names only those whom the request then asks: %s", async (key, file, expected) => {
+    await api.publish(file, { everyoneMayStart: true, recuseRequester: true });
+    const { steps } = (await api.post("rita", `/processes/${key}/route-preview`)).body;
+    expect(steps[0].people.map((person) => person?.id ?? null)).toEqual(expected);
+    expect((await api.start(key, {}, "rita")).tasks.map(({ assignee }) => assignee)).toEqual(expected);
+  });
+
   test("the preview follows the form, stores nothing, and is for those who may start", async () => {
     const file = bpmn(
       "expense",
