@@ -1,8 +1,8 @@
 import { bpmn, chain, end, field, policy, start, step } from "../support/models.js";
 import { button, card, confirm, expect, expectAccessible, open, openProcess, pick, seat, test } from "./fixtures.js";
 
-const grant = bpmn(
-  { id: "grant", name: "Grant" },
+const bursary = bpmn(
+  { id: "bursary", name: "Bursary" },
   start(
     field("amount", "long", { name: "Amount" }),
     field("iban", "string", { name: "Bank account" }),
@@ -16,10 +16,10 @@ const grant = bpmn(
 );
 
 test("an admin sets up a step on a phone, and the policy's trial counts by it", async ({ app, as }) => {
-  await app.ok("POST", "/processes", grant);
+  await app.ok("POST", "/processes", bursary);
   const admin = await as("admin");
   await admin.setViewportSize({ width: 375, height: 700 });
-  await openProcess(admin, "Grant");
+  await openProcess(admin, "Bursary");
   await admin.getByRole("link", { name: "Settings" }).click();
   const check = (name) => admin.getByRole("radio", { name }).or(admin.getByRole("checkbox", { name })).press("Space");
 
@@ -59,7 +59,7 @@ test("an admin sets up a step on a phone, and the policy's trial counts by it", 
   await admin.getByLabel("Reminders").fill("0.25");
   await button(admin, "Publish version 2").click();
   await expect(card(admin, "Versions")).toContainText("Version 2Current");
-  expect((await app.ok("GET", "/processes/grant/step-settings?step=vote")).settings).toEqual({
+  expect((await app.ok("GET", "/processes/bursary/step-settings?step=vote")).settings).toEqual({
     actions: { transfer: false },
     weights: [{ person: "ana", weight: 3 }],
     veto: ["ben"],
