@@ -75,7 +75,7 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
           </Button>
         )}
         {(more.length > 0 || task?.may.release) && (
-          <Menu position="top-start">
+          <Menu position="top-start" shadow="md">
             <Menu.Target>
               <Button ref={moreButton} variant="default" leftSection={<IconDots size={16} />}>
                 {t("more")}

@@ -3,7 +3,18 @@ import { listApprovable, listInbox } from "../../server/inbox/inbox.ts";
 import { requestDetail } from "../../server/requests/detail.ts";
 import { useApi } from "../support/api.js";
 import { onEachDatabase } from "../support/databases.js";
-import { committee, policy, stepSettings } from "../support/models.js";
+import {
+  approvers,
+  bpmn,
+  chain,
+  committee,
+  extensions,
+  form,
+  policy,
+  start,
+  stepSettings,
+  userTask,
+} from "../support/models.js";
 
 onEachDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, cfo: {}, sam: {} });
@@ -41,6 +52,31 @@ onEachDatabase((database) => {
     const nothing = { withdraw: false, remind: false, copy: false, comment: true, takeBack: [] };
     expect((await page("ana", request)).may).toEqual(nothing);
     expect((await page("admin", request)).may).toEqual(nothing);
+  });
+
+  test("a rule's vote is not shown as the caller's, and a vote is marked once its data changes", async () => {
+    const approval = (id, person, settings) =>
+      userTask(id, undefined, {}, extensions(policy("all-pass"), approvers(person), stepSettings(settings)));
+    const model = bpmn(
+      "marked",
+      start(form({ name: "amount", label: "Amount", type: "integer" })),
+      approval("first", "ben", {}),
+      approval("again", "ben", { whenRepeated: "approve" }),
+      approval("last", "ana", { fields: [{ name: "amount", access: "editable" }] }),
+      chain("start", "first", "again", "last"),
+    );
+    const request = await api.start(await api.publish(model), { amount: 1 });
+    await api.post("ben", `${request.task("ben")}/approve`, {});
+    const [last] = (await page("ana", request)).openTasks;
+    await api.post("ana", `/tasks/${last.id}/approve`, { variables: { amount: 2 } });
+
+    const { timeline } = await page("ben", request);
+    expect(timeline.filter(({ kind }) => kind === "decided")).toMatchObject([
+      { actor: { id: "ben" }, fate: "changed-since" },
+      { actor: null, for: { id: "ben" }, automatic: "repeated", fate: "changed-since" },
+      { actor: { id: "ana" }, fate: undefined },
+    ]);
+    expect(timeline.map(({ action }) => action)).toContainEqual({ kind: "changed-after-approval", fields: ["Amount"] });
   });
 
   test("a vote is not said to accept a step while its added signer has yet to sign", async () => {

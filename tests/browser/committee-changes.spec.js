@@ -158,3 +158,24 @@ test("a requester reminds once, and withdraws", async ({ app, as }) => {
   await admin.goto("/requests?status=withdrawn&search=withdrawn");
   await expect(admin.getByRole("table")).toContainText("Withdrawn");
 });
+
+test("a stand-in finds the task marked, and votes for its holder", async ({ app, as }) => {
+  await addPeople(app, [
+    { id: "away", name: "Ava Away" },
+    { id: "cover", name: "Col Cover" },
+  ]);
+  const day = (offset) => new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10);
+  await app.ok("POST", "/stand-ins", { person: "away", standIn: "cover", from: day(-1), until: day(2) });
+  const cover = await as("cover");
+  await begin(
+    app,
+    "covered",
+    [policy("all-pass"), stepSettings({ deadline: { due: { hours: 48 } } })],
+    ["away", "ben"],
+  );
+  await expect(cover.getByRole("list", { name: "To do" })).toContainText(/For Ava Away.*Due in 2 days/);
+  await button(cover, "Approve").click();
+  await expect(cover.getByRole("dialog")).toContainText("You are deciding for Ava Away");
+  await confirm(cover, "Approve");
+  await expect(card(cover, "Timeline")).toContainText("Col Cover for Ava AwayApproved");
+});

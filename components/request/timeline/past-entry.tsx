@@ -70,12 +70,14 @@ function Vote({ entry }: { entry: Extract<TimelineEntry, { kind: "decided" }> })
   const { actor, at, comment, step = "", automatic, fate } = entry;
   // A vote that is carried over or repeated was once cast in person. One that a deadline cast never was.
   const isOwn = automatic === "carried-over" || automatic === "repeated";
+  // A message cannot select on a word with a hyphen.
+  const by = automatic?.replace("-", "");
   const { mark, title = "" } = useAuthor(isOwn ? entry.for : actor);
   return (
     <Entry
       {...{ mark, at, comment }}
       title={entry.for && !isOwn ? t("personFor", { person: title, holder: entry.for.name }) : title}
-      detail={automatic ? t("decidedBy", { step, by: automatic.replace("-", "") }) : step}
+      detail={by ? t("decidedBy", { step, by }) : step}
     >
       <StateTag state={entry.decision} />
       {entry.override && <Tag tone="amber">{t("override")}</Tag>}
