@@ -73,7 +73,8 @@ export function DirectoryPicker({
   const shared = {
     ...input,
     searchable: true,
-    selectFirstOptionOnChange: true,
+    // Matches can arrive after the last key. Mantine looks for the first again only when this or the text changes.
+    selectFirstOptionOnChange: typed !== "" && offered.length > 0,
     data: [...choices].map(([key, choice]) => ({ value: key, label: nameOf(choice) })),
     placeholder: value.length ? undefined : (placeholder ?? t("search")),
     nothingFoundMessage: t(found?.search === typed ? "nothing" : "searching"),
