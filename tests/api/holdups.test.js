@@ -31,7 +31,7 @@ onEachDatabase((database) => {
     const requestId = await begin(straight("leave", userTask("review", "ana")));
     const offered = async (viewer) => {
       const [{ may }] = (await pages.requestDetail(viewer, requestId)).openTasks;
-      return Object.keys(may).filter((action) => may[action]);
+      return Object.keys(may).filter((action) => may[action] === true || may[action].length > 0);
     };
     await pages.setRequestSuspended(admin, { requestId, suspended: true, comment: "Under audit" });
     expect([await offered(ana), await offered(admin)]).toEqual([[], []]);
@@ -39,7 +39,10 @@ onEachDatabase((database) => {
     expect((await pages.listInbox(ana, { tab: "todo" })).items[0].request.suspended).toBe(true);
 
     await pages.setRequestSuspended(admin, { requestId, suspended: false, comment: "Cleared" });
-    expect([await offered(ana), await offered(admin)]).toEqual([["decide"], ["reassign", "override"]]);
+    expect([await offered(ana), await offered(admin)]).toEqual([
+      ["decide", "transfer", "delegate", "subtask", "add", "returnTo"],
+      ["reassign", "override", "add"],
+    ]);
     expect(await listed({ status: "suspended" })).toEqual([]);
     expect((await pages.requestDetail(ana, requestId)).timeline.slice(1)).toMatchObject([
       { kind: "suspended", actor: { id: "admin" }, comment: "Under audit" },

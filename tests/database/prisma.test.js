@@ -24,7 +24,10 @@ const operations = [
   (db) => db.process.count({ where: { everyoneMayStart: true, allowOverride: false } }),
   (db) => db.deployment.create({ data: { id: "d", tenant: "", deployedAt: at } }),
   (db) => db.resource.create({ data: { id: "r", deploymentId: "d", name: "", bytes: Uint8Array.of(0, 92, 255) } }),
-  (db) => db.definition.create({ data: { id: "v1", processId: "p", version: 1, name: "", resourceId: "r" } }),
+  (db) =>
+    db.definition.create({
+      data: { id: "v1", processId: "p", version: 1, name: "", resourceId: "r", scheduledFrom: new Date(0) },
+    }),
   (db) => db.instance.create({ data: { ...instance("a", { list: [1, null, "2"] }), number: 9007199254740993n } }),
   (db) => db.instance.createManyAndReturn({ data: [instance("b", '{"text":1}'), instance("c", [true])] }),
   (db) => db.instance.findMany({ where: { state: { path: ["list", "0"], equals: 1 } } }),

@@ -13,6 +13,8 @@ const calls = [
   ["PATCH /users/{id}", { name: "Renamed" }, 404],
   ["PUT /users/{id}/password-link", undefined, 404],
   ["DELETE /users/{id}/single-sign-on", undefined, 404],
+  ["GET /users/{id}/handover", undefined, 404],
+  ["POST /users/{id}/handover", { to: "member" }, 404],
   ["POST /users/{id}/deactivate", undefined, 404],
   ["POST /users/{id}/reactivate", undefined, 404],
   ["POST /users/import/preview", file, 403],
