@@ -1,5 +1,5 @@
-import en from "./en.json" with { type: "json" };
-import zh from "./zh-CN.json" with { type: "json" };
+import en from "./en/index.ts";
+import zh from "./zh-CN/index.ts";
 
 export type Messages = typeof en;
 

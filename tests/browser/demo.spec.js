@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
-import en from "../../messages/en.json" with { type: "json" };
-import zh from "../../messages/zh-CN.json" with { type: "json" };
+import en from "../../messages/en/index.ts";
+import zh from "../../messages/zh-CN/index.ts";
 import { startApp } from "../support/app.js";
 import { freePort } from "../support/postgres.js";
 import { button, open, opening } from "./fixtures.js";

@@ -1,0 +1,27 @@
+import builder from "./builder.json" with { type: "json" };
+import common from "./common.json" with { type: "json" };
+import directory from "./directory.json" with { type: "json" };
+import editor from "./editor.json" with { type: "json" };
+import findings from "./findings.json" with { type: "json" };
+import flows from "./flows.json" with { type: "json" };
+import forms from "./forms.json" with { type: "json" };
+import notifications from "./notifications.json" with { type: "json" };
+import operations from "./operations.json" with { type: "json" };
+import processes from "./processes.json" with { type: "json" };
+import refusals from "./refusals.json" with { type: "json" };
+import requests from "./requests.json" with { type: "json" };
+
+export default {
+  ...builder,
+  ...common,
+  ...directory,
+  ...editor,
+  ...findings,
+  ...flows,
+  ...forms,
+  ...notifications,
+  ...operations,
+  ...processes,
+  ...refusals,
+  ...requests,
+};
