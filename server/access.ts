@@ -1,3 +1,4 @@
+import type { Sql } from "postgres";
 import type { Actor } from "../engine/commands/actor.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { notFound } from "../engine/runner.ts";
@@ -17,6 +18,10 @@ export interface Viewer {
   groups: string[];
   /** The people whose seats they may use just now. */
   standsInFor?: string[];
+  /** The ids of the processes that name them as an admin. */
+  manages?: string[];
+  /** Set only on the viewer that `requireVisible` gives back: the request is of one of those processes. */
+  managesThis?: boolean;
   /** Present for a service account, which has no role and no group. */
   service?: { mayOverride: boolean };
 }
@@ -39,6 +44,15 @@ export const operates = (viewer: Viewer) => isAdmin(viewer) || viewer.service !=
 /** They and auditors read every request of their tenant. */
 export const oversees = (viewer: Viewer) => operates(viewer) || viewer.roles.includes("auditor");
 
+/** An admin, of the tenant or of some process. */
+export const managesAny = (viewer: Viewer) => isAdmin(viewer) || Boolean(viewer.manages?.length);
+
+export const managesProcess = (viewer: Viewer, processId: string) =>
+  isAdmin(viewer) || Boolean(viewer.manages?.includes(processId));
+
+/** An admin, of the tenant or of the request in hand. */
+export const administers = (viewer: Viewer) => isAdmin(viewer) || Boolean(viewer.managesThis);
+
 /** The one tenant that exists for this viewer. An admin or a service account that has none sees them all. */
 export function tenantOf(viewer: Viewer): string | undefined {
   return viewer.tenant === "" && operates(viewer) ? undefined : viewer.tenant;
@@ -55,8 +69,36 @@ export function requireOperator(viewer: Viewer): void {
 }
 
 export function requireOversight(viewer: Viewer): void {
-  if (!oversees(viewer)) throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
+  if (!oversees(viewer) && !managesAny(viewer))
+    throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
 }
+
+export function requireManager(viewer: Viewer): void {
+  if (!managesAny(viewer)) requireAdmin(viewer);
+}
+
+/** The tenant is checked where the process is found. */
+export function requireProcessAdmin(viewer: Viewer, processId: string): void {
+  if (!managesProcess(viewer, processId)) requireAdmin(viewer);
+}
+
+const ofOwnProcess = (sql: Sql, { manages = [] }: Viewer) =>
+  manages.length
+    ? sql`instance.definition_id in (select id from definition where process_id = any(${manages}::text[]))`
+    : sql`false`;
+
+function inOwnTenant(sql: Sql, viewer: Viewer) {
+  const tenant = tenantOf(viewer);
+  return tenant === undefined ? sql`true` : sql`instance.tenant = ${tenant}`;
+}
+
+/** A condition on `instance`: the viewer reads all of it, whether or not they take part. */
+export const overseen = (sql: Sql, viewer: Viewer) =>
+  sql`(${inOwnTenant(sql, viewer)} and ${oversees(viewer) ? sql`true` : ofOwnProcess(sql, viewer)})`;
+
+/** A condition on `instance`: the viewer may intervene in it. */
+export const managed = (sql: Sql, viewer: Viewer) =>
+  sql`(${inOwnTenant(sql, viewer)} and ${isAdmin(viewer) ? sql`true` : ofOwnProcess(sql, viewer)})`;
 
 /** The tenant that something new goes into. */
 export function chosenTenant(viewer: Viewer, asked: string | undefined): string {
@@ -69,7 +111,7 @@ export function mayStart(viewer: Viewer, process: Process): boolean {
   if (!reaches(viewer, process.tenant)) return false;
   const isNamed =
     process.starterPeople.includes(viewer.id) || viewer.groups.some((group) => process.starterGroups.includes(group));
-  return operates(viewer) || process.everyoneMayStart || isNamed;
+  return operates(viewer) || managesProcess(viewer, process.id) || process.everyoneMayStart || isNamed;
 }
 
 export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
@@ -80,7 +122,7 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
     tenant: tenantOf(viewer),
     mayOverride: override && (viewer.service?.mayOverride ?? isAdmin(viewer)),
     operates: viewer.service !== undefined,
-    administers: isAdmin(viewer),
+    administers: administers(viewer),
     standsInFor: viewer.standsInFor,
   };
 }
@@ -92,14 +134,29 @@ export async function requireVisible(
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
-  const [request] = await sql<{ id: string; tenant: string; takesPart: boolean }[]>`
-    select id, tenant, exists (
+  const [request] = await sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
+    select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", exists (
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${viewer.groups}::text[]))
     ) or exists (
       select from task where root_id = instance.id and state = 'open' and kind <> 'resubmit'
       and assignee = any(${viewer.standsInFor ?? []}::text[])
     ) as "takesPart" from instance where id = ${id}`;
-  if (!request || !reaches(viewer, request.tenant) || !(request.takesPart || oversees(viewer))) throw notFound(target);
-  return request;
+  if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
+  const { managesThis, ...found } = request;
+  if (!found.takesPart && !managesThis && !oversees(viewer)) throw notFound(target);
+  const viewerHere: Viewer = { ...viewer, managesThis };
+  return { ...found, viewer: viewerHere };
+}
+
+/** Gives back the viewer to act as. */
+export async function requireManaged(
+  context: Context,
+  viewer: Viewer,
+  target: { requestId: string } | { taskId: string },
+): Promise<Viewer> {
+  requireManager(viewer);
+  const found = await requireVisible(context, viewer, target);
+  if (!administers(found.viewer)) requireAdmin(viewer);
+  return found.viewer;
 }

@@ -68,15 +68,21 @@ export class Live {
   async #deliver(ids: string[]): Promise<void> {
     if (!this.#watchers.size) return;
     const names = [...this.#watchers].flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]);
-    const rows = await this.#database.sql<{ tenant: string; kind: string | null; name: string }[]>`
-      select distinct instance.tenant, kind, name from instance
-      left join participant on root_id = instance.id and name = any(${names}::text[]) where id = any(${ids}::text[])
-      union select tenant, 'person', person_id from notification
+    const rows = await this.#database.sql<
+      { tenant: string; processId: string | null; kind: string | null; name: string }[]
+    >`
+      select distinct instance.tenant, process_id as "processId", kind, participant.name
+      from instance join definition on definition.id = definition_id
+      left join participant on root_id = instance.id and participant.name = any(${names}::text[])
+      where instance.id = any(${ids}::text[])
+      union select tenant, null, 'person', person_id from notification
       where root_id = any(${ids}::text[]) and person_id = any(${names}::text[])`;
     for (const { viewer, changed } of this.#watchers) {
-      const sees = ({ tenant, kind, name }: (typeof rows)[number]) =>
+      const sees = ({ tenant, processId, kind, name }: (typeof rows)[number]) =>
         reaches(viewer, tenant) &&
-        (oversees(viewer) || (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
+        (oversees(viewer) ||
+          viewer.manages?.includes(processId ?? "") ||
+          (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
       if (rows.some(sees)) changed();
     }
   }

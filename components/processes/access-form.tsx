@@ -12,6 +12,7 @@ export function AccessForm({ process: { id, tenant, access } }: { process: Proce
   const { run, isBusy, failure } = useAction();
   const [named, setNamed] = useState([...access.starterGroups.map(asGroup), ...access.starterPeople.map(asPerson)]);
   const [who, setWho] = useState(access.everyoneMayStart ? "everyone" : named.length ? "some" : "admins");
+  const [admins, setAdmins] = useState(access.admins.map(asPerson));
   const [recuseRequester, setRecuseRequester] = useState(access.recuseRequester);
   const [allowOverride, setAllowOverride] = useState(access.allowOverride);
 
@@ -29,7 +30,14 @@ export function AccessForm({ process: { id, tenant, access } }: { process: Proce
       starterGroups: ids("group"),
     };
     void run(
-      () => saveProcessAccess({ processId: id, ...starters, recuseRequester, allowOverride }),
+      () =>
+        saveProcessAccess({
+          processId: id,
+          ...starters,
+          admins: admins.map((each) => each.id),
+          recuseRequester,
+          allowOverride,
+        }),
       () => confirmDone(t("common.saved")),
     );
   };
@@ -51,6 +59,14 @@ export function AccessForm({ process: { id, tenant, access } }: { process: Proce
           onChange={setNamed}
         />
       )}
+      <DirectoryPicker
+        label={t("access.ownAdmins")}
+        description={t("access.ownAdminsHelp")}
+        kinds={["person"]}
+        tenant={tenant}
+        value={admins}
+        onChange={setAdmins}
+      />
       <Checkbox
         label={t("access.recuse")}
         description={t("access.recuseHelp")}

@@ -56,6 +56,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
   const [isOpen, drawer] = useDisclosure();
   useLiveUpdates();
   const isAdmin = viewer.roles.includes("admin");
+  const manages = isAdmin || Boolean(viewer.manages?.length);
 
   const link = (page: keyof typeof icons, badge?: ReactNode) => {
     const Icon = icons[page];
@@ -79,7 +80,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
       {link("inbox", <Count value={todo} tone="blue" />)}
       {link("new")}
       {link("stand-ins")}
-      {(isAdmin || viewer.roles.includes("auditor")) && (
+      {(manages || viewer.roles.includes("auditor")) && (
         <>
           <Text size="xs" c="dimmed" px={10} mt="md" mb={2}>
             {t("shell.manage")}
@@ -95,7 +96,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
           )}
         </>
       )}
-      {isAdmin && link("processes")}
+      {manages && link("processes")}
       {isAdmin && link("people")}
       {isAdmin && link("departments")}
       {isAdmin && link("groups")}

@@ -24,6 +24,7 @@ async function accountOf(context: Context, id: string): Promise<Account | undefi
     select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
       array(select person_id from stand_in where stand_in_id = person.id
         and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standsInFor",
+      array(select process.id from process where admins @> array[person.id] and process.tenant = person.tenant) as manages,
       password_hash as hash, sign_in_epoch as epoch, ${isLockedOut(context, id)} as "isLocked"
     from person where id = ${id} and kind = 'person' and active`;
   if (!row) return undefined;

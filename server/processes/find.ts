@@ -1,5 +1,5 @@
 import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, reaches, type Viewer } from "../access.ts";
+import { chosenTenant, reaches, requireProcessAdmin, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName } from "../input.ts";
 
@@ -23,4 +23,10 @@ export async function findProcess({ prisma, repository }: Context, viewer: Viewe
   const definition = found?.definitions[0];
   if (!found || !definition || !reaches(viewer, found.tenant)) throw noSuchProcess();
   return { process: found, definition, ...(await repository.compiled(definition.id)) };
+}
+
+/** The same, for its admins only. */
+export function findManagedProcess(context: Context, viewer: Viewer, processId: string) {
+  requireProcessAdmin(viewer, processId);
+  return findProcess(context, viewer, processId);
 }

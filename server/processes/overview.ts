@@ -2,13 +2,13 @@ import { z } from "zod";
 import type { Field } from "../../engine/forms/field.ts";
 import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { reachable } from "../../engine/model/paths.ts";
-import { requireAdmin, requireOversight, tenantOf, type Viewer } from "../access.ts";
+import { isAdmin, oversees, requireManager, requireOversight, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { parseInput, reference } from "../input.ts";
 import { pageOf, pageSize } from "../paging.ts";
 import { diagramOf } from "./diagram.ts";
-import { findProcess } from "./find.ts";
+import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
 import { policyChoices } from "./policy.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
@@ -31,7 +31,7 @@ export interface ProcessRow {
 }
 
 export async function listProcesses({ sql, repository }: Context, viewer: Viewer, input: { after?: string }) {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const after = parseInput(reference.default(""), input.after);
   const rows = await sql<(Omit<ProcessRow, "isUnbound"> & { definitionId: string })[]>`
     select definition.id as "definitionId", executable,
@@ -43,6 +43,7 @@ export async function listProcesses({ sql, repository }: Context, viewer: Viewer
     from process join definition on process_id = process.id and version = latest_version
     join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
     where process.tenant = coalesce(${tenantOf(viewer) ?? null}, process.tenant) and process.id > ${after}
+      and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
     order by process.id limit ${pageSize + 1}`;
   const items: ProcessRow[] = [];
   for (const { definitionId, ...row } of rows) {
@@ -57,15 +58,16 @@ export async function processNames({ sql }: Context, viewer: Viewer) {
   requireOversight(viewer);
   const rows = await sql<{ id: string; name: string }[]>`
     select process.id, name from process join definition on process_id = process.id and version = latest_version
-    where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) order by name`;
+    where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)
+      and (${oversees(viewer)} or process.id = any(${viewer.manages ?? []}::text[])) order by name`;
   return [...rows];
 }
 
 export type ProcessOverview = Awaited<ReturnType<typeof processOverview>>;
 
 export async function processOverview(context: Context, viewer: Viewer, input: { processId: string; after?: string }) {
-  requireAdmin(viewer);
-  const { process, definition, model, findings } = await findProcess(context, viewer, input.processId);
+  requireManager(viewer);
+  const { process, definition, model, findings } = await findManagedProcess(context, viewer, input.processId);
   const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
   const countRunning = (suspended: boolean) =>
     context.prisma.instance.count({ where: { definition: { processId: id }, status: "running", suspended } });
@@ -108,6 +110,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
       everyoneMayStart,
       recuseRequester,
       allowOverride,
+      admins: process.admins.map(await peopleNamed(context, tenant, process.admins)),
       starterPeople: process.starterPeople.map(await peopleNamed(context, tenant, process.starterPeople)),
       starterGroups: process.starterGroups.map(await groupsNamed(context, tenant, process.starterGroups)),
     },

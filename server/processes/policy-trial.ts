@@ -4,7 +4,7 @@ import { fractionMeant, shareOf } from "../../engine/countersign/share.ts";
 import { tallyOf } from "../../engine/countersign/tally.ts";
 import { trial } from "../../engine/countersign/trial.ts";
 import type { ApproverSource } from "../../engine/model/graph.ts";
-import { requireAdmin, type Viewer } from "../access.ts";
+import { requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { directory } from "../directory/for-engine.ts";
 import { peopleNamed } from "../directory/names.ts";
@@ -26,7 +26,7 @@ export type TrialView = Awaited<ReturnType<typeof tryPolicy>>;
 const unnamed = (key: number | string) => `,${key}`;
 
 export async function tryPolicy(context: Context, viewer: Viewer, input: TrialInput) {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const draft = parseInput(trying, input);
   const { process, step } = await findStep(context, viewer, draft);
   const { tenant } = process;

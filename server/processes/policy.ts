@@ -5,12 +5,12 @@ import { chosenFieldOf } from "../../engine/forms/chosen-approvers.ts";
 import { routesOnVerdict } from "../../engine/model/checks/rejection-continues.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, type Viewer } from "../access.ts";
+import { requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { parseInput, reference } from "../input.ts";
-import { findProcess } from "./find.ts";
+import { findManagedProcess } from "./find.ts";
 import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 
 const approver = z.union([
@@ -29,8 +29,8 @@ export const policyDraft = z.object({
 });
 
 export async function findStep(context: Context, viewer: Viewer, input: { processId: string; step: string }) {
-  requireAdmin(viewer);
-  const found = await findProcess(context, viewer, input.processId);
+  requireManager(viewer);
+  const found = await findManagedProcess(context, viewer, input.processId);
   const step = found.model.nodes.get(input.step);
   if (step?.type !== "userTask") throw new Refusal("not-found", "There is no such step.");
   return { ...found, step };
@@ -113,7 +113,7 @@ export type PolicyChange = z.input<typeof saving>;
 
 /** Publishes a new version. Open requests keep the one that they started with. */
 export async function savePolicy(context: Context, viewer: Viewer, input: PolicyChange): Promise<{ version: number }> {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const change = parseInput(saving, input);
   const { definition, model, step } = await findStep(context, viewer, change);
   requireVersion(definition, change.version);

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Deployed } from "../../engine/deployments.ts";
-import { chosenTenant, requireAdmin, requireOperator, type Viewer } from "../access.ts";
+import { Refusal } from "../../engine/refusal.ts";
+import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
-import { findProcess } from "./find.ts";
+import { findManagedProcess } from "./find.ts";
 
 const uploading = z.object({
   bytes: z.instanceof(Uint8Array),
@@ -33,6 +34,8 @@ const access = z.strictObject({
   everyoneMayStart: z.boolean(),
   starterPeople: z.array(reference).max(1000),
   starterGroups: z.array(reference).max(1000),
+  /** Left out, they stay as they are. */
+  admins: z.array(reference).max(100).optional(),
   recuseRequester: z.boolean(),
   allowOverride: z.boolean(),
 });
@@ -40,15 +43,31 @@ export type ProcessAccess = z.input<typeof access>;
 
 /** Recusal reaches only requests started from now on. The rest counts at once. */
 export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<void> {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const { processId, ...data } = parseInput(access, input);
-  await findProcess(context, viewer, processId);
+  const { process } = await findManagedProcess(context, viewer, processId);
+  await checkAdmins(context, viewer, process, data.admins);
   await context.prisma.process.update({ where: { id: processId }, data });
 }
 
+/** Only a tenant's admin changes who a process's admins are. An id that nobody has yet would give its rights to a later account. */
+export async function checkAdmins(
+  { prisma }: Context,
+  viewer: Viewer,
+  process: { tenant: string; admins: string[] },
+  wanted = process.admins,
+): Promise<void> {
+  const added = wanted.filter((id) => !process.admins.includes(id));
+  if (added.length || process.admins.some((id) => !wanted.includes(id))) requireAdmin(viewer);
+  const where = { id: { in: added }, tenant: process.tenant, kind: "person", active: true } as const;
+  const known = await prisma.person.findMany({ where, select: { id: true } });
+  const person = added.find((id) => !known.some((each) => each.id === id));
+  if (person !== undefined) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
+}
+
 export async function downloadVersion(context: Context, viewer: Viewer, input: { processId: string; version: number }) {
-  requireAdmin(viewer);
-  const { process } = await findProcess(context, viewer, input.processId);
+  requireManager(viewer);
+  const { process } = await findManagedProcess(context, viewer, input.processId);
   const version = parseInput(z.int32(), input.version);
   const definition = await context.prisma.definition.findFirst({ where: { processId: process.id, version } });
   const { bytes } = await context.repository.source(definition?.id ?? "");

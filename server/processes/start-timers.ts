@@ -1,6 +1,6 @@
-import { actorOf, requireAdmin, type Viewer } from "../access.ts";
+import { actorOf, requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { findProcess } from "./find.ts";
+import { findManagedProcess } from "./find.ts";
 
 /** The next start by each timer of a version. One that has failed for good starts nothing until it is retried. */
 export async function startTimersOf({ prisma }: Context, definitionId: string) {
@@ -9,8 +9,8 @@ export async function startTimersOf({ prisma }: Context, definitionId: string) {
 }
 
 export async function retryStart(context: Context, viewer: Viewer, processId: string): Promise<void> {
-  requireAdmin(viewer);
-  const { definition } = await findProcess(context, viewer, processId);
+  requireManager(viewer);
+  const { definition } = await findManagedProcess(context, viewer, processId);
   for (const { id, failed } of await startTimersOf(context, definition.id))
     if (failed) await context.jobs.change({ jobId: id, retries: 1, actor: actorOf(viewer) });
 }

@@ -12,7 +12,7 @@ import {
   stepSettingsSchema,
 } from "../../engine/model/step-settings.ts";
 import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, type Viewer } from "../access.ts";
+import { requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
@@ -71,7 +71,7 @@ export async function saveStepSettings(
   viewer: Viewer,
   input: StepChange,
 ): Promise<{ version: number }> {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const { version, settings, ...target } = parseInput(saving, input);
   const { process, definition, model, step } = await findStep(context, viewer, target);
   requireVersion(definition, version);

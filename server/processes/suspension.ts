@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { actorOf, requireAdmin, type Viewer } from "../access.ts";
+import { actorOf, requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
-import { findProcess } from "./find.ts";
+import { findManagedProcess } from "./find.ts";
 
 const suspending = z.strictObject({ processId: reference, suspended: z.boolean(), includeRequests: z.boolean() });
 export type ProcessSuspension = z.input<typeof suspending>;
 
 /** Reaches every version, because requests run on old ones and an integration can start one by its id. */
 export async function setProcessSuspended(context: Context, viewer: Viewer, input: ProcessSuspension): Promise<void> {
-  requireAdmin(viewer);
+  requireManager(viewer);
   const { processId, ...change } = parseInput(suspending, input);
-  await findProcess(context, viewer, processId);
+  await findManagedProcess(context, viewer, processId);
   const versions = await context.prisma.definition.findMany({
     where: { processId, deleted: false },
     select: { id: true },

@@ -5,7 +5,7 @@ import type { Standing, Tally } from "../../engine/countersign/policy.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import type { TaskResult } from "../../engine/request.ts";
 import type { Run } from "../../engine/runtime/run.ts";
-import { actorOf, isAdmin, requireVisible, type Viewer } from "../access.ts";
+import { actorOf, administers, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { comment, parseInput, reference, text } from "../input.ts";
@@ -64,7 +64,7 @@ async function requireKnown(context: Context, tenant: string, ids: string[]): Pr
 async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
   const { taskId } = parseInput(z.object({ taskId: reference }), input);
   const call = parseAction(taskActions, input);
-  const { tenant } = await requireVisible(context, viewer, { taskId });
+  const { tenant, viewer: acting } = await requireVisible(context, viewer, { taskId });
   await checkNotApprover(context, viewer, taskId);
   await requireKnown(
     context,
@@ -72,21 +72,21 @@ async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
     "users" in call ? call.users : "to" in call && call.action !== "return" ? [call.to] : [],
   );
   const action = call.action === "add-signers" ? { ...call, people: call.users } : call;
-  return { ...action, taskId, actor: actingIn(tenant, actorOf(viewer, { override: true })) };
+  return { ...action, taskId, actor: actingIn(tenant, actorOf(acting, { override: true })) };
 }
 
 async function requestCall(context: Context, viewer: Viewer, input: RequestActing) {
   const { requestId } = parseInput(z.object({ requestId: reference }), input);
   const call = parseAction(requestActions, input);
-  const { tenant, takesPart } = await requireVisible(context, viewer, { requestId });
-  if (!takesPart && !isAdmin(viewer) && !viewer.service)
+  const { tenant, takesPart, viewer: acting } = await requireVisible(context, viewer, { requestId });
+  if (!takesPart && !administers(acting) && !viewer.service)
     throw new Refusal("forbidden", "An auditor only reads a request.");
   await requireKnown(
     context,
     tenant,
     call.action === "copy" ? call.users : call.action === "comment" ? (call.mentions ?? []) : [],
   );
-  return { ...(call.action === "copy" ? { ...call, people: call.users } : call), requestId, actor: actorOf(viewer) };
+  return { ...(call.action === "copy" ? { ...call, people: call.users } : call), requestId, actor: actorOf(acting) };
 }
 
 export async function performTaskAction(

@@ -1,7 +1,7 @@
 import { userTasksOf } from "../../engine/model/graph.ts";
 import { statusOf } from "../../engine/request.ts";
 import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
-import { isAdmin, requireVisible, type Viewer } from "../access.ts";
+import { administers, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
@@ -18,9 +18,9 @@ import { waitsOf } from "./waits.ts";
 
 export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
 
-export async function requestDetail(context: Context, viewer: Viewer, id: string) {
+export async function requestDetail(context: Context, asker: Viewer, id: string) {
   const requestId = parseInput(reference, id);
-  const { takesPart } = await requireVisible(context, viewer, { requestId });
+  const { takesPart, viewer } = await requireVisible(context, asker, { requestId });
   const inspection = await inspect(context, requestId);
   const hidden = await hiddenFrom(context, viewer, requestId);
   const { run, instance, events, person } = inspection;
@@ -70,7 +70,7 @@ export async function requestDetail(context: Context, viewer: Viewer, id: string
     ahead,
     may,
     /** Cancel, suspend, resume and retry. */
-    mayManage: isAdmin(viewer) && status === "running",
+    mayManage: administers(viewer) && status === "running",
     diagram: await diagramOf(context, definitionId),
     path: {
       passed: [...new Set(passed)],

@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
 import { hiddenIn } from "../../engine/forms/step-access.ts";
 import { isRefusal, Refusal, refusalKinds } from "../../engine/refusal.ts";
-import { oversees, requireVisible, type Viewer } from "../access.ts";
+import { overseen, oversees, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 
 /**
@@ -21,7 +21,8 @@ export async function hiddenFromEach(context: Context, viewer: Viewer, requestId
   const versions = await sql<{ requestId: string; definitionId: string }[]>`
     select id as "requestId", unnest(definition_id || array(
       select distinct definition_id from called_instance where root_id = instance.id)) as "definitionId"
-    from instance where id = any(${requestIds}::text[]) and requester is distinct from ${viewer.id}`;
+    from instance where id = any(${requestIds}::text[]) and requester is distinct from ${viewer.id}
+    and not ${overseen(sql, viewer)}`;
   for (const { requestId, definitionId } of versions) {
     for (const name of hiddenIn((await repository.compiled(definitionId)).model)) hidden.get(requestId)?.add(name);
   }
@@ -41,7 +42,7 @@ export async function hiddenFromEach(context: Context, viewer: Viewer, requestId
  */
 export function isSearchable(sql: Sql, viewer: Viewer) {
   if (oversees(viewer)) return sql`true`;
-  return sql`(instance.requester = ${viewer.id} or not exists (
+  return sql`(instance.requester = ${viewer.id} or ${overseen(sql, viewer)} or not exists (
     select from definition where variable.name = any(hidden_fields) and definition.id = any(instance.definition_id
       || array(select definition_id from called_instance where root_id = instance.id))))`;
 }

@@ -1,14 +1,13 @@
 import { z } from "zod";
-import { actorOf, isAdmin, requireAdmin, requireVisible, type Viewer } from "../access.ts";
+import { actorOf, managed, managesAny, requireManaged, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
-import { inTenant } from "./rows.ts";
 import { hasIncident } from "./waits.ts";
 
 export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
-  if (!isAdmin(viewer)) return 0;
+  if (!managesAny(viewer)) return 0;
   const [row] = await sql<{ count: number }[]>`
-    select count(*)::int from instance where ${hasIncident(sql)} and ${inTenant(sql, viewer, "instance")}`;
+    select count(*)::int from instance where ${hasIncident(sql)} and ${managed(sql, viewer)}`;
   return row?.count ?? 0;
 }
 
@@ -17,9 +16,8 @@ export type Retrying = z.input<typeof retrying>;
 
 /** One more attempt for whatever has failed at this element. If someone else was quicker, there is nothing to do. */
 export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
-  requireAdmin(viewer);
   const { requestId, elementId } = parseInput(retrying, input);
-  await requireVisible(context, viewer, { requestId });
+  await requireManaged(context, viewer, { requestId });
   const { prisma, jobs, externalTasks } = context;
   const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
   const change = { retries: 1, actor: actorOf(viewer) };

@@ -1,11 +1,11 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
-import { requireOversight, type Viewer } from "../access.ts";
+import { overseen, requireOversight, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, text } from "../input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
 import { needsOwner } from "./needs-owner.ts";
-import { inTenant, isReturned, matches, type RequestRow, requestRows, shownStatus } from "./rows.ts";
+import { isReturned, matches, type RequestRow, requestRows, shownStatus } from "./rows.ts";
 import { hasIncident } from "./waits.ts";
 
 const statuses = ["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"] as const;
@@ -35,7 +35,7 @@ export async function listRequests(
   const { search, status, process, after = beforeEverything } = parseInput(listing, input);
   const found = await sql<{ id: string }[]>`
     select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
-    and ${inTenant(sql, viewer, "instance")} and ${matches(sql, viewer, search)} and ${status ? hasStatus(sql, status) : sql`true`}
+    and ${overseen(sql, viewer)} and ${matches(sql, viewer, search)} and ${status ? hasStatus(sql, status) : sql`true`}
     and ${process ? sql`definition_id in (select id from definition where process_id = ${process})` : sql`true`}
     order by started_at desc, id desc limit ${pageSize + 1}`;
   const rows = await requestRows(

@@ -1,7 +1,6 @@
 import type { Fragment, Sql } from "postgres";
-import { oversees, type Viewer } from "../access.ts";
+import { managesAny, overseen, oversees, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { inTenant } from "./rows.ts";
 
 /** A condition on an offered `task`: this person is neither recused nor already seated in its round. */
 export function mayClaim(sql: Sql, person: string | Fragment) {
@@ -35,8 +34,9 @@ export function needsOwner(sql: Sql) {
 export const mostCounted = 1000;
 
 export async function countNeedingOwner({ sql }: Context, viewer: Viewer): Promise<number> {
-  if (!oversees(viewer)) return 0;
+  if (!oversees(viewer) && !managesAny(viewer)) return 0;
   const [row] = await sql<{ count: number }[]>`select count(*)::int from (
-    select distinct root_id from task where ${needsOwner(sql)} and ${inTenant(sql, viewer, "task")} limit ${mostCounted}) found`;
+    select distinct root_id from task where ${needsOwner(sql)} and exists (
+      select from instance where id = root_id and ${overseen(sql, viewer)}) limit ${mostCounted}) found`;
   return row?.count ?? 0;
 }

@@ -9,7 +9,7 @@ import type { Seat, Task } from "../../engine/runtime/records.ts";
 import type { Run } from "../../engine/runtime/run.ts";
 import { checkMayTake, hasPart, holderOf, recusedAt } from "../../engine/tasks/holders.ts";
 import { mayReturnToRequester, returnTargets } from "../../engine/tasks/returns.ts";
-import { actorOf, isAdmin, type Viewer } from "../access.ts";
+import { actorOf, administers, isAdmin, type Viewer } from "../access.ts";
 import type { Inspection } from "./inspection.ts";
 
 // What a request's page offers its viewer. The engine checks again, under the lock, when they do it.
@@ -25,7 +25,7 @@ export async function taskOffers(viewer: Viewer, { run, instance, allowOverride 
   const isDelegated = task.delegation === "pending";
   const isRecused = task.isApproval && recusedAt(run, step) === viewer.id;
   const isResubmission = task.kind === "resubmit";
-  const administers = isOpen && isAdmin(viewer);
+  const manages = isOpen && administers(viewer);
 
   const holds = isOpen && task.assignee === viewer.id && !isDelegated;
   const claim =
@@ -43,8 +43,8 @@ export async function taskOffers(viewer: Viewer, { run, instance, allowOverride 
     claim,
     standIn,
     release: holds && task.candidateUsers.length + task.candidateGroups.length > 0,
-    reassign: administers && !isResubmission,
-    override: administers && allowOverride && !decide && !isRecused && !isDelegated && !isResubmission,
+    reassign: manages && !isResubmission,
+    override: isOpen && isAdmin(viewer) && allowOverride && !decide && !isRecused && !isDelegated && !isResubmission,
     transfer: may("transfer"),
     delegate: may("delegate"),
     subtask: may("subtask") && task.kind !== "subtask",
@@ -52,7 +52,7 @@ export async function taskOffers(viewer: Viewer, { run, instance, allowOverride 
     resolve: callBack || (isOpen && isDelegated && task.assignee === viewer.id),
     callBack,
     remove: task.kind === "signer" && mayRemove(viewer, run, task, task),
-    add: positions.filter((position) => task.kind === "step" && (administers || may(`add-${position}`))),
+    add: positions.filter((position) => task.kind === "step" && (manages || may(`add-${position}`))),
     returnTo: may("return") && task.kind !== "subtask" ? targetsOf(run, task) : [],
   };
 }
@@ -77,14 +77,16 @@ function targetsOf(run: Run, task: Task): { id: string; step: string | null }[] 
 }
 
 export function mayRemove(viewer: Viewer, run: Run, { addedBy }: Task | Seat, at: Parameters<Run["stepOf"]>[0]) {
-  return !run.instance.suspended && (isAdmin(viewer) || (addedBy === viewer.id && offers(run.stepOf(at), "remove")));
+  return (
+    !run.instance.suspended && (administers(viewer) || (addedBy === viewer.id && offers(run.stepOf(at), "remove")))
+  );
 }
 
 export function requestOffers(viewer: Viewer, { run, instance, tasks }: Inspection, takesPart: boolean) {
   const isActive = instance.status === "running" && !instance.suspended;
   const isOffered = (action: StepAction) => openSteps(run).every((step) => offers(step, action));
   const isOwn = isActive && instance.requester === viewer.id;
-  const comment = takesPart || isAdmin(viewer);
+  const comment = takesPart || administers(viewer);
   const awaitsOthers = ({ state, assignee, candidateUsers, candidateGroups }: Task) =>
     state === "open" &&
     (assignee ? assignee !== viewer.id : candidateGroups.length > 0 || candidateUsers.some((id) => id !== viewer.id));

@@ -3,7 +3,7 @@ import { withDecimals } from "../../engine/forms/lines.ts";
 import { fieldsIn } from "../../engine/forms/step-access.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { type Request, requestOf } from "../../engine/request.ts";
-import { actorOf, chosenTenant, isAdmin, mayStart, requireAdmin, requireVisible, type Viewer } from "../access.ts";
+import { actorOf, chosenTenant, isAdmin, mayStart, requireManaged, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { comment, parseInput, reference, tenantName, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
@@ -60,10 +60,10 @@ export async function readRequest(context: Context, viewer: Viewer, id: string):
 const cancelling = z.strictObject({ requestId: reference, comment });
 
 export async function cancelRequest(
-  { engine }: Context,
+  context: Context,
   viewer: Viewer,
   input: z.input<typeof cancelling>,
 ): Promise<void> {
-  requireAdmin(viewer);
-  await engine.cancel({ ...parseInput(cancelling, input), actor: actorOf(viewer) });
+  const call = parseInput(cancelling, input);
+  await context.engine.cancel({ ...call, actor: actorOf(await requireManaged(context, viewer, call)) });
 }

@@ -1,17 +1,13 @@
 import { z } from "zod";
-import { actorOf, requireAdmin, type Viewer } from "../access.ts";
+import { actorOf, requireManaged, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { comment, parseInput, reference } from "../input.ts";
 
 const suspending = z.strictObject({ requestId: reference, suspended: z.boolean(), comment });
 export type RequestSuspension = z.input<typeof suspending>;
 
-export async function setRequestSuspended(
-  { engine }: Context,
-  viewer: Viewer,
-  input: RequestSuspension,
-): Promise<void> {
-  requireAdmin(viewer);
+export async function setRequestSuspended(context: Context, viewer: Viewer, input: RequestSuspension): Promise<void> {
   const { suspended, ...call } = parseInput(suspending, input);
-  await engine[suspended ? "suspend" : "resume"]({ ...call, actor: actorOf(viewer) });
+  const actor = actorOf(await requireManaged(context, viewer, call));
+  await context.engine[suspended ? "suspend" : "resume"]({ ...call, actor });
 }

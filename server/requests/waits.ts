@@ -1,6 +1,6 @@
 import type { Sql } from "postgres";
 import type { ProcessModel } from "../../engine/model/graph.ts";
-import { isAdmin, type Viewer } from "../access.ts";
+import { administers, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 
 type EventKind = "message" | "signal" | "condition" | "trigger";
@@ -51,7 +51,7 @@ export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids:
       ...wait,
       kind: onBoundary ? (node.interrupting ? "time-limit" : "side-timer") : wait.kind,
       step: stepNameOf(model, wait.elementId),
-      error: isAdmin(viewer) ? error : null,
+      error: administers(viewer) ? error : null,
     });
   }
   for (const { requestId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {

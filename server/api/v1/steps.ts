@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { stepActions, stepSettingsSchema } from "../../../engine/model/step-settings.ts";
-import { requireAdmin, type Viewer } from "../../access.ts";
+import { requireManager, type Viewer } from "../../access.ts";
 import type { Context } from "../../context.ts";
 import type { Named } from "../../directory/names.ts";
 import { processIdOf } from "../../processes/find.ts";
@@ -23,7 +23,7 @@ async function stepOf({
   query: Record<string, string>;
 }) {
   // First, so that the answer does not tell others which processes exist.
-  requireAdmin(viewer);
+  requireManager(viewer);
   return { processId: await processIdOf(context, viewer, { key: id, tenant: query.tenant }), step: query.step ?? "" };
 }
 
