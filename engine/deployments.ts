@@ -25,6 +25,8 @@ export interface Deploying {
   fileName?: string;
   tenant?: string;
   by?: string;
+  /** The id of the one process to publish. The file's others keep the versions that they have. */
+  only?: string;
   alongside?: Alongside<Deployed>;
 }
 
@@ -146,7 +148,7 @@ export class Deployments {
 
       const models = resources
         .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model })))
-        .filter(({ model }) => !from || model.id === from.key)
+        .filter(({ model }) => model.id === (from?.key ?? bundle.only ?? model.id))
         // In one order, so that two files with the same processes cannot deadlock.
         .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
       const processes: definitions.Published[] = [];
