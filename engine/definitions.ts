@@ -1,5 +1,6 @@
 import type { Actor } from "./commands/actor.ts";
 import { cancel } from "./commands/cancel.ts";
+import { isRecusedAdmin } from "./commands/own-request.ts";
 import { setSuspended } from "./commands/suspend.ts";
 import { newJob } from "./jobs/new-job.ts";
 import { resumedStartTimersOf } from "./jobs/start-timers.ts";
@@ -52,7 +53,8 @@ export class Definitions {
       await sql.batch(jobs.write(sql, { tenant: definition.tenant, id: null }, [job]));
     } else {
       await writeSuspended(sql, definitionId, suspended);
-      if (includeRequests) await this.#forEachRequest(definitionId, actor, (run) => setSuspended(run, suspended));
+      const command = async (run: Run) => (isRecusedAdmin(run, actor) ? undefined : setSuspended(run, suspended));
+      if (includeRequests) await this.#forEachRequest(definitionId, actor, command);
     }
     wakeups.announce(jobsChannel);
   }
@@ -98,7 +100,7 @@ export class Definitions {
 
   async #forEachRequest(definitionId: string, actor: Actor | undefined, command: (run: Run) => Promise<void>) {
     for (const requestId of await runningRequestsOf(this.#parts.sql, definitionId)) {
-      await this.#runner.change({ requestId }, { actor }, async (run) => {
+      await this.#runner.change({ requestId }, { actor, allowsRecused: true }, async (run) => {
         if (run.instance.status === "running") await command(run);
       });
     }

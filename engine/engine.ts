@@ -108,10 +108,10 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
   runner.deliver = (ids) => jobs.attemptLeased(ids);
   const messaging = messagingOver(parts, runner, jobs);
 
-  const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>) =>
-    runner.change({ requestId: call.requestId }, call, command);
-  const onTask = (call: TaskCall, command: TaskCommand) =>
-    runner.change({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
+  const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
+    runner.change({ requestId: call.requestId }, { ...call, allowsRecused }, command);
+  const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true } = {}) =>
+    runner.change({ taskId: call.taskId }, { ...call, allowsRecused }, async (run, { allowOverride }) => {
       const task = run.ledger.tasks.get(call.taskId);
       await command(run, task, actingIn(run.instance.tenant, call.actor), allowOverride);
       await settle(run);
@@ -129,10 +129,11 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
       onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
     claim: (call) => onTask(call, claim),
     release: (call) => onTask(call, release),
-    transfer: (call) => onTask(call, (run, task) => transfer(run, task, call.to, call.comment)),
+    transfer: (call) =>
+      onTask(call, (run, task) => transfer(run, task, call.to, call.comment), { allowsRecused: false }),
     actOnTask: (call) =>
       onTask(call, (run, task, actor, allowOverride) => actOnTask(run, task, actor, call, allowOverride)),
-    actOnRequest: (call) => onRequest(call, (run) => actOnRequest(run, call.actor, call)),
+    actOnRequest: (call) => onRequest(call, (run) => actOnRequest(run, call.actor, call), { allowsRecused: true }),
     cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
     suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
     resume: (call) => onRequest(call, (run) => setSuspended(run, false, call.comment)),

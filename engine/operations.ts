@@ -1,4 +1,5 @@
 import { type Actor, actingIn } from "./commands/actor.ts";
+import { type Correction, correct, recordCorrection } from "./commands/correct.ts";
 import { type Deciding, decide } from "./commands/decide.ts";
 import { addSubtask, delegate, resolve, type Subtask } from "./commands/delegate.ts";
 import { editTask, failTask, type TaskEdit } from "./commands/edit-task.ts";
@@ -69,7 +70,7 @@ export function operationsOver(runner: Runner) {
       }),
     /** Returns the number of the comment's event. */
     comment: (call: TaskCall & { comment: string }) =>
-      onTask(call, async (run) => {
+      runner.change({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, async (run) => {
         addComment(run, call);
         return { requestId: run.instance.id, sequence: run.instance.state.sequence };
       }),
@@ -109,8 +110,12 @@ export function operationsOver(runner: Runner) {
             }
           }
           submit(scope, values, { local: place.local });
+          if (run.revised.length) recordCorrection(run);
         },
       ),
+
+    correct: ({ requestId, actor, ...correction }: Correction & { requestId: string; actor: Actor }) =>
+      runner.change({ requestId }, { actor }, async (run) => correct(run, correction)),
   };
 }
 

@@ -46,6 +46,7 @@ export const refusalKinds = {
   "cannot-return": "wrong-state",
   "already-decided": "wrong-state",
   "too-soon": "wrong-state",
+  unchanged: "wrong-state",
 
   "not-waiting": "wrong-state",
   "already-approved": "wrong-state",

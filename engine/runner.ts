@@ -1,5 +1,6 @@
 import { v7 as newId } from "uuid";
 import type { Actor } from "./commands/actor.ts";
+import { checkMaySteer } from "./commands/own-request.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
@@ -27,6 +28,8 @@ export interface InnerCall<Result> extends Call<Result> {
   /** Statements that go ahead of the command's own. */
   guards?: (connection: Connection) => Statement[];
   jobId?: string;
+  /** Whether an admin may make it on a request from which they are recused. */
+  allowsRecused?: boolean;
 }
 
 type Command<Result> = (run: Run, loaded: store.Loaded & { connection: Connection }) => Promise<Result>;
@@ -75,6 +78,7 @@ export class Runner {
   async change<Result>(target: store.Target, call: InnerCall<Result>, command: Command<Result>) {
     const { result, changes, signals, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
       const { run, loaded } = await this.#load(connection, target, call);
+      if (!call.allowsRecused) checkMaySteer(run, call.actor);
       const wasSuspended = loaded.instance.suspended;
       const result = await command(run, { ...loaded, connection });
       // Any listener can set a variable that a conditional event or a join waits for.

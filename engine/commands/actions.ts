@@ -5,6 +5,7 @@ import { holderOf } from "../tasks/holders.ts";
 import type { Actor } from "./actor.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
 import { actAsHolder, checkNotDelegated, checkOffered, notYours, transfer } from "./holding.ts";
+import { actingOn, checkMaySteer } from "./own-request.ts";
 import { remind, withdraw } from "./requester.ts";
 import { returnTask } from "./return.ts";
 import { addComment, copy } from "./share.ts";
@@ -31,11 +32,12 @@ export type RequestAction = { comment?: string } & (
 export async function actOnTask(
   run: Run,
   task: Task,
-  actor: Actor,
+  caller: Actor,
   call: TaskAction,
   allowOverride: boolean,
 ): Promise<void> {
   const { comment } = call;
+  const actor = actingOn(run, task, caller);
   const asHolder = async (action: "transfer" | "delegate" | "subtask") => {
     await actAsHolder(run, task, actor);
     if (action === "transfer") checkNotDelegated(task);
@@ -80,6 +82,7 @@ export async function actOnRequest(run: Run, actor: Actor, call: RequestAction):
     case "comment":
       return addComment(run, { comment: comment ?? "", mentions: call.mentions });
     case "remove-seat":
+      checkMaySteer(run, actor);
       return removeSeat(run, call.roundId, call.seatId, actor, comment ?? "");
   }
 }

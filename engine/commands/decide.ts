@@ -13,6 +13,7 @@ import { extrasOf, scopeOf } from "../tasks/task-states.ts";
 import type { TypedValue, Value, ValueMap } from "../variables/value.ts";
 import type { Actor } from "./actor.ts";
 import { checkNotDelegated, checkNotRecused, checkOpen, isCandidate, notYours, standsIn, takeUp } from "./holding.ts";
+import { actingOn } from "./own-request.ts";
 import { type TypedValues, trustedValues } from "./start.ts";
 
 export interface Deciding extends TypedValues {
@@ -88,7 +89,8 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
 }
 
 /** Returns whether deciding is an override. Deciding an offered task claims it. */
-export async function authorize(run: Run, task: Task, actor: Actor, allowOverride: boolean): Promise<boolean> {
+export async function authorize(run: Run, task: Task, caller: Actor, allowOverride: boolean): Promise<boolean> {
+  const actor = actingOn(run, task, caller);
   const isOffered = isCandidate(task, actor) && (task.assignee === null || !(actor.mayOverride || actor.operates));
   const isOwn = task.assignee === actor.id || holderOf(task) === actor.id || isOffered || standsIn(task, actor);
   const isWork = actor.operates && !task.isApproval;

@@ -132,7 +132,7 @@ export async function unlock(run: Run, task: ExternalTask): Promise<void> {
 export async function change(
   run: Run,
   task: ExternalTask,
-  { retries, priority }: { retries?: number; priority?: string },
+  { retries, priority, comment }: { retries?: number; priority?: string; comment?: string },
 ) {
   if (priority !== undefined) run.ledger.externalTasks.update(task, { priority });
   if (retries === undefined) return;
@@ -140,5 +140,5 @@ export async function change(
     retries,
     failedAt: retries ? task.failedAt : (task.failedAt ?? run.ports.now),
   });
-  run.record({ type: "retries-set", element: task.elementId, work: task.id, retries }, task);
+  run.record({ type: "retries-set", element: task.elementId, work: task.id, retries, comment }, task);
 }

@@ -4,7 +4,7 @@ import { start } from "../commands/start.ts";
 import { checkActive } from "../commands/suspend.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Parts } from "../parts.ts";
-import { isRefusal, Refusal } from "../refusal.ts";
+import { isRefusal, Refusal, refusalKinds } from "../refusal.ts";
 import { type Call, isWithin, type Runner } from "../runner.ts";
 import { continueFrom } from "../runtime/continuation.ts";
 import { checkMayMoveTimer } from "../runtime/overruling.ts";
@@ -79,25 +79,29 @@ export class Jobs {
       await this.#perform(job, actor);
     } catch (error) {
       // The caller's lack of a right is not the job's failure.
-      if (isRefusal(error) && error.code === "forbidden") throw error;
+      if (isRefusal(error) && refusalKinds[error.code] === "forbidden") throw error;
       await this.#afterError(job, error);
       throw isSuperseded(error) ? noSuchJob() : error;
     }
   }
 
   /** Retries above 0 end an incident, and the job runs again. */
-  async change({ jobId, actor, ...change }: store.JobChange & { jobId: string; actor?: Actor }): Promise<void> {
+  async change(call: Call<void> & store.JobChange & { jobId: string; comment?: string }): Promise<void> {
+    const { jobId, actor, alongside, comment, ...change } = call;
     const { sql, clock, wakeups } = this.#parts;
     const job = await this.#find(jobId, actor);
     const { retries, dueAt } = change;
-    const write = (connection: Connection) => [store.writeChange(connection, jobId, change, clock.now())];
+    const write = (connection: Connection) => [
+      store.writeChange(connection, jobId, change, clock.now()),
+      ...(alongside?.(connection) ?? []),
+    ];
     if (job.rootId === null) await sql.batch(write(sql));
     else {
       await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
         if (!(await store.find(connection, jobId))) throw noSuchJob();
         if (dueAt && job.kind === "timer") checkMayMoveTimer(run);
         if (retries !== undefined)
-          run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries }, job);
+          run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries, comment }, job);
       });
     }
     wakeups.announce(jobsChannel);

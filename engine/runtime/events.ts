@@ -8,6 +8,8 @@ export type EventBody =
   | { type: "request-ended"; status: RequestStatus; comment?: string }
   /** Values are named by salted hash, so that history can be shown without them. The revision's row has them. */
   | { type: "data-submitted"; fields: { name: string; hash: string }[] }
+  /** The submission before it came with no task: from an admin, with a reason, or from an integration. */
+  | { type: "data-corrected"; fields: string[]; comment?: string }
   | { type: "request-suspended" | "request-resumed"; comment?: string }
   | {
       type: "element-entered";
@@ -22,7 +24,7 @@ export type EventBody =
   | { type: "element-left" | "element-cancelled"; element: string; token: string }
   /** `work` is a job or an external task. Its row has the error, which may quote values. */
   | { type: "incident-opened"; element: string; work: string }
-  | { type: "retries-set"; element: string; work: string; retries: number }
+  | { type: "retries-set"; element: string; work: string; retries: number; comment?: string }
   | { type: "error-thrown"; element: string; code: string; caughtBy: string | null }
   | { type: "escalation-thrown"; element: string; code: string; caughtBy: string | null }
   /** A message, a signal or a trigger reached the element. */

@@ -18,6 +18,6 @@ export async function setProcessSuspended(context: Context, viewer: Viewer, inpu
     // Pages go by the newest, so it changes last: a call that is cut short is offered again.
     orderBy: { version: "asc" },
   });
-  for (const { id } of versions)
-    await context.definitions.setSuspended({ ...change, definitionId: id, actor: actorOf(viewer) });
+  const actor = { ...actorOf(viewer), administers: true };
+  for (const { id } of versions) await context.definitions.setSuspended({ ...change, definitionId: id, actor });
 }

@@ -17,10 +17,10 @@ export type Retrying = z.input<typeof retrying>;
 /** One more attempt for whatever has failed at this element. If someone else was quicker, there is nothing to do. */
 export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
   const { requestId, elementId } = parseInput(retrying, input);
-  await requireManaged(context, viewer, { requestId });
+  const actor = actorOf(await requireManaged(context, viewer, { requestId }));
   const { prisma, jobs, externalTasks } = context;
   const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
-  const change = { retries: 1, actor: actorOf(viewer) };
+  const change = { retries: 1, actor };
   for (const { id } of await prisma.job.findMany(failed)) await jobs.change({ ...change, jobId: id });
   for (const { id } of await prisma.externalTask.findMany(failed)) await externalTasks.change({ ...change, id });
 }

@@ -15,7 +15,7 @@ export async function requestsDependingOn({ sql }: Context, person: string): Pro
 export async function passOnTasksOf(context: Context, person: string, actor: Actor): Promise<void> {
   for (const requestId of await requestsDependingOn(context, person)) {
     await context.runner
-      .change({ requestId }, { actor }, (run) => passOnFrom(run, person))
+      .change({ requestId }, { actor, allowsRecused: true }, (run) => passOnFrom(run, person))
       .catch((err) => log.warn({ err, requestId }, "A deactivated person's task could not be passed on"));
   }
 }

@@ -1,5 +1,6 @@
 import { actingIn } from "../../engine/commands/actor.ts";
 import { isCandidate, offers, standsIn } from "../../engine/commands/holding.ts";
+import { isRecusedFrom } from "../../engine/commands/own-request.ts";
 import { isDecided, openSteps } from "../../engine/commands/requester.ts";
 import type { Signers } from "../../engine/commands/signers.ts";
 import { canBeTakenBack } from "../../engine/commands/take-back.ts";
@@ -16,6 +17,9 @@ import type { Inspection } from "./inspection.ts";
 
 export type TaskOffers = Awaited<ReturnType<typeof taskOffers>>;
 
+/** Whether they act as an admin here, which nobody does in a request that recuses them. */
+export const steers = (viewer: Viewer, run: Run) => administers(viewer) && !isRecusedFrom(run, viewer.id);
+
 const positions: Signers["position"][] = ["parallel", "before", "after"];
 
 export async function taskOffers(viewer: Viewer, { run, instance, allowOverride }: Inspection, task: Task) {
@@ -25,7 +29,7 @@ export async function taskOffers(viewer: Viewer, { run, instance, allowOverride 
   const isDelegated = task.delegation === "pending";
   const isRecused = task.isApproval && recusedAt(run, step) === viewer.id;
   const isResubmission = task.kind === "resubmit";
-  const manages = isOpen && administers(viewer);
+  const manages = isOpen && steers(viewer, run);
 
   const holds = isOpen && task.assignee === viewer.id && !isDelegated;
   const claim =
@@ -44,7 +48,7 @@ export async function taskOffers(viewer: Viewer, { run, instance, allowOverride 
     standIn,
     release: holds && task.candidateUsers.length + task.candidateGroups.length > 0,
     reassign: manages && !isResubmission,
-    override: isOpen && isAdmin(viewer) && allowOverride && !decide && !isRecused && !isDelegated && !isResubmission,
+    override: manages && isAdmin(viewer) && allowOverride && !decide && !isDelegated && !isResubmission,
     transfer: may("transfer"),
     delegate: may("delegate"),
     subtask: may("subtask") && task.kind !== "subtask",
@@ -78,7 +82,7 @@ function targetsOf(run: Run, task: Task): { id: string; step: string | null }[] 
 
 export function mayRemove(viewer: Viewer, run: Run, { addedBy }: Task | Seat, at: Parameters<Run["stepOf"]>[0]) {
   return (
-    !run.instance.suspended && (administers(viewer) || (addedBy === viewer.id && offers(run.stepOf(at), "remove")))
+    !run.instance.suspended && (steers(viewer, run) || (addedBy === viewer.id && offers(run.stepOf(at), "remove")))
   );
 }
 

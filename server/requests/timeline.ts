@@ -69,6 +69,11 @@ export function timelineOf(inspection: Inspection, isShown: (name: string) => bo
       case "request-resumed":
         return { ...entry, kind: "resumed" };
       case "data-submitted": {
+        const next = events[index + 1];
+        if (next?.type === "data-corrected" && next.comment) {
+          const action = { kind: "edited", fields: labels(next.fields) } as const;
+          return { ...entry, kind: "action", action, comment: next.comment };
+        }
         const isOfRequest = (name: string) => run.model.start?.form.some((field) => field.name === name);
         const edited = labels(event.fields.map(({ name }) => name).filter(isOfRequest));
         const isEdit = firstTask >= 0 && index > firstTask && !event.instance && edited.length > 0;

@@ -5,7 +5,11 @@ import type { Inspection } from "./inspection.ts";
 export type Fate = "taken-back" | "superseded" | "changed-since";
 
 /** Answers for a task and the number of the event that decided it. */
-export function fatesOf({ instance, events, rounds }: Inspection): (task: Task, sequence: number) => Fate | undefined {
+export function fatesOf({
+  instance,
+  events,
+  rounds,
+}: Pick<Inspection, "instance" | "events" | "rounds">): (task: Task, sequence: number) => Fate | undefined {
   const returnedAt = events.findLast(({ type }) => type === "request-returned")?.sequence ?? 0;
   const parents = new Map(
     events.flatMap((event) => (event.type === "element-entered" ? [[event.token, event.parent]] : [])),

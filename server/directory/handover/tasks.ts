@@ -1,4 +1,5 @@
 import { type HandedOver, handOver } from "../../../engine/commands/hand-over.ts";
+import { checkMaySteer } from "../../../engine/commands/own-request.ts";
 import { isRefusal } from "../../../engine/refusal.ts";
 import type { Run } from "../../../engine/runtime/run.ts";
 import { actorOf } from "../../access.ts";
@@ -23,7 +24,11 @@ export async function handOverTasks(context: Context, handing: Handing): Promise
     undefined,
     requests.map(({ requester }) => requester),
   );
-  const command = (run: Run) => handOver(run, leaver.id, successorId(handing), comment);
+  const command = (run: Run) => {
+    // The runner asks this only of a real command, and the preview must say the same.
+    checkMaySteer(run, actorOf(viewer));
+    return handOver(run, leaver.id, successorId(handing), comment);
+  };
 
   const items: HandoverItem[] = [];
   for (const { id, tenant, name, requester } of requests) {

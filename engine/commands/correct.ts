@@ -1,0 +1,76 @@
+import type { Field } from "../forms/field.ts";
+import { withRelated } from "../forms/formulas.ts";
+import { readSubmission } from "../forms/submission.ts";
+import { reservedNames } from "../forms/writes.ts";
+import { isApproval, userTasksOf } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import { submit } from "../runtime/submit.ts";
+import type { ValueMap } from "../variables/value.ts";
+import { checkRunning } from "./suspend.ts";
+
+export interface Correction {
+  form: ValueMap;
+  comment: string;
+  /** That of the data which the corrector saw. */
+  revision?: number;
+}
+
+/**
+ * The request's own data: its start form, and what has been entered at steps that are no approval. Nothing that says
+ * how someone decided, or who asked, is among it.
+ */
+export function correctableFields(run: Run): Field[] {
+  const { model, instance } = run;
+  const event = model.nodes.get(instance.state.startEvent ?? "") ?? model.start;
+  const steps = userTasksOf(model);
+  const scope = new Scope(run);
+  const entered = steps
+    .filter((step) => !isApproval(step))
+    .map(({ form }) => form)
+    .filter((form) => form.some(({ name }) => scope.get(name)));
+  const fields = [event?.type === "startEvent" ? event.form : [], ...entered].flat();
+  const barred = new Set([
+    ...reservedNames(model),
+    ...steps.flatMap(({ outcome, countersign }) => [outcome?.variable, ...(countersign?.supersedes ?? [])]),
+    ...steps.flatMap(({ form }) => form.filter(({ isAnswer }) => isAnswer).map(({ name }) => name)),
+    event?.type === "startEvent" && event.initiator,
+  ]);
+  return fields
+    .filter((field) => !barred.has(field.name) && field === fields.find(({ name }) => name === field.name))
+    .map((field) => ({ ...field, initial: undefined }));
+}
+
+/** It works on a suspended request too. Settling afterwards starts a new round at each open step that guards a change. */
+export function correct(run: Run, { form, comment, revision }: Correction): void {
+  checkRunning(run);
+  const { state } = run.instance;
+  const scope = new Scope(run);
+  const fields = correctableFields(run);
+  // An integration may have left required fields empty, which must not stand in the way of correcting another.
+  const related = withRelated(fields, Object.keys(form));
+  const changed = state.replaced
+    .filter((each) => each.revision > (revision ?? state.revision) && related.has(each.name))
+    .map(({ name }) => name);
+  if (changed.length) {
+    const details = { changed, names: changed.join(", "), revision: state.revision };
+    throw new Refusal("stale-revision", `Since you looked, this changed: ${details.names}.`, details);
+  }
+
+  const stored = (name: string) => scope.get(name)?.value ?? null;
+  const asked = fields.filter(({ name }) => related.has(name));
+  const before = state.revision;
+  submit(
+    scope,
+    readSubmission(asked, form, (name) => stored(name) !== null, stored),
+  );
+  if (state.revision === before) throw new Refusal("unchanged", "It has these values already.");
+  recordCorrection(run, comment);
+}
+
+/** For the revision that was just made. */
+export function recordCorrection(run: Run, comment?: string): void {
+  const fields = run.revisions.at(-1)?.fields.map(({ name }) => name) ?? [];
+  run.record({ type: "data-corrected", fields, comment });
+}

@@ -1,0 +1,33 @@
+import { userTasksOf } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { holderOf, recusedAt } from "../tasks/holders.ts";
+import type { Actor } from "./actor.ts";
+import { isCandidate, standsIn } from "./holding.ts";
+
+// In a request from which they are recused, an admin is a requester like any other. The runner refuses them every
+// command that does not say `allowsRecused`, so a new command is closed to them until someone has thought about it.
+
+/** By the process, or by any one step: whoever can steer the other steps can steer around that one. */
+export function isRecusedFrom(run: Run, person: string): boolean {
+  if (run.instance.requester !== person) return false;
+  const steps = run.models.flatMap(userTasksOf);
+  return run.instance.recused === person || steps.some((step) => recusedAt(run, step) === person);
+}
+
+export const isRecusedAdmin = (run: Run, actor: Actor | undefined) =>
+  Boolean(actor?.administers && isRecusedFrom(run, actor.id));
+
+export function checkMaySteer(run: Run, actor: Actor | undefined): void {
+  if (isRecusedAdmin(run, actor))
+    throw new Refusal("recused", "This is your own request, so another admin must do this.");
+}
+
+/** They keep what anyone may do with a task of their own, and have no say in other people's. */
+export function actingOn(run: Run, task: Task, actor: Actor): Actor {
+  if (!isRecusedAdmin(run, actor)) return actor;
+  const isOwn = [task.assignee, holderOf(task)].includes(actor.id) || isCandidate(task, actor) || standsIn(task, actor);
+  if (!isOwn) checkMaySteer(run, actor);
+  return { ...actor, administers: false, mayOverride: false, operates: false };
+}
