@@ -177,6 +177,8 @@ export interface Subscription {
 /** A signal on its way to every other request that listens for it. */
 export interface Broadcast {
   name: string;
+  /** A version that it starts, in place of reaching listeners. */
+  starts?: string;
   values: NamedValue[];
   /** For the requests that it starts. */
   businessKey?: string | null;

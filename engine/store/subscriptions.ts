@@ -58,18 +58,22 @@ export function broadcast(
   from: { tenant?: string; id?: string },
   now: Date,
 ) {
-  const { name, isAsync, ...data } = signal;
+  const { name, starts, isAsync, ...data } = signal;
   return query<{ id: string }>(
     connection,
     `insert into job (id, tenant, root_id, instance_id, definition_id, token_id, element_id, kind, data, priority, retries,
        created_at, due_at, lease_id, lease_until)
      select gen_random_uuid()::text, tenant, root_id, instance_id, definition_id, token_id, element_id, 'event',
        $4::text::jsonb || jsonb_build_object('subscription', id), 0, $5, $6, $6, $7, $8
-     from subscription where kind = 'signal' and name = $1 and not is_local and tenant = coalesce($2, tenant)
-       and ($3::text is null or root_id is distinct from $3) and ${isListening}
+     from (
+       select id, created_at, tenant, root_id, instance_id, definition_id, token_id, element_id from subscription
+       where $9::text is null and kind = 'signal' and name = $1 and not is_local and tenant = coalesce($2, tenant)
+         and ($3::text is null or root_id is distinct from $3) and ${isListening}
+       union all select '', $6::timestamptz, $2, null, null, $9, null, null where $9 is not null) receiver
      order by created_at, id returning id`,
     ...[name, from.tenant ?? null, from.id ?? null, JSON.stringify(data), defaultAttempts, now],
     ...(isAsync ? [null, null] : [newId(), later(now, defaultLeaseMs)]),
+    starts ?? null,
   );
 }
 

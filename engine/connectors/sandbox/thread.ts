@@ -1,0 +1,90 @@
+import type { MessagePort } from "node:worker_threads";
+import type * as QuickJS from "quickjs-emscripten";
+
+export interface ThreadSettings {
+  /** Source text of a function that takes the question, makes the globals, and returns what writes the answer. */
+  guest: string;
+  memoryBytes: number;
+  stackBytes: number;
+  output: number;
+}
+
+export interface Order {
+  source: string;
+  /** Without one, the source is only compiled. */
+  question?: string;
+  timeoutMs: number;
+}
+
+export type Limit = "timeout" | "memory" | "stack" | "output";
+
+export type Reply =
+  { answer: string } | { failure: Limit | "syntax" | "exception"; reason?: string; line?: number | undefined };
+
+/**
+ * A worker thread's whole program. Node.js cannot load TypeScript, and a bundle has no second file, so it is sent as
+ * source text and can use nothing from outside itself.
+ */
+export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings: ThreadSettings): Promise<void> {
+  const page = 65_536;
+  // QuickJS's own memory limit let a process grow to 1.5 GB. The size of its WebAssembly memory cannot be passed.
+  const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: settings.memoryBytes / page });
+  const engine = await quickjs.newQuickJSWASMModuleFromVariant(
+    quickjs.newVariant(quickjs.RELEASE_SYNC, { wasmMemory }),
+  );
+
+  function failureOf(error: unknown, failure: "syntax" | "exception"): Reply {
+    const { name, message, stack } = Object(error);
+    // With no memory left to make an error, QuickJS throws null.
+    const isFull = error === null && wasmMemory.buffer.byteLength > settings.memoryBytes * 0.9;
+    if (isFull || (name === "InternalError" && /out of memory|string too long/.test(message)))
+      return { failure: "memory" };
+    const line = Number(/\bscript:(\d+)/.exec(`${stack}`)?.[1]) || undefined;
+    if (message === "stack overflow") return { failure: "stack", line };
+    const text = typeof message === "string" ? message : typeof error === "string" ? error : JSON.stringify(error);
+    const isNamed = failure === "exception" && typeof name === "string" && name !== "Error";
+    return { failure, reason: `${isNamed ? `${name}: ` : ""}${text}`.slice(0, 1000), line };
+  }
+
+  function evaluate(scope: QuickJS.Scope, context: QuickJS.QuickJSContext, { source, question }: Order): Reply {
+    const run = (code: string, compileOnly = false) =>
+      scope.manage(context.evalCode(code, "script", { type: "global", compileOnly }));
+    let program = source;
+    let compiled = run(program, true);
+    // A script's value is its last statement's, as in the peers, or what it returns.
+    if (compiled.error && context.dump(compiled.error)?.message === "return not in a function") {
+      program = `(() => {${source}\n})()`;
+      compiled = run(program, true);
+    }
+    if (compiled.error) return failureOf(context.dump(compiled.error), "syntax");
+    if (question === undefined) return { answer: "" };
+
+    const call = (callee: QuickJS.QuickJSHandle, ...args: QuickJS.QuickJSHandle[]) =>
+      scope.manage(context.callFunction(callee, context.undefined, args));
+    const prepare = scope.manage(context.evalCode(settings.guest, "guest", { type: "global", strict: true }).unwrap());
+    const finish = call(prepare, scope.manage(context.newString(question)));
+    if (finish.error) return failureOf(context.dump(finish.error), "exception");
+    const ended = run(program);
+    const answer = ended.error
+      ? call(finish.value, context.true, ended.error)
+      : call(finish.value, context.false, ended.value);
+    if (answer.error) return failureOf(context.dump(answer.error), "exception");
+    const text = context.getString(answer.value);
+    return text.length > settings.output ? { failure: "output" } : { answer: text };
+  }
+
+  port.on("message", (order: Order) => {
+    const deadline = performance.now() + order.timeoutMs;
+    let isLate = false;
+    const scope = new quickjs.Scope();
+    // A runtime of its own, so that nothing of one script is left for the next.
+    const runtime = scope.manage(engine.newRuntime({ maxStackSizeBytes: settings.stackBytes }));
+    runtime.setInterruptHandler(() => (isLate ||= performance.now() > deadline));
+    const reply = evaluate(scope, scope.manage(runtime.newContext()), order);
+    const hasMetLimit = isLate || ("failure" in reply && ["memory", "stack"].includes(reply.failure));
+    // After a limit QuickJS may fail to free its objects, and abort. The pool ends such a thread.
+    if (!hasMetLimit) scope.dispose();
+    port.postMessage(isLate ? { failure: "timeout" } : reply);
+  });
+  port.postMessage("ready");
+}

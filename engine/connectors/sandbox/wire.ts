@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { Decimal, isDecimal, isMap, type Value } from "../../variables/value.ts";
+
+/** A value as it crosses into the sandbox and back: JSON, with a tag on whatever JSON would damage. */
+export type Wire =
+  | null
+  | boolean
+  | string
+  | number
+  | Wire[]
+  | { long: string }
+  | { decimal: string }
+  | { date: number }
+  | { map: [string, Wire][] };
+
+export function toWire(value: Value): Wire {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { long: `${value}` };
+  if (isDecimal(value)) return { decimal: value.toFixed() };
+  if (value instanceof Date) return { date: value.getTime() };
+  if (Array.isArray(value)) return value.map(toWire);
+  return isMap(value) ? { map: entriesToWire(value) } : value;
+}
+
+export const entriesToWire = (map: Record<string, Value>): [string, Wire][] =>
+  Object.entries(map).map(([name, value]) => [name, toWire(value)]);
+
+/** A script can replace the built-ins that write its answer, so nothing in that is believed unchecked. */
+const value: z.ZodType<Value, Wire> = z.lazy(() =>
+  z.union([
+    z.string(),
+    z.number(),
+    z.boolean(),
+    z.null(),
+    z.array(value),
+    z.object({ map: entries }).transform(({ map }) => map),
+    z.object({ decimal: z.string().regex(/^-?\d+(\.\d+)?$/) }).transform(({ decimal }) => new Decimal(decimal)),
+    z.object({ long: z.string().regex(/^-?\d+$/) }).transform(({ long }) => BigInt(long)),
+    z.object({ date: z.number() }).transform(({ date }) => new Date(date)),
+  ]),
+);
+const entries = z.array(z.tuple([z.string(), value])).transform((pairs) => Object.fromEntries(pairs));
+
+/** With no `value` the variable is removed. */
+const write = z.object({ name: z.string(), value: value.optional(), scope: z.enum(["nearest", "local", "transient"]) });
+
+export const answerSchema = z.object({
+  writes: z.array(write),
+  result: value,
+  thrown: z.object({ code: z.string(), message: z.string().optional() }).optional(),
+  /** Each has variables of its own, or else what the script had written by then. */
+  starts: z.array(z.object({ flow: z.string(), variables: entries.optional(), writes: z.array(write) })),
+  taskCalls: z.array(z.object({ method: z.string(), argument: value })),
+});
+
+export type Write = z.output<typeof write>;
+export type Answer = z.input<typeof answerSchema>;
+
+export interface Question {
+  variables: [string, Wire][];
+  locals: string[];
+  execution: [string, Wire][];
+  task?: [string, Wire][];
+  wantsResult: boolean;
+  limits: { depth: number; starts: number };
+}

@@ -1,0 +1,33 @@
+import { limits } from "../limits.ts";
+import { type Element, label } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
+import { typedEntries, type ValueMap } from "../variables/value.ts";
+import { toNamed } from "./parameters.ts";
+import type { Scope } from "./scope.ts";
+
+export const visibleValues = (scope: Scope): ValueMap =>
+  Object.fromEntries([...scope.all()].map(([name, { value }]) => [name, value]));
+
+/** It travels as a signal does: the caller's commit is the promise to start it, and its failure undoes nothing here. */
+export async function startFlow(scope: Scope, at: Element, key: string, variables: ValueMap): Promise<void> {
+  const { run } = scope;
+  const element = label(at);
+  const callee = await run.ports.findCallee({ called: key, by: "latest", value: "", mayFallBack: false });
+  if (!callee)
+    throw new Refusal("call-failed", `${element} starts the flow "${key}", which is not deployed.`, {
+      element,
+      process: key,
+    });
+  if (run.hops >= limits.signalHops) {
+    const message = `${limits.signalHops} flows in a row have each started another, the last from ${element}. They form a loop.`;
+    throw new Refusal("limit-reached", message, { element, limit: limits.signalHops });
+  }
+  run.broadcasts.push({
+    name: key,
+    starts: callee.definitionId,
+    values: toNamed(typedEntries(variables)),
+    businessKey: run.tokens.processOf(scope.token).process?.businessKey,
+    hops: run.hops + 1,
+    isAsync: false,
+  });
+}
