@@ -8,7 +8,7 @@ import { Age } from "../common/time.tsx";
 import classes from "./notifications.module.css";
 
 /** These come of the request's own course, so they show its requester and not whoever acted last. */
-const impersonal = ["assigned", "offered", "needs-owner"];
+const impersonal = ["assigned", "offered", "needs-owner", "informed"];
 
 export function NotificationItem({ notification, onRead }: { notification: NotificationView; onRead(): void }) {
   const t = useTranslations();

@@ -2,6 +2,7 @@ import { Group, Stack, Text } from "@mantine/core";
 import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
 import type { Shown, ShownField } from "@/server/requests/shown.ts";
+import { valueText } from "@/server/requests/value-text.ts";
 import { Person } from "../common/person.tsx";
 import { FileList } from "../forms/file-list.tsx";
 import tables from "./lines.module.css";
@@ -9,68 +10,7 @@ import classes from "./request.module.css";
 
 /** A value in one line. */
 export function useValueText(): (value: Shown) => string {
-  const t = useTranslations("common");
-  const words = useTranslations("forms");
-  const format = useFormatter();
-  const locale = useLocale();
-  const list = (items: string[], more: number) =>
-    [...items, ...(more ? [t("andMore", { count: more })] : [])].join(t("comma"));
-
-  return function textOf(value): string {
-    switch (value.kind) {
-      case "empty":
-        return "—";
-      case "text":
-        return value.text;
-      case "file":
-        return value.name || t("binary");
-      case "files":
-        return list(
-          value.files.map(({ name }) => name),
-          0,
-        );
-      case "lines":
-        return words("lineCount", { count: value.lines.length + value.more });
-      case "date-range": {
-        const range = format.dateTimeRange(value.start, value.end, {
-          year: "numeric",
-          month: "short",
-          day: "numeric",
-          timeZone: "UTC",
-        });
-        return words("range", { range, days: words("days", { count: value.days }) });
-      }
-      case "boolean":
-        return t(value.value ? "yes" : "no");
-      case "number":
-        return numberText(value, locale);
-      case "date":
-        // A date with no time is stored as midnight in UTC, and is the same day everywhere.
-        return format.dateTime(
-          value.date,
-          value.hasTime ? { dateStyle: "medium", timeStyle: "short" } : { dateStyle: "medium", timeZone: "UTC" },
-        );
-      case "people":
-        return list(
-          value.people.map(({ name }) => name),
-          value.more,
-        );
-      case "list":
-        return list(value.items.map(textOf), value.more);
-      case "object":
-        return list(
-          value.fields.map((field) => `${field.label} ${textOf(field.value)}`),
-          0,
-        );
-    }
-  };
-}
-
-/** Intl formats a numeric string exactly, but shows at most 20 decimals. An approver never sees a rounded amount. */
-function numberText({ digits, money, currency }: Extract<Shown, { kind: "number" }>, locale: string): string {
-  if (/\.\d{21}|e/.test(digits)) return [digits, currency].filter(Boolean).join(" ");
-  const style = currency ? ({ style: "currency", currency } as const) : { minimumFractionDigits: money ? 2 : 0 };
-  return new Intl.NumberFormat(locale, { ...style, maximumFractionDigits: 20 }).format(digits as `${number}`);
+  return valueText(useTranslations(), useFormatter(), useLocale());
 }
 
 export function Values({ fields }: { fields: ShownField[] }) {

@@ -2,7 +2,7 @@ import { instanceLocals, loopItems } from "../elements/loop-items.ts";
 import { Expression } from "../expressions/expression.ts";
 import { operandOfTyped } from "../expressions/operand.ts";
 import { chosenFieldOf } from "../forms/chosen-approvers.ts";
-import type { ApproverSource, UserTask } from "../model/graph.ts";
+import type { ApproverSource, Element, UserTask } from "../model/graph.ts";
 import { toNames, toPerson } from "../runtime/people.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -18,7 +18,7 @@ export interface ModelNominee extends Nominee {
 /** Whom a step asks, in order. */
 export async function nomineesOf(run: Run, token: Token, step: UserTask): Promise<ModelNominee[]> {
   const approvers = step.countersign?.approvers;
-  if (approvers) return (await resolveApprovers(new Scope(run, token), step, approvers)).map((holder) => ({ holder }));
+  if (approvers) return (await peopleFrom(new Scope(run, token), step, approvers)).map((holder) => ({ holder }));
 
   const loop = step.multiInstance;
   const items: TypedValue[] = loop ? loopItems(new Scope(run, token), step, loop) : [{ type: "Null", value: null }];
@@ -34,13 +34,13 @@ export async function nomineesOf(run: Run, token: Token, step: UserTask): Promis
 }
 
 /** A missing manager or an empty group leaves a vacant seat, so that the others cannot pass the step without it. */
-async function resolveApprovers(scope: Scope, step: UserTask, sources: ApproverSource[]): Promise<(string | null)[]> {
+export async function peopleFrom(scope: Scope, step: Element, sources: ApproverSource[]): Promise<(string | null)[]> {
   const people: (string | null)[][] = [];
   for (const source of sources) people.push(await peopleOf(scope, step, source));
   return people.flatMap((found) => (found.length ? found : [null]));
 }
 
-async function peopleOf(scope: Scope, step: UserTask, source: ApproverSource): Promise<(string | null)[]> {
+async function peopleOf(scope: Scope, step: Element, source: ApproverSource): Promise<(string | null)[]> {
   const { ports, instance } = scope.run;
   if (source.kind === "person") return [source.id];
   if (source.kind === "group") return ports.membersOf(source.id);

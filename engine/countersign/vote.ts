@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { cancelChildren } from "../runtime/cancel.ts";
 import { carry } from "../runtime/carried.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import { endRequest } from "../runtime/settle.ts";
+import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { recordVerdict } from "../runtime/steps.ts";
 import { typed } from "../variables/value.ts";
@@ -45,10 +44,8 @@ export async function recount(run: Run, token: Token, round: Round): Promise<voi
 async function goOn(run: Run, token: Token, round: Round): Promise<void> {
   if (round.state === "open") return openSeats(run, token, round);
   await closeSeats(run, token, round, "not-needed");
-  if (round.state === "rejected" && countersignOf(run.stepOf(round)).rejectionEndsRequest) {
-    await cancelChildren(run, run.tokens.root, "not-needed");
-    await endRequest(run, "rejected");
-  } else planLeave(run, token);
+  if (round.state === "rejected" && countersignOf(run.stepOf(round)).rejectionEndsRequest) await rejectRequest(run);
+  else planLeave(run, token);
 }
 
 /** What the policy listener does. */

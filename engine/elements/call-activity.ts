@@ -9,7 +9,9 @@ import { businessKeyFrom, passed, toName } from "../runtime/parameters.ts";
 import type { CalledInstance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
+import { isRejectedIn } from "../runtime/steps.ts";
 import { dropWaits } from "../runtime/waits.ts";
 import { begin, requireStartable, setData } from "./subprocess.ts";
 
@@ -56,8 +58,16 @@ async function resolve(scope: Scope, call: CallActivity): Promise<string> {
 
 /** The called process has no token left. */
 export async function endCall(run: Run, process: Token): Promise<void> {
+  const isRejected = passesRejection(run, process) && isRejectedIn(run, process);
   await closeCall(run, process, "completed");
-  planLeave(run, run.tokens.parentOf(process));
+  if (isRejected) await rejectRequest(run);
+  else planLeave(run, run.tokens.parentOf(process));
+}
+
+/** Whether a called process's rejection is the request's. */
+export function passesRejection(run: Run, process: Token): boolean {
+  const call = run.nodeOf(run.tokens.parentOf(process));
+  return call.type === "callActivity" && call.rejectionEndsRequest;
 }
 
 export async function closeCall(run: Run, process: Token, status: "completed" | "cancelled"): Promise<void> {

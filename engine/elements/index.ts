@@ -8,6 +8,7 @@ import { enterComplexGateway } from "./complex-gateway.ts";
 import { enterInclusiveGateway, enterParallelGateway } from "./joins.ts";
 import { enterServiceTask } from "./service-task.ts";
 import { enterSubProcess } from "./subprocess.ts";
+import { enterTask } from "./task.ts";
 import { enterEndEvent, enterThrow } from "./throw-event.ts";
 import { enterUserTask } from "./user-task.ts";
 
@@ -26,8 +27,8 @@ export function behaviourOf(node: FlowNode): Behaviour<FlowNode> {
     scriptTask: enterServiceTask,
     businessRuleTask: enterServiceTask,
     receiveTask: enterCatch,
-    task: planLeave,
-    manualTask: planLeave,
+    task: enterTask,
+    manualTask: enterTask,
     userTask: enterUserTask,
     subProcess: enterSubProcess,
     callActivity: enterCall,

@@ -8,16 +8,21 @@ import { passed } from "../runtime/parameters.ts";
 import { endIfEmpty } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { declareOutcome } from "../runtime/trail.ts";
+import { passesRejection } from "./call-activity.ts";
 import { cancelTransaction, compensate } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";
 import { perform } from "./service-task.ts";
 import { throwSignal } from "./signal.ts";
 
 export async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
-  // A called process's end is not the request's: its caller decides what comes of it.
-  if (event.outcome && !token.instanceId) declareOutcome(run, token, event.outcome);
+  const { outcome, trigger } = event;
+  // A called process's end is not the request's, unless it ends the request or its caller says so.
+  const endsRequest = !token.instanceId || (trigger?.kind === "terminate" && trigger.reach === "request");
+  if (outcome && endsRequest) declareOutcome(run, token, outcome);
+  else if (outcome === "rejected" && passesRejection(run, run.tokens.processOf(token))) return rejectRequest(run);
   await enterThrow(run, token, event);
 }
 

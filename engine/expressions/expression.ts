@@ -82,6 +82,13 @@ export class Expression {
     return this.syntax.kind === "literal" && typeof this.syntax.value === "string" ? this.syntax.value : undefined;
   }
 
+  /** `fixedText`, also for a text with an escaped `\${` in it. */
+  get plainText(): string | undefined {
+    const parts = this.syntax.kind === "template" ? this.syntax.parts : [this.syntax];
+    const texts = parts.map((part) => (part.kind === "literal" ? part.value : undefined));
+    return texts.every((text) => typeof text === "string") ? texts.join("") : undefined;
+  }
+
   evaluate(environment: Environment): Operand {
     if (this.syntax.kind === "literal") return this.syntax.value;
     this.#compiled ??= evaluator.compile(this.#translate(this.syntax));

@@ -1,7 +1,7 @@
-import { type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import { type ProcessModel, userTasksOf } from "../model/graph.ts";
 import type { Read } from "./reads.ts";
 
-export const chosenFieldOf = ({ id }: UserTask) => `${id}Approvers`;
+export const chosenFieldOf = ({ id }: { id: string }) => `${id}Approvers`;
 
 /** A step whose approvers the requester chooses asks for them on the start form. */
 export function askForChosenApprovers(model: ProcessModel): void {

@@ -89,6 +89,9 @@ export interface StartEvent extends Node<"startEvent"> {
   interrupting: boolean;
   initiator?: string;
   form: Field[];
+  /** The fields of its form that stand for a request in lists and mail. */
+  titleField?: string;
+  summaryFields?: string[];
 }
 
 export interface ThrowEvent<Type extends string> extends Node<Type> {
@@ -148,6 +151,13 @@ export interface CallActivity extends Node<"callActivity"> {
   idVariable?: Expression;
   ins: Passing[];
   outs: Passing[];
+  /** Whether the request ends when the called process ends as rejected. */
+  rejectionEndsRequest: boolean;
+}
+
+export interface PlainTask extends Node<"task" | "manualTask"> {
+  /** Who may read the request from here on. */
+  copy?: ApproverSource[];
 }
 
 export interface ComplexGateway extends Node<"complexGateway"> {
@@ -207,7 +217,7 @@ export type FlowNode =
   | ReceiveTask
   | SubProcess
   | CallActivity
-  | Node<"task" | "manualTask">
+  | PlainTask
   | Node<"exclusiveGateway" | "parallelGateway" | "inclusiveGateway" | "eventBasedGateway">
   | ComplexGateway;
 

@@ -60,7 +60,11 @@ const parser = new XMLParser({
 const position = XMLParser.getMetaDataSymbol() as symbol;
 
 export function parseXml(bytes: Uint8Array): XmlDocument {
-  const text = decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" }).replace(/\r\n?/g, "\n");
+  return parseXmlText(decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" }));
+}
+
+export function parseXmlText(decoded: string): XmlDocument {
+  const text = decoded.replace(/\r\n?/g, "\n");
   checkWellFormed(text);
   let nodes: ParsedNode[];
   try {

@@ -5,6 +5,7 @@ import { releaseJoins } from "../elements/joins.ts";
 import { limits } from "../limits.ts";
 import { label } from "../model/graph.ts";
 import { Refusal } from "../refusal.ts";
+import { cancelChildren } from "./cancel.ts";
 import { fireConditions } from "./conditions.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import type { RequestStatus } from "./records.ts";
@@ -43,6 +44,12 @@ export async function settle(run: Run): Promise<void> {
   const { state } = run.instance;
   if (state.returned && !run.tokens.find(state.returned.token)) state.returned = undefined;
   if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, finalStatus(run));
+}
+
+/** Whatever else is open, in any branch, is not needed any more. */
+export async function rejectRequest(run: Run): Promise<void> {
+  await cancelChildren(run, run.tokens.root, "not-needed");
+  await endRequest(run, "rejected");
 }
 
 export async function endRequest(run: Run, status: RequestStatus, comment?: string): Promise<void> {

@@ -78,6 +78,20 @@ export function verdictOf(run: Run, token: Token, step: string): Verdict | null 
   return verdicts.length && !verdicts.includes(null) ? "accepted" : null;
 }
 
+/** Whether a step's latest round rejected in this called process, or in one that it called. */
+export function isRejectedIn(run: Run, process: Token): boolean {
+  const call = run.tokens.parentOf(process);
+  const { calls, loops } = placeOf(run, call);
+  const path = [call.elementId, ...(calls?.split(" ") ?? [])];
+  return run.instance.state.steps.some(
+    (each) =>
+      each.verdict === "rejected" &&
+      !each.undone &&
+      path.every((id) => each.calls?.split(" ").includes(id)) &&
+      isSamePlace({ loops: each.loops }, { loops }),
+  );
+}
+
 export function finalStatus({ instance: { state } }: Run): RequestStatus {
   const steps = state.steps.filter(({ undone }) => !undone);
   const isRejected = steps.some(({ verdict }) => verdict === "rejected");

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
-import { createTranslator } from "next-intl";
+import { createFormatter, createTranslator } from "next-intl";
 import { type Locale, messages } from "../../messages/index.ts";
+import { valueText } from "../requests/value-text.ts";
 import type { NotificationView } from "./views.ts";
 import { wordsOf } from "./wording.ts";
 
@@ -11,10 +12,18 @@ const styles = {
   button: "display:inline-block;padding:8px 20px;background:#2b5ce6;color:#fff;border-radius:6px;text-decoration:none",
 };
 
+/** On one line, so that a value cannot pass for another fact. */
+const brief = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{200}).+/u, "$1…");
+
 /** Its links only open pages, and carry no token: mail scanners follow them. */
-export async function letterOf(notification: NotificationView, locale: Locale, url: string) {
+export async function letterOf(notification: NotificationView, locale: Locale, url: string, timeZone: string) {
   const t = createTranslator({ locale, messages: messages[locale] });
-  const { headline, facts, quote } = wordsOf(t, notification);
+  const { headline, facts: about, quote } = wordsOf(t, notification);
+  const textOf = valueText(t, createFormatter({ locale, timeZone }), locale);
+  const facts = [
+    ...notification.summary.map(({ label, value }) => t("inbox.label", { label }) + brief(textOf(value))),
+    ...about,
+  ];
   const open = { label: t("notifications.letter.open"), href: `${url}/requests/${notification.request.id}` };
   const stop = { label: t("notifications.letter.stop"), href: `${url}/notifications` };
   const paragraphs = [

@@ -21,7 +21,7 @@ export async function sendMail(context: Context, { id, tenant, notificationId }:
   const [notification] = await notificationsWhere(context, tenant, sql`notification.id = ${notificationId}`, 1);
   if (!reader || !notification) return;
 
-  const letter = await letterOf(notification, reader.language ?? mail.language, url);
+  const letter = await letterOf(notification, reader.language ?? mail.language, url, context.timeZone);
   const { password, hostname } = new URL(mail.smtpUrl);
   const requireTLS = password !== "" && !isLoopback(hostname);
   await createTransport({ ...timeouts, requireTLS, url: mail.smtpUrl })

@@ -3,7 +3,7 @@ import type { Changes } from "../../engine/runtime/records.ts";
 
 export const noticeKinds = [
   ...(["assigned", "offered", "transferred", "delegated", "resolved", "needs-owner"] as const),
-  ...(["ended", "returned", "copied", "mentioned", "commented", "reminded"] as const),
+  ...(["ended", "returned", "copied", "informed", "mentioned", "commented", "reminded"] as const),
   ...(["deadline-near", "deadline-passed"] as const),
 ];
 export type NoticeKind = (typeof noticeKinds)[number];

@@ -1,6 +1,9 @@
 import type { Fragment, Sql } from "postgres";
 import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
+import { headingsOf } from "../requests/heading.ts";
+import { hiddenFromAnyone } from "../requests/hidden-fields.ts";
+import type { ShownField } from "../requests/shown.ts";
 import type { NoticeKind } from "./notices.ts";
 
 export interface NotificationView {
@@ -9,6 +12,8 @@ export interface NotificationView {
   at: Date;
   unread: boolean;
   request: { id: string; number: string; title: string };
+  /** Only where the process names its summary fields. */
+  summary: ShownField[];
   requester: Named | null;
   actor: Named | null;
   /** The person whom the reader stands in for. */
@@ -20,7 +25,7 @@ export interface NotificationView {
 }
 
 type People = "requester" | "actor" | "for";
-type Stored = Omit<NotificationView, People> & Record<People, string | null>;
+type Stored = Omit<NotificationView, People | "summary"> & Record<People, string | null> & { definitionId: string };
 
 /** A condition on `notification`. A call to act stops asking for attention once its task has closed. */
 export const isUnread = (sql: Sql) => sql`(notification.read_at is null and (notification.kind = 'deadline-passed'
@@ -36,15 +41,24 @@ export async function notificationsWhere(
   const { sql } = context;
   const rows = await sql<Stored[]>`
     select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
-      task_id as "taskId", step, notification.status, comment,
+      task_id as "taskId", step, notification.status, comment, definition_id as "definitionId",
       json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
     from notification join instance on instance.id = root_id join definition on definition.id = definition_id
     where ${condition} order by at desc, notification.id desc limit ${limit}`;
   const ids = rows.flatMap((row) => [row.requester, row.actor, row.for]);
   const namer = await peopleNamed(context, tenant, ids);
   const person = (id: string | null) => (id === null ? null : namer(id));
-  return rows.map((row) => ({
+  // Mail is forwarded and kept, so it has no field that is hidden from anyone, whoever reads it.
+  const hidden = await hiddenFromAnyone(context, [...new Set(rows.map(({ request }) => request.id))]);
+  const requests = rows.map(({ request: { id, title }, definitionId }) => ({
+    ...{ id, definitionId, name: title },
+    hidden: hidden.get(id) ?? new Set<string>(),
+  }));
+  const headings = await headingsOf(context, requests, { tenant, guesses: false });
+  return rows.map(({ definitionId: _, request, ...row }) => ({
     ...row,
+    request: { ...request, title: headings.get(request.id)?.title ?? request.title },
+    summary: headings.get(request.id)?.summary ?? [],
     requester: person(row.requester),
     actor: person(row.actor),
     for: person(row.for),

@@ -7,6 +7,7 @@ import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { askedBy } from "../processes/rule-view.ts";
 import { changesFor } from "./changes.ts";
+import { titleOf } from "./heading.ts";
 import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
 import { requestOffers } from "./offers.ts";
@@ -30,6 +31,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   // Read before `stepsAhead`, which plays the run forward.
   const steering = steeringOf(inspection);
   const isShown = (name: string) => !hidden.has(name) && !steering.has(name);
+  const fields = fieldsOf(inspection).filter(({ name }) => isShown(name));
   const openTasks = await openTasksOf(viewer, inspection);
   const may = requestOffers(viewer, inspection, takesPart);
   const changes = await changesFor(context, viewer, inspection, openTasks, isShown);
@@ -49,7 +51,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   return {
     id: requestId,
     number: number.toString(),
-    title: definition.name,
+    title: titleOf(definition.name, run.model, fields),
     version: definition.version,
     tenant,
     status: statusOf(instance),
@@ -61,7 +63,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     /** Grows with everything that happens to it. */
     sequence: instance.state.sequence,
     requester: requester === null ? null : person(requester),
-    fields: fieldsOf(inspection).filter(({ name }) => isShown(name)),
+    fields,
     changes,
     rounds,
     openTasks,

@@ -16,22 +16,28 @@ export async function hiddenFrom(context: Context, viewer: Viewer, requestId: st
 /** `hiddenFrom` for a list, by request. */
 export async function hiddenFromEach(context: Context, viewer: Viewer, requestIds: string[]) {
   const { sql, repository } = context;
-  const hidden = new Map(requestIds.map((id) => [id, new Set<string>()]));
-  if (oversees(viewer)) return hidden;
-  const versions = await sql<{ requestId: string; definitionId: string }[]>`
-    select id as "requestId", unnest(definition_id || array(
-      select distinct definition_id from called_instance where root_id = instance.id)) as "definitionId"
-    from instance where id = any(${requestIds}::text[]) and requester is distinct from ${viewer.id}
-    and not ${overseen(sql, viewer)}`;
-  for (const { requestId, definitionId } of versions) {
-    for (const name of hiddenIn((await repository.compiled(definitionId)).model)) hidden.get(requestId)?.add(name);
-  }
+  if (oversees(viewer)) return new Map(requestIds.map((id) => [id, new Set<string>()]));
+  const limited = sql`requester is distinct from ${viewer.id} and not ${overseen(sql, viewer)}`;
+  const hidden = await hiddenFromAnyone(context, requestIds, limited);
   const hiding = requestIds.filter((id) => hidden.get(id)?.size);
   for (const { requestId, definitionId, step } of hiding.length ? await stepsOf(context, viewer, hiding) : []) {
     const { model } = await repository.compiled(definitionId);
     const node = model.nodes.get(step);
     if (node?.type !== "userTask") continue;
     hidden.set(requestId, new Set([...(hidden.get(requestId) ?? [])].filter((name) => node.hidden.has(name))));
+  }
+  return hidden;
+}
+
+/** What any step hides, by request. It is empty for those that fail `only`, a condition on `instance`. */
+export async function hiddenFromAnyone({ sql, repository }: Context, requestIds: string[], only = sql`true`) {
+  const hidden = new Map(requestIds.map((id) => [id, new Set<string>()]));
+  const versions = await sql<{ requestId: string; definitionId: string }[]>`
+    select id as "requestId", unnest(definition_id || array(
+      select distinct definition_id from called_instance where root_id = instance.id)) as "definitionId"
+    from instance where id = any(${requestIds}::text[]) and ${only}`;
+  for (const { requestId, definitionId } of versions) {
+    for (const name of hiddenIn((await repository.compiled(definitionId)).model)) hidden.get(requestId)?.add(name);
   }
   return hidden;
 }

@@ -1,14 +1,13 @@
 import type { Sql } from "postgres";
-import type { Field, FieldType } from "../../engine/forms/field.ts";
 import type { Status } from "../../engine/request.ts";
-import { decode, type StoredValue } from "../../engine/variables/stored.ts";
 import { tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import { containing } from "../input.ts";
 import { searchedText } from "./files.ts";
+import { headingsOf } from "./heading.ts";
 import { hiddenFromEach, isSearchable } from "./hidden-fields.ts";
-import { peopleIn, type ShownField, shownField } from "./shown.ts";
+import type { ShownField } from "./shown.ts";
 import { type Wait, waitsOf } from "./waits.ts";
 
 /** A request as a list shows it. */
@@ -30,12 +29,9 @@ export interface RequestRow {
 
 type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester: string | null; definitionId: string };
 
-const summaryFields = 3;
-const longTypes: FieldType[] = ["long-text", "object", "lines", "files"];
-
 /** Describes requests that the caller has already found this viewer may see. */
 export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
-  const { sql, repository } = context;
+  const { sql } = context;
   const requests = await sql<Stored[]>`
     select instance.id, number::text, name as title, ${shownStatus(sql)} as status, ${isReturned(sql)} as "isReturned",
       instance.suspended, requester,
@@ -43,39 +39,28 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
       array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
   const hidden = await hiddenFromEach(context, viewer, ids);
-  const forms = new Map<string, Field[]>();
-  for (const { id, definitionId } of requests) {
-    const form = (await repository.compiled(definitionId)).model.start?.form ?? [];
-    const short = form.filter(({ name, type }) => !hidden.get(id)?.has(name) && !longTypes.includes(type));
-    // Enough to stand in for those that were left empty.
-    forms.set(id, short.slice(0, 3 * summaryFields));
-  }
-  const names = [...new Set([...forms.values()].flat().map(({ name }) => name))];
-  const variables = await sql<(StoredValue & { id: string; name: string })[]>`
-    select root_id as id, name, type, text, declared from variable
-    where root_id = any(${ids}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
-  const summaryOf = (id: string) =>
-    (forms.get(id) ?? [])
-      .flatMap((field) => {
-        const stored = variables.find((each) => each.id === id && each.name === field.name);
-        return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
-      })
-      .slice(0, summaryFields);
-
-  const mentioned = requests.flatMap(({ id, requester }) => [
-    requester,
-    ...summaryOf(id).flatMap(({ field, value }) => peopleIn(field, value)),
-  ]);
-  const person = await peopleNamed(context, tenantOf(viewer), mentioned);
+  const tenant = tenantOf(viewer);
+  const wanted = requests.map((each) => ({
+    ...each,
+    name: each.title,
+    hidden: hidden.get(each.id) ?? new Set<string>(),
+  }));
+  const headings = await headingsOf(context, wanted, { tenant, guesses: true });
+  const person = await peopleNamed(
+    context,
+    tenant,
+    requests.map(({ requester }) => requester),
+  );
   const waits = await waitsOf(context, viewer, ids);
   return new Map(
-    requests.map(({ definitionId: _, requester, ...row }) => {
-      const summary = summaryOf(row.id).map(({ field, ...value }) => shownField(field.name, field, value, person));
-      return [
-        row.id,
-        { ...row, requester: requester === null ? null : person(requester), summary, waits: waits.get(row.id) ?? [] },
-      ];
-    }),
+    requests.map(({ definitionId: _, requester, ...row }) => [
+      row.id,
+      {
+        ...{ ...row, summary: [], ...headings.get(row.id) },
+        requester: requester === null ? null : person(requester),
+        waits: waits.get(row.id) ?? [],
+      },
+    ]),
   );
 }
 

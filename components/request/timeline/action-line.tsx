@@ -1,4 +1,4 @@
-import { IconAlertTriangle, IconArrowRight, IconClock, IconRefresh } from "@tabler/icons-react";
+import { IconAlertTriangle, IconArrowRight, IconClock, IconRefresh, IconSend } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { TimelineEntry } from "@/server/requests/timeline.ts";
 import { Tag } from "../../common/tag.tsx";
@@ -7,6 +7,7 @@ import { Entry, Mark, useAuthor } from "./entry.tsx";
 
 /** What follows from a rule, and is nobody's doing. */
 const happenings = {
+  informed: [IconSend, "grey"],
   turn: [IconArrowRight, "grey"],
   "passed-on": [IconArrowRight, "amber"],
   "deadline-near": [IconClock, "grey"],

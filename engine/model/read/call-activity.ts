@@ -44,6 +44,7 @@ export function readCall(reader: Reader, element: XmlElement): Omit<CallActivity
         expression("businessKey") ??
         readKeyMapping(reader, element) ??
         (isSet("inheritBusinessKey") ? new Expression("${execution.businessKey}") : undefined),
+      rejectionEndsRequest: isSet("rejectionEndsRequest"),
       idVariable: expression("idVariableName"),
       ins: [...inherited, ...readPassings(reader, element, "in")],
       outs: readPassings(reader, element, "out").map((out) => ({ ...out, local: out.local || outIsLocal })),

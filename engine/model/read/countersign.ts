@@ -117,6 +117,14 @@ function readOwn(reader: Reader, listener: XmlElement): Written {
   };
 }
 
+export function readCopy(reader: Reader, task: XmlElement): ApproverSource[] | undefined {
+  return extensions(task, "copy")[0]?.children.flatMap((source) =>
+    source.name === "chosen"
+      ? (reader.unsupported(source, `<${source.tag}> in a copy`) ?? [])
+      : (readApprover(reader, source) ?? []),
+  );
+}
+
 function readApprover(reader: Reader, source: XmlElement): ApproverSource | undefined {
   const { name: kind } = source;
   if (kind === "manager" || kind === "department-head" || kind === "chosen") return { kind };

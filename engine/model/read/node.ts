@@ -3,13 +3,14 @@ import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts"
 import type { XmlElement } from "../xml.ts";
 import { readAsync, readPriority } from "./async.ts";
 import { readCall } from "./call-activity.ts";
+import { readCopy } from "./countersign.ts";
 import { readData } from "./data-objects.ts";
-import { readForm } from "./form.ts";
 import { readExecutionListeners } from "./listeners.ts";
 import { readParameters } from "./mappings.ts";
 import { readMultiInstance } from "./multi-instance.ts";
 import type { Reader } from "./reader.ts";
 import { readImplementation } from "./service-task.ts";
+import { readStartForm } from "./start-form.ts";
 import { definitionOf, type EventPlace, isEventDefinition, readMessage, readTrigger } from "./triggers.ts";
 import { refuseUnsupported, refuseUnsupportedExtensions } from "./unsupported.ts";
 import { readUserTask } from "./user-task.ts";
@@ -71,7 +72,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
         trigger,
         interrupting,
         initiator: vendorAttribute(element, "initiator"),
-        form: readForm(reader, element),
+        ...readStartForm(reader, element),
       };
     }
     case "endEvent":
@@ -100,8 +101,10 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
         trigger?.kind === "error" || trigger?.kind === "cancel" || attribute(element, "cancelActivity") !== "false";
       return trigger && { ...common(), type, trigger, interrupting };
     }
-    case "userTask":
-      return { ...activity(), type, ...readUserTask(reader, element) };
+    case "userTask": {
+      const task = { ...activity(), type, ...readUserTask(reader, element) };
+      return { ...task, name: task.title?.plainText ?? task.name };
+    }
     case "serviceTask":
     case "sendTask":
     case "scriptTask":
@@ -139,7 +142,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     }
     case "task":
     case "manualTask":
-      return { ...activity(), type };
+      return { ...activity(), type, copy: readCopy(reader, element) };
     case "complexGateway": {
       const activation = reader.condition(child(element, "activationCondition"));
       if (activation) return { ...common(), type, activation };
