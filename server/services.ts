@@ -1,5 +1,9 @@
 import type { Context } from "./context.ts";
 import { samplePeople } from "./demo/sample-people.ts";
+import { checkProcessDraft } from "./design/check.ts";
+import { createProcessDraft, discardProcessDraft, readProcessDraft, saveProcessDraft } from "./design/drafts.ts";
+import { listProcessDrafts } from "./design/list.ts";
+import { publishProcessDraft } from "./design/publish.ts";
 import { clearCalendarDay, readCalendar, setCalendarDays } from "./directory/calendar.ts";
 import { deactivatePerson, reactivatePerson } from "./directory/deactivation.ts";
 import { createDepartment, deleteDepartment, listDepartments, updateDepartment } from "./directory/departments.ts";
@@ -67,6 +71,8 @@ const useCases = {
   ...{ listFailedDeliveries, retryDelivery },
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
+  ...{ createProcessDraft, listProcessDrafts, readProcessDraft, saveProcessDraft, discardProcessDraft },
+  ...{ checkProcessDraft, publishProcessDraft },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
   ...{ decideTask, holdTask, performTaskAction, setRequestSuspended, countFailed, retryStep },

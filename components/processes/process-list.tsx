@@ -1,8 +1,10 @@
 "use client";
 
-import { Text } from "@mantine/core";
-import { IconSitemap } from "@tabler/icons-react";
+import { Button, Text } from "@mantine/core";
+import { IconPlus, IconSitemap } from "@tabler/icons-react";
+import Link from "next/link";
 import { useTranslations } from "next-intl";
+import type { DraftList as Drafts } from "@/server/design/list.ts";
 import type { Page as Rows } from "@/server/paging.ts";
 import type { ProcessRow } from "@/server/processes/overview.ts";
 import { Empty } from "../common/empty.tsx";
@@ -11,9 +13,18 @@ import { Pager } from "../common/pager.tsx";
 import { RowLink, Table } from "../common/table.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
+import { DraftList } from "../design/draft-list.tsx";
 import { UploadButton } from "./upload.tsx";
 
-export function ProcessList({ page, tenant }: { page: Rows<ProcessRow>; tenant: string }) {
+interface ListProps {
+  page: Rows<ProcessRow>;
+  drafts: Drafts;
+  tenant: string;
+  /** False for someone who is an admin of some processes only. */
+  isAdmin: boolean;
+}
+
+export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
   const t = useTranslations();
   const name = (row: ProcessRow) => (
     <>
@@ -24,11 +35,19 @@ export function ProcessList({ page, tenant }: { page: Rows<ProcessRow>; tenant: 
       {!row.executable && <Tag tone="grey">{t("processes.notExecutableTag")}</Tag>}
     </>
   );
+  const actions = (
+    <>
+      <UploadButton tenant={tenant || undefined} variant="default">
+        {t("upload.title")}
+      </UploadButton>
+      <Button component={Link} href="/design/new" prefetch={false} leftSection={<IconPlus size={16} />}>
+        {t("design.newProcess")}
+      </Button>
+    </>
+  );
   return (
-    <Page
-      title={t("titles.processes")}
-      actions={<UploadButton tenant={tenant || undefined}>{t("upload.title")}</UploadButton>}
-    >
+    <Page title={t("titles.processes")} actions={isAdmin && actions}>
+      <DraftList drafts={drafts} />
       {page.items.length ? (
         <Table
           rows={page.items}

@@ -1,19 +1,23 @@
 "use client";
 
 import { ActionIcon, Button, Group, Text } from "@mantine/core";
-import { IconDownload, IconPlayerPlay } from "@tabler/icons-react";
+import { IconDownload, IconPencil, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
+import type { DraftList as Drafts } from "@/server/design/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
 import { Diagram } from "../common/diagram.tsx";
-import { Findings } from "../common/failure.tsx";
+import { FailureNotice, Findings } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { useNameOf } from "../common/person.tsx";
 import { Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
+import { DraftList } from "../design/draft-list.tsx";
+import { useNewDraft } from "../design/use-new-draft.ts";
 import { useAskedText, useRuleSentence } from "../policy/use-sentences.ts";
 import { AccessForm } from "./access-form.tsx";
 import { Bindings } from "./bindings/bindings.tsx";
@@ -22,15 +26,32 @@ import { StartTimers } from "./start-timers.tsx";
 import { SuspensionButton } from "./suspension.tsx";
 import { UploadButton } from "./upload.tsx";
 
-export function ProcessView({ process }: { process: ProcessOverview }) {
+export function ProcessView({
+  process,
+  drafts,
+  isAdmin,
+}: {
+  process: ProcessOverview;
+  drafts: Drafts;
+  isAdmin: boolean;
+}) {
   const t = useTranslations();
+  const router = useRouter();
+  const editing = useNewDraft();
+  const open = drafts.items.find(({ isBehind }) => !isBehind);
+  const edit = () => (open ? router.push(`/design/${open.id}/flow`) : editing.begin({ processId: process.id }, "flow"));
   const { id, name, version, tenant, missingCalls, unbound, diagram } = process;
   const actions = (
     <>
       <SuspensionButton process={process} />
-      <UploadButton tenant={tenant} variant="default">
-        {t("processes.newVersion")}
-      </UploadButton>
+      {isAdmin && (
+        <UploadButton tenant={tenant} variant="default">
+          {t("processes.newVersion")}
+        </UploadButton>
+      )}
+      <Button variant="default" loading={editing.isBusy} leftSection={<IconPencil size={16} />} onClick={edit}>
+        {t("design.edit")}
+      </Button>
       {process.canStart && (
         <Button component={Link} href={`/new/${id}`} prefetch={false} leftSection={<IconPlayerPlay size={16} />}>
           {t("processes.start")}
@@ -48,6 +69,7 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
       back={{ href: "/processes", label: t("titles.processes") }}
       actions={actions}
     >
+      <FailureNotice failure={editing.failure} />
       {process.suspended && <Notice tone="amber">{t("processes.suspended")}</Notice>}
       <StartTimers process={process} />
       {unbound.length > 0 && <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>}
@@ -55,7 +77,8 @@ export function ProcessView({ process }: { process: ProcessOverview }) {
         <Notice tone="amber">{t("processes.missingCalls", { keys: missingCalls.join(", ") })}</Notice>
       )}
       <ProcessFindings process={process} />
-      {process.hostCode.length > 0 && <Bindings key={id} process={process} />}
+      <DraftList drafts={drafts} />
+      {isAdmin && process.hostCode.length > 0 && <Bindings key={id} process={process} />}
       {process.steps.length > 0 && <Steps process={process} />}
       {diagram && (
         <Card title={t("diagram.title")}>

@@ -59,6 +59,8 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
       await api.context.prisma.process.update({ where: { id: processId }, data: { starterPeople: [requester.id] } });
       return { key, processId };
     },
+    processDraft: async () =>
+      (await pages.createProcessDraft(admin, { processId: (await things.process()).processId })).id,
     async draft() {
       const { processId } = await things.process();
       return { processId, draftId: (await pages.saveDraft(requester, { processId, variables: {} })).id };

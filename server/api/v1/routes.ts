@@ -12,6 +12,7 @@ import { actionRoutes } from "./actions.ts";
 import { bindingRoutes } from "./bindings.ts";
 import { calendarRoutes } from "./calendar.ts";
 import { departmentRoutes } from "./departments.ts";
+import { designRoutes } from "./design.ts";
 import { fileRoutes } from "./files.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
@@ -41,6 +42,7 @@ export const routes: Mount[] = [
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,
+  ...designRoutes,
   route({
     method: "post",
     path: "/processes",

@@ -1,6 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { ProcessView } from "@/components/processes/process-view.tsx";
+import { isAdmin } from "@/server/access.ts";
 import { services } from "@/server/running.ts";
 
 export const generateMetadata = titled("processes");
@@ -8,6 +9,8 @@ export const generateMetadata = titled("processes");
 export default async function ProcessPage(props: PageProps<"id">) {
   const { id } = await props.params;
   const viewer = await requireViewer(`/processes/${id}`);
-  const { after } = await queryOf(props);
-  return <ProcessView process={await found(services().processOverview(viewer, { processId: id, after }))} />;
+  const query = await queryOf(props);
+  const process = await found(services().processOverview(viewer, { processId: id, after: query.after }));
+  const drafts = await found(services().listProcessDrafts(viewer, { processId: id, after: query.drafts }));
+  return <ProcessView process={process} drafts={drafts} isAdmin={isAdmin(viewer)} />;
 }

@@ -1,0 +1,51 @@
+import { Button, Group, Stack } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { FailureNotice } from "../common/failure.tsx";
+import { Notice } from "../common/notice.tsx";
+import classes from "./design.module.css";
+import { isConflict } from "./draft-store.ts";
+import { useDesign } from "./use-design.ts";
+import { useNewDraft, useView } from "./use-new-draft.ts";
+
+/** Why the draft is not being saved, or would replace someone's work, with the ways out. */
+export function Conflicts() {
+  const t = useTranslations("design");
+  const view = useView();
+  const { draft, state, store } = useDesign();
+  const copying = useNewDraft();
+  const { failure, content, check } = state;
+  const newer = check?.latestVersion !== draft.baseVersion && check?.latestVersion;
+  if (!failure && !newer) return null;
+
+  const { tenant, process, baseVersion } = draft;
+  const keepMine = () =>
+    copying.begin({ ...content, tenant, processId: process?.id, baseVersion: baseVersion ?? undefined }, view);
+  const isChanged = failure?.code === "draft-changed";
+  const choices = (
+    <Group gap="xs">
+      <Button size="xs" loading={copying.isBusy} onClick={keepMine}>
+        {t("keepMine")}
+      </Button>
+      {isChanged && (
+        <Button size="xs" variant="default" onClick={store.takeTheirs}>
+          {t("takeTheirs")}
+        </Button>
+      )}
+    </Group>
+  );
+  return (
+    <Stack gap={6} className={classes.notices}>
+      {isConflict(failure) ? (
+        <Notice tone="red" action={choices}>
+          {isChanged ? t("changedByOther", { by: String(failure.details.by) }) : t("gone")}
+        </Notice>
+      ) : failure?.code === "no-answer" ? (
+        <Notice tone="red">{t("offline")}</Notice>
+      ) : (
+        <FailureNotice failure={failure} />
+      )}
+      <FailureNotice failure={copying.failure} />
+      {newer && <Notice tone="amber">{t("overtaken", { version: newer })}</Notice>}
+    </Stack>
+  );
+}

@@ -1,0 +1,80 @@
+import { Button, Text } from "@mantine/core";
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { publishProcessDraft } from "@/app/_actions/design.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { Findings } from "../common/failure.tsx";
+import { Notice } from "../common/notice.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { useWords } from "../common/use-words.ts";
+import { isConflict } from "./draft-store.ts";
+import { useDesign } from "./use-design.ts";
+
+export function PublishButton() {
+  const t = useTranslations("design");
+  const { store } = useDesign();
+  const [phase, setPhase] = useState<"checking" | "open">();
+  const open = async () => {
+    setPhase("checking");
+    const isSaved = await store.flush();
+    await store.check();
+    setPhase(isSaved ? "open" : undefined);
+  };
+  return (
+    <>
+      <Button size="xs" loading={phase === "checking"} onClick={open}>
+        {t("publish")}
+      </Button>
+      {phase === "open" && <PublishDialog onClose={() => setPhase(undefined)} />}
+    </>
+  );
+}
+
+function PublishDialog({ onClose }: { onClose(): void }) {
+  const t = useTranslations("design");
+  const { list } = useWords();
+  const router = useRouter();
+  const action = useAction();
+  const { draft, findings, access, state, store } = useDesign();
+  const { latestVersion = null, leftOut = [], unbound = [] } = state.check ?? {};
+  const overVersion = latestVersion !== null && latestVersion !== draft.baseVersion ? latestVersion : undefined;
+
+  if (findings.some(({ severity }) => severity === "error"))
+    return (
+      <Dialog title={t("cannotPublish")} confirm={t("backToDraft")} onConfirm={onClose} onClose={onClose}>
+        <Findings findings={findings} />
+      </Dialog>
+    );
+  const publish = async () => {
+    const answer = await publishProcessDraft({ draftId: draft.id, revision: state.revision, overVersion });
+    if (answer.refused?.code === "stale-version") await store.check();
+    if (answer.refused && isConflict(answer.refused)) {
+      store.fail(answer.refused);
+      onClose();
+    }
+    return answer;
+  };
+  const confirm = () =>
+    action.run(publish, ({ processes: [main] }) => {
+      confirmDone(t("published", { version: main?.version ?? 1 }));
+      router.replace(`/processes/${main?.processId}`);
+    });
+  const isForAdmins = !access.everyoneMayStart && !access.starterPeople.length && !access.starterGroups.length;
+  return (
+    <Dialog
+      title={t("publishTitle", { name: state.check?.name ?? draft.name })}
+      confirm={overVersion ? t("publishOver", { version: overVersion }) : t("publish")}
+      action={{ ...action, failure: action.failure?.code === "stale-version" ? undefined : action.failure }}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      {overVersion !== undefined && <Notice tone="amber">{t("overtaken", { version: overVersion })}</Notice>}
+      <Text>{t(draft.process ? "publishNext" : "publishNew")}</Text>
+      {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
+      {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}
+      {unbound.length > 0 && <Notice tone="amber">{t("unbound", { names: list(unbound) })}</Notice>}
+      {findings.length > 0 && <Findings findings={findings} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,21 @@
+import { usePathname, useRouter } from "next/navigation";
+import { createProcessDraft } from "@/app/_actions/design.ts";
+import type { DraftCreation } from "@/server/design/drafts.ts";
+import { useAction } from "../common/use-action.ts";
+
+export const views = ["basics", "form", "flow", "settings", "diagram"] as const;
+export type View = (typeof views)[number];
+
+export const useView = () => usePathname().split("/")[3] as View;
+
+/** Begins a draft and opens it. */
+export function useNewDraft() {
+  const router = useRouter();
+  const action = useAction();
+  const begin = (input: DraftCreation, view: View, file?: File) =>
+    action.run(
+      () => createProcessDraft(input, file),
+      ({ id }) => router.push(`/design/${id}/${view}`),
+    );
+  return { ...action, begin };
+}

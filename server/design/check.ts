@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Finding } from "../../engine/model/finding.ts";
+import { type Reading, readDefinitions } from "../../engine/model/read/definitions.ts";
+import { latestBindings } from "../../engine/store/definitions.ts";
+import { chosenTenant, requireOperator, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, tenantName } from "../input.ts";
+import { bytesOf } from "./file.ts";
+import { type Draft, findDraft } from "./find.ts";
+
+export interface Checked {
+  findings: Finding[];
+  unbound: string[];
+}
+
+/** As it would be read once published: with the bindings that it inherits. `only` keeps other processes' out of it. */
+async function readFile({ sql, registry }: Context, tenant: string, bytes: Uint8Array, only?: string) {
+  const bare = readDefinitions(bytes, registry);
+  const keys = bare.processes.flatMap(({ model }) =>
+    model.hostCode.length && model.id === (only ?? model.id) ? model.id : [],
+  );
+  const bindings = keys.length ? await latestBindings(sql, tenant, keys) : undefined;
+  return bindings?.size ? readDefinitions(bytes, registry, bindings) : bare;
+}
+
+/** `model` is the process that the draft is of. */
+export async function readDraft(context: Context, { tenant, xml, process }: Draft) {
+  const reading = await readFile(context, tenant, bytesOf(xml), process?.key);
+  const models = reading.processes.map(({ model }) => model);
+  const model = process
+    ? models.find(({ id }) => id === process.key)
+    : (models.find(({ executable }) => executable) ?? models[0]);
+  return { ...reading, model };
+}
+
+function checked({ processes, findings }: Reading): Checked {
+  return { findings, unbound: [...new Set(processes.flatMap(({ model }) => model.unbound))] };
+}
+
+export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
+
+export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
+  const draft = await findDraft(context, viewer, draftId);
+  const reading = await readDraft(context, draft);
+  const others = draft.process ? reading.processes.filter(({ model }) => model !== reading.model) : [];
+  return {
+    ...checked(reading),
+    revision: draft.revision,
+    name: draft.name,
+    latestVersion: draft.process?.latestVersion ?? null,
+    /** The file's other processes, which this draft does not publish. */
+    leftOut: others.filter(({ model }) => model.executable).map(({ model }) => model.name ?? model.id),
+  };
+}
+
+const checking = z.object({ bytes: z.instanceof(Uint8Array), tenant: tenantName.optional() });
+
+/** What publishing this file would find. Nothing is stored. */
+export async function checkFile(context: Context, viewer: Viewer, input: z.input<typeof checking>): Promise<Checked> {
+  requireOperator(viewer);
+  const { bytes, tenant } = parseInput(checking, input);
+  return checked(await readFile(context, chosenTenant(viewer, tenant), bytes));
+}
