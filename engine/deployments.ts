@@ -5,6 +5,7 @@ import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Binding, Bindings } from "./model/bindings.ts";
 import { bindingRefusal, checkBinding } from "./model/check-binding.ts";
 import type { Finding } from "./model/finding.ts";
+import type { ProcessModel } from "./model/graph.ts";
 import { type PolicyEdit, withPolicy } from "./model/policy-edit.ts";
 import { readDefinitions } from "./model/read/definitions.ts";
 import type { Parts } from "./parts.ts";
@@ -27,6 +28,8 @@ export interface Deploying {
   by?: string;
   /** The id of the one process to publish. The file's others keep the versions that they have. */
   only?: string;
+  /** Findings of the caller's own about each process, for the answer. */
+  advise?(model: ProcessModel): Promise<Finding[]>;
   alongside?: Alongside<Deployed>;
 }
 
@@ -120,6 +123,8 @@ export class Deployments {
     const bindings = keys.length ? await definitions.latestBindings(sql, tenant, keys) : new Map<string, Bindings>();
     if (change?.bindings) bindings.set(change.from.key, change.bindings);
     const read = bindings.size ? readBundle(bundle, registry, bindings) : unbound;
+    const advice: Finding[] = [];
+    for (const model of read.flatMap(({ models }) => models)) advice.push(...((await bundle.advise?.(model)) ?? []));
     const deployment = {
       id: newId(),
       tenant,
@@ -192,7 +197,7 @@ export class Deployments {
       const deployed = {
         deploymentId: resources.length ? deployment.id : (earlier[0]?.deploymentId ?? ""),
         processes,
-        findings: resources.flatMap(({ findings }) => findings),
+        findings: [...resources.flatMap(({ findings }) => findings), ...advice],
         unbound: [...new Set(models.flatMap(({ model }) => model.unbound))],
       };
       await connection.batch([...(bundle.alongside?.(connection, deployed) ?? []), query(connection, "commit")]);

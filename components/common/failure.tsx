@@ -1,8 +1,8 @@
-import { Stack } from "@mantine/core";
-import { useLocale, useTranslations } from "next-intl";
+import { useTranslations } from "next-intl";
 import type { FieldProblem } from "@/engine/forms/field.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { Messages } from "@/messages/index.ts";
+import { Findings } from "./findings.tsx";
 import { Notice } from "./notice.tsx";
 import type { Failure } from "./use-action.ts";
 
@@ -34,32 +34,3 @@ export function useInputError(failure: Failure | undefined) {
   const t = useTranslations("inputErrors");
   return (field: InputName) => (invalidInputs(failure).includes(field) ? t(field) : undefined);
 }
-
-const mostFindings = 30;
-
-export function Findings({ findings }: { findings: Finding[] }) {
-  const t = useTranslations();
-  const locale = useLocale();
-  const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  const unique = [...new Map(errorsFirst.map((finding) => [finding.message, finding])).values()];
-  return (
-    <Stack gap={6}>
-      {unique.slice(0, mostFindings).map(({ rule, severity, line, elementId, subject, message }) => (
-        <Notice key={message} tone={severity === "error" ? "red" : "amber"}>
-          {t(`findings.${rule}`, {
-            message,
-            subject,
-            place: t("findings.place", { line, element: elementId ?? "none" }),
-          })}
-          {locale !== "en" && explainedInEnglish.includes(rule) && (
-            <div lang="en">{message.replace(/^Line \d+(, ".*?")?: /, "")}</div>
-          )}
-        </Notice>
-      ))}
-      {unique.length > mostFindings && t("common.andMore", { count: unique.length - mostFindings })}
-    </Stack>
-  );
-}
-
-/** These rules have many causes, and only the engine's own message says which. */
-const explainedInEnglish = ["malformed-xml", "invalid-expression", "invalid-attribute", "invalid-policy", "ignored"];

@@ -21,6 +21,22 @@ export type FindingRule =
   | "ignored"
   | "rounded-share"
   | "rejection-continues"
+  | "condition-before-join"
+  | "edited-after-approval"
+  | "empty-condition"
+  | "endless-join"
+  | "event-gateway"
+  | "flow-never-taken"
+  | "impossible-rule"
+  | "misspelt-counter"
+  | "no-default-flow"
+  | "unreachable-step"
+  | "impossible-share"
+  | "unknown-person"
+  | "deactivated-person"
+  | "empty-group"
+  | "no-manager"
+  | "no-department-head"
   | "unset-variable";
 
 /** An error means that the model cannot run. A warning does not stop it. */
@@ -28,14 +44,18 @@ export interface Finding {
   rule: FindingRule;
   severity: "error" | "warning";
   elementId: string | null;
+  /** What people call the element. */
+  elementName?: string;
   line: number;
   message: string;
   /** The name or text that is at fault, for translated messages. */
   subject: string;
 }
 
+type Place = { id?: string; name?: string; line: number };
+
 export function findingAt(
-  element: { id?: string; line: number },
+  element: Place,
   { rule, severity, message, subject = "" }: Pick<Finding, "rule" | "severity" | "message"> & { subject?: string },
 ): Finding {
   const { id = null, line } = element;
@@ -43,10 +63,11 @@ export function findingAt(
 }
 
 /** Why a model cannot run as it is drawn. */
-export function flaw(
-  element: { id?: string; line: number },
-  message: string,
-  rule: FindingRule = "invalid-structure",
-): Finding {
+export function flaw(element: Place, message: string, rule: FindingRule = "invalid-structure"): Finding {
   return findingAt(element, { rule, severity: "error", subject: message, message });
+}
+
+/** It runs, but hardly as its author meant. The message ends with the remedy. */
+export function warning(element: Place, rule: FindingRule, message: string, subject?: string): Finding {
+  return { ...findingAt(element, { rule, severity: "warning", message, subject }), elementName: element.name };
 }

@@ -25,6 +25,7 @@ export interface SequenceFlow extends Element {
   source: FlowNode;
   target: FlowNode;
   condition?: Expression;
+  hasBlankCondition?: boolean;
   /** Replaces the condition while skipping is switched on. */
   skip?: Expression;
 }

@@ -10,6 +10,7 @@ import { pageOf, pageSize } from "../paging.ts";
 import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
+import { findingsAboutPeople } from "./people-findings.ts";
 import { policyChoices } from "./policy.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
 import { startTimersOf } from "./start-timers.ts";
@@ -97,7 +98,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     suspended: definition.suspended,
     requests: { active: await countRunning(false), suspended: await countRunning(true) },
     startTimers: await startTimersOf(context, definition.id),
-    findings,
+    findings: [...findings, ...(await findingsAboutPeople(context, tenant, model, process))],
     unbound: model.unbound,
     hostCode: await hostCodeOf(context, tenant, model),
     policies: policyChoices(context),

@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
 import { findManagedProcess } from "./find.ts";
+import { findingsAboutPeople } from "./people-findings.ts";
 
 const uploading = z.object({
   bytes: z.instanceof(Uint8Array),
@@ -14,16 +15,21 @@ const uploading = z.object({
 });
 
 export function uploadProcess(
-  { engine }: Context,
+  context: Context,
   viewer: Viewer,
   input: z.input<typeof uploading>,
   receipt?: Receipt<Deployed>,
 ) {
   requireOperator(viewer);
   const upload = parseInput(uploading, input);
-  return engine.deploy({
+  const tenant = chosenTenant(viewer, upload.tenant);
+  return context.engine.deploy({
     ...upload,
-    tenant: chosenTenant(viewer, upload.tenant),
+    tenant,
+    advise: async (model) => {
+      const process = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key: model.id } } });
+      return findingsAboutPeople(context, tenant, model, process ?? undefined);
+    },
     by: viewer.id,
     alongside: receipt?.alongside,
   });

@@ -26,6 +26,7 @@ onEachDatabase((database) => {
       body: {
         findings: [
           { rule: "rounded-share", severity: "warning", elementId: "vote", message: expect.stringContaining("2/3") },
+          { rule: "unknown-person", severity: "warning", elementId: "pay" },
         ],
         unbound: ["org.acme.Ledger"],
       },

@@ -3,6 +3,7 @@ import {
   boundary,
   bpmn,
   catchEvent,
+  chain,
   element,
   end,
   errorEvent,
@@ -72,6 +73,7 @@ test("a setting that is not used draws a warning", () => {
     { id: "limited", "flowable:candidateStarterGroups": "sales" },
     start(),
     userTask("ana", "ana", { "flowable:owner": "ben" }),
+    chain("start", "ana"),
   );
   expect(read(xml).findings).toMatchObject([
     { severity: "warning", elementId: "limited", subject: "candidateStarterGroups" },

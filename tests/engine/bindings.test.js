@@ -185,7 +185,7 @@ onEachDatabase((database) => {
   test("an expression that counts votes hears each voter, and not the requester", async () => {
     const counting = expression("${execution.setVariable('yeses', yeses + (approved ? 1 : 0))}");
     const bound = await bind(countedByHand("summed"), { countVotes: counting });
-    expect(bound.findings).toEqual([]);
+    expect(bound.findings).toMatchObject([{ rule: "no-default-flow" }]);
     const cheating = begin(bound, { form: { ...committee.form, approved: true } });
     expect(await refusalOf(cheating)).toMatchObject({ code: "invalid-form" });
     const request = await begin(bound, committee);

@@ -2,12 +2,14 @@ import { readsIn } from "../../forms/reads.ts";
 import { type Finding, findingAt } from "../finding.ts";
 import { type ProcessModel, userTasksOf } from "../graph.ts";
 import { conditionsAfter } from "../paths.ts";
+import { counterMeantBy } from "./misspelt-counter.ts";
 
 /** A condition such as `yes / nrOfInstances >= 0.5` only ends the loop early. If everyone says no, it ends all the same. */
 export function completionIsNoVerdict(model: ProcessModel): Finding[] {
   return userTasksOf(model).flatMap((node) => {
     const expression = node.countersign ? undefined : node.multiInstance?.completionCondition;
-    const countsVotes = expression && readsIn({ expression, role: "condition", node }).length > 0;
+    const countsVotes =
+      expression && readsIn({ expression, role: "condition", node }).some(({ name }) => !counterMeantBy(name));
     if (!countsVotes || conditionsAfter(model, node).length) return [];
     const message =
       "Its completionCondition only ends the vote early: the request goes on even if everyone rejects. Give this step a policy.";

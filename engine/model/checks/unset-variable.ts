@@ -4,6 +4,7 @@ import { namesSetByModel } from "../../forms/writes.ts";
 import type { Registry } from "../../plugins.ts";
 import { type Finding, findingAt } from "../finding.ts";
 import { type ProcessModel, userTasksOf } from "../graph.ts";
+import { counterMeantBy } from "./misspelt-counter.ts";
 
 /** A variable that is read, but that no form asks for and nothing sets, stops the request where it is read. */
 export function unsetVariable(model: ProcessModel, registry: Registry): Finding[] {
@@ -14,9 +15,9 @@ export function unsetVariable(model: ProcessModel, registry: Registry): Finding[
     if (task.outcome) known.add(task.outcome.variable);
   }
   return readsOf(model).flatMap(({ name, node, use }) => {
-    if (known.has(name) || use === "text") return [];
+    if (known.has(name) || use === "text" || counterMeantBy(name)) return [];
     known.add(name);
-    const message = `It reads the variable "${name}", which no form asks for and nothing sets.`;
+    const message = `It reads the variable "${name}", which no form asks for and nothing sets. Add a field for it, or mend its spelling.`;
     return findingAt(node ?? model, { rule: "unset-variable", severity: "warning", subject: name, message });
   });
 }

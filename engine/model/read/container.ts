@@ -73,9 +73,17 @@ function connect(reader: Reader, element: XmlElement, source: FlowNode, target: 
   refuseUnsupported(reader, element);
   // These gateways take no notice of what is written on their flows.
   const isIgnored = source.type === "parallelGateway" || source.type === "eventBasedGateway";
-  const condition = isIgnored ? undefined : reader.condition(child(element, "conditionExpression"));
+  const written = isIgnored ? undefined : child(element, "conditionExpression");
+  const condition = reader.condition(written);
   const skip = reader.expression(element, vendorAttribute(element, "skipExpression"));
-  const flow = { ...readElement(reader, element), source, target, condition, skip };
+  const flow = {
+    ...readElement(reader, element),
+    source,
+    target,
+    condition,
+    skip,
+    hasBlankCondition: written && !condition,
+  };
   source.outgoing.push(flow);
   target.incoming.push(flow);
   return flow;

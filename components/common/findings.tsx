@@ -1,0 +1,41 @@
+import { Stack } from "@mantine/core";
+import { useLocale, useTranslations } from "next-intl";
+import type { Finding } from "@/engine/model/finding.ts";
+import { Notice } from "./notice.tsx";
+
+const mostFindings = 30;
+
+/** These rules have many causes, and only the engine's own message says which. */
+const explainedInEnglish = ["malformed-xml", "invalid-expression", "invalid-attribute", "invalid-policy", "ignored"];
+
+/** What is wrong and the remedy, without the place: for a card or a shape that the finding is pinned to. */
+export function useFindingText() {
+  const t = useTranslations("findings");
+  const locale = useLocale();
+  return ({ rule, subject, message }: Finding) => {
+    const english = message.replace(/^Line \d+(, ".*?")?: /, "");
+    const text = t(rule, { message: english, subject });
+    return locale !== "en" && explainedInEnglish.includes(rule) ? `${text} ${english}` : text;
+  };
+}
+
+export function Findings({ findings }: { findings: Finding[] }) {
+  const t = useTranslations();
+  const textOf = useFindingText();
+  const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const unique = [...new Map(errorsFirst.map((finding) => [finding.message, finding])).values()];
+  return (
+    <Stack gap={6}>
+      {unique.slice(0, mostFindings).map((finding) => (
+        <Notice key={finding.message} tone={finding.severity === "error" ? "red" : "amber"}>
+          {t("findings.place", {
+            line: finding.line,
+            element: finding.elementName ?? finding.elementId ?? "none",
+            text: textOf(finding),
+          })}
+        </Notice>
+      ))}
+      {unique.length > mostFindings && t("common.andMore", { count: unique.length - mostFindings })}
+    </Stack>
+  );
+}

@@ -1,0 +1,34 @@
+import { counters, readsOf } from "../../forms/reads.ts";
+import { namesSetByModel } from "../../forms/writes.ts";
+import type { Registry } from "../../plugins.ts";
+import { type Finding, warning } from "../finding.ts";
+import type { ProcessModel } from "../graph.ts";
+
+const kept = [...counters, "loopCounter", "nextSeqId"];
+
+/** A misspelt counter looks like any other variable, so an inferred form would ask the requester for it. */
+export function misspeltCounter(model: ProcessModel, registry: Registry): Finding[] {
+  const known = new Set([...kept, ...namesSetByModel(model, registry)]);
+  return readsOf(model).flatMap(({ name, node }) => {
+    const meant = known.has(name) ? undefined : counterMeantBy(name);
+    known.add(name);
+    if (!meant) return [];
+    return warning(node ?? model, "misspelt-counter", `Nothing keeps "${name}" up to date. Write ${meant}.`, meant);
+  });
+}
+
+export const counterMeantBy = (name: string) =>
+  kept.find((counter) => counter !== name && isWithin(2, counter.toLowerCase(), name.toLowerCase()));
+
+/** Whether so many letters added, dropped or changed turn one word into the other. */
+function isWithin(edits: number, a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > edits) return false;
+  if (!a || !b) return true;
+  if (a[0] === b[0]) return isWithin(edits, a.slice(1), b.slice(1));
+  const rests: [string, string][] = [
+    [a.slice(1), b],
+    [a, b.slice(1)],
+    [a.slice(1), b.slice(1)],
+  ];
+  return edits > 0 && rests.some((pair) => isWithin(edits - 1, ...pair));
+}

@@ -1,0 +1,150 @@
+import type { Fragment, Sql } from "postgres";
+import { cannotPass } from "../../engine/model/checks/impossible-rule.ts";
+import { type Finding, warning } from "../../engine/model/finding.ts";
+import { type ApproverSource, type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
+import { peopleInSettings } from "../../engine/model/named-people.ts";
+import { toNames } from "../../engine/runtime/people.ts";
+import type { Context } from "../context.ts";
+import { groupsNamed, type Namer, peopleNamed } from "../directory/names.ts";
+
+// The checks that need the directory. They are made when asked, since people come and go after a version is published.
+
+export interface Starters {
+  everyoneMayStart: boolean;
+  starterPeople: string[];
+  starterGroups: string[];
+}
+
+const adminsOnly: Starters = { everyoneMayStart: false, starterPeople: [], starterGroups: [] };
+
+export async function findingsAboutPeople(
+  context: Context,
+  tenant: string,
+  model: ProcessModel,
+  starters = adminsOnly,
+): Promise<Finding[]> {
+  if (!model.executable) return [];
+  const steps = userTasksOf(model);
+  const person = await peopleNamed(context, tenant, steps.flatMap(peopleAt));
+  const groups = [...new Set(steps.flatMap((step) => idsOf(step, "group")))];
+  const group = await groupsNamed(context, tenant, groups);
+  const members = await membersOf(context.sql, tenant, groups);
+  const findings = steps.flatMap((step) => [
+    ...peopleAt(step).flatMap((id) => aboutPerson(step, person, id)),
+    ...idsOf(step, "group")
+      .filter((id) => !members.has(id))
+      .map((id) => {
+        const message = `The group "${group(id).name}" is unknown or has no active member, so the task will need an owner. Add members, or ask others.`;
+        return warning(step, "empty-group", message, group(id).name);
+      }),
+    ...aboutGroupSize(step, members),
+  ]);
+  for (const [rule, { kinds, title, lacking }] of superiors) {
+    const asking = steps.filter(
+      (step) => step.settings.whenNobody.kind === "wait" && sourcesOf(step).some(({ kind }) => kinds.includes(kind)),
+    );
+    const names = asking.length ? await startersWhere(context.sql, tenant, starters, lacking(context.sql)) : "";
+    const message = `It asks the requester's ${title}, and these people may start it but have none: ${names}. Give them one, or say whom to ask when nobody is found.`;
+    if (names) findings.push(...asking.map((step) => warning(step, rule, message, names)));
+  }
+  return findings;
+}
+
+function sourcesOf({ countersign, assignee, candidateUsers, candidateGroups }: UserTask): ApproverSource[] {
+  const named = (kind: "person" | "group", texts: (string | undefined)[]) =>
+    texts.flatMap((text) => toNames(text?.slice(0, 255) ?? null).map((id) => ({ kind, id })));
+  return (
+    countersign?.approvers ?? [
+      ...named(
+        "person",
+        [assignee, ...candidateUsers].map((each) => each?.fixedText),
+      ),
+      ...named(
+        "group",
+        candidateGroups.map((each) => each.fixedText),
+      ),
+    ]
+  );
+}
+
+const idsOf = (step: UserTask, kind: "person" | "group") =>
+  sourcesOf(step).flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
+
+const peopleAt = (step: UserTask) => [
+  ...new Set([
+    ...idsOf(step, "person"),
+    ...(step.countersign?.rule?.designated ?? []),
+    ...peopleInSettings(step.settings),
+  ]),
+];
+
+function aboutPerson(step: UserTask, person: Namer, id: string): Finding | [] {
+  const { name, known, deactivated, program } = person(id);
+  if (deactivated)
+    return warning(
+      step,
+      "deactivated-person",
+      `${name} is deactivated. Name someone else, or hand their work over.`,
+      name,
+    );
+  if (known || (program && !step.countersign && !step.outcome)) return [];
+  return warning(
+    step,
+    "unknown-person",
+    `There is no person "${name}". Add them to the directory, or name someone else.`,
+    name,
+  );
+}
+
+/** A step with named people alone is checked with the model. */
+function aboutGroupSize(step: UserTask, members: Map<string, string[]>): Finding[] {
+  const sources = step.countersign?.approvers ?? [];
+  const groups = idsOf(step, "group");
+  const isFixed = sources.every(({ kind }) => kind === "person" || kind === "group");
+  if (!sources.length || !isFixed || !groups.length || groups.some((id) => !members.has(id))) return [];
+  return cannotPass(step, [...idsOf(step, "person"), ...groups.flatMap((id) => members.get(id) ?? [])]);
+}
+
+async function membersOf(sql: Sql, tenant: string, groups: string[]): Promise<Map<string, string[]>> {
+  const rows = await sql<{ id: string; members: string[] }[]>`
+    select group_id as id, array_agg(person_id) as members from membership join person on person.id = person_id
+    where membership.tenant = ${tenant} and group_id = any(${groups}::text[]) and kind = 'person' and active group by 1`;
+  return new Map(rows.map(({ id, members }) => [id, members]));
+}
+
+/** `lacking` is a condition on `person` that agrees with reporting-lines.ts. */
+const superiors = [
+  [
+    "no-manager",
+    {
+      kinds: ["manager", "managers"] as string[],
+      title: "manager",
+      lacking: (sql: Sql) => sql`not exists (with recursive above as (
+          select id, manager_id, active from person boss where boss.id = person.manager_id
+          union select boss.id, boss.manager_id, boss.active from above join person boss on boss.id = above.manager_id)
+        select from above where active)`,
+    },
+  ],
+  [
+    "no-department-head",
+    {
+      kinds: ["department-head"] as string[],
+      title: "department head",
+      lacking: (sql: Sql) => sql`not exists (with recursive above as (
+          select parent_id, head_id from department where department.id = person.department_id
+          union select up.parent_id, up.head_id from above join department up on up.id = above.parent_id)
+        select from above join person head on head.id = head_id where head.active and head.id <> person.id)`,
+    },
+  ],
+] as const;
+
+const mostNamed = 5;
+
+async function startersWhere(sql: Sql, tenant: string, starters: Starters, condition: Fragment) {
+  const rows = await sql<{ name: string }[]>`
+    select name from person where tenant = ${tenant} and kind = 'person' and active and ${condition}
+    and (${starters.everyoneMayStart} or id = any(${starters.starterPeople}::text[]) or id in (
+      select person_id from membership where tenant = ${tenant} and group_id = any(${starters.starterGroups}::text[])))
+    order by name limit ${mostNamed + 1}`;
+  return rows.map(({ name }, index) => (index < mostNamed ? name : "…")).join(", ");
+}
