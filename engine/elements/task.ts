@@ -12,7 +12,7 @@ export async function enterTask(run: Run, token: Token, task: PlainTask): Promis
   if (people.length) {
     run.ledger.admit("person", ...people);
     run.ledger.admit("copied", ...people);
-    run.record({ type: "request-copied", people }, token);
+    run.record({ type: "request-copied", people, element: task.id }, token);
   }
   planLeave(run, token);
 }

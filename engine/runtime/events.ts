@@ -93,7 +93,8 @@ export type EventBody =
   | { type: "signer-removed"; element: string; person: string | null; comment: string }
   /** `to` is a step's id, or null for the requester. */
   | { type: "request-returned"; element: string; task: string; to: string | null; comment?: string }
-  | { type: "request-copied"; people: string[]; comment?: string }
+  /** With an `element`, the model did it, and not the actor. */
+  | { type: "request-copied"; people: string[]; element?: string; comment?: string }
   | { type: "commented"; id: string; task: string | null; mentions: string[]; comment: string }
   | { type: "reminded"; people: string[]; groups: string[]; comment?: string }
   | { type: "deadline-near" | "deadline-passed"; element: string; task: string; assignee: string | null }

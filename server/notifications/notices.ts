@@ -78,7 +78,7 @@ function noticesFor(event: HistoryEvent, events: HistoryEvent[], requester: stri
     case "request-returned":
       return [{ kind: "returned", people: requester, comment: event.comment }];
     case "request-copied":
-      return [{ kind: "copied", people: event.people, comment: event.comment }];
+      return [{ kind: event.element ? "informed" : "copied", people: event.people, comment: event.comment }];
     case "commented":
       return [
         { kind: "mentioned", people: event.mentions, comment: event.comment },

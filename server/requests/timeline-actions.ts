@@ -7,7 +7,7 @@ import type { Named, Namer } from "../directory/names.ts";
 export type ActionEntry = { people?: Named[]; fields?: string[]; target?: string } & (
   | { kind: "transferred" | "assigned" | "stood-in" | "delegated" | "resolved" | "called-back" | "subtask" }
   | { kind: "took-back" | `added-${Signers["position"]}` | "removed" | "returned" | "returned-to-requester" }
-  | { kind: "copied" | "commented" | "reminded" | "edited" }
+  | { kind: "copied" | "informed" | "commented" | "reminded" | "edited" }
   | { kind: "turn" | "deadline-near" | "deadline-passed" | "round-outdated" | "changed-after-approval" }
   | { kind: "moved"; from: Named }
   | { kind: "passed-on"; from: Named | null; by: Automatic }
@@ -54,7 +54,7 @@ export function actionEntryOf(event: HistoryEvent, task: Task | undefined, words
     case "request-returned":
       return event.to === null ? { kind: "returned-to-requester" } : { kind: "returned", target: stepName(event.to) };
     case "request-copied":
-      return { kind: "copied", people: named(...event.people) };
+      return { kind: event.element ? "informed" : "copied", people: named(...event.people) };
     case "commented":
       return { kind: "commented", people: named(...event.mentions) };
     case "reminded":
