@@ -1,7 +1,7 @@
 import { Button, Popover, Text } from "@mantine/core";
 import { IconAlertCircle, IconCircleCheck } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { Findings } from "../common/failure.tsx";
+import { Findings } from "../common/findings.tsx";
 import classes from "./design.module.css";
 import { useDesign } from "./use-design.ts";
 

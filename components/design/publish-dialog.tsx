@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { publishProcessDraft } from "@/app/_actions/design.ts";
 import { Dialog } from "../common/dialog.tsx";
-import { Findings } from "../common/failure.tsx";
+import { Findings } from "../common/findings.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useWords } from "../common/use-words.ts";
