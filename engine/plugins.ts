@@ -22,6 +22,8 @@ export interface ListenerContext {
   getVariable(name: string): Value | undefined;
   setVariable(name: string, value: Value): void;
   setVariableLocal(name: string, value: Value): void;
+  /** Starts a flow once this call has committed, with these variables or else all that can be seen from here. */
+  start(flow: string, variables?: Record<string, Value>): void;
   /** Ends a service task with a BPMN error, which a boundary event can catch. In a listener it is a failure. */
   throwError(code: string, message?: string): never;
   /** In task listeners only. */

@@ -16,7 +16,7 @@ interface ListProps<Row> {
 }
 
 interface RowListProps<Row> extends ListProps<Row> {
-  blank: Row;
+  blank: NoInfer<Row>;
   /** `labelled` names one of the row's inputs for those who cannot see the rows. */
   children(
     row: Row,
@@ -49,7 +49,7 @@ export function RowList<Row>({
       {rows.map((row, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a row is only its place, and its inputs keep no state
         <div key={index} className={classes.line} ref={focusIfNew(index)}>
-          <div>
+          <div className={classes.beside}>
             {children(row, {
               index,
               set: (changes) => onChange(rows.with(index, { ...row, ...changes })),

@@ -3,12 +3,13 @@ import { limits } from "../limits.ts";
 import type { ExternalWork, FlowNode, Implementation, ServiceTask } from "../model/graph.ts";
 import { throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
-import { callPlugin } from "../runtime/listeners.ts";
+import { callPlugin, callScript } from "../runtime/listeners.ts";
 import { valueFrom } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { addWait, priorityOf } from "../runtime/waits.ts";
+import { type TypedValue, typed } from "../variables/value.ts";
 import { awaitTrigger } from "./catch-event.ts";
 
 export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
@@ -23,14 +24,20 @@ export async function perform(scope: Scope, node: FlowNode, implementation: Impl
   if (implementation.kind === "plugin") {
     const thrown = await callPlugin(scope, node, implementation, "execute");
     if (thrown) return throwError(run, token, thrown);
-  } else if (!result) scope.evaluate(implementation.expression, node);
-  else {
-    const value = { ...valueFrom(scope, node, result.name, implementation.expression), transient: result.transient };
-    if (result.local) scope.setOnPath(result.name, value);
-    else scope.set(result.name, value);
-  }
+  } else if (implementation.kind === "script") {
+    const outcome = await callScript(scope, node, implementation, "execute");
+    if (outcome.thrown) return throwError(run, token, outcome.thrown);
+    if (result) keep(scope, result, typed(result.name, outcome.result));
+  } else if (result) keep(scope, result, valueFrom(scope, node, result.name, implementation.expression));
+  else scope.evaluate(implementation.expression, node);
   if ("waits" in node && node.waits) awaitTrigger(run, token);
   else planLeave(run, token);
+}
+
+function keep(scope: Scope, result: { name: string; local: boolean; transient: boolean }, value: TypedValue): void {
+  const kept = { ...value, transient: result.transient };
+  if (result.local) scope.setOnPath(result.name, kept);
+  else scope.set(result.name, kept);
 }
 
 function offer(scope: Scope, node: FlowNode, work: ExternalWork): void {

@@ -9,6 +9,7 @@ import {
   userTasksOf,
 } from "../model/graph.ts";
 import { conditionsAfter, reachable } from "../model/paths.ts";
+import { namesSetByScript } from "../model/scripts.ts";
 import type { Registry } from "../plugins.ts";
 import { counters, type Read, readsIn, readsOf } from "./reads.ts";
 
@@ -56,6 +57,7 @@ function namesSetOtherwise(model: ProcessModel, registry: Registry): Set<string>
   for (const listener of listenersOf(model)) {
     if (listener.kind === "plugin")
       for (const name of registry.listeners.get(listener.name)?.sets ?? []) names.add(name);
+    if (listener.kind === "script") for (const name of namesSetByScript(listener.source)) names.add(name);
   }
   for (const name of [...model.nodes.values()].flatMap(namesSetAt)) if (name) names.add(name);
   for (const name of workersResults(model)) names.add(name);

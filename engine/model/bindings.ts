@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { scriptLimits } from "../connectors/sandbox/limits.ts";
 import { limits } from "../limits.ts";
 import type { Registry } from "../plugins.ts";
+import { isPlainJavaScript } from "./scripts.ts";
 
 const name = z.string().trim().min(1).max(limits.idLength);
 
@@ -22,6 +24,11 @@ export const bindingSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("plugin"), name }),
   /** In place of a call, `arg1`, `arg2` and so on are its arguments. */
   z.strictObject({ kind: z.literal("expression"), expression: z.string().trim().min(1).max(limits.expressionLength) }),
+  /** JavaScript. */
+  z.strictObject({
+    kind: z.literal("script"),
+    source: z.string().max(scriptLimits.sourceLength).regex(/\S/, "is empty"),
+  }),
   z.strictObject({ kind: z.literal("nothing") }),
 ]);
 
@@ -42,6 +49,8 @@ export interface HostUse {
   elementId: string;
   event?: string;
   source?: string;
+  /** That of a script, as the file names it. */
+  language?: string;
   /** Whether its step has a policy in the file, which stands before one that is bound. */
   hasOwnPolicy?: boolean;
   /** Where a policy could be bound, the two ways on from its step, as the file has them. */
@@ -56,7 +65,7 @@ export interface HostCode {
   listedAs: string;
   uses: HostUse[];
   binding?: Binding;
-  /** By a binding, or by a plugin that has its name. */
+  /** By a binding, by a plugin that has its name, or because it is JavaScript that runs as written. */
   isBound: boolean;
 }
 
@@ -65,11 +74,14 @@ type Kind = Binding["kind"];
 const code: Kind[] = ["plugin", "expression"];
 const someone: Kind[] = ["requester", "manager", "people"];
 
-/** Doing nothing gives null, so it is no choice where the model cannot go on without a value. */
+/**
+ * Doing nothing gives null, so it is no choice where the model cannot go on without a value. A script runs on another
+ * thread, which an expression cannot wait for.
+ */
 const kindsFor: Record<HostPlace, Kind[]> = {
-  "task-listener": [...code, "nothing"],
-  "execution-listener": [...code, "nothing"],
-  service: [...code, "nothing", "topic"],
+  "task-listener": [...code, "script", "nothing"],
+  "execution-listener": [...code, "script", "nothing"],
+  service: [...code, "script", "nothing", "topic"],
   "service-call": [...code, "nothing", "topic"],
   call: [...code, "nothing", ...someone],
   script: [...code, "nothing", ...someone],
@@ -92,6 +104,9 @@ export function kindsOf({ uses }: HostCode): Kind[] {
     .map(({ shape }) => shape.kind.value)
     .filter((kind) => uses.every((use) => kindsAt(use).includes(kind)));
 }
+
+export const runsAsWritten = (use: HostUse) =>
+  kindsAt(use).includes("script") && isPlainJavaScript(use.language, use.source);
 
 export const namesSomeone = ({ kind }: Binding) => someone.includes(kind);
 

@@ -1,3 +1,4 @@
+import { checkScript, ScriptError } from "../connectors/sandbox/run-script.ts";
 import { Rule } from "../countersign/rule.ts";
 import { trial } from "../countersign/trial.ts";
 import { functions } from "../expressions/functions.ts";
@@ -49,6 +50,15 @@ export function checkBinding(
   if (!code) throw bindingRefusal(name, { problem: "not-named" });
   const problem = binding && problemOf(code, binding, registry);
   if (problem) throw bindingRefusal(name, problem);
+}
+
+/** Apart from the other checks, since it waits for the sandbox. */
+export async function checkBoundScript(name: string, source: string): Promise<void> {
+  await checkScript(source).catch((error) => {
+    throw error instanceof ScriptError
+      ? bindingRefusal(name, { problem: "unreadable", subject: error.message })
+      : error;
+  });
 }
 
 function problemOf(code: HostCode, binding: Binding, registry: Registry): BindingProblem | undefined {

@@ -16,7 +16,9 @@ export interface Element {
 }
 
 export type Code =
-  { kind: "plugin"; name: string; fields: Map<string, Expression> } | { kind: "expression"; expression: Expression };
+  | { kind: "plugin"; name: string; fields: Map<string, Expression> }
+  | { kind: "expression"; expression: Expression }
+  | { kind: "script"; name: string; source: string };
 
 /** A task listener on `timeout` has a `timer`. */
 export type Listener = { event: string; timer?: Timer } & (Code | { kind: "policy" });

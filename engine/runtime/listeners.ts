@@ -1,12 +1,17 @@
+import { scriptLimits } from "../connectors/sandbox/limits.ts";
+import { runScript, ScriptError, type ScriptOutcome } from "../connectors/sandbox/run-script.ts";
 import type { Expression } from "../expressions/expression.ts";
+import { ExpressionError } from "../expressions/syntax.ts";
 import { type Element, type Listener, label, type UserTask } from "../model/graph.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { copyOf } from "../variables/stored.ts";
-import { typed } from "../variables/value.ts";
+import { typed, type ValueMap } from "../variables/value.ts";
 import { type Extras, pluginContext } from "./environment.ts";
 import type { Thrown } from "./faults.ts";
 import type { Task } from "./records.ts";
 import type { Scope } from "./scope.ts";
+import { applyScript, scriptView } from "./scripts.ts";
+import { startFlow, visibleValues } from "./start-flow.ts";
 import { taskHandle, taskHost } from "./task-handle.ts";
 
 export async function fireExecutionListeners(scope: Scope, element: Element, event: "start" | "take" | "end") {
@@ -36,6 +41,7 @@ export async function notify(scope: Scope, element: Element, listener: Listener,
   if (scope.run.skipsListeners) return;
   if (listener.kind === "expression") scope.evaluate(listener.expression, element, extrasOf(scope, event, task));
   if (listener.kind === "plugin") await callPlugin(scope, element, listener, event, task);
+  if (listener.kind === "script") await callScript(scope, element, listener, event, task);
 }
 
 function extrasOf(scope: Scope, event: string, task: Task | undefined): Extras {
@@ -57,6 +63,8 @@ export async function callPlugin(
     field,
     copyOf(field, scope.evaluate(expression, element, extrasOf(scope, event, task))),
   ]);
+  const starts: [string, ValueMap][] = [];
+  let thrown: Thrown | undefined;
   try {
     await plugin.notify({
       ...pluginContext(scope, element),
@@ -64,22 +72,54 @@ export async function callPlugin(
       fields: Object.fromEntries(fields),
       jobId: scope.run.ports.jobId,
       task: task && taskHandle(scope, task),
+      start(flow, variables = visibleValues(scope)) {
+        starts.push([
+          String(flow),
+          Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, copyOf(key, value)])),
+        ]);
+      },
       throwError(code, message) {
         throw new ModelledError(String(code), message);
       },
       setVariableLocal: (variable, value) => scope.setLocal(variable, typed(variable, value)),
     });
-    return undefined;
   } catch (cause) {
-    if (cause instanceof ModelledError && event === "execute") return { code: cause.code, message: cause.detail };
-    const details = { listener: name, element: label(element), elementId: element.id, reason: messageOf(cause) };
-    throw new Refusal(
-      "listener-failed",
-      `The listener ${name} at ${details.element} failed: ${details.reason}`,
-      details,
-      { cause },
-    );
+    if (!(cause instanceof ModelledError) || event !== "execute") throw failure(name, element, cause);
+    thrown = { code: cause.code, message: cause.detail };
   }
+  for (const [flow, variables] of starts) await startFlow(scope, element, flow, variables);
+  return thrown;
+}
+
+/** Only a service task's script may end in a BPMN error. */
+export async function callScript(
+  scope: Scope,
+  element: Element,
+  script: { name: string; source: string; result?: object },
+  event: string,
+  task?: Task,
+): Promise<ScriptOutcome> {
+  const occasion = { event, task: task && taskHost(scope, task, event) };
+  try {
+    const outcome = await runScript({
+      ...scriptView(scope, element, occasion),
+      source: script.source,
+      wantsResult: Boolean(script.result),
+      timeoutMs: scriptLimits.listenerTimeoutMs,
+    });
+    if (outcome.thrown && event !== "execute") throw new ModelledError(outcome.thrown.code, outcome.thrown.message);
+    await applyScript(scope, element, outcome, occasion);
+    return outcome;
+  } catch (cause) {
+    const isScripts = [ScriptError, ModelledError, ExpressionError].some((kind) => cause instanceof kind);
+    throw isScripts ? failure(script.name, element, cause) : cause;
+  }
+}
+
+function failure(listener: string, element: Element, cause: unknown): Refusal {
+  const details = { listener, element: label(element), elementId: element.id, reason: messageOf(cause) };
+  const message = `The listener ${listener} at ${details.element} failed: ${details.reason}`;
+  return new Refusal("listener-failed", message, details, { cause });
 }
 
 class ModelledError extends Error {

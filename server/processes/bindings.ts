@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { bindingSchema } from "../../engine/model/bindings.ts";
-import { bindingRefusal } from "../../engine/model/check-binding.ts";
+import { bindingRefusal, checkBoundScript } from "../../engine/model/check-binding.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { isStorableText } from "../../engine/variables/value.ts";
 import { requireOperator, type Viewer } from "../access.ts";
@@ -48,6 +48,7 @@ export async function saveBindings(context: Context, viewer: Viewer, input: Bind
   if (definition.version !== (version ?? definition.version))
     throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
   for (const [name, binding] of Object.entries(bindings)) {
+    if (binding?.kind === "script") await checkBoundScript(name, binding.source);
     if (binding?.kind !== "people") continue;
     const people = binding.people.map(await peopleNamed(context, process.tenant, binding.people));
     const stranger = people.find(({ known }) => !known);

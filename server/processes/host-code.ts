@@ -5,6 +5,7 @@ import {
   type HostUse,
   kindsOf,
   pluginsFor,
+  runsAsWritten,
   takesOnePerson,
 } from "../../engine/model/bindings.ts";
 import type { ProcessModel, UserTask } from "../../engine/model/graph.ts";
@@ -17,6 +18,8 @@ export interface HostCodeView {
   /** It is whom a step names, and not code. Such a step can start, and then needs an owner. */
   isOptional: boolean;
   isBound: boolean;
+  /** It is JavaScript that needs no binding. */
+  runsAsWritten: boolean;
   binding: Binding | null;
   kinds: Binding["kind"][];
   plugins: string[];
@@ -43,6 +46,7 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
     views.push({
       ...{ name, isOptional, kinds },
       isBound: isOptional ? Boolean(binding) : isBound,
+      runsAsWritten: uses.every(runsAsWritten),
       binding: binding ?? null,
       plugins: pluginsFor(code, context.registry),
       countsVotes: kinds.includes("policy") && uses.some(({ elementId }) => model.nodes.get(elementId)?.multiInstance),

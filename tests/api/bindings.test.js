@@ -24,7 +24,7 @@ onEachDatabase((database) => {
     expect(refused.body).toMatchObject({ code: "unbound", detail: expect.stringContaining("countVotes") });
 
     const fork = [{ flowId: "gate-pay", leadsTo: "Pay" }, { flowId: "gate-rework" }];
-    const kinds = ["policy", "plugin", "expression", "nothing"];
+    const kinds = ["policy", "plugin", "expression", "script", "nothing"];
     expect((await api.get("admin", path("budget"))).body).toMatchObject({
       version: 1,
       items: [{ name: "countVotes", bound: false, binding: null, kinds, uses: [{ elementId: "vote", fork }] }],

@@ -7,6 +7,7 @@ import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../../common/common.module.css";
 import { Notice } from "../../common/notice.tsx";
 import { Tag } from "../../common/tag.tsx";
+import { ScriptInput } from "../../flows/code-input.tsx";
 import { asPerson, type Choice, DirectoryPicker } from "../../forms/directory-picker.tsx";
 import classes from "./bindings.module.css";
 import { PolicyInputs } from "./policy-inputs.tsx";
@@ -27,7 +28,7 @@ export function BindingRow(props: RowProps) {
   const { name, isOptional, isBound, plugins, uses } = code;
   const title = isOptional ? uses[0]?.source || t("nobody") : name;
   const kinds = code.kinds.filter((kind) => kind !== "plugin" || plugins.length > 0);
-  const unchosen = isOptional ? "asWritten" : plugins.includes(name) ? "ownPlugin" : "notBound";
+  const unchosen = plugins.includes(name) ? "ownPlugin" : isOptional || code.runsAsWritten ? "asWritten" : "notBound";
   const choose = (value: string) => {
     const kind = kinds.find((each) => each === value);
     onChange(kind ? blankOf(kind, code) : null);
@@ -43,7 +44,7 @@ export function BindingRow(props: RowProps) {
             (isBound || !isOptional) && <Tag tone={isBound ? "green" : "amber"}>{t(isBound ? "bound" : "unbound")}</Tag>
           )}
         </Group>
-        <Uses code={code} />
+        <Uses code={code} showsSource={binding?.kind === "script"} />
       </div>
       <Stack gap={8}>
         <NativeSelect
@@ -64,17 +65,20 @@ export function BindingRow(props: RowProps) {
   );
 }
 
-function Uses({ code: { uses, isOptional } }: { code: HostCodeView }) {
+function Uses({ code: { uses, isOptional }, showsSource }: { code: HostCodeView; showsSource: boolean }) {
   const t = useTranslations("bindings");
   const lines = new Map(
-    uses.map(({ place, element, event = "", source }) => [`${t(`places.${place}`, { event })} · ${element}`, source]),
+    uses.map(({ place, element, event = "", source, language }) => [
+      [t(`places.${place}`, { event }), element, language].filter(Boolean).join(" · "),
+      source,
+    ]),
   );
   return (
     <ul className={classes.uses}>
       {[...lines].map(([line, source]) => (
         <li key={line}>
           {source && !isOptional ? (
-            <details>
+            <details open={showsSource}>
               <summary>{line}</summary>
               <pre className={common.error}>{source}</pre>
             </details>
@@ -141,6 +145,8 @@ function Inputs({ process, code, binding, onChange }: RowProps) {
           onChange={(event) => onChange({ ...binding, expression: event.target.value })}
         />
       );
+    case "script":
+      return <ScriptInput value={binding.source} onChange={(source) => onChange({ ...binding, source })} />;
     default:
       return null;
   }

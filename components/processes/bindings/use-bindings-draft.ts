@@ -35,6 +35,8 @@ export function blankOf(kind: Binding["kind"], { plugins }: HostCodeView): Bindi
       return { kind, name: plugins[0] ?? "" };
     case "expression":
       return { kind, expression: "" };
+    case "script":
+      return { kind, source: "" };
     default:
       return { kind };
   }

@@ -3,6 +3,8 @@ export const scriptLimits = {
   sourceLength: 100_000,
   /** For a script that is given no other. */
   timeoutMs: 5000,
+  /** Shorter, because it runs with its request locked. */
+  listenerTimeoutMs: 2000,
   memoryBytes: 64 * 1024 * 1024,
   stackBytes: 256 * 1024,
   /** Characters of the variables that a script is given, as JSON. */

@@ -1,5 +1,6 @@
 import type { MessagePort } from "node:worker_threads";
 import type * as QuickJS from "quickjs-emscripten";
+import type { Question } from "./wire.ts";
 
 export interface ThreadSettings {
   /** Source text of a function that takes the question, makes the globals, and returns what writes the answer. */
@@ -73,7 +74,7 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     return text.length > settings.output ? { failure: "output" } : { answer: text };
   }
 
-  port.on("message", (order: Order) => {
+  function replyTo(order: Order): Reply {
     const deadline = performance.now() + order.timeoutMs;
     let isLate = false;
     const scope = new quickjs.Scope();
@@ -84,7 +85,12 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     const hasMetLimit = isLate || ("failure" in reply && ["memory", "stack"].includes(reply.failure));
     // After a limit QuickJS may fail to free its objects, and abort. The pool ends such a thread.
     if (!hasMetLimit) scope.dispose();
-    port.postMessage(isLate ? { failure: "timeout" } : reply);
-  });
+    return isLate ? { failure: "timeout" } : reply;
+  }
+
+  // WebAssembly is compiled as it is first used, which must not count as the first script's time.
+  const blank = { variables: [], locals: [], execution: [], wantsResult: true, limits: { depth: 1, starts: 0 } };
+  replyTo({ source: "1", question: JSON.stringify(blank satisfies Question), timeoutMs: Number.POSITIVE_INFINITY });
+  port.on("message", (order: Order) => port.postMessage(replyTo(order)));
   port.postMessage("ready");
 }

@@ -11,6 +11,7 @@ import {
   type HostCode,
   type HostUse,
   pluginsAt,
+  runsAsWritten,
   suits,
   type ValuePlace,
 } from "../bindings.ts";
@@ -51,8 +52,10 @@ export class HostCodeReader {
   /** A binding from an earlier version may not suit the place where this one uses the name. */
   bindingOf(name: string, use: HostUse, listedAs = name): Binding | undefined {
     const stored = this.#bindings.get(name);
-    const binding = stored && suits(stored, use) ? stored : undefined;
     const plugins = pluginsAt(use.place, this.#registry);
+    const own: Binding | undefined =
+      runsAsWritten(use) && !plugins.has(name) ? { kind: "script", source: use.source ?? "" } : undefined;
+    const binding = stored && suits(stored, use) ? stored : own;
     const isBound =
       use.place === "holder" || (binding && binding.kind !== "plugin") || plugins.has(binding?.name ?? name);
     const entry = this.#found.get(name) ?? { name, listedAs, uses: [], binding: stored, isBound };
@@ -65,6 +68,7 @@ export class HostCodeReader {
   /** What a listener or a service runs. Policies and topics are for the caller to apply. */
   code(name: string, binding: Binding | undefined, fields: Map<string, Expression>): Code {
     if (!binding || binding.kind === "plugin") return { kind: "plugin", name: binding?.name ?? name, fields };
+    if (binding.kind === "script") return { kind: "script", name, source: binding.source };
     const people = peopleOf(binding);
     const value = this.#valueOf(name, binding, []);
     const syntax = people ? onTask(people.length > 1 ? "addCandidateUsers" : "setAssignee", value) : value;

@@ -36,31 +36,38 @@ export type BoundListener = Listener & { bound?: PolicyBinding };
 
 function readListener(reader: Reader, element: XmlElement, place: HostPlace, event: string): BoundListener | undefined {
   if (attribute(element, "onTransaction")) return reader.unsupported(element, "The attribute onTransaction");
-  const [script] = vendorChildren(element, "script");
-  const isJuelScript = script && isJuel(attribute(script, "scriptFormat") ?? attribute(script, "language"));
-  const written = isJuelScript ? script.text : attribute(element, "expression");
+  const script = scriptOf(element);
+  const written = isJuel(script?.language) ? script?.source : attribute(element, "expression");
   if (written) {
     const expression = reader.expression(element, written);
     return expression && { event, kind: "expression", expression };
   }
   const { elementId, hostCode } = reader;
-  const className = attribute(element, "class");
-  // The peers' own classes for scripts are one name for many different scripts.
-  const inlineScript = /\.Script(Task|Execution)Listener$/.test(className ?? "")
-    ? readFields(element).get("script")?.text
-    : script?.text;
-  const name =
-    inlineScript === undefined
-      ? (className ?? beanName(attribute(element, "delegateExpression")))
-      : `script:${elementId}:${event}`;
+  const name = script
+    ? `script:${elementId}:${event}`
+    : (attribute(element, "class") ?? beanName(attribute(element, "delegateExpression")));
   if (!name) return reader.warn("ignored", element, element.tag, "This listener names no class or expression.");
-  const binding = hostCode.bindingOf(name, { place, elementId, event, source: inlineScript?.trim() });
+  const binding = hostCode.bindingOf(name, { place, elementId, event, ...script });
   if (binding?.kind === "policy") return { event: "complete", kind: "policy", bound: binding };
   // The fields of code that was replaced may name beans that nothing needs any more.
-  const hasFields = !inlineScript && (!binding || binding.kind === "plugin");
+  const hasFields = !script && (!binding || binding.kind === "plugin");
   const code = hostCode.code(name, binding, hasFields ? readFieldExpressions(reader, element) : new Map());
   // On any later event, choosing the person again would undo a transfer.
   return { event: binding && namesSomeone(binding) ? "create" : event, ...code };
+}
+
+function scriptOf(listener: XmlElement): { language: string | undefined; source: string } | undefined {
+  // The peers' own classes for scripts are one name for many different scripts.
+  if (/\.Script(Task|Execution)Listener$/.test(attribute(listener, "class") ?? "")) {
+    const fields = readFields(listener);
+    const script = fields.get("script");
+    // Flowable works out a script that is an expression before it runs it, so its text is no script yet.
+    const language = script?.isExpression ? undefined : fields.get("language")?.text;
+    return script && { language: isJuel(language) ? undefined : language, source: script.text };
+  }
+  const [script] = vendorChildren(listener, "script");
+  const language = script && (attribute(script, "scriptFormat") ?? attribute(script, "language"));
+  return script && { language, source: script.text.trim() };
 }
 
 export const beanName = (delegateExpression: string | undefined) =>

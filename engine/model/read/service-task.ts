@@ -31,7 +31,8 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
       }
     : undefined;
   const script = child(holder, "script")?.text;
-  const juel = isJuel(attribute(holder, "scriptFormat") ?? "juel") ? script?.trim() : undefined;
+  const language = attribute(holder, "scriptFormat");
+  const juel = isJuel(language ?? "juel") ? script?.trim() : undefined;
   const written = vendorAttribute(holder, "expression") ?? juel;
   const { elementId, hostCode } = reader;
   if (written) {
@@ -47,7 +48,7 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
     beanName(vendorAttribute(holder, "delegateExpression")) ??
     (kind && `${kind}:${elementId}`);
   if (!name) return undefined;
-  const binding = hostCode.bindingOf(name, { place: "service", elementId, source: script?.trim() });
+  const binding = hostCode.bindingOf(name, { place: "service", elementId, source: script?.trim(), language });
   if (binding?.kind === "topic") return externalWork(reader, element, fixed(binding.topic), undefined);
   const [fieldHolder] = children(holder, "extensionElements");
   // The fields of code that was replaced may name beans that nothing needs any more.

@@ -12,6 +12,7 @@ const use = z.object({
   elementId: z.string(),
   event: z.string().optional(),
   source: z.string().optional(),
+  language: z.string().optional(),
   hasOwnPolicy: z.boolean().optional(),
   fork: z.array(z.object({ flowId: z.string(), leadsTo: z.string(), condition: z.string().optional() })).optional(),
 });

@@ -1,0 +1,16 @@
+// What can be told of a script from its text.
+
+const javaScript = /^(javascript|js|ecmascript|nashorn|graal\.js)$/i;
+const bpmnError = /\borg\.(flowable|activiti|camunda\.bpm)\.engine\.delegate\.BpmnError\b/g;
+/** Java's packages, and the helpers that the peers give to their scripts. */
+const needsJava =
+  /(?<![\w.$'"/@])((Java|Packages|javax?|(com|org)\.\w+)\.\w|(importClass|importPackage|load|S|JSON|XML)\s*\(|JavaImporter\b)/;
+
+/** Whether the sandbox can run it as it is written. Any other script is host code, for an admin to bind. */
+export function isPlainJavaScript(language: string | undefined, source = ""): boolean {
+  return javaScript.test(language ?? "") && source !== "" && !needsJava.test(source.replace(bpmnError, ""));
+}
+
+/** Those that it names outright, so that no inferred form asks a person for them. */
+export const namesSetByScript = (source: string): string[] =>
+  [...source.matchAll(/\.set(?:Transient)?Variable(?:Local)?\(\s*(["'`])([^"'`\n]+)\1/g)].map((match) => `${match[2]}`);
