@@ -9,6 +9,7 @@ import { setSuspended } from "./commands/suspend.ts";
 import { Definitions } from "./definitions.ts";
 import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
 import { externalTasksOver } from "./external-tasks.ts";
+import { flowTriggersOver } from "./flow-triggers.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
@@ -18,6 +19,7 @@ import type { Directory, Outbox, Parts } from "./parts.ts";
 import { type Plugin, Registry } from "./plugins.ts";
 import { Repository } from "./repository.ts";
 import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
+import { type FlowCall, type FlowResult, runFlow } from "./run-flow.ts";
 import { type Call, Runner } from "./runner.ts";
 import type { HistoryEvent } from "./runtime/events.ts";
 import type { Task } from "./runtime/records.ts";
@@ -51,6 +53,8 @@ type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) 
 export interface Engine {
   deploy(deploying: Deploying): Promise<Deployed>;
   start(call: Call<Request> & Values & { process: string; tenant?: string; businessKey?: string }): Promise<Request>;
+  /** Starts a process with no requester, waits for its end, and gives back its outputs. */
+  runFlow(call: FlowCall): Promise<FlowResult>;
   decide(call: TaskCall & Omit<Deciding, "typed">): Promise<TaskResult>;
   claim(call: TaskCall): Promise<TaskResult>;
   release(call: TaskCall): Promise<TaskResult>;
@@ -125,6 +129,7 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
         await start(run, call);
         return requestOf(run, [...run.ledger.tasks.changed]);
       }),
+    runFlow: (call) => runFlow(parts, runner, jobs, call),
     decide: (call) =>
       onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
     claim: (call) => onTask(call, claim),
@@ -161,6 +166,7 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
   return {
     ...{ engine, registry, repository, runner, deployments, definitions, jobs, messaging, wakeups, clock, timeZone },
     externalTasks: externalTasksOver(parts, runner),
+    flowTriggers: flowTriggersOver(parts),
     operations: operationsOver(runner),
   };
 }

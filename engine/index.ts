@@ -7,6 +7,7 @@ export type { Directory } from "./parts.ts";
 export type { ListenerContext, Plugin, PluginApi, PluginFunction, PluginListener } from "./plugins.ts";
 export { isRefusal, type Refusal, type RefusalCode } from "./refusal.ts";
 export type { Request, TaskResult } from "./request.ts";
+export type { FlowResult } from "./run-flow.ts";
 export type { HistoryEvent } from "./runtime/events.ts";
 export { migrate } from "./store/migrate.ts";
 export { Decimal, type Value } from "./variables/value.ts";

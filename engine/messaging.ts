@@ -10,7 +10,7 @@ import { limits } from "./limits.ts";
 import { type FlowNode, label, triggerOf } from "./model/graph.ts";
 import type { Parts } from "./parts.ts";
 import { isRefusal, Refusal } from "./refusal.ts";
-import { isWithin, type Runner } from "./runner.ts";
+import { type Alongside, isWithin, type Runner } from "./runner.ts";
 import { toNamed } from "./runtime/parameters.ts";
 import type { Run } from "./runtime/run.ts";
 import { Scope } from "./runtime/scope.ts";
@@ -136,11 +136,14 @@ export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Par
     },
 
     /** A receiver that fails keeps its job, which is retried and then becomes an incident. */
-    async signal(sending: Pick<Sending, "tenant" | "values" | "actor"> & { name: string }): Promise<void> {
+    async signal(
+      sending: Pick<Sending, "tenant" | "values" | "actor"> & { name: string; alongside?: Alongside<void> },
+    ): Promise<void> {
       const to = narrowed(sending);
       if (!to) return;
       const signal = { name: to.name, values: toNamed(to.values ?? []), hops: 0, isAsync: false };
-      const made = await broadcast(sql, signal, { tenant: to.tenant }, clock.now());
+      const delivery = broadcast(sql, signal, { tenant: to.tenant }, clock.now());
+      const [made] = await sql.batch([delivery, ...(to.alongside?.(sql) ?? [])]);
       wakeups.announce(jobsChannel);
       await jobs.attemptLeased(made.map(({ id }) => id));
     },

@@ -30,6 +30,12 @@ export class Receipt<Result> {
     return [query(connection, text, personId, key, fingerprint, status, body)];
   };
 
+  /** For a call that went on after its commit. A repeat that came in between got the answer as of that commit. */
+  async revise({ sql }: Context, result: Result): Promise<void> {
+    const { personId, key } = this.#key;
+    await sql`update receipt set body = ${this.#answer(result).body} where person_id = ${personId} and key = ${key}`;
+  }
+
   async storeWith(transaction: Prisma.TransactionClient, result: Result): Promise<void> {
     await transaction.receipt.create({ data: { ...this.#key, ...this.#answer(result) } });
   }

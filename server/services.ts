@@ -21,6 +21,10 @@ import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-i
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createStandIn, endStandIn, listStandIns } from "./directory/stand-ins.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
+import { settleFailedStart } from "./flows/failed-starts.ts";
+import { flowOverview, previewSchedule } from "./flows/overview.ts";
+import { runFlowByHand } from "./flows/run.ts";
+import { addTriggerByHand, removeTrigger } from "./flows/triggers.ts";
 import { approveRows } from "./inbox/bulk.ts";
 import { inboxCounts, listApprovable, listInbox } from "./inbox/inbox.ts";
 import { listFailedDeliveries, retryDelivery } from "./notifications/failures.ts";
@@ -73,6 +77,7 @@ const useCases = {
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ createProcessDraft, listProcessDrafts, readProcessDraft, saveProcessDraft, discardProcessDraft },
   ...{ checkProcessDraft, publishProcessDraft },
+  ...{ flowOverview, runFlowByHand, addTriggerByHand, removeTrigger, previewSchedule, settleFailedStart },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
   ...{ decideTask, holdTask, performTaskAction, setRequestSuspended, countFailed, retryStep },

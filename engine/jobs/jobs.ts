@@ -19,6 +19,7 @@ import { nextOccurrence } from "../time/schedule.ts";
 import { failed, retryCycleOf } from "./failure.ts";
 import { defaultLeaseMs, keepLeases } from "./leases.ts";
 import { newJob, occurrenceOf, timerBody } from "./new-job.ts";
+import { fireSchedule } from "./schedules.ts";
 import { jobsChannel } from "./wakeups.ts";
 
 const noSuchJob = () => new Refusal("not-found", "There is no such job.");
@@ -39,9 +40,9 @@ export class Jobs {
     this.#definitions = definitions;
   }
 
-  claim(most: number, leaseMs: number): Promise<store.StoredJob[]> {
+  claim(most: number, leaseMs: number, requestId?: string): Promise<store.StoredJob[]> {
     const now = this.#parts.clock.now();
-    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) });
+    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) }, requestId);
   }
 
   /** A failure is recorded on the job, so this throws only if the database does. */
@@ -128,6 +129,7 @@ export class Jobs {
       store.requireLease(connection, job),
       ...jobs.remove(connection, [jobId]),
     ];
+    if (job.kind === "schedule") return fireSchedule(this.#parts, job);
     if (job.kind === "start-timer") {
       const now = clock.now();
       const next = nextOccurrence(occurrenceOf(job), { now, timeZone });

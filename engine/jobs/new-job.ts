@@ -18,10 +18,12 @@ export function newJob(body: JobBody, now: Date, placing: Placing): Job {
   };
 }
 
-export function timerBody(kind: "timer" | "start-timer", { dueAt, cycle }: Occurrence, timeout?: Timeout): JobBody {
+export type TimerBody = Extract<JobBody, { data: { planned: string } }>;
+
+export function timerBody(kind: TimerBody["kind"], { dueAt, cycle }: Occurrence, timeout?: Timeout): JobBody {
   return { kind, data: { planned: dueAt.toISOString(), cycle, timeout } };
 }
 
-export function occurrenceOf({ data }: Extract<JobBody, { kind: "timer" | "start-timer" }>): Occurrence {
+export function occurrenceOf({ data }: TimerBody): Occurrence {
   return { dueAt: new Date(data.planned), cycle: data.cycle };
 }

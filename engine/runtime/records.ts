@@ -124,7 +124,7 @@ export type JobBody =
   | { kind: "async-before" | "async-leave"; data: Record<string, never> }
   | { kind: "async-after"; data: { flow?: string } }
   /** `planned` is when it was first due, which a retry does not move. */
-  | { kind: "timer" | "start-timer"; data: { planned: string; cycle?: Cycle; timeout?: Timeout } }
+  | { kind: "timer" | "start-timer" | "schedule"; data: { planned: string; cycle?: Cycle; timeout?: Timeout } }
   /** A signal, or a change that a conditional event must look at, for one subscription. */
   | { kind: "event"; data: { subscription: string; values: NamedValue[]; businessKey?: string | null; hops: number } }
   | { kind: "suspension"; data: { suspended: boolean; includeRequests: boolean } }

@@ -85,7 +85,7 @@ export async function markDeleted(connection: Connection, id: string, tenant: st
     ),
     query(
       connection,
-      `delete from job where root_id is null and definition_id in (select id from definition where ${ownDefinitions})`,
+      `delete from job where root_id is null and kind <> 'schedule' and definition_id in (select id from definition where ${ownDefinitions})`,
       id,
     ),
     query(

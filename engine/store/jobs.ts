@@ -28,14 +28,20 @@ const isInTurn = `case
 const isDue = `${isRunnable} and due_at <= $1::timestamptz and ${isInTurn}`;
 
 /** `for update` is the one lock that passes over the rows that `find` holds. */
-export function claim(connection: Connection, most: number, now: Date, lease: { id: string; until: Date }) {
+export function claim(
+  connection: Connection,
+  most: number,
+  now: Date,
+  lease: { id: string; until: Date },
+  requestId?: string,
+) {
   return query<StoredJob>(
     connection,
     `with due as materialized (
        select id from job where ${isDue} and (lease_until is null or lease_until <= $1::timestamptz)
-       order by priority desc, due_at limit $2 for update skip locked)
+       ${requestId ? "and root_id = $5" : ""} order by priority desc, due_at limit $2 for update skip locked)
      update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
-    ...[now, most, lease.id, lease.until],
+    ...[now, most, lease.id, lease.until, ...(requestId ? [requestId] : [])],
   );
 }
 

@@ -7,6 +7,7 @@ import type { Broadcast, Subscription } from "../runtime/records.ts";
 import { later } from "../time/clock.ts";
 import { encode } from "../variables/stored.ts";
 import type { TypedValue } from "../variables/value.ts";
+import { activeTriggers } from "./flow-triggers.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 import { subscriptions } from "./tables.ts";
 
@@ -64,12 +65,15 @@ export function broadcast(
     `insert into job (id, tenant, root_id, instance_id, definition_id, token_id, element_id, kind, data, priority, retries,
        created_at, due_at, lease_id, lease_until)
      select gen_random_uuid()::text, tenant, root_id, instance_id, definition_id, token_id, element_id, 'event',
-       $4::text::jsonb || jsonb_build_object('subscription', id), 0, $5, $6, $6, $7, $8
+       $4::text::jsonb || jsonb_build_object('subscription', id, 'values', preset || ($4::text::jsonb->'values')),
+       0, $5, $6, $6, $7, $8
      from (
-       select id, created_at, tenant, root_id, instance_id, definition_id, token_id, element_id from subscription
+       select id, created_at, tenant, root_id, instance_id, definition_id, token_id, element_id, '[]'::jsonb as preset from subscription
        where $9::text is null and kind = 'signal' and name = $1 and not is_local and tenant = coalesce($2, tenant)
          and ($3::text is null or root_id is distinct from $3) and ${isListening}
-       union all select '', $6::timestamptz, $2, null, null, $9, null, null where $9 is not null) receiver
+       union all select id, created_at, tenant, null, null, definition_id, null, null, variables from ${activeTriggers}
+       where $9 is null and kind = 'event' and "on" = $1 and tenant = coalesce($2, tenant)
+       union all select '', $6::timestamptz, $2, null, null, $9, null, null, '[]' where $9 is not null) receiver
      order by created_at, id returning id`,
     ...[name, from.tenant ?? null, from.id ?? null, JSON.stringify(data), defaultAttempts, now],
     ...(isAsync ? [null, null] : [newId(), later(now, defaultLeaseMs)]),

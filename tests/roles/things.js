@@ -18,6 +18,8 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
     const id = named();
     return (await make(id))?.id ?? id;
   };
+  const trigger = async (kind, on) =>
+    (await api.context.flowTriggers.add({ tenant: "east", key: (await things.process()).key, kind, on })).id;
   const things = {
     webhookUrl,
     person: made((id) => pages.createPerson(admin, { id, name: id })),
@@ -61,6 +63,15 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
     },
     processDraft: async () =>
       (await pages.createProcessDraft(admin, { processId: (await things.process()).processId })).id,
+    schedule: () => trigger("schedule", "2999-01-01"),
+    subscription: () => trigger("event", "closing"),
+    /** With no `users`, the start fails. */
+    async failedStart() {
+      const { key, processId } = await things.process();
+      await pages.addTriggerByHand(admin, { process: key, event: key, variables: "" });
+      await api.context.engine.signal({ name: key, tenant: "east" });
+      return { processId, jobId: (await pages.flowOverview(admin, { processId })).failedStarts.newest[0].id };
+    },
     async draft() {
       const { processId } = await things.process();
       return { processId, draftId: (await pages.saveDraft(requester, { processId, variables: {} })).id };

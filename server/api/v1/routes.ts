@@ -14,6 +14,7 @@ import { calendarRoutes } from "./calendar.ts";
 import { departmentRoutes } from "./departments.ts";
 import { designRoutes } from "./design.ts";
 import { fileRoutes } from "./files.ts";
+import { flowRoutes } from "./flows.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
 import { notificationRoutes } from "./notifications.ts";
@@ -42,6 +43,7 @@ export const routes: Mount[] = [
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,
+  ...flowRoutes,
   ...designRoutes,
   route({
     method: "post",

@@ -7,7 +7,7 @@ import { definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
 
 export const jobDefinitionId = "job.definition_id || ':' || job.element_id || ':' || job.kind";
 
-const isTimer = "job.kind in ('timer', 'start-timer', 'suspension')";
+const isTimer = "job.kind in ('timer', 'start-timer', 'schedule', 'suspension')";
 const isSuspended = "coalesce(process_instance.suspended, job.kind = 'start-timer' and definition.suspended)";
 
 /** An object in a body, and `gt_date` or `lt_date` in a URL. */
