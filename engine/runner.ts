@@ -4,6 +4,7 @@ import { checkMaySteer } from "./commands/own-request.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
+import { directoryPorts } from "./runtime/directory-ports.ts";
 import type { RowSource } from "./runtime/ledger.ts";
 import type { Changes, Instance, Variable } from "./runtime/records.ts";
 import { Run } from "./runtime/run.ts";
@@ -199,9 +200,7 @@ export class Runner {
     { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
   ) {
     const { repository, registry, directory, clock, timeZone } = this.#parts;
-    const { tenant, requester } = instance;
     const now = clock.now();
-    let calendar: Promise<Map<string, boolean>> | undefined;
     return Run.over(instance, variables, {
       now,
       timeZone,
@@ -215,13 +214,7 @@ export class Runner {
       rows,
       modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
       findCallee: (callee) => findCallee(connection, instance.tenant, callee),
-      membersOf: async (group) => (await directory?.membersOf(connection, instance.tenant, group)) ?? [],
-      managerOf: async (person) => (await directory?.managerOf(connection, instance.tenant, person)) ?? null,
-      departmentHeadOf: async (person) => (await directory?.departmentHeadOf?.(connection, tenant, person)) ?? null,
-      activeAmong: async (people) => (await directory?.activeAmong?.(connection, tenant, people)) ?? [...people],
-      substitutesFor: async (people) =>
-        (await directory?.substitutesFor?.(connection, tenant, people, { requester, now })) ?? new Map(),
-      calendar: () => (calendar ??= directory?.calendarOf?.(connection, tenant) ?? Promise.resolve(new Map())),
+      ...directoryPorts(directory, connection, instance, now),
     });
   }
 }

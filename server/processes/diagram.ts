@@ -21,10 +21,11 @@ const diagrams = new WeakMap<ProcessModel, Diagram | null>();
 /** Null if there is no drawing and none can be made: a request must open without one. */
 export async function diagramOf({ repository }: Context, definitionId: string): Promise<Diagram | null> {
   const { model } = await repository.compiled(definitionId);
-  if (!diagrams.has(model))
-    diagrams.set(model, asDrawn((await repository.source(definitionId)).bytes, model) ?? (await laidOut(model)));
+  if (!diagrams.has(model)) diagrams.set(model, await drawingOf((await repository.source(definitionId)).bytes, model));
   return diagrams.get(model) ?? null;
 }
+
+export const drawingOf = async (bytes: Uint8Array, model: ProcessModel) => asDrawn(bytes, model) ?? laidOut(model);
 
 function asDrawn(bytes: Uint8Array, model: ProcessModel): Diagram | undefined {
   const document = parseXml(bytes);

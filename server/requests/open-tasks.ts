@@ -7,10 +7,11 @@ import { isComputed, sourcesOf } from "../../engine/forms/formulas.ts";
 import { isRefusal } from "../../engine/refusal.ts";
 import { isPending } from "../../engine/runtime/ledger.ts";
 import type { Task } from "../../engine/runtime/records.ts";
+import type { Run } from "../../engine/runtime/run.ts";
 import { Scope } from "../../engine/runtime/scope.ts";
 import { type Json, portable } from "../../engine/variables/json.ts";
 import { actorOf, type Viewer } from "../access.ts";
-import type { Named } from "../directory/names.ts";
+import type { Named, Namer } from "../directory/names.ts";
 import { isFile } from "./files.ts";
 import type { Inspection } from "./inspection.ts";
 import { type TaskOffers, taskOffers } from "./offers.ts";
@@ -57,21 +58,6 @@ export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promi
     .slice(0, 2 * mostListed)
     .map(({ task, may }) => {
       const step = run.stepOf(task);
-      const scope = new Scope(run, run.tokens.get(task.tokenId));
-      // No input can hold an integration's file, and a field that is left out keeps its value.
-      const isAsked = (field: Field) =>
-        (field.editable || isComputed(field)) &&
-        !step.hidden.has(field.name) &&
-        !isFile(scope.get(field.name)?.declared);
-      const fields = (may.decide || may.override) && !task.parentId ? step.form.filter(isAsked) : [];
-      const present = fields.map((field) => ({
-        field,
-        value: field.isAnswer ? null : (scope.get(field.name)?.value ?? null),
-      }));
-      const sources = fields
-        .flatMap(sourcesOf)
-        .filter((name) => !step.hidden.has(name))
-        .map((name) => [name, portable(scope.get(name)?.value ?? null)]);
       return {
         id: task.id,
         name: task.name,
@@ -91,13 +77,31 @@ export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promi
         dueAt: task.dueAt,
         may,
         consequence: may.decide || may.override ? consequenceOf(inspection, task) : undefined,
-        form: {
-          fields,
-          values: Object.fromEntries([...sources, ...present.map(({ field, value }) => [field.name, portable(value)])]),
-          people: present.flatMap(({ field, value }) => peopleIn(field, value)).map(person),
-        },
+        form: formOf(run, task, person, Boolean(may.decide || may.override)),
       };
     });
+}
+
+export function formOf(run: Run, task: Task, person: Namer, mayDecide = true): OpenTask["form"] {
+  const step = run.stepOf(task);
+  const scope = new Scope(run, run.tokens.get(task.tokenId));
+  // No input can hold an integration's file, and a field that is left out keeps its value.
+  const isAsked = (field: Field) =>
+    (field.editable || isComputed(field)) && !step.hidden.has(field.name) && !isFile(scope.get(field.name)?.declared);
+  const fields = mayDecide && !task.parentId ? step.form.filter(isAsked) : [];
+  const present = fields.map((field) => ({
+    field,
+    value: field.isAnswer ? null : (scope.get(field.name)?.value ?? null),
+  }));
+  const sources = fields
+    .flatMap(sourcesOf)
+    .filter((name) => !step.hidden.has(name))
+    .map((name) => [name, portable(scope.get(name)?.value ?? null)]);
+  return {
+    fields,
+    values: Object.fromEntries([...sources, ...present.map(({ field, value }) => [field.name, portable(value)])]),
+    people: present.flatMap(({ field, value }) => peopleIn(field, value)).map(person),
+  };
 }
 
 function consequenceOf({ run, rounds, seats, tasks }: Inspection, task: Task): OpenTask["consequence"] {
