@@ -8,6 +8,7 @@ import { start, type Values } from "./commands/start.ts";
 import { setSuspended } from "./commands/suspend.ts";
 import { Definitions } from "./definitions.ts";
 import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
+import type { SigningKey } from "./evidence/signing.ts";
 import { externalTasksOver } from "./external-tasks.ts";
 import { flowTriggersOver } from "./flow-triggers.ts";
 import { Jobs } from "./jobs/jobs.ts";
@@ -87,7 +88,7 @@ export function createEngine(options: EngineOptions): Engine {
 }
 
 /** The engine with the parts that the product's pages also use. They are no part of the library's interface. */
-export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outbox }) {
+export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outbox; signingKey?: SigningKey }) {
   const {
     sql,
     plugins = [],
@@ -96,6 +97,7 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
     timeZone = "UTC",
     directory,
     outbox,
+    signingKey,
     onCommit,
   } = options;
   if (!isTimeZone(timeZone)) throw new RangeError(`"${timeZone}" is not an IANA time zone.`);
@@ -103,7 +105,19 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
   const registry = new Registry(plugins);
   const repository = new Repository(sql, registry);
   const wakeups = new Wakeups(clock);
-  const parts: Parts = { sql, registry, repository, wakeups, clock, timeZone, directory, outbox, onCommit, onError };
+  const parts: Parts = {
+    sql,
+    registry,
+    repository,
+    wakeups,
+    clock,
+    timeZone,
+    directory,
+    outbox,
+    signingKey,
+    onCommit,
+    onError,
+  };
   const runner = new Runner(parts);
   const deployments = new Deployments(parts);
   const definitions = new Definitions(parts, runner);

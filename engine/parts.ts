@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import type { SigningKey } from "./evidence/signing.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Registry } from "./plugins.ts";
 import type { Repository } from "./repository.ts";
@@ -41,6 +42,8 @@ export interface Parts {
   timeZone: string;
   directory?: Directory;
   outbox?: Outbox;
+  /** Without it, requests are chained but not sealed. */
+  signingKey?: SigningKey;
   onCommit?(requestId: string): void;
   /** For faults that have no caller to tell. */
   onError(error: unknown, message: string): void;

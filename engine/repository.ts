@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import { sha256 } from "./evidence/signing.ts";
 import type { Finding } from "./model/finding.ts";
 import type { ProcessModel } from "./model/graph.ts";
 import { readDefinitions } from "./model/read/definitions.ts";
@@ -43,6 +44,7 @@ export class Repository {
         new Map([[key, new Map(Object.entries(bindings))]]),
       ).processes.find(({ model }) => model.id === key);
       if (!compiled) throw new Error(`The stored file of ${definitionId} has no process "${key}".`);
+      compiled.model.digest = sha256(bytes);
     }
     // A Map keeps insertion order, so the first key is the one used longest ago.
     this.#compiled.delete(definitionId);

@@ -210,6 +210,7 @@ export class Runner {
         ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
         : !jobId,
       jobId: jobId ?? null,
+      signingKey: this.#parts.signingKey,
       registry,
       rows,
       modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,

@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import { assemble } from "../engine/engine.ts";
+import { type SigningKey, signingKeyFrom } from "../engine/evidence/signing.ts";
 import type { Plugin } from "../engine/plugins.ts";
 import type { Clock } from "../engine/time/clock.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
@@ -17,6 +18,7 @@ export interface Context extends ReturnType<typeof assemble> {
   sql: Sql;
   prisma: PrismaClient;
   live: Live;
+  signingKey: SigningKey;
   secret: string;
   /** Only `npm run demo` sets it, and only on loopback. */
   demo: boolean;
@@ -57,14 +59,16 @@ export function createContext({
 }: ContextOptions): Context {
   const { sql } = database;
   const live = new Live(database);
+  const signingKey = signingKeyFrom(secret);
   const parts: ReturnType<typeof assemble> = assemble({
     ...options,
     sql,
     directory,
+    signingKey,
     outbox: outboxOf(() => parts.wakeups.announce(deliveriesChannel)),
     onCommit: (requestId) => live.announce(requestId),
     onError: (err, message) => log.error({ err }, message),
   });
   const settings = { secret, demo, openEngineRest, publicUrl, oidc, mail, allowedHosts };
-  return { ...parts, ...settings, sql, prisma: prismaOver(sql), live };
+  return { ...parts, ...settings, sql, signingKey, prisma: prismaOver(sql), live };
 }

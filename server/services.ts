@@ -49,6 +49,7 @@ import { retryStart } from "./processes/start-timers.ts";
 import { saveStepSettings, stepForm } from "./processes/step-settings.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
 import { performRequestAction, performTaskAction, previewAction } from "./requests/actions.ts";
+import { auditPack } from "./requests/audit-pack.ts";
 import { requestDetail } from "./requests/detail.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "./requests/drafts.ts";
 import { countFailed, retryStep } from "./requests/incidents.ts";
@@ -69,6 +70,7 @@ const useCases = {
   ...{ readCalendar, setCalendarDays, clearCalendarDay, stepForm, saveStepSettings, routeAhead },
   ...{ changePassword, createPasswordLink, passwordLinkHolder, redeemPasswordLink },
   ...{ listServiceAccounts, createServiceAccount, updateServiceAccount, createToken, revokeToken },
+  ...{ auditPack },
   ...{ uploadFile, downloadFile, saveDraft, listDrafts, readDraft, deleteDraft },
   ...{ countUnread, listNotifications, markRead, notificationSettings, saveNotificationSettings, rememberLanguage },
   ...{ listWebhooks, createWebhook, updateWebhook, deleteWebhook, testWebhook, outsideSettings },

@@ -46,9 +46,12 @@ export async function addSigners(
       throw alreadySeated(person);
   }
   const holder = holderOf(task);
-  const added = { element: task.step, task: task.id, position, people, comment };
+  const round = task.roundId && position === "parallel" ? run.ledger.rounds.get(task.roundId) : undefined;
+  const made = round && (await addSeats(run, task, round, people));
+  const seats = made?.map(({ id, veto }) => ({ seat: id, veto: veto || undefined }));
+  const added = { element: task.step, task: task.id, position, people, seats, comment };
   run.record({ type: "signers-added", ...added, for: holder === actor.id ? null : holder }, task);
-  if (task.roundId && position === "parallel") return addSeats(run, task, run.ledger.rounds.get(task.roundId), people);
+  if (round) return recount(run, run.tokens.get(task.tokenId), round);
   await askSigners(
     run,
     task,
@@ -57,15 +60,17 @@ export async function addSigners(
   await advance(run, task);
 }
 
-async function addSeats(run: Run, task: Task, round: Round, people: string[]): Promise<void> {
+async function addSeats(run: Run, task: Task, round: Round, people: string[]): Promise<Seat[]> {
   const { ledger, ports } = run;
   const step = run.stepOf(task);
   const { length } = await ledger.seatsOf(round.id);
   checkInstances(step, length + people.length);
-  for (const [index, holder] of people.entries()) {
+  await lookUpSubstitutes(run, people);
+  return people.map((holder, index) => {
     const { veto } = countersignOf(step).rule.powersOf(holder);
     const place = { id: ports.newId(), roundId: round.id, position: length + index, state: "waiting" } as const;
-    ledger.seats.add({
+    ledger.admit("person", holder);
+    return ledger.seats.add({
       ...place,
       holder,
       firstHolder: holder,
@@ -75,10 +80,7 @@ async function addSeats(run: Run, task: Task, round: Round, people: string[]): P
       element: null,
       addedBy: ports.actor,
     });
-    ledger.admit("person", holder);
-  }
-  await lookUpSubstitutes(run, people);
-  await recount(run, run.tokens.get(task.tokenId), round);
+  });
 }
 
 /** To change the total of one's own request is to have a say in it, admin or not. */
@@ -140,7 +142,7 @@ export async function removeSeat(
   if (seats.length <= countersignOf(run.stepOf(round)).rule.minimumSeats)
     throw cannotRemove("too-few", "The step would have too few seats left for its rule.");
 
-  run.record({ type: "signer-removed", element: round.step, person: seat.holder, comment }, token);
+  run.record({ type: "signer-removed", element: round.step, person: seat.holder, seat: seatId, comment }, token);
   const task = (await ledger.tasksAt(token.id)).findLast(
     (each) => each.seatId === seatId && each.state !== "taken-back",
   );

@@ -53,7 +53,12 @@ export async function start(run: Run, starting: Starting): Promise<void> {
 
   const scope = new Scope(run);
   run.ledger.admit("person", instance.requester);
-  run.record({ type: "request-started", definition: instance.definitionId, recused: instance.recused });
+  run.record({
+    type: "request-started",
+    definition: instance.definitionId,
+    model: model.digest,
+    recused: instance.recused,
+  });
   const initiator = event.initiator ?? model.start?.initiator;
   if (initiator) scope.set(initiator, typed(initiator, instance.requester));
   const given = new Map([...entered, ...trusted]);

@@ -33,7 +33,14 @@ export async function enterCall(run: Run, token: Token, call: CallActivity): Pro
   const process = run.addToken(token, { elementId: model.id, process: { definitionId, businessKey } });
   writeRow(run, process, "running");
   run.record(
-    { type: "call-started", element: call.id, token: token.id, called: process.id, definition: definitionId },
+    {
+      type: "call-started",
+      element: call.id,
+      token: token.id,
+      called: process.id,
+      definition: definitionId,
+      model: run.modelWith(definitionId).digest,
+    },
     token,
   );
   if (call.idVariable) scope.set(scope.read(call.idVariable, call, toName), { type: "String", value: process.id });

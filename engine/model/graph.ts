@@ -247,6 +247,8 @@ export interface ProcessModel extends Element, Container {
   /** Whether an expression asks for the requester's manager, who must then be looked up ahead. */
   needsManager: boolean;
   hasConditionalEvents: boolean;
+  /** The SHA-256 of its file, once it is a stored version. */
+  digest?: string;
 }
 
 export const isGateway = (node: FlowNode) => node.type.endsWith("Gateway");

@@ -4,7 +4,8 @@ import type { Verdict } from "./state.ts";
 
 /** The stored history. Fields can be added to an event; none is ever renamed or removed. */
 export type EventBody =
-  | { type: "request-started"; definition: string; recused: string | null }
+  /** `model` is the SHA-256 of the version's file. */
+  | { type: "request-started"; definition: string; model?: string; recused: string | null }
   | { type: "request-ended"; status: RequestStatus; comment?: string }
   /** Values are named by salted hash, so that history can be shown without them. The revision's row has them. */
   | { type: "data-submitted"; fields: { name: string; hash: string }[] }
@@ -29,7 +30,7 @@ export type EventBody =
   | { type: "escalation-thrown"; element: string; code: string; caughtBy: string | null }
   /** A message, a signal or a trigger reached the element. */
   | { type: "event-received"; element: string; kind: string; name?: string }
-  | { type: "call-started"; element: string; token: string; called: string; definition: string }
+  | { type: "call-started"; element: string; token: string; called: string; definition: string; model?: string }
   | { type: "task-edited"; element: string; task: string; fields: string[] }
   | { type: "flow-taken"; element: string }
   | {
@@ -88,9 +89,13 @@ export type EventBody =
       /** The task's holder, when a stand-in or an admin added them. */
       for: string | null;
       people: string[];
+      /** Those that they got, in parallel at a step with a policy. */
+      seats?: { seat: string; veto?: true }[];
       comment?: string;
     }
-  | { type: "signer-removed"; element: string; person: string | null; comment: string }
+  /** The seat's approval counts only with this task's. */
+  | { type: "signer-asked"; element: string; task: string; seat: string }
+  | { type: "signer-removed"; element: string; person: string | null; seat?: string; comment: string }
   /** `to` is a step's id, or null for the requester. */
   | { type: "request-returned"; element: string; task: string; to: string | null; comment?: string }
   /** With an `element`, the model did it, and not the actor. */

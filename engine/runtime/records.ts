@@ -192,6 +192,7 @@ export interface EventRow {
   type: string;
   at: Date;
   text: string;
+  hash: string;
 }
 
 export interface Revision {

@@ -1,3 +1,4 @@
+import { chained, type SigningKey, signed } from "../evidence/signing.ts";
 import { limits } from "../limits.ts";
 import { type FlowNode, label, type ProcessModel, type UserTask } from "../model/graph.ts";
 import { nodeIn } from "../model/resubmission.ts";
@@ -35,6 +36,7 @@ export interface Ports {
   mayOverrule: boolean;
   /** Set while a job runs. It is the same in each attempt. */
   jobId: string | null;
+  signingKey?: SigningKey;
   registry: Registry;
   rows: RowSource;
   modelOf(definitionId: string): Promise<ProcessModel>;
@@ -183,8 +185,18 @@ export class Run {
       actor,
       revision: state.revision,
     };
-    this.#events.push({ sequence, type: body.type, at: now, text: canonicalJson(event as unknown as Value) });
+    const text = canonicalJson(event as unknown as Value);
+    state.chain = chained(state.chain, text);
+    this.#events.push({ sequence, type: body.type, at: now, text, hash: state.chain });
     return sequence;
+  }
+
+  /** Never renewed by a later comment: that would put the server's name to whatever the database held by then. */
+  #seal(): State["seal"] {
+    const { signingKey } = this.ports;
+    const last = this.#events.at(-1);
+    const ends = this.#events.some(({ type }) => type === "request-ended");
+    return signingKey && last && ends ? signed(signingKey, "seal", this.instance.id, last) : this.instance.state.seal;
   }
 
   changes(): Changes {
@@ -192,7 +204,7 @@ export class Run {
     const { waits, done } = tokens.root;
     const root = waits || done ? { waits, done } : undefined;
     return {
-      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root } },
+      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root, seal: this.#seal() } },
       calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],

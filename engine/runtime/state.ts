@@ -1,3 +1,4 @@
+import type { Signed } from "../evidence/signing.ts";
 import type { StoredValue } from "../variables/stored.ts";
 
 export type Verdict = "accepted" | "rejected";
@@ -18,6 +19,10 @@ export interface State {
   brokenOff?: true;
   /** The last event's number. */
   sequence: number;
+  /** The last event's hash. */
+  chain?: string;
+  /** Made once, by the command that ends the request. */
+  seal?: Signed;
   revision: number;
   /** For each submitted value that was later replaced, the revision that last did so. */
   replaced: { name: string; revision: number; instanceId?: string }[];

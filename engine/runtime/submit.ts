@@ -46,10 +46,6 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   if (!fields.length) return;
   state.revision = number;
   run.revisions.push({ number, fields });
-  const hashOf = (field: object) =>
-    createHash("sha256")
-      .update(canonicalJson(field as Value))
-      .digest("base64url");
   run.record({ type: "data-submitted", fields: fields.map((field) => ({ name: field.name, hash: hashOf(field) })) });
 }
 
@@ -64,3 +60,8 @@ function wasLeftOut({ run, token }: Scope, name: string): boolean {
     userTasksOf(model).some(({ settings }) => settings.guards?.includes(name))
   );
 }
+
+export const hashOf = (field: object) =>
+  createHash("sha256")
+    .update(canonicalJson(field as Value))
+    .digest("base64url");

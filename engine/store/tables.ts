@@ -153,7 +153,13 @@ export const subscriptions = new Table<Subscription>("subscription", {
   ...{ kind: "text", name: "text", isLocal: "bool", createdAt: "timestamptz" },
 });
 
-export const events = new Table<EventRow>("event", { sequence: "int", type: "text", at: "timestamptz", text: "text" });
+export const events = new Table<EventRow>("event", {
+  sequence: "int",
+  type: "text",
+  at: "timestamptz",
+  text: "text",
+  hash: "text",
+});
 
 export const revisions = new Table<Revision>("revision", { number: "int", fields: "jsonb" });
 

@@ -16,6 +16,7 @@ export async function askSigners(run: Run, task: Task, signers: Signer[]): Promi
       addedBy,
       state: signs === "after" ? "waiting" : "open",
     });
+    if (task.seatId) run.record({ type: "signer-asked", element: task.step, task: signer.id, seat: task.seatId }, task);
     if (signer.state === "open") await armDeadline(run, signer);
   }
 }

@@ -46,7 +46,7 @@ export function timelineOf(inspection: Inspection, isShown: (name: string) => bo
   const entries = events.flatMap((event, index): TimelineEntry | [] => {
     const model = run.modelWith(called.get(event.instance ?? "") ?? run.instance.definitionId);
     const stepName = (id: string) => model.nodes.get(id)?.name ?? model.nodes.get(id)?.id;
-    const node = "element" in event ? model.nodes.get(event.element) : undefined;
+    const node = "element" in event ? model.nodes.get(event.element ?? "") : undefined;
     const task = "task" in event ? tasks.get(event.task ?? "") : undefined;
     const entry = {
       sequence: event.sequence,

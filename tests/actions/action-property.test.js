@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { handOver } from "../../engine/commands/hand-over.ts";
+import { recountRounds } from "../../engine/evidence/recount.ts";
 import { isRefusal } from "../../engine/index.ts";
 import { typed } from "../../engine/variables/value.ts";
 import { movableClock } from "../support/clock.js";
@@ -230,6 +231,11 @@ onEmbedded((database) => {
         done.add(move.kind);
         snapshot = await office.runner.inspect(request.id);
         checkInvariants(steps, snapshot);
+        const offline = recountRounds(snapshot.events, office.registry.policies);
+        expect(offline.flatMap(({ problems }) => problems)).toEqual([]);
+        expect(offline.map(({ tally }) => tally)).toEqual(
+          expect.arrayContaining(snapshot.rounds.map(({ tally }) => tally)),
+        );
       }
     });
     await fc.assert(holds, {

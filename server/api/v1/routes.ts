@@ -13,6 +13,7 @@ import { bindingRoutes } from "./bindings.ts";
 import { calendarRoutes } from "./calendar.ts";
 import { departmentRoutes } from "./departments.ts";
 import { designRoutes } from "./design.ts";
+import { evidenceRoutes } from "./evidence.ts";
 import { fileRoutes } from "./files.ts";
 import { flowRoutes } from "./flows.ts";
 import { groupRoutes } from "./groups.ts";
@@ -35,6 +36,7 @@ export const routes: Mount[] = [
   ...userRoutes,
   ...importRoutes,
   ...fileRoutes,
+  ...evidenceRoutes,
   ...notificationRoutes,
   ...webhookRoutes,
   ...absenceRoutes,

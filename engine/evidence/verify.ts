@@ -1,0 +1,101 @@
+import type { Policy } from "../countersign/policy.ts";
+import { type Attachment, isAttachment } from "../forms/files.ts";
+import type { HistoryEvent } from "../runtime/events.ts";
+import type { RequestStatus } from "../runtime/records.ts";
+import { hashOf } from "../runtime/submit.ts";
+import { parseJson } from "../variables/json.ts";
+import { isMap, type Value } from "../variables/value.ts";
+import type { Pack } from "./pack.ts";
+import { type Recount, recountRounds } from "./recount.ts";
+import { chained, isGenuine, type Signed, sha256 } from "./signing.ts";
+
+export interface Verification {
+  /** None means that the pack is sound. The other parts are filled in only once the chain is. */
+  problems: string[];
+  /** Anyone can make a key, so a reader must compare these with the server's. */
+  keys: string[];
+  status?: RequestStatus;
+  rounds: Recount[];
+  files: Attachment[];
+  /** The names of values that the history refers to and the pack leaves out. */
+  withheld: string[];
+}
+
+export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verification {
+  const keys = [...new Set([pack.seal?.key ?? [], pack.exported.key].flat())];
+  const broken = checkChain(pack) ?? checkSignatures(pack);
+  if (broken) return { problems: [broken], keys, rounds: [], files: [], withheld: [] };
+
+  const events = pack.events.map(({ text }): HistoryEvent => JSON.parse(text));
+  const status = events.find((event) => event.type === "request-ended")?.status ?? "running";
+  const rounds = recountRounds(events, policies);
+  const { problems: ofValues, withheld } = checkValues(pack, events);
+  const problems = [
+    ...(status === "running" || pack.seal ? [] : ["The request has ended, but it has no seal."]),
+    ...ofValues,
+    ...checkModels(pack, events),
+    ...rounds.flatMap(({ step, round, problems }) => problems.map((text) => `Round ${round} of "${step}": ${text}.`)),
+  ];
+  const values = ofValues.length ? [] : pack.revisions.flatMap(({ fields }) => fields);
+  const files = values.flatMap(({ type, text }) => (type === "Json" ? filesIn(parseJson(text)) : []));
+  return {
+    problems,
+    keys,
+    status,
+    rounds,
+    withheld,
+    files: [...new Map(files.map((file) => [file.id, file])).values()],
+  };
+}
+
+function checkChain({ events }: Pack): string | undefined {
+  const index = events.findIndex(({ text, hash }, at) => hash !== chained(events[at - 1]?.hash, text));
+  if (index < 0) return undefined;
+  const [, found] = /,"sequence":(\d+),/.exec(events[index]?.text ?? "") ?? [];
+  const wanted = index + 1;
+  if (!found || Number(found) === wanted) return `Event ${wanted} was edited.`;
+  const isElsewhere = events.some(({ text }) => text.includes(`,"sequence":${wanted},`));
+  return `Event ${wanted} was ${isElsewhere ? "moved" : "removed"}: event ${found} is in its place.`;
+}
+
+function checkSignatures({ request, events, seal, exported }: Pack): string | undefined {
+  const matches = ({ sequence, hash }: Signed) => events[sequence - 1]?.hash === hash;
+  if (seal && !isGenuine("seal", request, seal)) return "The seal is not genuine.";
+  if (!isGenuine(`export ${exported.at}`, request, exported)) return "The signature on the export is not genuine.";
+  if (events.length !== exported.sequence)
+    return `${exported.sequence} events were exported, and the pack has ${events.length}.`;
+  if (seal && !matches(seal)) return "The events are not those that were sealed when the request ended.";
+  return matches(exported) ? undefined : "The events are not those that were exported.";
+}
+
+function checkValues({ revisions }: Pack, events: HistoryEvent[]) {
+  const submitted = events.flatMap((event) =>
+    event.type === "data-submitted" ? event.fields.map((field) => ({ ...field, number: event.revision })) : [],
+  );
+  const missing = new Map(submitted.map(({ number, hash, name }) => [`${number} ${hash}`, name]));
+  const problems = revisions.flatMap(({ number, fields }) =>
+    fields
+      .filter((field) => !missing.delete(`${number} ${hashOf(field)}`))
+      .map(({ name }) => `The value of "${name}" in revision ${number} is not the one that was submitted.`),
+  );
+  return { problems, withheld: problems.length ? [] : [...new Set(missing.values())] };
+}
+
+function checkModels({ models }: Pack, events: HistoryEvent[]): string[] {
+  const run = new Map(
+    events.flatMap((event) =>
+      event.type === "request-started" || event.type === "call-started" ? [[event.definition, event.model]] : [],
+    ),
+  );
+  return models
+    .filter(({ definition, bytes }) => {
+      const digest = sha256(Buffer.from(bytes, "base64"));
+      return !run.has(definition) || (run.get(definition) ?? digest) !== digest;
+    })
+    .map(({ definition }) => `The file of the version ${definition} is not the one that ran.`);
+}
+
+function filesIn(value: Value): Attachment[] {
+  if (isAttachment(value)) return [value];
+  return Array.isArray(value) ? value.flatMap(filesIn) : isMap(value) ? Object.values(value).flatMap(filesIn) : [];
+}

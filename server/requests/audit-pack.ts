@@ -1,0 +1,53 @@
+import type { Pack } from "../../engine/evidence/pack.ts";
+import { type Signed, signed } from "../../engine/evidence/signing.ts";
+import { Refusal } from "../../engine/refusal.ts";
+import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { parseInput, reference } from "../input.ts";
+
+/** It has every value and the model's own file, so it is not for everyone who may read the request. */
+export async function auditPack(
+  context: Context,
+  viewer: Viewer,
+  id: string,
+): Promise<{ fileName: string; pack: Pack }> {
+  const requestId = parseInput(reference, id);
+  const found = await requireVisible(context, viewer, { requestId });
+  if (!oversees(viewer) && !administers(found.viewer))
+    throw new Refusal("forbidden", "Only an admin or an auditor can export an audit pack.");
+  const { sql, repository, signingKey, clock } = context;
+  type Head = { number: string; sequence: number; hash: string; revision: number; seal: Signed | null };
+  const [head] = await sql<Head[]>`
+    select number::text, (state->'sequence')::int as sequence, state->>'chain' as hash,
+      (state->'revision')::int as revision, state->'seal' as seal
+    from instance where id = ${requestId}`;
+  if (!head) throw new Error(`The request ${requestId} is gone.`);
+  // History only grows, so what lies within the head is as of one moment.
+  const events = await sql<Pack["events"]>`
+    select text, hash from event where root_id = ${requestId} and sequence <= ${head.sequence} order by sequence`;
+  const revisions = await sql<Pack["revisions"]>`
+    select number, fields from revision where root_id = ${requestId} and number <= ${head.revision} order by number`;
+  const versions = await sql<{ id: string }[]>`
+    select distinct text::json->>'definition' as id from event
+    where root_id = ${requestId} and sequence <= ${head.sequence} and type in ('request-started', 'call-started')`;
+  const models = [];
+  for (const { id: definition } of versions)
+    models.push({ definition, bytes: Buffer.from((await repository.source(definition)).bytes).toString("base64") });
+  const at = clock.now().toISOString();
+  const pack: Pack = {
+    format: "countersign-audit-pack",
+    version: 1,
+    request: requestId,
+    seal: head.seal ?? undefined,
+    exported: { ...signed(signingKey, `export ${at}`, requestId, head), at },
+    events: [...events],
+    revisions: [...revisions],
+    models,
+  };
+  return { fileName: `request-${head.number}.audit.json`, pack };
+}
+
+export function evidenceKey({ signingKey }: Context, viewer: Viewer): { key: string } {
+  requireOversight(viewer);
+  return { key: signingKey.publicKey };
+}
