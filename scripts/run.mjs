@@ -1,4 +1,5 @@
 // Behind `npm start`, `npm run demo` and `npm test`. It has no dependencies, so that each works on a fresh clone.
+import "../bin/node-version.mjs";
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -61,16 +62,12 @@ function prepare() {
   };
   whenChanged(build, () => {
     tool("prisma generate");
-    const bundle = "--bundle --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
+    rmSync(join(root, "dist"), { recursive: true, force: true });
+    const bundle =
+      "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
     tool(`esbuild main=server/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
     tool("next build");
   });
-}
-
-const [major, minor] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Countersign needs Node.js 20.19 or newer; this is ${process.version}.`);
-  process.exit(1);
 }
 
 const [command] = process.argv.slice(2);

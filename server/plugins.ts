@@ -3,6 +3,12 @@ import { pathToFileURL } from "node:url";
 import type { Plugin } from "../engine/plugins.ts";
 import { messageOf } from "../engine/refusal.ts";
 
+export const pluginPaths = (list = ""): string[] =>
+  list
+    .split(",")
+    .map((path) => path.trim())
+    .filter(Boolean);
+
 export function loadPlugins(paths: string[]): Promise<Plugin[]> {
   return Promise.all(
     paths.map(async (path) => {

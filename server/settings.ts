@@ -10,6 +10,7 @@ import { isLocale, type Locale } from "../messages/index.ts";
 import { allowedHostsSchema } from "./allowed-hosts.ts";
 import { passwordSchema } from "./directory/passwords.ts";
 import { isLoopback } from "./loopback.ts";
+import { pluginPaths } from "./plugins.ts";
 
 const oneSender = "must be one address, such as Approvals <approvals@example.com>";
 
@@ -113,9 +114,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     oidc: oidcOf(data),
     mail: mailOf(data),
     allowedHosts: data.COUNTERSIGN_ALLOWED_HOSTS,
-    plugins: data.COUNTERSIGN_PLUGINS.split(",")
-      .map((path) => path.trim())
-      .filter(Boolean),
+    plugins: pluginPaths(data.COUNTERSIGN_PLUGINS),
   };
 }
 

@@ -2,11 +2,12 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono, type MiddlewareHandler } from "hono";
 import type { Context } from "../context.ts";
 import { createEngineRest } from "./engine-rest/app.ts";
+import { createMonitoring } from "./monitoring.ts";
 import { problem, problemOf } from "./problem.ts";
 import { routes } from "./v1/routes.ts";
 
 /** These are answered ahead of Next, whose routing costs more than a vote does. */
-export const isApiPath = (url: string) => /^\/(api\/v1|api\/health|engine-rest)([/?]|$)/.test(url);
+export const isApiPath = (url: string) => /^\/(api\/v1|api\/health|api\/metrics|engine-rest)([/?]|$)/.test(url);
 
 /** Hono's body limit copies a request that states no length, and Node cannot copy the adapter's stand-in for one. */
 const withNativeRequest: MiddlewareHandler = ({ req }, next) => {
@@ -26,12 +27,7 @@ export function createApi(context: Context): Hono {
 
   return new Hono()
     .use(withNativeRequest)
-    .get("/api/health", (http) =>
-      context.sql`select 1`.then(
-        () => http.json({ status: "ok" }),
-        () => problem(503, "database-unavailable", "The database does not answer."),
-      ),
-    )
+    .route("/", createMonitoring(context))
     .route("/api/v1", v1)
     .route("/engine-rest", createEngineRest(context))
     .notFound(({ req }) => problem(404, "not-found", `There is no call ${req.method} ${req.path}.`))

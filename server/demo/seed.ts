@@ -20,11 +20,6 @@ import { type SampleValue, type Story, stories } from "./stories.ts";
 
 const hourMs = 3_600_000;
 
-export function demoLanguage(asked = "en"): Language {
-  if (asked !== "en" && asked !== "zh-CN") throw new Error(`--lang is en or zh-CN, not ${asked}.`);
-  return asked;
-}
-
 function viewerOf(id: string): Viewer {
   const { role = "member", groups = [] } = people.find((person) => person.id === id) ?? {};
   return { id, name: id, tenant: "", roles: [role], groups };

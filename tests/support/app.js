@@ -27,7 +27,7 @@ export async function startApp(settings = {}, args = ["start"]) {
     COUNTERSIGN_ADMIN_PASSWORD: password,
     ...settings,
   };
-  const child = spawn(process.execPath, ["dist/main.js", ...args], { env });
+  const child = spawn(process.execPath, ["bin/countersign.mjs", ...args], { env });
   const closed = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {

@@ -1,0 +1,46 @@
+import type { RequestListener } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
+import { packageRoot } from "../engine/store/migrate.ts";
+import { createApi, isApiPath } from "./api/api.ts";
+import { createMonitoring } from "./api/monitoring.ts";
+import { problem, problemOf } from "./api/problem.ts";
+import type { Context } from "./context.ts";
+import { publishServices } from "./running.ts";
+import { servicesOver } from "./services.ts";
+import type { Settings } from "./settings.ts";
+
+/** What a node answers over HTTP. */
+export interface Site {
+  answer: RequestListener;
+  close?(): Promise<void>;
+}
+
+// Next shares this process, and needs the real Request and Response.
+const listenerOf = (app: Hono) => getRequestListener(app.fetch, { overrideGlobalObjects: false });
+
+export function workerSite(context: Context): Site {
+  const elsewhere = () => problem(404, "not-found", "A worker answers only /api/health and /api/metrics.");
+  return { answer: listenerOf(createMonitoring(context).notFound(elsewhere).onError(problemOf)) };
+}
+
+export async function fullSite(context: Context, { publicUrl }: Settings): Promise<Site> {
+  // next-auth reads its address from these. With no fixed one it follows each request's Host header.
+  const address = publicUrl ? { NEXTAUTH_URL: publicUrl } : { AUTH_TRUST_HOST: "1" };
+  Object.assign(process.env, address, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  publishServices(servicesOver(context));
+  const { default: next } = await import("next");
+  const app = next({ dir: packageRoot });
+  await app.prepare();
+  const pages = app.getRequestHandler();
+  const api = listenerOf(createApi(context));
+  return {
+    answer(request, response) {
+      // A name that merely resolves to loopback is some other site, which must not reach the one-click sign-in.
+      if (context.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
+        response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
+      } else void (isApiPath(request.url ?? "") ? api : pages)(request, response);
+    },
+    close: () => app.close(),
+  };
+}
