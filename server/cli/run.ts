@@ -26,7 +26,10 @@ export async function runCommand([name, ...words]: string[]): Promise<number> {
 }
 
 function invocationOf({ operand, options = {} }: Command, args: string[]): Invocation {
-  const types = Object.entries(options).map(([name, { value }]) => [name, { type: value ? "string" : "boolean" }]);
+  const types = Object.entries(options).map(([name, { value, repeats = false }]) => [
+    name,
+    { type: value ? "string" : "boolean", multiple: repeats },
+  ]);
   let parsed: { positionals: string[]; values: object };
   try {
     parsed = parseArgs({ args, options: Object.fromEntries(types), allowPositionals: true });

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
@@ -32,7 +32,19 @@ export function poolOver(database: PGlite): Sql {
   return singleConnection({ socket: () => wireTo(database) });
 }
 
+export const hasEmbedded = (folder: string) => fs.existsSync(join(folder, "database"));
+
+/** Keeps the copy that a move leaves behind out of use, where it would take votes that the server never sees. */
+export async function markMoved(folder: string): Promise<void> {
+  await writeFile(join(folder, "moved"), `${new Date().toISOString()}\n`, { flush: true });
+}
+
 export async function openEmbedded(folder: string): Promise<{ sql: Sql; close(): Promise<void> }> {
+  const moved = join(folder, "moved");
+  if (fs.existsSync(moved))
+    throw new Error(
+      `The database in ${folder} was moved to a server. Set DATABASE_URL, or delete ${moved} to use the old copy.`,
+    );
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(folder);
   const database = await openFiles(join(folder, "database")).catch(async (cause) => {

@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
 import { messageOf } from "../../engine/refusal.ts";
 import { migrate } from "../../engine/store/migrate.ts";
-import { openEmbedded } from "./embedded.ts";
+import { hasEmbedded, openEmbedded } from "./embedded.ts";
 import { serverPool } from "./pool.ts";
 
 export interface Database {
@@ -10,16 +10,31 @@ export interface Database {
   close(): Promise<void>;
 }
 
-export async function openDatabase({
-  databaseUrl,
-  dataDir,
-}: {
+export interface Place {
   databaseUrl?: string;
   dataDir: string;
-}): Promise<Database> {
+}
+
+/** Makes it if it is the embedded one and is not there, and brings it up to this version. */
+export const openDatabase = (place: Place): Promise<Database> => open(place, migrate);
+
+/** With its tables as they are, if it has any. */
+export const openUnmigrated = (place: Place): Promise<Database> => open(place, (sql) => sql`select 1`);
+
+/** For commands that would do harm, or seem to succeed, on a new database made by a slip in the settings. */
+export async function openExisting(place: Place): Promise<Database> {
+  if (!place.databaseUrl && !hasEmbedded(place.dataDir))
+    throw new Error(`There is no database in ${place.dataDir}. Set COUNTERSIGN_DATA_DIR or DATABASE_URL.`);
+  return open(place, async (sql) => {
+    const [row] = await sql`select to_regclass('_prisma_migrations') is not null as found`;
+    if (!row?.found) throw new Error("Countersign has never run on it.");
+  });
+}
+
+async function open({ databaseUrl, dataDir }: Place, prepare: (sql: Sql) => PromiseLike<unknown>): Promise<Database> {
   const database = databaseUrl ? openServer(databaseUrl) : { ...(await openEmbedded(dataDir)), embedded: true };
   try {
-    await migrate(database.sql);
+    await prepare(database.sql);
     return database;
   } catch (cause) {
     await database.close();
