@@ -38,6 +38,11 @@ import {
   testWebhook,
   updateWebhook,
 } from "./notifications/webhooks.ts";
+import { processActivity } from "./operations/activity.ts";
+import { correctionForm } from "./operations/correction-form.ts";
+import { intervene } from "./operations/interventions.ts";
+import { countProblems, listItems } from "./operations/items.ts";
+import { listLog } from "./operations/log.ts";
 import { saveBindings } from "./processes/bindings.ts";
 import { catalogue, startForm } from "./processes/catalogue.ts";
 import { listProcesses, processNames, processOverview } from "./processes/overview.ts";
@@ -48,6 +53,10 @@ import { routeAhead } from "./processes/route-preview.ts";
 import { retryStart } from "./processes/start-timers.ts";
 import { saveStepSettings, stepForm } from "./processes/step-settings.ts";
 import { setProcessSuspended } from "./processes/suspension.ts";
+import { listExceptions } from "./reports/exceptions.ts";
+import { exportCsv } from "./reports/export.ts";
+import { requestRecord } from "./reports/record.ts";
+import { readReport } from "./reports/summary.ts";
 import { performRequestAction, performTaskAction, previewAction } from "./requests/actions.ts";
 import { auditPack } from "./requests/audit-pack.ts";
 import { requestDetail } from "./requests/detail.ts";
@@ -82,6 +91,8 @@ const useCases = {
   ...{ flowOverview, runFlowByHand, addTriggerByHand, removeTrigger, previewSchedule, settleFailedStart },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
+  ...{ listItems, countProblems, processActivity, listLog, intervene, correctionForm },
+  ...{ readReport, listExceptions, exportCsv, requestRecord },
   ...{ decideTask, holdTask, performTaskAction, setRequestSuspended, countFailed, retryStep },
 };
 

@@ -3,9 +3,10 @@ import { ActionIcon } from "@mantine/core";
 import { IconFocusCentered, IconMinus, IconPlus } from "@tabler/icons-react";
 import type Viewer from "bpmn-js/lib/Viewer";
 import { useTranslations } from "next-intl";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Diagram as Drawing } from "@/server/processes/diagram.ts";
 import classes from "./diagram.module.css";
+import { DiagramBadge } from "./diagram-badge.tsx";
 import { Notice } from "./notice.tsx";
 
 type Path = Record<"passed" | "active" | "rejected", string[]>;
@@ -94,8 +95,14 @@ interface Elements {
   getAll(): { id: string; x?: number; y?: number }[];
 }
 
+interface DiagramProps {
+  diagram: Drawing;
+  path?: Path;
+  badges?: { elementId: string; content: ReactNode }[];
+}
+
 /** The BPMN diagram, with the path that a request has taken. The viewer is loaded only when one is shown. */
-export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagram: Drawing; path?: Path }) {
+export function Diagram({ diagram: { xml, diagramId, drawnAs }, path, badges = [] }: DiagramProps) {
   const t = useTranslations("diagram");
   const container = useRef<HTMLDivElement>(null);
   const [viewer, setViewer] = useState<Viewer | "failed">();
@@ -163,6 +170,12 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path }: { diagra
   return (
     <div className={classes.frame}>
       <div ref={container} className={classes.canvas} />
+      {viewer &&
+        badges.map(({ elementId, content }) => (
+          <DiagramBadge key={elementId} viewer={viewer} id={new Map(drawnAs).get(elementId) ?? elementId}>
+            {content}
+          </DiagramBadge>
+        ))}
       <ActionIcon.Group className={classes.controls}>
         <ActionIcon variant="default" aria-label={t("zoomOut")} onClick={() => zoom(0.75)}>
           <IconMinus size={15} />

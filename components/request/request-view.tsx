@@ -1,6 +1,7 @@
 "use client";
 
-import { Group, Text, Title } from "@mantine/core";
+import { Anchor, Group, Text, Title } from "@mantine/core";
+import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { RequestDetail } from "@/server/requests/detail.ts";
@@ -57,6 +58,14 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
             <Time at={request.startedAt} />
             <span>#{request.number}</span>
             <span>{t("common.version", { version: request.version })}</span>
+            <Anchor component={Link} href={`/requests/${request.id}/record`} prefetch={false} fz={13}>
+              {t("record.open")}
+            </Anchor>
+            {request.isOverseen && (
+              <Anchor href={`/requests/${request.id}/audit-pack`} download fz={13}>
+                {t("record.auditPack")}
+              </Anchor>
+            )}
           </Group>
         </header>
         <Holdups request={request} />

@@ -10,11 +10,27 @@ import { useRuleSentence } from "../policy/use-sentences.ts";
 import type { Intent } from "./intent.ts";
 import { RoundSeat } from "./round-seat.tsx";
 
+/** All that a round is counted by, in sentences. */
+export function useRoundRules(): (round: Pick<RoundView, "rule" | "sequential" | "veto" | "hearsEveryone">) => string {
+  const t = useTranslations("tally");
+  const words = useWords();
+  const sentenceOf = useRuleSentence();
+  return ({ rule, sequential, veto, hearsEveryone }) =>
+    [
+      rule && sentenceOf(rule, sequential),
+      veto === "anyone"
+        ? t("vetoOfAnyone")
+        : veto.length > 0 && t("vetoOf", { people: words.list(veto.map(({ name }) => name)), count: veto.length }),
+      hearsEveryone && t("everyoneIsHeard"),
+    ]
+      .filter(Boolean)
+      .join(t("betweenRules"));
+}
+
 export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(intent: Intent): void }) {
   const t = useTranslations();
   const words = useWords();
-  const sentenceOf = useRuleSentence();
-  const { seats, tally, rule, veto } = round;
+  const { seats, tally } = round;
   const nameOf = ({ holder, candidates }: SeatRow) =>
     holder?.name ??
     (candidates.length
@@ -23,13 +39,7 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
           "disjunction",
         )
       : t("tally.vacant"));
-  const sentences = [
-    rule && sentenceOf(rule, round.sequential),
-    veto === "anyone"
-      ? t("tally.vetoOfAnyone")
-      : veto.length > 0 && t("tally.vetoOf", { people: words.list(veto.map(({ name }) => name)), count: veto.length }),
-    round.hearsEveryone && t("tally.everyoneIsHeard"),
-  ].filter(Boolean);
+  const rules = useRoundRules()(round);
   const unlisted = tally.seats - seats.filter(({ state }) => state !== "removed").length;
 
   const aside = (
@@ -45,9 +55,9 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
   return (
     <Card title={round.step} aside={aside}>
       <Stack gap="sm">
-        {sentences.length > 0 && (
+        {rules && (
           <Text c="dimmed" mt={-8}>
-            {sentences.join(t("tally.betweenRules"))}
+            {rules}
           </Text>
         )}
         <TallyBar

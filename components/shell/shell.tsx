@@ -3,9 +3,11 @@
 import { Burger, Drawer, Text, VisuallyHidden } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import {
+  IconActivity,
   IconBeach,
   IconBuilding,
   IconCalendar,
+  IconChartBar,
   IconInbox,
   IconKey,
   IconListDetails,
@@ -42,6 +44,8 @@ const icons = {
   "stand-ins": IconBeach,
   calendar: IconCalendar,
   requests: IconListDetails,
+  operations: IconActivity,
+  reports: IconChartBar,
   processes: IconSitemap,
   people: IconUser,
   departments: IconBuilding,
@@ -94,6 +98,8 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
               </span>
             ),
           )}
+          {link("operations")}
+          {link("reports")}
         </>
       )}
       {manages && link("processes")}

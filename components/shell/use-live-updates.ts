@@ -11,6 +11,8 @@ export function useLiveUpdates(): void {
     let timer: number | undefined;
     let last = 0;
     const refresh = () => {
+      // A report is costly to work out, and should hold still while it is read.
+      if (location.pathname === "/reports") return;
       const wait = Math.max(0, last + quietMs - Date.now());
       timer ??= window.setTimeout(() => {
         timer = undefined;

@@ -1,8 +1,10 @@
 import type { Field } from "../forms/field.ts";
 import { withRelated } from "../forms/formulas.ts";
+import { readsIn } from "../forms/reads.ts";
 import { readSubmission } from "../forms/submission.ts";
 import { reservedNames } from "../forms/writes.ts";
-import { isApproval, userTasksOf } from "../model/graph.ts";
+import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import { conditionsAfter } from "../model/paths.ts";
 import { Refusal } from "../refusal.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -34,12 +36,24 @@ export function correctableFields(run: Run): Field[] {
   const barred = new Set([
     ...reservedNames(model),
     ...steps.flatMap(({ outcome, countersign }) => [outcome?.variable, ...(countersign?.supersedes ?? [])]),
-    ...steps.flatMap(({ form }) => form.filter(({ isAnswer }) => isAnswer).map(({ name }) => name)),
+    ...steps.flatMap((step) => answersAt(model, step)),
     event?.type === "startEvent" && event.initiator,
   ]);
   return fields
     .filter((field) => !barred.has(field.name) && field === fields.find(({ name }) => name === field.name))
     .map((field) => ({ ...field, initial: undefined }));
+}
+
+/** A step's own question that picks the way on is a verdict, though nothing marks it as one. An amount is not. */
+function answersAt(model: ProcessModel, step: UserTask): string[] {
+  const read = conditionsAfter(model, step).flatMap((expression) => readsIn({ expression, role: "condition" }));
+  const picksTheWay = ({ name, type, editable }: Field) =>
+    editable &&
+    type !== "money" &&
+    type !== "number" &&
+    read.some((each) => each.name === name) &&
+    !step.settings.fields.some((listed) => listed.name === name);
+  return step.form.filter((field) => field.isAnswer || picksTheWay(field)).map(({ name }) => name);
 }
 
 /** It works on a suspended request too. Settling afterwards starts a new round at each open step that guards a change. */

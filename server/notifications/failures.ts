@@ -52,7 +52,7 @@ export async function retryDelivery(
   { prisma, clock, wakeups }: Context,
   viewer: Viewer,
   deliveryId: string,
-  receipt?: Receipt<void>,
+  receipt?: Pick<Receipt<void>, "storeWith">,
 ): Promise<void> {
   requireAdmin(viewer);
   const where = { id: parseInput(reference, deliveryId), tenant: tenantOf(viewer), failedAt: { not: null } };

@@ -1,7 +1,7 @@
 import { userTasksOf } from "../../engine/model/graph.ts";
 import { statusOf } from "../../engine/request.ts";
 import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
-import { administers, requireVisible, type Viewer } from "../access.ts";
+import { administers, oversees, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
@@ -10,7 +10,7 @@ import { changesFor } from "./changes.ts";
 import { titleOf } from "./heading.ts";
 import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
-import { requestOffers } from "./offers.ts";
+import { requestOffers, steers } from "./offers.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
 import { type ShownField, shownField } from "./shown.ts";
@@ -72,7 +72,8 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     ahead,
     may,
     /** Cancel, suspend, resume and retry. */
-    mayManage: administers(viewer) && status === "running",
+    mayManage: steers(viewer, run) && status === "running",
+    isOverseen: oversees(viewer) || administers(viewer),
     diagram: await diagramOf(context, definitionId),
     path: {
       passed: [...new Set(passed)],
@@ -90,7 +91,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
 }
 
 /** The variables that only steer the engine. */
-function steeringOf({ run: { model }, fields }: Inspection) {
+export function steeringOf({ run: { model }, fields }: Inspection) {
   return new Set([
     "nextSeqId",
     model.start?.initiator,
@@ -103,7 +104,7 @@ function steeringOf({ run: { model }, fields }: Inspection) {
 }
 
 /** The forms' fields in their order, then any other variable. */
-function fieldsOf({ run: { variables, instance }, values, fields, person }: Inspection): ShownField[] {
+export function fieldsOf({ run: { variables, instance }, values, fields, person }: Inspection): ShownField[] {
   const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
   return [...names]
     .filter((name) => Object.hasOwn(values, name))

@@ -12,6 +12,7 @@ const operators = ["admin", "service"];
 const starters = ["requester", ...operators];
 const participants = ["copied", "holder", "requester", ...operators];
 const readers = [...participants, "auditor"];
+const overseers = [...admins, "auditor", "service"];
 const people = roles.filter((role) => role !== "service");
 
 const tenant = "east";
@@ -38,6 +39,9 @@ const one = (kind) => (make) => make[kind]();
 /** An input made of a new thing's id, under a name, and more fields. */
 const holding = (name, thing, more) => async (make) => ({ [name]: await thing(make), ...more });
 const starting = async (make) => ({ process: await processKey(make), tenant, variables: { users: ["holder"] } });
+
+/** Another tenant's admin is told, for each id, that there is no such thing. */
+const suspension = async (make) => ({ action: "suspend", ids: [await requestId(make)], reason: "Audit" });
 
 const away = { standIn: "member", from: "2999-01-01", until: "2999-01-02" };
 const holiday = { from: "2999-01-01", working: false, name: "New Year", tenant };
@@ -135,6 +139,15 @@ export const routes = [
   ...requestActions.map(([action, who, body]) => [`POST /requests/{id}/${action}`, who, body, requestId]),
   ["POST /files?name=scan.txt", roles, "paid"],
   ["GET /files/{id}", ["requester"], undefined, one("file")],
+
+  ...["/requests", "/operations/items?view=work", "/operations/log"].map((path) => [`GET ${path}`, overseers]),
+  ["GET /processes/{id}/activity?tenant=east", [...operators, "auditor"], undefined, processKey],
+  ["POST /operations/interventions", admins, suspension],
+  ...["summary", "exceptions", "requests.csv", "votes.csv", "exceptions.csv"].map((name) => [
+    `GET /reports/${name}`,
+    overseers,
+  ]),
+  ["GET /requests/{id}/record", readers, undefined, requestId],
 
   ["GET /notifications", roles],
   ["PUT /notifications/read", roles, { ids: [] }],
@@ -236,7 +249,12 @@ export const useCases = [
   ["deleteDraft", people, async (make) => (await make.draft()).draftId],
   ["uploadFile", people, { name: "scan.txt", bytes: Buffer.from("paid") }],
   ["downloadFile", ["requester"], one("file")],
-  ["requestDetail", readers, requestId],
+  ...each("requestDetail requestRecord", readers, requestId),
+  ...each("listItems countProblems listLog readReport listExceptions", overseers, { view: "work" }),
+  ["exportCsv", overseers, { sheet: "requests" }],
+  ["processActivity", ["admin", "auditor"], processId],
+  ["intervene", admins, suspension],
+  ["correctionForm", admin, requestId],
   ["auditPack", ["admin", "auditor"], requestId],
   ["cancelRequest", admin, holding("requestId", requestId)],
   ["setRequestSuspended", admin, holding("requestId", requestId, { suspended: true })],

@@ -7,11 +7,11 @@ export const generateMetadata = titled("requests");
 
 export default async function RequestsPage(props: PageProps) {
   const viewer = await requireViewer("/requests");
-  const page = await found(services().listRequests(viewer, await queryOf(props)));
+  const listing = await found(services().listRequests(viewer, await queryOf(props)));
   const [processes, needingOwner, failed] = await Promise.all([
     services().processNames(viewer),
     services().countNeedingOwner(viewer),
     services().countFailed(viewer),
   ]);
-  return <RequestList page={page} processes={processes} needingOwner={needingOwner} failed={failed} />;
+  return <RequestList {...{ listing, processes, needingOwner, failed }} tenant={viewer.tenant} />;
 }

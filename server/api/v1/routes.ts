@@ -19,6 +19,8 @@ import { flowRoutes } from "./flows.ts";
 import { groupRoutes } from "./groups.ts";
 import { importRoutes } from "./import.ts";
 import { notificationRoutes } from "./notifications.ts";
+import { operationRoutes } from "./operations.ts";
+import { reportRoutes } from "./reports.ts";
 import { describeTokens, type Mount, route } from "./route.ts";
 import { deployedSchema, inboxSchema, requestSchema, taskResultSchema } from "./schemas.ts";
 import { stepRoutes } from "./steps.ts";
@@ -45,6 +47,8 @@ export const routes: Mount[] = [
   ...groupRoutes,
   ...departmentRoutes,
   ...bindingRoutes,
+  ...operationRoutes,
+  ...reportRoutes,
   ...flowRoutes,
   ...designRoutes,
   route({

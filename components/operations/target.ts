@@ -1,0 +1,23 @@
+import type { Fix } from "@/server/operations/interventions.ts";
+import type { RequestRow } from "@/server/requests/rows.ts";
+
+/** A row that an admin can fix. */
+export interface Target {
+  subject: string;
+  /** What tells it from the other rows of its request. */
+  part?: string;
+  tenant?: string;
+  /** The id that each of its fixes names, with the likeliest fix first. */
+  ids: Partial<Record<Fix, string>>;
+}
+
+export const fixes: Fix[] = ["retry", "reassign", "correct", "suspend", "resume", "cancel"];
+
+export const subjectOf = ({ title, number }: RequestRow) => `${title} #${number}`;
+
+export const labelOf = ({ subject, part }: Target) => (part ? `${subject} · ${part}` : subject);
+
+export function requestFixes({ id, status, suspended }: RequestRow): Target["ids"] {
+  if (status !== "running" && status !== "returned") return {};
+  return suspended ? { resume: id, correct: id, cancel: id } : { correct: id, suspend: id, cancel: id };
+}

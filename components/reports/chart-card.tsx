@@ -1,0 +1,66 @@
+import "@mantine/charts/styles.layer.css";
+import { BarChart, type BarChartProps } from "@mantine/charts";
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Card } from "../common/page.tsx";
+import classes from "./reports.module.css";
+
+interface ChartCardProps {
+  title: string;
+  note: string;
+  /** Shown instead while there is nothing to draw. */
+  empty: string | false;
+  /** Each row of `data` has a `label`. */
+  chart: Omit<BarChartProps, "dataKey">;
+  /** The same figures, for those who cannot see the chart or want them exact. */
+  table: ReactNode;
+}
+
+const mostBars = 10;
+/** A Chinese character takes the room of two letters. */
+function shortened(label: string): string {
+  const most = /\p{Script=Han}/u.test(label) ? 10 : 20;
+  const letters = [...label];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : label;
+}
+
+export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) {
+  const t = useTranslations("reports");
+  const isRanking = chart.orientation === "vertical";
+  const data = isRanking ? chart.data.slice(0, mostBars) : chart.data;
+  const counting = { allowDecimals: false };
+  const axes: Partial<BarChartProps> = isRanking
+    ? {
+        h: Math.max(150, 70 + data.length * (chart.series.length > 1 && !chart.type ? 36 : 28)),
+        gridAxis: "y",
+        xAxisProps: counting,
+        yAxisProps: { width: 136, interval: 0, tickFormatter: shortened },
+      }
+    : { h: 250, yAxisProps: { ...counting, width: 44 } };
+  return (
+    <Card title={title}>
+      <Text c="dimmed" fz={13} mt={-8} mb="sm">
+        {empty || note} {data.length < chart.data.length && t("firstRows", { count: mostBars })}
+      </Text>
+      {!empty && (
+        <>
+          <div aria-hidden>
+            <BarChart
+              {...axes}
+              withLegend={chart.series.length > 1}
+              {...chart}
+              {...{ data, dataKey: "label", maxBarWidth: 22, tickLine: "none", accessibilityLayer: false }}
+              textColor="var(--quiet)"
+              gridColor="var(--line)"
+            />
+          </div>
+          <details className={classes.figures}>
+            <summary>{t("asTable")}</summary>
+            {table}
+          </details>
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,84 @@
+import type { Field } from "../../../engine/forms/field.ts";
+import { fieldsIn } from "../../../engine/forms/step-access.ts";
+import type { Status } from "../../../engine/request.ts";
+import { decode, type StoredValue } from "../../../engine/variables/stored.ts";
+import { tenantOf } from "../../access.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import { shownStatus } from "../../requests/rows.ts";
+import { peopleIn, shownField } from "../../requests/shown.ts";
+import type { Cell } from "./cells.ts";
+import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
+import { valueCell } from "./values.ts";
+
+interface More {
+  status: Status;
+  requester: string | null;
+  businessKey: string | null;
+  endedAt: Date | null;
+  revision: number;
+}
+
+/** A field keeps its column from version to version, unless its currency changes. */
+const keyOf = (processId: string, { name, currency }: Field) => JSON.stringify([processId, name, currency]);
+
+async function columnsOf({ context: { sql, repository }, chosen, t }: Order) {
+  const versions = await sql<{ id: string; processId: string; name: string }[]>`
+    select id, process_id as "processId", name from definition where id in (select definition_id from instance where ${chosen})
+    order by process_id, version desc`;
+  const hasSeveral = versions.some(({ processId }) => processId !== versions[0]?.processId);
+  const titles = new Map<string, string>();
+  const forms = new Map<string, Map<string, Field>>();
+  for (const { id, processId, name } of versions) {
+    const form = new Map<string, Field>();
+    // A step's own answer is a vote, and votes have a file of their own.
+    for (const field of fieldsIn((await repository.compiled(id)).model).filter(({ isAnswer }) => !isAnswer)) {
+      const key = keyOf(processId, field);
+      const title = field.currency ? `${field.label} (${field.currency})` : field.label;
+      if (!form.has(key)) form.set(key, field);
+      if (!titles.has(key)) titles.set(key, hasSeveral ? t("inbox.label", { label: name }) + title : title);
+    }
+    forms.set(id, form);
+  }
+  return { titles, forms };
+}
+
+/** Those who oversee a request see all of its fields, and nobody else gets its row. */
+export const requestSheet: Sheet = async function* (order) {
+  const { context, viewer, period, t, timeOf } = order;
+  const { sql } = context;
+  const { titles, forms } = await columnsOf(order);
+  const fixed = [
+    ...(["number", "process", "version", "status", "requester", "requesterId"] as const),
+    ...(["started", "ended", "businessKey", "revision"] as const),
+  ];
+  yield [[...fixed.map((name) => t(`csv.${name}`, { zone: period.zone })), ...titles.values()]];
+
+  const more = sql`${shownStatus(sql)} as status, requester, business_key as "businessKey", ended_at as "endedAt",
+    (state->'revision')::int as revision`;
+  // A version that had its first request after the header was written has no columns.
+  const known = { ...order, chosen: sql`${order.chosen} and definition_id = any(${[...forms.keys()]}::text[])` };
+  const names = [...new Set([...forms.values()].flatMap((form) => [...form.values()].map(({ name }) => name)))];
+  for await (const requests of requestBatches<More>(known, more)) {
+    const stored = await sql<(StoredValue & { id: string; name: string })[]>`
+      select root_id as id, name, type, text, declared from variable
+      where root_id = any(${requests.map(({ id }) => id)}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
+    const values = new Map(stored.map((each) => [`${each.id} ${each.name}`, decode(each)]));
+    const mentioned = requests.flatMap(({ id, definitionId, requester }) => [
+      requester,
+      ...[...(forms.get(definitionId)?.values() ?? [])].flatMap((field) =>
+        peopleIn(field, values.get(`${id} ${field.name}`)?.value),
+      ),
+    ]);
+    const person = await peopleNamed(context, tenantOf(viewer), mentioned);
+    yield requests.map((request): Cell[] => [
+      ...[{ digits: request.number }, request.process, request.version, t(`statuses.${request.status}`)],
+      ...personCells(request.requester === null ? null : person(request.requester)),
+      ...[timeOf(request.startedAt), timeOf(request.endedAt), request.businessKey, request.revision],
+      ...[...titles.keys()].map((key) => {
+        const field = forms.get(request.definitionId)?.get(key);
+        const value = field && values.get(`${request.id} ${field.name}`);
+        return value ? valueCell(order, shownField(field.name, field, value, person).value) : null;
+      }),
+    ]);
+  }
+};

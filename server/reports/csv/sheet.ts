@@ -1,0 +1,58 @@
+import type { Fragment } from "postgres";
+import type { Viewer } from "../../access.ts";
+import type { Context } from "../../context.ts";
+import type { Named } from "../../directory/names.ts";
+import type { Translator } from "../../notifications/wording.ts";
+import type { ControlException } from "../exceptions.ts";
+import type { Period } from "../period.ts";
+import type { Cell, Moment } from "./cells.ts";
+
+/** What one export is asked for, and the words that it is written in. */
+export interface Order {
+  context: Context;
+  viewer: Viewer;
+  period: Period;
+  process?: string;
+  kind?: ControlException["kind"];
+  /** A condition on `instance`: the viewer oversees it, and it is of that process and started in that period. */
+  chosen: Fragment;
+  locale: string;
+  t: Translator;
+  timeOf(at: Date | null): Moment | null;
+}
+
+/** Gives the header, and then the rows in batches. It holds no connection between two batches. */
+export type Sheet = (order: Order) => AsyncGenerator<Cell[][]>;
+
+export const batchSize = 200;
+
+/** Two cells, because two people can have one name. */
+export const personCells = (person: Named | null): Cell[] => [person?.name ?? null, person?.id ?? null];
+
+export interface Exported {
+  id: string;
+  number: string;
+  tenant: string;
+  definitionId: string;
+  processId: string;
+  process: string;
+  version: number;
+  startedAt: Date;
+}
+
+/** The chosen requests, oldest first, with `more` columns of `instance`. */
+export async function* requestBatches<More>({ context: { sql }, chosen }: Order, more: Fragment) {
+  let after = { startedAt: new Date(0), id: "" };
+  for (;;) {
+    const batch = await sql<(Exported & More)[]>`
+      select instance.id, number::text, tenant, definition_id as "definitionId", process_id as "processId", name as process,
+        version, started_at as "startedAt", ${more}
+      from instance join definition on definition.id = definition_id
+      where ${chosen} and (started_at, instance.id) > (${after.startedAt}::timestamptz, ${after.id})
+      order by started_at, instance.id limit ${batchSize}`;
+    const last = batch.at(-1);
+    if (!last) return;
+    yield batch;
+    after = last;
+  }
+}

@@ -1,0 +1,76 @@
+import type { UserTask } from "../../../engine/model/graph.ts";
+import type { HistoryEvent } from "../../../engine/runtime/events.ts";
+import type { Instance } from "../../../engine/runtime/records.ts";
+import { tenantOf } from "../../access.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import { ruleView } from "../../processes/rule-view.ts";
+import { type History, votesOf, votingEvents } from "../votes.ts";
+import type { Cell } from "./cells.ts";
+import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
+
+/** The votes of the requests in the requests' file, whenever they were cast, so that each can be counted again. */
+export const voteSheet: Sheet = async function* (order) {
+  const { context, viewer, period, t, timeOf } = order;
+  const titles = [
+    ...(["number", "process", "version", "step", "round", "rule", "at", "by", "byId", "for", "forId"] as const),
+    ...(["decision", "weight", "seat", "override", "automatic", "revision", "fate", "comment"] as const),
+  ];
+  yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
+
+  const sentences = new Map<UserTask, string | null>();
+  for await (const requests of requestBatches<object>(order, context.sql`requester`)) {
+    const histories = await historiesOf(
+      order,
+      requests.map(({ id }) => id),
+    );
+    const votes = new Map(histories.map((history) => [history.instance.id, votesOf(history)]));
+    const mentioned = [...votes.values()].flat().flatMap((vote) => [vote.actor, vote.for]);
+    const named = await peopleNamed(context, tenantOf(viewer), mentioned);
+    const rows: Cell[][] = [];
+    for (const { id, number, process, version, tenant } of requests) {
+      for (const vote of votes.get(id) ?? []) {
+        const { seat, automatic, fate } = vote;
+        const step = (await context.repository.compiled(vote.definitionId)).model.nodes.get(vote.step) as UserTask;
+        if (!sentences.has(step)) sentences.set(step, await ruleSentence(order, tenant, step));
+        const powers = [
+          seat?.designated && t("tally.designated"),
+          seat?.veto && t("tally.veto"),
+          vote.isSigner && t("inbox.signer"),
+        ];
+        rows.push([
+          ...[{ digits: number }, process, version, step.name ?? step.id, vote.round, sentences.get(step) ?? null],
+          timeOf(vote.at),
+          ...[vote.actor, vote.for].flatMap((person) => personCells(person === null ? null : named(person))),
+          ...[t(`states.${vote.decision}`), seat?.weight ?? null, powers.filter(Boolean).join("; ")],
+          ...[vote.override ? t("common.yes") : null, automatic && t(`exceptions.rules.${automatic}`)],
+          ...[vote.revision, fate && t(`timeline.fates.${fate}`), vote.comment],
+        ]);
+      }
+    }
+    yield rows;
+  }
+};
+
+/** One statement, so that a vote cast meanwhile is in all of a request's rows or in none. It reads what `votesOf` does. */
+function historiesOf({ context: { sql } }: Order, ids: string[]) {
+  return sql<(History & { instance: Instance; events: HistoryEvent[] })[]>`
+    select json_build_object('id', id, 'state', json_build_object('steps', state->'steps')) as instance,
+      array_to_json(array(select text::json from event where root_id = instance.id and type = any(${votingEvents}::text[])
+        order by sequence)) as events,
+      array_to_json(array(select json_build_object('id', id, 'state', round.state) from round where root_id = instance.id)) as rounds,
+      array_to_json(array(select json_build_object('id', id, 'weight', weight, 'designated', designated, 'veto', veto)
+        from seat where root_id = instance.id)) as seats,
+      array_to_json(array(select json_build_object('id', id, 'kind', kind, 'state', task.state, 'step', step, 'isApproval', is_approval,
+        'definitionId', task.definition_id, 'tokenId', token_id, 'roundId', round_id) from task where root_id = instance.id)) as tasks
+    from instance where id = any(${ids}::text[])`;
+}
+
+async function ruleSentence({ context, locale, t }: Order, tenant: string, step: UserTask): Promise<string | null> {
+  if (!step.countersign?.rule) return step.countersign?.policy ?? null;
+  const rule = await ruleView(context, tenant, step.countersign.rule);
+  const { title, share = "", count } = rule;
+  const key = `rules.${rule.policy as "all-pass"}` as const;
+  if (!t.has(key)) return typeof title === "string" ? title : (title[locale] ?? title.en);
+  const people = new Intl.ListFormat(locale).format(rule.designated.map(({ name }) => name));
+  return t(key, { share, count, people, comparison: t(rule.moreThan ? "rules.more-than" : "rules.at-least") });
+}

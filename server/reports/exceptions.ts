@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { labelFor } from "../../engine/forms/inferred-field.ts";
+import { fieldsIn } from "../../engine/forms/step-access.ts";
+import type { HistoryEvent } from "../../engine/runtime/events.ts";
+import type { Automatic, Decision } from "../../engine/runtime/records.ts";
+import { overseen, requireOversight, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { type Named, peopleNamed } from "../directory/names.ts";
+import { parseInput } from "../input.ts";
+import { ofProcess } from "../operations/conditions.ts";
+import { cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
+import { type Period, periodOf, reportFilters } from "./period.ts";
+
+export const exceptionKinds = [
+  ...(["automatic", "override", "removed", "reassigned"] as const),
+  ...(["corrected", "changed-after-approval", "cancelled"] as const),
+];
+
+/** Something that went past the usual course of people deciding their own tasks about unchanged data. */
+export interface ControlException {
+  kind: (typeof exceptionKinds)[number];
+  at: Date;
+  sequence: number;
+  request: { id: string; number: string; process: string };
+  step: string | null;
+  /** Null where a rule acted. */
+  actor: Named | null;
+  /** Whose seat or task it was. */
+  holder: Named | null;
+  /** Who has it since a reassignment. */
+  to: Named | null;
+  decision: Decision | "returned" | null;
+  rule: Automatic | null;
+  /** Labels. */
+  fields: string[];
+  comment: string | null;
+}
+
+type Stored = Pick<ControlException, "kind" | "at" | "sequence" | "request"> & {
+  event: HistoryEvent;
+  definitionId: string;
+  holder: string | null;
+};
+
+export const exceptionFilters = reportFilters.extend({
+  kind: z.enum(exceptionKinds).optional(),
+  after: cursor.refine(({ id }) => /_\d{1,9}$/.test(id), "is not a value of `next`").optional(),
+});
+
+export async function listExceptions(context: Context, viewer: Viewer, input: Record<string, unknown>) {
+  requireOversight(viewer);
+  const filters = parseInput(exceptionFilters, input);
+  return exceptionsPage(context, viewer, { ...filters, period: periodOf(context, filters) }, pageSize);
+}
+
+type Chosen = Pick<z.output<typeof exceptionFilters>, "process" | "kind" | "after"> & { period: Period };
+
+/** Newest first. */
+export async function exceptionsPage(
+  context: Context,
+  viewer: Viewer,
+  { process, kind, period, after = { at: period.end, id: "_0" } }: Chosen,
+  size: number,
+): Promise<Page<ControlException>> {
+  const { sql, repository } = context;
+  const [rootId = "", sequence] = after.id.split(/_(?=\d+$)/);
+  // The inner condition is that of the index `event_unusual`.
+  const rows = await sql<Stored[]>`
+    select * from (
+      select at, root_id, unusual.sequence, body as event,
+        json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request,
+        coalesce((select definition_id from called_instance where id = body->>'instance'), definition_id) as "definitionId",
+        coalesce(body->>'for', body->>'from', body->>'person', (select assignee from task where id = body->>'task' and override)) as holder,
+        case type
+          when 'task-decided' then case when body ? 'automatic' then 'automatic' else 'override' end
+          when 'request-returned' then (select 'override' from task where id = body->>'task' and override)
+          when 'signer-removed' then 'removed' when 'data-corrected' then 'corrected'
+          when 'changed-after-approval' then type when 'request-ended' then 'cancelled'
+          else case when not body ? 'by' and body->'from' <> body->'actor' then 'reassigned' end end as kind
+      from (select *, text::jsonb as body from event where
+        type in ('signer-removed', 'data-corrected', 'changed-after-approval', 'task-transferred', 'seat-transferred', 'request-returned')
+        or type = 'task-decided' and (text like '%"override":true%' or text like '%"automatic":%')
+        or type = 'request-ended' and text like '%"status":"cancelled"%') unusual
+      join instance on instance.id = root_id join definition on definition.id = definition_id
+      where at >= ${period.start}::timestamptz and at < ${period.end}::timestamptz
+        and (at, root_id, unusual.sequence) < (${after.at}::timestamptz, ${rootId}, ${Number(sequence)})
+        and ${overseen(sql, viewer)} and ${ofProcess(sql, process)}) found
+    where ${kind ? sql`kind = ${kind}` : sql`kind is not null`}
+    order by at desc, root_id desc, sequence desc limit ${size + 1}`;
+
+  const receiverOf = ({ kind, event }: Stored) => (kind === "reassigned" && "to" in event ? event.to : null);
+  const mentioned = rows.flatMap((row) => [row.event.actor, row.holder, receiverOf(row)]);
+  const named = await peopleNamed(context, tenantOf(viewer), mentioned);
+  const person = (id: string | null) => (id === null ? null : named(id));
+  const exceptions: ControlException[] = [];
+  for (const row of rows) {
+    const { kind, at, sequence, request, event } = row;
+    const { model } = await repository.compiled(row.definitionId);
+    const labelOf = (name: string) => fieldsIn(model).find((field) => field.name === name)?.label ?? labelFor(name);
+    const vote = event.type === "task-decided" ? event : undefined;
+    exceptions.push({
+      ...{ kind, at, sequence, request },
+      step: "element" in event && event.element ? (model.nodes.get(event.element)?.name ?? event.element) : null,
+      // The event names whoever made the call in which a rule decided.
+      actor: vote?.automatic ? null : person(event.actor),
+      holder: person(row.holder),
+      to: person(receiverOf(row)),
+      decision: vote?.decision ?? (event.type === "request-returned" ? "returned" : null),
+      rule: vote?.automatic ?? null,
+      fields:
+        event.type === "data-corrected" || event.type === "changed-after-approval" ? event.fields.map(labelOf) : [],
+      comment: ("comment" in event && event.comment) || null,
+    });
+  }
+  return pageOf(exceptions, size, ({ at, request, sequence }) => positionAt(at, `${request.id}_${sequence}`));
+}

@@ -1,0 +1,113 @@
+import { attachmentsIn } from "../../engine/forms/files.ts";
+import { withDecimals } from "../../engine/forms/lines.ts";
+import type { Revision } from "../../engine/runtime/records.ts";
+import { portable } from "../../engine/variables/json.ts";
+import { decode } from "../../engine/variables/stored.ts";
+import { requireVisible, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { parseInput, reference } from "../input.ts";
+import { ruleView } from "../processes/rule-view.ts";
+import { fieldsOf, steeringOf } from "../requests/detail.ts";
+import { isFile } from "../requests/files.ts";
+import { hiddenFrom } from "../requests/hidden-fields.ts";
+import { type Inspection, inspect } from "../requests/inspection.ts";
+import { requestRows } from "../requests/rows.ts";
+import { peopleIn, shownField } from "../requests/shown.ts";
+import { timelineOf } from "../requests/timeline.ts";
+import { votesOf } from "./votes.ts";
+
+export type RequestRecord = Awaited<ReturnType<typeof requestRecord>>;
+
+/** All that is on file about one request, for anyone who may read it, without the fields that are hidden from them. */
+export async function requestRecord(context: Context, asker: Viewer, id: string) {
+  const requestId = parseInput(reference, id);
+  const { viewer } = await requireVisible(context, asker, { requestId });
+  const inspection = await inspect(context, requestId);
+  const { run, instance, person } = inspection;
+  const unseen = new Set([...(await hiddenFrom(context, viewer, requestId)), ...steeringOf(inspection)]);
+  const isShown = (name: string) => !unseen.has(name);
+  const row = (await requestRows(context, viewer, [requestId])).get(requestId);
+  if (!row) throw new Error(`The request ${requestId} has no row.`);
+  const definition = await context.prisma.definition.findUniqueOrThrow({ where: { id: instance.definitionId } });
+
+  const votes = votesOf(inspection).map(({ definitionId, ...vote }) => ({
+    ...vote,
+    name: run.stepOf({ definitionId, step: vote.step }).name ?? vote.step,
+    actor: vote.actor === null ? null : person(vote.actor),
+    for: vote.for === null ? null : person(vote.for),
+  }));
+  const revisions = await revisionsOf(context, inspection, isShown);
+  const files = revisions.flatMap(({ number, fields }) =>
+    fields.flatMap(({ label, files }) => files.map((file) => ({ ...file, label, revision: number }))),
+  );
+  return {
+    ...row,
+    process: definition.name,
+    version: definition.version,
+    endedAt: instance.endedAt,
+    readAt: context.clock.now(),
+    reader: viewer.name,
+    fields: fieldsOf(inspection).filter(({ name }) => isShown(name)),
+    rounds: await everyRound(context, inspection),
+    votes,
+    revisions,
+    /** Each with the revision that brought it. Those that were replaced since are here too. */
+    files: files.filter((file) => file === files.find(({ id }) => id === file.id)),
+    timeline: timelineOf(inspection, isShown),
+  };
+}
+
+async function everyRound(context: Context, { run, instance, rounds }: Inspection) {
+  const views = [];
+  for (const round of rounds) {
+    const { id, step, number, state, tally, standing } = round;
+    const { name = step, countersign, multiInstance, settings } = run.stepOf(round);
+    const { veto, hearEveryone } = settings;
+    views.push({
+      ...{ id, step, name, number, state, tally, standing },
+      rule: countersign?.rule && (await ruleView(context, instance.tenant, countersign.rule)),
+      sequential: multiInstance?.sequential ?? false,
+      veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
+      hearsEveryone: hearEveryone,
+    });
+  }
+  return views;
+}
+
+/** Each holds only the values that it changed. */
+async function revisionsOf(context: Context, inspection: Inspection, isShown: (name: string) => boolean) {
+  const { instance, events } = inspection;
+  const stored = await context.sql<Revision[]>`
+    select number, fields from revision where root_id = ${instance.id} and number <= ${instance.state.revision} order by number`;
+  const revisions = stored.map(({ number, fields }) => ({
+    number,
+    values: fields
+      .filter(({ name, type }) => isShown(name) && !(number === 1 && type === "Null"))
+      .map((each) => ({
+        name: each.name,
+        field: inspection.fields.find(({ name }) => name === each.name),
+        typed: each.type === "Deleted" ? { value: null, declared: undefined } : decode(each),
+      })),
+  }));
+  const mentioned = revisions.flatMap(({ values }) =>
+    values.flatMap(({ field, typed }) => peopleIn(field, typed.value)),
+  );
+  const person = await peopleNamed(context, instance.tenant, mentioned);
+  return revisions.map(({ number, values }) => {
+    const [submitted, corrected] = ["data-submitted", "data-corrected"].map((type) =>
+      events.find((event) => event.type === type && event.revision === number),
+    );
+    return {
+      number,
+      at: new Date(submitted?.at ?? instance.startedAt),
+      actor: submitted?.actor ? inspection.person(submitted.actor) : null,
+      reason: (corrected?.type === "data-corrected" && corrected.comment) || null,
+      fields: values.map(({ name, field, typed }) => ({
+        ...shownField(name, field, typed, person),
+        json: isFile(typed.declared) ? null : portable(withDecimals(field, typed.value)),
+        files: field ? attachmentsIn(field, typed.value) : [],
+      })),
+    };
+  });
+}

@@ -1,0 +1,105 @@
+import type { Fragment } from "postgres";
+import type { Status } from "../../engine/request.ts";
+import { overseen, requireOversight, tenantOf, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { startOf } from "../directory/days.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { parseInput } from "../input.ts";
+import { isOverdue, ofProcess } from "../operations/conditions.ts";
+import { shownStatus } from "../requests/rows.ts";
+import { bucketsOf, type Period, periodOf, reportFilters } from "./period.ts";
+
+/** Of the slowest steps, and of the people with most to do. */
+const mostRows = 50;
+
+export type Report = Awaited<ReturnType<typeof readReport>>;
+
+export async function readReport(context: Context, viewer: Viewer, input: Record<string, unknown>) {
+  requireOversight(viewer);
+  const { sql } = context;
+  const filters = parseInput(reportFilters, input);
+  const period = periodOf(context, filters);
+  const chosen = sql`${overseen(sql, viewer)} and ${ofProcess(sql, filters.process)}`;
+  const [volume, outcomes, steps, backlog] = await Promise.all([
+    volumeOf(context, chosen, period),
+    outcomesOf(context, chosen, period),
+    stepTimesOf(context, chosen, period),
+    backlogOf(context, viewer, chosen),
+  ]);
+  return { period, homeZone: context.timeZone, volume, outcomes, steps, backlog };
+}
+
+/** The database is given the moments at which days begin, so that it and the pages cannot disagree about a zone. */
+async function volumeOf({ sql }: Context, chosen: Fragment, period: Period) {
+  const { unit, days } = bucketsOf(period);
+  const starts = days.map((day) => startOf(day, period.zone).toISOString());
+  const count = async (column: "started_at" | "ended_at") => {
+    const rows = await sql<{ bucket: number; count: number }[]>`
+      select width_bucket(${sql(column)}, ${starts}::text[]::timestamptz[]) - 1 as bucket, count(*)::int from instance
+      where ${sql(column)} >= ${period.start}::timestamptz and ${sql(column)} < ${period.end}::timestamptz and ${chosen} group by 1`;
+    return new Map(rows.map(({ bucket, count }) => [bucket, count]));
+  };
+  const [started, ended] = [await count("started_at"), await count("ended_at")];
+  const buckets = days.map((day, index) => ({ day, started: started.get(index) ?? 0, ended: ended.get(index) ?? 0 }));
+  return { unit, buckets };
+}
+
+/** Of the requests that started in the period, as they stand now. */
+async function outcomesOf({ sql }: Context, chosen: Fragment, { start, end }: Period) {
+  return [
+    ...(await sql<{ status: Status; count: number; medianSeconds: number | null }[]>`
+      select ${shownStatus(sql)} as status, count(*)::int,
+        percentile_cont(0.5) within group (order by extract(epoch from ended_at - started_at)) as "medianSeconds"
+      from instance where started_at >= ${start}::timestamptz and started_at < ${end}::timestamptz and ${chosen}
+      group by 1 order by 2 desc, 1`),
+  ];
+}
+
+interface StepTime {
+  definitionId: string;
+  process: string;
+  step: string;
+  visits: number;
+  medianSeconds: number;
+  p90Seconds: number;
+}
+
+/** A visit lasts from its first task's opening to its last task's closing, however many seats and rounds it had. */
+async function stepTimesOf({ sql, repository }: Context, chosen: Fragment, { start, end }: Period) {
+  const rows = await sql<StepTime[]>`
+    with visit as (
+      select task.definition_id, step, extract(epoch from max(closed_at) - min(opened_at)) as seconds
+      from instance join task on task.root_id = instance.id
+      where started_at < ${end}::timestamptz and (ended_at is null or ended_at >= ${start}::timestamptz) and ${chosen}
+        and kind in ('step', 'signer')
+      group by task.definition_id, step, token_id
+      having bool_and(closed_at is not null) and max(closed_at) >= ${start}::timestamptz and max(closed_at) < ${end}::timestamptz),
+    timed as (
+      select process_id, step, max(version) as version, count(*)::int as visits,
+        percentile_cont(0.5) within group (order by seconds) as median, percentile_cont(0.9) within group (order by seconds) as p90
+      from visit join definition on definition.id = definition_id group by 1, 2)
+    select id as "definitionId", name as process, step, visits, median as "medianSeconds", p90 as "p90Seconds"
+    from timed join definition using (process_id, version) order by median desc, name, step limit ${mostRows}`;
+  const steps = [];
+  for (const { definitionId, ...row } of rows) {
+    const { model } = await repository.compiled(definitionId);
+    steps.push({ ...row, name: model.nodes.get(row.step)?.name ?? row.step });
+  }
+  return steps;
+}
+
+/** As it is now: rows do not say who held a task on an earlier day. `person` is null for those that nobody has claimed. */
+async function backlogOf(context: Context, viewer: Viewer, chosen: Fragment) {
+  const { sql, clock } = context;
+  const rows = await sql<{ assignee: string | null; open: number; overdue: number; oldest: Date }[]>`
+    select assignee, count(*)::int as open, count(*) filter (where ${isOverdue(sql, clock.now())})::int as overdue,
+      min(opened_at) as oldest
+    from task join instance on instance.id = root_id where task.state = 'open' and ${chosen}
+    group by 1 order by 2 desc, 4, 1 limit ${mostRows}`;
+  const person = await peopleNamed(
+    context,
+    tenantOf(viewer),
+    rows.map(({ assignee }) => assignee),
+  );
+  return rows.map(({ assignee, ...row }) => ({ ...row, person: assignee === null ? null : person(assignee) }));
+}
