@@ -3,6 +3,7 @@ import { samplePeople } from "./demo/sample-people.ts";
 import { checkProcessDraft } from "./design/check.ts";
 import { createProcessDraft, discardProcessDraft, readProcessDraft, saveProcessDraft } from "./design/drafts.ts";
 import { listProcessDrafts } from "./design/list.ts";
+import { draftChoices, draftNames, tryDraftPolicy } from "./design/lookups.ts";
 import { publishProcessDraft } from "./design/publish.ts";
 import { clearCalendarDay, readCalendar, setCalendarDays } from "./directory/calendar.ts";
 import { deactivatePerson, reactivatePerson } from "./directory/deactivation.ts";
@@ -89,6 +90,7 @@ const useCases = {
   ...{ createProcessDraft, listProcessDrafts, readProcessDraft, saveProcessDraft, discardProcessDraft },
   ...{ checkProcessDraft, publishProcessDraft },
   ...{ flowOverview, runFlowByHand, addTriggerByHand, removeTrigger, previewSchedule, settleFailedStart },
+  ...{ draftNames, draftChoices, tryDraftPolicy },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },
   ...{ inboxCounts, listInbox, listRequests, countNeedingOwner, requestDetail, startRequest, cancelRequest },
   ...{ listItems, countProblems, processActivity, listLog, intervene, correctionForm },

@@ -19,20 +19,24 @@ export function useFindingText() {
   };
 }
 
-export function Findings({ findings }: { findings: Finding[] }) {
+/** In a draft nobody sees the file, so a line number would not help. */
+export function Findings({ findings, inDraft }: { findings: Finding[]; inDraft?: boolean }) {
   const t = useTranslations();
   const textOf = useFindingText();
+  const placed = (finding: Finding) => {
+    const { line, elementName, elementId, rule } = finding;
+    const text = textOf(finding);
+    if (inDraft && elementName) return t("findings.named", { element: elementName, text });
+    if (rule === "unfinished-card") return text;
+    return t("findings.place", { line, element: elementName ?? elementId ?? "none", text });
+  };
   const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
   const unique = [...new Map(errorsFirst.map((finding) => [finding.message, finding])).values()];
   return (
     <Stack gap={6}>
       {unique.slice(0, mostFindings).map((finding) => (
         <Notice key={finding.message} tone={finding.severity === "error" ? "red" : "amber"}>
-          {t("findings.place", {
-            line: finding.line,
-            element: finding.elementName ?? finding.elementId ?? "none",
-            text: textOf(finding),
-          })}
+          {placed(finding)}
         </Notice>
       ))}
       {unique.length > mostFindings && t("common.andMore", { count: unique.length - mostFindings })}

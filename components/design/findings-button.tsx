@@ -27,7 +27,7 @@ export function FindingsButton() {
         </Button>
       </Popover.Target>
       <Popover.Dropdown className={classes.findings}>
-        {findings.length ? <Findings findings={findings} /> : <Text>{t("noFindings")}</Text>}
+        {findings.length ? <Findings findings={findings} inDraft /> : <Text>{t("noFindings")}</Text>}
       </Popover.Dropdown>
     </Popover>
   );

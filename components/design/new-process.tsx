@@ -3,6 +3,7 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { TemplatePicker } from "../builder/template-picker.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
@@ -16,6 +17,7 @@ export function NewProcess({ fixedTenant }: { fixedTenant?: string }) {
   const { begin, isBusy, failure } = useNewDraft();
   return (
     <Page title={t("design.newProcess")} back={{ href: "/processes", label: t("titles.processes") }}>
+      <TemplatePicker tenant={tenant} />
       <Card title={t("design.inBpmn")}>
         <Stack gap="sm">
           <Text c="dimmed">{t("design.inBpmnText")}</Text>

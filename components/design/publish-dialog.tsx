@@ -43,7 +43,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
   if (findings.some(({ severity }) => severity === "error"))
     return (
       <Dialog title={t("cannotPublish")} confirm={t("backToDraft")} onConfirm={onClose} onClose={onClose}>
-        <Findings findings={findings} />
+        <Findings findings={findings} inDraft />
       </Dialog>
     );
   const publish = async () => {
@@ -74,7 +74,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}
       {unbound.length > 0 && <Notice tone="amber">{t("unbound", { names: list(unbound) })}</Notice>}
-      {findings.length > 0 && <Findings findings={findings} />}
+      {findings.length > 0 && <Findings findings={findings} inDraft />}
     </Dialog>
   );
 }

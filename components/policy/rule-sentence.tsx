@@ -52,12 +52,8 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
       <DirectoryPicker
         aria-label={t("voters")}
         className={classes.picker}
-        kinds={["person", "group"]}
-        sources={draft.approvers.sources}
-        tenant={tenant}
         placeholder={askedByModel || undefined}
-        value={draft.approvers.chosen}
-        onChange={draft.approvers.setChosen}
+        {...draft.voters}
       />
     ),
     people: () => (

@@ -7,12 +7,12 @@ import { StateTag } from "../common/tag.tsx";
 import classes from "./policy.module.css";
 import { Seat, Seats } from "./seats.tsx";
 import { TallyBar } from "./tally-bar.tsx";
-import type { useTrial } from "./use-trial.ts";
+import type { Trial } from "./use-trial.ts";
 
 const states = { accept: "accepted", reject: "rejected", wait: "running" } as const;
 const sizes = Array.from({ length: 20 }, (_, index) => String(index + 1));
 
-export function TrialPanel({ trial, hasFixedSeats }: { trial: ReturnType<typeof useTrial>; hasFixedSeats: boolean }) {
+export function TrialPanel({ trial, hasFixedSeats }: { trial: Trial; hasFixedSeats: boolean }) {
   const t = useTranslations();
   const { view } = trial;
   if (!view)

@@ -1,14 +1,17 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
-import { tryPolicy } from "@/app/_actions/processes.ts";
+import type { Answer } from "@/app/_lib/action.ts";
+import type { SettingProblem } from "@/engine/countersign/rule.ts";
 import type { TrialInput, TrialView } from "@/server/processes/policy-trial.ts";
 import type { Failure } from "../common/use-action.ts";
-import type { PolicyDraft } from "./use-policy-draft.ts";
 
 type Votes = TrialInput["votes"];
 
 /** Trial votes are counted on the server, by the same code as real ones, so a plugin's policy can be tried too. */
-export function useTrial(rule: PolicyDraft["rule"]) {
+export function useTrial<Rule>(
+  tryPolicy: (input: Rule & { size: number; votes: Votes }) => Promise<Answer<TrialView>>,
+  rule: Rule,
+) {
   const [size, setSize] = useState(5);
   // As text, so that an equal rule is no change.
   const [question] = useDebouncedValue(JSON.stringify({ ...rule, size }), 200);
@@ -26,10 +29,11 @@ export function useTrial(rule: PolicyDraft["rule"]) {
     return () => {
       isCurrent = false;
     };
-  }, [question, votes]);
+  }, [tryPolicy, question, votes]);
 
   return {
     ...result,
+    problems: result.failure?.code === "invalid-policy" ? (result.failure.details.problems as SettingProblem[]) : [],
     size,
     setSize,
     hasVotes: Boolean(votes?.length),
@@ -42,3 +46,5 @@ export function useTrial(rule: PolicyDraft["rule"]) {
     },
   };
 }
+
+export type Trial = ReturnType<typeof useTrial>;

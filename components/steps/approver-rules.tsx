@@ -4,7 +4,7 @@ import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import { OneOf } from "./inputs.tsx";
-import type { SectionProps } from "./use-step-draft.ts";
+import type { SectionProps } from "./step-draft.ts";
 
 export function ApproverRules({ form, draft }: SectionProps) {
   const t = useTranslations("step");

@@ -1,24 +1,17 @@
-import { Button, Checkbox, Group, Stack, Text } from "@mantine/core";
-import Link from "next/link";
+import { Checkbox, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Card } from "../common/page.tsx";
 import { Person, useNameOf } from "../common/person.tsx";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import { Amount, OneOf } from "./inputs.tsx";
-import type { SectionProps } from "./use-step-draft.ts";
+import type { SectionProps } from "./step-draft.ts";
 
-export function Counting(props: SectionProps) {
+export function Counting({ aside, ...props }: SectionProps & { aside?: ReactNode }) {
   const t = useTranslations();
-  const { process, step, counting, settings: saved } = props.form;
-  const href = `/processes/${process.id}/policy?${new URLSearchParams({ step: step.id })}`;
-  const policyLink = (
-    <Button component={Link} href={href} prefetch={false} variant="default" size="xs">
-      {t(counting ? "processes.editPolicy" : "processes.addPolicy")}
-    </Button>
-  );
+  const { counting, settings: saved } = props.form;
   return (
-    <Card title={t("step.counting.title")} aside={policyLink}>
+    <Card title={t("step.counting.title")} aside={aside}>
       <Stack>
         {(!counting || counting.firstDecides) && (
           <Text c="dimmed">{t(counting ? "step.counting.firstDecides" : "step.counting.noPolicy")}</Text>

@@ -5,7 +5,7 @@ import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import { Amount, OneOf } from "./inputs.tsx";
-import type { SectionProps } from "./use-step-draft.ts";
+import type { SectionProps } from "./step-draft.ts";
 
 type Settings = NonNullable<StepSettings["deadline"]>;
 

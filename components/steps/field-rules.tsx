@@ -5,7 +5,7 @@ import common from "../common/common.module.css";
 import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";
 import { OneOf } from "./inputs.tsx";
-import type { SectionProps } from "./use-step-draft.ts";
+import type { SectionProps } from "./step-draft.ts";
 
 type Access = StepSettings["fields"][number]["access"];
 
@@ -18,7 +18,7 @@ export function FieldRules(props: SectionProps) {
   );
 }
 
-function FieldAccess({ form, draft }: SectionProps) {
+export function FieldAccess({ form, draft }: SectionProps) {
   const t = useTranslations("step.fields");
   const listed = draft.settings.fields;
   const fields = form.fields.filter(({ isOwn }) => !isOwn);
@@ -54,7 +54,7 @@ function FieldAccess({ form, draft }: SectionProps) {
   );
 }
 
-function Guards({ form, draft }: SectionProps) {
+export function Guards({ form, draft }: SectionProps) {
   const t = useTranslations("step.guards");
   const { guards, keepsVotes } = draft.settings;
   const fields = form.fields.filter(({ name, isOwn }) => !isOwn || guards?.includes(name));

@@ -37,6 +37,7 @@ export type FindingRule =
   | "empty-group"
   | "no-manager"
   | "no-department-head"
+  | "unfinished-card"
   | "unset-variable";
 
 /** An error means that the model cannot run. A warning does not stop it. */

@@ -5,6 +5,7 @@ import { latestBindings } from "../../engine/store/definitions.ts";
 import { chosenTenant, requireOperator, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, tenantName } from "../input.ts";
+import { withCardProblems } from "./card-findings.ts";
 import { bytesOf } from "./file.ts";
 import { type Draft, findDraft } from "./find.ts";
 
@@ -45,6 +46,7 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
   const others = draft.process ? reading.processes.filter(({ model }) => model !== reading.model) : [];
   return {
     ...checked(reading),
+    findings: await withCardProblems(context, draft, reading.findings),
     revision: draft.revision,
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Rule } from "../../engine/countersign/rule.ts";
+import { type Counting, Rule } from "../../engine/countersign/rule.ts";
 import { fractionMeant, shareOf } from "../../engine/countersign/share.ts";
 import { tallyOf } from "../../engine/countersign/tally.ts";
 import { trial } from "../../engine/countersign/trial.ts";
@@ -19,6 +19,8 @@ const trying = policyDraft.extend({
   size: z.int().min(1).max(mostTrialSeats),
   votes: z.array(z.object({ position: z.int(), vote: z.enum(["approved", "rejected"]) })).max(mostTrialSeats),
 });
+export const ruleTrial = trying.omit({ processId: true, step: true });
+type RuleTrial = z.output<typeof ruleTrial>;
 export type TrialInput = z.input<typeof trying>;
 export type TrialView = Awaited<ReturnType<typeof tryPolicy>>;
 
@@ -29,8 +31,11 @@ export async function tryPolicy(context: Context, viewer: Viewer, input: TrialIn
   requireManager(viewer);
   const draft = parseInput(trying, input);
   const { process, step } = await findStep(context, viewer, draft);
-  const { tenant } = process;
-  const rule = ruleOf(context, draft, step);
+  return trialOf(context, process.tenant, draft, step.settings);
+}
+
+export async function trialOf(context: Context, tenant: string, draft: RuleTrial, counting: Counting) {
+  const rule = ruleOf(context, draft, counting);
   // The table counts equal seats, and stops at the vote that settles the matter.
   const plain = new Rule(rule.policy, draft.settings);
   const people = await peopleOf(context, tenant, rule, draft);
@@ -73,7 +78,7 @@ async function peopleOf(
   { sql }: Context,
   tenant: string,
   rule: Rule,
-  { approvers, size }: z.output<typeof trying>,
+  { approvers, size }: RuleTrial,
 ): Promise<string[]> {
   const people: string[][] = [];
   for (const source of approvers ?? []) {

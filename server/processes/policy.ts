@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Rule } from "../../engine/countersign/rule.ts";
+import { type Counting, Rule } from "../../engine/countersign/rule.ts";
 import { trial } from "../../engine/countersign/trial.ts";
 import { chosenFieldOf } from "../../engine/forms/chosen-approvers.ts";
 import { routesOnVerdict } from "../../engine/model/checks/rejection-continues.ts";
@@ -43,12 +43,12 @@ export function requireVersion(definition: { version: number }, version: number)
 
 export function ruleOf(
   { registry }: Context,
-  { policy: name, settings }: z.output<typeof policyDraft>,
-  step: UserTask,
+  { policy: name, settings }: { policy: string; settings: unknown },
+  counting: Counting,
 ): Rule {
   const policy = registry.policies.get(name);
   if (!policy) throw new Refusal("invalid-policy", `There is no policy "${name}".`, { problems: [] });
-  return new Rule(policy, settings, step.settings);
+  return new Rule(policy, settings, counting);
 }
 
 export function policyChoices({ registry }: Context) {
@@ -123,7 +123,7 @@ export async function savePolicy(context: Context, viewer: Viewer, input: Policy
       throw invalid("approvers", `no form has a field "${source.id}" that holds people`);
   }
   // Refuses a plugin's rule that would decide with no vote.
-  trial(ruleOf(context, change, step), ["first", "second", "third"], []);
+  trial(ruleOf(context, change, step.settings), ["first", "second", "third"], []);
   const { accept = "accept", reject = "reject" } = step.countersign ?? {};
   const edit = { ...change, accept, reject };
   const { processes } = await context.deployments.changePolicy(definition.id, step.id, edit, viewer.id);

@@ -226,6 +226,9 @@ export const useCases = [
 
   ["createProcessDraft", admin, holding("processId", processId)],
   ["listProcessDrafts", admins, {}],
+  ["draftChoices", admin, one("processDraft")],
+  ["draftNames", admin, holding("draftId", one("processDraft"), { people: ["holder"], groups: [] })],
+  ["tryDraftPolicy", admin, holding("draftId", one("processDraft"), { ...trial, counting: {}, size: 3, votes: [] })],
   ...each("readProcessDraft checkProcessDraft", admin, one("processDraft")),
   ...each(
     "saveProcessDraft publishProcessDraft discardProcessDraft",

@@ -1,0 +1,1 @@
+export { BasicsTab as default } from "@/components/builder/basics-tab.tsx";

@@ -1,0 +1,1 @@
+export { FlowTab as default } from "@/components/builder/flow/flow-tab.tsx";

@@ -1,0 +1,1 @@
+export { FormTab as default } from "@/components/builder/form/form-tab.tsx";

@@ -1,0 +1,17 @@
+"use server";
+
+import type { DraftTrialInput } from "@/server/design/lookups.ts";
+import { services } from "@/server/running.ts";
+import { read } from "../_lib/action.ts";
+
+export async function draftNames(input: { draftId: string; people: string[]; groups: string[] }) {
+  return read((viewer) => services().draftNames(viewer, input));
+}
+
+export async function draftChoices(draftId: string) {
+  return read((viewer) => services().draftChoices(viewer, draftId));
+}
+
+export async function tryDraftPolicy(input: DraftTrialInput) {
+  return read((viewer) => services().tryDraftPolicy(viewer, input));
+}

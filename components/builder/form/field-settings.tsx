@@ -1,0 +1,108 @@
+import { Checkbox, Input, Stack, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type FormField, isWorkedOut, nameProblem } from "@/server/builder/form.ts";
+import { Section } from "../section.tsx";
+import classes from "./form.module.css";
+import { InitialValue, Limits } from "./limits.tsx";
+import { ShownWhen } from "./shown-when.tsx";
+import { TypeSettings } from "./type-settings.tsx";
+
+/** What each part of a field's settings is given. */
+export interface PartProps {
+  field: FormField;
+  /** The fields before it on its form or line. */
+  earlier: FormField[];
+  set(changes: Partial<FormField>): void;
+  isFaulty(key: keyof FormField): boolean;
+}
+
+interface SettingsProps extends Pick<PartProps, "field" | "earlier"> {
+  isNew?: boolean;
+  faults: string[];
+  otherNames: string[];
+  onChange(field: FormField): void;
+  onRename(name: string): void;
+  /** The editor of its columns. */
+  children: ReactNode;
+}
+
+export function FieldSettings({ field, earlier, isNew, faults, onChange, children, ...naming }: SettingsProps) {
+  const t = useTranslations("builder.form");
+  const label = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (isNew) label.current?.select();
+  }, [isNew]);
+  const part: PartProps = {
+    ...{ field, earlier },
+    set: (changes) => onChange({ ...field, ...changes }),
+    isFaulty: (key) => faults.includes(key),
+  };
+  return (
+    <Stack gap="sm" className={classes.settings}>
+      <TextInput
+        ref={label}
+        label={t("label")}
+        maxLength={500}
+        error={part.isFaulty("label") && t("faults.label")}
+        value={field.label}
+        onChange={(event) => part.set({ label: event.target.value })}
+      />
+      <TypeSettings {...part} />
+      {children && (
+        <Input.Wrapper
+          label={t("columns")}
+          labelElement="div"
+          error={field.columns?.length === 0 && t("faults.columns")}
+        >
+          {children}
+        </Input.Wrapper>
+      )}
+      {!isWorkedOut(field) && field.type !== "people" && (
+        <Checkbox
+          label={t("required")}
+          checked={field.required ?? false}
+          onChange={(event) => part.set({ required: event.target.checked })}
+        />
+      )}
+      <ShownWhen {...part} />
+      <Section title={t("more")} opens={faults.some((key) => /^(min|max|maxLength|initial|accept|name)$/.test(key))}>
+        <Stack gap="sm">
+          <TextInput
+            label={t("hint")}
+            maxLength={500}
+            value={field.hint ?? ""}
+            onChange={({ target: { value } }) => part.set({ hint: value.trim() ? value : undefined })}
+          />
+          <Limits {...part} />
+          {!isWorkedOut(field) && <InitialValue {...part} />}
+          <VariableName name={field.name} {...naming} />
+        </Stack>
+      </Section>
+    </Stack>
+  );
+}
+
+/** Taken when the typist is done, since everything that uses the field follows. */
+function VariableName({
+  name,
+  otherNames,
+  onRename,
+}: { name: string } & Pick<SettingsProps, "otherNames" | "onRename">) {
+  const t = useTranslations("builder.form");
+  const [typed, setTyped] = useState(name);
+  const problem = typed === name ? undefined : nameProblem(typed, otherNames);
+  const commit = () => typed !== name && !problem && onRename(typed);
+  return (
+    <TextInput
+      label={t("variable")}
+      description={t("variableHelp")}
+      error={problem && t(`names.${problem}`)}
+      spellCheck={false}
+      value={typed}
+      onChange={(event) => setTyped(event.target.value.trim())}
+      onBlur={commit}
+      onKeyDown={(event) => event.key === "Enter" && commit()}
+    />
+  );
+}

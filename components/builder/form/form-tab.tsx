@@ -1,0 +1,70 @@
+"use client";
+
+import { Stack, Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import type { Field } from "@/engine/forms/field.ts";
+import { tryForm } from "@/server/builder/form.ts";
+import { Card } from "../../common/page.tsx";
+import { useDesign } from "../../design/use-design.ts";
+import { draftOf } from "../../forms/draft.ts";
+import { Fields } from "../../forms/fields.tsx";
+import { NextTab } from "../next-tab.tsx";
+import { Obstacles } from "../obstacles.tsx";
+import { type Cards, useCards } from "../use-cards.ts";
+import { useDraftNames } from "../use-lookups.ts";
+import { FieldList } from "./field-list.tsx";
+import classes from "./form.module.css";
+import { useFieldLinks } from "./use-field-links.ts";
+
+export function FormTab() {
+  const { cards, obstacles } = useCards();
+  return cards ? <Designer {...cards} /> : <Obstacles obstacles={obstacles} />;
+}
+
+function Designer(cards: Cards) {
+  const t = useTranslations("builder.form");
+  const { design, change } = cards;
+  const names = useDraftNames();
+  const { usable } = tryForm(design.fields);
+  const all = usable.flatMap((field) => [field, ...(field.columns ?? [])]);
+  const people = all.flatMap(({ type, initial }) => (type === "person" && initial ? names.of("person", initial) : []));
+  // What was typed into the preview stays while only words and limits change.
+  const shape = JSON.stringify([
+    people,
+    all.map(({ name, initial, editable, options }) => [name, initial, editable, options?.length]).sort(),
+  ]);
+  return (
+    <div className={classes.tab}>
+      <Stack>
+        <Card title={t("title")}>
+          <Text c="dimmed" mt={-8} mb="sm">
+            {t("help")}
+          </Text>
+          <FieldList
+            fields={design.fields}
+            onChange={(fields) => change({ ...design, fields })}
+            {...useFieldLinks(cards)}
+          />
+        </Card>
+        <NextTab view="flow" />
+      </Stack>
+      <div className={classes.preview}>
+        <Card title={t("preview")}>
+          {usable.length ? (
+            <Preview key={shape} fields={usable} people={people} />
+          ) : (
+            <Text c="dimmed">{t("emptyPreview")}</Text>
+          )}
+        </Card>
+      </div>
+    </div>
+  );
+}
+
+function Preview({ fields, people }: { fields: Field[]; people: Parameters<typeof draftOf>[2] }) {
+  const [draft, setDraft] = useState(() => draftOf(fields, {}, people));
+  return (
+    <Fields fields={fields} draft={draft} onChange={setDraft} tenant={useDesign().draft.tenant} failure={undefined} />
+  );
+}

@@ -1,0 +1,85 @@
+import { Loader, NativeSelect, Stack } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { tryDraftPolicy } from "@/app/_actions/builder.ts";
+import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import type { DraftChoices } from "@/server/design/lookups.ts";
+import { useWords } from "../common/use-words.ts";
+import { useDesign } from "../design/use-design.ts";
+import { RuleFields, RuleOption } from "../policy/rule-fields.tsx";
+import { TrialPanel } from "../policy/trial-panel.tsx";
+import { type RuleValue, settingsFor, usePolicyDraft } from "../policy/use-policy-draft.ts";
+import { useTrial } from "../policy/use-trial.ts";
+import { Section } from "./section.tsx";
+import { useDraftChoices, useDraftNames } from "./use-lookups.ts";
+
+interface RuleEditorProps {
+  value: RuleValue;
+  onChange(value: RuleValue): void;
+  /** The step's, for its weights and vetoes. */
+  stepSettings: StepSettings;
+  peopleFields: { name: string; label: string }[];
+  /** Who votes while there are no approvers. */
+  askedByModel?: string;
+  /** Whether to ask what a rejection does. */
+  offersRejection: boolean;
+}
+
+/** Who approves a step of the open draft, and by what rule. */
+export function RuleEditor(props: RuleEditorProps) {
+  const t = useTranslations("builder");
+  const choices = useDraftChoices();
+  return choices ? (
+    <Rule {...props} policies={choices.policies} />
+  ) : (
+    <Loader size="sm" role="img" aria-label={t("loading")} />
+  );
+}
+
+function Rule({
+  value,
+  onChange,
+  stepSettings,
+  askedByModel = "",
+  offersRejection,
+  ...options
+}: RuleEditorProps & Pick<DraftChoices, "policies">) {
+  const t = useTranslations("policy");
+  const words = useWords();
+  const { policies } = options;
+  const { policy, approvers } = value;
+  const chosen = policies.find(({ name }) => name === policy);
+  // A file may leave out what has a default, but what the admin has emptied stays empty.
+  const shown = { ...settingsFor(policies, policy, { share: null, count: null }), ...value.settings };
+  const draft = usePolicyDraft({ ...value, settings: shown }, onChange, { ...options, names: useDraftNames() });
+  const { weights, veto, hearEveryone } =
+    stepSettingsSchema.safeParse({ ...stepSettings, deadline: undefined }).data ?? defaultStepSettings;
+  const counting = { weights, veto, hearEveryone };
+  const trial = useTrial(tryDraftPolicy, { ...draft.rule, draftId: useDesign().draft.id, counting });
+  const isOnePerson =
+    approvers.length < 2 && approvers.every(({ kind }) => /^(person|manager|department-head)$/.test(kind));
+  return (
+    <Stack>
+      <NativeSelect
+        label={t("rule")}
+        description={chosen?.description && words.local(chosen.description)}
+        data={[
+          ...policies.map(({ name, title }) => ({ value: name, label: words.local(title) })),
+          ...(chosen ? [] : [policy]),
+        ]}
+        value={policy}
+        onChange={(event) => draft.setPolicy(event.target.value)}
+      />
+      <RuleFields draft={draft} trial={trial} askedByModel={askedByModel} />
+      {(!isOnePerson || value.sequential) && <RuleOption name="order" draft={draft} />}
+      {offersRejection && <RuleOption name="onRejection" draft={draft} />}
+      {approvers.length > 0 && (!isOnePerson || policy !== "all-pass") && (
+        <Section title={t("trial")}>
+          <TrialPanel
+            trial={trial}
+            hasFixedSeats={!approvers.some(({ kind }) => kind === "field" || kind === "chosen")}
+          />
+        </Section>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,92 @@
+import { Text, TextInput, UnstyledButton } from "@mantine/core";
+import { IconBeach, IconFileText, IconPlus, IconReceipt, IconShoppingCart } from "@tabler/icons-react";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { blankDesign } from "@/server/builder/blanks.ts";
+import { type Cast, type Role, type TemplateName, templateOf, templateRoles } from "@/server/builder/templates.ts";
+import { writeDesign } from "@/server/builder/write/write.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useNewDraft } from "../design/use-new-draft.ts";
+import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
+import classes from "./builder.module.css";
+
+type Start = TemplateName | "blank";
+
+const icons = {
+  blank: IconPlus,
+  purchase: IconShoppingCart,
+  expense: IconReceipt,
+  leave: IconBeach,
+  contract: IconFileText,
+};
+
+export function TemplatePicker({ tenant }: { tenant: string }) {
+  const t = useTranslations("builder");
+  const [chosen, setChosen] = useState<Start>();
+  return (
+    <>
+      <div className={classes.templates}>
+        {(Object.keys(icons) as Start[]).map((name) => {
+          const Icon = icons[name];
+          return (
+            <UnstyledButton key={name} className={classes.template} onClick={() => setChosen(name)}>
+              <Icon size={22} stroke={1.6} />
+              <Text component="span" fw={600}>
+                {t(name === "blank" ? "templates.fromNothing" : `words.${name}`)}
+              </Text>
+              <Text component="span" fz={13} c="dimmed">
+                {t(`templates.${name}`)}
+              </Text>
+            </UnstyledButton>
+          );
+        })}
+      </div>
+      {chosen && <Beginning start={chosen} tenant={tenant} onClose={() => setChosen(undefined)} />}
+    </>
+  );
+}
+
+/** A template cannot know who Finance is here, so it asks. */
+function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; onClose(): void }) {
+  const t = useTranslations("builder");
+  const action = useNewDraft();
+  const [name, setName] = useState(start === "blank" ? "" : t(`words.${start}`));
+  const [people, setPeople] = useState<Partial<Record<Role, Choice[]>>>({});
+  const roles: readonly Role[] = start === "blank" ? [] : templateRoles[start];
+  const begin = () => {
+    const cast: Cast = Object.fromEntries(
+      roles.map((role) => [role, people[role]?.map(({ kind, id }) => ({ kind, id }))]),
+    );
+    const design = start === "blank" ? blankDesign(name) : templateOf(start, (word) => t(`words.${word}`), cast);
+    void action.begin({ tenant, xml: writeDesign({ ...design, name }), access: { everyoneMayStart: true } }, "basics");
+  };
+  return (
+    <Dialog
+      title={t(start === "blank" ? "templates.fromNothing" : `words.${start}`)}
+      confirm={t("templates.begin")}
+      {...{ action, onClose }}
+      onConfirm={begin}
+    >
+      <TextInput
+        label={t("basics.name")}
+        required
+        pattern=".*\S.*"
+        maxLength={200}
+        data-autofocus
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+      />
+      {roles.length > 0 && <Text c="dimmed">{t("templates.roles")}</Text>}
+      {roles.map((role) => (
+        <DirectoryPicker
+          key={role}
+          label={t(`words.${role}`)}
+          kinds={["person", "group"]}
+          tenant={tenant}
+          value={people[role] ?? []}
+          onChange={(chosen) => setPeople({ ...people, [role]: chosen })}
+        />
+      ))}
+    </Dialog>
+  );
+}

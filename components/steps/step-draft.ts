@@ -1,0 +1,36 @@
+import { type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import type { StepForm } from "@/server/processes/step-settings.ts";
+import type { Choice } from "../forms/directory-picker.tsx";
+import type { Names } from "../forms/use-names.ts";
+
+/** The settings being edited. A number that is not typed yet is NaN and a person is "", and the schema refuses both. */
+export function stepDraftOf(
+  settings: StepSettings,
+  onChange: (settings: StepSettings) => void,
+  { names, showsProblems }: { names: Names; showsProblems: boolean },
+) {
+  const problems = stepSettingsSchema.safeParse(settings).error?.issues.map(({ path }) => `${path.join(".")}.`) ?? [];
+  const person = (id: string) => names.of("person", id);
+  return {
+    ...{ settings, person },
+    set: (changes: Partial<StepSettings>) => onChange({ ...settings, ...changes }),
+    isComplete: !problems.length,
+    isInvalid: (path = "") => showsProblems && problems.some((each) => each.startsWith(path && `${path}.`)),
+    /** A picker's props, for settings that hold ids. */
+    picking: (ids: string[], choose: (ids: string[]) => void) => ({
+      kinds: ["person" as const],
+      tenant: names.tenant,
+      value: ids.filter(Boolean).map(person),
+      onChange(chosen: Choice[]) {
+        names.learn(chosen);
+        choose(chosen.map(({ id }) => id));
+      },
+    }),
+  };
+}
+
+export interface SectionProps {
+  /** `settings` are those that it was opened with. */
+  form: Pick<StepForm, "settings" | "offeredByDefault" | "counting" | "fields"> & { step: { isApproval: boolean } };
+  draft: ReturnType<typeof stepDraftOf>;
+}

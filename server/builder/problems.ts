@@ -1,0 +1,91 @@
+import { componentSettingsSchema } from "../../engine/model/component-settings.ts";
+import { stepSettingsSchema } from "../../engine/model/step-settings.ts";
+import { hasValue } from "./conditions.ts";
+import { branchesOf, type Card, cardsIn, type Design, isStep } from "./design.ts";
+import { tryForm } from "./form.ts";
+import { namesUsedBy } from "./references.ts";
+import { formOf, isCertainDate, type Subject, subjectsByCard, subjectsIn } from "./subjects.ts";
+
+/** What is left to do on a card or a branch, in the builder's own words. The checks would say it in BPMN's. */
+export interface Problem {
+  /** The card's or the branch's id, or "" for the start. */
+  at: string;
+  kind:
+    | "unnamed"
+    | "nobody"
+    | "settings"
+    | "form"
+    | "fields"
+    | "outcomes"
+    | "rule"
+    | "wait"
+    | "process"
+    | "inputs"
+    | "early";
+}
+
+type Callable = { key: string; fields: { name: string; isNeeded: boolean }[] }[];
+
+export function problemsOf(design: Design, callable: Callable = []): Problem[] {
+  const known = subjectsByCard(design);
+  const all = subjectsIn(design);
+  const onCards = cardsIn(design.cards).flatMap((card) => {
+    const before = known.get(card.id) ?? [];
+    const has = (subjects: Subject[], name: string) => subjects.some((each) => each.name === name);
+    const isEarly = namesRead(card).some((name) => has(all, name) && !has(before, name));
+    return [
+      ...ownProblems(card, before, callable).map((kind): Problem => ({ at: card.id, kind })),
+      ...(isEarly ? [{ at: card.id, kind: "early" as const }] : []),
+      ...(card.kind === "condition" ? card.branches : [])
+        .filter(({ rule }) => rule.flat().some((clause) => !clause.field || !hasValue(clause)))
+        .map(({ id }): Problem => ({ at: id, kind: "rule" })),
+    ];
+  });
+  return tryForm(design.fields).faults.size ? [{ at: "", kind: "form" }, ...onCards] : onCards;
+}
+
+/** Hiding or guarding a field does not read it, and a component has names of its own. */
+function namesRead(card: Card): string[] {
+  if (card.kind === "component") return [];
+  if (!isStep(card)) return namesUsedBy(card);
+  return namesUsedBy({ ...card, fields: [], settings: { ...card.settings, fields: [], guards: undefined } });
+}
+
+function ownProblems(card: Card, before: Subject[], callable: Callable): Problem["kind"][] {
+  const found: Partial<Record<Problem["kind"], boolean>> = {
+    unnamed: card.kind !== "condition" && card.kind !== "parallel" && !card.name.trim(),
+  };
+  if (isStep(card)) {
+    found.nobody = !card.holders.length && (card.kind === "handling" || !card.approvers.length);
+    found.settings = !stepSettingsSchema.safeParse(card.settings).success;
+    const { faults } = tryForm(formOf(card));
+    found.fields = card.fields.some(({ name }) => faults.has(name));
+  }
+  if (card.kind === "handling" && card.branches.length) {
+    const names = new Set(card.branches.map(({ name }) => name.trim()));
+    found.outcomes = names.size < card.branches.length || tryForm(formOf(card).slice(0, 1)).faults.size > 0;
+  }
+  if (card.kind === "copy") found.nobody = !card.people.length;
+  if (card.kind === "call") {
+    const needed = callable.find(({ key }) => key === card.process)?.fields.filter(({ isNeeded }) => isNeeded) ?? [];
+    found.process = !card.process;
+    // An amount that is missing there would pass under every threshold.
+    found.inputs = needed.some(({ name }) => !card.inputs.some(({ target, source }) => target === name && source));
+  }
+  if (card.kind === "component") found.settings = !componentSettingsSchema.safeParse(card.settings).success;
+  if (card.kind === "delay") {
+    const { wait } = card;
+    found.wait =
+      "until" in wait
+        ? !before.some((each) => each.name === wait.until && isCertainDate(each))
+        : !(Number.isInteger(wait.length) && wait.length > 0);
+  }
+  return (Object.keys(found) as Problem["kind"][]).filter((kind) => found[kind]);
+}
+
+/** The card or branch that an element of the file belongs to, or else "". */
+export function ownerOf({ cards }: Design, elementId: string | null): string {
+  const all = cardsIn(cards);
+  const ids = [...all, ...all.flatMap(branchesOf)].map(({ id }) => id);
+  return ids.find((id) => id === elementId) ?? ids.find((id) => elementId?.startsWith(`${id}-`)) ?? "";
+}
