@@ -6,6 +6,7 @@ import { createApi, isApiPath } from "./api/api.ts";
 import { createMonitoring } from "./api/monitoring.ts";
 import { problem, problemOf } from "./api/problem.ts";
 import type { Context } from "./context.ts";
+import { hasDatabase } from "./outage.ts";
 import { publishServices } from "./running.ts";
 import { servicesOver } from "./services.ts";
 import type { Settings } from "./settings.ts";
@@ -39,7 +40,9 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
       // A name that merely resolves to loopback is some other site, which must not reach the one-click sign-in.
       if (context.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
         response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
-      } else void (isApiPath(request.url ?? "") ? api : pages)(request, response);
+      } else if (isApiPath(request.url ?? "")) void api(request, response);
+      else if (request.url?.startsWith("/_next/")) void pages(request, response);
+      else void hasDatabase(context, response).then((has) => (has ? pages(request, response) : undefined));
     },
     close: () => app.close(),
   };

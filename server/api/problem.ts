@@ -1,6 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { isRefusal, type RefusalKind, refusalKinds } from "../../engine/refusal.ts";
+import { isOutage } from "../../engine/store/outage.ts";
 import { log } from "../log.ts";
+import { noteOutage, outageDetail, retryAfterSeconds } from "../outage.ts";
 
 const statuses: Record<RefusalKind, number> = {
   "bad-input": 400,
@@ -16,6 +18,7 @@ const statuses: Record<RefusalKind, number> = {
 export function problem(status: number, code: string, detail: string, details: object = {}): Response {
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (status === 401) headers.set("www-authenticate", 'Basic realm="Countersign", charset="UTF-8"');
+  if (status === 503) headers.set("retry-after", `${retryAfterSeconds}`);
   return new Response(JSON.stringify({ ...details, title: STATUS_CODES[status], status, code, detail }), {
     status,
     headers,
@@ -24,6 +27,10 @@ export function problem(status: number, code: string, detail: string, details: o
 
 export function problemOf(error: unknown): Response {
   if (isRefusal(error)) return problem(statuses[refusalKinds[error.code]], error.code, error.message, error.details);
+  if (isOutage(error)) {
+    noteOutage(error);
+    return problem(503, "database-unavailable", outageDetail);
+  }
   log.error({ err: error }, "An API call failed");
   return problem(500, "internal", "Something went wrong on the server. Its log has the cause.");
 }

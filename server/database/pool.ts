@@ -29,10 +29,13 @@ const common = {
   queue_timeout: 30,
 };
 
+/** The default grows to 20 seconds, for which a server that is back would go unnoticed. */
+const backoff = (attempt: number) => Math.min(0.05 * attempt, 0.5);
+
 export function serverPool(url: string): Sql {
   // `?schema=public` is Prisma's own parameter, which PostgreSQL would refuse.
   const plain = url.replace(/([?&])schema=public(&|$)/, "$1").replace(/[?&]$/, "");
-  return postgres(plain, { ...common, max: 10, connect_timeout: 10 }) as unknown as Sql;
+  return postgres(plain, { ...common, max: 10, connect_timeout: 10, backoff }) as unknown as Sql;
 }
 
 export function singleConnection(options: Options<Record<string, never>> & { socket(): unknown }): Sql {

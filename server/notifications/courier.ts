@@ -1,5 +1,6 @@
 import { defaultLeaseMs } from "../../engine/jobs/leases.ts";
 import type { Watch } from "../../engine/jobs/wakeups.ts";
+import { isOutage } from "../../engine/store/outage.ts";
 import { later } from "../../engine/time/clock.ts";
 import type { Context } from "../context.ts";
 import { log } from "../log.ts";
@@ -95,6 +96,8 @@ export class Courier {
       await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
       await finish(context.sql, delivery);
     } catch (err) {
+      // Waits grow to hours, so our own database's failure is no attempt. Nodemailer's errors name their SMTP command.
+      if (isOutage(err) && !("command" in (err as Error))) throw err;
       log.warn({ err, delivery: delivery.id, lane: delivery.lane }, "A delivery failed");
       await fail(context.sql, delivery, err as Error, context.clock.now());
     } finally {

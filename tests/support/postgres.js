@@ -20,7 +20,7 @@ export function findPostgres() {
 }
 
 /** Starts a throwaway server in a temporary folder, on a free loopback port. */
-export async function startPostgres() {
+export async function startPostgres({ durable = false } = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
 
@@ -31,10 +31,11 @@ export async function startPostgres() {
 
   const data = join(folder, "data");
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off`;
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable ? "on" : "off"}`;
+  const start = () => run("pg_ctl", ["start", "--wait", "-D", data, "-l", join(folder, "log"), "-o", options]);
   try {
     await run("initdb", ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]);
-    await run("pg_ctl", ["start", "--wait", "-D", data, "-l", join(folder, "log"), "-o", options]);
+    await start();
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     throw error;
@@ -44,6 +45,15 @@ export async function startPostgres() {
   return {
     url,
     createDatabase: () => createDatabase(url),
+    /** `immediate` is a crash, from which the server recovers by its log. */
+    async whileDown(mode, work) {
+      await run("pg_ctl", ["stop", "--wait", "-D", data, "-m", mode]);
+      try {
+        await work();
+      } finally {
+        await start();
+      }
+    },
     async stop() {
       await run("pg_ctl", ["stop", "--wait", "-D", data, "-m", "immediate"]);
       rmSync(folder, { recursive: true, force: true });

@@ -1,6 +1,8 @@
 import type { Finding } from "../../../engine/model/finding.ts";
 import { isRefusal, type RefusalCode, type RefusalKind, refusalKinds } from "../../../engine/refusal.ts";
+import { isOutage } from "../../../engine/store/outage.ts";
 import { log } from "../../log.ts";
+import { noteOutage } from "../../outage.ts";
 
 /** Where one call's status differs from the usual one. */
 export type Statuses = Partial<Record<RefusalCode | RefusalKind, number>>;
@@ -21,6 +23,7 @@ const typeOfStatus: Record<number, string> = {
   403: "AuthorizationException",
   500: "ProcessEngineException",
   501: "RestException",
+  503: "RestException",
 };
 
 const typeOfCode: Partial<Record<RefusalCode, string>> = {
@@ -38,6 +41,10 @@ export function errorAnswer(status: number, message: string, fields: object = {}
 }
 
 export function answerTo(error: unknown, statuses: Statuses = {}): Response {
+  if (isOutage(error)) {
+    noteOutage(error);
+    return errorAnswer(503, "The database does not answer. The call may or may not have been carried out.");
+  }
   if (!isRefusal(error)) {
     log.error({ err: error }, "An API call failed");
     return errorAnswer(500, "Something went wrong on the server. Its log has the cause.");

@@ -1,0 +1,23 @@
+// npm run chaos [-- --faults 100 --seed 1]
+import { parseArgs } from "node:util";
+import { runChaos } from "./run.js";
+
+const { values } = parseArgs({
+  options: { faults: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
+});
+const [faults, seed] = [Number(values.faults), Number(values.seed)];
+if (!Number.isInteger(faults) || faults < 1 || !Number.isInteger(seed))
+  throw new Error("--faults and --seed take whole numbers.");
+
+let hasFailed = false;
+for (const [title, options] of [
+  ["Two nodes on PostgreSQL", { faults }],
+  ["The embedded database", { faults: Math.ceil(faults / 10), embedded: true }],
+]) {
+  console.log(title);
+  const { problems, counts } = await runChaos({ ...options, seed, report: (line) => console.log(`  ${line}`) });
+  console.table(counts);
+  console.log(problems.length ? problems.join("\n") : "Nothing was lost, doubled, miscounted or stranded.");
+  hasFailed ||= problems.length > 0;
+}
+process.exit(hasFailed ? 1 : 0);
