@@ -32,4 +32,32 @@ export const commands: Record<string, Command> = {
     failure: "The files cannot be checked.",
     load: () => import("./check.ts"),
   },
+  backup: {
+    summary: "Write all data to a new file",
+    operand: "FILE",
+    notes: "With a PostgreSQL server, the nodes can go on running. With the embedded database, stop Countersign first.",
+    failure: "No backup was made.",
+    load: () => import("./backup.ts"),
+  },
+  restore: {
+    summary: "Fill an empty database from a backup",
+    operand: "FILE",
+    options: { check: { summary: "Only see whether the backup is whole" } },
+    notes: "The target is DATABASE_URL, or else COUNTERSIGN_DATA_DIR. An older version's backup is migrated.",
+    failure: "The backup cannot be restored.",
+    load: () => import("./restore.ts"),
+  },
+  move: {
+    summary: "Move from the embedded database to a PostgreSQL server",
+    notes: "Stop Countersign first. It copies from COUNTERSIGN_DATA_DIR to the empty database at DATABASE_URL.",
+    failure: "The data cannot be moved.",
+    load: () => import("./move.ts"),
+  },
+  "reset-password": {
+    summary: "Give someone a new password, such as the only admin",
+    operand: "USER",
+    notes: "It asks for the password, or reads it from a pipe. With the embedded database, stop Countersign first.",
+    failure: "The password is unchanged.",
+    load: () => import("./reset-password.ts"),
+  },
 };

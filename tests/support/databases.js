@@ -7,9 +7,11 @@ import { createDatabase } from "./postgres.js";
 
 let embeddedPool;
 
+export const dropTables = ({ sql }) => sql.unsafe("drop schema public cascade; create schema public").simple();
+
 async function emptyEmbedded() {
   embeddedPool ??= poolOver(await PGlite.create());
-  await embeddedPool.unsafe("drop schema public cascade; create schema public").simple();
+  await dropTables({ sql: embeddedPool });
   return { sql: embeddedPool, embedded: true, close() {} };
 }
 
