@@ -6,6 +6,7 @@ import { type Deciding, decide } from "./commands/decide.ts";
 import { claim, release, transfer } from "./commands/holding.ts";
 import { start, type Values } from "./commands/start.ts";
 import { setSuspended } from "./commands/suspend.ts";
+import { type ConnectorOptions, Connectors } from "./connectors/connectors.ts";
 import { Definitions } from "./definitions.ts";
 import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
 import type { SigningKey } from "./evidence/signing.ts";
@@ -15,6 +16,7 @@ import { Jobs } from "./jobs/jobs.ts";
 import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
 import { messagingOver } from "./messaging.ts";
+import type { ComponentRun } from "./model/component-settings.ts";
 import { operationsOver } from "./operations.ts";
 import type { Directory, Outbox, Parts } from "./parts.ts";
 import { type Plugin, Registry } from "./plugins.ts";
@@ -26,11 +28,12 @@ import type { HistoryEvent } from "./runtime/events.ts";
 import type { Task } from "./runtime/records.ts";
 import type { Run } from "./runtime/run.ts";
 import { settle } from "./runtime/settle.ts";
+import { componentRunsOf } from "./store/requests.ts";
 import { isTimeZone } from "./time/calendar.ts";
 import { type Clock, clockOver } from "./time/clock.ts";
 import { typedEntries, type ValueMap } from "./variables/value.ts";
 
-export interface EngineOptions {
+export interface EngineOptions extends ConnectorOptions {
   /** A postgres.js pool on a migrated database. */
   sql: Sql;
   plugins?: Plugin[];
@@ -81,6 +84,8 @@ export interface Engine {
   runDueJobs(): Promise<number>;
   request(requestId: string): Promise<Request>;
   history(requestId: string): Promise<HistoryEvent[]>;
+  /** Oldest first. They hold values, so the caller decides who may see them. */
+  componentRuns(requestId: string): Promise<ComponentRun[]>;
 }
 
 export function createEngine(options: EngineOptions): Engine {
@@ -105,7 +110,9 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
   const registry = new Registry(plugins);
   const repository = new Repository(sql, registry);
   const wakeups = new Wakeups(clock);
+  const connectors = new Connectors(sql, options, onError);
   const parts: Parts = {
+    connectors,
     sql,
     registry,
     repository,
@@ -123,6 +130,7 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
   const definitions = new Definitions(parts, runner);
   const jobs = new Jobs(parts, runner, definitions);
 
+  runner.follow = (requestId) => jobs.follower.follow(requestId);
   runner.deliver = (ids) => jobs.attemptLeased(ids);
   const messaging = messagingOver(parts, runner, jobs);
 
@@ -170,15 +178,17 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
     signal: ({ variables = {}, ...call }) =>
       messaging.signal({ ...call, tenant: call.tenant ?? call.actor?.tenant ?? "", values: typedEntries(variables) }),
     startWorker: (settings) => new Worker(parts, jobs, settings),
-    runDueJobs: () => runDueJobs(jobs),
+    runDueJobs: () => runDueJobs(parts, jobs),
     async request(requestId) {
       const { run, tasks } = await runner.inspect(requestId);
       return requestOf(run, tasks);
     },
+    componentRuns: (requestId) => componentRunsOf(sql, requestId),
     history: async (requestId) => (await runner.inspect(requestId)).events,
   };
   return {
     ...{ engine, registry, repository, runner, deployments, definitions, jobs, messaging, wakeups, clock, timeZone },
+    connectors,
     externalTasks: externalTasksOver(parts, runner),
     flowTriggers: flowTriggersOver(parts),
     operations: operationsOver(runner),

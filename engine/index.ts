@@ -2,6 +2,7 @@
 export type { Actor } from "./commands/actor.ts";
 export type { LocalText, Policy, SeatView, Standing, Tally } from "./countersign/policy.ts";
 export { createEngine, type Engine, type EngineOptions } from "./engine.ts";
+export type { ComponentRun } from "./model/component-settings.ts";
 export type { Finding } from "./model/finding.ts";
 export type { Directory } from "./parts.ts";
 export type { ListenerContext, Plugin, PluginApi, PluginFunction, PluginListener } from "./plugins.ts";

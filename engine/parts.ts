@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import type { Connectors } from "./connectors/connectors.ts";
 import type { SigningKey } from "./evidence/signing.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Registry } from "./plugins.ts";
@@ -38,6 +39,7 @@ export interface Parts {
   registry: Registry;
   repository: Repository;
   wakeups: Wakeups;
+  connectors: Connectors;
   clock: Clock;
   timeZone: string;
   directory?: Directory;

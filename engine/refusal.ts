@@ -64,6 +64,8 @@ export const refusalKinds = {
   "policy-failed": "cannot-continue",
   "no-route": "cannot-continue",
   "call-failed": "cannot-continue",
+  "component-failed": "cannot-continue",
+  "timed-out": "cannot-continue",
   "uncaught-error": "cannot-continue",
   "limit-reached": "cannot-continue",
 } as const;

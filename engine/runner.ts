@@ -4,12 +4,14 @@ import { checkMaySteer } from "./commands/own-request.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
+import { Calls } from "./runtime/calls.ts";
 import { directoryPorts } from "./runtime/directory-ports.ts";
 import type { RowSource } from "./runtime/ledger.ts";
 import type { Changes, Instance, Variable } from "./runtime/records.ts";
 import { Run } from "./runtime/run.ts";
 import { settle } from "./runtime/settle.ts";
 import { initialState } from "./runtime/state.ts";
+import { withCalls } from "./runtime/transactions.ts";
 import { type DefinitionRef, findCallee, findDefinition, requireStartable } from "./store/definitions.ts";
 import * as store from "./store/requests.ts";
 import { broadcast } from "./store/subscriptions.ts";
@@ -23,6 +25,8 @@ export type Alongside<Result> = (connection: Connection, result: Result) => Stat
 export interface Call<Result> {
   actor?: Actor;
   alongside?: Alongside<Result>;
+  /** Give a start that is tried again the same one, and its components send the same keys as before. */
+  idempotencyKey?: string;
 }
 
 export interface InnerCall<Result> extends Call<Result> {
@@ -39,18 +43,21 @@ type Command<Result> = (run: Run, loaded: store.Loaded & { connection: Connectio
 export class Runner {
   /** Set by whoever does jobs. It is given those that deliver a command's signals. */
   deliver?: (jobIds: string[]) => Promise<void>;
+  /** Set by them too. It is given a request whose command has left calls to jobs. */
+  follow?: (requestId: string) => Promise<void>;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  /** Holds no lock and no connection until it writes. */
+  /** Holds no lock and no connection until it writes, so it can call other systems on its way. */
   async create<Result>(ref: DefinitionRef, call: InnerCall<Result>, command: (run: Run) => Promise<Result>) {
     const { sql } = this.#parts;
     const run = await this.#fresh(ref, call);
     const { instance } = run;
-    const result = await command(run);
+    const calls = new Calls(this.#parts, call.jobId ?? call.idempotencyKey ?? instance.id);
+    const result = await withCalls(run, calls, () => command(run));
     const changes = run.changes();
     const signals = this.#broadcasts(sql, changes);
     const news = this.#parts.outbox?.(sql, changes);
@@ -103,6 +110,9 @@ export class Runner {
       return { result, changes, signals, wasSuspended };
     });
     await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);
+    // Nobody waits for a worker's answer.
+    const isAwaited = !call.jobId || call.actor;
+    if (isAwaited && changes.jobs.some(({ kind }) => kind === "call")) await this.follow?.(changes.instance.id);
     return result;
   }
 
@@ -134,6 +144,16 @@ export class Runner {
     run.ledger.seats.adopt(loaded.seats);
     for (const event of loaded.events) if (event.type === "call-started") await run.load(event.definition);
     return { ...loaded, run };
+  }
+
+  /** The request as of now, with no lock, for a job to rehearse on. It is never written. */
+  async copy(requestId: string, call: Pick<InnerCall<never>, "actor" | "jobId">): Promise<Run> {
+    const { sql } = this.#parts;
+    const [loaded] = await withConnection(sql, (connection) => store.liveState(connection, [requestId]));
+    if (!loaded) throw notFound({ requestId });
+    const run = await this.#runOf(sql, loaded, store.rowSource(sql, requestId), call);
+    checkMaySteer(run, call.actor);
+    return run;
   }
 
   /** Like `inspect`, for several requests and with their tokens and variables alone. */

@@ -41,6 +41,8 @@ export interface ContextOptions {
   oidc?: OidcSettings;
   mail?: MailSettings;
   allowedHosts?: string[];
+  dataSources?: Record<string, string | Sql>;
+  secrets?: Record<string, string>;
   now?(): Date;
   clock?: Clock;
   timeZone?: string;
@@ -64,6 +66,8 @@ export function createContext({
     ...options,
     sql,
     directory,
+    mail,
+    allowedHosts,
     signingKey,
     outbox: outboxOf(() => parts.wakeups.announce(deliveriesChannel)),
     onCommit: (requestId) => live.announce(requestId),

@@ -43,6 +43,8 @@ export async function runNode(settings: Settings, { role, seed }: NodeOptions): 
     oidc,
     mail: settings.mail,
     allowedHosts: settings.allowedHosts,
+    dataSources: settings.dataSources,
+    secrets: settings.secrets,
   });
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
@@ -66,6 +68,7 @@ export async function runNode(settings: Settings, { role, seed }: NodeOptions): 
   context.live.close();
   context.wakeups.close();
   await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
+  await context.jobs.follower.idle();
   await database.close();
   return 0;
 }

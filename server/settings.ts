@@ -3,13 +3,13 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
+import { allowedHostsSchema } from "../engine/connectors/allowed-hosts.ts";
+import { isLoopback } from "../engine/connectors/loopback.ts";
 import { defaultLeaseMs } from "../engine/jobs/leases.ts";
 import type { WorkerOptions } from "../engine/jobs/worker.ts";
 import { isTimeZone } from "../engine/time/calendar.ts";
 import { isLocale, type Locale } from "../messages/index.ts";
-import { allowedHostsSchema } from "./allowed-hosts.ts";
 import { passwordSchema } from "./directory/passwords.ts";
-import { isLoopback } from "./loopback.ts";
 import { pluginPaths } from "./plugins.ts";
 
 const oneSender = "must be one address, such as Approvals <approvals@example.com>";
@@ -91,6 +91,8 @@ export interface Settings {
   oidc?: OidcSettings;
   mail?: MailSettings;
   allowedHosts?: string[];
+  dataSources?: Record<string, string>;
+  secrets?: Record<string, string>;
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -114,8 +116,15 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     oidc: oidcOf(data),
     mail: mailOf(data),
     allowedHosts: data.COUNTERSIGN_ALLOWED_HOSTS,
+    dataSources: named(given, "COUNTERSIGN_DATA_SOURCE_"),
+    secrets: named(given, "COUNTERSIGN_SECRET_"),
     plugins: pluginPaths(data.COUNTERSIGN_PLUGINS),
   };
+}
+
+function named(variables: [string, string | undefined][], prefix: string): Record<string, string> {
+  const own = variables.filter(([name]) => name.startsWith(prefix));
+  return Object.fromEntries(own.map(([name, value = ""]) => [name.slice(prefix.length), value]));
 }
 
 function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {

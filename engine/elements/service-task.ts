@@ -11,6 +11,7 @@ import type { Token } from "../runtime/state.ts";
 import { addWait, priorityOf } from "../runtime/waits.ts";
 import { type TypedValue, typed } from "../variables/value.ts";
 import { awaitTrigger } from "./catch-event.ts";
+import { enterComponent } from "./component.ts";
 
 export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
   return perform(new Scope(run, token), task, task.implementation);
@@ -20,6 +21,7 @@ export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Pro
 export async function perform(scope: Scope, node: FlowNode, implementation: Implementation): Promise<void> {
   const { run, token } = scope;
   if (implementation.kind === "external") return offer(scope, node, implementation);
+  if (implementation.kind === "component") return enterComponent(scope, node, implementation);
   const { result } = implementation;
   if (implementation.kind === "plugin") {
     const thrown = await callPlugin(scope, node, implementation, "execute");

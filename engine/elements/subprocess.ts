@@ -14,6 +14,8 @@ import { unbound } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { setLimit } from "../runtime/time-limits.ts";
+import { rollBackAt } from "../runtime/transactions.ts";
 import { dropWaits } from "../runtime/waits.ts";
 import { listenFor } from "./catch-event.ts";
 
@@ -47,6 +49,7 @@ export function setData(scope: Scope, { data }: Container): void {
 }
 
 export function begin(run: Run, owner: Token, container: Container, start: Pick<StartEvent, "id">): void {
+  if (owner.process && run.hasTimeLimits) setLimit(run, owner);
   for (const handler of handlersOf(container)) listenFor(run, owner, handler);
   planEnter(run, run.addToken(owner, { elementId: start.id, carried: owner.carried }));
 }
@@ -60,7 +63,11 @@ export function enterSubProcess(run: Run, token: Token, node: SubProcess): void 
 }
 
 export function stopHandlers(run: Run, owner: Token): void {
-  dropWaits(run, owner, ({ elementId }) => run.nodeOf(owner, elementId).type === "startEvent");
+  dropWaits(
+    run,
+    owner,
+    ({ kind, elementId }) => kind !== "call" && kind !== "limit" && run.nodeOf(owner, elementId).type === "startEvent",
+  );
 }
 
 /** Starts the event subprocess that `start` belongs to. */
@@ -73,6 +80,7 @@ export async function startHandler(run: Run, owner: Token, start: StartEvent): P
   if (interrupts) {
     stopHandlers(run, owner);
     await cancelChildren(run, owner, "cancelled");
+    await rollBackAt(run, owner);
   }
   // It takes the place of those paths, as a join would.
   const carried = joined(carriedBy(owner), ...interrupted.flatMap((each) => [carriedBy(each), each.loop?.carried]));

@@ -11,6 +11,7 @@ import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { declareOutcome } from "../runtime/trail.ts";
+import { commitAt } from "../runtime/transactions.ts";
 import { passesRejection } from "./call-activity.ts";
 import { cancelTransaction, compensate } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";
@@ -60,6 +61,9 @@ async function terminate(run: Run, token: Token, reach: "scope" | "loop" | "requ
   const { tokens } = run;
   const loop = reach === "loop" ? tokens.lineOf(token).find((each) => each.loop) : undefined;
   const owner = reach === "request" ? tokens.root : (loop ?? tokens.parentOf(token));
+  // A return or a break is a regular way out of the transactions that it leaves.
+  const line = run.calls ? tokens.lineOf(token) : [];
+  for (const left of line.slice(1, line.indexOf(owner))) if (!(await commitAt(run, left))) return;
   await cancelChildren(run, owner, "not-needed");
   if (loop) endLoop(run, loop);
   else await endIfEmpty(run, owner);

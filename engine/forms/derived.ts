@@ -1,5 +1,6 @@
 import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
+import { type Component, namesSetBy, requestExpressionsOf } from "../model/component.ts";
 import { syntaxOf } from "../model/expressions-of.ts";
 import { implementationOf, type ProcessModel } from "../model/graph.ts";
 import { expressionsIn } from "../model/mappings.ts";
@@ -10,7 +11,12 @@ import { expressionsIn } from "../model/mappings.ts";
 export function derivationsIn(model: ProcessModel): { name: string; syntax: Syntax }[] {
   const mapped = [...model.nodes.values()].flatMap((node) => {
     const work = implementationOf(node);
-    const results = work?.kind === "expression" && work.result ? [{ ...work.result, value: work.expression }] : [];
+    const results =
+      work?.kind === "component"
+        ? derivationsOf(work)
+        : work?.kind === "expression" && work.result
+          ? [{ ...work.result, value: work.expression }]
+          : [];
     return [...node.inputs, ...node.outputs, ...results].flatMap(({ name, value }) =>
       expressionsIn(value).map(({ syntax }) => ({ name, syntax })),
     );
@@ -41,4 +47,12 @@ export function masked(text: Expression, names: Set<string>): Expression {
     kind: "template",
     parts: parts.map((part) => (mayRead(part, names) ? { kind: "literal", value: "…" } : part)),
   });
+}
+
+/** What a component sets may come from anything that it sent. A script may have read any variable. */
+function derivationsOf(component: Component): { name: string; value: Expression }[] {
+  const { type, inputs, outputs } = component;
+  const anything = type === "script" ? [new Expression(type, { kind: "function", name: type, args: [] })] : [];
+  const sent = [...inputs.map(({ value }) => value), ...requestExpressionsOf(component), ...anything];
+  return [...outputs, ...namesSetBy(component).flatMap((name) => sent.map((value) => ({ name, value })))];
 }

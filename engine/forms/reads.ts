@@ -33,14 +33,14 @@ export function readsOf(model: ProcessModel): Read[] {
   return expressionsOf(model).flatMap(readsIn);
 }
 
-export function readsIn({ expression, role, node }: Placed): Read[] {
+export function readsIn({ expression, role, node, locals: own = [] }: Placed): Read[] {
   // Nobody is asked for these: a requester who could set what a skipExpression reads could skip their approvers.
   if (role === "optional" || role === "inner") return [];
   const use = role === "collection" && node && listsPeople(node) ? "people" : useOfRole[role];
   // A collection may be given as a variable's bare name.
   const bare = role === "collection" ? expression.fixedText : undefined;
   const reads = classify(bare ? { kind: "name", name: bare } : expression.syntax, use);
-  const locals = localsAt(node);
+  const locals = [...own, ...localsAt(node)];
   return reads
     .filter(({ name }) => !builtInNames.has(name) && !locals.includes(name))
     .map((read) => ({ ...read, node }));

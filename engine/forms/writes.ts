@@ -1,4 +1,5 @@
 import type { Literal, Syntax } from "../expressions/syntax.ts";
+import { namesSetBy } from "../model/component.ts";
 import { listenersOf, syntaxOf } from "../model/expressions-of.ts";
 import {
   type FlowNode,
@@ -76,6 +77,7 @@ function namesSetAt(node: FlowNode): (string | undefined)[] {
   ];
   return [
     work?.kind === "external" ? undefined : work?.result?.name,
+    ...(work?.kind === "component" ? namesSetBy(work) : []),
     ...(trigger?.kind === "error" || trigger?.kind === "escalation"
       ? [trigger.codeVariable, trigger.messageVariable]
       : []),

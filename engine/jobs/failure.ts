@@ -13,6 +13,7 @@ export const storableText = (text: string, most: number) =>
 export const mostDetails = 100_000;
 
 export function retryCycleOf(run: Run, job: Job): RetryCycle {
+  if (job.kind === "timer" && job.data.isLimit) return { attempts: 1, waits: [] };
   const token = run.tokens.get(job.tokenId ?? "");
   const node = run.nodeOf(token, job.elementId ?? "");
   const { retryCycle } = node.id === token.elementId ? asyncOf(run, token) : node.async;

@@ -6,6 +6,7 @@ import type { Definitions } from "../definitions.ts";
 import type { Parts } from "../parts.ts";
 import { isRefusal, Refusal, refusalKinds } from "../refusal.ts";
 import { type Call, isWithin, type Runner } from "../runner.ts";
+import { reportsOf } from "../runtime/component-runs.ts";
 import { continueFrom } from "../runtime/continuation.ts";
 import { checkMayMoveTimer } from "../runtime/overruling.ts";
 import { fromNamed } from "../runtime/parameters.ts";
@@ -16,25 +17,33 @@ import { type Connection, isUnmet } from "../store/table.ts";
 import { jobs } from "../store/tables.ts";
 import { later } from "../time/clock.ts";
 import { nextOccurrence } from "../time/schedule.ts";
+import { performCalls } from "./call-job.ts";
 import { failed, retryCycleOf } from "./failure.ts";
-import { defaultLeaseMs, keepLeases } from "./leases.ts";
+import { CallFollower } from "./follow-calls.ts";
+import { defaultLeaseMs, keepLeases, Superseded } from "./leases.ts";
 import { newJob, occurrenceOf, timerBody } from "./new-job.ts";
 import { fireSchedule } from "./schedules.ts";
 import { jobsChannel } from "./wakeups.ts";
 
 const noSuchJob = () => new Refusal("not-found", "There is no such job.");
 
-/** Someone else has done the job, or now holds it. */
-class Superseded extends Error {}
 const isSuperseded = (error: unknown) => error instanceof Superseded || isUnmet(error, "lease");
+
+/** The jobs that a time limit stopped are among these, and get their new chance with it. */
+function waitsUnder({ tokens }: Run, tokenId: string | null): string[] {
+  const under = [tokens.root, ...tokens.all()].filter((token) => tokens.lineOf(token).some(({ id }) => id === tokenId));
+  return under.flatMap(({ waits = [] }) => waits.map(({ id }) => id));
+}
 
 /** Does jobs, and keeps count of their failures. `Worker` decides when. */
 export class Jobs {
+  readonly follower: CallFollower;
   readonly #parts: Parts;
   readonly #runner: Runner;
   readonly #definitions: Definitions;
 
   constructor(parts: Parts, runner: Runner, definitions: Definitions) {
+    this.follower = new CallFollower(parts, (job) => this.attemptAlone(job));
     this.#parts = parts;
     this.#runner = runner;
     this.#definitions = definitions;
@@ -118,12 +127,22 @@ export class Jobs {
   async #perform(job: store.StoredJob, actor?: Actor): Promise<void> {
     const { sql, clock, timeZone, wakeups } = this.#parts;
     const { id: jobId, tenant, definitionId, elementId } = job;
+    if (job.rootId !== null && job.kind === "call") {
+      const { rootId } = job;
+      return performCalls(this.#parts, this.#runner, job, actor, (command) =>
+        this.#inRequest(job, rootId, { actor }, command),
+      );
+    }
     if (job.rootId !== null) {
-      return this.#inRequest(job, job.rootId, { actor }, async (run, { dueAt }) => {
+      const alongside = (connection: Connection, stopped: string[]) =>
+        stopped.length ? [store.retryFailed(connection, stopped, clock.now())] : [];
+      await this.#inRequest(job, job.rootId, { actor, alongside }, async (run, { dueAt }) => {
         checkActive(run);
         if (actor && job.kind === "timer" && dueAt > run.ports.now) checkMayMoveTimer(run);
         await continueFrom(run, job);
+        return job.kind === "timer" && job.data.isLimit && job.failedAt ? waitsUnder(run, job.tokenId) : [];
       });
+      return;
     }
     const finish = (connection: Connection) => [
       store.requireLease(connection, job),
@@ -186,6 +205,7 @@ export class Jobs {
       } else {
         const record = async (run: Run, current: store.StoredJob) => {
           const after = failed(current, error, retryCycleOf(run, current), run.ports);
+          run.componentRuns.push(...reportsOf(error));
           if (current.retries && !after.retries)
             run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id }, job);
           return after;

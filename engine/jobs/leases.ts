@@ -4,6 +4,9 @@ import { later } from "../time/clock.ts";
 
 export const defaultLeaseMs = 15_000;
 
+/** Someone else has done the job, or now holds it. */
+export class Superseded extends Error {}
+
 /** Renews the leases of the jobs in hand, well before they end. Returns the way to stop. */
 export function keepLeases({ sql, clock, onError }: Parts, leaseMs: number, inHand: () => StoredJob[]): () => void {
   const setAlarm = (): (() => void) =>

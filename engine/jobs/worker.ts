@@ -3,6 +3,7 @@ import { nextChance, type StoredJob } from "../store/jobs.ts";
 import { later } from "../time/clock.ts";
 import type { Jobs } from "./jobs.ts";
 import { defaultLeaseMs, keepLeases } from "./leases.ts";
+import { keepRecovering } from "./recovery.ts";
 import { jobsChannel, type Watch } from "./wakeups.ts";
 
 export interface WorkerOptions {
@@ -24,6 +25,7 @@ export class Worker {
   readonly #watch: Watch;
   readonly #claiming: Promise<void>;
   readonly #callOffRenewal: () => void;
+  readonly #stopRecovering: () => Promise<void>;
   #isStopping = false;
 
   constructor(parts: Parts, jobs: Jobs, { concurrency = 4, leaseMs = defaultLeaseMs }: WorkerOptions = {}) {
@@ -32,6 +34,7 @@ export class Worker {
     this.#concurrency = concurrency;
     this.#leaseMs = leaseMs;
     this.#watch = parts.wakeups.watch([jobsChannel]);
+    this.#stopRecovering = keepRecovering(parts);
     this.#claiming = this.#claimUntilStopped();
     this.#callOffRenewal = keepLeases(parts, leaseMs, () => [...this.#running.keys()]);
   }
@@ -41,7 +44,7 @@ export class Worker {
     this.#isStopping = true;
     this.#watch.wake();
     await this.#claiming;
-    await Promise.all(this.#running.values());
+    await Promise.all([...this.#running.values(), this.#jobs.follower.idle(), this.#stopRecovering()]);
     this.#watch.end();
     this.#callOffRenewal();
   }
@@ -81,7 +84,8 @@ export class Worker {
 const mostAtOnce = 100_000;
 
 /** Does jobs one after another until none is due, and returns how many attempts that took. */
-export async function runDueJobs(jobs: Jobs): Promise<number> {
+export async function runDueJobs(parts: Parts, jobs: Jobs): Promise<number> {
+  await keepRecovering(parts)();
   let attempts = 0;
   for (; attempts < mostAtOnce; attempts++) {
     const [job] = await jobs.claim(1, defaultLeaseMs);

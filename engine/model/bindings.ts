@@ -51,6 +51,8 @@ export interface HostUse {
   source?: string;
   /** That of a script, as the file names it. */
   language?: string;
+  /** Flowable's HTTP or mail task, which runs as a component unless it is bound to something else. */
+  isBuiltIn?: true;
   /** Whether its step has a policy in the file, which stands before one that is bound. */
   hasOwnPolicy?: boolean;
   /** Where a policy could be bound, the two ways on from its step, as the file has them. */

@@ -1,5 +1,6 @@
 import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
+import { expressionsOfComponent } from "./component.ts";
 import { type FlowNode, implementationOf, type Listener, type ProcessModel, triggerOf } from "./graph.ts";
 import { expressionsIn, type Passing } from "./mappings.ts";
 
@@ -13,6 +14,8 @@ export interface Placed {
   role: Role;
   /** Absent for the process's own listeners. A flow's expressions count as its source's. */
   node?: FlowNode;
+  /** Names that are no variables in this expression. */
+  locals?: string[];
 }
 
 function listenersAt(node: FlowNode): Listener[] {
@@ -21,7 +24,7 @@ function listenersAt(node: FlowNode): Listener[] {
     // A service task's own code is named, and bound, as a listener's is.
     ...[implementationOf(node) ?? []]
       .flat()
-      .flatMap((code) => (code.kind === "external" ? [] : { event: "execute", ...code })),
+      .flatMap((code) => (code.kind === "external" || code.kind === "component" ? [] : { event: "execute", ...code })),
     ...(node.type === "userTask" ? node.taskListeners : []),
     ...node.outgoing.flatMap((flow) => flow.executionListeners),
   ];
@@ -58,7 +61,15 @@ export function expressionsOf(model: ProcessModel): Placed[] {
     add(node, "date", task?.dueDate);
     add(node, "date", task?.followUpDate);
     add(node, "number", task?.priority, node.jobPriority);
-    add(node, "optional", task?.description, task?.formKey, node.skip, ...node.outgoing.map((flow) => flow.skip));
+    add(
+      node,
+      "optional",
+      task?.description,
+      task?.formKey,
+      node.skip,
+      node.skipsIf,
+      ...node.outgoing.map((flow) => flow.skip),
+    );
     add(node, "condition", loop?.standard?.condition, node.type === "complexGateway" ? node.activation : undefined);
     add(node, "other", ...[...node.inputs, ...node.outputs].flatMap(({ value }) => expressionsIn(value)));
     const trigger = triggerOf(node);
@@ -70,6 +81,8 @@ export function expressionsOf(model: ProcessModel): Placed[] {
     if (trigger?.kind === "conditional")
       add(node, node.type === "startEvent" && !node.parent ? "condition" : "optional", trigger.condition);
     const work = implementationOf(node);
+    if (work?.kind === "component")
+      for (const each of expressionsOfComponent(work)) placed.push({ ...each, role: "other", node });
     if (work?.kind === "external") {
       add(node, "other", work.topic);
       add(node, "number", work.priority);

@@ -3,6 +3,8 @@ import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
 import type { TypedValue } from "../variables/value.ts";
 import type { HostCode } from "./bindings.ts";
+import type { Component } from "./component.ts";
+import type { FlowSettings } from "./component-settings.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Aggregation, Parameter, Passing } from "./mappings.ts";
 import type { StepSettings } from "./step-settings.ts";
@@ -70,6 +72,10 @@ interface Node<Type extends string> extends Element {
   async: Async;
   jobPriority?: Expression;
   skip?: Expression;
+  /** Our own skip condition, which needs no switch. */
+  skipsIf?: Expression;
+  /** For all instances of a loop together. */
+  timeoutMs?: number;
   inputs: Parameter[];
   outputs: Parameter[];
   isForCompensation: boolean;
@@ -131,7 +137,8 @@ export interface ExternalWork {
   properties: Map<string, string>;
 }
 
-export type Implementation = ExternalWork | (Code & { result?: { name: string; local: boolean; transient: boolean } });
+export type Implementation =
+  ExternalWork | Component | (Code & { result?: { name: string; local: boolean; transient: boolean } });
 
 export interface ServiceTask extends Node<"serviceTask" | "sendTask" | "scriptTask" | "businessRuleTask"> {
   implementation: Implementation;
@@ -247,6 +254,9 @@ export interface ProcessModel extends Element, Container {
   /** Whether an expression asks for the requester's manager, who must then be looked up ahead. */
   needsManager: boolean;
   hasConditionalEvents: boolean;
+  /** Present if it is marked as a logic flow. */
+  flow?: FlowSettings;
+  hasTimeLimits: boolean;
   /** The SHA-256 of its file, once it is a stored version. */
   digest?: string;
 }
@@ -256,6 +266,11 @@ export const isActivity = (node: FlowNode) => !isGateway(node) && !node.type.end
 export const triggerOf = (node: FlowNode): Trigger | undefined => ("trigger" in node ? node.trigger : undefined);
 export const implementationOf = (node: FlowNode) => ("implementation" in node ? node.implementation : undefined);
 export const isExternal = (node: FlowNode) => implementationOf(node)?.kind === "external";
+
+export function componentOf(node: FlowNode): Component | undefined {
+  const work = implementationOf(node);
+  return work?.kind === "component" ? work : undefined;
+}
 
 export const isEventSubProcess = (node: FlowNode): node is SubProcess & { triggeredByEvent: true } =>
   node.type === "subProcess" && node.triggeredByEvent;

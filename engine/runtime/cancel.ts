@@ -5,10 +5,12 @@ import { closeExtras, closeTask } from "../tasks/task-states.ts";
 import { carryNoVerdict } from "./carried.ts";
 import { finish } from "./lifecycle.ts";
 import { gather } from "./paths.ts";
+import { unpin } from "./pins.ts";
 import type { Closure, Task } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { rollBackAt } from "./transactions.ts";
 
 /** Removes everything under a token, innermost first, with its tasks, seats and variables. */
 export async function cancelChildren(run: Run, owner: Token, closure: Closure, spared?: Token): Promise<void> {
@@ -27,6 +29,11 @@ export async function cancelTokens(run: Run, tokens: Token[], closure: Closure):
     for (const child of run.tokens.childrenOf(token)) {
       await cancel(child);
       gather(run, child);
+    }
+    if (run.calls) {
+      await rollBackAt(run, token);
+      run.calls.ended(token);
+      unpin(run, token);
     }
     if (token.process) return closeCall(run, token, "cancelled");
     const node = run.nodeOf(token);

@@ -1,4 +1,5 @@
 import { deliver, fire } from "../elements/catch-event.ts";
+import { resumeHeld } from "../elements/component.ts";
 import { instanceEnded } from "../elements/multi-instance.ts";
 import { timeOut } from "../elements/task-timeouts.ts";
 import { occurrenceOf, timerBody } from "../jobs/new-job.ts";
@@ -10,6 +11,7 @@ import { pathEnded } from "./paths.ts";
 import type { Job } from "./records.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
+import { exceed, setLimit } from "./time-limits.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
 /** Where this token stops. In a multi-instance activity, some stops hold the whole and some each instance. */
@@ -61,7 +63,10 @@ async function endWait(run: Run, token: Token, job: Job): Promise<void> {
     if (flow) planTake(run, flow, token);
     run.removeToken(token);
     if (!flow) await pathEnded(run, token);
-  } else if (job.kind === "timer") {
+  } else if (job.kind === "call") resumeHeld(run, token);
+  // One that nothing caught is an incident, and to retry that is to give the work its time again.
+  else if (job.kind === "timer" && job.data.isLimit) await (job.failedAt ? setLimit : exceed)(run, token);
+  else if (job.kind === "timer") {
     const { timeout } = job.data;
     const repeats = timeout || ("interrupting" in node && !node.interrupting);
     const next = repeats && nextOccurrence(occurrenceOf(job), run.ports);

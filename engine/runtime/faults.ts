@@ -30,7 +30,8 @@ export interface Thrown {
 export async function throwError(run: Run, token: Token, thrown: Thrown): Promise<void> {
   if (await throwFault(run, token, "error", thrown)) return;
   const element = label(run.nodeOf(token));
-  if (!run.modelOf(token).dialect.uncaughtErrorEndsPath) {
+  // A transaction must not commit the half that came before the error.
+  if (!run.modelOf(token).dialect.uncaughtErrorEndsPath || run.calls?.open.size) {
     const message = `Nothing catches the error "${thrown.code}" from ${element}.`;
     throw new Refusal("uncaught-error", message, { errorCode: thrown.code, element });
   }
@@ -45,7 +46,8 @@ export async function throwFault(run: Run, token: Token, kind: Fault["kind"], th
   const { code, message = null, values = new Map(), data = [] } = thrown;
   const line = run.tokens.lineOf(token);
   const found = findCatch(run, line, kind, code);
-  run.record({ type: `${kind}-thrown`, element: token.elementId, code, caughtBy: found?.event.id ?? null }, token);
+  const element = token.process ? run.modelOf(token).id : token.elementId;
+  run.record({ type: `${kind}-thrown`, element, code, caughtBy: found?.event.id ?? null }, token);
   for (const left of found ? line.slice(0, line.indexOf(found.holder)) : line.slice(0, -1)) {
     if (!left.process || !run.modelOf(run.tokens.parentOf(left)).dialect.outMappingsOnThrow) continue;
     // Read as the thrower sees them, so that no parallel path has overwritten its verdict.
@@ -78,7 +80,8 @@ function findCatch(run: Run, line: Token[], kind: Fault["kind"], code: string) {
   };
   for (const [depth, holder] of line.entries()) {
     if (holder.undoing) continue;
-    const container = depth ? containerOf(run, holder) : undefined;
+    // A process's own timeout can be caught inside it, as it has no boundary.
+    const container = depth || holder.process ? containerOf(run, holder) : undefined;
     // An event subprocess never catches its own throw.
     const handlers = container
       ? handlersOf(container).filter(({ parent }) => parent?.id !== line[depth - 1]?.elementId)

@@ -8,6 +8,7 @@ function isSkippingOn(scope: Scope): boolean {
 }
 
 export function isSkipped(scope: Scope, node: FlowNode): boolean {
+  if (node.skipsIf) return scope.holds(node.skipsIf, node);
   const canBeSkipped = node.type !== "subProcess" && node.type !== "callActivity";
   return Boolean(node.skip && canBeSkipped && isSkippingOn(scope) && scope.holds(node.skip, node));
 }

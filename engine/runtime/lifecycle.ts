@@ -1,10 +1,11 @@
 import { openRound } from "../countersign/open-round.ts";
 import { listenFor } from "../elements/catch-event.ts";
 import { rememberFinished } from "../elements/compensation.ts";
+import { noteSkipped } from "../elements/component.ts";
 import { behaviourOf } from "../elements/index.ts";
 import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
 import { kindOf } from "../model/element-kind.ts";
-import type { FlowNode, SequenceFlow } from "../model/graph.ts";
+import { componentOf, type FlowNode, type SequenceFlow } from "../model/graph.ts";
 import { linkTarget } from "../model/paths.ts";
 import { carriedBy } from "./carried.ts";
 import { fireConditions } from "./conditions.ts";
@@ -16,6 +17,7 @@ import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { runsOutOfTime, setLimit } from "./time-limits.ts";
 import { cutLoop, markTrail, markWritten } from "./trail.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
@@ -44,6 +46,7 @@ export function planEnter(run: Run, token: Token): void {
 }
 
 export async function enter(run: Run, token: Token): Promise<void> {
+  if (run.hasTimeLimits && (await runsOutOfTime(run, token))) return;
   const node = run.nodeOf(token);
   const scope = new Scope(run, token);
   const loop = isBody(token, node) && !hasPolicy(node) ? node.multiInstance : undefined;
@@ -71,9 +74,14 @@ export async function enter(run: Run, token: Token): Promise<void> {
   if (run.conditionsDue.length) await fireConditions(run);
   if (!run.tokens.isLive(token)) return;
 
+  const component = componentOf(node);
+  // A single component keeps its own time, which starts with each attempt.
+  if (node.timeoutMs && token.index === undefined && (loop || !component)) setLimit(run, token);
   if (loop) await enterLoop(run, token, loop);
-  else if (isSkipped(scope, node)) planLeave(run, Object.assign(token, { skipped: true }));
-  else if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
+  else if (isSkipped(scope, node)) {
+    if (component) await noteSkipped(run, token, component);
+    planLeave(run, Object.assign(token, { skipped: true }));
+  } else if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
   else await behaviourOf(node)(run, token, node);
 }
 

@@ -8,6 +8,7 @@ import { planLeave } from "./lifecycle.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { commitAt } from "./transactions.ts";
 import { dropWaits } from "./waits.ts";
 
 // How a path goes from one token to the next, and what its end means for the scope around it.
@@ -47,7 +48,7 @@ export async function endIfEmpty(run: Run, owner: Token): Promise<void> {
     const { eventSubProcessesStopWithMainPath } = run.modelOf(owner).dialect;
     if (eventSubProcessesStopWithMainPath && rest.every((each) => isEventSubProcess(run.nodeOf(each))))
       stopHandlers(run, owner);
-  }
+  } else if (run.calls && !(await commitAt(run, owner))) return;
   // The request itself ends once its run has settled.
   else if (owner === run.tokens.root) dropWaits(run, owner);
   else if (owner.process) await endCall(run, owner);

@@ -1,6 +1,8 @@
 import type { Standing, Tally } from "../countersign/policy.ts";
 import type { Cycle } from "../time/schedule.ts";
 import type { StoredValue } from "../variables/stored.ts";
+import type { Report } from "./component-runs.ts";
+import type { Kept } from "./journal.ts";
 import type { NamedValue, State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
@@ -123,8 +125,13 @@ export type JobBody =
   /** Before an element starts, before its end listeners, and after them. */
   | { kind: "async-before" | "async-leave"; data: Record<string, never> }
   | { kind: "async-after"; data: { flow?: string } }
+  /** A component's call to another system, or all those of a transaction. */
+  | { kind: "call"; data: { kept?: Kept[] } }
   /** `planned` is when it was first due, which a retry does not move. */
-  | { kind: "timer" | "start-timer" | "schedule"; data: { planned: string; cycle?: Cycle; timeout?: Timeout } }
+  | {
+      kind: "timer" | "start-timer" | "schedule";
+      data: { planned: string; cycle?: Cycle; timeout?: Timeout; isLimit?: true };
+    }
   /** A signal, or a change that a conditional event must look at, for one subscription. */
   | { kind: "event"; data: { subscription: string; values: NamedValue[]; businessKey?: string | null; hops: number } }
   | { kind: "suspension"; data: { suspended: boolean; includeRequests: boolean } }
@@ -221,6 +228,7 @@ export interface Changes {
   externalTasks: ExternalTask[];
   subscriptions: Subscription[];
   broadcasts: Broadcast[];
+  componentRuns: Report[];
   /** The ids of rows to delete. */
   removed: { jobs: string[]; externalTasks: string[]; subscriptions: string[] };
 }

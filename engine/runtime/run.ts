@@ -7,6 +7,8 @@ import { Refusal } from "../refusal.ts";
 import { canonicalJson } from "../variables/json.ts";
 import type { Value } from "../variables/value.ts";
 import { Agenda, type Move } from "./agenda.ts";
+import type { Calls } from "./calls.ts";
+import { type Report, worthKeeping } from "./component-runs.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
 import type { Broadcast, Changes, EventRow, Instance, Revision, Variable } from "./records.ts";
@@ -71,6 +73,11 @@ export class Run {
   /** The requester's, once a model that asks for it is loaded. */
   manager?: string | null;
   skipsListeners = false;
+  /** Without it, no other system is called: a component that would is left to a job. */
+  calls?: Calls;
+  readonly componentRuns: Report[] = [];
+  /** Whether any loaded model has one, so that others never look. */
+  hasTimeLimits = false;
   readonly #events: EventRow[] = [];
   readonly #models = new Map<string, ProcessModel>();
 
@@ -95,6 +102,7 @@ export class Run {
   async load(definitionId: string): Promise<ProcessModel> {
     const model = this.#models.get(definitionId) ?? (await this.ports.modelOf(definitionId));
     this.#models.set(definitionId, model);
+    this.hasTimeLimits ||= model.hasTimeLimits;
     const { requester } = this.instance;
     if (model.needsManager && this.manager === undefined) {
       this.manager = requester === null ? null : await this.ports.managerOf(requester);
@@ -217,6 +225,7 @@ export class Run {
       externalTasks: [...ledger.externalTasks.changed],
       subscriptions: [...ledger.subscriptions.changed],
       broadcasts: this.broadcasts,
+      componentRuns: worthKeeping(this.componentRuns),
       removed: {
         jobs: ledger.jobs.removed,
         externalTasks: ledger.externalTasks.removed,

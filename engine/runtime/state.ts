@@ -97,6 +97,8 @@ export interface Token {
   carried?: Carried[];
   /** At a user task, what it carried on its way in. */
   carriedIn?: Carried[];
+  /** Set at a component whose call is left to a job: its own, or that of a transaction around it. */
+  held?: true;
   /** Set if its node was skipped. */
   skipped?: true;
   /** The steps that its path has completed in this scope, oldest first. */
@@ -141,10 +143,20 @@ export interface Loop {
 export interface Wait {
   id: string;
   /** `arrival` and `departure` are the jobs that an `async` element waits for, before and after its work. */
-  kind: "arrival" | "departure" | "timer" | "external-task" | "message" | "signal" | "condition" | "trigger";
+  kind:
+    | "arrival"
+    | "departure"
+    | "call"
+    | "limit"
+    | "timer"
+    | "external-task"
+    | "message"
+    | "signal"
+    | "condition"
+    | "trigger";
   /** The token's own element, or an event that it listens for. */
   elementId: string;
-  /** A message's or a signal's, or when a deadline is due. */
+  /** A message's or a signal's, or when a deadline or a time limit is due. */
   name?: string;
 }
 

@@ -42,9 +42,11 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; sco
   const next = () => queue.sort((a, b) => Number(gathers(a)) - Number(gathers(b))).shift();
   for (let scout = next(); scout; scout = next()) {
     try {
-      if (!scout.isDone && isSkipped(new Scope(run, scout.token), scout.node)) reached.add(scout.node);
+      const isPassed = !scout.isDone && isSkipped(new Scope(run, scout.token), scout.node);
+      if (isPassed) reached.add(scout.node);
       else if (!scout.isDone && scout.node.type === "userTask") supposeYes(run, scout.token, scout.node);
-      for (const { node, token, isDone } of onwardFrom(run, scout)) reach(node, token, isDone);
+      for (const { node, token, isDone } of onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout))
+        reach(node, token, isDone);
     } catch (error) {
       // The route from here depends on an answer that nobody has given yet.
       if (!isRefusal(error)) throw error;

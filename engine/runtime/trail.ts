@@ -1,3 +1,4 @@
+import { writesOutside } from "../model/component.ts";
 import { type FlowNode, implementationOf, isApproval } from "../model/graph.ts";
 import type { Run } from "./run.ts";
 import type { Mark, Token } from "./state.ts";
@@ -42,8 +43,9 @@ export function cutLoop(run: Run, token: Token): void {
 /** For a token whose work is done, though it may not have left yet. Going back past it would do that work again. */
 export function markWritten(run: Run, token: Token): void {
   const node = run.nodeOf(token);
-  const work = implementationOf(node)?.kind;
-  if (!work || work === "expression" || node.repeatable || token.loop || token.skipped) return;
+  const work = implementationOf(node);
+  const isOutside = work?.kind === "component" ? writesOutside(work) : work && work.kind !== "expression";
+  if (!isOutside || node.repeatable || token.loop || token.skipped) return;
   run.instance.state.hasWritten = true;
   forget(run, visitsBefore(run, token) ?? []);
 }

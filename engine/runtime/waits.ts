@@ -45,8 +45,17 @@ function placeJob(run: Run, token: Token, node: FlowNode, body: JobBody, dueAt: 
 
 export function addJob(run: Run, token: Token, node: FlowNode, body: JobBody, dueAt = run.ports.now): void {
   const { id } = placeJob(run, token, node, body, dueAt);
-  const kind = body.kind === "timer" ? "timer" : body.kind === "async-before" ? "arrival" : "departure";
-  addWait(token, { id, kind, elementId: node.id });
+  addWait(token, { id, elementId: node.id, ...waitFor(body) });
+}
+
+function waitFor(body: JobBody): Pick<Wait, "kind" | "name"> {
+  if (body.kind === "timer") return body.data.isLimit ? { kind: "limit", name: body.data.planned } : { kind: "timer" };
+  return { kind: body.kind === "call" ? "call" : body.kind === "async-before" ? "arrival" : "departure" };
+}
+
+/** A job stands at a node, so one that is for a whole process stands at its start event. */
+export function anchorOf(run: Run, token: Token): FlowNode {
+  return run.nodeOf(token, token.process ? run.modelOf(token).start?.id : undefined);
 }
 
 /** Brings a signal or a changed condition to a waiting token later. The job goes when the wait does. */

@@ -16,6 +16,7 @@ const isRunnable = `retries > 0
 /**
  * After an outage, several may be overdue at once. The first deadline must still be the one that decides, and a
  * suspension must come before its end. Start timers hold up nothing, since a suspended one waits for that end.
+ * A request makes one call at a time, so that each sees what the last one set, and a slow system takes one worker's place.
  */
 const isInTurn = `case
   when kind = 'timer' then not exists (select from job earlier
@@ -23,6 +24,11 @@ const isInTurn = `case
   when kind in ('suspension', 'start-timer') then not exists (select from job earlier
     where earlier.root_id is null and earlier.definition_id = job.definition_id and earlier.kind = 'suspension'
     and earlier.retries > 0 and earlier.due_at < job.due_at)
+  when kind = 'call' then case when exists (select from job earlier
+      where earlier.root_id = job.root_id and earlier.kind = 'call' and earlier.retries > 0
+      and (earlier.due_at, earlier.id) < (job.due_at, job.id)) then false
+    else not exists (select from job other
+      where other.root_id = job.root_id and other.kind = 'call' and other.id <> job.id and other.lease_until > $1::timestamptz) end
   else true end`;
 
 const isDue = `${isRunnable} and due_at <= $1::timestamptz and ${isInTurn}`;
@@ -43,6 +49,34 @@ export function claim(
      update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
     ...[now, most, lease.id, lease.until, ...(requestId ? [requestId] : [])],
   );
+}
+
+export function claimCall(connection: Connection, rootId: string, now: Date, lease: { id: string; until: Date }) {
+  return query<StoredJob>(
+    connection,
+    `update job set lease_id = $3, lease_until = $4 where id = (
+       select id from job where root_id = $2 and kind = 'call' and ${isDue} and lease_id is null
+       order by due_at, id limit 1 for update skip locked) returning ${columns}`,
+    ...[now, rootId, lease.id, lease.until],
+  );
+}
+
+export async function hasDueCall(connection: Connection, rootId: string, now: Date): Promise<boolean> {
+  const text = `select from job where root_id = $2 and kind = 'call' and ${isRunnable} and due_at <= $1 limit 1`;
+  return (await query(connection, text, now, rootId)).length > 0;
+}
+
+/** Returns false if the lease is lost, or the data is no longer as it was. */
+export async function replaceData(connection: Connection, { id, leaseId }: StoredJob, before: string, after: string) {
+  const text = `update job set data = $4::text::jsonb
+    where id = $1 and ($2::text is null or lease_id = $2) and data = $3::text::jsonb`;
+  return (await query(connection, text, id, leaseId, before, after)).count > 0;
+}
+
+/** One more attempt, at once, for those of these that have failed. */
+export function retryFailed(connection: Connection, ids: string[], now: Date): Statement {
+  const text = "update job set retries = retries + 1, due_at = $2 where id = any($1::text[]) and failed_at is not null";
+  return query(connection, text, ids, now);
 }
 
 /** A row that is locked is being finished or removed. Waiting for it could deadlock with that command. */

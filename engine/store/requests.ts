@@ -1,3 +1,4 @@
+import type { ComponentRun } from "../model/component-settings.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import type { Changes, ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
@@ -188,6 +189,11 @@ export async function runningRequestsOf(connection: Connection, definitionId: st
   return (await query<{ id: string }>(connection, text, definitionId)).map(({ id }) => id);
 }
 
+export async function componentRunsOf(connection: Connection, id: string): Promise<ComponentRun[]> {
+  const text = `select ${tables.componentRuns.columns} from component_run where root_id = $1 order by id collate "C"`;
+  return [...(await query<ComponentRun>(connection, text, id))];
+}
+
 export function writeRows(connection: Connection, changes: Changes): Statement[] {
   const { instance } = changes;
   return [
@@ -198,6 +204,7 @@ export function writeRows(connection: Connection, changes: Changes): Statement[]
     ...tables.variables.write(connection, instance, changes.variables),
     ...tables.revisions.write(connection, instance, changes.revisions),
     ...tables.events.write(connection, instance, changes.events),
+    ...tables.componentRuns.write(connection, instance, changes.componentRuns),
     ...tables.participants.write(connection, instance, changes.participants),
     ...tables.jobs.remove(connection, changes.removed.jobs),
     ...tables.jobs.write(connection, instance, changes.jobs),

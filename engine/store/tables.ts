@@ -1,3 +1,4 @@
+import type { Report } from "../runtime/component-runs.ts";
 import type {
   CalledInstance,
   EventRow,
@@ -167,4 +168,21 @@ export const participants = new Table<Participant>(
   "participant",
   { kind: "text", name: "text" },
   { key: "root_id, kind, name", updates: "ignore" },
+);
+
+/** A write that an earlier attempt committed is reported again by the attempt that applies it. */
+export const componentRuns = new Table<Report>(
+  "component_run",
+  {
+    ...{ id: "text", instanceId: "text", definitionId: "text", elementId: "text", tokenId: "text", type: "text" },
+    ...{
+      status: "text",
+      startedAt: "timestamptz",
+      durationMs: "int",
+      inputs: "jsonb",
+      outputs: "jsonb",
+      error: "jsonb",
+    },
+  },
+  { key: "id", updates: ["instanceId", "tokenId"] },
 );

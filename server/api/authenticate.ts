@@ -1,11 +1,11 @@
 import { auth } from "hono/utils/basic-auth";
 import type { Actor } from "../../engine/commands/actor.ts";
+import { isLoopback } from "../../engine/connectors/loopback.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { actorOf, anonymousIntegration, operates, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { viewerByPassword } from "../directory/sign-in.ts";
 import { callerByToken, type TokenScope } from "../directory/tokens.ts";
-import { isLoopback } from "../loopback.ts";
 
 interface Caller {
   viewer: Viewer;

@@ -1,6 +1,6 @@
 import { Webhook } from "standardwebhooks";
+import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
 import { messageOf } from "../../engine/refusal.ts";
-import { requireAllowedHost } from "../allowed-hosts.ts";
 import type { Context } from "../context.ts";
 import type { Delivery } from "./queue.ts";
 

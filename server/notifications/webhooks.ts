@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import { requireAllowedHost } from "../allowed-hosts.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";

@@ -18,7 +18,7 @@ export interface HostCodeView {
   /** It is whom a step names, and not code. Such a step can start, and then needs an owner. */
   isOptional: boolean;
   isBound: boolean;
-  /** It is JavaScript that needs no binding. */
+  /** It is JavaScript, or an HTTP or mail task, that needs no binding. */
   runsAsWritten: boolean;
   binding: Binding | null;
   kinds: Binding["kind"][];
@@ -46,7 +46,7 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
     views.push({
       ...{ name, isOptional, kinds },
       isBound: isOptional ? Boolean(binding) : isBound,
-      runsAsWritten: uses.every(runsAsWritten),
+      runsAsWritten: uses.every((use) => use.isBuiltIn || runsAsWritten(use)),
       binding: binding ?? null,
       plugins: pluginsFor(code, context.registry),
       countsVotes: kinds.includes("policy") && uses.some(({ elementId }) => model.nodes.get(elementId)?.multiInstance),

@@ -25,6 +25,7 @@ import { roundedShare } from "./rounded-share.ts";
 import { startEvents } from "./start-events.ts";
 import { unreachableStep } from "./unreachable-step.ts";
 import { unsetVariable } from "./unset-variable.ts";
+import { waitsInTransaction } from "./waits-in-transaction.ts";
 
 type Check = (model: ProcessModel, registry: Registry) => Finding[];
 
@@ -37,6 +38,7 @@ export const structureChecks: Check[] = [
   misplacedMappings,
   rivalCatches,
   startEvents,
+  waitsInTransaction,
 ];
 
 export const checks: Check[] = [

@@ -1,6 +1,7 @@
 import { type FlowNode, isActivity, type SequenceFlow, type SubProcess } from "../graph.ts";
 import { attribute, child, children, namespaces, vendorAttribute } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
+import { standardNameOf } from "./component.ts";
 import { readElement, readNode } from "./node.ts";
 import type { Reader } from "./reader.ts";
 import { knownChildren, refuseUnsupported } from "./unsupported.ts";
@@ -35,7 +36,8 @@ export function readChildren(
   const own = new Map<string, FlowNode>();
   const read: [XmlElement, FlowNode][] = [];
   for (const element of container.children) {
-    if (element.uri !== namespaces.bpmn || artifacts.has(element.name) || element.name === "sequenceFlow") continue;
+    const isBpmn = element.uri === namespaces.bpmn || standardNameOf(element) !== element.name;
+    if (!isBpmn || artifacts.has(element.name) || element.name === "sequenceFlow") continue;
     const id = attribute(element, "id");
     const node = readNode(reader.for(id), element, parent);
     if (!node) {

@@ -57,7 +57,10 @@ export class HostCodeReader {
       runsAsWritten(use) && !plugins.has(name) ? { kind: "script", source: use.source ?? "" } : undefined;
     const binding = stored && suits(stored, use) ? stored : own;
     const isBound =
-      use.place === "holder" || (binding && binding.kind !== "plugin") || plugins.has(binding?.name ?? name);
+      use.place === "holder" ||
+      (use.isBuiltIn && !binding) ||
+      (binding && binding.kind !== "plugin") ||
+      plugins.has(binding?.name ?? name);
     const entry = this.#found.get(name) ?? { name, listedAs, uses: [], binding: stored, isBound };
     entry.isBound &&= isBound;
     entry.uses.push(use);

@@ -3,13 +3,14 @@ import { attribute, child, namespaces, vendorAttribute } from "../namespaces.ts"
 import type { XmlElement } from "../xml.ts";
 import { readAsync, readPriority } from "./async.ts";
 import { readCall } from "./call-activity.ts";
+import { readGuards, standardNameOf } from "./component.ts";
 import { readCopy } from "./countersign.ts";
 import { readData } from "./data-objects.ts";
 import { readExecutionListeners } from "./listeners.ts";
 import { readParameters } from "./mappings.ts";
 import { readMultiInstance } from "./multi-instance.ts";
 import type { Reader } from "./reader.ts";
-import { readImplementation } from "./service-task.ts";
+import { readImplementation, readWork } from "./service-task.ts";
 import { readStartForm } from "./start-form.ts";
 import { definitionOf, type EventPlace, isEventDefinition, readMessage, readTrigger } from "./triggers.ts";
 import { refuseUnsupported, refuseUnsupportedExtensions } from "./unsupported.ts";
@@ -50,6 +51,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     ...common(),
     multiInstance: readMultiInstance(reader, element),
     skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
+    ...readGuards(reader, element),
   });
   const caught = (place: EventPlace) => {
     if (element.children.some(isEventDefinition)) return readTrigger(reader, element, place);
@@ -57,7 +59,7 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     refuseUnsupportedExtensions(reader, element);
     return reader.error("invalid-attribute", element, "eventDefinition", "It has none of BPMN's event definitions.");
   };
-  const type = element.name;
+  const type = standardNameOf(element);
   switch (type) {
     case "startEvent": {
       const place = parent ? "a subprocess's start event" : "a process's start event";
@@ -109,15 +111,8 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     case "sendTask":
     case "scriptTask":
     case "businessRuleTask": {
-      const implementation = readImplementation(reader, element);
-      if (implementation)
-        return { ...activity(), type, implementation, waits: vendorAttribute(element, "triggerable") === "true" };
-      return reader.error(
-        "invalid-attribute",
-        element,
-        "implementation",
-        "It needs a class, a delegateExpression, an expression or a topic.",
-      );
+      const work = readWork(reader, element);
+      return work && { ...activity(), type, ...work };
     }
     case "receiveTask":
       return {

@@ -4,6 +4,7 @@ import { descendants, type XmlElement } from "../xml.ts";
 import { readPriority } from "./async.ts";
 import { type Graph, readChildren } from "./container.ts";
 import { readData } from "./data-objects.ts";
+import { readFlow } from "./flow.ts";
 import { documentationOf, readElement } from "./node.ts";
 import type { Reader } from "./reader.ts";
 import { refuseUnsupportedExtensions, warnOfUnusedSettings } from "./unsupported.ts";
@@ -34,6 +35,7 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     taskPriority: readPriority(reader, process, "taskPriority"),
     listing: readListing(reader, process),
     hasConditionalEvents: [...graph.nodes.values()].some((node) => triggerOf(node)?.kind === "conditional"),
+    ...readFlow(reader, process, [...graph.nodes.values()]),
     ...{ hostCode: [], unbound: [], needsManager: false },
   };
 }

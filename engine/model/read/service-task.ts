@@ -1,11 +1,31 @@
 import type { Expression } from "../../expressions/expression.ts";
-import type { ExternalWork, Implementation } from "../graph.ts";
+import type { ExternalWork, Implementation, ServiceTask } from "../graph.ts";
 import { attribute, child, children, extensions, vendorAttribute, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import { readPriority } from "./async.ts";
+import { aliasOf, isComponent, readComponent } from "./component.ts";
+import { canRunAsItIs, fieldsOf, readFlowableTask } from "./flowable-tasks.ts";
 import { beanName, fixed, readFieldExpressions } from "./listeners.ts";
 import { isJuel, type Reader } from "./reader.ts";
 import { readFault } from "./triggers.ts";
+
+type Work = Pick<ServiceTask, "implementation" | "waits" | "skipsIf" | "timeoutMs">;
+
+/** What a service, send, script or business rule task does. */
+export function readWork(reader: Reader, task: XmlElement): Work | undefined {
+  if (isComponent(task)) {
+    const component = readComponent(reader, task);
+    return component && { ...component, waits: false };
+  }
+  const implementation = readImplementation(reader, task);
+  const message = "It needs a class, a delegateExpression, an expression or a topic.";
+  if (!implementation) return reader.error("invalid-attribute", task, "implementation", message);
+  const waits = vendorAttribute(task, "triggerable") === "true";
+  // A script that stands in for a Java class runs where that class did, inside the call.
+  if (implementation.kind !== "script" || unnamedKindOf(task) !== "script" || waits) return { implementation, waits };
+  const { source, result: keeps } = implementation;
+  return { implementation: { kind: "component", type: "script", inputs: [], outputs: [], source, keeps }, waits };
+}
 
 /** `holder` has the attributes: the task itself, or an event's message definition. Undefined if it has none. */
 export function readImplementation(reader: Reader, holder: XmlElement, element = holder): Implementation | undefined {
@@ -30,8 +50,9 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
         transient: isSet("storeResultVariableAsTransient"),
       }
     : undefined;
-  const script = child(holder, "script")?.text;
-  const language = attribute(holder, "scriptFormat");
+  const script = child(holder, "script")?.text ?? fieldsOf(holder).get(aliasOf(holder) ? "script" : "");
+  const isGroovy = aliasOf(holder) === "groovy";
+  const language = attribute(holder, "scriptFormat") ?? (isGroovy ? "groovy" : undefined);
   const juel = isJuel(language ?? "juel") ? script?.trim() : undefined;
   const written = vendorAttribute(holder, "expression") ?? juel;
   const { elementId, hostCode } = reader;
@@ -42,13 +63,23 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
     return { kind: "expression", expression, result };
   }
 
-  const kind = type ?? unnamedKindOf(holder);
+  const kind = isGroovy ? "script" : (type ?? unnamedKindOf(holder));
   const name =
     vendorAttribute(holder, "class") ??
     beanName(vendorAttribute(holder, "delegateExpression")) ??
     (kind && `${kind}:${elementId}`);
   if (!name) return undefined;
-  const binding = hostCode.bindingOf(name, { place: "service", elementId, source: script?.trim(), language });
+  const isBuiltIn =
+    name === `${type}:${elementId}` && canRunAsItIs(holder, type) && !reader.registry.listeners.has(name);
+  const use = {
+    place: "service",
+    elementId,
+    source: script?.trim(),
+    language,
+    ...(isBuiltIn && { isBuiltIn }),
+  } as const;
+  const binding = hostCode.bindingOf(name, use);
+  if (isBuiltIn && !binding) return readFlowableTask(reader, holder, type);
   if (binding?.kind === "topic") return externalWork(reader, element, fixed(binding.topic), undefined);
   const [fieldHolder] = children(holder, "extensionElements");
   // The fields of code that was replaced may name beans that nothing needs any more.
@@ -59,7 +90,7 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
 
 /** Work that another engine would do by itself. */
 function unnamedKindOf(holder: XmlElement): string | undefined {
-  if (holder.name === "scriptTask") return "script";
+  if (holder.name === "scriptTask" || aliasOf(holder) === "groovy") return "script";
   if (extensions(holder, "connector").length) return "connector";
   if (holder.name === "businessRuleTask") return "rules";
   return attribute(holder, "implementation") === "##WebService" && attribute(holder, "operationRef")

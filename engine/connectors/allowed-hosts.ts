@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { Refusal } from "../engine/refusal.ts";
+import { Refusal } from "../refusal.ts";
 
-const hostAndPort = ({ hostname, port, protocol }: URL) => `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+export const hostAndPort = ({ hostname, port, protocol }: URL) =>
+  `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
 
 const isHostAndPort = (entry: string) => /^[^\s/\\@?#*]+:\d+$/.test(entry) && URL.canParse(`http://${entry}`);
 

@@ -1,0 +1,89 @@
+import postgres, { type ReservedSql, type Sql } from "postgres";
+import { canonicalJson } from "../variables/json.ts";
+import { ComponentFailure, codeOf } from "./failure.ts";
+import { byPlainName, plainName } from "./secrets.ts";
+
+const options = {
+  onnotice() {},
+  connection: { TimeZone: "UTC", application_name: "countersign-flow" },
+  types: { json: { to: 114, from: [114, 3802], parse: JSON.parse, serialize: canonicalJson } },
+  max: 10,
+  connect_timeout: 10,
+  cancel_timeout: 1,
+  idle_timeout: 60,
+  unref_sockets: true,
+};
+
+/** Any role can read the catalog, so this holds whatever the address, the user or the search path. */
+const isEngines = `select from pg_catalog.pg_proc join pg_catalog.pg_class on relnamespace = pronamespace
+  where proname = 'require_that' and relname = 'called_instance'`;
+
+/** For the statements that are ours, and not a model's. */
+export const briefly = () => AbortSignal.timeout(10_000);
+
+/** The operator's databases, by name. None is connected to before a flow asks for it. */
+export class DataSources {
+  readonly #pools = new Map<string, Sql>();
+  readonly #opened: Sql[] = [];
+  readonly #checked = new Set<Sql>();
+
+  constructor(given: Record<string, string | Sql>) {
+    for (const [name, source] of byPlainName(given))
+      this.#pools.set(name, typeof source === "string" ? this.#open(name, source) : source);
+  }
+
+  get names(): string[] {
+    return [...this.#pools.keys()].sort();
+  }
+
+  /** The caller releases it. */
+  async reserve(name: string, signal: AbortSignal): Promise<ReservedSql> {
+    const pool = this.#pools.get(plainName(name));
+    const refused = (reason: string) => new ComponentFailure("sql-failed", reason, "fatal");
+    if (!pool) throw refused(`there is no data source "${name}"`);
+    const connection = await pool
+      .reserve()
+      .signal(signal)
+      .catch((error) => Promise.reject(unreachable(name, error)));
+    try {
+      if (!this.#checked.has(pool) && (await connection.unsafe(isEngines).signal(signal)).length)
+        throw refused(`the data source "${name}" is Countersign's own database, which no flow may use`);
+      this.#checked.add(pool);
+      return connection;
+    } catch (error) {
+      connection.release();
+      throw failureOn(name, error);
+    }
+  }
+
+  /** Pools that were given stay open. */
+  async close(): Promise<void> {
+    await Promise.all(this.#opened.map((pool) => pool.end({ timeout: 5 })));
+  }
+
+  #open(name: string, url: string): Sql {
+    try {
+      if (!/^postgres(ql)?:\/\//.test(url)) throw new TypeError();
+      const pool = postgres(url, options) as unknown as Sql;
+      this.#opened.push(pool);
+      return pool;
+    } catch {
+      // The driver's own error would quote the password.
+      throw new RangeError(`The data source "${name}" is not a URL like postgres://user:password@host/database.`);
+    }
+  }
+}
+
+/** Whether the server answered a statement with it. Errors of the connection itself name hosts and users. */
+export const isStatementError = (error: unknown): error is postgres.PostgresError =>
+  error instanceof postgres.PostgresError && error.severity === "ERROR";
+
+const unreachable = (name: string, error: unknown, code = "sql-failed") =>
+  new ComponentFailure(code, `the data source "${name}" cannot be reached (${codeOf(error)})`);
+
+export function failureOn(name: string, error: unknown, code = "sql-failed"): ComponentFailure {
+  if (error instanceof ComponentFailure) return error;
+  return isStatementError(error)
+    ? new ComponentFailure(code, `${error.message} (${error.code})`)
+    : unreachable(name, error, code);
+}

@@ -1,0 +1,92 @@
+import { toText } from "../expressions/operand.ts";
+import { type HttpComponent, isSecret, type Parts } from "../model/component.ts";
+import { httpMethods } from "../model/component-settings.ts";
+import { canonicalJson } from "../variables/json.ts";
+import { isMap, type Value } from "../variables/value.ts";
+import { inJsonString, inMarkup, inUrl } from "./escaping.ts";
+import { ComponentFailure } from "./failure.ts";
+import { headersOf } from "./headers.ts";
+import type { UsedSecrets } from "./secrets.ts";
+import type { Step } from "./step.ts";
+
+export interface HttpRequest {
+  method: string;
+  url: string;
+  headers: [string, string][];
+  body?: string;
+}
+
+type ValueOf = (part: Parts[number]) => Value;
+
+const refused = (reason: string) => new ComponentFailure("http-failed", reason);
+
+/** Fills in a component's request, so that each value stays one value wherever it stands. */
+export function requestOf(step: Step, component: HttpComponent, secrets: UsedSecrets): HttpRequest {
+  const read: ValueOf = (part) =>
+    typeof part === "string" ? part : isSecret(part) ? secrets.use(part.secret) : step.value(part);
+  const textOf = (parts: Parts) => parts.map((part) => toText(read(part))).join("");
+  const method = toText(step.value(component.method)).toUpperCase();
+  if (!httpMethods.some((known) => known === method))
+    throw refused(`its method is not one of ${httpMethods.join(", ")}`);
+
+  const url = urlOf(component.url, read);
+  const headers = component.headers.flatMap((written) => {
+    const pairs = headersOf(written, textOf, "http-failed");
+    if (written.isSecure) for (const [, value] of pairs) secrets.add(value);
+    return pairs;
+  });
+  const header = (name: string) => headers.find(([each]) => each.toLowerCase() === name)?.[1];
+  const whole = (parts: Parts) => (parts[0] && parts.length === 1 ? read(parts[0]) : textOf(parts));
+  const given = component.json.length
+    ? Object.fromEntries(component.json.map(({ name, value }) => [name, whole(value)]))
+    : component.body &&
+      (component.body.length === 1 ? whole(component.body) : bodyOf(component.body, header("content-type"), read));
+  const isJson = isMap(given) || Array.isArray(given);
+  const body = given === undefined || method === "GET" ? undefined : isJson ? canonicalJson(given) : toText(given);
+  if (body && !header("content-type") && looksLikeJson(body)) headers.push(["Content-Type", "application/json"]);
+  if (!header("idempotency-key")) headers.push(["Idempotency-Key", step.idempotencyKey]);
+
+  const request = { method, url, headers, body };
+  const shown = { method, url, headers: Object.fromEntries(headers), ...(body !== undefined && { body }) };
+  for (const [name, value] of Object.entries(shown)) step.show("inputs", name, secrets.hideIn(value));
+  return request;
+}
+
+/** Stands in for a value while the path is looked at. No URL can hold it. */
+const mark = "\0";
+
+function urlOf(parts: Parts, read: ValueOf): string {
+  let [url, marked] = ["", ""];
+  for (const part of parts) {
+    const text = toText(read(part));
+    // A value that the address begins with is its base.
+    const isAsItIs = typeof part === "string" || part === parts[0];
+    const isInHost = /^\w+:\/\/[^/?#]*$/.test(url);
+    const written = isAsItIs ? text : isInHost ? inUrl(text).replaceAll("%3A", ":") : inUrl(text);
+    url += written;
+    marked += isAsItIs ? written : mark + written;
+  }
+  // URL parsers resolve these even when they are percent-encoded.
+  const segments = marked.split(/[?#]/)[0]?.split("/") ?? [];
+  if (segments.some((segment) => segment.includes(mark) && /^\.\.?$/.test(segment.replaceAll(mark, ""))))
+    throw refused('a value in its path is "." or "..", which would lead to another path');
+  return url;
+}
+
+const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
+
+function bodyOf(parts: Parts, contentType: string | undefined, read: ValueOf): string {
+  const type = contentType?.toLowerCase() ?? (typeof parts[0] === "string" && looksLikeJson(parts[0]) ? "json" : "");
+  let isInString = false;
+  const written = parts.map((part) => {
+    if (typeof part === "string") {
+      if (part.replace(/\\./gs, "").split('"').length % 2 === 0) isInString = !isInString;
+      return part;
+    }
+    const value = read(part);
+    if (type.includes("json")) return isInString ? inJsonString(toText(value)) : canonicalJson(value);
+    if (type.includes("x-www-form-urlencoded")) return inUrl(toText(value));
+    return /xml|html/.test(type) ? inMarkup(toText(value)) : toText(value);
+  });
+  return written.join("");
+}

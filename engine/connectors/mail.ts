@@ -1,0 +1,68 @@
+import { Socket } from "node:net";
+import addressparser from "nodemailer/lib/addressparser";
+import type { Expression } from "../expressions/expression.ts";
+import { toText } from "../expressions/operand.ts";
+import { isSecret, type MailComponent, type Parts } from "../model/component.ts";
+import { componentLimits } from "../model/component-settings.ts";
+import { inMarkup } from "./escaping.ts";
+import { ComponentFailure, codeOf } from "./failure.ts";
+import { headersOf } from "./headers.ts";
+import { automatic, headerText, type MailServer, messageIdOf, oneLine, transportTo } from "./smtp.ts";
+import type { Step } from "./step.ts";
+
+const failed = (reason: string) => new ComponentFailure("mail-failed", reason);
+
+export async function sendMail(step: Step, component: MailComponent, server: MailServer | undefined): Promise<void> {
+  if (!server) throw failed("no mail server is set up (COUNTERSIGN_SMTP_URL)");
+  const mail = mailOf(step, component, server);
+  // Nodemailer takes no signal, so the time limit ends its socket.
+  const socket = new Socket();
+  const abort = () => step.signal.aborted && socket.destroy();
+  step.signal.addEventListener("abort", abort);
+  socket.on("connect", abort);
+  const { rejected } = await transportTo(server, socket)
+    .sendMail(mail)
+    .catch((error) => {
+      throw failed(`the mail server did not take it (${error.responseCode ?? codeOf(error)})`);
+    });
+  // The others have it, so failing now would send it to them again.
+  if (rejected.length) step.show("outputs", "refused", rejected.map(String));
+}
+
+function mailOf(step: Step, { addresses, subject, headers, text, html, flowable }: MailComponent, server: MailServer) {
+  const textOf = (parts: Parts, escaped = String as (text: string) => string) =>
+    parts
+      .map((part) => (typeof part === "string" || isSecret(part) ? part : escaped(toText(step.value(part)))))
+      .join("");
+  const [from, to, cc, bcc] = [addresses.from, addresses.to, addresses.cc, addresses.bcc].map((field) =>
+    addressesIn(step, field),
+  );
+  const recipients = [to, cc, bcc].flatMap((each) => each?.map(({ address }) => address) ?? []);
+  if (!recipients.length) throw failed("it has no recipient");
+  if (recipients.length > componentLimits.recipients)
+    throw failed(`it has more than ${componentLimits.recipients} recipients`);
+  const content = {
+    subject: subject ? toText(step.value(subject)) : "",
+    ...(text && { text: textOf(text) }),
+    // In Flowable's task a lone value, or `htmlVar`, is the whole page.
+    ...(html && { html: textOf(html, flowable && html.length === 1 ? String : inMarkup) }),
+  };
+  for (const [name, value] of Object.entries({ recipients, ...content })) step.show("inputs", name, value);
+  const own = headers.flatMap((header) => headersOf(header, textOf, "mail-failed"));
+  return {
+    ...{ ...content, subject: headerText(content.subject), from: from?.[0] ?? server.from, to, cc, bcc },
+    messageId: messageIdOf(step.idempotencyKey, server),
+    headers: { ...automatic, ...Object.fromEntries(own) },
+  };
+}
+
+function addressesIn(step: Step, field: Expression | undefined) {
+  const texts = [field ? step.value(field) : null].flat().map(toText);
+  return texts
+    .flatMap((text) => addressparser(oneLine(text), { flatten: true }))
+    .map(({ name, address }) => {
+      if (!/^[^\s@]+@[^\s@]+$/.test(address))
+        throw failed(`"${(address || name).slice(0, 100)}" is not a mail address`);
+      return { name, address };
+    });
+}

@@ -1,0 +1,48 @@
+import { isMap, type Value } from "../variables/value.ts";
+import { inHeader, inJsonString, inMarkup, inUrl } from "./escaping.ts";
+import { ComponentFailure } from "./failure.ts";
+
+/** Names come from environment variables too, which know neither case nor dashes. */
+export const plainName = (name: string) => name.toLowerCase().replace(/[.-]/g, "_");
+
+export const byPlainName = <T>(values: Record<string, T>) =>
+  new Map(Object.entries(values).map(([name, value]) => [plainName(name), value]));
+
+/** The secrets that one call has used. All that it leaves behind goes through `hide`, since a server may echo them. */
+export class UsedSecrets {
+  readonly #all: Map<string, string>;
+  readonly #forms = new Set<string>();
+
+  constructor(all: Map<string, string>) {
+    this.#all = all;
+  }
+
+  get isEmpty(): boolean {
+    return !this.#forms.size;
+  }
+
+  use(name: string): string {
+    const value = this.#all.get(plainName(name));
+    if (!value) throw new ComponentFailure("http-failed", `there is no secret "${name}"`, "fatal");
+    this.add(value);
+    return value;
+  }
+
+  add(value: string): void {
+    if (value) for (const written of [String, inUrl, inJsonString, inMarkup, inHeader]) this.#forms.add(written(value));
+  }
+
+  hide(text: string): string {
+    const longestFirst = [...this.#forms].sort((a, b) => b.length - a.length);
+    return longestFirst.reduce((rest, form) => rest.replaceAll(form, "•••"), text);
+  }
+
+  hideIn(value: Value): Value {
+    if (this.isEmpty || value === null || typeof value === "boolean") return value;
+    if (Array.isArray(value)) return value.map((item) => this.hideIn(item));
+    if (isMap(value))
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.hide(key), this.hideIn(item)]));
+    const hidden = this.hide(String(value));
+    return hidden === String(value) ? value : hidden;
+  }
+}

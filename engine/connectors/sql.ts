@@ -1,0 +1,57 @@
+import type { ReservedSql } from "postgres";
+import type { SqlComponent } from "../model/component.ts";
+import { componentLimits } from "../model/component-settings.ts";
+import { canonicalJson, parseJson } from "../variables/json.ts";
+import { Decimal, isMap, type Value, type ValueMap } from "../variables/value.ts";
+import { failureOn } from "./data-sources.ts";
+import { ComponentFailure } from "./failure.ts";
+import type { Step } from "./step.ts";
+
+const batchRows = 200;
+
+const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
+const numeric = (text: string) => (/\d/.test(text) ? new Decimal(text) : text);
+
+/** By type, where the driver's own would give text for a number or lose digits. A day and bytes stay text. */
+const parsers = { 17: null, 20: int8, 114: parseJson, 1082: null, 1700: numeric, 3802: parseJson };
+
+/** The driver writes JSON with `JSON.stringify`, which throws on a bigint. */
+function bindable(value: Value): Value {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : new Decimal(`${value}`);
+  if (Array.isArray(value)) return value.map(bindable);
+  return isMap(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, bindable(item)])) : value;
+}
+
+export function parametersOf(step: Step, { dataSource, statement, parameters }: SqlComponent): Value[] {
+  const values = parameters.map((parameter) => step.value(parameter));
+  step.show("inputs", "dataSource", dataSource);
+  step.show("inputs", "statement", statement);
+  for (const [index, value] of values.entries()) step.show("inputs", `$${index + 1}`, value);
+  return values.map(bindable);
+}
+
+/** Rows are fetched in batches, so a statement that is past a limit is given up before it has sent them all. */
+export async function runStatement(
+  connection: ReservedSql,
+  { dataSource, statement, maxRows }: SqlComponent,
+  values: Value[],
+  signal: AbortSignal,
+): Promise<ValueMap> {
+  const rows: ValueMap[] = [];
+  let bytes = 0;
+  const take = (batch: object[]) => {
+    rows.push(...batch.map((row) => ({ ...row })));
+    if (rows.length > maxRows) throw new ComponentFailure("too-many-rows", `it gives more than ${maxRows} rows`);
+    bytes += Buffer.byteLength(canonicalJson(rows.slice(rows.length - batch.length)));
+    if (bytes > componentLimits.resultBytes)
+      throw new ComponentFailure("too-large", `its rows have more than ${componentLimits.resultBytes} bytes`);
+  };
+  const { count } = await connection
+    .unsafe(statement, values as never[], { simple: false })
+    .parsers(parsers)
+    .signal(signal)
+    .cursor(Math.min(batchRows, maxRows + 1), take)
+    .catch((error) => Promise.reject(failureOn(dataSource, error)));
+  // The server counts only the last batch.
+  return { rows, row: rows[0] ?? null, count: rows.length || (count ?? 0) };
+}

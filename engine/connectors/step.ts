@@ -1,0 +1,16 @@
+import type { Expression } from "../expressions/expression.ts";
+import type { TypedValue, Value } from "../variables/value.ts";
+
+/** One run of a component, as its connector sees it. */
+export interface Step {
+  elementId: string;
+  /** The same in each attempt. */
+  idempotencyKey: string;
+  /** Aborts at its time limit. */
+  signal: AbortSignal;
+  value(expression: Expression): Value;
+  /** For the run's record. */
+  show(side: "inputs" | "outputs", name: string, value: Value): void;
+  /** Sets a variable, once the run is over. */
+  set(name: string, value: TypedValue): void;
+}

@@ -1,0 +1,168 @@
+import type { ReservedSql } from "postgres";
+import { briefly, type DataSources, failureOn, isStatementError } from "./data-sources.ts";
+import { ComponentFailure } from "./failure.ts";
+import type { PreparedCommits } from "./prepared-commits.ts";
+import { plainName } from "./secrets.ts";
+
+/** A transaction on one data source, by which that server can later say whether it committed. */
+export interface Proof {
+  source: string;
+  xid: string;
+  /** When the server started. After a crash it may give the id of an unprepared transaction to another. */
+  since?: string;
+}
+
+/** Work on any number of data sources that commits or rolls back as one. It holds a connection to each that it has used. */
+export class Transaction {
+  readonly #sources: DataSources;
+  readonly #prepared: PreparedCommits;
+  readonly #open = new Map<string, ReservedSql>();
+  #unchecked: string[];
+  #doom: ComponentFailure | undefined;
+
+  /** `written` are the data sources that it is known to write to. */
+  constructor(sources: DataSources, prepared: PreparedCommits, written: string[] = []) {
+    this.#sources = sources;
+    this.#prepared = prepared;
+    this.#unchecked = [...new Set(written.map(plainName))];
+  }
+
+  get isOpen(): boolean {
+    return this.#open.size > 0;
+  }
+
+  /** From now on it can only roll back. */
+  doom(reason: string): void {
+    this.#doom ??= new ComponentFailure("transaction-failed", reason);
+  }
+
+  /** If `work` throws, its own writes are undone and the transaction can go on. */
+  async attempt<T>(
+    dataSource: string,
+    { signal, timeoutMs }: { signal: AbortSignal; timeoutMs: number },
+    work: (connection: ReservedSql) => Promise<T>,
+  ): Promise<T> {
+    if (this.#doom) throw this.#doom;
+    if (this.#unchecked.length > 1) {
+      for (const name of this.#unchecked) await this.#prepared.requireOn(name, await this.#on(name, signal), signal);
+      this.#unchecked = [];
+    }
+    const source = plainName(dataSource);
+    const connection = await this.#on(source, signal);
+    const send = (text: string) =>
+      connection
+        .unsafe(text)
+        .signal(briefly())
+        .catch((error) => {
+          this.doom(`the connection to the data source "${source}" was lost`);
+          throw failureOn(source, error);
+        });
+    // The signal ends a slow statement. This does so too if our process has died.
+    await send(`savepoint component; set local statement_timeout = ${Math.ceil(timeoutMs) + 1000}`);
+    try {
+      const result = await work(connection);
+      await send("release component");
+      return result;
+    } catch (error) {
+      await send("rollback to component; release component").catch(() => {});
+      throw error;
+    }
+  }
+
+  /** If anything was written, `announce` is told first how to find out whether this committed. It may throw to stop it. */
+  async commit(announce?: (proof: Proof) => Promise<void>): Promise<void> {
+    try {
+      if (this.#doom) throw this.#doom;
+      const writers = await this.#writers();
+      const [first, second] = writers;
+      if (first) await announce?.(second ? { source: first.source, xid: first.xid } : first);
+      if (second) {
+        const branches = [...this.#open].filter(([source]) => writers.some((writer) => writer.source === source));
+        await this.#prepared.commit(new Map(branches));
+        for (const [source] of branches) this.#release(source);
+      } else if (first) await this.#commitOn(first.source);
+      // These have only read, so whatever happens to them now takes nothing back.
+      for (const source of this.#open.keys()) await this.#commitOn(source).catch(() => {});
+    } finally {
+      await this.rollBack();
+    }
+  }
+
+  async rollBack(): Promise<void> {
+    for (const [source, connection] of this.#open) {
+      // A server that has lost the connection has rolled back already.
+      await connection
+        .unsafe("rollback")
+        .signal(briefly())
+        .catch(() => {});
+      this.#release(source);
+    }
+  }
+
+  async #on(source: string, signal: AbortSignal): Promise<ReservedSql> {
+    const open = this.#open.get(source);
+    if (open) return open;
+    const connection = await this.#sources.reserve(source, signal);
+    this.#open.set(source, connection);
+    try {
+      await connection.unsafe("begin").signal(signal);
+      return connection;
+    } catch (error) {
+      this.doom(`no transaction could begin on the data source "${source}"`);
+      throw failureOn(source, error);
+    }
+  }
+
+  async #writers(): Promise<Proof[]> {
+    const text = `select pg_current_xact_id_if_assigned()::text as xid, ${startOfServer} as since`;
+    const writers: Proof[] = [];
+    for (const [source, connection] of this.#open) {
+      const [row] = await connection
+        .unsafe<{ xid: string | null; since: string }[]>(text)
+        .signal(briefly())
+        .catch((error) => Promise.reject(failureOn(source, error, "transaction-failed")));
+      if (row?.xid) writers.push({ source, xid: row.xid, since: row.since });
+    }
+    return writers;
+  }
+
+  async #commitOn(source: string): Promise<void> {
+    try {
+      await this.#open.get(source)?.unsafe("commit").signal(briefly());
+      this.#release(source);
+    } catch (error) {
+      if (isStatementError(error)) throw failureOn(source, error, "transaction-failed");
+      // A path that handles "nothing was written" must not be taken when something may have been.
+      const reason = `the data source "${source}" did not say whether it committed`;
+      throw new ComponentFailure("transaction-failed", reason, "fatal");
+    }
+  }
+
+  #release(source: string): void {
+    this.#open.get(source)?.release();
+    this.#open.delete(source);
+  }
+}
+
+const startOfServer = "extract(epoch from pg_postmaster_start_time())::text";
+
+/** Throws while that is not yet decided. What the server no longer knows of counts as not committed. */
+export async function hasCommitted(sources: DataSources, { source, xid, since }: Proof): Promise<boolean> {
+  const connection = await sources.reserve(source, briefly());
+  try {
+    const text = `select pg_xact_status($1::text::xid8) as status where coalesce($2 = ${startOfServer}, true)`;
+    const [row] = await connection.unsafe<{ status: string | null }[]>(text, [xid, since ?? null]).signal(briefly());
+    if (row?.status === "in progress")
+      throw new ComponentFailure(
+        "transaction-failed",
+        `an earlier attempt is still open on the data source "${source}"`,
+      );
+    return row?.status === "committed";
+  } catch (error) {
+    // An id that the server has not reached yet, as after a restore.
+    if (isStatementError(error) && error.code === "22023") return false;
+    throw failureOn(source, error, "transaction-failed");
+  } finally {
+    connection.release();
+  }
+}

@@ -1,0 +1,63 @@
+import type { Actor } from "../commands/actor.ts";
+import { checkActive } from "../commands/suspend.ts";
+import { hasCommitted } from "../connectors/transaction.ts";
+import type { Parts } from "../parts.ts";
+import type { Runner } from "../runner.ts";
+import { Calls, Rehearsed } from "../runtime/calls.ts";
+import { withReports } from "../runtime/component-runs.ts";
+import { continueFrom } from "../runtime/continuation.ts";
+import { Journal, type Kept } from "../runtime/journal.ts";
+import type { Run } from "../runtime/run.ts";
+import { settle } from "../runtime/settle.ts";
+import { withCalls } from "../runtime/transactions.ts";
+import { replaceData, type StoredJob } from "../store/jobs.ts";
+import { Superseded } from "./leases.ts";
+
+type CallJob = StoredJob & { kind: "call" };
+
+/** Makes a job's calls with no lock held, then has `underLock` apply what came of them. `runtime/calls.ts` says how. */
+export async function performCalls(
+  parts: Parts,
+  runner: Runner,
+  job: CallJob,
+  actor: Actor | undefined,
+  underLock: (command: (run: Run) => Promise<void>) => Promise<void>,
+): Promise<void> {
+  const journal = await journalOf(parts, job);
+  const tokenId = job.tokenId ?? "";
+  const callsFor = (isReplay: boolean) => new Calls(parts, job.id, { tokenId, journal, isReplay });
+  const resume = async (run: Run) => {
+    checkActive(run);
+    await continueFrom(run, job);
+    await settle(run);
+  };
+  try {
+    const copy = await runner.copy(job.rootId ?? "", { actor, jobId: job.id });
+    if (!copy.tokens.find(tokenId)?.waits?.some(({ id }) => id === job.id)) throw new Superseded();
+    await withCalls(copy, callsFor(false), () => resume(copy)).catch((error) => {
+      if (!(error instanceof Rehearsed)) throw error;
+    });
+    await underLock((run) => withCalls(run, callsFor(true), () => resume(run)));
+  } catch (error) {
+    // If this fails too, the next attempt asks the data sources instead.
+    await journal.save().catch(() => {});
+    throw withReports(
+      error,
+      [...journal.outcomes.values()].flatMap(({ report }) => report ?? []),
+    );
+  }
+}
+
+/** With what earlier attempts have committed. */
+async function journalOf({ sql, connectors }: Parts, job: CallJob): Promise<Journal> {
+  const committed: Kept[] = [];
+  for (const { proof, ...kept } of job.data.kept ?? [])
+    if (!proof || (await hasCommitted(connectors.dataSources, proof))) committed.push(kept);
+  let stored = JSON.stringify(job.data);
+  // Failing here stops the commit: the request was cancelled meanwhile, or another attempt is ahead.
+  return new Journal(committed, async (kept) => {
+    const data = JSON.stringify({ kept });
+    if (!(await replaceData(sql, job, stored, data))) throw new Superseded();
+    stored = data;
+  });
+}

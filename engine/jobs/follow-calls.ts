@@ -1,0 +1,51 @@
+import { setTimeout } from "node:timers/promises";
+import { v7 as newId } from "uuid";
+import type { Parts } from "../parts.ts";
+import { claimCall, hasDueCall, type StoredJob } from "../store/jobs.ts";
+import { later } from "../time/clock.ts";
+import { defaultLeaseMs } from "./leases.ts";
+
+/** Long enough for a system that is well, so that the caller sees what followed. Nobody waits for one that is not. */
+const patienceMs = 2000;
+const lookAgainMs = 20;
+
+/** Does a request's calls after the command that led to them has committed, so nothing here can fail that command. */
+export class CallFollower {
+  readonly #parts: Parts;
+  readonly #attempt: (job: StoredJob) => Promise<void>;
+  readonly #following = new Set<Promise<void>>();
+
+  constructor(parts: Parts, attempt: (job: StoredJob) => Promise<void>) {
+    this.#parts = parts;
+    this.#attempt = attempt;
+  }
+
+  /** When its patience ends, the call in hand goes on and the rest are left to the workers. */
+  async follow(requestId: string): Promise<void> {
+    const { clock, onError } = this.#parts;
+    const patience = new AbortController();
+    const callOff = clock.alarm(later(clock.now(), patienceMs), () => patience.abort());
+    const following = this.#attemptAll(requestId, patience.signal)
+      .catch((error) => onError(error, "A call could not be made; a worker does it when its lease ends"))
+      .finally(() => this.#following.delete(following));
+    this.#following.add(following);
+    await Promise.race([following, new Promise((resolve) => patience.signal.addEventListener("abort", resolve))]);
+    callOff();
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(this.#following);
+  }
+
+  async #attemptAll(requestId: string, patience: AbortSignal): Promise<void> {
+    const { sql, clock } = this.#parts;
+    while (!patience.aborted) {
+      const now = clock.now();
+      const [job] = await claimCall(sql, requestId, now, { id: newId(), until: later(now, defaultLeaseMs) });
+      if (job) await this.#attempt(job);
+      // A worker was quicker.
+      else if (await hasDueCall(sql, requestId, now)) await setTimeout(lookAgainMs);
+      else return;
+    }
+  }
+}
