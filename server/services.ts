@@ -1,10 +1,12 @@
 import type { Context } from "./context.ts";
 import { samplePeople } from "./demo/sample-people.ts";
 import { checkProcessDraft } from "./design/check.ts";
+import { compareDraft, compareVersions } from "./design/compare/compare.ts";
 import { createProcessDraft, discardProcessDraft, readProcessDraft, saveProcessDraft } from "./design/drafts.ts";
 import { listProcessDrafts } from "./design/list.ts";
 import { draftChoices, draftNames, tryDraftPolicy } from "./design/lookups.ts";
 import { publishProcessDraft } from "./design/publish.ts";
+import { prepareTrial, tryDraft } from "./design/trial/trial.ts";
 import { clearCalendarDay, readCalendar, setCalendarDays } from "./directory/calendar.ts";
 import { deactivatePerson, reactivatePerson } from "./directory/deactivation.ts";
 import { createDepartment, deleteDepartment, listDepartments, updateDepartment } from "./directory/departments.ts";
@@ -88,7 +90,7 @@ const useCases = {
   ...{ catalogue, startForm, listProcesses, processNames, processOverview, uploadProcess, downloadVersion },
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ createProcessDraft, listProcessDrafts, readProcessDraft, saveProcessDraft, discardProcessDraft },
-  ...{ checkProcessDraft, publishProcessDraft },
+  ...{ checkProcessDraft, publishProcessDraft, compareDraft, compareVersions, prepareTrial, tryDraft },
   ...{ flowOverview, runFlowByHand, addTriggerByHand, removeTrigger, previewSchedule, settleFailedStart },
   ...{ draftNames, draftChoices, tryDraftPolicy },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },

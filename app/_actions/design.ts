@@ -1,7 +1,9 @@
 "use server";
 
+import { getLocale } from "next-intl/server";
 import type { DraftChange, DraftCreation, DraftDiscard } from "@/server/design/drafts.ts";
 import type { DraftPublication } from "@/server/design/publish.ts";
+import type { TrialInput } from "@/server/design/trial/trial.ts";
 import { services } from "@/server/running.ts";
 import { read, write } from "../_lib/action.ts";
 
@@ -31,4 +33,16 @@ export async function publishProcessDraft(input: DraftPublication) {
 
 export async function discardProcessDraft(input: DraftDiscard) {
   return write((viewer) => services().discardProcessDraft(viewer, input));
+}
+
+export async function compareDraft(draftId: string) {
+  return read(async (viewer) => services().compareDraft(viewer, { draftId, locale: await getLocale() }));
+}
+
+export async function prepareTrial(draftId: string) {
+  return read((viewer) => services().prepareTrial(viewer, draftId));
+}
+
+export async function tryDraft(input: TrialInput) {
+  return read((viewer) => services().tryDraft(viewer, input));
 }

@@ -45,7 +45,24 @@ export function Conflicts() {
         <FailureNotice failure={failure} />
       )}
       <FailureNotice failure={copying.failure} />
-      {newer && <Notice tone="amber">{t("overtaken", { version: newer })}</Notice>}
+      {newer && (
+        <Notice
+          tone="amber"
+          action={
+            <Button
+              component="a"
+              href={`/processes/${process?.id}/compare?from=${baseVersion}&to=${newer}`}
+              target="_blank"
+              size="xs"
+              variant="default"
+            >
+              {t("seeNewer")}
+            </Button>
+          }
+        >
+          {t("overtaken", { version: newer })}
+        </Notice>
+      )}
     </Stack>
   );
 }

@@ -6,6 +6,7 @@ import classes from "./design.module.css";
 import { DraftMenu } from "./draft-menu.tsx";
 import { FindingsButton } from "./findings-button.tsx";
 import { PublishButton } from "./publish-dialog.tsx";
+import { TrialButton } from "./trial/trial-button.tsx";
 import { useDesign } from "./use-design.ts";
 import { useView, views } from "./use-new-draft.ts";
 
@@ -59,6 +60,7 @@ export function DesignHeader() {
           </Tooltip>
         ))}
         <FindingsButton />
+        <TrialButton />
         <PublishButton />
         <DraftMenu />
       </Group>

@@ -42,7 +42,7 @@ export function DraftList({ drafts: { items, next } }: { drafts: Drafts }) {
                 {nameOf(savedBy)} · <Age at={savedAt} />
               </Text>
             </div>
-            {link(`/design/${id}/flow`, t("design.continue"), t("design.continueNamed", { name }))}
+            {link(`/design/${id}`, t("design.continue"), t("design.continueNamed", { name }))}
           </li>
         ))}
       </ul>

@@ -1,18 +1,30 @@
-import { Button, Popover, Text } from "@mantine/core";
+import { Button, Group, Popover, Text, UnstyledButton } from "@mantine/core";
 import { IconAlertCircle, IconCircleCheck } from "@tabler/icons-react";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { Findings } from "../common/findings.tsx";
+import { useState } from "react";
+import type { Finding } from "@/engine/model/finding.ts";
+import { useFindingText } from "../common/findings.tsx";
+import { Tag } from "../common/tag.tsx";
 import classes from "./design.module.css";
 import { useDesign } from "./use-design.ts";
+import { useView } from "./use-new-draft.ts";
 
 export function FindingsButton() {
   const t = useTranslations("design");
-  const { findings, state } = useDesign();
+  const router = useRouter();
+  const view = useView() === "diagram" ? "diagram" : "flow";
+  const { draft, findings, state } = useDesign();
+  const [isOpen, setOpen] = useState(false);
   if (!state.check) return null;
   const tone = findings.some(({ severity }) => severity === "error") ? "red" : findings.length ? "amber" : "green";
   const Icon = findings.length ? IconAlertCircle : IconCircleCheck;
+  const show = ({ elementId }: Finding) => {
+    setOpen(false);
+    if (elementId) router.push(`/design/${draft.id}/${view}?${new URLSearchParams({ element: elementId })}`);
+  };
   return (
-    <Popover width={440} position="bottom-end" shadow="md" trapFocus returnFocus>
+    <Popover opened={isOpen} onChange={setOpen} width={440} position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
         <Button
           variant="default"
@@ -21,14 +33,42 @@ export function FindingsButton() {
           data-tone={tone}
           c="var(--tone)"
           aria-label={t("findings", { count: findings.length })}
+          onClick={() => setOpen(!isOpen)}
         >
           <Icon size={16} />
           {findings.length > 0 && <span style={{ marginLeft: 4 }}>{findings.length}</span>}
         </Button>
       </Popover.Target>
-      <Popover.Dropdown className={classes.findings}>
-        {findings.length ? <Findings findings={findings} inDraft /> : <Text>{t("noFindings")}</Text>}
+      <Popover.Dropdown className={classes.findings} p={6}>
+        {findings.length ? <FindingList findings={findings} onChoose={show} /> : <Text p={8}>{t("noFindings")}</Text>}
       </Popover.Dropdown>
     </Popover>
   );
+}
+
+function FindingList({ findings, onChoose }: { findings: Finding[]; onChoose(finding: Finding): void }) {
+  const t = useTranslations("design");
+  const textOf = useFindingText();
+  const unique = [...new Map(findings.map((finding) => [finding.message, finding])).values()];
+  return unique
+    .toSorted((a, b) => a.severity.localeCompare(b.severity))
+    .map((finding) => (
+      <UnstyledButton
+        key={finding.message}
+        display="block"
+        w="100%"
+        className={classes.finding}
+        onClick={() => onChoose(finding)}
+      >
+        <Group component="span" gap={8} wrap="nowrap" mb={2}>
+          <Tag tone={finding.severity === "error" ? "red" : "amber"}>{t(finding.severity)}</Tag>
+          <Text span fw={500} truncate>
+            {finding.elementName}
+          </Text>
+        </Group>
+        <Text span fz={13}>
+          {textOf(finding)}
+        </Text>
+      </UnstyledButton>
+    ));
 }

@@ -1,32 +1,29 @@
-import { Button, Text } from "@mantine/core";
+import { Button, ScrollArea, Text, Title } from "@mantine/core";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { useState } from "react";
-import { publishProcessDraft } from "@/app/_actions/design.ts";
+import { useEffect, useEffectEvent, useState } from "react";
+import { compareDraft, publishProcessDraft } from "@/app/_actions/design.ts";
+import type { Difference } from "@/server/design/compare/compare.ts";
 import { Dialog } from "../common/dialog.tsx";
+import { FailureNotice } from "../common/failure.tsx";
 import { Findings } from "../common/findings.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useWords } from "../common/use-words.ts";
+import { Differences } from "./differences.tsx";
 import { isConflict } from "./draft-store.ts";
 import { useDesign } from "./use-design.ts";
+import { useOpenWhenSaved } from "./use-open-when-saved.ts";
 
 export function PublishButton() {
   const t = useTranslations("design");
-  const { store } = useDesign();
-  const [phase, setPhase] = useState<"checking" | "open">();
-  const open = async () => {
-    setPhase("checking");
-    const isSaved = await store.flush();
-    await store.check();
-    setPhase(isSaved ? "open" : undefined);
-  };
+  const { isSaving, isOpen, open, close } = useOpenWhenSaved();
   return (
     <>
-      <Button size="xs" loading={phase === "checking"} onClick={open}>
+      <Button size="xs" loading={isSaving} onClick={open}>
         {t("publish")}
       </Button>
-      {phase === "open" && <PublishDialog onClose={() => setPhase(undefined)} />}
+      {isOpen && <PublishDialog onClose={close} />}
     </>
   );
 }
@@ -43,7 +40,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
   if (findings.some(({ severity }) => severity === "error"))
     return (
       <Dialog title={t("cannotPublish")} confirm={t("backToDraft")} onConfirm={onClose} onClose={onClose}>
-        <Findings findings={findings} inDraft />
+        <Findings inDraft findings={findings.filter(({ severity }) => severity === "error")} />
       </Dialog>
     );
   const publish = async () => {
@@ -74,7 +71,27 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}
       {unbound.length > 0 && <Notice tone="amber">{t("unbound", { names: list(unbound) })}</Notice>}
-      {findings.length > 0 && <Findings findings={findings} inDraft />}
+      <Findings inDraft findings={findings.filter(({ rule }) => rule !== "ignored")} />
+      {latestVersion !== null && <DraftChanges key={latestVersion} draftId={draft.id} version={latestVersion} />}
     </Dialog>
+  );
+}
+
+function DraftChanges({ draftId, version }: { draftId: string; version: number }) {
+  const t = useTranslations("design");
+  const { run, failure } = useAction();
+  const [differences, setDifferences] = useState<Difference[]>();
+  const compare = useEffectEvent(() => run(() => compareDraft(draftId), setDifferences));
+  useEffect(() => void compare(), []);
+  return (
+    <>
+      <Title order={3}>{t("changes", { version })}</Title>
+      <FailureNotice failure={failure} />
+      {differences && (
+        <ScrollArea.Autosize mah="40dvh" type="auto" viewportProps={{ tabIndex: 0 }}>
+          <Differences differences={differences} />
+        </ScrollArea.Autosize>
+      )}
+    </>
   );
 }

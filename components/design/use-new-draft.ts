@@ -8,14 +8,14 @@ export type View = (typeof views)[number];
 
 export const useView = () => usePathname().split("/")[3] as View;
 
-/** Begins a draft and opens it. */
+/** Begins a draft and opens it: with no `view`, as cards if they can say it. */
 export function useNewDraft() {
   const router = useRouter();
   const action = useAction();
-  const begin = (input: DraftCreation, view: View, file?: File) =>
+  const begin = (input: DraftCreation, view?: View, file?: File) =>
     action.run(
       () => createProcessDraft(input, file),
-      ({ id }) => router.push(`/design/${id}/${view}`),
+      ({ id }) => router.push(view ? `/design/${id}/${view}` : `/design/${id}`),
     );
   return { ...action, begin };
 }

@@ -40,7 +40,7 @@ export function ProcessView({
   const router = useRouter();
   const editing = useNewDraft();
   const open = drafts.items.find(({ isBehind }) => !isBehind);
-  const edit = () => (open ? router.push(`/design/${open.id}/flow`) : editing.begin({ processId: process.id }, "flow"));
+  const edit = () => (open ? router.push(`/design/${open.id}`) : editing.begin({ processId: process.id }));
   const { id, name, version, tenant, missingCalls, unbound, diagram } = process;
   const actions = (
     <>
@@ -195,15 +195,31 @@ function Versions({ process }: { process: ProcessOverview }) {
                 <Time at={at} />
               </Text>
             </div>
-            <ActionIcon
-              component="a"
-              href={`/processes/${process.id}/versions/${version}`}
-              download
-              variant="default"
-              aria-label={t("processes.download", { version })}
-            >
-              <IconDownload size={16} />
-            </ActionIcon>
+            <Group gap={6} wrap="nowrap">
+              {version !== process.version && (
+                <Button
+                  component={Link}
+                  href={`/processes/${process.id}/compare?from=${version}`}
+                  prefetch={false}
+                  variant="default"
+                  size="compact-sm"
+                  h={28}
+                  fz={12}
+                  aria-label={t("compare.restoreVersion", { version })}
+                >
+                  {t("compare.open")}
+                </Button>
+              )}
+              <ActionIcon
+                component="a"
+                href={`/processes/${process.id}/versions/${version}`}
+                download
+                variant="default"
+                aria-label={t("processes.download", { version })}
+              >
+                <IconDownload size={16} />
+              </ActionIcon>
+            </Group>
           </li>
         ))}
       </ol>

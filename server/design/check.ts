@@ -1,10 +1,15 @@
 import { z } from "zod";
+import { chosenFieldOf } from "../../engine/forms/chosen-approvers.ts";
 import type { Finding } from "../../engine/model/finding.ts";
+import { type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { type Reading, readDefinitions } from "../../engine/model/read/definitions.ts";
 import { latestBindings } from "../../engine/store/definitions.ts";
 import { chosenTenant, requireOperator, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, tenantName } from "../input.ts";
+import { findingsAboutPeople, type Starters } from "../processes/people-findings.ts";
+import { fieldsOf } from "../processes/rule-view.ts";
+import { accessOf } from "./access.ts";
 import { withCardProblems } from "./card-findings.ts";
 import { bytesOf } from "./file.ts";
 import { type Draft, findDraft } from "./find.ts";
@@ -34,8 +39,23 @@ export async function readDraft(context: Context, { tenant, xml, process }: Draf
   return { ...reading, model };
 }
 
-function checked({ processes, findings }: Reading): Checked {
-  return { findings, unbound: [...new Set(processes.flatMap(({ model }) => model.unbound))] };
+async function checked(context: Context, tenant: string, reading: Reading, starters?: Starters): Promise<Checked> {
+  const models = reading.processes.map(({ model }) => model);
+  const findings = [...reading.findings];
+  for (const model of models) findings.push(...(await findingsAboutPeople(context, tenant, model, starters)));
+  return { findings, unbound: [...new Set(models.flatMap(({ unbound }) => unbound))] };
+}
+
+/** Declared in any way, or inferred. `step` is the one that asks for it, unless the start form does. */
+function fieldChoices(model: ProcessModel) {
+  const steps = userTasksOf(model);
+  const chosen = steps.map(chosenFieldOf);
+  return fieldsOf(model).map((field) => {
+    const { name, label, type, editable } = field;
+    const step = steps.find(({ form }) => form.includes(field))?.id;
+    const holdsPeople = (type === "person" || type === "people") && !chosen.includes(name);
+    return { name, label, step, holdsPeople, mayEdit: editable && !step };
+  });
 }
 
 export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
@@ -43,13 +63,18 @@ export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
 export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
   const reading = await readDraft(context, draft);
+  const findings = await withCardProblems(context, draft, reading.findings);
   const others = draft.process ? reading.processes.filter(({ model }) => model !== reading.model) : [];
   return {
-    ...checked(reading),
-    findings: await withCardProblems(context, draft, reading.findings),
+    ...(await checked(context, draft.tenant, { ...reading, findings }, accessOf(draft))),
     revision: draft.revision,
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,
+    fields: reading.model ? fieldChoices(reading.model) : [],
+    /** The steps that have a policy, by whatever means. */
+    countedSteps: (reading.model ? userTasksOf(reading.model) : []).flatMap(({ id, countersign }) =>
+      countersign ? id : [],
+    ),
     /** The file's other processes, which this draft does not publish. */
     leftOut: others.filter(({ model }) => model.executable).map(({ model }) => model.name ?? model.id),
   };
@@ -60,6 +85,7 @@ const checking = z.object({ bytes: z.instanceof(Uint8Array), tenant: tenantName.
 /** What publishing this file would find. Nothing is stored. */
 export async function checkFile(context: Context, viewer: Viewer, input: z.input<typeof checking>): Promise<Checked> {
   requireOperator(viewer);
-  const { bytes, tenant } = parseInput(checking, input);
-  return checked(await readFile(context, chosenTenant(viewer, tenant), bytes));
+  const { bytes, ...asked } = parseInput(checking, input);
+  const tenant = chosenTenant(viewer, asked.tenant);
+  return checked(context, tenant, await readFile(context, tenant, bytes));
 }

@@ -40,8 +40,6 @@ export function blankFile(name: string): string {
 <definitions xmlns="${namespaces.bpmn}" xmlns:countersign="${namespaces.countersign}" targetNamespace="${namespaces.countersign}">
   <process id="process-${randomBytes(4).toString("hex")}" name="${escapeXml(name)}" isExecutable="true">
     <startEvent id="start" countersign:initiator="requester" />
-    <sequenceFlow id="start-end" sourceRef="start" targetRef="end" />
-    <endEvent id="end" />
   </process>
 </definitions>
 `;

@@ -1,43 +1,41 @@
-import { attribute, children, extensions, namespaces, vendorAttribute } from "../../engine/model/namespaces.ts";
-import { descendants, parseXml, type XmlElement } from "../../engine/model/xml.ts";
+import { type FlowNode, implementationOf, type ProcessModel, triggerOf } from "../../engine/model/graph.ts";
 import { Refusal } from "../../engine/refusal.ts";
+import { isAdmin, type Viewer } from "../access.ts";
+import type { Context } from "../context.ts";
+import { plainText } from "./compare/plain.ts";
+import type { Draft } from "./find.ts";
+import { findVersion } from "./versions.ts";
 
-function staysInside({ text }: XmlElement): boolean {
-  try {
-    return ["assign", "script"].includes(JSON.parse(text).type);
-  } catch {
-    return false;
-  }
+/** A script is among them, because it can start another process. */
+const isCode = ({ kind }: { kind: string }) => kind !== "expression" && kind !== "policy";
+
+function reachOf(node: FlowNode): unknown[] {
+  const [work, trigger] = [implementationOf(node), triggerOf(node)];
+  const isHeard = trigger?.kind === "message" || (trigger?.kind === "signal" && !trigger.isLocal);
+  const call = node.type === "callActivity" && node;
+  return [
+    ...(call ? [[call.called, call.binding, call.mayFallBack, call.businessKey, call.ins, call.outs]] : []),
+    ...(work && isCode(work) ? [work] : []),
+    ...(isHeard ? [trigger] : []),
+    ...[node, ...node.outgoing].flatMap(({ executionListeners }) => executionListeners.filter(isCode)),
+    ...(node.type === "userTask" ? node.taskListeners.filter(isCode) : []),
+  ];
 }
 
-function reachesOutside(element: XmlElement): boolean {
-  if (element.uri !== namespaces.bpmn) return false;
-  if (element.name === "callActivity") return true;
-  const isTyped = vendorAttribute(element, "type") !== undefined;
-  return element.name.endsWith("Task") && (isTyped || !extensions(element, "component").every(staysInside));
-}
-
-const idle = ["incoming", "outgoing", "documentation"];
-
-/** What an element says, however an editor has laid it out. */
-function meaningOf({ uri, name, attributes, children, text }: XmlElement): unknown {
-  const written = attributes.map((each) => JSON.stringify([each.uri, each.name, each.value])).sort();
-  return [uri, name, written, text.trim(), children.filter((each) => !idle.includes(each.name)).map(meaningOf)];
-}
-
-function outsideWork(bytes: Uint8Array, key: string): Map<string, XmlElement> {
-  const process = children(parseXml(bytes).root, "process").filter((each) => attribute(each, "id") === key);
-  const found = process.flatMap(descendants).filter(reachesOutside);
-  return new Map(found.map((element) => [JSON.stringify(meaningOf(element)), element]));
+/** Each thing that reaches outside, with the name of its element. */
+function reachesIn(model: ProcessModel): Map<string, string> {
+  const own = [[model, model.executionListeners.filter(isCode)] as const];
+  const all = [...own, ...[...model.nodes.values()].map((node) => [node, reachOf(node)] as const)];
+  return new Map(all.flatMap(([{ id, name }, parts]) => parts.map((part) => [plainText([id, part]), name ?? id])));
 }
 
 /** A process's own admin may keep or remove what reaches outside it, and no more. */
-export function refuseNewReach(key: string, published: Uint8Array, drafted: Uint8Array): void {
-  const allowed = outsideWork(published, key);
-  for (const [meaning, element] of outsideWork(drafted, key)) {
-    if (allowed.has(meaning)) continue;
-    const name = attribute(element, "name") ?? attribute(element, "id");
-    const message = `Only a tenant's admin can add or change "${name}", because it reaches outside the process.`;
-    throw new Refusal("reaches-outside", message, { element: name });
+export async function requireMayReach(context: Context, viewer: Viewer, { process }: Draft, model: ProcessModel) {
+  if (!process || isAdmin(viewer)) return;
+  const allowed = reachesIn((await findVersion(context, process, process.latestVersion)).model);
+  for (const [reach, element] of reachesIn(model)) {
+    if (allowed.has(reach)) continue;
+    const message = `Only a tenant's admin can add or change "${element}", because it reaches outside the process.`;
+    throw new Refusal("reaches-outside", message, { element });
   }
 }

@@ -3,7 +3,7 @@ import type { Deployed } from "../../engine/deployments.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import type { Published } from "../../engine/store/definitions.ts";
 import { type Connection, isUnmet, query, requireRow } from "../../engine/store/table.ts";
-import { isAdmin, requireManager, type Viewer } from "../access.ts";
+import { requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference } from "../input.ts";
 import { checkAdmins } from "../processes/publish.ts";
@@ -12,8 +12,7 @@ import { type AccessChanges, accessOf, changesOf } from "./access.ts";
 import { readDraft } from "./check.ts";
 import { bytesOf } from "./file.ts";
 import { type Draft, draftChanged, findDraft } from "./find.ts";
-import { refuseNewReach } from "./outside.ts";
-import { findVersion } from "./versions.ts";
+import { requireMayReach } from "./outside.ts";
 
 export const publishing = z.strictObject({
   /** The revision that the caller saw. */
@@ -43,7 +42,7 @@ export async function publishProcessDraft(
     const { key, latestVersion } = process;
     if (!model) throw new Refusal("process-renamed", `This is a draft of "${key}", so its id must stay that.`, { key });
     if (latestVersion !== follows) throw staleVersion(latestVersion);
-    if (!isAdmin(viewer)) refuseNewReach(key, (await findVersion(context, process, latestVersion)).bytes, bytes);
+    await requireMayReach(context, viewer, draft, model);
   }
   const access = process ? changesOf(draft) : accessOf(draft);
   await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, access.admins);

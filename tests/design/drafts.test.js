@@ -1,7 +1,17 @@
 import { expect, test } from "vitest";
 import { problemOf, useApi } from "../support/api.js";
 import { everyRow, onPostgres } from "../support/databases.js";
-import { definitions, element, end, flow, start, straight, userTask } from "../support/models.js";
+import {
+  definitions,
+  element,
+  end,
+  externalTask,
+  flow,
+  serviceTask,
+  start,
+  straight,
+  userTask,
+} from "../support/models.js";
 
 let count = 0;
 const review = (key, by = "ana", ...more) => straight({ id: key, name: "Review" }, userTask("review", by), ...more);
@@ -134,9 +144,16 @@ onPostgres((database) => {
     expect(await problemOf(api.get("owner", foreign))).toBe("404 not-found");
 
     const tried = async (body) => publish(await begin({ process: key, ...body }, "owner"), { revision: 1 }, "owner");
-    expect(await problemOf(tried({ xml: review(key, "ana", call("payroll")) }))).toBe("403 reaches-outside");
+    const script = element("scriptTask", { id: "work", scriptFormat: "javascript" }, "<script>1</script>");
+    for (const added of [
+      [call("payroll")],
+      ...[externalTask("work", "pay"), serviceTask("work", "acme.Pay"), script].map((work) => [call("ledger"), work]),
+    ])
+      expect(await problemOf(tried({ xml: review(key, "ana", ...added) }))).toBe("403 reaches-outside");
     expect(await problemOf(tried({ access: { admins: ["owner", "ben"] } }))).toBe("403 forbidden");
-    expect((await api.get("owner", "/process-drafts")).body.items).toMatchObject([{ process: key }, { process: key }]);
+    expect((await api.get("owner", "/process-drafts")).body.items.map(({ process }) => process)).toEqual(
+      Array(5).fill(key),
+    );
     expect((await tried({ xml: review(key, "ben", call("ledger")) })).status).toBe(201);
   });
 });

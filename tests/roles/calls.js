@@ -108,6 +108,7 @@ export const routes = [
   ["PUT /processes/{id}/step-settings?tenant=east&step=vote", admin, settings, processKey],
   ["POST /processes/{id}/route-preview?tenant=east", starters, asked, processKey],
   ["POST /processes/check?tenant=east", operators, () => modelOf(named())],
+  ["GET /processes/{id}/differences?tenant=east", admin, undefined, processKey],
   ["POST /process-drafts", admin, () => ({ name: named(), tenant })],
   ["GET /process-drafts", admins],
   ...["GET /process-drafts/{id}", "GET /process-drafts/{id}/findings", "DELETE /process-drafts/{id}"].map((call) => [
@@ -225,11 +226,14 @@ export const useCases = [
   ],
 
   ["createProcessDraft", admin, holding("processId", processId)],
+  ["compareVersions", admin, holding("processId", processId)],
+  ["compareDraft", admin, holding("draftId", one("processDraft"))],
+  ["tryDraft", admin, holding("draftId", one("processDraft"), { requester: "requester", ...asked })],
   ["listProcessDrafts", admins, {}],
   ["draftChoices", admin, one("processDraft")],
   ["draftNames", admin, holding("draftId", one("processDraft"), { people: ["holder"], groups: [] })],
   ["tryDraftPolicy", admin, holding("draftId", one("processDraft"), { ...trial, counting: {}, size: 3, votes: [] })],
-  ...each("readProcessDraft checkProcessDraft", admin, one("processDraft")),
+  ...each("readProcessDraft checkProcessDraft prepareTrial", admin, one("processDraft")),
   ...each(
     "saveProcessDraft publishProcessDraft discardProcessDraft",
     admin,

@@ -4,6 +4,7 @@ import { requireManager, type Viewer } from "../../access.ts";
 import type { Context } from "../../context.ts";
 import { accessChanges } from "../../design/access.ts";
 import { type Checked, checkFile, checkProcessDraft } from "../../design/check.ts";
+import { type Comparison, compareVersions, differenceSchema } from "../../design/compare/compare.ts";
 import {
   createProcessDraft,
   creating,
@@ -55,6 +56,23 @@ export const designRoutes: Mount[] = [
     body: "xml",
     ...answersChecked,
     run: ({ context, viewer, bytes, query }) => checkFile(context, viewer, { bytes, tenant: query.tenant }),
+  }),
+  route({
+    method: "get",
+    path: "/processes/{id}/differences",
+    summary: "Say in words how two versions differ: by default, the newest and the one before it",
+    query: z.object({
+      from: z.int().optional(),
+      to: z.int().optional(),
+      locale: z.enum(["en", "zh-CN"]).optional(),
+      tenant,
+    }),
+    answer: z.object({ from: z.int(), to: z.int(), differences: z.array(differenceSchema) }),
+    present: ({ from, to, differences }: Comparison) => ({ from, to, differences }),
+    async run({ context, viewer, id, query }) {
+      const processId = await processNamed(context, viewer, { process: id, tenant: query.tenant });
+      return compareVersions(context, viewer, { ...query, processId: processId ?? "" });
+    },
   }),
   route({
     method: "post",

@@ -13,7 +13,7 @@ export default async function DesignLayout({
   children,
 }: Pick<PageProps<"id">, "params"> & { children: ReactNode }) {
   const { id } = await params;
-  if (!managesAny(await requireViewer(`/design/${id}/flow`))) notFound();
+  if (!managesAny(await requireViewer(`/design/${id}`))) notFound();
   return (
     <DesignFrame key={id} draftId={id}>
       {children}

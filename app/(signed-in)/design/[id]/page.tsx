@@ -1,0 +1,12 @@
+import { redirect } from "next/navigation";
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { ifFound, type PageProps } from "@/app/_lib/page.ts";
+import { readDesign } from "@/server/builder/read/read.ts";
+import { services } from "@/server/running.ts";
+
+/** Goes on to the cards, or to the diagram if cards cannot say it. */
+export default async function DraftPage({ params }: PageProps<"id">) {
+  const { id } = await params;
+  const draft = await ifFound(services().readProcessDraft(await requireViewer(`/design/${id}`), id));
+  return draft && redirect(`/design/${draft.id}/${readDesign(draft.xml).design ? "flow" : "diagram"}`);
+}

@@ -1,0 +1,24 @@
+import type { Field } from "@/engine/forms/field.ts";
+import type { Json } from "@/engine/variables/json.ts";
+
+/** A number, true, false or JSON where it reads as one, and otherwise text. */
+function sampleValue(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+export const sampleValues = (rows: { name: string; value: string }[]): Record<string, Json> =>
+  Object.fromEntries(
+    rows
+      .filter(({ name, value }) => name.trim() && value.trim())
+      .map(({ name, value }) => [name.trim(), sampleValue(value)]),
+  );
+
+/** A trial stores nothing, so it takes no uploads. */
+export const withoutUploads = (fields: Field[]): Field[] =>
+  fields
+    .filter(({ type }) => type !== "files")
+    .map((field) => ({ ...field, columns: field.columns && withoutUploads(field.columns) }));

@@ -1,0 +1,89 @@
+import { Button, Stack, Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { type FormEvent, useState } from "react";
+import type { Json } from "@/engine/variables/json.ts";
+import type { TrialSetup } from "@/server/design/trial/trial.ts";
+import type { Named } from "@/server/directory/names.ts";
+import { FailureNotice } from "../../common/failure.tsx";
+import { Notice } from "../../common/notice.tsx";
+import type { Failure } from "../../common/use-action.ts";
+import { NameInput } from "../../flows/code-input.tsx";
+import { asPerson, DirectoryPicker } from "../../forms/directory-picker.tsx";
+import { type Draft, draftOf, type Entry, valuesOf } from "../../forms/draft.ts";
+import { Fields } from "../../forms/fields.tsx";
+import { sampleValues, withoutUploads } from "./sample-values.ts";
+
+export interface Sample {
+  requester: Named;
+  variables: Record<string, Json>;
+  answers: Record<string, Json>;
+  /** Those whom the form names. */
+  people: Named[];
+}
+
+interface StartProps {
+  setup: TrialSetup;
+  sample?: Sample;
+  tenant: string;
+  isBusy: boolean;
+  failure?: Failure;
+  onStart(sample: Sample): void;
+}
+
+function peopleIn(entry: Entry | Draft[string][] | Named): Named[] {
+  if (typeof entry !== "object") return [];
+  return "known" in entry && typeof entry.known === "boolean"
+    ? [entry as Named]
+    : Object.values(entry).flatMap(peopleIn);
+}
+
+export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: StartProps) {
+  const t = useTranslations("trial");
+  const fields = withoutUploads(setup.fields);
+  const [requester, setRequester] = useState<Named | undefined>(sample?.requester ?? setup.viewer);
+  const [draft, setDraft] = useState(() => draftOf(fields, sample?.variables, sample?.people));
+  const [answers, setAnswers] = useState(() =>
+    setup.hostCalls.map((name) => ({ name, value: JSON.stringify(sample?.answers[name]) ?? "" })),
+  );
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (requester)
+      onStart({
+        requester,
+        variables: valuesOf(fields, draft),
+        answers: sampleValues(answers),
+        people: peopleIn(draft),
+      });
+  };
+  return (
+    <form onSubmit={submit}>
+      <Stack gap="sm">
+        <Text c="dimmed">{t("intro")}</Text>
+        <DirectoryPicker
+          single
+          label={t("requester")}
+          kinds={["person"]}
+          tenant={tenant}
+          value={requester ? [asPerson(requester)] : []}
+          onChange={([chosen]) => setRequester(chosen)}
+        />
+        <Fields fields={fields} draft={draft} onChange={setDraft} tenant={tenant} failure={failure} />
+        {answers.map(({ name, value }, index) => (
+          <NameInput
+            key={name}
+            label={t("answer", { name })}
+            description={t("sampleHelp")}
+            value={value}
+            onChange={(next) => setAnswers(answers.with(index, { name, value: next }))}
+          />
+        ))}
+        {fields.length < setup.fields.length && <Notice tone="grey">{t("noFiles")}</Notice>}
+        {setup.skipsCode && <Notice tone="grey">{t("noListeners")}</Notice>}
+        <FailureNotice failure={failure} />
+        <Button type="submit" w="fit-content" loading={isBusy} disabled={!requester}>
+          {t("start")}
+        </Button>
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,39 @@
+import type { Field } from "../../../engine/forms/field.ts";
+import { fact, type Subject, textFact } from "./subject.ts";
+import type { Wording } from "./wording.ts";
+
+/** `owner` is the step that asks, or the lines that these are columns of. The start form has none. */
+export function fieldSubjects(words: Wording, fields: Field[], owner?: { key: string; name: string }): Subject[] {
+  const { t, list } = words;
+  const labelOf = (name: string) => fields.find((each) => each.name === name)?.label ?? words.label(name);
+  const conditionOf = ({ when }: Field) => {
+    const options = fields.find(({ name }) => name === when?.field)?.options;
+    const answerText = (value: string) =>
+      options?.find((each) => each.value === value)?.label ?? words.yesNo(value === "true");
+    return (
+      when && `${labelOf(when.field)} ${when.is ? `= ${when.is.map(answerText).join(" / ")}` : `≥ ${when.atLeast}`}`
+    );
+  };
+  return fields.flatMap((field) => {
+    const { name, label, type, required, options, total, product, when, accept, columns, fields: parts } = field;
+    const key = JSON.stringify([owner?.key, name]);
+    const column =
+      total && fields.find(({ name }) => name === total.of)?.columns?.find(({ name }) => name === total.column);
+    const facts = [
+      { ...textFact(t("editor.name"), label), isDefault: true },
+      fact(t("compare.field.type"), type, () => t(`compare.types.${type}`)),
+      { ...fact(t("compare.field.required"), required, () => words.yesNo(required)), isDefault: !required },
+      { ...fact(t("compare.field.editable"), field.editable, () => words.yesNo(field.editable)), isDefault: true },
+      fact(t("compare.field.options"), options, () => options && list(options.map(({ label }) => label))),
+      ...(["hint", "initial", "currency", "min", "max", "minLength", "maxLength"] as const).map((part) =>
+        textFact(t(`compare.field.${part}`), field[part]),
+      ),
+      textFact(t("compare.field.accept"), accept && list(accept)),
+      fact(t("compare.field.when"), when, () => conditionOf(field)),
+      fact(t("compare.field.total"), total, () => total && `${labelOf(total.of)} · ${column?.label ?? total.column}`),
+      fact(t("compare.field.product"), product, () => product?.map(labelOf).join(" × ")),
+    ];
+    const kind = owner ? t("compare.fieldOf", { owner: owner.name }) : t("compare.field.kind");
+    return [{ key, kind, name: label, facts }, ...fieldSubjects(words, columns ?? parts ?? [], { key, name: label })];
+  });
+}

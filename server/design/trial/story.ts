@@ -1,0 +1,45 @@
+import type { FlowNode, ProcessModel } from "../../../engine/model/graph.ts";
+import type { HistoryEvent } from "../../../engine/runtime/events.ts";
+import type { Automatic, Decision } from "../../../engine/runtime/records.ts";
+import type { Named, Namer } from "../../directory/names.ts";
+import { someone } from "./moves.ts";
+import type { Walk } from "./walk.ts";
+
+export type Happening =
+  | { kind: "decided"; name: string; decision: Decision; person: Named | null; automatic?: Automatic }
+  | { kind: "accepted" | "rejected" | "branch" | "passed" | "error"; name: string }
+  | { kind: "copied"; people: Named[] };
+
+const mostShown = 300;
+
+export const peopleInStory = ({ events }: Walk) =>
+  events.flatMap((event) =>
+    event.type === "task-decided" ? [event.for, event.actor] : "people" in event ? event.people : [],
+  );
+
+/** What has happened so far, as far as a designer needs to follow the route. */
+export function storyOf(walk: Walk, person: Namer): Happening[] {
+  const modelAt = ({ instance }: HistoryEvent): ProcessModel =>
+    (instance && walk.models.get(walk.called.get(instance) ?? "")) || walk.run.model;
+  const isWork = (node: FlowNode | undefined) =>
+    node?.name && !/^(userTask|startEvent|endEvent|.*Gateway)$/.test(node.type) && !("copy" in node && node.copy);
+
+  const happenings = walk.events.flatMap((event): Happening | [] => {
+    if (event.type === "request-copied") return { kind: "copied", people: event.people.map(person) };
+    if (!("element" in event) || !event.element) return [];
+    const model = modelAt(event);
+    const node = model.nodes.get(event.element);
+    const name = node?.name ?? event.element;
+    if (event.type === "task-decided") {
+      const { decision, automatic } = event;
+      const by = event.for ?? (automatic ? null : event.actor);
+      return { kind: "decided", name, decision, automatic, person: by === null || by === someone ? null : person(by) };
+    }
+    if (event.type === "round-decided") return { kind: event.verdict, name };
+    if (event.type === "error-thrown") return { kind: "error", name: event.code };
+    if (event.type === "element-left" && isWork(node)) return { kind: "passed", name };
+    const flow = event.type === "flow-taken" ? model.flows.find(({ id }) => id === event.element) : undefined;
+    return flow?.name ? { kind: "branch", name: flow.name } : [];
+  });
+  return happenings.slice(-mostShown);
+}
