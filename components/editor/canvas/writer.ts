@@ -1,0 +1,109 @@
+import type Modeler from "bpmn-js/lib/Modeler";
+import type { Element } from "bpmn-js/lib/model/Types";
+import { namespaces } from "@/engine/model/namespaces.ts";
+import { type OpenFile, type Vendor, vendors } from "./file.ts";
+import { closest, type Part, partOf, partsOf } from "./moddle.ts";
+import { service } from "./modeler.ts";
+
+const vendorOf = (name: string) => vendors.find((vendor) => name.startsWith(`${vendor}:`));
+const keyOf = (part: Part, name: string) =>
+  vendors.map((vendor) => `${vendor}:${name}`).find((key) => part.get(key) !== undefined);
+
+export const settingOf = (part: Part | undefined, name: string) => {
+  const key = part && keyOf(part, name);
+  return (key && part.get(key)) || "";
+};
+
+export const allExtensionsOf = (part: Part) => partsOf(partOf(part, "extensionElements"), "values");
+
+export const extensionsOf = (part: Part, name: string) =>
+  allExtensionsOf(part).filter(({ $type }) => $type === `${vendorOf($type)}:${name}`);
+
+/** Undefined if there is none, or if it is no JSON: the checks say so, and it stays until it is replaced. */
+export function jsonIn<Value extends object>(part: Part | undefined): Value | undefined {
+  try {
+    const value = JSON.parse(part?.$body ?? "");
+    return value && typeof value === "object" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes the selected element, or a part of the file that belongs to it. What it is not asked to change stays as written. */
+export class Writer {
+  readonly modeler: Modeler;
+  readonly file: OpenFile;
+  readonly element: Element;
+  readonly #willChange: (group: string) => void;
+
+  constructor(modeler: Modeler, file: OpenFile, element: Element, willChange: (group: string) => void) {
+    this.modeler = modeler;
+    this.file = file;
+    this.element = element;
+    this.#willChange = willChange;
+  }
+
+  create(type: string, properties: object = {}): Part {
+    return service(this.modeler, "moddle").create(`bpmn:${type}`, properties);
+  }
+
+  /** An extension element. Empty attributes are left out. */
+  extension(name: string, properties: object = {}, vendor: Vendor = "countersign"): Part {
+    const given = Object.entries(properties).filter(([, value]) => value !== undefined && value !== "");
+    const part = service(this.modeler, "moddle").createAny(
+      `${vendor}:${name}`,
+      namespaces[vendor],
+      Object.fromEntries(given),
+    );
+    for (const child of part.$children ?? []) child.$parent = part;
+    return part;
+  }
+
+  update(part: Part, properties: Record<string, unknown>): void {
+    for (const child of Object.values(properties).flat())
+      if (child && typeof child === "object" && "$type" in child) (child as Part).$parent ??= part;
+    this.#declareOurs(part);
+    this.#willChange(`${this.element.id} ${Object.keys(properties)}`);
+    service(this.modeler, "modeling").updateModdleProperties(this.element, part, properties);
+  }
+
+  /** Attributes of any vendor. One that the file has keeps its namespace, and an empty one is removed. */
+  setSettings(part: Part, settings: Record<string, string | undefined>, vendor = this.file.vendor): void {
+    const changes = Object.entries(settings).flatMap(([name, value]) => [
+      ...vendors.map((each) => [`${each}:${name}`, undefined]),
+      [keyOf(part, name) ?? `${vendor}:${name}`, value || undefined],
+    ]);
+    this.update(part, Object.fromEntries(changes));
+  }
+
+  /** The new ones take the place of the first old one, since listeners run in the order written. */
+  replaceExtensions(part: Part, old: Part[], added: Part[]): void {
+    const all = allExtensionsOf(part);
+    const place = old[0] ? all.indexOf(old[0]) : all.length;
+    const values = all.filter((each) => !old.includes(each)).toSpliced(place, 0, ...added);
+    const extensionElements = values.length ? this.create("ExtensionElements", { values }) : undefined;
+    for (const value of values) value.$parent = extensionElements;
+    this.update(part, { extensionElements });
+  }
+
+  setJson(part: Part, name: string, value: object | undefined): void {
+    const old = allExtensionsOf(part).filter(({ $type }) => $type === `countersign:${name}`);
+    this.replaceExtensions(part, old, value ? [this.extension(name, { $body: JSON.stringify(value) })] : []);
+  }
+
+  /** A child that holds an expression, such as a condition. */
+  setExpression(part: Part, name: string, body: string): void {
+    const present = partOf(part, name);
+    if (present && body) this.update(present, { body });
+    else this.update(part, { [name]: body ? this.create("FormalExpression", { body }) : undefined });
+  }
+
+  /** Declared on the file's root, our namespace would change the dialect of a file that only declares a vendor's. */
+  #declareOurs(part: Part): void {
+    if (this.file.vendor === "countersign") return;
+    const isDeclared = (each: Part) => Object.values(each.$attrs ?? {}).includes(namespaces.countersign);
+    const process = closest(part, "Process");
+    if (process && !isDeclared(process) && !isDeclared(this.file.definitions))
+      process.set("xmlns:countersign", namespaces.countersign);
+  }
+}

@@ -1,0 +1,28 @@
+import { Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { formShape } from "@/server/builder/form.ts";
+import { FieldList } from "../../builder/form/field-list.tsx";
+import { Notice } from "../../common/notice.tsx";
+import { extensionsOf, jsonIn } from "../canvas/writer.ts";
+import { Section, type SectionProps } from "./section.tsx";
+
+export function Form({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.form");
+  const [written] = extensionsOf(part, "form");
+  const fields = formShape.safeParse(jsonIn(written)).data?.fields;
+  const hasVendors = ["formProperty", "formData"].some((name) => extensionsOf(part, name).length);
+  return (
+    <Section title={t("title")} open={Boolean(written) || !part.$instanceOf("bpmn:UserTask")}>
+      {written && !fields && <Notice tone="amber">{t("unreadable")}</Notice>}
+      {(hasVendors || !written) && (
+        <Text c="dimmed" fz={13}>
+          {t(hasVendors ? "vendor" : "inferred")}
+        </Text>
+      )}
+      <FieldList
+        fields={fields ?? []}
+        onChange={(next) => writer.setJson(part, "form", next.length ? { fields: next } : undefined)}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,100 @@
+import { Text, Textarea, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { limits } from "@/engine/limits.ts";
+import { useDesign } from "../../design/use-design.ts";
+import { NameInput } from "../../flows/code-input.tsx";
+import { aliasOf, withoutAliases } from "../canvas/ids.ts";
+import { isA, type Part, partOf, partsOf, tagOf } from "../canvas/moddle.ts";
+import { service } from "../canvas/modeler.ts";
+import { allExtensionsOf } from "../canvas/writer.ts";
+import { Section, type SectionProps } from "./section.tsx";
+import { useElementWords } from "./use-element-words.ts";
+
+export function General({ writer, part }: SectionProps) {
+  const t = useTranslations("editor");
+  const { kindOf } = useElementWords();
+  const { modeler, element } = writer;
+  const [documentation, ...more] = partsOf(part, "documentation");
+  const isShape = part === element.businessObject;
+  const rename = (name: string) => {
+    const isLabel = isShape && element.parent && !isA(part, "Activity");
+    writer.update(part, { name: name || undefined });
+    // Only this gives an event, a gateway or a flow the label that shows its name.
+    if (isLabel) service(modeler, "modeling").updateLabel(element, name);
+  };
+  const document = (text: string) => {
+    if (documentation && text) writer.update(documentation, { text });
+    else writer.update(part, { documentation: text ? [writer.create("Documentation", { text }), ...more] : more });
+  };
+  return (
+    <Section title={kindOf(part)}>
+      {!isA(part, "Artifact") && (
+        <TextInput label={t("name")} value={part.name ?? ""} onChange={({ target }) => rename(target.value)} />
+      )}
+      <Textarea
+        label={t("documentation")}
+        autosize
+        maxRows={8}
+        value={documentation?.get("text") ?? ""}
+        onChange={({ target }) => document(target.value)}
+      />
+      <IdInput writer={writer} part={part} />
+    </Section>
+  );
+}
+
+function IdInput({ writer, part }: SectionProps) {
+  const t = useTranslations("editor");
+  const { draft } = useDesign();
+  const { modeler, element, file } = writer;
+  const [typed, setTyped] = useState(withoutAliases(part.id ?? ""));
+  const { ids } = service(modeler, "moddle");
+  const problemWith = (id: string) => {
+    if (aliasOf(id) === part.id) return undefined;
+    if (!/^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(id) || id.length > limits.idLength) return t("badId");
+    return ids.assigned(aliasOf(id)) ? t("takenId") : undefined;
+  };
+  const change = (id: string) => {
+    setTyped(id);
+    if (problemWith(id)) return;
+    if (part === element.businessObject) service(modeler, "modeling").updateProperties(element, { id: aliasOf(id) });
+    else writer.update(part, { id: aliasOf(id) });
+  };
+  const isKey = isA(part, "Process");
+  return (
+    <NameInput
+      label={t(isKey ? "key" : "id")}
+      description={isKey && t("keyHelp")}
+      disabled={part === file.process && draft.process !== null}
+      error={problemWith(typed)}
+      value={typed}
+      onChange={change}
+    />
+  );
+}
+
+/** What the panel has inputs for. */
+const edited = /^(countersign:(form|step|approvers|taskListener|component|flow)|\w+:(in|out|failedJobRetryTimeCycle))$/;
+
+export function Kept({ part }: SectionProps) {
+  const t = useTranslations("editor.kept");
+  const others = allExtensionsOf(part).filter(({ $type }) => !edited.test($type));
+  const telling = ["event", "id", "name", "class", "expression", "delegateExpression"];
+  const whoIn = (role: Part) => partOf(partOf(role, "resourceAssignmentExpression"), "expression")?.get("body");
+  const lines = [
+    ...others.map((each) => [tagOf(each), ...telling.map((name) => each.get(name))]),
+    ...partsOf(part, "resources").map((role) => [tagOf(role), whoIn(role)]),
+  ].map((words) => words.filter(Boolean).join(" "));
+  if (!lines.length) return null;
+  return (
+    <Section title={t("title", { count: lines.length })} open={false}>
+      <Text c="dimmed" fz={13}>
+        {t("help")}
+      </Text>
+      <Text ff="monospace" size="xs" style={{ whiteSpace: "pre-wrap" }}>
+        {lines.join("\n")}
+      </Text>
+    </Section>
+  );
+}

@@ -1,0 +1,35 @@
+import { Checkbox } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import type { BlockSettings, FlowSettings } from "@/engine/model/component-settings.ts";
+import { BlockForm, FlowForm } from "../../flows/flow-form.tsx";
+import { extensionsOf, jsonIn } from "../canvas/writer.ts";
+import { Section, type SectionProps } from "./section.tsx";
+
+/** Settings that say nothing leave no element behind. */
+const ifAny = (settings: object) => (Object.values(settings).some(Boolean) ? settings : undefined);
+
+export function Process({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.process");
+  const settings = jsonIn<Partial<FlowSettings>>(extensionsOf(part, "flow")[0]);
+  const isExecutable = part.get<boolean | undefined>("isExecutable") !== false;
+  return (
+    <Section title={t("running")} open={Boolean(settings) || !isExecutable}>
+      <Checkbox
+        label={t("executable")}
+        checked={isExecutable}
+        onChange={({ target }) => writer.update(part, { isExecutable: target.checked })}
+      />
+      <FlowForm value={settings ?? {}} onChange={(next) => writer.setJson(part, "flow", ifAny(next))} />
+    </Section>
+  );
+}
+
+export function Block({ writer, part }: SectionProps) {
+  const t = useTranslations("editor");
+  const settings = jsonIn<BlockSettings>(extensionsOf(part, "component")[0]);
+  return (
+    <Section title={t("block")} open={Boolean(settings)}>
+      <BlockForm value={settings ?? {}} onChange={(next) => writer.setJson(part, "component", ifAny(next))} />
+    </Section>
+  );
+}

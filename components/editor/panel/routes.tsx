@@ -1,0 +1,110 @@
+import { ActionIcon, Checkbox, Group, Text } from "@mantine/core";
+import { IconArrowUp } from "@tabler/icons-react";
+import type { Element } from "bpmn-js/lib/model/Types";
+import { useTranslations } from "next-intl";
+import { CodeInput } from "../../flows/code-input.tsx";
+import { swapPlaces } from "../canvas/keep-order.ts";
+import { isA, type Part, partOf, partsOf } from "../canvas/moddle.ts";
+import { service } from "../canvas/modeler.ts";
+import type { Writer } from "../canvas/writer.ts";
+import { Section, type SectionProps } from "./section.tsx";
+import { useElementWords } from "./use-element-words.ts";
+
+const chooses = (source: Part | undefined) =>
+  isA(source, "ExclusiveGateway", "InclusiveGateway", "ComplexGateway", "Activity");
+
+export function Condition({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.routes");
+  // One that is written where it has no effect must still be there to remove.
+  if (!chooses(partOf(part, "sourceRef")) && !partOf(part, "conditionExpression")) return null;
+  return (
+    <Section title={t("when")}>
+      <FlowInputs
+        writer={writer}
+        flow={part}
+        label={t("condition")}
+        description={t("conditionHelp", { example: "${amount >= 1000}", verdict: "${nextSeqId == 'accept'}" })}
+      />
+    </Section>
+  );
+}
+
+/** In the file's order, which decides between an exclusive gateway's true conditions. */
+export function Branches({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.routes");
+  const { nameOf } = useElementWords();
+  const flows = partsOf(part.$parent, "flowElements").filter((each) => partOf(each, "sourceRef") === part);
+  const isComplex = isA(part, "ComplexGateway");
+  if (!chooses(part) || (flows.length < 2 && !isComplex)) return null;
+  const isOrdered = isA(part, "ExclusiveGateway");
+  const swap = (a: Part, b: Part) => {
+    swapPlaces(a, b);
+    writer.update(part, {});
+  };
+  return (
+    <Section title={t("title")}>
+      {isComplex && (
+        <CodeInput
+          label={t("activation")}
+          value={partOf(part, "activationCondition")?.get("body")}
+          onChange={(body) => writer.setExpression(part, "activationCondition", body)}
+        />
+      )}
+      <Text c="dimmed" fz={13}>
+        {t(isOrdered ? "first" : "every")}
+      </Text>
+      {flows.map((flow, index) => {
+        const [target, before] = [nameOf(partOf(flow, "targetRef")), flows[index - 1]];
+        return (
+          <Group key={flow.id} gap={6} wrap="nowrap" align="flex-start" role="group" aria-label={t("to", { target })}>
+            <div style={{ flex: 1 }}>
+              <FlowInputs writer={writer} flow={flow} label={t("to", { target })} />
+            </div>
+            {isOrdered && (
+              <ActionIcon
+                variant="default"
+                mt={28}
+                aria-label={t("earlier")}
+                disabled={!before}
+                onClick={() => before && swap(flow, before)}
+              >
+                <IconArrowUp size={15} />
+              </ActionIcon>
+            )}
+          </Group>
+        );
+      })}
+    </Section>
+  );
+}
+
+function FlowInputs({ writer, flow, ...input }: { writer: Writer; flow: Part; label: string; description?: string }) {
+  const t = useTranslations("editor.routes");
+  const source = partOf(flow, "sourceRef");
+  const isDefault = partOf(source, "default") === flow;
+  const body = partOf(flow, "conditionExpression")?.get("body");
+  const makeDefault = (isOn: boolean) => {
+    const shape = service(writer.modeler, "elementRegistry").get(source?.id ?? "") as Element;
+    if (isOn) writer.setExpression(flow, "conditionExpression", "");
+    // This command, unlike the writer's, draws the old and the new default flow again.
+    service(writer.modeler, "modeling").updateProperties(shape, { default: isOn ? flow : undefined });
+  };
+  return (
+    <>
+      <CodeInput
+        {...input}
+        disabled={isDefault && !body}
+        value={body}
+        onChange={(next) => writer.setExpression(flow, "conditionExpression", next)}
+      />
+      {chooses(source) && (
+        <Checkbox
+          mt={6}
+          label={t("default")}
+          checked={isDefault}
+          onChange={({ target }) => makeDefault(target.checked)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,121 @@
+import { Checkbox, NativeSelect, Stack, Text } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { defaultStepSettings, type StepSettings } from "@/engine/model/step-settings.ts";
+import { RuleEditor } from "../../builder/rule-editor.tsx";
+import { StepSettingsEditor } from "../../builder/step-settings-editor.tsx";
+import { useDraftNames } from "../../builder/use-lookups.ts";
+import { useDesign } from "../../design/use-design.ts";
+import { DirectoryPicker } from "../../forms/directory-picker.tsx";
+import { withoutAliases } from "../canvas/ids.ts";
+import { partOf } from "../canvas/moddle.ts";
+import { extensionsOf, jsonIn, settingOf } from "../canvas/writer.ts";
+import { managerApproval, readRule, writeRule } from "./rule.ts";
+import { Section, type SectionProps, Setting } from "./section.tsx";
+
+const holders = { assignee: "person", candidateUsers: "person", candidateGroups: "group" } as const;
+const holderNames = Object.keys(holders) as (keyof typeof holders)[];
+
+export function Step({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.step");
+  const { fields = [], countedSteps = [] } = useDesign().state.check ?? {};
+  const id = withoutAliases(part.id ?? "");
+  const rule = readRule(part);
+  const settings = { ...defaultStepSettings, ...jsonIn<Partial<StepSettings>>(extensionsOf(part, "step")[0]) };
+  // A Java class that stands for a policy, by its name or by a binding.
+  const [isCountedByFile] = useState(() => !rule && extensionsOf(part, "taskListener").length > 0);
+  const hasAlias = isCountedByFile && countedSteps.includes(id);
+  const named = [
+    ...holderNames.map((name) => settingOf(part, name)),
+    settingOf(partOf(part, "loopCharacteristics"), "collection"),
+  ].filter(Boolean);
+
+  const choose = (mode: string) =>
+    writeRule(
+      writer,
+      part,
+      mode === "policy" ? { ...managerApproval, ...(named.length ? { approvers: [] } : {}) } : undefined,
+    );
+  const saveSettings = (next: StepSettings) => {
+    const differing = Object.entries(next).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(defaultStepSettings[name as keyof StepSettings]),
+    );
+    writer.setJson(part, "step", differing.length ? Object.fromEntries(differing) : undefined);
+  };
+  const others = fields.filter(({ step }) => step !== id);
+  return (
+    <>
+      <Section title={t("who")}>
+        {hasAlias ? (
+          <Text c="dimmed">{t("alias")}</Text>
+        ) : (
+          <NativeSelect
+            label={t("mode")}
+            data={(["policy", "plain"] as const).map((value) => ({ value, label: t(value) }))}
+            value={rule ? "policy" : "plain"}
+            onChange={({ target }) => choose(target.value)}
+          />
+        )}
+        {rule && (
+          <RuleEditor
+            value={rule}
+            onChange={(next) => writeRule(writer, part, next)}
+            stepSettings={settings}
+            peopleFields={others.filter(({ holdsPeople }) => holdsPeople)}
+            askedByModel={named.length ? t("fromFile") : undefined}
+            offersRejection
+          />
+        )}
+        {!rule?.approvers.length && <Holders writer={writer} part={part} />}
+      </Section>
+      <Section title={t("settings")} open={extensionsOf(part, "step").length > 0}>
+        <Stack gap={0}>
+          <StepSettingsEditor
+            value={settings}
+            onChange={saveSettings}
+            rule={rule ?? (hasAlias ? { policy: "percentage", settings: {} } : undefined)}
+            fields={fields.map((field) => ({ ...field, isOwn: field.step === id }))}
+          />
+        </Stack>
+      </Section>
+    </>
+  );
+}
+
+function Holders({ writer, part }: SectionProps) {
+  const t = useTranslations("editor.step");
+  const names = useDraftNames();
+  const hasExpression = holderNames.some((name) => /[$#]\{/.test(settingOf(part, name)));
+  const [wantsText, setWantsText] = useState(hasExpression);
+  const isText = wantsText || hasExpression;
+  return (
+    <>
+      {holderNames.map((name) => {
+        if (isText) return <Setting key={name} writer={writer} part={part} name={name} label={t(name)} />;
+        const ids = settingOf(part, name)
+          .split(",")
+          .flatMap((id) => id.trim() || []);
+        return (
+          <DirectoryPicker
+            key={name}
+            label={t(name)}
+            single={name === "assignee"}
+            kinds={[holders[name]]}
+            tenant={names.tenant}
+            value={ids.map((id) => names.of(holders[name], id))}
+            onChange={(chosen) => {
+              names.learn(chosen);
+              writer.setSettings(part, { [name]: chosen.map(({ id }) => id).join(",") });
+            }}
+          />
+        );
+      })}
+      <Checkbox
+        label={t("asExpression")}
+        checked={isText}
+        disabled={hasExpression}
+        onChange={({ target }) => setWantsText(target.checked)}
+      />
+    </>
+  );
+}
