@@ -34,7 +34,7 @@ export async function hasDatabase({ sql }: Context, response: ServerResponse): P
   noteOutage(error);
   const headers = {
     "content-type": "text/html; charset=utf-8",
-    "retry-after": retryAfterSeconds,
+    "retry-after": `${retryAfterSeconds}`,
     "cache-control": "no-store",
   };
   response.writeHead(503, headers).end(notice);

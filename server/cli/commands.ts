@@ -32,6 +32,14 @@ export const commands: Record<string, Command> = {
     failure: "The files cannot be checked.",
     load: () => import("./check.ts"),
   },
+  verify: {
+    summary: "Check a request's audit pack and recount its votes, offline",
+    operand: "FILE",
+    options: { key: { value: "KEY", repeats: true, summary: "The server's public key" } },
+    notes: "It loads COUNTERSIGN_PLUGINS, to recount their policies.",
+    failure: "The pack cannot be checked.",
+    load: () => import("./verify.ts"),
+  },
   backup: {
     summary: "Write all data to a new file",
     operand: "FILE",
