@@ -1,12 +1,20 @@
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
+import { useEffect } from "react";
 
 type Changes = Record<string, string | null | undefined>;
+
+/** Filters that are set while the page is still loading an earlier one must not undo it. */
+let underWay: Changes = {};
 
 /** A list's filters and position, which live in the address so that it can be shared and reloaded. */
 export function useQuery() {
   const router = useRouter();
   const path = usePathname();
   const query = useSearchParams();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is the change of address that matters
+  useEffect(() => {
+    underWay = {};
+  }, [path, query]);
   const href = (changes: Changes) => {
     const next = new URLSearchParams(query);
     for (const [name, value] of Object.entries(changes)) {
@@ -19,6 +27,9 @@ export function useQuery() {
     get: (name: string) => query.get(name),
     href,
     /** A change of filter goes back to the first page. */
-    filter: (changes: Changes) => router.replace(href({ ...changes, after: null }), { scroll: false }),
+    filter(changes: Changes) {
+      underWay = { ...underWay, ...changes };
+      router.replace(href({ ...underWay, after: null }), { scroll: false });
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { startTransition, useOptimistic } from "react";
 import { useQuery } from "../common/use-query.ts";
 
 interface FilterProps {
@@ -18,14 +19,20 @@ interface FilterProps {
 export function FilterSelect({ name, label, any, value, options, clears = [], showsLabel }: FilterProps) {
   const query = useQuery();
   const cleared = Object.fromEntries(clears.map((each) => [each, null]));
+  const [shown, show] = useOptimistic(value ?? query.get(name) ?? "");
+  const choose = (chosen: string) =>
+    startTransition(() => {
+      show(chosen);
+      query.filter({ ...cleared, [name]: chosen });
+    });
   return (
     <NativeSelect
       {...(showsLabel ? { label } : { "aria-label": label })}
       flex="1 1 140px"
       maw={240}
-      value={value ?? query.get(name) ?? ""}
+      value={shown}
       data={any ? [{ value: "", label: any }, ...options] : options}
-      onChange={(event) => query.filter({ ...cleared, [name]: event.target.value })}
+      onChange={(event) => choose(event.target.value)}
     />
   );
 }

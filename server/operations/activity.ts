@@ -4,6 +4,7 @@ import { diagramOf } from "../processes/diagram.ts";
 import { findProcess, noSuchProcess } from "../processes/find.ts";
 import { stepNameOf } from "../requests/waits.ts";
 import { type PlaceState, placesIn, versionsInUse } from "./conditions.ts";
+import { uncompiled } from "./uncompiled.ts";
 
 /** Counts are of requests, not of their tasks. Those that are overdue or failed are also waiting. */
 export interface ElementActivity extends Record<PlaceState, number> {
@@ -21,13 +22,16 @@ export async function processActivity(context: Context, viewer: Viewer, processI
   const { sql, clock, repository } = context;
   const { process, definition, model } = await findProcess(context, viewer, processId);
   if (!oversees(viewer) && !managesProcess(viewer, process.id)) throw noSuchProcess();
-  const counted = await sql<Omit<ElementActivity, "name" | "isCurrent">[]>`
+  const counted = await uncompiled(
+    sql,
+    sql<Omit<ElementActivity, "name" | "isCurrent">[]>`
     select element_id as "elementId",
       count(distinct root_id) filter (where place.state = 'waiting')::int as waiting,
       count(distinct root_id) filter (where place.state = 'overdue')::int as overdue,
       count(distinct root_id) filter (where place.state = 'failed')::int as failed
     from ${placesIn(sql, process.id, clock.now())} place join instance on instance.id = root_id
-    where ${overseen(sql, viewer)} group by 1 order by 2 desc, 1`;
+    where ${overseen(sql, viewer)} group by 1 order by 2 desc, 1`,
+  );
 
   const models = [model];
   for (const id of await versionsInUse(sql, process.id)) models.push((await repository.compiled(id)).model);

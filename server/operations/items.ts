@@ -10,6 +10,7 @@ import { type RequestRow, requestRows } from "../requests/rows.ts";
 import { stepNameOf } from "../requests/waits.ts";
 import { ofProcess, overseenWithoutRequest } from "./conditions.ts";
 import { type ItemKind, itemKinds, sourceOf, type View, views, type WorkState, workStates } from "./sources.ts";
+import { uncompiled } from "./uncompiled.ts";
 
 /** Something that an admin may need to see to. */
 export interface Item {
@@ -65,7 +66,9 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
   const { view, process, kind, state, after = { at: new Date(0), id: "" } } = parseInput(itemFilters, input);
   // An integration can set any due date, and a position in a list has no sign.
   const since = sql`greatest(since, 'epoch')`;
-  const found = await sql<Stored[]>`
+  const found = await uncompiled(
+    sql,
+    sql<Stored[]>`
     select each.id, kind, each.state, each.tenant, root_id as "requestId", each.definition_id as "definitionId",
       case when root_id is null then process end as process, element_id as "elementId", ${since} as since, due_at as "dueAt",
       holder, movable as "isMovable", detail, error,
@@ -74,7 +77,8 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
     ${fromView(sql, viewer, view, process, clock.now())}
       and ${kind ? sql`kind = ${kind}` : sql`true`} and ${state ? sql`each.state = ${state}` : sql`true`}
       and (${since}, each.id) > (${after.at}::timestamptz, ${after.id})
-    order by ${since}, each.id limit ${pageSize + 1}`;
+    order by ${since}, each.id limit ${pageSize + 1}`,
+  );
 
   const requests = await requestRows(context, viewer, [...new Set(found.flatMap(({ requestId }) => requestId ?? []))]);
   const person = await peopleNamed(
@@ -105,7 +109,10 @@ export async function countProblems({ sql, clock }: Context, viewer: Viewer, inp
   const { process } = parseInput(itemFilters.pick({ process: true }), input);
   const count = (view: View) =>
     sql`(select count(*)::int from (select ${fromView(sql, viewer, view, process, clock.now())} limit ${mostCounted}) found)`;
-  const [counts] = await sql<[ProblemCounts]>`select ${count("stuck")} as stuck, ${count("overdue")} as overdue,
-    ${count("failed")} as failed, ${count("suspended")} as suspended`;
+  const [counts] = await uncompiled(
+    sql,
+    sql<[ProblemCounts]>`select ${count("stuck")} as stuck, ${count("overdue")} as overdue,
+    ${count("failed")} as failed, ${count("suspended")} as suspended`,
+  );
   return counts;
 }

@@ -7,6 +7,7 @@ import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { parseInput, reference, text } from "../input.ts";
 import { isOverdue, ofProcess, placeStates, placesIn, versionsInUse } from "../operations/conditions.ts";
+import { uncompiled } from "../operations/uncompiled.ts";
 import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../paging.ts";
 import { zone } from "../reports/period.ts";
 import { needsOwner } from "./needs-owner.ts";
@@ -58,14 +59,17 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
   const { search, status, requester, holder, from, until, zone = context.timeZone, after = beforeEverything } = filters;
   if (from && until) checkOrder(from, until);
   const any = sql`true`;
-  const found = await sql<{ id: string }[]>`
+  const found = await uncompiled(
+    sql,
+    sql<{ id: string }[]>`
     select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
     and ${overseen(sql, viewer)} and ${matches(sql, viewer, search)} and ${isPlaced(sql, filters, clock.now())}
     and ${status ? hasStatus(sql, status, clock.now()) : any} and ${requester ? sql`requester = ${requester}` : any}
     and ${holder ? sql`id in (select root_id from task where state = 'open' and ${holder} in (assignee, owner))` : any}
     and ${from ? sql`started_at >= ${startOf(from, zone)}::timestamptz` : any}
     and ${until ? sql`started_at < ${startOf(dayAfter(until), zone)}::timestamptz` : any}
-    order by started_at desc, id desc limit ${pageSize + 1}`;
+    order by started_at desc, id desc limit ${pageSize + 1}`,
+  );
   const rows = await requestRows(
     context,
     viewer,

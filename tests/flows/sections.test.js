@@ -268,9 +268,9 @@ onPostgres((database) => {
       ];
       const xml = file(flowOf(key, parts));
       const { unbound, processes } = await plant.deploy(xml);
- expect(unbound).toEqual(["script:total"]);
+      expect(unbound).toEqual(["script:total"]);
       const binding = { kind: "script", source: "execution.setVariable('total', rate * 2)" };
-await plant.deployments.changeBindings(processes[0].definitionId, new Map([["script:total", binding]]), "admin");
+      await plant.deployments.changeBindings(processes[0].definitionId, new Map([["script:total", binding]]), "admin");
       const request = await plant.start(xml, { base: plant.service.url, skipped: "wipe" });
       expect(await plant.runsOf(request)).toEqual(["rate done", "total done", "insert done", "wipe skipped"]);
     }

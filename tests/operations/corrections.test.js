@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { everyRow, onEmbedded } from "../support/databases.js";
 import { start as begin, bpmn, chain, end, exclusive, extensions, field, flow, userTask } from "../support/models.js";
-import { outcomes, panel, process, useCompany } from "./support.js";
+import { panel, process } from "./models.js";
+import { outcomes, useCompany } from "./support.js";
 
 const fields = [
   { name: "items", type: "lines", columns: [{ name: "price", type: "money", currency: "EUR", min: "0" }] },

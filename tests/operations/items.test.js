@@ -2,18 +2,11 @@ import { expect, test } from "vitest";
 import { coolingOff, paidOutside, scheduled } from "../api/waiting-models.js";
 import { everyRow, onEachDatabase } from "../support/databases.js";
 import * as models from "../support/models.js";
-import { note, outcomes, panel, process, useCompany } from "./support.js";
+import { note, panel, posting, process } from "./models.js";
+import { outcomes, useCompany } from "./support.js";
 
-const { bpmn, chain, element, end, exclusive, extensions, flow, parallel, retryCycle, serviceTask, userTask } = models;
+const { bpmn, chain, element, end, exclusive, flow, parallel, serviceTask, userTask } = models;
 const inAnHour = { deadline: { due: { hours: 1 } } };
-
-/** It fails while `note` is no number. */
-const posting = (key) =>
-  process(
-    key,
-    note,
-    serviceTask("post", "${note * 2}", { name: "Post", "flowable:async": true }, extensions(retryCycle("R1/PT1S"))),
-  );
 
 onEachDatabase((database) => {
   const { api, as, clock, adminOf, publish, start } = useCompany(database, { timeZone: "Asia/Shanghai" });

@@ -3,7 +3,8 @@ import { booking } from "../api/waiting-models.js";
 import { basic } from "../support/api.js";
 import { everyRow, onEmbedded } from "../support/databases.js";
 import { userTask } from "../support/models.js";
-import { note, outcomes, panel, process, useCompany } from "./support.js";
+import { note, panel, process } from "./models.js";
+import { outcomes, useCompany } from "./support.js";
 
 onEmbedded((database) => {
   const { api, as, adminOf, publish, start } = useCompany(database);

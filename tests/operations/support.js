@@ -2,18 +2,6 @@ import { beforeAll } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import {
-  approvers,
-  bpmn,
-  chain,
-  end,
-  extensions,
-  form,
-  policy,
-  start,
-  stepSettings,
-  userTask,
-} from "../support/models.js";
 
 const staff = {
   ...{ ana: {}, ben: {}, cy: {}, di: {}, rita: {} },
@@ -57,18 +45,6 @@ export function useCompany(database, options) {
     },
   };
 }
-
-/** The step `id`, at which these people vote. */
-export const panel = (id, people, { rule = policy("all-pass"), ...settings } = {}) =>
-  userTask(id, undefined, { name: `The ${id}` }, extensions(rule, approvers(...people), stepSettings(settings)));
-
-/** A start form, and these steps in a row. */
-export function process(key, fields, ...steps) {
-  const ids = steps.map((xml) => / id="([^"]+)"/.exec(xml)[1]);
-  return bpmn(key, start(form(...fields)), steps, end(), chain("start", ...ids, "end"));
-}
-
-export const note = [{ name: "note", type: "text" }];
 
 /** Each row's refusal, or "done". */
 export const outcomes = (results) => results.map(({ skipped }) => skipped?.code ?? "done");

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { note, panel, process, useCompany } from "../operations/support.js";
+import { note, panel, process } from "../operations/models.js";
+import { useCompany } from "../operations/support.js";
 import { basic } from "../support/api.js";
 import { onEachDatabase } from "../support/databases.js";
 import { policy } from "../support/models.js";

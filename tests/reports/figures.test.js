@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { note, panel, process, useCompany } from "../operations/support.js";
+import { note, panel, process } from "../operations/models.js";
+import { useCompany } from "../operations/support.js";
 import { problemOf } from "../support/api.js";
 import { onEachDatabase } from "../support/databases.js";
 import { policy } from "../support/models.js";
