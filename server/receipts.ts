@@ -23,6 +23,12 @@ export class Receipt<Result> {
     this.#answer = answer;
   }
 
+  /** For the calls that a start makes to other systems, which a repeat after a failure makes again. */
+  get idempotencyKey(): string {
+    const { personId, key, fingerprint } = this.#key;
+    return JSON.stringify([personId, key, fingerprint]);
+  }
+
   readonly alongside: Alongside<Result> = (connection, result) => {
     const { personId, key, fingerprint } = this.#key;
     const { status, body } = this.#answer(result);

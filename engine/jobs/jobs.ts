@@ -13,6 +13,7 @@ import { fromNamed } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { shareProcessLock } from "../store/definitions.ts";
 import * as store from "../store/jobs.ts";
+import { isOutage } from "../store/outage.ts";
 import { type Connection, isUnmet } from "../store/table.ts";
 import { jobs } from "../store/tables.ts";
 import { later } from "../time/clock.ts";
@@ -196,6 +197,8 @@ export class Jobs {
   async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
     const { sql, clock, timeZone, wakeups, onError } = this.#parts;
     if (isSuperseded(error)) return;
+    // That is no fault of the job's, so it costs no attempt. It runs again when its lease ends.
+    if (isOutage(error)) throw error;
     if (isRefusal(error) && error.code === "suspended") return store.release(sql, job);
     if (!isRefusal(error)) onError(error, "A job failed");
     try {

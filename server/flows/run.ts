@@ -29,6 +29,7 @@ export async function runFlow(
   const result = await context.engine.runFlow({
     ...{ process: key, tenant, variables, businessKey, waitMs: waitSeconds * 1000 },
     actor: actorOf(viewer),
+    idempotencyKey: receipt?.idempotencyKey,
     alongside: receipt?.alongside,
   });
   await receipt?.revise(context, result);

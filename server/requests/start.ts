@@ -37,6 +37,7 @@ export async function startRequest(
     tenant,
     actor: actorOf(viewer),
     form: variables ?? {},
+    idempotencyKey: receipt?.idempotencyKey,
     alongside: (connection, request) => [
       ...(receipt?.alongside(connection, request) ?? []),
       ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),

@@ -20,7 +20,7 @@ export function findPostgres() {
 }
 
 /** Starts a throwaway server in a temporary folder, on a free loopback port. */
-export async function startPostgres({ durable = false } = {}) {
+export async function startPostgres({ durable = false, preparedTransactions = 0 } = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
 
@@ -31,7 +31,7 @@ export async function startPostgres({ durable = false } = {}) {
 
   const data = join(folder, "data");
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable ? "on" : "off"}`;
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable ? "on" : "off"} -c max_prepared_transactions=${preparedTransactions}`;
   const start = () => run("pg_ctl", ["start", "--wait", "-D", data, "-l", join(folder, "log"), "-o", options]);
   try {
     await run("initdb", ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]);
