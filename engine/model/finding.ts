@@ -35,6 +35,7 @@ export type FindingRule =
   | "unknown-person"
   | "deactivated-person"
   | "empty-group"
+  | "nobody-asked"
   | "no-manager"
   | "no-department-head"
   | "unfinished-card"

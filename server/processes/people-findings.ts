@@ -1,7 +1,14 @@
 import type { Fragment, Sql } from "postgres";
 import { cannotPass } from "../../engine/model/checks/impossible-rule.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";
-import { type ApproverSource, type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
+import {
+  type ApproverSource,
+  type FlowNode,
+  isApproval,
+  type ProcessModel,
+  type UserTask,
+  userTasksOf,
+} from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
 import { toNames } from "../../engine/runtime/people.ts";
 import type { Context } from "../context.ts";
@@ -25,7 +32,12 @@ export async function findingsAboutPeople(
 ): Promise<Finding[]> {
   if (!model.executable) return [];
   const steps = userTasksOf(model);
-  const person = await peopleNamed(context, tenant, steps.flatMap(peopleAt));
+  const copied = [...model.nodes.values()].flatMap((node) =>
+    ("copy" in node ? (node.copy ?? []) : []).flatMap((source) =>
+      source.kind === "person" ? { node, id: source.id } : [],
+    ),
+  );
+  const person = await peopleNamed(context, tenant, [...steps.flatMap(peopleAt), ...copied.map(({ id }) => id)]);
   const groups = [...new Set(steps.flatMap((step) => idsOf(step, "group")))];
   const group = await groupsNamed(context, tenant, groups);
   const members = await membersOf(context.sql, tenant, groups);
@@ -38,7 +50,11 @@ export async function findingsAboutPeople(
         return warning(step, "empty-group", message, group(id).name);
       }),
     ...aboutGroupSize(step, members),
+    ...(asksNobody(step)
+      ? [warning(step, "nobody-asked", "It names nobody, so each task will need an owner. Say whom to ask.")]
+      : []),
   ]);
+  findings.push(...copied.flatMap(({ node, id }) => aboutPerson(node, person, id)));
   for (const [rule, { kinds, title, lacking }] of superiors) {
     const asking = steps.filter(
       (step) => step.settings.whenNobody.kind === "wait" && sourcesOf(step).some(({ kind }) => kinds.includes(kind)),
@@ -78,7 +94,21 @@ const peopleAt = (step: UserTask) => [
   ]),
 ];
 
-function aboutPerson(step: UserTask, person: Namer, id: string): Finding | [] {
+/** A listener may name someone, and so may the items of a collection. */
+function asksNobody(step: UserTask): boolean {
+  const { countersign, assignee, candidateUsers, candidateGroups, multiInstance, taskListeners, settings } = step;
+  if (peopleAt(step).length || settings.whenNobody.kind !== "wait") return false;
+  if (countersign?.approvers) return !countersign.approvers.length;
+  const named = [
+    assignee ?? [],
+    candidateUsers,
+    candidateGroups,
+    (countersign && multiInstance?.collection) ?? [],
+  ].flat();
+  return !named.length && taskListeners.every(({ kind }) => kind === "policy");
+}
+
+function aboutPerson(step: FlowNode, person: Namer, id: string): Finding | [] {
   const { name, known, deactivated, program } = person(id);
   if (deactivated)
     return warning(
@@ -87,7 +117,7 @@ function aboutPerson(step: UserTask, person: Namer, id: string): Finding | [] {
       `${name} is deactivated. Name someone else, or hand their work over.`,
       name,
     );
-  if (known || (program && !step.countersign && !step.outcome)) return [];
+  if (known || (program && step.type === "userTask" && !isApproval(step))) return [];
   return warning(
     step,
     "unknown-person",

@@ -43,6 +43,7 @@ onEachDatabase((database) => {
       asking(person("ana"), undefined, stepSettings({ veto: ["left"] })),
       asking(person("ana")),
     ],
+    ["nobody-asked", "names nobody", userTask("vote"), userTask("vote", "ana")],
     ["empty-group", "former", asking(group("former")), asking(group("pair"))],
     [
       "impossible-rule",

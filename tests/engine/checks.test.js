@@ -31,7 +31,11 @@ const testing = (condition) =>
     step("vote", policy("all-pass")),
     userTask("pay", "clerk"),
     flow("start", "vote"),
-    flow("vote", "pay", condition),
+    exclusive("gate", "gate-end"),
+    end(),
+    flow("vote", "gate"),
+    flow("gate", "pay", condition),
+    flow("gate", "end"),
   );
 const weighing = (weight) =>
   committee("a", [policy("percentage", { share: "1/2" }), stepSettings({ weights: [{ person: "ana", weight }] })]);
@@ -53,7 +57,7 @@ test.each([
     "a misspelt verdict",
     testing("${nextSeqId != 'rejcet'}"),
     testing("${nextSeqId != 'reject'}"),
-    { rule: "impossible-verdict", subject: "rejcet" },
+    [{ rule: "rejection-continues" }, { rule: "impossible-verdict", subject: "rejcet" }],
   ],
   [
     "a verdict of no step",
@@ -68,6 +72,6 @@ test.each([
     { severity: "error", rule: "invalid-policy" },
   ],
 ])("%s is found, and goes once mended", (_, wrong, right, finding) => {
-  expect(read(wrong).findings).toMatchObject([finding]);
+  expect(read(wrong).findings).toMatchObject([finding].flat());
   expect(read(right).findings).toEqual([]);
 });
