@@ -48,7 +48,9 @@ export async function runFlow(parts: Parts, runner: Runner, jobs: Jobs, call: Fl
 
 function resultOf(run: Run): FlowResult {
   const { id, status, variables } = requestOf(run, []);
-  return { id, status, outputs: run.instance.status === "running" ? null : variables };
+  if (run.instance.status === "running") return { id, status, outputs: null };
+  const listed = run.model.flow?.outputs?.map((name) => [name, run.variables.get(id, name)?.value ?? null]);
+  return { id, status, outputs: listed ? Object.fromEntries(listed) : variables };
 }
 
 /** Does the run's own jobs, so that it needs no worker, for as long as it may end by the deadline with no person's help. */

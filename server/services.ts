@@ -24,6 +24,8 @@ import { signInAsSample, signInWithPassword, viewerOf } from "./directory/sign-i
 import { signInWithProvider, unlinkProvider } from "./directory/single-sign-on.ts";
 import { createStandIn, endStandIn, listStandIns } from "./directory/stand-ins.ts";
 import { createToken, revokeToken } from "./directory/tokens.ts";
+import { listComponentRuns } from "./flows/component-runs.ts";
+import { connectorNames } from "./flows/connector-names.ts";
 import { settleFailedStart } from "./flows/failed-starts.ts";
 import { flowOverview, previewSchedule } from "./flows/overview.ts";
 import { runFlowByHand } from "./flows/run.ts";
@@ -91,6 +93,7 @@ const useCases = {
   ...{ saveProcessAccess, policyForm, savePolicy, tryPolicy, setProcessSuspended, retryStart, saveBindings },
   ...{ createProcessDraft, listProcessDrafts, readProcessDraft, saveProcessDraft, discardProcessDraft },
   ...{ checkProcessDraft, publishProcessDraft, compareDraft, compareVersions, prepareTrial, tryDraft },
+  ...{ listComponentRuns, connectorNames },
   ...{ flowOverview, runFlowByHand, addTriggerByHand, removeTrigger, previewSchedule, settleFailedStart },
   ...{ draftNames, draftChoices, tryDraftPolicy },
   ...{ performRequestAction, previewAction, listApprovable, approveRows },

@@ -3,18 +3,25 @@ import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useQuery } from "./use-query.ts";
 
-export function Pager({ next }: { next: string | null }) {
+/** `name` is that of its position in the address, for a page with two lists. */
+export function Pager({ next, name = "after" }: { next: string | null; name?: string }) {
   const t = useTranslations("common");
   const query = useQuery();
   const link = (after: string | null, label: string) => (
-    <Button component={Link} href={query.href({ after, request: null })} prefetch={false} variant="default" size="xs">
+    <Button
+      component={Link}
+      href={query.href({ [name]: after, request: null })}
+      prefetch={false}
+      variant="default"
+      size="xs"
+    >
       {label}
     </Button>
   );
-  if (!next && !query.get("after")) return null;
+  if (!next && !query.get(name)) return null;
   return (
     <Group justify="center" gap="xs" p="sm">
-      {query.get("after") && link(null, t("firstPage"))}
+      {query.get(name) && link(null, t("firstPage"))}
       {next && link(next, t("nextPage"))}
     </Group>
   );

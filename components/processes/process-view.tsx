@@ -45,6 +45,9 @@ export function ProcessView({
   const actions = (
     <>
       <SuspensionButton process={process} />
+      <Button component={Link} href={`/processes/${id}/runs`} prefetch={false} variant="default">
+        {t("titles.runs")}
+      </Button>
       {isAdmin && (
         <UploadButton tenant={tenant} variant="default">
           {t("processes.newVersion")}

@@ -61,6 +61,11 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
             <Anchor component={Link} href={`/requests/${request.id}/record`} prefetch={false} fz={13}>
               {t("record.open")}
             </Anchor>
+            {request.showsComponents && (
+              <Anchor component={Link} href={`/requests/${request.id}/components`} prefetch={false} fz={13}>
+                {t("titles.components")}
+              </Anchor>
+            )}
             {request.isOverseen && (
               <Anchor href={`/requests/${request.id}/audit-pack`} download fz={13}>
                 {t("record.auditPack")}

@@ -1,10 +1,14 @@
 import { z } from "zod";
+import type { ShownValue } from "../../engine/model/component-settings.ts";
+import { isRefusal, type Refusal, refusalKinds } from "../../engine/refusal.ts";
 import { defaultWaitMs, type FlowResult } from "../../engine/run-flow.ts";
+import { reportsOf } from "../../engine/runtime/component-runs.ts";
 import { canonicalJson } from "../../engine/variables/json.ts";
 import { actorOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { type ShownRun, shownRuns } from "./component-runs.ts";
 import { findFlowNamed, flowName, requireFlowOperator } from "./find.ts";
 import { typedValues } from "./variables.ts";
 
@@ -39,10 +43,23 @@ export async function runFlow(
 const trying = flowName.extend({ variables: typedValues });
 export type Trying = z.input<typeof trying>;
 
-/** For the flow's page, with each output as exact JSON. */
-export async function runFlowByHand(context: Context, viewer: Viewer, input: Trying) {
+export type Tried =
+  | (Omit<FlowResult, "outputs"> & { outputs: ShownValue[] | null })
+  | { refused: Pick<Refusal, "code" | "message" | "details">; components: ShownRun[] };
+
+/** For the flow's page. A run that fails is not stored, so what its components did comes back with the refusal. */
+export async function runFlowByHand(context: Context, viewer: Viewer, input: Trying): Promise<Tried> {
   requireFlowOperator(viewer);
-  const { outputs, ...run } = await runFlow(context, viewer, { ...parseInput(trying, input), waitSeconds: 10 });
-  const shown = outputs && Object.entries(outputs).map(([name, value]) => ({ name, text: canonicalJson(value) }));
-  return { ...run, outputs: shown };
+  const call = parseInput(trying, input);
+  try {
+    const { outputs, ...run } = await runFlow(context, viewer, { ...call, waitSeconds: 10 });
+    const shown = outputs && Object.entries(outputs).map(([name, value]) => ({ name, text: canonicalJson(value) }));
+    return { ...run, outputs: shown };
+  } catch (error) {
+    if (!isRefusal(error) || refusalKinds[error.code] !== "cannot-continue") throw error;
+    const { definition } = await findFlowNamed(context, viewer, call);
+    const runs = reportsOf(error).map((report) => ({ ...report, startedAt: new Date(report.startedAt) }));
+    const { code, message, details } = error;
+    return { refused: { code, message, details }, components: await shownRuns(context, runs, definition.id) };
+  }
 }

@@ -3,6 +3,7 @@ import { statusOf } from "../../engine/request.ts";
 import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
 import { administers, oversees, requireVisible, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
+import { showsComponents } from "../flows/component-runs.ts";
 import { parseInput, reference } from "../input.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { askedBy } from "../processes/rule-view.ts";
@@ -73,6 +74,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     may,
     /** Cancel, suspend, resume and retry. */
     mayManage: steers(viewer, run) && status === "running",
+    showsComponents: await showsComponents(context, viewer, requestId),
     isOverseen: oversees(viewer) || administers(viewer),
     diagram: await diagramOf(context, definitionId),
     path: {

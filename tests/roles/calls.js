@@ -121,6 +121,7 @@ export const routes = [
   ["PUT /process-drafts/{id}/xml?revision=1", admin, () => modelOf(named()), one("processDraft")],
   ["POST /process-drafts/{id}/publish", admin, { revision: 1 }, one("processDraft")],
   ["POST /runs", operators, starting],
+  ["GET /requests/{id}/components", [...operators, "auditor"], undefined, requestId],
   ["POST /events", operators, { name: "stocktaking", tenant }],
   ...["GET /schedules?tenant=east", "GET /event-subscriptions?tenant=east"].map((call) => [call, operators]),
   ["POST /schedules", operators, holding("process", processKey, { tenant, when: "2999-01-01" })],
@@ -244,6 +245,8 @@ export const useCases = [
   ["runFlowByHand", admin, holding("process", processKey, { tenant, variables: '{"users": ["holder"]}' })],
   ["addTriggerByHand", admin, holding("process", processKey, { tenant, event: "closing", variables: "" })],
   ["removeTrigger", admin, one("schedule")],
+  ["listComponentRuns", ["admin", "auditor"], holding("requestId", requestId)],
+  ["connectorNames", admins],
   ["previewSchedule", admins, "R/P1D"],
   ["settleFailedStart", admin, async (make) => ({ ...(await make.failedStart()), action: "discard" })],
 

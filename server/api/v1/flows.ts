@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { componentTypes } from "../../../engine/model/component-settings.ts";
 import type { FlowResult } from "../../../engine/run-flow.ts";
 import { type Json, portable } from "../../../engine/variables/json.ts";
 import type { ValueMap } from "../../../engine/variables/value.ts";
+import { type ComponentsOfRequest, listComponentRuns } from "../../flows/component-runs.ts";
 import { sendEvent, sending } from "../../flows/events.ts";
 import { runFlow, running } from "../../flows/run.ts";
 import {
@@ -56,6 +58,14 @@ function triggerRoutes<Answer>(
   ];
 }
 
+const shownValues = z.array(z.object({ name: z.string(), text: z.string() }));
+const componentRunSchema = z.object({
+  ...{ id: z.string(), elementId: z.string(), name: z.string().nullable(), calledProcess: z.string().nullable() },
+  ...{ type: z.enum(componentTypes), status: z.enum(["done", "skipped", "failed", "undone"]) },
+  ...{ startedAt: z.iso.datetime(), durationMs: z.number(), inputs: shownValues, outputs: shownValues },
+  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+});
+
 export const flowRoutes: Mount[] = [
   route({
     method: "post",
@@ -66,6 +76,18 @@ export const flowRoutes: Mount[] = [
     answer: requestSchema.pick({ id: true, status: true }).extend({ outputs: variables.nullable() }),
     present: ({ id, status, outputs }: FlowResult) => ({ id, status, outputs: outputs && portableMap(outputs) }),
     run: ({ context, viewer, body, receipt }) => runFlow(context, viewer, body, receipt),
+  }),
+  route({
+    method: "get",
+    path: "/requests/{id}/components",
+    summary: "List what a request's components did, oldest first (admin, auditor or service account)",
+    query: z.object({ status: z.literal("failed"), after: z.string() }).partial(),
+    answer: pageSchema(componentRunSchema),
+    present: ({ items, next }: ComponentsOfRequest) => ({
+      items: items.map((run) => ({ ...run, startedAt: run.startedAt.toISOString() })),
+      next,
+    }),
+    run: ({ context, viewer, id, query }) => listComponentRuns(context, viewer, { ...query, requestId: id }),
   }),
   ...triggerRoutes(
     "schedule",

@@ -1,0 +1,75 @@
+import { Anchor, Button, Group, Stack, Text } from "@mantine/core";
+import { IconPlayerPlay } from "@tabler/icons-react";
+import Link from "next/link";
+import { useTranslations } from "next-intl";
+import { type FormEvent, useState } from "react";
+import { runFlow } from "@/app/_actions/flows.ts";
+import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { Tried } from "@/server/flows/run.ts";
+import { FailureNotice } from "../common/failure.tsx";
+import { Card } from "../common/page.tsx";
+import { StatusTag } from "../common/tag.tsx";
+import { useAction } from "../common/use-action.ts";
+import { ComponentRunList, ValueList } from "./component-run-list.tsx";
+import { isAbout, skeletonOf, VariablesInput } from "./variables-input.tsx";
+
+export function RunCard({ flow: { key, tenant, inputs } }: { flow: FlowOverview }) {
+  const t = useTranslations("flows.page");
+  const { run, isBusy, failure } = useAction();
+  const [variables, setVariables] = useState(() => skeletonOf(inputs));
+  const [tried, setTried] = useState<Tried>();
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    setTried(undefined);
+    void run(() => runFlow({ process: key, tenant, variables }), setTried);
+  };
+  return (
+    <Card title={t("runNow")}>
+      <form onSubmit={submit}>
+        <Stack gap="sm">
+          <VariablesInput value={variables} onChange={setVariables} failure={failure} />
+          <Group gap="sm">
+            <Button type="submit" loading={isBusy} leftSection={<IconPlayerPlay size={16} />}>
+              {t("start")}
+            </Button>
+            <Text c="dimmed" fz={13} flex="1 1 200px">
+              {t("isReal")}
+            </Text>
+          </Group>
+        </Stack>
+      </form>
+      <Stack gap="sm" mt={tried || failure ? "md" : 0} aria-live="polite">
+        <FailureNotice failure={isAbout("variables", failure) ? undefined : failure} />
+        {tried && <Outcome tried={tried} />}
+      </Stack>
+    </Card>
+  );
+}
+
+function Outcome({ tried }: { tried: Tried }) {
+  const t = useTranslations("flows.page");
+  if ("refused" in tried) {
+    return (
+      <>
+        <FailureNotice failure={tried.refused} />
+        <ComponentRunList runs={tried.components} />
+      </>
+    );
+  }
+  const { id, status, outputs } = tried;
+  return (
+    <>
+      <Group gap="sm">
+        <StatusTag status={status} />
+        <Anchor component={Link} href={`/requests/${id}/components`} prefetch={false}>
+          {t("showComponents")}
+        </Anchor>
+      </Group>
+      {outputs?.length ? (
+        <ValueList label={t("outputs")} values={outputs} />
+      ) : (
+        <Text c="dimmed">{t(outputs ? "noOutputs" : "stillRunning")}</Text>
+      )}
+    </>
+  );
+}

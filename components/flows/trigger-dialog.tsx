@@ -1,0 +1,62 @@
+import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { addTrigger } from "@/app/_actions/flows.ts";
+import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { TriggerKind } from "@/server/flows/triggers.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { confirmDone, useAction } from "../common/use-action.ts";
+import { NameInput } from "./code-input.tsx";
+import { ScheduleInput, usualSchedule } from "./schedule-input.tsx";
+import { isAbout, skeletonOf, VariablesInput } from "./variables-input.tsx";
+
+export function TriggerDialog({ flow, kind, onClose }: { flow: FlowOverview; kind: TriggerKind; onClose(): void }) {
+  const t = useTranslations("flows.triggers");
+  const action = useAction();
+  const { failure } = action;
+  const isSchedule = kind === "schedule";
+  const [on, setOn] = useState(isSchedule ? usualSchedule : "");
+  const [variables, setVariables] = useState(isSchedule ? skeletonOf(flow.inputs) : "");
+  const add = () =>
+    action.run(
+      () =>
+        addTrigger({
+          process: flow.key,
+          tenant: flow.tenant,
+          variables,
+          ...(isSchedule ? { when: on } : { event: on }),
+        }),
+      () => {
+        confirmDone(t("added"));
+        onClose();
+      },
+    );
+  const isShown = ["when", "event", "variables"].some((field) => isAbout(field, failure));
+  return (
+    <Dialog
+      title={t(`add.${kind}`)}
+      confirm={t("confirm")}
+      action={{ ...action, failure: isShown ? undefined : failure }}
+      onConfirm={add}
+      onClose={onClose}
+    >
+      {isSchedule ? (
+        <ScheduleInput timeZone={flow.timeZone} value={on} onChange={setOn} />
+      ) : (
+        <NameInput
+          data-autofocus
+          label={t("event")}
+          description={t("eventHelp")}
+          error={isAbout("event", failure) && t("badEvent")}
+          value={on}
+          onChange={setOn}
+        />
+      )}
+      <VariablesInput
+        description={isSchedule ? undefined : t("variablesHelp")}
+        value={variables}
+        onChange={setVariables}
+        failure={failure}
+      />
+    </Dialog>
+  );
+}
