@@ -12,6 +12,7 @@ export function Pager({ next, name = "after" }: { next: string | null; name?: st
       component={Link}
       href={query.href({ [name]: after, request: null })}
       prefetch={false}
+      scroll={scroll}
       variant="default"
       size="xs"
     >

@@ -17,7 +17,7 @@ interface FixProps {
   fix: Fix;
   targets: Target[];
   onClose(): void;
-  onDone(): void;
+  onDone?(): void;
 }
 
 export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
@@ -43,7 +43,7 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
     const [only] = answers.length === 1 ? answers : [];
     // The dialog stays, with what was typed.
     if (only?.skipped) return action.setFailure(only.skipped);
-    onDone();
+    onDone?.();
     if (!only) return setResults(answers);
     confirmDone(t(`fixes.done.${fix}`));
     onClose();

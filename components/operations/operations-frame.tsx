@@ -21,6 +21,8 @@ const tabs: Tab[] = ["stuck", "overdue", "failed", "suspended", "diagram", "work
 const workKinds: ItemKind[] = [
   "job",
   "timer",
+  "deadline",
+  "reminder",
   "external-task",
   "start-timer",
   "process-job",

@@ -13,7 +13,7 @@ export interface Target {
 
 export const fixes: Fix[] = ["retry", "reassign", "correct", "suspend", "resume", "cancel"];
 
-export const subjectOf = ({ title, number }: RequestRow) => `${title} #${number}`;
+export const subjectOf = ({ title, number }: Pick<RequestRow, "title" | "number">) => `${title} #${number}`;
 
 export const labelOf = ({ subject, part }: Target) => (part ? `${subject} · ${part}` : subject);
 

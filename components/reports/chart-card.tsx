@@ -25,6 +25,21 @@ function shortened(label: string): string {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : label;
 }
 
+/** A bar's label, and under it whatever follows a line break. The axis supplies the props. */
+function Name({ x, y, payload }: { x?: number; y?: number; payload?: { value: string } }) {
+  const [name = "", note] = payload?.value.split("\n") ?? [];
+  return (
+    <text x={x} y={y} textAnchor="end" fontSize={12} fill="var(--text)">
+      <tspan dy={note ? -2 : 4}>{shortened(name)}</tspan>
+      {note && (
+        <tspan x={x} dy={13} fontSize={11} fill="var(--quiet)">
+          {shortened(note)}
+        </tspan>
+      )}
+    </text>
+  );
+}
+
 export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) {
   const t = useTranslations("reports");
   const isRanking = chart.orientation === "vertical";
@@ -32,10 +47,10 @@ export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) 
   const counting = { allowDecimals: false };
   const axes: Partial<BarChartProps> = isRanking
     ? {
-        h: Math.max(150, 70 + data.length * (chart.series.length > 1 && !chart.type ? 36 : 28)),
+        h: Math.max(150, 70 + data.length * 32),
         gridAxis: "y",
         xAxisProps: counting,
-        yAxisProps: { width: 136, interval: 0, tickFormatter: shortened },
+        yAxisProps: { width: 136, interval: 0, tick: <Name /> },
       }
     : { h: 250, yAxisProps: { ...counting, width: 44 } };
   return (

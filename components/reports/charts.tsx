@@ -126,7 +126,7 @@ export function StepChart({ report: { steps } }: { report: Report }) {
   const data = steps.map((row, rank) => ({
     ...row,
     rank,
-    label: hasSeveral ? `${row.name} · ${row.process}` : row.name,
+    label: hasSeveral ? `${row.name}\n${row.process}` : row.name,
     median: row.medianSeconds / secondsIn(unit),
   }));
   const stepOf = ({ name, process }: (typeof data)[number]) => (

@@ -83,7 +83,7 @@ export function ExceptionList({ page, timeZone }: { page: Page<ControlException>
           <Empty icon={<IconShieldCheck />} title={t("exceptions.empty")} text={t("exceptions.emptyText")} />
         </Card>
       )}
-      <Pager next={page.next} />
+      <Pager next={page.next} scroll={false} />
     </section>
   );
 }

@@ -1,4 +1,6 @@
 import { useTranslations } from "next-intl";
+import { FixDialog } from "../operations/fix-dialog.tsx";
+import { subjectOf } from "../operations/target.ts";
 import { type Acting, ActionDialog } from "./action-dialog.tsx";
 import { CancelDialog, SuspensionDialog } from "./admin-dialogs.tsx";
 import { DecisionDialog } from "./decision-dialog.tsx";
@@ -57,6 +59,10 @@ export function IntentDialog({ intent, ...acting }: Acting & { intent: Intent })
     case "suspend":
     case "resume":
       return <SuspensionDialog {...acting} kind={intent.kind} />;
+    case "correct": {
+      const targets = [{ subject: subjectOf(acting.request), ids: { correct: requestId } }];
+      return <FixDialog fix="correct" targets={targets} onClose={acting.onClose} />;
+    }
     case "cancel":
       return <CancelDialog {...acting} />;
   }

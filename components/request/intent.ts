@@ -15,6 +15,7 @@ export type Intent =
   | { kind: "withdraw" | "remind" }
   | { kind: "copy" | "comment" }
   | { kind: "suspend" | "resume" }
+  | { kind: "correct" }
   | { kind: "cancel" };
 
 export const actionsOf = (task: OpenTask): Action[] => (task.isApproval ? ["approve", "reject"] : ["complete"]);

@@ -76,7 +76,7 @@ export function RequestList({ listing, processes, needingOwner, failed, tenant }
             title: t("requests.started"),
             wide: true,
             cell: ({ startedAt }) => (
-              <Text c="dimmed">
+              <Text c="dimmed" style={{ whiteSpace: "nowrap" }}>
                 <Age at={startedAt} />
               </Text>
             ),

@@ -48,10 +48,14 @@ export function useCommands(request: RequestDetail, task: OpenTask | undefined):
     mayManage && { label: t("actions.cancel"), intent: { kind: "cancel" }, dangerous: true },
   );
 
+  const correcting = offered(mayManage && { label: t("fixes.names.correct"), intent: { kind: "correct" } });
+
   const withoutTask = [...own, ...(mayManage ? admins : requesters)];
   const shown = task ? offered(onTask("return", task.may.returnTo.length)) : withoutTask.length ? withoutTask : shared;
   return {
     shown,
-    more: [...holders, ...own, ...shared, ...requesters, ...admins].filter((each) => !shown.includes(each)),
+    more: [...holders, ...own, ...shared, ...requesters, ...correcting, ...admins].filter(
+      (each) => !shown.includes(each),
+    ),
   };
 }

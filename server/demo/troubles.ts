@@ -33,7 +33,7 @@ interface Stage {
 }
 
 /**
- * Gives the operations and reports pages something to show: a failure, a suspension, timers and control exceptions.
+ * Gives the operations and reports pages something: a failure, a suspension, delays, timers and control exceptions.
  * It runs the due jobs, so it goes ahead of the other stories. It moves the clock on by 56 hours.
  */
 export async function seedTroubles({ context, language, clock, viewerOf }: Stage): Promise<void> {
@@ -80,6 +80,11 @@ export async function seedTroubles({ context, language, clock, viewerOf }: Stage
   const disputed = await plan("ivan", ["Bluebell Office", "蓝铃办公"], "13800", 2, ["ben"]);
   const dispute = because("On hold until the damaged desks are replaced.", "待破损的桌子更换后再处理。");
   await intervene(context, admin, { action: "suspend", ids: disputed.ids, reason: dispute });
+
+  const spentOn = new Date(clock.time).toISOString().slice(0, 10);
+  const expenses = [{ what: because("Stand", "展位费"), amount: "1500", spentOn }];
+  const forgotten = { purpose: because("Campus job fair", "校园招聘会"), category: "supplies", expenses };
+  await startRequest(context, viewerOf("chloe"), { process: "expense", variables: forgotten });
 
   await context.engine.runDueJobs();
   clock.time += 49 * hourMs;

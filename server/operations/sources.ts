@@ -9,7 +9,7 @@ export type View = (typeof views)[number];
 
 /** A `process-job` starts a request on a signal, or suspends or cancels a version's. A `fan-out` finds whom to notify. */
 export const workKinds = [
-  ...(["job", "timer", "external-task", "start-timer", "process-job"] as const),
+  ...(["job", "timer", "deadline", "reminder", "external-task", "start-timer", "process-job"] as const),
   ...(["mail", "webhook", "fan-out"] as const),
 ];
 export type WorkKind = (typeof workKinds)[number];
@@ -33,7 +33,8 @@ const tasks = (sql: Sql, kind: "needs-owner" | "overdue") => sql`
 
 /** Jobs, external tasks, and the deliveries that have failed at least once. */
 const work = (sql: Sql, now: Date) => sql`
-  select id, case when kind in ('timer', 'start-timer') then kind when kind = 'schedule' then 'start-timer'
+  select id, case when data->'timeout'->>'isReminder' = 'true' then 'reminder' when data->'timeout' ? 'due' then 'deadline'
+      when kind in ('timer', 'start-timer') then kind when kind = 'schedule' then 'start-timer'
       when root_id is null then 'process-job' else 'job' end,
     tenant, root_id, definition_id, element_id, created_at, due_at,
     case when retries = 0 then 'failed' when lease_until > ${now}::timestamptz then 'running'

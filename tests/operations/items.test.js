@@ -22,6 +22,7 @@ onEachDatabase((database) => {
       { kind: "needs-owner", step: "The vote", holder: { id: "gone" } },
     ]);
     expect(await listed("overdue", id)).toEqual([]);
+    expect(await listed("work", id)).toMatchObject([{ kind: "deadline", step: "The vote" }]);
     clock.move("PT1H");
     expect(await as.audrey.countProblems({ process: id })).toEqual({ stuck: 1, overdue: 2, failed: 0, suspended: 0 });
 

@@ -57,6 +57,12 @@ onEachDatabase((database) => {
     expect((await rowsOf(download("requests.csv?process=cells&language=zh-CN")))[0].状态).toBe("审批中");
   });
 
+  test("no formula begins where a spreadsheet that expects semicolons would split a text", async () => {
+    await publish(process("split", note, panel("vote", ["ana"])));
+    await start("split", { note: "a;=1+1;b\n+SUM(A1)\n- a list; -5" });
+    expect((await rowsOf(download("requests.csv?process=split")))[0].note).toBe("a;'=1+1;b\n'+SUM(A1)\n- a list; -5");
+  });
+
   test("a value too long for a cell is cut, so that it cannot spill into the next", async () => {
     await publish(process("long", note, panel("vote", ["ana"])));
     await api.context.engine.start({ process: "long", variables: { note: `${"a".repeat(32_767)}=1+1` } });

@@ -18,7 +18,11 @@ const numericWords =
   /jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t(ember)?)?|oct(ober)?|nov(ember)?|dec(ember)?|[ap]m?|[etz]|[年月日时分秒上下午]/giu;
 const looksNumeric = (text: string) => /\p{Nd}/u.test(text) && !/\p{L}/u.test(text.replace(numericWords, ""));
 
-function textCell(whole: string): string {
+/** Where Excel splits at semicolons it ignores our quotes, so a cell begins after each semicolon and line break. */
+const innerFormula = /(?<=[;\r\n])(?=[ \t"]{0,20}(?:[=@]|[+-][^;\r\n]*[(|!]))/g;
+
+function textCell(given: string): string {
+  const whole = given.slice(0, mostCharacters + 1).replace(innerFormula, "'");
   const text = whole.length > mostCharacters ? `${whole.slice(0, mostCharacters).toWellFormed()}…` : whole;
   return startsFormula.test(text) || isConstant.test(text) || looksNumeric(text) ? `'${text}` : text;
 }
