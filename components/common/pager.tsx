@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import { useQuery } from "./use-query.ts";
 
 /** `name` is that of its position in the address, for a page with two lists. */
-export function Pager({ next, name = "after" }: { next: string | null; name?: string }) {
+export function Pager({ next, name = "after", scroll }: { next: string | null; name?: string; scroll?: boolean }) {
   const t = useTranslations("common");
   const query = useQuery();
   const link = (after: string | null, label: string) => (
