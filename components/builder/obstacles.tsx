@@ -1,5 +1,6 @@
 import { Button, Stack, Text } from "@mantine/core";
 import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { Messages } from "@/messages/index.ts";
 import type { Obstacle } from "@/server/builder/read/source.ts";
@@ -21,6 +22,8 @@ export function Obstacles({ obstacles }: { obstacles: Obstacle[] }) {
     const place = name ?? (reason === "element" ? undefined : elementId);
     return place ? t("at", { place, text }) : text;
   };
+  const element = useSearchParams().get("element") ?? obstacles[0]?.elementId;
+  const query = element ? `?${new URLSearchParams({ element })}` : "";
   const texts = [...new Set(obstacles.map(textOf))];
   return (
     <div className={classes.narrow}>
@@ -33,7 +36,7 @@ export function Obstacles({ obstacles }: { obstacles: Obstacle[] }) {
             ))}
             {texts.length > mostShown && <li>{more("andMore", { count: texts.length - mostShown })}</li>}
           </ul>
-          <Button component={Link} href={`/design/${draft.id}/diagram`} prefetch={false} w="fit-content">
+          <Button component={Link} href={`/design/${draft.id}/diagram${query}`} prefetch={false} w="fit-content">
             {t("open")}
           </Button>
         </Stack>

@@ -45,6 +45,7 @@ function Rule({
 }: RuleEditorProps & Pick<DraftChoices, "policies">) {
   const t = useTranslations("policy");
   const words = useWords();
+  const tryIt = useTranslations("builder.panel")("tryRule");
   const { policies } = options;
   const { policy, approvers } = value;
   const chosen = policies.find(({ name }) => name === policy);
@@ -73,7 +74,7 @@ function Rule({
       {(!isOnePerson || value.sequential) && <RuleOption name="order" draft={draft} />}
       {offersRejection && <RuleOption name="onRejection" draft={draft} />}
       {approvers.length > 0 && (!isOnePerson || policy !== "all-pass") && (
-        <Section title={t("trial")}>
+        <Section title={tryIt}>
           <TrialPanel
             trial={trial}
             hasFixedSeats={!approvers.some(({ kind }) => kind === "field" || kind === "chosen")}

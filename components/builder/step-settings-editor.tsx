@@ -23,6 +23,7 @@ interface EditorProps {
 /** The settings of a step of the open draft, each part folded away. */
 export function StepSettingsEditor({ value, onChange, rule, fields }: EditorProps) {
   const t = useTranslations("step");
+  const own = useTranslations("builder.panel");
   const draft = stepDraftOf(value, onChange, { names: useDraftNames(), showsProblems: true });
   const { policy = "all-pass", settings = {} } = rule ?? {};
   const form = {
@@ -36,7 +37,7 @@ export function StepSettingsEditor({ value, onChange, rule, fields }: EditorProp
     },
   };
   const sections = [
-    { title: t("fields.title"), Part: FieldAccess, keys: [] },
+    { title: own("access"), Part: FieldAccess, keys: [] },
     { title: t("deadline.title"), Part: Deadline, keys: ["deadline"] },
     { title: t("approvers"), Part: ApproverRules, keys: ["whenNobody"] },
     ...(rule ? [{ title: t("guards.title"), Part: Guards, keys: [] }] : []),

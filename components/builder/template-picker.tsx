@@ -52,12 +52,16 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
   const action = useNewDraft();
   const [name, setName] = useState(start === "blank" ? "" : t(`words.${start}`));
   const [people, setPeople] = useState<Partial<Record<Role, Choice[]>>>({});
+  const [fallback, setFallback] = useState<Choice[]>([]);
   const roles: readonly Role[] = start === "blank" ? [] : templateRoles[start];
   const begin = () => {
     const cast: Cast = Object.fromEntries(
       roles.map((role) => [role, people[role]?.map(({ kind, id }) => ({ kind, id }))]),
     );
-    const design = start === "blank" ? blankDesign(name) : templateOf(start, (word) => t(`words.${word}`), cast);
+    const design =
+      start === "blank"
+        ? blankDesign(name)
+        : templateOf(start, (word) => t(`words.${word}`), { ...cast, fallback: fallback[0]?.id });
     void action.begin({ tenant, xml: writeDesign({ ...design, name }), access: { everyoneMayStart: true } }, "basics");
   };
   return (
@@ -87,6 +91,16 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
           onChange={(chosen) => setPeople({ ...people, [role]: chosen })}
         />
       ))}
+      {roles.length > 0 && (
+        <DirectoryPicker
+          label={t("templates.fallback")}
+          single
+          kinds={["person"]}
+          tenant={tenant}
+          value={fallback}
+          onChange={setFallback}
+        />
+      )}
     </Dialog>
   );
 }

@@ -41,6 +41,8 @@ export type Rule = Clause[][];
 export const blankClause: Clause = { field: "", test: "at-least", value: "" };
 
 export const takes = (test: Test) => tests[test].takes;
+/** Whether it names its field outright, which makes the engine require that field. */
+export const needsField = (test: Test) => tests[test].form.startsWith("F");
 export const signOf = (test: Test) => tests[test].sign;
 
 /** JUEL reads a fraction as a double, which keeps 15 digits. A whole number keeps all. */

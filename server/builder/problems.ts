@@ -21,7 +21,8 @@ export interface Problem {
     | "wait"
     | "process"
     | "inputs"
-    | "early";
+    | "early"
+    | "cuts";
 }
 
 type Callable = { key: string; fields: { name: string; isNeeded: boolean }[] }[];
@@ -29,6 +30,7 @@ type Callable = { key: string; fields: { name: string; isNeeded: boolean }[] }[]
 export function problemsOf(design: Design, callable: Callable = []): Problem[] {
   const known = subjectsByCard(design);
   const all = subjectsIn(design);
+  const inParallel = new Set(cardsIn(cardsIn(design.cards).filter(({ kind }) => kind === "parallel")));
   const onCards = cardsIn(design.cards).flatMap((card) => {
     const before = known.get(card.id) ?? [];
     const has = (subjects: Subject[], name: string) => subjects.some((each) => each.name === name);
@@ -36,6 +38,9 @@ export function problemsOf(design: Design, callable: Callable = []): Problem[] {
     return [
       ...ownProblems(card, before, callable).map((kind): Problem => ({ at: card.id, kind })),
       ...(isEarly ? [{ at: card.id, kind: "early" as const }] : []),
+      ...(inParallel.has(card) ? branchesOf(card) : [])
+        .filter(({ ends }) => ends === "approved")
+        .map(({ id }): Problem => ({ at: id, kind: "cuts" })),
       ...(card.kind === "condition" ? card.branches : [])
         .filter(({ rule }) => rule.flat().some((clause) => !clause.field || !hasValue(clause)))
         .map(({ id }): Problem => ({ at: id, kind: "rule" })),

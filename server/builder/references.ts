@@ -1,7 +1,7 @@
 import type { ApproverSource } from "../../engine/model/graph.ts";
 import type { StepSettings } from "../../engine/model/step-settings.ts";
-import { blankClause, type Clause } from "./conditions.ts";
-import { type Card, cardsIn, type Design, type Holder, isStep } from "./design.ts";
+import { blankClause, type Clause, needsField } from "./conditions.ts";
+import { branchesOf, type Card, cardsIn, type Design, type Holder, isStep } from "./design.ts";
 import { mapBranches, mapCards } from "./edits.ts";
 import { type FormField, isWorkedOut } from "./form.ts";
 import { formOf } from "./subjects.ts";
@@ -70,7 +70,7 @@ export function reconciled(before: Design, after: Design): Design {
   });
 }
 
-export function withKnownOptions(fields: FormField[]): FormField[] {
+function withKnownOptions(fields: FormField[]): FormField[] {
   const isOffered = ({ options }: FormField, value: unknown) =>
     !options || options.some((each) => each.value === value);
   return fields.map((field) => {
@@ -166,5 +166,29 @@ function renameInTemplates<Value>(value: Value, rename: Rename): Value {
     JSON.stringify(value, (key, each) =>
       typeof each === "string" && key !== "source" ? each.replace(expressions, inExpression) : each,
     ),
+  );
+}
+
+/** The fields that the engine requires whatever the form says, since an empty one would take another route. */
+export function requiredByCards({ cards }: Design): Set<string> {
+  const all = cardsIn(cards);
+  const clauses = all.flatMap(branchesOf).flatMap(({ rule }) => rule.flat());
+  const nameIn = ({ field }: Clause) => field.split(".")[0] ?? "";
+  const names = new Set([
+    ...clauses.filter(({ test }) => needsField(test)).map(nameIn),
+    ...all.filter(({ kind }) => kind === "component" || kind === "delay").flatMap(namesUsedBy),
+    ...all.filter(isStep).flatMap(({ holders }) => holders.flatMap((each) => (each.kind === "field" ? each.id : []))),
+  ]);
+  for (const clause of clauses) if (clause.test === "empty" || clause.test === "filled") names.delete(nameIn(clause));
+  return names;
+}
+
+/** A product follows its factor to another currency, unless it had one of its own. */
+export function withField(fields: FormField[], changed: FormField): FormField[] {
+  const before = fields.find(({ name }) => name === changed.name);
+  const follows = ({ product, currency }: FormField) =>
+    product?.includes(changed.name) && currency && currency === before?.currency;
+  return withKnownOptions(
+    fields.map((each) => (each === before ? changed : follows(each) ? { ...each, currency: changed.currency } : each)),
   );
 }

@@ -18,7 +18,10 @@ export const templateRoles = {
 
 export type TemplateName = keyof typeof templateRoles;
 export type Role = (typeof templateRoles)[TemplateName][number];
-export type Cast = Partial<Record<Role, { kind: "person" | "group"; id: string }[]>>;
+export type Cast = Partial<Record<Role, { kind: "person" | "group"; id: string }[]>> & {
+  /** Who is asked for a requester with no manager or department head, as someone at the top always is. */
+  fallback?: string;
+};
 
 /** `word` gives the texts in the admin's language, the currency among them. */
 export function templateOf(name: TemplateName, word: (word: Word) => string, cast: Cast): Design {
@@ -35,8 +38,10 @@ function partsOf(word: (word: Word) => string, cast: Cast) {
     ...{ ...blankApproval(word(name)), ...more },
     settings: { ...defaultStepSettings, ...settings },
   });
+  const orElse: Partial<StepSettings> = cast.fallback ? { whenNobody: { kind: "ask", person: cast.fallback } } : {};
   return {
     word,
+    orElse,
     field,
     approval,
     of: (role: Role) => cast[role] ?? [],
@@ -51,7 +56,8 @@ function partsOf(word: (word: Word) => string, cast: Cast) {
       of,
       column,
     }),
-    manager: (settings?: Partial<StepSettings>) => approval("manager", { approvers: [{ kind: "manager" }] }, settings),
+    manager: (settings?: Partial<StepSettings>) =>
+      approval("manager", { approvers: [{ kind: "manager" }] }, { ...orElse, ...settings }),
     handling: (name: Word, role: Role): Handling => ({ ...blankHandling(word(name)), holders: cast[role] ?? [] }),
   };
 }
@@ -125,7 +131,7 @@ const templates: Record<TemplateName, (parts: ReturnType<typeof partsOf>) => Par
     ],
   }),
 
-  leave: ({ word, field, choice, manager, approval, of }) => ({
+  leave: ({ word, orElse, field, choice, manager, approval, of }) => ({
     titleField: "leaveType",
     summaryFields: ["period"],
     fields: [
@@ -141,7 +147,7 @@ const templates: Record<TemplateName, (parts: ReturnType<typeof partsOf>) => Par
         approval(
           "departmentHead",
           { approvers: [{ kind: "department-head" }] },
-          { whenRepeated: "approve", whenRequester: "manager" },
+          { ...orElse, whenRepeated: "approve", whenRequester: "manager" },
         ),
       ),
       { kind: "copy", id: newId("copy"), name: word("copyPeopleTeam"), people: of("peopleTeam") },

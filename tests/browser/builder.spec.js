@@ -2,7 +2,8 @@ import { addPeople } from "../support/app.js";
 import { bpmn, chain, start, userTask } from "../support/models.js";
 import { button, card, confirm, decide, expect, expectAccessible, open, pick, status, test } from "./fixtures.js";
 
-const tab = (page, name) => page.getByRole("navigation", { name: "Parts of the process" }).getByRole("link", { name }).click();
+const tab = (page, name) =>
+  page.getByRole("navigation", { name: "Parts of the process" }).getByRole("link", { name }).click();
 const panel = (page) => page.getByRole("complementary").filter({ has: button(page, "Done") });
 const box = (scope, text) => scope.getByRole("button", { name: text }).and(scope.locator("[data-card]"));
 const saved = (page) => expect(page.getByText("Draft saved")).toBeVisible();
@@ -54,11 +55,16 @@ async function approve(app, id, ...people) {
 }
 
 async function attach(page, name) {
-  await page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/pdf", buffer: Buffer.from(name) });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name, mimeType: "application/pdf", buffer: Buffer.from(name) });
   await expect(button(page, `Remove ${name}`)).toBeVisible();
 }
 
-test("a contract process is built from nothing, published, and run to its end through two returns", async ({ app, as }) => {
+test("a contract process is built from nothing, published, and run to its end through two returns", async ({
+  app,
+  as,
+}) => {
   await addPeople(app, [{ id: "orla", name: "Orla Quill", managerId: "ana" }]);
   const admin = await as("admin", "/design/new");
   await admin.getByRole("button", { name: "Blank process" }).click();
@@ -143,7 +149,10 @@ test("a contract process is built from nothing, published, and run to its end th
   await expect(status(orla)).toContainText("Approved");
 });
 
-test("a template's fields are moved, renamed and deleted, and a drawn process is left as it is", async ({ app, as }) => {
+test("a template's fields are moved, renamed and deleted, and a drawn process is left as it is", async ({
+  app,
+  as,
+}) => {
   const admin = await as("admin", "/design/new");
   await admin.getByRole("button", { name: /^Purchase/ }).click();
   await pick(admin, "Procurement", "Kit Larsen");
@@ -182,6 +191,16 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
   await button(admin, "Undo").click();
   await expect(box(admin, "Condition 1")).toContainText("If Sum is at least");
 
+  await button(admin, "Add after “Manager”").click();
+  await admin.getByRole("menuitem", { name: "HTTP call" }).click();
+  await panel(admin).getByLabel("URL").fill("https://budgets.example.com/check?sum=${sum}");
+  await button(admin, "Move or delete “HTTP call”").click();
+  await admin.getByRole("menuitem", { name: "Move elsewhere…" }).click();
+  await button(admin, "Move here, after “Ordered”").click();
+  const moved = admin.getByRole("group", { name: "Ordered" }).getByRole("button", { name: /^HTTP call/ });
+  await expect(moved).toContainText("budgets.example.com/check");
+  await button(admin, "Done").click();
+
   await admin.setViewportSize({ width: 375, height: 700 });
   await box(admin, "Place the order").click();
   await expectAccessible(admin);
@@ -189,9 +208,17 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
   await expect(box(admin, "Place the order")).toBeFocused();
   await saved(admin);
 
-  const xml = bpmn("drawn-loop", start(), userTask("check", "ana", { name: "Check it" }), chain("start", "check", "check"));
+  const xml = bpmn(
+    "drawn-loop",
+    start(),
+    userTask("check", "ana", { name: "Check it" }),
+    chain("start", "check", "check"),
+  );
   const { id } = await app.ok("POST", "/process-drafts", { xml });
   await open(admin, `/design/${id}/flow`);
   await expect(card(admin, "This process is edited as a diagram")).toContainText("“Check it”: The flow loops");
-  await expect(admin.getByRole("link", { name: "Open the BPMN editor" })).toHaveAttribute("href", `/design/${id}/diagram`);
+  await expect(admin.getByRole("link", { name: "Open the BPMN editor" })).toHaveAttribute(
+    "href",
+    `/design/${id}/diagram?element=check`,
+  );
 });

@@ -21,8 +21,8 @@ const runs = (count) => ({ seed, numRuns: count * Number(process.env.TIMES ?? 1)
 test("any flow of cards passes the checks, and reopens to the same cards", () => {
   const property = fc.property(designs, (design) => {
     const xml = writeDesign(design);
-    expect(problemsOf(design)).toEqual([]);
-    // Random rules can shadow each other, and that finding is then true.
+    // Random rules can shadow each other, and a branch can approve beside a parallel vote. Both warnings are then true.
+    expect(problemsOf(design).filter(({ kind }) => kind !== "cuts")).toEqual([]);
     expect(read(xml).findings.filter(({ rule }) => rule !== "flow-never-taken")).toEqual([]);
     expect(readDesign(xml)).toEqual({ design });
   });

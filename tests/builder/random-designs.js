@@ -113,6 +113,7 @@ function cards(depth) {
       .map(([policy, approval]) => ({ ...approval, ...policy })),
     handling({}),
     card({ kind: "copy" }, { name: text, people: sources }),
+    card({ kind: "component", settings: { type: "assign", outputs: [{ name: "twice", value: "${amount * 2}" }] } }, { name: text }),
     card({ kind: "delay" }, { name: text, wait: one(delays) }),
     card(
       {
@@ -120,7 +121,8 @@ function cards(depth) {
         process: "callee",
         inputs: [
           { target: "sum", source: "amount" },
-          { target: "why", source: "" },
+          { target: "why", source: "note" },
+          { target: "when", source: "" },
         ],
       },
       { name: text },

@@ -4,9 +4,11 @@ import { Button } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { IconForms } from "@tabler/icons-react";
 import Link from "next/link";
+import { useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { useEffect, useRef, useState } from "react";
-import { cardsIn } from "@/server/builder/design.ts";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { cardsIn, type Design } from "@/server/builder/design.ts";
+import { ownerOf } from "@/server/builder/problems.ts";
 import { Notice } from "../../common/notice.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { Obstacles } from "../obstacles.tsx";
@@ -28,6 +30,18 @@ export function FlowTab() {
 const boxIn = (canvas: HTMLElement | null, id = "") =>
   canvas?.querySelector<HTMLElement>(`[data-card="${CSS.escape(id)}"]`);
 
+/** A finding that is chosen in the header names its element in the address. */
+function useShownElement(design: Design, show: (id: string) => void): void {
+  const element = useSearchParams().get("element");
+  const onChosen = useEffectEvent((id: string) => show(ownerOf(design, id)));
+  useEffect(() => {
+    if (element === null) return;
+    onChosen(element);
+    // So that the same finding can be chosen again.
+    history.replaceState(null, "", location.pathname);
+  }, [element]);
+}
+
 function Canvas(cards: Cards) {
   const t = useTranslations("builder.flow");
   const { design } = cards;
@@ -48,6 +62,12 @@ function Canvas(cards: Cards) {
   useEffect(() => {
     if (selected) boxIn(canvas.current, selected)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
+  useShownElement(design, (id) => {
+    const hasPanel =
+      id && !cardsIn(design.cards).some((card) => card.id === id && /^(condition|parallel)$/.test(card.kind));
+    select(hasPanel ? id : undefined);
+    if (!hasPanel) setWanted({ id });
+  });
   useWindowEvent("keydown", ({ key }) => key === "Escape" && setMovingId(undefined));
 
   const flow = {

@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import { type DragEvent, useRef, useState } from "react";
 import { reordered } from "@/server/builder/edits.ts";
 import { columnTypes, type FormField, fieldTypes, needsOf, tryForm } from "@/server/builder/form.ts";
-import { renamedIn, withColumnRenamed, withKnownOptions } from "@/server/builder/references.ts";
+import { renamedIn, withColumnRenamed, withField } from "@/server/builder/references.ts";
 import { Dialog } from "../../common/dialog.tsx";
 import { Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";
@@ -24,6 +24,8 @@ export interface FieldListProps {
   usersOf?(name: string): string[];
   /** The names of the process's other variables. */
   otherNames?: string[];
+  /** Those that are required whatever they say. */
+  demanded?: Set<string>;
 }
 
 /** The fields of a form or the columns of a line, to add, set up, reorder and delete. */
@@ -35,6 +37,7 @@ export function FieldList({
   onRename,
   usersOf,
   otherNames = [],
+  demanded,
 }: FieldListProps) {
   const t = useTranslations("builder.form");
   const { list } = useWords();
@@ -142,10 +145,11 @@ export function FieldList({
                   <FieldSettings
                     field={field}
                     isNew={opened.isNew}
+                    isDemanded={demanded?.has(name)}
                     earlier={[...leading, ...fields.slice(0, index)]}
                     faults={faults.get(name) ?? []}
                     otherNames={[...otherNames, ...fields.map((each) => each.name)].filter((each) => each !== name)}
-                    onChange={(changed) => onChange(withKnownOptions(fields.with(index, changed)))}
+                    onChange={(changed) => onChange(withField(fields, changed))}
                     onRename={(to) => {
                       setOpened({ name: to });
                       if (onRename) onRename(name, to);

@@ -19,6 +19,7 @@ export interface PartProps {
 
 interface SettingsProps extends Pick<PartProps, "field" | "earlier"> {
   isNew?: boolean;
+  isDemanded?: boolean;
   faults: string[];
   otherNames: string[];
   onChange(field: FormField): void;
@@ -27,7 +28,16 @@ interface SettingsProps extends Pick<PartProps, "field" | "earlier"> {
   children: ReactNode;
 }
 
-export function FieldSettings({ field, earlier, isNew, faults, onChange, children, ...naming }: SettingsProps) {
+export function FieldSettings({
+  field,
+  earlier,
+  isNew,
+  isDemanded,
+  faults,
+  onChange,
+  children,
+  ...naming
+}: SettingsProps) {
   const t = useTranslations("builder.form");
   const label = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -61,7 +71,9 @@ export function FieldSettings({ field, earlier, isNew, faults, onChange, childre
       {!isWorkedOut(field) && field.type !== "people" && (
         <Checkbox
           label={t("required")}
-          checked={field.required ?? false}
+          description={isDemanded && t("demanded")}
+          disabled={isDemanded}
+          checked={Boolean(field.required || isDemanded)}
           onChange={(event) => part.set({ required: event.target.checked })}
         />
       )}

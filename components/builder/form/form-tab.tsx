@@ -4,6 +4,7 @@ import { Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { Field } from "@/engine/forms/field.ts";
+import { cardsIn, type Design } from "@/server/builder/design.ts";
 import { tryForm } from "@/server/builder/form.ts";
 import { Card } from "../../common/page.tsx";
 import { useDesign } from "../../design/use-design.ts";
@@ -22,11 +23,24 @@ export function FormTab() {
   return cards ? <Designer {...cards} /> : <Obstacles obstacles={obstacles} />;
 }
 
+/** The engine adds these, for approvers whom the requester chooses. */
+const chosenFieldsIn = ({ cards }: Design): Field[] =>
+  cardsIn(cards)
+    .filter((card) => card.kind === "approval" && card.approvers.some(({ kind }) => kind === "chosen"))
+    .map(({ id, name }) => ({ name: id, label: name, type: "people", required: true, editable: true }));
+
 function Designer(cards: Cards) {
   const t = useTranslations("builder.form");
   const { design, change } = cards;
   const names = useDraftNames();
-  const { usable } = tryForm(design.fields);
+  const links = useFieldLinks(cards);
+  const usable = [
+    ...tryForm(design.fields).usable.map((field) => ({
+      ...field,
+      required: field.required || field.type === "people" || Boolean(links.demanded?.has(field.name)),
+    })),
+    ...chosenFieldsIn(design),
+  ];
   const all = usable.flatMap((field) => [field, ...(field.columns ?? [])]);
   const people = all.flatMap(({ type, initial }) => (type === "person" && initial ? names.of("person", initial) : []));
   // What was typed into the preview stays while only words and limits change.
@@ -41,11 +55,7 @@ function Designer(cards: Cards) {
           <Text c="dimmed" mt={-8} mb="sm">
             {t("help")}
           </Text>
-          <FieldList
-            fields={design.fields}
-            onChange={(fields) => change({ ...design, fields })}
-            {...useFieldLinks(cards)}
-          />
+          <FieldList fields={design.fields} onChange={(fields) => change({ ...design, fields })} {...links} />
         </Card>
         <NextTab view="flow" />
       </Stack>

@@ -1,12 +1,15 @@
 import { useTranslations } from "next-intl";
 import { cardsIn, isStep } from "@/server/builder/design.ts";
-import { namesUsedBy, withFieldRenamed } from "@/server/builder/references.ts";
+import { namesUsedBy, requiredByCards, withFieldRenamed } from "@/server/builder/references.ts";
 import { subjectsIn } from "@/server/builder/subjects.ts";
 import type { Cards } from "../use-cards.ts";
 import type { FieldListProps } from "./field-list.tsx";
 
 /** What a list of fields needs to know of the rest of its design. */
-export function useFieldLinks({ design, change }: Cards): Pick<FieldListProps, "onRename" | "usersOf" | "otherNames"> {
+export function useFieldLinks({
+  design,
+  change,
+}: Cards): Pick<FieldListProps, "onRename" | "usersOf" | "otherNames" | "demanded"> {
   const t = useTranslations("builder");
   const cards = cardsIn(design.cards);
   return {
@@ -15,6 +18,7 @@ export function useFieldLinks({ design, change }: Cards): Pick<FieldListProps, "
       cards
         .filter((card) => namesUsedBy(isStep(card) ? { ...card, fields: [] } : card).includes(name))
         .map((card) => card.name || t(`kinds.${card.kind}`)),
+    demanded: requiredByCards(design),
     otherNames: [
       ...subjectsIn(design).map(({ name }) => name),
       ...cards.map(({ id }) => `${id}Approvers`),

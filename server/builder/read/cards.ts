@@ -34,8 +34,12 @@ function readWait(source: Source, timer: XmlElement, node: XmlElement): Delay["w
 function readCall(source: Source, node: XmlElement): Pick<Call, "process" | "inputs"> {
   if (!source.has(node, "rejectionEndsRequest", "true", isVendor)) throw new Obstructed("call", node);
   const inputs = source.extensions(node, "in", Infinity).map((mapping) => {
-    const input = { target: plain(source.text(mapping, "target"), node), source: source.text(mapping, "source") };
-    if (input.target && (input.source || source.has(mapping, "sourceExpression", "${null}"))) return input;
+    const target = plain(source.text(mapping, "target"), node);
+    const expression = source.text(mapping, "sourceExpression");
+    const name = expression
+      ? /^\$\{var:get\(([\p{L}\p{N}_]+)\)\}$/u.exec(expression)?.[1]
+      : source.text(mapping, "source");
+    if (target && (name || expression === "${null}")) return { target, source: name ?? "" };
     throw new Obstructed("setting", node, mapping.name);
   });
   return { process: plain(source.text(node, "calledElement"), node), inputs };

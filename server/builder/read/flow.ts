@@ -132,7 +132,8 @@ export class FlowReader {
     const source = this.#source;
     const outcome = source.text(end, "outcome", namespaces.countersign);
     const endsAll = source.has(source.child(end, "terminateEventDefinition"), "terminateAll", "true", isVendor);
-    if (endsAll && (outcome === "approved" || outcome === "rejected" || outcome === "completed")) return outcome;
+    if (endsAll ? outcome === "rejected" : outcome === "approved" || outcome === "completed")
+      return outcome as Branch["ends"];
     throw new Obstructed("element", end, "terminateEventDefinition");
   }
 }

@@ -106,7 +106,10 @@ function splitOf(card: Card, gateway: { id: string; name: string }, writing: Wri
     const { id, name, ends } = branch;
     const rule =
       card.kind === "handling" ? [[{ field: outcomeNameOf(card), test: "is" as const, value: id }]] : branch.rule;
-    const terminate = element("terminateEventDefinition", { "countersign:terminateAll": true });
+    // Where another process calls this one, only a rejection may cut short the caller's approvals too.
+    const terminate = element("terminateEventDefinition", {
+      "countersign:terminateAll": ends === "rejected" || undefined,
+    });
     return {
       id,
       label: name.trim() || labelOf(branch.rule, writing.subjects),
@@ -137,9 +140,17 @@ function markupOf(card: Exclude<Card, { kind: "condition" | "parallel" }>, { sub
     case "component":
       return element("serviceTask", { id, name }, [extensions(json("countersign:component", card.settings))]);
     case "call": {
-      const inputs = card.inputs.map(({ source, target }) =>
-        element("countersign:in", { source, sourceExpression: source ? undefined : "${null}", target }),
-      );
+      // The engine makes a field required if a mapping names it outright.
+      const isOptional = (name: string) =>
+        subjects.some((each) => each.name === name && !each.required && each.type !== "total");
+      const inputs = card.inputs.map(({ source, target }) => {
+        const from = !source
+          ? { sourceExpression: "${null}" }
+          : isOptional(source)
+            ? { sourceExpression: `\${var:get(${source})}` }
+            : { source };
+        return element("countersign:in", { ...from, target: literal(target) });
+      });
       const attributes = { id, name, calledElement: literal(card.process), "countersign:rejectionEndsRequest": true };
       return element("callActivity", attributes, [extensions(...inputs)]);
     }
