@@ -193,7 +193,7 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
 
   await button(admin, "Add after “Manager”").click();
   await admin.getByRole("menuitem", { name: "HTTP call" }).click();
-  await panel(admin).getByLabel("URL").fill("https://budgets.example.com/check?sum=${sum}");
+  await panel(admin).getByLabel("Address").fill("https://budgets.example.com/check?sum=${sum}");
   await button(admin, "Move or delete “HTTP call”").click();
   await admin.getByRole("menuitem", { name: "Move elsewhere…" }).click();
   await button(admin, "Move here, after “Ordered”").click();

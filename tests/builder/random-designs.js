@@ -113,7 +113,10 @@ function cards(depth) {
       .map(([policy, approval]) => ({ ...approval, ...policy })),
     handling({}),
     card({ kind: "copy" }, { name: text, people: sources }),
-    card({ kind: "component", settings: { type: "assign", outputs: [{ name: "twice", value: "${amount * 2}" }] } }, { name: text }),
+    card(
+      { kind: "component", settings: { type: "assign", outputs: [{ name: "twice", value: "${amount * 2}" }] } },
+      { name: text },
+    ),
     card({ kind: "delay" }, { name: text, wait: one(delays) }),
     card(
       {

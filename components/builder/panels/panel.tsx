@@ -4,14 +4,13 @@ import { type KeyboardEvent, useEffect, useId, useRef } from "react";
 import { branchesOf, type Card, cardsIn } from "@/server/builder/design.ts";
 import { withCard } from "@/server/builder/edits.ts";
 import { type Subject, subjectsByCard } from "@/server/builder/subjects.ts";
-import { ComponentForm } from "../../flows/component-form.tsx";
 import { useComponentWords } from "../../flows/use-component-words.ts";
 import { useBranchTitle } from "../flow/run.tsx";
 import { useFlow } from "../flow/use-flow.ts";
 import classes from "../panel.module.css";
 import { BranchPanel } from "./branch-panel.tsx";
 import { CallPanel } from "./call-panel.tsx";
-import { CopyPanel, DelayPanel } from "./small-panels.tsx";
+import { ComponentPanel, CopyPanel, DelayPanel } from "./small-panels.tsx";
 import { ApprovalPanel, HandlingPanel } from "./step-panels.tsx";
 
 export interface PanelProps<Kind extends Card> {
@@ -81,13 +80,7 @@ function CardPanel({ card, known }: Omit<PanelProps<Card>, "set">) {
       {card.kind === "copy" && <CopyPanel card={card} {...shared} />}
       {card.kind === "delay" && <DelayPanel card={card} {...shared} />}
       {card.kind === "call" && <CallPanel card={card} {...shared} />}
-      {card.kind === "component" && (
-        <ComponentForm
-          value={card.settings}
-          onChange={(settings) => set({ settings })}
-          names={{ dataSources: [], secrets: [] }}
-        />
-      )}
+      {card.kind === "component" && <ComponentPanel card={card} {...shared} />}
     </>
   );
 }

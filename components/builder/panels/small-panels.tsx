@@ -1,11 +1,14 @@
-import { Group, NativeSelect } from "@mantine/core";
+import { Group, NativeSelect, Table } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type Copy, type Delay, delayUnits } from "@/server/builder/design.ts";
+import { type Component, type Copy, type Delay, delayUnits } from "@/server/builder/design.ts";
 import { holdsPeople, isCertainDate } from "@/server/builder/subjects.ts";
+import { ComponentForm } from "../../flows/component-form.tsx";
+import { useConnectorNames } from "../../flows/use-connector-names.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { Levels } from "../../policy/rule-fields.tsx";
 import { useSources } from "../../policy/use-sources.ts";
 import { Amount, OneOf } from "../../steps/inputs.tsx";
+import { Section } from "../section.tsx";
 import { useDraftNames } from "../use-lookups.ts";
 import type { PanelProps } from "./panel.tsx";
 
@@ -68,6 +71,30 @@ export function DelayPanel({ card: { wait }, set, known }: PanelProps<Delay>) {
             onChange={(event) => set({ wait: { ...wait, unit: event.target.value as typeof wait.unit } })}
           />
         </Group>
+      )}
+    </>
+  );
+}
+
+export function ComponentPanel({ card, set, known }: PanelProps<Component>) {
+  const t = useTranslations("builder.panel");
+  const names = useConnectorNames() ?? { dataSources: [], secrets: [] };
+  return (
+    <>
+      <ComponentForm value={card.settings} onChange={(settings) => set({ settings })} names={names} />
+      {known.length > 0 && (
+        <Section title={t("readable")} opens>
+          <Table withRowBorders={false} verticalSpacing={2} horizontalSpacing={0}>
+            <Table.Tbody>
+              {known.map(({ name, label }) => (
+                <Table.Tr key={name}>
+                  <Table.Td>{label}</Table.Td>
+                  <Table.Td ff="monospace" fz={13} style={{ userSelect: "all" }}>{`\${${name}}`}</Table.Td>
+                </Table.Tr>
+              ))}
+            </Table.Tbody>
+          </Table>
+        </Section>
       )}
     </>
   );
