@@ -93,7 +93,9 @@ export function createEngine(options: EngineOptions): Engine {
 }
 
 /** The engine with the parts that the product's pages also use. They are no part of the library's interface. */
-export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outbox; signingKey?: SigningKey }) {
+export function assemble(
+  options: EngineOptions & { clock?: Clock; outbox?: Outbox; onEvents?: Parts["onEvents"]; signingKey?: SigningKey },
+) {
   const {
     sql,
     plugins = [],
@@ -123,6 +125,7 @@ export function assemble(options: EngineOptions & { clock?: Clock; outbox?: Outb
     outbox,
     signingKey,
     onCommit,
+    onEvents: options.onEvents,
     onError,
   };
   const runner = new Runner(parts);

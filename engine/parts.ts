@@ -47,6 +47,8 @@ export interface Parts {
   /** Without it, requests are chained but not sealed. */
   signingKey?: SigningKey;
   onCommit?(requestId: string): void;
+  /** Given the events of each commit. It must not throw. */
+  onEvents?(events: Changes["events"]): void;
   /** For faults that have no caller to tell. */
   onError(error: unknown, message: string): void;
 }

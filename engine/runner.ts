@@ -206,8 +206,9 @@ export class Runner {
   }
 
   async #committed(changes: Changes, signals: PromiseLike<{ id: string }[]>[], resumed: boolean): Promise<void> {
-    const { onCommit, wakeups } = this.#parts;
+    const { onCommit, onEvents, wakeups } = this.#parts;
     onCommit?.(changes.instance.id);
+    onEvents?.(changes.events);
     for (const channel of channelsFor(changes, resumed)) wakeups.announce(channel);
     const due = (await Promise.all(signals.filter((_, index) => !changes.broadcasts[index]?.isAsync))).flat();
     if (due.length) await this.deliver?.(due.map(({ id }) => id));

@@ -9,6 +9,7 @@ import { prismaOver } from "./database/prisma.ts";
 import { directory } from "./directory/for-engine.ts";
 import { Live } from "./live.ts";
 import { log } from "./log.ts";
+import { countEvents } from "./metrics/counters.ts";
 import { outboxOf } from "./notifications/outbox.ts";
 import { deliveriesChannel } from "./notifications/queue.ts";
 import type { MailSettings, OidcSettings } from "./settings.ts";
@@ -26,6 +27,7 @@ export interface Context extends ReturnType<typeof assemble> {
   openEngineRest: boolean;
   publicUrl?: string;
   oidc?: OidcSettings;
+  metricsToken?: string;
   /** Absent while mail is off. */
   mail?: MailSettings;
   allowedHosts: string[];
@@ -39,6 +41,7 @@ export interface ContextOptions {
   openEngineRest?: boolean;
   publicUrl?: string;
   oidc?: OidcSettings;
+  metricsToken?: string;
   mail?: MailSettings;
   allowedHosts?: string[];
   dataSources?: Record<string, string | Sql>;
@@ -55,6 +58,7 @@ export function createContext({
   openEngineRest = false,
   publicUrl,
   oidc,
+  metricsToken,
   mail,
   allowedHosts = [],
   ...options
@@ -71,8 +75,9 @@ export function createContext({
     signingKey,
     outbox: outboxOf(() => parts.wakeups.announce(deliveriesChannel)),
     onCommit: (requestId) => live.announce(requestId),
+    onEvents: countEvents,
     onError: (err, message) => log.error({ err }, message),
   });
-  const settings = { secret, demo, openEngineRest, publicUrl, oidc, mail, allowedHosts };
+  const settings = { secret, demo, openEngineRest, publicUrl, oidc, metricsToken, mail, allowedHosts };
   return { ...parts, ...settings, sql, signingKey, prisma: prismaOver(sql), live };
 }

@@ -1,27 +1,21 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { commonHeaders } from "./security-headers.ts";
 import type { Settings } from "./settings.ts";
 import type { Site } from "./site.ts";
 
 export interface Serving {
-  url: string;
+  /** Where it listens, which behind a proxy is not where people reach it. */
+  address: string;
   /** Lets the calls in flight finish. */
   close(): Promise<void>;
 }
 
-const securityHeaders = new Map([
-  ["x-content-type-options", "nosniff"],
-  // An Approve button must not be clickable inside someone else's page.
-  ["content-security-policy", "frame-ancestors 'none'"],
-  ["referrer-policy", "same-origin"],
-]);
-
 export async function serve(site: Site, { host, port, publicUrl }: Settings): Promise<Serving> {
+  const headers = commonHeaders(publicUrl);
   const server = createServer((request, response) => {
-    response.setHeaders(securityHeaders);
-    // A file brings a stricter policy, and Next does not replace a header that is set already.
-    if (request.url?.startsWith("/files/")) response.removeHeader("content-security-policy");
+    response.setHeaders(headers);
     site.answer(request, response);
   });
   await once(server.listen(port, host), "listening").catch((cause) => {
@@ -29,7 +23,7 @@ export async function serve(site: Site, { host, port, publicUrl }: Settings): Pr
   });
   const shownHost = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {
-    url: publicUrl ?? `http://${shownHost}:${(server.address() as AddressInfo).port}`,
+    address: `http://${shownHost}:${(server.address() as AddressInfo).port}`,
     async close() {
       const sweep = setInterval(() => server.closeIdleConnections(), 50);
       const cutOff = setTimeout(() => server.closeAllConnections(), 5000);

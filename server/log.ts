@@ -1,3 +1,4 @@
+import { format } from "node:util";
 import pino from "pino";
 
 /** An error is logged by its message and stack alone: a database error also carries its query's values. */
@@ -6,3 +7,14 @@ export const log = pino({
     err: (error) => ({ message: error?.message ?? String(error), code: error?.code, stack: error?.stack }),
   },
 });
+
+/** Next and plugins report to the console, which would print over many lines all that an error carries. */
+export function logStrayErrors(): void {
+  for (const level of ["error", "warn"] as const) {
+    console[level] = (...parts: unknown[]) => {
+      const err = parts.find((part) => part instanceof Error);
+      log[level]({ err }, format(...parts.map((part) => (part instanceof Error ? part.message : part))));
+    };
+  }
+  process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "An error was not caught"));
+}

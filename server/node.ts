@@ -1,17 +1,22 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../engine/refusal.ts";
 import { type Context, type ContextOptions, createContext } from "./context.ts";
 import { maintain } from "./database/embedded.ts";
 import { type Database, openDatabase } from "./database/open.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "./directory/setup.ts";
 import { forgetOldFailures } from "./directory/sign-in-limit.ts";
 import { serve } from "./http.ts";
-import { log } from "./log.ts";
+import { log, logStrayErrors } from "./log.ts";
+import { watchProcess } from "./metrics/scrape.ts";
 import { Courier } from "./notifications/courier.ts";
 import { forgetOldNotifications } from "./notifications/retention.ts";
 import { loadPlugins } from "./plugins.ts";
 import { forgetOldReceipts } from "./receipts.ts";
 import { forgetUnusedUploads } from "./requests/uploads.ts";
-import { type Settings, secretOf } from "./settings.ts";
+import { secretOf } from "./secret.ts";
+import type { Settings } from "./settings.ts";
 import { fullSite, workerSite } from "./site.ts";
+import { version } from "./version.ts";
 import { shareWakeups } from "./wakeups.ts";
 
 const housekeepingMs = 5 * 60_000;
@@ -26,7 +31,27 @@ export interface NodeOptions {
 }
 
 /** Runs until it is told to stop, and answers with the exit code. */
-export async function runNode(settings: Settings, { role, seed }: NodeOptions): Promise<number> {
+export async function runNode(settings: Settings, options: NodeOptions): Promise<number> {
+  const node = await startNode(settings, options).catch((error) => {
+    log.fatal({ reason: messageOf(error) }, "Could not start");
+    throw error;
+  });
+  logStrayErrors();
+  watchProcess();
+  // The listeners stay, because npm passes on a Ctrl-C that the terminal has already sent.
+  const told = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
+  const database = settings.databaseUrl ? "server" : "embedded";
+  log.info({ version, role: options.role, address: node.address, database, jobs: Boolean(settings.worker) }, "Started");
+  console.log(node.greeting);
+
+  log.info({ signal: await told }, "Stopping");
+  const hasStopped = await Promise.race([node.stop().then(() => true), sleep(shutdownMs, false)]);
+  if (hasStopped) log.info("Stopped");
+  else log.error("Stopped with work in hand, which is taken up again at the next start or by another node");
+  return hasStopped ? 0 : 1;
+}
+
+async function startNode(settings: Settings, { role, seed }: NodeOptions) {
   const plugins = await loadPlugins(settings.plugins);
   const database = await openDatabase(settings);
   const secret = await secretOf(settings);
@@ -41,6 +66,7 @@ export async function runNode(settings: Settings, { role, seed }: NodeOptions): 
     openEngineRest,
     publicUrl,
     oidc,
+    metricsToken: settings.metricsToken,
     mail: settings.mail,
     allowedHosts: settings.allowedHosts,
     dataSources: settings.dataSources,
@@ -51,26 +77,25 @@ export async function runNode(settings: Settings, { role, seed }: NodeOptions): 
   await context.live.listen();
   if (!database.embedded) await shareWakeups(database.sql, context.wakeups);
   const serving = await serve(role === "worker" ? workerSite(context) : await fullSite(context, settings), settings);
+  const url = publicUrl ?? serving.address;
   const worker = settings.worker && context.engine.startWorker(settings.worker);
-  const courier = settings.worker && new Courier(context, { url: serving.url, leaseMs: settings.worker.leaseMs });
+  const courier = settings.worker && new Courier(context, { url, leaseMs: settings.worker.leaseMs });
   courier?.start();
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
 
-  // The listeners stay, because npm passes on a Ctrl-C that the terminal has already sent.
-  const told = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
-  console.log(
-    `${titles[role]} is running at ${serving.url}${role === "worker" ? "" : await hints(context, serving.url)}`,
-  );
-
-  await told;
-  setTimeout(() => process.exit(1), shutdownMs);
-  clearInterval(housekeeping);
-  context.live.close();
-  context.wakeups.close();
-  await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
-  await context.jobs.follower.idle();
-  await database.close();
-  return 0;
+  return {
+    address: serving.address,
+    /** For a person, and so not a line of the log. */
+    greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url))}`,
+    async stop() {
+      clearInterval(housekeeping);
+      context.live.close();
+      context.wakeups.close();
+      await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
+      await context.jobs.follower.idle();
+      await database.close();
+    },
+  };
 }
 
 async function hints(context: Context, url: string): Promise<string> {

@@ -1,6 +1,4 @@
-import { randomBytes } from "node:crypto";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
 import { allowedHostsSchema } from "../engine/connectors/allowed-hosts.ts";
@@ -11,6 +9,7 @@ import { isTimeZone } from "../engine/time/calendar.ts";
 import { isLocale, type Locale } from "../messages/index.ts";
 import { passwordSchema } from "./directory/passwords.ts";
 import { pluginPaths } from "./plugins.ts";
+import { checkNames } from "./setting-names.ts";
 
 const oneSender = "must be one address, such as Approvals <approvals@example.com>";
 
@@ -28,6 +27,10 @@ const environment = z.object({
   COUNTERSIGN_DATA_DIR: z.string().default("./data"),
   COUNTERSIGN_ADMIN_PASSWORD: passwordSchema.optional(),
   COUNTERSIGN_SECRET: z.string().min(32).optional(),
+  COUNTERSIGN_METRICS_TOKEN: z
+    .string()
+    .regex(/^\S{32,}$/, "must have at least 32 characters, and no space")
+    .optional(),
   COUNTERSIGN_PLUGINS: z.string().default(""),
   COUNTERSIGN_WORKER: z.enum(["on", "off"]).default("on"),
   COUNTERSIGN_JOB_LEASE_SECONDS: z.coerce
@@ -58,6 +61,9 @@ const environment = z.object({
   COUNTERSIGN_MAIL_LANGUAGE: z.custom<Locale>((name) => isLocale(String(name)), "must be en or zh-CN").default("en"),
 });
 
+/** The operator chooses the rest of these names. */
+const families = { dataSources: "COUNTERSIGN_DATA_SOURCE_", secrets: "COUNTERSIGN_SECRET_" };
+
 export interface OidcSettings {
   issuer: string;
   clientId: string;
@@ -83,6 +89,7 @@ export interface Settings {
   dataDir: string;
   adminPassword?: string;
   secret?: string;
+  metricsToken?: string;
   plugins: string[];
   /** Absent on a node that leaves jobs to others. */
   worker?: WorkerOptions;
@@ -97,6 +104,11 @@ export interface Settings {
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
   const given = Object.entries(variables).filter(([, value]) => value !== "");
+  checkNames(
+    given.map(([name]) => name),
+    Object.keys(environment.shape),
+    Object.values(families),
+  );
   const { data, error } = environment.safeParse(Object.fromEntries(given));
   if (error) throw new Error(error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("\n"));
   const openEngineRest = data.COUNTERSIGN_OPEN_ENGINE_REST === "on";
@@ -110,14 +122,15 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     dataDir: resolve(data.COUNTERSIGN_DATA_DIR),
     adminPassword: data.COUNTERSIGN_ADMIN_PASSWORD,
     secret: data.COUNTERSIGN_SECRET,
+    metricsToken: data.COUNTERSIGN_METRICS_TOKEN,
     worker: data.COUNTERSIGN_WORKER === "on" ? { leaseMs: data.COUNTERSIGN_JOB_LEASE_SECONDS * 1000 } : undefined,
     timeZone: data.COUNTERSIGN_TIME_ZONE,
     openEngineRest,
     oidc: oidcOf(data),
     mail: mailOf(data),
     allowedHosts: data.COUNTERSIGN_ALLOWED_HOSTS,
-    dataSources: named(given, "COUNTERSIGN_DATA_SOURCE_"),
-    secrets: named(given, "COUNTERSIGN_SECRET_"),
+    dataSources: named(given, families.dataSources),
+    secrets: named(given, families.secrets),
     plugins: pluginPaths(data.COUNTERSIGN_PLUGINS),
   };
 }
@@ -148,19 +161,4 @@ function mailOf(data: z.output<typeof environment>): MailSettings | undefined {
   if (!smtpUrl) return undefined;
   if (!senders) throw new Error("COUNTERSIGN_MAIL_FROM: is needed for mail");
   return { smtpUrl, from: senders[0], language };
-}
-
-/** The key for sign-in cookies, made on the first start. */
-export async function secretOf({ secret, dataDir }: Settings): Promise<string> {
-  if (secret) return secret;
-  const file = join(dataDir, "secret");
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  await writeFile(file, randomBytes(32).toString("base64url"), { flag: "wx", mode: 0o600, flush: true }).catch(
-    (error) => {
-      if (error.code !== "EEXIST") throw error;
-    },
-  );
-  const stored = (await readFile(file, "utf8")).trim();
-  if (stored.length < 32) throw new Error(`${file} is damaged. Delete it; everyone will have to sign in again.`);
-  return stored;
 }

@@ -6,8 +6,10 @@ import { createApi, isApiPath } from "./api/api.ts";
 import { createMonitoring } from "./api/monitoring.ts";
 import { problem, problemOf } from "./api/problem.ts";
 import type { Context } from "./context.ts";
+import { pageTimer } from "./metrics/timing.ts";
 import { hasDatabase } from "./outage.ts";
 import { publishServices } from "./running.ts";
+import { securePage } from "./security-headers.ts";
 import { servicesOver } from "./services.ts";
 import type { Settings } from "./settings.ts";
 
@@ -34,6 +36,7 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
   const app = next({ dir: packageRoot });
   await app.prepare();
   const pages = app.getRequestHandler();
+  const timePage = pageTimer();
   const api = listenerOf(createApi(context));
   return {
     answer(request, response) {
@@ -42,7 +45,11 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
         response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
       } else if (isApiPath(request.url ?? "")) void api(request, response);
       else if (request.url?.startsWith("/_next/")) void pages(request, response);
-      else void hasDatabase(context, response).then((has) => (has ? pages(request, response) : undefined));
+      else {
+        timePage(request, response);
+        securePage(request, response);
+        void hasDatabase(context, response).then((has) => (has ? pages(request, response) : undefined));
+      }
     },
     close: () => app.close(),
   };

@@ -8,7 +8,7 @@ export type StoredJob = Job & { tenant: string; rootId: string | null; leaseId: 
 const columns = `${jobs.columns}, job.tenant, root_id as "rootId", lease_id as "leaseId"`;
 
 /** With `not exists`, PostgreSQL reads every request to find the suspended ones: 35 ms a claim among 100,000. */
-const isRunnable = `retries > 0
+export const isRunnable = `retries > 0
   and (select suspended from instance where instance.id = root_id) is not true
   and not (root_id is null and kind in ('start-timer', 'event')
     and exists (select from definition where definition.id = definition_id and suspended))`;

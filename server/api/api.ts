@@ -1,6 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono, type MiddlewareHandler } from "hono";
 import type { Context } from "../context.ts";
+import { timeCall } from "../metrics/timing.ts";
 import { createEngineRest } from "./engine-rest/app.ts";
 import { createMonitoring } from "./monitoring.ts";
 import { problem, problemOf } from "./problem.ts";
@@ -26,7 +27,7 @@ export function createApi(context: Context): Hono {
   v1.doc31("/openapi.json", { openapi: "3.1.0", info, servers: [{ url: "/api/v1" }], security: [{ basic: [] }] });
 
   return new Hono()
-    .use(withNativeRequest)
+    .use(timeCall, withNativeRequest)
     .route("/", createMonitoring(context))
     .route("/api/v1", v1)
     .route("/engine-rest", createEngineRest(context))

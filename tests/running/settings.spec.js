@@ -7,6 +7,8 @@ const faults = [
   [{ DATABASE_URL: "mysql://localhost/x" }, /DATABASE_URL: must start with postgres/],
   [{ COUNTERSIGN_ADMIN_PASSWORD: "short" }, /COUNTERSIGN_ADMIN_PASSWORD: must have at least 8/],
   [{ COUNTERSIGN_PLUGINS: "examples/plugins/missing.js" }, /The plugin examples\/plugins\/missing.js cannot be loaded/],
+  [{ COUNTERSIGN_DATADIR: "/srv" }, /COUNTERSIGN_DATADIR: is not a setting. Did you mean COUNTERSIGN_DATA_DIR\?/],
+  [{ COUNTERSIGN_DATABASE_URL: "postgres://localhost/x" }, /Did you mean DATABASE_URL\?/],
   [{ COUNTERSIGN_WORKER: "no" }, /COUNTERSIGN_WORKER: /],
   [{ COUNTERSIGN_JOB_LEASE_SECONDS: "0" }, /COUNTERSIGN_JOB_LEASE_SECONDS: /],
   [{ COUNTERSIGN_TIME_ZONE: "Beijing" }, /COUNTERSIGN_TIME_ZONE: must be an IANA zone/],

@@ -17,8 +17,10 @@ export function dataFolder() {
   return folders.at(-1);
 }
 
+export const fromCheckout = (args, env) => spawn(process.execPath, ["bin/countersign.mjs", ...args], { env });
+
 /** Resolves once it serves, and rejects with what it printed if it exits first. */
-export async function startApp(settings = {}, args = ["start"]) {
+export async function startApp(settings = {}, args = ["start"], launch = fromCheckout) {
   // Nothing of the developer's own settings, such as DATABASE_URL, may reach it.
   const env = {
     PATH: process.env.PATH,
@@ -27,7 +29,7 @@ export async function startApp(settings = {}, args = ["start"]) {
     COUNTERSIGN_ADMIN_PASSWORD: password,
     ...settings,
   };
-  const child = spawn(process.execPath, ["bin/countersign.mjs", ...args], { env });
+  const child = launch(args, env);
   const closed = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {

@@ -1,6 +1,7 @@
 import { counters, readsOf } from "../../forms/reads.ts";
 import { namesSetByModel } from "../../forms/writes.ts";
 import type { Registry } from "../../plugins.ts";
+import { isWithin } from "../../spelling.ts";
 import { type Finding, warning } from "../finding.ts";
 import type { ProcessModel } from "../graph.ts";
 
@@ -19,16 +20,3 @@ export function misspeltCounter(model: ProcessModel, registry: Registry): Findin
 
 export const counterMeantBy = (name: string) =>
   kept.find((counter) => counter !== name && isWithin(2, counter.toLowerCase(), name.toLowerCase()));
-
-/** Whether so many letters added, dropped or changed turn one word into the other. */
-function isWithin(edits: number, a: string, b: string): boolean {
-  if (Math.abs(a.length - b.length) > edits) return false;
-  if (!a || !b) return true;
-  if (a[0] === b[0]) return isWithin(edits, a.slice(1), b.slice(1));
-  const rests: [string, string][] = [
-    [a.slice(1), b],
-    [a, b.slice(1)],
-    [a.slice(1), b.slice(1)],
-  ];
-  return edits > 0 && rests.some((pair) => isWithin(edits - 1, ...pair));
-}
