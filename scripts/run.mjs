@@ -44,37 +44,43 @@ function whenChanged({ inputs, outputs, stamp, message }, work) {
   writeFileSync(join(root, stamp), digest);
 }
 
-function prepare() {
-  const install = {
+function install() {
+  const packages = {
     inputs: ["package-lock.json"],
     outputs: [],
     stamp: "node_modules/.installed",
     message: "Installing packages…",
   };
-  whenChanged(install, () => run("npm ci --include=dev --no-audit --no-fund"));
+  // No package needs its install script, and our own `prepare` would build.
+  whenChanged(packages, () => run("npm ci --include=dev --ignore-scripts --no-audit --no-fund"));
+}
 
+function build() {
   const outputs = ["dist/main.js", ".next/BUILD_ID", generated];
-  const build = {
+  const product = {
     inputs: [...sources, "package-lock.json"],
     outputs,
     stamp: "dist/.built",
     message: "Building, once for each change to the source…",
   };
-  whenChanged(build, () => {
+  whenChanged(product, () => {
     tool("prisma generate");
     rmSync(join(root, "dist"), { recursive: true, force: true });
     const bundle =
       "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
     tool(`esbuild main=server/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
+    tool("tsc --project tsconfig.types.json");
     tool("next build");
   });
 }
 
 const [command] = process.argv.slice(2);
-prepare();
+// npm runs that one, as `prepare`, when it has installed the packages itself.
+if (command !== "build-only") install();
+build();
 if (command === "test") {
   for (const check of ["biome ci --error-on-warnings", "tsc", "vitest run", "playwright test"]) tool(check);
-} else if (command !== "build") {
+} else if (command !== "build" && command !== "build-only") {
   // In this process, so that a signal reaches the server itself.
   await import("../dist/main.js");
 }
