@@ -92,7 +92,10 @@ export function createEngine(options: EngineOptions): Engine {
   return assemble(options).engine;
 }
 
-/** The engine with the parts that the product's pages also use. They are no part of the library's interface. */
+/**
+ * The engine with the parts that the product's pages also use.
+ * @internal They are no part of the library's interface.
+ */
 export function assemble(
   options: EngineOptions & { clock?: Clock; outbox?: Outbox; onEvents?: Parts["onEvents"]; signingKey?: SigningKey },
 ) {

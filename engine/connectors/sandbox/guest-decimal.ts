@@ -1,4 +1,7 @@
-/** Sent into the sandbox as source text, so it can use nothing from outside itself. */
+/**
+ * Sent into the sandbox as source text, so it can use nothing from outside itself.
+ * @internal Its class cannot be written as a declaration.
+ */
 export function defineDecimal() {
   const ten = (power: number) => 10n ** BigInt(power);
   const size = (number: bigint) => (number < 0n ? -number : number);
