@@ -69,18 +69,20 @@ function build() {
     const bundle =
       "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
     tool(`esbuild main=server/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
-    tool("tsc --project tsconfig.types.json");
     tool("next build");
   });
 }
 
 const [command] = process.argv.slice(2);
-// npm runs that one, as `prepare`, when it has installed the packages itself.
-if (command !== "build-only") install();
+const declareTypes = "tsc --project tsconfig.types.json";
+// npm runs `prepare` before it packs, and after it has installed the packages itself.
+if (command !== "prepare") install();
 build();
-if (command === "test") {
-  for (const check of ["biome ci --error-on-warnings", "tsc", "vitest run", "playwright test"]) tool(check);
-} else if (command !== "build" && command !== "build-only") {
+if (command === "prepare") tool(declareTypes);
+else if (command === "test") {
+  for (const check of ["biome ci --error-on-warnings", "tsc", declareTypes, "vitest run", "playwright test"])
+    tool(check);
+} else if (command !== "build") {
   // In this process, so that a signal reaches the server itself.
   await import("../dist/main.js");
 }
