@@ -16,6 +16,7 @@ export class Table<T extends object> {
   readonly columns: string;
   readonly #name: string;
   readonly #write: string;
+  readonly #writeAcross: string;
 
   /** `updates` lists the fields that change after the insert; `"ignore"` lets a repeated row pass. */
   constructor(
@@ -29,13 +30,21 @@ export class Table<T extends object> {
     const action = updates ? `update set ${updates.map((column) => `${column} = excluded.${column}`)}` : "nothing";
     this.#name = name;
     this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
-    this.#write = `insert into ${name} (tenant, root_id, ${fields.map(snake)})
-      select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})
+    const insert = (rows: string) => `insert into ${name} (tenant, root_id, ${fields.map(snake)}) ${rows}
       ${conflict ? `on conflict (${conflict.key}) do ${action}` : ""}`;
+    this.#write = insert(`select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})`);
+    this.#writeAcross = insert(
+      `select * from json_to_recordset($1::text::json) as row(tenant text, "rootId" text, ${shape})`,
+    );
   }
 
   write(connection: Connection, root: { tenant: string; id: string | null }, rows: T[]): Statement[] {
     return rows.length ? [query(connection, this.#write, root.tenant, root.id, JSON.stringify(rows))] : [];
+  }
+
+  /** For rows of several requests. */
+  writeAcross(connection: Connection, rows: (T & { tenant: string; rootId: string | null })[]): Statement[] {
+    return rows.length ? [query(connection, this.#writeAcross, JSON.stringify(rows))] : [];
   }
 
   remove(connection: Connection, ids: string[]): Statement[] {

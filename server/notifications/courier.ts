@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { defaultLeaseMs } from "../../engine/jobs/leases.ts";
 import type { Watch } from "../../engine/jobs/wakeups.ts";
 import { isOutage } from "../../engine/store/outage.ts";
@@ -6,7 +7,8 @@ import type { Context } from "../context.ts";
 import { log } from "../log.ts";
 import { fanOut } from "./fan-out.ts";
 import { sendMail } from "./mail.ts";
-import { claim, type Delivery, deliveriesChannel, fail, finish, nextDue, renew } from "./queue.ts";
+import { gatherMs } from "./outbox.ts";
+import { type Batch, claim, deliveriesChannel, fail, finish, idsOf, newsAtOnce, nextDue, renew } from "./queue.ts";
 import { callWebhook } from "./webhook-call.ts";
 
 export interface CourierOptions {
@@ -23,7 +25,7 @@ export class Courier {
   readonly #context: Context;
   readonly #url: string;
   readonly #leaseMs: number;
-  readonly #inHand = new Map<Delivery, Promise<void>>();
+  readonly #inHand = new Map<Batch, Promise<void>>();
   #watch?: Watch;
   #working?: Promise<void>;
   #isStopping = false;
@@ -66,7 +68,7 @@ export class Courier {
   }
 
   #fullLanes(): string[] {
-    const busy = [...this.#inHand.keys()].map(({ lane }) => lane);
+    const busy = [...this.#inHand.keys()].map(([{ lane }]) => lane);
     const others = busy.filter((lane) => lane !== "mail");
     const hasRoom = this.#context.mail && busy.length - others.length < mailsAtOnce;
     return hasRoom ? others : [...others, "mail"];
@@ -74,43 +76,54 @@ export class Courier {
 
   async #claim(): Promise<number> {
     const { sql, clock } = this.#context;
-    const inHand = [...this.#inHand.keys()].map(({ id }) => id);
+    const inHand = [...this.#inHand.keys()].flatMap(idsOf);
     const claimed = await claim(sql, { closed: this.#fullLanes(), inHand }, clock.now(), this.#leaseMs);
-    for (const delivery of claimed) {
-      const attempt = this.#attempt(delivery)
+    for (const name of new Set(claimed.map(({ lane }) => lane))) {
+      const batch = claimed.filter(({ lane }) => lane === name) as Batch;
+      const attempt = this.#holding(batch)
         .catch((err) => log.error({ err }, "A delivery's outcome was not recorded; it runs again when its lease ends"))
         .finally(() => {
-          this.#inHand.delete(delivery);
+          this.#inHand.delete(batch);
           this.#watch?.wake();
         });
-      this.#inHand.set(delivery, attempt);
+      this.#inHand.set(batch, attempt);
     }
     return claimed.length;
   }
 
-  async #attempt(delivery: Delivery): Promise<void> {
+  async #holding(batch: Batch): Promise<void> {
+    const callOff = this.#keepLease(batch);
+    await this.#attempt(batch).finally(callOff);
+    // Unless there is a backlog, news is left to gather, so that under load many commands share the statements.
+    if (this.#watch && batch[0].lane === "fan-out" && batch.length < newsAtOnce.commands) await setTimeout(gatherMs);
+  }
+
+  async #attempt(batch: Batch): Promise<void> {
     const context = this.#context;
-    const callOff = this.#keepLease(delivery);
+    const [delivery] = batch;
     try {
-      if (delivery.lane === "fan-out") return await fanOut(context, delivery, this.#url);
+      if (delivery.lane === "fan-out") return await fanOut(context, batch, this.#url);
       await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
-      await finish(context.sql, delivery);
+      await finish(context.sql, batch);
     } catch (err) {
       // Waits grow to hours, so our own database's failure is no attempt. Nodemailer's errors name their SMTP command.
       if (isOutage(err) && !("command" in (err as Error))) throw err;
+      if (batch.length > 1) {
+        // One by one, so that only the one at fault waits for a retry.
+        for (const each of batch) await this.#attempt([each]);
+        return;
+      }
       log.warn({ err, delivery: delivery.id, lane: delivery.lane }, "A delivery failed");
       await fail(context.sql, delivery, err as Error, context.clock.now());
-    } finally {
-      callOff();
     }
   }
 
-  #keepLease(delivery: Delivery): () => void {
+  #keepLease(batch: Batch): () => void {
     const { sql, clock } = this.#context;
     const setAlarm = (): (() => void) =>
       clock.alarm(later(clock.now(), this.#leaseMs / 3), () => {
         callOff = setAlarm();
-        renew(sql, delivery, later(clock.now(), this.#leaseMs)).catch((err) =>
+        renew(sql, batch, later(clock.now(), this.#leaseMs)).catch((err) =>
           log.warn({ err }, "A delivery's lease was not renewed"),
         );
       });

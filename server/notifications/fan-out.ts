@@ -1,12 +1,12 @@
 import type { Sql } from "postgres";
-import { v7 as newId } from "uuid";
+import { newId } from "../../engine/ids.ts";
 import { Table } from "../../engine/store/table.ts";
 import type { Context } from "../context.ts";
 import type { News } from "./outbox.ts";
 import { type Delivery, deliveriesChannel, finish } from "./queue.ts";
 import { type Reader, readersOf } from "./readers.ts";
 
-type Root = { id: string; tenant: string };
+type Job = Delivery & { rootId: string; news: News; position: number };
 type Told = Awaited<ReturnType<typeof notificationsOf>>[number]["row"];
 type Queued = Partial<Record<"webhookId" | "notificationId" | "payload", string>> &
   Pick<Delivery, "id" | "lane" | "createdAt"> & { dueAt: Date };
@@ -16,51 +16,63 @@ const notifications = new Table<Told>("notification", {
   ...{ step: "text", status: "text", comment: "text", at: "timestamptz" },
 });
 
-const deliveries = new Table<Queued>("delivery", {
+const queue = new Table<Queued>("delivery", {
   ...{ id: "text", lane: "text", webhookId: "text", notificationId: "text", payload: "text" },
   ...{ createdAt: "timestamptz", dueAt: "timestamptz" },
 });
 
-/** Turns a command's news into notifications, mails and calls. They replace its job in one transaction, so once only. */
-export async function fanOut(context: Context, job: Delivery, url: string): Promise<void> {
+/** Turns commands' news into notifications, mails and calls. They replace their jobs in one transaction, so once only. */
+export async function fanOut(context: Context, deliveries: Delivery[], url: string): Promise<void> {
   const { sql, clock, live, wakeups } = context;
-  const news: News = JSON.parse(String(job.payload));
-  const root = { id: String(job.rootId), tenant: job.tenant };
-  const told = await notificationsOf(context, news, root, job.createdAt);
-  const mails = told.flatMap(({ row, wantsMail }) =>
-    context.mail && wantsMail ? { lane: "mail", notificationId: row.id } : [],
+  const jobs = deliveries.map(
+    (job, position): Job => ({ ...job, position, rootId: String(job.rootId), news: JSON.parse(String(job.payload)) }),
   );
-  const calls = await callsOf(sql, news, root, job.createdAt, url);
-  const queued = [...mails, ...calls].map((each) => ({
-    ...each,
-    id: newId(),
-    createdAt: job.createdAt,
-    dueAt: clock.now(),
+  const [told, calls] = await Promise.all([notificationsOf(context, jobs), callsOf(sql, jobs, url)]);
+  const mails = told.flatMap(({ job, row, wantsMail }) =>
+    context.mail && wantsMail ? { job, row: { lane: "mail", notificationId: row.id } } : [],
+  );
+  const queued = [...mails, ...calls].map(({ job, row }) => ({
+    job,
+    row: { ...row, id: newId(), createdAt: job.createdAt, dueAt: clock.now() },
   }));
-  const rows = told.map(({ row }) => row);
   await sql.begin(async (transaction) => {
-    if (!(await finish(transaction, job))) return;
-    for (const statement of notifications.write(transaction, root, rows)) await statement;
-    for (const statement of deliveries.write(transaction, root, queued)) await statement;
+    const finished = await finish(transaction, jobs);
+    const own = <Row>(made: { job: Job; row: Row }[]) =>
+      made.flatMap(({ job: { id, tenant, rootId }, row }) => (finished.has(id) ? { ...row, tenant, rootId } : []));
+    for (const statement of notifications.writeAcross(transaction, own(told))) await statement;
+    for (const statement of queue.writeAcross(transaction, own(queued))) await statement;
   });
-  if (rows.length) live.announce(root.id);
+  for (const { job } of told) live.announce(job.rootId);
   if (queued.length) wakeups.announce(deliveriesChannel);
 }
 
-async function notificationsOf(context: Context, news: News, root: Root, at: Date) {
-  const readers = news.notices.length ? await readersOf(context, news, root) : [];
+async function notificationsOf(context: Context, jobs: Job[]) {
+  const notices = jobs.flatMap((job) => job.news.notices.map((notice) => ({ job, notice })));
+  const tellings = notices.map(({ job: { rootId, tenant, news }, notice }) => ({
+    ...notice,
+    rootId,
+    tenant,
+    actor: news.actor,
+  }));
+  const readers = tellings.length ? await readersOf(context, tellings) : [];
   const seen = new Set<string>();
   const told = [];
-  for (const reader of readers) {
-    const notice = news.notices[reader.notice];
+  // In the order of the commands, and within each in the readers' own.
+  const heard = readers.flatMap((reader) => {
+    const found = notices[reader.notice];
+    return found ? { reader, ...found } : [];
+  });
+  for (const { reader, job, notice } of heard.sort((a, b) => a.job.position - b.job.position)) {
+    const { kind, task: taskId, status, comment, once } = notice;
     // A step can open many tasks at once for the same people.
-    const key = JSON.stringify([reader.person, notice?.kind, reader.step]);
-    if (!notice || seen.has(key)) continue;
-    seen.add(key);
-    const { kind, task: taskId, status, comment } = notice;
-    const row = { id: newId(), personId: reader.person, forId: reader.for, actor: news.actor, at };
+    const ofStep = JSON.stringify([job.id, reader.person, kind, reader.step]);
+    // The readers were found before any of these notifications was stored.
+    const ofTask = JSON.stringify([taskId, reader.person, kind]);
+    if (seen.has(ofStep) || (once && seen.has(ofTask))) continue;
+    seen.add(ofStep).add(ofTask);
+    const row = { id: newId(), personId: reader.person, forId: reader.for, actor: job.news.actor, at: job.createdAt };
     const step = await stepName(context, reader);
-    told.push({ row: { ...row, kind, taskId, status, comment, step }, wantsMail: reader.wantsMail });
+    told.push({ job, row: { ...row, kind, taskId, status, comment, step }, wantsMail: reader.wantsMail });
   }
   return told;
 }
@@ -73,18 +85,22 @@ async function stepName({ repository }: Context, reader: Reader): Promise<string
   return model.nodes.get(step)?.name === taskName ? taskName : null;
 }
 
-async function callsOf(sql: Sql, { events }: News, { id, tenant }: Root, at: Date, url: string) {
-  const types = events.map(({ type }) => type);
-  const webhooks = await sql<{ id: string; events: string[] }[]>`
-    select id, events from webhook where tenant = ${tenant} and events && ${types}::text[]`;
+async function callsOf(sql: Sql, jobs: Job[], url: string) {
+  const webhooks = await sql<{ id: string; tenant: string; events: string[] }[]>`
+    select id, tenant, events from webhook where tenant = any(${[...new Set(jobs.map(({ tenant }) => tenant))]}::text[])`;
   if (!webhooks.length) return [];
-  const [about] = await sql`
+  const requests = await sql`
     select instance.id, number::text, process.key as process, business_key as "businessKey", requester
     from instance join definition on definition.id = definition_id join process on process.id = process_id
-    where instance.id = ${id}`;
-  const request = { ...about, url: `${url}/requests/${id}` };
-  return events.flatMap(({ type, data }) => {
-    const payload = JSON.stringify({ type, timestamp: at, data: { request, ...data } });
-    return webhooks.flatMap(({ id, events }) => (events.includes(type) ? { lane: id, webhookId: id, payload } : []));
+    where instance.id = any(${jobs.map(({ rootId }) => rootId)}::text[])`;
+  const about = new Map(requests.map((request) => [request.id, request]));
+  return jobs.flatMap((job) => {
+    const request = { ...about.get(job.rootId), url: `${url}/requests/${job.rootId}` };
+    return job.news.events.flatMap(({ type, data }) => {
+      const payload = JSON.stringify({ type, timestamp: job.createdAt, data: { request, ...data } });
+      return webhooks
+        .filter(({ tenant, events }) => tenant === job.tenant && events.includes(type))
+        .map(({ id }) => ({ job, row: { lane: id, webhookId: id, payload } }));
+    });
   });
 }

@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../../engine/ids.ts";
 import type { Outbox } from "../../engine/parts.ts";
 import type { HistoryEvent } from "../../engine/runtime/events.ts";
 import { query } from "../../engine/store/table.ts";
@@ -16,8 +16,29 @@ const insert = `insert into delivery (id, tenant, root_id, lane, payload, create
   select $1, $2, $3, 'fan-out', $4, $5::timestamptz, $5::timestamptz
   where $6::bool or exists (select from webhook where tenant = $2 and events && $7::text[]) returning id`;
 
+/** Under load, news waits for this long to be handled together with more. */
+export const gatherMs = 100;
+
+/** Calls `wake` at once, and then at most once in each `gatherMs`. */
+function sparingly(wake: () => void): () => void {
+  let state: "idle" | "resting" | "wanted" = "idle";
+  const call = () => {
+    state = "resting";
+    wake();
+    setTimeout(() => {
+      if (state === "wanted") call();
+      else state = "idle";
+    }, gatherMs).unref();
+  };
+  return () => {
+    if (state === "idle") call();
+    else state = "wanted";
+  };
+}
+
 /** At most one row for a command, however many people and endpoints will hear of it. */
-export function outboxOf(wake: () => void): Outbox {
+export function outboxOf(wakeCourier: () => void): Outbox {
+  const wake = sparingly(wakeCourier);
   return (connection, changes) => {
     const history = changes.events.map(({ text }): HistoryEvent => JSON.parse(text));
     const notices = noticesOf(history, changes);

@@ -28,17 +28,28 @@ const openLanes = (sql: Sql, closed: string[]) => sql`(
   select lane from (select unnest('{fan-out,mail}'::text[]) as lane union all select id from webhook) every
   where lane <> all(${closed}::text[]))`;
 
-/** Takes the first due delivery of each lane that is not `closed`. A stalled node does not take its own again. */
+/** How much news is fanned out together. One command's can be megabytes, and then goes alone. */
+export const newsAtOnce = { commands: 200, bytes: 2 ** 20 };
+
+/**
+ * Takes the first due delivery of each lane that is not `closed`, and of news as much as can go together, oldest first.
+ * A stalled node does not take its own again.
+ */
 export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", string[]>, now: Date, leaseMs: number) {
   return sql<Delivery[]>`
     with due as materialized (
-      select head.id from ${openLanes(sql, closed)} lanes, lateral (
-        select id from delivery where lane = lanes.lane and due_at <= ${now}::timestamptz and id <> all(${inHand}::text[])
-        order by due_at, id limit 1 for update skip locked) head)
-    update delivery set lease_id = ${newId()}, due_at = ${later(now, leaseMs)}::timestamptz
-    from due where delivery.id = due.id
-    returning delivery.id, tenant, root_id as "rootId", lane, notification_id as "notificationId", payload,
-      created_at as "createdAt", lease_id as "leaseId", attempts`;
+      select head.id, sum(bytes) over (partition by lane order by due_at, head.id) - bytes as ahead
+      from ${openLanes(sql, closed)} lanes, lateral (
+        select id, due_at, coalesce(octet_length(payload), 0) as bytes from delivery
+        where lane = lanes.lane and due_at <= ${now}::timestamptz and id <> all(${inHand}::text[])
+        order by due_at, id limit case lanes.lane when 'fan-out' then ${newsAtOnce.commands}::int else 1 end
+        for update skip locked) head),
+    claimed as (
+      update delivery set lease_id = ${newId()}, due_at = ${later(now, leaseMs)}::timestamptz
+      where id = any(array(select id from due where ahead < ${newsAtOnce.bytes}))
+      returning id, tenant, root_id as "rootId", lane, notification_id as "notificationId", payload,
+        created_at as "createdAt", lease_id as "leaseId", attempts)
+    select * from claimed order by "createdAt", id`;
 }
 
 export async function nextDue(sql: Sql, closed: string[]): Promise<Date | null> {
@@ -47,13 +58,21 @@ export async function nextDue(sql: Sql, closed: string[]): Promise<Date | null> 
   return next?.at ?? null;
 }
 
-export async function renew(sql: Sql, { id, leaseId }: Delivery, until: Date): Promise<void> {
-  await sql`update delivery set due_at = ${until}::timestamptz where id = ${id} and lease_id = ${leaseId}`;
+/** Deliveries that one claim took from one lane, and so have one lease. */
+export type Batch = [Delivery, ...Delivery[]];
+
+export const idsOf = (deliveries: Delivery[]) => deliveries.map(({ id }) => id);
+
+export async function renew(sql: Sql, batch: Batch, until: Date): Promise<void> {
+  await sql`update delivery set due_at = ${until}::timestamptz
+    where id = any(${idsOf(batch)}::text[]) and lease_id = ${batch[0].leaseId}`;
 }
 
-/** False if another node has finished it already. */
-export async function finish(sql: Sql | TransactionSql, { id }: Delivery): Promise<boolean> {
-  return (await sql`delete from delivery where id = ${id}`).count > 0;
+/** Answers with the ids of those that no other node has finished already. */
+export async function finish(sql: Sql | TransactionSql, deliveries: Delivery[]): Promise<Set<string>> {
+  return new Set(
+    idsOf(await sql<Delivery[]>`delete from delivery where id = any(${idsOf(deliveries)}::text[]) returning id`),
+  );
 }
 
 export async function fail(sql: Sql, { id, leaseId, attempts }: Delivery, error: Error, now: Date): Promise<void> {

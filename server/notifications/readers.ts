@@ -1,10 +1,17 @@
 import type { Fragment, Sql } from "postgres";
 import type { Context } from "../context.ts";
 import { mayClaim, mayStandIn, needsOwner } from "../requests/needs-owner.ts";
-import type { News } from "./outbox.ts";
+import type { Notice } from "./notices.ts";
+
+/** A notice with the command that gave it. */
+export interface Telling extends Notice {
+  rootId: string;
+  tenant: string;
+  actor: string | null;
+}
 
 export interface Reader {
-  /** The notice's position in the news. */
+  /** The notice's position in the list. */
   notice: number;
   person: string;
   /** The person whom they stand in for. */
@@ -29,15 +36,15 @@ export const wantsMail = (sql: Sql) => sql`(person.email is not null and coalesc
  * The planner cannot know that a step may have thousands of notices, so each looks its rows up by key, in a subquery
  * that `offset 0` keeps from becoming a join.
  */
-export function readersOf({ sql, clock }: Context, { actor, notices }: News, root: { id: string; tenant: string }) {
+export function readersOf({ sql, clock }: Context, notices: Telling[]) {
   const numbered = JSON.stringify(notices.map(({ comment: _, ...notice }, number) => ({ ...notice, number })));
   const members = (groups: Fragment) =>
-    sql`select person_id from membership where tenant = ${root.tenant} and group_id = any(${groups})`;
+    sql`select person_id from membership where tenant = notice.tenant and group_id = any(${groups})`;
   const standIns = sql`
     select stand_in_id, person_id from stand_in
     where notice."standIns" and person_id = any(notice.people)
       and ${clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at) and exists (
-        select from task where assignee = stand_in.person_id and state = 'open' and root_id = ${root.id}
+        select from task where assignee = stand_in.person_id and state = 'open' and root_id = notice."rootId"
         and id = coalesce(notice.task, id) and ${mayStandIn(sql, sql`stand_in_id`)} offset 0)`;
   const candidates = sql`
     select candidate, null from task,
@@ -50,18 +57,19 @@ export function readersOf({ sql, clock }: Context, { actor, notices }: News, roo
     with admin as materialized (select id from person where 'admin' = any(roles))
     select number as notice, person_id as person, for_id as "for", reader.*, task.*
     from json_to_recordset(${numbered}::text::json) as notice(
-        number int, kind text, task text, people text[], groups text[], candidates bool, "standIns" bool, once bool),
+        number int, "rootId" text, tenant text, actor text,
+        kind text, task text, people text[], groups text[], candidates bool, "standIns" bool, once bool),
       lateral (
         select unnest(notice.people), null union select person_id, null from (${members(sql`notice.groups`)}) member
         union ${standIns} union ${candidates} union ${admins}) audience (person_id, for_id)
       cross join lateral (
         select ${wantsMail(sql)} as "wantsMail" from person left join preference on preference.person_id = person.id
-        where person.id = audience.person_id and ${mayBeTold(sql, root.tenant)} offset 0) reader
+        where person.id = audience.person_id and ${mayBeTold(sql, sql`notice.tenant`)} offset 0) reader
       left join lateral (
         select definition_id as "definitionId", step, name as "taskName", kind = 'subtask' as "isSubtask"
         from task where id = notice.task offset 0) task on true
-    where (person_id is distinct from ${actor}::text or kind = 'needs-owner') and (once is null or not exists (
+    where (person_id is distinct from notice.actor or kind = 'needs-owner') and (once is null or not exists (
       select from notification told
-      where root_id = ${root.id} and task_id = notice.task and told.person_id = audience.person_id and told.kind = notice.kind))
+      where root_id = notice."rootId" and task_id = notice.task and told.person_id = audience.person_id and told.kind = notice.kind))
     order by for_id nulls first, number, person_id`;
 }

@@ -36,6 +36,24 @@ onEachDatabase((database) => {
     expect(await list("rita")).toMatchObject({ unread: 1, items: [{ status: "approved" }] });
   });
 
+  test("news that has gathered is told together, and news that cannot be told holds up none of it", async () => {
+    const { prisma } = api.context;
+    await api.publish(m.committee("budget", m.policy("all-pass")), open);
+    const startFor = (person, by) => api.start("budget", { users: [person] }, by);
+    const requests = [await startFor("ana", "rita"), await startFor("ana", "ben"), await startFor("ben", "ben")];
+    expect(await api.told()).toEqual(["ana assigned", "ana assigned"]);
+    const stored = await prisma.notification.findMany({ orderBy: { id: "asc" } });
+    expect(stored.map(({ rootId, actor }) => [rootId, actor])).toEqual([
+      [requests[0].id, "rita"],
+      [requests[1].id, "ben"],
+    ]);
+
+    const [, broken] = [await startFor("ben", "rita"), await startFor("cy", "rita"), await startFor("di", "rita")];
+    await prisma.delivery.updateMany({ where: { rootId: broken.id }, data: { payload: "damaged" } });
+    expect(await api.told()).toEqual(["ben assigned", "di assigned"]);
+    expect(await prisma.delivery.findMany()).toMatchObject([{ rootId: broken.id, attempts: 1 }]);
+  });
+
   test("an offer reaches the group's active members in its tenant, but not whoever caused it", async () => {
     await api.update("gone", { active: false });
     await api.publish(offer("payment", "payments"), open);
