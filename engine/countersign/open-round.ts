@@ -56,7 +56,7 @@ export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<
   return places.map(({ holder, nominee, ...powers }) => {
     const isRecused = holder !== null && holder === recused;
     const element = nominee?.item && !isRecused ? encode(nominee.item) : null;
-    return { ...powers, holder: isRecused ? null : holder, firstHolder: holder, element, addedBy: null };
+    return { holder: isRecused ? null : holder, firstHolder: holder, element, addedBy: null, ...powers };
   });
 }
 
@@ -66,8 +66,20 @@ export async function addRound(run: Run, token: Token, step: UserTask, made: New
   const { rule, policy } = countersignOf(step);
   const number = roundAt(run, token).round;
   const roundId = ports.newId();
-  const seats = made.map((each, position) =>
-    ledger.seats.add({ ...each, id: ports.newId(), roundId, position, state: "waiting" }),
+  const seats = made.map(({ holder, firstHolder, designated, weight, veto, addedBy, element }, position) =>
+    ledger.seats.add({
+      id: ports.newId(),
+      roundId,
+      position,
+      holder,
+      firstHolder,
+      designated,
+      weight,
+      veto,
+      addedBy,
+      element,
+      state: "waiting",
+    }),
   );
   const views = seats.map(viewOf);
   const tally = tallyOf(views);
@@ -87,8 +99,11 @@ export async function addRound(run: Run, token: Token, step: UserTask, made: New
   token.roundId = roundId;
   for (const { holder } of seats) ledger.admit("person", holder);
   const listed = seats.map(({ id, holder, designated, weight, veto }) => ({
-    ...{ seat: id, holder, designated },
-    ...{ weight: weight === 1 ? undefined : weight, veto: veto || undefined },
+    seat: id,
+    holder,
+    designated,
+    weight: weight === 1 ? undefined : weight,
+    veto: veto || undefined,
   }));
   const hearEveryone = rule.counting.hearEveryone || undefined;
   run.record(

@@ -13,6 +13,8 @@ export interface SettingProblem {
   message: string;
 }
 
+const people = z.array(z.string());
+const seatCount = z.int();
 const localText = z.union([z.string(), z.object({ en: z.string() }).catchall(z.string())]);
 const standing = z.object({
   verdict: z.enum(["accept", "reject", "wait"]),
@@ -58,11 +60,11 @@ export class Rule {
   }
 
   get designated(): string[] {
-    return this.#ask(() => [...new Set(z.array(z.string()).parse(this.policy.designated?.(this.settings) ?? []))]);
+    return this.#ask(() => [...new Set(people.parse(this.policy.designated?.(this.settings) ?? []))]);
   }
 
   get minimumSeats(): number {
-    return this.#ask(() => Math.max(1, z.int().parse(this.policy.minimumSeats?.(this.settings) ?? 1)));
+    return this.#ask(() => Math.max(1, seatCount.parse(this.policy.minimumSeats?.(this.settings) ?? 1)));
   }
 
   /** What a seat that is made for this person gets. */

@@ -1,8 +1,8 @@
-import { createHash, createPrivateKey, createPublicKey, hkdfSync, type KeyObject, sign, verify } from "node:crypto";
+import { createPrivateKey, createPublicKey, hash, hkdfSync, type KeyObject, sign, verify } from "node:crypto";
 
 // docs/evidence.md states these texts for other verifiers, so none of them ever changes.
 
-export const sha256 = (data: string | Uint8Array) => createHash("sha256").update(data).digest("hex");
+export const sha256 = (data: string | Uint8Array) => hash("sha256", data);
 
 export const chained = (previous: string | undefined, text: string) => sha256(`${previous ?? ""}\n${text}`);
 

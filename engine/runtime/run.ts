@@ -184,15 +184,9 @@ export class Run {
     const { now, actor } = this.ports;
     const sequence = ++state.sequence;
     const instance = at?.instanceId === request ? undefined : (at?.instanceId ?? undefined);
-    const event: HistoryEvent = {
-      ...body,
-      request,
-      instance,
-      sequence,
-      at: now.toISOString(),
-      actor,
-      revision: state.revision,
-    };
+    const stamp = { request, instance, sequence, at: now.toISOString(), actor, revision: state.revision };
+    // Not a spread: Node.js 20 is slow to add to an object that began as a copy of another.
+    const event: HistoryEvent = Object.assign({}, body, stamp);
     const text = canonicalJson(event as unknown as Value);
     state.chain = chained(state.chain, text);
     this.#events.push({ sequence, type: body.type, at: now, text, hash: state.chain });

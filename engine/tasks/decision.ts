@@ -28,16 +28,16 @@ export async function takeDecision(run: Run, task: Task, decided: Decided): Prom
   const first = (task.seatId ? ledger.seats.get(task.seatId).firstHolder : null) ?? task.heldFor;
   const owner = holder === actor ? first : (holder ?? first);
   ledger.tasks.update(task, {
-    ...{
-      state: decision,
-      closedAt: run.ports.now,
-      actor,
-      override,
-      comment: comment ?? null,
-      automatic: automatic ?? null,
-    },
-    ...{ assignee: holder, delegation: task.delegation && "resolved", revision: run.instance.state.revision },
-  } as Partial<Task>);
+    state: decision,
+    closedAt: run.ports.now,
+    actor,
+    override,
+    comment: comment ?? null,
+    automatic: automatic ?? null,
+    assignee: holder,
+    delegation: task.delegation && "resolved",
+    revision: run.instance.state.revision,
+  });
   ledger.admit("person", override ? actor : null);
   notePlainVoter(run, task);
   const round = task.roundId ? ledger.rounds.get(task.roundId).number : null;

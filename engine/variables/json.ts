@@ -17,13 +17,21 @@ function exactNumber(text: string): number | bigint | Decimal {
 
 /** Every digit is written, and keys are sorted, so equal values have equal text. */
 export function canonicalJson(value: Value): string {
+  if (typeof value === "string") return quoted(value);
+  if (value === null || typeof value === "boolean" || Number.isFinite(value)) return String(value);
   if (typeof value === "bigint" || isDecimal(value)) return value.toString();
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isMap(value)) return JSON.stringify(value);
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const members = keys.sort().map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key] as Value)}`);
-  return `{${members.join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(value).sort()) {
+    const member = value[key];
+    if (member !== undefined) members += `${members && ","}${quoted(key)}:${canonicalJson(member)}`;
+  }
+  return `{${members}}`;
 }
+
+/** Every event is written this way, and for plain text `JSON.stringify` is several times slower than the test. */
+const quoted = (text: string) => (/^[ !#-[\]-~]*$/.test(text) ? `"${text}"` : JSON.stringify(text));
 
 export type Json = null | boolean | string | number | Json[] | { [key: string]: Json };
 
