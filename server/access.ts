@@ -107,7 +107,9 @@ export function chosenTenant(viewer: Viewer, asked: string | undefined): string 
   return tenant;
 }
 
-export function mayStart(viewer: Viewer, process: Process): boolean {
+export type Starters = Pick<Process, "id" | "tenant" | "everyoneMayStart" | "starterPeople" | "starterGroups">;
+
+export function mayStart(viewer: Viewer, process: Starters): boolean {
   if (!reaches(viewer, process.tenant)) return false;
   const isNamed =
     process.starterPeople.includes(viewer.id) || viewer.groups.some((group) => process.starterGroups.includes(group));

@@ -1,9 +1,18 @@
 import { z } from "zod";
 import { withDecimals } from "../../engine/forms/lines.ts";
-import { fieldsIn } from "../../engine/forms/step-access.ts";
+import { fieldsIn, hiddenIn } from "../../engine/forms/step-access.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { type Request, requestOf } from "../../engine/request.ts";
-import { actorOf, chosenTenant, isAdmin, mayStart, requireManaged, requireVisible, type Viewer } from "../access.ts";
+import {
+  actorOf,
+  chosenTenant,
+  isAdmin,
+  mayStart,
+  requireManaged,
+  requireVisible,
+  type Starters,
+  type Viewer,
+} from "../access.ts";
 import type { Context } from "../context.ts";
 import { comment, parseInput, reference, tenantName, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
@@ -28,7 +37,10 @@ export async function startRequest(
   const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   if (!isAdmin(viewer)) {
-    const process = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key } } });
+    // Not through Prisma, which takes several times the CPU.
+    const [process] = await context.sql<Starters[]>`
+      select id, tenant, everyone_may_start as "everyoneMayStart", starter_people as "starterPeople",
+        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`;
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
   }
@@ -50,7 +62,8 @@ export async function readRequest(context: Context, viewer: Viewer, id: string):
   await requireVisible(context, viewer, { requestId });
   const { run, tasks } = await context.runner.inspect(requestId);
   const request = requestOf(run, tasks);
-  const hidden = await hiddenFrom(context, viewer, requestId);
+  const hides = run.models.flatMap(hiddenIn).length > 0;
+  const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
   const fields = new Map(run.models.flatMap(fieldsIn).map((field) => [field.name, field]));
   const variables = Object.entries(request.variables)
     .filter(([name]) => !hidden.has(name))

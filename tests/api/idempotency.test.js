@@ -46,6 +46,17 @@ onEachDatabase((database) => {
     expect((await api.post("ben", `${request.task("ben")}/approve`, {}, key)).body.assignee).toBe("ben");
   });
 
+  test("a vote with a key that was used for another is refused, and not counted", async () => {
+    const [first, second] = [await begin(), await begin()];
+    const key = newKey();
+    await api.post("ana", `${first.task("ana")}/approve`, {}, key);
+    const before = await everyRow(database);
+    expect(await problemOf(api.post("ana", `${second.task("ana")}/approve`, {}, key))).toBe(
+      "409 idempotency-key-reused",
+    );
+    expect(await everyRow(database)).toEqual(before);
+  });
+
   test("a refused call does not use up its key", async () => {
     await api.publish(model);
     const key = newKey();

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context as HttpContext } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { limits } from "../../../engine/limits.ts";
 import { messageOf, Refusal } from "../../../engine/refusal.ts";
@@ -12,6 +11,7 @@ import { directoryLimits } from "../../directory/limits.ts";
 import { parseInput, reference } from "../../input.ts";
 import { Receipt, storedAnswer } from "../../receipts.ts";
 import { authenticate } from "../authenticate.ts";
+import { bodyLimitOf } from "../body-limit.ts";
 import { problemSchema } from "./schemas.ts";
 
 const jsonBytes = 2 ** 20;
@@ -43,6 +43,8 @@ interface Route<Body, Result, Answer> {
   body?: z.ZodType<Body> | keyof typeof files;
   status?: 200 | 201;
   answer: z.ZodType<Answer>;
+  /** It does nothing outside the transaction that stores its receipt, so a repeat can be left to fail there. */
+  isAtomic?: boolean;
   run(call: Call<Body, Result>): Promise<Result>;
   present(result: Result): NoInfer<Answer>;
 }
@@ -56,13 +58,9 @@ export const describeTokens: Mount = (app) => {
 /** Describes and serves one call. Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
 export function route<Body, Result, Answer>(definition: Route<Body, Result, Answer>): Mount {
   const maxSize = typeof definition.body === "string" ? files[definition.body].maxSize : jsonBytes;
-  const megabytes = maxSize / 2 ** 20;
-  const onError = () => {
-    throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
-  };
   return (app, context) => {
     addToDocument(app, definition);
-    app.on(definition.method, definition.path.replace("{id}", ":id"), bodyLimit({ maxSize, onError }), async (http) => {
+    app.on(definition.method, definition.path.replace("{id}", ":id"), bodyLimitOf(maxSize), async (http) => {
       const { status, body } = await serve(definition, context, http);
       return new Response(body, {
         status,
@@ -95,12 +93,12 @@ async function serve<Body, Result, Answer>(
     .update(bytes)
     .digest("base64url");
   const receiptKey = { personId: viewer.id, key, fingerprint };
-  const earlier = await storedAnswer(context, receiptKey);
+  const earlier = !definition.isAtomic && (await storedAnswer(context, receiptKey));
   if (earlier) return earlier;
   try {
     return answer(await definition.run({ ...call, receipt: new Receipt(receiptKey, answer) }));
   } catch (error) {
-    // A simultaneous repeat fails because the first has just committed, and gets the first's answer.
+    // A repeat fails because the first has committed, and gets the first's answer.
     return (await storedAnswer(context, receiptKey)) ?? Promise.reject(error);
   }
 }

@@ -101,6 +101,7 @@ export const routes: Mount[] = [
       path: `/tasks/{id}/${action}`,
       summary: `Decide a task: ${action}. On someone else's, it is an override, which needs that right`,
       body: decision,
+      isAtomic: true,
       run: ({ context, viewer, id, body, receipt }) =>
         decideTask(context, viewer, { ...body, taskId: id, action, override: true }, receipt),
     }),

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import type { Sql } from "postgres";
+import { type Bench, type Row, ratio } from "../row.ts";
+import { onEachSide } from "../sides/each.ts";
+import type { Side } from "../sides/side.ts";
+import { ms, progress, table, whole } from "../support/output.ts";
+import { median, percentile, underLoad } from "../support/timing.ts";
+import { cpuMs, familyCpuMs, residentMegabytes } from "../support/usage.ts";
+import { clients, fiveSeats, oneRequest } from "../workload.ts";
+
+/** On few cores a JVM is still compiling after a minute. Each part's rate is printed, to show that it has levelled. */
+const warmUpParts = 5;
+const warmUpPartMs = 15_000;
+const measuredMs = 20_000;
+
+async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
+  await assert.rejects(side.approve({ id: "none", assignee: "stranger" }), { status: 401 });
+  let requests = 0;
+  const load = async (forMs: number) => {
+    const began = performance.now();
+    const times = await underLoad(clients, scaled(forMs), () => oneRequest(side));
+    await side.catchUp();
+    requests += times.length;
+    return { times, rate: (1000 * times.length) / (performance.now() - began) };
+  };
+
+  const warmUp: number[] = [];
+  for (let part = 0; part < warmUpParts; part++) {
+    const { rate } = await load(warmUpPartMs);
+    warmUp.push(rate);
+    progress(`    warming up: ${whole(rate)} a second`);
+    // As autovacuum would have by now on a server in use, so that no side runs on plans made for empty tables.
+    if (part === 1) await sql`analyze`;
+  }
+
+  const cpu = () => [cpuMs(side.pid), familyCpuMs(postgres.pid)] as const;
+  const before = cpu();
+  const { times, rate } = await load(measuredMs);
+  const after = cpu();
+  const megabytes = residentMegabytes(side.pid);
+  assert.equal(await side.countApproved(), requests, `Not every request ended approved in ${side.name}.`);
+  const withPages = await side.showPage?.().then(() => residentMegabytes(side.pid));
+  const [serverCpu, databaseCpu] = [(after[0] - before[0]) / times.length, (after[1] - before[1]) / times.length];
+  return {
+    rate,
+    warmUp,
+    megabytes,
+    withPages,
+    serverCpu,
+    databaseCpu,
+    p50: median(times),
+    p99: percentile(times, 0.99),
+  };
+}
+
+export const throughput: Row = async (bench) => {
+  const { ours, peers, absent } = await onEachSide(bench, fiveSeats, (side, { sql }) => measure(bench, side, sql));
+  const sides = table(
+    ["Over HTTP", "Requests a second", "p50", "p99", "Memory", "Server's CPU", "Database's CPU", "While warming up"],
+    [ours, ...peers].map((side) => [
+      ...[side.name, whole(side.rate), ms(side.p50), ms(side.p99), `${whole(side.megabytes)} MB`],
+      ...[ms(side.serverCpu), ms(side.databaseCpu), side.warmUp.map(whole).join(", ")],
+    ]),
+  );
+  const pages = `Once it has also served a page, Countersign takes ${whole(Number(ours.withPages))} MB.`;
+  const details = [sides, pages, ...absent].join("\n\n");
+  const speed = "Requests a second, against the faster Java engine";
+  const [faster] = peers.toSorted((a, b) => b.rate - a.rate);
+  if (!faster) return { figures: [{ measure: speed, result: "no peer was run", target: "at least 3x" }], details };
+
+  const rates = `${whole(ours.rate)} and ${whole(faster.rate)}`;
+  const sizes = `${whole(ours.megabytes)} and ${whole(faster.megabytes)} MB`;
+  const figures = [
+    ratio(speed, ours.rate / faster.rate, rates, { atLeast: 3 }),
+    ratio("Memory, against that engine's", ours.megabytes / faster.megabytes, sizes, { atMost: 0.5 }),
+  ];
+  return { figures, details };
+};

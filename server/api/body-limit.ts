@@ -1,0 +1,19 @@
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { Refusal } from "../../engine/refusal.ts";
+
+export function bodyLimitOf(maxSize: number): MiddlewareHandler {
+  const megabytes = maxSize / 2 ** 20;
+  const limit = bodyLimit({
+    maxSize,
+    onError() {
+      throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
+    },
+  });
+  // Hono's check makes a web stream of every body, which is slow, even where it then goes by the stated length.
+  return (http, next) => {
+    const { req } = http;
+    const fits = !req.header("transfer-encoding") && Number(req.header("content-length")) <= maxSize;
+    return fits || req.method === "GET" ? next() : limit(http, next);
+  };
+}
