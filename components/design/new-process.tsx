@@ -25,7 +25,7 @@ export function NewProcess({ fixedTenant }: { fixedTenant?: string }) {
             variant="default"
             w="fit-content"
             loading={isBusy}
-            onClick={() => begin({ tenant, name: t("design.newProcess") }, "diagram")}
+            onClick={() => begin({ tenant, name: t("design.untitled") }, "diagram")}
           >
             {t("design.emptyDiagram")}
           </Button>

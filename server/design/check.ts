@@ -58,12 +58,18 @@ function fieldChoices(model: ProcessModel) {
   });
 }
 
+/** In a draft, such JSON comes from inputs that mark what is missing. The message still names it, for the API. */
+function asUnfinished(finding: Finding): Finding {
+  const isOurJson = finding.rule === "invalid-attribute" && /:(component|step|form|flow)$/.test(finding.subject);
+  return isOurJson ? { ...finding, rule: "unfinished-card", subject: finding.subject.endsWith("form") ? "form" : "settings" } : finding;
+}
+
 export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
 
 export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
   const reading = await readDraft(context, draft);
-  const findings = await withCardProblems(context, draft, reading.findings);
+  const findings = (await withCardProblems(context, draft, reading.findings)).map(asUnfinished);
   const others = draft.process ? reading.processes.filter(({ model }) => model !== reading.model) : [];
   return {
     ...(await checked(context, draft.tenant, { ...reading, findings }, accessOf(draft))),

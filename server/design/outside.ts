@@ -7,7 +7,8 @@ import type { Draft } from "./find.ts";
 import { findVersion } from "./versions.ts";
 
 /** A script is among them, because it can start another process. */
-const isCode = ({ kind }: { kind: string }) => kind !== "expression" && kind !== "policy";
+const isCode = ({ kind, type }: { kind: string; type?: string }) =>
+  kind !== "expression" && kind !== "policy" && type !== "assign";
 
 function reachOf(node: FlowNode): unknown[] {
   const [work, trigger] = [implementationOf(node), triggerOf(node)];

@@ -3,8 +3,8 @@ import { compareDraft } from "../../server/design/compare/compare.ts";
 import { createProcessDraft } from "../../server/design/drafts.ts";
 import { problemOf, useApi } from "../support/api.js";
 import { onPostgres } from "../support/databases.js";
-import { bpmn, chain, end, exclusive, flow, form, start, stepSettings, userTask } from "../support/models.js";
-import { approval } from "./support.js";
+import { bpmn, chain, end, exclusive, flow, form, start, stepSettings, straight, userTask } from "../support/models.js";
+import { approval, component } from "./support.js";
 
 const amount = { name: "amount", label: "Amount", type: "integer", required: true };
 const note = { name: "note", label: "Note", type: "text" };
@@ -108,6 +108,25 @@ onPostgres((database) => {
     ],
   ])("a change to %s is said in words", async ([, change, expected]) => {
     expect(await between(change)).toEqual(expected);
+  });
+
+  test("a component's change is shown as it was written", async () => {
+    const lookup = (column, more) =>
+      straight(
+        "lookup",
+        component("Budget", {
+          type: "sql",
+          dataSource: "books",
+          statement: `select * from budget where ${column} = \${code}`,
+          ...more,
+        }),
+      );
+    await api.publish(lookup("id"));
+    await api.publish(lookup("centre", { timeoutMs: 1500 }));
+    expect(inWords((await api.get("admin", "/processes/lookup/differences")).body.differences)).toEqual([
+      "Budget | Statement | select * from budget where id = ${code} | select * from budget where centre = ${code}",
+      "Budget | Timeout in seconds | null | 1.5",
+    ]);
   });
 
   test("any two versions can be compared, either way round and in Chinese", async () => {

@@ -12,6 +12,7 @@ import {
   straight,
   userTask,
 } from "../support/models.js";
+import { component } from "./support.js";
 
 let count = 0;
 const review = (key, by = "ana", ...more) => straight({ id: key, name: "Review" }, userTask("review", by), ...more);
@@ -144,16 +145,21 @@ onPostgres((database) => {
     expect(await problemOf(api.get("owner", foreign))).toBe("404 not-found");
 
     const tried = async (body) => publish(await begin({ process: key, ...body }, "owner"), { revision: 1 }, "owner");
+    const mail = component("work", { type: "mail", to: "ana@example.com", text: "Hello" });
+    const assign = component("work", { type: "assign", outputs: [{ name: "seen", value: "yes" }] });
     const script = element("scriptTask", { id: "work", scriptFormat: "javascript" }, "<script>1</script>");
     for (const added of [
       [call("payroll")],
-      ...[externalTask("work", "pay"), serviceTask("work", "acme.Pay"), script].map((work) => [call("ledger"), work]),
+      ...[externalTask("work", "pay"), serviceTask("work", "acme.Pay"), script, mail].map((work) => [
+        call("ledger"),
+        work,
+      ]),
     ])
       expect(await problemOf(tried({ xml: review(key, "ana", ...added) }))).toBe("403 reaches-outside");
     expect(await problemOf(tried({ access: { admins: ["owner", "ben"] } }))).toBe("403 forbidden");
     expect((await api.get("owner", "/process-drafts")).body.items.map(({ process }) => process)).toEqual(
-      Array(5).fill(key),
+      Array(6).fill(key),
     );
-    expect((await tried({ xml: review(key, "ben", call("ledger")) })).status).toBe(201);
+    expect((await tried({ xml: review(key, "ben", call("ledger"), assign) })).status).toBe(201);
   });
 });

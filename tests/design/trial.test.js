@@ -23,7 +23,7 @@ import {
   timeDuration,
   userTask,
 } from "../support/models.js";
-import { approval } from "./support.js";
+import { approval, component } from "./support.js";
 
 const amount = { name: "amount", label: "Amount", type: "integer", required: true };
 const purchase = bpmn(
@@ -135,6 +135,35 @@ onPostgres((database) => {
     expect((await walk.pass({ variables: { score: 4 } })).asked()).toEqual(["ben"]);
     expect((await (await trial(xml)).pass({ error: "LEDGER_FULL" })).asked()).toEqual(["cy"]);
     expect(called).toEqual([]);
+  });
+
+  test("variables are set and scripts run, but SQL, HTTP and mail wait for a sample result unless skipped", async () => {
+    const pair = (name, value) => [{ name, value }];
+    const xml = straight(
+      "logic",
+      component("double", { type: "assign", outputs: pair("twice", "${21 * 2}") }),
+      component("add", {
+        type: "script",
+        inputs: pair("n", "${twice}"),
+        source: "n + 1",
+        outputs: pair("sum", "${result}"),
+      }),
+      component("budget", {
+        type: "sql",
+        dataSource: "books",
+        statement: "select 1",
+        outputs: pair("left", "${result.count}"),
+      }),
+      component("tell", { type: "http", url: "http://127.0.0.1:9/", skip: "${left > sum}" }),
+      component("write", { type: "mail", to: "ana@example.com", text: "Done" }),
+    );
+    const walk = await trial(xml);
+    expect(walk.view.waits).toMatchObject([{ name: "budget", sets: ["left"] }]);
+    expect(walk.view.values.map(({ name, value }) => `${name} ${value.digits}`).sort()).toEqual(["sum 43", "twice 42"]);
+    expect((await walk.pass({ variables: { left: 44 } })).view.waits).toMatchObject([{ name: "write" }]);
+    expect((await walk.pass()).view.status).toBe("completed");
+    expect(await everyRow(database)).toEqual(walk.before);
+    expect((await (await trial(xml)).pass({ variables: { left: 43 } })).view.waits).toMatchObject([{ name: "tell" }]);
   });
 
   test("a called process is walked too, and real requests of it still run their plugins", async () => {

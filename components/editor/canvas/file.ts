@@ -6,7 +6,7 @@ import { mendsOf } from "@/server/processes/mend-drawing.ts";
 import { drawMissing } from "./draw-missing.ts";
 import { aliasOf, withoutAliases } from "./ids.ts";
 import { contentsOf, isA, type Moddle, type ParseWarning, type Part, partsOf } from "./moddle.ts";
-import { tidying } from "./tidy.ts";
+import { standardizing, tidying } from "./tidy.ts";
 
 /** In the order that the engine looks for an attribute. Inside the editor these are their prefixes, whatever the file's are. */
 export const vendors = ["countersign", "flowable", "activiti", "camunda"] as const;
@@ -24,7 +24,8 @@ export interface OpenFile {
 
 export async function openFile(modeler: Modeler, xml: string, key: string | undefined): Promise<OpenFile> {
   const moddle = modeler.get<Moddle>("moddle");
-  const written = parseXmlText(xml);
+  const given = parseXmlText(xml);
+  const written = parseXmlText(splice(given, standardizing(given)));
   moddle.config.nsMap = prefixesFor(written.root);
   const document = parseXmlText(splice(written, tidying(written)));
   const { root } = document;

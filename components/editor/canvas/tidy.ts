@@ -1,5 +1,5 @@
 import { attribute, namespaces } from "@/engine/model/namespaces.ts";
-import { startTagEnd } from "@/engine/model/task-edit.ts";
+import { prefixOf, startTagEnd } from "@/engine/model/task-edit.ts";
 import { descendants, escapeXml, type Splice, type XmlDocument, type XmlElement } from "@/engine/model/xml.ts";
 import { aliasOf } from "./ids.ts";
 
@@ -32,4 +32,21 @@ export function tidying(document: XmlDocument): Splice[] {
       },
     );
   });
+}
+
+/** The engine also takes `<SQLTask>` and the like, which BPMN does not have. As a task's `type` they mean the same. */
+export function standardizing({ root, text }: XmlDocument): Splice[] {
+  const containers = descendants(root).filter(({ name }) => /^(process|subProcess|transaction)$/.test(name));
+  return containers.flatMap((container) =>
+    container.children
+      .filter(({ name }) => /^(sql|table|api|groovy)task$/i.test(name))
+      .flatMap(({ start, end, tag, name }) => {
+        const standard = prefixOf(container) + (/^groovy/i.test(name) ? "scriptTask" : "serviceTask");
+        const opening = `<${standard} xmlns:ours="${namespaces.countersign}" ours:type="${name}"`;
+        const closing = text.endsWith("/>", end)
+          ? []
+          : { start: text.lastIndexOf("</", end - 1), end, text: `</${standard}>` };
+        return [{ start, end: start + tag.length + 1, text: opening }, closing].flat();
+      }),
+  );
 }

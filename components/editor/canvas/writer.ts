@@ -43,6 +43,11 @@ export class Writer {
     this.#willChange = willChange;
   }
 
+  /** For an element that has just been added. */
+  on(element: Element): Writer {
+    return new Writer(this.modeler, this.file, element, this.#willChange);
+  }
+
   create(type: string, properties: object = {}): Part {
     return service(this.modeler, "moddle").create(`bpmn:${type}`, properties);
   }

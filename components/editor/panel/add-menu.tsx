@@ -15,6 +15,7 @@ import { componentTypes } from "@/engine/model/component-settings.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { blankComponent } from "../../flows/component-draft.ts";
 import { componentIcons, useComponentWords } from "../../flows/use-component-words.ts";
+import { useConnectorNames } from "../../flows/use-connector-names.ts";
 import { isA, type Part } from "../canvas/moddle.ts";
 import { service } from "../canvas/modeler.ts";
 import type { Writer } from "../canvas/writer.ts";
@@ -34,6 +35,7 @@ const elements = {
 export function AddMenu({ writer }: { writer: Writer }) {
   const t = useTranslations("editor.add");
   const words = useComponentWords();
+  const names = useConnectorNames() ?? { dataSources: [], secrets: [] };
   const { isAdmin } = useDesign().draft;
   const { modeler, element } = writer;
   const source: Part = element.businessObject;
@@ -46,7 +48,7 @@ export function AddMenu({ writer }: { writer: Writer }) {
     shape.businessObject.name = name;
     service(modeler, "autoPlace").append(element as Shape, shape);
     modeler.get<{ cancel(): void }>("directEditing").cancel();
-    return shape.businessObject as Part;
+    return { added: writer.on(shape), part: shape.businessObject as Part };
   };
   return (
     <Menu position="bottom-start" shadow="md" width="target">
@@ -61,8 +63,8 @@ export function AddMenu({ writer }: { writer: Writer }) {
           .map((kind) => {
             const { Icon, type } = elements[kind];
             const create = () => {
-              const part = add(type, /Task|Activity/.test(type) ? t(kind) : undefined);
-              if (kind === "approval") writeRule(writer, part, managerApproval);
+              const { added, part } = add(type, /Task|Activity/.test(type) ? t(kind) : undefined);
+              if (kind === "approval") writeRule(added, part, managerApproval);
             };
             return (
               <Menu.Item key={kind} leftSection={<Icon size={16} />} onClick={create}>
@@ -75,8 +77,10 @@ export function AddMenu({ writer }: { writer: Writer }) {
           .filter((type) => isAdmin || type === "assign")
           .map((type) => {
             const Icon = componentIcons[type];
-            const blank = blankComponent(type, { dataSources: [], secrets: [] });
-            const create = () => writer.setJson(add("ServiceTask", words.title(type)), "component", blank);
+            const create = () => {
+              const { added, part } = add("ServiceTask", words.title(type));
+              added.setJson(part, "component", blankComponent(type, names));
+            };
             return (
               <Menu.Item key={type} leftSection={<Icon size={16} />} onClick={create}>
                 {words.title(type)}

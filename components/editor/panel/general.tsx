@@ -11,33 +11,39 @@ import { allExtensionsOf } from "../canvas/writer.ts";
 import { Section, type SectionProps } from "./section.tsx";
 import { useElementWords } from "./use-element-words.ts";
 
-export function General({ writer, part }: SectionProps) {
+export function Name({ writer, part }: SectionProps) {
   const t = useTranslations("editor");
   const { kindOf } = useElementWords();
   const { modeler, element } = writer;
-  const [documentation, ...more] = partsOf(part, "documentation");
-  const isShape = part === element.businessObject;
+  const isLabelled = part === element.businessObject && element.parent && !isA(part, "Activity");
   const rename = (name: string) => {
-    const isLabel = isShape && element.parent && !isA(part, "Activity");
     writer.update(part, { name: name || undefined });
     // Only this gives an event, a gateway or a flow the label that shows its name.
-    if (isLabel) service(modeler, "modeling").updateLabel(element, name);
+    if (isLabelled) service(modeler, "modeling").updateLabel(element, name);
   };
-  const document = (text: string) => {
+  if (isA(part, "Artifact")) return null;
+  return (
+    <Section title={kindOf(part)}>
+      <TextInput label={t("name")} value={part.name ?? ""} onChange={({ target }) => rename(target.value)} />
+    </Section>
+  );
+}
+
+export function Details({ writer, part }: SectionProps) {
+  const t = useTranslations("editor");
+  const [documentation, ...more] = partsOf(part, "documentation");
+  const describe = (text: string) => {
     if (documentation && text) writer.update(documentation, { text });
     else writer.update(part, { documentation: text ? [writer.create("Documentation", { text }), ...more] : more });
   };
   return (
-    <Section title={kindOf(part)}>
-      {!isA(part, "Artifact") && (
-        <TextInput label={t("name")} value={part.name ?? ""} onChange={({ target }) => rename(target.value)} />
-      )}
+    <Section title={t("details")} open={Boolean(documentation) || isA(part, "Process")}>
       <Textarea
         label={t("documentation")}
         autosize
         maxRows={8}
         value={documentation?.get("text") ?? ""}
-        onChange={({ target }) => document(target.value)}
+        onChange={({ target }) => describe(target.value)}
       />
       <IdInput writer={writer} part={part} />
     </Section>

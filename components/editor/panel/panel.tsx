@@ -12,7 +12,7 @@ import { Call } from "./call.tsx";
 import { ElementPicker } from "./element-picker.tsx";
 import { Event } from "./event.tsx";
 import { Form } from "./form.tsx";
-import { General, Kept } from "./general.tsx";
+import { Details, Kept, Name } from "./general.tsx";
 import { Loop } from "./loop.tsx";
 import { Block, Process } from "./process.tsx";
 import { Branches, Condition } from "./routes.tsx";
@@ -47,7 +47,7 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
       </Stack>
       {/* Inputs keep half-typed text of their own, which must not outlive their element or an undo. */}
       <div key={`${openings} ${identityOf(part)}`}>
-        <General {...props} />
+        <Name {...props} />
         {is("Process") && <Process {...props} />}
         {is("UserTask") && <Step {...props} />}
         {is("ServiceTask", "SendTask", "ScriptTask", "BusinessRuleTask") && <Work {...props} />}
@@ -59,6 +59,7 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
         {is("SubProcess", "CallActivity") && <Block {...props} />}
         {is("Activity") && <Loop {...props} />}
         {is("FlowNode") && <Async {...props} />}
+        <Details {...props} />
         <Kept {...props} />
       </div>
     </>

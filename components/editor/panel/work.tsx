@@ -2,10 +2,13 @@ import { NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { type ComponentType, componentTypes } from "@/engine/model/component-settings.ts";
+import { useDesign } from "../../design/use-design.ts";
 import { CodeInput, NameInput } from "../../flows/code-input.tsx";
 import { blankComponent } from "../../flows/component-draft.ts";
 import { ComponentForm } from "../../flows/component-form.tsx";
 import { useComponentWords } from "../../flows/use-component-words.ts";
+import { useConnectorNames } from "../../flows/use-connector-names.ts";
+import { withoutAliases } from "../canvas/ids.ts";
 import { isA, type Part } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";
 import { componentOf } from "./component.ts";
@@ -17,8 +20,10 @@ type Kind = (typeof ways)[number] | ComponentType | "other" | "";
 
 function kindOf(part: Part): Kind {
   const type = settingOf(part, "type");
+  const component = componentOf(part);
+  if (component) return component.type;
   if (type) return type.startsWith("external") ? "external" : "other";
-  return componentOf(part)?.type ?? ways.find((name) => settingOf(part, name)) ?? "";
+  return ways.find((name) => settingOf(part, name)) ?? "";
 }
 
 const resultName = (part: Part) => (settingOf(part, "resultVariableName") ? "resultVariableName" : "resultVariable");
@@ -36,10 +41,11 @@ export function Work(props: SectionProps) {
 export function Service({ writer, part }: SectionProps) {
   const t = useTranslations("editor.work");
   const words = useComponentWords();
-  const names = { dataSources: [], secrets: [] };
+  const names = useConnectorNames() ?? { dataSources: [], secrets: [] };
   // An attribute that is still empty is not in the file, so the choice cannot be read back from there.
   const [kind, setKind] = useState(kindOf(part));
   const component = componentOf(part);
+  const isFound = useDesign().findings.some(({ elementId }) => elementId === withoutAliases(part.id ?? ""));
   const choose = (next: Kind) => {
     setKind(next);
     const type = componentTypes.find((each) => each === next);
@@ -68,6 +74,7 @@ export function Service({ writer, part }: SectionProps) {
         <ComponentForm
           key={kind}
           names={names}
+          showsMissing={isFound}
           value={component}
           onChange={(next) => writer.setJson(part, "component", next)}
         />

@@ -1,5 +1,11 @@
 import type { Field } from "../../../engine/forms/field.ts";
-import { type FlowNode, implementationOf, type Listener, triggerOf } from "../../../engine/model/graph.ts";
+import {
+  type FlowNode,
+  type Implementation,
+  implementationOf,
+  type Listener,
+  triggerOf,
+} from "../../../engine/model/graph.ts";
 import type { Passing } from "../../../engine/model/mappings.ts";
 import type { Trigger } from "../../../engine/model/triggers.ts";
 import { componentFacts } from "./component-facts.ts";
@@ -22,7 +28,7 @@ const told = [
     "executionListeners",
   ],
   ...["multiInstance", "async", "trigger", "interrupting", "implementation", "called", "ins", "outs", "copy", "skip"],
-  ...["titleField", "summaryFields", "rejectionEndsRequest", "parent", "attachedTo", "outcome", "block"],
+  ...["titleField", "summaryFields", "rejectionEndsRequest", "parent", "attachedTo", "outcome", "skipsIf", "timeoutMs"],
 ];
 
 export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {
@@ -101,8 +107,11 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
   const listeners = [...node.executionListeners, ...(node.type === "userTask" ? node.taskListeners : [])].filter(
     ({ kind }) => kind !== "policy",
   );
-  const scripts = model.hostCode.flatMap(({ name, uses }) =>
-    uses.flatMap(({ elementId, source }) => (elementId === node.id && name.startsWith("script:") && source) || []),
+  const scripts = model.hostCode.flatMap(({ name, uses, binding }) =>
+    uses.flatMap(
+      ({ elementId, source }) =>
+        (elementId === node.id && name.startsWith("script:") && binding?.kind !== "script" && source) || [],
+    ),
   );
   const isAsync = node.async.before || node.async.leave || node.async.after;
   const overItems = loop && (loop.collection ?? loop.cardinality ?? loop.standard?.condition);
@@ -124,8 +133,10 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
       work?.kind === "external" ? work : undefined,
       () => work?.kind === "external" && work.topic.source,
     ),
-    fact(t("compare.runs"), work?.kind === "plugin" || work?.kind === "expression" ? work : undefined, () =>
-      work?.kind === "plugin" ? work.name : work?.kind === "expression" && work.expression.source,
+    fact(
+      t("compare.runs"),
+      work?.kind === "external" || work?.kind === "component" ? undefined : work,
+      () => work && codeOf(work),
     ),
     textFact(t("editor.work.script"), scripts.join("\n")),
     textFact(t("editor.call.process"), call?.called.source),
@@ -156,9 +167,16 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
   ];
 }
 
+const codeOf = (code: Listener | Implementation) =>
+  code.kind === "script"
+    ? code.source
+    : code.kind === "plugin"
+      ? code.name
+      : code.kind === "expression"
+        ? code.expression.source
+        : "";
+
 export function listenersFact({ t, list }: Wording, listeners: Listener[]): Fact {
-  const codeOf = (listener: Listener) =>
-    "name" in listener ? listener.name : "expression" in listener ? listener.expression.source : "";
   return fact(t("compare.listeners"), listeners, () => list(listeners.map((each) => `${each.event}: ${codeOf(each)}`)));
 }
 

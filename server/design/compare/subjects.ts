@@ -1,5 +1,6 @@
 import { reachable } from "../../../engine/model/paths.ts";
 import type { DraftAccess } from "../access.ts";
+import { timeoutFact } from "./component-facts.ts";
 import { listenersFact, nodeSubjects } from "./node-subjects.ts";
 import { fact, type Subject, textFact } from "./subject.ts";
 import type { Wording } from "./wording.ts";
@@ -13,6 +14,11 @@ export function subjectsOf(words: Wording): Subject[] {
     textFact(t("editor.documentation"), documentation),
     fact(t("editor.process.executable"), executable, () => words.yesNo(executable)),
     fact(t("compare.dialect"), dialect.name, () => t(`compare.dialects.${dialect.name}`)),
+    fact(t("flows.form.transactional"), model.flow?.transactional ?? false, () =>
+      words.yesNo(model.flow?.transactional),
+    ),
+    timeoutFact(words, model.flow?.timeoutMs),
+    textFact(t("flows.form.flowOutputs"), model.flow?.outputs && words.list(model.flow.outputs)),
     listenersFact(words, model.executionListeners),
     ...hostCode.map(({ name, binding }) =>
       fact(t("compare.binding", { name }), binding, async () => {
@@ -24,7 +30,11 @@ export function subjectsOf(words: Wording): Subject[] {
         return [t(`compare.bindings.${binding.kind}`), detail].filter(Boolean).join(" · ");
       }),
     ),
-    fact(t("compare.other"), [{ ...listing, category: undefined }, data, jobPriority, taskPriority], () => undefined),
+    fact(
+      t("compare.other"),
+      [{ ...listing, category: undefined }, data, jobPriority, taskPriority, model.start?.id],
+      () => undefined,
+    ),
   ];
   const nodes = new Set([
     ...(model.start ? [model.start, ...reachable(model, model.start, () => true)] : []),

@@ -2,16 +2,20 @@ import { Expression } from "../../../engine/expressions/expression.ts";
 import { functions } from "../../../engine/expressions/functions.ts";
 import { descendantsOf } from "../../../engine/expressions/syntax.ts";
 import type { Field } from "../../../engine/forms/field.ts";
+import { namesSetBy } from "../../../engine/model/component.ts";
 import { expressionsOf } from "../../../engine/model/expressions-of.ts";
-import type { ExternalWork, Listener, ProcessModel } from "../../../engine/model/graph.ts";
+import type { FlowNode, Implementation, Listener, ProcessModel } from "../../../engine/model/graph.ts";
 
 const hostCallsIn = ({ syntax }: Expression) =>
   descendantsOf(syntax).flatMap((each) => (each.kind === "function" && !functions.has(each.name) ? each.name : []));
 
-const isHarmless = (listener: Listener) =>
-  listener.kind === "policy" ||
-  listener.kind === "script" ||
-  (listener.kind === "expression" && !hostCallsIn(listener.expression).length);
+const isHarmless = (code: Listener | Implementation) =>
+  code.kind === "policy" ||
+  code.kind === "script" ||
+  (code.kind === "expression" && !hostCallsIn(code.expression).length);
+
+/** Marks, among a stand-in's properties, the variables that the real work would set. */
+export const sampled = "sampled";
 
 /** An upload would be a row. */
 const withoutFiles = (fields: Field[]): Field[] =>
@@ -32,25 +36,29 @@ export function disarm(model: ProcessModel): ProcessModel {
   for (const node of model.nodes.values()) {
     if (node.type === "userTask") node.taskListeners = node.taskListeners.filter(isHarmless);
     if ("form" in node) node.form = withoutFiles(node.form);
-    if (!("implementation" in node) || !node.implementation) continue;
-    const work = node.implementation;
-    if (
-      work.kind === "external" ||
-      work.kind === "script" ||
-      (work.kind === "expression" && !hostCallsIn(work.expression).length)
-    )
-      continue;
-    const standIn: ExternalWork = {
-      kind: "external",
-      topic: new Expression("trial"),
-      errors: [],
-      properties: new Map(),
-    };
-    if (work.result) standIn.properties.set("sets", work.result.name);
-    node.implementation = standIn;
+    if ("implementation" in node && node.implementation) node.implementation = standInFor(node, node.implementation);
   }
   model.unbound = model.unbound.filter((name) => !model.hostCode.some(({ listedAs }) => listedAs === name));
   return model;
+}
+
+function standInFor(node: FlowNode, work: Implementation): Implementation {
+  if (work.kind === "external" || isHarmless(work)) return work;
+  if (work.kind === "component" && work.type === "assign") return work;
+  if (work.kind === "component" && work.type === "script") {
+    // Components run only where outside calls may be made, so it becomes a plain script between two mappings.
+    node.inputs = [...node.inputs, ...work.inputs];
+    node.outputs = [...work.outputs, ...node.outputs];
+    const result = work.outputs.length ? { name: "result", local: true, transient: true } : undefined;
+    return { kind: "script", name: node.id, source: work.source, result: work.keeps ?? result };
+  }
+  const sets = work.kind === "component" ? namesSetBy(work) : work.result ? [work.result.name] : [];
+  return {
+    kind: "external",
+    topic: new Expression("trial"),
+    errors: [],
+    properties: new Map(sets.map((name) => [name, sampled])),
+  };
 }
 
 /** The host's functions that a disarmed model still needs a value from, as in a condition. */

@@ -9,6 +9,7 @@ import { groupsNamed, type Namer, peopleNamed } from "../../directory/names.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import { formOf } from "../../requests/open-tasks.ts";
 import { peopleIn, shownField } from "../../requests/shown.ts";
+import { sampled } from "./disarm.ts";
 import { waitsIn } from "./moves.ts";
 import { peopleInStory, storyOf } from "./story.ts";
 import type { Walk } from "./walk.ts";
@@ -131,7 +132,8 @@ function waitsOf({ run, jobs, now }: Walk) {
       name: node.name ?? (kind === "timer" ? undefined : (name ?? node.id)),
       dueInMs: id === next?.id ? Math.max(0, +next.dueAt - +now) : undefined,
       /** The variables that the real work would set. */
-      sets: work?.kind === "external" ? (work.properties.get("sets")?.split("\n") ?? []) : [],
+      sets:
+        work?.kind === "external" ? [...work.properties].flatMap(([name, mark]) => (mark === sampled ? name : [])) : [],
       /** The codes of the errors that something would catch. */
       errors: kind === "external-task" ? [...new Set(catches)] : [],
     };
