@@ -5,6 +5,7 @@ import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { requestOf, type Status } from "./request.ts";
 import type { Call, Runner } from "./runner.ts";
+import { type Report, withReports } from "./runtime/component-runs.ts";
 import type { Run } from "./runtime/run.ts";
 import { query } from "./store/table.ts";
 import { later } from "./time/clock.ts";
@@ -34,13 +35,16 @@ const lookEveryMs = 200;
 
 export async function runFlow(parts: Parts, runner: Runner, jobs: Jobs, call: FlowCall): Promise<FlowResult> {
   const { process: key, tenant = call.actor?.tenant ?? "", variables, businessKey, waitMs = defaultWaitMs } = call;
-  const started = await runner.create({ tenant, key }, call, async (run) => {
+  let reports: Report[] = [];
+  const starting = runner.create({ tenant, key }, call, async (run) => {
+    reports = run.componentRuns;
     // A run is nobody's request, so it is in nobody's list and notifies nobody. Its history still names the caller.
     run.instance.requester = null;
     run.manager = null;
     await start(run, { variables, businessKey });
     return resultOf(run);
   });
+  const started = await starting.catch((error) => Promise.reject(withReports(error, reports)));
   if (started.outputs) return started;
   await seeThrough(parts, jobs, started.id, later(parts.clock.now(), waitMs));
   return resultOf((await runner.inspect(started.id)).run);

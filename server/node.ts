@@ -3,6 +3,7 @@ import { messageOf } from "../engine/refusal.ts";
 import { type Context, type ContextOptions, createContext } from "./context.ts";
 import { maintain } from "./database/embedded.ts";
 import { type Database, openDatabase } from "./database/open.ts";
+import type { Outside } from "./demo/outside.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "./directory/setup.ts";
 import { forgetOldFailures } from "./directory/sign-in-limit.ts";
 import { serve } from "./http.ts";
@@ -26,8 +27,8 @@ const titles = { server: "Countersign", demo: "Countersign's demo", worker: "Cou
 
 export interface NodeOptions {
   role: keyof typeof titles;
-  /** Fills the database before anything else uses it. */
-  seed?(options: ContextOptions): Promise<void>;
+  /** Fills the database before anything else uses it, and starts the systems that its processes call. */
+  prepare?(options: ContextOptions): Promise<Outside>;
 }
 
 /** Runs until it is told to stop, and answers with the exit code. */
@@ -51,11 +52,11 @@ export async function runNode(settings: Settings, options: NodeOptions): Promise
   return hasStopped ? 0 : 1;
 }
 
-async function startNode(settings: Settings, { role, seed }: NodeOptions) {
+async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   const plugins = await loadPlugins(settings.plugins);
   const database = await openDatabase(settings);
   const secret = await secretOf(settings);
-  await seed?.({ database, secret });
+  const outside = await prepare?.({ database, secret });
   const { adminPassword: password, timeZone, openEngineRest, publicUrl, oidc } = settings;
   const context = createContext({
     database,
@@ -68,8 +69,8 @@ async function startNode(settings: Settings, { role, seed }: NodeOptions) {
     oidc,
     metricsToken: settings.metricsToken,
     mail: settings.mail,
-    allowedHosts: settings.allowedHosts,
-    dataSources: settings.dataSources,
+    allowedHosts: [...(settings.allowedHosts ?? []), ...(outside?.allowedHosts ?? [])],
+    dataSources: outside?.dataSources ?? settings.dataSources,
     secrets: settings.secrets,
   });
   if (password && (await needsSetup(context)))
@@ -86,26 +87,27 @@ async function startNode(settings: Settings, { role, seed }: NodeOptions) {
   return {
     address: serving.address,
     /** For a person, and so not a line of the log. */
-    greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url))}`,
+    greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
     async stop() {
       clearInterval(housekeeping);
       context.live.close();
       context.wakeups.close();
       await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
       await context.jobs.follower.idle();
+      await outside?.close();
       await database.close();
     },
   };
 }
 
-async function hints(context: Context, url: string): Promise<string> {
+async function hints(context: Context, url: string, outside?: Outside): Promise<string> {
   const open = context.openEngineRest
     ? "\n/engine-rest is open: any program on this machine can call it with no credentials."
     : "";
   const link = (await needsSetup(context))
     ? `\nCreate the first admin at ${url}/setup?token=${setupToken(context)}`
     : "";
-  return open + link;
+  return open + link + (outside?.hint ?? "");
 }
 
 async function keepHouse(context: Context, database: Database): Promise<void> {

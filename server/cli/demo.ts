@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { seedDemo } from "../demo/seed.ts";
+import { openDemo } from "../demo/seed.ts";
 import { runNode } from "../node.ts";
 import { readSettings, type Settings } from "../settings.ts";
 import { type Invocation, UsageError } from "./command.ts";
@@ -18,5 +18,5 @@ export function run({ options: { lang = "en" } }: Invocation): Promise<number> {
     openEngineRest: given.openEngineRest,
     allowedHosts: given.allowedHosts,
   };
-  return runNode(settings, { role: "demo", seed: (options) => seedDemo(options, settings.dataDir, lang) });
+  return runNode(settings, { role: "demo", prepare: (options) => openDemo(options, settings.dataDir, lang) });
 }

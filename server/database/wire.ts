@@ -1,13 +1,14 @@
 import { Duplex } from "node:stream";
 import type { PGlite } from "@electric-sql/pglite";
 
-/** A socket-like stream into PGlite, which must be handed whole protocol messages. */
-export function wireTo(database: PGlite): Duplex {
+/** PGlite must be handed whole protocol messages. This takes a connection's next bytes, and gives those that are whole. */
+export function messageSplitter(): (chunk: Buffer) => Buffer {
   let buffered = Buffer.alloc(0);
   // Every message but the first has a type byte before its length.
   let typeBytes = 0;
 
-  const takeWholeMessages = (): Buffer => {
+  return (chunk) => {
+    buffered = Buffer.concat([buffered, chunk]);
     let end = 0;
     while (buffered.length >= end + typeBytes + 4) {
       const next = end + typeBytes + buffered.readInt32BE(end + typeBytes);
@@ -19,12 +20,15 @@ export function wireTo(database: PGlite): Duplex {
     buffered = buffered.subarray(end);
     return messages;
   };
+}
 
+/** A socket-like stream into PGlite. */
+export function wireTo(database: PGlite): Duplex {
+  const split = messageSplitter();
   return new Duplex({
     read() {},
     write(chunk: Buffer, _encoding, done) {
-      buffered = Buffer.concat([buffered, chunk]);
-      const messages = takeWholeMessages();
+      const messages = split(chunk);
       // PGlite blocks while it works, so other events get a turn between queries.
       setImmediate(() => {
         try {

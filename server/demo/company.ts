@@ -76,8 +76,13 @@ export const groups: Record<string, Words> = {
 export const chineseLabels = new Map(
   Object.entries({
     Purchase: "采购申请",
-    "Equipment, software and services. The committee votes from ¥20,000.":
-      "设备、软件与服务。2 万元及以上须经采购委员会会签。",
+    "Equipment, software and services. The committee votes from ¥20,000, or if the budget is used up.":
+      "设备、软件与服务。2 万元及以上或超出预算时，须经采购委员会会签。",
+    "Check the budget": "查询预算",
+    budgetLeftAfterwards: "扣除本单后的预算余额",
+    "≥ 20,000, or over budget": "≥ 20,000 或超出预算",
+    "Write to the ledger": "记入台账",
+    "Tell the ordering system": "通知订货系统",
     Item: "采购内容",
     Amount: "金额",
     Supplier: "供应商",

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { defaultLeaseMs } from "../../engine/jobs/leases.ts";
 import { migrate, packageRoot } from "../../engine/store/migrate.ts";
 import type { Value, ValueMap } from "../../engine/variables/value.ts";
 import type { Viewer } from "../access.ts";
@@ -15,8 +16,10 @@ import { startRequest } from "../requests/start.ts";
 import { decideTask } from "../requests/tasks.ts";
 import { uploadFile } from "../requests/uploads.ts";
 import { chineseLabels, departments, groups, type Language, people, say } from "./company.ts";
+import { type Outside, openOutside } from "./outside.ts";
 import { samplePdf } from "./sample-pdf.ts";
 import { type SampleValue, type Story, stories } from "./stories.ts";
+import { seedTroubles } from "./troubles.ts";
 
 const hourMs = 3_600_000;
 
@@ -25,18 +28,27 @@ function viewerOf(id: string): Viewer {
   return { id, name: id, tenant: "", roles: [role], groups };
 }
 
-/** Builds the sample company through the same use cases as the pages, on a clock set back in time. */
-export async function seedDemo(options: ContextOptions, folder: string, language: Language): Promise<void> {
+/** Sets the demo up if it is new, and starts its other systems. */
+export async function openDemo(options: ContextOptions, folder: string, language: Language): Promise<Outside> {
+  const { sql } = options.database;
   const finished = join(folder, "seeded");
-  if (existsSync(finished)) return;
+  if (existsSync(finished)) return openOutside(folder, sql, { isNew: false });
   console.log("Setting up the sample company…");
   // Clears what an interrupted attempt left.
-  await options.database.sql.unsafe("drop schema public cascade; create schema public").simple();
-  await migrate(options.database.sql);
+  await sql.unsafe("drop schema public cascade; create schema public").simple();
+  const outside = await openOutside(folder, sql, { isNew: true });
+  await migrate(sql);
+  await seed({ ...options, dataSources: outside.dataSources, allowedHosts: outside.allowedHosts }, language);
+  await writeFile(finished, "");
+  return outside;
+}
 
+/** Builds the sample company through the same use cases as the pages, on a clock set back in time. */
+async function seed(options: ContextOptions, language: Language): Promise<void> {
   const clock = { time: Date.now() - 400 * hourMs };
   const context = createContext({ ...options, now: () => new Date(clock.time) });
   await seedCompany(context, language);
+  await seedTroubles({ context, language, clock, viewerOf });
   for (const story of stories) await play(context, story, language, clock);
   // Priya is away this week.
   const [startsAt, endsAt] = [-12, 7 * 24].map((hours) => new Date(Date.now() + hours * hourMs)) as [Date, Date];
@@ -44,7 +56,6 @@ export async function seedDemo(options: ContextOptions, folder: string, language
     data: { id: "sample", personId: "priya", standInId: "marcus", createdBy: "priya", startsAt, endsAt },
   });
   context.live.close();
-  await writeFile(finished, "");
 }
 
 async function seedCompany(context: Context, language: Language): Promise<void> {
@@ -68,8 +79,9 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
   }
   for (const key of new Set(stories.map(({ process }) => process))) {
     const fileName = `${key}.bpmn`;
-    const english = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
-    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+/g;
+    const example = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
+    const english = example.replace("orders.example.com", context.allowedHosts.join());
+    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+|budgetLeftAfterwards/g;
     const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
     for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
       .processes) {
@@ -130,5 +142,17 @@ async function play(context: Context, story: Story, language: Language, clock: {
       variables: await formOf(form),
       override: false,
     });
+    await finishCalls(context, request.id);
+  }
+}
+
+/** On a slow machine a vote answers before the calls after it are made, and no worker runs yet. */
+async function finishCalls({ jobs }: Context, requestId: string): Promise<void> {
+  await jobs.follower.idle();
+  for (;;) {
+    const [job] = await jobs.claim(1, defaultLeaseMs, requestId);
+    if (!job) return;
+    await jobs.attemptAlone(job);
+    await jobs.follower.idle();
   }
 }
