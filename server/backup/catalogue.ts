@@ -37,7 +37,7 @@ export function namesMadeBy(migrations: Migration[]): Set<string> {
 }
 
 /** Undoes, for this transaction, the server's settings that would change a value's text, hide a row or cut it short. */
-export async function useExactSettings(transaction: TransactionSql): Promise<void> {
+export async function setExactSettings(transaction: TransactionSql): Promise<void> {
   await transaction
     .unsafe(`set local datestyle = 'ISO, YMD'; set local intervalstyle = postgres; set local bytea_output = hex;
       set local extra_float_digits = 3; set local row_security = off; set local statement_timeout = 0;

@@ -8,7 +8,7 @@ import {
 } from "../../engine/store/migrate.ts";
 import { maintain } from "../database/embedded.ts";
 import type { Database } from "../database/open.ts";
-import { namesMadeBy, quoted, type Table, tablesIn, useExactSettings } from "./catalogue.ts";
+import { namesMadeBy, quoted, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
 import type { Contents, Manifest } from "./contents.ts";
 
 /** Refuses the contents of a newer version. */
@@ -31,7 +31,7 @@ export async function load(
   const known = await knownMigrations();
   const migrations = migrationsOf(manifest, known);
   await sql.begin("isolation level read committed", async (transaction) => {
-    await useExactSettings(transaction);
+    await setExactSettings(transaction);
     // A node that starts meanwhile waits here, and so never sees a database with no people.
     await lockMigrations(transaction);
     await requireEmpty(transaction);
