@@ -14,7 +14,7 @@ export function Conflicts() {
   const { draft, state, store } = useDesign();
   const copying = useNewDraft();
   const { failure, content, check } = state;
-  const newer = check?.latestVersion !== draft.baseVersion && check?.latestVersion;
+  const newer = check?.latestVersion !== draft.baseVersion && (check?.latestVersion || undefined);
   if (!failure && !newer) return null;
 
   const { tenant, process, baseVersion } = draft;

@@ -66,7 +66,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       onConfirm={confirm}
       onClose={onClose}
     >
-      {overVersion !== undefined && <Notice tone="amber">{t("overtaken", { version: overVersion })}</Notice>}
+      {Boolean(overVersion) && <Notice tone="amber">{t("overtaken", { version: overVersion ?? 0 })}</Notice>}
       <Text>{t(draft.process ? "publishNext" : "publishNew")}</Text>
       {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}

@@ -178,53 +178,57 @@ function Versions({ process }: { process: ProcessOverview }) {
   return (
     <Card title={t("processes.versions")}>
       <ol className={common.lines}>
-        {process.versions.items.map(({ version, at, by, fileName, changedStep, changedBindings, running }) => (
-          <li key={version}>
-            <div>
-              <Group gap={8}>
-                <Text fw={500}>{t("common.version", { version })}</Text>
-                {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
-                {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
-              </Group>
-              <Text fz={13}>
-                {changedStep
-                  ? t("processes.policyChanged", { step: changedStep })
-                  : changedBindings.length
-                    ? t("processes.bindingsChanged", { names: changedBindings.join(", ") })
-                    : t("processes.uploaded", { file: fileName })}
-              </Text>
-              <Text c="dimmed" size="xs">
-                {by && `${nameOf(by)} · `}
-                <Time at={at} />
-              </Text>
-            </div>
-            <Group gap={6} wrap="nowrap">
-              {version !== process.version && (
-                <Button
-                  component={Link}
-                  href={`/processes/${process.id}/compare?from=${version}`}
-                  prefetch={false}
+        {process.versions.items.map(
+          ({ version, at, by, fileName, isDesigned, changedStep, changedBindings, running }) => (
+            <li key={version}>
+              <div>
+                <Group gap={8}>
+                  <Text fw={500}>{t("common.version", { version })}</Text>
+                  {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
+                  {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
+                </Group>
+                <Text fz={13}>
+                  {changedStep
+                    ? t("processes.policyChanged", { step: changedStep })
+                    : changedBindings.length
+                      ? t("processes.bindingsChanged", { names: changedBindings.join(", ") })
+                      : isDesigned
+                        ? t("design.designed")
+                        : t("processes.uploaded", { file: fileName })}
+                </Text>
+                <Text c="dimmed" size="xs">
+                  {by && `${nameOf(by)} · `}
+                  <Time at={at} />
+                </Text>
+              </div>
+              <Group gap={6} wrap="nowrap">
+                {version !== process.version && (
+                  <Button
+                    component={Link}
+                    href={`/processes/${process.id}/compare?from=${version}`}
+                    prefetch={false}
+                    variant="default"
+                    size="compact-sm"
+                    h={28}
+                    fz={12}
+                    aria-label={t("compare.restoreVersion", { version })}
+                  >
+                    {t("compare.open")}
+                  </Button>
+                )}
+                <ActionIcon
+                  component="a"
+                  href={`/processes/${process.id}/versions/${version}`}
+                  download
                   variant="default"
-                  size="compact-sm"
-                  h={28}
-                  fz={12}
-                  aria-label={t("compare.restoreVersion", { version })}
+                  aria-label={t("processes.download", { version })}
                 >
-                  {t("compare.open")}
-                </Button>
-              )}
-              <ActionIcon
-                component="a"
-                href={`/processes/${process.id}/versions/${version}`}
-                download
-                variant="default"
-                aria-label={t("processes.download", { version })}
-              >
-                <IconDownload size={16} />
-              </ActionIcon>
-            </Group>
-          </li>
-        ))}
+                  <IconDownload size={16} />
+                </ActionIcon>
+              </Group>
+            </li>
+          ),
+        )}
       </ol>
       <Pager next={process.versions.next} />
     </Card>

@@ -11,6 +11,7 @@ import { findingsAboutPeople, type Starters } from "../processes/people-findings
 import { fieldsOf } from "../processes/rule-view.ts";
 import { accessOf } from "./access.ts";
 import { withCardProblems } from "./card-findings.ts";
+import { asUnfinished, withNames } from "./draft-findings.ts";
 import { bytesOf } from "./file.ts";
 import { type Draft, findDraft } from "./find.ts";
 
@@ -58,18 +59,12 @@ function fieldChoices(model: ProcessModel) {
   });
 }
 
-/** In a draft, such JSON comes from inputs that mark what is missing. The message still names it, for the API. */
-function asUnfinished(finding: Finding): Finding {
-  const isOurJson = finding.rule === "invalid-attribute" && /:(component|step|form|flow)$/.test(finding.subject);
-  return isOurJson ? { ...finding, rule: "unfinished-card", subject: finding.subject.endsWith("form") ? "form" : "settings" } : finding;
-}
-
 export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
 
 export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
   const reading = await readDraft(context, draft);
-  const findings = (await withCardProblems(context, draft, reading.findings)).map(asUnfinished);
+  const findings = withNames(draft.xml, await withCardProblems(context, draft, reading.findings)).map(asUnfinished);
   const others = draft.process ? reading.processes.filter(({ model }) => model !== reading.model) : [];
   return {
     ...(await checked(context, draft.tenant, { ...reading, findings }, accessOf(draft))),
@@ -79,7 +74,9 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
     fields: reading.model ? fieldChoices(reading.model) : [],
     /** The steps that have a policy, by whatever means. */
     countedSteps: (reading.model ? userTasksOf(reading.model) : []).flatMap(({ id, countersign }) =>
-      countersign ? id : [],
+      countersign
+        ? { step: id, policy: countersign.policy, settings: { people: countersign.rule?.designated ?? [] } }
+        : [],
     ),
     /** The file's other processes, which this draft does not publish. */
     leftOut: others.filter(({ model }) => model.executable).map(({ model }) => model.name ?? model.id),

@@ -58,12 +58,16 @@ export async function publishProcessDraft(
     query(connection, "delete from process_draft where id = $1", draftId),
     ...deployed.processes.flatMap((published) => [
       requireFollowing(connection, published, follows),
+      keepSuspension(connection, published, follows),
       ...(published.key === model?.id ? [writeAccess(connection, published, access)] : []),
     ]),
     ...(receipt?.alongside(connection, deployed) ?? []),
   ];
   try {
-    const deployed = await context.engine.deploy({ bytes, tenant, by: viewer.id, only: process?.key, alongside });
+    const deployed = await context.deployments.deployBundle({
+      ...{ tenant, by: viewer.id, source: "draft", only: process?.key, alongside },
+      resources: [{ name: model && `${model.id}.bpmn`, bytes, isModel: true }],
+    });
     const isMain = ({ key }: Published) => Number(key === model?.id);
     return { ...deployed, processes: deployed.processes.toSorted((a, b) => isMain(b) - isMain(a)) };
   } catch (error) {
@@ -78,6 +82,13 @@ function requireFollowing(connection: Connection, { processId, version }: Publis
   const rows = `select from definition where process_id = $1 and version < $2 and not deleted
     having coalesce(max(version), 0) = $3`;
   return requireRow(connection, "follows", rows, processId, version, follows);
+}
+
+/** Editing a process is no decision to resume it. */
+function keepSuspension(connection: Connection, { processId, definitionId }: Published, follows: number | null) {
+  const text = `update definition set suspended = true where id = $1
+    and (select suspended from definition where process_id = $2 and version = $3 for share)`;
+  return query(connection, text, definitionId, processId, follows);
 }
 
 function writeAccess(connection: Connection, { processId }: Published, access: AccessChanges) {

@@ -156,6 +156,7 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
       at: deployedAt,
       by,
       fileName: resource.name,
+      isDesigned: resource.deployment.source === "draft",
       changedStep: step?.name ?? step?.id,
       changedBindings,
       running: _count.instances,

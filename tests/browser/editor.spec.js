@@ -35,7 +35,9 @@ async function drag(page, element, dx, dy) {
   await page.mouse.up();
 }
 
-test("an edit leaves the rest of a Flowable, Camunda or Activiti file as it was, with no diagram or in GBK", async ({ as }) => {
+test("an edit leaves the rest of a Flowable, Camunda or Activiti file as it was, with no diagram or in GBK", async ({
+  as,
+}) => {
   const page = await as("admin", "/design/new");
   for (const [vendor, encoded] of [["flowable"], ["camunda"], ["activiti", inGbk]]) {
     const text = readFileSync(`tests/design/fixtures/${vendor}.bpmn`, "utf8");
@@ -46,9 +48,15 @@ test("an edit leaves the rest of a Flowable, Camunda or Activiti file as it was,
     await input(page, "Name").fill("Second look");
     await saved(page);
     await button(page, "More").click();
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("menuitem", { name: "Download as BPMN" }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("menuitem", { name: "Download as BPMN" }).click(),
+    ]);
 
-    const [edited, expected] = [readFileSync(await download.path()), text.replace('name="Review"', 'name="Second look"')];
+    const [edited, expected] = [
+      readFileSync(await download.path()),
+      text.replace('name="Review"', 'name="Second look"'),
+    ];
     expect(readingOf(expected).findings.filter((finding) => finding.startsWith("error"))).toEqual([]);
     expect(readingOf(edited), vendor).toEqual(readingOf(expected));
     expect(extensionsOf(edited), vendor).toEqual(expect.arrayContaining(extensionsOf(expected)));
@@ -56,17 +64,26 @@ test("an edit leaves the rest of a Flowable, Camunda or Activiti file as it was,
   }
 });
 
-test("dragging keeps a gateway's order, a pasted step keeps its settings, and undo takes each back", async ({ app, as }) => {
+test("dragging keeps a gateway's order, a pasted step keeps its settings, and undo takes each back", async ({
+  app,
+  as,
+}) => {
   const process = bpmn(
     "editor-order",
-    ...[start(), exclusive("size", "size-end"), userTask("big", "cfo", { name: "Big" }), userTask("small", "ben", { name: "Small" }), end()],
+    ...[
+      start(),
+      exclusive("size", "size-end"),
+      userTask("big", "cfo", { name: "Big" }),
+      userTask("small", "ben", { name: "Small" }),
+      end(),
+    ],
     ...[chain("start", "size"), flow("size", "big", "${sum > 100}"), flow("size", "small", "${sum > 10}")],
     ...[chain("size", "end"), chain("big", "end"), chain("small", "end")],
   );
   const page = await as("admin");
   await openDraft(app, page, { xml: process });
   // bpmn-js reorders only what is in a pool.
-  await page.getByTitle("Create pool/participant").click();
+  await button(page, "Create pool/participant").click();
   await shape(page, "size").click({ force: true });
   const model = async () => {
     await saved(page);
@@ -91,7 +108,10 @@ test("dragging keeps a gateway's order, a pasted step keeps its settings, and un
   expect(await assignees()).toEqual(["cfo", "ben", "cfo"]);
   await page.keyboard.press("Control+z");
   await page.keyboard.press("Control+z");
-  expect([await assignees(), await order()]).toEqual([["cfo", "ben"], ["big", "small", "end"]]);
+  expect([await assignees(), await order()]).toEqual([
+    ["cfo", "ben"],
+    ["big", "small", "end"],
+  ]);
 });
 
 test("a process is drawn from nothing, mended, tried, published, changed and restored", async ({ app, as }) => {
@@ -146,7 +166,9 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
   await select(page, "Vote");
   await pick(page, "Who votes", "Fay Chen");
   await button(page, "Publish").click();
-  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(/Vote.*Asks.*Ana Ruiz, Ben Ito → Ana Ruiz, Ben Ito, Fay Chen$/);
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(
+    /Vote.*Asks.*Ana Ruiz, Ben Ito → Ana Ruiz, Ben Ito, Fay Chen$/,
+  );
   expect(await publish(2)).toEqual(["ana", "ben", "cfo"]);
 
   await page.getByRole("link", { name: /Compare version 1/ }).click();
@@ -181,7 +203,8 @@ test("nothing is lost to another admin's save, a save with no answer, or a newer
   await expect(page.getByRole("alert").filter({ hasText: "saved this draft while you were editing" })).toBeVisible();
   await button(page, "Keep mine as a separate draft").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Mine");
-  const drafts = async () => (await app.ok("GET", "/process-drafts?process=editor-shared")).items.map((draft) => draft.name);
+  const drafts = async () =>
+    (await app.ok("GET", "/process-drafts?process=editor-shared")).items.map((draft) => draft.name);
   expect(await drafts()).toEqual(["Mine", "Theirs"]);
 
   await button(page, "Publish").click();
@@ -205,7 +228,8 @@ test("the inbox loads neither the editors nor the charts", async ({ app, as }) =
   const scriptsOf = async (path, shown) => {
     await open(page, path);
     await page.locator(shown).first().waitFor();
-    const fetched = () => performance.getEntriesByType("resource").flatMap(({ name }) => (/\.js(\?|$)/.test(name) ? name : []));
+    const fetched = () =>
+      performance.getEntriesByType("resource").flatMap(({ name }) => (/\.js(\?|$)/.test(name) ? name : []));
     const texts = (await page.evaluate(fetched)).map(async (url) => (await page.request.get(url)).text());
     return (await Promise.all(texts)).join();
   };

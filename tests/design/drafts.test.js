@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { setProcessSuspended } from "../../server/processes/suspension.ts";
 import { problemOf, useApi } from "../support/api.js";
 import { everyRow, onPostgres } from "../support/databases.js";
 import {
@@ -47,7 +48,7 @@ onPostgres((database) => {
 
     const { findings } = (await api.get("admin", `${draft}/findings`)).body;
     expect(findings).toMatchObject([{ rule: "broken-reference", severity: "error", elementId: "review-end" }]);
-    expect((await api.post("admin", "/processes/check", xml)).body.findings).toEqual(findings);
+    expect(findings).toMatchObject((await api.post("admin", "/processes/check", xml)).body.findings);
     expect((await api.post("admin", "/processes/check", review("sound"))).body).toEqual({ findings: [], unbound: [] });
     expect(await problemOf(publish(draft, { revision: 1 }))).toBe("400 invalid-model");
     expect(await everyRow(database)).toEqual(before);
@@ -111,6 +112,18 @@ onPostgres((database) => {
     await api.context.prisma.process.updateMany({ where: { key }, data: { everyoneMayStart: false } });
     await publish(draft, { revision: 1 });
     expect(await row(key)).toMatchObject({ latestVersion: 2, everyoneMayStart: false, allowOverride: false });
+  });
+
+  test("a suspended process stays suspended", async () => {
+    const key = await published();
+    const processId = (await row(key)).id;
+    await setProcessSuspended(api.context, await api.viewer("admin"), {
+      processId,
+      suspended: true,
+      includeRequests: false,
+    });
+    expect((await publish(await begin({ process: key }), { revision: 1 })).status).toBe(201);
+    expect(await problemOf(api.post("admin", "/requests", { process: key }))).toBe("409 suspended");
   });
 
   test("a draft never becomes a version of another process", async () => {

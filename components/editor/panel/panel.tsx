@@ -1,4 +1,4 @@
-import { Stack } from "@mantine/core";
+import { Box, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useFindingText } from "../../common/findings.tsx";
 import { Notice } from "../../common/notice.tsx";
@@ -13,6 +13,7 @@ import { ElementPicker } from "./element-picker.tsx";
 import { Event } from "./event.tsx";
 import { Form } from "./form.tsx";
 import { Details, Kept, Name } from "./general.tsx";
+import { Guard } from "./guard.tsx";
 import { Loop } from "./loop.tsx";
 import { Block, Process } from "./process.tsx";
 import { Branches, Condition } from "./routes.tsx";
@@ -46,7 +47,14 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
         {is("Process") && <Undrawn writer={writer} />}
       </Stack>
       {/* Inputs keep half-typed text of their own, which must not outlive their element or an undo. */}
-      <div key={`${openings} ${identityOf(part)}`}>
+      <Guard
+        key={`${openings} ${identityOf(part)}`}
+        fallback={
+          <Box px="md">
+            <Notice tone="red">{t("malformed")}</Notice>
+          </Box>
+        }
+      >
         <Name {...props} />
         {is("Process") && <Process {...props} />}
         {is("UserTask") && <Step {...props} />}
@@ -61,7 +69,7 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
         {is("FlowNode") && <Async {...props} />}
         <Details {...props} />
         <Kept {...props} />
-      </div>
+      </Guard>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { defaultStepSettings, type StepSettings } from "@/engine/model/step-settings.ts";
+import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
 import { RuleEditor } from "../../builder/rule-editor.tsx";
 import { StepSettingsEditor } from "../../builder/step-settings-editor.tsx";
 import { useDraftNames } from "../../builder/use-lookups.ts";
@@ -21,10 +21,12 @@ export function Step({ writer, part }: SectionProps) {
   const { fields = [], countedSteps = [] } = useDesign().state.check ?? {};
   const id = withoutAliases(part.id ?? "");
   const rule = readRule(part);
-  const settings = { ...defaultStepSettings, ...jsonIn<Partial<StepSettings>>(extensionsOf(part, "step")[0]) };
+  const written = jsonIn<Partial<StepSettings>>(extensionsOf(part, "step")[0]);
+  // What is half filled in does not pass the schema, and is shown as it is.
+  const settings = stepSettingsSchema.safeParse(written ?? {}).data ?? { ...defaultStepSettings, ...written };
   // A Java class that stands for a policy, by its name or by a binding.
   const [isCountedByFile] = useState(() => !rule && extensionsOf(part, "taskListener").length > 0);
-  const hasAlias = isCountedByFile && countedSteps.includes(id);
+  const alias = isCountedByFile && !rule ? countedSteps.find(({ step }) => step === id) : undefined;
   const named = [
     ...holderNames.map((name) => settingOf(part, name)),
     settingOf(partOf(part, "loopCharacteristics"), "collection"),
@@ -46,7 +48,7 @@ export function Step({ writer, part }: SectionProps) {
   return (
     <>
       <Section title={t("who")}>
-        {hasAlias ? (
+        {alias ? (
           <Text c="dimmed">{t("alias")}</Text>
         ) : (
           <NativeSelect
@@ -73,7 +75,7 @@ export function Step({ writer, part }: SectionProps) {
           <StepSettingsEditor
             value={settings}
             onChange={saveSettings}
-            rule={rule ?? (hasAlias ? { policy: "percentage", settings: {} } : undefined)}
+            rule={rule ?? alias}
             fields={fields.map((field) => ({ ...field, isOwn: field.step === id }))}
           />
         </Stack>

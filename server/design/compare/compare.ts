@@ -62,7 +62,7 @@ export async function compareDraft(
   const draft = await findDraft(context, viewer, draftId);
   const { process, tenant } = draft;
   const { model } = await readDraft(context, draft);
-  if (!process || !model) return [];
+  if (!process?.latestVersion || !model) return [];
   const wording = (of: ProcessModel) => wordingOf(context, tenant, of, locale);
   const [before, after] = [wording((await findVersion(context, process, process.latestVersion)).model), wording(model)];
   return differencesOf(

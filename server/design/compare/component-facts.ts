@@ -45,10 +45,9 @@ function requestOf({ t, list }: Wording, component: Component): Record<string, s
       const { dataSource, statement, parameters, maxRows } = component;
       return {
         [t("flows.database.dataSource")]: dataSource,
-        [t("flows.database.statement")]: statement.trim().replace(
-          /\$(\d+)/g,
-          (place, number) => parameters[number - 1]?.source ?? place,
-        ),
+        [t("flows.database.statement")]: statement
+          .trim()
+          .replace(/\$(\d+)/g, (place, number) => parameters[number - 1]?.source ?? place),
         [t("flows.database.maxRows")]: String(maxRows),
       };
     }
