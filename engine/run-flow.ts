@@ -62,7 +62,7 @@ async function seeThrough({ sql, clock, wakeups }: Parts, jobs: Jobs, requestId:
   const watch = wakeups.watch([jobsChannel]);
   try {
     while (clock.now() < deadline && !wakeups.closed) {
-      const [job] = await jobs.claim(1, defaultLeaseMs, requestId);
+      const [job] = await jobs.claim(1, defaultLeaseMs, { requestId });
       if (job) {
         await jobs.attemptAlone(job);
         continue;

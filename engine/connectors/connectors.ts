@@ -5,7 +5,7 @@ import type { Reach } from "./http.ts";
 import { PreparedCommits } from "./prepared-commits.ts";
 import { byPlainName, UsedSecrets } from "./secrets.ts";
 import type { MailServer } from "./smtp.ts";
-import { Transaction } from "./transaction.ts";
+import { type Held, Transaction } from "./transaction.ts";
 
 export interface ConnectorOptions {
   /** PostgreSQL databases for SQL and table components, by name: a URL, or a postgres.js pool. Never the engine's own. */
@@ -45,7 +45,7 @@ export class Connectors {
     return { allowedHosts: this.#allowedHosts, secrets: new UsedSecrets(this.#secrets) };
   }
 
-  begin(written?: string[]): Transaction {
-    return new Transaction(this.dataSources, this.prepared, written);
+  begin(held: Held, written?: string[]): Transaction {
+    return new Transaction(this.dataSources, this.prepared, held, written);
   }
 }

@@ -1,13 +1,24 @@
 import postgres, { type ReservedSql, type Sql } from "postgres";
-import { canonicalJson } from "../variables/json.ts";
+import { canonicalJson, parseJson } from "../variables/json.ts";
+import { Decimal } from "../variables/value.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
 import { byPlainName, plainName } from "./secrets.ts";
+
+const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
+const numeric = (text: string) => (/\d/.test(text) ? new Decimal(text) : text);
+
+/** By type, where the driver's own would give text for a number or lose digits. A day and bytes stay text. */
+export const parsers = { 17: null, 20: int8, 114: parseJson, 1082: null, 1700: numeric, 3802: parseJson };
 
 const options = {
   onnotice() {},
   connection: { TimeZone: "UTC", application_name: "countersign-flow" },
-  types: { json: { to: 114, from: [114, 3802], parse: JSON.parse, serialize: canonicalJson } },
-  max: 10,
+  // A query's own parsers do not reach into arrays.
+  types: {
+    json: { to: 114, from: [114, 3802], parse: parseJson, serialize: canonicalJson },
+    int8: { to: 20, from: [20], parse: int8, serialize: String },
+    numeric: { to: 1700, from: [1700], parse: numeric, serialize: String },
+  },
   connect_timeout: 10,
   cancel_timeout: 1,
   idle_timeout: 60,
@@ -21,24 +32,34 @@ const isEngines = `select from pg_catalog.pg_proc join pg_catalog.pg_class on re
 /** For the statements that are ours, and not a model's. */
 export const briefly = () => AbortSignal.timeout(10_000);
 
+/**
+ * A run that holds a connection takes its next from the next pool. With one pool, ten runs that each need a second would
+ * wait for each other until they time out.
+ */
+const poolSizes = [10, 5, 5, 5];
+
 /** The operator's databases, by name. None is connected to before a flow asks for it. */
 export class DataSources {
-  readonly #pools = new Map<string, Sql>();
+  readonly #pools = new Map<string, Sql[]>();
   readonly #opened: Sql[] = [];
   readonly #checked = new Set<Sql>();
 
   constructor(given: Record<string, string | Sql>) {
     for (const [name, source] of byPlainName(given))
-      this.#pools.set(name, typeof source === "string" ? this.#open(name, source) : source);
+      this.#pools.set(
+        name,
+        typeof source === "string" ? poolSizes.map((max) => this.#open(name, source, max)) : [source],
+      );
   }
 
   get names(): string[] {
     return [...this.#pools.keys()].sort();
   }
 
-  /** The caller releases it. */
-  async reserve(name: string, signal: AbortSignal): Promise<ReservedSql> {
-    const pool = this.#pools.get(plainName(name));
+  /** The caller releases it. `level` is above that of every connection that the caller holds. */
+  async reserve(name: string, signal: AbortSignal, level = 0): Promise<ReservedSql> {
+    const pools = this.#pools.get(plainName(name));
+    const pool = pools?.[level] ?? pools?.at(-1);
     const refused = (reason: string) => new ComponentFailure("sql-failed", reason, "fatal");
     if (!pool) throw refused(`there is no data source "${name}"`);
     const connection = await pool
@@ -61,10 +82,10 @@ export class DataSources {
     await Promise.all(this.#opened.map((pool) => pool.end({ timeout: 5 })));
   }
 
-  #open(name: string, url: string): Sql {
+  #open(name: string, url: string, max: number): Sql {
     try {
       if (!/^postgres(ql)?:\/\//.test(url)) throw new TypeError();
-      const pool = postgres(url, options) as unknown as Sql;
+      const pool = postgres(url, { ...options, max }) as unknown as Sql;
       this.#opened.push(pool);
       return pool;
     } catch {

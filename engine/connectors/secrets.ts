@@ -8,6 +8,9 @@ export const plainName = (name: string) => name.toLowerCase().replace(/[.-]/g, "
 export const byPlainName = <T>(values: Record<string, T>) =>
   new Map(Object.entries(values).map(([name, value]) => [plainName(name), value]));
 
+/** As PHP writes it. */
+const inJsonWithSlashes = (text: string) => inJsonString(text).replaceAll("/", "\\/");
+
 /** The secrets that one call has used. All that it leaves behind goes through `hide`, since a server may echo them. */
 export class UsedSecrets {
   readonly #all: Map<string, string>;
@@ -29,7 +32,9 @@ export class UsedSecrets {
   }
 
   add(value: string): void {
-    if (value) for (const written of [String, inUrl, inJsonString, inMarkup, inHeader]) this.#forms.add(written(value));
+    if (value)
+      for (const written of [String, inUrl, inJsonString, inJsonWithSlashes, inMarkup, inHeader])
+        this.#forms.add(written(value));
   }
 
   hide(text: string): string {

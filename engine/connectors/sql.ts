@@ -1,19 +1,13 @@
 import type { ReservedSql } from "postgres";
 import type { SqlComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
-import { canonicalJson, parseJson } from "../variables/json.ts";
+import { canonicalJson } from "../variables/json.ts";
 import { Decimal, isMap, type Value, type ValueMap } from "../variables/value.ts";
-import { failureOn } from "./data-sources.ts";
+import { failureOn, parsers } from "./data-sources.ts";
 import { ComponentFailure } from "./failure.ts";
 import type { Step } from "./step.ts";
 
 const batchRows = 200;
-
-const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
-const numeric = (text: string) => (/\d/.test(text) ? new Decimal(text) : text);
-
-/** By type, where the driver's own would give text for a number or lose digits. A day and bytes stay text. */
-const parsers = { 17: null, 20: int8, 114: parseJson, 1082: null, 1700: numeric, 3802: parseJson };
 
 /** The driver writes JSON with `JSON.stringify`, which throws on a bigint. */
 function bindable(value: Value): Value {

@@ -12,16 +12,21 @@ export interface Proof {
   since?: string;
 }
 
+/** The connections that one run holds, in all its transactions, with the level of each. */
+export type Held = Map<ReservedSql, number>;
+
 /** Work on any number of data sources that commits or rolls back as one. It holds a connection to each that it has used. */
 export class Transaction {
   readonly #sources: DataSources;
   readonly #prepared: PreparedCommits;
   readonly #open = new Map<string, ReservedSql>();
+  readonly #held: Held;
   #unchecked: string[];
   #doom: ComponentFailure | undefined;
 
   /** `written` are the data sources that it is known to write to. */
-  constructor(sources: DataSources, prepared: PreparedCommits, written: string[] = []) {
+  constructor(sources: DataSources, prepared: PreparedCommits, held: Held, written: string[] = []) {
+    this.#held = held;
     this.#sources = sources;
     this.#prepared = prepared;
     this.#unchecked = [...new Set(written.map(plainName))];
@@ -49,16 +54,16 @@ export class Transaction {
     }
     const source = plainName(dataSource);
     const connection = await this.#on(source, signal);
-    const send = (text: string) =>
+    const send = (text: string, until = briefly()) =>
       connection
         .unsafe(text)
-        .signal(briefly())
+        .signal(until)
         .catch((error) => {
           this.doom(`the connection to the data source "${source}" was lost`);
           throw failureOn(source, error);
         });
     // The signal ends a slow statement. This does so too if our process has died.
-    await send(`savepoint component; set local statement_timeout = ${Math.ceil(timeoutMs) + 1000}`);
+    await send(`savepoint component; set local statement_timeout = ${Math.ceil(timeoutMs) + 1000}`, signal);
     try {
       const result = await work(connection);
       await send("release component");
@@ -102,7 +107,9 @@ export class Transaction {
   async #on(source: string, signal: AbortSignal): Promise<ReservedSql> {
     const open = this.#open.get(source);
     if (open) return open;
-    const connection = await this.#sources.reserve(source, signal);
+    const level = Math.max(-1, ...this.#held.values()) + 1;
+    const connection = await this.#sources.reserve(source, signal, level);
+    this.#held.set(connection, level);
     this.#open.set(source, connection);
     try {
       await connection.unsafe("begin").signal(signal);
@@ -139,7 +146,10 @@ export class Transaction {
   }
 
   #release(source: string): void {
-    this.#open.get(source)?.release();
+    const connection = this.#open.get(source);
+    if (!connection) return;
+    connection.release();
+    this.#held.delete(connection);
     this.#open.delete(source);
   }
 }

@@ -1,9 +1,10 @@
 import { setTimeout } from "node:timers/promises";
-import { v7 as newId } from "uuid";
 import type { Parts } from "../parts.ts";
-import { claimCall, hasDueCall, type StoredJob } from "../store/jobs.ts";
+import { hasDueCall } from "../store/jobs.ts";
 import { later } from "../time/clock.ts";
+import type { Jobs } from "./jobs.ts";
 import { defaultLeaseMs } from "./leases.ts";
+import { jobsChannel } from "./wakeups.ts";
 
 /** Long enough for a system that is well, so that the caller sees what followed. Nobody waits for one that is not. */
 const patienceMs = 2000;
@@ -12,12 +13,12 @@ const lookAgainMs = 20;
 /** Does a request's calls after the command that led to them has committed, so nothing here can fail that command. */
 export class CallFollower {
   readonly #parts: Parts;
-  readonly #attempt: (job: StoredJob) => Promise<void>;
+  readonly #jobs: Jobs;
   readonly #following = new Set<Promise<void>>();
 
-  constructor(parts: Parts, attempt: (job: StoredJob) => Promise<void>) {
+  constructor(parts: Parts, jobs: Jobs) {
     this.#parts = parts;
-    this.#attempt = attempt;
+    this.#jobs = jobs;
   }
 
   /** When its patience ends, the call in hand goes on and the rest are left to the workers. */
@@ -38,14 +39,15 @@ export class CallFollower {
   }
 
   async #attemptAll(requestId: string, patience: AbortSignal): Promise<void> {
-    const { sql, clock } = this.#parts;
+    const { sql, clock, wakeups } = this.#parts;
     while (!patience.aborted) {
-      const now = clock.now();
-      const [job] = await claimCall(sql, requestId, now, { id: newId(), until: later(now, defaultLeaseMs) });
-      if (job) await this.#attempt(job);
+      const [job] = await this.#jobs.claim(1, defaultLeaseMs, { requestId, calls: "only" });
+      if (job) await this.#jobs.attemptAlone(job);
       // A worker was quicker.
-      else if (await hasDueCall(sql, requestId, now)) await setTimeout(lookAgainMs);
+      else if (await hasDueCall(sql, requestId, clock.now())) await setTimeout(lookAgainMs);
       else return;
     }
+    // The next call was not in turn when the workers last looked.
+    wakeups.announce(jobsChannel);
   }
 }

@@ -44,15 +44,15 @@ export class Jobs {
   readonly #definitions: Definitions;
 
   constructor(parts: Parts, runner: Runner, definitions: Definitions) {
-    this.follower = new CallFollower(parts, (job) => this.attemptAlone(job));
+    this.follower = new CallFollower(parts, this);
     this.#parts = parts;
     this.#runner = runner;
     this.#definitions = definitions;
   }
 
-  claim(most: number, leaseMs: number, requestId?: string): Promise<store.StoredJob[]> {
+  claim(most: number, leaseMs: number, wanted?: store.Wanted): Promise<store.StoredJob[]> {
     const now = this.#parts.clock.now();
-    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) }, requestId);
+    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) }, wanted);
   }
 
   /** A failure is recorded on the job, so this throws only if the database does. */

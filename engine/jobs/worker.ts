@@ -1,5 +1,5 @@
 import type { Parts } from "../parts.ts";
-import { nextChance, type StoredJob } from "../store/jobs.ts";
+import { nextChance, type StoredJob, type Wanted } from "../store/jobs.ts";
 import { later } from "../time/clock.ts";
 import type { Jobs } from "./jobs.ts";
 import { defaultLeaseMs, keepLeases } from "./leases.ts";
@@ -14,6 +14,10 @@ export interface WorkerOptions {
 }
 
 const afterErrorMs = 1000;
+/** Calls to other systems hold no connection of ours while they wait, so they have places of their own. */
+const callsAtOnce = 32;
+
+const isCall = ({ kind }: StoredJob) => kind === "call";
 
 /** Does due jobs until it is stopped. Any number of workers may share a database. */
 export class Worker {
@@ -64,8 +68,11 @@ export class Worker {
   async #claim(): Promise<Date | null> {
     const { sql, clock, onError } = this.#parts;
     const now = clock.now();
-    const room = this.#concurrency - this.#running.size;
-    const claimed = room ? await this.#jobs.claim(room, this.#leaseMs) : [];
+    const calling = [...this.#running.keys()].filter(isCall).length;
+    const free = this.#concurrency - (this.#running.size - calling);
+    const wanted: Wanted = { calls: calling < callsAtOnce ? undefined : "none" };
+    const room = wanted.calls ? free : Math.min(free, callsAtOnce - calling);
+    const claimed = room ? await this.#jobs.claim(room, this.#leaseMs, wanted) : [];
     for (const job of claimed) {
       const attempt = this.#jobs
         .attempt(job)
@@ -76,7 +83,10 @@ export class Worker {
         });
       this.#running.set(job, attempt);
     }
-    return claimed.length < room ? nextChance(sql, now) : null;
+    if (claimed.length < room) return nextChance(sql, now, wanted);
+    // There may be room still.
+    if (claimed.length < free || claimed.some(isCall)) this.#watch.wake();
+    return null;
   }
 }
 

@@ -1,6 +1,6 @@
 import { NIL, v5 as uuidOf } from "uuid";
 import type { Connectors } from "../connectors/connectors.ts";
-import type { Transaction } from "../connectors/transaction.ts";
+import type { Held, Transaction } from "../connectors/transaction.ts";
 import type { Clock } from "../time/clock.ts";
 import type { Report } from "./component-runs.ts";
 import type { Journal, Outcome } from "./journal.ts";
@@ -37,6 +37,7 @@ export class Calls {
   readonly open = new Map<Token, OpenTransaction>();
   /** The variables that a replay sees as its rehearsal did. */
   pinned: string[] = [];
+  readonly #held: Held = new Map();
   readonly #seed: string;
   readonly #visits = new Map<string, number>();
   readonly #lines = new Map<string, Token[]>();
@@ -47,6 +48,10 @@ export class Calls {
     this.clock = clock;
     this.job = job;
     this.#seed = seed;
+  }
+
+  begin(written?: string[]): Transaction {
+    return this.connectors.begin(this.#held, written);
   }
 
   /** Names the next visit to a token's element. Ids differ between attempts, and the order of visits does not. */

@@ -114,7 +114,7 @@ async function onDataSource(attempt: Attempt, component: SqlComponent, call: Tim
   const { scope, signal, outcome } = attempt;
   const values = parametersOf(attempt, component);
   const around = transactionAt(scope.run, calls, scope.token);
-  const transaction = around?.open.transaction ?? calls.connectors.begin();
+  const transaction = around?.open.transaction ?? calls.begin();
   const write = () =>
     transaction.attempt(component.dataSource, { signal, timeoutMs }, async (connection) =>
       attempt.writeOutputs(await runStatement(connection, component, values, signal)),

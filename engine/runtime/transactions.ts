@@ -35,7 +35,7 @@ export function transactionAt(
   const container = owner && containerOf(run, owner);
   if (!container) return undefined;
   const open = calls.open.get(owner) ?? {
-    transaction: calls.connectors.begin(sourcesWrittenIn(container)),
+    transaction: calls.begin(sourcesWrittenIn(container)),
     reports: [],
     joined: new Set(),
   };

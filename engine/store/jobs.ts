@@ -33,31 +33,31 @@ const isInTurn = `case
 
 const isDue = `${isRunnable} and due_at <= $1::timestamptz and ${isInTurn}`;
 
+/** Which jobs a claim takes. */
+export interface Wanted {
+  requestId?: string;
+  calls?: "only" | "none";
+}
+
+const isWanted = ({ calls }: Wanted) => (calls ? `kind ${calls === "only" ? "=" : "<>"} 'call'` : "true");
+
 /** `for update` is the one lock that passes over the rows that `find` holds. */
 export function claim(
   connection: Connection,
   most: number,
   now: Date,
   lease: { id: string; until: Date },
-  requestId?: string,
+  wanted: Wanted = {},
 ) {
+  const { requestId } = wanted;
   return query<StoredJob>(
     connection,
     `with due as materialized (
        select id from job where ${isDue} and (lease_until is null or lease_until <= $1::timestamptz)
-       ${requestId ? "and root_id = $5" : ""} order by priority desc, due_at limit $2 for update skip locked)
+       and ${isWanted(wanted)} ${requestId ? "and root_id = $5" : ""}
+       order by priority desc, due_at limit $2 for update skip locked)
      update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
     ...[now, most, lease.id, lease.until, ...(requestId ? [requestId] : [])],
-  );
-}
-
-export function claimCall(connection: Connection, rootId: string, now: Date, lease: { id: string; until: Date }) {
-  return query<StoredJob>(
-    connection,
-    `update job set lease_id = $3, lease_until = $4 where id = (
-       select id from job where root_id = $2 and kind = 'call' and ${isDue} and lease_id is null
-       order by due_at, id limit 1 for update skip locked) returning ${columns}`,
-    ...[now, rootId, lease.id, lease.until],
   );
 }
 
@@ -102,13 +102,13 @@ export async function release(connection: Connection, { id, leaseId }: StoredJob
  * When a claim can next succeed: the first job that is not yet due, or the first lease of a due one to run out. A lease
  * that was over before the last claim began, at `now`, belongs to a handler that is still at work.
  */
-export async function nextChance(connection: Connection, now: Date): Promise<Date | null> {
+export async function nextChance(connection: Connection, now: Date, wanted: Wanted): Promise<Date | null> {
   const [row] = await query<{ at: Date | null }>(
     connection,
     `select least(
        (select due_at from job where ${isRunnable} and due_at > $1::timestamptz order by due_at limit 1),
        (select min(case when lease_until <= $1 then $1 + interval '1 second' else coalesce(lease_until, due_at) end)
-        from (select lease_until, due_at from job where ${isDue} order by due_at limit 1000) unclaimed)) as at`,
+        from (select lease_until, due_at from job where ${isDue} and ${isWanted(wanted)} order by due_at limit 1000) unclaimed)) as at`,
     now,
   );
   return row?.at ?? null;

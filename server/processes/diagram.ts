@@ -1,6 +1,7 @@
 import { layoutProcess } from "bpmn-auto-layout";
 import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
 import { attribute, children, namespaces } from "../../engine/model/namespaces.ts";
+import { standardNameOf } from "../../engine/model/read/component.ts";
 import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/model/xml.ts";
 import type { Context } from "../context.ts";
 import { log } from "../log.ts";
@@ -32,7 +33,8 @@ function asDrawn(bytes: Uint8Array, model: ProcessModel): Diagram | undefined {
   const showsModel = (diagram: XmlElement) =>
     descendants(diagram).some((shape) => model.nodes.has(attribute(shape, "bpmnElement") ?? ""));
   const diagram = children(document.root, "BPMNDiagram", namespaces.diagram).find(showsModel);
-  if (!diagram) return undefined;
+  // The viewer would leave out an element such as `SQLTask`, which BPMN does not know.
+  if (!diagram || descendants(document.root).some((each) => standardNameOf(each) !== each.name)) return undefined;
   // Everyone on a request gets this, and listeners' fields are none of their business.
   const outermost = (element: XmlElement): XmlElement[] =>
     element.name === "extensionElements" ? [element] : element.children.flatMap(outermost);

@@ -24,7 +24,7 @@ export interface Wait {
 type Stored = Omit<Wait, "kind" | "step"> & {
   requestId: string;
   definitionId: string;
-  kind: "timer" | "job" | "worker";
+  kind: "timer" | "time-limit" | "job" | "worker";
 };
 
 /** By request, for those that the caller has already found this viewer may see. */
@@ -34,7 +34,7 @@ export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids:
       min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error
     from (
       select root_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
-        case when kind = 'timer' then 'timer' else 'job' end as kind,
+        case when data ? 'isLimit' then 'time-limit' when kind = 'timer' then 'timer' else 'job' end as kind,
         case when kind = 'timer' or failed_at is not null then due_at end as until from job
         where not data ? 'timeout'
 

@@ -12,6 +12,8 @@ import { createDatabase } from "../support/postgres.js";
 
 export const token = 's3cr3t/+ "token"';
 
+export const awkward = `Rob'); drop table ledger; -- "x" &y=1#/../\\`;
+
 const pairs = (values) => values && Object.entries(values).map(([name, value]) => ({ name, value: String(value) }));
 
 /** Lists of pairs are given as objects. */

@@ -1,4 +1,5 @@
 // One test for each thing that a service needs: variables, choices, loops, errors, events, calls and time limits.
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import {
   call,
@@ -275,6 +276,12 @@ onPostgres((database) => {
       expect(await plant.runsOf(request)).toEqual(["rate done", "total done", "insert done", "wipe skipped"]);
     }
     expect(await plant.books.notes()).toEqual(["6", "6"]);
+  });
+
+  test("进程的定义 the component in the manual runs as it is written", async () => {
+    const [, example] = /```xml\n(.*?)```/s.exec(readFileSync("docs/flows.md", "utf8"));
+    await plant.books.sql`create table budget as select 'legal' as team, 500 as remaining`;
+    expect(await plant.run(logic([example]), { team: "legal" })).toMatchObject({ remaining: 500 });
   });
 
   describe("逻辑编排场景分析 a record's states", () => {
