@@ -1,12 +1,21 @@
-import createNextIntlPlugin from "next-intl/plugin";
+import { PHASE_PRODUCTION_SERVER } from "next/constants.js";
 
-export default createNextIntlPlugin("./app/_lib/language.ts")({
+const config = {
   poweredByHeader: false,
   // `npm test` checks the types, so a first start need not wait for that.
   typescript: { ignoreBuildErrors: true },
+  // No page uses it, and without this its route would be served.
+  images: { unoptimized: true },
   experimental: {
     optimizePackageImports: ["@mantine/core", "@mantine/hooks"],
     // The largest BPMN file, and its multipart wrapping.
     serverActions: { bodySizeLimit: "6mb" },
   },
-});
+};
+
+export default async function configure(phase) {
+  // The plugin is for the build. It loads native compilers, and looks for sources that an installed package lacks.
+  if (phase === PHASE_PRODUCTION_SERVER) return config;
+  const { default: createNextIntlPlugin } = await import("next-intl/plugin");
+  return createNextIntlPlugin("./app/_lib/language.ts")(config);
+}

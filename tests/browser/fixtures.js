@@ -34,7 +34,7 @@ export const test = base.extend({
     { scope: "worker", timeout: 180_000 },
   ],
 
-  /** Opens a browser of that person's own, signed in. An uncaught error in any page fails the test. */
+  /** Opens a browser of that person's own, signed in. An uncaught error or a blocked resource in any page fails the test. */
   as: async ({ app, browser }, use) => {
     const contexts = [];
     const errors = [];
@@ -42,6 +42,9 @@ export const test = base.extend({
       contexts.push(await browser.newContext({ baseURL: app.url }));
       const page = await contexts.at(-1).newPage();
       page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+      page.on("console", (message) => {
+        if (message.text().includes("Content Security Policy")) errors.push(`${page.url()}: ${message.text()}`);
+      });
       await page.goto(`/sign-in?${new URLSearchParams({ next: path })}`);
       await signIn(page, id);
       return page;
