@@ -186,7 +186,7 @@ export function assemble(
     startWorker: (settings) => new Worker(parts, jobs, settings),
     runDueJobs: () => runDueJobs(parts, jobs),
     async request(requestId) {
-      const { run, tasks } = await runner.inspect(requestId);
+      const { run, tasks } = await runner.outline(requestId);
       return requestOf(run, tasks);
     },
     componentRuns: (requestId) => componentRunsOf(sql, requestId),

@@ -1,6 +1,6 @@
-import { v7 as newId } from "uuid";
 import type { Actor } from "./commands/actor.ts";
 import { checkMaySteer } from "./commands/own-request.ts";
+import { newId } from "./ids.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 import type { Parts } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
@@ -144,6 +144,16 @@ export class Runner {
     run.ledger.seats.adopt(loaded.seats);
     for (const event of loaded.events) if (event.type === "call-started") await run.load(event.definition);
     return { ...loaded, run };
+  }
+
+  /** Like `inspect`, with its tasks but none of its rounds, seats or events. */
+  async outline(requestId: string) {
+    const { sql } = this.#parts;
+    const loaded = await withConnection(sql, (connection) => store.outline(connection, requestId));
+    if (!loaded) throw notFound({ requestId });
+    const run = await this.#runOf(sql, loaded, store.noRows);
+    for (const { definitionId } of loaded.called) await run.load(definitionId);
+    return { run, tasks: loaded.tasks };
   }
 
   /** The request as of now, with no lock, for a job to rehearse on. It is never written. */

@@ -136,13 +136,15 @@ export async function requireVisible(
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
+  // Hidden from the planner, which would otherwise plan anew on every call that has an empty one.
+  const list = (names: string[] = []) => sql`(select ${names}::text[])::text[]`;
   const [request] = await sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
     select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", exists (
       select from participant where root_id = instance.id
-      and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${viewer.groups}::text[]))
+      and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${list(viewer.groups)}))
     ) or exists (
       select from task where root_id = instance.id and state = 'open' and kind <> 'resubmit'
-      and assignee = any(${viewer.standsInFor ?? []}::text[])
+      and assignee = any(${list(viewer.standsInFor)})
     ) as "takesPart" from instance where id = ${id}`;
   if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
   const { managesThis, ...found } = request;

@@ -1,13 +1,13 @@
 import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
-import { packageRoot } from "../engine/store/migrate.ts";
 import { createApi, isApiPath } from "./api/api.ts";
 import { createMonitoring } from "./api/monitoring.ts";
 import { problem, problemOf } from "./api/problem.ts";
 import type { Context } from "./context.ts";
 import { pageTimer } from "./metrics/timing.ts";
 import { hasDatabase } from "./outage.ts";
+import { lazyPages } from "./pages.ts";
 import { publishServices } from "./running.ts";
 import { securePage } from "./security-headers.ts";
 import { servicesOver } from "./services.ts";
@@ -32,10 +32,7 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
   const address = publicUrl ? { NEXTAUTH_URL: publicUrl } : { AUTH_TRUST_HOST: "1" };
   Object.assign(process.env, address, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   publishServices(servicesOver(context));
-  const { default: next } = await import("next");
-  const app = next({ dir: packageRoot });
-  await app.prepare();
-  const pages = app.getRequestHandler();
+  const { answer: pages, close } = lazyPages();
   const timePage = pageTimer();
   const api = listenerOf(createApi(context));
   return {
@@ -51,6 +48,6 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
         void hasDatabase(context, response).then((has) => (has ? pages(request, response) : undefined));
       }
     },
-    close: () => app.close(),
+    close,
   };
 }

@@ -38,8 +38,11 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   const { times, rate } = await load(measuredMs);
   const after = cpu();
   const megabytes = residentMegabytes(side.pid);
+  const withPages = await side.showPage?.().then(async () => {
+    await load(measuredMs / 4);
+    return `${whole((await load(measuredMs / 2)).rate)} requests a second, in ${whole(residentMegabytes(side.pid))} MB`;
+  });
   assert.equal(await side.countApproved(), requests, `Not every request ended approved in ${side.name}.`);
-  const withPages = await side.showPage?.().then(() => residentMegabytes(side.pid));
   const [serverCpu, databaseCpu] = [(after[0] - before[0]) / times.length, (after[1] - before[1]) / times.length];
   return {
     rate,
@@ -62,7 +65,7 @@ export const throughput: Row = async (bench) => {
       ...[ms(side.serverCpu), ms(side.databaseCpu), side.warmUp.map(whole).join(", ")],
     ]),
   );
-  const pages = `Once it has also served a page, Countersign takes ${whole(Number(ours.withPages))} MB.`;
+  const pages = `Once it has also served a page, Countersign does ${ours.withPages}.`;
   const details = [sides, pages, ...absent].join("\n\n");
   const speed = "Requests a second, against the faster Java engine";
   const [faster] = peers.toSorted((a, b) => b.rate - a.rate);

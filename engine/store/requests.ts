@@ -103,6 +103,22 @@ export async function liveState(
   }));
 }
 
+/** A request with its tasks and the versions that it has called, as of one moment. */
+export async function outline(connection: Connection, id: string) {
+  const [, [instance], variables, tasks, called] = await connection.batch([
+    query(connection, "begin isolation level repeatable read, read only"),
+    ...readRoot(connection, "$1", id),
+    query<Task>(connection, `select ${tables.tasks.columns} from task where root_id = $1 order by sequence`, id),
+    query<{ definitionId: string }>(
+      connection,
+      `select definition_id as "definitionId" from called_instance where root_id = $1 order by started_at, id`,
+      id,
+    ),
+    query(connection, "commit"),
+  ]);
+  return instance && { instance, variables, tasks: [...tasks], called };
+}
+
 /** A whole request as of one moment, with no lock. `connection` must not be in a transaction. */
 export async function snapshot(
   connection: Connection,

@@ -19,6 +19,7 @@ export const directory: Directory = {
 
   /** A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain. */
   async substitutesFor(connection, tenant, people, { requester, now }) {
+    // The subquery hides the list's length from the planner, which would otherwise plan anew for every step that opens.
     const absent = await query<{ id: string; active: boolean; standIns: string[] }>(
       connection,
       `select * from (
@@ -26,7 +27,7 @@ export const directory: Directory = {
            select stand_in_id from stand_in join person standing on standing.id = stand_in_id
            where person_id = person.id and starts_at <= $3::timestamptz and ends_at > $3::timestamptz and standing.active
            order by starts_at, stand_in.id) as "standIns"
-         from person where tenant = $1 and id = any($2::text[])) found
+         from person where tenant = $1 and id = any((select $2::text[])::text[])) found
        where not active or "standIns" = array[$4::text]`,
       ...[tenant, people, now, requester],
     );

@@ -60,7 +60,7 @@ export async function startRequest(
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  const { run, tasks } = await context.runner.inspect(requestId);
+  const { run, tasks } = await context.runner.outline(requestId);
   const request = requestOf(run, tasks);
   const hides = run.models.flatMap(hiddenIn).length > 0;
   const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
