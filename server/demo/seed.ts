@@ -150,7 +150,7 @@ async function play(context: Context, story: Story, language: Language, clock: {
 async function finishCalls({ jobs }: Context, requestId: string): Promise<void> {
   await jobs.follower.idle();
   for (;;) {
-    const [job] = await jobs.claim(1, defaultLeaseMs, requestId);
+    const [job] = await jobs.claim(1, defaultLeaseMs, { requestId });
     if (!job) return;
     await jobs.attemptAlone(job);
     await jobs.follower.idle();
