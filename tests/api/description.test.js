@@ -22,7 +22,8 @@ onEachDatabase((database) => {
     const served = api.app.routes
       .filter(({ path }) => path.startsWith("/api/"))
       .map(({ method, path }) => `${method} ${path}`);
-    expect(new Set([...described, "GET /api/health", "GET /api/v1/openapi.json"])).toEqual(new Set(served));
+    const outside = ["GET /api/health", "GET /api/metrics", "GET /api/v1/openapi.json"];
+    expect(new Set([...described, ...outside])).toEqual(new Set(served));
   });
 
   test("real answers fit the document's schemas", async () => {

@@ -139,7 +139,7 @@ onPostgres((database) => {
     expect(await shop.after("PT15S")).toBe(1);
     const before = await everyRow(database);
     bank.open();
-    await frozen;
+    await expect(frozen).rejects.toMatchObject({ code: "CONNECTION_CLOSED" });
     expect(await request.open()).toEqual(["file: clerk"]);
     expect(await everyRow(database)).toEqual(before);
   });
