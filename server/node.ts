@@ -13,6 +13,7 @@ import { Courier } from "./notifications/courier.ts";
 import { forgetOldNotifications } from "./notifications/retention.ts";
 import { loadPlugins } from "./plugins.ts";
 import { forgetOldReceipts } from "./receipts.ts";
+import { sealsWithAnotherKey } from "./requests/audit-pack.ts";
 import { forgetUnusedUploads } from "./requests/uploads.ts";
 import { secretOf } from "./secret.ts";
 import type { Settings } from "./settings.ts";
@@ -73,6 +74,10 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     dataSources: outside?.dataSources ?? settings.dataSources,
     secrets: settings.secrets,
   });
+  if (await sealsWithAnotherKey(context))
+    log.warn(
+      "Earlier requests were sealed under another secret. Unless you changed it, set COUNTERSIGN_SECRET to that one",
+    );
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();

@@ -17,8 +17,8 @@ export interface Verification {
   status?: RequestStatus;
   rounds: Recount[];
   files: Attachment[];
-  /** The names of values that the history refers to and the pack leaves out. */
-  withheld: string[];
+  /** Values that the history refers to and the pack leaves out. */
+  withheld: { name: string; revision: number }[];
 }
 
 export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verification {
@@ -31,7 +31,7 @@ export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verificat
   const rounds = recountRounds(events, policies);
   const { problems: ofValues, withheld } = checkValues(pack, events);
   const problems = [
-    ...(status === "running" || pack.seal ? [] : ["The request has ended, but it has no seal."]),
+    ...(status === "running" ? [] : checkEnd(pack, events)),
     ...ofValues,
     ...checkModels(pack, events),
     ...rounds.flatMap(({ step, round, problems }) => problems.map((text) => `Round ${round} of "${step}": ${text}.`)),
@@ -68,17 +68,32 @@ function checkSignatures({ request, events, seal, exported }: Pack): string | un
   return matches(exported) ? undefined : "The events are not those that were exported.";
 }
 
+/** All that can happen to a request that has ended. A signal that it sent may still fail, and be retried. */
+const afterTheEnd: HistoryEvent["type"][] = ["commented", "request-copied", "incident-opened", "retries-set"];
+
+/** An export signs whatever the database holds, so only this keeps a vote or a value from being added behind the seal. */
+function checkEnd({ seal }: Pack, events: HistoryEvent[]): string[] {
+  if (!seal) return ["The request has ended, but it has no seal."];
+  return events
+    .slice(seal.sequence)
+    .flatMap(({ type }, index) =>
+      afterTheEnd.includes(type)
+        ? []
+        : `Event ${seal.sequence + index + 1} (${type}) was added after the request ended.`,
+    );
+}
+
 function checkValues({ revisions }: Pack, events: HistoryEvent[]) {
   const submitted = events.flatMap((event) =>
     event.type === "data-submitted" ? event.fields.map((field) => ({ ...field, number: event.revision })) : [],
   );
-  const missing = new Map(submitted.map(({ number, hash, name }) => [`${number} ${hash}`, name]));
+  const missing = new Map(submitted.map(({ number, hash, name }) => [`${number} ${hash}`, { name, revision: number }]));
   const problems = revisions.flatMap(({ number, fields }) =>
     fields
       .filter((field) => !missing.delete(`${number} ${hashOf(field)}`))
       .map(({ name }) => `The value of "${name}" in revision ${number} is not the one that was submitted.`),
   );
-  return { problems, withheld: problems.length ? [] : [...new Set(missing.values())] };
+  return { problems, withheld: problems.length ? [] : [...missing.values()] };
 }
 
 function checkModels({ models }: Pack, events: HistoryEvent[]): string[] {
@@ -87,12 +102,16 @@ function checkModels({ models }: Pack, events: HistoryEvent[]): string[] {
       event.type === "request-started" || event.type === "call-started" ? [[event.definition, event.model]] : [],
     ),
   );
-  return models
+  const missing = [...run.keys()]
+    .filter((id) => !models.some(({ definition }) => definition === id))
+    .map((definition) => `The file of the version ${definition} is missing.`);
+  const changed = models
     .filter(({ definition, bytes }) => {
       const digest = sha256(Buffer.from(bytes, "base64"));
       return !run.has(definition) || (run.get(definition) ?? digest) !== digest;
     })
     .map(({ definition }) => `The file of the version ${definition} is not the one that ran.`);
+  return [...missing, ...changed];
 }
 
 function filesIn(value: Value): Attachment[] {

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { decodeBuffer } from "encoding-sniffer";
 import { type Pack, packSchema } from "../../engine/evidence/pack.ts";
 import { inWords } from "../../engine/evidence/recount.ts";
 import { type Verification, verifyPack } from "../../engine/evidence/verify.ts";
@@ -17,29 +18,33 @@ export async function run({ operands: [file], options }: Invocation): Promise<nu
     ...found.problems,
     ...strangers.map((key) => `It is signed with the key ${key}, which you did not name.`),
   ];
-  const verdict = problems.length
-    ? problems.map((problem) => `FAILED: ${problem}`)
-    : [
-        trusted
-          ? "Verified."
-          : `Consistent, under the key ${found.keys.join(" and ")}. Give --key to check that this is the server's.`,
-      ];
+  const verdict = problems.length ? problems.map((problem) => `FAILED: ${problem}`) : [passed(found, Boolean(trusted))];
   // Names in a pack are anyone's text, and must not draw lines of their own.
   for (const line of [...describe(pack, found), ...verdict]) console.log(line.replace(/\p{Cc}/gu, " "));
   return problems.length ? 1 : 0;
 }
 
+function passed({ keys, status }: Verification, isKeyKnown: boolean): string {
+  if (!isKeyKnown)
+    return `Consistent, but anyone could have signed it. If ${keys.join(" and ")} is the server's key, give it as --key.`;
+  return status === "running"
+    ? "Verified as of its export. The request has not ended, so nothing is sealed."
+    : "Verified.";
+}
+
 async function readPack(file: string): Promise<Pack> {
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder().decode(await readFile(file)));
+    json = JSON.parse(decodeBuffer(await readFile(file), { defaultEncoding: "utf-8" }));
   } catch (error) {
     throw new Error(error instanceof SyntaxError ? "It is not JSON, or it is cut short." : fileProblem(error));
   }
   const { data, error } = packSchema.safeParse(json);
   if (data) return data;
   const [{ path, message } = { path: [], message: "" }] = error.issues;
-  throw new Error(`It is not an audit pack that this version can read (${path.join(".")}: ${message}).`);
+  throw new Error(
+    `It is not an audit pack that this version can read (${path.length ? `${path.join(".")}: ` : ""}${message}).`,
+  );
 }
 
 function describe(
@@ -54,6 +59,6 @@ function describe(
       return `Round ${round} of "${step}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.${caveat}`;
     }),
     ...files.map(({ sha256, name }) => `File ${sha256}  ${name}`),
-    ...(withheld.length ? [`Withheld: ${withheld.join(", ")}`] : []),
+    ...withheld.map(({ name, revision }) => `Withheld: "${name}" of revision ${revision}.`),
   ];
 }

@@ -51,3 +51,11 @@ export function evidenceKey({ signingKey }: Context, viewer: Viewer): { key: str
   requireOversight(viewer);
   return { key: signingKey.publicKey };
 }
+
+/** True after the secret was lost or changed, or on a node that was not given the others'. */
+export async function sealsWithAnotherKey({ sql, signingKey }: Context): Promise<boolean> {
+  const [last] = await sql<{ key: string }[]>`
+    select key from (select number, state->'seal'->>'key' as key from instance order by number desc limit 1000) newest
+    where key is not null order by number desc limit 1`;
+  return last !== undefined && last.key !== signingKey.publicKey;
+}

@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { chained, sha256, signed, signingKeyFrom } from "../../engine/evidence/signing.ts";
 import { verifyPack } from "../../engine/evidence/verify.ts";
+import { hashOf } from "../../engine/runtime/submit.ts";
+import { sealsWithAnotherKey } from "../../server/requests/audit-pack.ts";
 import { problemOf, useApi } from "../support/api.js";
 import { onEachDatabase } from "../support/databases.js";
 import { bpmn, chain, end, form, policy, start, step } from "../support/models.js";
@@ -95,6 +97,20 @@ onEachDatabase((database) => {
       (pack) => (pack.revisions[0].fields.find(({ name }) => name === "amount").text = "1250"),
       '"amount" in revision 1',
     ],
+    ["a model that is left out", (pack) => pack.models.pop(), "is missing"],
+    [
+      "another file's hash",
+      (pack) => {
+        const papers = pack.revisions[0].fields.find(({ name }) => name === "papers");
+        papers.text = papers.text.replace(sha256("12.50 EUR"), sha256("1250 EUR"));
+      },
+      '"papers" in revision 1',
+    ],
+    [
+      "a value in another revision",
+      (pack) => pack.revisions.push({ number: 2, fields: [pack.revisions[0].fields[0]] }),
+      "in revision 2",
+    ],
     ["another rule", (pack) => (pack.models[0].bytes = btoa(grant.replace("2/3", "1/3"))), "not the one that ran"],
   ])("%s is found", (_, change, text) => {
     const pack = structuredClone(sound);
@@ -105,7 +121,7 @@ onEachDatabase((database) => {
   test("a value can be withheld, and the rest still checks", () => {
     const pack = structuredClone(sound);
     pack.revisions[0].fields = pack.revisions[0].fields.filter(({ name }) => name !== "amount");
-    expect(verify(pack)).toMatchObject({ problems: [], withheld: ["amount"] });
+    expect(verify(pack)).toMatchObject({ problems: [], withheld: [{ name: "amount", revision: 1 }] });
   });
 
   test("a forgery under another key shows that key, and its verdict fails the recount", () => {
@@ -123,6 +139,24 @@ onEachDatabase((database) => {
         expect.stringContaining("its rule gives rejected"),
       ],
     });
+  });
+
+  test("an amount that is added behind the seal fails, though the server signs the export", () => {
+    const pack = structuredClone(sound);
+    const field = { name: "amount", type: "Decimal", text: "1250", salt: "" };
+    const sequence = pack.events.length + 1;
+    const event = { type: "data-submitted", sequence, revision: 2, fields: [{ name: "amount", hash: hashOf(field) }] };
+    pack.revisions.push({ number: 2, fields: [field] });
+    pack.events.push({ text: JSON.stringify(event) });
+    rechain(pack.events);
+    const head = { sequence, hash: pack.events.at(-1).hash };
+    Object.assign(pack.exported, signed(api.context.signingKey, `export ${pack.exported.at}`, pack.request, head));
+    expect(verify(pack).problems).toEqual([`Event ${sequence} (data-submitted) was added after the request ended.`]);
+  });
+
+  test("a node can tell that its key is not the one that sealed last", async () => {
+    expect(await sealsWithAnotherKey(api.context)).toBe(false);
+    expect(await sealsWithAnotherKey({ ...api.context, signingKey: signingKeyFrom("a new secret") })).toBe(true);
   });
 
   test("history that is rewritten in the database after the end fails its seal, though the server writes to it again", async () => {
