@@ -11,6 +11,10 @@ export const limits = {
   expressionText: 1_000_000,
   jsonDepth: 50,
   numberDigits: 100,
+  /** Of one scope. These two bound what callers send, so that the engine's own variables never hold a request up. */
+  variables: 20_000,
+  /** Of all of a request's variables, which every command loads. */
+  variableCharacters: 20_000_000,
   lines: 200,
   filesInField: 20,
   fileBytes: 10 * 1024 * 1024,

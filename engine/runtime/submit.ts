@@ -1,6 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { limits } from "../limits.ts";
 import { userTasksOf } from "../model/graph.ts";
+import { Refusal } from "../refusal.ts";
 import { canonicalJson } from "../variables/json.ts";
 import { encode } from "../variables/stored.ts";
 import type { TypedValue, Value } from "../variables/value.ts";
@@ -13,8 +15,11 @@ export type Submitted = Map<string, TypedValue | undefined>;
 
 /** Sets the values that a caller sent, and keeps those that are new as the request's next revision. */
 export function submit(scope: Scope, values: Submitted, { local = false } = {}): void {
+  if (!values.size) return;
+  if (values.size > limits.variables) throw tooMany();
   const { run } = scope;
   const { state } = run.instance;
+  const held = run.variables.measure();
   const number = state.revision + 1;
   const fields: Revision["fields"] = [];
   for (const [name, value] of values) {
@@ -44,10 +49,19 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
   }
   if (!fields.length) return;
+  const { count, characters } = run.variables.measure();
+  if (count > Math.max(held.count, limits.variables)) throw tooMany();
+  if (characters > Math.max(held.characters, limits.variableCharacters))
+    throw new Refusal(
+      "invalid-input",
+      `A request's variables can have at most ${limits.variableCharacters} characters in all.`,
+    );
   state.revision = number;
   run.revisions.push({ number, fields });
   run.record({ type: "data-submitted", fields: fields.map((field) => ({ name: field.name, hash: hashOf(field) })) });
 }
+
+const tooMany = () => new Refusal("invalid-input", `A request can have at most ${limits.variables} variables.`);
 
 /** Whether people may have voted on its absence. Any other new variable is a later step's own work. */
 function wasLeftOut({ run, token }: Scope, name: string): boolean {

@@ -20,6 +20,16 @@ export class Variables {
     return [...this.#changed.values()];
   }
 
+  /** The number in the fullest scope, and the length of them all. */
+  measure(): { count: number; characters: number } {
+    let [count, characters] = [0, 0];
+    for (const scope of this.#scopes.values()) {
+      count = Math.max(count, scope.size);
+      for (const { text } of scope.values()) characters += text.length;
+    }
+    return { count, characters };
+  }
+
   has(scopeId: string, name: string): boolean {
     return Boolean(this.#scopes.get(scopeId)?.has(name) || this.#transient.get(scopeId)?.has(name));
   }

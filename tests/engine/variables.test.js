@@ -64,4 +64,15 @@ onEachDatabase((database) => {
     const refusal = await refusalOf(office.start(waiting, variables));
     expect(refusal).toMatchObject({ code: "invalid-input", message: expect.stringContaining("odd") });
   });
+
+  test("callers cannot pile up variables past the limits, in one call or in several", async () => {
+    const many = (prefix, length) => Object.fromEntries(Array.from({ length }, (_, index) => [prefix + index, 1]));
+    const refusal = (text) => ({ code: "invalid-input", message: expect.stringContaining(text) });
+    expect(await refusalOf(office.start(waiting, many("a", 20_001)))).toMatchObject(refusal("20000 variables"));
+    const request = await office.start(waiting, { first: "x".repeat(1000) });
+    const adding = (variables) => refusalOf(request.complete("ana", { variables }));
+    expect(await adding(many("b", 20_000))).toMatchObject(refusal("20000 variables"));
+    expect(await adding({ second: "x".repeat(19_999_001) })).toMatchObject(refusal("20000000 characters"));
+    expect(await request.open()).toEqual(["check: ana"]);
+  });
 });
