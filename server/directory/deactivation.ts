@@ -7,6 +7,7 @@ import { checkAdminRemains } from "./last-admin.ts";
 import { changeDirectory } from "./lock.ts";
 import { revokeStaleLinks } from "./password-links.ts";
 import { type PersonView, personView } from "./person-views.ts";
+import { revokeLeaversTokens } from "./tokens.ts";
 
 /** Groups, reports and departments stay as they are, for a reactivation. Tasks go to a stand-in or the manager. */
 const setActive =
@@ -19,6 +20,7 @@ const setActive =
       const after = await transaction.person.update({ where: { id: before.id }, data });
       await checkAdminRemains(context, transaction, before, after);
       await revokeStaleLinks(transaction);
+      await revokeLeaversTokens(transaction);
       const person = await personView(transaction, before.id);
       await receipt?.storeWith(transaction, person);
       return person;

@@ -4,6 +4,7 @@ import { Refusal } from "../../engine/refusal.ts";
 import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, reference, text } from "../input.ts";
+import type { Transaction } from "./lock.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 import { requireServiceAccount } from "./service-accounts.ts";
 
@@ -41,6 +42,12 @@ export async function revokeToken({ prisma, clock }: Context, viewer: Viewer, to
   const token = await prisma.apiToken.findFirst({ where: { id, person: { tenant: tenantOf(viewer) } } });
   if (!token) throw new Refusal("not-found", "There is no such token.");
   await prisma.apiToken.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: clock.now() } });
+}
+
+/** Whoever made a token saw it, and could go on using it after they have left. */
+export async function revokeLeaversTokens(transaction: Transaction): Promise<void> {
+  await transaction.$executeRaw`update api_token set revoked_at = now()
+    where revoked_at is null and exists (select from person where id = api_token.created_by and not active)`;
 }
 
 type Holder = Pick<Viewer, "id" | "name" | "tenant"> & {

@@ -46,6 +46,22 @@ onEachDatabase((database) => {
     expect(await pages().viewerOf(signIn)).toBeUndefined();
   });
 
+  test.each([
+    ["the page", () => api.ok("POST", "/users/ops/deactivate")],
+    ["a file", () => api.ok("POST", "/users/import", "id,active\nops,no")],
+  ])("the tokens that they made end when %s deactivates them, and others' go on", async (how, deactivate) => {
+    const accountId = how.replace(" ", "-");
+    const others = await api.serviceAccount(accountId);
+    const own = await pages().createToken(await api.viewer("ops"), { accountId, name: "own", scope: "full" });
+    const statusWith = async ({ secret }) =>
+      (await api.get(null, "/inbox", { authorization: `Bearer ${secret}` })).status;
+    expect(await statusWith(own)).toBe(200);
+    await deactivate();
+    expect([await statusWith(own), await statusWith(others)]).toEqual([401, 200]);
+    await api.ok("POST", "/users/ops/reactivate");
+    expect(await statusWith(own)).toBe(401);
+  });
+
   test("their open tasks need an owner, and their votes stand", async () => {
     const budget = await api.publish(committee("budget", policy("all-pass")));
     const voted = await api.start(budget, { users: ["cy", "ben"] });

@@ -8,6 +8,7 @@ import { passOnTasksOf } from "../../requests/leavers.ts";
 import { directoryLimits } from "../limits.ts";
 import { changeDirectory, type Transaction } from "../lock.ts";
 import { revokeStaleLinks } from "../password-links.ts";
+import { revokeLeaversTokens } from "../tokens.ts";
 import { encodings } from "./encodings.ts";
 import { type Plan, planImport } from "./plan.ts";
 import { readSheet } from "./sheet.ts";
@@ -80,4 +81,5 @@ async function write(transaction: Transaction, tenant: string, { entries, depart
   await transaction.$executeRaw`update department set head_id = value
     from json_each_text(${JSON.stringify(Object.fromEntries(heads))}::text::json) where id = key`;
   await revokeStaleLinks(transaction);
+  await revokeLeaversTokens(transaction);
 }
