@@ -1,10 +1,10 @@
 import type { HonoRequest } from "hono";
 import { z } from "zod";
-import { messageOf, Refusal } from "../../../engine/refusal.ts";
-import { parseJson } from "../../../engine/variables/json.ts";
+import { Refusal } from "../../../engine/refusal.ts";
 import type { Context } from "../../context.ts";
 import { parseInput } from "../../input.ts";
 import type { authenticateEngineCall } from "../authenticate.ts";
+import { jsonOf } from "../body.ts";
 import { text } from "./fields.ts";
 
 type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
@@ -20,7 +20,9 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, s
     line: `${request.method} ${request.path}`,
     param: (name: string) => parsed(name, text(), request.param(name) ?? ""),
     query: <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, request.query()),
-    body: async <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, jsonOf(await request.arrayBuffer())),
+    // The Java client sends `null` for no fields.
+    body: async <Schema extends z.ZodType>(schema: Schema) =>
+      parseInput(schema, jsonOf(await request.arrayBuffer()) ?? {}),
     form: () =>
       request.raw.formData().catch(() => {
         throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
@@ -34,13 +36,4 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, s
 /** Checks one value, and names it if it is wrong. */
 export function parsed<Schema extends z.ZodType>(name: string, schema: Schema, value: unknown): z.output<Schema> {
   return parseInput(z.record(z.string(), schema), { [name]: value })[name] as z.output<Schema>;
-}
-
-/** No body, and the `null` that the Java client sends for none, both mean no fields. */
-function jsonOf(bytes: ArrayBuffer): unknown {
-  try {
-    return (bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : null) ?? {};
-  } catch (error) {
-    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
-  }
 }

@@ -2,7 +2,7 @@ import type { Finding } from "../../../engine/model/finding.ts";
 import { isRefusal, type RefusalCode, type RefusalKind, refusalKinds } from "../../../engine/refusal.ts";
 import { isOutage } from "../../../engine/store/outage.ts";
 import { log } from "../../log.ts";
-import { noteOutage } from "../../outage.ts";
+import { noteOutage, retryAfterSeconds } from "../../outage.ts";
 
 /** Where one call's status differs from the usual one. */
 export type Statuses = Partial<Record<RefusalCode | RefusalKind, number>>;
@@ -35,6 +35,7 @@ const typeOfCode: Partial<Record<RefusalCode, string>> = {
 export function errorAnswer(status: number, message: string, fields: object = {}): Response {
   const headers = new Headers({ "content-type": "application/json" });
   if (status === 401) headers.set("www-authenticate", 'Basic realm="Countersign", charset="UTF-8"');
+  if (status === 503) headers.set("retry-after", `${retryAfterSeconds}`);
   const type = typeOfStatus[status] ?? "InvalidRequestException";
   const body = { type, message, code: status === 500 ? 0 : null, ...fields };
   return new Response(JSON.stringify(body), { status, headers });

@@ -1,10 +1,9 @@
 import type { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
-import { Refusal } from "../../../engine/refusal.ts";
 import { canonicalJson } from "../../../engine/variables/json.ts";
 import type { Value } from "../../../engine/variables/value.ts";
 import type { Context } from "../../context.ts";
 import { authenticateEngineCall } from "../authenticate.ts";
+import { bodyLimitOf } from "../body.ts";
 import { type Call, callOf } from "./call.ts";
 import { answerTo, type Statuses } from "./errors.ts";
 
@@ -29,12 +28,7 @@ export function route(method: Route["method"], path: string, run: Route["run"], 
 
 export function mount(app: Hono, context: Context, route: Route): void {
   const { method, path, worker = false, megabytes = 4 } = route;
-  const limitBody = bodyLimit({
-    maxSize: megabytes * 2 ** 20,
-    onError() {
-      throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
-    },
-  });
+  const limitBody = bodyLimitOf(megabytes * 2 ** 20);
   app.on(method, [path, `${path}/`], async (http) => {
     const { raw } = http.req;
     try {

@@ -3,15 +3,13 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context as HttpContext } from "hono";
 import { z } from "zod";
 import { limits } from "../../../engine/limits.ts";
-import { messageOf, Refusal } from "../../../engine/refusal.ts";
-import { parseJson } from "../../../engine/variables/json.ts";
 import type { Viewer } from "../../access.ts";
 import type { Context } from "../../context.ts";
 import { directoryLimits } from "../../directory/limits.ts";
 import { parseInput, reference } from "../../input.ts";
 import { Receipt, storedAnswer } from "../../receipts.ts";
 import { authenticate } from "../authenticate.ts";
-import { bodyLimitOf } from "../body-limit.ts";
+import { bodyLimitOf, jsonOf } from "../body.ts";
 import { problemSchema } from "./schemas.ts";
 
 const jsonBytes = 2 ** 20;
@@ -100,14 +98,6 @@ async function serve<Body, Result, Answer>(
   } catch (error) {
     // A repeat fails because the first has committed, and gets the first's answer.
     return (await storedAnswer(context, receiptKey)) ?? Promise.reject(error);
-  }
-}
-
-function jsonOf(bytes: Uint8Array): unknown {
-  try {
-    return bytes.length ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : {};
-  } catch (error) {
-    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { Refusal } from "../../engine/refusal.ts";
+import { messageOf, Refusal } from "../../engine/refusal.ts";
+import { parseJson } from "../../engine/variables/json.ts";
 
 export function bodyLimitOf(maxSize: number): MiddlewareHandler {
   const megabytes = maxSize / 2 ** 20;
@@ -16,4 +17,13 @@ export function bodyLimitOf(maxSize: number): MiddlewareHandler {
     const fits = !req.header("transfer-encoding") && Number(req.header("content-length")) <= maxSize;
     return fits || req.method === "GET" ? next() : limit(http, next);
   };
+}
+
+/** No body means no fields. */
+export function jsonOf(bytes: ArrayBuffer | Uint8Array): unknown {
+  try {
+    return bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : {};
+  } catch (error) {
+    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
+  }
 }
