@@ -30,7 +30,13 @@ onEachDatabase((database) => {
   });
 });
 
-onPostgres(() => {
+onPostgres((database) => {
+  test("a database that cannot store every character is refused", async () => {
+    await database.sql.unsafe("create database western encoding 'LATIN1' template template0");
+    const databaseUrl = new URL("western", database.url).href;
+    await expect(openDatabase({ databaseUrl })).rejects.toThrow("Its encoding is LATIN1");
+  });
+
   test("nodes that start at once, from a URL in Prisma's style, apply each migration once", async () => {
     const { sql, url, close } = await emptyPostgres();
     const nodes = await Promise.all([1, 2, 3, 4].map(() => openDatabase({ databaseUrl: `${url}?schema=public` })));
