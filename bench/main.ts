@@ -28,7 +28,7 @@ const rows: Record<string, Row> = {
 };
 
 /** For a server that hangs. It is far more than any row takes. */
-const rowDeadlineMs = 15 * 60_000;
+const rowDeadlineMs = 45 * 60_000;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

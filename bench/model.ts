@@ -4,6 +4,7 @@ import { clerk, type Motion, votesNeeded } from "./workload.ts";
 interface Dialect {
   prefix: "camunda" | "flowable";
   people?: string;
+  person?: string;
   listener: string;
   completion?: string;
   accepted: string;
@@ -12,7 +13,8 @@ interface Dialect {
 const condition = (tag: string, text: string) =>
   `<${tag} xsi:type="tFormalExpression"><![CDATA[\${${text}}]]></${tag}>`;
 
-function modelOf({ key }: Motion, { prefix, people = "users", listener, completion, accepted }: Dialect): string {
+function modelOf({ key }: Motion, dialect: Dialect): string {
+  const { prefix, people = "users", person = "user", listener, completion, accepted } = dialect;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xmlns:camunda="http://camunda.org/schema/1.0/bpmn" xmlns:flowable="http://flowable.org/bpmn"
@@ -20,7 +22,7 @@ function modelOf({ key }: Motion, { prefix, people = "users", listener, completi
   <process id="${key}" name="Sample budget" isExecutable="true" camunda:historyTimeToLive="365">
     <startEvent id="start" />
     <sequenceFlow id="toVote" sourceRef="start" targetRef="vote" />
-    <userTask id="vote" name="Vote" ${prefix}:assignee="\${user}">
+    <userTask id="vote" name="Vote" ${prefix}:assignee="\${${person}}">
       <extensionElements>${listener}</extensionElements>
       <multiInstanceLoopCharacteristics ${prefix}:collection="\${${people}}" ${prefix}:elementVariable="user">
         ${completion ? condition("completionCondition", completion) : ""}
@@ -53,6 +55,8 @@ export function peerModel(motion: Motion, prefix: Dialect["prefix"]): string {
   const count = "task.setVariable('approvals', approvals + (approved ? 1 : 0))";
   return modelOf(motion, {
     prefix,
+    // Flowable's list is JSON, and an item of it would be written with its quotes.
+    person: prefix === "flowable" ? "user.asText()" : "user",
     listener: `<${prefix}:taskListener event="complete" expression="\${${count}}" />`,
     completion: `approvals >= ${needed} || nrOfCompletedInstances - approvals > ${motion.members.length - needed}`,
     accepted: `approvals >= ${needed}`,

@@ -8,10 +8,13 @@ import { median, percentile, underLoad } from "../support/timing.ts";
 import { cpuMs, familyCpuMs, residentMegabytes } from "../support/usage.ts";
 import { clients, fiveSeats, oneRequest } from "../workload.ts";
 
-/** On few cores a JVM is still compiling after a minute. Each part's rate is printed, to show that it has levelled. */
-const warmUpParts = 5;
-const warmUpPartMs = 15_000;
-const measuredMs = 20_000;
+const warmUpPartMs = 20_000;
+const mostWarmUpParts = 18;
+const measuredMs = 30_000;
+
+/** On few cores a JVM compiles for minutes, so a side warms up until its last three parts have set no clear record. */
+const hasLevelled = (rates: number[]) =>
+  rates.length > 4 && Math.max(...rates.slice(-3)) <= 1.05 * Math.max(...rates.slice(0, -3));
 
 async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   await assert.rejects(side.approve({ id: "none", assignee: "stranger" }), { status: 401 });
@@ -25,7 +28,7 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   };
 
   const warmUp: number[] = [];
-  for (let part = 0; part < warmUpParts; part++) {
+  for (let part = 0; part < mostWarmUpParts && !hasLevelled(warmUp); part++) {
     const { rate } = await load(warmUpPartMs);
     warmUp.push(rate);
     progress(`    warming up: ${whole(rate)} a second`);
