@@ -43,3 +43,26 @@ export async function check({ node, told, receiver, mailbox }) {
   }
   return problems;
 }
+
+/** Silence from `check` means something only if it notices a loss. Answers with those that it misses. */
+export async function unnoticedLosses({ node, told, receiver, mailbox }) {
+  const [id] = told.requests;
+  const { tasks } = await node.ok("GET", `/requests/${id}`);
+  const voted = tasks.find((task) => told.votes.has(task.id));
+  const unused = tasks.find((task) => !told.votes.has(task.id)) ?? voted;
+  const opposite = (task) => (told.votes.get(task.id) === "approved" ? "rejected" : "approved");
+  const one = { ...told, requests: [id], surprises: [] };
+  const losses = {
+    "was told": { told: { ...one, votes: new Map([...told.votes, [unused.id, opposite(unused)]]) } },
+    "history has": { told: { ...one, votes: new Map([...told.votes].filter(([task]) => task !== voted.id)) } },
+    "no webhook": { receiver: { calls: receiver.calls.filter(({ body }) => !body.includes(voted.id)) } },
+    "no mail": { mailbox: { mails: mailbox.mails.filter(({ text }) => !text.includes(id)) } },
+    "starts were acknowledged": {},
+  };
+  const missed = [];
+  for (const [words, loss] of Object.entries(losses)) {
+    const problems = await check({ node, told: one, receiver, mailbox, ...loss });
+    if (!problems.some((problem) => problem.includes(words))) missed.push(`the checker never says "${words}"`);
+  }
+  return missed;
+}

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { addPeople, dataFolder, password, startApp } from "../support/app.js";
 import { startPostgres } from "../support/postgres.js";
 import { startMailServer, startReceiver } from "../support/receivers.js";
-import { check, webhookEvents } from "./check.js";
+import { check, unnoticedLosses, webhookEvents } from "./check.js";
 import { model, seeded, startLoad, voters } from "./load.js";
 
 async function until(what, holds, attempts = 1200) {
@@ -93,7 +93,7 @@ export async function runChaos({ embedded = false, faults, seed, report = () => 
     );
     const { requests, votes, unavailable, unanswered } = told;
     return {
-      problems: [...problems, ...found],
+      problems: [...problems, ...found, ...(await unnoticedLosses({ node, told, receiver, mailbox }))],
       counts: {
         faults,
         requests: requests.length,
