@@ -6,7 +6,7 @@ import { ColorSchemeScript, mantineHtmlProps } from "@mantine/core";
 import type { Metadata } from "next";
 import { headers } from "next/headers";
 import { NextIntlClientProvider } from "next-intl";
-import { getLocale } from "next-intl/server";
+import { getLocale, getMessages } from "next-intl/server";
 import type { ReactNode } from "react";
 import { Providers } from "@/components/shell/providers.tsx";
 
@@ -14,13 +14,15 @@ export const dynamic = "force-dynamic";
 export const metadata: Metadata = { title: { default: "Countersign", template: "%s · Countersign" } };
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
+  // Messages travel in every page's HTML, and these large parts are for the design pages alone.
+  const { builder: _builder, editor: _editor, bpmn: _bpmn, ...messages } = await getMessages();
   return (
     <html lang={await getLocale()} {...mantineHtmlProps}>
       <head>
         <ColorSchemeScript defaultColorScheme="auto" nonce={(await headers()).get("x-nonce") ?? undefined} />
       </head>
       <body>
-        <NextIntlClientProvider>
+        <NextIntlClientProvider messages={messages}>
           <Providers>{children}</Providers>
         </NextIntlClientProvider>
       </body>
