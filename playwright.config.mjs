@@ -3,10 +3,10 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 import { canRun } from "./tests/support/requirements.js";
 
-const browserNames = ["chromium", "chromium-browser", "google-chrome"];
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => browserNames.map((name) => join(folder, name)));
+// The headless shell comes first, because it needs far less CPU.
+const browserNames = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+const folders = (process.env.PATH ?? "").split(delimiter);
+const onPath = browserNames.flatMap((name) => folders.map((folder) => join(folder, name)));
 const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
 
 const browser = {
@@ -18,7 +18,7 @@ const browser = {
 export default defineConfig({
   testMatch: "*.spec.js",
   reporter: "list",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   // These only end a hang. No test measures time.
   timeout: 180_000,

@@ -36,9 +36,9 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   app,
   as,
 }) => {
-  await app.ok("POST", "/processes", process({ id: "grant", name: "Research grant" }, fields, board));
+  await app.ok("POST", "/processes", process({ id: "research", name: "Research grant" }, fields, board));
   const start = (purpose) =>
-    app.ok("POST", "/requests", { process: "grant", variables: { purpose, sum: "90000.10", payee: account } });
+    app.ok("POST", "/requests", { process: "research", variables: { purpose, sum: "90000.10", payee: account } });
   const before = await start("实验室改造");
   const admin = await as("admin");
   await openProcess(admin, "Research grant");

@@ -17,7 +17,8 @@ async function addField(page, type, label) {
 
 async function addCard(page, after, kind) {
   await button(page, `Add after “${after}”`).click();
-  await page.getByRole("menuitem", { name: new RegExp(`^${kind} `) }).click();
+  const menu = page.getByRole("menu", { name: `Add after “${after}”` });
+  await menu.getByRole("menuitem", { name: new RegExp(`^${kind} `) }).click();
 }
 
 async function choose(page, label, ...options) {

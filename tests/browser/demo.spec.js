@@ -1,10 +1,9 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import en from "../../messages/en/index.ts";
 import zh from "../../messages/zh-CN/index.ts";
 import { startApp } from "../support/app.js";
 import { freePort } from "../support/postgres.js";
-import { button, open, opening } from "./fixtures.js";
+import { button, open, opening, seriousViolations } from "./fixtures.js";
 
 const tours = [
   {
@@ -43,11 +42,8 @@ for (const { lang, words, viewport, colorScheme, cfo, admin } of tours) {
     async function check(shown) {
       await expect(shown).toBeVisible();
       await expect(page).toHaveTitle(/Countersign/);
-      await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      for (const { id, impact, nodes } of violations) {
-        if (impact === "serious" || impact === "critical") faults.push(`${page.url()}: ${id} at ${nodes[0].html}`);
-      }
+      for (const { id, nodes } of await seriousViolations(page))
+        faults.push(`${page.url()}: ${id} at ${nodes[0].html}`);
       if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
         faults.push(`${page.url()} is too wide`);
     }

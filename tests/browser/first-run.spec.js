@@ -1,7 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import { test } from "@playwright/test";
 import { startApp } from "../support/app.js";
-import { button, confirm, expect, opening, pick, signIn } from "./fixtures.js";
+import { button, confirm, expect, expectAccessible, opening, pick, signIn } from "./fixtures.js";
 
 test("the printed link creates the first admin once, who adds a person and a group", async ({ page }) => {
   const app = await startApp({ COUNTERSIGN_ADMIN_PASSWORD: "" });
@@ -16,8 +15,7 @@ test("the printed link creates the first admin once, who adds a person and a gro
     await button(page, "Create the admin").click();
     await expect(page.getByText("Use 8 to 200 characters.")).toBeVisible();
     await expect(page.getByText("must have at least 8")).toBeHidden();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+    await expectAccessible(page);
     await page.getByLabel(/^Password/).fill("long enough now");
     await opening(page, () => button(page, "Create the admin").click());
     await expect(page.getByText("No processes yet")).toBeVisible();

@@ -18,6 +18,9 @@ export const names = {
 
 const extras = { audrey: { roles: ["auditor"] }, clerk: { groups: ["payments"] }, di: { groups: ["payments"] } };
 
+/** The people above sign in once, because hashing a password is slow on purpose. No test may end their sign-ins. */
+const cookies = new Map();
+
 /** One product serves all tests that do not need their own. Each test brings its own process. */
 export const test = base.extend({
   app: [
@@ -34,7 +37,7 @@ export const test = base.extend({
     { scope: "worker", timeout: 180_000 },
   ],
 
-  /** Opens a browser of that person's own, signed in. An uncaught error or a blocked resource in any page fails the test. */
+  /** Opens a browser of that person's own, signed in. An uncaught error, a blocked resource or a missing message fails the test. */
   as: async ({ app, browser }, use) => {
     const contexts = [];
     const errors = [];
@@ -43,10 +46,17 @@ export const test = base.extend({
       const page = await contexts.at(-1).newPage();
       page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
       page.on("console", (message) => {
-        if (message.text().includes("Content Security Policy")) errors.push(`${page.url()}: ${message.text()}`);
+        if (/Content Security Policy|MISSING_MESSAGE/.test(message.text()))
+          errors.push(`${page.url()}: ${message.text()}`);
       });
+      if (cookies.has(id)) {
+        await page.context().addCookies(cookies.get(id));
+        await open(page, path);
+        return page;
+      }
       await page.goto(`/sign-in?${new URLSearchParams({ next: path })}`);
       await signIn(page, id);
+      if (id in names) cookies.set(id, await page.context().cookies());
       return page;
     });
     await Promise.all(contexts.map((context) => context.close()));
@@ -113,10 +123,16 @@ export async function openProcess(page, name) {
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }
 
+export async function seriousViolations(page) {
+  await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
+  // No page has frames, which is all that the slower mode adds, and describing what passes takes most of the time.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.analyze();
+  return violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+}
+
 /** Has no serious fault that axe can find, and needs no scrolling sideways. */
 export async function expectAccessible(page) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await seriousViolations(page)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }
