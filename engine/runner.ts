@@ -27,6 +27,8 @@ export interface Call<Result> {
   alongside?: Alongside<Result>;
   /** Give a start that is tried again the same one, and its components send the same keys as before. */
   idempotencyKey?: string;
+  /** @internal Awaited by a start ahead of its first component. It may throw to stop it. */
+  beforeCalls?(): Promise<void>;
 }
 
 export interface InnerCall<Result> extends Call<Result> {
@@ -56,7 +58,9 @@ export class Runner {
     const { sql } = this.#parts;
     const run = await this.#fresh(ref, call);
     const { instance } = run;
-    const calls = new Calls(this.#parts, call.jobId ?? call.idempotencyKey ?? instance.id);
+    const calls = new Calls(this.#parts, call.jobId ?? call.idempotencyKey ?? instance.id, {
+      start: { isRetried: call.jobId !== undefined, before: call.beforeCalls },
+    });
     const result = await withCalls(run, calls, () => command(run));
     const changes = run.changes();
     const signals = this.#broadcasts(sql, changes);

@@ -156,18 +156,19 @@ export class Transaction {
 
 const startOfServer = "extract(epoch from pg_postmaster_start_time())::text";
 
-/** Throws while that is not yet decided. What the server no longer knows of counts as not committed. */
-export async function hasCommitted(sources: DataSources, { source, xid, since }: Proof): Promise<boolean> {
+/** Undefined if the server can no longer tell. Throws while it is not yet decided. */
+export async function hasCommitted(sources: DataSources, { source, xid, since }: Proof): Promise<boolean | undefined> {
   const connection = await sources.reserve(source, briefly());
   try {
-    const text = `select pg_xact_status($1::text::xid8) as status where coalesce($2 = ${startOfServer}, true)`;
-    const [row] = await connection.unsafe<{ status: string | null }[]>(text, [xid, since ?? null]).signal(briefly());
+    const text = `select pg_xact_status($1::text::xid8) as status, ${startOfServer} as since`;
+    const [row] = await connection.unsafe<{ status: string | null; since: string }[]>(text, [xid]).signal(briefly());
     if (row?.status === "in progress")
       throw new ComponentFailure(
         "transaction-failed",
         `an earlier attempt is still open on the data source "${source}"`,
       );
-    return row?.status === "committed";
+    if (row?.status === "aborted") return false;
+    return row?.status && (since ?? row.since) === row.since ? true : undefined;
   } catch (error) {
     // An id that the server has not reached yet, as after a restore.
     if (isStatementError(error) && error.code === "22023") return false;

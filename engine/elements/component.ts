@@ -19,7 +19,7 @@ import { addJob, anchorOf } from "../runtime/waits.ts";
 export async function enterComponent(scope: Scope, node: FlowNode, component: Component): Promise<void> {
   const { run, token } = scope;
   const calls = callsAt(run, token);
-  if (!calls)
+  if (!calls?.mayMake(component))
     return component.type === "assign"
       ? conclude(scope, node, await performComponent(scope, node, component))
       : hold(run, token);
@@ -57,7 +57,7 @@ function hold(run: Run, token: Token): void {
   const owner = scopesAround(run, token).at(-1) ?? token;
   token.held = true;
   if (!owner.waits?.some(({ kind }) => kind === "call"))
-    addJob(run, owner, anchorOf(run, owner), { kind: "call", data: {} });
+    addJob(run, owner, anchorOf(run, owner), { kind: "call", data: { hops: run.hops } });
 }
 
 /** Does what such a job stands for. */

@@ -6,11 +6,13 @@ import type { Runner } from "../runner.ts";
 import { Calls, Rehearsed } from "../runtime/calls.ts";
 import { withReports } from "../runtime/component-runs.ts";
 import { continueFrom } from "../runtime/continuation.ts";
+import { refusalOf } from "../runtime/failures.ts";
 import { Journal, type Kept } from "../runtime/journal.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
 import { withCalls } from "../runtime/transactions.ts";
 import { replaceData, type StoredJob } from "../store/jobs.ts";
+import { commitUnknown } from "./failure.ts";
 import { Superseded } from "./leases.ts";
 
 type CallJob = StoredJob & { kind: "call" };
@@ -25,7 +27,7 @@ export async function performCalls(
 ): Promise<void> {
   const journal = await journalOf(parts, job);
   const tokenId = job.tokenId ?? "";
-  const callsFor = (isReplay: boolean) => new Calls(parts, job.id, { tokenId, journal, isReplay });
+  const callsFor = (isReplay: boolean) => new Calls(parts, job.id, { job: { tokenId, journal, isReplay } });
   const resume = async (run: Run) => {
     checkActive(run);
     await continueFrom(run, job);
@@ -50,14 +52,23 @@ export async function performCalls(
 
 /** With what earlier attempts have committed. */
 async function journalOf({ sql, connectors }: Parts, job: CallJob): Promise<Journal> {
-  const committed: Kept[] = [];
-  for (const { proof, ...kept } of job.data.kept ?? [])
-    if (!proof || (await hasCommitted(connectors.dataSources, proof))) committed.push(kept);
   let stored = JSON.stringify(job.data);
   // Failing here stops the commit: the request was cancelled meanwhile, or another attempt is ahead.
-  return new Journal(committed, async (kept) => {
-    const data = JSON.stringify({ kept });
+  const store = async (kept: Kept[]) => {
+    const data = JSON.stringify({ ...job.data, kept });
     if (!(await replaceData(sql, job, stored, data))) throw new Superseded();
     stored = data;
-  });
+  };
+  const committed: Kept[] = [];
+  let inDoubt: string | undefined;
+  for (const { proof, ...kept } of job.data.kept ?? []) {
+    const isCommitted = !proof || (await hasCommitted(connectors.dataSources, proof));
+    if (isCommitted) committed.push(kept);
+    else if (isCommitted === undefined) inDoubt = proof?.source;
+  }
+  if (!inDoubt) return new Journal(committed, store);
+  // To guess would lose a write or double it. The doubt is dropped here, so that a person's retry is their answer.
+  await store(committed);
+  const reason = `the data source "${inDoubt}" can no longer say whether its write was committed. Look there first: a retry writes it again`;
+  throw refusalOf({ id: job.elementId ?? "" }, { code: commitUnknown, message: reason });
 }

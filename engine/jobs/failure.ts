@@ -12,6 +12,9 @@ export const storableText = (text: string, most: number) =>
 
 export const mostDetails = 100_000;
 
+/** The error code of a failure that is an incident at once. */
+export const commitUnknown = "commit-unknown";
+
 export function retryCycleOf(run: Run, job: Job): RetryCycle {
   if (job.kind === "timer" && job.data.isLimit) return { attempts: 1, waits: [] };
   const token = run.tokens.get(job.tokenId ?? "");
@@ -29,7 +32,8 @@ export function retryCycleOf(run: Run, job: Job): RetryCycle {
 /** The job after one more failed attempt. */
 export function failed(job: Job, error: unknown, { attempts, waits }: RetryCycle, moment: Moment): Job {
   // The cycle's count is taken at the first failure. After that the job's own stands, which an operator may have set.
-  const retries = Math.max(0, (job.failedAt ? job.retries : (attempts ?? job.retries)) - 1);
+  const left = Math.max(0, (job.failedAt ? job.retries : (attempts ?? job.retries)) - 1);
+  const retries = isRefusal(error) && error.details.errorCode === commitUnknown ? 0 : left;
   const wait = retries ? waits[Math.max(0, waits.length - retries)] : undefined;
   const cause = isRefusal(error) && error.cause ? error.cause : error;
   return {

@@ -15,7 +15,7 @@ import { shareProcessLock } from "../store/definitions.ts";
 import * as store from "../store/jobs.ts";
 import { isOutage } from "../store/outage.ts";
 import { type Connection, isUnmet } from "../store/table.ts";
-import { jobs } from "../store/tables.ts";
+import { componentRuns, jobs } from "../store/tables.ts";
 import { later } from "../time/clock.ts";
 import { nextOccurrence } from "../time/schedule.ts";
 import { performCalls } from "./call-job.ts";
@@ -25,6 +25,9 @@ import { defaultLeaseMs, keepLeases, Superseded } from "./leases.ts";
 import { newJob, occurrenceOf, timerBody } from "./new-job.ts";
 import { fireSchedule } from "./schedules.ts";
 import { jobsChannel } from "./wakeups.ts";
+
+/** Told of a request that a job has started, and that has left calls to jobs of its own. */
+type OnHeld = (requestId: string) => void;
 
 const noSuchJob = () => new Refusal("not-found", "There is no such job.");
 
@@ -56,31 +59,33 @@ export class Jobs {
   }
 
   /** A failure is recorded on the job, so this throws only if the database does. */
-  async attempt(job: store.StoredJob): Promise<void> {
+  async attempt(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
     try {
-      await this.#perform(job);
+      await this.#perform(job, undefined, onHeld);
     } catch (error) {
       await this.#afterError(job, error);
     }
   }
 
   /** With no worker to renew the lease. */
-  attemptAlone(job: store.StoredJob): Promise<void> {
+  attemptAlone(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
     const callOff = keepLeases(this.#parts, defaultLeaseMs, () => [job]);
-    return this.attempt(job).finally(callOff);
+    return this.attempt(job, onHeld).finally(callOff);
   }
 
   /** Does the jobs that a command has just made and leased for itself. It has committed, so nothing here can fail it. */
   async attemptLeased(ids: string[]): Promise<void> {
     const { sql, onError } = this.#parts;
+    const following: Promise<void>[] = [];
     try {
       for (const id of ids) {
         const job = await store.find(sql, id);
-        if (job) await this.attemptAlone(job);
+        if (job) await this.attemptAlone(job, (requestId) => following.push(this.follower.follow(requestId)));
       }
     } catch (error) {
       onError(error, "A signal could not be delivered; a worker does it when its lease ends");
     }
+    await Promise.all(following);
   }
 
   /** Does a job now, due or not. A failure counts as an attempt, and is thrown too. */
@@ -125,7 +130,7 @@ export class Jobs {
     return { ...job, leaseId: null };
   }
 
-  async #perform(job: store.StoredJob, actor?: Actor): Promise<void> {
+  async #perform(job: store.StoredJob, actor?: Actor, onHeld?: OnHeld): Promise<void> {
     const { sql, clock, timeZone, wakeups } = this.#parts;
     const { id: jobId, tenant, definitionId, elementId } = job;
     if (job.rootId !== null && job.kind === "call") {
@@ -166,11 +171,17 @@ export class Jobs {
       return;
     }
     if (job.kind === "event") {
-      await this.#runner.create({ definitionId }, { jobId, guards: finish }, (run) => {
-        run.hops = job.data.hops;
-        const { businessKey, values } = job.data;
-        return start(run, { at: elementId ?? undefined, businessKey, typed: fromNamed(values) });
-      });
+      const { instance, tokens } = await this.#runner.create(
+        { definitionId },
+        { jobId, guards: finish },
+        async (run) => {
+          run.hops = job.data.hops;
+          const { businessKey, values } = job.data;
+          await start(run, { at: elementId ?? undefined, businessKey, typed: fromNamed(values) });
+          return run;
+        },
+      );
+      if (tokens.all().some(({ held }) => held)) onHeld?.(instance.id);
       return;
     }
     // These span many transactions, and are safe to repeat.
@@ -196,7 +207,11 @@ export class Jobs {
 
   async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
     const { sql, clock, timeZone, wakeups, onError } = this.#parts;
-    if (isSuperseded(error)) return;
+    if (isSuperseded(error)) {
+      // A request that was cancelled in mid-call still shows what was sent or written for it.
+      await Promise.all(componentRuns.write(sql, { tenant: job.tenant, id: job.rootId }, reportsOf(error)));
+      return;
+    }
     // That is no fault of the job's, so it costs no attempt. It runs again when its lease ends.
     if (isOutage(error)) throw error;
     if (isRefusal(error) && error.code === "suspended") return store.release(sql, job);

@@ -1,6 +1,7 @@
 import { NIL, v5 as uuidOf } from "uuid";
 import type { Connectors } from "../connectors/connectors.ts";
 import type { Held, Transaction } from "../connectors/transaction.ts";
+import type { Component } from "../model/component.ts";
 import type { Clock } from "../time/clock.ts";
 import type { Report } from "./component-runs.ts";
 import type { Journal, Outcome } from "./journal.ts";
@@ -10,6 +11,13 @@ import type { Token } from "./state.ts";
 // A run calls other systems only while it holds no lock. A start holds none, and makes its calls as it comes to them.
 // Under a lock the token is held for a job, which runs twice. First it rehearses on a copy of the request, makes the calls
 // and notes their outcomes in a journal. Then a command replays it under the lock, with the outcomes from that journal.
+
+export interface StartCalls {
+  /** A job makes this start, and would repeat all its writes with each attempt. So its tokens are held as under a lock. */
+  isRetried: boolean;
+  /** Awaited once, ahead of the first component. */
+  before?(): Promise<void>;
+}
 
 export interface JobCalls {
   /** A component's token, or a transaction's. The calls are those at and under it. */
@@ -39,15 +47,26 @@ export class Calls {
   pinned: string[] = [];
   readonly #held: Held = new Map();
   readonly #seed: string;
+  readonly #start: StartCalls | undefined;
+  #ready: Promise<void> | undefined;
   readonly #visits = new Map<string, number>();
   readonly #lines = new Map<string, Token[]>();
 
   /** `seed` is the same in each attempt at the same work. */
-  constructor({ connectors, clock }: { connectors: Connectors; clock: Clock }, seed: string, job?: JobCalls) {
+  constructor(
+    { connectors, clock }: { connectors: Connectors; clock: Clock },
+    seed: string,
+    { job, start }: { job?: JobCalls; start?: StartCalls },
+  ) {
     this.connectors = connectors;
     this.clock = clock;
     this.job = job;
     this.#seed = seed;
+    this.#start = start;
+  }
+
+  mayMake({ type }: Component): boolean {
+    return !this.#start?.isRetried || type === "assign" || type === "script";
   }
 
   begin(written?: string[]): Transaction {
@@ -70,6 +89,8 @@ export class Calls {
 
   /** The outcome that the journal has, or else that of `make`. A replay makes none. */
   async outcomeOf(name: string, make: () => Promise<Outcome>): Promise<Outcome | undefined> {
+    this.#ready ??= this.#start?.before?.();
+    await this.#ready;
     if (!this.job) return make();
     const { journal, isReplay } = this.job;
     if (!journal.outcomes.has(name) && !isReplay) journal.outcomes.set(name, await make());

@@ -63,7 +63,10 @@ async function endWait(run: Run, token: Token, job: Job): Promise<void> {
     if (flow) planTake(run, flow, token);
     run.removeToken(token);
     if (!flow) await pathEnded(run, token);
-  } else if (job.kind === "call") resumeHeld(run, token);
+  } else if (job.kind === "call") {
+    run.hops = job.data.hops ?? 0;
+    resumeHeld(run, token);
+  }
   // One that nothing caught is an incident, and to retry that is to give the work its time again.
   else if (job.kind === "timer" && job.data.isLimit) await (job.failedAt ? setLimit : exceed)(run, token);
   else if (job.kind === "timer") {

@@ -125,8 +125,8 @@ export type JobBody =
   /** Before an element starts, before its end listeners, and after them. */
   | { kind: "async-before" | "async-leave"; data: Record<string, never> }
   | { kind: "async-after"; data: { flow?: string } }
-  /** A component's call to another system, or all those of a transaction. */
-  | { kind: "call"; data: { kept?: Kept[] } }
+  /** A component's call to another system, or all those of a transaction. `hops` goes on counting through it. */
+  | { kind: "call"; data: { hops?: number; kept?: Kept[] } }
   /** `planned` is when it was first due, which a retry does not move. */
   | {
       kind: "timer" | "start-timer" | "schedule";

@@ -1,7 +1,8 @@
 import { stillLate } from "../elements/complex-gateway.ts";
 import { begin } from "../elements/subprocess.ts";
 import { openTask } from "../elements/user-task.ts";
-import type { UserTask } from "../model/graph.ts";
+import { writesOutside } from "../model/component.ts";
+import { componentOf, type UserTask } from "../model/graph.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
 import { planEnter } from "../runtime/lifecycle.ts";
@@ -9,6 +10,8 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Mark, Token } from "../runtime/state.ts";
+import { visitsBefore } from "../runtime/trail.ts";
+import { scopesAround } from "../runtime/transactions.ts";
 import { dropWaits } from "../runtime/waits.ts";
 
 export interface ReturnTarget {
@@ -22,15 +25,27 @@ export interface ReturnTarget {
 export function returnTargets(run: Run, task: Task): ReturnTarget[] {
   const token = run.tokens.get(task.tokenId);
   const line = run.tokens.lineOf(token).filter((each) => !each.process && each.instanceId === token.instanceId);
+  const beforeWrites = writesInHand(run).flatMap((each) => visitsBefore(run, each) ?? []);
   return line.flatMap((from) =>
     (from.trail ?? [])
-      .filter(({ step }) => step !== task.step)
+      .filter(({ step, visit }) => step !== task.step && !beforeWrites.includes(visit))
       .map((mark) => ({ mark, from, step: run.stepOf({ definitionId: task.definitionId, step: mark.step }) }))
       .reverse(),
   );
 }
 
-export const mayReturnToRequester = ({ instance }: Run) => instance.requester !== null && !instance.state.hasWritten;
+export const mayReturnToRequester = (run: Run) =>
+  run.instance.requester !== null && !run.instance.state.hasWritten && !writesInHand(run).length;
+
+/** A job's write may have happened, though its attempt has failed or has not ended. Done again, it would have a new key. */
+function writesInHand(run: Run): Token[] {
+  return run.tokens.all().filter((token) => {
+    if (!token.held) return false;
+    const node = run.nodeOf(token);
+    const component = componentOf(node);
+    return scopesAround(run, token).length || (component && writesOutside(component) && !node.repeatable);
+  });
+}
 
 export async function returnToStep(run: Run, { step, mark, from }: ReturnTarget): Promise<void> {
   const { state } = run.instance;

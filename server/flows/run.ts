@@ -30,12 +30,13 @@ export async function runFlow(
 ): Promise<FlowResult> {
   const { waitSeconds, variables, businessKey, ...name } = parseInput(running, input);
   const { key, tenant } = (await findFlowNamed(context, viewer, name)).process;
-  const result = await context.engine.runFlow({
-    ...{ process: key, tenant, variables, businessKey, waitMs: waitSeconds * 1000 },
-    actor: actorOf(viewer),
-    idempotencyKey: receipt?.idempotencyKey,
-    alongside: receipt?.alongside,
-  });
+  const run = (once = {}) =>
+    context.engine.runFlow({
+      ...{ process: key, tenant, variables, businessKey, waitMs: waitSeconds * 1000, ...once },
+      actor: actorOf(viewer),
+      alongside: receipt?.alongside,
+    });
+  const result = await (receipt?.aroundStart(context, run) ?? run());
   await receipt?.revise(context, result);
   return result;
 }

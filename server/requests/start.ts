@@ -44,17 +44,19 @@ export async function startRequest(
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
   }
-  return context.engine.start({
-    process: key,
-    tenant,
-    actor: actorOf(viewer),
-    form: variables ?? {},
-    idempotencyKey: receipt?.idempotencyKey,
-    alongside: (connection, request) => [
-      ...(receipt?.alongside(connection, request) ?? []),
-      ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
-    ],
-  });
+  const start = (once = {}) =>
+    context.engine.start({
+      ...once,
+      process: key,
+      tenant,
+      actor: actorOf(viewer),
+      form: variables ?? {},
+      alongside: (connection, request) => [
+        ...(receipt?.alongside(connection, request) ?? []),
+        ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
+      ],
+    });
+  return receipt?.aroundStart(context, start) ?? start();
 }
 
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {

@@ -18,7 +18,20 @@ import {
   timeDuration,
 } from "../support/models.js";
 import { refusalOf } from "../support/office.js";
-import { assign, catching, each, flowOf, http, logic, script, settings, sql, usePlant, write } from "./plant.js";
+import {
+  assign,
+  catching,
+  each,
+  flowOf,
+  http,
+  logic,
+  script,
+  settings,
+  sql,
+  transaction,
+  usePlant,
+  write,
+} from "./plant.js";
 
 onPostgres((database) => {
   const plant = usePlant(database);
@@ -195,6 +208,34 @@ onPostgres((database) => {
     };
     expect(await returnAfter(sql("read", "select * from ledger for update"))).toEqual(["ana: ana"]);
     expect(await refusalOf(returnAfter(write("row")))).toMatchObject({ code: "cannot-return" });
+  });
+
+  test.each([
+    ["a row", () => [write("row"), serviceTask("next", "work")]],
+    ["a call", () => [post("call")]],
+    ["a transaction", () => [transaction("all", [sql("read", "select 1"), write("row")]), serviceTask("next", "work")]],
+  ])("no return from a parallel step goes back past %s whose job has not ended", async (_, work) => {
+    plant.service.answer = down;
+    plant.work = () => Promise.reject(new Error("not yet"));
+    const beside = path("fork", task("ben"), task("cy"), "end");
+    const request = await start([task("ana"), parallel("fork"), ...work()], { beside });
+    await request.complete("ana");
+    await request.complete("ben");
+    for (const to of ["ana", "requester"]) {
+      const refusal = await refusalOf(request.act("cy", "return", { to, comment: "Look again" }));
+      expect(refusal).toMatchObject({ code: "cannot-return", targets: ["ben"] });
+    }
+  });
+
+  test("a request that is cancelled while its call is out still shows that call", async () => {
+    const request = await start([task("ana"), post("order")]);
+    const held = holdAnswer();
+    const completing = request.complete("ana");
+    await held.reached();
+    await plant.engine.cancel({ requestId: request.id });
+    held.open();
+    await completing;
+    expect([await request.status(), await plant.runsOf(request)]).toEqual(["cancelled", ["order done"]]);
   });
 
   test("a run that is only for looking calls nobody", async () => {

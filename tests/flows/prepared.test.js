@@ -94,6 +94,20 @@ onPostgres((database) => {
     expect([await request.status(), await rows()]).toEqual(["completed", [["a"], ["b"]]]);
   });
 
+  test("a commit that a data source cannot confirm after its restart waits for a person, whose retry writes again", async () => {
+    const request = await plant.start(logic([task("ana"), both[0]]));
+    await killAt({ word: "commit", passes: true }, await request.taskOf("ana"));
+    await server.whileDown("immediate", () => {});
+    for (const _ of "123") await plant.after("PT15S");
+    const [incident] = await plant.jobsOf(request);
+    expect(incident).toMatchObject({ retries: 0, error: expect.stringContaining("can no longer say whether") });
+    expect(await east.notes()).toEqual(["a"]);
+
+    await east.sql`delete from ledger`;
+    await plant.jobs.execute({ jobId: incident.id });
+    expect([await request.status(), await east.notes()]).toEqual(["completed", ["a"]]);
+  });
+
   test("recovery leaves another program's prepared transaction alone", async () => {
     await east.sql.begin((own) => own.prepare("theirs"));
     await plant.engine.runDueJobs();
