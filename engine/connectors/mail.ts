@@ -15,9 +15,9 @@ const failed = (reason: string) => new ComponentFailure("mail-failed", reason);
 export async function sendMail(step: Step, component: MailComponent, server: MailServer | undefined): Promise<void> {
   if (!server) throw failed("no mail server is set up (COUNTERSIGN_SMTP_URL)");
   const mail = mailOf(step, component, server);
-  // Nodemailer takes no signal, so the time limit ends its socket.
-  const socket = new Socket();
-  const abort = () => step.signal.aborted && socket.destroy();
+  // Nodemailer takes no signal, so the time limit ends its socket. While it connects, it hears only of errors.
+  const socket = new Socket().on("error", () => {});
+  const abort = () => step.signal.aborted && socket.destroy(new Error("The time ran out."));
   step.signal.addEventListener("abort", abort);
   socket.on("connect", abort);
   const { rejected } = await transportTo(server, socket)
