@@ -60,7 +60,14 @@ export function withChildren(syntax: Syntax, change: (child: Syntax) => Syntax):
 }
 
 export function descendantsOf(syntax: Syntax): Syntax[] {
-  return [syntax, ...childrenOf(syntax).flatMap(descendantsOf)];
+  const found: Syntax[] = [];
+  // Into one list: a long sum is as deep as it is long, and a list for each level would be quadratic.
+  const visit = (part: Syntax) => {
+    found.push(part);
+    childrenOf(part).forEach(visit);
+  };
+  visit(syntax);
+  return found;
 }
 
 /** An expression that cannot be read or evaluated. The caller adds which element it belongs to. */
