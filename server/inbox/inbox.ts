@@ -30,11 +30,11 @@ const holds = (sql: Sql, viewer: Viewer) =>
   sql`state = 'open' and assignee = ${viewer.id} and ${inTenant(sql, viewer, "task")}`;
 
 /** Those of people whom the viewer stands in for, as far as SQL can tell that the viewer may take them. */
-const standsIn = (
-  sql: Sql,
-  viewer: Viewer,
-) => sql`state = 'open' and assignee = any(${viewer.standsInFor ?? []}::text[])
-  and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
+function standsIn(sql: Sql, viewer: Viewer) {
+  if (!viewer.standsInFor?.length) return sql`false`;
+  return sql`state = 'open' and assignee = any(${viewer.standsInFor}::text[])
+    and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
+}
 
 const isOffered = (
   sql: Sql,
@@ -169,13 +169,14 @@ async function rowsOf(
 
 /** Counting stops at `mostCounted`, so that it costs the same however much is stored. */
 export async function inboxCounts({ sql }: Context, viewer: Viewer): Promise<Record<InboxTab, number>> {
-  const count = (table: string, condition: Fragment) =>
-    sql`(select count(*)::int from (select from ${sql(table)} where ${condition} limit ${mostCounted}) found)`;
+  // In an index's order, or the planner scans the table in the hope of finding enough near its start.
+  const count = (table: string, condition: Fragment, order?: string) => sql`(select count(*)::int from (
+    select from ${sql(table)} where ${condition} ${order ? sql`order by ${sql(order)} desc` : sql``} limit ${mostCounted}) found)`;
   const [counts = { todo: 0, done: 0, copied: 0, mine: 0 }] = await sql<Record<InboxTab, number>[]>`select
-    ${count("task", holds(sql, viewer))} + ${count("task", isOffered(sql, viewer))}
+    ${count("task", holds(sql, viewer), "opened_at")} + ${count("task", isOffered(sql, viewer))}
       + ${count("task", standsIn(sql, viewer))} as todo,
-    ${count("task", sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)} as done,
+    ${count("task", sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`, "closed_at")} as done,
     ${count("instance", isCopied(sql, viewer))} as copied,
-    ${count("instance", isOwn(sql, viewer))} as mine`;
+    ${count("instance", isOwn(sql, viewer), "started_at")} as mine`;
   return counts;
 }
