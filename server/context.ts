@@ -6,6 +6,7 @@ import type { Clock } from "../engine/time/clock.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
 import type { Database } from "./database/open.ts";
 import { prismaOver } from "./database/prisma.ts";
+import { type ReadTogether, readingTogether } from "./database/together.ts";
 import { directory } from "./directory/for-engine.ts";
 import { Live } from "./live.ts";
 import { log } from "./log.ts";
@@ -17,6 +18,7 @@ import type { MailSettings, OidcSettings } from "./settings.ts";
 /** What every use case is given. */
 export interface Context extends ReturnType<typeof assemble> {
   sql: Sql;
+  together: ReadTogether;
   prisma: PrismaClient;
   live: Live;
   signingKey: SigningKey;
@@ -79,5 +81,5 @@ export function createContext({
     onError: (err, message) => log.error({ err }, message),
   });
   const settings = { secret, demo, openEngineRest, publicUrl, oidc, metricsToken, mail, allowedHosts };
-  return { ...parts, ...settings, sql, signingKey, prisma: prismaOver(sql), live };
+  return { ...parts, ...settings, sql, together: readingTogether(sql), signingKey, prisma: prismaOver(sql), live };
 }

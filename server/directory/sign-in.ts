@@ -20,13 +20,13 @@ interface Account {
 
 /** To everything here, a deactivated person has no account. */
 async function accountOf(context: Context, id: string): Promise<Account | undefined> {
-  const [row] = await context.sql<(Viewer & Omit<Account, "viewer">)[]>`
+  const [row] = await context.together(context.sql<(Viewer & Omit<Account, "viewer">)[]>`
     select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
       array(select person_id from stand_in where stand_in_id = person.id
         and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standsInFor",
       array(select process.id from process where admins @> array[person.id] and process.tenant = person.tenant) as manages,
       password_hash as hash, sign_in_epoch as epoch, ${isLockedOut(context, id)} as "isLocked"
-    from person where id = ${id} and kind = 'person' and active`;
+    from person where id = ${id} and kind = 'person' and active`);
   if (!row) return undefined;
   const { hash, epoch, isLocked, ...viewer } = row;
   return { viewer, hash, epoch, isLocked };

@@ -38,9 +38,9 @@ export async function startRequest(
   const tenant = chosenTenant(viewer, rest.tenant);
   if (!isAdmin(viewer)) {
     // Not through Prisma, which takes several times the CPU.
-    const [process] = await context.sql<Starters[]>`
+    const [process] = await context.together(context.sql<Starters[]>`
       select id, tenant, everyone_may_start as "everyoneMayStart", starter_people as "starterPeople",
-        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`;
+        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`);
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
   }
