@@ -106,6 +106,7 @@ export async function callScript(
       source: script.source,
       wantsResult: Boolean(script.result),
       timeoutMs: scriptLimits.listenerTimeoutMs,
+      lane: "brief",
     });
     if (outcome.thrown && event !== "execute") throw new ModelledError(outcome.thrown.code, outcome.thrown.message);
     await applyScript(scope, element, outcome, occasion);

@@ -1,12 +1,16 @@
 // On the embedded database, whose one connection any call that held it would keep from everyone.
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { scriptLimits } from "../../engine/connectors/sandbox/limits.ts";
+import { runScript } from "../../engine/connectors/sandbox/run-script.ts";
 import { subProcess, task, through } from "../bpmn/drawing.js";
 import { until } from "../jobs/workshop.js";
+import { scriptListener } from "../runs/models.js";
 import { useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
 import { onEmbedded } from "../support/databases.js";
+import { committee, policy } from "../support/models.js";
 import { catching, http, logic, openLedger, script, settings, sql } from "./plant.js";
 
 describe.runIf(inject("postgresUrl"))("work that would never end", () =>
@@ -72,6 +76,18 @@ describe.runIf(inject("postgresUrl"))("work that would never end", () =>
         reason: "it took longer than 600000 ms",
       });
       expect(await isSleeping()).toBe(false);
+    });
+
+    test("a vote's script listener does not wait behind endless scripts", async () => {
+      const stop = new AbortController();
+      const spinning = { source: "for (;;) {}", variables: {}, signal: stop.signal, ...long };
+      const endless = Promise.allSettled(Array.from({ length: scriptLimits.threads + 1 }, () => runScript(spinning)));
+      onTestFinished(() => Promise.all([stop.abort(), endless]));
+      const listener = scriptListener("taskListener", "complete", "execution.setVariable('heard', true)");
+      const model = committee("heard", [policy("all-pass"), listener]);
+      const request = await api.start(await api.publish(model), { users: ["ana"] });
+      expect((await api.post("ana", `${request.task("ana")}/approve`, {})).status).toBe(200);
+      expect((await api.get("admin", request.path)).body.variables.heard).toBe(true);
     });
 
     test.each([

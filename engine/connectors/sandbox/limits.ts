@@ -15,4 +15,6 @@ export const scriptLimits = {
   starts: 100,
   /** Scripts that one process runs at once. Others wait for their turn, which does not count as their time. */
   threads: 4,
+  /** Listeners, besides those. */
+  listenerThreads: 2,
 } as const;

@@ -7,18 +7,21 @@ import { defineDecimal } from "./guest-decimal.ts";
 import { defineValues } from "./guest-values.ts";
 import { scriptLimits } from "./limits.ts";
 import { type Order, type Reply, serve, type ThreadSettings } from "./thread.ts";
+import { Turns } from "./turns.ts";
 
 const idleMs = 60_000;
 /** A thread keeps its own time, but cannot look at it inside a slow built-in. This much later it is ended from outside. */
 const graceMs = 250;
 
 const idle = new Map<Worker, NodeJS.Timeout>();
-const waiting = new Set<() => void>();
-let busy = 0;
+/** A listener holds its request's lock and a connection, so it never waits behind components, which may take minutes. */
+const turns = { long: new Turns(scriptLimits.threads), brief: new Turns(scriptLimits.listenerThreads) };
+
+export type Lane = keyof typeof turns;
 
 /** Rejects with the signal's reason if it is aborted, in the queue or in mid-script. */
-export async function inThread(order: Order, signal?: AbortSignal): Promise<Reply> {
-  await takeTurn(signal);
+export async function inThread(order: Order, lane: Lane, signal?: AbortSignal): Promise<Reply> {
+  await turns[lane].take(signal);
   let thread: Worker | undefined;
   try {
     thread = takeIdle();
@@ -36,7 +39,7 @@ export async function inThread(order: Order, signal?: AbortSignal): Promise<Repl
     throw signal?.aborted ? signal.reason : error;
   } finally {
     await thread?.terminate();
-    passTurn();
+    turns[lane].pass();
   }
 }
 
@@ -98,28 +101,4 @@ function rest(thread: Worker): void {
     void thread.terminate();
   };
   idle.set(thread, setTimeout(retire, idleMs).unref());
-}
-
-async function takeTurn(signal: AbortSignal | undefined): Promise<void> {
-  signal?.throwIfAborted();
-  if (busy < scriptLimits.threads) return void busy++;
-  await new Promise<void>((resolve, reject) => {
-    const leave = () => {
-      waiting.delete(enter);
-      reject(signal?.reason);
-    };
-    const enter = () => {
-      signal?.removeEventListener("abort", leave);
-      resolve();
-    };
-    signal?.addEventListener("abort", leave, { once: true });
-    waiting.add(enter);
-  });
-}
-
-function passTurn(): void {
-  const [next] = waiting;
-  if (!next) return void busy--;
-  waiting.delete(next);
-  next();
 }

@@ -2,7 +2,7 @@ import { limits } from "../../limits.ts";
 import { isRefusal } from "../../refusal.ts";
 import { isStorableText, typed, type Value, type ValueMap } from "../../variables/value.ts";
 import { scriptLimits } from "./limits.ts";
-import { inThread } from "./pool.ts";
+import { inThread, type Lane } from "./pool.ts";
 import type { Limit, Order } from "./thread.ts";
 import { answerSchema, entriesToWire, type Question, type Write } from "./wire.ts";
 
@@ -18,6 +18,7 @@ export interface ScriptCall {
   /** If false, the script's last value may be anything, and `result` is null. */
   wantsResult?: boolean;
   timeoutMs?: number;
+  lane?: Lane;
   signal?: AbortSignal;
 }
 
@@ -47,7 +48,7 @@ export class ScriptError extends Error {
 
 /** Runs JavaScript with no access to the host. Throws a `ScriptError`, or the signal's reason. */
 export async function runScript(call: ScriptCall): Promise<ScriptOutcome> {
-  const { source, variables, timeoutMs = scriptLimits.timeoutMs, signal } = call;
+  const { source, variables, timeoutMs = scriptLimits.timeoutMs, lane = "long", signal } = call;
   const question = JSON.stringify({
     variables: entriesToWire(variables),
     locals: call.locals ?? [],
@@ -58,7 +59,7 @@ export async function runScript(call: ScriptCall): Promise<ScriptOutcome> {
   } satisfies Question);
   if (question.length > scriptLimits.input)
     throw new ScriptError("input", `its variables are longer than ${scriptLimits.input} characters`);
-  const { starts, ...answer } = checked(await answerTo({ source, question, timeoutMs }, signal));
+  const { starts, ...answer } = checked(await answerTo({ source, question, timeoutMs }, lane, signal));
   return {
     ...answer,
     starts: starts.map((start) => ({ flow: start.flow, variables: start.variables ?? after(variables, start.writes) })),
@@ -67,13 +68,13 @@ export async function runScript(call: ScriptCall): Promise<ScriptOutcome> {
 
 /** Throws a `ScriptError` if it does not compile. None of it runs. */
 export async function checkScript(source: string): Promise<void> {
-  await answerTo({ source, timeoutMs: scriptLimits.timeoutMs });
+  await answerTo({ source, timeoutMs: scriptLimits.timeoutMs }, "brief");
 }
 
-async function answerTo(order: Order, signal?: AbortSignal): Promise<string> {
+async function answerTo(order: Order, lane: Lane, signal?: AbortSignal): Promise<string> {
   if (order.source.length > scriptLimits.sourceLength)
     throw new ScriptError("input", `it is longer than ${scriptLimits.sourceLength} characters`);
-  const reply = await inThread(order, signal);
+  const reply = await inThread(order, lane, signal);
   if ("answer" in reply) return reply.answer;
   const reasons: Record<string, string> = {
     timeout: `it ran for longer than ${order.timeoutMs} ms`,
