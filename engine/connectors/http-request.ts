@@ -18,6 +18,9 @@ export interface HttpRequest {
 
 type ValueOf = (part: Parts[number]) => Value;
 
+/** `fetch` writes these itself. Given one, it throws, or hangs on a length that is not the body's. */
+const framing = /^(content-length|transfer-encoding|connection|keep-alive|upgrade|expect|host)$/i;
+
 const refused = (reason: string) => new ComponentFailure("http-failed", reason);
 
 /** Fills in a component's request, so that each value stays one value wherever it stands. */
@@ -31,7 +34,7 @@ export function requestOf(step: Step, component: HttpComponent, secrets: UsedSec
 
   const url = urlOf(component.url, read);
   const headers = component.headers.flatMap((written) => {
-    const pairs = headersOf(written, textOf, "http-failed");
+    const pairs = headersOf(written, textOf, "http-failed").filter(([name]) => !framing.test(name));
     if (written.isSecure) for (const [, value] of pairs) secrets.add(value);
     return pairs;
   });

@@ -60,6 +60,12 @@ onPostgres((database) => {
     expect(plant.service.calls).toEqual([]);
   });
 
+  test("headers that were copied from another request do not break this one's framing", async () => {
+    const headers = { "Content-Length": "1", "Transfer-Encoding": "chunked", Expect: "100-continue" };
+    await resultOf(get({ method: "POST", body: "hello", headers }));
+    expect(lastCall()).toMatchObject({ body: "hello", headers: { "content-length": "5" } });
+  });
+
   test("a host that is not allowed is not called, directly or by a redirect", async () => {
     const stranger = await startStranger();
     const refused = { errorCode: "host-not-allowed", reason: `${stranger.host} is not in COUNTERSIGN_ALLOWED_HOSTS` };
