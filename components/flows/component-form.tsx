@@ -1,6 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { scriptLimits } from "@/engine/connectors/sandbox/limits.ts";
 import { type ComponentType, componentLimits, componentSettingsSchema } from "@/engine/model/component-settings.ts";
 import { ScriptInput } from "./code-input.tsx";
 import type { ComponentDraft, ConnectorNames, FieldsProps } from "./component-draft.ts";
@@ -73,7 +74,9 @@ export function ComponentForm({ value, onChange, names, showsMissing }: FormProp
           <SkipInput error={errorAt("skip")} value={value.skip} onChange={(skip) => set({ skip })} />
           <TimeoutInput
             description={t("timeoutHelp", { most: componentLimits.timeoutMs / 1000 })}
-            placeholder={String(componentLimits.defaultTimeoutMs / 1000)}
+            placeholder={String(
+              (value.type === "script" ? scriptLimits.timeoutMs : componentLimits.defaultTimeoutMs) / 1000,
+            )}
             error={errorAt("timeoutMs")}
             value={value.timeoutMs}
             onChange={(timeoutMs) => set({ timeoutMs })}

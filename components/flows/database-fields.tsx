@@ -1,6 +1,6 @@
 import { Checkbox, NativeSelect, TagsInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { componentLimits, filterOperators, tableOperations } from "@/engine/model/component-settings.ts";
+import { componentLimits, filterOperators, plainName, tableOperations } from "@/engine/model/component-settings.ts";
 import { CodeInput, NameInput } from "./code-input.tsx";
 import type { FieldsProps } from "./component-draft.ts";
 import classes from "./flows.module.css";
@@ -13,7 +13,8 @@ type SourceProps = Pick<FieldsProps<"sql" | "table">, "value" | "errorAt" | "nam
 
 function DataSource({ value: { dataSource = "" }, set, errorAt, names: { dataSources } }: SourceProps) {
   const t = useTranslations("flows.database");
-  const isUnknown = dataSource !== "" && !dataSources.includes(dataSource);
+  const known = dataSources.find((name) => name === plainName(dataSource));
+  const isUnknown = dataSource !== "" && !known;
   return (
     <NativeSelect
       label={t("dataSource")}
@@ -21,7 +22,7 @@ function DataSource({ value: { dataSource = "" }, set, errorAt, names: { dataSou
       description={dataSources.length ? undefined : t("noDataSources")}
       error={isUnknown ? t("unknownDataSource") : errorAt("dataSource")}
       data={[{ value: "", label: t("choose") }, ...dataSources, ...(isUnknown ? [dataSource] : [])]}
-      value={dataSource}
+      value={known ?? dataSource}
       onChange={(event) => set({ dataSource: event.target.value })}
     />
   );

@@ -11,7 +11,7 @@ import { Card } from "../common/page.tsx";
 import { StatusTag } from "../common/tag.tsx";
 import { useAction } from "../common/use-action.ts";
 import { ComponentRunList, ValueList } from "./component-run-list.tsx";
-import { isAbout, skeletonOf, VariablesInput } from "./variables-input.tsx";
+import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
 
 export function RunCard({ flow: { key, tenant, inputs } }: { flow: FlowOverview }) {
   const t = useTranslations("flows.page");
@@ -27,7 +27,7 @@ export function RunCard({ flow: { key, tenant, inputs } }: { flow: FlowOverview 
     <Card title={t("runNow")}>
       <form onSubmit={submit}>
         <Stack gap="sm">
-          <VariablesInput value={variables} onChange={setVariables} failure={failure} />
+          <VariablesInput description={legendOf(inputs)} value={variables} onChange={setVariables} failure={failure} />
           <Group gap="sm">
             <Button type="submit" loading={isBusy} leftSection={<IconPlayerPlay size={16} />}>
               {t("start")}

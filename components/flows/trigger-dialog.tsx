@@ -7,7 +7,7 @@ import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { NameInput } from "./code-input.tsx";
 import { ScheduleInput, usualSchedule } from "./schedule-input.tsx";
-import { isAbout, skeletonOf, VariablesInput } from "./variables-input.tsx";
+import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
 
 export function TriggerDialog({ flow, kind, onClose }: { flow: FlowOverview; kind: TriggerKind; onClose(): void }) {
   const t = useTranslations("flows.triggers");
@@ -52,7 +52,7 @@ export function TriggerDialog({ flow, kind, onClose }: { flow: FlowOverview; kin
         />
       )}
       <VariablesInput
-        description={isSchedule ? undefined : t("variablesHelp")}
+        description={isSchedule ? legendOf(flow.inputs) : t("variablesHelp")}
         value={variables}
         onChange={setVariables}
         failure={failure}

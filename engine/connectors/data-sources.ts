@@ -1,8 +1,9 @@
 import postgres, { type ReservedSql, type Sql } from "postgres";
+import { plainName } from "../model/component-settings.ts";
 import { canonicalJson, parseJson } from "../variables/json.ts";
 import { Decimal } from "../variables/value.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
-import { byPlainName, plainName } from "./secrets.ts";
+import { byPlainName } from "./secrets.ts";
 
 const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
 const numeric = (text: string) => (/\d/.test(text) ? new Decimal(text) : text);

@@ -1,9 +1,7 @@
+import { plainName } from "../model/component-settings.ts";
 import { isMap, type Value } from "../variables/value.ts";
 import { inHeader, inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
-
-/** Names come from environment variables too, which know neither case nor dashes. */
-export const plainName = (name: string) => name.toLowerCase().replace(/[.-]/g, "_");
 
 export const byPlainName = <T>(values: Record<string, T>) =>
   new Map(Object.entries(values).map(([name, value]) => [plainName(name), value]));

@@ -1,8 +1,8 @@
 import type { ReservedSql } from "postgres";
+import { plainName } from "../model/component-settings.ts";
 import { briefly, type DataSources, failureOn, isStatementError } from "./data-sources.ts";
 import { ComponentFailure } from "./failure.ts";
 import type { PreparedCommits } from "./prepared-commits.ts";
-import { plainName } from "./secrets.ts";
 
 /** A transaction on one data source, by which that server can later say whether it committed. */
 export interface Proof {

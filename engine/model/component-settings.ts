@@ -18,6 +18,9 @@ export const componentLimits = {
   sourceLength: 100_000,
 } as const;
 
+/** Of a data source or a secret. Names come from environment variables too, which know neither case nor dashes. */
+export const plainName = (name: string) => name.toLowerCase().replace(/[.-]/g, "_");
+
 const name = z.string().trim().min(1).max(limits.idLength);
 
 /** Text with `${…}` in it. One that is a single `${…}` keeps its value's type: `${5}`, `${now()}`, `${order.lines}`. */

@@ -24,7 +24,7 @@ export async function flowOverview(context: Context, viewer: Viewer, input: z.in
     ...{ id, key, tenant, name: definition.name, timeZone: context.timeZone, suspended: definition.suspended },
     isStartable: model.executable && !model.unbound.length,
     /** The variables that it expects. */
-    inputs: model.start?.form.map(({ name }) => name) ?? [],
+    inputs: model.start?.form.map(({ name, label }) => ({ name, label })) ?? [],
     triggers: {
       ...triggers,
       items: triggers.items.map((trigger) => ({ ...trigger, variables: canonicalJson(trigger.variables) })),
