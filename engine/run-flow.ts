@@ -1,4 +1,5 @@
 import { start } from "./commands/start.ts";
+import { withMoney } from "./forms/money.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import { defaultLeaseMs } from "./jobs/leases.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
@@ -9,7 +10,7 @@ import { type Report, withReports } from "./runtime/component-runs.ts";
 import type { Run } from "./runtime/run.ts";
 import { query } from "./store/table.ts";
 import { later } from "./time/clock.ts";
-import type { ValueMap } from "./variables/value.ts";
+import { typedEntries, type ValueMap } from "./variables/value.ts";
 
 export interface FlowResult {
   /** That of its request. */
@@ -23,7 +24,7 @@ export interface FlowCall extends Call<FlowResult> {
   process: string;
   tenant?: string;
   businessKey?: string;
-  /** Set as they are. */
+  /** Set as they are, except that what its start form calls money becomes a Decimal. */
   variables?: ValueMap;
   /** How long to wait for a flow that delays or listens. Its components have timeouts of their own. */
   waitMs?: number;
@@ -34,14 +35,14 @@ export const defaultWaitMs = 30_000;
 const lookEveryMs = 200;
 
 export async function runFlow(parts: Parts, runner: Runner, jobs: Jobs, call: FlowCall): Promise<FlowResult> {
-  const { process: key, tenant = call.actor?.tenant ?? "", variables, businessKey, waitMs = defaultWaitMs } = call;
+  const { process: key, tenant = call.actor?.tenant ?? "", variables = {}, businessKey, waitMs = defaultWaitMs } = call;
   let reports: Report[] = [];
   const starting = runner.create({ tenant, key }, call, async (run) => {
     reports = run.componentRuns;
     // A run is nobody's request, so it is in nobody's list and notifies nobody. Its history still names the caller.
     run.instance.requester = null;
     run.manager = null;
-    await start(run, { variables, businessKey });
+    await start(run, { typed: withMoney(run.model.start?.form ?? [], typedEntries(variables)), businessKey });
     return resultOf(run);
   });
   const started = await starting.catch((error) => Promise.reject(withReports(error, reports)));

@@ -3,6 +3,7 @@ import type { Actor } from "../commands/actor.ts";
 import { start } from "../commands/start.ts";
 import { checkActive } from "../commands/suspend.ts";
 import type { Definitions } from "../definitions.ts";
+import { withMoney } from "../forms/money.ts";
 import type { Parts } from "../parts.ts";
 import { isRefusal, Refusal, refusalKinds } from "../refusal.ts";
 import { type Call, isWithin, type Runner } from "../runner.ts";
@@ -177,7 +178,8 @@ export class Jobs {
         async (run) => {
           run.hops = job.data.hops;
           const { businessKey, values } = job.data;
-          await start(run, { at: elementId ?? undefined, businessKey, typed: fromNamed(values) });
+          const typed = withMoney(run.model.start?.form ?? [], fromNamed(values));
+          await start(run, { at: elementId ?? undefined, businessKey, typed });
           return run;
         },
       );

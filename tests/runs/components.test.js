@@ -56,6 +56,20 @@ onEmbedded((database) => {
     expect((await run("listing", { a: 20 })).outputs).toEqual({ answer: 42, unset: null });
   });
 
+  test("what the start form calls money is exact, from a call and from an event", async () => {
+    const fields = [{ name: "amount", label: "Amount", type: "money", currency: "CNY" }];
+    const form = m.extensions(m.element("countersign:form", {}, JSON.stringify({ fields })));
+    const taxing = component("fifth", { type: "assign", outputs: { tax: "${amount * 0.2}" } });
+    await api.publish(
+      m.bpmn("quote", m.element("startEvent", { id: "start" }, form), taxing, m.chain("start", "fifth")),
+    );
+    for (const amount of [1200.5, "1200.50"]) expect((await run("quote", { amount })).outputs.tax).toBe("240.1");
+    await api.post("admin", "/event-subscriptions", { process: "quote", event: "asked" });
+    await api.post("admin", "/events", { name: "asked", variables: { amount: 1201 } });
+    const [{ id }] = await database.sql`select id from instance order by number desc limit 1`;
+    expect((await api.get("admin", `/requests/${id}`)).body.variables.tax).toBe("240.2");
+  });
+
   test("定时执行: a flow adds a schedule with an HTTP component, and the run that it starts removes it", async () => {
     const find = calling("find", "GET", "/schedules?process=reminder", {
       outputs: { id: "${result.body.items[0].id}" },
