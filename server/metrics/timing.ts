@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { packageRoot } from "../../engine/store/migrate.ts";
+import { statusOf } from "../api/json-answer.ts";
 import { httpSeconds } from "./counters.ts";
 
 const unknown = "other";
@@ -16,7 +17,7 @@ export const timeCall: MiddlewareHandler = async (http, next) => {
   const since = performance.now();
   await next();
   const route = routePath(http);
-  observe(since, http.req.method, route === "/*" ? unknown : route, http.res.status);
+  observe(since, http.req.method, route === "/*" ? unknown : route, statusOf(http));
 };
 
 /** Names each page by the pattern that Next's build lists for it. */

@@ -1,9 +1,10 @@
-import type { Hono } from "hono";
+import type { Hono, Context as HttpContext } from "hono";
 import { canonicalJson } from "../../../engine/variables/json.ts";
 import type { Value } from "../../../engine/variables/value.ts";
 import type { Context } from "../../context.ts";
 import { authenticateEngineCall } from "../authenticate.ts";
 import { bodyLimitOf } from "../body.ts";
+import { jsonAnswer } from "../json-answer.ts";
 import { type Call, callOf } from "./call.ts";
 import { answerTo, type Statuses } from "./errors.ts";
 
@@ -35,17 +36,15 @@ export function mount(app: Hono, context: Context, route: Route): void {
       // First, so that a stranger's body is never read.
       const caller = await authenticateEngineCall(context, raw, { worker });
       await limitBody(http, async () => {});
-      return answerOf(await route.run(callOf(context, caller, http.req, raw.signal)));
+      return answerOf(http, await route.run(callOf(context, caller, http.req, raw.signal)));
     } catch (error) {
       return answerTo(error, route.statuses);
     }
   });
 }
 
-function answerOf(result: unknown): Response {
+function answerOf(http: HttpContext, result: unknown): Response {
   if (result instanceof Response) return result;
   if (result === undefined) return new Response(null, { status: 204 });
-  // With a charset in the type, the JavaScript client takes the answer for a file.
-  const headers = { "content-type": "application/json", "cache-control": "no-store" };
-  return new Response(canonicalJson(result as Value), { headers });
+  return jsonAnswer(http, canonicalJson(result as Value));
 }

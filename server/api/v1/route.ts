@@ -10,6 +10,7 @@ import { parseInput, reference } from "../../input.ts";
 import { Receipt, storedAnswer } from "../../receipts.ts";
 import { authenticate } from "../authenticate.ts";
 import { bodyLimitOf, jsonOf } from "../body.ts";
+import { jsonAnswer } from "../json-answer.ts";
 import { problemSchema } from "./schemas.ts";
 
 const jsonBytes = 2 ** 20;
@@ -60,10 +61,7 @@ export function route<Body, Result, Answer>(definition: Route<Body, Result, Answ
     addToDocument(app, definition);
     app.on(definition.method, definition.path.replace("{id}", ":id"), bodyLimitOf(maxSize), async (http) => {
       const { status, body } = await serve(definition, context, http);
-      return new Response(body, {
-        status,
-        headers: { "content-type": "application/json", "cache-control": "no-store" },
-      });
+      return jsonAnswer(http, body, status);
     });
   };
 }
