@@ -4,6 +4,8 @@ export const password = crypto.randomUUID();
 export const clients = 16;
 /** Countersign's own, which the peers are given too. */
 export const poolSize = 10;
+/** Left alone, both runtimes size their heaps by the machine, which would say nothing of what they need. */
+export const heapMegabytes = 512;
 
 export const requester = "requester";
 export const clerk = "clerk";

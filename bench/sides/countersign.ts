@@ -8,7 +8,7 @@ import { clientOf } from "../support/http.ts";
 import { countOf } from "../support/postgres.ts";
 import { addPeople, countApproved } from "../support/product.ts";
 import { startServer, temporaryFolder } from "../support/programs.ts";
-import { clerk, type OpenTask, password, requester, theOnly } from "../workload.ts";
+import { clerk, heapMegabytes, type OpenTask, password, requester, theOnly } from "../workload.ts";
 import type { StartSide } from "./side.ts";
 
 interface Request {
@@ -18,7 +18,8 @@ interface Request {
 
 /** The built product as `npm start` runs it, with its worker and notifications on. */
 export const countersign: StartSide = async ({ url: databaseUrl, sql }, motion) => {
-  const { url, pid } = await startServer(process.execPath, [join(packageRoot, "bin", "countersign.mjs"), "start"], {
+  const command = [`--max-old-space-size=${heapMegabytes}`, join(packageRoot, "bin", "countersign.mjs"), "start"];
+  const { url, pid } = await startServer(process.execPath, command, {
     PORT: "0",
     DATABASE_URL: databaseUrl,
     COUNTERSIGN_DATA_DIR: await temporaryFolder(),

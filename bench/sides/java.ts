@@ -5,10 +5,7 @@ import { packageRoot } from "../../engine/store/migrate.ts";
 import type { Peer } from "../row.ts";
 import { countOf } from "../support/postgres.ts";
 import { runToEnd, startServer, temporaryFolder, Unavailable } from "../support/programs.ts";
-import { clerk, type Motion, password, poolSize, requester, votesNeeded } from "../workload.ts";
-
-/** Left alone, a JVM takes up to a quarter of the machine for its heap, which would say nothing of what it needs. */
-const heap = "-Xmx512m";
+import { clerk, heapMegabytes, type Motion, password, poolSize, requester, votesNeeded } from "../workload.ts";
 
 /** Compiles and starts `bench/peers/<peer>/Launcher.java`. */
 export async function startJava(peer: Peer, databaseUrl: string, { members }: Motion) {
@@ -27,7 +24,7 @@ export async function startJava(peer: Peer, databaseUrl: string, { members }: Mo
   await runToEnd("javac", ["-proc:none", "-cp", classPath, "-d", folder, join(source, "Launcher.java")]);
 
   const { host, pathname, username } = new URL(databaseUrl);
-  const server = await startServer("java", [heap, "-cp", classPath, "peer.Launcher"], {
+  const server = await startServer("java", [`-Xmx${heapMegabytes}m`, "-cp", classPath, "peer.Launcher"], {
     SERVER_ADDRESS: "127.0.0.1",
     SERVER_PORT: "0",
     // By default Tomcat closes a connection after 100 calls.
