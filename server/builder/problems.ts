@@ -1,5 +1,6 @@
 import { componentSettingsSchema } from "../../engine/model/component-settings.ts";
 import { stepSettingsSchema } from "../../engine/model/step-settings.ts";
+import { type CalledField, isFilled } from "./call-inputs.ts";
 import { hasValue } from "./conditions.ts";
 import { branchesOf, type Card, cardsIn, type Design, isStep } from "./design.ts";
 import { tryForm } from "./form.ts";
@@ -25,7 +26,7 @@ export interface Problem {
     | "cuts";
 }
 
-type Callable = { key: string; fields: { name: string; isNeeded: boolean }[] }[];
+type Callable = { key: string; fields: CalledField[] }[];
 
 export function problemsOf(design: Design, callable: Callable = []): Problem[] {
   const known = subjectsByCard(design);
@@ -72,10 +73,9 @@ function ownProblems(card: Card, before: Subject[], callable: Callable): Problem
   }
   if (card.kind === "copy") found.nobody = !card.people.length;
   if (card.kind === "call") {
-    const needed = callable.find(({ key }) => key === card.process)?.fields.filter(({ isNeeded }) => isNeeded) ?? [];
+    const asked = callable.find(({ key }) => key === card.process)?.fields ?? [];
     found.process = !card.process;
-    // An amount that is missing there would pass under every threshold.
-    found.inputs = needed.some(({ name }) => !card.inputs.some(({ target, source }) => target === name && source));
+    found.inputs = !asked.every((field) => isFilled(field, card, before));
   }
   if (card.kind === "component") found.settings = !componentSettingsSchema.safeParse(card.settings).success;
   if (card.kind === "delay") {

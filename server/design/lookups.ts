@@ -40,11 +40,13 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
   const processes = [];
   for (const { definitionId, ...process } of latest) {
     const { model } = await context.repository.compiled(definitionId);
-    const fields = (model.start?.form ?? []).map(({ name, label, type, required, when, editable }) => ({
-      ...{ name, label, type },
-      // A call works out no total, so one that the called process routes by must be passed too.
-      isNeeded: (required || !editable) && !when,
-    }));
+    const fields = (model.start?.form ?? []).map(
+      ({ name, label, type, required, when, editable, currency, options }) => ({
+        ...{ name, label, type, currency, options },
+        // A call works out no total, so one that the called process routes by must be passed too.
+        isNeeded: (required || !editable) && !when,
+      }),
+    );
     processes.push({ ...process, fields });
   }
   return processes;

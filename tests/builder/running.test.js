@@ -48,6 +48,19 @@ onEmbedded((database) => {
     ]);
   });
 
+  const money = (currency) => ({ type: "money", currency });
+  const choice = (...values) => ({ type: "choice", options: values.map((value) => ({ value, label: value })) });
+  test.each([
+    ["an amount in another currency", money("CNY"), money("USD"), money("CNY")],
+    ["a choice with an option that it lacks", choice("big", "small"), choice("big", "huge"), choice("big")],
+    ["text for a number", { type: "number" }, { type: "text" }, { type: "integer" }],
+  ])("a call that passes %s is found", async (_, asked, wrong, right) => {
+    await publish(designOf("asks", { fields: [text("x", asked)] }));
+    const cards = [{ kind: "call", id: "sub", name: "Sub", process: "asks", inputs: [{ target: "x", source: "y" }] }];
+    const passing = (field) => findingsIn(designOf("passes", { fields: [text("y", field)], cards }));
+    expect([await passing(wrong), await passing(right)]).toMatchObject([[{ elementId: "sub", subject: "inputs" }], []]);
+  });
+
   test("a rejection in a parallel branch ends the request, though the other branch has approved", async () => {
     const cards = [
       together([approval("legal", "ana")], [approval("finance", "ben")], [approval("tax", "cy")]),

@@ -1,20 +1,15 @@
 import { NativeSelect, Select, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { type CalledField, isFilled, sourcesFor } from "@/server/builder/call-inputs.ts";
 import type { Call } from "@/server/builder/design.ts";
-import type { DraftChoices } from "@/server/design/lookups.ts";
 import { useDraftChoices } from "../use-lookups.ts";
 import type { PanelProps } from "./panel.tsx";
-
-type CalledField = DraftChoices["processes"][number]["fields"][number];
-
-const kindOf = (type: string) => type.replace(/^(money|integer|total)$/, "number").replace("long-", "");
 
 export function CallPanel({ card, set, known }: PanelProps<Call>) {
   const t = useTranslations("builder.panel.call");
   const processes = useDraftChoices()?.processes ?? [];
   const fields = processes.find(({ key }) => key === card.process)?.fields ?? [];
-  const fitting = ({ type }: CalledField) =>
-    known.filter((each) => [type, each.type].includes("any") || kindOf(each.type) === kindOf(type));
+  const fitting = (field: CalledField) => sourcesFor(field, known);
   const sourceOf = (target: string) => card.inputs.find((input) => input.target === target)?.source ?? "";
   const choose = (process: string | null) => {
     const inputs = processes
@@ -51,10 +46,13 @@ export function CallPanel({ card, set, known }: PanelProps<Call>) {
           key={field.name}
           label={field.label}
           withAsterisk={field.isNeeded}
-          error={field.isNeeded && !sourceOf(field.name) && t("needed")}
+          description={field.currency ? t("currency", { currency: field.currency }) : field.options && t("options")}
+          error={!isFilled(field, card, known) && t(sourceOf(field.name) ? "unfit" : "needed")}
           data={[
             { value: "", label: t("empty") },
-            ...fitting(field).map(({ name, label }) => ({ value: name, label })),
+            ...known
+              .filter((each) => each.name === sourceOf(field.name) || fitting(field).includes(each))
+              .map(({ name, label }) => ({ value: name, label })),
           ]}
           value={sourceOf(field.name)}
           onChange={(event) => pass(field.name, event.target.value)}
