@@ -1,25 +1,27 @@
 import { Button, Group, Stack } from "@mantine/core";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
+import { useAction } from "../common/use-action.ts";
 import classes from "./design.module.css";
 import { isConflict } from "./draft-store.ts";
 import { useDesign } from "./use-design.ts";
-import { useNewDraft, useView } from "./use-new-draft.ts";
+import { useView } from "./use-new-draft.ts";
 
 /** Why the draft is not being saved, or would replace someone's work, with the ways out. */
 export function Conflicts() {
   const t = useTranslations("design");
   const view = useView();
   const { draft, state, store } = useDesign();
-  const copying = useNewDraft();
-  const { failure, content, check } = state;
+  const router = useRouter();
+  const copying = useAction();
+  const { failure, check } = state;
   const newer = check?.latestVersion !== draft.baseVersion && (check?.latestVersion || undefined);
   if (!failure && !newer) return null;
 
-  const { tenant, process, baseVersion } = draft;
-  const keepMine = () =>
-    copying.begin({ ...content, tenant, processId: process?.id, baseVersion: baseVersion ?? undefined }, view);
+  const { process, baseVersion } = draft;
+  const keepMine = () => copying.run(store.keepApart, ({ id }) => router.push(`/design/${id}/${view}`));
   const isChanged = failure?.code === "draft-changed";
   const choices = (
     <Group gap="xs">

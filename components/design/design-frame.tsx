@@ -7,7 +7,7 @@ import { type ContextType, type ReactNode, useEffect, useState } from "react";
 import { readProcessDraft } from "@/app/_actions/design.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { NotFound } from "../common/not-found.tsx";
-import type { Failure } from "../common/use-action.ts";
+import { confirmDone, type Failure } from "../common/use-action.ts";
 import { Conflicts } from "./conflicts.tsx";
 import classes from "./design.module.css";
 import { DesignHeader } from "./design-header.tsx";
@@ -51,10 +51,8 @@ function Frame({ children }: { children: ReactNode }) {
     ["mod+shift+Z", store.redo],
     ["mod+Y", store.redo],
   ]);
-  useEffect(() => {
-    void store.check();
-    return () => void store.flush();
-  }, [store]);
+  const rescued = useTranslations("design")("rescued");
+  useEffect(() => store.attend(() => confirmDone(rescued)), [store, rescued]);
   useEffect(() => {
     if (!isUnsaved) return;
     const warn = (event: Event) => event.preventDefault();

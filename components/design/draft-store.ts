@@ -1,4 +1,4 @@
-import { checkProcessDraft, readProcessDraft, saveProcessDraft } from "@/app/_actions/design.ts";
+import { checkProcessDraft, createProcessDraft, readProcessDraft, saveProcessDraft } from "@/app/_actions/design.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { AccessChanges } from "@/server/design/access.ts";
 import type { DraftCheck } from "@/server/design/check.ts";
@@ -45,12 +45,16 @@ export class DraftStore {
   #lastEdit?: { group: string; at: number };
   /** A save that got no answer, and so may have been stored. */
   #inDoubt?: Content;
-  readonly #id: string;
+  /** What has been stored as a separate draft. */
+  #keptApart?: Content;
+  /** Set once the page is left, when nobody is there to settle a conflict. */
+  #onRescue?: () => void;
+  readonly #draft: DraftView;
   readonly #listeners = new Set<() => void>();
 
   constructor(draft: DraftView) {
     const content = contentOf(draft);
-    this.#id = draft.id;
+    this.#draft = draft;
     this.#state = { past: [], content, future: [], saved: content, revision: draft.revision };
   }
 
@@ -93,13 +97,13 @@ export class DraftStore {
   };
 
   readonly check = async (): Promise<void> => {
-    const answer = await answerOf(checkProcessDraft(this.#id));
+    const answer = await answerOf(checkProcessDraft(this.#draft.id));
     if (!answer.refused) this.#set({ check: answer.value });
   };
 
   /** Shows what the other person saved. What was here is one undo away. */
   readonly takeTheirs = async (): Promise<void> => {
-    const answer = await answerOf(readProcessDraft(this.#id));
+    const answer = await answerOf(readProcessDraft(this.#draft.id));
     if (answer.refused) return this.#set({ failure: answer.refused });
     const { past, content } = this.#state;
     const theirs = contentOf(answer.value);
@@ -108,6 +112,25 @@ export class DraftStore {
     this.#set({ past: [...past, content], content: theirs, future: [], saved: theirs, revision, failure: undefined });
     await this.check();
   };
+
+  readonly keepApart = async () => {
+    const { content } = this.#state;
+    const { tenant, process, baseVersion } = this.#draft;
+    const base = { tenant, processId: process?.id, baseVersion: baseVersion ?? undefined };
+    const answer = await createProcessDraft({ ...content, ...base });
+    if (!answer.refused) this.#keptApart = content;
+    return answer;
+  };
+
+  /** Gives what to call when the page is left. Saving goes on, and what a conflict holds up becomes a separate draft. */
+  attend(onRescue: () => void): () => void {
+    this.#onRescue = undefined;
+    void this.check();
+    return () => {
+      this.#onRescue = onRescue;
+      void this.flush();
+    };
+  }
 
   /** For a conflict that another call than a save has met. */
   readonly fail = (failure: Failure) => this.#set({ failure });
@@ -130,16 +153,25 @@ export class DraftStore {
       const failure = await this.#save(this.#inDoubt ?? this.#state.content);
       this.#set({ failure });
       if (failure?.code === "no-answer" || failure?.code === "unauthenticated") this.#saveIn(retryMs);
-      if (failure) return;
+      if (failure) break;
     }
-    if (this.#state.revision !== before) void this.check();
+    if (this.#onRescue) await this.#rescue();
+    else if (this.#state.revision !== before && !this.#state.failure) void this.check();
+  }
+
+  async #rescue(): Promise<void> {
+    const { failure, content, saved } = this.#state;
+    if (!isConflict(failure) || content === saved || content === this.#keptApart) return;
+    const { refused } = await answerOf(this.keepApart());
+    if (!refused) this.#onRescue?.();
+    else if (refused.code === "no-answer") this.#saveIn(retryMs);
   }
 
   async #save(content: Content): Promise<Failure | undefined> {
     const { revision } = this.#state;
-    const { refused } = await answerOf(saveProcessDraft({ draftId: this.#id, revision, ...content }));
+    const { refused } = await answerOf(saveProcessDraft({ draftId: this.#draft.id, revision, ...content }));
     if (refused?.code === "draft-changed" && this.#inDoubt) {
-      const stored = await answerOf(readProcessDraft(this.#id));
+      const stored = await answerOf(readProcessDraft(this.#draft.id));
       if (stored.refused) return stored.refused;
       if (!isSame(contentOf(stored.value), content)) return refused;
     } else if (refused) {

@@ -212,6 +212,14 @@ test("nothing is lost to another admin's save, a save with no answer, or a newer
   await confirm(page, "Publish over version 2");
   await expect(card(page, "Drafts")).toContainText("A newer version is published");
   expect(await drafts()).toEqual(["Theirs"]);
+
+  await open(page, `/design/${id}/diagram`);
+  await expect(input(page, "Name")).toHaveValue("Theirs");
+  await app.ok("PATCH", `/process-drafts/${id}`, { revision: revision + 1, xml: named("Theirs again") });
+  await input(page, "Name").fill("Left behind");
+  await page.getByRole("link", { name: "Inbox" }).click();
+  await expect(page.getByText("kept as a separate draft")).toBeVisible();
+  expect(await drafts()).toEqual(["Left behind", "Theirs again"]);
 });
 
 test("the inbox loads neither the editors nor the charts", async ({ app, as }) => {
