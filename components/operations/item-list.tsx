@@ -105,7 +105,7 @@ function Problem({ item }: { item: Item }) {
     kind === "overdue" && (person ? t("why.holder", { person }) : t("why.unclaimed")),
     (kind === "stranded" || kind === "no-worker") && t(`why.${kind}`),
     kind === "mail" && person && t("why.to", { detail: person }),
-    detail && t(kind === "webhook" ? "why.to" : "why.topic", { detail }),
+    detail && (kind === "suspended" ? detail : t(kind === "webhook" ? "why.to" : "why.topic", { detail })),
   ];
   return (
     <div className={classes.problem}>
@@ -114,7 +114,9 @@ function Problem({ item }: { item: Item }) {
         {state && <Tag tone={stateTones[state]}>{t(`states.${state}`)}</Tag>}
         {request?.suspended && kind !== "suspended" && !isDelivery(item) && <StateTag state="suspended" />}
       </Group>
-      <Text fz={13}>{sentences.filter(Boolean).join(" ")}</Text>
+      <Text fz={13} lineClamp={4}>
+        {sentences.filter(Boolean).join(" ")}
+      </Text>
       <ErrorText error={error} />
     </div>
   );

@@ -27,6 +27,7 @@ export function PassDialog({
       {...acting}
       name={kind}
       note={t(`notes.${movesSeat ? "seat" : kind}`, { step: task.name })}
+      needsReason={kind === "reassign"}
       call={callWith(name)}
       preview={people.length ? callWith("…") : null}
       people={people}

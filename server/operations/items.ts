@@ -30,7 +30,7 @@ export interface Item {
   holder: Named | null;
   isMovable: boolean;
   isManaged: boolean;
-  /** An external task's topic, or a webhook's address. */
+  /** An external task's topic, a webhook's address, or the reason for a suspension. */
   detail: string | null;
   error: string | null;
 }

@@ -74,9 +74,10 @@ const unattended = (sql: Sql, now: Date) => sql`
 
 const suspended = (sql: Sql) => sql`
   select id, 'suspended', tenant, id, definition_id, null::text,
-    coalesce((select max(at) from event where root_id = instance.id and type = 'request-suspended'), started_at),
-    null::timestamptz, null::text, null::text, false, null::text, null::text
-  from instance where status = 'running' and suspended`;
+    coalesce(last.at, started_at), null::timestamptz, null::text, null::text, false, last.reason, null::text
+  from instance left join lateral (select at, text::jsonb->>'comment' as reason from event
+    where root_id = instance.id and type = 'request-suspended' order by sequence desc limit 1) last on true
+  where status = 'running' and suspended`;
 
 /** A table called `source`. */
 export function sourceOf(sql: Sql, view: View, now: Date) {

@@ -35,6 +35,9 @@ test("a seat whose holder has no account needs an owner, until an admin reassign
   await button(admin, "Assign").click();
   await pick(admin, "New holder", "Ana Ruiz");
   await button(admin, "Reassign").click();
+  await expect(admin.getByLabel("Reason")).toBeFocused();
+  await admin.getByLabel("Reason").fill("There is no such person");
+  await button(admin, "Reassign").click();
   await expect(admin.getByRole("dialog").getByRole("alert")).toContainText("already has a seat in this round");
   await pick(admin, "New holder", "Ben Ito");
   await confirm(admin, "Reassign");

@@ -108,6 +108,7 @@ test("a leaver is signed out, and their task is given to someone else", async ({
   await admin.getByRole("combobox", { name: "New holder" }).fill("Lou");
   await expect(admin.getByText("Nobody else found")).toBeVisible();
   await pick(admin, "New holder", "Sam Stays");
+  await admin.getByLabel("Reason").fill("Lou has left");
   await confirm(admin, "Reassign");
   await expect(admin.getByText("who is deactivated")).toBeHidden();
 });

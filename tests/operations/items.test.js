@@ -35,7 +35,9 @@ onEachDatabase((database) => {
 
     expect(await fix("suspend", [request.id, request.id])).toEqual(["done"]);
     expect(await fix("suspend", [request.id])).toEqual(["unchanged"]);
-    expect(await listed("suspended", id)).toMatchObject([{ request: { id: request.id }, since: clock.now() }]);
+    expect(await listed("suspended", id)).toMatchObject([
+      { request: { id: request.id }, since: clock.now(), detail: "To suspend" },
+    ]);
     expect(await fix("cancel", [request.id])).toEqual(["done"]);
     expect((await timelineOf(request)).slice(-2).map(({ comment }) => comment)).toEqual(["To suspend", "To cancel"]);
     expect(await as.audrey.countProblems({ process: id })).toEqual({ stuck: 0, overdue: 0, failed: 0, suspended: 0 });
