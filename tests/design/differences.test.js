@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
+import { writeDesign } from "../../server/builder/write/write.ts";
 import { compareDraft } from "../../server/design/compare/compare.ts";
 import { createProcessDraft } from "../../server/design/drafts.ts";
+import { designOf, onlyIf } from "../builder/support.js";
 import { problemOf, useApi } from "../support/api.js";
 import { onPostgres } from "../support/databases.js";
 import { bpmn, chain, end, exclusive, flow, form, start, stepSettings, straight, userTask } from "../support/models.js";
@@ -90,10 +92,10 @@ onPostgres((database) => {
       "a new step",
       { audit: true },
       [
-        "Pay | Leads to | End after “Committee” | Audit",
+        "Pay | Leads to | End | Audit",
         "added Audit",
         "Audit | Asks | null | Fay Chen",
-        "Audit | Leads to | null | End after “Committee”",
+        "Audit | Leads to | null | End",
       ],
     ],
     [
@@ -126,6 +128,22 @@ onPostgres((database) => {
     expect(inWords((await api.get("admin", "/processes/lookup/differences")).body.differences)).toEqual([
       "Budget | Statement | select * from budget where id = ${code} | select * from budget where centre = ${code}",
       "Budget | Timeout in seconds | null | 1.5",
+    ]);
+  });
+
+  test("a change to cards is said once, and in the cards' words", async () => {
+    const built = (from, ...more) =>
+      writeDesign(
+        designOf("built", { fields: [amount], cards: [onlyIf("big", ["amount", "at-least", from]), ...more] }),
+      );
+    await api.publish(built("1000"));
+    await api.publish(built("500", { kind: "delay", id: "wait", name: "Cool off", wait: { length: 2, unit: "days" } }));
+    expect(inWords((await api.get("admin", "/processes/built/differences")).body.differences)).toEqual([
+      "Condition | Goes to “Meeting of branches” when | Amount ≥ 1000 | Amount ≥ 500",
+      "Meeting of branches | Leads to | End | Cool off",
+      "added Cool off",
+      "Cool off | Event | null | Waits 2 days",
+      "Cool off | Leads to | null | End",
     ]);
   });
 

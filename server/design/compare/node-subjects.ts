@@ -8,6 +8,8 @@ import {
 } from "../../../engine/model/graph.ts";
 import type { Passing } from "../../../engine/model/mappings.ts";
 import type { Trigger } from "../../../engine/model/triggers.ts";
+import { ruleOf } from "../../builder/conditions.ts";
+import { labelOf } from "../../builder/labels.ts";
 import { componentFacts } from "./component-facts.ts";
 import { conditionText } from "./condition.ts";
 import { fieldSubjects } from "./field-subjects.ts";
@@ -93,12 +95,23 @@ function routeFacts(words: Wording, node: FlowNode): Fact[] {
       const target = words.node(flow.target);
       const isDefault = flow === defaultFlow;
       const text = () => (isDefault ? t("compare.otherwise") : flow.condition && conditionText(words, flow.condition));
+      const name = flow.name === spelt(words, flow.condition?.source) ? undefined : flow.name;
       return [
         fact(t("compare.goesTo", { target }), isDefault || flow.condition, text, key),
-        fact(t("compare.branchName", { target }), flow.name, () => flow.name, `${key} name`),
+        fact(t("compare.branchName", { target }), name, () => name, `${key} name`),
       ];
     }),
   ];
+}
+
+/** The label that the builder gives a branch with no name. It only repeats the condition. */
+function spelt({ fields }: Wording, condition = ""): string | undefined {
+  const rule = ruleOf(condition);
+  const subjects = fields.map(({ name, label, type, options }) => ({
+    ...{ name, label, options },
+    type: type === "list" || type === "object" ? ("any" as const) : type,
+  }));
+  return rule && labelOf(rule, subjects);
 }
 
 function workFacts(words: Wording, node: FlowNode): Fact[] {
@@ -181,6 +194,12 @@ export function listenersFact({ t, list }: Wording, listeners: Listener[]): Fact
 }
 
 function triggerText({ t }: Wording, trigger: Trigger): string {
+  const length = "when" in trigger && /^P(?:(\d+)D|T(\d+)H|T(\d+)M)$/.exec(trigger.when.source);
+  if (length) {
+    const [, days, hours, minutes] = length;
+    const unit = days ? "waitDays" : hours ? "hours" : "minutes";
+    return t(`builder.sentences.${unit}`, { count: Number(days ?? hours ?? minutes) });
+  }
   const detail =
     "when" in trigger
       ? trigger.when

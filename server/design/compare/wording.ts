@@ -18,7 +18,14 @@ export function wordingOf(context: Context, tenant: string, model: ProcessModel,
   const list = (items: string[]) => items.join(t("common.comma"));
   const fields = fieldsIn(model);
   const field = (name: string) => fields.find((each) => each.name === name);
-  const kind = ({ type }: FlowNode) => t(`editor.kinds.${type}`);
+  const isPlainEnd = (it: FlowNode) => it.type === "endEvent" && !it.outcome && !it.parent;
+  const [end, otherEnd] = [...model.nodes.values()].filter(isPlainEnd);
+
+  function kind(it: FlowNode): string {
+    if (it.type.endsWith("Gateway") && it.incoming.length > 0 && it.outgoing.length === 1 && !it.outgoing[0]?.condition)
+      return t("compare.merge");
+    return t("copy" in it && it.copy ? "builder.kinds.copy" : `editor.kinds.${it.type}`);
+  }
 
   /** A gateway or an event seldom has a name, so it is known by the step before it. */
   function node(it: FlowNode): string {
@@ -26,10 +33,11 @@ export function wordingOf(context: Context, tenant: string, model: ProcessModel,
     for (let back = 0; before && !before.name && back < 5; back++)
       before = before.type === "boundaryEvent" ? before.attachedTo : before.incoming[0]?.source;
     if (it.name || it.type === "userTask") return it.name ?? it.id;
+    if (it === end && !otherEnd) return kind(it);
     return before?.name ? t("compare.after", { kind: kind(it), step: before.name }) : kind(it);
   }
   return {
-    ...{ t, model, list, field, kind, node },
+    ...{ t, model, list, fields, field, kind, node },
     label: (name: string) => field(name)?.label ?? labelFor(name),
     yesNo: (value: boolean | undefined) => t(value ? "common.yes" : "common.no"),
     people: async (ids: string[]) => list(ids.map(await peopleNamed(context, tenant, ids)).map(({ name }) => name)),
