@@ -44,6 +44,7 @@ onEachDatabase((database) => {
       asking(person("ana")),
     ],
     ["nobody-asked", "names nobody", userTask("vote"), userTask("vote", "ana")],
+    ["nobody-asked", "names nobody", asking([]), asking(person("ana"))],
     ["empty-group", "former", asking(group("former")), asking(group("pair"))],
     [
       "impossible-rule",

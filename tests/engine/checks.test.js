@@ -14,6 +14,7 @@ import {
   step,
   stepSettings,
   straight,
+  taskListener,
   userTask,
 } from "../support/models.js";
 import { read } from "../support/reading.js";
@@ -74,4 +75,12 @@ test.each([
 ])("%s is found, and goes once mended", (_, wrong, right, finding) => {
   expect(read(wrong).findings).toMatchObject([finding].flat());
   expect(read(right).findings).toEqual([]);
+});
+
+test("a variable that the file's own code may have set is to be set in that code's binding", () => {
+  const listening = userTask("check", "${boss}", {}, extensions(taskListener("create", "org.acme.FindBoss")));
+  const remedies = [asking("bos"), bpmn("a", start(field("note")), listening, chain("start", "check"))].map((file) =>
+    read(file).findings.map(({ message }) => message.includes("that code's binding")),
+  );
+  expect(remedies).toEqual([[false], [true]]);
 });

@@ -13,7 +13,8 @@ export function impossibleRule(model: ProcessModel): Finding[] {
       return warning(task, "impossible-share", message, completion.source);
     }
     const people = mostPeopleAt(task);
-    return people ? cannotPass(task, people) : [];
+    // A step that names nobody is told just that, by `nobody-asked`.
+    return people?.length ? cannotPass(task, people) : [];
   });
 }
 

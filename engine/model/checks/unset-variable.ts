@@ -14,10 +14,13 @@ export function unsetVariable(model: ProcessModel, registry: Registry): Finding[
     for (const field of task.form) if (field.editable || isComputed(field)) known.add(field.name);
     if (task.outcome) known.add(task.outcome.variable);
   }
+  const remedy = model.unbound.length
+    ? "If the file's own code set it, set it in that code's binding. Otherwise add a field for it, or mend its spelling."
+    : "Add a field for it, or mend its spelling.";
   return readsOf(model).flatMap(({ name, node, use }) => {
     if (known.has(name) || use === "text" || counterMeantBy(name)) return [];
     known.add(name);
-    const message = `It reads the variable "${name}", which no form asks for and nothing sets. Add a field for it, or mend its spelling.`;
+    const message = `It reads the variable "${name}", which no form asks for and nothing here sets. ${remedy}`;
     return findingAt(node ?? model, { rule: "unset-variable", severity: "warning", subject: name, message });
   });
 }
