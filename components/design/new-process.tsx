@@ -1,6 +1,6 @@
 "use client";
 
-import { Button, Stack, Text } from "@mantine/core";
+import { Box, Button, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { TemplatePicker } from "../builder/template-picker.tsx";
@@ -33,7 +33,11 @@ export function NewProcess({ fixedTenant }: { fixedTenant?: string }) {
           <OpenFile tenant={tenant} />
         </Stack>
       </Card>
-      {fixedTenant === undefined && <TenantInput value={tenant} onChange={setTenant} />}
+      {fixedTenant === undefined && (
+        <Box maw={360}>
+          <TenantInput value={tenant} onChange={setTenant} />
+        </Box>
+      )}
     </Page>
   );
 }

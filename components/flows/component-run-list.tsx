@@ -69,6 +69,10 @@ function ComponentRun({ run, isOpen }: { run: ShownRun; isOpen: boolean }) {
   );
 }
 
+/** Values are kept as JSON, and may be cut short. A statement or a body reads better without its backslashes. */
+const unescaped = (json: string) =>
+  json.startsWith('"') ? json.replace(/\\(["\\n])/g, (_, sign) => (sign === "n" ? "\n" : sign)) : json;
+
 export function ValueList({ label, values }: { label: string; values: ShownValue[] }) {
   if (!values.length) return null;
   return (
@@ -81,7 +85,7 @@ export function ValueList({ label, values }: { label: string; values: ShownValue
           // biome-ignore lint/suspicious/noArrayIndexKey: a name can come twice, and the list never changes
           <div key={index}>
             <dt>{name}</dt>
-            <dd>{text}</dd>
+            <dd>{unescaped(text)}</dd>
           </div>
         ))}
       </dl>

@@ -100,17 +100,18 @@ export function ProcessView({
 }
 
 /** What is merely not used is folded away, so that it does not bury what can stop a request. */
-function ProcessFindings({ process: { findings, executable } }: { process: ProcessOverview }) {
+function ProcessFindings({ process: { findings, executable, versions } }: { process: ProcessOverview }) {
   const t = useTranslations("processes");
+  const inDraft = versions.items[0]?.isDesigned;
   const folded = findings.filter(({ rule }) => (executable ? rule === "ignored" : rule !== "not-executable"));
   const shown = findings.filter((finding) => !folded.includes(finding));
   return (
     <>
-      {shown.length > 0 && <Findings findings={shown} />}
+      {shown.length > 0 && <Findings findings={shown} inDraft={inDraft} />}
       {folded.length > 0 && (
         <details className={classes.folded}>
           <summary>{t(executable ? "ignored" : "drawnOnly", { count: folded.length })}</summary>
-          <Findings findings={folded} />
+          <Findings findings={folded} inDraft={inDraft} />
         </details>
       )}
     </>

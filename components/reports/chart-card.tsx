@@ -52,7 +52,11 @@ export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) 
         xAxisProps: counting,
         yAxisProps: { width: 136, interval: 0, tick: <Name /> },
       }
-    : { h: 250, yAxisProps: { ...counting, width: 44 } };
+    : {
+        h: 250,
+        xAxisProps: { interval: "equidistantPreserveStart", minTickGap: 16 },
+        yAxisProps: { ...counting, width: 44 },
+      };
   return (
     <Card title={title}>
       <Text c="dimmed" fz={13} mt={-8} mb="sm">

@@ -64,7 +64,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, children }: Sh
 
   const link = (page: keyof typeof icons, badge?: ReactNode) => {
     const Icon = icons[page];
-    const isCurrent = path.split("/")[1] === page;
+    const isCurrent = path.split("/")[1]?.replace("design", "processes") === page;
     return (
       <Link
         href={`/${page}`}

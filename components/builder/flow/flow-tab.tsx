@@ -1,6 +1,6 @@
 "use client";
 
-import { Button } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { IconForms } from "@tabler/icons-react";
 import Link from "next/link";
@@ -98,6 +98,11 @@ function Canvas(cards: Cards) {
             <div className={classes.terminus} data-tone="grey">
               {t("end")}
             </div>
+            {!design.cards.length && (
+              <Text c="dimmed" ta="center" mt="lg" maw={264}>
+                {t("begin")}
+              </Text>
+            )}
           </div>
         </div>
         <Panel key={selected} />

@@ -89,7 +89,7 @@ function Additions({ place, onAdd }: { place: Place; onAdd(): void }) {
     settings: blankComponent(type, { dataSources: [], secrets: [] }),
   });
   // A process's own admin cannot publish what reaches outside it.
-  const isAllowed = (kind: string) => isAdmin || !/^(call|sql|table|http|mail)$/.test(kind);
+  const isAllowed = (kind: string) => isAdmin || !/^(call|sql|table|http|script|mail)$/.test(kind);
   return (
     <>
       {(Object.keys(kinds) as (keyof typeof kinds)[]).filter(isAllowed).map((kind) => {

@@ -89,7 +89,9 @@ export function ComponentPanel({ card, set, known }: PanelProps<Component>) {
               {known.map(({ name, label }) => (
                 <Table.Tr key={name}>
                   <Table.Td>{label}</Table.Td>
-                  <Table.Td ff="monospace" fz={13} style={{ userSelect: "all" }}>{`\${${name}}`}</Table.Td>
+                  <Table.Td ff="monospace" fz={13} style={{ userSelect: "all" }}>
+                    {card.settings.type === "script" ? name : `\${${name}}`}
+                  </Table.Td>
                 </Table.Tr>
               ))}
             </Table.Tbody>

@@ -72,7 +72,7 @@ function IdInput({ writer, part }: SectionProps) {
     <NameInput
       label={t(isKey ? "key" : "id")}
       description={isKey && t("keyHelp")}
-      disabled={part === file.process && draft.process !== null}
+      readOnly={part === file.process && draft.process !== null}
       error={problemWith(typed)}
       value={typed}
       onChange={change}
