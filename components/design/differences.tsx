@@ -19,7 +19,7 @@ export function Differences({ differences }: { differences: Difference[] }) {
             <Group gap="2px 8px">
               <Tag tone={tones[change]}>{t(change)}</Tag>
               <Text fw={500}>{name}</Text>
-              {!name.startsWith(kind) && (
+              {!name.includes(kind) && (
                 <Text c="dimmed" fz={13}>
                   {kind}
                 </Text>

@@ -63,6 +63,17 @@ test.each([
   expect(problemsIn(alone(parts))).toEqual([expect.stringContaining(problem)]);
 });
 
+test.each([
+  ["a link that is caught once", [throwEvent("jump", link("on")), catchEvent("land", link("on"))]],
+  ["a compensation of a neighbour", [task("ana"), undone("ana", task("ben")), endAt("undo", compensate("ana"))]],
+  ["catches of two messages", [task("ana"), ["a", "b"].map((id) => boundary(id, "ana", message(id)))]],
+  ["output parameters outside a loop", task("ana", parameters({ outputs: { a: "b" } }))],
+  ["a subprocess with a start", subProcess("sub", path(startAt("inner"), task("ana")))],
+  ["an event gateway before a catch", path(node("eventBasedGateway", "race"), catchEvent("wait", signal("go")))],
+])("a file is taken with %s, in Camunda's dialect too", (_, parts) => {
+  expect([problemsIn(alone(parts)), problemsIn(inCamunda(alone(parts)))]).toEqual([[], []]);
+});
+
 test("one of Flowable's own events is refused by name", () => {
   const xml = alone(catchEvent("wait", extensions(element("flowable:variableListenerEventDefinition"))));
   expect(problemsIn(xml).join()).toContain("<flowable:variableListenerEventDefinition> is not supported");

@@ -40,6 +40,12 @@ const testing = (condition) =>
   );
 const weighing = (weight) =>
   committee("a", [policy("percentage", { share: "1/2" }), stepSettings({ weights: [{ person: "ana", weight }] })]);
+const voting = (until, condition, ...more) =>
+  bpmn(
+    "a",
+    ...[start(), userTask("vote", "${user}", {}, more, loop("users", { until })), exclusive("gate", "gate-end")],
+    ...[userTask("pay", "clerk"), end(), chain("start", "vote", "gate", "end"), flow("gate", "pay", condition)],
+  );
 const asking = (name) => bpmn("a", start(field(name)), userTask("check", "${boss}"), chain("start", "check"));
 
 test.each([
@@ -48,6 +54,18 @@ test.each([
   ["a rejection that leads on", thenPay(), thenPay({ rejectionEndsRequest: true }), { rule: "rejection-continues" }],
   ["a rejection with no route", thenPay(), committee("a", policy("all-pass")), { elementId: "vote" }],
   ["a variable that nothing sets", asking("bos"), asking("boss"), { rule: "unset-variable", subject: "boss" }],
+  [
+    "voters who overwrite one answer",
+    voting(undefined, "${approved}"),
+    voting(undefined, "${nextSeqId == 'accept'}", extensions(policy("all-pass"))),
+    { rule: "last-vote-decides", subject: "approved" },
+  ],
+  [
+    "a completion condition that stands for a verdict",
+    straight("a", userTask("vote", "${user}", {}, loop("users", { until: "${yes >= 2}" }))),
+    voting("${yes >= 2}", "${yes >= 2}"),
+    { rule: "rejection-continues", message: expect.stringContaining("only ends the vote early") },
+  ],
   [
     "a weight of 0",
     weighing(0),
