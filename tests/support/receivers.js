@@ -7,6 +7,11 @@ import { SMTPServer } from "smtp-server";
 
 export const smtpPassword = "p@ss:word/for tests";
 
+/** Tests kill senders in mid-message, which then does not count as received. */
+function senderDied(error) {
+  if (!["ECONNECTION", "ECONNRESET", "EPIPE"].includes(error.code)) throw error;
+}
+
 export async function startMailServer() {
   const mailbox = {
     /** Parsed, and with the envelope's `recipients`. Refused ones are here too. */
@@ -26,12 +31,15 @@ export async function startMailServer() {
       password === smtpPassword ? answer(null, { user: username }) : answer(refusal(535, "Wrong password")),
     onRcptTo: ({ address }, _, answer) => answer(address.startsWith("unknown") ? refusal(550, "No such user") : null),
     async onData(stream, { envelope }, answer) {
-      const mail = await PostalMime.parse(await buffer(stream));
+      const bytes = await buffer(stream).catch(senderDied);
+      if (!bytes) return;
+      const mail = await PostalMime.parse(bytes);
       mailbox.mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address) });
       answer(mailbox.refusing ? refusal(mailbox.refusing, "Try later") : null);
     },
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  server.on("error", senderDied);
   const url = `smtp://countersign:${encodeURIComponent(smtpPassword)}@127.0.0.1:${server.server.address().port}`;
   mailbox.settings = { COUNTERSIGN_SMTP_URL: url, COUNTERSIGN_MAIL_FROM: "Approvals <approvals@example.com>" };
   return mailbox;
@@ -49,7 +57,9 @@ export async function startReceiver() {
     },
   };
   const server = createServer(async (request, response) => {
-    const call = { path: request.url, headers: request.headers, body: await text(request) };
+    const body = await text(request).catch(senderDied);
+    if (body === undefined) return;
+    const call = { path: request.url, headers: request.headers, body };
     receiver.calls.push(call);
     response.writeHead(await receiver.answer(call), { location: "/elsewhere" }).end();
   });
