@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { defaultStepSettings, type StepSettings } from "../model/step-settings.ts";
 import { messageOf, Refusal } from "../refusal.ts";
+import { faultOf } from "../schema-faults.ts";
 import { firstResponse } from "./policies/first-response.ts";
 import type { Policy, SeatView, Standing, Tally } from "./policy.ts";
 import { shareOf } from "./share.ts";
@@ -42,7 +43,7 @@ export class Rule {
         (issue): SettingProblem => ({
           setting: String(issue.path[0] ?? ""),
           problem: issue.code === "custom" ? issue.params?.problem : undefined,
-          message: issue.message,
+          message: faultOf(issue),
         }),
       );
       const reasons = problems.map(({ setting, message }) => (setting ? `${setting}: ${message}` : message)).join("; ");

@@ -33,6 +33,10 @@ onEachDatabase((database) => {
     expect(await everyRow(database)).toEqual(before);
   });
 
+  test("what was left out is called missing", async () => {
+    expect((await api.post("admin", "/requests", {})).body.detail).toBe("process: is missing.");
+  });
+
   test.each([
     { comment: "a\0" },
     { comment: "a".repeat(5001) },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf } from "../../refusal.ts";
+import { faultsIn } from "../../schema-faults.ts";
 import type { Component, Named } from "../component.ts";
 import {
   blockSettingsSchema,
@@ -40,7 +40,7 @@ function readJson<Schema extends z.ZodType>(reader: Reader, element: XmlElement,
   try {
     return schema.parse({ ...implied, ...z.looseObject({}).parse(JSON.parse(element.text)) });
   } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : messageOf(error);
+    const reason = faultsIn(error);
     return reader.error("invalid-attribute", element, element.tag, `Its settings cannot be read: ${reason}`);
   }
 }

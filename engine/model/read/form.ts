@@ -1,7 +1,6 @@
-import { z } from "zod";
 import { formSchema } from "../../forms/declaration.ts";
 import type { Field, FieldType } from "../../forms/field.ts";
-import { messageOf } from "../../refusal.ts";
+import { faultsIn } from "../../schema-faults.ts";
 import { attribute, extensions, namespaces, vendorAttribute, vendorChildren } from "../namespaces.ts";
 import type { XmlElement } from "../xml.ts";
 import type { Reader } from "./reader.ts";
@@ -53,7 +52,7 @@ function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
   try {
     return formSchema.parse(JSON.parse(element.text));
   } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : messageOf(error);
+    const reason = faultsIn(error);
     return reader.error("invalid-attribute", element, element.tag, `The form cannot be read: ${reason}`) ?? [];
   }
 }

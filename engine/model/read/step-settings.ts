@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { messageOf } from "../../refusal.ts";
+import { faultsIn } from "../../schema-faults.ts";
 import { extensions, namespaces } from "../namespaces.ts";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "../step-settings.ts";
 import type { XmlElement } from "../xml.ts";
@@ -14,7 +13,7 @@ export function readStepSettings(reader: Reader, task: XmlElement): StepSettings
   try {
     return stepSettingsSchema.parse(JSON.parse(element.text));
   } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : messageOf(error);
+    const reason = faultsIn(error);
     return (
       reader.error("invalid-attribute", element, element.tag, `The step's settings cannot be read: ${reason}`) ??
       defaultStepSettings
