@@ -36,6 +36,8 @@ export type FindingRule =
   | "deactivated-person"
   | "empty-group"
   | "nobody-asked"
+  | "not-configured"
+  | "script-syntax"
   | "no-manager"
   | "no-department-head"
   | "unfinished-card"

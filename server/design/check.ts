@@ -7,8 +7,10 @@ import { latestBindings } from "../../engine/store/definitions.ts";
 import { chosenTenant, requireOperator, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
 import { parseInput, tenantName } from "../input.ts";
+import { findingsAboutConnectors } from "../processes/connector-findings.ts";
 import { findingsAboutPeople, type Starters } from "../processes/people-findings.ts";
 import { fieldsOf } from "../processes/rule-view.ts";
+import { findingsAboutScripts } from "../processes/script-findings.ts";
 import { accessOf } from "./access.ts";
 import { withCardProblems } from "./card-findings.ts";
 import { asUnfinished, withNames } from "./draft-findings.ts";
@@ -42,8 +44,15 @@ export async function readDraft(context: Context, { tenant, xml, process }: Draf
 
 async function checked(context: Context, tenant: string, reading: Reading, starters?: Starters): Promise<Checked> {
   const models = reading.processes.map(({ model }) => model);
-  const findings = [...reading.findings];
-  for (const model of models) findings.push(...(await findingsAboutPeople(context, tenant, model, starters)));
+  const findings = [
+    ...reading.findings,
+    ...models.flatMap((model) => findingsAboutConnectors(context.connectors, model)),
+  ];
+  for (const model of models)
+    findings.push(
+      ...(await findingsAboutPeople(context, tenant, model, starters)),
+      ...(await findingsAboutScripts(model)),
+    );
   return { findings, unbound: [...new Set(models.flatMap(({ unbound }) => unbound))] };
 }
 

@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { parseInput, reference } from "../input.ts";
 import { pageOf, pageSize } from "../paging.ts";
+import { findingsAboutConnectors } from "./connector-findings.ts";
 import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
@@ -98,7 +99,11 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     suspended: definition.suspended,
     requests: { active: await countRunning(false), suspended: await countRunning(true) },
     startTimers: await startTimersOf(context, definition.id),
-    findings: [...findings, ...(await findingsAboutPeople(context, tenant, model, process))],
+    findings: [
+      ...findings,
+      ...(await findingsAboutPeople(context, tenant, model, process)),
+      ...findingsAboutConnectors(context.connectors, model),
+    ],
     unbound: model.unbound,
     hostCode: await hostCodeOf(context, tenant, model),
     policies: policyChoices(context),

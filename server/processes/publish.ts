@@ -5,8 +5,10 @@ import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewe
 import type { Context } from "../context.ts";
 import { parseInput, reference, tenantName, text } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
+import { findingsAboutConnectors } from "./connector-findings.ts";
 import { findManagedProcess } from "./find.ts";
 import { findingsAboutPeople } from "./people-findings.ts";
+import { findingsAboutScripts } from "./script-findings.ts";
 
 const uploading = z.object({
   bytes: z.instanceof(Uint8Array),
@@ -28,7 +30,12 @@ export function uploadProcess(
     tenant,
     advise: async (model) => {
       const process = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key: model.id } } });
-      return findingsAboutPeople(context, tenant, model, process ?? undefined);
+      const aboutPeople = await findingsAboutPeople(context, tenant, model, process ?? undefined);
+      return [
+        ...aboutPeople,
+        ...findingsAboutConnectors(context.connectors, model),
+        ...(await findingsAboutScripts(model)),
+      ];
     },
     by: viewer.id,
     alongside: receipt?.alongside,

@@ -56,6 +56,34 @@ onEmbedded((database) => {
     expect((await run("listing", { a: 20 })).outputs).toEqual({ answer: 42, unset: null });
   });
 
+  test("publishing warns of each setting that a component needs and this server lacks", async () => {
+    const parts = [
+      calling("known", "GET", "/requests/${id}", { headers: { "X-Key": "${secret('API')}" } }),
+      calling("computed", "GET", "", { url: "https://${host}/orders" }),
+      calling("erp", "POST", "", { url: "https://erp.example.com/${id}", json: { key: "${secret('erp-key')}" } }),
+      component("books", { type: "sql", dataSource: "books", statement: "select 1" }),
+      component("thanks", { type: "mail", to: "ana@example.com", text: "Thanks" }),
+    ];
+    const { body } = await api.upload(m.straight("lacking", ...parts));
+    const found = body.findings.filter(({ rule }) => rule === "not-configured");
+    expect(found.map(({ elementId, message }) => `${elementId} ${/COUNTERSIGN\S+(?=\.)/.exec(message)}`)).toEqual([
+      "erp COUNTERSIGN_ALLOWED_HOSTS=erp.example.com:443",
+      "erp COUNTERSIGN_SECRET_ERP_KEY",
+      "books COUNTERSIGN_DATA_SOURCE_BOOKS",
+      "thanks COUNTERSIGN_SMTP_URL",
+    ]);
+  });
+
+  test("publishing warns of a script that does not compile, and runs none", async () => {
+    const script = (id, source) => component(id, { type: "script", source });
+    const { body } = await api.upload(
+      m.straight("typo", script("fine", "for (;;) {}"), script("open", "let a;\nsum(1")),
+    );
+    expect(body.findings).toMatchObject([
+      { rule: "script-syntax", elementId: "open", message: expect.stringContaining("line 2") },
+    ]);
+  });
+
   test("what the start form calls money is exact, from a call and from an event", async () => {
     const fields = [{ name: "amount", label: "Amount", type: "money", currency: "CNY" }];
     const form = m.extensions(m.element("countersign:form", {}, JSON.stringify({ fields })));
