@@ -48,3 +48,8 @@ test("every kind of answer has the security headers, and pages are timed under t
   expect(metrics).toContain('route="/requests/[id]"');
   expect(metrics).not.toMatch(/requests\/42|no-such-page/);
 });
+
+test("a stranger cannot make the sign-in route read a large body", async ({ app, request }) => {
+  const form = { id: "admin", password: "x".repeat(70_000) };
+  expect((await request.post(`${app.url}/api/auth/callback/password`, { form })).status()).toBe(413);
+});

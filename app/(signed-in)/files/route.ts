@@ -1,4 +1,5 @@
 import { read } from "@/app/_lib/action.ts";
+import { bytesOf } from "@/app/_lib/body.ts";
 import { limits } from "@/engine/limits.ts";
 import { Refusal } from "@/engine/refusal.ts";
 import { services } from "@/server/running.ts";
@@ -10,19 +11,7 @@ export async function POST(request: Request): Promise<Response> {
     if (request.headers.get("content-type") !== "application/octet-stream")
       throw new Refusal("invalid-input", "A file is sent as application/octet-stream.");
     const name = new URL(request.url).searchParams.get("name") ?? "";
-    return services().uploadFile(viewer, { name, bytes: await bytesOf(request) });
+    return services().uploadFile(viewer, { name, bytes: await bytesOf(request, limits.fileBytes) });
   });
   return Response.json(answer, { status: answer.refused ? 400 : 201 });
-}
-
-/** Stops reading once it is past the limit, which the use case then refuses. */
-async function bytesOf({ body }: Request) {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limits.fileBytes) break;
-  }
-  return Buffer.concat(chunks);
 }
