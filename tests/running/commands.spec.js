@@ -54,6 +54,34 @@ test("check reports on every file, and fails on an error, or on a warning if it 
   ]);
 });
 
+async function verifying(app) {
+  await app.ok("POST", "/processes", committee("audited", policy("all-pass")));
+  const { id, tasks } = await app.ok("POST", "/requests", { process: "audited", variables: { users: ["ben"] } });
+  await app.call("ben", "POST", `/tasks/${tasks[0].id}/reject`, { comment: "不同意" });
+  const pack = await app.ok("GET", `/requests/${id}/audit-pack`);
+  const key = `--key=${(await app.ok("GET", "/evidence-key")).key}`;
+  const verify = (content, ...options) => {
+    const file = join(dataFolder(), "pack.json");
+    writeFileSync(file, content);
+    return countersign(["verify", file, ...options]);
+  };
+  const text = JSON.stringify(pack);
+  expect(
+    await Promise.all([
+      // As Windows PowerShell saves a download.
+      verify(Buffer.from(`\uFEFF${text}`, "utf16le"), key),
+      verify(text, "--key=another"),
+      verify(text.replace("不同意", "同意"), key),
+      verify(JSON.stringify({ ...pack, status: "approved" }), key),
+    ]),
+  ).toMatchObject([
+    { code: 0, stdout: expect.stringMatching(/0 for and 1 against of 1, rejected.\nVerified.\n$/) },
+    { code: 1, stdout: saying("which you did not name") },
+    { code: 1, stdout: expect.stringMatching(/^FAILED: Event \d+ was edited/) },
+    { code: 1, stderr: saying('"status"') },
+  ]);
+}
+
 test("data that is restored, moved to a server and given a new admin password goes on under a worker and a web node", async () => {
   test.skip(!canRun("a PostgreSQL server", findPostgres()));
   const server = await startPostgres();
@@ -68,6 +96,7 @@ test("data that is restored, moved to a server and given a new admin password go
 
     const web = await startApp(settings);
     nodes.push(web);
+    await verifying(web);
     const asAdmin = async (given) =>
       (await fetch(`${web.url}/api/v1/me`, { headers: { authorization: `Basic ${btoa(`admin:${given}`)}` } })).status;
     await Promise.all(Array.from({ length: 10 }, (_, index) => asAdmin(`guess ${index}`)));
@@ -78,6 +107,10 @@ test("data that is restored, moved to a server and given a new admin password go
     expect(await reset("admin", "\uFEFF a new password \r\n")).toMatchObject({ code: 0 });
     expect([await asAdmin(password), await asAdmin(" a new password ")]).toEqual([401, 200]);
 
+    expect(await countersign(["worker"], { DATABASE_URL: server.url })).toMatchObject({
+      code: 1,
+      stderr: saying("COUNTERSIGN_SECRET: is needed"),
+    });
     const token = "a-token-that-opens-the-metrics-only";
     const more = {
       COUNTERSIGN_METRICS_TOKEN: token,
