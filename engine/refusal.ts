@@ -93,5 +93,7 @@ export function isRefusal(error: unknown): error is Refusal {
 }
 
 export function messageOf(error: unknown): string {
+  // Node's has no message of its own when every address of a host refuses, as both of localhost's may.
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join("; ");
   return error instanceof Error ? error.message : String(error);
 }

@@ -19,9 +19,14 @@ const environment = z.object({
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    // The driver would take the password's start for a port, and quote it in its error.
+    .refine(
+      (url) => !/^\w+:\/\/.*[/?#].*@/.test(url),
+      "must have any / ? # or @ in its password or query percent-encoded",
+    )
     .optional(),
   COUNTERSIGN_URL: z
-    .url({ protocol: /^https?$/ })
+    .url({ protocol: /^https?$/, abort: true, error: "must be like https://approvals.example.com" })
     .refine((url) => URL.parse(url)?.pathname === "/", "must have no path")
     .optional(),
   COUNTERSIGN_DATA_DIR: z.string().default("./data"),

@@ -31,10 +31,14 @@ test("an open /engine-rest is announced, and /api/v1 stays closed", async () => 
   }
 });
 
-test("a database that does not answer is named, and its password is not", async () => {
-  const failure = await startApp({
-    DATABASE_URL: `postgres://me:hunter2hunter2@127.0.0.1:${await freePort()}/x`,
-  }).catch((error) => error);
-  expect(failure.message).toContain("The database at DATABASE_URL cannot be opened");
-  expect(failure.message).not.toContain("hunter2");
+test("a database that cannot be reached is named, and no part of its password is", async () => {
+  for (const [password, message] of [
+    ["hunter2hunter2", /The database at DATABASE_URL cannot be opened: .*ECONNREFUSED/],
+    ["hunter2/hunter2", /DATABASE_URL: must have .* percent-encoded/],
+  ]) {
+    const DATABASE_URL = `postgres://me:${password}@localhost:${await freePort()}/x`;
+    const failure = await startApp({ DATABASE_URL }).catch((error) => error);
+    expect(failure.message).toMatch(message);
+    expect(failure.message).not.toContain("hunter2");
+  }
 });
