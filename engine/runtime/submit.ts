@@ -16,7 +16,7 @@ export type Submitted = Map<string, TypedValue | undefined>;
 /** Sets the values that a caller sent, and keeps those that are new as the request's next revision. */
 export function submit(scope: Scope, values: Submitted, { local = false } = {}): void {
   if (!values.size) return;
-  if (values.size > limits.variables) throw tooMany();
+  checkVariableCount(values.size);
   const { run } = scope;
   const { state } = run.instance;
   const held = run.variables.measure();
@@ -50,7 +50,7 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   }
   if (!fields.length) return;
   const { count, characters } = run.variables.measure();
-  if (count > Math.max(held.count, limits.variables)) throw tooMany();
+  if (count > held.count) checkVariableCount(count);
   if (characters > Math.max(held.characters, limits.variableCharacters))
     throw new Refusal(
       "invalid-input",
@@ -61,7 +61,10 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   run.record({ type: "data-submitted", fields: fields.map((field) => ({ name: field.name, hash: hashOf(field) })) });
 }
 
-const tooMany = () => new Refusal("invalid-input", `A request can have at most ${limits.variables} variables.`);
+export function checkVariableCount(count: number): void {
+  if (count > limits.variables)
+    throw new Refusal("invalid-input", `A request can have at most ${limits.variables} variables.`);
+}
 
 /** Whether people may have voted on its absence. Any other new variable is a later step's own work. */
 function wasLeftOut({ run, token }: Scope, name: string): boolean {

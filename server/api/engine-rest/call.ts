@@ -35,5 +35,8 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, s
 
 /** Checks one value, and names it if it is wrong. */
 export function parsed<Schema extends z.ZodType>(name: string, schema: Schema, value: unknown): z.output<Schema> {
+  const { success, data } = schema.safeParse(value);
+  if (success) return data;
+  // Only for the message: making a schema for each of many variables would take seconds.
   return parseInput(z.record(z.string(), schema), { [name]: value })[name] as z.output<Schema>;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf, Refusal } from "../../../../engine/refusal.ts";
+import { checkVariableCount } from "../../../../engine/runtime/submit.ts";
 import { parseJson } from "../../../../engine/variables/json.ts";
 import { type Declared, type TypedValue, typed } from "../../../../engine/variables/value.ts";
 import { values } from "../../../input.ts";
@@ -106,6 +107,8 @@ export function readValue(name: string, sent: unknown): TypedValue {
 }
 
 /** A field that holds variables by name. */
-export const variables = optional(values).transform(
-  (sent = {}) => new Map(Object.entries(sent).map(([name, value]) => [name, readValue(name, value)])),
-);
+export const variables = optional(values).transform((sent = {}) => {
+  const entries = Object.entries(sent);
+  checkVariableCount(entries.length);
+  return new Map(entries.map(([name, value]) => [name, readValue(name, value)]));
+});
