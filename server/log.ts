@@ -8,12 +8,18 @@ export const log = pino({
   },
 });
 
-/** Next and plugins report to the console, which would print over many lines all that an error carries. */
-export function logStrayErrors(): void {
-  for (const level of ["error", "warn"] as const) {
-    console[level] = (...parts: unknown[]) => {
+/** Next and plugins report to the console, which is not JSON, and would print all that an error carries. */
+export function logStrayOutput(): void {
+  const levels = [
+    ["error", "error"],
+    ["warn", "warn"],
+    ["info", "info"],
+    ["log", "info"],
+  ] as const;
+  for (const [method, level] of levels) {
+    console[method] = (...parts: unknown[]) => {
       const err = parts.find((part) => part instanceof Error);
-      log[level]({ err }, format(...parts.map((part) => (part instanceof Error ? part.message : part))));
+      log[level](err ? { err } : {}, format(...parts.map((part) => (part instanceof Error ? part.message : part))));
     };
   }
   process.on("uncaughtExceptionMonitor", (err) => log.fatal({ err }, "An error was not caught"));

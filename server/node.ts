@@ -7,7 +7,7 @@ import type { Outside } from "./demo/outside.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "./directory/setup.ts";
 import { forgetOldFailures } from "./directory/sign-in-limit.ts";
 import { serve } from "./http.ts";
-import { log, logStrayErrors } from "./log.ts";
+import { log, logStrayOutput } from "./log.ts";
 import { watchProcess } from "./metrics/scrape.ts";
 import { Courier } from "./notifications/courier.ts";
 import { forgetOldNotifications } from "./notifications/retention.ts";
@@ -38,13 +38,13 @@ export async function runNode(settings: Settings, options: NodeOptions): Promise
     log.fatal({ reason: messageOf(error) }, "Could not start");
     throw error;
   });
-  logStrayErrors();
+  logStrayOutput();
   watchProcess();
   // The listeners stay, because npm passes on a Ctrl-C that the terminal has already sent.
   const told = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
   const database = settings.databaseUrl ? "server" : "embedded";
   log.info({ version, role: options.role, address: node.address, database, jobs: Boolean(settings.worker) }, "Started");
-  console.log(node.greeting);
+  process.stdout.write(`${node.greeting}\n`);
 
   log.info({ signal: await told }, "Stopping");
   const hasStopped = await Promise.race([node.stop().then(() => true), sleep(shutdownMs, false)]);

@@ -134,7 +134,9 @@ test("data that is restored, moved to a server and given a new admin password go
     });
     expect(await countersign(["restore", "--check", file])).toMatchObject({ code: 0, stdout: saying("is whole") });
 
+    expect((await fetch(`${web.url}/sign-in`)).status).toBe(200);
     expect(await web.stop()).toBe(0);
+    expect(web.output().match(/^[^{\n].*/gm)).toEqual([saying("is running at")]);
     await server.stop();
     server.stop = () => {};
     expect(await metrics()).toMatch(/process_resident_memory_bytes \d.*countersign_database_up 0\n$/s);
