@@ -4,6 +4,7 @@ import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { compareDraft, publishProcessDraft } from "@/app/_actions/design.ts";
 import type { Difference } from "@/server/design/compare/compare.ts";
+import { useDraftChoices } from "../builder/use-lookups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Findings } from "../common/findings.tsx";
@@ -35,6 +36,8 @@ function PublishDialog({ onClose }: { onClose(): void }) {
   const action = useAction();
   const { draft, findings, access, state, store } = useDesign();
   const { latestVersion = null, leftOut = [], unbound = [] } = state.check ?? {};
+  const name = state.check?.name ?? draft.name;
+  const hasNamesake = useDraftChoices()?.processes.some((other) => other.name === name);
   const overVersion = latestVersion !== null && latestVersion !== draft.baseVersion ? latestVersion : undefined;
 
   if (findings.some(({ severity }) => severity === "error"))
@@ -60,7 +63,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
   const isForAdmins = !access.everyoneMayStart && !access.starterPeople.length && !access.starterGroups.length;
   return (
     <Dialog
-      title={t("publishTitle", { name: state.check?.name ?? draft.name })}
+      title={t("publishTitle", { name })}
       confirm={overVersion ? t("publishOver", { version: overVersion }) : t("publish")}
       action={{ ...action, failure: action.failure?.code === "stale-version" ? undefined : action.failure }}
       onConfirm={confirm}
@@ -69,6 +72,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       {Boolean(overVersion) && <Notice tone="amber">{t("overtaken", { version: overVersion ?? 0 })}</Notice>}
       <Text>{t(draft.process ? "publishNext" : "publishNew")}</Text>
       {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
+      {hasNamesake && <Notice tone="amber">{t("namesake")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}
       {unbound.length > 0 && <Notice tone="amber">{t("unbound", { names: list(unbound) })}</Notice>}
       <Findings inDraft findings={findings.filter(({ rule }) => rule !== "ignored")} />
@@ -88,7 +92,7 @@ function DraftChanges({ draftId, version }: { draftId: string; version: number }
       <Title order={3}>{t("changes", { version })}</Title>
       <FailureNotice failure={failure} />
       {differences && (
-        <ScrollArea.Autosize mah="40dvh" type="auto" viewportProps={{ tabIndex: 0 }}>
+        <ScrollArea.Autosize mah="40dvh" type="auto" offsetScrollbars="present" viewportProps={{ tabIndex: 0 }}>
           <Differences differences={differences} />
         </ScrollArea.Autosize>
       )}

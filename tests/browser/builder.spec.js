@@ -1,5 +1,5 @@
 import { addPeople } from "../support/app.js";
-import { bpmn, chain, start, userTask } from "../support/models.js";
+import { bpmn, chain, start, straight, userTask } from "../support/models.js";
 import { button, card, confirm, decide, expect, expectAccessible, open, pick, status, test } from "./fixtures.js";
 
 const tab = (page, name) =>
@@ -215,6 +215,7 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
     userTask("check", "ana", { name: "Check it" }),
     chain("start", "check", "check"),
   );
+  await app.ok("POST", "/processes", straight({ id: "drawn-first", name: "drawn-loop" }, userTask("look", "ana")));
   const { id } = await app.ok("POST", "/process-drafts", { xml });
   await open(admin, `/design/${id}/flow`);
   await expect(card(admin, "This process is edited as a diagram")).toContainText("“Check it”: The flow loops");
@@ -222,4 +223,6 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
     "href",
     `/design/${id}/diagram?element=check`,
   );
+  await button(admin, "Publish").click();
+  await expect(admin.getByRole("dialog")).toContainText("Another process has this name");
 });
