@@ -135,7 +135,7 @@ test("a slow statement on the demo's data source ends at its limit, and the sour
   await page.getByRole("link", { name: "Runs and schedules" }).click();
   await run('{"size": 1000000}');
   await expect(card(page, "Run it now")).toContainText("It failed with the code timeout");
-  await publish("Quick", named("Quick"));
+  await publish("Quick", withFlowSettings(named("Quick"), { outputs: ["count", "size"] }));
   await page.getByRole("link", { name: "Runs and schedules" }).click();
   await run('{"size": 3}');
   await expect(card(page, "Run it now").getByRole("definition")).toHaveText(["9", "3"]);
