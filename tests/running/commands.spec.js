@@ -56,8 +56,8 @@ test("check reports on every file, and fails on an error, or on a warning if it 
 
 async function verifying(app) {
   await app.ok("POST", "/processes", committee("audited", policy("all-pass")));
-  const { id, tasks } = await app.ok("POST", "/requests", { process: "audited", variables: { users: ["ben"] } });
-  await app.call("ben", "POST", `/tasks/${tasks[0].id}/reject`, { comment: "不同意" });
+  const { id, tasks } = await app.ok("POST", "/requests", { process: "audited", variables: { users: ["cy"] } });
+  await app.call("cy", "POST", `/tasks/${tasks[0].id}/reject`, { comment: "不同意" });
   const pack = await app.ok("GET", `/requests/${id}/audit-pack`);
   const key = `--key=${(await app.ok("GET", "/evidence-key")).key}`;
   const verify = (content, ...options) => {
@@ -124,8 +124,9 @@ test("data that is restored, moved to a server and given a new admin password go
     const statuses = ["/api/health", "/inbox", "/api/v1/inbox"].map(async (path) => (await get(path)).status);
     expect(await Promise.all(statuses)).toEqual([200, 404, 404]);
     expect((await get("/api/health")).headers.get("strict-transport-security")).toBe("max-age=31536000");
+    const notices = async () => (await web.call("ben", "GET", "/notifications")).body.items.length;
+    await expect.poll(notices).toBeGreaterThan(0);
     await expect.poll(metrics).toContain("countersign_deliveries_due 0");
-    expect((await web.call("ben", "GET", "/notifications")).body.items.length).toBeGreaterThan(0);
 
     const file = join(dataFolder(), "backup.gz");
     expect(await countersign(["backup", file], settings)).toMatchObject({
