@@ -8,6 +8,8 @@ export const faultOf = ({ message, path }: z.core.$ZodIssue) =>
 /** In one line, why some JSON was not accepted. */
 export function faultsIn(error: unknown): string {
   if (!(error instanceof z.ZodError)) return messageOf(error);
-  const faults = error.issues.map((issue) => (issue.path.length ? `${issue.path.join(".")}: ` : "") + faultOf(issue));
+  const faults = error.issues.map(
+    (issue) => (issue.path.length ? `${z.core.toDotPath(issue.path)}: ` : "") + faultOf(issue),
+  );
   return `${faults.slice(0, 10).join("; ")}.`;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { limits } from "../engine/limits.ts";
 import { Refusal } from "../engine/refusal.ts";
-import { faultsIn } from "../engine/schema-faults.ts";
+import { faultOf } from "../engine/schema-faults.ts";
 import { isMap, isStorableText, type ValueMap } from "../engine/variables/value.ts";
 
 /** Use cases parse their own input, because a server action's arguments are whatever the browser sent. */
@@ -9,7 +9,8 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const { data, error } = schema.safeParse(input);
   if (!error) return data;
   const fields = error.issues.map(({ path }) => path.join("."));
-  throw new Refusal("invalid-input", faultsIn(error), { fields });
+  const reasons = error.issues.map((issue, index) => (fields[index] ? `${fields[index]}: ` : "") + faultOf(issue));
+  throw new Refusal("invalid-input", `${reasons.slice(0, 10).join("; ")}.`, { fields });
 }
 
 export const text = (max: number) =>
