@@ -23,6 +23,8 @@ export interface Suspending {
   suspended: boolean;
   /** Whether its running requests are suspended or resumed with it. */
   includeRequests: boolean;
+  /** For those requests' timelines. */
+  comment?: string;
   /** A job does it then. */
   at?: Date;
   actor?: Actor;
@@ -41,7 +43,7 @@ export class Definitions {
   }
 
   /** A suspended version starts no request, by hand or by timer. */
-  async setSuspended({ definitionId, suspended, includeRequests, at, actor }: Suspending): Promise<void> {
+  async setSuspended({ definitionId, suspended, includeRequests, comment, at, actor }: Suspending): Promise<void> {
     const { sql, clock, wakeups } = this.#parts;
     const definition = await findDefinition(sql, { definitionId });
     if (!definition || !isWithin(actor, definition.tenant)) throw new Refusal("not-found", "There is no such version.");
@@ -53,7 +55,8 @@ export class Definitions {
       await sql.batch(jobs.write(sql, { tenant: definition.tenant, id: null }, [job]));
     } else {
       await writeSuspended(sql, definitionId, suspended);
-      const command = async (run: Run) => (isRecusedAdmin(run, actor) ? undefined : setSuspended(run, suspended));
+      const command = async (run: Run) =>
+        isRecusedAdmin(run, actor) ? undefined : setSuspended(run, suspended, comment);
       if (includeRequests) await this.#forEachRequest(definitionId, actor, command);
     }
     wakeups.announce(jobsChannel);

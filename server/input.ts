@@ -24,6 +24,9 @@ export const newName = text(100).regex(/^[^,:\p{C}]+$/u, "must not be empty, or 
 
 export const tenantName = z.union([z.literal(""), newName]);
 
+/** Why an admin intervened. */
+export const reason = text(5000).min(1);
+
 export const comment = text(5000)
   .nullish()
   .transform((value) => value || undefined);

@@ -4,6 +4,7 @@ import type { BindingChange } from "@/server/processes/bindings.ts";
 import type { PolicyChange } from "@/server/processes/policy.ts";
 import type { TrialInput } from "@/server/processes/policy-trial.ts";
 import type { ProcessAccess } from "@/server/processes/publish.ts";
+import type { RetryingStart } from "@/server/processes/start-timers.ts";
 import type { ProcessSuspension } from "@/server/processes/suspension.ts";
 import { services } from "@/server/running.ts";
 import { read, write } from "../_lib/action.ts";
@@ -27,8 +28,8 @@ export async function setProcessSuspended(input: ProcessSuspension) {
   return write((viewer) => services().setProcessSuspended(viewer, input));
 }
 
-export async function retryStart(processId: string) {
-  return write((viewer) => services().retryStart(viewer, processId));
+export async function retryStart(input: RetryingStart) {
+  return write((viewer) => services().retryStart(viewer, input));
 }
 
 export async function tryPolicy(input: TrialInput) {

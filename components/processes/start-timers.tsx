@@ -11,7 +11,7 @@ export function StartTimers({ process }: { process: ProcessOverview }) {
     .filter(({ failed }) => failed || !process.suspended)
     .map(({ id, dueAt, error, failed }) =>
       failed ? (
-        <Incident key={id} error={error} retry={() => retryStart(process.id)}>
+        <Incident key={id} error={error} retry={(reason) => retryStart({ processId: process.id, reason })}>
           {t("startFailed")}
         </Incident>
       ) : (

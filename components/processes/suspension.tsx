@@ -6,6 +6,7 @@ import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { CommentInput } from "../request/comment-input.tsx";
 
 type Kind = "suspend" | "resume";
 
@@ -28,6 +29,7 @@ function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview
   const t = useTranslations();
   const action = useAction();
   const [includeRequests, setIncludeRequests] = useState(false);
+  const [comment, setComment] = useState("");
   const suspended = kind === "suspend";
   const count = process.requests[suspended ? "active" : "suspended"];
   const done = () => {
@@ -35,7 +37,7 @@ function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview
     onClose();
   };
   const confirm = () =>
-    action.run(() => setProcessSuspended({ processId: process.id, suspended, includeRequests }), done);
+    action.run(() => setProcessSuspended({ processId: process.id, suspended, includeRequests, comment }), done);
   return (
     <Dialog
       title={t(`processes.suspension.${kind}.title`, { name: process.name })}
@@ -53,6 +55,7 @@ function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview
           onChange={(event) => setIncludeRequests(event.target.checked)}
         />
       )}
+      {includeRequests && <CommentInput value={comment} onChange={setComment} isReason />}
     </Dialog>
   );
 }

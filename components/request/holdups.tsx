@@ -14,7 +14,11 @@ export function Holdups({ request: { id, suspended, waits, mayManage } }: { requ
       {!mayManage && incidents.length > 0 && <Notice tone="amber">{t("heldUp")}</Notice>}
       {mayManage &&
         incidents.map(({ elementId, kind, step, error }) => (
-          <Incident key={`${elementId} ${kind}`} error={error} retry={() => retryStep({ requestId: id, elementId })}>
+          <Incident
+            key={`${elementId} ${kind}`}
+            error={error}
+            retry={(reason) => retryStep({ requestId: id, elementId, reason })}
+          >
             {step ? t("failed", { step }) : t("failedUnnamed")}
           </Incident>
         ))}

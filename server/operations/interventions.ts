@@ -3,7 +3,7 @@ import { checkRunning, setSuspended } from "../../engine/commands/suspend.ts";
 import { isRefusal, Refusal } from "../../engine/refusal.ts";
 import { actorOf, requireManaged, requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { parseInput, reference, text, values } from "../input.ts";
+import { parseInput, reason, reference, values } from "../input.ts";
 import type { Receipt } from "../receipts.ts";
 import { performTaskAction } from "../requests/actions.ts";
 import type { BulkResult } from "../requests/bulk.ts";
@@ -12,7 +12,7 @@ import { retryWork } from "./retry.ts";
 const mostIds = 200;
 
 /** `ids` are of work for a retry, of tasks for a reassignment, and otherwise of requests. */
-const common = { ids: z.array(reference).min(1).max(mostIds), reason: text(5000).min(1) };
+const common = { ids: z.array(reference).min(1).max(mostIds), reason };
 
 export const intervention = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["retry", "suspend", "resume", "cancel"]), ...common }),

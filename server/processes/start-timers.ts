@@ -1,5 +1,8 @@
-import { actorOf, requireManager, type Viewer } from "../access.ts";
+import { z } from "zod";
+import { requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
+import { parseInput, reason, reference } from "../input.ts";
+import { retryWork } from "../operations/retry.ts";
 import { findManagedProcess } from "./find.ts";
 
 /** The next start by each timer of a version. One that has failed for good starts nothing until it is retried. */
@@ -8,9 +11,13 @@ export async function startTimersOf({ prisma }: Context, definitionId: string) {
   return jobs.map(({ id, dueAt, retries, error }) => ({ id, dueAt, error, failed: retries === 0 }));
 }
 
-export async function retryStart(context: Context, viewer: Viewer, processId: string): Promise<void> {
+const retrying = z.strictObject({ processId: reference, reason });
+export type RetryingStart = z.input<typeof retrying>;
+
+export async function retryStart(context: Context, viewer: Viewer, input: RetryingStart): Promise<void> {
   requireManager(viewer);
+  const { processId, reason } = parseInput(retrying, input);
   const { definition } = await findManagedProcess(context, viewer, processId);
   for (const { id, failed } of await startTimersOf(context, definition.id))
-    if (failed) await context.jobs.change({ jobId: id, retries: 1, actor: actorOf(viewer) });
+    if (failed) await retryWork(context, viewer, id, reason);
 }

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { actorOf, requireManager, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
+import { comment, parseInput, reference } from "../input.ts";
 import { findManagedProcess } from "./find.ts";
 
-const suspending = z.strictObject({ processId: reference, suspended: z.boolean(), includeRequests: z.boolean() });
+const suspending = z
+  .strictObject({ processId: reference, suspended: z.boolean(), includeRequests: z.boolean(), comment })
+  .refine(({ includeRequests, comment }) => comment || !includeRequests, { path: ["comment"], error: "is missing" });
 export type ProcessSuspension = z.input<typeof suspending>;
 
 /** Reaches every version, because requests run on old ones and an integration can start one by its id. */

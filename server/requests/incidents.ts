@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { actorOf, managed, managesAny, requireManaged, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
+import { parseInput, reason, reference } from "../input.ts";
 import { hasIncident } from "./waits.ts";
 
 export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
@@ -11,16 +11,16 @@ export async function countFailed({ sql }: Context, viewer: Viewer): Promise<num
   return row?.count ?? 0;
 }
 
-const retrying = z.strictObject({ requestId: reference, elementId: reference });
+const retrying = z.strictObject({ requestId: reference, elementId: reference, reason });
 export type Retrying = z.input<typeof retrying>;
 
 /** One more attempt for whatever has failed at this element. If someone else was quicker, there is nothing to do. */
 export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
-  const { requestId, elementId } = parseInput(retrying, input);
+  const { requestId, elementId, reason: comment } = parseInput(retrying, input);
   const actor = actorOf(await requireManaged(context, viewer, { requestId }));
   const { prisma, jobs, externalTasks } = context;
   const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
-  const change = { retries: 1, actor };
+  const change = { retries: 1, actor, comment };
   for (const { id } of await prisma.job.findMany(failed)) await jobs.change({ ...change, jobId: id });
   for (const { id } of await prisma.externalTask.findMany(failed)) await externalTasks.change({ ...change, id });
 }

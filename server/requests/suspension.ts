@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { actorOf, requireManaged, type Viewer } from "../access.ts";
 import type { Context } from "../context.ts";
-import { comment, parseInput, reference } from "../input.ts";
+import { parseInput, reason, reference } from "../input.ts";
 
-const suspending = z.strictObject({ requestId: reference, suspended: z.boolean(), comment });
+const suspending = z.strictObject({ requestId: reference, suspended: z.boolean(), comment: reason });
 export type RequestSuspension = z.input<typeof suspending>;
 
 export async function setRequestSuspended(context: Context, viewer: Viewer, input: RequestSuspension): Promise<void> {

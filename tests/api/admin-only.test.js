@@ -11,10 +11,14 @@ const useCases = [
   ["updateServiceAccount", () => ({ id: "erp", name: "Ledger", mayOverride: true }), "not-found"],
   ["createToken", () => ({ accountId: "erp", name: "spare", scope: "full" }), "not-found"],
   ["revokeToken", ({ tokenId }) => tokenId, "not-found"],
-  ["retryStep", ({ requestId }) => ({ requestId, elementId: "book" }), "not-found"],
-  ["setRequestSuspended", ({ requestId }) => ({ requestId, suspended: true }), "not-found"],
-  ["setProcessSuspended", ({ processId }) => ({ processId, suspended: true, includeRequests: true }), "not-found"],
-  ["retryStart", ({ processId }) => processId, "not-found"],
+  ["retryStep", ({ requestId }) => ({ requestId, elementId: "book", reason: "Fixed" }), "not-found"],
+  ["setRequestSuspended", ({ requestId }) => ({ requestId, suspended: true, comment: "Audit" }), "not-found"],
+  [
+    "setProcessSuspended",
+    ({ processId }) => ({ processId, suspended: true, includeRequests: true, comment: "Audit" }),
+    "not-found",
+  ],
+  ["retryStart", ({ processId }) => ({ processId, reason: "Fixed" }), "not-found"],
 ];
 
 onEachDatabase((database) => {

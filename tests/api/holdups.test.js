@@ -82,8 +82,8 @@ onEachDatabase((database) => {
     expect([await listed({ status: "failed" }), await pages.countFailed(admin)]).toEqual([[requestId], 1]);
 
     await api.context.operations.setVariables({ requestId }, new Map([["ledger", { type: "String", value: "main" }]]));
-    await pages.retryStep(admin, { requestId, elementId: "book" });
-    await pages.retryStep(admin, { requestId, elementId: "book" });
+    await pages.retryStep(admin, { requestId, elementId: "book", reason: "Named the ledger" });
+    await pages.retryStep(admin, { requestId, elementId: "book", reason: "Named the ledger" });
     await after("PT1S");
     expect(await story(requestId)).toEqual(["started", "incident", "retried", "ended"]);
     expect(await listed({ status: "failed" })).toEqual([]);
@@ -100,7 +100,7 @@ onEachDatabase((database) => {
       { kind: "worker", step: "Pay out", failed: true, error: "Account closed" },
     ]);
     expect([await listed({ status: "failed" }), await fetch()]).toEqual([[requestId], []]);
-    await pages.retryStep(admin, { requestId, elementId: "pay" });
+    await pages.retryStep(admin, { requestId, elementId: "pay", reason: "Reopened" });
     expect(await fetch()).toMatchObject([{ id }]);
   });
 
@@ -109,7 +109,7 @@ onEachDatabase((database) => {
     const requests = [await begin(file), await begin(file)];
     const id = await processId("travel");
     const set = (suspended, includeRequests) =>
-      pages.setProcessSuspended(admin, { processId: id, suspended, includeRequests });
+      pages.setProcessSuspended(admin, { processId: id, suspended, includeRequests, comment: "Travel freeze" });
     const isOffered = async () => (await pages.catalogue(ana)).some((entry) => entry.id === id);
     await set(true, false);
     expect([await isOffered(), await listed({ status: "suspended" })]).toEqual([false, []]);
@@ -118,6 +118,23 @@ onEachDatabase((database) => {
     expect((await listed({ status: "suspended" })).sort()).toEqual(requests.sort());
     await set(false, true);
     expect([await isOffered(), await listed({ status: "suspended" })]).toEqual([true, []]);
+  });
+
+  test("no intervention goes through without a reason, and the request's history keeps it", async () => {
+    const requestId = await begin(straight("lease", userTask("review", "ana")));
+    const id = await processId("lease");
+    const all = { processId: id, suspended: true, includeRequests: true };
+    for (const [name, input] of [
+      ["setRequestSuspended", { requestId, suspended: true, comment: " " }],
+      ["retryStep", { requestId, elementId: "review", reason: "" }],
+      ["retryStart", { processId: id }],
+      ["setProcessSuspended", all],
+    ])
+      await expect(pages[name](admin, input), name).rejects.toMatchObject({ code: "invalid-input" });
+    await pages.setProcessSuspended(admin, { ...all, comment: "Under audit" });
+    const { events } = await api.context.runner.inspect(requestId);
+    expect(events.at(-1)).toMatchObject({ type: "request-suspended", actor: "admin", comment: "Under audit" });
+    await pages.setProcessSuspended(admin, { ...all, suspended: false, comment: "Cleared" });
   });
 
   test("a process shows its next start by timer, and the request says that it was scheduled", async () => {
@@ -135,7 +152,7 @@ onEachDatabase((database) => {
     for (const wait of ["PT1H", "PT10S", "PT10S"]) await after(wait);
     expect(await timers()).toMatchObject([{ failed: true, error: expect.stringContaining("nobody") }]);
     expect((await pages.listProcesses(admin, {})).items.filter(({ failed }) => failed)).toMatchObject([{ id }]);
-    await pages.retryStart(admin, id);
+    await pages.retryStart(admin, { processId: id, reason: "Once more" });
     expect(await timers()).toMatchObject([{ failed: false }]);
     expect(await after("PT1S")).toBe(1);
   });

@@ -59,7 +59,7 @@ onEachDatabase((database) => {
       override: false,
     });
     expect((await api.post("lead", `${request.task("ana")}/transfer`, { to: "ben" })).status).toBe(200);
-    await pages.setRequestSuspended(lead, { requestId: request.id, suspended: true });
+    await pages.setRequestSuspended(lead, { requestId: request.id, suspended: true, comment: "Audit" });
     await pages.cancelRequest(lead, { requestId: request.id });
     expect((await api.get("lead", request.path)).body.status).toBe("cancelled");
   });
@@ -74,8 +74,8 @@ onEachDatabase((database) => {
     const [requestId, processId] = [request.id, ids.other];
     const calls = [
       pages.cancelRequest(lead, { requestId }),
-      pages.setRequestSuspended(lead, { requestId, suspended: true }),
-      pages.retryStep(lead, { requestId, elementId: "vote" }),
+      pages.setRequestSuspended(lead, { requestId, suspended: true, comment: "Audit" }),
+      pages.retryStep(lead, { requestId, elementId: "vote", reason: "Fixed" }),
       pages.processOverview(lead, { processId }),
       pages.policyForm(lead, { processId, step: "vote" }),
       pages.stepForm(lead, { processId, step: "vote" }),

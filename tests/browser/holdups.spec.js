@@ -52,8 +52,8 @@ test("an admin finds a failed request, reads its error and retries; an auditor s
   await admin.getByRole("link", { name: "Booking" }).click();
   await expect(admin.getByRole("article").getByRole("alert")).toContainText(/“Book it” failed.*ledger/);
   await expectAccessible(admin);
-  await button(admin, "Retry").click();
-  await expect(card(admin, "Timeline")).toContainText(/retried “Book it”.*Held up by a failure/);
+  await decide(admin, "Retry", "The ledger is back");
+  await expect(card(admin, "Timeline")).toContainText(/retried “Book it”.*The ledger is back.*Held up by a failure/);
 });
 
 test("a process shows its next start, and is out of the catalogue while it is suspended", async ({ app, as }) => {
@@ -63,6 +63,7 @@ test("a process shows its next start, and is out of the catalogue while it is su
   await expect(page.getByText("The next request starts by timer on")).toBeVisible();
   await button(page, "Suspend").click();
   await page.getByLabel("Also suspend its 1 request in progress").check();
+  await page.getByLabel("Reason").fill("Year end");
   await expectAccessible(page);
   await confirm(page, "Suspend");
   await expect(page.getByText("This process is suspended.")).toBeVisible();
@@ -74,6 +75,7 @@ test("a process shows its next start, and is out of the catalogue while it is su
   await openProcess(page, "Daily closing");
   await button(page, "Resume").click();
   await page.getByLabel("Also resume its 1 suspended request").check();
+  await page.getByLabel("Reason").fill("The books are open");
   await confirm(page, "Resume");
   expect((await app.ok("GET", path)).suspended).toBe(false);
   await open(page, "/new");

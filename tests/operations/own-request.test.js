@@ -48,7 +48,7 @@ onEmbedded((database) => {
       () => onTask({ action: "return", to: "requester" }),
       () => as.admin.performRequestAction({ requestId, action: "remove-seat", roundId, seatId: seats[0].id, comment }),
       () => as.admin.decideTask({ taskId, action: "approve", override: true }),
-      () => as.admin.setRequestSuspended({ requestId, suspended: true }),
+      () => as.admin.setRequestSuspended({ requestId, suspended: true, comment: "Audit" }),
       () => as.admin.cancelRequest({ requestId }),
       () => as.admin.correctionForm(requestId),
     ];
@@ -72,7 +72,7 @@ onEmbedded((database) => {
 
     const { items } = await as.admin.handOverAll({ person: "ana", to: "cy" });
     expect(items.find(({ id }) => id === requestId).refused).toBe("recused");
-    await as.admin.setProcessSuspended({ processId, suspended: true, includeRequests: true });
+    await as.admin.setProcessSuspended({ processId, suspended: true, includeRequests: true, comment: "Audit" });
     const page = await as.admin.requestDetail(requestId);
     expect(page).toMatchObject({ suspended: false, mayManage: false, may: { withdraw: true } });
     expect(page.openTasks[0].may).toMatchObject({ reassign: false, override: false, add: [] });
@@ -99,7 +99,7 @@ onEmbedded((database) => {
       const di = adminOf(await publish(booking(key), { recuseRequester }));
       const { id: requestId } = await start(key, {}, "di");
       await api.context.engine.runDueJobs();
-      expect(await refusalOf(di.retryStep({ requestId, elementId: "book" }))).toBe(
+      expect(await refusalOf(di.retryStep({ requestId, elementId: "book", reason: "Fixed" }))).toBe(
         recuseRequester ? "recused" : "done",
       );
     }
