@@ -23,22 +23,41 @@ export function isLockedOut(context: Context, name: string) {
     and count >= ${wrongPasswords} and expires_at > ${context.clock.now()}::timestamptz)`;
 }
 
-/** Counts the attempt first and takes it back if it was right, so that guesses sent at once cannot pass the limit. */
-export async function counting(context: Context, name: string, check: () => Promise<boolean>): Promise<boolean> {
+/** The last attempt in line for each name. */
+const lines = new Map<string, Promise<unknown>>();
+
+/** A name's attempts take turns on each node, so that those past the limit are refused without the slow check. */
+export function counting(context: Context, name: string, check: () => Promise<boolean>): Promise<boolean> {
+  const turn = Promise.allSettled([lines.get(name)]).then(() => attempt(context, name, check));
+  lines.set(name, turn);
+  return turn.finally(() => lines.get(name) === turn && lines.delete(name));
+}
+
+/**
+ * An answer is given only if the name is still open after the check, so guesses on several nodes cannot pass the limit.
+ * Counting an attempt beforehand would leave a right password counted whenever a node or the database failed meanwhile.
+ */
+async function attempt(context: Context, name: string, check: () => Promise<boolean>): Promise<boolean> {
+  await requireOpen(context, name);
+  const isRight = await check();
+  await (isRight ? requireOpen : countWrong)(context, name);
+  return isRight;
+}
+
+async function requireOpen(context: Context, name: string): Promise<void> {
+  if ((await context.sql`select where ${isLockedOut(context, name)}`).count) throw lockedOut();
+}
+
+async function countWrong(context: Context, name: string): Promise<void> {
   const { sql, clock } = context;
-  const key = keyOf(context, name);
   const now = clock.now();
   const isOld = sql`earlier.expires_at <= ${now}::timestamptz`;
   const { count } = await sql`insert into sign_in_failure as earlier (key, count, expires_at)
-    values (${key}, 1, ${new Date(now.getTime() + lockoutMinutes * 60_000)}::timestamptz)
+    values (${keyOf(context, name)}, 1, ${new Date(now.getTime() + lockoutMinutes * 60_000)}::timestamptz)
     on conflict (key) do update
     set count = case when ${isOld} then 1 else earlier.count + 1 end, expires_at = excluded.expires_at
     where ${isOld} or earlier.count < ${wrongPasswords}`;
   if (!count) throw lockedOut();
-  if (!(await check())) return false;
-  await sql`update sign_in_failure set count = count - 1 where key = ${key}`;
-  await sql`delete from sign_in_failure where key = ${key} and count <= 0`;
-  return true;
 }
 
 /** Guesses at an old password say nothing about a new one. */

@@ -17,7 +17,11 @@ for (const [title, options] of [
   console.log(title);
   const { problems, counts } = await runChaos({ ...options, seed, report: (line) => console.log(`  ${line}`) });
   console.table(counts);
-  console.log(problems.length ? problems.join("\n") : "Nothing was lost, doubled, miscounted or stranded.");
+  console.log(
+    problems.length
+      ? [`${problems.length} problems:`, ...[...new Set(problems)].slice(0, 50)].join("\n")
+      : "Nothing was lost, doubled, miscounted or stranded.",
+  );
   hasFailed ||= problems.length > 0;
 }
 process.exit(hasFailed ? 1 : 0);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forgetOldFailures } from "../../server/directory/sign-in-limit.ts";
+import { counting, forgetOldFailures } from "../../server/directory/sign-in-limit.ts";
 import { servicesOver } from "../../server/services.ts";
 import { basic, password, problemOf } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
@@ -75,6 +75,12 @@ onEachDatabase((database) => {
     expect((await pages().viewerOf(signIn)).id).toBe("di");
     clock.move("PT1S");
     expect(await statusOf("di", password)).toBe(200);
+  });
+
+  test("checks that a fault cuts short lock nobody", async () => {
+    const cutShort = () => counting(api.context, "ops", () => Promise.reject(new Error("The node died")));
+    for (let count = 0; count < 12; count++) await expect(cutShort()).rejects.toThrow("The node died");
+    expect(await statusOf("ops", password)).toBe(200);
   });
 
   test("a name that nobody has is locked like any other, and is not stored", async () => {
