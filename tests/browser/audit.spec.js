@@ -36,12 +36,12 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   app,
   as,
 }) => {
-  await app.ok("POST", "/processes", process({ id: "research", name: "Research grant" }, fields, board));
+  await app.ok("POST", "/processes", process({ id: "research", name: "Research fund" }, fields, board));
   const start = (purpose) =>
     app.ok("POST", "/requests", { process: "research", variables: { purpose, sum: "90000.10", payee: account } });
   const before = await start("实验室改造");
   const admin = await as("admin");
-  await openProcess(admin, "Research grant");
+  await openProcess(admin, "Research fund");
   await admin.getByRole("link", { name: "Edit policy" }).click();
   await admin.getByLabel("Share", { exact: true }).fill("2/3");
   await button(admin, "Publish version 2").click();
@@ -54,7 +54,7 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   const audrey = await as("audrey");
   expect(await scriptsOf(audrey, "/inbox")).not.toContain("recharts");
   expect(await scriptsOf(audrey, "/reports")).toContain("recharts");
-  await audrey.getByLabel("Process").selectOption("Research grant");
+  await audrey.getByLabel("Process").selectOption("Research fund");
   const today = new Date();
   const quarter = `${today.getUTCFullYear()}-Q${Math.floor(today.getUTCMonth() / 3) + 1}`;
   await audrey.getByLabel("Period").selectOption(quarter);
@@ -79,7 +79,7 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   );
 
   await card(audrey, "Outcomes").getByRole("link", { name: "Approved" }).click();
-  await expect(audrey.getByRole("table").getByRole("link")).toHaveText([/^Research grant/]);
+  await expect(audrey.getByRole("table").getByRole("link")).toHaveText([/^Research fund/]);
   await audrey.getByRole("table").getByRole("link").click();
   await audrey.getByRole("link", { name: "Printable record" }).click();
   await expect(card(audrey, "Rules")).toContainText(/At least 60% must approve.*Accepted.*3 of 5 approved/);

@@ -23,10 +23,10 @@ test("a countersign with host code goes from upload to its end", async ({ as }) 
     executionListener("end", "com.example.Mail"),
   );
   const admin = await as("admin", "/processes");
-  await upload(admin, countedByHand({ id: "bursary", name: "Bursary" }, listeners));
+  await upload(admin, countedByHand({ id: "stipend", name: "Stipend" }, listeners));
   await expect(admin.getByText("It cannot start until you bind 3 names")).toBeVisible();
   await open(admin, "/new");
-  await admin.getByRole("link", { name: "Bursary Needs binding" }).click();
+  await admin.getByRole("link", { name: "Stipend Needs binding" }).click();
   await expect(admin.getByText(/cannot start until an admin binds: .*countVotes/)).toBeVisible();
   await admin.getByRole("link", { name: "Bind them" }).click();
 
@@ -44,14 +44,14 @@ test("a countersign with host code goes from upload to its end", async ({ as }) 
   await pick(admin, "Users", "Ana Ruiz");
   await button(admin, "Submit").click();
   await expect(status(admin)).toContainText("In progress");
-  const ana = await as("ana", "/inbox?search=Bursary");
+  const ana = await as("ana", "/inbox?search=Stipend");
   await decide(ana, "Reject", "Too vague");
   await button(admin, "Complete").click();
   await admin.getByLabel("Ask again").check();
   await confirm(admin, "Complete");
-  await open(ana, "/inbox?search=Bursary");
+  await open(ana, "/inbox?search=Stipend");
   await decide(ana, "Approve");
-  await decide(await as("clerk", "/inbox?search=Bursary"), "Complete");
+  await decide(await as("clerk", "/inbox?search=Stipend"), "Complete");
   await expect(status(admin)).toContainText("Approved");
   await expect(card(admin, "Details")).not.toContainText("Yeses");
 });

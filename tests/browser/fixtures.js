@@ -125,8 +125,11 @@ export async function openProcess(page, name) {
 
 export async function seriousViolations(page) {
   await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
+  // Next replaces the title when a page refreshes itself, so this check has to wait, which axe's own cannot.
+  await expect(page).toHaveTitle(/\S/);
+  const rules = { "document-title": { enabled: false } };
   // No page has frames, which is all that the slower mode adds, and describing what passes takes most of the time.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ rules, resultTypes: ["violations"] });
   const { violations } = await axe.analyze();
   return violations.filter(({ impact }) => impact === "serious" || impact === "critical");
 }
