@@ -61,9 +61,9 @@ test("bindings are made on a phone, in Chinese", async ({ app, as }) => {
     userTask("sign", "rule:boss"),
     serviceTask("send", "com.example.payments.adapters.BankTransferDelegate"),
   ];
-  await app.ok("POST", "/processes", straight({ id: "wire", name: "Wire" }, ...steps));
+  await app.ok("POST", "/processes", straight({ id: "remittance", name: "Remittance" }, ...steps));
   const admin = await as("admin");
-  await openProcess(admin, "Wire");
+  await openProcess(admin, "Remittance");
   await admin.setViewportSize({ width: 375, height: 800 });
   await admin.context().addCookies([{ name: "locale", value: "zh-CN", url: app.url }]);
   await open(admin, admin.url());
