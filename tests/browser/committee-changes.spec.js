@@ -41,7 +41,7 @@ test("Legal is added and removed, and the CFO's deputy casts the deciding vote",
   const refusal = cfo.getByRole("dialog").getByRole("alert");
   await pick(cfo, "New holder", "Ana Ruiz");
   await expect(refusal).toContainText("Ana Ruiz already has a seat in this round");
-  await pick(cfo, "New holder", "Admin");
+  await pick(cfo, "New holder", "Admin admin");
   await expect(refusal).toContainText("Admin made this request");
   await pick(cfo, "New holder", "Dov Deputy");
   await confirm(cfo, "Transfer");

@@ -7,9 +7,9 @@ import { button, card, confirm, expect, expectAccessible, open, signIn, test } f
 const bell = (page, name) => page.getByRole("banner").getByRole("link", { name, exact: true });
 
 test("the bell counts live, and reading clears it; with no mail server the page says so", async ({ app, as }) => {
-  await addPeople(app, [{ id: "noor" }]);
-  await app.ok("POST", "/processes", straight({ id: "memo", name: "Memo <b>" }, userTask("read", "noor")));
-  const page = await as("noor");
+  await addPeople(app, [{ id: "nadia" }]);
+  await app.ok("POST", "/processes", straight({ id: "memo", name: "Memo <b>" }, userTask("read", "nadia")));
+  const page = await as("nadia");
   await page.setViewportSize({ width: 375, height: 740 });
   await expect(bell(page, "Notifications")).toBeVisible();
   for (let count = 0; count < 4; count++) await app.ok("POST", "/requests", { process: "memo" });
