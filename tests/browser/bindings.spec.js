@@ -76,7 +76,7 @@ test("bindings are made on a phone, in Chinese", async ({ app, as }) => {
   await admin.getByLabel("主题").fill("bank");
   await button(admin, "发布版本 2").click();
   await expect(card(admin, "审批节点")).toContainText("Ben Ito");
-  const { items } = await app.ok("GET", "/processes/wire/bindings");
+  const { items } = await app.ok("GET", "/processes/remittance/bindings");
   expect(items.map(({ binding }) => binding)).toEqual([
     { kind: "topic", topic: "bank" },
     { kind: "people", people: ["ben"] },
