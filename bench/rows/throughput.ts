@@ -3,6 +3,7 @@ import type { Sql } from "postgres";
 import { type Bench, type Row, ratio } from "../row.ts";
 import { onEachSide } from "../sides/each.ts";
 import type { Side } from "../sides/side.ts";
+import { Refused } from "../support/http.ts";
 import { ms, progress, table, whole } from "../support/output.ts";
 import { median, percentile, underLoad } from "../support/timing.ts";
 import { cpuMs, familyCpuMs, residentMegabytes } from "../support/usage.ts";
@@ -12,16 +13,25 @@ const warmUpPartMs = 20_000;
 const mostWarmUpParts = 18;
 const measuredMs = 30_000;
 
-/** On few cores a JVM compiles for minutes, so a side warms up until its last three parts have set no clear record. */
+/** On few cores a JVM compiles for minutes, so a side warms up for three, and until three parts have set no clear record. */
 const hasLevelled = (rates: number[]) =>
-  rates.length > 4 && Math.max(...rates.slice(-3)) <= 1.05 * Math.max(...rates.slice(0, -3));
+  rates.length >= 9 && Math.max(...rates.slice(-3)) <= 1.05 * Math.max(...rates.slice(0, -3));
 
 async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   await assert.rejects(side.approve({ id: "none", assignee: "stranger" }), { status: 401 });
   let requests = 0;
+  let resent = 0;
+  // Flowable reports a conflict on some deciding votes that had no rival, and takes them when they are sent again.
+  const approve: Side["approve"] = (task) =>
+    side.approve(task).catch((error) => {
+      if (!(error instanceof Refused && side.isConflict(error))) throw error;
+      resent++;
+      return side.approve(task);
+    });
+  const driver = { ...side, approve };
   const load = async (forMs: number) => {
     const began = performance.now();
-    const times = await underLoad(clients, scaled(forMs), () => oneRequest(side));
+    const times = await underLoad(clients, scaled(forMs), () => oneRequest(driver));
     await side.catchUp();
     requests += times.length;
     return { times, rate: (1000 * times.length) / (performance.now() - began) };
@@ -50,6 +60,7 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   return {
     rate,
     warmUp,
+    resent: `${whole(resent)} in ${whole(requests)} requests`,
     megabytes,
     withPages,
     serverCpu,
@@ -62,10 +73,20 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
 export const throughput: Row = async (bench) => {
   const { ours, peers, absent } = await onEachSide(bench, fiveSeats, (side, { sql }) => measure(bench, side, sql));
   const sides = table(
-    ["Over HTTP", "Requests a second", "p50", "p99", "Memory", "Server's CPU", "Database's CPU", "While warming up"],
+    [
+      "Over HTTP",
+      "Requests a second",
+      "p50",
+      "p99",
+      "Memory",
+      "Server's CPU",
+      "Database's CPU",
+      "Votes sent twice",
+      "While warming up",
+    ],
     [ours, ...peers].map((side) => [
       ...[side.name, whole(side.rate), ms(side.p50), ms(side.p99), `${whole(side.megabytes)} MB`],
-      ...[ms(side.serverCpu), ms(side.databaseCpu), side.warmUp.map(whole).join(", ")],
+      ...[ms(side.serverCpu), ms(side.databaseCpu), side.resent, side.warmUp.map(whole).join(", ")],
     ]),
   );
   const pages = `Once it has also served a page, Countersign does ${ours.withPages}.`;

@@ -29,6 +29,7 @@ export const flowable: StartSide = async ({ url: databaseUrl, sql }, motion) => 
     followUp: async (id) => complete(theOnly(await tasksOf(clerk, id)), []),
     catchUp: async () => {},
     ...historyIn(sql, motion),
-    isConflict: ({ status }) => status === 409,
+    // Its REST layer answers a lost optimistic lock with a 500.
+    isConflict: ({ body }) => body.includes("was updated by another transaction concurrently"),
   };
 };
