@@ -17,6 +17,7 @@ const browser = {
 
 export default defineConfig({
   testMatch: "*.spec.js",
+  globalSetup: "./tests/support/playwright-setup.js",
   reporter: "list",
   workers: 2,
   forbidOnly: true,

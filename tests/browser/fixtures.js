@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
-import { addPeople, password, startApp } from "../support/app.js";
+import { addPeople, password, startOnAnyDatabase } from "../support/app.js";
 
 export { expect };
 
@@ -25,7 +25,7 @@ const cookies = new Map();
 export const test = base.extend({
   app: [
     async ({ browserName: _ }, use) => {
-      const app = await startApp({ COUNTERSIGN_PLUGINS: "examples/plugins/enough-support.js" });
+      const app = await startOnAnyDatabase({ COUNTERSIGN_PLUGINS: "examples/plugins/enough-support.js" });
       const people = Object.entries(names).filter(([id]) => id !== "admin");
       await addPeople(
         app,

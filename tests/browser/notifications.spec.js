@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { addPeople, startApp } from "../support/app.js";
+import { addPeople, startOnAnyDatabase } from "../support/app.js";
 import { straight, userTask } from "../support/models.js";
 import { startMailServer, startReceiver } from "../support/receivers.js";
 import { button, card, confirm, expect, expectAccessible, open, signIn, test } from "./fixtures.js";
@@ -33,7 +33,7 @@ test("an admin adds an endpoint and retries its failure, and gets mail in the la
   page,
 }) => {
   const [mailbox, receiver] = [await startMailServer(), await startReceiver()];
-  const app = await startApp({ ...mailbox.settings, ...receiver.settings });
+  const app = await startOnAnyDatabase({ ...mailbox.settings, ...receiver.settings });
   try {
     await page.setViewportSize({ width: 375, height: 740 });
     await page.goto(`${app.url}/sign-in?next=/webhooks`);

@@ -1,5 +1,5 @@
 import { test } from "@playwright/test";
-import { startApp } from "../support/app.js";
+import { startOnAnyDatabase } from "../support/app.js";
 import { client, startProvider } from "../support/provider.js";
 import { button, confirm, expect, expectAccessible, opening, signIn } from "./fixtures.js";
 
@@ -15,7 +15,7 @@ let app;
 test.describe.configure({ mode: "serial" });
 test.beforeAll(async () => {
   provider = await startProvider(accounts);
-  app = await startApp({
+  app = await startOnAnyDatabase({
     COUNTERSIGN_OIDC_ISSUER: provider.issuer,
     COUNTERSIGN_OIDC_CLIENT_ID: client.client_id,
     COUNTERSIGN_OIDC_CLIENT_SECRET: client.client_secret,

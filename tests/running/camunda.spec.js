@@ -1,9 +1,9 @@
 import { expect, test } from "@playwright/test";
 import { dispatch } from "../engine-rest/models.js";
-import { startApp } from "../support/app.js";
+import { startOnAnyDatabase } from "../support/app.js";
 
 test("an open server takes the Modeler's calls, and a stop ends a worker's long poll cleanly", async () => {
-  const app = await startApp({ COUNTERSIGN_OPEN_ENGINE_REST: "on" });
+  const app = await startOnAnyDatabase({ COUNTERSIGN_OPEN_ENGINE_REST: "on" });
   const call = (path, body) =>
     fetch(`${app.url}/engine-rest${path}`, {
       method: body ? "POST" : "GET",

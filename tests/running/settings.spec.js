@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { startApp } from "../support/app.js";
+import { startApp, startOnAnyDatabase } from "../support/app.js";
 import { freePort } from "../support/postgres.js";
 
 const faults = [
@@ -22,7 +22,7 @@ for (const [settings, message] of faults) {
 }
 
 test("an open /engine-rest is announced, and /api/v1 stays closed", async () => {
-  const app = await startApp({ COUNTERSIGN_OPEN_ENGINE_REST: "on" });
+  const app = await startOnAnyDatabase({ COUNTERSIGN_OPEN_ENGINE_REST: "on" });
   try {
     expect(app.output()).toContain("/engine-rest is open");
     expect((await fetch(`${app.url}/api/v1/inbox`)).status).toBe(401);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createDatabase } from "./postgres.js";
 
 export const password = "a password for tests";
 
@@ -69,6 +70,12 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
       return (await closed)[0];
     },
   };
+}
+
+/** For tests that are not about the database. It takes the test run's server, where it starts in a third of the time. */
+export async function startOnAnyDatabase(settings) {
+  const server = process.env.TEST_POSTGRES_URL;
+  return startApp({ ...(server && { DATABASE_URL: await createDatabase(server) }), ...settings });
 }
 
 export function addPeople(app, people) {
