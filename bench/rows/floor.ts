@@ -8,7 +8,9 @@ import { countApproved, poolOn, publish } from "../support/product.ts";
 import { median, underLoad } from "../support/timing.ts";
 import { clients, fiveSeats, oneRequest } from "../workload.ts";
 
-const turns = 3;
+// One turn's ratio can be a quarter off either way.
+const turns = 10;
+const warmUpTurns = 4;
 const turnSeconds = 5;
 
 export const floor: Row = async ({ postgres, scaled }) => {
@@ -26,7 +28,7 @@ export const floor: Row = async ({ postgres, scaled }) => {
     requests += length;
     return (1000 * length) / (performance.now() - began);
   }
-  await library();
+  for (let turn = 0; turn < warmUpTurns; turn++) await library();
   await sql`analyze`;
 
   const trips = await recordTrips(url, async (pool, record) => {
