@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Row } from "../row.ts";
 import { onEachSide } from "../sides/each.ts";
-import type { Side } from "../sides/side.ts";
+import { resendingVotes, type Side } from "../sides/side.ts";
 import { Refused } from "../support/http.ts";
 import { table } from "../support/output.ts";
 import { type Motion, membersOf } from "../workload.ts";
@@ -11,9 +11,10 @@ const seats = 50;
 const motion: Motion = { key: "assembly", members: membersOf(seats), percent: 100 };
 
 async function measure(side: Side) {
+  const approveInTurn = resendingVotes(side);
   // A first request, voted on in turn, shows that the model works and opens the side's connections.
   const first = await side.start(motion);
-  for (const task of first.tasks) await side.approve(task);
+  for (const task of first.tasks) await approveInTurn(task);
   await side.followUp(first.id);
 
   const { id, tasks } = await side.start(motion);
@@ -25,7 +26,7 @@ async function measure(side: Side) {
   assert.equal(counted, seats - errors.length, `${side.name} did not count the votes that it acknowledged.`);
 
   // A caller's only remedy is to send it again.
-  for (const [index, task] of tasks.entries()) if (outcomes[index]?.status === "rejected") await side.approve(task);
+  for (const [index, task] of tasks.entries()) if (outcomes[index]?.status === "rejected") await approveInTurn(task);
   await side.followUp(id);
   await side.catchUp();
   assert.equal(await side.countApproved(), 2, `Not every request ended approved in ${side.name}.`);

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import type { Sql } from "postgres";
 import { type Bench, type Row, ratio } from "../row.ts";
 import { onEachSide } from "../sides/each.ts";
-import type { Side } from "../sides/side.ts";
-import { Refused } from "../support/http.ts";
+import { resendingVotes, type Side } from "../sides/side.ts";
 import { ms, progress, table, whole } from "../support/output.ts";
 import { median, percentile, underLoad } from "../support/timing.ts";
 import { cpuMs, familyCpuMs, residentMegabytes } from "../support/usage.ts";
@@ -21,14 +20,7 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
   await assert.rejects(side.approve({ id: "none", assignee: "stranger" }), { status: 401 });
   let requests = 0;
   let resent = 0;
-  // Flowable reports a conflict on some deciding votes that had no rival, and takes them when they are sent again.
-  const approve: Side["approve"] = (task) =>
-    side.approve(task).catch((error) => {
-      if (!(error instanceof Refused && side.isConflict(error))) throw error;
-      resent++;
-      return side.approve(task);
-    });
-  const driver = { ...side, approve };
+  const driver = { ...side, approve: resendingVotes(side, () => resent++) };
   const load = async (forMs: number) => {
     const began = performance.now();
     const times = await underLoad(clients, scaled(forMs), () => oneRequest(driver));

@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import type { Refused } from "../support/http.ts";
+import { Refused } from "../support/http.ts";
 import type { Driver, Motion } from "../workload.ts";
 
 /** An engine that runs as a server of its own, with the motion published and its people able to sign in. */
@@ -18,3 +18,13 @@ export interface Side extends Driver {
 }
 
 export type StartSide = (database: { url: string; sql: Sql }, motion: Motion) => Promise<Side>;
+
+/** Flowable reports a conflict on some deciding votes that had no rival, and takes them when they are sent again. */
+export function resendingVotes(side: Side, onResend = () => {}): Side["approve"] {
+  return (task) =>
+    side.approve(task).catch((error) => {
+      if (!(error instanceof Refused && side.isConflict(error))) throw error;
+      onResend();
+      return side.approve(task);
+    });
+}
