@@ -73,16 +73,36 @@ function build() {
   });
 }
 
+function timeStages(stages) {
+  const times = [];
+  for (const [name, work] of Object.entries(stages)) {
+    const began = performance.now();
+    work();
+    times.push(`${name} ${Math.round((performance.now() - began) / 1000)} s`);
+    console.log(`Done: ${times.at(-1)}`);
+  }
+  console.log(`Stages: ${times.join(", ")}`);
+}
+
 const [command] = process.argv.slice(2);
 const declareTypes = "tsc --project tsconfig.types.json";
 // npm runs `prepare` before it packs, and after it has installed the packages itself.
-if (command !== "prepare") install();
-build();
-if (command === "prepare") tool(declareTypes);
-else if (command === "test") {
-  for (const check of ["biome ci --error-on-warnings", "tsc", declareTypes, "vitest run", "playwright test"])
-    tool(check);
-} else if (command !== "build") {
+if (command === "prepare") {
+  build();
+  tool(declareTypes);
+} else if (command === "test") {
+  timeStages({
+    install,
+    build,
+    lint: () => tool("biome ci --error-on-warnings"),
+    types: () => tool("tsc"),
+    declarations: () => tool(declareTypes),
+    Vitest: () => tool("vitest run"),
+    Playwright: () => tool("playwright test"),
+  });
+} else {
+  install();
+  build();
   // In this process, so that a signal reaches the server itself.
-  await import("../dist/main.js");
+  if (command !== "build") await import("../dist/main.js");
 }

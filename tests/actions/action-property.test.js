@@ -5,7 +5,7 @@ import { recountRounds } from "../../engine/evidence/recount.ts";
 import { isRefusal } from "../../engine/index.ts";
 import { typed } from "../../engine/variables/value.ts";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -168,7 +168,7 @@ function checkInvariants(steps, { instance, tasks, rounds, seats }) {
     ).toBe(true);
 }
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const office = useOffice(database, { clock });
 

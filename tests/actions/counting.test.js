@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { committee, policy, stepSettings } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import { admin, codeOf, voting } from "./support.js";
@@ -8,7 +8,7 @@ const users = ["ana", "ben", "cy", "dee"];
 const half = ["percentage", { share: "1/2" }];
 const weights = [{ person: "ana", weight: 3 }];
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   // Each vote is a name with + or -. The step must decide at the last of them, and not before.

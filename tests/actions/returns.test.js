@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { call, file, passIn, process, through } from "../bpmn/drawing.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -39,7 +39,7 @@ const contract = (settings = {}) =>
     ...[flow("size", "cfo", "${amount >= 100000}"), flow("cfo", "end")],
   );
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database, {
     plugins: [({ registerListener }) => registerListener({ name: "bank", notify() {} })],
   });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { typed } from "../../engine/variables/value.ts";
 import { call, file, passIn, process, through } from "../bpmn/drawing.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -29,7 +29,7 @@ const correctable = (options) =>
     step("vote", [policy("count", { count: 2 }), field("amount", "long"), field("remark"), stepSettings({})], options),
   );
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const set = ({ id }, values) =>
     office.operations.setVariables(

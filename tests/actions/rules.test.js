@@ -2,7 +2,7 @@ import { beforeAll, beforeEach, expect, test } from "vitest";
 import { previewRoute } from "../../engine/commands/route-preview.ts";
 import { directory } from "../../server/directory/for-engine.ts";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -35,7 +35,7 @@ const asking = (sources, step = {}, rule = policy("all-pass")) => {
   return bpmn("asking", start(field("buyer", "user")), task, end(), chain("start", "vote", "end"));
 };
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock(monday);
   const office = useOffice(database, { clock, directory });
   const holdersOf = async (request) => (await request.open()).map((each) => each.split(": ")[1]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, element, end, exclusive, flow, loop, start, straight, userTask } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import { admin, codeOf, review, voting } from "./support.js";
@@ -7,7 +7,7 @@ import { admin, codeOf, review, voting } from "./support.js";
 const five = { users: ["ana", "ben", "cy", "dee", "cfo"] };
 const three = { users: ["ana", "ben", "cy"] };
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const progressOf = async ({ id }) => {
     const { tally, standing } = (await office.runner.inspect(id)).rounds.at(-1);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, extensions, policy, straight, userTask } from "../support/models.js";
 
 const users = ["ana", "ben"];
@@ -10,7 +10,7 @@ const offered = straight(
   userTask("vote", undefined, { "flowable:candidateGroups": "legal" }, extensions(policy("all-pass"))),
 );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {
     ...{ ana: {}, ben: {}, rita: {}, eve: {}, lee: { groups: ["legal"] }, lou: { groups: ["legal"] } },
     aud: { roles: ["auditor"] },

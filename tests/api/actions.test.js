@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { previewAction } from "../../server/requests/actions.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, extensions, policy, stepSettings, straight, userTask } from "../support/models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const people = {
     boss: {},
     ana: {},

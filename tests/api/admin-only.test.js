@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { callerByToken } from "../../server/directory/tokens.ts";
 import { servicesOver } from "../../server/services.ts";
 import { useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { booking } from "./waiting-models.js";
 
 /** Each use case's input, aimed at the tenant `east`, and how another tenant's admin is refused. */
@@ -21,7 +21,7 @@ const useCases = [
   ["retryStart", ({ processId }) => ({ processId, reason: "Fixed" }), "not-found"],
 ];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {
     member: { tenant: "east" },
     auditor: { tenant: "east", roles: ["auditor"] },

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { requestDetail } from "../../server/requests/detail.ts";
 import { useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { adding, boundary, catchEvent, chain, element, straight, userTask } from "../support/models.js";
 
 const declared = element("message", { id: "paid", name: "Paid" }) + element("signal", { id: "open", name: "Open" });
@@ -9,7 +9,7 @@ const message = element("messageEventDefinition", { messageRef: "paid" });
 const condition = element("conditionalEventDefinition", {}, element("condition", {}, "${ready}"));
 const receive = element("receiveTask", { id: "hold", name: "Goods arrive" });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {});
   async function waitsIn(xml) {
     const { id } = await api.start(await api.publish(xml.replace("<process", `${declared}<process`)));

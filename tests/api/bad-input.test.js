@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { straight, userTask } from "../support/models.js";
 
 /** Its start form takes any JSON as `note`. */
 const memo = straight("memo", userTask("read", "ana", { name: "Read ${note}" }));
 const withNote = (json) => `{"process": "memo", "variables": {"note": ${json}}}`;
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {} });
 
   test.each([

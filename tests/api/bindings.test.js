@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { countedByHand } from "../support/host-code-models.js";
 import { element, serviceTask, straight, userTask } from "../support/models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {
     ana: { groups: ["finance"] },
     ben: {},

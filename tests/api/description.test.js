@@ -4,10 +4,10 @@ import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/context.ts";
 import { serverPool } from "../../server/database/pool.ts";
 import { useApi } from "../support/api.js";
-import { onEachDatabase, onPostgres } from "../support/databases.js";
+import { onDatabase, onPostgres } from "../support/databases.js";
 import { committee, policy } from "../support/models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {});
 
   test("health needs no credentials", async () => {

@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { authenticateEngineCall } from "../../server/api/authenticate.ts";
 import { newName } from "../../server/input.ts";
 import { basic, useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {}, audrey: { roles: ["auditor"] }, boss: { roles: ["admin"], tenant: "east" } });
   const call = (headers, { worker = false, openEngineRest = false } = {}) =>
     authenticateEngineCall(

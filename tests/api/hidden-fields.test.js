@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { performRequestAction } from "../../server/requests/actions.ts";
 import { servicesOver } from "../../server/services.ts";
 import { basic, useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -49,7 +49,7 @@ const offer = bpmn(
 /** Everything here is hidden at "team", directly or because it would give something hidden away. */
 const secrets = ["asthma", "7001.25", "7301.75", "14603.5", "poached", "payslip"];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const people = Object.fromEntries(
     ["rita", "ana", "ben", "doc", "cy", "dee", "eve", "fay", "gus"].map((id) => [id, {}]),
   );

@@ -3,11 +3,11 @@ import { anonymousIntegration } from "../../server/access.ts";
 import { servicesOver } from "../../server/services.ts";
 import { useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, end, extensions, field, start, straight, userTask } from "../support/models.js";
 import { booking, coolingOff, paidOutside, scheduled, timeLimited } from "./waiting-models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const api = useApi(database, { ana: {}, audrey: { roles: ["auditor"] } }, { clock });
   let pages;

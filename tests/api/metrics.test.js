@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { basic, useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 
 const metricsToken = "a-token-that-opens-the-metrics-only";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const people = { ana: {}, ben: {}, audrey: { roles: ["auditor"] }, eastern: { tenant: "east", roles: ["admin"] } };
   const api = useApi(database, people, { clock, metricsToken });

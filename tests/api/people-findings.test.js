@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, extensions, policy, stepSettings, straight, userTask } from "../support/models.js";
 
 const asking = (sources, rule = policy("all-pass"), ...more) =>
@@ -10,7 +10,7 @@ const group = (ref) => element("countersign:group", { ref });
 const [manager, head] = [element("countersign:manager"), element("countersign:department-head")];
 const designating = (id) => policy("designated", { people: [id] });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {
     boss: {},
     left: { managerId: "boss", groups: ["former"] },

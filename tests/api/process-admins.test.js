@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, end, extensions, form, policy, start, stepSettings, userTask } from "../support/models.js";
 
 const model = (key) =>
@@ -26,7 +26,7 @@ const access = {
 };
 const codeOf = (call) => call.then(() => "allowed").catch(({ code }) => code);
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, lead: {}, abroad: { tenant: "west" } });
   const ids = {};
   let pages;

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, element, executionListener, policy, straight, userTask } from "../support/models.js";
 import { inGbk } from "../support/reading.js";
 
 const leave = straight("leave", userTask("check", "admin", { name: "审批" }));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, {});
 
   test("each upload is the next version, and its bytes are read in their declared encoding", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { listApprovable, listInbox } from "../../server/inbox/inbox.ts";
 import { requestDetail } from "../../server/requests/detail.ts";
 import { useApi } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   approvers,
   bpmn,
@@ -16,7 +16,7 @@ import {
   userTask,
 } from "../support/models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, cfo: {}, sam: {} });
   const page = async (person, { id }) => requestDetail(api.context, await api.viewer(person), id);
   const begin = async (key, listeners, users) => api.start(await api.publish(committee(key, listeners)), { users });

@@ -3,10 +3,10 @@ import { beforeAll, expect, test } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { basic, password, problemOf, useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { approvers, committee, extensions, policy, straight, userTask } from "../support/models.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const api = useApi(database, { ana: { groups: ["audit"] }, clerk: {} }, { clock });
   let pages;

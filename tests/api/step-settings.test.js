@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import {
   approvers,
   bpmn,
@@ -20,7 +20,7 @@ import {
   userTask,
 } from "../support/models.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const api = useApi(database, {
     chief: {},
     boss: { managerId: "chief" },

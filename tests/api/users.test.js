@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { basic, problemOf, useApi } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useApi(database, { mo: {} });
   const inboxAs = (id, secret) => api.get(undefined, "/inbox", { authorization: basic(id, secret) });
 

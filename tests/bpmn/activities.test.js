@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   boundary,
   element,
@@ -19,7 +19,7 @@ import { message, model, parameters, path, stepsOf, subProcess, task, text, thro
 const skipping = { _FLOWABLE_SKIP_EXPRESSION_ENABLED: true };
 const counting = (loop) => serviceTask("count", "${runs + 1}", { "flowable:resultVariable": "runs" }, loop);
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const begin = (parts, variables) => office.start(model("activity", path(start(), ...parts, task("next"))), variables);
 

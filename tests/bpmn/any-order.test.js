@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { assemble } from "../../engine/engine.ts";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { dialects } from "./drawing.js";
 import { drawTree, isLeftAlone, isToBeRejected, trees } from "./random-models.js";
 
 const seed = 40_417;
 const numRuns = 60;
 
-onEmbedded((database) => {
+onDatabase((database) => {
   /** Everything that the request waits for, by element. Each `act` takes an engine that has seen nothing of it. */
   async function waitsOf(requestId) {
     const { sql } = database;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, exclusive, extensions, serviceTask, start } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import { call, file, model, parameters, passIn, passOut, path, process, stepsOf, task, through } from "./drawing.js";
@@ -8,7 +8,7 @@ const callee = (key, step, attributes = {}) => element("process", { id: key, ...
 const caller = (key, attributes, ...children) =>
   process("caller", path(start(), call("call", key, attributes, children), task("next")));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const variablesAt = async (request, person) => {
     const seen = await office.operations.variables({ requestId: request.id, taskId: await request.taskOf(person) });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { boundary, exclusive, parallel, serviceTask, start } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import {
@@ -27,7 +27,7 @@ const logging = (id, text) => serviceTask(id, `\${execution.setVariable('log', l
 const done = (id) => node("task", id);
 const undoable = (...ids) => ids.map((id) => undone(id, logging(`undo-${id}`, `'${id} '`)));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const begin = (...parts) => office.start(dialects.countersign(model("trip", parts)), { log: "" });
   const logOf = async (request) => (await request.variables()).log.trim();

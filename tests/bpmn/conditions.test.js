@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { typedEntries } from "../../engine/variables/value.ts";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { boundary, catchEvent, serviceTask, start } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import { conditional, handler, model, path, stepsOf, task, visitsTo } from "./drawing.js";
@@ -13,7 +13,7 @@ const watching = (attributes) =>
     path(boundary("changed", "ana", conditional("${stock > 5}", attributes), { interrupting: false }), task("look")),
   );
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   async function set(request, values) {
     await office.operations.setVariables({ requestId: request.id }, typedEntries(values));

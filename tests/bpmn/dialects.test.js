@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   boundary,
   element,
@@ -178,7 +178,7 @@ const deploying = {
   ],
 };
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database, { clock: movableClock() });
 
   test.each(Object.keys(running))("%s", async (row) => {

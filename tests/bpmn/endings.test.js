@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { catchEvent, parallel, start } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import {
@@ -26,7 +26,7 @@ const ending = (definition) => [
 ];
 const beside = (activity) => [path(start(), parallel("fork"), activity, task("next")), path("fork", task("cy"))];
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const afterAna = async (xml) => stepsAfter(await office.start(xml), "ana");
 

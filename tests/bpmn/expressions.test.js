@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Decimal } from "../../engine/index.ts";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { serviceTask, start, straight } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import { model, path } from "./drawing.js";
@@ -15,7 +15,7 @@ const variables = {
   json: '{"a":{"b":2}}',
 };
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   async function evaluate(source, more) {
     const xml = straight("sums", serviceTask("sum", `\${${source}}`, { "flowable:resultVariable": "result" }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { boundary, errorEvent, extensions, start } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import { read } from "../support/reading.js";
@@ -27,7 +27,7 @@ const failing = (code) => subProcess("sub", path(startAt("in"), task("ana"), end
 const catching = (code, on = "sub", attributes = {}) =>
   path(boundary(`on-${code}`, on, errorEvent(code, attributes)), task(`caught-${code ?? "any"}`));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const afterAna = async (xml) => stepsAfter(await office.start(xml), "ana");
 

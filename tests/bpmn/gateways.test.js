@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { typed } from "../../engine/variables/value.ts";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { catchEvent, element, end, exclusive, parallel, start, timeDuration } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import {
@@ -32,7 +32,7 @@ const threeOfFive = (...more) =>
     more,
   );
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const office = useOffice(database, { clock });
 

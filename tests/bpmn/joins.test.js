@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { boundary, catchEvent, end, errorEvent, exclusive, parallel, start, timeDuration } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import {
@@ -32,7 +32,7 @@ const rejectLoop = (from, to) => [
   path("decided", "${again}", task("rework"), to),
 ];
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   describe.each(Object.keys(dialects))("in the dialect %s", (dialect) => {

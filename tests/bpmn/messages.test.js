@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { boundary, catchEvent, element, end, start } from "../support/models.js";
 import { refusalOf, Story, useOffice } from "../support/office.js";
 import { errorsIn } from "../support/reading.js";
@@ -7,7 +7,7 @@ import { endAt, handler, message, model, path, startAt, stepsOf, task, throwEven
 
 const awaiting = (key, name = key) => model(key, path(start(), catchEvent("wait", message(name)), task("next")));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const send = (name, more) => office.engine.message({ name, ...more });
   const begin = async (process, more) => new Story(office.engine, (await office.engine.start({ process, ...more })).id);

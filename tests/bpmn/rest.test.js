@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { requestDetail } from "../../server/requests/detail.ts";
 import { untyped, useRest } from "../engine-rest/rest.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { catchEvent, element, end, inCamunda, policy, start, step } from "../support/models.js";
 import {
   call,
@@ -22,7 +22,7 @@ import {
 const awaiting = (key, definition) =>
   inCamunda(model(key, path(start(), catchEvent("wait", definition), task("next"))));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const rest = useRest(database, { ana: {}, ben: {}, next: {}, nia: { roles: ["admin"], tenant: "north" } });
   const executionAt = async ({ id }, activityId) =>
     (await rest.get("/execution", { processInstanceId: id, activityId }))[0].id;

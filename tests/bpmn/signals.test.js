@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { typed } from "../../engine/variables/value.ts";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { boundary, catchEvent, end, extensions, parallel, start } from "../support/models.js";
 import { Story, useOffice } from "../support/office.js";
 import {
@@ -23,7 +23,7 @@ const listener = (key, name, ...rest) =>
   model(key, path(start(), catchEvent("wait", signal(name)), ...rest, task("next")));
 const thrower = (key, definition) => model(key, path(start(), throwEvent("throw", definition), end()));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const office = useOffice(database, { clock });
   const requestsOf = (key) => database.sql`

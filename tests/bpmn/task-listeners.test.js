@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   element,
   extensions,
@@ -18,7 +18,7 @@ const tallying = (name) => `\${task.setVariable('${name}', ${name} + 1)}`;
 const reviewed = (...listeners) =>
   inCamunda(straight("reviewed", userTask("review", "ana", {}, extensions(listeners))));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const office = useOffice(database, { clock });
   async function wait(duration) {

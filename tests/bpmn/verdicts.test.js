@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -83,7 +83,7 @@ const shapes = {
   "instances of a call in order": forEach(call("each", "committee", {}, passing, loop("users", { sequential: true }))),
 };
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   async function decide(xml, users, against) {
     const request = await office.start(xml, { users });

@@ -10,7 +10,7 @@ import { outcomeNameOf } from "../../server/builder/subjects.ts";
 import { writeDesign } from "../../server/builder/write/write.ts";
 import { useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { Story } from "../support/office.js";
 import { read } from "../support/reading.js";
 import { designs, entries, groups } from "./random-designs.js";
@@ -93,7 +93,7 @@ function expectedOf(cards, form, choose, path = { reached: [], endings: [] }) {
   return path;
 }
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const groupsOf = (id) => Object.keys(groups).filter((group) => groups[group].includes(id));
   const people = Object.fromEntries(["ana", "ben", "cy"].map((id) => [id, { groups: groupsOf(id) }]));

@@ -8,12 +8,12 @@ import { createProcessDraft } from "../../server/design/drafts.ts";
 import { listInbox } from "../../server/inbox/inbox.ts";
 import { requestDetail } from "../../server/requests/detail.ts";
 import { usePost } from "../notifications/support.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { Story } from "../support/office.js";
 import { approval, designOf, onlyIf, person, reopened, template, text, together } from "./support.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const staff = { groups: ["staff"] };
   const api = usePost(database, { ana: staff, ben: staff, cy: staff, cfo: {}, rita: { managerId: "ana" } });
   const publish = (design) => api.publish(writeDesign(design), { everyoneMayStart: true });

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { problemOf } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, extensions, policy, stepSettings, straight, userTask } from "../support/models.js";
 import { useDirectory } from "./support.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   // A Monday, at 17:00 in Shanghai.
   const clock = movableClock("2030-01-07T09:00:00Z");
   const people = { ana: {}, ben: {}, cy: {}, gone: {}, auditor: { roles: ["auditor"] } };

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { z } from "zod";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { useDirectory } from "./support.js";
 
 const file = "id,name\nnova,Nova";
@@ -30,7 +30,7 @@ const calls = [
   ["DELETE /departments/{id}", undefined, 404],
 ];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useDirectory(database, {
     target: { tenant: "east", groups: ["target"] },
     member: { tenant: "east" },

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { servicesOver } from "../../server/services.ts";
 import { basic, password, problemOf } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { approvers, committee, element, extensions, policy, straight, userTask } from "../support/models.js";
 import { useDirectory } from "./support.js";
 
@@ -17,7 +17,7 @@ const asking = (key, ...sources) =>
     ),
   );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useDirectory(database, {
     boss: {},
     ana: { groups: ["legal"], managerId: "boss" },

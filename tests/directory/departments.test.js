@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import { listDepartments } from "../../server/directory/departments.ts";
 import { problemOf } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { useDirectory } from "./support.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useDirectory(database, {
     ceo: {},
     cto: { managerId: "ceo" },

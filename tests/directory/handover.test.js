@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { problemOf } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import {
   approvers,
   committee,
@@ -18,7 +18,7 @@ const ending = { rejectionEndsRequest: true };
 const performer = (role, text) =>
   element(role, {}, element("resourceAssignmentExpression", {}, element("formalExpression", {}, text)));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useDirectory(database, {
     boss: {},
     lou: { managerId: "boss" },

@@ -3,10 +3,10 @@ import { counting, forgetOldFailures } from "../../server/directory/sign-in-limi
 import { servicesOver } from "../../server/services.ts";
 import { basic, password, problemOf } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { useDirectory } from "./support.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const people = { ana: {}, ben: {}, cy: {}, di: {}, eve: {}, ops: { roles: ["admin"] } };
   const api = useDirectory(database, people, { clock, publicUrl: "https://approvals.example.com" });

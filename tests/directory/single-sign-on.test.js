@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { viewerOf } from "../../server/directory/sign-in.ts";
 import { signInWithProvider } from "../../server/directory/single-sign-on.ts";
 import { readSettings } from "../../server/settings.ts";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { useDirectory } from "./support.js";
 
 // Which person a confirmed sign-in belongs to. The exchange with a provider is in tests/browser/single-sign-on.spec.js.
@@ -10,7 +10,7 @@ import { useDirectory } from "./support.js";
 const oidc = { issuer: "https://id.example.com", clientId: "countersign", clientSecret: "not a real one" };
 const verified = (sub, email) => ({ sub, email, email_verified: true });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = useDirectory(database, {}, { oidc });
   const outcome = async (claims, settings) => {
     const result = await signInWithProvider({ ...api.context, oidc: { ...oidc, ...settings } }, claims);

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { routes } from "../../server/api/engine-rest/app.ts";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, element, policy, userTask } from "../support/models.js";
 import { external, forked, payout, review } from "./models.js";
 import { formOf, untyped, useRest } from "./rest.js";
@@ -8,7 +8,7 @@ import { formOf, untyped, useRest } from "./rest.js";
 const calls = routes.filter(({ method }) => method !== "ALL");
 const lineOf = ({ method, path }) => `${method} ${path}`;
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const people = { ana: {}, eve: { tenant: "east", groups: ["eastern"] }, wes: { tenant: "west", roles: ["admin"] } };
   const rest = useRest(database, people);
 
@@ -140,7 +140,7 @@ onEachDatabase((database) => {
   });
 });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database, {}, { openEngineRest: true });
 
   test("when it is open, a local script needs no credentials, but cannot vote, and a page is turned away", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { basic } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { review } from "./models.js";
 import { useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
 
   test("a body that states no length is read, and held to the limit", async () => {

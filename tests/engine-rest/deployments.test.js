@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { element, straight } from "../support/models.js";
 import { review } from "./models.js";
 import { formOf, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   const create = (files, fields) => rest.post("/deployment/create", formOf(files, fields));
   const versionsIn = ({ deployedProcessDefinitions }) =>

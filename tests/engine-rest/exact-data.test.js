@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, end, exclusive, flow, start, straight, userTask } from "../support/models.js";
 import { external } from "./models.js";
 import { formOf, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
 
   // As doubles, these two are one number. Bodies are written and read as text, so no parser of ours is the judge.

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
 import { basic } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, extensions, straight } from "../support/models.js";
 import { external, payout } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   const untilAsleep = (count) => vi.waitFor(() => expect(rest.clock.alarms()).toHaveLength(count), 60_000);
   async function locked(key) {

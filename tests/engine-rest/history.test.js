@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { deadline } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   const at = (time) => `2030-01-07T${time}:00.000+0000`;
   let instance;

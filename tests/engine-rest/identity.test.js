@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { password } from "../support/api.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
 
   test("a new user can sign in, and joins and leaves a group", async () => {

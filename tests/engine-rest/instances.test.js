@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { element, loop, straight, userTask } from "../support/models.js";
 import { dispatch, forked, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
 
   test("a start by key takes the route that its variables choose", async () => {

@@ -2,12 +2,12 @@
 import { once } from "node:events";
 import { BasicAuthInterceptor, Client, File, Variables } from "camunda-external-task-client-js";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { straight } from "../support/models.js";
 import { external, payout } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   let secret;
   beforeAll(async () => {

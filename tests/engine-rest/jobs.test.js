@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { adding, boundary, element, flow, straight, timeDuration, userTask } from "../support/models.js";
 import { booking, deadline } from "./models.js";
 import { useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   const jobsOf = ({ id }, filters) => rest.get("/job", { processInstanceId: id, ...filters });
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { committee, policy, straight, userTask } from "../support/models.js";
 import { payout, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database, { ana: { groups: ["buyers"] }, ben: {}, cy: {} });
   const firstTask = async (xml, values) => (await rest.tasksOf(await rest.run(xml, values)))[0];
   const offered = (key) => straight(key, userTask("buy", undefined, { "flowable:candidateGroups": "buyers" }));

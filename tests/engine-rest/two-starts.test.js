@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, element, end, exclusive, externalTask, inCamunda } from "../support/models.js";
 import { untyped, useRest } from "./rest.js";
 
@@ -13,7 +13,7 @@ const model = inCamunda(
   ),
 );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
 
   /** Does every external task of the instance, and answers with their topics in order. */

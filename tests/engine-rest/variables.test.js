@@ -1,12 +1,12 @@
 import { beforeAll, expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { dispatch, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
 const order = { objectTypeName: "com.example.Order", serializationDataFormat: "application/json" };
 const javaList = { objectTypeName: "java.util.ArrayList", serializationDataFormat: "application/json" };
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   let definition;
   beforeAll(async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -47,7 +47,7 @@ const sideBySide = (key) =>
 const silenceIsConsent = (key) =>
   adding(committee(key, policy("all-pass")), boundary("late", "vote", timeDuration("P1D")), flow("late", "pay"));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const rest = useRest(database);
   const accept = { variables: untyped({ nextSeqId: "accept" }) };
   const forbidOverrides = (key) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { approvers, committee, policy } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 import { errorsIn, read } from "../support/reading.js";
@@ -20,7 +20,7 @@ test("approvers without a policy are refused", () => {
   ]);
 });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database, { directory });
 
   test("the manager, a group and people are seated in order, once each, whatever list the requester sends", async () => {

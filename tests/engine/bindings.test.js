@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { countedByHand, resubmitting } from "../support/host-code-models.js";
 import {
   bpmn,
@@ -55,7 +55,7 @@ test("every class, bean, function and script is listed with its place, and a var
   );
 });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const plugin = ({ registerListener, registerFunction }) => {
     registerListener({ name: "stamp", sets: ["stamp"], notify: (call) => call.setVariable("stamp", call.fields.ink) });
     registerFunction({ name: "over", call: ({ getVariable }, limit) => getVariable("amount") > limit });

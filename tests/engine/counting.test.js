@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createEngine } from "../../engine/index.ts";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, extensions, policy, straight, taskListener, userTask } from "../support/models.js";
 import { refusalOf, Story, useOffice } from "../support/office.js";
 
@@ -9,7 +9,7 @@ const three = { users: ["ana", "ben", "cy"] };
 const withCfo = committee("budget", policy("percentage-and-designated", { share: "60%", people: ["cfo"] }));
 const unanimous = committee("budget", policy("all-pass"));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("60% and the CFO: three others are not enough, and the CFO settles it", async () => {

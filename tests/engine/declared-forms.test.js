@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Decimal } from "../../engine/index.ts";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { bpmn, chain, element, extensions, field, policy, start, step, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
@@ -39,7 +39,7 @@ const purchase = bpmn(
 );
 const valid = { amount: "1200.50", users: ["ana", "ben"] };
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const begin = (form) => office.start(purchase, undefined, { form: { ...valid, ...form } });
   const problemsOf = async (call) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { bpmn, chain, element, end, exclusive, flow, parallel, start, straight, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
@@ -12,7 +12,7 @@ const splitting = (split, { toCy = true } = {}) =>
   );
 const guarded = (condition) => bpmn("route", start(), end(), flow("start", "end", condition));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const openAfter = async (model, variables) => (await office.start(model, variables)).open();
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -53,7 +53,7 @@ test("the start form offers nothing that a listener sets", () => {
   expect(formsOf(model, [plugin])).toEqual({ start: ["other: person"] });
 });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test.each([

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -48,7 +48,7 @@ const inDialect = (prefix, listeners, ...rest) =>
     rest,
   );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database, { plugins: [recorder] });
 
   test.each([

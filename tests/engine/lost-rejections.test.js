@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -21,7 +21,7 @@ const payIfApproved = (from) => [
   ...[flow(from, "gate"), flow("gate", "pay", "${approved}"), flow("gate", "end"), flow("pay", "end")],
 ];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test.each([

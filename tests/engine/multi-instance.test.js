@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, loop, straight, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
@@ -8,7 +8,7 @@ const reading = (characteristics, assignee = "${user}") =>
   straight("memo", userTask("read", assignee, {}, characteristics), userTask("file", "clerk"));
 const times = (count) => element("multiInstanceLoopCharacteristics", {}, element("loopCardinality", {}, count));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("with no policy, duplicates stay, and the next task comes once after the last", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { committee, element, extensions, policy, straight, taskListener, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
@@ -26,7 +26,7 @@ const reassigning = (event, from, to, options) =>
     options,
   );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("nobody votes on someone else's seat, or twice on their own", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Decimal } from "../../engine/index.ts";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -42,7 +42,7 @@ const claim = (declared = fields, access = editing("lines", "kind")) =>
 const lines = (...prices) => prices.map((price) => ({ price }));
 const trip = (start, end) => ({ kind: "trip", period: { start, end } });
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const begin = (entries) => office.start(claim(), undefined, { form: { lines: lines("1"), ...entries } });
   const problemsOf = async (call) =>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createEngine } from "../../engine/index.ts";
 import enoughSupport from "../../examples/plugins/enough-support.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { committee, executionListener, extensions, policy, straight, userTask } from "../support/models.js";
 import { refusalOf, Story, useOffice } from "../support/office.js";
 
@@ -32,7 +32,7 @@ function oddPolicies({ z, registerPolicy }) {
   register("last-seat", lastSeat, { needsSeats: true });
 }
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database, { plugins: [enoughSupport, oddPolicies] });
 
   test("the example policy passes on enough support, and fails on too many objections", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   chain,
   committee,
@@ -25,7 +25,7 @@ const sixty = committee("budget", taskListener("complete", "x.PercPassTaskListen
 const withPrefix = (xml) => xml.replace(/<(\/?)(\w+[\s>])/g, "<$1b:$2").replace("xmlns=", "xmlns:b=");
 const alone = (...children) => straight("budget", userTask("vote", "old", { name: "审批 > 0" }, children));
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const publish = async (file) => (await office.deploy(file)).processes[0];
   const change = async (from, edit) => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { movableClock } from "../support/clock.js";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, straight, userTask } from "../support/models.js";
 import { useOffice } from "../support/office.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const office = useOffice(database, { clock });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { stepsAhead } from "../../engine/runtime/steps-ahead.ts";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -22,7 +22,7 @@ const onlyIf = (condition, from, to) => [
   ...[flow(from, `${to}Gate`), flow(`${to}Gate`, to, condition), flow(`${to}Gate`, "end")],
 ];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const ahead = async ({ id }) => stepsAhead((await office.runner.inspect(id)).run).map(({ step }) => step.id);
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { straight, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("each tenant has its own versions of a key, and a start finds only its own tenant's latest", async () => {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { element, straight, userTask } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database, { now: () => new Date("2031-01-31T09:00:00Z") });
   async function rowOf(attributes, variables, ...children) {
     const { id } = await office.start(straight("desk", userTask("check", undefined, attributes, children)), variables);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Rule } from "../../engine/countersign/rule.ts";
 import { trial } from "../../engine/countersign/trial.ts";
 import { Registry } from "../../engine/plugins.ts";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { committee, policy } from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 
@@ -112,7 +112,7 @@ test("for any rule and order of votes, the verdict after each vote is the brute-
   expect(endings.size).toBe(5 * 3);
 });
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("the same holds through the engine, with the right people asked and the right route taken", async () => {

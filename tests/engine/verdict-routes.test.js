@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -34,7 +34,7 @@ const bothReviews = (condition) => [
   ...[chain("fork", "legal", "join"), chain("fork", "finance", "join"), choice("pay", "join", condition)],
 ];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
 
   test("coming back to a step starts a new round from zero", async () => {

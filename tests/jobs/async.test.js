@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import {
   bpmn,
   chain,
@@ -22,7 +22,7 @@ import { useWorkshop } from "./workshop.js";
 const noted = extensions(executionListener("start", "note"), executionListener("end", "note"));
 const async = { "flowable:async": true };
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
 
   test.each([

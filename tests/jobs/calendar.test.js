@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -75,7 +75,7 @@ const mistakes = [
 
 const textOf = (timer) => />([^<>\n]+)</.exec(timer)[1];
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database, { timeZone });
 
   test.each(calendars.map(([timer, ...rest]) => [textOf(timer), ...rest, timer]))(

@@ -1,6 +1,6 @@
 // Timers on a countersign step, where a fault would miscount a vote.
 import { expect, test } from "vitest";
-import { onEachDatabase, onPostgres } from "../support/databases.js";
+import { onDatabase, onPostgres } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -41,7 +41,7 @@ const afterManager = (...parts) =>
     ...[chain("start", "manager", "vote"), flow("route", "pay", "${nextSeqId == 'accept'}"), flow("route", "escalate")],
   );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
 
   test("a deadline in mid-vote keeps Ana's vote on record, and gives no verdict", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase, onPostgres } from "../support/databases.js";
+import { everyRow, onDatabase, onPostgres } from "../support/databases.js";
 import { catchEvent, straight, timeDuration, userTask } from "../support/models.js";
 import { refusalOf } from "../support/office.js";
 import { useWorkshop } from "./workshop.js";
@@ -9,7 +9,7 @@ const files = (texts) =>
   Object.entries(texts).map(([name, text]) => ({ name, bytes: Buffer.from(text), isModel: name.endsWith(".bpmn") }));
 const versionsOf = ({ processes }) => processes.map(({ key, version }) => `${key} v${version}`);
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
   const deploy = (texts, more) => shop.deployments.deployBundle({ resources: files(texts), ...more });
   const remove = ({ deploymentId }, cascade, actor) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { extensions, inCamunda, retryCycle, serviceTask, straight, userTask } from "../support/models.js";
 import { refusalOf } from "../support/office.js";
 import { lineOf } from "../support/reading.js";
@@ -12,7 +12,7 @@ const payment = (cycle) =>
     userTask("file", "clerk"),
   );
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
 
   /** Lets every attempt fail, and answers with the seconds between them. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase, onPostgres } from "../support/databases.js";
+import { onDatabase, onPostgres } from "../support/databases.js";
 import { timeCycle, timeDate, timeDuration } from "../support/models.js";
 import { refusalOf } from "../support/office.js";
 import { lineOf } from "../support/reading.js";
@@ -13,7 +13,7 @@ async function startsOf(shop, key, tenant) {
   return (await shop.requestsOf(key, tenant)).map(({ version, startedAt }) => `v${version} ${startedAt.slice(11, 16)}`);
 }
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
   const pass = async (halfHours) => {
     for (let count = 0; count < halfHours; count++) await shop.after("PT30M");

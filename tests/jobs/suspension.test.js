@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { everyRow, onEachDatabase, onPostgres } from "../support/databases.js";
+import { everyRow, onDatabase, onPostgres } from "../support/databases.js";
 import {
   adding,
   catchEvent,
@@ -40,7 +40,7 @@ function helpersFor(shop) {
   };
 }
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
   const { publish, set, tryStart } = helpersFor(shop);
   const fetch = () =>

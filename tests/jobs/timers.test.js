@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import {
   adding,
   boundary,
@@ -34,7 +34,7 @@ const watched = (activity, timer = hour, options = {}) =>
   );
 const check = userTask("check", "ana");
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
 
   test.each([

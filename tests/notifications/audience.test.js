@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { problemOf } from "../support/api.js";
-import { everyRow, onEachDatabase } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { usePost } from "./support.js";
 
 const offer = (key, groups) => m.straight(key, m.userTask("pay", undefined, { "flowable:candidateGroups": groups }));
 const open = { everyoneMayStart: true };
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = usePost(database, {
     ...{ rita: { groups: ["payments"] }, ana: {}, ben: {}, cy: {}, clerk: { groups: ["payments"] } },
     ...{ di: { groups: ["payments"] }, gone: { groups: ["payments"] } },

@@ -2,11 +2,11 @@ import { beforeAll, beforeEach, expect, test } from "vitest";
 import { rememberLanguage } from "../../server/notifications/preferences.ts";
 import { forgetOldNotifications } from "../../server/notifications/retention.ts";
 import { readSettings } from "../../server/settings.ts";
-import { onEachDatabase } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { url, usePost } from "./support.js";
 
-onEachDatabase((database) => {
+onDatabase((database) => {
   const api = usePost(database, { rita: {}, ana: {}, ben: {}, cy: {} });
   const failures = async () => (await api.get("admin", "/failed-deliveries")).body.items;
   const ask = (...users) => api.start("budget", { users }, "rita");

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { start as begin, bpmn, chain, end, exclusive, extensions, field, flow, userTask } from "../support/models.js";
 import { panel, process } from "./models.js";
 import { outcomes, useCompany } from "./support.js";
@@ -11,7 +11,7 @@ const fields = [
   { name: "centre", type: "text", maxLength: 6 },
 ];
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const { api, as, publish, start } = useCompany(database);
   const correct = (request, variables, more) =>
     as.admin.intervene({ action: "correct", ids: [request.id], variables, reason: "Per the invoice", ...more });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { booking } from "../api/waiting-models.js";
 import { basic } from "../support/api.js";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import { userTask } from "../support/models.js";
 import { note, panel, process } from "./models.js";
 import { outcomes, useCompany } from "./support.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const { api, as, adminOf, publish, start } = useCompany(database);
   const refusalOf = (call) =>
     call.then(

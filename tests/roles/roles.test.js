@@ -5,13 +5,13 @@ import { isRefusal, refusalKinds } from "../../engine/refusal.ts";
 import { routes as engineRest } from "../../server/api/engine-rest/app.ts";
 import { servicesOver } from "../../server/services.ts";
 import { basic, useApi } from "../support/api.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import { roles, routes, signingIn, useCases } from "./calls.js";
 import { thingsOver } from "./things.js";
 
 const inputOf = (input, things) => (typeof input === "function" ? input(things) : input);
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const east = Object.fromEntries(
     ["member", "copied", "holder", "colleague", "requester"].map((id) => [id, { tenant: "east" }]),
   );

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Decimal } from "../../engine/index.ts";
 import { useWorkshop } from "../jobs/workshop.js";
 import { problemOf, useApi } from "../support/api.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { refusalOf } from "../support/office.js";
 import { scriptListener, scriptTask } from "./models.js";
@@ -11,7 +11,7 @@ import { scriptListener, scriptTask } from "./models.js";
 const doubling = scriptTask("double", "execution.setVariable('twice', new Decimal(amount).multiply(2))");
 const pause = (duration) => m.catchEvent("pause", m.timeDuration(duration));
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const shop = useWorkshop(database);
 
   describe("a synchronous call", () => {

@@ -4,11 +4,11 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/context.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { onEmbedded } from "../support/databases.js";
+import { onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { component, withFlowSettings } from "./models.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const people = { ana: {}, audrey: { roles: ["auditor"] }, keeper: {}, neighbour: {} };
   const api = useApi(database, people);
   let server;

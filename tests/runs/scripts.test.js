@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { Decimal } from "../../engine/index.ts";
 import { problemOf, useApi } from "../support/api.js";
-import { everyRow, onEmbedded } from "../support/databases.js";
+import { everyRow, onDatabase } from "../support/databases.js";
 import * as m from "../support/models.js";
 import { refusalOf, useOffice } from "../support/office.js";
 import { scriptListener, scriptTask } from "./models.js";
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const office = useOffice(database);
   const api = useApi(database, { ana: {} });
 

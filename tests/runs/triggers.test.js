@@ -5,12 +5,12 @@ import { flowOverview } from "../../server/flows/overview.ts";
 import { until, useWorkshop } from "../jobs/workshop.js";
 import { problemOf, useApi } from "../support/api.js";
 import { movableClock } from "../support/clock.js";
-import { onEmbedded, onPostgres } from "../support/databases.js";
+import { onDatabase, onPostgres } from "../support/databases.js";
 import * as m from "../support/models.js";
 
 const flowOf = (key, ...more) => m.straight(key, m.serviceTask("act", "${amount + 1}"), ...more);
 
-onEmbedded((database) => {
+onDatabase((database) => {
   const clock = movableClock();
   const api = useApi(database, { keeper: {} }, { clock, timeZone: "Asia/Shanghai" });
   beforeEach(async () => {

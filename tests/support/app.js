@@ -75,7 +75,7 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
 /** For tests that are not about the database. It takes the test run's server, where it starts in a third of the time. */
 export async function startOnAnyDatabase(settings) {
   const server = process.env.TEST_POSTGRES_URL;
-  return startApp({ ...(server && { DATABASE_URL: await createDatabase(server) }), ...settings });
+  return startApp({ ...(server && { DATABASE_URL: await createDatabase(server, { migrated: true }) }), ...settings });
 }
 
 export function addPeople(app, people) {

@@ -9,38 +9,49 @@ let embeddedPool;
 
 export const dropTables = ({ sql }) => sql.unsafe("drop schema public cascade; create schema public").simple();
 
-async function emptyEmbedded() {
+async function migratedEmbedded() {
   embeddedPool ??= poolOver(await PGlite.create());
   await dropTables({ sql: embeddedPool });
+  await migrate(embeddedPool);
   return { sql: embeddedPool, embedded: true, close() {} };
 }
 
-/** A new database on the throwaway server, with no tables. */
-export async function emptyPostgres() {
-  const url = await createDatabase(inject("postgresUrl"));
+function pooled(url) {
   const sql = serverPool(url);
   return { sql, url, embedded: false, close: () => sql.end() };
 }
+
+/** A new database on the test run's server, with no tables. */
+export const emptyPostgres = async () => pooled(await createDatabase(inject("postgresUrl")));
+
+const migratedPostgres = async () => pooled(await createDatabase(inject("postgresUrl"), { migrated: true }));
 
 /** `define` gets an object that holds a migrated database by the time its tests run. */
 function suiteOn(open, define) {
   const database = {};
   beforeAll(async () => {
     Object.assign(database, await open());
-    await migrate(database.sql);
   });
   afterAll(() => database.close?.());
   define(database);
 }
 
+/** For what needs several connections. */
 export function onPostgres(define) {
-  describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => suiteOn(emptyPostgres, define));
+  describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => suiteOn(migratedPostgres, define));
 }
 
 export function onEmbedded(define) {
-  describe("on the embedded database", () => suiteOn(emptyEmbedded, define));
+  describe("on the embedded database", () => suiteOn(migratedEmbedded, define));
 }
 
+/** For behaviour, which runs once: on the server if there is one. */
+export function onDatabase(define) {
+  if (inject("postgresUrl")) onPostgres(define);
+  else onEmbedded(define);
+}
+
+/** For the contract set: SQL, locking and types that the two databases could treat differently. */
 export function onEachDatabase(define) {
   onEmbedded(define);
   onPostgres(define);

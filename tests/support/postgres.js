@@ -61,12 +61,17 @@ export async function startPostgres({ durable = false, preparedTransactions = 0 
   };
 }
 
-/** Makes an empty database on the server at `serverUrl`, and answers with its URL. */
-export async function createDatabase(serverUrl) {
-  const name = `test_${crypto.randomUUID().replaceAll("-", "")}`;
+/** The test run's server has a database of this name, with every migration applied and no rows. */
+export const templateName = "migrated";
+
+/** Makes a database on the server at `serverUrl`, and answers with its URL. A `migrated` one is a copy of the template. */
+export async function createDatabase(
+  serverUrl,
+  { name = `test_${crypto.randomUUID().replaceAll("-", "")}`, migrated = false } = {},
+) {
   const sql = postgres(serverUrl, { max: 1 });
   try {
-    await sql`create database ${sql(name)}`;
+    await sql`create database ${sql(name)} template ${sql(migrated ? templateName : "template1")}`;
   } finally {
     await sql.end();
   }
