@@ -11,7 +11,7 @@ const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
 
 const browser = {
   name: "browser",
-  testDir: "tests/browser",
+  testDir: "tests/app",
   use: { launchOptions: { executablePath }, locale: "en-US", timezoneId: "Asia/Shanghai" },
 };
 
@@ -26,7 +26,7 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   use: { actionTimeout: 15_000 },
   projects: [
-    { name: "running", testDir: "tests/running" },
+    { name: "running", testDir: "tests/server/boot" },
     ...(canRun("Chromium (on PATH, or at CHROMIUM_PATH)", executablePath) ? [browser] : []),
   ],
 });

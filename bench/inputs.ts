@@ -1,6 +1,6 @@
 // Calls of any size, for each kind of input that has a limit.
 import { randomBytes } from "node:crypto";
-import { limits } from "../engine/limits.ts";
+import { limits } from "../engine/base/limits.ts";
 
 export interface Call {
   path: string;

@@ -7,7 +7,11 @@ import { schemaDiff } from "./schema-diff.mjs";
 const [name] = process.argv.slice(2);
 if (!/^\w+$/.test(name ?? "")) throw new Error("Name the migration: npm run migration -- add_jobs");
 
-const sources = ["engine/store/migrate.ts", "server/database/embedded.ts", "server/database/prisma.ts"];
+const sources = [
+  "engine/store/migrate.ts",
+  "server/platform/database/embedded.ts",
+  "server/platform/database/prisma.ts",
+];
 const contents = sources.map((file) => `export * from "./${file}";`).join("\n");
 const outfile = "dist/migration-tools.js";
 buildSync({

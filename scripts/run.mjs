@@ -7,8 +7,18 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
-const sources = ["app", "components", "engine", "messages", "server", "prisma/schema.prisma", "next.config.mjs"];
-const generated = join("server", "database", "generated");
+const sources = [
+  "app",
+  "authoring",
+  "common",
+  "components",
+  "engine",
+  "messages",
+  "server",
+  "prisma/schema.prisma",
+  "next.config.mjs",
+];
+const generated = join("server", "platform", "database", "generated");
 
 function run(command) {
   const env = {
@@ -68,7 +78,7 @@ function build() {
     rmSync(join(root, "dist"), { recursive: true, force: true });
     const bundle =
       "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
-    tool(`esbuild main=server/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
+    tool(`esbuild main=server/boot/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
     tool("next build");
   });
 }

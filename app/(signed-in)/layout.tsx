@@ -1,7 +1,7 @@
 import { getLocale } from "next-intl/server";
 import type { ReactNode } from "react";
 import { Shell } from "@/components/shell/shell.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 import { currentViewer } from "../_lib/auth.ts";
 
 export default async function SignedInLayout({ children }: { children: ReactNode }) {

@@ -1,9 +1,9 @@
 "use server";
 
+import type { HandoverInput } from "@/server/absences/handover/handover.ts";
+import type { StandInInput } from "@/server/absences/stand-ins.ts";
+import { services } from "@/server/boot/running.ts";
 import type { CalendarDayKey, CalendarEntry } from "@/server/directory/calendar.ts";
-import type { HandoverInput } from "@/server/directory/handover/handover.ts";
-import type { StandInInput } from "@/server/directory/stand-ins.ts";
-import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
 
 export async function createStandIn(input: StandInInput) {

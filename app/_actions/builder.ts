@@ -1,7 +1,7 @@
 "use server";
 
-import type { DraftTrialInput } from "@/server/design/lookups.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import type { DraftTrialInput } from "@/server/processes/drafts/lookups.ts";
 import { read } from "../_lib/action.ts";
 
 export async function draftNames(input: { draftId: string; people: string[]; groups: string[] }) {

@@ -1,10 +1,10 @@
 "use server";
 
 import { getLocale } from "next-intl/server";
-import type { DraftChange, DraftCreation, DraftDiscard } from "@/server/design/drafts.ts";
-import type { DraftPublication } from "@/server/design/publish.ts";
-import type { TrialInput } from "@/server/design/trial/trial.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import type { DraftChange, DraftCreation, DraftDiscard } from "@/server/processes/drafts/drafts.ts";
+import type { DraftPublication } from "@/server/processes/drafts/publish.ts";
+import type { TrialInput } from "@/server/requests/trial/trial.ts";
 import { read, write } from "../_lib/action.ts";
 
 // The design pages keep the draft in the browser, so few of these send the page again.

@@ -1,10 +1,10 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { DepartmentChange, DepartmentInput } from "@/server/directory/departments.ts";
 import type { GroupInput, GroupKey } from "@/server/directory/groups.ts";
 import type { ImportOptions } from "@/server/directory/import/import.ts";
 import type { PersonChange, PersonInput } from "@/server/directory/people.ts";
-import { services } from "@/server/running.ts";
 import { answer, read, write } from "../_lib/action.ts";
 
 export async function searchDirectory(kinds: ("person" | "group")[], search: string, tenant: string) {

@@ -1,7 +1,7 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { SavingDraft } from "@/server/requests/drafts.ts";
-import { services } from "@/server/running.ts";
 import { read, write } from "../_lib/action.ts";
 
 /** The form's page is not sent again: it already shows what was saved. */

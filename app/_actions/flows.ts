@@ -1,9 +1,9 @@
 "use server";
 
-import type { Settling } from "@/server/flows/failed-starts.ts";
-import type { Trying } from "@/server/flows/run.ts";
-import type { TriggerInput } from "@/server/flows/triggers.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import type { Settling } from "@/server/logic-flows/failed-starts.ts";
+import type { Trying } from "@/server/logic-flows/run.ts";
+import type { TriggerInput } from "@/server/logic-flows/triggers.ts";
 import { read, write } from "../_lib/action.ts";
 
 export async function runFlow(input: Trying) {

@@ -1,8 +1,8 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { Marking } from "@/server/notifications/list.ts";
 import type { SettingsChange } from "@/server/notifications/preferences.ts";
-import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
 
 export async function markRead(input: Marking) {

@@ -1,7 +1,7 @@
 "use server";
 
-import type { Intervention } from "@/server/operations/interventions.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import type { Intervention } from "@/server/monitoring/interventions.ts";
 import { read, write } from "../_lib/action.ts";
 
 export async function intervene(input: Intervention) {

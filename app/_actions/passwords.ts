@@ -1,8 +1,8 @@
 "use server";
 
-import type { PasswordChange } from "@/server/directory/password-change.ts";
+import { services } from "@/server/boot/running.ts";
 import type { Redeeming } from "@/server/directory/password-links.ts";
-import { services } from "@/server/running.ts";
+import type { PasswordChange } from "@/server/sign-in/new-password.ts";
 import { answer, read } from "../_lib/action.ts";
 
 /** The page is not sent again: this ends its sign-in, and the browser makes a new one first. */

@@ -1,12 +1,12 @@
 "use server";
 
-import type { Approving } from "@/server/inbox/bulk.ts";
-import type { RequestActing, TaskActing } from "@/server/requests/actions.ts";
-import type { Retrying } from "@/server/requests/incidents.ts";
-import type { Starting } from "@/server/requests/start.ts";
-import type { RequestSuspension } from "@/server/requests/suspension.ts";
-import type { Deciding, Holding } from "@/server/requests/tasks.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import type { RequestActing, TaskActing } from "@/server/requests/commands/actions.ts";
+import type { Approving } from "@/server/requests/commands/bulk.ts";
+import type { Retrying } from "@/server/requests/commands/incidents.ts";
+import type { Starting } from "@/server/requests/commands/start.ts";
+import type { RequestSuspension } from "@/server/requests/commands/suspension.ts";
+import type { Deciding, Holding } from "@/server/requests/commands/tasks.ts";
 import { read, write } from "../_lib/action.ts";
 
 export async function startRequest(input: Starting) {

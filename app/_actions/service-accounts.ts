@@ -1,8 +1,8 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { ServiceAccountChange, ServiceAccountInput } from "@/server/directory/service-accounts.ts";
 import type { TokenInput } from "@/server/directory/tokens.ts";
-import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
 
 export async function createServiceAccount(input: ServiceAccountInput) {

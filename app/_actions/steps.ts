@@ -1,8 +1,8 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { RouteQuestion } from "@/server/processes/route-preview.ts";
 import type { StepChange } from "@/server/processes/step-settings.ts";
-import { services } from "@/server/running.ts";
 import { read, write } from "../_lib/action.ts";
 
 export async function saveStepSettings(input: StepChange) {

@@ -1,7 +1,7 @@
 "use server";
 
+import { services } from "@/server/boot/running.ts";
 import type { WebhookChange, WebhookInput } from "@/server/notifications/webhooks.ts";
-import { services } from "@/server/running.ts";
 import { write } from "../_lib/action.ts";
 
 export async function createWebhook(input: WebhookInput) {

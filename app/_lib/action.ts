@@ -1,6 +1,6 @@
 import { refresh } from "next/cache";
-import { isRefusal, Refusal } from "@/engine/refusal.ts";
-import type { Viewer } from "@/server/access.ts";
+import { isRefusal, Refusal } from "@/engine/base/refusal.ts";
+import type { Viewer } from "@/server/platform/access.ts";
 import { currentViewer } from "./auth.ts";
 
 export type Refused = Pick<Refusal, "code" | "message" | "details">;

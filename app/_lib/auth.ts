@@ -2,10 +2,10 @@ import { redirect } from "next/navigation";
 import { getServerSession, type NextAuthOptions } from "next-auth";
 import credentials from "next-auth/providers/credentials";
 import { cache } from "react";
-import { isRefusal, messageOf } from "@/engine/refusal.ts";
-import type { Viewer } from "@/server/access.ts";
-import type { SignIn } from "@/server/directory/sign-in.ts";
-import { services } from "@/server/running.ts";
+import { isRefusal, messageOf } from "@/engine/base/refusal.ts";
+import { services } from "@/server/boot/running.ts";
+import type { Viewer } from "@/server/platform/access.ts";
+import type { SignIn } from "@/server/sign-in/sign-in.ts";
 import { oidcProvider } from "./oidc.ts";
 
 declare module "next-auth" {

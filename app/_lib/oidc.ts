@@ -1,6 +1,6 @@
 import type { OAuthConfig } from "next-auth/providers/oauth";
-import type { Services } from "@/server/services.ts";
-import type { OidcSettings } from "@/server/settings.ts";
+import type { Services } from "@/server/boot/services.ts";
+import type { OidcSettings } from "@/server/platform/settings.ts";
 
 export function oidcProvider(
   { issuer, clientId, clientSecret, name = "OIDC" }: OidcSettings,

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { getTranslations } from "next-intl/server";
-import { isRefusal, refusalKinds } from "@/engine/refusal.ts";
+import { isRefusal, refusalKinds } from "@/engine/base/refusal.ts";
 import type { Messages } from "@/messages/index.ts";
 
 export interface PageProps<Param extends string = never> {

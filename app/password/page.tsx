@@ -1,5 +1,5 @@
 import { PasswordLinkView } from "@/components/sign-in/password-link-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 import { type PageProps, queryOf, titled } from "../_lib/page.ts";
 
 export const generateMetadata = titled("password");

@@ -1,6 +1,6 @@
 import { redirect } from "next/navigation";
 import { SetupView } from "@/components/sign-in/setup-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 import { type PageProps, queryOf, titled } from "../_lib/page.ts";
 
 export const generateMetadata = titled("setup");

@@ -1,7 +1,7 @@
 import { getLocale } from "next-intl/server";
+import { providerRefusals } from "@/common/provider-refusals.ts";
 import { SignInView } from "@/components/sign-in/sign-in-view.tsx";
-import { providerRefusals } from "@/server/directory/provider-refusals.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 import { type PageProps, queryOf, titled } from "../_lib/page.ts";
 
 export const generateMetadata = titled("signIn");

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
+import { newId } from "../../engine/base/ids.ts";
 import { decide } from "../../engine/commands/decide.ts";
 import { start } from "../../engine/commands/start.ts";
-import { newId } from "../../engine/ids.ts";
-import { readDefinitions } from "../../engine/model/read/definitions.ts";
-import { Registry } from "../../engine/plugins.ts";
-import { directoryPorts } from "../../engine/runtime/directory-ports.ts";
+import { readDefinitions } from "../../engine/compile/read/definitions.ts";
+import { Registry } from "../../engine/model/plugins.ts";
 import type { Instance, Task } from "../../engine/runtime/records.ts";
 import { Run } from "../../engine/runtime/run.ts";
 import { settle } from "../../engine/runtime/settle.ts";
 import { initialState } from "../../engine/runtime/state.ts";
+import { directoryPorts } from "../../engine/services/directory.ts";
 import { noRows } from "../../engine/store/requests.ts";
 import { countersignModel } from "../model.ts";
 import { type Motion, requester, theOnly, votesNeeded } from "../workload.ts";

@@ -4,7 +4,7 @@ import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { PasswordChange } from "@/server/directory/password-change.ts";
+import type { PasswordChange } from "@/server/sign-in/new-password.ts";
 import { FailureNotice, useInputError } from "../common/failure.tsx";
 import { useAction } from "../common/use-action.ts";
 

@@ -4,7 +4,7 @@ import { MultiSelect, NativeSelect, Stack, Text, Textarea, TextInput } from "@ma
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { cardsIn, isStep } from "@/server/builder/design.ts";
+import { cardsIn, isStep } from "@/authoring/cards/design.ts";
 import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";
 import { useWords } from "../common/use-words.ts";

@@ -2,7 +2,7 @@ import { Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { tryDraftPolicy } from "@/app/_actions/builder.ts";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
-import type { DraftChoices } from "@/server/design/lookups.ts";
+import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useWords } from "../common/use-words.ts";
 import { useDesign } from "../design/use-design.ts";
 import { RuleFields, RuleOption } from "../policy/rule-fields.tsx";

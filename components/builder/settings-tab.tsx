@@ -3,7 +3,7 @@
 import { Checkbox, Stack, Text, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { branchesOf, cardsIn } from "@/server/builder/design.ts";
+import { branchesOf, cardsIn } from "@/authoring/cards/design.ts";
 import { Card } from "../common/page.tsx";
 import { useDesign } from "../design/use-design.ts";
 import { FlowForm } from "../flows/flow-form.tsx";

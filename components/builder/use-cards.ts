@@ -1,8 +1,8 @@
 import { useForceUpdate } from "@mantine/hooks";
-import type { Design } from "@/server/builder/design.ts";
-import { type Reading, readDesign } from "@/server/builder/read/read.ts";
-import { reconciled } from "@/server/builder/references.ts";
-import { writeDesign } from "@/server/builder/write/write.ts";
+import type { Design } from "@/authoring/cards/design.ts";
+import { type Reading, readDesign } from "@/authoring/cards/read/read.ts";
+import { reconciled } from "@/authoring/cards/references.ts";
+import { writeDesign } from "@/authoring/cards/write/write.ts";
 import { useDesign } from "../design/use-design.ts";
 
 /** The last reading of each open draft. After an edit here it is the design itself, with spaces that are still being typed. */

@@ -1,6 +1,6 @@
 import { useEffect, useSyncExternalStore } from "react";
 import { draftChoices, draftNames } from "@/app/_actions/builder.ts";
-import type { DraftChoices } from "@/server/design/lookups.ts";
+import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useDesign } from "../design/use-design.ts";
 import { asGroup, asPerson, type Choice } from "../forms/directory-picker.tsx";
 import type { Names } from "../forms/use-names.ts";

@@ -1,5 +1,5 @@
 import { useFormatter, useLocale } from "next-intl";
-import type { LocalText } from "@/engine/countersign/policy.ts";
+import type { LocalText } from "@/engine/policies/policy.ts";
 
 export function useWords() {
   const locale = useLocale();

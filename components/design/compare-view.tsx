@@ -3,7 +3,7 @@
 import { Button, Group, NativeSelect } from "@mantine/core";
 import { IconHistory } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { Comparison } from "@/server/design/compare/compare.ts";
+import type { Comparison } from "@/server/processes/compare/compare.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { useQuery } from "../common/use-query.ts";

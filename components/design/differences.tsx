@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Difference } from "@/server/design/compare/compare.ts";
+import type { Difference } from "@/server/processes/compare/compare.ts";
 import common from "../common/common.module.css";
 import { Tag } from "../common/tag.tsx";
 import classes from "./design.module.css";

@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
-import type { DraftList as Drafts } from "@/server/design/list.ts";
+import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import common from "../common/common.module.css";
 import { Card } from "../common/page.tsx";
 import { useNameOf } from "../common/person.tsx";

@@ -1,8 +1,8 @@
 import { checkProcessDraft, createProcessDraft, readProcessDraft, saveProcessDraft } from "@/app/_actions/design.ts";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { AccessChanges } from "@/server/design/access.ts";
-import type { DraftCheck } from "@/server/design/check.ts";
-import type { DraftView } from "@/server/design/drafts.ts";
+import type { AccessChanges } from "@/server/processes/drafts/access.ts";
+import type { DraftCheck } from "@/server/processes/drafts/check.ts";
+import type { DraftView } from "@/server/processes/drafts/drafts.ts";
 import type { Failure } from "../common/use-action.ts";
 
 export interface Content {

@@ -2,7 +2,7 @@ import { Button, FileButton } from "@mantine/core";
 import { IconFileCode } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useRef } from "react";
-import { limits } from "@/engine/limits.ts";
+import { limits } from "@/engine/base/limits.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { useNewDraft } from "./use-new-draft.ts";
 

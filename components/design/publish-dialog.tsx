@@ -3,7 +3,7 @@ import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { compareDraft, publishProcessDraft } from "@/app/_actions/design.ts";
-import type { Difference } from "@/server/design/compare/compare.ts";
+import type { Difference } from "@/server/processes/compare/compare.ts";
 import { useDraftChoices } from "../builder/use-lookups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";

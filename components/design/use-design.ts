@@ -1,6 +1,6 @@
 import { createContext, use, useMemo, useSyncExternalStore } from "react";
-import type { DraftAccess } from "@/server/design/access.ts";
-import type { DraftView } from "@/server/design/drafts.ts";
+import type { DraftAccess } from "@/server/processes/drafts/access.ts";
+import type { DraftView } from "@/server/processes/drafts/drafts.ts";
 import type { DraftStore } from "./draft-store.ts";
 
 export const DraftContext = createContext<{ draft: DraftView; store: DraftStore } | undefined>(undefined);

@@ -1,6 +1,6 @@
 import { usePathname, useRouter } from "next/navigation";
 import { createProcessDraft } from "@/app/_actions/design.ts";
-import type { DraftCreation } from "@/server/design/drafts.ts";
+import type { DraftCreation } from "@/server/processes/drafts/drafts.ts";
 import { useAction } from "../common/use-action.ts";
 
 export const views = ["basics", "form", "flow", "settings", "diagram"] as const;

@@ -5,7 +5,7 @@ import { IconPlus, IconUsersGroup } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { GroupView } from "@/server/directory/groups.ts";
-import type { Page as Rows } from "@/server/paging.ts";
+import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

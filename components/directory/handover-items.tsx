@@ -1,8 +1,8 @@
 import { Anchor, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
+import { type HandoverItem, itemKinds } from "@/common/handover-item.ts";
 import type { Messages } from "@/messages/index.ts";
-import { type HandoverItem, itemKinds } from "@/server/directory/handover/item.ts";
 import common from "../common/common.module.css";
 import { Card } from "../common/page.tsx";
 import { Tag } from "../common/tag.tsx";

@@ -5,7 +5,7 @@ import { IconCircleCheck } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { handOverAll } from "@/app/_actions/absences.ts";
-import type { Handover } from "@/server/directory/handover/handover.ts";
+import type { Handover } from "@/server/absences/handover/handover.ts";
 import { Empty } from "../common/empty.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";

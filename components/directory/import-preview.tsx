@@ -1,9 +1,9 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { Fragment, type ReactNode, useState } from "react";
-import type { Role } from "@/server/access.ts";
 import type { ImportProblem } from "@/server/directory/import/problems.ts";
 import type { FieldChange, ImportSummary, PersonChange } from "@/server/directory/import/summary.ts";
+import type { Role } from "@/server/platform/access.ts";
 import common from "../common/common.module.css";
 import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";

@@ -7,7 +7,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { DepartmentView } from "@/server/directory/departments.ts";
 import type { PersonView } from "@/server/directory/person-views.ts";
-import type { Page as Rows } from "@/server/paging.ts";
+import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

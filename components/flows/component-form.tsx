@@ -1,8 +1,8 @@
 import { Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { scriptLimits } from "@/engine/connectors/sandbox/limits.ts";
 import { type ComponentType, componentLimits, componentSettingsSchema } from "@/engine/model/component-settings.ts";
+import { scriptLimits } from "@/engine/model/scripts.ts";
 import { ScriptInput } from "./code-input.tsx";
 import type { ComponentDraft, ConnectorNames, FieldsProps } from "./component-draft.ts";
 import { RowLimit, SqlFields, TableFields } from "./database-fields.tsx";

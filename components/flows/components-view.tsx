@@ -3,7 +3,7 @@
 import { Checkbox } from "@mantine/core";
 import { IconPuzzle } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { ComponentsOfRequest } from "@/server/flows/component-runs.ts";
+import type { ComponentsOfRequest } from "@/server/requests/views/component-runs.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

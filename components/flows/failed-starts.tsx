@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { settleFailedStart } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { FlowOverview } from "@/server/logic-flows/overview.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { ErrorText } from "../common/incident.tsx";

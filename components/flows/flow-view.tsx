@@ -2,7 +2,7 @@
 
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { FlowOverview } from "@/server/logic-flows/overview.ts";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { addTrigger } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/flows/overview.ts";
-import type { TriggerKind } from "@/server/flows/triggers.ts";
+import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import type { TriggerKind } from "@/server/logic-flows/triggers.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { NameInput } from "./code-input.tsx";

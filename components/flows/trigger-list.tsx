@@ -3,7 +3,7 @@ import { IconBolt, IconClock } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { removeTrigger } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { FlowOverview } from "@/server/logic-flows/overview.ts";
 import common from "../common/common.module.css";
 import { Dialog } from "../common/dialog.tsx";
 import { Card } from "../common/page.tsx";

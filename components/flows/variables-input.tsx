@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import type { FlowOverview } from "@/server/flows/overview.ts";
+import type { FlowOverview } from "@/server/logic-flows/overview.ts";
 import type { Failure } from "../common/use-action.ts";
 import { CodeInput } from "./code-input.tsx";
 

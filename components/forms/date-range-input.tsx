@@ -1,9 +1,9 @@
 import { Input, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useId } from "react";
+import { isMap } from "@/engine/base/value.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import { readers } from "@/engine/forms/readers.ts";
-import { isMap } from "@/engine/variables/value.ts";
 import classes from "./forms.module.css";
 
 export type DateRange = { start: string; end: string };

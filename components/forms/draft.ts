@@ -1,7 +1,7 @@
+import type { Json } from "@/engine/base/json.ts";
 import { type Checked, checkForm } from "@/engine/forms/check.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import { type Attachment, attachmentsIn } from "@/engine/forms/files.ts";
-import type { Json } from "@/engine/variables/json.ts";
 import type { Named } from "@/server/directory/names.ts";
 import { asPerson, type Choice } from "./directory-picker.tsx";
 

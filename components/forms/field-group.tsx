@@ -1,8 +1,8 @@
 import { Fieldset, Input, Stack } from "@mantine/core";
 import { useId } from "react";
+import type { Value } from "@/engine/base/value.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import { isComputed } from "@/engine/forms/formulas.ts";
-import type { Value } from "@/engine/variables/value.ts";
 import { useValueText } from "../request/values.tsx";
 import { checkDraft, type Draft, type Entry } from "./draft.ts";
 import { FieldInput } from "./field-input.tsx";

@@ -3,8 +3,8 @@ import { IconPlus, IconTrash } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId, useRef } from "react";
 import { flushSync } from "react-dom";
+import { limits } from "@/engine/base/limits.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import { limits } from "@/engine/limits.ts";
 import { type Draft, draftOf, identity } from "./draft.ts";
 import classes from "./forms.module.css";
 

@@ -1,7 +1,7 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { InboxRow } from "@/server/inbox/inbox.ts";
+import type { InboxRow } from "@/server/requests/lists/inbox.ts";
 import { useQuery } from "../common/use-query.ts";
 import { BulkDialog } from "./bulk-dialog.tsx";
 import classes from "./inbox.module.css";

@@ -2,7 +2,7 @@ import { Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { InboxRow } from "@/server/inbox/inbox.ts";
+import type { InboxRow } from "@/server/requests/lists/inbox.ts";
 import { Requester } from "../common/person.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";

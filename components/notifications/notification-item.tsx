@@ -1,8 +1,8 @@
 import { Text, UnstyledButton } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
+import { wordsOf } from "@/common/words.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
-import { wordsOf } from "@/server/notifications/wording.ts";
 import { Avatar } from "../common/person.tsx";
 import { Age } from "../common/time.tsx";
 import classes from "./notifications.module.css";

@@ -7,7 +7,7 @@ import { markRead } from "@/app/_actions/notifications.ts";
 import type { Marking } from "@/server/notifications/list.ts";
 import type { NotificationSettings } from "@/server/notifications/preferences.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
-import type { Page as Rows } from "@/server/paging.ts";
+import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card, Page } from "../common/page.tsx";

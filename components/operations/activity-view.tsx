@@ -3,8 +3,8 @@
 import { Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
-import type { Activity, ElementActivity } from "@/server/operations/activity.ts";
-import type { PlaceState } from "@/server/operations/conditions.ts";
+import type { Activity, ElementActivity } from "@/server/monitoring/activity.ts";
+import type { PlaceState } from "@/server/requests/lists/conditions.ts";
 import { Diagram } from "../common/diagram.tsx";
 import { Card } from "../common/page.tsx";
 import { Table } from "../common/table.tsx";

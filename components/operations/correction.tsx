@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { correctionForm } from "@/app/_actions/operations.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import type { CorrectionForm } from "@/server/operations/correction-form.ts";
+import type { CorrectionForm } from "@/server/monitoring/correction-form.ts";
 import { type Failure, useAction } from "../common/use-action.ts";
 import { type Draft, draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";

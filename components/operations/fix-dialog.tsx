@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { intervene } from "@/app/_actions/operations.ts";
-import type { Fix, Intervention } from "@/server/operations/interventions.ts";
-import type { BulkResult } from "@/server/requests/bulk.ts";
+import type { Fix, Intervention } from "@/server/monitoring/interventions.ts";
+import type { BulkResult } from "@/server/requests/commands/bulk.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";

@@ -1,8 +1,8 @@
 import { Group, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { FieldProblem } from "@/engine/forms/field.ts";
-import type { Fix } from "@/server/operations/interventions.ts";
-import type { BulkResult } from "@/server/requests/bulk.ts";
+import type { Fix } from "@/server/monitoring/interventions.ts";
+import type { BulkResult } from "@/server/requests/commands/bulk.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";

@@ -2,7 +2,7 @@ import { ActionIcon, Button, Checkbox, Group, Menu } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { type ComponentProps, type ReactNode, useRef, useState } from "react";
-import type { Fix } from "@/server/operations/interventions.ts";
+import type { Fix } from "@/server/monitoring/interventions.ts";
 import { Table } from "../common/table.tsx";
 import { FixDialog } from "./fix-dialog.tsx";
 import classes from "./operations.module.css";

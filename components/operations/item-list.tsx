@@ -3,9 +3,9 @@
 import { Group, Text } from "@mantine/core";
 import { IconCircleCheck } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { Item } from "@/server/operations/items.ts";
-import type { View } from "@/server/operations/sources.ts";
-import type { Page } from "@/server/paging.ts";
+import type { Item } from "@/server/monitoring/items.ts";
+import type { View } from "@/server/monitoring/sources.ts";
+import type { Page } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { ErrorText } from "../common/incident.tsx";
 import { Card } from "../common/page.tsx";

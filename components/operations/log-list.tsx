@@ -3,8 +3,8 @@
 import { Text } from "@mantine/core";
 import { IconHistory } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { LogEntry } from "@/server/operations/log.ts";
-import type { Page } from "@/server/paging.ts";
+import type { LogEntry } from "@/server/monitoring/log.ts";
+import type { Page } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useRef } from "react";
-import type { RequestListing } from "@/server/requests/list.ts";
+import type { RequestListing } from "@/server/requests/lists/list.ts";
 import { Search } from "../common/search.tsx";
 import { Tag } from "../common/tag.tsx";
 import { useQuery } from "../common/use-query.ts";

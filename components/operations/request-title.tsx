@@ -1,5 +1,5 @@
 import { Text } from "@mantine/core";
-import type { RequestRow } from "@/server/requests/rows.ts";
+import type { RequestRow } from "@/server/requests/lists/rows.ts";
 import { RowLink } from "../common/table.tsx";
 
 export function RequestTitle({ id, title, number }: Pick<RequestRow, "id" | "title" | "number">) {

@@ -1,5 +1,5 @@
-import type { Fix } from "@/server/operations/interventions.ts";
-import type { RequestRow } from "@/server/requests/rows.ts";
+import type { Fix } from "@/server/monitoring/interventions.ts";
+import type { RequestRow } from "@/server/requests/lists/rows.ts";
 
 /** A row that an admin can fix. */
 export interface Target {

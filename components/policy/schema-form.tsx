@@ -1,6 +1,6 @@
 import { Checkbox, JsonInput, NativeSelect, NumberInput, Stack, TagsInput, TextInput } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
-import type { SettingProblem } from "@/engine/countersign/rule.ts";
+import type { SettingProblem } from "@/engine/policies/rule.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Phrase, Standing, Tally } from "@/engine/countersign/policy.ts";
+import type { Phrase, Standing, Tally } from "@/engine/policies/policy.ts";
 import { useWords } from "../common/use-words.ts";
 import classes from "./policy.module.css";
 

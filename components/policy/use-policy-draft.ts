@@ -1,6 +1,6 @@
 import { useState } from "react";
+import type { Json } from "@/engine/base/json.ts";
 import type { ApproverSource } from "@/engine/model/graph.ts";
-import type { Json } from "@/engine/variables/json.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import type { Choice } from "../forms/directory-picker.tsx";
 import { type SourceOptions, useSources } from "./use-sources.ts";

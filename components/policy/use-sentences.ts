@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
+import { askedText, ruleSentence } from "@/common/rule-sentences.ts";
 import type { Asked, RuleView } from "@/server/processes/rule-view.ts";
-import { askedText, ruleSentence } from "@/server/processes/sentences.ts";
 import { useWords } from "../common/use-words.ts";
 
-export { isBuiltIn } from "@/server/processes/sentences.ts";
+export { isBuiltIn } from "@/common/rule-sentences.ts";
 
 export function useRuleSentence(): (rule: RuleView, sequential: boolean) => string {
   const t = useTranslations();

@@ -1,7 +1,7 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { SettingProblem } from "@/engine/countersign/rule.ts";
+import type { SettingProblem } from "@/engine/policies/rule.ts";
 import type { TrialInput, TrialView } from "@/server/processes/policy-trial.ts";
 import type { Failure } from "../common/use-action.ts";
 

@@ -5,7 +5,7 @@ import { IconDownload, IconPencil, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import type { DraftList as Drafts } from "@/server/design/list.ts";
+import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
 import { Diagram } from "../common/diagram.tsx";

@@ -3,7 +3,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useEffect, useId, useState } from "react";
 import { routeAhead } from "@/app/_actions/steps.ts";
-import type { Json } from "@/engine/variables/json.ts";
+import type { Json } from "@/engine/base/json.ts";
 import type { RouteStep } from "@/server/processes/route-preview.ts";
 import { Person } from "../common/person.tsx";
 import { Tag } from "../common/tag.tsx";

@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { uploadProcess } from "@/app/_actions/processes.ts";
-import { limits } from "@/engine/limits.ts";
+import { limits } from "@/engine/base/limits.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";

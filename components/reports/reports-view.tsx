@@ -3,7 +3,7 @@
 import { Button, Menu } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useFormatter, useLocale, useTranslations } from "next-intl";
-import type { Page as Rows } from "@/server/paging.ts";
+import type { Page as Rows } from "@/server/platform/paging.ts";
 import type { ControlException } from "@/server/reports/exceptions.ts";
 import type { Report } from "@/server/reports/summary.ts";
 import { Page } from "../common/page.tsx";

@@ -5,7 +5,7 @@ import { performRequestAction, performTaskAction } from "@/app/_actions/requests
 import type { Answer } from "@/app/_lib/action.ts";
 import type { Messages } from "@/messages/index.ts";
 import type { Named } from "@/server/directory/names.ts";
-import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { CommentInput } from "./comment-input.tsx";

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { cancelRequest, setRequestSuspended } from "@/app/_actions/requests.ts";
-import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";

@@ -1,6 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Change } from "@/server/requests/changes.ts";
+import type { Change } from "@/server/requests/views/changes.ts";
 import { Card } from "../common/page.tsx";
 import classes from "./request.module.css";
 import { Values } from "./values.tsx";

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { decideTask } from "@/app/_actions/requests.ts";
-import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";

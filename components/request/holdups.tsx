@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { retryStep } from "@/app/_actions/requests.ts";
-import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Incident } from "../common/incident.tsx";
 import { Notice } from "../common/notice.tsx";
 

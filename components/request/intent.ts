@@ -1,5 +1,5 @@
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
-import type { RoundView, SeatRow } from "@/server/requests/rounds.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
+import type { RoundView, SeatRow } from "@/server/requests/views/rounds.ts";
 
 export type Action = "approve" | "reject" | "complete";
 

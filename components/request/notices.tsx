@@ -1,8 +1,8 @@
 import { Button } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { Named } from "@/server/directory/names.ts";
-import type { RequestDetail } from "@/server/requests/detail.ts";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Notice } from "../common/notice.tsx";
 import type { Intent } from "./intent.ts";
 

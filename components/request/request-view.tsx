@@ -4,7 +4,7 @@ import { Anchor, Group, Text, Title } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { RequestDetail } from "@/server/requests/detail.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Diagram } from "../common/diagram.tsx";
 import { BackLink, Card } from "../common/page.tsx";
 import { Requester } from "../common/person.tsx";

@@ -1,6 +1,6 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { RoundView, SeatRow } from "@/server/requests/rounds.ts";
+import type { RoundView, SeatRow } from "@/server/requests/views/rounds.ts";
 import { Card } from "../common/page.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { useWords } from "../common/use-words.ts";

@@ -1,7 +1,7 @@
 import { ActionIcon, Group, Text } from "@mantine/core";
 import { IconUserMinus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { SeatRow } from "@/server/requests/rounds.ts";
+import type { SeatRow } from "@/server/requests/views/rounds.ts";
 import { StateTag } from "../common/tag.tsx";
 import { Seat } from "../policy/seats.tsx";
 

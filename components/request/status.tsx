@@ -1,8 +1,8 @@
 import { Group } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
-import type { RequestRow } from "@/server/requests/rows.ts";
-import type { Wait } from "@/server/requests/waits.ts";
+import type { RequestRow } from "@/server/requests/lists/rows.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
+import type { Wait } from "@/server/requests/views/waits.ts";
 import { StateTag, StatusTag } from "../common/tag.tsx";
 import { full } from "../common/time.tsx";
 

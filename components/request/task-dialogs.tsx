@@ -1,7 +1,7 @@
 import { Radio, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { type Acting, ActionDialog } from "./action-dialog.tsx";
 

@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
-import type { RequestDetail } from "@/server/requests/detail.ts";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import type { Intent } from "./intent.ts";
 
 export interface Command {

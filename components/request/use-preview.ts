@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { previewAction } from "@/app/_actions/requests.ts";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { Consequence, RequestActing, TaskActing } from "@/server/requests/actions.ts";
+import type { Consequence, RequestActing, TaskActing } from "@/server/requests/commands/actions.ts";
 
 export type Call = TaskActing | RequestActing;
 

@@ -1,8 +1,8 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
-import type { Shown, ShownField } from "@/server/requests/shown.ts";
-import { valueText } from "@/server/requests/value-text.ts";
+import { valueText } from "@/common/value-text.ts";
+import type { Shown, ShownField } from "@/server/requests/views/shown.ts";
 import { Person } from "../common/person.tsx";
 import { FileList } from "../forms/file-list.tsx";
 import tables from "./lines.module.css";

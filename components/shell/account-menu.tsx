@@ -3,7 +3,7 @@ import { IconContrast, IconLanguage, IconLogout, IconSelector, IconUserCircle } 
 import Link from "next/link";
 import { signOut } from "next-auth/react";
 import { useTranslations } from "next-intl";
-import type { Viewer } from "@/server/access.ts";
+import type { Viewer } from "@/server/platform/access.ts";
 import { Avatar } from "../common/person.tsx";
 import classes from "./shell.module.css";
 import { useOtherLanguage } from "./use-other-language.ts";

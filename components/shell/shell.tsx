@@ -21,7 +21,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Viewer } from "@/server/access.ts";
+import type { Viewer } from "@/server/platform/access.ts";
 import { Count, Tag } from "../common/tag.tsx";
 import { Bell } from "../notifications/bell.tsx";
 import { AccountMenu } from "./account-menu.tsx";

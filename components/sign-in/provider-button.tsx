@@ -2,7 +2,7 @@ import { Button, Divider, Stack } from "@mantine/core";
 import { useMounted } from "@mantine/hooks";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
-import type { ProviderRefusal } from "@/server/directory/provider-refusals.ts";
+import type { ProviderRefusal } from "@/common/provider-refusals.ts";
 import { Notice } from "../common/notice.tsx";
 
 export interface Provider {

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { retryDelivery } from "@/app/_actions/webhooks.ts";
 import type { FailedDelivery } from "@/server/notifications/failures.ts";
-import type { Page } from "@/server/paging.ts";
+import type { Page } from "@/server/platform/paging.ts";
 import classes from "../common/common.module.css";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card } from "../common/page.tsx";

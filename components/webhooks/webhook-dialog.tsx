@@ -3,7 +3,7 @@ import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { createWebhook, updateWebhook } from "@/app/_actions/webhooks.ts";
-import { type WebhookEventType, webhookEventTypes } from "@/server/notifications/webhook-events.ts";
+import { type WebhookEventType, webhookEventTypes } from "@/common/webhook-events.ts";
 import type { WebhookView } from "@/server/notifications/webhooks.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";

@@ -6,7 +6,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { FailedDelivery } from "@/server/notifications/failures.ts";
 import type { WebhookView } from "@/server/notifications/webhooks.ts";
-import type { Page as Rows } from "@/server/paging.ts";
+import type { Page as Rows } from "@/server/platform/paging.ts";
 import classes from "../common/common.module.css";
 import { Card, Page } from "../common/page.tsx";
 import { Tag } from "../common/tag.tsx";

@@ -1,8 +1,8 @@
-import { Refusal } from "../refusal.ts";
+import type { Actor } from "../approvals/actor.ts";
+import { holderOf } from "../approvals/holders.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { holderOf } from "../tasks/holders.ts";
-import type { Actor } from "./actor.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
 import { actAsHolder, checkNotDelegated, checkOffered, notYours, transfer } from "./holding.ts";
 import { actingOn, checkMaySteer } from "./own-request.ts";

@@ -1,15 +1,15 @@
+import { Refusal } from "../base/refusal.ts";
+import type { ValueMap } from "../base/value.ts";
+import { reservedNames } from "../compile/infer/writes.ts";
 import type { Field } from "../forms/field.ts";
 import { withRelated } from "../forms/formulas.ts";
-import { readsIn } from "../forms/reads.ts";
 import { readSubmission } from "../forms/submission.ts";
-import { reservedNames } from "../forms/writes.ts";
 import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
 import { conditionsAfter } from "../model/paths.ts";
-import { Refusal } from "../refusal.ts";
+import { readsIn } from "../model/reads.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { submit } from "../runtime/submit.ts";
-import type { ValueMap } from "../variables/value.ts";
 import { checkRunning } from "./suspend.ts";
 
 export interface Correction {

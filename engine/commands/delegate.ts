@@ -1,8 +1,8 @@
-import { Refusal } from "../refusal.ts";
+import { editWithListeners, holderOf } from "../approvals/holders.ts";
+import { addExtra } from "../approvals/task-states.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { editWithListeners, holderOf } from "../tasks/holders.ts";
-import { addExtra } from "../tasks/task-states.ts";
 import { checkOpen } from "./holding.ts";
 
 // Asking someone for help, with no vote changing hands. The caller has checked who may.

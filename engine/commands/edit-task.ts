@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Actor } from "../approvals/actor.ts";
+import { editWithListeners } from "../approvals/holders.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { editWithListeners } from "../tasks/holders.ts";
-import type { Actor } from "./actor.ts";
 import { authorize } from "./decide.ts";
 import { assign, checkMayArrange, checkOpen } from "./holding.ts";
 

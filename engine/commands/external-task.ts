@@ -1,14 +1,14 @@
+import { later } from "../base/clock.ts";
+import { Refusal } from "../base/refusal.ts";
 import { toText } from "../expressions/operand.ts";
-import { mostDetails, storableText } from "../jobs/failure.ts";
 import { implementationOf } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
-import { later } from "../time/clock.ts";
+import { mostDetails, storableText } from "../services/jobs/failure.ts";
 import { checkActive } from "./suspend.ts";
 
 export interface Results {

@@ -1,7 +1,14 @@
-import { isRefusal, type RefusalCode } from "../refusal.ts";
+import {
+  alreadySeated,
+  checkMayTake,
+  checkNotRequester,
+  holderOf,
+  move,
+  passOnIfAbsent,
+} from "../approvals/holders.ts";
+import { loadSeatOf } from "../approvals/task-states.ts";
+import { isRefusal, type RefusalCode } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
-import { alreadySeated, checkMayTake, checkNotRequester, holderOf, move, passOnIfAbsent } from "../tasks/holders.ts";
-import { loadSeatOf } from "../tasks/task-states.ts";
 import { resolve } from "./delegate.ts";
 
 // What becomes of one request's tasks when someone leaves. It works on a suspended request too.

@@ -1,11 +1,11 @@
+import type { Actor } from "../approvals/actor.ts";
+import { checkMayTake, holderOf, move, recusedAt } from "../approvals/holders.ts";
+import { lend } from "../approvals/lent-seats.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { UserTask } from "../model/graph.ts";
 import type { StepAction } from "../model/step-settings.ts";
-import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { checkMayTake, holderOf, move, recusedAt } from "../tasks/holders.ts";
-import { lend } from "../tasks/lent-seats.ts";
-import type { Actor } from "./actor.ts";
 import { checkActive } from "./suspend.ts";
 
 // The commands that change who holds a task, and the checks that others share with them.

@@ -1,9 +1,9 @@
+import type { Actor } from "../approvals/actor.ts";
+import { holderOf, recusedAt } from "../approvals/holders.ts";
+import { Refusal } from "../base/refusal.ts";
 import { userTasksOf } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { holderOf, recusedAt } from "../tasks/holders.ts";
-import type { Actor } from "./actor.ts";
 import { isCandidate, standsIn } from "./holding.ts";
 
 // In a request from which they are recused, an admin is a requester like any other. The runner refuses them every

@@ -1,10 +1,10 @@
-import { limits } from "../limits.ts";
+import type { Actor } from "../approvals/actor.ts";
+import { later } from "../base/clock.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
 import { reachable } from "../model/paths.ts";
-import { Refusal } from "../refusal.ts";
 import type { Run } from "../runtime/run.ts";
-import { later } from "../time/clock.ts";
-import type { Actor } from "./actor.ts";
 import { cancel } from "./cancel.ts";
 import { checkOffered } from "./holding.ts";
 import { checkActive, checkRunning } from "./suspend.ts";

@@ -1,8 +1,8 @@
-import { Refusal } from "../refusal.ts";
+import type { Actor } from "../approvals/actor.ts";
+import { mayReturnToRequester, returnTargets, returnToRequester, returnToStep } from "../approvals/returns.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { mayReturnToRequester, returnTargets, returnToRequester, returnToStep } from "../tasks/returns.ts";
-import type { Actor } from "./actor.ts";
 import { authorize } from "./decide.ts";
 import { checkOffered } from "./holding.ts";
 

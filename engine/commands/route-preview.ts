@@ -1,16 +1,16 @@
-import { nomineesOf } from "../countersign/nominees.ts";
-import { type NewSeat, seatsFor } from "../countersign/open-round.ts";
+import { lookUpSubstitutes, recusedAt } from "../approvals/holders.ts";
+import { nomineesOf } from "../approvals/nominees.ts";
+import { type NewSeat, seatsFor } from "../approvals/open-round.ts";
+import { stepsAhead } from "../approvals/steps-ahead.ts";
+import { isRefusal } from "../base/refusal.ts";
+import { typed, type ValueMap } from "../base/value.ts";
 import { requireStartable, setData } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
-import { isRefusal } from "../refusal.ts";
 import { namesFrom } from "../runtime/people.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
-import { stepsAhead } from "../runtime/steps-ahead.ts";
-import { lookUpSubstitutes, recusedAt } from "../tasks/holders.ts";
-import { typed, type ValueMap } from "../variables/value.ts";
 
 export interface StepPreview {
   step: UserTask;

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
 import { checkOffered } from "./holding.ts";
 import { openSteps } from "./requester.ts";

@@ -1,17 +1,24 @@
-import { countersignOf, endSeat, seatScope } from "../countersign/seats.ts";
-import { recount } from "../countersign/vote.ts";
+import type { Actor } from "../approvals/actor.ts";
+import { advance, parentOf } from "../approvals/decision.ts";
+import {
+  alreadySeated,
+  checkNotRequester,
+  hasPart,
+  holderOf,
+  lookUpSubstitutes,
+  recusedAt,
+} from "../approvals/holders.ts";
+import { hasPlainPart } from "../approvals/plain-loops.ts";
+import { countersignOf, endSeat, seatScope } from "../approvals/seats.ts";
+import { askSigners } from "../approvals/signers.ts";
+import { closeExtras, closeTask, markClosed } from "../approvals/task-states.ts";
+import { recount } from "../approvals/vote.ts";
+import { Refusal } from "../base/refusal.ts";
 import { checkInstances } from "../elements/loop-items.ts";
 import { isApproval } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import { isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { advance, parentOf } from "../tasks/decision.ts";
-import { alreadySeated, checkNotRequester, hasPart, holderOf, lookUpSubstitutes, recusedAt } from "../tasks/holders.ts";
-import { hasPlainPart } from "../tasks/plain-loops.ts";
-import { askSigners } from "../tasks/signers.ts";
-import { closeExtras, closeTask, markClosed } from "../tasks/task-states.ts";
-import type { Actor } from "./actor.ts";
 import { actAsHolder, checkNotDelegated, checkOffered, checkOpen } from "./holding.ts";
 import { checkActive } from "./suspend.ts";
 

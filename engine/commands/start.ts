@@ -1,13 +1,13 @@
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../base/value.ts";
 import { begin, requireStartable } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
-import { limits } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { settle } from "../runtime/settle.ts";
 import { submit } from "../runtime/submit.ts";
-import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../variables/value.ts";
 
 export interface Values {
   /** What a person entered. It is checked against the form, and can set nothing else. */

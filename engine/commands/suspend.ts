@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
 
 /** One flag holds all of a request's tasks, jobs and timers, so it can never be half suspended. */

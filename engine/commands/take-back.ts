@@ -1,9 +1,9 @@
-import { recount } from "../countersign/vote.ts";
-import { Refusal } from "../refusal.ts";
+import type { Actor } from "../approvals/actor.ts";
+import { endLoan } from "../approvals/lent-seats.ts";
+import { recount } from "../approvals/vote.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { endLoan } from "../tasks/lent-seats.ts";
-import type { Actor } from "./actor.ts";
 import { checkOffered, notYours } from "./holding.ts";
 import { checkActive } from "./suspend.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 
 export const hostAndPort = ({ hostname, port, protocol }: URL) =>
   `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
@@ -24,3 +24,6 @@ export function requireAllowedHost(allowedHosts: string[], url: string): void {
   if (!allowedHosts.includes(host))
     throw new Refusal("host-not-allowed", `${host} is not in COUNTERSIGN_ALLOWED_HOSTS.`, { host });
 }
+
+/** Whether a host name or address, with no port, can only mean this machine. */
+export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);

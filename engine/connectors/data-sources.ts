@@ -1,7 +1,7 @@
 import postgres, { type ReservedSql, type Sql } from "postgres";
+import { canonicalJson, parseJson } from "../base/json.ts";
+import { Decimal } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
-import { canonicalJson, parseJson } from "../variables/json.ts";
-import { Decimal } from "../variables/value.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
 import { byPlainName } from "./secrets.ts";
 

@@ -1,6 +1,6 @@
+import { typed, type Value } from "../base/value.ts";
 import { toText } from "../expressions/operand.ts";
 import type { FlowableOptions, HttpComponent } from "../model/component.ts";
-import { typed, type Value } from "../variables/value.ts";
 import { ComponentFailure } from "./failure.ts";
 import { exchange, type HttpResponse, jsonOrText, type Reach } from "./http.ts";
 import { requestOf } from "./http-request.ts";

@@ -1,8 +1,8 @@
+import { canonicalJson } from "../base/json.ts";
+import { isMap, type Value } from "../base/value.ts";
 import { toText } from "../expressions/operand.ts";
 import { type HttpComponent, isSecret, type Parts } from "../model/component.ts";
 import { httpMethods } from "../model/component-settings.ts";
-import { canonicalJson } from "../variables/json.ts";
-import { isMap, type Value } from "../variables/value.ts";
 import { inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
 import { headersOf } from "./headers.ts";

@@ -1,8 +1,8 @@
 import { decodeBuffer } from "encoding-sniffer";
+import { parseJson } from "../base/json.ts";
+import type { Value } from "../base/value.ts";
 import type { HttpComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
-import { parseJson } from "../variables/json.ts";
-import type { Value } from "../variables/value.ts";
 import { hostAndPort } from "./allowed-hosts.ts";
 import { inHeader } from "./escaping.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";

@@ -1,5 +1,5 @@
+import { isMap, type Value } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
-import { isMap, type Value } from "../variables/value.ts";
 import { inHeader, inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
 

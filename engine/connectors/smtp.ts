@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { createTransport } from "nodemailer";
 import { encodeWord } from "nodemailer/lib/mime-funcs";
-import { isLoopback } from "./loopback.ts";
+import { isLoopback } from "./allowed-hosts.ts";
 
 // What mail components and the product's own notifications share.
 

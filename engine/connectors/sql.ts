@@ -1,8 +1,8 @@
 import type { ReservedSql } from "postgres";
+import { canonicalJson } from "../base/json.ts";
+import { Decimal, isMap, type Value, type ValueMap } from "../base/value.ts";
 import type { SqlComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
-import { canonicalJson } from "../variables/json.ts";
-import { Decimal, isMap, type Value, type ValueMap } from "../variables/value.ts";
 import { failureOn, parsers } from "./data-sources.ts";
 import { ComponentFailure } from "./failure.ts";
 import type { Step } from "./step.ts";

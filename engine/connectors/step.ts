@@ -1,5 +1,5 @@
+import type { TypedValue, Value } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
-import type { TypedValue, Value } from "../variables/value.ts";
 
 /** One run of a component, as its connector sees it. */
 export interface Step {

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import { isRefusal } from "../base/refusal.ts";
+import { decode, encode } from "../base/stored-value.ts";
+import { typed, type Value } from "../base/value.ts";
 import type { FlowNode } from "../model/graph.ts";
 import type { Aggregation } from "../model/mappings.ts";
-import { isRefusal } from "../refusal.ts";
 import { toName, valueFrom } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
-import { decode, encode } from "../variables/stored.ts";
-import { typed, type Value } from "../variables/value.ts";
 
 // Lists that a multi-instance activity makes from its instances' variables, in the order of the instances.
 

@@ -1,17 +1,17 @@
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import { toText } from "../expressions/operand.ts";
-import { limits } from "../limits.ts";
 import { type CallActivity, label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import { carry, standing } from "../runtime/carried.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import { businessKeyFrom, passed, toName } from "../runtime/parameters.ts";
+import { carry, standing } from "../runtime/path-verdicts.ts";
 import type { CalledInstance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
-import { isRejectedIn } from "../runtime/steps.ts";
+import { isRejectedIn } from "../runtime/step-verdicts.ts";
 import { dropWaits } from "../runtime/waits.ts";
 import { begin, requireStartable, setData } from "./subprocess.ts";
 

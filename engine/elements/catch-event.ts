@@ -1,16 +1,16 @@
-import { timerBody } from "../jobs/new-job.ts";
 import { type CatchEvent, type FlowNode, type ReceiveTask, triggerOf } from "../model/graph.ts";
+import { scheduleOf } from "../model/timer.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
-import { carriedBy, carryNoVerdict, joined } from "../runtime/carried.ts";
 import { planEnter, planLeave } from "../runtime/lifecycle.ts";
+import { timerBody } from "../runtime/new-job.ts";
 import { toName } from "../runtime/parameters.ts";
+import { carriedBy, carryNoVerdict, joined } from "../runtime/path-verdicts.ts";
 import { follow } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token, Wait } from "../runtime/state.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
 import { addJob, addWait } from "../runtime/waits.ts";
-import { scheduleOf } from "../time/timer.ts";
 import { startHandler } from "./subprocess.ts";
 
 export function enterCatch(run: Run, token: Token, node: CatchEvent | ReceiveTask): void {

@@ -1,5 +1,5 @@
+import { Refusal } from "../base/refusal.ts";
 import { type FlowNode, handlersOf, isEventSubProcess, label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
 import { planEnter, planLeave } from "../runtime/lifecycle.ts";
 import { fromNamed, toNamed } from "../runtime/parameters.ts";

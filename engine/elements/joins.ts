@@ -1,11 +1,11 @@
 import type { FlowNode } from "../model/graph.ts";
 import { waysInto } from "../model/paths.ts";
-import { joined } from "../runtime/carried.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
+import { joined } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
-import { joinTrails } from "../runtime/trail.ts";
+import { joinTrails } from "../runtime/visits.ts";
 import { isLeaving } from "../runtime/waits.ts";
 import { activate, giveUp } from "./complex-gateway.ts";
 

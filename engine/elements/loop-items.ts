@@ -1,10 +1,10 @@
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type TypedValue, typed, type Value } from "../base/value.ts";
 import { cannotBe, type Operand, toLong } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
-import { limits } from "../limits.ts";
 import { type FlowNode, label, type MultiInstance } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import type { Scope } from "../runtime/scope.ts";
-import { type TypedValue, typed, type Value } from "../variables/value.ts";
 
 /** One item for each instance, read once on entry. Without a collection the items are null. */
 export function loopItems(scope: Scope, node: FlowNode, { collection, cardinality }: MultiInstance): TypedValue[] {

@@ -1,5 +1,7 @@
+import { limits } from "../base/limits.ts";
+import { type TypedValue, typed } from "../base/value.ts";
 import { cannotBe, type Operand, toText } from "../expressions/operand.ts";
-import { limits } from "../limits.ts";
+import { enterComponent } from "../logic/component.ts";
 import type { ExternalWork, FlowNode, Implementation, ServiceTask } from "../model/graph.ts";
 import { throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
@@ -9,9 +11,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { addWait, priorityOf } from "../runtime/waits.ts";
-import { type TypedValue, typed } from "../variables/value.ts";
 import { awaitTrigger } from "./catch-event.ts";
-import { enterComponent } from "./component.ts";
 
 export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
   return perform(new Scope(run, token), task, task.implementation);

@@ -1,7 +1,7 @@
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import { type FlowNode, label, triggerOf } from "../model/graph.ts";
 import type { Signal } from "../model/triggers.ts";
-import { Refusal } from "../refusal.ts";
 import { businessKeyFrom, passed, toName, toNamed } from "../runtime/parameters.ts";
 import type { Scope } from "../runtime/scope.ts";
 import type { Token, Wait } from "../runtime/state.ts";

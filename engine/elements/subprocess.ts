@@ -1,3 +1,5 @@
+import { Refusal } from "../base/refusal.ts";
+import { rollBackAt } from "../logic/transactions.ts";
 import {
   type Container,
   handlersOf,
@@ -6,16 +8,14 @@ import {
   type SubProcess,
   startsOf,
 } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { carriedBy, joined } from "../runtime/carried.ts";
 import { planEnter } from "../runtime/lifecycle.ts";
 import { unbound } from "../runtime/listeners.ts";
+import { carriedBy, joined } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { setLimit } from "../runtime/time-limits.ts";
-import { rollBackAt } from "../runtime/transactions.ts";
 import { dropWaits } from "../runtime/waits.ts";
 import { listenFor } from "./catch-event.ts";
 

@@ -1,4 +1,5 @@
 import { toText } from "../expressions/operand.ts";
+import { commitAt } from "../logic/transactions.ts";
 import type { EndEvent, FlowNode, ThrowEvent } from "../model/graph.ts";
 import type { Fault } from "../model/triggers.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
@@ -10,8 +11,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
-import { declareOutcome } from "../runtime/trail.ts";
-import { commitAt } from "../runtime/transactions.ts";
+import { declareOutcome } from "../runtime/visits.ts";
 import { passesRejection } from "./call-activity.ts";
 import { cancelTransaction, compensate } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Policy, SeatView, Tally } from "../countersign/policy.ts";
-import { Rule } from "../countersign/rule.ts";
-import { tallyOf } from "../countersign/tally.ts";
+import type { Policy, SeatView, Tally } from "../policies/policy.ts";
+import { Rule } from "../policies/rule.ts";
+import { tallyOf } from "../policies/tally.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { Decision } from "../runtime/records.ts";
 import type { Verdict } from "../runtime/state.ts";

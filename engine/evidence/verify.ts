@@ -1,10 +1,10 @@
-import type { Policy } from "../countersign/policy.ts";
+import { parseJson } from "../base/json.ts";
+import { isMap, type Value } from "../base/value.ts";
 import { type Attachment, isAttachment } from "../forms/files.ts";
+import type { Policy } from "../policies/policy.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RequestStatus } from "../runtime/records.ts";
 import { hashOf } from "../runtime/submit.ts";
-import { parseJson } from "../variables/json.ts";
-import { isMap, type Value } from "../variables/value.ts";
 import type { Pack } from "./pack.ts";
 import { type Recount, recountRounds } from "./recount.ts";
 import { chained, isGenuine, type Signed, sha256 } from "./signing.ts";

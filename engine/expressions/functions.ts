@@ -1,5 +1,5 @@
-import { parseJson } from "../variables/json.ts";
-import { isMap } from "../variables/value.ts";
+import { parseJson } from "../base/json.ts";
+import { isMap } from "../base/value.ts";
 import type { Environment } from "./expression.ts";
 import { cannotBe, Host, type Operand, operandOf, toText } from "./operand.ts";
 import { equals, operators } from "./operators.ts";

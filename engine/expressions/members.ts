@@ -1,5 +1,5 @@
-import { zoned } from "../time/calendar.ts";
-import { isMap, type Value } from "../variables/value.ts";
+import { isMap, type Value } from "../base/value.ts";
+import { zoned } from "./calendar.ts";
 import { anyMethods, dateMethods, listMethods, type Methods, mapMethods, textMethods } from "./methods.ts";
 import { Host, type Operand, operandOf, shown, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";

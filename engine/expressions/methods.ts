@@ -1,6 +1,6 @@
 import type { Temporal } from "temporal-polyfill";
-import { isStorableDate } from "../time/calendar.ts";
-import { isMap, type Value, type ValueMap } from "../variables/value.ts";
+import { isMap, type Value, type ValueMap } from "../base/value.ts";
+import { isStorableDate } from "./calendar.ts";
 import {
   cannotBe,
   joinText,

@@ -1,6 +1,6 @@
-import { limits } from "../limits.ts";
-import { canonicalJson } from "../variables/json.ts";
-import { Decimal, isDecimal, type TypedValue, typed, type Value } from "../variables/value.ts";
+import { canonicalJson } from "../base/json.ts";
+import { limits } from "../base/limits.ts";
+import { Decimal, isDecimal, type TypedValue, typed, type Value } from "../base/value.ts";
 import { ExpressionError } from "./syntax.ts";
 
 /** An engine object such as `execution`. An expression reaches only what is listed here. */

@@ -1,5 +1,5 @@
-import { canonicalJson } from "../variables/json.ts";
-import { type Decimal, isDecimal, isMap } from "../variables/value.ts";
+import { canonicalJson } from "../base/json.ts";
+import { type Decimal, isDecimal, isMap } from "../base/value.ts";
 import { Host, type Operand, shown, toBoolean, toDecimal, toDouble, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
 

@@ -1,4 +1,4 @@
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
 import { type BinaryOperator, ExpressionError, type Syntax, type UnaryOperator } from "./syntax.ts";
 import { type Lexeme, tokenize } from "./tokenizer.ts";
 

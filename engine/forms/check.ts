@@ -1,4 +1,4 @@
-import { isMap, type Value, type ValueMap } from "../variables/value.ts";
+import { isMap, type Value, type ValueMap } from "../base/value.ts";
 import type { Field, FieldProblem } from "./field.ts";
 import { holds, isComputed, productOf, totalOf } from "./formulas.ts";
 import { Problem, readers } from "./readers.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
 import type { Field, FieldType } from "./field.ts";
 import { Problem, readers } from "./readers.ts";
 

@@ -1,4 +1,4 @@
-import { isMap, type Value } from "../variables/value.ts";
+import { isMap, type Value } from "../base/value.ts";
 import type { Field } from "./field.ts";
 
 /** An upload, as a variable holds it. The hash is part of the value, so a vote on the value is a vote on the content. */

@@ -1,4 +1,4 @@
-import { Decimal, isMap, type Value } from "../variables/value.ts";
+import { Decimal, isMap, type Value } from "../base/value.ts";
 import type { Field } from "./field.ts";
 import { isNumber } from "./readers.ts";
 

@@ -1,4 +1,4 @@
-import { isDecimal, type TypedValue, typed } from "../variables/value.ts";
+import { isDecimal, type TypedValue, typed } from "../base/value.ts";
 import type { Field } from "./field.ts";
 import { readers } from "./readers.ts";
 

@@ -1,6 +1,6 @@
 import { Temporal } from "temporal-polyfill";
-import { limits } from "../limits.ts";
-import { Decimal, isDecimal, isMap, type Value } from "../variables/value.ts";
+import { limits } from "../base/limits.ts";
+import { Decimal, isDecimal, isMap, type Value } from "../base/value.ts";
 import type { Field, FieldProblem, FieldType } from "./field.ts";
 import { hasEnding, isAttachment } from "./files.ts";
 

@@ -1,5 +1,5 @@
-import { Refusal } from "../refusal.ts";
-import { type TypedValue, typed, type ValueMap } from "../variables/value.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type TypedValue, typed, type ValueMap } from "../base/value.ts";
 import { checkForm, type Stored } from "./check.ts";
 import type { Field, FieldProblem } from "./field.ts";
 

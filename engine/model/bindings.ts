@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { scriptLimits } from "../connectors/sandbox/limits.ts";
-import { limits } from "../limits.ts";
-import type { Registry } from "../plugins.ts";
-import { isPlainJavaScript } from "./scripts.ts";
+import { limits } from "../base/limits.ts";
+import type { Registry } from "./plugins.ts";
+import { isPlainJavaScript, scriptLimits } from "./scripts.ts";
 
 const name = z.string().trim().min(1).max(limits.idLength);
 

@@ -1,5 +1,5 @@
+import { fieldsIn } from "../compile/infer/step-access.ts";
 import type { Syntax } from "../expressions/syntax.ts";
-import { fieldsIn } from "../forms/step-access.ts";
 import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
 import { flowsAfter } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
 
 // The settings of a logic flow and its components. They are stored as JSON in the model, so a key never changes meaning.
 

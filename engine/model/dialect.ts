@@ -1,5 +1,5 @@
-import { namespaces } from "./namespaces.ts";
-import { descendants, type XmlElement } from "./xml.ts";
+import { descendants, type XmlElement } from "../xml/document.ts";
+import { namespaces } from "../xml/namespaces.ts";
 
 const columns = ["flowable", "camunda", "countersign"] as const;
 

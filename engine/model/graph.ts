@@ -1,7 +1,7 @@
-import type { Rule } from "../countersign/rule.ts";
+import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
-import type { TypedValue } from "../variables/value.ts";
+import type { Rule } from "../policies/rule.ts";
 import type { HostCode } from "./bindings.ts";
 import type { Component } from "./component.ts";
 import type { FlowSettings } from "./component-settings.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Rule } from "../countersign/rule.ts";
+import type { Rule } from "../policies/rule.ts";
 import type { StepSettings } from "./step-settings.ts";
 
 // Where a step names people by their ids.

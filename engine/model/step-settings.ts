@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
 
 // What an admin sets for one step, beside its policy. It is stored as JSON in the model, so a key never changes meaning.
 

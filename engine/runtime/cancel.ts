@@ -1,16 +1,15 @@
-import { closeSeats } from "../countersign/seats.ts";
+import { closeSeats } from "../approvals/seats.ts";
+import { closeExtras, closeTask } from "../approvals/task-states.ts";
 import { dropOverviews } from "../elements/aggregation.ts";
 import { closeCall } from "../elements/call-activity.ts";
-import { closeExtras, closeTask } from "../tasks/task-states.ts";
-import { carryNoVerdict } from "./carried.ts";
+import { rollBackAt, unpin } from "../logic/transactions.ts";
 import { finish } from "./lifecycle.ts";
+import { carryNoVerdict } from "./path-verdicts.ts";
 import { gather } from "./paths.ts";
-import { unpin } from "./pins.ts";
 import type { Closure, Task } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
-import { rollBackAt } from "./transactions.ts";
 
 /** Removes everything under a token, innermost first, with its tasks, seats and variables. */
 export async function cancelChildren(run: Run, owner: Token, closure: Closure, spared?: Token): Promise<void> {

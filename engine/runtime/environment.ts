@@ -1,12 +1,12 @@
+import { messageOf } from "../base/refusal.ts";
+import { copyOf } from "../base/stored-value.ts";
+import { type TypedValue, typed } from "../base/value.ts";
 import type { Environment } from "../expressions/expression.ts";
 import { Host, type Operand, operandOf, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
 import type { Element } from "../model/graph.ts";
-import { messageOf } from "../refusal.ts";
-import { copyOf } from "../variables/stored.ts";
-import { type TypedValue, typed } from "../variables/value.ts";
 import { Scope } from "./scope.ts";
-import { verdictOf } from "./steps.ts";
+import { verdictOf } from "./step-verdicts.ts";
 import { taskHost } from "./task-handle.ts";
 
 /** What only some expressions can see. */

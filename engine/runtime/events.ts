@@ -1,4 +1,4 @@
-import type { Tally } from "../countersign/policy.ts";
+import type { Tally } from "../policies/policy.ts";
 import type { Automatic, Closure, Decision, RequestStatus } from "./records.ts";
 import type { Verdict } from "./state.ts";
 

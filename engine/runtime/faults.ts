@@ -1,14 +1,14 @@
+import { Refusal } from "../base/refusal.ts";
+import { type TypedValue, typed, typedEntries } from "../base/value.ts";
 import { passBack } from "../elements/call-activity.ts";
 import { fire } from "../elements/catch-event.ts";
 import { instanceEnded } from "../elements/multi-instance.ts";
 import { containerOf } from "../elements/subprocess.ts";
 import { type FlowNode, handlersOf, label, triggerOf } from "../model/graph.ts";
 import type { Fault } from "../model/triggers.ts";
-import { Refusal } from "../refusal.ts";
-import { type TypedValue, typed, typedEntries } from "../variables/value.ts";
 import { cancelTokens } from "./cancel.ts";
-import { carriedBy, joined } from "./carried.ts";
 import { takenFrom } from "./parameters.ts";
+import { carriedBy, joined } from "./path-verdicts.ts";
 import { pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";

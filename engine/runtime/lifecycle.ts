@@ -1,24 +1,24 @@
-import { openRound } from "../countersign/open-round.ts";
+import { openRound } from "../approvals/open-round.ts";
+import { behaviourOf } from "../commands/behaviours.ts";
+import { asyncOf } from "../commands/continue-job.ts";
 import { listenFor } from "../elements/catch-event.ts";
 import { rememberFinished } from "../elements/compensation.ts";
-import { noteSkipped } from "../elements/component.ts";
-import { behaviourOf } from "../elements/index.ts";
 import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
+import { noteSkipped } from "../logic/component.ts";
 import { kindOf } from "../model/element-kind.ts";
 import { componentOf, type FlowNode, type SequenceFlow } from "../model/graph.ts";
 import { linkTarget } from "../model/paths.ts";
-import { carriedBy } from "./carried.ts";
 import { fireConditions } from "./conditions.ts";
-import { asyncOf } from "./continuation.ts";
-import { flowsOutOf, isSkipped } from "./flows.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import { applyInputs, applyOutputs } from "./parameters.ts";
+import { carriedBy } from "./path-verdicts.ts";
 import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
+import { flowsOutOf, isSkipped } from "./sequence-flows.ts";
 import type { Token } from "./state.ts";
 import { runsOutOfTime, setLimit } from "./time-limits.ts";
-import { cutLoop, markTrail, markWritten } from "./trail.ts";
+import { cutLoop, markTrail, markWritten } from "./visits.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
 // A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's

@@ -1,11 +1,11 @@
-import { scriptLimits } from "../connectors/sandbox/limits.ts";
+import { messageOf, Refusal } from "../base/refusal.ts";
+import { copyOf } from "../base/stored-value.ts";
+import { typed, type ValueMap } from "../base/value.ts";
 import { runScript, ScriptError, type ScriptOutcome } from "../connectors/sandbox/run-script.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
 import { type Element, type Listener, label, type UserTask } from "../model/graph.ts";
-import { messageOf, Refusal } from "../refusal.ts";
-import { copyOf } from "../variables/stored.ts";
-import { typed, type ValueMap } from "../variables/value.ts";
+import { scriptLimits } from "../model/scripts.ts";
 import { type Extras, pluginContext } from "./environment.ts";
 import type { Thrown } from "./faults.ts";
 import type { Task } from "./records.ts";

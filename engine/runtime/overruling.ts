@@ -1,8 +1,8 @@
+import { Refusal } from "../base/refusal.ts";
+import { encode } from "../base/stored-value.ts";
+import type { TypedValue } from "../base/value.ts";
 import { isApproval, userTasksOf } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import { encode } from "../variables/stored.ts";
-import type { TypedValue } from "../variables/value.ts";
-import { standing } from "./carried.ts";
+import { standing } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 

@@ -1,10 +1,10 @@
+import { limits } from "../base/limits.ts";
+import { decode, encode } from "../base/stored-value.ts";
+import { isStorableText, type TypedValue, typed } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
-import { limits } from "../limits.ts";
 import type { Element, FlowNode } from "../model/graph.ts";
 import type { Passing, Template } from "../model/mappings.ts";
-import { decode, encode } from "../variables/stored.ts";
-import { isStorableText, type TypedValue, typed } from "../variables/value.ts";
 import type { Extras } from "./environment.ts";
 import type { Scope } from "./scope.ts";
 import type { NamedValue } from "./state.ts";

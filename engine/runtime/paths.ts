@@ -2,13 +2,13 @@ import { endCall } from "../elements/call-activity.ts";
 import { compensated } from "../elements/compensation.ts";
 import { stillLate } from "../elements/complex-gateway.ts";
 import { stopHandlers } from "../elements/subprocess.ts";
+import { commitAt } from "../logic/transactions.ts";
 import { type FlowNode, isEventSubProcess } from "../model/graph.ts";
-import { carriedBy, joined } from "./carried.ts";
 import { planLeave } from "./lifecycle.ts";
+import { carriedBy, joined } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
-import { commitAt } from "./transactions.ts";
 import { dropWaits } from "./waits.ts";
 
 // How a path goes from one token to the next, and what its end means for the scope around it.

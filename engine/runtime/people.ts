@@ -1,8 +1,8 @@
+import { limits } from "../base/limits.ts";
+import { isStorableText } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand, operandOf, toText } from "../expressions/operand.ts";
-import { limits } from "../limits.ts";
 import type { Element } from "../model/graph.ts";
-import { isStorableText } from "../variables/value.ts";
 import type { Scope } from "./scope.ts";
 
 export function checkedName(name: string): string {

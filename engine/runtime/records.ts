@@ -1,8 +1,8 @@
-import type { Standing, Tally } from "../countersign/policy.ts";
-import type { Cycle } from "../time/schedule.ts";
-import type { StoredValue } from "../variables/stored.ts";
-import type { Report } from "./component-runs.ts";
-import type { Kept } from "./journal.ts";
+import type { StoredValue } from "../base/stored-value.ts";
+import type { Cycle } from "../expressions/schedule.ts";
+import type { Report } from "../logic/component-runs.ts";
+import type { Kept } from "../logic/journal.ts";
+import type { Standing, Tally } from "../policies/policy.ts";
 import type { NamedValue, State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.

@@ -1,13 +1,13 @@
+import { Refusal } from "../base/refusal.ts";
+import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type Element, label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import type { TypedValue } from "../variables/value.ts";
-import { carriedValue, replace } from "./carried.ts";
 import { variableChanged } from "./conditions.ts";
 import { type Extras, environmentOf } from "./environment.ts";
 import { repeatsVerdict } from "./overruling.ts";
+import { carriedValue, replace } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 

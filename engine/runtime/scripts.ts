@@ -1,7 +1,7 @@
+import { typed, type ValueMap } from "../base/value.ts";
 import type { ScriptCall, ScriptOutcome } from "../connectors/sandbox/run-script.ts";
 import { Host } from "../expressions/operand.ts";
 import type { Element } from "../model/graph.ts";
-import { typed, type ValueMap } from "../variables/value.ts";
 import { executionHost } from "./environment.ts";
 import type { Scope } from "./scope.ts";
 import { startFlow, visibleValues } from "./start-flow.ts";

@@ -1,17 +1,17 @@
 import { setImmediate } from "node:timers/promises";
-import { outdateRounds } from "../countersign/outdated.ts";
+import { outdateRounds } from "../approvals/outdated.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import { refreshOverviews } from "../elements/aggregation.ts";
 import { releaseJoins } from "../elements/joins.ts";
-import { limits } from "../limits.ts";
 import { label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
 import { cancelChildren } from "./cancel.ts";
 import { fireConditions } from "./conditions.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { finalStatus } from "./steps.ts";
+import { finalStatus } from "./step-verdicts.ts";
 import { dropWaits } from "./waits.ts";
 
 /** Runs until every token waits, and ends the request if none is left. */

@@ -1,7 +1,7 @@
-import { limits } from "../limits.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { typedEntries, type ValueMap } from "../base/value.ts";
 import { type Element, label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import { typedEntries, type ValueMap } from "../variables/value.ts";
 import { toNamed } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
 

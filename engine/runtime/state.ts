@@ -1,5 +1,5 @@
+import type { StoredValue } from "../base/stored-value.ts";
 import type { Signed } from "../evidence/signing.ts";
-import type { StoredValue } from "../variables/stored.ts";
 
 export type Verdict = "accepted" | "rejected";
 

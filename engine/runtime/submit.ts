@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { limits } from "../limits.ts";
+import { canonicalJson } from "../base/json.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { encode } from "../base/stored-value.ts";
+import type { TypedValue, Value } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import { canonicalJson } from "../variables/json.ts";
-import { encode } from "../variables/stored.ts";
-import type { TypedValue, Value } from "../variables/value.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import type { Revision } from "./records.ts";
 import type { Scope } from "./scope.ts";

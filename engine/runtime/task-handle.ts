@@ -1,5 +1,5 @@
 import { Host, type Operand, toLong, toText } from "../expressions/operand.ts";
-import type { ListenerContext } from "../plugins.ts";
+import type { ListenerContext } from "../model/plugins.ts";
 import { executionHost, variableMethods } from "./environment.ts";
 import { checkedName, toNames } from "./people.ts";
 import type { Task } from "./records.ts";

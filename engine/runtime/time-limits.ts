@@ -1,7 +1,7 @@
+import { later } from "../base/clock.ts";
+import { Refusal } from "../base/refusal.ts";
+import { callsAt } from "../logic/calls.ts";
 import { label } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
-import { later } from "../time/clock.ts";
-import { callsAt } from "./calls.ts";
 import { throwFault } from "./faults.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";

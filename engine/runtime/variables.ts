@@ -1,7 +1,7 @@
-import { limits } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
-import { decode, encode } from "../variables/stored.ts";
-import { isStorableText, type TypedValue } from "../variables/value.ts";
+import { limits } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { decode, encode } from "../base/stored-value.ts";
+import { isStorableText, type TypedValue } from "../base/value.ts";
 import type { Variable } from "./records.ts";
 
 /** A request's variables by scope. A value is decoded only when it is read, so a long list costs a vote nothing. */

@@ -1,7 +1,7 @@
 import type { Expression } from "../expressions/expression.ts";
 import { toLong } from "../expressions/operand.ts";
-import { newJob } from "../jobs/new-job.ts";
 import type { FlowNode } from "../model/graph.ts";
+import { newJob } from "./new-job.ts";
 import type { JobBody } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";

@@ -1,4 +1,4 @@
-import { hiddenIn } from "../forms/step-access.ts";
+import { hiddenIn } from "../compile/infer/step-access.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Callee } from "../runtime/run.ts";

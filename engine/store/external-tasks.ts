@@ -1,8 +1,8 @@
 import type { Fragment, Sql } from "postgres";
+import { later } from "../base/clock.ts";
+import { encode } from "../base/stored-value.ts";
+import type { TypedValue } from "../base/value.ts";
 import type { ExternalTask } from "../runtime/records.ts";
-import { later } from "../time/clock.ts";
-import { encode } from "../variables/stored.ts";
-import type { TypedValue } from "../variables/value.ts";
 import { externalTasks } from "./tables.ts";
 
 /** Absent filters match everything. */

@@ -1,5 +1,5 @@
 import { v7 as newId } from "uuid";
-import { defaultAttempts } from "../jobs/new-job.ts";
+import { defaultAttempts } from "../runtime/new-job.ts";
 import type { Job } from "../runtime/records.ts";
 import type { NamedValue } from "../runtime/state.ts";
 import { type Connection, query, type Statement } from "./table.ts";

@@ -1,12 +1,12 @@
 import { v7 as newId } from "uuid";
-import { defaultLeaseMs } from "../jobs/leases.ts";
-import { defaultAttempts } from "../jobs/new-job.ts";
+import { later } from "../base/clock.ts";
+import { Refusal } from "../base/refusal.ts";
+import { encode } from "../base/stored-value.ts";
+import type { TypedValue } from "../base/value.ts";
 import { type ProcessModel, startsOf } from "../model/graph.ts";
-import { Refusal } from "../refusal.ts";
+import { defaultAttempts } from "../runtime/new-job.ts";
 import type { Broadcast, Subscription } from "../runtime/records.ts";
-import { later } from "../time/clock.ts";
-import { encode } from "../variables/stored.ts";
-import type { TypedValue } from "../variables/value.ts";
+import { defaultLeaseMs } from "../services/jobs/leases.ts";
 import { activeTriggers } from "./flow-triggers.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 import { subscriptions } from "./tables.ts";

@@ -1,4 +1,4 @@
-import type { Report } from "../runtime/component-runs.ts";
+import type { Report } from "../logic/component-runs.ts";
 import type {
   CalledInstance,
   EventRow,

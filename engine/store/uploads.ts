@@ -1,8 +1,8 @@
+import { parseJson } from "../base/json.ts";
+import { Refusal } from "../base/refusal.ts";
+import { fieldsIn } from "../compile/infer/step-access.ts";
 import { attachmentsIn } from "../forms/files.ts";
-import { fieldsIn } from "../forms/step-access.ts";
-import { Refusal } from "../refusal.ts";
 import type { Run } from "../runtime/run.ts";
-import { parseJson } from "../variables/json.ts";
 import { type Connection, isUnmet, query, type Statement } from "./table.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono, type MiddlewareHandler } from "hono";
-import type { Context } from "../context.ts";
-import { timeCall } from "../metrics/timing.ts";
+import { timeCall } from "../boot/page-timing.ts";
+import type { Context } from "../platform/context.ts";
 import { createEngineRest } from "./engine-rest/app.ts";
 import { createMonitoring } from "./monitoring.ts";
 import { problem, problemOf } from "./problem.ts";

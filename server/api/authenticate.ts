@@ -1,11 +1,11 @@
 import { auth } from "hono/utils/basic-auth";
-import type { Actor } from "../../engine/commands/actor.ts";
-import { isLoopback } from "../../engine/connectors/loopback.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { actorOf, anonymousIntegration, operates, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { viewerByPassword } from "../directory/sign-in.ts";
+import type { Actor } from "../../engine/approvals/actor.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { isLoopback } from "../../engine/connectors/allowed-hosts.ts";
 import { callerByToken, type TokenScope } from "../directory/tokens.ts";
+import { actorOf, anonymousIntegration, operates, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { viewerByPassword } from "../sign-in/sign-in.ts";
 
 interface Caller {
   viewer: Viewer;

@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { messageOf, Refusal } from "../../engine/refusal.ts";
-import { parseJson } from "../../engine/variables/json.ts";
+import { parseJson } from "../../engine/base/json.ts";
+import { messageOf, Refusal } from "../../engine/base/refusal.ts";
 
 export function bodyLimitOf(maxSize: number): MiddlewareHandler {
   const megabytes = maxSize / 2 ** 20;

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
 import { prometheusContentType } from "prom-client";
-import { Refusal } from "../../engine/refusal.ts";
-import { tenantOf } from "../access.ts";
-import type { Context } from "../context.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
 import { hashOf } from "../directory/secrets.ts";
-import { scrape } from "../metrics/scrape.ts";
+import { scrape } from "../monitoring/metrics.ts";
+import { tenantOf } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
 import { authenticate } from "./authenticate.ts";
 import { problem } from "./problem.ts";
 

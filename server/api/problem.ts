@@ -1,8 +1,8 @@
 import { STATUS_CODES } from "node:http";
-import { isRefusal, type RefusalKind, refusalKinds } from "../../engine/refusal.ts";
+import { isRefusal, type RefusalKind, refusalKinds } from "../../engine/base/refusal.ts";
 import { isOutage } from "../../engine/store/outage.ts";
-import { log } from "../log.ts";
-import { noteOutage, outageDetail, retryAfterSeconds } from "../outage.ts";
+import { log } from "../platform/log.ts";
+import { noteOutage, outageDetail, retryAfterSeconds } from "../platform/outage.ts";
 
 const statuses: Record<RefusalKind, number> = {
   "bad-input": 400,

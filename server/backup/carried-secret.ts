@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { existingSecret, type SecretSettings, secretFile } from "../secret.ts";
+import { existingSecret, type SecretSettings, secretFile } from "../platform/secret.ts";
 import type { Manifest } from "./contents.ts";
 
 type Carried = Manifest["secret"];

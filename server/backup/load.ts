@@ -6,8 +6,8 @@ import {
   type Migration,
   migrate,
 } from "../../engine/store/migrate.ts";
-import { maintain } from "../database/embedded.ts";
-import type { Database } from "../database/open.ts";
+import { maintain } from "../platform/database/embedded.ts";
+import type { Database } from "../platform/database/open.ts";
 import { namesMadeBy, quoted, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
 import type { Contents, Manifest } from "./contents.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { knownMigrations } from "../../engine/store/migrate.ts";
-import { markMoved } from "../database/embedded.ts";
-import { type Database, openExisting, openUnmigrated, type Place } from "../database/open.ts";
-import { type SecretSettings, storeSecret } from "../secret.ts";
+import { markMoved } from "../platform/database/embedded.ts";
+import { type Database, openExisting, openUnmigrated, type Place } from "../platform/database/open.ts";
+import { type SecretSettings, storeSecret } from "../platform/secret.ts";
 import { fateOf, secretToCarry } from "./carried-secret.ts";
 import { type Progress, watched } from "./contents.ts";
 import { withBackup, writeBackup } from "./file.ts";

@@ -1,6 +1,6 @@
 import type { Sql, TransactionSql } from "postgres";
 import { appliedMigrations, knownMigrations } from "../../engine/store/migrate.ts";
-import { version } from "../version.ts";
+import { version } from "../platform/version.ts";
 import { namesMadeBy, quoted, sequencesIn, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
 import type { Batch, Contents, Manifest } from "./contents.ts";
 

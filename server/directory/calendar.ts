@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, tenantName, text } from "../input.ts";
-import { checkOrder, day, dayAfter, dayOf } from "./days.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { chosenTenant, requireAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { checkOrder, day, dayAfter, dayOf } from "../platform/days.ts";
+import { parseInput, tenantName, text } from "../platform/input.ts";
 import { invalid } from "./find.ts";
 import { changeDirectory } from "./lock.ts";
 

@@ -1,7 +1,7 @@
-import { actorOf, requireAdmin, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import type { Receipt } from "../receipts.ts";
-import { passOnTasksOf } from "../requests/leavers.ts";
+import { passOnTasksOf } from "../../engine/services/leavers.ts";
+import { actorOf, requireAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import type { Receipt } from "../platform/receipts.ts";
 import { managedPerson } from "./find.ts";
 import { checkAdminRemains } from "./last-admin.ts";
 import { changeDirectory } from "./lock.ts";

@@ -1,14 +1,14 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import type { Department } from "../database/generated/client.ts";
-import { newName, parseInput, reference, tenantName, text } from "../input.ts";
-import type { Receipt } from "../receipts.ts";
-import { folded, inTreeOrder } from "./department-tree.ts";
+import { folded, inTreeOrder } from "../../common/department-tree.ts";
+import { directoryLimits } from "../../common/directory-limits.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import type { Department } from "../platform/database/generated/client.ts";
+import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
 import { invalid, requireActive } from "./find.ts";
-import { directoryLimits } from "./limits.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
 import { type Named, named } from "./names.ts";
 

@@ -1,7 +1,7 @@
-import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Person } from "../database/generated/client.ts";
-import { parseInput, reference } from "../input.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Person } from "../platform/database/generated/client.ts";
+import { parseInput, reference } from "../platform/input.ts";
 import type { Transaction } from "./lock.ts";
 
 /** A person whom this viewer manages as an admin. */

@@ -1,4 +1,4 @@
-import type { Directory } from "../../engine/parts.ts";
+import type { Directory } from "../../engine/services/dependencies.ts";
 import { query } from "../../engine/store/table.ts";
 import { departmentHeadOf, managerChainOf, managerOf } from "./reporting-lines.ts";
 

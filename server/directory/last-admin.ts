@@ -1,6 +1,6 @@
-import { Refusal } from "../../engine/refusal.ts";
-import type { Context } from "../context.ts";
-import type { Person } from "../database/generated/client.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import type { Context } from "../platform/context.ts";
+import type { Person } from "../platform/database/generated/client.ts";
 import type { Transaction } from "./lock.ts";
 
 // An admin with no tenant can appoint every other admin, so one of them must always be able to get in.

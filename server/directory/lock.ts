@@ -1,5 +1,5 @@
-import type { Context } from "../context.ts";
-import type { Prisma } from "../database/generated/client.ts";
+import type { Context } from "../platform/context.ts";
+import type { Prisma } from "../platform/database/generated/client.ts";
 
 export type Transaction = Prisma.TransactionClient;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { containing, parseInput, tenantName, text } from "../input.ts";
+import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { containing, parseInput, tenantName, text } from "../platform/input.ts";
 
 /** A person or group as pages show it. A model can name someone who has no account: they are not `known`. */
 export interface Named {

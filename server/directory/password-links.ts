@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput } from "../input.ts";
+import { directoryLimits } from "../../common/directory-limits.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { requireAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput } from "../platform/input.ts";
+import { clearFailures } from "../sign-in/sign-in-limit.ts";
 import { managedPerson, requireActive } from "./find.ts";
-import { directoryLimits } from "./limits.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
 import { hashPassword, passwordSchema } from "./passwords.ts";
 import { hashOf, newSecret } from "./secrets.ts";
-import { clearFailures } from "./sign-in-limit.ts";
 
 export interface PasswordLink {
   /** Only a path, unless the public address is set. */

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { newName, parseInput, reference, tenantName, text } from "../input.ts";
-import type { Receipt } from "../receipts.ts";
+import { directoryLimits } from "../../common/directory-limits.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { chosenTenant, requireAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
+import { clearFailures } from "../sign-in/sign-in-limit.ts";
 import { invalid, managedPerson, requireActive } from "./find.ts";
 import { checkAdminRemains } from "./last-admin.ts";
-import { directoryLimits } from "./limits.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
 import { revokeStaleLinks } from "./password-links.ts";
 import { hashPassword, passwordSchema } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
-import { clearFailures } from "./sign-in-limit.ts";
 
 export const personName = text(200).min(1);
 export const emailAddress = z.email({ pattern: z.regexes.unicodeEmail }).pipe(text(320));

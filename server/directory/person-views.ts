@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { type Role, requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import type { Prisma } from "../database/generated/client.ts";
-import { containing, parseInput, reference, text } from "../input.ts";
-import { type Page, pageOf, pageSize } from "../paging.ts";
-import { inTreeOrder } from "./department-tree.ts";
+import { inTreeOrder } from "../../common/department-tree.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { type Role, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import type { Prisma } from "../platform/database/generated/client.ts";
+import { containing, parseInput, reference, text } from "../platform/input.ts";
+import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import { managedPerson } from "./find.ts";
 import type { Transaction } from "./lock.ts";
 import { type Named, named, peopleNamed } from "./names.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { newName, parseInput, reference, tenantName, text } from "../input.ts";
-import { type Page, pageOf, pageSize } from "../paging.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { TokenScope } from "./tokens.ts";
 
 export interface TokenView {

@@ -1,9 +1,9 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference, text } from "../input.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, text } from "../platform/input.ts";
 import type { Transaction } from "./lock.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 import { requireServiceAccount } from "./service-accounts.ts";

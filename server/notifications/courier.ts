@@ -1,10 +1,10 @@
 import { setTimeout } from "node:timers/promises";
-import { defaultLeaseMs } from "../../engine/jobs/leases.ts";
-import type { Watch } from "../../engine/jobs/wakeups.ts";
+import { later } from "../../engine/base/clock.ts";
+import { defaultLeaseMs } from "../../engine/services/jobs/leases.ts";
+import type { Watch } from "../../engine/services/jobs/wakeups.ts";
 import { isOutage } from "../../engine/store/outage.ts";
-import { later } from "../../engine/time/clock.ts";
-import type { Context } from "../context.ts";
-import { log } from "../log.ts";
+import type { Context } from "../platform/context.ts";
+import { log } from "../platform/log.ts";
 import { fanOut } from "./fan-out.ts";
 import { sendMail } from "./mail.ts";
 import { gatherMs } from "./outbox.ts";

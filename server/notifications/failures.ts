@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
-import { requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
-import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
-import type { Receipt } from "../receipts.ts";
+import type { WebhookEventType } from "../../common/webhook-events.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
+import type { Receipt } from "../platform/receipts.ts";
 import { deliveriesChannel } from "./queue.ts";
-import type { WebhookEventType } from "./webhook-events.ts";
 
 /** A delivery whose last attempt failed. */
 export interface FailedDelivery {

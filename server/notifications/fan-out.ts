@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
-import { newId } from "../../engine/ids.ts";
+import { newId } from "../../engine/base/ids.ts";
 import { Table } from "../../engine/store/table.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../platform/context.ts";
 import type { News } from "./outbox.ts";
 import { type Delivery, deliveriesChannel, finish } from "./queue.ts";
 import { type Reader, readersOf } from "./readers.ts";

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
 import { createFormatter, createTranslator } from "next-intl";
+import { valueText } from "../../common/value-text.ts";
+import { wordsOf } from "../../common/words.ts";
 import { type Locale, messages } from "../../messages/index.ts";
-import { valueText } from "../requests/value-text.ts";
 import type { NotificationView } from "./views.ts";
-import { wordsOf } from "./wording.ts";
 
 const styles = {
   page: "max-width:520px;margin:0 auto;padding:24px 16px;font:14px/1.6 system-ui,sans-serif;color:#1f2329",

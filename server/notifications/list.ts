@@ -1,10 +1,10 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
-import { tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
-import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
-import { mostCounted } from "../requests/needs-owner.ts";
+import { tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
+import { mostCounted } from "../requests/lists/needs-owner.ts";
 import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
 
 /** An admin who reached every tenant may no longer. */

@@ -1,6 +1,6 @@
 import { automatic, headerText, messageIdOf, oneLine, transportTo } from "../../engine/connectors/smtp.ts";
 import type { Locale } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../platform/context.ts";
 import { letterOf } from "./letter.ts";
 import { type Delivery, Undeliverable } from "./queue.ts";
 import { mayBeTold, wantsMail } from "./readers.ts";

@@ -1,9 +1,9 @@
-import { newId } from "../../engine/ids.ts";
-import type { Outbox } from "../../engine/parts.ts";
+import { type WebhookEvent, webhookEventOf } from "../../common/webhook-events.ts";
+import { newId } from "../../engine/base/ids.ts";
 import type { HistoryEvent } from "../../engine/runtime/events.ts";
+import type { Outbox } from "../../engine/services/dependencies.ts";
 import { query } from "../../engine/store/table.ts";
 import { type Notice, noticesOf } from "./notices.ts";
-import { type WebhookEvent, webhookEventOf } from "./webhook-events.ts";
 
 /** All that one command has to tell. */
 export interface News {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/refusal.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
 import type { Locale } from "../../messages/index.ts";
-import type { Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput } from "../input.ts";
+import type { Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput } from "../platform/input.ts";
 
 export interface NotificationSettings {
   /** The person's own choice. */

@@ -1,6 +1,6 @@
 import type { Sql, TransactionSql } from "postgres";
 import { v7 as newId } from "uuid";
-import { later } from "../../engine/time/clock.ts";
+import { later } from "../../engine/base/clock.ts";
 
 export const deliveriesChannel = "deliveries";
 

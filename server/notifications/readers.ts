@@ -1,6 +1,6 @@
 import type { Fragment, Sql } from "postgres";
-import type { Context } from "../context.ts";
-import { mayClaim, mayStandIn, needsOwner } from "../requests/needs-owner.ts";
+import type { Context } from "../platform/context.ts";
+import { mayClaim, mayStandIn, needsOwner } from "../requests/lists/needs-owner.ts";
 import type { Notice } from "./notices.ts";
 
 /** A notice with the command that gave it. */

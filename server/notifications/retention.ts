@@ -1,5 +1,5 @@
-import { later } from "../../engine/time/clock.ts";
-import type { Context } from "../context.ts";
+import { later } from "../../engine/base/clock.ts";
+import type { Context } from "../platform/context.ts";
 
 const keptMs = 90 * 86_400_000;
 

@@ -1,9 +1,9 @@
 import type { Fragment, Sql } from "postgres";
-import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
-import { headingsOf } from "../requests/heading.ts";
-import { hiddenFromAnyone } from "../requests/hidden-fields.ts";
-import type { ShownField } from "../requests/shown.ts";
+import type { Context } from "../platform/context.ts";
+import { headingsOf } from "../requests/views/heading.ts";
+import { hiddenFromAnyone } from "../requests/views/hidden-fields.ts";
+import type { ShownField } from "../requests/views/shown.ts";
 import type { NoticeKind } from "./notices.ts";
 
 export interface NotificationView {

@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
+import { messageOf } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
-import { messageOf } from "../../engine/refusal.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../platform/context.ts";
 import type { Delivery } from "./queue.ts";
 
 const timeoutSeconds = 15;

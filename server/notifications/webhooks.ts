@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import { type WebhookEventType, webhookEventTypes } from "../../common/webhook-events.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference, tenantName, text } from "../input.ts";
-import type { Receipt } from "../receipts.ts";
+import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, tenantName, text } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
 import { deliveriesChannel } from "./queue.ts";
-import { type WebhookEventType, webhookEventTypes } from "./webhook-events.ts";
 
 export interface WebhookView {
   id: string;

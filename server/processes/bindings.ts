@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { isStorableText } from "../../engine/base/value.ts";
 import { bindingSchema } from "../../engine/model/bindings.ts";
-import { bindingRefusal, checkBoundScript } from "../../engine/model/check-binding.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { isStorableText } from "../../engine/variables/value.ts";
-import { requireOperator, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
+import { bindingRefusal, checkBoundScript } from "../../engine/services/check-binding.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { parseInput, reference } from "../input.ts";
+import { requireOperator, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
 import { findProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
 

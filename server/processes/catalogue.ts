@@ -1,7 +1,7 @@
 import type { Field } from "../../engine/forms/field.ts";
 import { isComputed } from "../../engine/forms/formulas.ts";
-import { isAdmin, mayStart, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
+import { isAdmin, mayStart, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
 
 export interface CatalogueEntry {

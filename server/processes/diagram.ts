@@ -1,11 +1,11 @@
 import { layoutProcess } from "bpmn-auto-layout";
+import { mendsOf } from "../../authoring/mend-drawing.ts";
+import { standardNameOf } from "../../engine/compile/read/component.ts";
 import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
-import { attribute, children, namespaces } from "../../engine/model/namespaces.ts";
-import { standardNameOf } from "../../engine/model/read/component.ts";
-import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/model/xml.ts";
-import type { Context } from "../context.ts";
-import { log } from "../log.ts";
-import { mendsOf } from "./mend-drawing.ts";
+import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/xml/document.ts";
+import { attribute, children, namespaces } from "../../engine/xml/namespaces.ts";
+import type { Context } from "../platform/context.ts";
+import { log } from "../platform/log.ts";
 
 export interface Diagram {
   xml: string;

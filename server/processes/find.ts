@@ -1,7 +1,7 @@
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, reaches, requireProcessAdmin, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference, tenantName } from "../input.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { chosenTenant, reaches, requireProcessAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, tenantName } from "../platform/input.ts";
 
 export const noSuchProcess = () => new Refusal("not-found", "There is no such process.");
 
@@ -29,4 +29,10 @@ export async function findProcess({ prisma, repository }: Context, viewer: Viewe
 export function findManagedProcess(context: Context, viewer: Viewer, processId: string) {
   requireProcessAdmin(viewer, processId);
   return findProcess(context, viewer, processId);
+}
+
+export async function findVersion({ prisma, repository }: Context, process: { id: string }, version: number) {
+  const definition = await prisma.definition.findFirst({ where: { processId: process.id, version, deleted: false } });
+  if (!definition) throw new Refusal("not-found", `There is no version ${version} of this process.`);
+  return { ...(await repository.source(definition.id)), ...(await repository.compiled(definition.id)) };
 }

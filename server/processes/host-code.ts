@@ -1,4 +1,3 @@
-import { readsIn } from "../../engine/forms/reads.ts";
 import {
   type Binding,
   type HostCode,
@@ -9,8 +8,9 @@ import {
   takesOnePerson,
 } from "../../engine/model/bindings.ts";
 import type { ProcessModel, UserTask } from "../../engine/model/graph.ts";
-import type { Context } from "../context.ts";
+import { readsIn } from "../../engine/model/reads.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
+import type { Context } from "../platform/context.ts";
 import { askedByModel } from "./rule-view.ts";
 
 export interface HostCodeView {

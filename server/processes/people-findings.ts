@@ -1,5 +1,5 @@
 import type { Fragment, Sql } from "postgres";
-import { cannotPass } from "../../engine/model/checks/impossible-rule.ts";
+import { cannotPass } from "../../engine/compile/checks/impossible-rule.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";
 import {
   type ApproverSource,
@@ -11,8 +11,8 @@ import {
 } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
 import { toNames } from "../../engine/runtime/people.ts";
-import type { Context } from "../context.ts";
 import { groupsNamed, type Namer, peopleNamed } from "../directory/names.ts";
+import type { Context } from "../platform/context.ts";
 
 // The checks that need the directory. They are made when asked, since people come and go after a version is published.
 

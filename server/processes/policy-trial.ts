@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { type Counting, Rule } from "../../engine/countersign/rule.ts";
-import { fractionMeant, shareOf } from "../../engine/countersign/share.ts";
-import { tallyOf } from "../../engine/countersign/tally.ts";
-import { trial } from "../../engine/countersign/trial.ts";
 import type { ApproverSource } from "../../engine/model/graph.ts";
-import { requireManager, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
+import { type Counting, Rule } from "../../engine/policies/rule.ts";
+import { fractionMeant, shareOf } from "../../engine/policies/share.ts";
+import { tallyOf } from "../../engine/policies/tally.ts";
+import { trial } from "../../engine/policies/trial.ts";
 import { directory } from "../directory/for-engine.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { parseInput } from "../input.ts";
+import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput } from "../platform/input.ts";
 import { findStep, policyDraft, ruleOf } from "./policy.ts";
 import { ruleView } from "./rule-view.ts";
 

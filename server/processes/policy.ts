@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { type Counting, Rule } from "../../engine/countersign/rule.ts";
-import { trial } from "../../engine/countersign/trial.ts";
-import { chosenFieldOf } from "../../engine/forms/chosen-approvers.ts";
-import { routesOnVerdict } from "../../engine/model/checks/rejection-continues.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { routesOnVerdict } from "../../engine/compile/checks/rejection-continues.ts";
+import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { requireManager, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
+import { type Counting, Rule } from "../../engine/policies/rule.ts";
+import { trial } from "../../engine/policies/trial.ts";
 import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { parseInput, reference } from "../input.ts";
+import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 

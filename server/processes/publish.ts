@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Deployed } from "../../engine/deployments.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference, tenantName, text } from "../input.ts";
-import type { Receipt } from "../receipts.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import type { Deployed } from "../../engine/services/deployments.ts";
+import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, tenantName, text } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
 import { findingsAboutConnectors } from "./connector-findings.ts";
 import { findManagedProcess } from "./find.ts";
 import { findingsAboutPeople } from "./people-findings.ts";

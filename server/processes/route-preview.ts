@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { previewRoute } from "../../engine/commands/route-preview.ts";
-import { actorOf, mayStart, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
 import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
-import { parseInput, reference, values } from "../input.ts";
+import { actorOf, mayStart, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, values } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
 import { type RuleView, ruleView } from "./rule-view.ts";
 

@@ -1,14 +1,14 @@
-import type { LocalText } from "../../engine/countersign/policy.ts";
-import type { Rule } from "../../engine/countersign/rule.ts";
-import { formatShare, shareOf } from "../../engine/countersign/share.ts";
+import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
+import { fieldsIn } from "../../engine/compile/infer/step-access.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
-import { labelFor } from "../../engine/forms/inferred-field.ts";
-import { readsIn } from "../../engine/forms/reads.ts";
-import { fieldsIn } from "../../engine/forms/step-access.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
-import type { Context } from "../context.ts";
+import { readsIn } from "../../engine/model/reads.ts";
+import type { LocalText } from "../../engine/policies/policy.ts";
+import type { Rule } from "../../engine/policies/rule.ts";
+import { formatShare, shareOf } from "../../engine/policies/share.ts";
 import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
+import type { Context } from "../platform/context.ts";
 
 /** What a rule's sentence is made from. */
 export interface RuleView {

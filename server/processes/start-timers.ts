@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { requireManager, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reason, reference } from "../input.ts";
-import { retryWork } from "../operations/retry.ts";
+import { retryWork } from "../monitoring/retry.ts";
+import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reason, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 
 /** The next start by each timer of a version. One that has failed for good starts nothing until it is retried. */

@@ -1,22 +1,22 @@
 import { z } from "zod";
+import { withStepSettings } from "../../authoring/edits/step-settings.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
 import { offers } from "../../engine/commands/holding.ts";
-import { firstResponse } from "../../engine/countersign/policies/first-response.ts";
-import { shareOf } from "../../engine/countersign/share.ts";
 import { isApproval } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
-import { withStepSettings } from "../../engine/model/step-edit.ts";
 import {
   defaultStepSettings,
   type StepSettings,
   stepActions,
   stepSettingsSchema,
 } from "../../engine/model/step-settings.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { requireManager, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
+import { firstResponse } from "../../engine/policies/built-in/first-response.ts";
+import { shareOf } from "../../engine/policies/share.ts";
 import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { parseInput, reference } from "../input.ts";
+import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
 import { findStep, requireVersion } from "./policy.ts";
 import { fieldsOf } from "./rule-view.ts";
 

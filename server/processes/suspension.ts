@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { actorOf, requireManager, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { comment, parseInput, reference } from "../input.ts";
+import { actorOf, requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { comment, parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 
 const suspending = z

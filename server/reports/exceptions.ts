@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { labelFor } from "../../engine/forms/inferred-field.ts";
-import { fieldsIn } from "../../engine/forms/step-access.ts";
+import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
+import { fieldsIn } from "../../engine/compile/infer/step-access.ts";
 import type { HistoryEvent } from "../../engine/runtime/events.ts";
 import type { Automatic, Decision } from "../../engine/runtime/records.ts";
-import { overseen, requireOversight, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
-import { parseInput } from "../input.ts";
-import { ofProcess } from "../operations/conditions.ts";
-import { cursor, type Page, pageOf, pageSize, positionAt } from "../paging.ts";
+import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput } from "../platform/input.ts";
+import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
+import { ofProcess } from "../requests/lists/conditions.ts";
 import { type Period, periodOf, reportFilters } from "./period.ts";
 
 export const exceptionKinds = [

@@ -1,11 +1,11 @@
 import { createTranslator } from "next-intl";
 import { z } from "zod";
 import { messages } from "../../messages/index.ts";
-import { overseen, requireOversight, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput } from "../input.ts";
-import { log } from "../log.ts";
-import { ofProcess } from "../operations/conditions.ts";
+import { overseen, requireOversight, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput } from "../platform/input.ts";
+import { log } from "../platform/log.ts";
+import { ofProcess } from "../requests/lists/conditions.ts";
 import { csvLines } from "./csv/cells.ts";
 import { exceptionSheet } from "./csv/exceptions.ts";
 import { requestSheet } from "./csv/requests.ts";

@@ -1,9 +1,9 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
-import { isTimeZone } from "../../engine/time/calendar.ts";
-import type { Context } from "../context.ts";
-import { checkOrder, day, dayAfter, dayOf, startOf } from "../directory/days.ts";
-import { reference, text } from "../input.ts";
+import { isTimeZone } from "../../engine/expressions/calendar.ts";
+import type { Context } from "../platform/context.ts";
+import { checkOrder, day, dayAfter, dayOf, startOf } from "../platform/days.ts";
+import { reference, text } from "../platform/input.ts";
 
 export const zone = text(100).refine(isTimeZone, "must be an IANA time zone, like Asia/Shanghai");
 

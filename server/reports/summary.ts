@@ -1,12 +1,12 @@
 import type { Fragment } from "postgres";
-import type { Status } from "../../engine/request.ts";
-import { overseen, requireOversight, tenantOf, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { startOf } from "../directory/days.ts";
+import type { Status } from "../../engine/services/request.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { parseInput } from "../input.ts";
-import { isOverdue, ofProcess } from "../operations/conditions.ts";
-import { shownStatus } from "../requests/rows.ts";
+import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { startOf } from "../platform/days.ts";
+import { parseInput } from "../platform/input.ts";
+import { isOverdue, ofProcess } from "../requests/lists/conditions.ts";
+import { shownStatus } from "../requests/lists/rows.ts";
 import { bucketsOf, type Period, periodOf, reportFilters } from "./period.ts";
 
 /** Of the slowest steps, and of the people with most to do. */

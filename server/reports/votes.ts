@@ -1,6 +1,6 @@
 import type { Automatic, Decision } from "../../engine/runtime/records.ts";
-import type { Inspection } from "../requests/inspection.ts";
-import { type Fate, fatesOf } from "../requests/votes.ts";
+import type { Inspection } from "../requests/views/inspection.ts";
+import { type Fate, fatesOf } from "../requests/views/votes.ts";
 
 /** One decision on one task, as an audit needs it. People are ids. */
 export interface Vote {

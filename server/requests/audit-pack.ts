@@ -1,9 +1,9 @@
+import { Refusal } from "../../engine/base/refusal.ts";
 import type { Pack } from "../../engine/evidence/pack.ts";
 import { type Signed, signed } from "../../engine/evidence/signing.ts";
-import { Refusal } from "../../engine/refusal.ts";
-import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference } from "../input.ts";
+import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
 
 /** It has every value and the model's own file, so it is not for everyone who may read the request. */
 export async function auditPack(

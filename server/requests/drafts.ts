@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { type Json, portable } from "../../engine/base/json.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { typed } from "../../engine/base/value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
-import { Refusal } from "../../engine/refusal.ts";
 import { type Connection, query } from "../../engine/store/table.ts";
-import { type Json, portable } from "../../engine/variables/json.ts";
-import { typed } from "../../engine/variables/value.ts";
-import type { Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
-import { parseInput, reference, values } from "../input.ts";
+import type { Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, values } from "../platform/input.ts";
 import { startForm } from "../processes/catalogue.ts";
-import { peopleIn } from "./shown.ts";
+import { peopleIn } from "./views/shown.ts";
 
 // A draft is its author's alone: every query here names them, and no role sees further.
 

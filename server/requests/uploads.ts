@@ -1,13 +1,13 @@
 import { createHash, randomUUID } from "node:crypto";
 import { z } from "zod";
+import { limits } from "../../engine/base/limits.ts";
+import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
 import type { Attachment } from "../../engine/forms/files.ts";
-import { limits } from "../../engine/limits.ts";
-import { isRefusal, Refusal } from "../../engine/refusal.ts";
-import { requireVisible, type Viewer } from "../access.ts";
-import type { Context } from "../context.ts";
-import { parseInput, reference, text } from "../input.ts";
-import type { Receipt } from "../receipts.ts";
-import { hiddenFrom } from "./hidden-fields.ts";
+import { requireVisible, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, text } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
+import { hiddenFrom } from "./views/hidden-fields.ts";
 
 /** For one person's uploads that are in no request yet. */
 const unused = { files: 500, megabytes: 200, keptMs: 24 * 3_600_000 };

@@ -1,6 +1,6 @@
 import { createTranslator } from "next-intl";
 import { expect, test } from "vitest";
-import { refusalKinds } from "../../engine/refusal.ts";
+import { refusalKinds } from "../../engine/base/refusal.ts";
 import { messages } from "../../messages/index.ts";
 
 const keysOf = (tree) =>

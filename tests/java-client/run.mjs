@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { parse, stringify } from "lossless-json";
-import { dispatch, external, payout } from "../engine-rest/models.js";
+import { dispatch, external, payout } from "../server/api/engine-rest/models.js";
 import { dataFolder, password, startApp } from "../support/app.js";
 import { straight } from "../support/models.js";
 

@@ -2,7 +2,7 @@ import { equal, match, ok } from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scriptTask } from "../runs/models.js";
+import { scriptTask } from "../server/logic-flows/models.js";
 import { password, startApp } from "../support/app.js";
 import { countersign } from "../support/command.js";
 import { approvers, extensions, policy, straight, userTask } from "../support/models.js";

@@ -1,8 +1,8 @@
 import { PGlite } from "@electric-sql/pglite";
 import { afterAll, beforeAll, describe, inject } from "vitest";
 import { migrate } from "../../engine/index.ts";
-import { poolOver } from "../../server/database/embedded.ts";
-import { serverPool } from "../../server/database/pool.ts";
+import { poolOver } from "../../server/platform/database/embedded.ts";
+import { serverPool } from "../../server/platform/database/pool.ts";
 import { createDatabase } from "./postgres.js";
 
 let embeddedPool;

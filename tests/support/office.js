@@ -1,6 +1,6 @@
 import { beforeAll } from "vitest";
-import { assemble } from "../../engine/engine.ts";
 import { isRefusal } from "../../engine/index.ts";
+import { assemble } from "../../engine/services/engine.ts";
 
 const actorOf = (person) => (typeof person === "string" ? { id: person } : person);
 

@@ -1,5 +1,5 @@
-import { readDefinitions } from "../../engine/model/read/definitions.ts";
-import { Registry } from "../../engine/plugins.ts";
+import { readDefinitions } from "../../engine/compile/read/definitions.ts";
+import { Registry } from "../../engine/model/plugins.ts";
 
 /** Reads a file, given as text or bytes, with no database. */
 export const read = (file, plugins = []) => readDefinitions(Buffer.from(file), new Registry(plugins));

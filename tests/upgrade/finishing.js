@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { verifyPack } from "../../engine/evidence/verify.ts";
 import { createApi } from "../../server/api/api.ts";
-import { createContext } from "../../server/context.ts";
+import { createContext } from "../../server/platform/context.ts";
 import { password } from "../support/app.js";
 import { movableClock } from "../support/clock.js";
 import { finish, secret } from "./in-flight.js";

@@ -1,7 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { titled } from "@/app/_lib/page.ts";
 import { AccountView } from "@/components/account/account-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("account");
 

@@ -1,7 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, titled } from "@/app/_lib/page.ts";
 import { DepartmentTree } from "@/components/directory/department-tree.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("departments");
 

@@ -1,8 +1,8 @@
 import { read } from "@/app/_lib/action.ts";
 import { bytesOf } from "@/app/_lib/body.ts";
-import { limits } from "@/engine/limits.ts";
-import { Refusal } from "@/engine/refusal.ts";
-import { services } from "@/server/running.ts";
+import { limits } from "@/engine/base/limits.ts";
+import { Refusal } from "@/engine/base/refusal.ts";
+import { services } from "@/server/boot/running.ts";
 
 /** Not a server action, because a page sends those one at a time and an upload would hold up its pickers. */
 export async function POST(request: Request): Promise<Response> {

@@ -1,8 +1,8 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { titled } from "@/app/_lib/page.ts";
 import { Catalogue } from "@/components/processes/catalogue.tsx";
-import { isAdmin } from "@/server/access.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import { isAdmin } from "@/server/platform/access.ts";
 
 export const generateMetadata = titled("new");
 

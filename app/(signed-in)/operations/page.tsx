@@ -4,7 +4,7 @@ import { ActivityView } from "@/components/operations/activity-view.tsx";
 import { ItemList } from "@/components/operations/item-list.tsx";
 import { LogList } from "@/components/operations/log-list.tsx";
 import { OperationsFrame, type Tab } from "@/components/operations/operations-frame.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("operations");
 

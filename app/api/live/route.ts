@@ -1,5 +1,5 @@
 import { currentViewer } from "@/app/_lib/auth.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const dynamic = "force-dynamic";
 

@@ -7,7 +7,7 @@ import {
   IconSubtask,
   IconUserCheck,
 } from "@tabler/icons-react";
-import type { Card } from "@/server/builder/design.ts";
+import type { Card } from "@/authoring/cards/design.ts";
 import type { Tone } from "../../common/tag.tsx";
 import { componentIcons } from "../../flows/use-component-words.ts";
 

@@ -1,9 +1,16 @@
 import { Button } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { blankBranch, conditionalBranch } from "@/server/builder/blanks.ts";
-import { type Branch, branchesOf, type Card, cardsIn, defaultBranchOf, designLimits } from "@/server/builder/design.ts";
-import { moved, reordered, withCard, withoutBranch, withoutCard } from "@/server/builder/edits.ts";
+import { blankBranch, conditionalBranch } from "@/authoring/cards/blanks.ts";
+import {
+  type Branch,
+  branchesOf,
+  type Card,
+  cardsIn,
+  defaultBranchOf,
+  designLimits,
+} from "@/authoring/cards/design.ts";
+import { moved, reordered, withCard, withoutBranch, withoutCard } from "@/authoring/cards/edits.ts";
 import { Box, type Command, Commands, Pins } from "./box.tsx";
 import classes from "./flow.module.css";
 import { Gap } from "./gap.tsx";

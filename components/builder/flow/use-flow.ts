@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { Card } from "@/server/builder/design.ts";
+import type { Card } from "@/authoring/cards/design.ts";
 import type { Cards } from "../use-cards.ts";
 
 /** Something wrong with a card or a branch, in words. */

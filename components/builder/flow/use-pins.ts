@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
-import type { Design } from "@/server/builder/design.ts";
-import { ownerOf, problemsOf } from "@/server/builder/problems.ts";
+import type { Design } from "@/authoring/cards/design.ts";
+import { ownerOf, problemsOf } from "@/authoring/cards/problems.ts";
 import { useFindingText } from "../../common/findings.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { useDraftChoices } from "../use-lookups.ts";

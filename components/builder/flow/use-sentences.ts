@@ -1,7 +1,7 @@
 import { useFormatter, useTranslations } from "next-intl";
-import { type Clause, hasValue, type Rule } from "@/server/builder/conditions.ts";
-import type { Approval, Card, Design } from "@/server/builder/design.ts";
-import { type Subject, subjectsIn, testable } from "@/server/builder/subjects.ts";
+import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
+import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
+import { type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
 import { useNameOf } from "../../common/person.tsx";
 import { useWords } from "../../common/use-words.ts";
 import { useComponentWords } from "../../flows/use-component-words.ts";

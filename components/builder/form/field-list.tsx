@@ -2,9 +2,9 @@ import { ActionIcon, Button, Menu, Text, UnstyledButton, VisuallyHidden } from "
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { type DragEvent, useRef, useState } from "react";
-import { reordered } from "@/server/builder/edits.ts";
-import { columnTypes, type FormField, fieldTypes, needsOf, tryForm } from "@/server/builder/form.ts";
-import { renamedIn, withColumnRenamed, withField } from "@/server/builder/references.ts";
+import { reordered } from "@/authoring/cards/edits.ts";
+import { columnTypes, type FormField, fieldTypes, needsOf, tryForm } from "@/authoring/cards/form.ts";
+import { renamedIn, withColumnRenamed, withField } from "@/authoring/cards/references.ts";
 import { Dialog } from "../../common/dialog.tsx";
 import { Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";

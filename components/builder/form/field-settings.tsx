@@ -1,7 +1,7 @@
 import { Checkbox, Input, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { type FormField, isWorkedOut, nameProblem } from "@/server/builder/form.ts";
+import { type FormField, isWorkedOut, nameProblem } from "@/authoring/cards/form.ts";
 import { Section } from "../section.tsx";
 import classes from "./form.module.css";
 import { InitialValue, Limits } from "./limits.tsx";

@@ -15,8 +15,8 @@ import {
   IconUsers,
 } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { newId } from "@/server/builder/design.ts";
-import { type FormField, type FormFieldType, isNumeric } from "@/server/builder/form.ts";
+import { newId } from "@/authoring/cards/design.ts";
+import { type FormField, type FormFieldType, isNumeric } from "@/authoring/cards/form.ts";
 
 export const typeIcons = {
   ...{ text: IconLetterCase, "long-text": IconAlignLeft, money: IconCoin, integer: IconNumber123, number: IconDecimal },

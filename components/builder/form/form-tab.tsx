@@ -3,9 +3,9 @@
 import { Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { cardsIn, type Design } from "@/authoring/cards/design.ts";
+import { tryForm } from "@/authoring/cards/form.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import { cardsIn, type Design } from "@/server/builder/design.ts";
-import { tryForm } from "@/server/builder/form.ts";
 import { Card } from "../../common/page.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { draftOf } from "../../forms/draft.ts";

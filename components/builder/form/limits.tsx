@@ -1,7 +1,7 @@
 import { Group, NativeSelect, TagsInput, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { limits } from "@/engine/limits.ts";
-import { type FormField, isNumeric } from "@/server/builder/form.ts";
+import { type FormField, isNumeric } from "@/authoring/cards/form.ts";
+import { limits } from "@/engine/base/limits.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useDraftNames } from "../use-lookups.ts";
 import type { PartProps } from "./field-settings.tsx";

@@ -1,6 +1,6 @@
 import { MultiSelect, NativeSelect, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { isNumeric } from "@/server/builder/form.ts";
+import { isNumeric } from "@/authoring/cards/form.ts";
 import type { PartProps } from "./field-settings.tsx";
 import { useAnswers } from "./limits.tsx";
 

@@ -1,7 +1,7 @@
 import { Checkbox, MultiSelect, NativeSelect, TextInput } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
-import { newId } from "@/server/builder/design.ts";
-import { isNumeric } from "@/server/builder/form.ts";
+import { newId } from "@/authoring/cards/design.ts";
+import { isNumeric } from "@/authoring/cards/form.ts";
 import { RowList } from "../../flows/row-list.tsx";
 import type { PartProps } from "./field-settings.tsx";
 import { summableIn } from "./field-types.ts";

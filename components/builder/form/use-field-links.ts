@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
-import { cardsIn, isStep } from "@/server/builder/design.ts";
-import { namesUsedBy, requiredByCards, withFieldRenamed } from "@/server/builder/references.ts";
-import { subjectsIn } from "@/server/builder/subjects.ts";
+import { cardsIn, isStep } from "@/authoring/cards/design.ts";
+import { namesUsedBy, requiredByCards, withFieldRenamed } from "@/authoring/cards/references.ts";
+import { subjectsIn } from "@/authoring/cards/subjects.ts";
 import type { Cards } from "../use-cards.ts";
 import type { FieldListProps } from "./field-list.tsx";
 

@@ -1,8 +1,8 @@
 import { Text, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type Branch, type Card, defaultBranchOf } from "@/server/builder/design.ts";
-import { withBranch } from "@/server/builder/edits.ts";
-import type { Subject } from "@/server/builder/subjects.ts";
+import { type Branch, type Card, defaultBranchOf } from "@/authoring/cards/design.ts";
+import { withBranch } from "@/authoring/cards/edits.ts";
+import type { Subject } from "@/authoring/cards/subjects.ts";
 import { OneOf } from "../../steps/inputs.tsx";
 import { useFlow } from "../flow/use-flow.ts";
 import { ConditionEditor } from "./condition-editor.tsx";

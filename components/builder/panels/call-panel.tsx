@@ -1,7 +1,7 @@
 import { NativeSelect, Select, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type CalledField, isFilled, sourcesFor } from "@/server/builder/call-inputs.ts";
-import type { Call } from "@/server/builder/design.ts";
+import { type CalledField, isFilled, sourcesFor } from "@/authoring/cards/call-inputs.ts";
+import type { Call } from "@/authoring/cards/design.ts";
 import { useDraftChoices } from "../use-lookups.ts";
 import type { PanelProps } from "./panel.tsx";
 

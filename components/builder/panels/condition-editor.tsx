@@ -2,9 +2,9 @@ import { ActionIcon, Button, Divider, NativeSelect, Text, TextInput } from "@man
 import { IconPlus, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { Fragment } from "react";
-import { blankClause, type Clause, hasValue, type Rule, type Test, takes } from "@/server/builder/conditions.ts";
-import { designLimits } from "@/server/builder/design.ts";
-import { holdsPeople, type Subject, testable, testsFor } from "@/server/builder/subjects.ts";
+import { blankClause, type Clause, hasValue, type Rule, type Test, takes } from "@/authoring/cards/conditions.ts";
+import { designLimits } from "@/authoring/cards/design.ts";
+import { holdsPeople, type Subject, testable, testsFor } from "@/authoring/cards/subjects.ts";
 import { Notice } from "../../common/notice.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useSubjectLabel } from "../flow/use-sentences.ts";

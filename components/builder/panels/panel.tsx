@@ -1,9 +1,9 @@
 import { Button, Stack, TextInput, Title } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, useEffect, useId, useRef } from "react";
-import { branchesOf, type Card, cardsIn } from "@/server/builder/design.ts";
-import { withCard } from "@/server/builder/edits.ts";
-import { type Subject, subjectsByCard } from "@/server/builder/subjects.ts";
+import { branchesOf, type Card, cardsIn } from "@/authoring/cards/design.ts";
+import { withCard } from "@/authoring/cards/edits.ts";
+import { type Subject, subjectsByCard } from "@/authoring/cards/subjects.ts";
 import { useComponentWords } from "../../flows/use-component-words.ts";
 import { useBranchTitle } from "../flow/run.tsx";
 import { useFlow } from "../flow/use-flow.ts";

@@ -1,7 +1,7 @@
 import { Group, NativeSelect, Table } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type Component, type Copy, type Delay, delayUnits } from "@/server/builder/design.ts";
-import { holdsPeople, isCertainDate } from "@/server/builder/subjects.ts";
+import { type Component, type Copy, type Delay, delayUnits } from "@/authoring/cards/design.ts";
+import { holdsPeople, isCertainDate } from "@/authoring/cards/subjects.ts";
 import { ComponentForm } from "../../flows/component-form.tsx";
 import { useConnectorNames } from "../../flows/use-connector-names.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";

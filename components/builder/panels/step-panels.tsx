@@ -1,10 +1,10 @@
 import { Button, Input, Text, Textarea, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { blankBranch } from "@/server/builder/blanks.ts";
-import type { Approval, Handling, StepCard } from "@/server/builder/design.ts";
-import { isWorkedOut } from "@/server/builder/form.ts";
-import { formOf, holdsPeople, subjectsIn } from "@/server/builder/subjects.ts";
+import { blankBranch } from "@/authoring/cards/blanks.ts";
+import type { Approval, Handling, StepCard } from "@/authoring/cards/design.ts";
+import { isWorkedOut } from "@/authoring/cards/form.ts";
+import { formOf, holdsPeople, subjectsIn } from "@/authoring/cards/subjects.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useSources } from "../../policy/use-sources.ts";
 import { useFlow } from "../flow/use-flow.ts";

@@ -1,5 +1,5 @@
+import type { Json } from "@/engine/base/json.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import type { Json } from "@/engine/variables/json.ts";
 
 /** A number, true, false or JSON where it reads as one, and otherwise text. */
 function sampleValue(text: string): Json {

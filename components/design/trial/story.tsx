@@ -1,6 +1,6 @@
 import { Group, Text, Timeline } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Happening } from "@/server/design/trial/story.ts";
+import type { Happening } from "@/server/requests/trial/story.ts";
 import { Person } from "../../common/person.tsx";
 import { StateTag, Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";

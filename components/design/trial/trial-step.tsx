@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { Move } from "@/server/design/trial/moves.ts";
-import type { TrialView } from "@/server/design/trial/view.ts";
+import type { Move } from "@/server/requests/trial/moves.ts";
+import type { TrialView } from "@/server/requests/trial/view.ts";
 import common from "../../common/common.module.css";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Card } from "../../common/page.tsx";

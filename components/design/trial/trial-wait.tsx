@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
 import { useState } from "react";
-import type { TrialView } from "@/server/design/trial/view.ts";
+import type { TrialView } from "@/server/requests/trial/view.ts";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Card } from "../../common/page.tsx";
 import { PairList } from "../../flows/row-list.tsx";

@@ -1,5 +1,5 @@
 import { layoutProcess } from "bpmn-auto-layout";
-import { namespaces } from "@/engine/model/namespaces.ts";
+import { namespaces } from "@/engine/xml/namespaces.ts";
 import { adopt, contentsOf, isA, type Moddle, type Part, partOf, partsOf, tagOf } from "./moddle.ts";
 
 type Box = Record<"x" | "y" | "width" | "height", number>;

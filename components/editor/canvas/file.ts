@@ -1,8 +1,8 @@
 import type Modeler from "bpmn-js/lib/Modeler";
+import { mendsOf } from "@/authoring/mend-drawing.ts";
 import { dialectOf } from "@/engine/model/dialect.ts";
-import { attribute, children, namespaces } from "@/engine/model/namespaces.ts";
-import { descendants, escapeXml, parseXmlText, splice, type XmlElement } from "@/engine/model/xml.ts";
-import { mendsOf } from "@/server/processes/mend-drawing.ts";
+import { descendants, escapeXml, parseXmlText, splice, type XmlElement } from "@/engine/xml/document.ts";
+import { attribute, children, namespaces } from "@/engine/xml/namespaces.ts";
 import { drawMissing } from "./draw-missing.ts";
 import { aliasOf, withoutAliases } from "./ids.ts";
 import { contentsOf, isA, type Moddle, type ParseWarning, type Part, partsOf } from "./moddle.ts";

@@ -1,6 +1,6 @@
-import { attribute, namespaces } from "@/engine/model/namespaces.ts";
-import { prefixOf, startTagEnd } from "@/engine/model/task-edit.ts";
-import { descendants, escapeXml, type Splice, type XmlDocument, type XmlElement } from "@/engine/model/xml.ts";
+import { prefixOf, startTagEnd } from "@/authoring/edits/user-task.ts";
+import { descendants, escapeXml, type Splice, type XmlDocument, type XmlElement } from "@/engine/xml/document.ts";
+import { attribute, namespaces } from "@/engine/xml/namespaces.ts";
 import { aliasOf } from "./ids.ts";
 
 const isStandard = ({ uri }: XmlElement) => uri === namespaces.bpmn || uri === namespaces.diagram;

@@ -1,6 +1,6 @@
 import type Modeler from "bpmn-js/lib/Modeler";
 import type { Element } from "bpmn-js/lib/model/Types";
-import { namespaces } from "@/engine/model/namespaces.ts";
+import { namespaces } from "@/engine/xml/namespaces.ts";
 import { type OpenFile, type Vendor, vendors } from "./file.ts";
 import { closest, type Part, partOf, partsOf } from "./moddle.ts";
 import { service } from "./modeler.ts";

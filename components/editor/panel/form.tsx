@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { formShape } from "@/server/builder/form.ts";
+import { formShape } from "@/authoring/cards/form.ts";
 import { FieldList } from "../../builder/form/field-list.tsx";
 import { Notice } from "../../common/notice.tsx";
 import { extensionsOf, jsonIn } from "../canvas/writer.ts";

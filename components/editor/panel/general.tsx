@@ -1,7 +1,7 @@
 import { Text, Textarea, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { limits } from "@/engine/limits.ts";
+import { limits } from "@/engine/base/limits.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { NameInput } from "../../flows/code-input.tsx";
 import { aliasOf, withoutAliases } from "../canvas/ids.ts";

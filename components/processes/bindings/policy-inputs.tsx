@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, Radio, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import type { Json } from "@/engine/base/json.ts";
 import type { PolicyBinding } from "@/engine/model/bindings.ts";
-import type { Json } from "@/engine/variables/json.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { Notice } from "../../common/notice.tsx";

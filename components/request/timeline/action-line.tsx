@@ -1,6 +1,6 @@
 import { IconAlertTriangle, IconArrowRight, IconClock, IconRefresh, IconSend } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { TimelineEntry } from "@/server/requests/timeline.ts";
+import type { TimelineEntry } from "@/server/requests/views/timeline.ts";
 import { Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";
 import { Entry, Mark, useAuthor } from "./entry.tsx";

@@ -1,6 +1,6 @@
 import { IconAlertTriangle, IconCheck, IconClock, IconFlag, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { TimelineEntry } from "@/server/requests/timeline.ts";
+import type { TimelineEntry } from "@/server/requests/views/timeline.ts";
 import { StateTag, StatusTag, Tag, toneOf } from "../../common/tag.tsx";
 import { ActionLine } from "./action-line.tsx";
 import { Entry, Mark, useAuthor } from "./entry.tsx";

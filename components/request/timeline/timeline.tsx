@@ -1,7 +1,7 @@
 import { IconAlertTriangle, IconClock, IconPoint, IconSettings } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { RequestDetail } from "@/server/requests/detail.ts";
-import type { Wait } from "@/server/requests/waits.ts";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import type { Wait } from "@/server/requests/views/waits.ts";
 import { StateTag, Tag } from "../../common/tag.tsx";
 import { useAskedText } from "../../policy/use-sentences.ts";
 import type { Intent } from "../intent.ts";

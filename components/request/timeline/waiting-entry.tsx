@@ -1,7 +1,7 @@
 import { ActionIcon, Menu, Text } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { OpenTask } from "@/server/requests/open-tasks.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Avatar } from "../../common/person.tsx";
 import { StateTag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { scriptLimits } from "../../model/scripts.ts";
 import { prepare } from "./guest.ts";
 import { defineDecimal } from "./guest-decimal.ts";
 import { defineValues } from "./guest-values.ts";
-import { scriptLimits } from "./limits.ts";
 import { type Order, type Reply, serve, type ThreadSettings } from "./thread.ts";
 import { Turns } from "./turns.ts";
 

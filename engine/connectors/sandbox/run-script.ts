@@ -1,7 +1,7 @@
-import { limits } from "../../limits.ts";
-import { isRefusal } from "../../refusal.ts";
-import { isStorableText, typed, type Value, type ValueMap } from "../../variables/value.ts";
-import { scriptLimits } from "./limits.ts";
+import { limits } from "../../base/limits.ts";
+import { isRefusal } from "../../base/refusal.ts";
+import { isStorableText, typed, type Value, type ValueMap } from "../../base/value.ts";
+import { scriptLimits } from "../../model/scripts.ts";
 import { inThread, type Lane } from "./pool.ts";
 import type { Limit, Order } from "./thread.ts";
 import { answerSchema, entriesToWire, type Question, type Write } from "./wire.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Decimal, isDecimal, isMap, type Value } from "../../variables/value.ts";
+import { Decimal, isDecimal, isMap, type Value } from "../../base/value.ts";
 
 /** A value as it crosses into the sandbox and back: JSON, with a tag on whatever JSON would damage. */
 export type Wire =

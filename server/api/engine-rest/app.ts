@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import type { Context } from "../../context.ts";
+import type { Context } from "../../platform/context.ts";
 import { mount, type Route, route } from "./route.ts";
 import { definitionRoutes } from "./routes/definitions.ts";
 import { deploymentRoutes } from "./routes/deployments.ts";

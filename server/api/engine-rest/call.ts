@@ -1,8 +1,8 @@
 import type { HonoRequest } from "hono";
 import { z } from "zod";
-import { Refusal } from "../../../engine/refusal.ts";
-import type { Context } from "../../context.ts";
-import { parseInput } from "../../input.ts";
+import { Refusal } from "../../../engine/base/refusal.ts";
+import type { Context } from "../../platform/context.ts";
+import { parseInput } from "../../platform/input.ts";
 import type { authenticateEngineCall } from "../authenticate.ts";
 import { jsonOf } from "../body.ts";
 import { text } from "./fields.ts";

@@ -1,5 +1,5 @@
 import { Temporal } from "temporal-polyfill";
-import { isStorableDate } from "../../../engine/time/calendar.ts";
+import { isStorableDate } from "../../../engine/expressions/calendar.ts";
 
 /** The only form that the Java client reads: three digits of fraction, and an offset with no colon. */
 export const writeDate = (date: Date) => date.toISOString().replace("Z", "+0000");

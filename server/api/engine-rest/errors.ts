@@ -1,8 +1,8 @@
+import { isRefusal, type RefusalCode, type RefusalKind, refusalKinds } from "../../../engine/base/refusal.ts";
 import type { Finding } from "../../../engine/model/finding.ts";
-import { isRefusal, type RefusalCode, type RefusalKind, refusalKinds } from "../../../engine/refusal.ts";
 import { isOutage } from "../../../engine/store/outage.ts";
-import { log } from "../../log.ts";
-import { noteOutage, retryAfterSeconds } from "../../outage.ts";
+import { log } from "../../platform/log.ts";
+import { noteOutage, retryAfterSeconds } from "../../platform/outage.ts";
 
 /** Where one call's status differs from the usual one. */
 export type Statuses = Partial<Record<RefusalCode | RefusalKind, number>>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { limits } from "../../../engine/limits.ts";
-import { isDecimal, isStorableText } from "../../../engine/variables/value.ts";
+import { limits } from "../../../engine/base/limits.ts";
+import { isDecimal, isStorableText } from "../../../engine/base/value.ts";
 import { dateExample, readDate } from "./dates.ts";
 
 // Like Camunda, these convert through text: 7 is a valid user id and "7" a valid count. So one schema serves a query

@@ -1,7 +1,7 @@
 import type { Hono, Context as HttpContext } from "hono";
-import { canonicalJson } from "../../../engine/variables/json.ts";
-import type { Value } from "../../../engine/variables/value.ts";
-import type { Context } from "../../context.ts";
+import { canonicalJson } from "../../../engine/base/json.ts";
+import type { Value } from "../../../engine/base/value.ts";
+import type { Context } from "../../platform/context.ts";
 import { authenticateEngineCall } from "../authenticate.ts";
 import { bodyLimitOf } from "../body.ts";
 import { jsonAnswer } from "../json-answer.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Handover, handOverAll, handoverInput, previewHandover } from "../../directory/handover/handover.ts";
-import { itemKinds } from "../../directory/handover/item.ts";
+import { itemKinds } from "../../../common/handover-item.ts";
+import { type Handover, handOverAll, handoverInput, previewHandover } from "../../absences/handover/handover.ts";
 import {
   createStandIn,
   endStandIn,
@@ -9,7 +9,7 @@ import {
   type StandInView,
   standInInput,
   standInQuery,
-} from "../../directory/stand-ins.ts";
+} from "../../absences/stand-ins.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema } from "./schemas.ts";
 

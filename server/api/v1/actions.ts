@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskResult } from "../../../engine/request.ts";
+import type { TaskResult } from "../../../engine/services/request.ts";
 import {
   performRequestAction,
   performTaskAction,
@@ -7,8 +7,8 @@ import {
   requestActions,
   type TaskActing,
   taskActions,
-} from "../../requests/actions.ts";
-import { approveMany, type BulkResult, bulkApproval } from "../../requests/bulk.ts";
+} from "../../requests/commands/actions.ts";
+import { approveMany, type BulkResult, bulkApproval } from "../../requests/commands/bulk.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, taskResultSchema } from "./schemas.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { bindingSchema } from "../../../engine/model/bindings.ts";
-import { requireOperator, type Viewer } from "../../access.ts";
-import type { Context } from "../../context.ts";
+import { requireOperator, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
 import { type ProcessBindings, readBindings, rebinding, saveBindings } from "../../processes/bindings.ts";
 import { processIdOf } from "../../processes/find.ts";
 import { type Mount, route } from "./route.ts";

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Department } from "../../database/generated/client.ts";
 import {
   createDepartment,
   type DepartmentView,
@@ -9,6 +8,7 @@ import {
   listDepartments,
   updateDepartment,
 } from "../../directory/departments.ts";
+import type { Department } from "../../platform/database/generated/client.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing } from "./schemas.ts";
 

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import type { Deployed } from "../../../engine/deployments.ts";
-import { requireManager, type Viewer } from "../../access.ts";
-import type { Context } from "../../context.ts";
-import { accessChanges } from "../../design/access.ts";
-import { type Checked, checkFile, checkProcessDraft } from "../../design/check.ts";
-import { type Comparison, compareVersions, differenceSchema } from "../../design/compare/compare.ts";
+import type { Deployed } from "../../../engine/services/deployments.ts";
+import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { reference } from "../../platform/input.ts";
+import { type Comparison, compareVersions, differenceSchema } from "../../processes/compare/compare.ts";
+import { accessChanges } from "../../processes/drafts/access.ts";
+import { type Checked, checkFile, checkProcessDraft } from "../../processes/drafts/check.ts";
 import {
   createProcessDraft,
   creating,
@@ -14,10 +15,9 @@ import {
   type Saved,
   saveProcessDraft,
   saving,
-} from "../../design/drafts.ts";
-import { type DraftList, listProcessDrafts } from "../../design/list.ts";
-import { publishing, publishProcessDraft } from "../../design/publish.ts";
-import { reference } from "../../input.ts";
+} from "../../processes/drafts/drafts.ts";
+import { type DraftList, listProcessDrafts } from "../../processes/drafts/list.ts";
+import { publishing, publishProcessDraft } from "../../processes/drafts/publish.ts";
 import { processIdOf } from "../../processes/find.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, deployedSchema, pageSchema } from "./schemas.ts";

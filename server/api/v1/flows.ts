@@ -1,11 +1,10 @@
 import { z } from "zod";
+import { type Json, portable } from "../../../engine/base/json.ts";
+import type { ValueMap } from "../../../engine/base/value.ts";
 import { componentTypes } from "../../../engine/model/component-settings.ts";
-import type { FlowResult } from "../../../engine/run-flow.ts";
-import { type Json, portable } from "../../../engine/variables/json.ts";
-import type { ValueMap } from "../../../engine/variables/value.ts";
-import { type ComponentsOfRequest, listComponentRuns } from "../../flows/component-runs.ts";
-import { sendEvent, sending } from "../../flows/events.ts";
-import { runFlow, running } from "../../flows/run.ts";
+import type { FlowResult } from "../../../engine/services/run-flow.ts";
+import { sendEvent, sending } from "../../logic-flows/events.ts";
+import { runFlow, running } from "../../logic-flows/run.ts";
 import {
   addTrigger,
   listTriggers,
@@ -13,8 +12,9 @@ import {
   scheduling,
   subscribing,
   type Trigger,
-} from "../../flows/triggers.ts";
-import type { Page } from "../../paging.ts";
+} from "../../logic-flows/triggers.ts";
+import type { Page } from "../../platform/paging.ts";
+import { type ComponentsOfRequest, listComponentRuns } from "../../requests/views/component-runs.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema, requestSchema } from "./schemas.ts";
 

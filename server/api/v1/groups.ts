@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { deleteGroup, type GroupView, groupInput, listGroups, readGroup, saveGroup } from "../../directory/groups.ts";
-import type { Page } from "../../paging.ts";
+import type { Page } from "../../platform/paging.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema } from "./schemas.ts";
 

@@ -8,7 +8,7 @@ import {
   settingsChange,
 } from "../../notifications/preferences.ts";
 import type { NotificationView } from "../../notifications/views.ts";
-import type { Page } from "../../paging.ts";
+import type { Page } from "../../platform/paging.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema } from "./schemas.ts";
 

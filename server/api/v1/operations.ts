@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { requireOversight, type Viewer } from "../../access.ts";
-import type { Context } from "../../context.ts";
-import { type Activity, processActivity } from "../../operations/activity.ts";
-import { intervene, intervention } from "../../operations/interventions.ts";
-import { type Item, itemFilters, listItems } from "../../operations/items.ts";
-import { type LogEntry, listLog } from "../../operations/log.ts";
-import { itemKinds, workKinds, workStates } from "../../operations/sources.ts";
-import type { Page } from "../../paging.ts";
+import { type Activity, processActivity } from "../../monitoring/activity.ts";
+import { intervene, intervention } from "../../monitoring/interventions.ts";
+import { type Item, itemFilters, listItems } from "../../monitoring/items.ts";
+import { type LogEntry, listLog } from "../../monitoring/log.ts";
+import { itemKinds, workKinds, workStates } from "../../monitoring/sources.ts";
+import { requireOversight, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import type { Page } from "../../platform/paging.ts";
 import { processIdOf } from "../../processes/find.ts";
-import type { BulkResult } from "../../requests/bulk.ts";
-import { listRequests, requestFilters } from "../../requests/list.ts";
-import type { RequestRow } from "../../requests/rows.ts";
+import type { BulkResult } from "../../requests/commands/bulk.ts";
+import { listRequests, requestFilters } from "../../requests/lists/list.ts";
+import type { RequestRow } from "../../requests/lists/rows.ts";
 import { type Mount, route } from "./route.ts";
 import { pageSchema, requestSchema } from "./schemas.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Page } from "../../paging.ts";
+import type { Page } from "../../platform/paging.ts";
 import { type ControlException, exceptionFilters, exceptionKinds, listExceptions } from "../../reports/exceptions.ts";
 import { exportCsv, exportFilters } from "../../reports/export.ts";
 import { reportFilters } from "../../reports/period.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { stepActions, stepSettingsSchema } from "../../../engine/model/step-settings.ts";
-import { requireManager, type Viewer } from "../../access.ts";
-import type { Context } from "../../context.ts";
 import type { Named } from "../../directory/names.ts";
+import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
 import { processIdOf } from "../../processes/find.ts";
 import { type RouteStep, routeAhead, routeQuestion } from "../../processes/route-preview.ts";
 import { type StepForm, saveStepSettings, stepChange, stepForm } from "../../processes/step-settings.ts";

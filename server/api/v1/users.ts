@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { deactivatePerson, reactivatePerson } from "../../directory/deactivation.ts";
-import { changePassword, passwordChange } from "../../directory/password-change.ts";
 import { createPasswordLink, type PasswordLink } from "../../directory/password-links.ts";
 import { createPerson, personChange, personInput, updatePerson } from "../../directory/people.ts";
 import {
@@ -11,8 +10,9 @@ import {
   readOwnAccount,
   readPerson,
 } from "../../directory/person-views.ts";
-import { unlinkProvider } from "../../directory/single-sign-on.ts";
-import type { Page } from "../../paging.ts";
+import type { Page } from "../../platform/paging.ts";
+import { changePassword, passwordChange } from "../../sign-in/new-password.ts";
+import { unlinkProvider } from "../../sign-in/single-sign-on.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema } from "./schemas.ts";
 

@@ -11,7 +11,7 @@ import {
   webhookChange,
   webhookInput,
 } from "../../notifications/webhooks.ts";
-import type { Page } from "../../paging.ts";
+import type { Page } from "../../platform/paging.ts";
 import { type Mount, route } from "./route.ts";
 import { answersNothing, pageSchema } from "./schemas.ts";
 

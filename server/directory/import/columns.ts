@@ -1,5 +1,5 @@
-import type { Role } from "../../access.ts";
-import { folded } from "../department-tree.ts";
+import { folded } from "../../../common/department-tree.ts";
+import type { Role } from "../../platform/access.ts";
 
 // The words that a file may use, in any letter case, and with any spaces, hyphens or underscores.
 

@@ -1,8 +1,8 @@
 import { v7 as newId } from "uuid";
-import type { Department } from "../../database/generated/client.ts";
-import { folded, inTreeOrder } from "../department-tree.ts";
+import { folded, inTreeOrder } from "../../../common/department-tree.ts";
+import { directoryLimits } from "../../../common/directory-limits.ts";
+import type { Department } from "../../platform/database/generated/client.ts";
 import { departmentName } from "../departments.ts";
-import { directoryLimits } from "../limits.ts";
 import { NameIndex } from "./name-index.ts";
 import type { Report } from "./problems.ts";
 

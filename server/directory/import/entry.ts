@@ -1,4 +1,4 @@
-import type { Person } from "../../database/generated/client.ts";
+import type { Person } from "../../platform/database/generated/client.ts";
 import type { Report } from "./problems.ts";
 import type { SheetRow } from "./sheet.ts";
 

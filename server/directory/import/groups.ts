@@ -1,6 +1,6 @@
-import type { Group } from "../../database/generated/client.ts";
-import { newName } from "../../input.ts";
-import { directoryLimits } from "../limits.ts";
+import { directoryLimits } from "../../../common/directory-limits.ts";
+import type { Group } from "../../platform/database/generated/client.ts";
+import { newName } from "../../platform/input.ts";
 import { NameIndex } from "./name-index.ts";
 import type { Report } from "./problems.ts";
 

@@ -1,4 +1,4 @@
-import { folded } from "../department-tree.ts";
+import { folded } from "../../../common/department-tree.ts";
 
 /** Finds things by what people call them, which need not be unique. */
 export class NameIndex<Thing> {

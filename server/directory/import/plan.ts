@@ -1,5 +1,5 @@
-import type { Context } from "../../context.ts";
-import { newName } from "../../input.ts";
+import type { Context } from "../../platform/context.ts";
+import { newName } from "../../platform/input.ts";
 import { canSignIn, isTopAdmin } from "../last-admin.ts";
 import type { Transaction } from "../lock.ts";
 import { emailAddress, personName } from "../people.ts";

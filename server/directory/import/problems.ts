@@ -1,4 +1,4 @@
-import { directoryLimits } from "../limits.ts";
+import { directoryLimits } from "../../../common/directory-limits.ts";
 
 const { departments, departmentDepth, groupsOfPerson } = directoryLimits;
 

@@ -1,9 +1,9 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { decodeBuffer } from "encoding-sniffer";
-import { Refusal } from "../../../engine/refusal.ts";
-import { directoryLimits } from "../limits.ts";
+import { directoryLimits } from "../../../common/directory-limits.ts";
+import type { Encoding } from "../../../common/encodings.ts";
+import { Refusal } from "../../../engine/base/refusal.ts";
 import { type Column, columnOf } from "./columns.ts";
-import type { Encoding } from "./encodings.ts";
 import { type ImportProblem, problemAt } from "./problems.ts";
 
 export interface SheetRow {

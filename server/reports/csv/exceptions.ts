@@ -1,4 +1,4 @@
-import { cursor } from "../../paging.ts";
+import { cursor } from "../../platform/paging.ts";
 import { exceptionsPage } from "../exceptions.ts";
 import { batchSize, personCells, type Sheet } from "./sheet.ts";
 

@@ -1,11 +1,11 @@
+import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
+import { fieldsIn } from "../../../engine/compile/infer/step-access.ts";
 import type { Field } from "../../../engine/forms/field.ts";
-import { fieldsIn } from "../../../engine/forms/step-access.ts";
-import type { Status } from "../../../engine/request.ts";
-import { decode, type StoredValue } from "../../../engine/variables/stored.ts";
-import { tenantOf } from "../../access.ts";
+import type { Status } from "../../../engine/services/request.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { shownStatus } from "../../requests/rows.ts";
-import { peopleIn, shownField } from "../../requests/shown.ts";
+import { tenantOf } from "../../platform/access.ts";
+import { shownStatus } from "../../requests/lists/rows.ts";
+import { peopleIn, shownField } from "../../requests/views/shown.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
 import { valueCell } from "./values.ts";

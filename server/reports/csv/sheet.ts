@@ -1,8 +1,8 @@
 import type { Fragment } from "postgres";
-import type { Viewer } from "../../access.ts";
-import type { Context } from "../../context.ts";
+import type { Translator } from "../../../common/words.ts";
 import type { Named } from "../../directory/names.ts";
-import type { Translator } from "../../notifications/wording.ts";
+import type { Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
 import type { ControlException } from "../exceptions.ts";
 import type { Period } from "../period.ts";
 import type { Cell, Moment } from "./cells.ts";

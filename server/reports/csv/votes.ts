@@ -1,8 +1,8 @@
 import type { UserTask } from "../../../engine/model/graph.ts";
 import type { HistoryEvent } from "../../../engine/runtime/events.ts";
 import type { Instance } from "../../../engine/runtime/records.ts";
-import { tenantOf } from "../../access.ts";
 import { peopleNamed } from "../../directory/names.ts";
+import { tenantOf } from "../../platform/access.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import { type History, votesOf, votingEvents } from "../votes.ts";
 import type { Cell } from "./cells.ts";

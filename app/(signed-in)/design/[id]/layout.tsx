@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { requireViewer } from "@/app/_lib/auth.ts";
 import type { PageProps } from "@/app/_lib/page.ts";
 import { DesignFrame } from "@/components/design/design-frame.tsx";
-import { managesAny } from "@/server/access.ts";
+import { managesAny } from "@/server/platform/access.ts";
 
 export const generateMetadata = async () => ({ title: (await getTranslations("design"))("title") });
 

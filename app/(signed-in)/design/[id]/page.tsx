@@ -1,8 +1,8 @@
 import { redirect } from "next/navigation";
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { ifFound, type PageProps } from "@/app/_lib/page.ts";
-import { readDesign } from "@/server/builder/read/read.ts";
-import { services } from "@/server/running.ts";
+import { readDesign } from "@/authoring/cards/read/read.ts";
+import { services } from "@/server/boot/running.ts";
 
 /** Goes on to the cards, or to the diagram if cards cannot say it. */
 export default async function DraftPage({ params }: PageProps<"id">) {

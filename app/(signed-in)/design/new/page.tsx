@@ -2,7 +2,7 @@ import { notFound } from "next/navigation";
 import { getTranslations } from "next-intl/server";
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { NewProcess } from "@/components/design/new-process.tsx";
-import { isAdmin } from "@/server/access.ts";
+import { isAdmin } from "@/server/platform/access.ts";
 
 export const generateMetadata = async () => ({ title: (await getTranslations("design"))("newProcess") });
 

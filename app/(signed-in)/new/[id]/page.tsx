@@ -1,7 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, ifFound, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { StartView } from "@/components/processes/start-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("new");
 

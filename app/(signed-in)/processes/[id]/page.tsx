@@ -1,8 +1,8 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { ProcessView } from "@/components/processes/process-view.tsx";
-import { isAdmin } from "@/server/access.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
+import { isAdmin } from "@/server/platform/access.ts";
 
 export const generateMetadata = titled("processes");
 

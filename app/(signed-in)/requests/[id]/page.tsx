@@ -1,7 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, titled } from "@/app/_lib/page.ts";
 import { RequestView } from "@/components/request/request-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("request");
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
-import { values } from "../../../input.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
+import { values } from "../../../platform/input.ts";
 import { type Call, parsed } from "../call.ts";
 import { flag, optional } from "../fields.ts";
 import type { Query, Table } from "./table.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
-import { parseInput } from "../../../input.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
+import { parseInput } from "../../../platform/input.ts";
 import type { Call } from "../call.ts";
 import { writeDate } from "../dates.ts";
 import { boolean, integer, optional, text } from "../fields.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { values } from "../../../input.ts";
+import { values } from "../../../platform/input.ts";
 import { type Route, type RouteOptions, route } from "../route.ts";
 import { count, find, list, paging } from "./read.ts";
 import type { Table } from "./table.ts";

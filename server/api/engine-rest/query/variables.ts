@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
-import { encode } from "../../../../engine/variables/stored.ts";
-import { typed } from "../../../../engine/variables/value.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
+import { encode } from "../../../../engine/base/stored-value.ts";
+import { typed } from "../../../../engine/base/value.ts";
 import { readDate } from "../dates.ts";
 import { identifier, listOf } from "../fields.ts";
 import { badPattern, filter, isPattern } from "./filters.ts";

@@ -1,6 +1,6 @@
 import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
 import type { Call } from "../call.ts";
 import { boolean, date, flag, notSupported, optional, text } from "../fields.ts";
 import { find, list } from "../query/read.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Bundle } from "../../../../engine/deployments.ts";
-import { limits } from "../../../../engine/limits.ts";
+import { limits } from "../../../../engine/base/limits.ts";
+import { isRefusal, Refusal } from "../../../../engine/base/refusal.ts";
 import type { Finding } from "../../../../engine/model/finding.ts";
-import { isRefusal, Refusal } from "../../../../engine/refusal.ts";
-import { isWithin } from "../../../../engine/runner.ts";
-import { parseInput, tenantName } from "../../../input.ts";
+import type { Bundle } from "../../../../engine/services/deployments.ts";
+import { isWithin } from "../../../../engine/services/runner.ts";
+import { parseInput, tenantName } from "../../../platform/input.ts";
 import { type Call, parsed } from "../call.ts";
 import { parseErrorAnswer } from "../errors.ts";
 import { date, flag, identifier, optional, text } from "../fields.ts";

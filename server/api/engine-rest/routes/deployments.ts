@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
 import type { Call } from "../call.ts";
 import { flag } from "../fields.ts";
 import { find, findColumns, list } from "../query/read.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Received } from "../../../../engine/messaging.ts";
-import { Refusal } from "../../../../engine/refusal.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
+import type { Received } from "../../../../engine/services/messaging.ts";
 import type { Call } from "../call.ts";
 import { executionIdOf } from "../executions.ts";
 import { flag, identifier, notSupported, optional, text } from "../fields.ts";

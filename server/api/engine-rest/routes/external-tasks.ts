@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Actor } from "../../../../engine/commands/actor.ts";
-import type { Context } from "../../../context.ts";
+import type { Actor } from "../../../../engine/approvals/actor.ts";
+import type { Context } from "../../../platform/context.ts";
 import { anyText, identifier, integer, long, milliseconds, optional } from "../fields.ts";
 import { queryRoutes } from "../query/routes.ts";
 import { route } from "../route.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Fetched, Fetching } from "../../../../engine/external-tasks.ts";
-import { typed } from "../../../../engine/variables/value.ts";
-import { values } from "../../../input.ts";
+import { typed } from "../../../../engine/base/value.ts";
+import type { Fetched, Fetching } from "../../../../engine/services/external-tasks.ts";
+import { values } from "../../../platform/input.ts";
 import { type Call, parsed } from "../call.ts";
 import { writeDate } from "../dates.ts";
 import { errorAnswer } from "../errors.ts";

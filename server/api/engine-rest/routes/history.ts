@@ -1,4 +1,4 @@
-import { decode, type StoredValue } from "../../../../engine/variables/stored.ts";
+import { decode, type StoredValue } from "../../../../engine/base/stored-value.ts";
 import { findColumns } from "../query/read.ts";
 import { queryRoutes } from "../query/routes.ts";
 import { route } from "../route.ts";

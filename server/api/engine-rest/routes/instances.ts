@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRefusal, Refusal } from "../../../../engine/refusal.ts";
+import { isRefusal, Refusal } from "../../../../engine/base/refusal.ts";
 import { activityTree } from "../activity-tree.ts";
 import type { Call } from "../call.ts";
 import { boolean, flag, optional } from "../fields.ts";

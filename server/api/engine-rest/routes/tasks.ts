@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
 import type { Call } from "../call.ts";
 import { date, flag, identifier, integer, notSupported, optional, text } from "../fields.ts";
 import { find, list } from "../query/read.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Place } from "../../../../engine/operations.ts";
-import { Refusal } from "../../../../engine/refusal.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
 import type { Submitted } from "../../../../engine/runtime/submit.ts";
+import type { Place } from "../../../../engine/services/integration.ts";
 import type { Call } from "../call.ts";
 import { identifier, listOf, optional } from "../fields.ts";
 import { count, findColumns, wantsDeserialized } from "../query/read.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decode, type StoredValue } from "../../../../engine/variables/stored.ts";
+import { decode, type StoredValue } from "../../../../engine/base/stored-value.ts";
 import { executionId } from "../executions.ts";
 import { text } from "../fields.ts";
 import * as filters from "../query/filters.ts";

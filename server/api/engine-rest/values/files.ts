@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Refusal } from "../../../../engine/refusal.ts";
-import type { TypedValue } from "../../../../engine/variables/value.ts";
-import { parseInput } from "../../../input.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
+import type { TypedValue } from "../../../../engine/base/value.ts";
+import { parseInput } from "../../../platform/input.ts";
 import { readValue } from "./read.ts";
 
 const octets = "application/octet-stream";

@@ -1,5 +1,5 @@
-import { encode } from "../../../../engine/variables/stored.ts";
-import type { Declared, TypedValue, Value } from "../../../../engine/variables/value.ts";
+import { encode } from "../../../../engine/base/stored-value.ts";
+import type { Declared, TypedValue, Value } from "../../../../engine/base/value.ts";
 import { writeDate } from "../dates.ts";
 
 /** With `deserialize`, an Object is shown as JSON instead of as the text of that JSON. */

@@ -2,7 +2,7 @@ import { getLocale, getTranslations } from "next-intl/server";
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf } from "@/app/_lib/page.ts";
 import { CompareView } from "@/components/design/compare-view.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = async () => ({ title: (await getTranslations("compare"))("heading") });
 

@@ -1,7 +1,7 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { StepEditor } from "@/components/steps/step-editor.tsx";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("step");
 

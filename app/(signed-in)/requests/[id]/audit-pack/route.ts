@@ -1,6 +1,6 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps } from "@/app/_lib/page.ts";
-import { services } from "@/server/running.ts";
+import { services } from "@/server/boot/running.ts";
 
 export async function GET(_: Request, { params }: Pick<PageProps<"id">, "params">): Promise<Response> {
   const { id } = await params;

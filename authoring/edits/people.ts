@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from "node:util";
+import { isPolicyListener } from "../../engine/compile/read/countersign.ts";
+import type { UserTask } from "../../engine/model/graph.ts";
+import { peopleInSettings, type Rename, renameInPolicy, renameInSettings } from "../../engine/model/named-people.ts";
+import { escapeXml, type Splice, type XmlDocument, type XmlElement } from "../../engine/xml/document.ts";
+import { child, children, extensions, vendorAttribute } from "../../engine/xml/namespaces.ts";
+import { withPolicy } from "./policy.ts";
+import { withStepSettings } from "./step-settings.ts";
+import { edited, startTagEnd, userTaskIn } from "./user-task.ts";
+
+/** Renames people in one step's assignee, candidates, policy and settings. Gives back `bytes` itself if it names none. */
+export function withPeopleRenamed(bytes: Uint8Array, step: UserTask, rename: Rename): Uint8Array {
+  const { document, task } = userTaskIn(bytes, step.id);
+  const edits = [...inAttributes(document, task, rename), ...inResources(document, task, rename)];
+  let result = edits.length ? edited(document, edits) : bytes;
+
+  const { countersign } = step;
+  if (countersign?.rule && extensions(task, "taskListener").some(isPolicyListener)) {
+    const settings = renameInPolicy(countersign.rule, rename);
+    const approvers = countersign.approvers?.map((each) =>
+      each.kind === "person" ? { ...each, id: rename(each.id) } : each,
+    );
+    const sequential = step.multiInstance?.sequential ?? false;
+    if (!isDeepStrictEqual([settings, approvers], [countersign.rule.settings, countersign.approvers]))
+      result = withPolicy(result, step.id, { ...countersign, settings, approvers, sequential });
+  }
+  if (peopleInSettings(step.settings).some((person) => rename(person) !== person))
+    result = withStepSettings(result, step.id, renameInSettings(step.settings, rename));
+  return result;
+}
+
+const renameText = (text: string, rename: Rename) => text.replace(/\S(?:.*\S)?/s, (person) => rename(person));
+
+/** Splits at the commas that are outside `${...}`, as the reader does. */
+const inList = (list: string, change: (item: string) => string) =>
+  list.replace(/(?:[$#]\{[^{}]*\}|[^,])+/g, (item) => renameText(item, change));
+
+function inAttributes(document: XmlDocument, task: XmlElement, rename: Rename): Splice[] {
+  const startTag = document.text.slice(task.start, startTagEnd(document, task));
+  return [...startTag.matchAll(/([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g)].flatMap(
+    ({ 0: whole, 1: qualified = "", index }) => {
+      const [, name] = qualified.split(":");
+      const value = name === "assignee" || name === "candidateUsers" ? vendorAttribute(task, name) : undefined;
+      const renamed = value && (name === "assignee" ? rename(value) : inList(value, rename));
+      const start = task.start + index;
+      return renamed && renamed !== value
+        ? { start, end: start + whole.length, text: `${qualified}="${escapeXml(renamed)}"` }
+        : [];
+    },
+  );
+}
+
+function inResources(document: XmlDocument, task: XmlElement, rename: Rename): Splice[] {
+  const asUser = (owner: string) => owner.replace(/^user\((.*)\)$/s, (_, person: string) => `user(${rename(person)})`);
+  const roles = {
+    humanPerformer: (text: string) => renameText(text, rename),
+    potentialOwner: (text: string) => inList(text, asUser),
+  };
+  return Object.entries(roles).flatMap(([role, change]) =>
+    children(task, role).flatMap((resource) => {
+      const assignment = child(resource, "resourceAssignmentExpression");
+      const formal = assignment && child(assignment, "formalExpression");
+      if (!formal || change(formal.text) === formal.text) return [];
+      return {
+        start: startTagEnd(document, formal),
+        end: formal.end,
+        text: `${escapeXml(change(formal.text))}</${formal.tag}>`,
+      };
+    }),
+  );
+}

@@ -1,0 +1,39 @@
+import type { LocalText } from "../engine/policies/policy.ts";
+import type { Asked, RuleView } from "../server/processes/rule-view.ts";
+import type { Translator } from "./words.ts";
+
+// A rule and whom it asks, in plain text, for the pages and for the server.
+
+const builtIn = [
+  "all-pass",
+  "percentage",
+  "designated",
+  "percentage-and-designated",
+  "count",
+  "first-response",
+] as const;
+export type BuiltInPolicy = (typeof builtIn)[number];
+
+export const isBuiltIn = (policy: string): policy is BuiltInPolicy => builtIn.some((name) => name === policy);
+
+export function ruleSentence(
+  t: Translator,
+  { policy, title, share = "", moreThan, count, designated }: RuleView,
+  sequential: boolean,
+  words: { list(items: string[]): string; local(text: LocalText): string },
+): string {
+  const people = words.list(designated.map(({ name }) => name));
+  const rule = isBuiltIn(policy)
+    ? t(`rules.${policy}`, { share, count, people, comparison: t(moreThan ? "rules.more-than" : "rules.at-least") })
+    : words.local(title);
+  return sequential ? t("rules.inOrder", { rule }) : rule;
+}
+
+export function askedText(t: Translator, asked: Asked[]): string {
+  const nameOf = (each: Asked) => {
+    if (each.kind === "field") return t("picker.field", { field: each.name });
+    if (each.kind === "managers") return t("picker.managers", { levels: each.levels });
+    return "name" in each ? each.name : t(`picker.${each.kind}`);
+  };
+  return asked.map(nameOf).join(t("common.comma"));
+}

@@ -1,0 +1,18 @@
+import type { PlainTask } from "../model/graph.ts";
+import { planLeave } from "../runtime/lifecycle.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { peopleFrom } from "./nominees.ts";
+
+/** Waits for nobody. One with `copy` lets those people read the request from here on. */
+export async function enterTask(run: Run, token: Token, task: PlainTask): Promise<void> {
+  const found = task.copy ? await peopleFrom(new Scope(run, token), task, task.copy) : [];
+  const people = [...new Set(found.filter((person) => person !== null))];
+  if (people.length) {
+    run.ledger.admit("person", ...people);
+    run.ledger.admit("copied", ...people);
+    run.record({ type: "request-copied", people, element: task.id }, token);
+  }
+  planLeave(run, token);
+}

@@ -1,0 +1,109 @@
+import { later } from "../base/clock.ts";
+import { afterWorkingDays } from "../expressions/calendar.ts";
+import { scheduleOf } from "../model/timer.ts";
+import { notify } from "../runtime/listeners.ts";
+import { timerBody } from "../runtime/new-job.ts";
+import type { Task, Timeout } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Scope } from "../runtime/scope.ts";
+import type { Token } from "../runtime/state.ts";
+import { addJob } from "../runtime/waits.ts";
+import { decideByRule } from "./automatic.ts";
+import { changeTask, hasPart, holderOf, passOn, recusedAt } from "./holders.ts";
+import { loadSeatOf, scopeOf } from "./task-states.ts";
+
+const hourMs = 3_600_000;
+
+/** The tasks of a token that are due together share their timers, so a large round has no more than a small one. */
+export async function armDeadline(run: Run, task: Task): Promise<void> {
+  const step = run.stepOf(task);
+  const { deadline } = step.settings;
+  if (!deadline || task.kind === "subtask") return;
+  const { ports } = run;
+  const { due } = deadline;
+  const dueAt =
+    "hours" in due
+      ? later(ports.now, Math.ceil(due.hours * hourMs))
+      : afterWorkingDays(due.workingDays, ports, await ports.calendar());
+  run.ledger.tasks.update(task, { dueAt });
+  const token = run.tokens.get(task.tokenId);
+  const name = dueAt.toISOString();
+  if (token.waits?.some((wait) => wait.name === name)) return;
+  const reminders = [...new Set(deadline.reminders)]
+    .map((hours) => later(dueAt, -hours * hourMs))
+    .filter((at) => at > ports.now && at < dueAt);
+  for (const at of [...reminders, dueAt]) {
+    addJob(run, token, step, timerBody("timer", { dueAt: at }, { due: name, isReminder: at !== dueAt }), at);
+  }
+  Object.assign(token.waits?.at(-1) ?? {}, { name });
+}
+
+export async function reachDeadline(run: Run, token: Token, { due, isReminder }: { due: string; isReminder: boolean }) {
+  const tasks = (await run.ledger.openTasks()).filter(
+    ({ tokenId, dueAt }) => tokenId === token.id && dueAt?.toISOString() === due,
+  );
+  for (const task of tasks) {
+    // An automatic vote may have decided the step.
+    if (task.state !== "open") continue;
+    run.record(
+      {
+        type: isReminder ? "deadline-near" : "deadline-passed",
+        element: task.step,
+        task: task.id,
+        assignee: task.assignee,
+      },
+      task,
+    );
+    if (!isReminder) await act(run, task);
+  }
+}
+
+async function act(run: Run, task: Task): Promise<void> {
+  const whenDue = run.stepOf(task).settings.deadline?.whenDue;
+  const holder = holderOf(task);
+  await loadSeatOf(run, task);
+  if (whenDue?.kind === "reassign") await passOn(run, task, [whenDue.to], "deadline", { byAdmin: true });
+  else if (whenDue?.kind === "escalate" && holder !== null) {
+    // The manager gets as long again, and then it goes up once more.
+    if (await passOn(run, task, [await run.ports.managerOf(holder)], "deadline")) await armDeadline(run, task);
+  } else if (whenDue?.kind === "approve") {
+    // A task that needs an owner has had nobody to overlook it, so it never passes.
+    if (await hasOwner(run, task)) await decideByRule(run, task, "approved", "deadline");
+  } else if (whenDue?.kind === "reject") await decideByRule(run, task, "rejected", "deadline");
+}
+
+async function hasOwner(run: Run, task: Task): Promise<boolean> {
+  const holder = holderOf(task);
+  if (holder !== null) return (await run.ports.activeAmong([holder])).length > 0;
+  const candidates = await run.ports.activeAmong(task.candidateUsers);
+  for (const group of task.candidateGroups) candidates.push(...(await run.ports.membersOf(group)));
+  const recused = task.isApproval ? recusedAt(run, run.stepOf(task)) : null;
+  for (const person of candidates) if (person !== recused && !(await hasPart(run, task, person))) return true;
+  return false;
+}
+
+// Camunda's task listeners on `timeout`.
+
+export function armTimeouts(scope: Scope, task: Task): void {
+  const { run, token } = scope;
+  const step = run.stepOf(task);
+  for (const [listener, { timer }] of step.taskListeners.entries()) {
+    const first = timer && scheduleOf(timer, (expression, convert) => scope.read(expression, step, convert), run.ports);
+    if (first) addJob(run, token, step, timerBody("timer", first, { task: task.id, listener }), first.dueAt);
+  }
+}
+
+/** Returns whether the task was still open. A seat's timers last until its round ends. */
+export async function timeOut(run: Run, token: Token, timeout: Timeout): Promise<boolean> {
+  if ("due" in timeout) return reachDeadline(run, token, timeout).then(() => false);
+  const task = (await run.ledger.openTasks()).find(({ id }) => id === timeout.task);
+  const listener = task && run.stepOf(task).taskListeners[timeout.listener];
+  if (!task || !listener) return false;
+  await loadSeatOf(run, task);
+  const scope = scopeOf(run, task);
+  const from = task.assignee;
+  await changeTask(scope, task, () => notify(scope, run.stepOf(task), listener, "timeout", task));
+  if (task.assignee !== from)
+    run.record({ type: "task-transferred", element: task.step, task: task.id, from, to: task.assignee }, task);
+  return true;
+}

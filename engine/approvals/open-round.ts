@@ -1,0 +1,126 @@
+import { encode } from "../base/stored-value.ts";
+import { checkInstances } from "../elements/loop-items.ts";
+import type { UserTask } from "../model/graph.ts";
+import { seat } from "../policies/seating.ts";
+import { tallyOf } from "../policies/tally.ts";
+import { replace } from "../runtime/path-verdicts.ts";
+import type { Round, Seat } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Token } from "../runtime/state.ts";
+import { roundAt } from "../runtime/step-verdicts.ts";
+import { lookUpSubstitutes, recusedAt } from "./holders.ts";
+import { nomineesOf } from "./nominees.ts";
+import { countersignOf, openSeats, viewOf } from "./seats.ts";
+
+export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
+
+/** Enters a step that has a policy. However many seats it has, it is one token, a round with a tally, and seat rows. */
+export async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
+  replace(token, "nextSeqId");
+  const seats = await seatsFor(run, token, step);
+  const kept = step.settings.keepsVotes ? await seatsAddedBefore(run, token) : [];
+  const added = kept.filter(({ holder }) => holder === null || !seats.some((seat) => seat.holder === holder));
+  await openSeats(run, token, await addRound(run, token, step, [...seats, ...added]));
+}
+
+/** Where approvals outlive a return so do added seats, or the others' old votes would pass the step without them. */
+async function seatsAddedBefore(run: Run, token: Token): Promise<NewSeat[]> {
+  const { follows } = roundAt(run, token);
+  const tasks = follows ? await run.ledger.tasksAt(follows) : [];
+  const roundId = tasks.findLast((task) => task.roundId !== null)?.roundId;
+  const seats = roundId ? await run.ledger.seatsOf(roundId) : [];
+  return seats.filter(({ addedBy, state }) => addedBy !== null && state !== "removed");
+}
+
+/** Who would be seated if the step were entered now. */
+export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<NewSeat[]> {
+  const { rule } = countersignOf(step);
+  const { whenNobody, whenRequester } = step.settings;
+  const recused = recusedAt(run, step);
+  const nominees = await nomineesOf(run, token, step);
+  const own = whenRequester === "manager" && recused !== null && !rule.designated.includes(recused);
+  if (own && nominees.some(({ holder }) => holder === recused)) {
+    const manager = await run.ports.managerOf(recused);
+    for (const nominee of nominees)
+      if (nominee.holder === recused) Object.assign(nominee, { holder: manager, item: undefined });
+  }
+  // With others to ask, skipping a vacancy takes it out of the total. It never counts as their yes.
+  const isAsked = ({ holder, item }: (typeof nominees)[number]) => holder !== null || item !== undefined;
+  const places = seat(
+    rule,
+    whenNobody.kind === "skip" ? nominees.filter(isAsked) : nominees,
+    recused,
+    step.multiInstance?.sequential,
+  );
+  checkInstances(step, places.length);
+  return places.map(({ holder, nominee, ...powers }) => {
+    const isRecused = holder !== null && holder === recused;
+    const element = nominee?.item && !isRecused ? encode(nominee.item) : null;
+    return { holder: isRecused ? null : holder, firstHolder: holder, element, addedBy: null, ...powers };
+  });
+}
+
+/** Its seats all wait. */
+export async function addRound(run: Run, token: Token, step: UserTask, made: NewSeat[]): Promise<Round> {
+  const { ledger, ports } = run;
+  const { rule, policy } = countersignOf(step);
+  const number = roundAt(run, token).round;
+  const roundId = ports.newId();
+  const seats = made.map(({ holder, firstHolder, designated, weight, veto, addedBy, element }, position) =>
+    ledger.seats.add({
+      id: ports.newId(),
+      roundId,
+      position,
+      holder,
+      firstHolder,
+      designated,
+      weight,
+      veto,
+      addedBy,
+      element,
+      state: "waiting",
+    }),
+  );
+  const views = seats.map(viewOf);
+  const tally = tallyOf(views);
+  const round = ledger.addRound({
+    id: roundId,
+    definitionId: token.instanceId ? run.placeOf(token).definitionId : null,
+    step: step.id,
+    number,
+    policy,
+    settings: rule.settings,
+    tally,
+    standing: rule.decide(tally, views),
+    state: "open",
+    openedAt: ports.now,
+    closedAt: null,
+  });
+  token.roundId = roundId;
+  for (const { holder } of seats) ledger.admit("person", holder);
+  const listed = seats.map(({ id, holder, designated, weight, veto }) => ({
+    seat: id,
+    holder,
+    designated,
+    weight: weight === 1 ? undefined : weight,
+    veto: veto || undefined,
+  }));
+  const hearEveryone = rule.counting.hearEveryone || undefined;
+  run.record(
+    {
+      type: "round-opened",
+      element: step.id,
+      round: number,
+      policy,
+      settings: rule.settings,
+      seats: listed,
+      hearEveryone,
+    },
+    token,
+  );
+  await lookUpSubstitutes(
+    run,
+    seats.map(({ holder }) => holder),
+  );
+  return round;
+}

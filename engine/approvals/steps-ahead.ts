@@ -1,0 +1,92 @@
+import { isRefusal } from "../base/refusal.ts";
+import { typed } from "../base/value.ts";
+import { type FlowNode, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
+import { linkTarget } from "../model/paths.ts";
+import { resubmissionOf } from "../model/resubmission.ts";
+import { carriedBy, carry, joined } from "../runtime/path-verdicts.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import { flowsOutOf, isSkipped } from "../runtime/sequence-flows.ts";
+import type { Token } from "../runtime/state.ts";
+import { recordVerdict } from "../runtime/step-verdicts.ts";
+import { isLeaving } from "../runtime/waits.ts";
+
+/** A token that walks ahead of a real one. */
+interface Scout {
+  node: FlowNode;
+  token: Token;
+  /** Whether the node's work is behind it. */
+  isDone: boolean;
+}
+
+/**
+ * The steps still to come if every approver says yes, as far as today's data decides the route. It changes the run's
+ * variables, so the run must not be written.
+ */
+export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; scout: Token }[] {
+  const [working, done] = [new Map<FlowNode, Scout>(), new Map<FlowNode, Scout>()];
+  const queue: Scout[] = [];
+  const reach = (node: FlowNode, token: Token, isDone: boolean) => {
+    const scouts = isDone ? done : working;
+    const scout = scouts.get(node) ?? { node, token, isDone };
+    scout.token.carried = joined(scout.token.carried, token.carried);
+    if (!scouts.has(node)) queue.push(scout);
+    scouts.set(node, scout);
+  };
+  const leaves = run.tokens.all().filter((token) => !token.process && !run.tokens.childrenOf(token).length);
+  for (const token of leaves) reach(run.nodeOf(token), { ...token, carried: carriedBy(token) }, isLeaving(token));
+  // A token that waits for a job ahead of its step has not reached it yet.
+  const reached = new Set(leaves.filter(({ entered }) => entered).map((token) => run.nodeOf(token)));
+
+  // Joins and the ends of scopes go last, because what follows one can depend on any of its branches.
+  const next = () => queue.sort((a, b) => Number(gathers(a)) - Number(gathers(b))).shift();
+  for (let scout = next(); scout; scout = next()) {
+    try {
+      const isPassed = !scout.isDone && isSkipped(new Scope(run, scout.token), scout.node);
+      if (isPassed) reached.add(scout.node);
+      else if (!scout.isDone && scout.node.type === "userTask") supposeYes(run, scout.token, scout.node);
+      for (const { node, token, isDone } of onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout))
+        reach(node, token, isDone);
+    } catch (error) {
+      // The route from here depends on an answer that nobody has given yet.
+      if (!isRefusal(error)) throw error;
+    }
+  }
+  return [...working.values()].flatMap(({ node, token }) =>
+    node.type === "userTask" && !reached.has(node) ? { step: node, model: run.modelOf(token), scout: token } : [],
+  );
+}
+
+const gathers = ({ node, isDone }: Scout) =>
+  isDone || (node.type.endsWith("Gateway") && node.type !== "exclusiveGateway" && node.incoming.length > 1);
+
+function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
+  const { parentId, instanceId } = run.tokens.wholeOf(token);
+  const at = (to: FlowNode, isDone = false): Scout => ({
+    node: to,
+    token: { id: "", parentId, instanceId, elementId: to.id, carried: token.carried },
+    isDone,
+  });
+  if (node.type === "subProcess" && !isDone)
+    return startsOf(node)
+      .slice(0, 1)
+      .map((start) => at(start));
+  const { start } = run.model;
+  if (start && node === resubmissionOf(run.model)) return [at(start)];
+  const link = linkTarget(run.modelOf(token), node);
+  if (link) return [at(link)];
+  if (node.outgoing.length) return flowsOutOf(new Scope(run, token), node).map(({ target }) => at(target));
+
+  const ending = node.type === "endEvent" ? triggerOf(node)?.kind : undefined;
+  if (ending === "error" || ending === "cancel" || node.isForCompensation) return [];
+  if (node.parent) return [at(node.parent, true)];
+  if (!instanceId) return [];
+  const call = run.tokens.parentOf(run.tokens.processOf(token));
+  return [{ node: run.nodeOf(call), token: { ...call }, isDone: true }];
+}
+
+function supposeYes(run: Run, token: Token, { countersign, outcome }: UserTask): void {
+  const round = recordVerdict(run, token, "accepted");
+  if (outcome) new Scope(run, token).set(outcome.variable, typed(outcome.variable, outcome.approved));
+  if (countersign) carry(token, round, "nextSeqId", { type: "String", value: countersign.accept });
+}

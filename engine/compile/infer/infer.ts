@@ -1,0 +1,163 @@
+import type { Field, Outcome } from "../../forms/field.ts";
+import { isComputed } from "../../forms/formulas.ts";
+import { isNamedAfter, outcomeOf } from "../../forms/outcome.ts";
+import { approverReads } from "../../model/chosen-approvers.ts";
+import { readsVerdict } from "../../model/expressions-of.ts";
+import {
+  type FlowNode,
+  isActivity,
+  type ProcessModel,
+  type StartEvent,
+  type UserTask,
+  userTasksOf,
+} from "../../model/graph.ts";
+import { conditionsAfter, reachable } from "../../model/paths.ts";
+import type { Registry } from "../../model/plugins.ts";
+import { type Read, readsIn, readsOf } from "../../model/reads.ts";
+import { wordedByBranches } from "./branches.ts";
+import { fieldsFor, needsValue } from "./inferred-field.ts";
+import { namesSetByModel, reservedNames } from "./writes.ts";
+
+/**
+ * Settles who supplies each variable that the model reads, and completes the forms to match. A declared form stands.
+ * A task with none is asked what the conditions after it test for a yes, a no or a given value. Whatever is left, such
+ * as an amount held against a threshold, is a fact of the request and goes on the start form.
+ */
+export function inferForms(model: ProcessModel, registry: Registry): void {
+  const { start } = model;
+  if (!start) return;
+  const tasks = userTasksOf(model);
+  const reads = readsOf(model);
+  const reserved = reservedNames(model);
+  for (const owner of [start, ...tasks]) owner.form = owner.form.map((field) => tightened(field, reads, reserved));
+
+  const automatic = new Set([...namesSetByModel(model, registry), ...reserved]);
+  const declared = new Set([start, ...tasks].flatMap(editableNames));
+  const asked = new Map(
+    tasks.map((task) => [task, questionsFor(model, task, tasks).filter(({ name }) => !automatic.has(name))]),
+  );
+  const askable = new Map<FlowNode, Field[]>([...asked].filter(([task]) => !task.countersign));
+  const isAnswer = ({ name }: Field) => !declared.has(name) && !isFact(name, model, start, reads, askable);
+
+  for (const [task, questions] of asked) {
+    // An approver's yes or no is never left to the requester, even where the step's form forgets to ask for it.
+    const isYesOrNo = (field: Field) => outcomeOf(field) && !(task.form.length && declared.has(field.name));
+    // Beside a declared form, only what no start form could ask for instead.
+    const isAsked = (field: Field) => (!task.form.length || start.form.length > 0) && isAnswer(field);
+    const answers = questions
+      .filter((field) => isYesOrNo(field) || isAsked(field))
+      .map((field) => ({ ...wordedByBranches(field, model, task), isAnswer: true }));
+    const own = task.form.filter(
+      ({ name, editable }) => editable && questions.some((question) => question.name === name),
+    );
+    const outcomes = [...own, ...answers].flatMap((field) => outcomeOf(field) ?? []);
+    const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(model, task));
+    const [outcome] = outcomes.length === 1 && !routedByVerdict && !isResubmission(model, start, task) ? outcomes : [];
+    task.outcome = outcome && isOwnAssignee(task, outcome.variable) ? asText(outcome) : outcome;
+    // The buttons, or the verdict, give the outcome. A voter sets nothing that the step does not declare.
+    const isVote = (field: Field) =>
+      field.name === "approved" || (outcomeOf(field) && !reads.some(({ name }) => name === field.name));
+    const isButton = (field: Field) => field.name === task.outcome?.variable || (task.countersign && isVote(field));
+    task.form = [...task.form, ...(task.countersign ? [] : answers)].filter((field) => !isButton(field));
+  }
+
+  if (start.form.length) return;
+  const later = new Set([...automatic, ...tasks.flatMap((task) => [...editableNames(task), task.outcome?.variable])]);
+  // The step's answer replaces it before any condition sees it.
+  const namesApprover = ({ name, node, use }: Read) =>
+    use === "person" && node?.type === "userTask" && node.outcome?.variable === name && !automatic.has(name);
+  const wanted = [...reads, ...approverReads(model)].filter((read) => !later.has(read.name) || namesApprover(read));
+  start.form = withStepNames(fieldsFor(wanted), reads);
+}
+
+/** Among several pickers, names such as `assignee020` do not say which step each is for. */
+function withStepNames(form: Field[], reads: Read[]): Field[] {
+  const pickers = form.filter(({ type }) => type === "person" || type === "people");
+  return form.map((field) => {
+    const [step, another] = new Set(
+      reads.filter(({ name }) => name === field.name).flatMap(({ node }) => (node?.type === "userTask" ? node : [])),
+    );
+    const isAmbiguous = pickers.length > 1 && pickers.includes(field);
+    return isAmbiguous && step?.name && !another ? { ...field, label: `${field.label} (${step.name})` } : field;
+  });
+}
+
+/** Some files keep a step's assignee, and then their answer, in one variable. */
+const isOwnAssignee = (node: FlowNode | undefined, name: string) =>
+  node?.type === "userTask" && node.assignee?.syntax.kind === "name" && node.assignee.syntax.name === name;
+
+/** Text can still be read as an assignee, so the step then needs an owner and does not fail. */
+const asText = ({ variable, approved, rejected }: Outcome): Outcome => ({
+  variable,
+  approved: String(approved),
+  rejected: String(rejected),
+});
+
+/** A requester who was sent back says "again" or "give up", whatever the variable is called. That is no approval. */
+function isResubmission(model: ProcessModel, start: StartEvent, task: UserTask): boolean {
+  const syntax = task.assignee?.syntax;
+  const isRequesters =
+    (syntax?.kind === "name" && syntax.name === start.initiator) ||
+    (syntax?.kind === "function" && syntax.name === "countersign:requester");
+  if (!isRequesters || task.countersign) return false;
+  const before = reachable(model, start, (node) => node !== task);
+  const nextSteps = reachable(model, task, (node) => node === task || node.type !== "userTask");
+  // It leads only back to earlier steps, or to an end.
+  const steps = [...nextSteps].filter((node) => node !== task && isActivity(node));
+  return steps.length > 0 && steps.every((node) => before.has(node) && leadsTo(model, node, task));
+}
+
+const leadsTo = (model: ProcessModel, from: FlowNode, to: FlowNode) => reachable(model, from, () => true).has(to);
+
+const editableNames = ({ form }: StartEvent | UserTask) =>
+  form.filter((field) => field.editable || isComputed(field)).map(({ name }) => name);
+
+function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
+  const uses = reads.filter(({ name }) => name === field.name);
+  const required = field.required || field.type === "people" || needsValue(uses);
+  // Forms from engines with no directory ask for an assignee as text.
+  const isPerson =
+    field.type === "text" && !field.options && uses.length > 0 && uses.every(({ use }) => use === "person");
+  return {
+    ...field,
+    type: isPerson ? "person" : field.type,
+    required,
+    editable: field.editable && !reserved.has(field.name),
+  };
+}
+
+function questionsFor(model: ProcessModel, task: UserTask, tasks: UserTask[]): Field[] {
+  const completion = task.countersign ? [] : (task.multiInstance?.completionCondition ?? []);
+  const conditions = [completion, conditionsAfter(model, task)].flat();
+  const fields = fieldsFor(conditions.flatMap((expression) => readsIn({ expression, role: "condition", node: task })));
+  // A listener that counts votes reads the answer that no condition does.
+  const heard = task.taskListeners.flatMap((listener) =>
+    listener.kind === "expression" && listener.event === "complete" && !task.countersign
+      ? readsIn({ expression: listener.expression, role: "other", node: task })
+      : [],
+  );
+  fields.push(
+    ...fieldsFor(heard).filter((field) => outcomeOf(field) && !fields.some(({ name }) => name === field.name)),
+  );
+  // After a join, one condition holds the answers of several steps.
+  const isAnothers = (field: Field) =>
+    outcomeOf(field) && !isNamedAfter(field.name, task.id) && tasks.some(({ id }) => isNamedAfter(field.name, id));
+  return fields.length > 1 ? fields.filter((field) => !isAnothers(field)) : fields;
+}
+
+function isFact(
+  name: string,
+  model: ProcessModel,
+  start: StartEvent,
+  allReads: Read[],
+  asked: Map<FlowNode, Field[]>,
+): boolean {
+  const reads = allReads.filter(
+    (read) => read.name === name && !(read.use === "person" && isOwnAssignee(read.node, name)),
+  );
+  if (reads.some(({ use, path }) => path.length || !["boolean", "equals", "presence", "text"].includes(use)))
+    return true;
+  const answers = (node: FlowNode) => asked.get(node)?.some((field) => field.name === name);
+  const beforeAnyAnswer = reachable(model, start, (node) => !answers(node));
+  return reads.some(({ node }) => !node || (beforeAnyAnswer.has(node) && !answers(node)));
+}

@@ -1,0 +1,51 @@
+import type { Field, FieldType } from "../../forms/field.ts";
+import type { Read, Use } from "../../model/reads.ts";
+
+/** The most telling use first. */
+const typeOfUse: [Use, FieldType][] = [
+  ["people", "people"],
+  ["person", "person"],
+  ["list", "list"],
+  ["date", "date"],
+  ["number", "number"],
+  ["boolean", "boolean"],
+  ["equals", "text"],
+];
+
+/** Whether the model would fail, or quietly take another route, without a value. */
+export function needsValue(reads: Read[]): boolean {
+  return reads.some(({ use }) => use !== "text") && !reads.some(({ use }) => use === "presence");
+}
+
+/** One field for each variable that is read, typed by how it is read. */
+export function fieldsFor(reads: Read[]): Field[] {
+  const byName = new Map<string, Read[]>();
+  for (const read of reads) byName.set(read.name, [...(byName.get(read.name) ?? []), read]);
+  return [...byName].map(([name, uses]) => fieldFor(name, uses));
+}
+
+function fieldFor(name: string, reads: Read[]): Field {
+  const field = { name, label: labelFor(name), required: needsValue(reads), editable: true };
+  const parts = reads.flatMap(({ path: [part, ...path], ...read }) => (part ? { ...read, name: part, path } : []));
+  if (parts.length) return { ...field, type: "object", fields: fieldsFor(parts) };
+
+  const literals = reads.flatMap(({ literal }) => literal ?? []);
+  let type = typeOfUse.find(([use]) => reads.some((read) => read.use === use))?.[1] ?? "any";
+  if (type === "text" && literals.some((literal) => typeof literal !== "string")) type = "number";
+  const options = [...new Set(literals.map(String))].map((value) => ({ value, label: value }));
+  return {
+    ...field,
+    type,
+    required: field.required || type === "people",
+    options: options.length ? options : undefined,
+  };
+}
+
+/** `costCentre` and `cost_centre` read "Cost centre". */
+export function labelFor(name: string): string {
+  const words = name
+    .replace(/([a-z\d])([A-Z])(?=[a-z])/g, (_, last, first) => `${last} ${first.toLowerCase()}`)
+    .replace(/_+/g, " ")
+    .trim();
+  return words.charAt(0).toUpperCase() + words.slice(1) || name;
+}

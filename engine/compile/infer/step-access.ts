@@ -1,0 +1,79 @@
+import type { Field } from "../../forms/field.ts";
+import { isComputed, sourcesOf } from "../../forms/formulas.ts";
+import { derivationsIn, mayRead } from "../../model/derived.ts";
+import { type ProcessModel, type UserTask, userTasksOf } from "../../model/graph.ts";
+import type { Reader } from "../read/reader.ts";
+import { reservedNames } from "./writes.ts";
+
+/** Every field of every form, the start form's first. */
+export const fieldsIn = (model: ProcessModel): Field[] => [
+  ...(model.start?.form ?? []),
+  ...userTasksOf(model).flatMap(({ form }) => form),
+];
+
+/** The variables that any step hides. */
+export const hiddenIn = (model: ProcessModel) => [...new Set(userTasksOf(model).flatMap(({ hidden }) => [...hidden]))];
+
+/** Turns each step's `settings.fields` into what it hides and what its form asks. */
+export function applyStepAccess(reader: Reader, model: ProcessModel): void {
+  for (const step of userTasksOf(model).filter(({ settings }) => settings.fields.length)) {
+    checkNames(reader.for(step.id), model, step);
+    step.hidden = hiddenAt(model, step);
+    const joined = joinedAt(model, step);
+    step.form = [...joined, ...step.form.filter(({ name }) => !joined.some((field) => field.name === name))];
+  }
+}
+
+const listed = ({ settings }: UserTask, wanted: string) =>
+  settings.fields.filter(({ access }) => access === wanted).map(({ name }) => name);
+
+/** What would give a hidden value away is hidden with it, unless the step names it as shown. */
+function hiddenAt(model: ProcessModel, step: UserTask): Set<string> {
+  const hidden = new Set(listed(step, "hidden"));
+  const named = new Set([...step.settings.fields, ...step.form].map(({ name }) => name));
+  const hide = (name: string) => named.has(name) || hidden.add(name);
+  const fields = fieldsIn(model);
+  const derivations = derivationsIn(model);
+  // Anyone can add up the lines, or multiply the factors.
+  for (const { name, total, product = [] } of fields)
+    if (hidden.has(name)) [total?.of ?? [], product].flat().forEach(hide);
+  for (let size = 0; size < hidden.size; ) {
+    size = hidden.size;
+    for (const field of fields) if (sourcesOf(field).some((name) => hidden.has(name))) hide(field.name);
+    for (const { name, syntax } of derivations) if (mayRead(syntax, hidden)) hide(name);
+  }
+  return hidden;
+}
+
+/** The start form's fields that the step may edit, with those that must follow them: totals, and conditional fields. */
+function joinedAt(model: ProcessModel, step: UserTask): Field[] {
+  const editable = listed(step, "editable");
+  const joined: Field[] = [];
+  for (const field of model.start?.form ?? []) {
+    const follows = sourcesOf(field).some((source) => joined.some(({ name }) => name === source));
+    const isEditable = editable.includes(field.name) && canBeEdited(model, field);
+    // The requester's blank must not turn into the default because someone approved.
+    if (isEditable || follows) joined.push({ ...field, editable: isEditable, initial: undefined });
+  }
+  return joined;
+}
+
+const canBeEdited = (model: ProcessModel, field: Field) => !isComputed(field) && !reservedNames(model).has(field.name);
+
+function checkNames(reader: Reader, model: ProcessModel, step: UserTask): void {
+  const seen = new Set<string>();
+  const known = new Set([...fieldsIn(model), ...derivationsIn(model)].map(({ name }) => name));
+  for (const { name, access } of step.settings.fields) {
+    const refuse = (reason: string) => reader.error("invalid-attribute", step, name, `The field "${name}" ${reason}.`);
+    const field = model.start?.form.find((each) => each.name === name);
+    if (seen.has(name)) refuse("is listed twice in the step's settings");
+    else if (access === "editable" && !(field && canBeEdited(model, field)))
+      refuse("is not one that the start form asks for, so this step cannot edit it");
+    else if (access !== "editable" && step.form.some((own) => own.name === name && own.editable))
+      refuse(`is ${access} at this step, whose own form asks for it`);
+    // A misspelt name would leave the real field in plain view.
+    else if (!known.has(name))
+      reader.warn("invalid-attribute", step, name, `The step's settings name "${name}", which no form has.`);
+    seen.add(name);
+  }
+}

@@ -1,0 +1,115 @@
+import { faultsIn } from "../../base/schema-faults.ts";
+import { formSchema } from "../../forms/declaration.ts";
+import type { Field, FieldType } from "../../forms/field.ts";
+import type { XmlElement } from "../../xml/document.ts";
+import { attribute, extensions, namespaces, vendorAttribute, vendorChildren } from "../../xml/namespaces.ts";
+import type { Reader } from "./reader.ts";
+
+const fieldTypes = new Map<string, FieldType>(
+  Object.entries({
+    string: "text",
+    textarea: "long-text",
+    bigtext: "long-text",
+    long: "integer",
+    integer: "integer",
+    double: "number",
+    number: "number",
+    money: "money",
+    boolean: "boolean",
+    date: "date",
+    enum: "choice",
+    user: "person",
+    users: "people",
+  } as const),
+);
+
+/** Our own `form`, then Flowable's and Activiti's `formProperty` and Camunda's `formData`. */
+export function readForm(reader: Reader, owner: XmlElement): Field[] {
+  const formKey = vendorAttribute(owner, "formKey") ?? vendorAttribute(owner, "formRef");
+  if (formKey) {
+    reader.warn(
+      "ignored",
+      owner,
+      formKey,
+      `The form "${formKey}" is not in this file. The model's own fields are shown.`,
+    );
+  }
+  const elements = [
+    ...extensions(owner, "formProperty"),
+    ...extensions(owner, "formData").flatMap((data) => vendorChildren(data, "formField")),
+  ];
+  const own = readOwnForm(reader, owner);
+  const others = elements.flatMap((element) => readField(reader, element) ?? []);
+  for (const { name } of others.filter(({ name }) => own.some((field) => field.name === name)))
+    reader.error("invalid-attribute", owner, name, `The field "${name}" is declared twice.`);
+  return [...own, ...others];
+}
+
+function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
+  const [element, second] = extensions(owner, "form").filter(({ uri }) => uri === namespaces.countersign);
+  if (!element) return [];
+  if (second) reader.error("invalid-attribute", second, second.tag, "An element can have only one form.");
+  try {
+    return formSchema.parse(JSON.parse(element.text));
+  } catch (error) {
+    const reason = faultsIn(error);
+    return reader.error("invalid-attribute", element, element.tag, `The form cannot be read: ${reason}`) ?? [];
+  }
+}
+
+function readField(reader: Reader, element: XmlElement): Field | undefined {
+  const name = attribute(element, "variable") ?? attribute(element, "id");
+  if (!name) return reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
+  if (attribute(element, "readable") === "false" && attribute(element, "writable") === "false") return undefined;
+  const typeName = attribute(element, "type") ?? "string";
+  // Some frameworks keep a script for their own page in a field of this type.
+  if (typeName === "javascript") return reader.warn("ignored", element, name, `The script in "${name}" is not run.`);
+  const type = fieldTypes.get(typeName);
+  if (!type)
+    reader.warn("ignored", element, typeName, `The type "${typeName}" is unknown, so "${name}" is a text field.`);
+
+  const constraints = readConstraints(reader, element);
+  const limit = (constraint: string) =>
+    /^-?\d+(\.\d+)?$/.test(constraints.get(constraint) ?? "") ? constraints.get(constraint) : undefined;
+  const fixed = (attributeName: string) => {
+    const value = attribute(element, attributeName);
+    if (!value || !/[$#]\{/.test(value)) return value;
+    return reader.warn(
+      "ignored",
+      element,
+      value,
+      `The ${attributeName} ${value} of the field "${name}" is not evaluated.`,
+    );
+  };
+  fixed("expression");
+  const options = vendorChildren(element, "value").map((option) => {
+    const value = attribute(option, "id") ?? "";
+    return { value, label: attribute(option, "name") ?? value };
+  });
+  return {
+    name,
+    label: attribute(element, "label") ?? attribute(element, "name") ?? name,
+    type: type ?? "text",
+    required: attribute(element, "required") === "true" || constraints.has("required"),
+    editable: attribute(element, "writable") !== "false" && !constraints.has("readonly"),
+    options: options.length ? options : undefined,
+    initial: fixed("default") ?? fixed("defaultValue"),
+    currency: /^[A-Z]{3}$/.exec(attribute(element, "currency") ?? "")?.[0],
+    min: limit("min"),
+    max: limit("max"),
+    minLength: limit("minlength"),
+    maxLength: limit("maxlength"),
+  };
+}
+
+const knownConstraints = ["required", "readonly", "min", "max", "minlength", "maxlength"];
+
+function readConstraints(reader: Reader, field: XmlElement): Map<string, string> {
+  const constraints = new Map<string, string>();
+  for (const element of vendorChildren(field, "validation").flatMap((each) => vendorChildren(each, "constraint"))) {
+    const name = attribute(element, "name") ?? "";
+    if (knownConstraints.includes(name)) constraints.set(name, attribute(element, "config") ?? "");
+    else reader.unsupported(element, `The form constraint "${name}"`);
+  }
+  return constraints;
+}

@@ -1,0 +1,124 @@
+import type { Expression } from "../../expressions/expression.ts";
+import { ExpressionError } from "../../expressions/syntax.ts";
+import type { ValuePlace } from "../../model/bindings.ts";
+import type { Dialect } from "../../model/dialect.ts";
+import { type Finding, type FindingRule, findingAt } from "../../model/finding.ts";
+import type { Registry } from "../../model/plugins.ts";
+import type { XmlElement } from "../../xml/document.ts";
+import { attribute, children } from "../../xml/namespaces.ts";
+import type { HostCodeReader } from "./host-code.ts";
+
+export interface Source {
+  registry: Registry;
+  root: XmlElement;
+  dialect: Dialect;
+  hostCode: HostCodeReader;
+  findings: Finding[];
+}
+
+/** Collects what is wrong with one element, so that a whole file's faults are reported at once. */
+export class Reader {
+  readonly registry: Registry;
+  readonly root: XmlElement;
+  readonly dialect: Dialect;
+  readonly hostCode: HostCodeReader;
+  readonly findings: Finding[];
+  readonly #id: string | undefined;
+
+  constructor({ registry, root, dialect, hostCode, findings }: Source, id: string | undefined) {
+    this.registry = registry;
+    this.root = root;
+    this.dialect = dialect;
+    this.hostCode = hostCode;
+    this.findings = findings;
+    this.#id = id;
+  }
+
+  get elementId(): string {
+    return this.#id ?? "";
+  }
+
+  for(id: string | undefined): Reader {
+    return new Reader(this, id);
+  }
+
+  /** The file's `<error>`, or the like, that a reference names. A reference may carry a namespace prefix. */
+  declared(name: string, ref: string | undefined): XmlElement | undefined {
+    const ids = ref ? [ref, ref.slice(ref.indexOf(":") + 1)] : [];
+    return children(this.root, name).find((each) => ids.includes(attribute(each, "id") ?? ""));
+  }
+
+  error(rule: FindingRule, at: { line: number }, subject: string, message: string): undefined {
+    this.findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "error", subject, message }));
+  }
+
+  warn(rule: FindingRule, at: { line: number }, subject: string, message: string): undefined {
+    this.findings.push(findingAt({ id: this.#id, line: at.line }, { rule, severity: "warning", subject, message }));
+  }
+
+  unsupported(at: XmlElement, what: string): undefined {
+    this.error("unsupported", at, what, `${what} is not supported.`);
+  }
+
+  /** Tries a value that is known already, so that a mistake in it shows now and not in a running request. */
+  check<T>(at: XmlElement, what: string, attempt: () => T): T | undefined {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      return this.error("invalid-attribute", at, what, `Its ${what} cannot be used: ${error.message}.`);
+    }
+  }
+
+  expression(at: XmlElement, written: string | undefined, place?: ValuePlace): Expression | undefined {
+    // Indentation around ${...} would turn its value into text.
+    const source = written?.trim();
+    if (!source) return undefined;
+    try {
+      return this.hostCode.expression(source, this.elementId, place);
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      const shown = source.length > 200 ? `${source.slice(0, 200)}…` : source;
+      return this.error("invalid-expression", at, shown, `The expression ${shown} cannot be read: ${error.message}.`);
+    }
+  }
+
+  /** JUEL is run. Any other language is host code, named after this element and `part`. */
+  script(
+    at: XmlElement,
+    language: string | undefined,
+    text: string,
+    part?: string,
+    place: ValuePlace = "script",
+  ): Expression | undefined {
+    if (isJuel(language) && text.trim()) return this.expression(at, text);
+    const { elementId } = this;
+    return this.hostCode.script(["script", elementId, part ?? []].flat().join(":"), {
+      place,
+      elementId,
+      source: text.trim(),
+    });
+  }
+
+  condition(at: XmlElement | undefined): Expression | undefined {
+    if (!at) return undefined;
+    const language = at.attributes.find(({ name }) => name === "language")?.value;
+    const place = at.name === "completionCondition" ? "completion" : "condition";
+    // Some editors write the schema's default, XPath, on conditions that are JUEL.
+    if (language && !language.includes("/") && !isJuel(language))
+      return this.script(at, language, at.text, at.name, place);
+    const condition = this.expression(at, at.text, place);
+    if (condition && (condition.fixedText !== undefined || condition.syntax.kind === "template")) {
+      const { source } = condition;
+      this.warn(
+        "invalid-condition",
+        at,
+        source,
+        `The condition ${source} is text, so it will fail. Put all of it in \${…}.`,
+      );
+    }
+    return condition;
+  }
+}
+
+export const isJuel = (language: string | undefined) => language?.toLowerCase() === "juel";

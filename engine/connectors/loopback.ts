@@ -1,2 +1,0 @@
-/** Whether a host name or address, with no port, can only mean this machine. */
-export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);

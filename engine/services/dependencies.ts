@@ -1,0 +1,54 @@
+import type { Sql } from "postgres";
+import type { Clock } from "../base/clock.ts";
+import type { Connectors } from "../connectors/connectors.ts";
+import type { SigningKey } from "../evidence/signing.ts";
+import type { Registry } from "../model/plugins.ts";
+import type { Changes } from "../runtime/records.ts";
+import type { Connection, Statement } from "../store/table.ts";
+import type { Wakeups } from "./jobs/wakeups.ts";
+import type { Repository } from "./repository.ts";
+
+/** Who is in a group and who manages whom. Reads must use the connection given, which may be in a transaction. */
+export interface Directory {
+  /** In a stable order. */
+  membersOf(connection: Connection, tenant: string, group: string): Promise<string[]>;
+  managerOf(connection: Connection, tenant: string, person: string): Promise<string | null>;
+  departmentHeadOf?(connection: Connection, tenant: string, person: string): Promise<string | null>;
+  /** Those of these people who can sign in and act. Without it, everyone can. */
+  activeAmong?(connection: Connection, tenant: string, people: string[]): Promise<string[]>;
+  /** For each of these people who should not be asked just now, whom to try instead, in order. */
+  substitutesFor?(
+    connection: Connection,
+    tenant: string,
+    people: string[],
+    asking: { requester: string | null; now: Date },
+  ): Promise<Map<string, string[]>>;
+  /** By dates like 2030-01-31: false for a holiday, and true for a weekend's make-up day. */
+  calendarOf?(connection: Connection, tenant: string): Promise<Map<string, boolean>>;
+}
+
+/** Lets the host store, with each command, what it has to tell others. `committed` must not throw. */
+export type Outbox = (
+  connection: Connection,
+  changes: Changes,
+) => { statement: Statement; committed(rows: object[]): void } | undefined;
+
+/** What the engine's services share. */
+export interface Parts {
+  sql: Sql;
+  registry: Registry;
+  repository: Repository;
+  wakeups: Wakeups;
+  connectors: Connectors;
+  clock: Clock;
+  timeZone: string;
+  directory?: Directory;
+  outbox?: Outbox;
+  /** Without it, requests are chained but not sealed. */
+  signingKey?: SigningKey;
+  onCommit?(requestId: string): void;
+  /** Given the events of each commit. It must not throw. */
+  onEvents?(events: Changes["events"]): void;
+  /** For faults that have no caller to tell. */
+  onError(error: unknown, message: string): void;
+}

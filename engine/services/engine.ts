@@ -1,0 +1,202 @@
+import type { Sql } from "postgres";
+import { type Actor, actingIn } from "../approvals/actor.ts";
+import { type Clock, clockOver } from "../base/clock.ts";
+import { typedEntries, type ValueMap } from "../base/value.ts";
+import { actOnRequest, actOnTask, type RequestAction, type TaskAction } from "../commands/actions.ts";
+import { cancel } from "../commands/cancel.ts";
+import { type Deciding, decide } from "../commands/decide.ts";
+import { claim, release, transfer } from "../commands/holding.ts";
+import { start, type Values } from "../commands/start.ts";
+import { setSuspended } from "../commands/suspend.ts";
+import { type ConnectorOptions, Connectors } from "../connectors/connectors.ts";
+import type { SigningKey } from "../evidence/signing.ts";
+import { isTimeZone } from "../expressions/calendar.ts";
+import type { ComponentRun } from "../model/component-settings.ts";
+import { type Plugin, Registry } from "../model/plugins.ts";
+import type { HistoryEvent } from "../runtime/events.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { settle } from "../runtime/settle.ts";
+import { componentRunsOf } from "../store/requests.ts";
+import { Definitions } from "./definitions.ts";
+import type { Directory, Outbox, Parts } from "./dependencies.ts";
+import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
+import { externalTasksOver } from "./external-tasks.ts";
+import { flowTriggersOver } from "./flow-triggers.ts";
+import { operationsOver } from "./integration.ts";
+import { Jobs } from "./jobs/jobs.ts";
+import { Wakeups } from "./jobs/wakeups.ts";
+import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
+import { messagingOver } from "./messaging.ts";
+import { Repository } from "./repository.ts";
+import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
+import { type FlowCall, type FlowResult, runFlow } from "./run-flow.ts";
+import { type Call, Runner } from "./runner.ts";
+
+export interface EngineOptions extends ConnectorOptions {
+  /** A postgres.js pool on a migrated database. */
+  sql: Sql;
+  plugins?: Plugin[];
+  /** Needed only by models that name a group or the manager as approvers. */
+  directory?: Directory;
+  now?(): Date;
+  /** The IANA zone of timers' calendars, and of dates that name none. UTC by default. */
+  timeZone?: string;
+  /** Told of faults that have no caller, such as a worker losing the database. By default they go to the console. */
+  onError?(error: unknown, message: string): void;
+  /** Called after each commit that changed a request. It must not throw. */
+  onCommit?(requestId: string): void;
+}
+
+type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
+type RequestCall = Call<void> & { requestId: string; comment?: string };
+type Sending = { name: string; variables?: ValueMap; tenant?: string; actor?: Actor };
+type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<void>;
+
+/** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
+export interface Engine {
+  deploy(deploying: Deploying): Promise<Deployed>;
+  start(call: Call<Request> & Values & { process: string; tenant?: string; businessKey?: string }): Promise<Request>;
+  /** Starts a process with no requester, waits for its end, and gives back its outputs. */
+  runFlow(call: FlowCall): Promise<FlowResult>;
+  decide(call: TaskCall & Omit<Deciding, "typed">): Promise<TaskResult>;
+  claim(call: TaskCall): Promise<TaskResult>;
+  release(call: TaskCall): Promise<TaskResult>;
+  /** Transfer, delegate, add or remove signers, return and so on, if the actor may and the step offers it. */
+  actOnTask(call: TaskCall & TaskAction): Promise<TaskResult>;
+  /** The caller decides who may see a request, and so copy it or comment on it. */
+  actOnRequest(call: Call<void> & { requestId: string; actor: Actor } & RequestAction): Promise<void>;
+  /** Does not ask whether the actor may: that is the caller's rule. Nor do the next three. */
+  transfer(call: TaskCall & { to: string; comment?: string }): Promise<TaskResult>;
+  cancel(call: RequestCall): Promise<void>;
+  /** Its tasks refuse, and its jobs and timers wait, until it is resumed. */
+  suspend(call: RequestCall): Promise<void>;
+  resume(call: RequestCall): Promise<void>;
+  /** Gives a message to the one request that waits for it, or else starts the one process that begins with it. */
+  message(
+    call: Sending & { businessKey?: string; requestId?: string; keys?: ValueMap },
+  ): Promise<{ requestId: string; started: boolean }>;
+  /** Reaches every request and process that listens for it. Each gets it in a transaction of its own. */
+  signal(call: Sending): Promise<void>;
+  /** Does jobs and fires timers in the background. `stop` waits for the jobs in hand. */
+  startWorker(options?: WorkerOptions): { stop(): Promise<void> };
+  /** Does the jobs that are due, and those that they lead to. Returns the number of attempts. */
+  runDueJobs(): Promise<number>;
+  request(requestId: string): Promise<Request>;
+  history(requestId: string): Promise<HistoryEvent[]>;
+  /** Oldest first. They hold values, so the caller decides who may see them. */
+  componentRuns(requestId: string): Promise<ComponentRun[]>;
+}
+
+export function createEngine(options: EngineOptions): Engine {
+  return assemble(options).engine;
+}
+
+/**
+ * The engine with the parts that the product's pages also use.
+ * @internal They are no part of the library's interface.
+ */
+export function assemble(
+  options: EngineOptions & { clock?: Clock; outbox?: Outbox; onEvents?: Parts["onEvents"]; signingKey?: SigningKey },
+) {
+  const {
+    sql,
+    plugins = [],
+    now = () => new Date(),
+    clock = clockOver(now),
+    timeZone = "UTC",
+    directory,
+    outbox,
+    signingKey,
+    onCommit,
+  } = options;
+  if (!isTimeZone(timeZone)) throw new RangeError(`"${timeZone}" is not an IANA time zone.`);
+  const onError = options.onError ?? ((error, message) => console.error(message, error));
+  const registry = new Registry(plugins);
+  const repository = new Repository(sql, registry);
+  const wakeups = new Wakeups(clock);
+  const connectors = new Connectors(sql, options, onError);
+  const parts: Parts = {
+    connectors,
+    sql,
+    registry,
+    repository,
+    wakeups,
+    clock,
+    timeZone,
+    directory,
+    outbox,
+    signingKey,
+    onCommit,
+    onEvents: options.onEvents,
+    onError,
+  };
+  const runner = new Runner(parts);
+  const deployments = new Deployments(parts);
+  const definitions = new Definitions(parts, runner);
+  const jobs = new Jobs(parts, runner, definitions);
+
+  runner.follow = (requestId) => jobs.follower.follow(requestId);
+  runner.deliver = (ids) => jobs.attemptLeased(ids);
+  const messaging = messagingOver(parts, runner, jobs);
+
+  const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
+    runner.change({ requestId: call.requestId }, { ...call, allowsRecused }, command);
+  const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true } = {}) =>
+    runner.change({ taskId: call.taskId }, { ...call, allowsRecused }, async (run, { allowOverride }) => {
+      const task = run.ledger.tasks.get(call.taskId);
+      await command(run, task, actingIn(run.instance.tenant, call.actor), allowOverride);
+      await settle(run);
+      return taskResultOf(run, task);
+    });
+
+  const engine: Engine = {
+    deploy: (deploying) => deployments.deploy(deploying),
+    start: (call) =>
+      runner.create({ tenant: call.tenant ?? call.actor?.tenant ?? "", key: call.process }, call, async (run) => {
+        await start(run, call);
+        return requestOf(run, [...run.ledger.tasks.changed]);
+      }),
+    runFlow: (call) => runFlow(parts, runner, jobs, call),
+    decide: (call) =>
+      onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
+    claim: (call) => onTask(call, claim),
+    release: (call) => onTask(call, release),
+    transfer: (call) =>
+      onTask(call, (run, task) => transfer(run, task, call.to, call.comment), { allowsRecused: false }),
+    actOnTask: (call) =>
+      onTask(call, (run, task, actor, allowOverride) => actOnTask(run, task, actor, call, allowOverride)),
+    actOnRequest: (call) => onRequest(call, (run) => actOnRequest(run, call.actor, call), { allowsRecused: true }),
+    cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
+    suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
+    resume: (call) => onRequest(call, (run) => setSuspended(run, false, call.comment)),
+    async message({ variables = {}, keys = {}, requestId, ...call }) {
+      const tenant = call.tenant ?? call.actor?.tenant ?? "";
+      const received = await messaging.correlate({
+        ...call,
+        tenant,
+        instanceId: requestId,
+        keys: typedEntries(keys),
+        values: typedEntries(variables),
+      });
+      return { requestId: received.requestId, started: received.tokenId === null };
+    },
+    signal: ({ variables = {}, ...call }) =>
+      messaging.signal({ ...call, tenant: call.tenant ?? call.actor?.tenant ?? "", values: typedEntries(variables) }),
+    startWorker: (settings) => new Worker(parts, jobs, settings),
+    runDueJobs: () => runDueJobs(parts, jobs),
+    async request(requestId) {
+      const { run, tasks } = await runner.outline(requestId);
+      return requestOf(run, tasks);
+    },
+    componentRuns: (requestId) => componentRunsOf(sql, requestId),
+    history: async (requestId) => (await runner.inspect(requestId)).events,
+  };
+  return {
+    ...{ engine, registry, repository, runner, deployments, definitions, jobs, messaging, wakeups, clock, timeZone },
+    connectors,
+    externalTasks: externalTasksOver(parts, runner),
+    flowTriggers: flowTriggersOver(parts),
+    operations: operationsOver(runner),
+  };
+}

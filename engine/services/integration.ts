@@ -1,0 +1,134 @@
+import { type Actor, actingIn } from "../approvals/actor.ts";
+import { scopeOf } from "../approvals/task-states.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type Correction, correct, recordCorrection } from "../commands/correct.ts";
+import { type Deciding, decide } from "../commands/decide.ts";
+import { addSubtask, delegate, resolve, type Subtask } from "../commands/delegate.ts";
+import { editTask, failTask, type TaskEdit } from "../commands/edit-task.ts";
+import { type Assigning, assign, checkMayArrange } from "../commands/holding.ts";
+import { addComment } from "../commands/share.ts";
+import { type Starting, start } from "../commands/start.ts";
+import { checkRunning } from "../commands/suspend.ts";
+import type { Thrown } from "../runtime/faults.ts";
+import { checkMayReplace, repeatsVerdict } from "../runtime/overruling.ts";
+import { replace } from "../runtime/path-verdicts.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import { settle } from "../runtime/settle.ts";
+import { type Submitted, submit } from "../runtime/submit.ts";
+import type { DefinitionRef } from "../store/definitions.ts";
+import { requireNewTask } from "../store/requests.ts";
+import { isUnmet } from "../store/table.ts";
+import { isWithin, notFound, type Runner } from "./runner.ts";
+
+/** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
+export type Place = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };
+
+type TaskCall = { taskId: string; actor: Actor };
+
+/** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
+export function operationsOver(runner: Runner) {
+  const onTask = <Result>(
+    call: TaskCall,
+    command: (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<Result>,
+  ) =>
+    runner.change({ taskId: call.taskId }, { actor: call.actor }, (run, { allowOverride }) =>
+      command(run, run.ledger.tasks.get(call.taskId), actingIn(run.instance.tenant, call.actor), allowOverride),
+    );
+
+  return {
+    start: (ref: DefinitionRef, call: Omit<Starting, "at"> & { actor?: Actor }) =>
+      runner.create(ref, { actor: call.actor }, async (run) => {
+        await start(run, call);
+        return { instance: run.instance, variables: new Scope(run).all() };
+      }),
+
+    /** Returns the variables that the task's process instance then has. */
+    complete: (call: TaskCall & Pick<Deciding, "typed">) =>
+      onTask(call, async (run, task, actor, allowOverride) => {
+        const before = task.state === "open" ? scopeOf(run, task).all() : [];
+        await decide(run, task, { action: "complete", actor, typed: call.typed }, allowOverride);
+        await settle(run);
+        const process = run.tokens.find(task.instanceId);
+        return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);
+      }),
+    assign: (call: TaskCall & Assigning) => onTask(call, (run, task, actor) => assign(run, task, actor, call)),
+    editTask: (call: TaskCall & TaskEdit) => onTask(call, (run, task, actor) => editTask(run, task, actor, call)),
+    failTask: (call: TaskCall & Thrown) =>
+      onTask(call, (run, task, actor, allowOverride) => failTask(run, task, actor, call, allowOverride)),
+
+    delegate: (call: TaskCall & { to: string }) =>
+      onTask(call, async (run, task, actor) => {
+        if (task.assignee !== actor.id) checkMayArrange(task, actor);
+        await delegate(run, task, call.to);
+      }),
+    resolve: (call: TaskCall & { values: Submitted }) =>
+      onTask(call, async (run, task) => {
+        await resolve(run, task);
+        submit(scopeOf(run, task), call.values);
+      }),
+    /** Returns the number of the comment's event. */
+    comment: (call: TaskCall & { comment: string }) =>
+      runner.change({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, async (run) => {
+        addComment(run, call);
+        return { requestId: run.instance.id, sequence: run.instance.state.sequence };
+      }),
+    /** `taskId` is the parent's. */
+    addSubtask: ({ taskId, actor, ...subtask }: TaskCall & Subtask) =>
+      runner
+        .change(
+          { taskId },
+          { actor, guards: (connection) => (subtask.id ? requireNewTask(connection, subtask.id) : []) },
+          async (run) => {
+            if (subtask.id === taskId) throw taken(taskId);
+            addSubtask(run, run.ledger.tasks.get(taskId), subtask);
+          },
+        )
+        .catch((error) => Promise.reject(isUnmet(error, "new-task") ? taken(subtask.id) : error)),
+
+    async variables(place: Place) {
+      const { run, tasks } = await runner.inspect(place.requestId);
+      if (!isWithin(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
+      run.ledger.tasks.adopt(tasks);
+      return scopeAt(run, place).all({ local: place.local });
+    },
+
+    /** It works on a suspended request too, which is how one is put right. */
+    setVariables: (place: Place, values: Submitted) =>
+      runner.change(
+        place.taskId ? { taskId: place.taskId } : { requestId: place.requestId },
+        { actor: place.actor },
+        async (run) => {
+          const scope = scopeAt(run, place);
+          // A correction from outside holds on every path.
+          for (const token of run.tokens.within(scope.token)) {
+            for (const [name, value] of values) {
+              if (repeatsVerdict(token, name, value)) continue;
+              checkMayReplace(run, token, name);
+              replace(token, name);
+            }
+          }
+          submit(scope, values, { local: place.local });
+          if (run.revised.length) recordCorrection(run);
+        },
+      ),
+
+    correct: ({ requestId, actor, ...correction }: Correction & { requestId: string; actor: Actor }) =>
+      runner.change({ requestId }, { actor }, async (run) => correct(run, correction)),
+  };
+}
+
+const taken = (id = "") => new Refusal("already-exists", `There already is a task "${id}".`, { id });
+
+function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: Place): Scope {
+  checkRunning(run);
+  if (taskId) {
+    const [task] = run.ledger.tasks.where(({ id, state }) => id === taskId && state === "open");
+    if (!task) throw notFound({ taskId });
+    return scopeOf(run, task);
+  }
+  const token = run.tokens.find(scopeId);
+  if (!token) throw new Refusal("not-found", "There is no such execution.");
+  return new Scope(run, token);
+}

@@ -1,0 +1,245 @@
+import { v7 as newId } from "uuid";
+import type { Actor } from "../../approvals/actor.ts";
+import { later } from "../../base/clock.ts";
+import { isRefusal, Refusal, refusalKinds } from "../../base/refusal.ts";
+import { continueFrom } from "../../commands/continue-job.ts";
+import { start } from "../../commands/start.ts";
+import { checkActive } from "../../commands/suspend.ts";
+import { nextOccurrence } from "../../expressions/schedule.ts";
+import { withMoney } from "../../forms/money.ts";
+import { reportsOf } from "../../logic/component-runs.ts";
+import { newJob, occurrenceOf, timerBody } from "../../runtime/new-job.ts";
+import { checkMayMoveTimer } from "../../runtime/overruling.ts";
+import { fromNamed } from "../../runtime/parameters.ts";
+import type { Run } from "../../runtime/run.ts";
+import { shareProcessLock } from "../../store/definitions.ts";
+import * as store from "../../store/jobs.ts";
+import { isOutage } from "../../store/outage.ts";
+import { type Connection, isUnmet } from "../../store/table.ts";
+import { componentRuns, jobs } from "../../store/tables.ts";
+import type { Definitions } from "../definitions.ts";
+import type { Parts } from "../dependencies.ts";
+import { type Call, isWithin, type Runner } from "../runner.ts";
+import { performCalls } from "./call-job.ts";
+import { failed, retryCycleOf } from "./failure.ts";
+import { CallFollower } from "./follow-calls.ts";
+import { defaultLeaseMs, keepLeases, Superseded } from "./leases.ts";
+import { fireSchedule } from "./schedules.ts";
+import { jobsChannel } from "./wakeups.ts";
+
+/** Told of a request that a job has started, and that has left calls to jobs of its own. */
+type OnHeld = (requestId: string) => void;
+
+const noSuchJob = () => new Refusal("not-found", "There is no such job.");
+
+const isSuperseded = (error: unknown) => error instanceof Superseded || isUnmet(error, "lease");
+
+/** The jobs that a time limit stopped are among these, and get their new chance with it. */
+function waitsUnder({ tokens }: Run, tokenId: string | null): string[] {
+  const under = [tokens.root, ...tokens.all()].filter((token) => tokens.lineOf(token).some(({ id }) => id === tokenId));
+  return under.flatMap(({ waits = [] }) => waits.map(({ id }) => id));
+}
+
+/** Does jobs, and keeps count of their failures. `Worker` decides when. */
+export class Jobs {
+  readonly follower: CallFollower;
+  readonly #parts: Parts;
+  readonly #runner: Runner;
+  readonly #definitions: Definitions;
+
+  constructor(parts: Parts, runner: Runner, definitions: Definitions) {
+    this.follower = new CallFollower(parts, this);
+    this.#parts = parts;
+    this.#runner = runner;
+    this.#definitions = definitions;
+  }
+
+  claim(most: number, leaseMs: number, wanted?: store.Wanted): Promise<store.StoredJob[]> {
+    const now = this.#parts.clock.now();
+    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) }, wanted);
+  }
+
+  /** A failure is recorded on the job, so this throws only if the database does. */
+  async attempt(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
+    try {
+      await this.#perform(job, undefined, onHeld);
+    } catch (error) {
+      await this.#afterError(job, error);
+    }
+  }
+
+  /** With no worker to renew the lease. */
+  attemptAlone(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
+    const callOff = keepLeases(this.#parts, defaultLeaseMs, () => [job]);
+    return this.attempt(job, onHeld).finally(callOff);
+  }
+
+  /** Does the jobs that a command has just made and leased for itself. It has committed, so nothing here can fail it. */
+  async attemptLeased(ids: string[]): Promise<void> {
+    const { sql, onError } = this.#parts;
+    const following: Promise<void>[] = [];
+    try {
+      for (const id of ids) {
+        const job = await store.find(sql, id);
+        if (job) await this.attemptAlone(job, (requestId) => following.push(this.follower.follow(requestId)));
+      }
+    } catch (error) {
+      onError(error, "A signal could not be delivered; a worker does it when its lease ends");
+    }
+    await Promise.all(following);
+  }
+
+  /** Does a job now, due or not. A failure counts as an attempt, and is thrown too. */
+  async execute({ jobId, actor }: { jobId: string; actor?: Actor }): Promise<void> {
+    const job = await this.#find(jobId, actor);
+    try {
+      await this.#perform(job, actor);
+    } catch (error) {
+      // The caller's lack of a right is not the job's failure.
+      if (isRefusal(error) && refusalKinds[error.code] === "forbidden") throw error;
+      await this.#afterError(job, error);
+      throw isSuperseded(error) ? noSuchJob() : error;
+    }
+  }
+
+  /** Retries above 0 end an incident, and the job runs again. */
+  async change(call: Call<void> & store.JobChange & { jobId: string; comment?: string }): Promise<void> {
+    const { jobId, actor, alongside, comment, ...change } = call;
+    const { sql, clock, wakeups } = this.#parts;
+    const job = await this.#find(jobId, actor);
+    const { retries, dueAt } = change;
+    const write = (connection: Connection) => [
+      store.writeChange(connection, jobId, change, clock.now()),
+      ...(alongside?.(connection) ?? []),
+    ];
+    if (job.rootId === null) await sql.batch(write(sql));
+    else {
+      await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
+        if (!(await store.find(connection, jobId))) throw noSuchJob();
+        if (dueAt && job.kind === "timer") checkMayMoveTimer(run);
+        if (retries !== undefined)
+          run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries, comment }, job);
+      });
+    }
+    wakeups.announce(jobsChannel);
+  }
+
+  async #find(jobId: string, actor: Actor | undefined): Promise<store.StoredJob> {
+    const job = await store.find(this.#parts.sql, jobId);
+    if (!job || !isWithin(actor, job.tenant)) throw noSuchJob();
+    // A call by hand needs no lease: it takes the job from whoever holds one.
+    return { ...job, leaseId: null };
+  }
+
+  async #perform(job: store.StoredJob, actor?: Actor, onHeld?: OnHeld): Promise<void> {
+    const { sql, clock, timeZone, wakeups } = this.#parts;
+    const { id: jobId, tenant, definitionId, elementId } = job;
+    if (job.rootId !== null && job.kind === "call") {
+      const { rootId } = job;
+      return performCalls(this.#parts, this.#runner, job, actor, (command) =>
+        this.#inRequest(job, rootId, { actor }, command),
+      );
+    }
+    if (job.rootId !== null) {
+      const alongside = (connection: Connection, stopped: string[]) =>
+        stopped.length ? [store.retryFailed(connection, stopped, clock.now())] : [];
+      await this.#inRequest(job, job.rootId, { actor, alongside }, async (run, { dueAt }) => {
+        checkActive(run);
+        if (actor && job.kind === "timer" && dueAt > run.ports.now) checkMayMoveTimer(run);
+        await continueFrom(run, job);
+        return job.kind === "timer" && job.data.isLimit && job.failedAt ? waitsUnder(run, job.tokenId) : [];
+      });
+      return;
+    }
+    const finish = (connection: Connection) => [
+      store.requireLease(connection, job),
+      ...jobs.remove(connection, [jobId]),
+    ];
+    if (job.kind === "schedule") return fireSchedule(this.#parts, job);
+    if (job.kind === "start-timer") {
+      const now = clock.now();
+      const next = nextOccurrence(occurrenceOf(job), { now, timeZone });
+      const due = next ? [newJob(timerBody(job.kind, next), now, { definitionId, elementId, dueAt: next.dueAt })] : [];
+      const guards = (connection: Connection) => [
+        shareProcessLock(connection, definitionId),
+        ...finish(connection),
+        ...jobs.write(connection, { tenant, id: null }, due),
+      ];
+      await this.#runner.create({ definitionId }, { jobId, guards }, (run) =>
+        start(run, { at: elementId ?? undefined }),
+      );
+      if (next) wakeups.announce(jobsChannel);
+      return;
+    }
+    if (job.kind === "event") {
+      const { instance, tokens } = await this.#runner.create(
+        { definitionId },
+        { jobId, guards: finish },
+        async (run) => {
+          run.hops = job.data.hops;
+          const { businessKey, values } = job.data;
+          const typed = withMoney(run.model.start?.form ?? [], fromNamed(values));
+          await start(run, { at: elementId ?? undefined, businessKey, typed });
+          return run;
+        },
+      );
+      if (tokens.all().some(({ held }) => held)) onHeld?.(instance.id);
+      return;
+    }
+    // These span many transactions, and are safe to repeat.
+    if (job.kind === "suspension") await this.#definitions.setSuspended({ definitionId, ...job.data });
+    else await this.#definitions.cancelRequests(definitionId);
+    await sql.batch(finish(sql));
+  }
+
+  /** The lease is checked under the request's lock, to spare a handler's side effects, and again with the commit. */
+  #inRequest<Result>(
+    job: store.StoredJob,
+    requestId: string,
+    call: Call<Result>,
+    command: (run: Run, current: store.StoredJob) => Promise<Result>,
+  ) {
+    const guards = (connection: Connection) => [store.requireLease(connection, job)];
+    return this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, { connection }) => {
+      const current = await store.find(connection, job.id);
+      if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
+      return command(run, current);
+    });
+  }
+
+  async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
+    const { sql, clock, timeZone, wakeups, onError } = this.#parts;
+    if (isSuperseded(error)) {
+      // A request that was cancelled in mid-call still shows what was sent or written for it.
+      await Promise.all(componentRuns.write(sql, { tenant: job.tenant, id: job.rootId }, reportsOf(error)));
+      return;
+    }
+    // That is no fault of the job's, so it costs no attempt. It runs again when its lease ends.
+    if (isOutage(error)) throw error;
+    if (isRefusal(error) && error.code === "suspended") return store.release(sql, job);
+    if (!isRefusal(error)) onError(error, "A job failed");
+    try {
+      if (job.rootId === null) {
+        const after = failed(job, error, { waits: ["PT10S"] }, { now: clock.now(), timeZone });
+        await sql.batch([store.requireLease(sql, job), store.writeFailure(sql, after)]);
+      } else {
+        const record = async (run: Run, current: store.StoredJob) => {
+          const after = failed(current, error, retryCycleOf(run, current), run.ports);
+          run.componentRuns.push(...reportsOf(error));
+          if (current.retries && !after.retries)
+            run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id }, job);
+          return after;
+        };
+        await this.#inRequest(
+          job,
+          job.rootId,
+          { alongside: (connection, after) => [store.writeFailure(connection, after)] },
+          record,
+        );
+      }
+    } catch (second) {
+      if (!isSuperseded(second)) throw second;
+    }
+    wakeups.announce(jobsChannel);
+  }
+}

@@ -1,0 +1,21 @@
+import { nextOccurrence } from "../../expressions/schedule.ts";
+import { occurrenceOf, type TimerBody, timerBody } from "../../runtime/new-job.ts";
+import { insertOccurrence, moveSchedule, removeTrigger } from "../../store/flow-triggers.ts";
+import { requireLease, type StoredJob } from "../../store/jobs.ts";
+import type { Parts } from "../dependencies.ts";
+import { jobsChannel } from "./wakeups.ts";
+
+/** One transaction orders this occurrence's start and moves on to the next. A schedule with none left is removed. */
+export async function fireSchedule(parts: Parts, job: StoredJob & TimerBody): Promise<void> {
+  const { sql, clock, timeZone, wakeups } = parts;
+  const now = clock.now();
+  const next = nextOccurrence(occurrenceOf(job), { now, timeZone });
+  await sql.batch([
+    requireLease(sql, job),
+    insertOccurrence(sql, job.id, now),
+    ...(next
+      ? [moveSchedule(sql, { id: job.id, dueAt: next.dueAt, ...timerBody("schedule", next) })]
+      : removeTrigger(sql, job.id)),
+  ]);
+  wakeups.announce(jobsChannel);
+}

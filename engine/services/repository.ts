@@ -1,0 +1,56 @@
+import type { Sql } from "postgres";
+import { Refusal } from "../base/refusal.ts";
+import { readDefinitions } from "../compile/read/definitions.ts";
+import { sha256 } from "../evidence/signing.ts";
+import type { Finding } from "../model/finding.ts";
+import type { ProcessModel } from "../model/graph.ts";
+import type { Registry } from "../model/plugins.ts";
+import { type Source, sourceOf } from "../store/definitions.ts";
+import type { Connection } from "../store/table.ts";
+
+export interface Compiled {
+  model: ProcessModel;
+  findings: Finding[];
+}
+
+const cachedDefinitions = 500;
+
+/** Reads stored versions of processes, and keeps the compiled ones at hand. */
+export class Repository {
+  readonly #sql: Sql;
+  readonly #registry: Registry;
+  /** Never promises: a command could wait on a read that is waiting for that command's own connection. */
+  readonly #compiled = new Map<string, Compiled>();
+
+  constructor(sql: Sql, registry: Registry) {
+    this.#sql = sql;
+    this.#registry = registry;
+  }
+
+  async source(definitionId: string, connection: Connection = this.#sql): Promise<Source> {
+    const source = await sourceOf(connection, definitionId);
+    if (!source) throw new Refusal("not-found", "There is no such version.");
+    return source;
+  }
+
+  /** A stored version always loads: findings that a later release adds never stop its requests. */
+  async compiled(definitionId: string, connection: Connection = this.#sql): Promise<Compiled> {
+    let compiled = this.#compiled.get(definitionId);
+    if (!compiled) {
+      const { key, bytes, bindings } = await this.source(definitionId, connection);
+      compiled = readDefinitions(
+        bytes,
+        this.#registry,
+        new Map([[key, new Map(Object.entries(bindings))]]),
+      ).processes.find(({ model }) => model.id === key);
+      if (!compiled) throw new Error(`The stored file of ${definitionId} has no process "${key}".`);
+      compiled.model.digest = sha256(bytes);
+    }
+    // A Map keeps insertion order, so the first key is the one used longest ago.
+    this.#compiled.delete(definitionId);
+    this.#compiled.set(definitionId, compiled);
+    const [oldest] = this.#compiled.keys();
+    if (oldest && this.#compiled.size > cachedDefinitions) this.#compiled.delete(oldest);
+    return compiled;
+  }
+}

@@ -1,0 +1,63 @@
+import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
+import { changeDirectory, type Transaction } from "../../directory/lock.ts";
+import type { Context } from "../../platform/context.ts";
+import { standInView } from "../stand-ins.ts";
+
+/** The stand-ins that the leaver has taken on, their reports and their departments. These move together. */
+export function handOverDuties(context: Context, handing: Handing): Promise<HandoverItem[]> {
+  if (handing.isPreview) return dutiesOf(context, context.prisma, handing);
+  return changeDirectory(context, async (transaction) => {
+    const items = await dutiesOf(context, transaction, handing);
+    const to = successorId(handing);
+    const moving = (kind: HandoverItem["kind"]) => ({
+      id: { in: items.filter((item) => item.kind === kind && !item.refused).map(({ id }) => id) },
+    });
+    const { id } = handing.leaver;
+    const { managerId } = await transaction.person.findUniqueOrThrow({ where: { id } });
+    // A report who succeeds their manager takes that place in the chain.
+    await transaction.person.updateMany({ where: { id: to, managerId: id }, data: { managerId } });
+    await transaction.person.updateMany({ where: { ...moving("report"), managerId: id }, data: { managerId: to } });
+    await transaction.department.updateMany({ where: moving("department"), data: { headId: to } });
+    await transaction.standIn.updateMany({ where: moving("stand-in"), data: { standInId: to } });
+    return items;
+  });
+}
+
+async function dutiesOf(context: Context, database: Transaction, handing: Handing): Promise<HandoverItem[]> {
+  const { id: leaver } = handing.leaver;
+  const to = successorId(handing);
+  const standIns = await database.standIn.findMany({
+    where: { standInId: leaver, endsAt: { gt: context.clock.now() } },
+    include: { person: true, standIn: true },
+    orderBy: { startsAt: "asc" },
+  });
+  const reports = await database.person.findMany({
+    where: { managerId: leaver, active: true },
+    orderBy: { id: "asc" },
+  });
+  const departments = await database.department.findMany({ where: { headId: leaver }, orderBy: { name: "asc" } });
+  const above = await database.$queryRaw<{ id: string | null }[]>`with recursive above(id) as (
+      select manager_id from person where id = ${to} union select manager_id from above join person using (id)
+    ) select id from above`;
+  return [
+    ...standIns.map((row): HandoverItem => {
+      const { id, person, from, until } = standInView(context, row);
+      return {
+        kind: "stand-in",
+        id,
+        name: person.name,
+        detail: `${from} – ${until}`,
+        refused: person.id === to ? "own-stand-in" : undefined,
+      };
+    }),
+    ...reports.map(
+      ({ id, name }): HandoverItem => ({
+        kind: "report",
+        id,
+        name,
+        refused: above.some((each) => each.id === id) ? "own-manager" : undefined,
+      }),
+    ),
+    ...departments.map(({ id, name }): HandoverItem => ({ kind: "department", id, name })),
+  ];
+}

@@ -1,0 +1,47 @@
+import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
+import { isRefusal } from "../../../engine/base/refusal.ts";
+import { type HandedOver, handOver } from "../../../engine/commands/hand-over.ts";
+import { checkMaySteer } from "../../../engine/commands/own-request.ts";
+import type { Run } from "../../../engine/runtime/run.ts";
+import { requestsDependingOn } from "../../../engine/services/leavers.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import { actorOf } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import type { Person } from "../../platform/database/generated/client.ts";
+
+const actsIn = ({ tenant, roles }: Person, other: string) => tenant === other || (!tenant && roles.includes("admin"));
+
+/** Each request is a command of its own, so one that is refused holds up no other. */
+export async function handOverTasks(context: Context, handing: Handing): Promise<HandoverItem[]> {
+  const { viewer, leaver, successor, comment, isPreview } = handing;
+  const found = await context.sql<{ id: string; tenant: string; name: string; requester: string | null }[]>`
+    select instance.id, tenant, name, requester from instance join definition on definition.id = definition_id
+    where instance.id = any(${await requestsDependingOn(context, leaver.id)}::text[]) order by instance.id`;
+  // Another tenant's model may use the same id for someone whom it does not know.
+  const requests = found.filter(({ tenant }) => actsIn(leaver, tenant));
+  const person = await peopleNamed(
+    context,
+    undefined,
+    requests.map(({ requester }) => requester),
+  );
+  const command = (run: Run) => {
+    // The runner asks this only of a real command, and the preview must say the same.
+    checkMaySteer(run, actorOf(viewer));
+    return handOver(run, leaver.id, successorId(handing), comment);
+  };
+
+  const items: HandoverItem[] = [];
+  for (const { id, tenant, name, requester } of requests) {
+    const results: Partial<HandedOver>[] =
+      successor && !actsIn(successor, tenant)
+        ? [{ refused: "unknown-person" }]
+        : await context.runner[isPreview ? "rehearse" : "change"](
+            { requestId: id },
+            { actor: actorOf(viewer) },
+            command,
+          ).catch((error) => (isRefusal(error) ? [{ refused: error.code }] : Promise.reject(error)));
+    const request = { kind: "task", id, name, requester: requester ? person(requester).name : undefined } as const;
+    items.push(...results.map(({ step, refused }) => ({ ...request, detail: step, refused })));
+  }
+  return items;
+}

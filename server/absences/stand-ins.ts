@@ -1,0 +1,131 @@
+import { v7 as newId } from "uuid";
+import { z } from "zod";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { invalid, managedPerson, requireActive } from "../directory/find.ts";
+import { changeDirectory } from "../directory/lock.ts";
+import { type Named, named } from "../directory/names.ts";
+import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import type { Person, StandIn } from "../platform/database/generated/client.ts";
+import { checkOrder, day, dayAfter, dayOf, startOf } from "../platform/days.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
+import type { Receipt } from "../platform/receipts.ts";
+
+export interface StandInView {
+  id: string;
+  person: Named;
+  standIn: Named;
+  /** The first and the last day. */
+  from: string;
+  until: string;
+  isCurrent: boolean;
+}
+
+const include = { person: true, standIn: true } as const;
+
+export function standInView(
+  { clock, timeZone }: Context,
+  row: StandIn & { person: Person; standIn: Person },
+): StandInView {
+  return {
+    id: row.id,
+    person: named(row.person),
+    standIn: named(row.standIn),
+    from: dayOf(row.startsAt, timeZone),
+    until: dayOf(new Date(row.endsAt.getTime() - 1), timeZone),
+    isCurrent: row.startsAt <= clock.now(),
+  };
+}
+
+function requirePerson(viewer: Viewer): void {
+  if (viewer.service) throw new Refusal("forbidden", "A service account is not a person.");
+}
+
+export const standInQuery = z.object({ scope: z.enum(["own", "everyone"]).default("own"), after: cursor.optional() });
+
+export interface StandInList extends Page<StandInView> {
+  today: string;
+  timeZone: string;
+}
+
+/** Those that have not ended, soonest first: the viewer's own on either side, or for an admin everyone's. */
+export async function listStandIns(
+  context: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<StandInList> {
+  requirePerson(viewer);
+  const { scope, after } = parseInput(standInQuery, input);
+  if (scope === "everyone") requireAdmin(viewer);
+  const { prisma, clock, timeZone } = context;
+  const whose =
+    scope === "own"
+      ? { OR: [{ personId: viewer.id }, { standInId: viewer.id }] }
+      : { person: { tenant: tenantOf(viewer) } };
+  const later = after ? { OR: [{ startsAt: { gt: after.at } }, { startsAt: after.at, id: { gt: after.id } }] } : {};
+  const rows = await prisma.standIn.findMany({
+    where: { endsAt: { gt: clock.now() }, AND: [whose, later] },
+    include,
+    orderBy: [{ startsAt: "asc" }, { id: "asc" }],
+    take: pageSize + 1,
+  });
+  const { items, next } = pageOf(rows, pageSize, ({ startsAt, id }) => positionAt(startsAt, id));
+  return { items: items.map((row) => standInView(context, row)), next, today: dayOf(clock.now(), timeZone), timeZone };
+}
+
+export const standInInput = z.strictObject({
+  /** Who is away. Absent, it is the caller. */
+  person: reference.optional(),
+  standIn: reference,
+  from: day,
+  until: day,
+});
+export type StandInInput = z.input<typeof standInInput>;
+
+export async function createStandIn(
+  context: Context,
+  viewer: Viewer,
+  input: StandInInput,
+  receipt?: Receipt<StandInView>,
+): Promise<StandInView> {
+  requirePerson(viewer);
+  const { person: personId = viewer.id, standIn: standInId, from, until } = parseInput(standInInput, input);
+  if (personId !== viewer.id) requireAdmin(viewer);
+  if (standInId === personId) throw invalid("standIn", "nobody stands in for themselves");
+  checkOrder(from, until);
+  const period = { startsAt: startOf(from, context.timeZone), endsAt: startOf(dayAfter(until), context.timeZone) };
+  if (period.endsAt <= context.clock.now()) throw invalid("until", "the last day has passed");
+
+  return changeDirectory(context, async (transaction) => {
+    const { tenant } = personId === viewer.id ? viewer : await managedPerson(transaction, viewer, personId);
+    await requireActive(transaction, tenant, personId);
+    await requireActive(transaction, tenant, standInId);
+    // One at a time, so that it is always clear who answers for a seat. What has ended no longer matters.
+    const since = new Date(Math.max(period.startsAt.getTime(), context.clock.now().getTime()));
+    const other = await transaction.standIn.findFirst({
+      where: { personId, startsAt: { lt: period.endsAt }, endsAt: { gt: since } },
+      include,
+    });
+    if (other) throw overlapping(standInView(context, other));
+    const data = { id: newId(), personId, standInId, ...period, createdBy: viewer.id };
+    const created = standInView(context, await transaction.standIn.create({ data, include }));
+    await receipt?.storeWith(transaction, created);
+    return created;
+  });
+}
+
+const overlapping = ({ standIn: { name }, from, until }: StandInView) =>
+  new Refusal(
+    "overlapping",
+    `${name} already stands in from ${from} to ${until}. End that first, or choose other days.`,
+    { name, from, until },
+  );
+
+/** It ends at once. Votes that the stand-in has cast stand. */
+export async function endStandIn({ prisma }: Context, viewer: Viewer, standInId: string): Promise<void> {
+  requirePerson(viewer);
+  const person = isAdmin(viewer) ? { tenant: tenantOf(viewer) } : { id: viewer.id };
+  const { count } = await prisma.standIn.deleteMany({ where: { id: parseInput(reference, standInId), person } });
+  if (!count) throw new Refusal("not-found", "There is no such stand-in of yours.");
+}

@@ -1,0 +1,29 @@
+import { directoryLimits } from "../../../common/directory-limits.ts";
+import { migrate } from "../../../engine/store/migrate.ts";
+import { createContext } from "../../platform/context.ts";
+import { openExisting } from "../../platform/database/open.ts";
+import { existingSecret } from "../../platform/secret.ts";
+import { readSettings } from "../../platform/settings.ts";
+import { requireRecoverable, resetPassword } from "../../sign-in/new-password.ts";
+import type { Invocation } from "./command.ts";
+import { askPassword } from "./password-prompt.ts";
+
+export async function run({ operands: [id] }: Invocation): Promise<number> {
+  const settings = readSettings(process.env);
+  const secret = await existingSecret(settings);
+  const database = await openExisting(settings);
+  try {
+    await migrate(database.sql);
+    const context = createContext({ database, secret: secret ?? "" });
+    await requireRecoverable(context, id);
+    await resetPassword(context, id, await askPassword());
+  } finally {
+    await database.close();
+  }
+  console.log(`The password of ${id} is changed, and their sign-ins have ended.`);
+  if (!secret)
+    console.log(
+      `With no secret here, a lock after wrong passwords stays for up to ${directoryLimits.lockoutMinutes} minutes.`,
+    );
+  return 0;
+}

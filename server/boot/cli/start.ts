@@ -1,0 +1,4 @@
+import { readSettings } from "../../platform/settings.ts";
+import { runNode } from "../node.ts";
+
+export const run = () => runNode(readSettings(process.env), { role: "server" });

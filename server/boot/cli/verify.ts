@@ -1,0 +1,64 @@
+import { readFile } from "node:fs/promises";
+import { decodeBuffer } from "encoding-sniffer";
+import { type Pack, packSchema } from "../../../engine/evidence/pack.ts";
+import { inWords } from "../../../engine/evidence/recount.ts";
+import { type Verification, verifyPack } from "../../../engine/evidence/verify.ts";
+import { Registry } from "../../../engine/model/plugins.ts";
+import { loadPlugins, pluginPaths } from "../../platform/plugins.ts";
+import type { Invocation } from "./command.ts";
+import { fileProblem } from "./files.ts";
+
+export async function run({ operands: [file], options }: Invocation): Promise<number> {
+  const pack = await readPack(file);
+  const { policies } = new Registry(await loadPlugins(pluginPaths(process.env.COUNTERSIGN_PLUGINS)));
+  const found = verifyPack(pack, policies);
+  const trusted = Array.isArray(options.key) ? options.key : undefined;
+  const strangers = found.keys.filter((key) => trusted && !trusted.includes(key));
+  const problems = [
+    ...found.problems,
+    ...strangers.map((key) => `It is signed with the key ${key}, which you did not name.`),
+  ];
+  const verdict = problems.length ? problems.map((problem) => `FAILED: ${problem}`) : [passed(found, Boolean(trusted))];
+  // Names in a pack are anyone's text, and must not draw lines of their own.
+  for (const line of [...describe(pack, found), ...verdict]) console.log(line.replace(/\p{Cc}/gu, " "));
+  return problems.length ? 1 : 0;
+}
+
+function passed({ keys, status }: Verification, isKeyKnown: boolean): string {
+  if (!isKeyKnown)
+    return `Consistent, but anyone could have signed it. If ${keys.join(" and ")} is the server's key, give it as --key.`;
+  return status === "running"
+    ? "Verified as of its export. The request has not ended, so nothing is sealed."
+    : "Verified.";
+}
+
+async function readPack(file: string): Promise<Pack> {
+  let json: unknown;
+  try {
+    json = JSON.parse(decodeBuffer(await readFile(file), { defaultEncoding: "utf-8" }));
+  } catch (error) {
+    throw new Error(error instanceof SyntaxError ? "It is not JSON, or it is cut short." : fileProblem(error));
+  }
+  const { data, error } = packSchema.safeParse(json);
+  if (data) return data;
+  const [{ path, message } = { path: [], message: "" }] = error.issues;
+  throw new Error(
+    `It is not an audit pack that this version can read (${path.length ? `${path.join(".")}: ` : ""}${message}).`,
+  );
+}
+
+function describe(
+  { request, events, seal, exported }: Pack,
+  { status, rounds, files, withheld }: Verification,
+): string[] {
+  if (!status) return [];
+  return [
+    `Request ${request}: ${status}. ${events.length} events, ${seal?.sequence ?? "none"} of them sealed. Exported ${exported.at}.`,
+    ...rounds.map(({ step, round, policy, settings, tally, verdict, isPolicyKnown }) => {
+      const caveat = isPolicyKnown ? "" : " The policy's plugin is not loaded, so only the tally was recounted.";
+      return `Round ${round} of "${step}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.${caveat}`;
+    }),
+    ...files.map(({ sha256, name }) => `File ${sha256}  ${name}`),
+    ...withheld.map(({ name, revision }) => `Withheld: "${name}" of revision ${revision}.`),
+  ];
+}

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Settings } from "../platform/settings.ts";
+import { commonHeaders } from "./security-headers.ts";
+import type { Site } from "./site.ts";
+
+export interface Serving {
+  /** Where it listens, which behind a proxy is not where people reach it. */
+  address: string;
+  /** Lets the calls in flight finish. */
+  close(): Promise<void>;
+}
+
+export async function serve(site: Site, { host, port, publicUrl }: Settings): Promise<Serving> {
+  const headers = commonHeaders(publicUrl);
+  const server = createServer((request, response) => {
+    response.setHeaders(headers);
+    site.answer(request, response);
+  });
+  await once(server.listen(port, host), "listening").catch((cause) => {
+    throw new Error(`Cannot listen on ${host}:${port} (${cause.code}). Set PORT or HOST.`, { cause });
+  });
+  const shownHost = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
+  return {
+    address: `http://${shownHost}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const sweep = setInterval(() => server.closeIdleConnections(), 50);
+      const cutOff = setTimeout(() => server.closeAllConnections(), 5000);
+      await new Promise((closed) => server.close(closed));
+      clearInterval(sweep);
+      clearTimeout(cutOff);
+      await site.close?.();
+    },
+  };
+}

@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../engine/base/refusal.ts";
+import { watchProcess } from "../monitoring/metrics.ts";
+import { Courier } from "../notifications/courier.ts";
+import { forgetOldNotifications } from "../notifications/retention.ts";
+import { type Context, type ContextOptions, createContext } from "../platform/context.ts";
+import { maintain } from "../platform/database/embedded.ts";
+import { type Database, openDatabase } from "../platform/database/open.ts";
+import { log, logStrayOutput } from "../platform/log.ts";
+import { loadPlugins } from "../platform/plugins.ts";
+import { forgetOldReceipts } from "../platform/receipts.ts";
+import { secretOf } from "../platform/secret.ts";
+import type { Settings } from "../platform/settings.ts";
+import { version } from "../platform/version.ts";
+import { shareWakeups } from "../platform/wakeups.ts";
+import { sealsWithAnotherKey } from "../requests/audit-pack.ts";
+import { forgetUnusedUploads } from "../requests/uploads.ts";
+import { createFirstAdmin, needsSetup, setupToken } from "../sign-in/setup.ts";
+import { forgetOldFailures } from "../sign-in/sign-in-limit.ts";
+import type { Outside } from "./demo/outside.ts";
+import { serve } from "./http.ts";
+import { fullSite, workerSite } from "./site.ts";
+
+const housekeepingMs = 5 * 60_000;
+const shutdownMs = 30_000;
+
+const titles = { server: "Countersign", demo: "Countersign's demo", worker: "Countersign's worker" };
+
+export interface NodeOptions {
+  role: keyof typeof titles;
+  /** Fills the database before anything else uses it, and starts the systems that its processes call. */
+  prepare?(options: ContextOptions): Promise<Outside>;
+}
+
+/** Runs until it is told to stop, and answers with the exit code. */
+export async function runNode(settings: Settings, options: NodeOptions): Promise<number> {
+  const node = await startNode(settings, options).catch((error) => {
+    log.fatal({ reason: messageOf(error) }, "Could not start");
+    throw error;
+  });
+  logStrayOutput();
+  watchProcess();
+  // The listeners stay, because npm passes on a Ctrl-C that the terminal has already sent.
+  const told = new Promise((stop) => process.on("SIGINT", stop).on("SIGTERM", stop));
+  const database = settings.databaseUrl ? "server" : "embedded";
+  log.info({ version, role: options.role, address: node.address, database, jobs: Boolean(settings.worker) }, "Started");
+  process.stdout.write(`${node.greeting}\n`);
+
+  log.info({ signal: await told }, "Stopping");
+  const hasStopped = await Promise.race([node.stop().then(() => true), sleep(shutdownMs, false)]);
+  if (hasStopped) log.info("Stopped");
+  else log.error("Stopped with work in hand, which is taken up again at the next start or by another node");
+  return hasStopped ? 0 : 1;
+}
+
+async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
+  const plugins = await loadPlugins(settings.plugins);
+  const database = await openDatabase(settings);
+  const secret = await secretOf(settings);
+  const outside = await prepare?.({ database, secret });
+  const { adminPassword: password, timeZone, openEngineRest, publicUrl, oidc } = settings;
+  const context = createContext({
+    database,
+    secret,
+    plugins,
+    demo: role === "demo",
+    timeZone,
+    openEngineRest,
+    publicUrl,
+    oidc,
+    metricsToken: settings.metricsToken,
+    mail: settings.mail,
+    allowedHosts: [...(settings.allowedHosts ?? []), ...(outside?.allowedHosts ?? [])],
+    dataSources: outside?.dataSources ?? settings.dataSources,
+    secrets: settings.secrets,
+  });
+  if (await sealsWithAnotherKey(context))
+    log.warn(
+      "Earlier requests were sealed under another secret. Unless you changed it, set COUNTERSIGN_SECRET to that one",
+    );
+  if (password && (await needsSetup(context)))
+    await createFirstAdmin(context, { id: "admin", name: "Admin", password });
+  await context.live.listen();
+  if (!database.embedded) await shareWakeups(database.sql, context.wakeups);
+  const serving = await serve(role === "worker" ? workerSite(context) : await fullSite(context, settings), settings);
+  const url = publicUrl ?? serving.address;
+  const worker = settings.worker && context.engine.startWorker(settings.worker);
+  const courier = settings.worker && new Courier(context, { url, leaseMs: settings.worker.leaseMs });
+  courier?.start();
+  const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
+
+  return {
+    address: serving.address,
+    /** For a person, and so not a line of the log. */
+    greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
+    async stop() {
+      clearInterval(housekeeping);
+      context.live.close();
+      context.wakeups.close();
+      await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
+      await context.jobs.follower.idle();
+      await outside?.close();
+      await database.close();
+    },
+  };
+}
+
+async function hints(context: Context, url: string, outside?: Outside): Promise<string> {
+  const open = context.openEngineRest
+    ? "\n/engine-rest is open: any program on this machine can call it with no credentials."
+    : "";
+  const link = (await needsSetup(context))
+    ? `\nCreate the first admin at ${url}/setup?token=${setupToken(context)}`
+    : "";
+  return open + link + (outside?.hint ?? "");
+}
+
+async function keepHouse(context: Context, database: Database): Promise<void> {
+  try {
+    await forgetOldReceipts(context);
+    await forgetOldFailures(context);
+    await forgetUnusedUploads(context);
+    await forgetOldNotifications(context);
+    if (database.embedded) await maintain(database.sql);
+  } catch (err) {
+    log.warn({ err }, "Housekeeping failed; it will be tried again");
+  }
+}

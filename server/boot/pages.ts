@@ -1,0 +1,34 @@
+import type { RequestListener } from "node:http";
+import { isIPv6, type Socket } from "node:net";
+import { packageRoot } from "../../engine/store/migrate.ts";
+import { log } from "../platform/log.ts";
+
+async function load({ localAddress = "", localPort }: Socket) {
+  // Next sends an action that the present page lacks, such as a draft's last save, to itself over HTTP. `next start` sets
+  // this too. Without it, the call and its cookies would go to port 3000.
+  const host = isIPv6(localAddress) ? `[${localAddress}]` : localAddress;
+  process.env.__NEXT_PRIVATE_ORIGIN = `http://${host}:${localPort}`;
+  const { default: next } = await import("next");
+  const app = next({ dir: packageRoot });
+  await app.prepare();
+  return { app, handle: app.getRequestHandler() };
+}
+
+/** Next is loaded for the first page, so a node that serves only the APIs never spends the memory. */
+export function lazyPages(): { answer: RequestListener; close(): Promise<void> } {
+  let loading: ReturnType<typeof load> | undefined;
+  return {
+    answer(request, response) {
+      loading ??= load(request.socket);
+      loading.then(
+        ({ handle }) => handle(request, response),
+        (err) => {
+          loading = undefined;
+          log.error({ err }, "The pages could not be loaded");
+          response.writeHead(500).end("The pages could not be loaded. The server's log has the cause.");
+        },
+      );
+    },
+    close: async () => loading?.then(({ app }) => app.close()),
+  };
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { canonicalJson } from "../../engine/base/json.ts";
+import { nextOccurrence } from "../../engine/expressions/schedule.ts";
+import { firstOf } from "../../engine/services/flow-triggers.ts";
+import type { Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { listRequests } from "../requests/lists/list.ts";
+import { failedStartsOf } from "./failed-starts.ts";
+import { findFlow, requireFlowOperator } from "./find.ts";
+import { listTriggers } from "./triggers.ts";
+
+export type FlowOverview = Awaited<ReturnType<typeof flowOverview>>;
+
+const asking = z.object({ processId: reference, after: z.string().optional(), triggersAfter: z.string().optional() });
+
+export async function flowOverview(context: Context, viewer: Viewer, input: z.input<typeof asking>) {
+  requireFlowOperator(viewer);
+  const { processId, after, triggersAfter } = parseInput(asking, input);
+  const { process, definition, model } = await findFlow(context, viewer, processId);
+  const { id, key, tenant } = process;
+  const triggers = await listTriggers(context, viewer, { process: key, tenant, after: triggersAfter });
+  return {
+    ...{ id, key, tenant, name: definition.name, timeZone: context.timeZone, suspended: definition.suspended },
+    isStartable: model.executable && !model.unbound.length,
+    /** The variables that it expects. */
+    inputs: model.start?.form.map(({ name, label }) => ({ name, label })) ?? [],
+    triggers: {
+      ...triggers,
+      items: triggers.items.map((trigger) => ({ ...trigger, variables: canonicalJson(trigger.variables) })),
+    },
+    failedStarts: await failedStartsOf(context, id),
+    runs: await listRequests(context, viewer, { process: id, after }),
+  };
+}
+
+/** The first few times of a schedule that is being typed. */
+export async function previewSchedule({ clock, timeZone }: Context, viewer: Viewer, when: string): Promise<Date[]> {
+  requireFlowOperator(viewer);
+  const moment = { now: clock.now(), timeZone };
+  const first = firstOf(parseInput(z.object({ when: reference }), { when }).when, moment);
+  const second = nextOccurrence(first, moment);
+  return [first, second, second && nextOccurrence(second, moment)].flatMap((each) => each?.dueAt ?? []);
+}

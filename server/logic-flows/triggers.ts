@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/base/refusal.ts";
+import type { ValueMap } from "../../engine/base/value.ts";
+import { fromNamed } from "../../engine/runtime/parameters.ts";
+import type { NamedValue } from "../../engine/runtime/state.ts";
+import type { AddedTrigger } from "../../engine/services/flow-triggers.ts";
+import { actorOf, chosenTenant, managesProcess, operates, reaches, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference, tenantName, values } from "../platform/input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
+import type { Receipt } from "../platform/receipts.ts";
+import { findFlowNamed, flowName, requireFlowOperator } from "./find.ts";
+import { typedValues } from "./variables.ts";
+
+export type TriggerKind = AddedTrigger["kind"];
+
+export interface Trigger extends Pick<AddedTrigger, "id" | "tenant" | "kind" | "on" | "createdAt" | "nextAt"> {
+  /** Its key. */
+  process: string;
+  variables: ValueMap;
+}
+
+const plain = (named: NamedValue[]): ValueMap =>
+  Object.fromEntries([...fromNamed(named)].map(([name, { value }]) => [name, value]));
+
+const adding = flowName.extend({ variables: values.optional() });
+export const scheduling = adding.extend({ when: reference });
+export const subscribing = adding.extend({ event: reference });
+const either = z.union([scheduling, subscribing]);
+
+export async function addTrigger(
+  context: Context,
+  viewer: Viewer,
+  input: z.input<typeof either>,
+  receipt?: Receipt<Trigger>,
+): Promise<Trigger> {
+  const given = "when" in input ? parseInput(scheduling, input) : parseInput(subscribing, input);
+  const { key, tenant } = (await findFlowNamed(context, viewer, given)).process;
+  const viewOf = (added: AddedTrigger): Trigger => ({ ...added, process: key, variables: plain(added.variables) });
+  const added = await context.flowTriggers.add({
+    ...{ tenant, key, variables: given.variables, actor: actorOf(viewer) },
+    ...("when" in given ? { kind: "schedule", on: given.when } : { kind: "event", on: given.event }),
+    alongside: (connection, trigger) => receipt?.alongside(connection, viewOf(trigger)) ?? [],
+  });
+  return viewOf(added);
+}
+
+const fromPage = z.looseObject({ variables: typedValues });
+export type TriggerInput = z.input<typeof flowName> & { variables: string } & ({ when: string } | { event: string });
+
+export async function addTriggerByHand(context: Context, viewer: Viewer, input: TriggerInput): Promise<void> {
+  requireFlowOperator(viewer);
+  await addTrigger(context, viewer, { ...input, variables: parseInput(fromPage, input).variables });
+}
+
+export async function removeTrigger(context: Context, viewer: Viewer, id: string, kind?: TriggerKind): Promise<void> {
+  requireFlowOperator(viewer);
+  const found = await context.prisma.flowTrigger.findUnique({ where: { id: parseInput(reference, id), kind } });
+  if (!found || !reaches(viewer, found.tenant) || !(operates(viewer) || managesProcess(viewer, found.processId)))
+    throw new Refusal("not-found", "There is no such schedule or subscription.");
+  await context.flowTriggers.remove(found.id);
+}
+
+export const triggerQuery = z.object({
+  process: reference.optional(),
+  tenant: tenantName.optional(),
+  after: cursor.optional(),
+});
+
+/** Newest first. */
+export async function listTriggers(
+  { sql }: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+  kind?: TriggerKind,
+): Promise<Page<Trigger>> {
+  requireFlowOperator(viewer);
+  const { process, tenant, after = beforeEverything } = parseInput(triggerQuery, input);
+  const rows = await sql<(Omit<Trigger, "variables"> & { variables: NamedValue[] })[]>`
+    select flow_trigger.id, process.tenant, key as process, flow_trigger.kind, "on", variables,
+      flow_trigger.created_at as "createdAt", due_at as "nextAt"
+    from flow_trigger join process on process.id = process_id left join job on job.id = flow_trigger.id
+    where process.tenant = ${chosenTenant(viewer, tenant)} and key = coalesce(${process ?? null}, key)
+      and flow_trigger.kind = coalesce(${kind ?? null}, flow_trigger.kind)
+      and (${operates(viewer)} or process_id = any(${viewer.manages ?? []}::text[]))
+      and (flow_trigger.created_at, flow_trigger.id) < (${after.at}::timestamptz, ${after.id})
+    order by flow_trigger.created_at desc, flow_trigger.id desc limit ${pageSize + 1}`;
+  const triggers = rows.map((row) => ({ ...row, variables: plain(row.variables) }));
+  return pageOf(triggers, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
+}

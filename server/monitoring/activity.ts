@@ -1,0 +1,44 @@
+import { managesProcess, overseen, oversees, requireOversight, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { uncompiled } from "../platform/database/uncompiled.ts";
+import { diagramOf } from "../processes/diagram.ts";
+import { findProcess, noSuchProcess } from "../processes/find.ts";
+import { type PlaceState, placesIn, versionsInUse } from "../requests/lists/conditions.ts";
+import { stepNameOf } from "../requests/views/waits.ts";
+
+/** Counts are of requests, not of their tasks. Those that are overdue or failed are also waiting. */
+export interface ElementActivity extends Record<PlaceState, number> {
+  elementId: string;
+  name: string | null;
+  /** False for an element that only older versions have. */
+  isCurrent: boolean;
+}
+
+export type Activity = Awaited<ReturnType<typeof processActivity>>;
+
+/** The requests of all versions, on the newest version's diagram. */
+export async function processActivity(context: Context, viewer: Viewer, processId: string) {
+  requireOversight(viewer);
+  const { sql, clock, repository } = context;
+  const { process, definition, model } = await findProcess(context, viewer, processId);
+  if (!oversees(viewer) && !managesProcess(viewer, process.id)) throw noSuchProcess();
+  const counted = await uncompiled(
+    sql,
+    sql<Omit<ElementActivity, "name" | "isCurrent">[]>`
+    select element_id as "elementId",
+      count(distinct root_id) filter (where place.state = 'waiting')::int as waiting,
+      count(distinct root_id) filter (where place.state = 'overdue')::int as overdue,
+      count(distinct root_id) filter (where place.state = 'failed')::int as failed
+    from ${placesIn(sql, process.id, clock.now())} place join instance on instance.id = root_id
+    where ${overseen(sql, viewer)} group by 1 order by 2 desc, 1`,
+  );
+
+  const models = [model];
+  for (const id of await versionsInUse(sql, process.id)) models.push((await repository.compiled(id)).model);
+  const elements = counted.map((counts): ElementActivity => {
+    const owner = models.find(({ nodes }) => nodes.has(counts.elementId));
+    return { ...counts, name: (owner && stepNameOf(owner, counts.elementId)) ?? null, isCurrent: owner === model };
+  });
+  const { name, version } = definition;
+  return { processId: process.id, name, version, elements, diagram: await diagramOf(context, definition.id) };
+}

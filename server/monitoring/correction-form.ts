@@ -1,0 +1,34 @@
+import { portable } from "../../engine/base/json.ts";
+import { correctableFields } from "../../engine/commands/correct.ts";
+import { checkMaySteer } from "../../engine/commands/own-request.ts";
+import { checkRunning } from "../../engine/commands/suspend.ts";
+import { Scope } from "../../engine/runtime/scope.ts";
+import { peopleNamed } from "../directory/names.ts";
+import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { isFile } from "../requests/views/integration-files.ts";
+import { peopleIn } from "../requests/views/shown.ts";
+
+export type CorrectionForm = Awaited<ReturnType<typeof correctionForm>>;
+
+/** What an admin may correct in a request, with its present values. */
+export async function correctionForm(context: Context, viewer: Viewer, id: string) {
+  const requestId = parseInput(reference, id);
+  const actor = actorOf(await requireManaged(context, viewer, { requestId }));
+  const { run, instance } = await context.runner.inspect(requestId);
+  checkRunning(run);
+  checkMaySteer(run, actor);
+  const scope = new Scope(run);
+  // No input can hold an integration's file.
+  const fields = correctableFields(run).filter(({ name }) => !isFile(scope.get(name)?.declared));
+  const storedIn = (name: string) => scope.get(name)?.value ?? null;
+  const mentioned = fields.flatMap((field) => peopleIn(field, storedIn(field.name)));
+  return {
+    fields,
+    values: Object.fromEntries(fields.map(({ name }) => [name, portable(storedIn(name))])),
+    people: mentioned.map(await peopleNamed(context, instance.tenant, mentioned)),
+    revision: instance.state.revision,
+    tenant: instance.tenant,
+  };
+}

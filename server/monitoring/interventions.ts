@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
+import { checkRunning, setSuspended } from "../../engine/commands/suspend.ts";
+import { actorOf, requireManaged, requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reason, reference, values } from "../platform/input.ts";
+import type { Receipt } from "../platform/receipts.ts";
+import { performTaskAction } from "../requests/commands/actions.ts";
+import type { BulkResult } from "../requests/commands/bulk.ts";
+import { retryWork } from "./retry.ts";
+
+const mostIds = 200;
+
+/** `ids` are of work for a retry, of tasks for a reassignment, and otherwise of requests. */
+const common = { ids: z.array(reference).min(1).max(mostIds), reason };
+
+export const intervention = z.discriminatedUnion("action", [
+  z.strictObject({ action: z.enum(["retry", "suspend", "resume", "cancel"]), ...common }),
+  z.strictObject({ action: z.literal("reassign"), ...common, to: reference }),
+  z.strictObject({ action: z.literal("correct"), ...common, variables: values, revision: z.int32().min(0).optional() }),
+]);
+export type Intervention = z.input<typeof intervention>;
+export type Fix = Intervention["action"];
+
+/** Each is a transaction of its own, so one that is refused holds up no other. */
+export async function intervene(
+  context: Context,
+  viewer: Viewer,
+  input: Intervention,
+  receipt?: Receipt<BulkResult[]>,
+): Promise<BulkResult[]> {
+  requireManager(viewer);
+  const call = parseInput(intervention, input);
+  const results: BulkResult[] = [];
+  for (const id of new Set(call.ids)) {
+    try {
+      await apply(context, viewer, call, id);
+      results.push({ id });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      results.push({ id, skipped: { code: error.code, message: error.message, details: error.details } });
+    }
+  }
+  await receipt?.storeWith(context.prisma, results);
+  return results;
+}
+
+async function apply(context: Context, viewer: Viewer, call: z.output<typeof intervention>, id: string): Promise<void> {
+  const { reason: comment } = call;
+  if (call.action === "retry") return retryWork(context, viewer, id, comment);
+  if (call.action === "reassign") return reassign(context, viewer, { taskId: id, to: call.to, comment });
+
+  const target = { requestId: id };
+  const actor = actorOf(await requireManaged(context, viewer, target));
+  if (call.action === "cancel") return context.engine.cancel({ ...target, actor, comment });
+  if (call.action === "correct")
+    return context.operations.correct({ ...target, actor, comment, form: call.variables, revision: call.revision });
+  const suspended = call.action === "suspend";
+  await context.runner.change(target, { actor }, async (run) => {
+    checkRunning(run);
+    if (run.instance.suspended === suspended)
+      throw new Refusal("unchanged", suspended ? "It is suspended already." : "It is not suspended.");
+    await setSuspended(run, suspended, comment);
+  });
+}
+
+async function reassign(context: Context, viewer: Viewer, call: { taskId: string; to: string; comment: string }) {
+  await requireManaged(context, viewer, { taskId: call.taskId });
+  // The engine would answer that it is done, and record no reason.
+  if (await context.prisma.task.count({ where: { id: call.taskId, state: "open", assignee: call.to, owner: null } }))
+    throw new Refusal("unchanged", "It is theirs already.");
+  await performTaskAction(context, viewer, { ...call, action: "transfer" });
+}

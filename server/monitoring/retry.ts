@@ -1,0 +1,46 @@
+import { v7 as newId } from "uuid";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { query } from "../../engine/store/table.ts";
+import { retryDelivery } from "../notifications/failures.ts";
+import { actorOf, reaches, requireManaged, requireProcessAdmin, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { sourceOf, type WorkKind, type WorkState } from "./sources.ts";
+
+interface Work {
+  kind: WorkKind;
+  state: WorkState;
+  tenant: string;
+  requestId: string | null;
+  /** Null for a delivery. */
+  processId: string | null;
+}
+
+/** One more attempt at a dead letter, or the next attempt at a delivery now. The reason commits with it. */
+export async function retryWork(context: Context, viewer: Viewer, id: string, reason: string): Promise<void> {
+  const { sql, clock, jobs, externalTasks } = context;
+  const [work] = await sql<Work[]>`
+    select kind, state, tenant, root_id as "requestId", process_id as "processId"
+    from ${sourceOf(sql, "work", clock.now())} left join definition on definition.id = definition_id where source.id = ${id}`;
+  if (!work || !reaches(viewer, work.tenant))
+    throw new Refusal("not-found", "There is no such work. It may have been done by now.");
+  const { kind, state, tenant, requestId, processId } = work;
+  const entry = { id: newId(), tenant, at: clock.now(), actor: viewer.id, kind, processId, reason };
+  if (processId === null) {
+    return retryDelivery(context, viewer, id, {
+      storeWith: async (transaction) => void (await transaction.intervention.create({ data: entry })),
+    });
+  }
+
+  if (requestId === null) requireProcessAdmin(viewer, processId);
+  const actor = actorOf(requestId === null ? viewer : await requireManaged(context, viewer, { requestId }));
+  if (state !== "failed") throw new Refusal("unchanged", "It has attempts left, so it needs no retry.");
+  const change = { retries: 1, actor, comment: reason };
+  if (kind === "external-task") return externalTasks.change({ ...change, id });
+  const logging =
+    "insert into intervention (id, tenant, at, actor, kind, process_id, reason) values ($1, $2, $3, $4, $5, $6, $7)";
+  await jobs.change({
+    ...change,
+    jobId: id,
+    alongside: (connection) => (requestId === null ? [query(connection, logging, ...Object.values(entry))] : []),
+  });
+}

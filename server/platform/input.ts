@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { limits } from "../../engine/base/limits.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { faultOf } from "../../engine/base/schema-faults.ts";
+import { isMap, isStorableText, type ValueMap } from "../../engine/base/value.ts";
+
+/** Use cases parse their own input, because a server action's arguments are whatever the browser sent. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const { data, error } = schema.safeParse(input);
+  if (!error) return data;
+  const fields = error.issues.map(({ path }) => path.join("."));
+  const reasons = error.issues.map((issue, index) => (fields[index] ? `${fields[index]}: ` : "") + faultOf(issue));
+  throw new Refusal("invalid-input", `${reasons.slice(0, 10).join("; ")}.`, { fields });
+}
+
+export const text = (max: number) =>
+  z.string().trim().max(max).refine(isStorableText, "holds a character that cannot be stored");
+
+/** Any id that is looked up. */
+export const reference = text(limits.idLength).min(1);
+
+/** The id of a new person, group or tenant. Models list ids with commas, and Basic authentication ends one at a colon. */
+export const newName = text(100).regex(/^[^,:\p{C}]+$/u, "must not be empty, or hold a comma or a colon");
+
+export const tenantName = z.union([z.literal(""), newName]);
+
+/** Why an admin intervened. */
+export const reason = text(5000).min(1);
+
+export const comment = text(5000)
+  .nullish()
+  .transform((value) => value || undefined);
+
+export const values = z.custom<ValueMap>(isMap, "must be an object").meta({ type: "object" });
+
+/** For `ilike`, with the user's own `%` and `_` taken literally. */
+export const containing = (search: string) => `%${search.replace(/[\\%_]/g, "\\$&")}%`;

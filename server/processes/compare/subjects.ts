@@ -1,0 +1,64 @@
+import { reachable } from "../../../engine/model/paths.ts";
+import type { DraftAccess } from "../drafts/access.ts";
+import { timeoutFact } from "./component-facts.ts";
+import { listenersFact, nodeSubjects } from "./node-subjects.ts";
+import { fact, type Subject, textFact } from "./subject.ts";
+import type { Wording } from "./wording.ts";
+
+/** The process, then its elements in the order that a request meets them. */
+export function subjectsOf(words: Wording): Subject[] {
+  const { t, model } = words;
+  const { name, documentation, executable, dialect, hostCode, listing, data, jobPriority, taskPriority } = model;
+  const facts = [
+    textFact(t("editor.name"), name),
+    textFact(t("editor.documentation"), documentation),
+    fact(t("editor.process.executable"), executable, () => words.yesNo(executable)),
+    fact(t("compare.dialect"), dialect.name, () => t(`compare.dialects.${dialect.name}`)),
+    fact(t("flows.form.transactional"), model.flow?.transactional ?? false, () =>
+      words.yesNo(model.flow?.transactional),
+    ),
+    timeoutFact(words, model.flow?.timeoutMs),
+    textFact(t("flows.form.flowOutputs"), model.flow?.outputs && words.list(model.flow.outputs)),
+    listenersFact(words, model.executionListeners),
+    ...hostCode.map(({ name, binding }) =>
+      fact(t("compare.binding", { name }), binding, async () => {
+        if (!binding) return undefined;
+        const detail =
+          binding.kind === "people"
+            ? await words.people(binding.people)
+            : Object.entries(binding).find(([key, value]) => key !== "kind" && typeof value === "string")?.[1];
+        return [t(`compare.bindings.${binding.kind}`), detail].filter(Boolean).join(" · ");
+      }),
+    ),
+    fact(
+      t("compare.other"),
+      [{ ...listing, category: undefined }, data, jobPriority, taskPriority, model.start?.id],
+      () => undefined,
+    ),
+  ];
+  const nodes = new Set([
+    ...(model.start ? [model.start, ...reachable(model, model.start, () => true)] : []),
+    ...model.nodes.values(),
+  ]);
+  return [
+    { key: "", kind: t("editor.kinds.process"), name: name ?? model.id, facts },
+    ...[...nodes].flatMap((node) => nodeSubjects(words, node)),
+  ];
+}
+
+export function accessSubject(words: Wording, access: DraftAccess): Subject {
+  const { t, yesNo } = words;
+  const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride } = access;
+  const starters = async () =>
+    words.list([await words.groups(starterGroups), await words.people(starterPeople)].filter(Boolean)) ||
+    t("access.admins");
+  const facts = [
+    fact(t("access.who"), everyoneMayStart || [starterPeople, starterGroups], () =>
+      everyoneMayStart ? t("access.everyone") : starters(),
+    ),
+    fact(t("access.ownAdmins"), admins, () => words.people(admins)),
+    fact(t("access.recuse"), recuseRequester, () => yesNo(recuseRequester)),
+    fact(t("access.override"), allowOverride, () => yesNo(allowOverride)),
+  ];
+  return { key: " access", kind: t("access.title"), name: t("access.title"), facts };
+}

@@ -1,0 +1,119 @@
+import { v7 as newId } from "uuid";
+import { z } from "zod";
+import { chosenTenant, isAdmin, requireAdmin, requireManager, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
+import type { Receipt } from "../../platform/receipts.ts";
+import { findManagedProcess, findVersion } from "../find.ts";
+import { accessChanges, changesOf, namedIn, presentAccess } from "./access.ts";
+import { blankFile, bytesOf, openFile } from "./file.ts";
+import { draftChanged, findDraft } from "./find.ts";
+
+export const creating = z.strictObject({
+  /** The version to begin with, if not the newest. */
+  version: z.int32().optional(),
+  /** The version that `xml` was made from, if not the newest. */
+  baseVersion: z.int32().optional(),
+  tenant: tenantName.optional(),
+  /** Of a process that begins empty. */
+  name: text(200).min(1).optional(),
+  xml: z.string().optional(),
+  access: accessChanges.optional(),
+});
+const file = z.instanceof(Uint8Array).optional();
+const creation = creating.extend({ processId: reference.optional(), bytes: file });
+export type DraftCreation = z.input<typeof creation>;
+
+export interface Saved {
+  id: string;
+  revision: number;
+}
+
+/** With a process, the draft is of its next version. Without one, it is of a new process. */
+export async function createProcessDraft(
+  context: Context,
+  viewer: Viewer,
+  input: DraftCreation,
+  receipt?: Receipt<Saved>,
+): Promise<Saved> {
+  requireManager(viewer);
+  const { processId, version, baseVersion, name, access = {}, ...given } = parseInput(creation, input);
+  if (!processId) requireAdmin(viewer);
+  const base = processId ? await findManagedProcess(context, viewer, processId) : undefined;
+  const tenant = base?.process.tenant ?? chosenTenant(viewer, given.tenant);
+  const bytes =
+    fileIn(given) ??
+    (base
+      ? (await findVersion(context, base.process, version ?? base.definition.version)).bytes
+      : bytesOf(blankFile(name ?? "")));
+  const opened = openFile(context, bytes, base?.process.key);
+  const saved = { id: newId(), revision: 1 };
+  await context.prisma.$transaction(async (transaction) => {
+    await transaction.processDraft.create({
+      data: {
+        ...{ ...saved, tenant, processId, access, name: opened.name, xml: opened.xml },
+        baseVersion: base && (baseVersion ?? base.definition.version),
+        savedBy: viewer.id,
+        savedAt: context.clock.now(),
+      },
+    });
+    await receipt?.storeWith(transaction, saved);
+  });
+  return saved;
+}
+
+const fileIn = ({ xml, bytes }: { xml?: string; bytes?: Uint8Array }) => (xml === undefined ? bytes : bytesOf(xml));
+
+export type DraftView = Awaited<ReturnType<typeof readProcessDraft>>;
+
+export async function readProcessDraft(context: Context, viewer: Viewer, draftId: string) {
+  const draft = await findDraft(context, viewer, draftId);
+  const { id, tenant, name, xml, revision, baseVersion, process } = draft;
+  const [present, changes] = [presentAccess(draft), changesOf(draft)];
+  return {
+    ...{ id, tenant, name, xml, revision, baseVersion },
+    process: process && { id: process.id, key: process.key, version: process.latestVersion },
+    presentAccess: present,
+    accessChanges: changes,
+    /** Those whom the access settings name. */
+    named: await namedIn(context, tenant, [present, { ...present, ...changes }]),
+    /** False for someone who is an admin of this process only. */
+    isAdmin: isAdmin(viewer),
+  };
+}
+
+export const saving = z.strictObject({
+  /** The revision that the caller saw. If there is a newer one, nothing is saved. */
+  revision: z.int32(),
+  xml: z.string().optional(),
+  access: accessChanges.optional(),
+});
+const change = saving.extend({ draftId: reference, bytes: file });
+export type DraftChange = z.input<typeof change>;
+
+export async function saveProcessDraft(context: Context, viewer: Viewer, input: DraftChange): Promise<Saved> {
+  requireManager(viewer);
+  const { draftId, revision, access, ...given } = parseInput(change, input);
+  const { id, process } = await findDraft(context, viewer, draftId);
+  const bytes = fileIn(given);
+  const opened = bytes && openFile(context, bytes, process?.key);
+  const saved = { id, revision: revision + 1 };
+  const { count } = await context.prisma.processDraft.updateMany({
+    where: { id, revision },
+    data: { ...saved, access, xml: opened?.xml, name: opened?.name, savedBy: viewer.id, savedAt: context.clock.now() },
+  });
+  if (!count) throw await draftChanged(context, viewer, id);
+  return saved;
+}
+
+const discarding = z.strictObject({ draftId: reference, revision: z.int32().optional() });
+export type DraftDiscard = z.input<typeof discarding>;
+
+/** With a revision, it is refused if someone has saved since. */
+export async function discardProcessDraft(context: Context, viewer: Viewer, input: DraftDiscard): Promise<void> {
+  requireManager(viewer);
+  const { draftId, revision } = parseInput(discarding, input);
+  const { id } = await findDraft(context, viewer, draftId);
+  const { count } = await context.prisma.processDraft.deleteMany({ where: { id, revision } });
+  if (!count) throw await draftChanged(context, viewer, id);
+}

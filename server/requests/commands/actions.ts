@@ -1,0 +1,150 @@
+import { z } from "zod";
+import { actingIn } from "../../../engine/approvals/actor.ts";
+import { Refusal } from "../../../engine/base/refusal.ts";
+import { actOnRequest, actOnTask } from "../../../engine/commands/actions.ts";
+import type { Standing, Tally } from "../../../engine/policies/policy.ts";
+import type { Run } from "../../../engine/runtime/run.ts";
+import type { TaskResult } from "../../../engine/services/request.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import { actorOf, administers, requireVisible, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { comment, parseInput, reference, text } from "../../platform/input.ts";
+import type { Receipt } from "../../platform/receipts.ts";
+import { withoutHidden } from "../views/hidden-fields.ts";
+import { checkNotApprover } from "./tasks.ts";
+
+// Everything that people do to a request besides starting and deciding it. The engine checks who may, under the lock.
+
+const people = z.array(reference).min(1).max(200);
+const reason = text(5000).min(1);
+
+/** Each action's own input, which is also the body of its API call. */
+export const taskActions = {
+  transfer: z.strictObject({ to: reference, comment }),
+  delegate: z.strictObject({ to: reference, comment }),
+  resolve: z.strictObject({ comment }),
+  "add-signers": z.strictObject({ users: people, position: z.enum(["parallel", "before", "after"]), comment }),
+  remove: z.strictObject({ comment: reason }),
+  return: z.strictObject({ to: reference, comment }),
+  "take-back": z.strictObject({ comment }),
+  subtask: z.strictObject({ to: reference, name: text(200).min(1), comment }),
+};
+
+export const requestActions = {
+  withdraw: z.strictObject({ comment }),
+  remind: z.strictObject({ comment }),
+  copy: z.strictObject({ users: people, comment }),
+  comment: z.strictObject({ comment: reason, mentions: z.array(reference).max(200).optional() }),
+  "remove-seat": z.strictObject({ roundId: reference, seatId: reference, comment: reason }),
+};
+
+type Bodies = Record<string, z.ZodObject>;
+type Inputs<All extends Bodies> = { [Name in keyof All]: { action: Name } & z.input<All[Name]> }[keyof All];
+type Outputs<All extends Bodies> = { [Name in keyof All]: { action: Name } & z.output<All[Name]> }[keyof All];
+
+export type TaskActing = { taskId: string } & Inputs<typeof taskActions>;
+export type RequestActing = { requestId: string } & Inputs<typeof requestActions>;
+
+function parseAction<All extends Bodies>(bodies: All, input: unknown): Outputs<All> {
+  const {
+    action,
+    taskId: _task,
+    requestId: _request,
+    ...body
+  } = parseInput(z.looseObject({ action: z.enum(Object.keys(bodies)) }), input);
+  return { action, ...parseInput(bodies[action] as z.ZodObject, body) } as Outputs<All>;
+}
+
+async function requireKnown(context: Context, tenant: string, ids: string[]): Promise<void> {
+  const named = await peopleNamed(context, tenant, ids);
+  const person = ids.find((id) => !named(id).known);
+  if (person !== undefined) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
+}
+
+async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
+  const { taskId } = parseInput(z.object({ taskId: reference }), input);
+  const call = parseAction(taskActions, input);
+  const { tenant, viewer: acting } = await requireVisible(context, viewer, { taskId });
+  await checkNotApprover(context, viewer, taskId);
+  await requireKnown(
+    context,
+    tenant,
+    "users" in call ? call.users : "to" in call && call.action !== "return" ? [call.to] : [],
+  );
+  const action = call.action === "add-signers" ? { ...call, people: call.users } : call;
+  return { ...action, taskId, actor: actingIn(tenant, actorOf(acting, { override: true })) };
+}
+
+async function requestCall(context: Context, viewer: Viewer, input: RequestActing) {
+  const { requestId } = parseInput(z.object({ requestId: reference }), input);
+  const call = parseAction(requestActions, input);
+  const { tenant, takesPart, viewer: acting } = await requireVisible(context, viewer, { requestId });
+  if (!takesPart && !administers(acting) && !viewer.service)
+    throw new Refusal("forbidden", "An auditor only reads a request.");
+  await requireKnown(
+    context,
+    tenant,
+    call.action === "copy" ? call.users : call.action === "comment" ? (call.mentions ?? []) : [],
+  );
+  return { ...(call.action === "copy" ? { ...call, people: call.users } : call), requestId, actor: actorOf(acting) };
+}
+
+export async function performTaskAction(
+  context: Context,
+  viewer: Viewer,
+  input: TaskActing,
+  receipt?: Receipt<TaskResult>,
+) {
+  const call = { ...(await taskCall(context, viewer, input)), alongside: receipt?.alongside };
+  return withoutHidden(context, viewer, call, context.engine.actOnTask(call));
+}
+
+export async function performRequestAction(
+  context: Context,
+  viewer: Viewer,
+  input: RequestActing,
+  receipt?: Receipt<void>,
+) {
+  const call = { ...(await requestCall(context, viewer, input)), alongside: receipt?.alongside };
+  return withoutHidden(context, viewer, call, context.engine.actOnRequest(call));
+}
+
+/** What an action would do. One that would be refused is refused here too. */
+export interface Consequence {
+  /** The round whose seats or votes it changes, as it would then stand. */
+  round?: { tally: Tally; standing: Standing };
+  /** The names of the steps whose open tasks it would close, apart from the actor's own. */
+  closes: string[];
+}
+
+function consequenceOf({ ledger }: Run, ownTaskId?: string): Consequence {
+  const [round] = [...ledger.rounds.changed].filter(({ state }) => state !== "cancelled");
+  const closed = [...ledger.tasks.changed].filter(
+    ({ id, closedAt, state }) => id !== ownTaskId && closedAt !== null && state !== "removed",
+  );
+  return {
+    round: round && { tally: round.tally, standing: round.standing },
+    closes: [...new Set(closed.map(({ name }) => name))],
+  };
+}
+
+export async function previewAction(
+  context: Context,
+  viewer: Viewer,
+  input: TaskActing | RequestActing,
+): Promise<Consequence> {
+  if ("taskId" in parseInput(z.looseObject({}), input)) {
+    const call = await taskCall(context, viewer, input as TaskActing);
+    const rehearsal = context.runner.rehearse({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
+      await actOnTask(run, run.ledger.tasks.get(call.taskId), call.actor, call, allowOverride);
+      return consequenceOf(run, call.taskId);
+    });
+    return withoutHidden(context, viewer, call, rehearsal);
+  }
+  const call = await requestCall(context, viewer, input as RequestActing);
+  const rehearsal = context.runner.rehearse({ requestId: call.requestId }, call, async (run) => {
+    await actOnRequest(run, call.actor, call);
+    return consequenceOf(run);
+  });
+  return withoutHidden(context, viewer, call, rehearsal);
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { actorOf, managed, managesAny, requireManaged, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { parseInput, reason, reference } from "../../platform/input.ts";
+import { hasIncident } from "../views/waits.ts";
+
+export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
+  if (!managesAny(viewer)) return 0;
+  const [row] = await sql<{ count: number }[]>`
+    select count(*)::int from instance where ${hasIncident(sql)} and ${managed(sql, viewer)}`;
+  return row?.count ?? 0;
+}
+
+const retrying = z.strictObject({ requestId: reference, elementId: reference, reason });
+export type Retrying = z.input<typeof retrying>;
+
+/** One more attempt for whatever has failed at this element. If someone else was quicker, there is nothing to do. */
+export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
+  const { requestId, elementId, reason: comment } = parseInput(retrying, input);
+  const actor = actorOf(await requireManaged(context, viewer, { requestId }));
+  const { prisma, jobs, externalTasks } = context;
+  const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
+  const change = { retries: 1, actor, comment };
+  for (const { id } of await prisma.job.findMany(failed)) await jobs.change({ ...change, jobId: id });
+  for (const { id } of await prisma.externalTask.findMany(failed)) await externalTasks.change({ ...change, id });
+}

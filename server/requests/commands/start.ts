@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { Refusal } from "../../../engine/base/refusal.ts";
+import { fieldsIn, hiddenIn } from "../../../engine/compile/infer/step-access.ts";
+import { withDecimals } from "../../../engine/forms/lines.ts";
+import { type Request, requestOf } from "../../../engine/services/request.ts";
+import {
+  actorOf,
+  chosenTenant,
+  isAdmin,
+  mayStart,
+  requireManaged,
+  requireVisible,
+  type Starters,
+  type Viewer,
+} from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { comment, parseInput, reference, tenantName, values } from "../../platform/input.ts";
+import type { Receipt } from "../../platform/receipts.ts";
+import { draftDeletion } from "../drafts.ts";
+import { hiddenFrom } from "../views/hidden-fields.ts";
+
+export const starting = z.strictObject({
+  process: reference,
+  variables: values.nullish(),
+  tenant: tenantName.optional(),
+});
+/** A page names the draft that the request replaces. */
+const startingDraft = starting.extend({ draftId: reference.optional() });
+export type Starting = z.input<typeof startingDraft>;
+
+export async function startRequest(
+  context: Context,
+  viewer: Viewer,
+  input: Starting,
+  receipt?: Receipt<Request>,
+): Promise<Request> {
+  const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
+  const tenant = chosenTenant(viewer, rest.tenant);
+  if (!isAdmin(viewer)) {
+    // Not through Prisma, which takes several times the CPU.
+    const [process] = await context.together(context.sql<Starters[]>`
+      select id, tenant, everyone_may_start as "everyoneMayStart", starter_people as "starterPeople",
+        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`);
+    if (process && !mayStart(viewer, process))
+      throw new Refusal("forbidden", `You may not start the process "${key}".`);
+  }
+  const start = (once = {}) =>
+    context.engine.start({
+      ...once,
+      process: key,
+      tenant,
+      actor: actorOf(viewer),
+      form: variables ?? {},
+      alongside: (connection, request) => [
+        ...(receipt?.alongside(connection, request) ?? []),
+        ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
+      ],
+    });
+  return receipt?.aroundStart(context, start) ?? start();
+}
+
+export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
+  const requestId = parseInput(reference, id);
+  await requireVisible(context, viewer, { requestId });
+  const { run, tasks } = await context.runner.outline(requestId);
+  const request = requestOf(run, tasks);
+  const hides = run.models.flatMap(hiddenIn).length > 0;
+  const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
+  const fields = new Map(run.models.flatMap(fieldsIn).map((field) => [field.name, field]));
+  const variables = Object.entries(request.variables)
+    .filter(([name]) => !hidden.has(name))
+    .map(([name, value]) => [name, withDecimals(fields.get(name), value)]);
+  return { ...request, variables: Object.fromEntries(variables) };
+}
+
+const cancelling = z.strictObject({ requestId: reference, comment });
+
+export async function cancelRequest(
+  context: Context,
+  viewer: Viewer,
+  input: z.input<typeof cancelling>,
+): Promise<void> {
+  const call = parseInput(cancelling, input);
+  await context.engine.cancel({ ...call, actor: actorOf(await requireManaged(context, viewer, call)) });
+}

@@ -1,0 +1,90 @@
+import type { Sql } from "postgres";
+import type { Status } from "../../../engine/services/request.ts";
+import { type Named, peopleNamed } from "../../directory/names.ts";
+import { tenantOf, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { containing } from "../../platform/input.ts";
+import { headingsOf } from "../views/heading.ts";
+import { hiddenFromEach, isSearchable } from "../views/hidden-fields.ts";
+import { searchedText } from "../views/integration-files.ts";
+import type { ShownField } from "../views/shown.ts";
+import { type Wait, waitsOf } from "../views/waits.ts";
+
+/** A request as a list shows it. */
+export interface RequestRow {
+  id: string;
+  number: string;
+  title: string;
+  status: Status;
+  /** To the requester or to a step, which has yet to act. */
+  isReturned: boolean;
+  suspended: boolean;
+  requester: Named | null;
+  startedAt: Date;
+  summary: ShownField[];
+  /** The names of its open steps. */
+  steps: string[];
+  waits: Wait[];
+}
+
+type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester: string | null; definitionId: string };
+
+/** Describes requests that the caller has already found this viewer may see. */
+export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
+  const { sql } = context;
+  const requests = await sql<Stored[]>`
+    select instance.id, number::text, name as title, ${shownStatus(sql)} as status, ${isReturned(sql)} as "isReturned",
+      instance.suspended, requester,
+      started_at as "startedAt", definition_id as "definitionId",
+      array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
+    from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
+  const hidden = await hiddenFromEach(context, viewer, ids);
+  const tenant = tenantOf(viewer);
+  const wanted = requests.map((each) => ({
+    ...each,
+    name: each.title,
+    hidden: hidden.get(each.id) ?? new Set<string>(),
+  }));
+  const headings = await headingsOf(context, wanted, { tenant, guesses: true });
+  const person = await peopleNamed(
+    context,
+    tenant,
+    requests.map(({ requester }) => requester),
+  );
+  const waits = await waitsOf(context, viewer, ids);
+  return new Map(
+    requests.map(({ definitionId: _, requester, ...row }) => [
+      row.id,
+      {
+        ...{ ...row, summary: [], ...headings.get(row.id) },
+        requester: requester === null ? null : person(requester),
+        waits: waits.get(row.id) ?? [],
+      },
+    ]),
+  );
+}
+
+/** A condition on `instance`: its number, its process, someone who takes part, or a value. */
+export function matches(sql: Sql, viewer: Viewer, search: string) {
+  if (!search) return sql`true`;
+  const pattern = containing(search);
+  return sql`(instance.number::text = ${search.replace(/^#/, "")}
+    or exists (select from definition where id = instance.definition_id and name ilike ${pattern})
+    or exists (select from participant join person on participant.kind = 'person' and person.id = participant.name
+               where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
+    or exists (select from variable where root_id = instance.id and scope_id = root_id and live
+               and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearchable(sql, viewer)}))`;
+}
+
+/** `statusOf`, for a row of `instance`. */
+export const shownStatus = (sql: Sql) =>
+  sql`case when status = 'running' and instance.state->'returned'->>'to' = 'requester' then 'returned' else status end`;
+
+/** A condition on `instance`. */
+export const isReturned = (sql: Sql) => sql`(status = 'running' and instance.state->'returned'->>'to' is not null)`;
+
+/** A condition on a table with a tenant. */
+export function inTenant(sql: Sql, viewer: Viewer, table: "instance" | "task") {
+  const tenant = tenantOf(viewer);
+  return tenant === undefined ? sql`true` : sql`${sql(table)}.tenant = ${tenant}`;
+}

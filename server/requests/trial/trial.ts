@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { Refusal } from "../../../engine/base/refusal.ts";
+import { start } from "../../../engine/commands/start.ts";
+import { isComputed } from "../../../engine/forms/formulas.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { parseInput, reference, values } from "../../platform/input.ts";
+import { drawingOf } from "../../processes/diagram.ts";
+import { accessOf } from "../../processes/drafts/access.ts";
+import { readDraft } from "../../processes/drafts/check.ts";
+import { bytesOf } from "../../processes/drafts/file.ts";
+import { findDraft } from "../../processes/drafts/find.ts";
+import { requireMayReach } from "../../processes/drafts/outside.ts";
+import { disarm, hostCallsOf } from "./disarm.ts";
+import { makeMove, moveSchema } from "./moves.ts";
+import { viewOf } from "./view.ts";
+import { Walk } from "./walk.ts";
+
+async function runnableDraft(context: Context, viewer: Viewer, draftId: string) {
+  const draft = await findDraft(context, viewer, draftId);
+  const { model, findings } = await readDraft(context, draft);
+  const error = findings.find(({ severity }) => severity === "error");
+  if (error || !model) throw new Refusal("invalid-model", error?.message ?? "The draft has no process.", { findings });
+  // A call would show the steps and people of a process that is not theirs.
+  await requireMayReach(context, viewer, draft, model);
+  return { draft, model };
+}
+
+export type TrialSetup = Awaited<ReturnType<typeof prepareTrial>>;
+
+/** What a trial asks for before it starts. */
+export async function prepareTrial(context: Context, viewer: Viewer, draftId: string) {
+  const { draft, model } = await runnableDraft(context, viewer, draftId);
+  disarm(model);
+  return {
+    fields: model.start?.form.filter((field) => field.editable || isComputed(field)) ?? [],
+    hostCalls: hostCallsOf(model),
+    skipsCode: model.hostCode.some(({ uses }) => uses.some(({ place }) => place.endsWith("listener"))),
+    diagram: await drawingOf(bytesOf(draft.xml), model),
+    viewer: (await peopleNamed(context, draft.tenant, [viewer.id]))(viewer.id),
+  };
+}
+
+const trying = z.strictObject({
+  draftId: reference,
+  requester: reference,
+  variables: values,
+  /** What each of the host's functions is taken to give. */
+  answers: values.default({}),
+  moves: z.array(moveSchema).max(500).default([]),
+});
+export type TrialInput = z.input<typeof trying>;
+
+/** Runs the draft from its start through these moves. Nothing is kept, so each call brings all of them. */
+export async function tryDraft(context: Context, viewer: Viewer, input: TrialInput) {
+  requireManager(viewer);
+  const { draftId, requester, variables, answers, moves } = parseInput(trying, input);
+  const { draft, model } = await runnableDraft(context, viewer, draftId);
+  const { tenant } = draft;
+  if (!(await peopleNamed(context, tenant, [requester]))(requester).known)
+    throw new Refusal("unknown-person", `There is no active person "${requester}".`, { person: requester });
+  const walk = new Walk(context, {
+    ...{ tenant, requester, model: disarm(model), answers: new Map(Object.entries(answers)) },
+    recusesRequester: accessOf(draft).recuseRequester,
+  });
+  await walk.perform(requester, (run) => start(run, { form: variables }));
+  for (const move of moves) await makeMove(walk, move);
+  return viewOf(context, walk);
+}

@@ -1,0 +1,79 @@
+import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
+import type { Field, FieldType } from "../../../engine/forms/field.ts";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
+import { peopleNamed } from "../../directory/names.ts";
+import type { Context } from "../../platform/context.ts";
+import { peopleIn, type ShownField, shownField } from "./shown.ts";
+
+/** What stands for a request in a list or a mail. */
+export interface Heading {
+  title: string;
+  summary: ShownField[];
+}
+
+interface Wanted {
+  id: string;
+  definitionId: string;
+  /** The fields that its reader may not see. */
+  hidden: Set<string>;
+}
+
+const summaryFields = 3;
+const subjectLength = 80;
+const longTypes: FieldType[] = ["long-text", "object", "lines", "files"];
+
+/** The process's name, and after it the title field's value. */
+export function titleOf(name: string, { start }: ProcessModel, fields: ShownField[]): string {
+  const value = fields.find((field) => field.name === start?.titleField)?.value;
+  const letters = value?.kind === "text" ? [...value.text.replace(/[\s\p{Cc}]+/gu, " ").trim()] : [];
+  if (!letters.length) return name;
+  return `${name} · ${letters.slice(0, subjectLength).join("")}${letters.length > subjectLength ? "…" : ""}`;
+}
+
+/** With `guesses`, a process that names no summary fields gets its first short ones. */
+export async function headingsOf(
+  context: Context,
+  requests: (Wanted & { name: string })[],
+  { tenant, guesses }: { tenant: string | undefined; guesses: boolean },
+): Promise<Map<string, Heading>> {
+  const chosen = [];
+  for (const request of requests) {
+    const { model } = await context.repository.compiled(request.definitionId);
+    chosen.push({ ...request, model, ...fieldsFor(model, request.hidden, guesses) });
+  }
+  const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];
+  const variables = names.length
+    ? await context.sql<(StoredValue & { id: string; name: string })[]>`
+        select root_id as id, name, type, text, declared from variable
+        where root_id = any(${requests.map(({ id }) => id)}::text[]) and scope_id = root_id and live
+        and name = any(${names}::text[])`
+    : [];
+  const filled = (id: string, fields: Field[]) =>
+    fields
+      .flatMap((field) => {
+        const stored = variables.find((each) => each.id === id && each.name === field.name);
+        return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
+      })
+      .slice(0, summaryFields);
+
+  const mentioned = chosen.flatMap(({ id, summary }) =>
+    filled(id, summary).flatMap(({ field, value }) => peopleIn(field, value)),
+  );
+  const person = await peopleNamed(context, tenant, mentioned);
+  return new Map(
+    chosen.map(({ id, name, model, title, summary }) => {
+      const shown = (fields: Field[]) =>
+        filled(id, fields).map(({ field, ...value }) => shownField(field.name, field, value, person));
+      return [id, { title: titleOf(name, model, shown(title)), summary: shown(summary) }];
+    }),
+  );
+}
+
+function fieldsFor({ start }: ProcessModel, hidden: Set<string>, guesses: boolean) {
+  const form = (start?.form ?? []).filter(({ name }) => !hidden.has(name));
+  const title = form.filter(({ name }) => name === start?.titleField);
+  const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
+  const short = form.filter((field) => !title.includes(field) && !longTypes.includes(field.type));
+  // Enough to stand in for those that were left empty.
+  return { title, summary: named ?? (guesses ? short.slice(0, 3 * summaryFields) : []) };
+}

@@ -1,0 +1,46 @@
+import { userTasksOf } from "../../../engine/model/graph.ts";
+import { requestOf } from "../../../engine/services/request.ts";
+import { groupsNamed, peopleNamed } from "../../directory/names.ts";
+import type { Context } from "../../platform/context.ts";
+import { needsOwner } from "../lists/needs-owner.ts";
+import { peopleIn } from "./shown.ts";
+import { peopleInEvents } from "./timeline.ts";
+
+export type Inspection = Awaited<ReturnType<typeof inspect>>;
+
+/** Everything that a request's page is made from, with the names of everyone in it. */
+export async function inspect(context: Context, requestId: string) {
+  const { sql } = context;
+  const snapshot = await context.runner.inspect(requestId);
+  const { run, instance, tasks, seats, events } = snapshot;
+  // So that the engine's own checks can say what the page offers.
+  run.ledger.tasks.adopt(tasks);
+  const { variables } = requestOf(run, []);
+  const fields = run.models.flatMap((model) => [
+    ...(model.start?.form ?? []),
+    ...userTasksOf(model).flatMap(({ form }) => form),
+  ]);
+  const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
+  const mentioned = [
+    instance.requester,
+    ...tasks.flatMap((task) => [
+      task.assignee,
+      task.actor,
+      task.owner,
+      task.heldFor,
+      task.addedBy,
+      ...task.candidateUsers,
+    ]),
+    ...seats.flatMap((seat) => [seat.holder, seat.firstHolder, seat.addedBy]),
+    ...peopleInEvents(events),
+    ...fields.flatMap((field) => peopleIn(field, variables[field.name])),
+  ];
+  return {
+    ...snapshot,
+    values: variables,
+    fields,
+    unowned: new Set(unowned.map(({ id }) => id)),
+    person: await peopleNamed(context, instance.tenant, mentioned),
+    group: await groupsNamed(context, instance.tenant, [...new Set(tasks.flatMap((task) => task.candidateGroups))]),
+  };
+}

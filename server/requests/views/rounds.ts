@@ -1,0 +1,111 @@
+import { holderOf } from "../../../engine/approvals/holders.ts";
+import type { Standing, Tally } from "../../../engine/policies/policy.ts";
+import { isPending } from "../../../engine/runtime/ledger.ts";
+import type { Round, Seat, Task } from "../../../engine/runtime/records.ts";
+import { type Named, peopleNamed } from "../../directory/names.ts";
+import type { Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+import { type RuleView, ruleView } from "../../processes/rule-view.ts";
+import type { Inspection } from "./inspection.ts";
+import { mayRemove } from "./offers.ts";
+
+export interface SeatRow extends Pick<Seat, "id" | "weight" | "veto">, Pick<Task, "automatic"> {
+  holder: Named | null;
+  /** Whom the seat was made for, once it has moved. */
+  for: Named | null;
+  /** The admin who decided it in the holder's place. */
+  overriddenBy: Named | null;
+  /** Who may claim it, while nobody holds it. */
+  candidates: Named[];
+  designated: boolean;
+  state: Seat["state"];
+  needsOwner: boolean;
+  addedBy: Named | null;
+  delegatedTo: Named | null;
+  /** Those who must approve with its holder, for it to count as approved. */
+  signers: (Pick<Task, "id" | "signs" | "state"> & { person: Named | null })[];
+  /** Its holder has approved, and its added signers have yet to. */
+  awaitsSigners: boolean;
+  mayRemove: boolean;
+}
+
+export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
+  step: string;
+  /** Absent while the policy's plugin is not loaded. */
+  rule?: RuleView;
+  sequential: boolean;
+  veto: "anyone" | Named[];
+  hearsEveryone: boolean;
+  /** A return has undone its verdict. */
+  isSuperseded: boolean;
+  tally: Tally;
+  standing: Standing;
+  seats: SeatRow[];
+}
+
+const mostSeatsShown = 200;
+
+/** Each step's latest round: open ones first, then the newest. Earlier rounds are in the timeline. */
+export async function roundsOf(context: Context, viewer: Viewer, inspection: Inspection): Promise<RoundView[]> {
+  const { run, instance, rounds, seats, tasks, unowned, person, group } = inspection;
+  const taskOf = new Map(tasks.map((task) => [task.seatId, task]));
+  const named = (id: string | null | undefined) => (id ? person(id) : null);
+  const signers = tasks.filter(({ kind }) => kind === "signer");
+  const seatRow = (seat: Seat, round: Round, hasSpare: boolean): SeatRow => {
+    const { id, firstHolder, designated, weight, veto, state } = seat;
+    const task = taskOf.get(id);
+    const holder = state === "removed" ? (task?.owner ?? task?.assignee ?? firstHolder) : seat.holder;
+    const awaitsSigners = state === "open" && task?.state === "approved";
+    const isRemovable = hasSpare && isPending(seat) && !awaitsSigners && !designated && !veto;
+    return {
+      ...{ id, designated, weight, veto, awaitsSigners },
+      state: state === "open" && task?.state === "waiting" ? "waiting" : state,
+      automatic: task?.automatic ?? null,
+      addedBy: named(seat.addedBy),
+      delegatedTo: named(task?.delegation === "pending" && isPending(task) ? task.assignee : null),
+      signers: signers
+        .filter(({ parentId }) => parentId === task?.id)
+        .map((each) => ({ id: each.id, signs: each.signs, state: each.state, person: named(holderOf(each)) })),
+      mayRemove: isRemovable && mayRemove(viewer, run, seat, round),
+      holder: named(holder),
+      for: named(firstHolder === holder ? null : firstHolder),
+      overriddenBy: named(task?.override ? task.actor : null),
+      candidates: task && !holder ? [...task.candidateGroups.map(group), ...task.candidateUsers.map(person)] : [],
+      needsOwner: unowned.has(task?.id ?? ""),
+    };
+  };
+
+  const isLatest = (round: Round) =>
+    !rounds.some(
+      ({ step, number, definitionId }) =>
+        step === round.step && definitionId === round.definitionId && number > round.number,
+    );
+  const views: RoundView[] = [];
+  for (const round of [
+    ...rounds.filter(({ state }) => state === "open"),
+    ...rounds.filter((each) => each.state !== "open" && isLatest(each)).reverse(),
+  ]) {
+    const { id, number, state, tally, standing } = round;
+    const step = run.stepOf(round);
+    const rule = step.countersign?.rule;
+    const { veto, hearEveryone } = step.settings;
+    const hasSpare = state === "open" && rule !== undefined && tally.seats > rule.minimumSeats;
+    views.push({
+      id,
+      number,
+      state,
+      tally,
+      standing,
+      step: step.name ?? step.id,
+      rule: rule && (await ruleView(context, instance.tenant, rule)),
+      sequential: step.multiInstance?.sequential ?? false,
+      veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
+      hearsEveryone: hearEveryone,
+      isSuperseded: instance.state.steps.some((each) => each.step === step.id && each.round === number && each.undone),
+      seats: seats
+        .filter((seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated || seat.addedBy))
+        .map((seat) => seatRow(seat, round, hasSpare)),
+    });
+  }
+  return views;
+}

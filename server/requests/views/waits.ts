@@ -1,0 +1,88 @@
+import type { Sql } from "postgres";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
+import { administers, type Viewer } from "../../platform/access.ts";
+import type { Context } from "../../platform/context.ts";
+
+type EventKind = "message" | "signal" | "condition" | "trigger";
+
+/** Something other than a person that a request waits for. The instances of a multi-instance step are one. */
+export interface Wait {
+  elementId: string;
+  /** A `time-limit` ends its step when it is due, and a `side-timer` starts something beside it. */
+  kind: "timer" | "time-limit" | "side-timer" | "job" | "worker" | EventKind;
+  /** A message's or a signal's. */
+  name?: string;
+  step?: string;
+  /** When a timer is due, or a job that has failed is tried again. */
+  until: Date | null;
+  /** An incident: it has no attempts left. */
+  failed: boolean;
+  /** For admins only, because it may quote values or name systems. */
+  error: string | null;
+}
+
+type Stored = Omit<Wait, "kind" | "step"> & {
+  requestId: string;
+  definitionId: string;
+  kind: "timer" | "time-limit" | "job" | "worker";
+};
+
+/** By request, for those that the caller has already found this viewer may see. */
+export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids: string[]) {
+  const stored = await sql<Stored[]>`
+    select root_id as "requestId", definition_id as "definitionId", element_id as "elementId", kind, failed,
+      min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error
+    from (
+      select root_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
+        case when data ? 'isLimit' then 'time-limit' when kind = 'timer' then 'timer' else 'job' end as kind,
+        case when kind = 'timer' or failed_at is not null then due_at end as until from job
+        where not data ? 'timeout'
+
+      union all
+      select root_id, definition_id, element_id, created_at, error, failed_at, coalesce(retries = 0, false), 'worker', null
+      from external_task) work
+    where root_id = any(${ids}::text[]) group by 1, 2, 3, 4, 5 order by min(created_at), 3`;
+  const waits = new Map<string, Wait[]>(ids.map((id) => [id, []]));
+  for (const { requestId, definitionId, error, ...wait } of stored) {
+    const { model } = await repository.compiled(definitionId);
+    const node = model.nodes.get(wait.elementId);
+    const onBoundary = wait.kind === "timer" && node?.type === "boundaryEvent";
+    waits.get(requestId)?.push({
+      ...wait,
+      kind: onBoundary ? (node.interrupting ? "time-limit" : "side-timer") : wait.kind,
+      step: stepNameOf(model, wait.elementId),
+      error: administers(viewer) ? error : null,
+    });
+  }
+  for (const { requestId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {
+    const node = (await repository.compiled(definitionId)).model.nodes.get(wait.elementId);
+    // A boundary event or an event subprocess only listens while the request waits for something else.
+    if (node?.type === "boundaryEvent" || node?.type === "startEvent") continue;
+    waits.get(requestId)?.push({ ...wait, kind, step: node?.name, until: null, failed: false, error: null });
+  }
+  return waits;
+}
+
+/** Read from the tokens, because a condition or a trigger may have no subscription. */
+function awaitedEvents(sql: Sql, ids: string[]) {
+  return sql<{ requestId: string; definitionId: string; elementId: string; kind: EventKind; name: string }[]>`
+    select distinct on (1, 2, 3) instance.id as "requestId",
+      coalesce(called.definition_id, instance.definition_id) as "definitionId", wait->>'elementId' as "elementId",
+      wait->>'kind' as kind, coalesce(wait->>'name', subscription.name, '') as name
+    from instance cross join jsonb_array_elements(state->'tokens') token cross join jsonb_array_elements(token->'waits') wait
+    left join called_instance called on called.id = token->>'instanceId'
+    left join subscription on subscription.id = wait->>'id'
+    where instance.id = any(${ids}::text[]) and instance.status = 'running'
+      and wait->>'kind' in ('message', 'signal', 'condition', 'trigger') order by 1, 2, 3`;
+}
+
+/** People know a boundary event by the step that it is attached to. */
+export function stepNameOf({ nodes }: ProcessModel, elementId: string): string | undefined {
+  const node = nodes.get(elementId);
+  if (node?.type !== "boundaryEvent") return node?.name;
+  return [...nodes.values()].find(({ boundaries }) => boundaries.includes(node))?.name ?? node.name;
+}
+
+/** A condition on `instance`. */
+export const hasIncident = (sql: Sql) =>
+  sql`instance.id in (select root_id from job where retries = 0 union all select root_id from external_task where retries = 0)`;

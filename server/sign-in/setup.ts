@@ -1,0 +1,39 @@
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { hashPassword, passwordSchema } from "../directory/passwords.ts";
+import type { Context } from "../platform/context.ts";
+import { newName, parseInput, text } from "../platform/input.ts";
+
+/** The same on every node that shares the secret, and worthless once anyone has an account. */
+export function setupToken({ secret }: Context): string {
+  return createHmac("sha256", secret).update("first admin").digest("base64url");
+}
+
+export async function needsSetup({ prisma }: Context): Promise<boolean> {
+  return (await prisma.person.findFirst({ select: { id: true } })) === null;
+}
+
+export async function acceptsSetup(context: Context, token: string): Promise<boolean> {
+  const digest = (value: string) => createHash("sha256").update(value).digest();
+  return timingSafeEqual(digest(token), digest(setupToken(context))) && (await needsSetup(context));
+}
+
+const firstAdmin = z.object({ id: newName, name: text(200).min(1), password: passwordSchema });
+
+/** Returns false if someone else was first. */
+export async function createFirstAdmin({ sql }: Context, admin: z.input<typeof firstAdmin>): Promise<boolean> {
+  const { id, name, password } = parseInput(firstAdmin, admin);
+  const hash = await hashPassword(password);
+  return sql.begin("isolation level read committed", async (transaction) => {
+    await transaction`lock table person in exclusive mode`;
+    const created = await transaction`insert into person (id, name, password_hash, roles)
+      select ${id}, ${name}, ${hash}, '{admin}' where not exists (select from person)`;
+    return created.count === 1;
+  });
+}
+
+export async function setUp(context: Context, token: string, admin: z.input<typeof firstAdmin>): Promise<void> {
+  const created = (await acceptsSetup(context, String(token))) && (await createFirstAdmin(context, admin));
+  if (!created) throw new Refusal("forbidden", "This set-up link is not valid, or has been used.");
+}

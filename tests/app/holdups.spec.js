@@ -1,0 +1,83 @@
+import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
+import {
+  button,
+  card,
+  confirm,
+  decide,
+  expect,
+  expectAccessible,
+  open,
+  openProcess,
+  status,
+  test,
+} from "./fixtures.js";
+
+async function begin(app, file) {
+  const { processes } = await app.ok("POST", "/processes", file);
+  return `/requests/${(await app.ok("POST", "/requests", { process: processes[0].key })).id}`;
+}
+
+test("a suspended request offers its approver nothing until an admin resumes it", async ({ app, as }) => {
+  const path = await begin(app, timeLimited({ id: "limited", name: "Gift approval" }));
+  const ana = await as("ana", path);
+  await expect(card(ana, "Timeline")).toContainText(/Times out on .*Review/);
+  await expect(button(ana, "Complete")).toBeVisible();
+
+  const admin = await as("admin", path);
+  await decide(admin, "Suspend", "Under audit");
+  await expect(status(ana)).toContainText("Suspended");
+  await expect(card(ana, "Timeline")).toContainText(/suspended the request.*Under audit/);
+  await expect(button(ana, "Complete")).toBeHidden();
+  await expectAccessible(admin);
+
+  await decide(admin, "Resume", "Cleared");
+  await decide(ana, "Complete");
+  await expect(status(ana)).toContainText("Completed");
+});
+
+test("an admin finds a failed request, reads its error and retries; an auditor sees that it is held up", async ({
+  app,
+  as,
+}) => {
+  const path = await begin(app, booking({ id: "booking", name: "Booking" }));
+  const audrey = await as("audrey", path);
+  await expect(audrey.getByText("held up by a technical problem")).toBeVisible();
+  expect(await audrey.content()).not.toContain("ledger");
+  await expect(button(audrey, "Retry")).toBeHidden();
+
+  const admin = await as("admin", "/requests");
+  await admin.setViewportSize({ width: 375, height: 740 });
+  await admin.getByLabel("Status").selectOption("Held up by a failure");
+  await expect(admin.getByRole("table").getByRole("link")).toHaveText([/^Booking/]);
+  await admin.getByRole("link", { name: "Booking" }).click();
+  await expect(admin.getByRole("article").getByRole("alert")).toContainText(/“Book it” failed.*ledger/);
+  await expectAccessible(admin);
+  await decide(admin, "Retry", "The ledger is back");
+  await expect(card(admin, "Timeline")).toContainText(/retried “Book it”.*The ledger is back.*Held up by a failure/);
+});
+
+test("a process shows its next start, and is out of the catalogue while it is suspended", async ({ app, as }) => {
+  const path = await begin(app, scheduled({ id: "closing", name: "Daily closing" }, "R/P1D"));
+  const page = await as("admin");
+  await openProcess(page, "Daily closing");
+  await expect(page.getByText("The next request starts by timer on")).toBeVisible();
+  await button(page, "Suspend").click();
+  await page.getByLabel("Also suspend its 1 request in progress").check();
+  await page.getByLabel("Reason").fill("Year end");
+  await expectAccessible(page);
+  await confirm(page, "Suspend");
+  await expect(page.getByText("This process is suspended.")).toBeVisible();
+  await expect(page.getByText("The next request starts by timer on")).toBeHidden();
+  expect((await app.ok("GET", path)).suspended).toBe(true);
+  await open(page, "/new");
+  await expect(page.getByRole("link", { name: "Daily closing" })).toBeHidden();
+
+  await openProcess(page, "Daily closing");
+  await button(page, "Resume").click();
+  await page.getByLabel("Also resume its 1 suspended request").check();
+  await page.getByLabel("Reason").fill("The books are open");
+  await confirm(page, "Resume");
+  expect((await app.ok("GET", path)).suspended).toBe(false);
+  await open(page, "/new");
+  await expect(page.getByRole("link", { name: "Daily closing" })).toBeVisible();
+});

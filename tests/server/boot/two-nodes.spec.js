@@ -1,0 +1,92 @@
+import { expect, test } from "@playwright/test";
+import postgres from "postgres";
+import { addPeople, password, startApp } from "../../support/app.js";
+import { committee, policy } from "../../support/models.js";
+import { findPostgres, startPostgres } from "../../support/postgres.js";
+import { canRun } from "../../support/requirements.js";
+
+test.skip(!canRun("a PostgreSQL server", findPostgres()));
+
+const users = Array.from({ length: 20 }, (_, index) => `voter${index}`);
+let server;
+let nodes;
+let sql;
+
+test.beforeAll(async () => {
+  server = await startPostgres();
+  const settings = {
+    DATABASE_URL: await server.createDatabase(),
+    COUNTERSIGN_SECRET: "the secret that both nodes share in this test",
+  };
+  // Together, so that they also race to migrate and to create the admin.
+  nodes = await Promise.all([startApp(settings), startApp(settings)]);
+  sql = postgres(settings.DATABASE_URL);
+  await addPeople(
+    nodes[0],
+    users.map((id) => ({ id })),
+  );
+  await nodes[0].ok("POST", "/processes", committee("everyone", policy("all-pass")));
+  await nodes[1].ok("POST", "/processes", committee("most", policy("percentage", { share: "60%" })));
+});
+
+test.afterAll(async () => {
+  await Promise.all([sql?.end(), ...(nodes ?? []).map((node) => node.stop())]);
+  await server?.stop();
+});
+
+for (const [process, needed] of [
+  ["everyone", 20],
+  ["most", 12],
+]) {
+  test(`20 people vote at once, each through both nodes, where ${needed} are needed`, async () => {
+    for (let round = 0; round < 5; round++) {
+      const { id, tasks } = await nodes[0].ok("POST", "/requests", { process, variables: { users } });
+      const vote = async (node, task) => ({
+        task,
+        ...(await node.call(task.assignee, "POST", `/tasks/${task.id}/approve`)),
+      });
+      const answers = await Promise.all(tasks.flatMap((task) => nodes.map((node) => vote(node, task))));
+
+      const counted = answers
+        .filter(({ status }) => status === 200)
+        .map(({ task }) => task.assignee)
+        .sort();
+      const refusals = answers
+        .filter(({ status }) => status !== 200)
+        .map(({ status, body }) => `${status} ${body.code}`);
+      expect(new Set(counted).size).toBe(needed);
+      expect(refusals).toEqual(Array(40 - needed).fill("409 task-closed"));
+
+      const after = (await nodes[1].ok("GET", `/requests/${id}`)).tasks;
+      expect(
+        after
+          .filter(({ state }) => state === "approved")
+          .map(({ assignee }) => assignee)
+          .sort(),
+      ).toEqual(counted);
+      expect(after.filter(({ state }) => state === "not-needed")).toHaveLength(20 - needed);
+      expect(after.filter(({ state }) => state === "open").map(({ step }) => step)).toEqual(["pay"]);
+      const events =
+        await sql`select text::json->>'actor' as actor from event where root_id = ${id} and type = 'task-decided'`;
+      expect(events.map(({ actor }) => actor).sort()).toEqual(counted);
+    }
+  });
+}
+
+test("a page open on one node hears of a vote cast on the other", async ({ request }) => {
+  const { csrfToken } = await (await request.get(`${nodes[0].url}/api/auth/csrf`)).json();
+  await request.post(`${nodes[0].url}/api/auth/callback/password`, {
+    form: { csrfToken, id: "voter1", password, json: "true" },
+  });
+  const cookie = (await request.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
+  expect((await fetch(`${nodes[1].url}/api/live`)).status).toBe(401);
+
+  const stream = await fetch(`${nodes[1].url}/api/live`, { headers: { cookie } });
+  await nodes[0].ok("POST", "/requests", { process: "most", variables: { users } });
+  let heard = "";
+  for await (const text of stream.body.pipeThrough(new TextDecoderStream())) {
+    heard += text;
+    if (heard.includes("data:")) break;
+  }
+  expect(heard).toContain("data: changed");
+});

@@ -1,0 +1,162 @@
+import { Webhook } from "standardwebhooks";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { basic, problemOf } from "../../support/api.js";
+import { everyRow, onEachDatabase } from "../../support/databases.js";
+import * as m from "../../support/models.js";
+import { url, usePost } from "./support.js";
+
+const patiently = { timeout: 60_000 };
+
+onEachDatabase((database) => {
+  const api = usePost(database, {
+    ana: {},
+    audrey: { roles: ["auditor"] },
+    eastern: { tenant: "east", roles: ["admin"] },
+  });
+  const adding = (path, events = ["request.started"], by = "admin") =>
+    api.post(by, "/webhooks", { url: api.receiver.url + path, events });
+  const add = async (...args) => (await adding(...args)).body;
+  const ask = () => api.start("budget", { users: ["ana"] });
+  const failures = async (by = "admin") => (await api.get(by, "/failed-deliveries")).body.items;
+  async function delivered(settings) {
+    await api.deliver(settings);
+    return api.receiver.take();
+  }
+  beforeAll(() => api.publish(m.committee("budget", m.policy("all-pass"))));
+
+  test("an endpoint gets the events that it chose, of its own tenant, signed with its own secret", async () => {
+    const { secret } = await add("/erp", ["task.decided", "request.ended"]);
+    const east = await add("/east", ["request.started", "request.ended"], "eastern");
+    const request = await ask();
+    await api.post("ana", `${request.task("ana")}/reject`, { comment: "太贵了" });
+    const calls = await delivered();
+    expect(calls.map(({ path }) => path)).toEqual(["/erp", "/erp"]);
+    const about = { id: request.id, number: "1", process: "budget", businessKey: null, requester: "admin" };
+    const common = {
+      request: { ...about, url: `${url}/requests/${request.id}` },
+      actor: "ana",
+      sequence: expect.any(Number),
+    };
+    const vote = { task: request.tasks[0].id, step: "vote", decision: "rejected", for: null, override: false };
+    const timestamp = api.clock.now().toISOString();
+    expect(calls.map(({ body, headers }) => new Webhook(secret).verify(body, headers))).toEqual([
+      { type: "task.decided", timestamp, data: { ...common, ...vote, comment: "太贵了" } },
+      { type: "request.ended", timestamp, data: { ...common, status: "rejected" } },
+    ]);
+    expect(() => new Webhook(east.secret).verify(calls[0].body, calls[0].headers)).toThrow("No matching signature");
+    expect(JSON.stringify((await api.get("admin", "/webhooks")).body)).not.toContain("whsec_");
+  });
+
+  test("a call that fails backs off under one id, apart from its suspended request, until an admin retries it", async () => {
+    await add("/erp");
+    api.receiver.answer = () => 503;
+    const request = await ask();
+    await api.context.engine.suspend({ requestId: request.id });
+    const calls = await delivered();
+    const minutes = [];
+    for (let [failure] = await failures(); failure.nextAttemptAt; [failure] = await failures()) {
+      minutes.push((new Date(failure.nextAttemptAt) - api.clock.now()) / 60_000);
+      expect(await delivered()).toEqual([]);
+      api.clock.set(failure.nextAttemptAt);
+      calls.push(...(await delivered()));
+    }
+    expect(minutes).toEqual([5 / 60, 5, 30, 120, 300, 600, 840, 1200, 1440]);
+    const [failure] = await failures();
+    expect(failure).toMatchObject({ event: "request.started", requestId: request.id, attempts: 10, error: "HTTP 503" });
+    for (const path of ["job", "incident"]) {
+      const listed = await api.app.request(`/engine-rest/${path}`, { headers: { authorization: basic("admin") } });
+      expect(await listed.json()).toEqual([]);
+    }
+
+    api.receiver.answer = () => 200;
+    await api.post("admin", `/failed-deliveries/${failure.id}/retry`);
+    calls.push(...(await delivered()));
+    expect(calls.map(({ headers, body }) => [headers["webhook-id"], body])).toEqual(
+      Array(11).fill([failure.id, calls[0].body]),
+    );
+    expect(await failures()).toEqual([]);
+  });
+
+  test("only allowed hosts are called, and a redirect is not followed", async () => {
+    const saving = (address) => problemOf(api.post("admin", "/webhooks", { url: address, events: ["task.opened"] }));
+    const { host, port } = new URL(api.receiver.url);
+    expect(await saving(`http://localhost:${port}/`)).toBe("400 host-not-allowed");
+    for (const address of [`ftp://${host}/`, `http://ana:secret@${host}/`, "erp"])
+      expect(await saving(address)).toBe("400 invalid-input");
+    const { id, events } = await add("/erp");
+    const moving = api.call("admin", "PUT", `/webhooks/${id}`, { url: `http://localhost:${port}/`, events });
+    expect(await problemOf(moving)).toBe("400 host-not-allowed");
+
+    await ask();
+    expect(await delivered({ allowedHosts: [] })).toEqual([]);
+    expect(await failures()).toMatchObject([{ error: `${host} is not in COUNTERSIGN_ALLOWED_HOSTS.` }]);
+    api.receiver.answer = ({ path }) => (path === "/erp" ? 307 : 200);
+    api.clock.move("PT5S");
+    expect(await delivered()).toMatchObject([{ path: "/erp" }]);
+    expect(await failures()).toMatchObject([{ error: "HTTP 307; redirects are not followed" }]);
+    await api.call("admin", "DELETE", `/webhooks/${id}`);
+    expect(await failures()).toEqual([]);
+  });
+
+  test("an endpoint that hangs is called once, and holds up neither its request nor another endpoint", async () => {
+    await add("/hangs");
+    await add("/works", ["request.ended"]);
+    let release;
+    const hanging = new Promise((resolve) => {
+      release = () => resolve(200);
+    });
+    api.receiver.answer = ({ path }) => (path === "/hangs" ? hanging : 200);
+    const couriers = [api.courier(), api.courier()];
+    onTestFinished(() => Promise.all([release(), ...couriers.map((courier) => courier.stop())]));
+    for (const courier of couriers) courier.start();
+    const paths = () => api.receiver.calls.map(({ path }) => path);
+
+    const request = await ask();
+    await expect.poll(paths, patiently).toEqual(["/hangs"]);
+    const leaseLeft = async () => (await api.context.prisma.delivery.findFirst()).dueAt - api.clock.now();
+    for (let turn = 0; turn < 2; turn++) {
+      api.clock.move("PT10S");
+      await expect.poll(leaseLeft, patiently).toBe(15_000);
+    }
+    expect((await api.post("ana", `${request.task("ana")}/reject`)).status).toBe(200);
+    await expect.poll(paths, patiently).toEqual(["/hangs", "/works"]);
+    expect(await failures()).toEqual([]);
+  });
+
+  test("a repeated call adds one endpoint, and a tenant has at most twenty", async () => {
+    const once = () =>
+      api.post("admin", "/webhooks", { url: api.receiver.url, events: ["task.opened"] }, { "idempotency-key": "erp" });
+    expect((await once()).body).toEqual((await once()).body);
+    for (let count = 1; count < 20; count++) expect((await adding("/more")).status).toBe(201);
+    expect(await problemOf(adding("/more"))).toBe("409 too-many-webhooks");
+  });
+
+  test("endpoints and failures are for their own tenant's admins", async () => {
+    const { id, events } = await add("/erp");
+    api.receiver.answer = () => 500;
+    await api.post("admin", `/webhooks/${id}/test`);
+    await api.deliver();
+    const [failure] = await failures();
+    expect(failure.event).toBe("webhook.test");
+    const service = await api.serviceAccount("erp");
+    await api.get(undefined, "/inbox", service.headers);
+    const before = await everyRow(database);
+    const endpoint = { url: api.receiver.url, events };
+    for (const [method, path, body, toStrangers] of [
+      ["GET", "/webhooks"],
+      ["GET", "/failed-deliveries"],
+      ["POST", "/webhooks", { ...endpoint, tenant: "west" }, "403 forbidden"],
+      ["PUT", `/webhooks/${id}`, endpoint, "404 not-found"],
+      ["DELETE", `/webhooks/${id}`, {}, "404 not-found"],
+      ["POST", `/webhooks/${id}/test`, {}, "404 not-found"],
+      ["POST", `/failed-deliveries/${failure.id}/retry`, {}, "404 not-found"],
+    ]) {
+      for (const [person, headers] of [["ana"], ["audrey"], [undefined, service.headers]])
+        expect(await problemOf(api.call(person, method, path, body, headers))).toBe("403 forbidden");
+      const foreign = api.call("eastern", method, path, body);
+      if (toStrangers) expect(await problemOf(foreign)).toBe(toStrangers);
+      else expect((await foreign).body.items).toEqual([]);
+    }
+    expect(await everyRow(database)).toEqual(before);
+  });
+});

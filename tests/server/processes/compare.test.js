@@ -1,0 +1,180 @@
+import { beforeAll, expect, test } from "vitest";
+import { writeDesign } from "../../../authoring/cards/write/write.ts";
+import { compareDraft } from "../../../server/processes/compare/compare.ts";
+import { createProcessDraft } from "../../../server/processes/drafts/drafts.ts";
+import { designOf, onlyIf } from "../../authoring/cards/support.js";
+import { problemOf, useApi } from "../../support/api.js";
+import { onPostgres } from "../../support/databases.js";
+import {
+  bpmn,
+  chain,
+  end,
+  exclusive,
+  flow,
+  form,
+  start,
+  stepSettings,
+  straight,
+  userTask,
+} from "../../support/models.js";
+import { approval, component } from "./drafts/support.js";
+
+const amount = { name: "amount", label: "Amount", type: "integer", required: true };
+const note = { name: "note", label: "Note", type: "text" };
+
+function purchase(
+  key,
+  { fields = [amount, note], asked = ["ana", "ben"], rule, settings, from = "amount >= 1000", pay = {}, audit } = {},
+) {
+  return bpmn(
+    { id: key, name: "Purchase" },
+    start(form(...fields)),
+    approval("vote", "Committee", asked, rule ?? ["percentage", { share: "60%" }], settings && stepSettings(settings)),
+    exclusive("size", "size-end"),
+    userTask("pay", "ben", { name: "Pay", ...pay }),
+    audit && userTask("audit", "cfo", { name: "Audit" }),
+    end(),
+    chain("start", "vote", "size", "end"),
+    flow("size", "pay", `\${${from}}`),
+    audit ? chain("pay", "audit", "end") : chain("pay", "end"),
+  );
+}
+
+const inWords = (differences) =>
+  differences.flatMap(({ change, name, lines }) => [
+    ...(change === "changed" ? [] : [`${change} ${name}`]),
+    ...lines.map(({ label, before, after }) => `${name} | ${label} | ${before} | ${after}`),
+  ]);
+
+onPostgres((database) => {
+  const api = useApi(database, { ana: {}, ben: {}, cfo: {} });
+  let count = 0;
+  beforeAll(() => api.context.prisma.person.update({ where: { id: "cfo" }, data: { name: "Fay Chen" } }));
+
+  async function between(change, query = "") {
+    const key = await api.publish(purchase(`purchase${++count}`));
+    await api.publish(typeof change === "function" ? change(purchase(key)) : purchase(key, change));
+    return inWords((await api.get("admin", `/processes/${key}/differences${query}`)).body.differences);
+  }
+
+  test.for([
+    ["people", { asked: ["ana", "cfo"] }, ["Committee | Asks | ana, ben | ana, Fay Chen"]],
+    [
+      "a policy",
+      { rule: ["percentage-and-designated", { share: "2/3", people: ["cfo"] }] },
+      ["Committee | Rule | At least 60% must approve | At least 2/3 must approve, including Fay Chen"],
+    ],
+    [
+      "a condition",
+      { from: "amount > 5000 && (empty note || amount == 7)" },
+      [
+        "Condition after “Committee” | Goes to “Pay” when | Amount ≥ 1000 | Amount > 5000 and (Note is empty or Amount = 7)",
+      ],
+    ],
+    [
+      "settings",
+      {
+        settings: {
+          veto: ["cfo"],
+          actions: { transfer: false },
+          fields: [{ name: "note", access: "hidden" }],
+          deadline: { due: { workingDays: 2 } },
+        },
+      },
+      [
+        "Committee | Offers “Transfer” | Yes | No",
+        "Committee | Veto | null | Fay Chen",
+        "Committee | May not see | null | Note",
+        "Committee | Deadline | null | 2 working days · Remind the holder",
+      ],
+    ],
+    [
+      "fields",
+      {
+        fields: [
+          { ...amount, max: "9000" },
+          { name: "urgent", label: "Urgent", type: "boolean" },
+        ],
+      },
+      ["Amount | At most | null | 9000", "added Urgent", "Urgent | Type | null | Yes or no", "removed Note"],
+    ],
+    ["the order of fields", { fields: [note, amount] }, ["Start | Order of the fields | Amount, Note | Note, Amount"]],
+    [
+      "a new step",
+      { audit: true },
+      [
+        "Pay | Leads to | End | Audit",
+        "added Audit",
+        "Audit | Asks | null | Fay Chen",
+        "Audit | Leads to | null | End",
+      ],
+    ],
+    [
+      "a setting that has no words",
+      { pay: { "flowable:priority": "80" } },
+      ["Pay | Other settings in the file | null | null"],
+    ],
+    [
+      "only how it is written",
+      (xml) => xml.replaceAll("flowable:", "activiti:").replaceAll("size-", "f-").replaceAll("\n<", "\n\n  <"),
+      [],
+    ],
+  ])("a change to %s is said in words", async ([, change, expected]) => {
+    expect(await between(change)).toEqual(expected);
+  });
+
+  test("a component's change is shown as it was written", async () => {
+    const lookup = (column, more) =>
+      straight(
+        "lookup",
+        component("Budget", {
+          type: "sql",
+          dataSource: "books",
+          statement: `select * from budget where ${column} = \${code}`,
+          ...more,
+        }),
+      );
+    await api.publish(lookup("id"));
+    await api.publish(lookup("centre", { timeoutMs: 1500 }));
+    expect(inWords((await api.get("admin", "/processes/lookup/differences")).body.differences)).toEqual([
+      "Budget | Statement | select * from budget where id = ${code} | select * from budget where centre = ${code}",
+      "Budget | Timeout in seconds | null | 1.5",
+    ]);
+  });
+
+  test("a change to cards is said once, and in the cards' words", async () => {
+    const built = (from, ...more) =>
+      writeDesign(
+        designOf("built", { fields: [amount], cards: [onlyIf("big", ["amount", "at-least", from]), ...more] }),
+      );
+    await api.publish(built("1000"));
+    await api.publish(built("500", { kind: "delay", id: "wait", name: "Cool off", wait: { length: 2, unit: "days" } }));
+    expect(inWords((await api.get("admin", "/processes/built/differences")).body.differences)).toEqual([
+      "Condition | Goes to “Meeting of branches” when | Amount ≥ 1000 | Amount ≥ 500",
+      "Meeting of branches | Leads to | End | Cool off",
+      "added Cool off",
+      "Cool off | Event | null | Waits 2 days",
+      "Cool off | Leads to | null | End",
+    ]);
+  });
+
+  test("any two versions can be compared, either way round and in Chinese", async () => {
+    expect(await between({ asked: ["cfo"] }, "?from=2&to=1&locale=zh-CN")).toEqual([
+      "Committee | 处理人 | Fay Chen | ana、ben",
+    ]);
+    expect(await problemOf(api.get("admin", `/processes/purchase${count}/differences?from=9`))).toBe("404 not-found");
+    expect(await problemOf(api.get("admin", `/processes/purchase${count}/differences?to=x`))).toBe("400 invalid-input");
+  });
+
+  test("a draft is compared with the newest version, access included", async () => {
+    const admin = await api.viewer("admin");
+    const key = await api.publish(purchase("drafted"));
+    const { id: processId } = await api.context.prisma.process.findFirst({ where: { key } });
+    const draft = { processId, xml: purchase(key, { pay: { name: "Settle" } }), access: { starterPeople: ["cfo"] } };
+    const { id: draftId } = await createProcessDraft(api.context, admin, draft);
+    expect(inWords(await compareDraft(api.context, admin, { draftId }))).toEqual([
+      "Access | Who may start it | Only admins | Fay Chen",
+      "Settle | Name | Pay | Settle",
+    ]);
+  });
+});

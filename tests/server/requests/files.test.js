@@ -1,0 +1,134 @@
+import { createHash } from "node:crypto";
+import { expect, test } from "vitest";
+import { startRequest } from "../../../server/requests/commands/start.ts";
+import { deleteDraft, listDrafts, readDraft, saveDraft } from "../../../server/requests/drafts.ts";
+import { forgetUnusedUploads } from "../../../server/requests/uploads.ts";
+import { basic, problemOf, useApi } from "../../support/api.js";
+import { onEachDatabase } from "../../support/databases.js";
+import { bpmn, chain, extensions, form, start, stepSettings, userTask } from "../../support/models.js";
+import { refusalOf } from "../../support/office.js";
+
+const columns = [
+  { name: "amount", type: "money", currency: "EUR" },
+  { name: "receipt", type: "files" },
+];
+const model = bpmn(
+  "claim",
+  start(
+    form(
+      { name: "title", type: "text" },
+      { name: "papers", type: "files", accept: [".pdf"] },
+      { name: "lines", type: "lines", columns },
+    ),
+  ),
+  userTask("check", "ana", {}, extensions(stepSettings({ fields: [{ name: "papers", access: "editable" }] }))),
+  chain("start", "check"),
+);
+
+onEachDatabase((database) => {
+  let time = Date.UTC(2031, 0, 1);
+  const api = useApi(database, { rita: {}, ana: {}, sam: {} }, { now: () => new Date(time) });
+  const post = (person, name, bytes, headers) =>
+    api.post(person, `/files?name=${encodeURIComponent(name)}`, bytes, headers);
+  const upload = async (person, name = "a.pdf", bytes = "%PDF") => (await post(person, name, bytes)).body;
+  const download = (person, { id }) =>
+    api.app.request(`/api/v1/files/${id}`, { headers: { authorization: basic(person) } });
+  const statuses = async (file, ...people) =>
+    Promise.all(people.map(async (each) => (await download(each, file)).status));
+  const begin = (person, variables) => api.post(person, "/requests", { process: "claim", variables });
+
+  test("a file is its uploader's until it is submitted, and then its request's", async () => {
+    await api.publish(model, { everyoneMayStart: true });
+    const bytes = Buffer.alloc(10 * 2 ** 20, "\0\xff\\x", "latin1");
+    const file = await upload("rita", "发票.PDF", bytes);
+    expect(file).toMatchObject({ size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") });
+    expect(await statuses(file, "ana", "admin")).toEqual([404, 404]);
+
+    const request = await api.start("claim", { lines: [{ amount: 12.5, receipt: [file] }] }, "rita");
+    expect((await api.get("ana", request.path)).body.variables.lines).toEqual([{ amount: "12.5", receipt: [file] }]);
+    expect(bytes.equals(Buffer.from(await (await download("ana", file)).arrayBuffer()))).toBe(true);
+    expect(await statuses(file, "sam")).toEqual([404]);
+  });
+
+  test("nobody attaches another's upload, one that is in use, or one under a false name or hash", async () => {
+    const [own, others, used] = [await upload("rita"), await upload("sam"), await upload("rita")];
+    const request = await api.start("claim", { papers: [used] }, "rita");
+    for (const file of [others, used, { ...own, sha256: "0".repeat(64) }, { ...own, name: "b.pdf" }]) {
+      expect(await problemOf(begin("rita", { papers: [own, file] }))).toBe("400 file-unavailable");
+    }
+    expect(await problemOf(begin("rita", { lines: [{ receipt: [others] }] }))).toBe("400 file-unavailable");
+    expect(await problemOf(begin("rita", { papers: [await upload("rita", "a.exe")] }))).toBe("400 invalid-form");
+
+    const edit = (papers) => api.post("ana", `${request.task("ana")}/complete`, { variables: { papers } });
+    expect(await problemOf(edit([used, own]))).toBe("400 file-unavailable");
+    const added = await upload("ana");
+    expect((await edit([used, added])).status).toBe(200);
+    expect(await statuses(added, "rita")).toEqual([200]);
+    const both = await Promise.all([begin("rita", { papers: [own] }), begin("rita", { papers: [own] })]);
+    expect(both.map(({ status }) => status).sort()).toEqual([201, 400]);
+  });
+
+  test("a file that is replaced after a return makes a new revision, and both stay readable", async () => {
+    const [first, second] = [await upload("rita"), await upload("rita", "a.pdf", "%PDF, changed")];
+    const request = await api.start("claim", { papers: [first] }, "rita");
+    await api.post("ana", `${request.task("ana")}/return`, { to: "requester", comment: "Unsigned" });
+    const { id } = (await api.get("rita", "/inbox")).body.items[0];
+    await api.post("rita", `/tasks/${id}/complete`, { variables: { papers: [second] } });
+    const { revision, variables } = (await api.get("ana", request.path)).body;
+    expect([revision, variables.papers]).toEqual([request.revision + 1, [second]]);
+    expect([await statuses(first, "ana"), await statuses(second, "ana")]).toEqual([[200], [200]]);
+  });
+
+  test.each([
+    ["page.html", "application/octet-stream", "attachment; filename*=UTF-8''page.html"],
+    ["logo.svg", "application/octet-stream", "attachment; filename*=UTF-8''logo.svg"],
+    ["票.JPG", "image/jpeg", "inline; filename*=UTF-8''%E7%A5%A8.JPG"],
+    ['a";\r\nx: (\u202ey)', "application/octet-stream", "attachment; filename*=UTF-8''a%22%3Bx%3A%20%28y%29"],
+  ])("%j is never served as active content", async (name, type, disposition) => {
+    const { body } = await post("rita", name, "<script>alert(1)</script>", { "content-type": "text/html" });
+    expect(Object.fromEntries((await download("rita", body)).headers)).toMatchObject({
+      "content-type": type,
+      "content-disposition": disposition,
+      "x-content-type-options": "nosniff",
+      "content-security-policy": expect.stringMatching(/^sandbox;/),
+    });
+  });
+
+  test("an upload that is empty, nameless, too large or past a person's share is refused", async () => {
+    expect(await problemOf(post("rita", "a.pdf", ""))).toBe("400 invalid-input");
+    expect(await problemOf(post("rita", " ", "x"))).toBe("400 invalid-input");
+    expect(await problemOf(post("rita", "a.pdf", Buffer.alloc(10 * 2 ** 20 + 1)))).toBe("413 too-large");
+    await api.context.prisma.upload.update({
+      where: { id: (await upload("admin")).id },
+      data: { size: 200 * 2 ** 20 },
+    });
+    expect(await problemOf(post("admin", "a.pdf", "x"))).toBe("413 too-many-uploads");
+  });
+
+  test("a draft is private, keeps its files from being cleared, and goes when it is submitted", async () => {
+    const { context } = api;
+    const [rita, admin] = [await api.viewer("rita"), await api.viewer("admin")];
+    const { id: processId } = await context.prisma.process.findFirstOrThrow();
+    const [kept, dropped, used] = [await upload("rita"), await upload("rita"), await upload("rita")];
+    await api.start("claim", { papers: [used] }, "rita");
+    const variables = { title: "Taxi", lines: [{ amount: "1,2", receipt: [kept] }] };
+    const { id: draftId } = await saveDraft(context, rita, { processId, variables });
+
+    expect(await listDrafts(context, admin)).toEqual([]);
+    expect(await refusalOf(readDraft(context, admin, { processId, draftId }))).toMatchObject({ code: "not-found" });
+    await saveDraft(context, admin, { processId, draftId, variables: { papers: [dropped] } });
+    await deleteDraft(context, admin, draftId);
+    await startRequest(context, admin, { process: "claim", draftId });
+    await refusalOf(startRequest(context, rita, { process: "claim", draftId, variables }));
+    expect((await readDraft(context, rita, { processId, draftId })).values).toEqual(variables);
+    expect(await listDrafts(context, rita)).toMatchObject([{ id: draftId, summary: "Taxi" }]);
+
+    time += 25 * 3_600_000;
+    const fresh = await upload("rita");
+    await forgetUnusedUploads(context);
+    const left = await Promise.all([kept, used, fresh, dropped].map((file) => statuses(file, "rita")));
+    expect(left.flat()).toEqual([200, 200, 200, 404]);
+    await startRequest(context, rita, { process: "claim", draftId, variables: { papers: [kept] } });
+    expect(await listDrafts(context, rita)).toEqual([]);
+  });
+});

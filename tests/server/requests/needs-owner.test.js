@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { countNeedingOwner } from "../../../server/requests/lists/needs-owner.ts";
+import { useApi } from "../../support/api.js";
+import { onEachDatabase } from "../../support/databases.js";
+import { committee, element, extensions, policy, straight, userTask } from "../../support/models.js";
+
+const offeredTo = (group, seats) =>
+  straight(
+    "audit",
+    userTask(
+      "vote",
+      undefined,
+      { "flowable:candidateGroups": group },
+      extensions(policy("all-pass")),
+      element("multiInstanceLoopCharacteristics", {}, element("loopCardinality", {}, seats)),
+    ),
+  );
+
+onEachDatabase((database) => {
+  const api = useApi(database, { ana: { groups: ["audit"] }, rita: { groups: ["sales"] } });
+  const count = () => countNeedingOwner(api.context, { id: "admin", tenant: "", roles: ["admin"], groups: [] });
+
+  test("an assignee with no account stays the assignee, and needs an owner until they get one", async () => {
+    const request = await api.start(await api.publish(committee("budget", policy("all-pass"))), {
+      users: ["ana", "neo"],
+    });
+    expect([request.tasks[1].assignee, await count()]).toEqual(["neo", 1]);
+    await api.post("admin", "/users", { id: "neo", name: "Neo" });
+    expect(await count()).toBe(0);
+  });
+
+  test("an offered seat needs an owner once every candidate has voted", async () => {
+    const { tasks } = await api.start(await api.publish(offeredTo("audit", "2")));
+    expect(await count()).toBe(0);
+    await api.post("ana", `/tasks/${tasks[0].id}/approve`);
+    expect(await count()).toBe(1);
+    expect((await api.get("ana", "/inbox")).body.items.map(({ id }) => id)).not.toContain(tasks[1].id);
+    await api.post("admin", `/tasks/${tasks[1].id}/transfer`, { to: "rita" });
+    expect(await count()).toBe(0);
+  });
+
+  test("so does one whose only candidate is the recused requester", async () => {
+    await api.start(
+      await api.publish(offeredTo("sales", "1"), { everyoneMayStart: true, recuseRequester: true }),
+      {},
+      "rita",
+    );
+    expect(await count()).toBe(1);
+  });
+});
