@@ -1,11 +1,11 @@
 "use server";
 
 import { services } from "@/server/boot/running.ts";
+import type { RetryingStart } from "@/server/monitoring/retry.ts";
 import type { BindingChange } from "@/server/processes/bindings.ts";
 import type { PolicyChange } from "@/server/processes/policy.ts";
 import type { TrialInput } from "@/server/processes/policy-trial.ts";
 import type { ProcessAccess } from "@/server/processes/publish.ts";
-import type { RetryingStart } from "@/server/processes/start-timers.ts";
 import type { ProcessSuspension } from "@/server/processes/suspension.ts";
 import { read, write } from "../_lib/action.ts";
 

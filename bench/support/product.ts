@@ -1,8 +1,9 @@
 import type { Sql } from "postgres";
 import type { Engine } from "../../engine/index.ts";
 import { migrate } from "../../engine/store/migrate.ts";
+import { createContext } from "../../server/boot/context.ts";
 import { hashPassword } from "../../server/directory/passwords.ts";
-import { type Context, createContext } from "../../server/platform/context.ts";
+import type { Context } from "../../server/platform/context.ts";
 import { serverPool } from "../../server/platform/database/pool.ts";
 import { countersignModel } from "../model.ts";
 import { clerk, type Motion, password, requester, votesNeeded } from "../workload.ts";

@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import type { Consequence } from "@/server/requests/commands/actions.ts";
+import type { Consequence } from "@/engine/host.ts";
 import { Notice } from "../common/notice.tsx";
 import { useWords } from "../common/use-words.ts";
 

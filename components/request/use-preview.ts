@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
 import { previewAction } from "@/app/_actions/requests.ts";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { Consequence, RequestActing, TaskActing } from "@/server/requests/commands/actions.ts";
+import type { Consequence } from "@/engine/host.ts";
+import type { RequestActing, TaskActing } from "@/server/requests/commands/actions.ts";
 
 export type Call = TaskActing | RequestActing;
 

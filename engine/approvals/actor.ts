@@ -14,6 +14,8 @@ export interface Actor {
   standsInFor?: string[];
   /** An integration, which may complete any task that is not an approval, as the peers let it. */
   operates?: boolean;
+  /** A program, which is never an approver: it decides an approval only as an override. */
+  isServiceAccount?: boolean;
 }
 
 export function actingIn(tenant: string, actor: Actor): Actor {

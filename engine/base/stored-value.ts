@@ -2,11 +2,11 @@ import { canonicalJson, parseJson } from "./json.ts";
 import { Decimal, type Declared, type TypedValue, typed, type Value } from "./value.ts";
 
 /** A value as rows hold it: its type and an exact text. */
-export interface StoredValue {
+export type StoredValue = {
   type: string;
   text: string;
   declared?: Declared | null;
-}
+};
 
 export function encode(value: TypedValue): StoredValue {
   const { type, declared } = value;

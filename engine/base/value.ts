@@ -87,3 +87,7 @@ function problemWith(value: unknown, depth: number): string | undefined {
   }
   return undefined;
 }
+
+/** Cut to length, and without the characters that PostgreSQL would refuse. */
+export const storableText = (text: string, most: number) =>
+  text.slice(0, most).toWellFormed().replaceAll("\0", "\uFFFD");

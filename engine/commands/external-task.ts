@@ -1,14 +1,15 @@
 import { later } from "../base/clock.ts";
 import { Refusal } from "../base/refusal.ts";
+import { storableText } from "../base/value.ts";
 import { toText } from "../expressions/operand.ts";
 import { implementationOf } from "../model/graph.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
+import { mostDetails } from "../runtime/new-job.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
-import { mostDetails, storableText } from "../services/jobs/failure.ts";
 import { checkActive } from "./suspend.ts";
 
 export interface Results {

@@ -6,11 +6,13 @@ import type { UserTask } from "../model/graph.ts";
 import type { StepAction } from "../model/step-settings.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkNotServiceAccount } from "./own-request.ts";
 import { checkActive } from "./suspend.ts";
 
 // The commands that change who holds a task, and the checks that others share with them.
 
 export async function claim(run: Run, task: Task, actor: Actor): Promise<void> {
+  checkNotServiceAccount(task, actor);
   if (task.assignee !== actor.id && !isCandidate(task, actor)) throw notYours(task);
   checkOpen(run, task);
   if (task.assignee === actor.id) return;
@@ -20,6 +22,7 @@ export async function claim(run: Run, task: Task, actor: Actor): Promise<void> {
 }
 
 export async function release(run: Run, task: Task, actor: Actor): Promise<void> {
+  checkNotServiceAccount(task, actor);
   if (task.assignee !== actor.id) throw notYours(task);
   checkOpen(run, task);
   checkNotDelegated(task);

@@ -26,8 +26,16 @@ export function checkMaySteer(run: Run, actor: Actor | undefined): void {
 
 /** They keep what anyone may do with a task of their own, and have no say in other people's. */
 export function actingOn(run: Run, task: Task, actor: Actor): Actor {
+  checkNotServiceAccount(task, actor);
   if (!isRecusedAdmin(run, actor)) return actor;
   const isOwn = [task.assignee, holderOf(task)].includes(actor.id) || isCandidate(task, actor) || standsIn(task, actor);
   if (!isOwn) checkMaySteer(run, actor);
   return { ...actor, administers: false, mayOverride: false, operates: false };
+}
+
+/** Anyone can type a service account's id into a people field, and that must not give a program a vote of its own. */
+export function checkNotServiceAccount(task: Task, actor: Actor): void {
+  const isNamed = task.assignee === null ? task.candidateUsers.includes(actor.id) : task.assignee === actor.id;
+  if (actor.isServiceAccount && task.isApproval && isNamed)
+    throw new Refusal("forbidden", "A service account cannot be an approver. An admin can give this task to a person.");
 }

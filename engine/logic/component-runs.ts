@@ -1,9 +1,9 @@
 import { canonicalJson } from "../base/json.ts";
 import type { Value } from "../base/value.ts";
+import { storableText } from "../base/value.ts";
 import type { ComponentRun, ComponentType, ShownValue } from "../model/component-settings.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
-import { storableText } from "../services/jobs/failure.ts";
 
 /** Listed for users in docs/flows.md. */
 const most = { valueLength: 2000, sideLength: 8000, values: 50, runsPerCommand: 1000 };

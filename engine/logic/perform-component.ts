@@ -1,5 +1,6 @@
 import { later } from "../base/clock.ts";
 import { isRefusal } from "../base/refusal.ts";
+import { storableText } from "../base/value.ts";
 import { ComponentFailure, type Failure } from "../connectors/failure.ts";
 import { callAsFlowable, mailAsFlowable } from "../connectors/flowable.ts";
 import { callHttp } from "../connectors/http.ts";
@@ -10,7 +11,6 @@ import { componentLimits } from "../model/component-settings.ts";
 import type { FlowNode } from "../model/graph.ts";
 import type { Scope } from "../runtime/scope.ts";
 import { firstLimit, nowIn } from "../runtime/time-limits.ts";
-import { storableText } from "../services/jobs/failure.ts";
 import { Attempt } from "./attempt.ts";
 import type { Calls } from "./calls.ts";
 import type { Outcome } from "./journal.ts";

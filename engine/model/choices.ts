@@ -1,6 +1,5 @@
-import { fieldsIn } from "../compile/infer/step-access.ts";
 import type { Syntax } from "../expressions/syntax.ts";
-import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
+import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
 import { flowsAfter } from "./paths.ts";
 
 // Which flows a node can choose, by trying every way in which its tests could come out.

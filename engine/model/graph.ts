@@ -290,3 +290,9 @@ export function userTasksOf(model: ProcessModel): UserTask[] {
 export function label({ id, name }: Pick<Element, "id" | "name">): string {
   return name && name !== id ? `"${name}" (${id})` : `"${id}"`;
 }
+
+/** Every field of every form, the start form's first. */
+export const fieldsIn = (model: ProcessModel): Field[] => [
+  ...(model.start?.form ?? []),
+  ...userTasksOf(model).flatMap(({ form }) => form),
+];

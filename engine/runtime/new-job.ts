@@ -27,3 +27,7 @@ export function timerBody(kind: TimerBody["kind"], { dueAt, cycle }: Occurrence,
 export function occurrenceOf({ data }: TimerBody): Occurrence {
   return { dueAt: new Date(data.planned), cycle: data.cycle };
 }
+
+export const mostDetails = 100_000;
+
+export const defaultLeaseMs = 15_000;

@@ -13,10 +13,10 @@ import { runningRequestsOf } from "../store/requests.ts";
 import { query } from "../store/table.ts";
 import { jobs } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { resumedStartTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import { isWithin, type Runner } from "./runner.ts";
+import { type Runner, reachesTenant } from "./runner.ts";
 
 export interface Suspending {
   definitionId: string;
@@ -34,19 +34,20 @@ const finishAfterMs = 60_000;
 
 /** What can happen to a version after it was published. Each request that it touches is a transaction of its own. */
 export class Definitions {
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   readonly #runner: Runner;
 
-  constructor(parts: Parts, runner: Runner) {
-    this.#parts = parts;
+  constructor(dependencies: Dependencies, runner: Runner) {
+    this.#dependencies = dependencies;
     this.#runner = runner;
   }
 
   /** A suspended version starts no request, by hand or by timer. */
   async setSuspended({ definitionId, suspended, includeRequests, comment, at, actor }: Suspending): Promise<void> {
-    const { sql, clock, wakeups } = this.#parts;
+    const { sql, clock, wakeups } = this.#dependencies;
     const definition = await findDefinition(sql, { definitionId });
-    if (!definition || !isWithin(actor, definition.tenant)) throw new Refusal("not-found", "There is no such version.");
+    if (!definition || !reachesTenant(actor, definition.tenant))
+      throw new Refusal("not-found", "There is no such version.");
     if (at) {
       const job = newJob({ kind: "suspension", data: { suspended, includeRequests } }, clock.now(), {
         definitionId,
@@ -64,7 +65,7 @@ export class Definitions {
 
   /** Hides a deployment and, with `cascade`, cancels its requests. Their history stays. */
   async deleteDeployment({ deploymentId, cascade, actor }: { deploymentId: string; cascade: boolean; actor?: Actor }) {
-    const { sql, clock, timeZone, repository, wakeups } = this.#parts;
+    const { sql, clock, timeZone, repository, wakeups } = this.#dependencies;
     const now = clock.now();
     const cancellations = await withConnection(sql, async (connection) => {
       await query(connection, "begin isolation level read committed");
@@ -102,7 +103,7 @@ export class Definitions {
   }
 
   async #forEachRequest(definitionId: string, actor: Actor | undefined, command: (run: Run) => Promise<void>) {
-    for (const requestId of await runningRequestsOf(this.#parts.sql, definitionId)) {
+    for (const requestId of await runningRequestsOf(this.#dependencies.sql, definitionId)) {
       await this.#runner.change({ requestId }, { actor, allowsRecused: true }, async (run) => {
         if (run.instance.status === "running") await command(run);
       });

@@ -34,7 +34,7 @@ export type Outbox = (
 ) => { statement: Statement; committed(rows: object[]): void } | undefined;
 
 /** What the engine's services share. */
-export interface Parts {
+export interface Dependencies {
   sql: Sql;
   registry: Registry;
   repository: Repository;

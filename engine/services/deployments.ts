@@ -16,7 +16,7 @@ import { type Connection, query } from "../store/table.ts";
 import { jobs, subscriptions } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
 import { bindingRefusal, checkBinding } from "./check-binding.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Alongside } from "./runner.ts";
@@ -56,10 +56,10 @@ export interface Deployed {
 type Change = { from: definitions.Definition; step?: string; bindings?: Bindings; rebound?: string[] };
 
 export class Deployments {
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
   }
 
   deploy({ bytes, fileName, ...rest }: Deploying): Promise<Deployed> {
@@ -82,7 +82,7 @@ export class Deployments {
     rewrite: (bytes: Uint8Array) => Uint8Array,
     by: string,
   ): Promise<Deployed> {
-    const { sql, repository } = this.#parts;
+    const { sql, repository } = this.#dependencies;
     const from = await definitions.findDefinition(sql, { definitionId });
     if (!from) throw staleVersion();
     const { fileName, bytes } = await repository.source(definitionId);
@@ -92,7 +92,7 @@ export class Deployments {
 
   /** Publishes the next version with these bindings changed. Null takes one away. */
   async changeBindings(definitionId: string, changes: Map<string, Binding | null>, by: string): Promise<Deployed> {
-    const { sql, repository, registry } = this.#parts;
+    const { sql, repository, registry } = this.#dependencies;
     const from = await definitions.findDefinition(sql, { definitionId });
     if (!from) throw staleVersion();
     const { fileName, bytes, bindings: stored } = await repository.source(definitionId);
@@ -115,7 +115,7 @@ export class Deployments {
   }
 
   async #publish(bundle: Bundle, change?: Change): Promise<Deployed> {
-    const { sql, registry, clock, timeZone, wakeups } = this.#parts;
+    const { sql, registry, clock, timeZone, wakeups } = this.#dependencies;
     const { tenant = "", name = null, source = null, by = null, activeFrom } = bundle;
     const now = clock.now();
     const unbound = readBundle(bundle, registry, new Map());

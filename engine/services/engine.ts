@@ -9,7 +9,6 @@ import { claim, release, transfer } from "../commands/holding.ts";
 import { start, type Values } from "../commands/start.ts";
 import { setSuspended } from "../commands/suspend.ts";
 import { type ConnectorOptions, Connectors } from "../connectors/connectors.ts";
-import type { SigningKey } from "../evidence/signing.ts";
 import { isTimeZone } from "../expressions/calendar.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
 import { type Plugin, Registry } from "../model/plugins.ts";
@@ -18,16 +17,19 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
 import { componentRunsOf } from "../store/requests.ts";
+import { auditPacksOver } from "./audit-packs.ts";
 import { Definitions } from "./definitions.ts";
-import type { Directory, Outbox, Parts } from "./dependencies.ts";
+import type { Dependencies, Directory } from "./dependencies.ts";
 import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
 import { externalTasksOver } from "./external-tasks.ts";
 import { flowTriggersOver } from "./flow-triggers.ts";
-import { operationsOver } from "./integration.ts";
+import { integrationOver } from "./integration.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
+import { leaversOver } from "./leavers.ts";
 import { messagingOver } from "./messaging.ts";
+import { previewsOver } from "./previews.ts";
 import { Repository } from "./repository.ts";
 import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
 import { type FlowCall, type FlowResult, runFlow } from "./run-flow.ts";
@@ -92,13 +94,13 @@ export function createEngine(options: EngineOptions): Engine {
   return assemble(options).engine;
 }
 
-/**
- * The engine with the parts that the product's pages also use.
- * @internal They are no part of the library's interface.
- */
-export function assemble(
-  options: EngineOptions & { clock?: Clock; outbox?: Outbox; onEvents?: Parts["onEvents"]; signingKey?: SigningKey },
-) {
+/** @internal What only the product can set. */
+export interface HostOptions extends EngineOptions, Pick<Dependencies, "outbox" | "onEvents" | "signingKey"> {
+  clock?: Clock;
+}
+
+/** @internal The library's interface, and the services behind it. */
+export function assemble(options: HostOptions) {
   const {
     sql,
     plugins = [],
@@ -116,7 +118,7 @@ export function assemble(
   const repository = new Repository(sql, registry);
   const wakeups = new Wakeups(clock);
   const connectors = new Connectors(sql, options, onError);
-  const parts: Parts = {
+  const dependencies: Dependencies = {
     connectors,
     sql,
     registry,
@@ -131,14 +133,14 @@ export function assemble(
     onEvents: options.onEvents,
     onError,
   };
-  const runner = new Runner(parts);
-  const deployments = new Deployments(parts);
-  const definitions = new Definitions(parts, runner);
-  const jobs = new Jobs(parts, runner, definitions);
+  const runner = new Runner(dependencies);
+  const deployments = new Deployments(dependencies);
+  const definitions = new Definitions(dependencies, runner);
+  const jobs = new Jobs(dependencies, runner, definitions);
 
   runner.follow = (requestId) => jobs.follower.follow(requestId);
   runner.deliver = (ids) => jobs.attemptLeased(ids);
-  const messaging = messagingOver(parts, runner, jobs);
+  const messaging = messagingOver(dependencies, runner, jobs);
 
   const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
     runner.change({ requestId: call.requestId }, { ...call, allowsRecused }, command);
@@ -157,7 +159,7 @@ export function assemble(
         await start(run, call);
         return requestOf(run, [...run.ledger.tasks.changed]);
       }),
-    runFlow: (call) => runFlow(parts, runner, jobs, call),
+    runFlow: (call) => runFlow(dependencies, runner, jobs, call),
     decide: (call) =>
       onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
     claim: (call) => onTask(call, claim),
@@ -183,8 +185,8 @@ export function assemble(
     },
     signal: ({ variables = {}, ...call }) =>
       messaging.signal({ ...call, tenant: call.tenant ?? call.actor?.tenant ?? "", values: typedEntries(variables) }),
-    startWorker: (settings) => new Worker(parts, jobs, settings),
-    runDueJobs: () => runDueJobs(parts, jobs),
+    startWorker: (settings) => new Worker(dependencies, jobs, settings),
+    runDueJobs: () => runDueJobs(dependencies, jobs),
     async request(requestId) {
       const { run, tasks } = await runner.outline(requestId);
       return requestOf(run, tasks);
@@ -193,10 +195,22 @@ export function assemble(
     history: async (requestId) => (await runner.inspect(requestId)).events,
   };
   return {
-    ...{ engine, registry, repository, runner, deployments, definitions, jobs, messaging, wakeups, clock, timeZone },
+    engine,
+    registry,
+    repository,
+    runner,
+    deployments,
+    definitions,
+    jobs,
+    messaging,
+    wakeups,
+    clock,
     connectors,
-    externalTasks: externalTasksOver(parts, runner),
-    flowTriggers: flowTriggersOver(parts),
-    operations: operationsOver(runner),
+    auditPacks: auditPacksOver(dependencies),
+    previews: previewsOver(runner),
+    externalTasks: externalTasksOver(dependencies, runner),
+    flowTriggers: flowTriggersOver(dependencies),
+    integration: integrationOver(runner),
+    leavers: leaversOver(dependencies, runner),
   };
 }

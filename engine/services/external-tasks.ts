@@ -8,7 +8,7 @@ import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { type LockedTask, lockOffered, nextOffer, type TopicFilter } from "../store/external-tasks.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { topicChannel } from "./jobs/wakeups.ts";
 import type { Runner } from "./runner.ts";
 
@@ -30,7 +30,7 @@ export type Fetched = LockedTask & { variables: Map<string, TypedValue>; propert
 type Command<Args> = (run: Run, task: ExternalTask, args: Args) => Promise<void>;
 
 /** What outside workers do. Only the fetch takes no request's lock. */
-export function externalTasksOver({ sql, clock, wakeups }: Parts, runner: Runner) {
+export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner: Runner) {
   const onTask =
     <Args>(command: Command<Args>) =>
     (call: Args & { id: string; actor?: Actor }) =>

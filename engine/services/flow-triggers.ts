@@ -10,7 +10,7 @@ import { toNamed } from "../runtime/parameters.ts";
 import { findDefinition } from "../store/definitions.ts";
 import { type FlowTrigger, insertTrigger, removeTrigger } from "../store/flow-triggers.ts";
 import { jobs } from "../store/tables.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Call } from "./runner.ts";
 
@@ -19,7 +19,7 @@ export type AddedTrigger = FlowTrigger & { nextAt: Date | null };
 type Adding = Call<AddedTrigger> & Pick<FlowTrigger, "tenant" | "kind" | "on"> & { key: string; variables?: ValueMap };
 
 /** Ways to start a process that are no part of its model, and so come and go without a new version. */
-export function flowTriggersOver({ sql, clock, timeZone, repository, wakeups }: Parts) {
+export function flowTriggersOver({ sql, clock, timeZone, repository, wakeups }: Dependencies) {
   return {
     async add({ tenant, key, kind, on, variables = {}, actor, alongside }: Adding): Promise<AddedTrigger> {
       const definition = await findDefinition(sql, { tenant, key });

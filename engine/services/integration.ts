@@ -8,7 +8,7 @@ import { editTask, failTask, type TaskEdit } from "../commands/edit-task.ts";
 import { type Assigning, assign, checkMayArrange } from "../commands/holding.ts";
 import { addComment } from "../commands/share.ts";
 import { type Starting, start } from "../commands/start.ts";
-import { checkRunning } from "../commands/suspend.ts";
+import { checkRunning, setSuspended } from "../commands/suspend.ts";
 import type { Thrown } from "../runtime/faults.ts";
 import { checkMayReplace, repeatsVerdict } from "../runtime/overruling.ts";
 import { replace } from "../runtime/path-verdicts.ts";
@@ -20,15 +20,15 @@ import { type Submitted, submit } from "../runtime/submit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
 import { requireNewTask } from "../store/requests.ts";
 import { isUnmet } from "../store/table.ts";
-import { isWithin, notFound, type Runner } from "./runner.ts";
+import { notFound, type Runner, reachesTenant } from "./runner.ts";
 
 /** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
-export type Place = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };
+export type VariablePlace = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };
 
 type TaskCall = { taskId: string; actor: Actor };
 
 /** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
-export function operationsOver(runner: Runner) {
+export function integrationOver(runner: Runner) {
   const onTask = <Result>(
     call: TaskCall,
     command: (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<Result>,
@@ -87,15 +87,15 @@ export function operationsOver(runner: Runner) {
         )
         .catch((error) => Promise.reject(isUnmet(error, "new-task") ? taken(subtask.id) : error)),
 
-    async variables(place: Place) {
+    async variables(place: VariablePlace) {
       const { run, tasks } = await runner.inspect(place.requestId);
-      if (!isWithin(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
+      if (!reachesTenant(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
       run.ledger.tasks.adopt(tasks);
       return scopeAt(run, place).all({ local: place.local });
     },
 
     /** It works on a suspended request too, which is how one is put right. */
-    setVariables: (place: Place, values: Submitted) =>
+    setVariables: (place: VariablePlace, values: Submitted) =>
       runner.change(
         place.taskId ? { taskId: place.taskId } : { requestId: place.requestId },
         { actor: place.actor },
@@ -114,6 +114,15 @@ export function operationsOver(runner: Runner) {
         },
       ),
 
+    /** Unlike the library's `suspend` and `resume`, it refuses to change nothing, which would record no reason. */
+    switchSuspension: (call: { requestId: string; actor: Actor; suspended: boolean; comment: string }) =>
+      runner.change({ requestId: call.requestId }, { actor: call.actor }, async (run) => {
+        checkRunning(run);
+        if (run.instance.suspended === call.suspended)
+          throw new Refusal("unchanged", call.suspended ? "It is suspended already." : "It is not suspended.");
+        await setSuspended(run, call.suspended, call.comment);
+      }),
+
     correct: ({ requestId, actor, ...correction }: Correction & { requestId: string; actor: Actor }) =>
       runner.change({ requestId }, { actor }, async (run) => correct(run, correction)),
   };
@@ -121,7 +130,7 @@ export function operationsOver(runner: Runner) {
 
 const taken = (id = "") => new Refusal("already-exists", `There already is a task "${id}".`, { id });
 
-function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: Place): Scope {
+function scopeAt(run: Run, { scopeId = run.instance.id, taskId }: VariablePlace): Scope {
   checkRunning(run);
   if (taskId) {
     const [task] = run.ledger.tasks.where(({ id, state }) => id === taskId && state === "open");

@@ -1,21 +1,39 @@
-import type { Context } from "../../server/platform/context.ts";
-import { log } from "../../server/platform/log.ts";
 import type { Actor } from "../approvals/actor.ts";
-import { passOnFrom } from "../commands/hand-over.ts";
+import type { HandedOver } from "../commands/hand-over.ts";
+import { handOver, passOnFrom } from "../commands/hand-over.ts";
+import { checkMaySteer } from "../commands/own-request.ts";
+import { requestsDependingOn } from "../store/requests.ts";
+import type { Dependencies } from "./dependencies.ts";
+import type { Runner } from "./runner.ts";
+/** What becomes of the tasks of someone who leaves. Each request is a command of its own. */
+export function leaversOver({ sql, onError }: Dependencies, runner: Runner) {
+  return {
+    requestsOf: (person: string) => requestsDependingOn(sql, person),
 
-/** The running requests in which someone has a task or a seat, or had one that a rule has passed on. */
-export async function requestsDependingOn({ sql }: Context, person: string): Promise<string[]> {
-  const rows = await sql<{ id: string }[]>`
-    select root_id as id from task where state in ('open', 'waiting') and ${person} in (assignee, owner, held_for)
-    union select root_id from seat where state = 'waiting' and holder = ${person} order by id`;
-  return rows.map(({ id }) => id);
+    /** After a deactivation. A task that cannot be passed on stays where it is, and so needs an owner. */
+    async passOn(person: string, actor: Actor): Promise<void> {
+      for (const requestId of await requestsDependingOn(sql, person)) {
+        await runner
+          .change({ requestId }, { actor, allowsRecused: true }, (run) => passOnFrom(run, person))
+          .catch((error) => onError(error, `A deactivated person's task in ${requestId} could not be passed on`));
+      }
+    },
+
+    handOver({ requestId, actor, from, to, comment, isPreview }: HandingOver): Promise<HandedOver[]> {
+      return runner[isPreview ? "rehearse" : "change"]({ requestId }, { actor }, (run) => {
+        // The runner asks this only of a real command, and the preview must say the same.
+        checkMaySteer(run, actor);
+        return handOver(run, from, to, comment);
+      });
+    },
+  };
 }
 
-/** After a deactivation. A task that cannot be passed on stays where it is, and so needs an owner. */
-export async function passOnTasksOf(context: Context, person: string, actor: Actor): Promise<void> {
-  for (const requestId of await requestsDependingOn(context, person)) {
-    await context.runner
-      .change({ requestId }, { actor, allowsRecused: true }, (run) => passOnFrom(run, person))
-      .catch((err) => log.warn({ err, requestId }, "A deactivated person's task could not be passed on"));
-  }
+interface HandingOver {
+  requestId: string;
+  actor: Actor;
+  from: string;
+  to: string;
+  comment?: string;
+  isPreview: boolean;
 }

@@ -14,10 +14,10 @@ import { Scope } from "../runtime/scope.ts";
 import { settle } from "../runtime/settle.ts";
 import type { Token, Wait } from "../runtime/state.ts";
 import { type Addressee, broadcast, type Listening, startsFor, waitingFor } from "../store/subscriptions.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import { type Alongside, isWithin, type Runner } from "./runner.ts";
+import { type Alongside, type Runner, reachesTenant } from "./runner.ts";
 
 interface Payload {
   values?: Map<string, TypedValue>;
@@ -49,11 +49,11 @@ const hasMovedOn = (error: unknown) =>
   isRefusal(error) && ["not-waiting", "request-ended", "suspended"].includes(error.code);
 
 /** What reaches requests from outside: messages, signals, conditions and triggers. None is kept for later. */
-export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Parts, runner: Runner, jobs: Jobs) {
+export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Dependencies, runner: Runner, jobs: Jobs) {
   /** Undefined for an actor that asks for another tenant than its own. */
   function narrowed<To extends Sending>(to: To): To | undefined {
     const tenant = to.tenant ?? to.actor?.tenant;
-    return tenant === undefined || isWithin(to.actor, tenant) ? { ...to, tenant } : undefined;
+    return tenant === undefined || reachesTenant(to.actor, tenant) ? { ...to, tenant } : undefined;
   }
 
   function atToken(

@@ -3,11 +3,11 @@ import { typedEntries, type ValueMap } from "../base/value.ts";
 import { start } from "../commands/start.ts";
 import { withMoney } from "../forms/money.ts";
 import { type Report, withReports } from "../logic/component-runs.ts";
+import { defaultLeaseMs } from "../runtime/new-job.ts";
 import type { Run } from "../runtime/run.ts";
 import { query } from "../store/table.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { Jobs } from "./jobs/jobs.ts";
-import { defaultLeaseMs } from "./jobs/leases.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import { requestOf, type Status } from "./request.ts";
 import type { Call, Runner } from "./runner.ts";
@@ -34,7 +34,12 @@ export const defaultWaitMs = 30_000;
 /** What ends a run on another node rings no wake-up here. */
 const lookEveryMs = 200;
 
-export async function runFlow(parts: Parts, runner: Runner, jobs: Jobs, call: FlowCall): Promise<FlowResult> {
+export async function runFlow(
+  dependencies: Dependencies,
+  runner: Runner,
+  jobs: Jobs,
+  call: FlowCall,
+): Promise<FlowResult> {
   const { process: key, tenant = call.actor?.tenant ?? "", variables = {}, businessKey, waitMs = defaultWaitMs } = call;
   let reports: Report[] = [];
   const starting = runner.create({ tenant, key }, call, async (run) => {
@@ -47,7 +52,7 @@ export async function runFlow(parts: Parts, runner: Runner, jobs: Jobs, call: Fl
   });
   const started = await starting.catch((error) => Promise.reject(withReports(error, reports)));
   if (started.outputs) return started;
-  await seeThrough(parts, jobs, started.id, later(parts.clock.now(), waitMs));
+  await seeThrough(dependencies, jobs, started.id, later(dependencies.clock.now(), waitMs));
   return resultOf((await runner.inspect(started.id)).run);
 }
 
@@ -59,7 +64,7 @@ function resultOf(run: Run): FlowResult {
 }
 
 /** Does the run's own jobs, so that it needs no worker, for as long as it may end by the deadline with no person's help. */
-async function seeThrough({ sql, clock, wakeups }: Parts, jobs: Jobs, requestId: string, deadline: Date) {
+async function seeThrough({ sql, clock, wakeups }: Dependencies, jobs: Jobs, requestId: string, deadline: Date) {
   const watch = wakeups.watch([jobsChannel]);
   try {
     while (clock.now() < deadline && !wakeups.closed) {

@@ -15,7 +15,7 @@ import { broadcast } from "../store/subscriptions.ts";
 import { type Connection, isUnmet, query, type Statement } from "../store/table.ts";
 import { withConnection } from "../store/transaction.ts";
 import { attachFiles, refuseUnattachable } from "../store/uploads.ts";
-import type { Parts } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { directoryPorts } from "./directory.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 
@@ -47,24 +47,24 @@ export class Runner {
   deliver?: (jobIds: string[]) => Promise<void>;
   /** Set by them too. It is given a request whose command has left calls to jobs. */
   follow?: (requestId: string) => Promise<void>;
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
   }
 
   /** Holds no lock and no connection until it writes, so it can call other systems on its way. */
   async create<Result>(ref: DefinitionRef, call: InnerCall<Result>, command: (run: Run) => Promise<Result>) {
-    const { sql } = this.#parts;
+    const { sql } = this.#dependencies;
     const run = await this.#fresh(ref, call);
     const { instance } = run;
-    const calls = new Calls(this.#parts, call.jobId ?? call.idempotencyKey ?? instance.id, {
+    const calls = new Calls(this.#dependencies, call.jobId ?? call.idempotencyKey ?? instance.id, {
       start: { isRetried: call.jobId !== undefined, before: call.beforeCalls },
     });
     const result = await withCalls(run, calls, () => command(run));
     const changes = run.changes();
     const signals = this.#broadcasts(sql, changes);
-    const news = this.#parts.outbox?.(sql, changes);
+    const news = this.#dependencies.outbox?.(sql, changes);
     // A batch outside a transaction is one.
     await sql
       .batch([
@@ -88,31 +88,34 @@ export class Runner {
 
   /** Commands on one request queue at its lock, so simultaneous votes neither conflict nor miss each other. */
   async change<Result>(target: store.Target, call: InnerCall<Result>, command: Command<Result>) {
-    const { result, changes, signals, wasSuspended } = await withConnection(this.#parts.sql, async (connection) => {
-      const { run, loaded } = await this.#load(connection, target, call);
-      if (!call.allowsRecused) checkMaySteer(run, call.actor);
-      const wasSuspended = loaded.instance.suspended;
-      const result = await command(run, { ...loaded, connection });
-      // Any listener can set a variable that a conditional event or a join waits for.
-      await settle(run);
-      const changes = run.changes();
-      const signals = this.#broadcasts(connection, changes);
-      const news = this.#parts.outbox?.(connection, changes);
-      await connection
-        .batch([
-          ...(call.guards?.(connection) ?? []),
-          store.updateInstance(connection, changes.instance),
-          ...store.writeRows(connection, changes),
-          ...attachFiles(connection, run),
-          ...signals,
-          ...(news ? [news.statement] : []),
-          ...(call.alongside?.(connection, result) ?? []),
-          query(connection, "commit"),
-        ])
-        .catch(refuseUnattachable);
-      news?.committed(await news.statement);
-      return { result, changes, signals, wasSuspended };
-    });
+    const { result, changes, signals, wasSuspended } = await withConnection(
+      this.#dependencies.sql,
+      async (connection) => {
+        const { run, loaded } = await this.#load(connection, target, call);
+        if (!call.allowsRecused) checkMaySteer(run, call.actor);
+        const wasSuspended = loaded.instance.suspended;
+        const result = await command(run, { ...loaded, connection });
+        // Any listener can set a variable that a conditional event or a join waits for.
+        await settle(run);
+        const changes = run.changes();
+        const signals = this.#broadcasts(connection, changes);
+        const news = this.#dependencies.outbox?.(connection, changes);
+        await connection
+          .batch([
+            ...(call.guards?.(connection) ?? []),
+            store.updateInstance(connection, changes.instance),
+            ...store.writeRows(connection, changes),
+            ...attachFiles(connection, run),
+            ...signals,
+            ...(news ? [news.statement] : []),
+            ...(call.alongside?.(connection, result) ?? []),
+            query(connection, "commit"),
+          ])
+          .catch(refuseUnattachable);
+        news?.committed(await news.statement);
+        return { result, changes, signals, wasSuspended };
+      },
+    );
     await this.#committed(changes, signals, wasSuspended && !changes.instance.suspended);
     // Nobody waits for a worker's answer.
     const isAwaited = !call.jobId || call.actor;
@@ -122,7 +125,7 @@ export class Runner {
 
   /** Runs a command to show what it would do. Nothing is written, no listener is told, and no token moves on. */
   rehearse<Result>(target: store.Target, call: Call<never>, command: Command<Result>): Promise<Result> {
-    return withConnection(this.#parts.sql, async (connection) => {
+    return withConnection(this.#dependencies.sql, async (connection) => {
       const { run, loaded } = await this.#load(connection, target, call);
       run.skipsListeners = true;
       const result = await command(run, { ...loaded, connection });
@@ -140,7 +143,7 @@ export class Runner {
 
   /** The request as of one moment, with a run that is for looking and is never written. */
   async inspect(requestId: string) {
-    const { sql } = this.#parts;
+    const { sql } = this.#dependencies;
     const loaded = await withConnection(sql, (connection) => store.snapshot(connection, requestId));
     if (!loaded) throw notFound({ requestId });
     const run = await this.#runOf(sql, loaded, store.noRows);
@@ -152,7 +155,7 @@ export class Runner {
 
   /** Like `inspect`, with its tasks but none of its rounds, seats or events. */
   async outline(requestId: string) {
-    const { sql } = this.#parts;
+    const { sql } = this.#dependencies;
     const loaded = await withConnection(sql, (connection) => store.outline(connection, requestId));
     if (!loaded) throw notFound({ requestId });
     const run = await this.#runOf(sql, loaded, store.noRows);
@@ -162,7 +165,7 @@ export class Runner {
 
   /** The request as of now, with no lock, for a job to rehearse on. It is never written. */
   async copy(requestId: string, call: Pick<InnerCall<never>, "actor" | "jobId">): Promise<Run> {
-    const { sql } = this.#parts;
+    const { sql } = this.#dependencies;
     const [loaded] = await withConnection(sql, (connection) => store.liveState(connection, [requestId]));
     if (!loaded) throw notFound({ requestId });
     const run = await this.#runOf(sql, loaded, store.rowSource(sql, requestId), call);
@@ -172,7 +175,7 @@ export class Runner {
 
   /** Like `inspect`, for several requests and with their tokens and variables alone. */
   async glance(requestIds: string[]): Promise<Map<string, Run>> {
-    const { sql } = this.#parts;
+    const { sql } = this.#dependencies;
     const runs = new Map<string, Run>();
     for (const loaded of await withConnection(sql, (connection) => store.liveState(connection, requestIds))) {
       runs.set(loaded.instance.id, await this.#runOf(sql, loaded, store.noRows));
@@ -181,9 +184,9 @@ export class Runner {
   }
 
   async #fresh(ref: DefinitionRef, call: Pick<InnerCall<never>, "actor" | "jobId">): Promise<Run> {
-    const { sql, clock } = this.#parts;
+    const { sql, clock } = this.#dependencies;
     const definition = await findDefinition(sql, ref);
-    if (!definition || !isWithin(call.actor, definition.tenant)) {
+    if (!definition || !reachesTenant(call.actor, definition.tenant)) {
       throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
     }
     if (definition.suspended) throw suspended(definition.key);
@@ -206,7 +209,7 @@ export class Runner {
 
   async #load(connection: Connection, target: store.Target, call: Pick<InnerCall<never>, "actor" | "jobId">) {
     const loaded = await store.lockAndLoad(connection, target);
-    if (!loaded || !isWithin(call.actor, loaded.instance.tenant)) throw notFound(target);
+    if (!loaded || !reachesTenant(call.actor, loaded.instance.tenant)) throw notFound(target);
     const run = await this.#runOf(connection, loaded, store.rowSource(connection, loaded.instance.id), call);
     run.ledger.tasks.adopt(loaded.tasks);
     run.ledger.rounds.adopt(loaded.rounds);
@@ -216,11 +219,11 @@ export class Runner {
   }
 
   #broadcasts(connection: Connection, { broadcasts, instance }: Changes) {
-    return broadcasts.map((signal) => broadcast(connection, signal, instance, this.#parts.clock.now()));
+    return broadcasts.map((signal) => broadcast(connection, signal, instance, this.#dependencies.clock.now()));
   }
 
   async #committed(changes: Changes, signals: PromiseLike<{ id: string }[]>[], resumed: boolean): Promise<void> {
-    const { onCommit, onEvents, wakeups } = this.#parts;
+    const { onCommit, onEvents, wakeups } = this.#dependencies;
     onCommit?.(changes.instance.id);
     onEvents?.(changes.events);
     for (const channel of channelsFor(changes, resumed)) wakeups.announce(channel);
@@ -234,7 +237,7 @@ export class Runner {
     rows: RowSource,
     { actor, jobId }: Pick<InnerCall<never>, "actor" | "jobId"> = {},
   ) {
-    const { repository, registry, directory, clock, timeZone } = this.#parts;
+    const { repository, registry, directory, clock, timeZone } = this.#dependencies;
     const now = clock.now();
     return Run.over(instance, variables, {
       now,
@@ -245,7 +248,7 @@ export class Runner {
         ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
         : !jobId,
       jobId: jobId ?? null,
-      signingKey: this.#parts.signingKey,
+      signingKey: this.#dependencies.signingKey,
       registry,
       rows,
       modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
@@ -257,7 +260,7 @@ export class Runner {
 
 const suspended = (key: string) => new Refusal("suspended", `The process "${key}" is suspended.`);
 
-export const isWithin = (actor: Actor | undefined, tenant: string) =>
+export const reachesTenant = (actor: Actor | undefined, tenant: string) =>
   actor?.tenant === undefined || actor.tenant === tenant;
 
 export function notFound(target: store.Target): Refusal {

@@ -1,7 +1,7 @@
 import { parseJson } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
-import { fieldsIn } from "../compile/infer/step-access.ts";
 import { attachmentsIn } from "../forms/files.ts";
+import { fieldsIn } from "../model/graph.ts";
 import type { Run } from "../runtime/run.ts";
 import { type Connection, isUnmet, query, type Statement } from "./table.ts";
 

@@ -1,14 +1,14 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { invalid, managedPerson, requireActive } from "../directory/find.ts";
+import { managedPerson, requireActive } from "../directory/find.ts";
 import { changeDirectory } from "../directory/lock.ts";
 import { type Named, named } from "../directory/names.ts";
 import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, StandIn } from "../platform/database/generated/client.ts";
 import { checkOrder, day, dayAfter, dayOf, startOf } from "../platform/days.ts";
-import { parseInput, reference } from "../platform/input.ts";
+import { invalid, parseInput, reference } from "../platform/input.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 
@@ -25,7 +25,7 @@ export interface StandInView {
 const include = { person: true, standIn: true } as const;
 
 export function standInView(
-  { clock, timeZone }: Context,
+  { clock, settings: { timeZone } }: Context,
   row: StandIn & { person: Person; standIn: Person },
 ): StandInView {
   return {
@@ -58,7 +58,11 @@ export async function listStandIns(
   requirePerson(viewer);
   const { scope, after } = parseInput(standInQuery, input);
   if (scope === "everyone") requireAdmin(viewer);
-  const { prisma, clock, timeZone } = context;
+  const {
+    prisma,
+    clock,
+    settings: { timeZone },
+  } = context;
   const whose =
     scope === "own"
       ? { OR: [{ personId: viewer.id }, { standInId: viewer.id }] }
@@ -94,7 +98,10 @@ export async function createStandIn(
   if (personId !== viewer.id) requireAdmin(viewer);
   if (standInId === personId) throw invalid("standIn", "nobody stands in for themselves");
   checkOrder(from, until);
-  const period = { startsAt: startOf(from, context.timeZone), endsAt: startOf(dayAfter(until), context.timeZone) };
+  const period = {
+    startsAt: startOf(from, context.settings.timeZone),
+    endsAt: startOf(dayAfter(until), context.settings.timeZone),
+  };
   if (period.endsAt <= context.clock.now()) throw invalid("until", "the last day has passed");
 
   return changeDirectory(context, async (transaction) => {

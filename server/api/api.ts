@@ -1,10 +1,10 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono, type MiddlewareHandler } from "hono";
-import { timeCall } from "../boot/page-timing.ts";
 import type { Context } from "../platform/context.ts";
 import { createEngineRest } from "./engine-rest/app.ts";
 import { createMonitoring } from "./monitoring.ts";
 import { problem, problemOf } from "./problem.ts";
+import { timeCall } from "./timing.ts";
 import { routes } from "./v1/routes.ts";
 
 /** These are answered ahead of Next, whose routing costs more than a vote does. */

@@ -1,7 +1,7 @@
 import { auth } from "hono/utils/basic-auth";
-import type { Actor } from "../../engine/approvals/actor.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { isLoopback } from "../../engine/connectors/allowed-hosts.ts";
+import type { Actor } from "../../engine/host.ts";
+import { isLoopback } from "../../engine/host.ts";
 import { callerByToken, type TokenScope } from "../directory/tokens.ts";
 import { actorOf, anonymousIntegration, operates, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -25,7 +25,7 @@ export async function authenticateEngineCall(
   request: Request,
   { worker }: { worker: boolean },
 ): Promise<Caller & { actor: Actor; anonymous: boolean }> {
-  const anonymous = context.openEngineRest && !hasCredentials(request);
+  const anonymous = context.settings.openEngineRest && !hasCredentials(request);
   const { viewer, scope } = anonymous ? localCaller(request) : await callerOf(context, request);
   if (!operates(viewer)) throw new Refusal("forbidden", "Only an admin or a service account can call /engine-rest.");
   if (scope === "worker" && !worker) throw outOfScope();

@@ -30,7 +30,7 @@ export function createMonitoring(context: Context): Hono {
 async function requireScraper(context: Context, request: Request): Promise<void> {
   const [, bearer] = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "") ?? [];
   // Comparing hashes tells nothing of the token by its timing.
-  if (bearer && context.metricsToken && hashOf(bearer) === hashOf(context.metricsToken)) return;
+  if (bearer && context.settings.metricsToken && hashOf(bearer) === hashOf(context.settings.metricsToken)) return;
   if (tenantOf(await authenticate(context, request)) !== undefined)
     throw new Refusal(
       "forbidden",

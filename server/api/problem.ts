@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { isRefusal, type RefusalKind, refusalKinds } from "../../engine/base/refusal.ts";
-import { isOutage } from "../../engine/store/outage.ts";
+import { isOutage } from "../../engine/host.ts";
 import { log } from "../platform/log.ts";
 import { noteOutage, outageDetail, retryAfterSeconds } from "../platform/outage.ts";
 

@@ -1,5 +1,5 @@
 import type { Sql, TransactionSql } from "postgres";
-import type { Migration } from "../../engine/store/migrate.ts";
+import type { Migration } from "../../engine/host.ts";
 
 type Connection = Sql | TransactionSql;
 

@@ -1,11 +1,5 @@
 import type { Sql, TransactionSql } from "postgres";
-import {
-  applyMigration,
-  knownMigrations,
-  lockMigrations,
-  type Migration,
-  migrate,
-} from "../../engine/store/migrate.ts";
+import { applyMigration, knownMigrations, lockMigrations, type Migration, migrate } from "../../engine/host.ts";
 import { maintain } from "../platform/database/embedded.ts";
 import type { Database } from "../platform/database/open.ts";
 import { namesMadeBy, quoted, setExactSettings, type Table, tablesIn } from "./catalogue.ts";

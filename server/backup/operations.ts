@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { knownMigrations } from "../../engine/store/migrate.ts";
+import { knownMigrations } from "../../engine/host.ts";
 import { markMoved } from "../platform/database/embedded.ts";
 import { type Database, openExisting, openUnmigrated, type Place } from "../platform/database/open.ts";
 import { type SecretSettings, storeSecret } from "../platform/secret.ts";

@@ -1,5 +1,5 @@
 import type { Sql, TransactionSql } from "postgres";
-import { appliedMigrations, knownMigrations } from "../../engine/store/migrate.ts";
+import { appliedMigrations, knownMigrations } from "../../engine/host.ts";
 import { version } from "../platform/version.ts";
 import { namesMadeBy, quoted, sequencesIn, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
 import type { Batch, Contents, Manifest } from "./contents.ts";

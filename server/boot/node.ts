@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../engine/base/refusal.ts";
+import { forgetOldFailures } from "../directory/sign-in-limit.ts";
 import { watchProcess } from "../monitoring/metrics.ts";
 import { Courier } from "../notifications/courier.ts";
 import { forgetOldNotifications } from "../notifications/retention.ts";
-import { type Context, type ContextOptions, createContext } from "../platform/context.ts";
+import type { Context } from "../platform/context.ts";
 import { maintain } from "../platform/database/embedded.ts";
 import { type Database, openDatabase } from "../platform/database/open.ts";
 import { log, logStrayOutput } from "../platform/log.ts";
@@ -13,10 +14,9 @@ import { secretOf } from "../platform/secret.ts";
 import type { Settings } from "../platform/settings.ts";
 import { version } from "../platform/version.ts";
 import { shareWakeups } from "../platform/wakeups.ts";
-import { sealsWithAnotherKey } from "../requests/audit-pack.ts";
 import { forgetUnusedUploads } from "../requests/uploads.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "../sign-in/setup.ts";
-import { forgetOldFailures } from "../sign-in/sign-in-limit.ts";
+import { type ContextOptions, createContext } from "./context.ts";
 import type { Outside } from "./demo/outside.ts";
 import { serve } from "./http.ts";
 import { fullSite, workerSite } from "./site.ts";
@@ -74,14 +74,14 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     dataSources: outside?.dataSources ?? settings.dataSources,
     secrets: settings.secrets,
   });
-  if (await sealsWithAnotherKey(context))
+  if (await context.engine.auditPacks.sealsWithAnotherKey())
     log.warn(
       "Earlier requests were sealed under another secret. Unless you changed it, set COUNTERSIGN_SECRET to that one",
     );
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
-  if (!database.embedded) await shareWakeups(database.sql, context.wakeups);
+  if (!database.embedded) await shareWakeups(database.sql, context.engine.wakeups);
   const serving = await serve(role === "worker" ? workerSite(context) : await fullSite(context, settings), settings);
   const url = publicUrl ?? serving.address;
   const worker = settings.worker && context.engine.startWorker(settings.worker);
@@ -96,9 +96,9 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     async stop() {
       clearInterval(housekeeping);
       context.live.close();
-      context.wakeups.close();
+      context.engine.wakeups.close();
       await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
-      await context.jobs.follower.idle();
+      await context.engine.jobs.follower.idle();
       await outside?.close();
       await database.close();
     },
@@ -106,7 +106,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
 }
 
 async function hints(context: Context, url: string, outside?: Outside): Promise<string> {
-  const open = context.openEngineRest
+  const open = context.settings.openEngineRest
     ? "\n/engine-rest is open: any program on this machine can call it with no credentials."
     : "";
   const link = (await needsSetup(context))

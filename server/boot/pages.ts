@@ -1,6 +1,6 @@
 import type { RequestListener } from "node:http";
 import { isIPv6, type Socket } from "node:net";
-import { packageRoot } from "../../engine/store/migrate.ts";
+import { packageRoot } from "../../engine/host.ts";
 import { log } from "../platform/log.ts";
 
 async function load({ localAddress = "", localPort }: Socket) {

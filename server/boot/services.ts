@@ -21,6 +21,7 @@ import { correctionForm } from "../monitoring/correction-form.ts";
 import { intervene } from "../monitoring/interventions.ts";
 import { countProblems, listItems } from "../monitoring/items.ts";
 import { listLog } from "../monitoring/log.ts";
+import { retryStart } from "../monitoring/retry.ts";
 import { listFailedDeliveries, retryDelivery } from "../notifications/failures.ts";
 import { countUnread, listNotifications, markRead } from "../notifications/list.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings } from "../notifications/preferences.ts";
@@ -51,7 +52,6 @@ import { policyForm, savePolicy } from "../processes/policy.ts";
 import { tryPolicy } from "../processes/policy-trial.ts";
 import { downloadVersion, saveProcessAccess, uploadProcess } from "../processes/publish.ts";
 import { routeAhead } from "../processes/route-preview.ts";
-import { retryStart } from "../processes/start-timers.ts";
 import { saveStepSettings, stepForm } from "../processes/step-settings.ts";
 import { setProcessSuspended } from "../processes/suspension.ts";
 import { listExceptions } from "../reports/exceptions.ts";
@@ -112,16 +112,17 @@ type Bound<UseCase> = UseCase extends (context: Context, ...args: infer Args) =>
   ? (...args: Args) => Result
   : never;
 
-export type Services = { [Name in keyof typeof useCases]: Bound<(typeof useCases)[Name]> } & Pick<
-  Context,
-  "live" | "secret" | "demo" | "oidc"
->;
+export type Services = { [Name in keyof typeof useCases]: Bound<(typeof useCases)[Name]> } & Pick<Context, "live"> &
+  Pick<Context["settings"], "secret" | "demo" | "oidc">;
 
 export function servicesOver(context: Context): Services {
   const bound = Object.entries(useCases).map(([name, useCase]) => [
     name,
     async (...args: unknown[]) => (useCase as (...all: unknown[]) => unknown)(context, ...args),
   ]);
-  const { live, secret, demo, oidc } = context;
+  const {
+    live,
+    settings: { secret, demo, oidc },
+  } = context;
   return { ...Object.fromEntries(bound), live, secret, demo, oidc };
 }

@@ -4,10 +4,10 @@ import type { Hono } from "hono";
 import { createApi, isApiPath } from "../api/api.ts";
 import { createMonitoring } from "../api/monitoring.ts";
 import { problem, problemOf } from "../api/problem.ts";
+import { pageTimer } from "../api/timing.ts";
 import type { Context } from "../platform/context.ts";
 import { hasDatabase } from "../platform/outage.ts";
 import type { Settings } from "../platform/settings.ts";
-import { pageTimer } from "./page-timing.ts";
 import { lazyPages } from "./pages.ts";
 import { publishServices } from "./running.ts";
 import { securePage } from "./security-headers.ts";
@@ -38,7 +38,7 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
   return {
     answer(request, response) {
       // A name that merely resolves to loopback is some other site, which must not reach the one-click sign-in.
-      if (context.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
+      if (context.settings.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
         response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
       } else if (isApiPath(request.url ?? "")) void api(request, response);
       else if (request.url?.startsWith("/_next/")) void pages(request, response);

@@ -3,8 +3,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { checkOrder, day, dayAfter, dayOf } from "../platform/days.ts";
-import { parseInput, tenantName, text } from "../platform/input.ts";
-import { invalid } from "./find.ts";
+import { invalid, parseInput, tenantName, text } from "../platform/input.ts";
 import { changeDirectory } from "./lock.ts";
 
 // The exceptions to a week of five working days. A deadline reads them when it is set.
@@ -34,7 +33,7 @@ export const calendarQuery = z.object({
 });
 
 export async function readCalendar(
-  { prisma, clock, timeZone }: Context,
+  { prisma, clock, settings: { timeZone } }: Context,
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<CalendarYear> {

@@ -1,4 +1,3 @@
-import { passOnTasksOf } from "../../engine/services/leavers.ts";
 import { actorOf, requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -25,7 +24,7 @@ const setActive =
       await receipt?.storeWith(transaction, person);
       return person;
     });
-    if (!active) await passOnTasksOf(context, changed.id, actorOf(viewer));
+    if (!active) await context.engine.leavers.passOn(changed.id, actorOf(viewer));
     return changed;
   };
 

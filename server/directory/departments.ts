@@ -6,9 +6,9 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Department } from "../platform/database/generated/client.ts";
-import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import { invalid, newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { invalid, requireActive } from "./find.ts";
+import { requireActive } from "./find.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
 import { type Named, named } from "./names.ts";
 

@@ -21,6 +21,3 @@ export async function requireActive(database: Transaction, tenant: string, id: s
     person: id,
   });
 }
-
-export const invalid = (field: string, reason: string) =>
-  new Refusal("invalid-input", `${field}: ${reason}.`, { fields: [field] });

@@ -1,5 +1,5 @@
-import type { Directory } from "../../engine/services/dependencies.ts";
-import { query } from "../../engine/store/table.ts";
+import type { Directory } from "../../engine/host.ts";
+import { query } from "../../engine/host.ts";
 import { departmentHeadOf, managerChainOf, managerOf } from "./reporting-lines.ts";
 
 export const directory: Directory = {

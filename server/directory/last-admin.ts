@@ -8,7 +8,7 @@ import type { Transaction } from "./lock.ts";
 export const isTopAdmin = ({ tenant, roles, active }: Pick<Person, "tenant" | "roles" | "active">) =>
   active && tenant === "" && roles.includes("admin");
 
-export const canSignIn = ({ demo, oidc }: Context, person: Pick<Person, "passwordHash" | "ssoIssuer">) =>
+export const canSignIn = ({ settings: { demo, oidc } }: Context, person: Pick<Person, "passwordHash" | "ssoIssuer">) =>
   demo || person.passwordHash !== null || person.ssoIssuer === oidc?.issuer;
 
 /** Call it after the change, under the directory's lock. */

@@ -3,12 +3,12 @@ import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput } from "../platform/input.ts";
-import { clearFailures } from "../sign-in/sign-in-limit.ts";
+import { parseInput, passwordSchema } from "../platform/input.ts";
 import { managedPerson, requireActive } from "./find.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
-import { hashPassword, passwordSchema } from "./passwords.ts";
+import { hashPassword } from "./passwords.ts";
 import { hashOf, newSecret } from "./secrets.ts";
+import { clearFailures } from "./sign-in-limit.ts";
 
 export interface PasswordLink {
   /** Only a path, unless the public address is set. */
@@ -27,7 +27,7 @@ export async function createPasswordLink(context: Context, viewer: Viewer, id: s
     const link = { hash: hashOf(token), createdBy: viewer.id, expiresAt };
     await transaction.passwordLink.upsert({ where: { personId }, create: { ...link, personId }, update: link });
   });
-  return { url: `${context.publicUrl ?? ""}/password?token=${token}`, expiresAt };
+  return { url: `${context.settings.publicUrl ?? ""}/password?token=${token}`, expiresAt };
 }
 
 const openLink = ({ clock }: Context, token: string) => ({ hash: hashOf(token), expiresAt: { gt: clock.now() } });

@@ -1,7 +1,4 @@
 import { createHmac, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-import { z } from "zod";
-
-export const passwordSchema = z.string().min(8, "must have at least 8 characters").max(200);
 
 /** One of the scrypt settings that OWASP lists. Each hash records its own, so these can be raised. */
 const cost = { N: 2 ** 15, r: 8, p: 3 };

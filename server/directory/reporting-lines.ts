@@ -1,4 +1,4 @@
-import { type Connection, query } from "../../engine/store/table.ts";
+import { type Connection, query } from "../../engine/host.ts";
 
 // Whom a person answers to. Each takes a connection, so that the engine can ask inside a command's transaction.
 

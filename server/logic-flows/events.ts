@@ -9,7 +9,7 @@ export const sending = z.strictObject({ name: reference, variables: values.optio
 
 /** A global event is a signal. It can reach any process of its tenant, so an admin of only some may not send one. */
 export async function sendEvent(
-  { messaging }: Context,
+  { engine: { messaging } }: Context,
   viewer: Viewer,
   input: z.input<typeof sending>,
   receipt?: Receipt<void>,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { canonicalJson } from "../../engine/base/json.ts";
 import { nextOccurrence } from "../../engine/expressions/schedule.ts";
-import { firstOf } from "../../engine/services/flow-triggers.ts";
+import { firstOf } from "../../engine/host.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -21,7 +21,7 @@ export async function flowOverview(context: Context, viewer: Viewer, input: z.in
   const { id, key, tenant } = process;
   const triggers = await listTriggers(context, viewer, { process: key, tenant, after: triggersAfter });
   return {
-    ...{ id, key, tenant, name: definition.name, timeZone: context.timeZone, suspended: definition.suspended },
+    ...{ id, key, tenant, name: definition.name, timeZone: context.settings.timeZone, suspended: definition.suspended },
     isStartable: model.executable && !model.unbound.length,
     /** The variables that it expects. */
     inputs: model.start?.form.map(({ name, label }) => ({ name, label })) ?? [],
@@ -35,7 +35,11 @@ export async function flowOverview(context: Context, viewer: Viewer, input: z.in
 }
 
 /** The first few times of a schedule that is being typed. */
-export async function previewSchedule({ clock, timeZone }: Context, viewer: Viewer, when: string): Promise<Date[]> {
+export async function previewSchedule(
+  { clock, settings: { timeZone } }: Context,
+  viewer: Viewer,
+  when: string,
+): Promise<Date[]> {
   requireFlowOperator(viewer);
   const moment = { now: clock.now(), timeZone };
   const first = firstOf(parseInput(z.object({ when: reference }), { when }).when, moment);

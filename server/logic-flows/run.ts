@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { canonicalJson } from "../../engine/base/json.ts";
 import { isRefusal, type Refusal, refusalKinds } from "../../engine/base/refusal.ts";
-import { reportsOf } from "../../engine/logic/component-runs.ts";
+import { defaultWaitMs, type FlowResult, reportsOf } from "../../engine/host.ts";
 import type { ShownValue } from "../../engine/model/component-settings.ts";
-import { defaultWaitMs, type FlowResult } from "../../engine/services/run-flow.ts";
 import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, values } from "../platform/input.ts";

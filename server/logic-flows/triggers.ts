@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { ValueMap } from "../../engine/base/value.ts";
-import { fromNamed } from "../../engine/runtime/parameters.ts";
-import type { NamedValue } from "../../engine/runtime/state.ts";
-import type { AddedTrigger } from "../../engine/services/flow-triggers.ts";
+import type { AddedTrigger, NamedValue } from "../../engine/host.ts";
+import { fromNamed } from "../../engine/host.ts";
 import { actorOf, chosenTenant, managesProcess, operates, reaches, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, values } from "../platform/input.ts";
@@ -37,7 +36,7 @@ export async function addTrigger(
   const given = "when" in input ? parseInput(scheduling, input) : parseInput(subscribing, input);
   const { key, tenant } = (await findFlowNamed(context, viewer, given)).process;
   const viewOf = (added: AddedTrigger): Trigger => ({ ...added, process: key, variables: plain(added.variables) });
-  const added = await context.flowTriggers.add({
+  const added = await context.engine.flowTriggers.add({
     ...{ tenant, key, variables: given.variables, actor: actorOf(viewer) },
     ...("when" in given ? { kind: "schedule", on: given.when } : { kind: "event", on: given.event }),
     alongside: (connection, trigger) => receipt?.alongside(connection, viewOf(trigger)) ?? [],
@@ -58,7 +57,7 @@ export async function removeTrigger(context: Context, viewer: Viewer, id: string
   const found = await context.prisma.flowTrigger.findUnique({ where: { id: parseInput(reference, id), kind } });
   if (!found || !reaches(viewer, found.tenant) || !(operates(viewer) || managesProcess(viewer, found.processId)))
     throw new Refusal("not-found", "There is no such schedule or subscription.");
-  await context.flowTriggers.remove(found.id);
+  await context.engine.flowTriggers.remove(found.id);
 }
 
 export const triggerQuery = z.object({

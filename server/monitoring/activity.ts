@@ -19,7 +19,11 @@ export type Activity = Awaited<ReturnType<typeof processActivity>>;
 /** The requests of all versions, on the newest version's diagram. */
 export async function processActivity(context: Context, viewer: Viewer, processId: string) {
   requireOversight(viewer);
-  const { sql, clock, repository } = context;
+  const {
+    sql,
+    clock,
+    engine: { repository },
+  } = context;
   const { process, definition, model } = await findProcess(context, viewer, processId);
   if (!oversees(viewer) && !managesProcess(viewer, process.id)) throw noSuchProcess();
   const counted = await uncompiled(

@@ -1,8 +1,5 @@
 import { portable } from "../../engine/base/json.ts";
-import { correctableFields } from "../../engine/commands/correct.ts";
-import { checkMaySteer } from "../../engine/commands/own-request.ts";
-import { checkRunning } from "../../engine/commands/suspend.ts";
-import { Scope } from "../../engine/runtime/scope.ts";
+import { checkMaySteer, checkRunning, correctableFields, Scope } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -16,7 +13,7 @@ export type CorrectionForm = Awaited<ReturnType<typeof correctionForm>>;
 export async function correctionForm(context: Context, viewer: Viewer, id: string) {
   const requestId = parseInput(reference, id);
   const actor = actorOf(await requireManaged(context, viewer, { requestId }));
-  const { run, instance } = await context.runner.inspect(requestId);
+  const { run, instance } = await context.engine.runner.inspect(requestId);
   checkRunning(run);
   checkMaySteer(run, actor);
   const scope = new Scope(run);

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
-import { checkRunning, setSuspended } from "../../engine/commands/suspend.ts";
 import { actorOf, requireManaged, requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reason, reference, values } from "../platform/input.ts";
@@ -54,13 +53,18 @@ async function apply(context: Context, viewer: Viewer, call: z.output<typeof int
   const actor = actorOf(await requireManaged(context, viewer, target));
   if (call.action === "cancel") return context.engine.cancel({ ...target, actor, comment });
   if (call.action === "correct")
-    return context.operations.correct({ ...target, actor, comment, form: call.variables, revision: call.revision });
-  const suspended = call.action === "suspend";
-  await context.runner.change(target, { actor }, async (run) => {
-    checkRunning(run);
-    if (run.instance.suspended === suspended)
-      throw new Refusal("unchanged", suspended ? "It is suspended already." : "It is not suspended.");
-    await setSuspended(run, suspended, comment);
+    return context.engine.integration.correct({
+      ...target,
+      actor,
+      comment,
+      form: call.variables,
+      revision: call.revision,
+    });
+  await context.engine.integration.switchSuspension({
+    ...target,
+    actor,
+    comment,
+    suspended: call.action === "suspend",
   });
 }
 

@@ -62,7 +62,11 @@ function fromView(sql: Sql, viewer: Viewer, view: View, processId: string | unde
 /** Oldest first. */
 export async function listItems(context: Context, viewer: Viewer, input: Record<string, unknown>): Promise<Page<Item>> {
   requireOversight(viewer);
-  const { sql, clock, repository } = context;
+  const {
+    sql,
+    clock,
+    engine: { repository },
+  } = context;
   const { view, process, kind, state, after = { at: new Date(0), id: "" } } = parseInput(itemFilters, input);
   // An integration can set any due date, and a position in a list has no sign.
   const since = sql`greatest(since, 'epoch')`;

@@ -1,6 +1,5 @@
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import { isRunnable } from "../../engine/store/jobs.ts";
-import { isOutage } from "../../engine/store/outage.ts";
+import { isOutage, isRunnable } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { counted } from "../platform/counters.ts";
 

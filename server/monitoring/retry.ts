@@ -1,9 +1,20 @@
 import { v7 as newId } from "uuid";
+import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { query } from "../../engine/store/table.ts";
+import { query } from "../../engine/host.ts";
 import { retryDelivery } from "../notifications/failures.ts";
-import { actorOf, reaches, requireManaged, requireProcessAdmin, type Viewer } from "../platform/access.ts";
+import {
+  actorOf,
+  reaches,
+  requireManaged,
+  requireManager,
+  requireProcessAdmin,
+  type Viewer,
+} from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { parseInput, reason, reference } from "../platform/input.ts";
+import { findManagedProcess } from "../processes/find.ts";
+import { startTimersOf } from "../processes/start-timers.ts";
 import { sourceOf, type WorkKind, type WorkState } from "./sources.ts";
 
 interface Work {
@@ -17,7 +28,11 @@ interface Work {
 
 /** One more attempt at a dead letter, or the next attempt at a delivery now. The reason commits with it. */
 export async function retryWork(context: Context, viewer: Viewer, id: string, reason: string): Promise<void> {
-  const { sql, clock, jobs, externalTasks } = context;
+  const {
+    sql,
+    clock,
+    engine: { jobs, externalTasks },
+  } = context;
   const [work] = await sql<Work[]>`
     select kind, state, tenant, root_id as "requestId", process_id as "processId"
     from ${sourceOf(sql, "work", clock.now())} left join definition on definition.id = definition_id where source.id = ${id}`;
@@ -43,4 +58,16 @@ export async function retryWork(context: Context, viewer: Viewer, id: string, re
     jobId: id,
     alongside: (connection) => (requestId === null ? [query(connection, logging, ...Object.values(entry))] : []),
   });
+}
+
+const retrying = z.strictObject({ processId: reference, reason });
+
+export type RetryingStart = z.input<typeof retrying>;
+
+export async function retryStart(context: Context, viewer: Viewer, input: RetryingStart): Promise<void> {
+  requireManager(viewer);
+  const { processId, reason } = parseInput(retrying, input);
+  const { definition } = await findManagedProcess(context, viewer, processId);
+  for (const { id, failed } of await startTimersOf(context, definition.id))
+    if (failed) await retryWork(context, viewer, id, reason);
 }

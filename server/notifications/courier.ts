@@ -1,8 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { later } from "../../engine/base/clock.ts";
-import { defaultLeaseMs } from "../../engine/services/jobs/leases.ts";
-import type { Watch } from "../../engine/services/jobs/wakeups.ts";
-import { isOutage } from "../../engine/store/outage.ts";
+import type { Watch } from "../../engine/host.ts";
+import { defaultLeaseMs, isOutage } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
 import { fanOut } from "./fan-out.ts";
@@ -37,7 +36,7 @@ export class Courier {
   }
 
   start(): void {
-    this.#watch = this.#context.wakeups.watch([deliveriesChannel]);
+    this.#watch = this.#context.engine.wakeups.watch([deliveriesChannel]);
     this.#working = this.#work(this.#watch);
   }
 
@@ -70,7 +69,7 @@ export class Courier {
   #fullLanes(): string[] {
     const busy = [...this.#inHand.keys()].map(([{ lane }]) => lane);
     const others = busy.filter((lane) => lane !== "mail");
-    const hasRoom = this.#context.mail && busy.length - others.length < mailsAtOnce;
+    const hasRoom = this.#context.settings.mail && busy.length - others.length < mailsAtOnce;
     return hasRoom ? others : [...others, "mail"];
   }
 

@@ -49,7 +49,7 @@ export async function listFailedDeliveries(
 
 /** Brings the next attempt forward, or gives one more to a delivery that was given up. */
 export async function retryDelivery(
-  { prisma, clock, wakeups }: Context,
+  { prisma, clock, engine: { wakeups } }: Context,
   viewer: Viewer,
   deliveryId: string,
   receipt?: Pick<Receipt<void>, "storeWith">,

@@ -1,6 +1,6 @@
 import type { Sql } from "postgres";
 import { newId } from "../../engine/base/ids.ts";
-import { Table } from "../../engine/store/table.ts";
+import { Table } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import type { News } from "./outbox.ts";
 import { type Delivery, deliveriesChannel, finish } from "./queue.ts";
@@ -23,13 +23,18 @@ const queue = new Table<Queued>("delivery", {
 
 /** Turns commands' news into notifications, mails and calls. They replace their jobs in one transaction, so once only. */
 export async function fanOut(context: Context, deliveries: Delivery[], url: string): Promise<void> {
-  const { sql, clock, live, wakeups } = context;
+  const {
+    sql,
+    clock,
+    live,
+    engine: { wakeups },
+  } = context;
   const jobs = deliveries.map(
     (job, position): Job => ({ ...job, position, rootId: String(job.rootId), news: JSON.parse(String(job.payload)) }),
   );
   const [told, calls] = await Promise.all([notificationsOf(context, jobs), callsOf(sql, jobs, url)]);
   const mails = told.flatMap(({ job, row, wantsMail }) =>
-    context.mail && wantsMail ? { job, row: { lane: "mail", notificationId: row.id } } : [],
+    context.settings.mail && wantsMail ? { job, row: { lane: "mail", notificationId: row.id } } : [],
   );
   const queued = [...mails, ...calls].map(({ job, row }) => ({
     job,
@@ -78,7 +83,7 @@ async function notificationsOf(context: Context, jobs: Job[]) {
 }
 
 /** Only as the model or a person spelled it: a name that an expression made can quote a hidden field. */
-async function stepName({ repository }: Context, reader: Reader): Promise<string | null> {
+async function stepName({ engine: { repository } }: Context, reader: Reader): Promise<string | null> {
   const { definitionId, step, taskName, isSubtask } = reader;
   if (definitionId === null || step === null || isSubtask) return taskName;
   const { model } = await repository.compiled(definitionId);

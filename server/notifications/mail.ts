@@ -1,4 +1,4 @@
-import { automatic, headerText, messageIdOf, oneLine, transportTo } from "../../engine/connectors/smtp.ts";
+import { automatic, headerText, messageIdOf, oneLine, transportTo } from "../../engine/host.ts";
 import type { Locale } from "../../messages/index.ts";
 import type { Context } from "../platform/context.ts";
 import { letterOf } from "./letter.ts";
@@ -8,7 +8,10 @@ import { notificationsWhere } from "./views.ts";
 
 /** The reader is looked up for each attempt: since the first they may have left, or turned mail off. */
 export async function sendMail(context: Context, { id, tenant, notificationId }: Delivery, url: string): Promise<void> {
-  const { sql, mail } = context;
+  const {
+    sql,
+    settings: { mail },
+  } = context;
   if (!mail) throw new Error("Mail is off.");
   const [reader] = await sql<{ name: string; email: string; language: Locale | null }[]>`
     select name, email, language from notification join person on person.id = notification.person_id
@@ -17,7 +20,7 @@ export async function sendMail(context: Context, { id, tenant, notificationId }:
   const [notification] = await notificationsWhere(context, tenant, sql`notification.id = ${notificationId}`, 1);
   if (!reader || !notification) return;
 
-  const letter = await letterOf(notification, reader.language ?? mail.language, url, context.timeZone);
+  const letter = await letterOf(notification, reader.language ?? mail.language, url, context.settings.timeZone);
   await transportTo(mail)
     .sendMail({
       ...letter,

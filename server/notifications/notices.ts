@@ -1,5 +1,4 @@
-import type { HistoryEvent } from "../../engine/runtime/events.ts";
-import type { Changes } from "../../engine/runtime/records.ts";
+import type { Changes, HistoryEvent } from "../../engine/host.ts";
 
 export const noticeKinds = [
   ...(["assigned", "offered", "transferred", "delegated", "resolved", "needs-owner"] as const),

@@ -1,8 +1,7 @@
 import { type WebhookEvent, webhookEventOf } from "../../common/webhook-events.ts";
 import { newId } from "../../engine/base/ids.ts";
-import type { HistoryEvent } from "../../engine/runtime/events.ts";
-import type { Outbox } from "../../engine/services/dependencies.ts";
-import { query } from "../../engine/store/table.ts";
+import type { HistoryEvent, Outbox } from "../../engine/host.ts";
+import { query } from "../../engine/host.ts";
 import { type Notice, noticesOf } from "./notices.ts";
 
 /** All that one command has to tell. */

@@ -17,7 +17,10 @@ function requirePerson(viewer: Viewer): void {
   if (viewer.service) throw new Refusal("forbidden", "Only people are notified. A program can use a webhook.");
 }
 
-export async function notificationSettings({ prisma, mail }: Context, viewer: Viewer): Promise<NotificationSettings> {
+export async function notificationSettings(
+  { prisma, settings: { mail } }: Context,
+  viewer: Viewer,
+): Promise<NotificationSettings> {
   requirePerson(viewer);
   const select = { email: true, preference: true };
   const { email, preference } = await prisma.person.findUniqueOrThrow({ where: { id: viewer.id }, select });

@@ -1,13 +1,16 @@
 import { Webhook } from "standardwebhooks";
 import { messageOf } from "../../engine/base/refusal.ts";
-import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
+import { requireAllowedHost } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import type { Delivery } from "./queue.ts";
 
 const timeoutSeconds = 15;
 
 /** Errors name neither the address's path, which may hold a key, nor the answer's body. */
-export async function callWebhook({ prisma, allowedHosts }: Context, { id, lane, payload }: Delivery): Promise<void> {
+export async function callWebhook(
+  { prisma, settings: { allowedHosts } }: Context,
+  { id, lane, payload }: Delivery,
+): Promise<void> {
   const webhook = await prisma.webhook.findUnique({ where: { id: lane } });
   if (!webhook) return;
   // The list may have shrunk since the endpoint was saved.

@@ -3,7 +3,7 @@ import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { type WebhookEventType, webhookEventTypes } from "../../common/webhook-events.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { requireAllowedHost } from "../../engine/connectors/allowed-hosts.ts";
+import { requireAllowedHost } from "../../engine/host.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
@@ -35,7 +35,7 @@ export type WebhookInput = z.input<typeof webhookInput>;
 export type WebhookChange = z.input<typeof webhookChange> & { id: string };
 
 /** What the operator has let this installation reach. */
-export function outsideSettings({ mail, allowedHosts }: Context, viewer: Viewer) {
+export function outsideSettings({ settings: { mail, allowedHosts } }: Context, viewer: Viewer) {
   requireAdmin(viewer);
   return { mailFrom: mail?.from.address ?? null, allowedHosts };
 }
@@ -48,7 +48,7 @@ export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise
 
 /** The answer is the only one that has the secret. */
 export async function createWebhook(
-  { prisma, clock, allowedHosts }: Context,
+  { prisma, clock, settings: { allowedHosts } }: Context,
   viewer: Viewer,
   input: WebhookInput,
   receipt?: Receipt<NewWebhook>,
@@ -72,7 +72,7 @@ export async function updateWebhook(context: Context, viewer: Viewer, input: Web
   requireAdmin(viewer);
   const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
   const webhook = await findWebhook(context, viewer, id);
-  requireAllowedHost(context.allowedHosts, data.url);
+  requireAllowedHost(context.settings.allowedHosts, data.url);
   await context.prisma.webhook.updateMany({ where: { id }, data });
   return { ...webhook, ...data };
 }
@@ -97,7 +97,7 @@ export async function testWebhook(
     await transaction.delivery.create({ data });
     await receipt?.storeWith(transaction);
   });
-  context.wakeups.announce(deliveriesChannel);
+  context.engine.wakeups.announce(deliveriesChannel);
 }
 
 async function findWebhook({ prisma }: Context, viewer: Viewer, id: string): Promise<WebhookView> {

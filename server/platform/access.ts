@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
-import type { Actor } from "../../engine/approvals/actor.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { notFound } from "../../engine/services/runner.ts";
+import type { Actor } from "../../engine/host.ts";
+import { notFound } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
 import type { Process } from "./database/generated/client.ts";
 
@@ -124,6 +124,7 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
     tenant: tenantOf(viewer),
     mayOverride: override && (viewer.service?.mayOverride ?? isAdmin(viewer)),
     operates: viewer.service !== undefined,
+    isServiceAccount: viewer.service !== undefined,
     administers: administers(viewer),
     standsInFor: viewer.standsInFor,
   };

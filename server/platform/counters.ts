@@ -1,5 +1,5 @@
 import { Counter, Histogram, Registry } from "prom-client";
-import type { EventRow } from "../../engine/runtime/records.ts";
+import type { EventRow } from "../../engine/host.ts";
 
 // What this process has done. Labels come from short fixed lists, so that no caller can make the series grow.
 

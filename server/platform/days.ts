@@ -1,7 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
-import { zoned } from "../../engine/expressions/calendar.ts";
-import { invalid } from "../directory/find.ts";
+import { isTimeZone, zoned } from "../../engine/expressions/calendar.ts";
+import { invalid, text } from "./input.ts";
 
 // Stand-ins and the calendar count in whole days of the configured time zone.
 
@@ -17,3 +17,5 @@ export const startOf = (text: string, timeZone: string) =>
 export function checkOrder(from: string, until: string): void {
   if (until < from) throw invalid("until", "the last day is before the first");
 }
+
+export const zone = text(100).refine(isTimeZone, "must be an IANA time zone, like Asia/Shanghai");

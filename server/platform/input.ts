@@ -35,3 +35,8 @@ export const values = z.custom<ValueMap>(isMap, "must be an object").meta({ type
 
 /** For `ilike`, with the user's own `%` and `_` taken literally. */
 export const containing = (search: string) => `%${search.replace(/[\\%_]/g, "\\$&")}%`;
+
+export const invalid = (field: string, reason: string) =>
+  new Refusal("invalid-input", `${field}: ${reason}.`, { fields: [field] });
+
+export const passwordSchema = z.string().min(8, "must have at least 8 characters").max(200);

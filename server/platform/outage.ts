@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { isOutage } from "../../engine/store/outage.ts";
+import { isOutage } from "../../engine/host.ts";
 import { messages } from "../../messages/index.ts";
 import type { Context } from "./context.ts";
 import { log } from "./log.ts";

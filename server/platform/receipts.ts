@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { Alongside, Call } from "../../engine/services/runner.ts";
-import { type Connection, query } from "../../engine/store/table.ts";
+import type { Alongside, Call } from "../../engine/host.ts";
+import { type Connection, query } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
 import type { Prisma } from "./database/generated/client.ts";
 

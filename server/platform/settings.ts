@@ -1,13 +1,12 @@
 import { resolve } from "node:path";
 import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
-import { isWithin } from "../../engine/base/spelling.ts";
-import { allowedHostsSchema, isLoopback } from "../../engine/connectors/allowed-hosts.ts";
+import { isWithinEdits } from "../../engine/base/spelling.ts";
 import { isTimeZone } from "../../engine/expressions/calendar.ts";
-import { defaultLeaseMs } from "../../engine/services/jobs/leases.ts";
-import type { WorkerOptions } from "../../engine/services/jobs/worker.ts";
+import type { WorkerOptions } from "../../engine/host.ts";
+import { allowedHostsSchema, defaultLeaseMs, isLoopback } from "../../engine/host.ts";
 import { isLocale, type Locale } from "../../messages/index.ts";
-import { passwordSchema } from "../directory/passwords.ts";
+import { passwordSchema } from "./input.ts";
 import { log } from "./log.ts";
 import { pluginPaths } from "./plugins.ts";
 
@@ -186,5 +185,5 @@ export function checkNames(given: string[], known: string[], families: string[])
 
 function meantBy(name: string, known: string[]): string | undefined {
   if (name === `${prefix}DATABASE_URL`) return "DATABASE_URL";
-  return known.find((setting) => setting.startsWith(prefix) && isWithin(2, setting, name));
+  return known.find((setting) => setting.startsWith(prefix) && isWithinEdits(2, setting, name));
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Sql } from "postgres";
-import { everyChannel, type Wakeups } from "../../engine/services/jobs/wakeups.ts";
+import { everyChannel, type Wakeups } from "../../engine/host.ts";
 import { log } from "./log.ts";
 
 const channel = "countersign_work";

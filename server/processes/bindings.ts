@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { isStorableText } from "../../engine/base/value.ts";
+import { bindingRefusal, checkBoundScript } from "../../engine/host.ts";
 import { bindingSchema } from "../../engine/model/bindings.ts";
-import { bindingRefusal, checkBoundScript } from "../../engine/services/check-binding.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireOperator, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -54,6 +54,6 @@ export async function saveBindings(context: Context, viewer: Viewer, input: Bind
     const stranger = people.find(({ known }) => !known);
     if (stranger) throw bindingRefusal(name, { problem: "unknown-person", subject: stranger.id });
   }
-  await context.deployments.changeBindings(definition.id, new Map(Object.entries(bindings)), viewer.id);
+  await context.engine.deployments.changeBindings(definition.id, new Map(Object.entries(bindings)), viewer.id);
   return readBindings(context, viewer, processId);
 }

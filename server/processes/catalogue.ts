@@ -14,7 +14,10 @@ export interface CatalogueEntry {
 }
 
 /** The processes that this person can start. */
-export async function catalogue({ prisma, sql, repository }: Context, viewer: Viewer): Promise<CatalogueEntry[]> {
+export async function catalogue(
+  { prisma, sql, engine: { repository } }: Context,
+  viewer: Viewer,
+): Promise<CatalogueEntry[]> {
   const allowed = (await prisma.process.findMany({ where: { tenant: tenantOf(viewer) } })).filter((each) =>
     mayStart(viewer, each),
   );

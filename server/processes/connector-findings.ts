@@ -1,5 +1,5 @@
-import { hostAndPort } from "../../engine/connectors/allowed-hosts.ts";
-import type { Connectors } from "../../engine/connectors/connectors.ts";
+import type { Connectors } from "../../engine/host.ts";
+import { hostAndPort } from "../../engine/host.ts";
 import { type Component, type HttpComponent, isSecret, usesDatabase } from "../../engine/model/component.ts";
 import { plainName } from "../../engine/model/component-settings.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";

@@ -20,7 +20,7 @@ const mostLaidOut = 300;
 const diagrams = new WeakMap<ProcessModel, Diagram | null>();
 
 /** Null if there is no drawing and none can be made: a request must open without one. */
-export async function diagramOf({ repository }: Context, definitionId: string): Promise<Diagram | null> {
+export async function diagramOf({ engine: { repository } }: Context, definitionId: string): Promise<Diagram | null> {
   const { model } = await repository.compiled(definitionId);
   if (!diagrams.has(model)) diagrams.set(model, await drawingOf((await repository.source(definitionId)).bytes, model));
   return diagrams.get(model) ?? null;

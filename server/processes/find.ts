@@ -15,7 +15,7 @@ export async function processIdOf({ prisma }: Context, viewer: Viewer, input: { 
 }
 
 /** A process with its latest version, compiled. */
-export async function findProcess({ prisma, repository }: Context, viewer: Viewer, processId: string) {
+export async function findProcess({ prisma, engine: { repository } }: Context, viewer: Viewer, processId: string) {
   const found = await prisma.process.findUnique({
     where: { id: parseInput(reference, processId) },
     include: { definitions: { where: { deleted: false }, orderBy: { version: "desc" }, take: 1 } },
@@ -31,7 +31,11 @@ export function findManagedProcess(context: Context, viewer: Viewer, processId: 
   return findProcess(context, viewer, processId);
 }
 
-export async function findVersion({ prisma, repository }: Context, process: { id: string }, version: number) {
+export async function findVersion(
+  { prisma, engine: { repository } }: Context,
+  process: { id: string },
+  version: number,
+) {
   const definition = await prisma.definition.findFirst({ where: { processId: process.id, version, deleted: false } });
   if (!definition) throw new Refusal("not-found", `There is no version ${version} of this process.`);
   return { ...(await repository.source(definition.id)), ...(await repository.compiled(definition.id)) };

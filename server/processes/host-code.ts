@@ -48,7 +48,7 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
       isBound: isOptional ? Boolean(binding) : isBound,
       runsAsWritten: uses.every((use) => use.isBuiltIn || runsAsWritten(use)),
       binding: binding ?? null,
-      plugins: pluginsFor(code, context.registry),
+      plugins: pluginsFor(code, context.engine.registry),
       countsVotes: kinds.includes("policy") && uses.some(({ elementId }) => model.nodes.get(elementId)?.multiInstance),
       takesOnePerson: uses.some(takesOnePerson),
       people: ids.length ? ids.map(await peopleNamed(context, tenant, ids)) : [],

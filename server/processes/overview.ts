@@ -32,7 +32,11 @@ export interface ProcessRow {
   isUnbound: boolean;
 }
 
-export async function listProcesses({ sql, repository }: Context, viewer: Viewer, input: { after?: string }) {
+export async function listProcesses(
+  { sql, engine: { repository } }: Context,
+  viewer: Viewer,
+  input: { after?: string },
+) {
   requireManager(viewer);
   const after = parseInput(reference.default(""), input.after);
   const rows = await sql<(Omit<ProcessRow, "isUnbound"> & { definitionId: string })[]>`
@@ -102,7 +106,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     findings: [
       ...findings,
       ...(await findingsAboutPeople(context, tenant, model, process)),
-      ...findingsAboutConnectors(context.connectors, model),
+      ...findingsAboutConnectors(context.engine.connectors, model),
     ],
     unbound: model.unbound,
     hostCode: await hostCodeOf(context, tenant, model),
@@ -154,7 +158,7 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
   const versions = [];
   for (const { id, version, resource, _count } of definitions) {
     const { deployedAt, deployedBy, changedStep, changedBindings } = resource.deployment;
-    const step = changedStep ? (await context.repository.compiled(id)).model.nodes.get(changedStep) : undefined;
+    const step = changedStep ? (await context.engine.repository.compiled(id)).model.nodes.get(changedStep) : undefined;
     const by = deployedBy ? person(deployedBy) : null;
     versions.push({
       version,

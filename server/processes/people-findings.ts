@@ -1,5 +1,6 @@
 import type { Fragment, Sql } from "postgres";
 import { cannotPass } from "../../engine/compile/checks/impossible-rule.ts";
+import { toNames } from "../../engine/host.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";
 import {
   type ApproverSource,
@@ -10,7 +11,6 @@ import {
   userTasksOf,
 } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
-import { toNames } from "../../engine/runtime/people.ts";
 import { groupsNamed, type Namer, peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 

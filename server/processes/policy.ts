@@ -5,11 +5,10 @@ import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { trial } from "../../engine/policies/trial.ts";
-import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference } from "../platform/input.ts";
+import { invalid, parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 
@@ -42,7 +41,7 @@ export function requireVersion(definition: { version: number }, version: number)
 }
 
 export function ruleOf(
-  { registry }: Context,
+  { engine: { registry } }: Context,
   { policy: name, settings }: { policy: string; settings: unknown },
   counting: Counting,
 ): Rule {
@@ -51,7 +50,7 @@ export function ruleOf(
   return new Rule(policy, settings, counting);
 }
 
-export function policyChoices({ registry }: Context) {
+export function policyChoices({ engine: { registry } }: Context) {
   return [...registry.policies.values()].map(({ name, title, description, settings: schema }) => ({
     name,
     title,
@@ -126,6 +125,6 @@ export async function savePolicy(context: Context, viewer: Viewer, input: Policy
   trial(ruleOf(context, change, step.settings), ["first", "second", "third"], []);
   const { accept = "accept", reject = "reject" } = step.countersign ?? {};
   const edit = { ...change, accept, reject };
-  const { processes } = await context.deployments.changePolicy(definition.id, step.id, edit, viewer.id);
+  const { processes } = await context.engine.deployments.changePolicy(definition.id, step.id, edit, viewer.id);
   return { version: Math.max(...processes.map(({ version }) => version)) };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { Deployed } from "../../engine/services/deployments.ts";
+import type { Deployed } from "../../engine/host.ts";
 import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
@@ -33,7 +33,7 @@ export function uploadProcess(
       const aboutPeople = await findingsAboutPeople(context, tenant, model, process ?? undefined);
       return [
         ...aboutPeople,
-        ...findingsAboutConnectors(context.connectors, model),
+        ...findingsAboutConnectors(context.engine.connectors, model),
         ...(await findingsAboutScripts(model)),
       ];
     },
@@ -83,6 +83,6 @@ export async function downloadVersion(context: Context, viewer: Viewer, input: {
   const { process } = await findManagedProcess(context, viewer, input.processId);
   const version = parseInput(z.int32(), input.version);
   const definition = await context.prisma.definition.findFirst({ where: { processId: process.id, version } });
-  const { bytes } = await context.repository.source(definition?.id ?? "");
+  const { bytes } = await context.engine.repository.source(definition?.id ?? "");
   return { bytes, fileName: `${process.key}-v${version}.bpmn` };
 }

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { previewRoute } from "../../engine/commands/route-preview.ts";
 import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
 import { actorOf, mayStart, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -29,8 +28,7 @@ export async function routeAhead(context: Context, viewer: Viewer, input: RouteQ
   const { process, definition } = await findProcess(context, viewer, processId);
   if (!mayStart(viewer, process)) throw noSuchProcess();
   const { tenant } = process;
-  const run = await context.runner.sketch({ definitionId: definition.id }, actorOf(viewer));
-  const steps = await previewRoute(run, variables ?? {});
+  const steps = await context.engine.previews.route({ definitionId: definition.id }, actorOf(viewer), variables ?? {});
   const [person, group] = await Promise.all([
     peopleNamed(
       context,

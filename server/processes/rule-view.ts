@@ -1,8 +1,8 @@
 import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
-import { fieldsIn } from "../../engine/compile/infer/step-access.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
+import { fieldsIn } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";
 import type { LocalText } from "../../engine/policies/policy.ts";
 import type { Rule } from "../../engine/policies/rule.ts";

@@ -1,4 +1,4 @@
-import { checkScript, ScriptError } from "../../engine/connectors/sandbox/run-script.ts";
+import { checkScript, ScriptError } from "../../engine/host.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";
 import { type FlowNode, implementationOf, type ProcessModel } from "../../engine/model/graph.ts";
 

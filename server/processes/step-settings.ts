@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withStepSettings } from "../../authoring/edits/step-settings.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { offers } from "../../engine/commands/holding.ts";
+import { offers } from "../../engine/host.ts";
 import { isApproval } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
 import {
@@ -12,11 +12,10 @@ import {
 } from "../../engine/model/step-settings.ts";
 import { firstResponse } from "../../engine/policies/built-in/first-response.ts";
 import { shareOf } from "../../engine/policies/share.ts";
-import { invalid } from "../directory/find.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference } from "../platform/input.ts";
+import { invalid, parseInput, reference } from "../platform/input.ts";
 import { findStep, requireVersion } from "./policy.ts";
 import { fieldsOf } from "./rule-view.ts";
 
@@ -88,7 +87,7 @@ export async function saveStepSettings(
   if (person) throw new Refusal("unknown-person", `There is no active person "${person}".`, { person });
 
   const rewrite = (bytes: Uint8Array) => withStepSettings(bytes, step.id, settings);
-  const { processes } = await context.deployments.changeStep(definition.id, step.id, rewrite, viewer.id);
+  const { processes } = await context.engine.deployments.changeStep(definition.id, step.id, rewrite, viewer.id);
   return { version: Math.max(...processes.map((each) => each.version)) };
 }
 

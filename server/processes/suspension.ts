@@ -21,5 +21,5 @@ export async function setProcessSuspended(context: Context, viewer: Viewer, inpu
     orderBy: { version: "asc" },
   });
   const actor = { ...actorOf(viewer), administers: true };
-  for (const { id } of versions) await context.definitions.setSuspended({ ...change, definitionId: id, actor });
+  for (const { id } of versions) await context.engine.definitions.setSuspended({ ...change, definitionId: id, actor });
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
-import { fieldsIn } from "../../engine/compile/infer/step-access.ts";
-import type { HistoryEvent } from "../../engine/runtime/events.ts";
-import type { Automatic, Decision } from "../../engine/runtime/records.ts";
+import type { Automatic, Decision, HistoryEvent } from "../../engine/host.ts";
+import { fieldsIn } from "../../engine/model/graph.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -62,7 +61,10 @@ export async function exceptionsPage(
   { process, kind, period, after = { at: period.end, id: "_0" } }: Chosen,
   size: number,
 ): Promise<Page<ControlException>> {
-  const { sql, repository } = context;
+  const {
+    sql,
+    engine: { repository },
+  } = context;
   const [rootId = "", sequence] = after.id.split(/_(?=\d+$)/);
   // The inner condition is that of the index `event_unusual`.
   const rows = await sql<Stored[]>`

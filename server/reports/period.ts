@@ -1,11 +1,8 @@
 import { Temporal } from "temporal-polyfill";
 import { z } from "zod";
-import { isTimeZone } from "../../engine/expressions/calendar.ts";
 import type { Context } from "../platform/context.ts";
-import { checkOrder, day, dayAfter, dayOf, startOf } from "../platform/days.ts";
-import { reference, text } from "../platform/input.ts";
-
-export const zone = text(100).refine(isTimeZone, "must be an IANA time zone, like Asia/Shanghai");
+import { checkOrder, day, dayAfter, dayOf, startOf, zone } from "../platform/days.ts";
+import { reference } from "../platform/input.ts";
 
 const named = /^(?:(?<days>[1-9]\d{0,2})d|(?<year>2\d{3})(?:-Q(?<quarter>[1-4])|-(?<month>0[1-9]|1[0-2]))?)$/;
 
@@ -29,7 +26,7 @@ export interface Period {
 }
 
 export function periodOf(context: Context, filters: z.output<typeof reportFilters>): Period {
-  const { zone = context.timeZone } = filters;
+  const { zone = context.settings.timeZone } = filters;
   const [first, last] = daysOf(filters.period, Temporal.PlainDate.from(dayOf(context.clock.now(), zone)));
   const { from = first.toString(), until = last.toString() } = filters;
   checkOrder(from, until);

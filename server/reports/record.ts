@@ -2,7 +2,7 @@ import { portable } from "../../engine/base/json.ts";
 import { decode } from "../../engine/base/stored-value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
 import { withDecimals } from "../../engine/forms/lines.ts";
-import type { Revision } from "../../engine/runtime/records.ts";
+import type { Revision } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";

@@ -1,5 +1,5 @@
 import type { Fragment } from "postgres";
-import type { Status } from "../../engine/services/request.ts";
+import type { Status } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -26,7 +26,7 @@ export async function readReport(context: Context, viewer: Viewer, input: Record
     stepTimesOf(context, chosen, period),
     backlogOf(context, viewer, chosen),
   ]);
-  return { period, homeZone: context.timeZone, volume, outcomes, steps, backlog };
+  return { period, homeZone: context.settings.timeZone, volume, outcomes, steps, backlog };
 }
 
 /** The database is given the moments at which days begin, so that it and the pages cannot disagree about a zone. */
@@ -65,7 +65,7 @@ interface StepTime {
 }
 
 /** A visit lasts from its first task's opening to its last task's closing, however many seats and rounds it had. */
-async function stepTimesOf({ sql, repository }: Context, chosen: Fragment, { start, end }: Period) {
+async function stepTimesOf({ sql, engine: { repository } }: Context, chosen: Fragment, { start, end }: Period) {
   const rows = await sql<StepTime[]>`
     with visit as (
       select task.definition_id, step, extract(epoch from max(closed_at) - min(opened_at)) as seconds

@@ -1,4 +1,4 @@
-import type { Automatic, Decision } from "../../engine/runtime/records.ts";
+import type { Automatic, Decision } from "../../engine/host.ts";
 import type { Inspection } from "../requests/views/inspection.ts";
 import { type Fate, fatesOf } from "../requests/views/votes.ts";
 

@@ -4,7 +4,7 @@ import { type Json, portable } from "../../engine/base/json.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { typed } from "../../engine/base/value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
-import { type Connection, query } from "../../engine/store/table.ts";
+import { type Connection, query } from "../../engine/host.ts";
 import { type Named, peopleNamed } from "../directory/names.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -46,7 +46,7 @@ export interface DraftRow {
   savedAt: Date;
 }
 
-export async function listDrafts({ sql, repository }: Context, viewer: Viewer): Promise<DraftRow[]> {
+export async function listDrafts({ sql, engine: { repository } }: Context, viewer: Viewer): Promise<DraftRow[]> {
   const drafts = await sql<(DraftRow & { definitionId: string; entries: string })[]>`
     select draft.id, process_id as "processId", name as title, saved_at as "savedAt", entries, "definitionId" from draft,
     lateral (select id as "definitionId", name from definition where process_id = draft.process_id

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { invalid } from "../directory/find.ts";
 import { changeDirectory } from "../directory/lock.ts";
-import { hashPassword, passwordSchema } from "../directory/passwords.ts";
+import { hashPassword } from "../directory/passwords.ts";
+import { clearFailures } from "../directory/sign-in-limit.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput } from "../platform/input.ts";
+import { invalid, parseInput, passwordSchema } from "../platform/input.ts";
 import { accountByPassword } from "./sign-in.ts";
-import { clearFailures } from "./sign-in-limit.ts";
 
 export const passwordChange = z.strictObject({ currentPassword: z.string().max(200), password: passwordSchema });
 export type PasswordChange = z.input<typeof passwordChange>;

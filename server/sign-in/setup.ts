@@ -1,12 +1,12 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { hashPassword, passwordSchema } from "../directory/passwords.ts";
+import { hashPassword } from "../directory/passwords.ts";
 import type { Context } from "../platform/context.ts";
-import { newName, parseInput, text } from "../platform/input.ts";
+import { newName, parseInput, passwordSchema, text } from "../platform/input.ts";
 
 /** The same on every node that shares the secret, and worthless once anyone has an account. */
-export function setupToken({ secret }: Context): string {
+export function setupToken({ settings: { secret } }: Context): string {
   return createHmac("sha256", secret).update("first admin").digest("base64url");
 }
 

@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
 import { passwordMatches } from "../directory/passwords.ts";
+import { counting, isLockedOut, lockedOut } from "../directory/sign-in-limit.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { reference } from "../platform/input.ts";
-import { counting, isLockedOut, lockedOut } from "./sign-in-limit.ts";
 
 /** What a sign-in cookie holds. A new password or a deactivation changes the stamp, and so ends earlier sign-ins. */
 export interface SignIn {
@@ -34,7 +34,7 @@ async function accountOf(context: Context, id: string): Promise<Account | undefi
 
 const nameOf = (given: unknown) => reference.safeParse(given).data ?? "";
 
-function signInOf({ secret }: Context, { viewer, hash, epoch }: Account): SignIn {
+function signInOf({ settings: { secret } }: Context, { viewer, hash, epoch }: Account): SignIn {
   const state = `${hash ?? ""}${epoch ? `\n${epoch}` : ""}`;
   return { id: viewer.id, stamp: createHmac("sha256", secret).update(state).digest("base64url") };
 }
@@ -64,7 +64,7 @@ export async function signInAs(context: Context, id: string): Promise<SignIn | n
 }
 
 export async function signInAsSample(context: Context, id: unknown): Promise<SignIn | null> {
-  return context.demo ? signInAs(context, nameOf(id)) : null;
+  return context.settings.demo ? signInAs(context, nameOf(id)) : null;
 }
 
 /** Read on every request, so that a deactivation or a change of role or group counts at once. */

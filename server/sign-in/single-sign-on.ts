@@ -18,7 +18,10 @@ type Claims = Record<string, unknown>;
  * person, and from then on only the subject counts, because an address or a user name can pass to someone else.
  */
 export async function signInWithProvider(context: Context, claims: Claims): Promise<SignIn | Refused> {
-  const { oidc, prisma } = context;
+  const {
+    prisma,
+    settings: { oidc },
+  } = context;
   const { data: subject } = reference.safeParse(claims.sub);
   if (!oidc || !subject) return { refused: "no-account" };
   const link = { ssoIssuer: oidc.issuer, ssoSubject: subject };

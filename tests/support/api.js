@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect } from "vitest";
 import { createApi } from "../../server/api/api.ts";
+import { createContext } from "../../server/boot/context.ts";
 import { hashPassword } from "../../server/directory/passwords.ts";
 import { createServiceAccount } from "../../server/directory/service-accounts.ts";
 import { createToken } from "../../server/directory/tokens.ts";
-import { createContext } from "../../server/platform/context.ts";
 import { viewerByPassword } from "../../server/sign-in/sign-in.ts";
 
 export const password = "correct horse";

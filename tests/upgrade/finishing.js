@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { verifyPack } from "../../engine/evidence/verify.ts";
 import { createApi } from "../../server/api/api.ts";
-import { createContext } from "../../server/platform/context.ts";
+import { createContext } from "../../server/boot/context.ts";
 import { password } from "../support/app.js";
 import { movableClock } from "../support/clock.js";
 import { finish, secret } from "./in-flight.js";
@@ -19,9 +19,9 @@ export async function finishAll(database, leftAt) {
   for (const id of ids) {
     const headers = { authorization: `Basic ${btoa(`admin:${password}`)}` };
     const pack = await (await api.request(`/api/v1/requests/${id}/audit-pack`, { headers })).json();
-    expect(verifyPack(pack, context.registry.policies)).toMatchObject({
+    expect(verifyPack(pack, context.engine.registry.policies)).toMatchObject({
       problems: [],
-      keys: [context.signingKey.publicKey],
+      keys: [context.engine.auditPacks.publicKey()],
     });
   }
 }

@@ -1,4 +1,4 @@
-import { isWithin } from "../../base/spelling.ts";
+import { isWithinEdits } from "../../base/spelling.ts";
 import { type Finding, warning } from "../../model/finding.ts";
 import type { ProcessModel } from "../../model/graph.ts";
 import type { Registry } from "../../model/plugins.ts";
@@ -19,4 +19,4 @@ export function misspeltCounter(model: ProcessModel, registry: Registry): Findin
 }
 
 export const counterMeantBy = (name: string) =>
-  kept.find((counter) => counter !== name && isWithin(2, counter.toLowerCase(), name.toLowerCase()));
+  kept.find((counter) => counter !== name && isWithinEdits(2, counter.toLowerCase(), name.toLowerCase()));

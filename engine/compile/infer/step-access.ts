@@ -1,15 +1,9 @@
 import type { Field } from "../../forms/field.ts";
 import { isComputed, sourcesOf } from "../../forms/formulas.ts";
 import { derivationsIn, mayRead } from "../../model/derived.ts";
-import { type ProcessModel, type UserTask, userTasksOf } from "../../model/graph.ts";
+import { fieldsIn, type ProcessModel, type UserTask, userTasksOf } from "../../model/graph.ts";
 import type { Reader } from "../read/reader.ts";
 import { reservedNames } from "./writes.ts";
-
-/** Every field of every form, the start form's first. */
-export const fieldsIn = (model: ProcessModel): Field[] => [
-  ...(model.start?.form ?? []),
-  ...userTasksOf(model).flatMap(({ form }) => form),
-];
 
 /** The variables that any step hides. */
 export const hiddenIn = (model: ProcessModel) => [...new Set(userTasksOf(model).flatMap(({ hidden }) => [...hidden]))];

@@ -10,7 +10,7 @@ import { withCalls } from "../../logic/transactions.ts";
 import type { Run } from "../../runtime/run.ts";
 import { settle } from "../../runtime/settle.ts";
 import { replaceData, type StoredJob } from "../../store/jobs.ts";
-import type { Parts } from "../dependencies.ts";
+import type { Dependencies } from "../dependencies.ts";
 import type { Runner } from "../runner.ts";
 import { commitUnknown } from "./failure.ts";
 import { Superseded } from "./leases.ts";
@@ -19,15 +19,15 @@ type CallJob = StoredJob & { kind: "call" };
 
 /** Makes a job's calls with no lock held, then has `underLock` apply what came of them. `runtime/calls.ts` says how. */
 export async function performCalls(
-  parts: Parts,
+  dependencies: Dependencies,
   runner: Runner,
   job: CallJob,
   actor: Actor | undefined,
   underLock: (command: (run: Run) => Promise<void>) => Promise<void>,
 ): Promise<void> {
-  const journal = await journalOf(parts, job);
+  const journal = await journalOf(dependencies, job);
   const tokenId = job.tokenId ?? "";
-  const callsFor = (isReplay: boolean) => new Calls(parts, job.id, { job: { tokenId, journal, isReplay } });
+  const callsFor = (isReplay: boolean) => new Calls(dependencies, job.id, { job: { tokenId, journal, isReplay } });
   const resume = async (run: Run) => {
     checkActive(run);
     await continueFrom(run, job);
@@ -51,7 +51,7 @@ export async function performCalls(
 }
 
 /** With what earlier attempts have committed. */
-async function journalOf({ sql, connectors }: Parts, job: CallJob): Promise<Journal> {
+async function journalOf({ sql, connectors }: Dependencies, job: CallJob): Promise<Journal> {
   let stored = JSON.stringify(job.data);
   // Failing here stops the commit: the request was cancelled meanwhile, or another attempt is ahead.
   const store = async (kept: Kept[]) => {

@@ -1,16 +1,12 @@
 import { isRefusal, messageOf } from "../../base/refusal.ts";
+import { storableText } from "../../base/value.ts";
 import { asyncOf } from "../../commands/continue-job.ts";
 import { type Moment, toDate } from "../../expressions/calendar.ts";
 import { type RetryCycle, toRetryCycle } from "../../expressions/retry-cycle.ts";
+import { mostDetails } from "../../runtime/new-job.ts";
 import type { Job } from "../../runtime/records.ts";
 import type { Run } from "../../runtime/run.ts";
 import { Scope } from "../../runtime/scope.ts";
-
-/** Cut to length, and without the characters that PostgreSQL would refuse. */
-export const storableText = (text: string, most: number) =>
-  text.slice(0, most).toWellFormed().replaceAll("\0", "\uFFFD");
-
-export const mostDetails = 100_000;
 
 /** The error code of a failure that is an incident at once. */
 export const commitUnknown = "commit-unknown";

@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { later } from "../../base/clock.ts";
+import { defaultLeaseMs } from "../../runtime/new-job.ts";
 import { hasDueCall } from "../../store/jobs.ts";
-import type { Parts } from "../dependencies.ts";
+import type { Dependencies } from "../dependencies.ts";
 import type { Jobs } from "./jobs.ts";
-import { defaultLeaseMs } from "./leases.ts";
 import { jobsChannel } from "./wakeups.ts";
 
 /** Long enough for a system that is well, so that the caller sees what followed. Nobody waits for one that is not. */
@@ -12,18 +12,18 @@ const lookAgainMs = 20;
 
 /** Does a request's calls after the command that led to them has committed, so nothing here can fail that command. */
 export class CallFollower {
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   readonly #jobs: Jobs;
   readonly #following = new Set<Promise<void>>();
 
-  constructor(parts: Parts, jobs: Jobs) {
-    this.#parts = parts;
+  constructor(dependencies: Dependencies, jobs: Jobs) {
+    this.#dependencies = dependencies;
     this.#jobs = jobs;
   }
 
   /** When its patience ends, the call in hand goes on and the rest are left to the workers. */
   async follow(requestId: string): Promise<void> {
-    const { clock, onError } = this.#parts;
+    const { clock, onError } = this.#dependencies;
     const patience = new AbortController();
     const callOff = clock.alarm(later(clock.now(), patienceMs), () => patience.abort());
     const following = this.#attemptAll(requestId, patience.signal)
@@ -39,7 +39,7 @@ export class CallFollower {
   }
 
   async #attemptAll(requestId: string, patience: AbortSignal): Promise<void> {
-    const { sql, clock, wakeups } = this.#parts;
+    const { sql, clock, wakeups } = this.#dependencies;
     while (!patience.aborted) {
       const [job] = await this.#jobs.claim(1, defaultLeaseMs, { requestId, calls: "only" });
       if (job) await this.#jobs.attemptAlone(job);

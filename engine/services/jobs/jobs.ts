@@ -8,7 +8,7 @@ import { checkActive } from "../../commands/suspend.ts";
 import { nextOccurrence } from "../../expressions/schedule.ts";
 import { withMoney } from "../../forms/money.ts";
 import { reportsOf } from "../../logic/component-runs.ts";
-import { newJob, occurrenceOf, timerBody } from "../../runtime/new-job.ts";
+import { defaultLeaseMs, newJob, occurrenceOf, timerBody } from "../../runtime/new-job.ts";
 import { checkMayMoveTimer } from "../../runtime/overruling.ts";
 import { fromNamed } from "../../runtime/parameters.ts";
 import type { Run } from "../../runtime/run.ts";
@@ -18,12 +18,12 @@ import { isOutage } from "../../store/outage.ts";
 import { type Connection, isUnmet } from "../../store/table.ts";
 import { componentRuns, jobs } from "../../store/tables.ts";
 import type { Definitions } from "../definitions.ts";
-import type { Parts } from "../dependencies.ts";
-import { type Call, isWithin, type Runner } from "../runner.ts";
+import type { Dependencies } from "../dependencies.ts";
+import { type Call, type Runner, reachesTenant } from "../runner.ts";
 import { performCalls } from "./call-job.ts";
 import { failed, retryCycleOf } from "./failure.ts";
 import { CallFollower } from "./follow-calls.ts";
-import { defaultLeaseMs, keepLeases, Superseded } from "./leases.ts";
+import { keepLeases, Superseded } from "./leases.ts";
 import { fireSchedule } from "./schedules.ts";
 import { jobsChannel } from "./wakeups.ts";
 
@@ -43,20 +43,20 @@ function waitsUnder({ tokens }: Run, tokenId: string | null): string[] {
 /** Does jobs, and keeps count of their failures. `Worker` decides when. */
 export class Jobs {
   readonly follower: CallFollower;
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   readonly #runner: Runner;
   readonly #definitions: Definitions;
 
-  constructor(parts: Parts, runner: Runner, definitions: Definitions) {
-    this.follower = new CallFollower(parts, this);
-    this.#parts = parts;
+  constructor(dependencies: Dependencies, runner: Runner, definitions: Definitions) {
+    this.follower = new CallFollower(dependencies, this);
+    this.#dependencies = dependencies;
     this.#runner = runner;
     this.#definitions = definitions;
   }
 
   claim(most: number, leaseMs: number, wanted?: store.Wanted): Promise<store.StoredJob[]> {
-    const now = this.#parts.clock.now();
-    return store.claim(this.#parts.sql, most, now, { id: newId(), until: later(now, leaseMs) }, wanted);
+    const now = this.#dependencies.clock.now();
+    return store.claim(this.#dependencies.sql, most, now, { id: newId(), until: later(now, leaseMs) }, wanted);
   }
 
   /** A failure is recorded on the job, so this throws only if the database does. */
@@ -70,13 +70,13 @@ export class Jobs {
 
   /** With no worker to renew the lease. */
   attemptAlone(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
-    const callOff = keepLeases(this.#parts, defaultLeaseMs, () => [job]);
+    const callOff = keepLeases(this.#dependencies, defaultLeaseMs, () => [job]);
     return this.attempt(job, onHeld).finally(callOff);
   }
 
   /** Does the jobs that a command has just made and leased for itself. It has committed, so nothing here can fail it. */
   async attemptLeased(ids: string[]): Promise<void> {
-    const { sql, onError } = this.#parts;
+    const { sql, onError } = this.#dependencies;
     const following: Promise<void>[] = [];
     try {
       for (const id of ids) {
@@ -105,7 +105,7 @@ export class Jobs {
   /** Retries above 0 end an incident, and the job runs again. */
   async change(call: Call<void> & store.JobChange & { jobId: string; comment?: string }): Promise<void> {
     const { jobId, actor, alongside, comment, ...change } = call;
-    const { sql, clock, wakeups } = this.#parts;
+    const { sql, clock, wakeups } = this.#dependencies;
     const job = await this.#find(jobId, actor);
     const { retries, dueAt } = change;
     const write = (connection: Connection) => [
@@ -125,18 +125,18 @@ export class Jobs {
   }
 
   async #find(jobId: string, actor: Actor | undefined): Promise<store.StoredJob> {
-    const job = await store.find(this.#parts.sql, jobId);
-    if (!job || !isWithin(actor, job.tenant)) throw noSuchJob();
+    const job = await store.find(this.#dependencies.sql, jobId);
+    if (!job || !reachesTenant(actor, job.tenant)) throw noSuchJob();
     // A call by hand needs no lease: it takes the job from whoever holds one.
     return { ...job, leaseId: null };
   }
 
   async #perform(job: store.StoredJob, actor?: Actor, onHeld?: OnHeld): Promise<void> {
-    const { sql, clock, timeZone, wakeups } = this.#parts;
+    const { sql, clock, timeZone, wakeups } = this.#dependencies;
     const { id: jobId, tenant, definitionId, elementId } = job;
     if (job.rootId !== null && job.kind === "call") {
       const { rootId } = job;
-      return performCalls(this.#parts, this.#runner, job, actor, (command) =>
+      return performCalls(this.#dependencies, this.#runner, job, actor, (command) =>
         this.#inRequest(job, rootId, { actor }, command),
       );
     }
@@ -155,7 +155,7 @@ export class Jobs {
       store.requireLease(connection, job),
       ...jobs.remove(connection, [jobId]),
     ];
-    if (job.kind === "schedule") return fireSchedule(this.#parts, job);
+    if (job.kind === "schedule") return fireSchedule(this.#dependencies, job);
     if (job.kind === "start-timer") {
       const now = clock.now();
       const next = nextOccurrence(occurrenceOf(job), { now, timeZone });
@@ -208,7 +208,7 @@ export class Jobs {
   }
 
   async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
-    const { sql, clock, timeZone, wakeups, onError } = this.#parts;
+    const { sql, clock, timeZone, wakeups, onError } = this.#dependencies;
     if (isSuperseded(error)) {
       // A request that was cancelled in mid-call still shows what was sent or written for it.
       await Promise.all(componentRuns.write(sql, { tenant: job.tenant, id: job.rootId }, reportsOf(error)));

@@ -1,14 +1,16 @@
 import { later } from "../../base/clock.ts";
 import { renew, type StoredJob } from "../../store/jobs.ts";
-import type { Parts } from "../dependencies.ts";
-
-export const defaultLeaseMs = 15_000;
+import type { Dependencies } from "../dependencies.ts";
 
 /** Someone else has done the job, or now holds it. */
 export class Superseded extends Error {}
 
 /** Renews the leases of the jobs in hand, well before they end. Returns the way to stop. */
-export function keepLeases({ sql, clock, onError }: Parts, leaseMs: number, inHand: () => StoredJob[]): () => void {
+export function keepLeases(
+  { sql, clock, onError }: Dependencies,
+  leaseMs: number,
+  inHand: () => StoredJob[],
+): () => void {
   const setAlarm = (): (() => void) =>
     clock.alarm(later(clock.now(), leaseMs / 3), () => {
       callOff = setAlarm();

@@ -1,8 +1,9 @@
 import { later } from "../../base/clock.ts";
+import { defaultLeaseMs } from "../../runtime/new-job.ts";
 import { nextChance, type StoredJob, type Wanted } from "../../store/jobs.ts";
-import type { Parts } from "../dependencies.ts";
+import type { Dependencies } from "../dependencies.ts";
 import type { Jobs } from "./jobs.ts";
-import { defaultLeaseMs, keepLeases } from "./leases.ts";
+import { keepLeases } from "./leases.ts";
 import { keepRecovering } from "./recovery.ts";
 import { jobsChannel, type Watch } from "./wakeups.ts";
 
@@ -21,7 +22,7 @@ const isCall = ({ kind }: StoredJob) => kind === "call";
 
 /** Does due jobs until it is stopped. Any number of workers may share a database. */
 export class Worker {
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   readonly #jobs: Jobs;
   readonly #concurrency: number;
   readonly #leaseMs: number;
@@ -32,15 +33,19 @@ export class Worker {
   readonly #stopRecovering: () => Promise<void>;
   #isStopping = false;
 
-  constructor(parts: Parts, jobs: Jobs, { concurrency = 4, leaseMs = defaultLeaseMs }: WorkerOptions = {}) {
-    this.#parts = parts;
+  constructor(
+    dependencies: Dependencies,
+    jobs: Jobs,
+    { concurrency = 4, leaseMs = defaultLeaseMs }: WorkerOptions = {},
+  ) {
+    this.#dependencies = dependencies;
     this.#jobs = jobs;
     this.#concurrency = concurrency;
     this.#leaseMs = leaseMs;
-    this.#watch = parts.wakeups.watch([jobsChannel]);
-    this.#stopRecovering = keepRecovering(parts);
+    this.#watch = dependencies.wakeups.watch([jobsChannel]);
+    this.#stopRecovering = keepRecovering(dependencies);
     this.#claiming = this.#claimUntilStopped();
-    this.#callOffRenewal = keepLeases(parts, leaseMs, () => [...this.#running.keys()]);
+    this.#callOffRenewal = keepLeases(dependencies, leaseMs, () => [...this.#running.keys()]);
   }
 
   /** Takes no more jobs, and waits for those it has. */
@@ -54,7 +59,7 @@ export class Worker {
   }
 
   async #claimUntilStopped(): Promise<void> {
-    const { clock, onError } = this.#parts;
+    const { clock, onError } = this.#dependencies;
     while (!this.#isStopping) {
       const next = await this.#claim().catch((error) => {
         onError(error, "Jobs could not be claimed; it will be tried again");
@@ -66,7 +71,7 @@ export class Worker {
 
   /** Returns when to look again, if nothing wakes it before. A job that ends does. */
   async #claim(): Promise<Date | null> {
-    const { sql, clock, onError } = this.#parts;
+    const { sql, clock, onError } = this.#dependencies;
     const now = clock.now();
     const calling = [...this.#running.keys()].filter(isCall).length;
     const free = this.#concurrency - (this.#running.size - calling);
@@ -94,8 +99,8 @@ export class Worker {
 const mostAtOnce = 100_000;
 
 /** Does jobs one after another until none is due, and returns how many attempts that took. */
-export async function runDueJobs(parts: Parts, jobs: Jobs): Promise<number> {
-  await keepRecovering(parts)();
+export async function runDueJobs(dependencies: Dependencies, jobs: Jobs): Promise<number> {
+  await keepRecovering(dependencies)();
   let attempts = 0;
   for (; attempts < mostAtOnce; attempts++) {
     const [job] = await jobs.claim(1, defaultLeaseMs);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Handing, HandoverItem } from "../../../common/handover-item.ts";
-import { invalid, managedPerson, requireActive } from "../../directory/find.ts";
+import { managedPerson, requireActive } from "../../directory/find.ts";
 import { type Named, named } from "../../directory/names.ts";
 import { requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { comment, parseInput, reference } from "../../platform/input.ts";
+import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { handOverDuties } from "./duties.ts";
 import { handOverRules } from "./rules.ts";

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { withPeopleRenamed } from "../../../authoring/edits/people.ts";
 import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
+import type { Deployed } from "../../../engine/host.ts";
 import type { Binding } from "../../../engine/model/bindings.ts";
 import { expressionsOf } from "../../../engine/model/expressions-of.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../../engine/model/graph.ts";
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
-import type { Deployed } from "../../../engine/services/deployments.ts";
 import type { Context } from "../../platform/context.ts";
 
 interface Change {
@@ -41,7 +41,9 @@ export async function handOverRules(context: Context, handing: Handing): Promise
 }
 
 async function changesIn(context: Context, handing: Handing, definitionId: string): Promise<Change[]> {
-  const { repository, deployments } = context;
+  const {
+    engine: { repository, deployments },
+  } = context;
   const { viewer, leaver } = handing;
   const { model } = await repository.compiled(definitionId);
   const { bytes, bindings } = await repository.source(definitionId);
@@ -82,7 +84,7 @@ function listedAt({ countersign }: UserTask, others: string[]): string[] {
 }
 
 function renameInBinding(
-  { registry }: Context,
+  { engine: { registry } }: Context,
   binding: Binding,
   rename: Rename,
 ): { binding: Binding; voters: string[] } | undefined {

@@ -1,9 +1,6 @@
 import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
-import { type HandedOver, handOver } from "../../../engine/commands/hand-over.ts";
-import { checkMaySteer } from "../../../engine/commands/own-request.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
-import { requestsDependingOn } from "../../../engine/services/leavers.ts";
+import type { HandedOver } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { actorOf } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -16,7 +13,7 @@ export async function handOverTasks(context: Context, handing: Handing): Promise
   const { viewer, leaver, successor, comment, isPreview } = handing;
   const found = await context.sql<{ id: string; tenant: string; name: string; requester: string | null }[]>`
     select instance.id, tenant, name, requester from instance join definition on definition.id = definition_id
-    where instance.id = any(${await requestsDependingOn(context, leaver.id)}::text[]) order by instance.id`;
+    where instance.id = any(${await context.engine.leavers.requestsOf(leaver.id)}::text[]) order by instance.id`;
   // Another tenant's model may use the same id for someone whom it does not know.
   const requests = found.filter(({ tenant }) => actsIn(leaver, tenant));
   const person = await peopleNamed(
@@ -24,22 +21,16 @@ export async function handOverTasks(context: Context, handing: Handing): Promise
     undefined,
     requests.map(({ requester }) => requester),
   );
-  const command = (run: Run) => {
-    // The runner asks this only of a real command, and the preview must say the same.
-    checkMaySteer(run, actorOf(viewer));
-    return handOver(run, leaver.id, successorId(handing), comment);
-  };
+  const call = { actor: actorOf(viewer), from: leaver.id, to: successorId(handing), comment, isPreview };
 
   const items: HandoverItem[] = [];
   for (const { id, tenant, name, requester } of requests) {
     const results: Partial<HandedOver>[] =
       successor && !actsIn(successor, tenant)
         ? [{ refused: "unknown-person" }]
-        : await context.runner[isPreview ? "rehearse" : "change"](
-            { requestId: id },
-            { actor: actorOf(viewer) },
-            command,
-          ).catch((error) => (isRefusal(error) ? [{ refused: error.code }] : Promise.reject(error)));
+        : await context.engine.leavers
+            .handOver({ ...call, requestId: id })
+            .catch((error) => (isRefusal(error) ? [{ refused: error.code }] : Promise.reject(error)));
     const request = { kind: "task", id, name, requester: requester ? person(requester).name : undefined } as const;
     items.push(...results.map(({ step, refused }) => ({ ...request, detail: step, refused })));
   }

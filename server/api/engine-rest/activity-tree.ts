@@ -1,5 +1,5 @@
+import type { Token } from "../../../engine/host.ts";
 import { kindOf } from "../../../engine/model/element-kind.ts";
-import type { Token } from "../../../engine/runtime/state.ts";
 import type { Call } from "./call.ts";
 import { executionIdOf, tokens } from "./executions.ts";
 import { findColumns, list } from "./query/read.ts";
@@ -20,7 +20,7 @@ export async function activityTree(call: Call, processInstanceId: string) {
       tokens: `(select coalesce(jsonb_agg(token), '[]') from (${tokens}) tokens)`,
     },
   );
-  const { model } = await call.context.repository.compiled(instance.definitionId);
+  const { model } = await call.context.engine.repository.compiled(instance.definitionId);
   const open = await list(call, incidents, { processInstanceId });
   const ids = new Set(instance.tokens.map(({ id }) => id));
   const children = new Map<string | null, Token[]>();

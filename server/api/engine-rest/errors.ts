@@ -1,6 +1,6 @@
 import { isRefusal, type RefusalCode, type RefusalKind, refusalKinds } from "../../../engine/base/refusal.ts";
+import { isOutage } from "../../../engine/host.ts";
 import type { Finding } from "../../../engine/model/finding.ts";
-import { isOutage } from "../../../engine/store/outage.ts";
 import { log } from "../../platform/log.ts";
 import { noteOutage, retryAfterSeconds } from "../../platform/outage.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskResult } from "../../../engine/services/request.ts";
+import type { TaskResult } from "../../../engine/host.ts";
 import {
   performRequestAction,
   performTaskAction,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Deployed } from "../../../engine/services/deployments.ts";
+import type { Deployed } from "../../../engine/host.ts";
 import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { reference } from "../../platform/input.ts";

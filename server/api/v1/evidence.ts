@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Pack, packSchema } from "../../../engine/evidence/pack.ts";
+import { type Pack, packSchema } from "../../../engine/host.ts";
 import { auditPack, evidenceKey } from "../../requests/audit-pack.ts";
 import { route } from "./route.ts";
 

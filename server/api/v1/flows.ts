@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Json, portable } from "../../../engine/base/json.ts";
 import type { ValueMap } from "../../../engine/base/value.ts";
+import type { FlowResult } from "../../../engine/host.ts";
 import { componentTypes } from "../../../engine/model/component-settings.ts";
-import type { FlowResult } from "../../../engine/services/run-flow.ts";
 import { sendEvent, sending } from "../../logic-flows/events.ts";
 import { runFlow, running } from "../../logic-flows/run.ts";
 import {

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { type Json, portable } from "../../../engine/base/json.ts";
-import type { Deployed } from "../../../engine/services/deployments.ts";
-import type { Request, TaskResult } from "../../../engine/services/request.ts";
+import type { Deployed, Request, TaskResult } from "../../../engine/host.ts";
 import type { Page } from "../../platform/paging.ts";
 import { uploadProcess } from "../../processes/publish.ts";
-import { readRequest, starting, startRequest } from "../../requests/commands/start.ts";
+import { starting, startRequest } from "../../requests/commands/start.ts";
 import { decideTask, decision, holdTask } from "../../requests/commands/tasks.ts";
 import { type InboxTask, openTasks } from "../../requests/lists/inbox.ts";
+import { readRequest } from "../../requests/views/request.ts";
 import { absenceRoutes } from "./absences.ts";
 import { actionRoutes } from "./actions.ts";
 import { bindingRoutes } from "./bindings.ts";

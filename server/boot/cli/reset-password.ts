@@ -1,10 +1,10 @@
 import { directoryLimits } from "../../../common/directory-limits.ts";
-import { migrate } from "../../../engine/store/migrate.ts";
-import { createContext } from "../../platform/context.ts";
+import { migrate } from "../../../engine/host.ts";
 import { openExisting } from "../../platform/database/open.ts";
 import { existingSecret } from "../../platform/secret.ts";
 import { readSettings } from "../../platform/settings.ts";
 import { requireRecoverable, resetPassword } from "../../sign-in/new-password.ts";
+import { createContext } from "../context.ts";
 import type { Invocation } from "./command.ts";
 import { askPassword } from "./password-prompt.ts";
 

@@ -1,8 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { decodeBuffer } from "encoding-sniffer";
-import { type Pack, packSchema } from "../../../engine/evidence/pack.ts";
-import { inWords } from "../../../engine/evidence/recount.ts";
-import { type Verification, verifyPack } from "../../../engine/evidence/verify.ts";
+import { inWords, type Pack, packSchema, type Verification, verifyPack } from "../../../engine/host.ts";
 import { Registry } from "../../../engine/model/plugins.ts";
 import { loadPlugins, pluginPaths } from "../../platform/plugins.ts";
 import type { Invocation } from "./command.ts";

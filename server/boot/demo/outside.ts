@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sql } from "postgres";
-import { packageRoot } from "../../../engine/store/migrate.ts";
+import { packageRoot } from "../../../engine/host.ts";
 import { startOrderService } from "./order-service.ts";
 import { threadedDatabase } from "./threaded-database.ts";
 

@@ -9,7 +9,7 @@ export interface SamplePerson {
 }
 
 /** For the demo's one-click sign-in. Anywhere else there is nobody. */
-export async function samplePeople({ demo, sql }: Context, language: Language): Promise<SamplePerson[]> {
+export async function samplePeople({ sql, settings: { demo } }: Context, language: Language): Promise<SamplePerson[]> {
   if (!demo) return [];
   const stored = await sql<Omit<SamplePerson, "job">[]>`
     select id, name, (select count(*)::int from task where assignee = person.id and state = 'open') as "openTasks" from person

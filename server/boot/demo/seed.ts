@@ -2,19 +2,19 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Value, ValueMap } from "../../../engine/base/value.ts";
-import { defaultLeaseMs } from "../../../engine/services/jobs/leases.ts";
-import { migrate, packageRoot } from "../../../engine/store/migrate.ts";
+import { defaultLeaseMs, migrate, packageRoot } from "../../../engine/host.ts";
 import { createDepartment } from "../../directory/departments.ts";
 import { saveGroup } from "../../directory/groups.ts";
 import { createPerson, updatePerson } from "../../directory/people.ts";
 import type { Viewer } from "../../platform/access.ts";
-import { type Context, type ContextOptions, createContext } from "../../platform/context.ts";
+import type { Context } from "../../platform/context.ts";
 import { saveProcessAccess, uploadProcess } from "../../processes/publish.ts";
 import { performRequestAction, performTaskAction } from "../../requests/commands/actions.ts";
 import { startRequest } from "../../requests/commands/start.ts";
 import { decideTask } from "../../requests/commands/tasks.ts";
 import { openTasks } from "../../requests/lists/inbox.ts";
 import { uploadFile } from "../../requests/uploads.ts";
+import { type ContextOptions, createContext } from "../context.ts";
 import { chineseLabels, departments, groups, type Language, people, say } from "./company.ts";
 import { type Outside, openOutside } from "./outside.ts";
 import { samplePdf } from "./sample-pdf.ts";
@@ -80,7 +80,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
   for (const key of new Set(stories.map(({ process }) => process))) {
     const fileName = `${key}.bpmn`;
     const example = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
-    const english = example.replace("orders.example.com", context.allowedHosts.join());
+    const english = example.replace("orders.example.com", context.settings.allowedHosts.join());
     const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+|budgetLeftAfterwards/g;
     const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
     for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
@@ -147,7 +147,7 @@ async function play(context: Context, story: Story, language: Language, clock: {
 }
 
 /** On a slow machine a vote answers before the calls after it are made, and no worker runs yet. */
-async function finishCalls({ jobs }: Context, requestId: string): Promise<void> {
+async function finishCalls({ engine: { jobs } }: Context, requestId: string): Promise<void> {
   await jobs.follower.idle();
   for (;;) {
     const [job] = await jobs.claim(1, defaultLeaseMs, { requestId });

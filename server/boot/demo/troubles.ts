@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packageRoot } from "../../../engine/store/migrate.ts";
+import { packageRoot } from "../../../engine/host.ts";
 import { intervene } from "../../monitoring/interventions.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import { encodings } from "../../../common/encodings.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { passOnTasksOf } from "../../../engine/services/leavers.ts";
 import { actorOf, chosenTenant, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, tenantName } from "../../platform/input.ts";
@@ -57,7 +56,7 @@ export async function importPeople(
     await receipt?.storeWith(transaction, summary);
     return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };
   });
-  for (const { after } of leavers) await passOnTasksOf(context, after.id, actorOf(viewer));
+  for (const { after } of leavers) await context.engine.leavers.passOn(after.id, actorOf(viewer));
   return summary;
 }
 

@@ -1,6 +1,6 @@
 import type { Sql } from "postgres";
 import { messageOf } from "../../../engine/base/refusal.ts";
-import { migrate } from "../../../engine/store/migrate.ts";
+import { migrate } from "../../../engine/host.ts";
 import { hasEmbedded, openEmbedded } from "./embedded.ts";
 import { serverPool } from "./pool.ts";
 

@@ -1,4 +1,4 @@
-import { offers } from "../../../engine/commands/holding.ts";
+import { offers } from "../../../engine/host.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
 import { defaultStepSettings, type StepSettings, stepActions } from "../../../engine/model/step-settings.ts";
 import { type Fact, fact } from "./subject.ts";

@@ -1,8 +1,8 @@
 import { createFormatter, createTranslator } from "next-intl";
 import { askedText, ruleSentence } from "../../../common/rule-sentences.ts";
 import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
-import { fieldsIn } from "../../../engine/compile/infer/step-access.ts";
 import type { ApproverSource, FlowNode, ProcessModel, UserTask } from "../../../engine/model/graph.ts";
+import { fieldsIn } from "../../../engine/model/graph.ts";
 import type { Rule } from "../../../engine/policies/rule.ts";
 import { type Locale, messages } from "../../../messages/index.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Reading, readDefinitions } from "../../../engine/compile/read/definitions.ts";
+import { latestBindings } from "../../../engine/host.ts";
 import { chosenFieldOf } from "../../../engine/model/chosen-approvers.ts";
 import type { Finding } from "../../../engine/model/finding.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
-import { latestBindings } from "../../../engine/store/definitions.ts";
 import { chosenTenant, requireOperator, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, tenantName } from "../../platform/input.ts";
@@ -23,7 +23,7 @@ export interface Checked {
 }
 
 /** As it would be read once published: with the bindings that it inherits. `only` keeps other processes' out of it. */
-async function readFile({ sql, registry }: Context, tenant: string, bytes: Uint8Array, only?: string) {
+async function readFile({ sql, engine: { registry } }: Context, tenant: string, bytes: Uint8Array, only?: string) {
   const bare = readDefinitions(bytes, registry);
   const keys = bare.processes.flatMap(({ model }) =>
     model.hostCode.length && model.id === (only ?? model.id) ? model.id : [],
@@ -46,7 +46,7 @@ async function checked(context: Context, tenant: string, reading: Reading, start
   const models = reading.processes.map(({ model }) => model);
   const findings = [
     ...reading.findings,
-    ...models.flatMap((model) => findingsAboutConnectors(context.connectors, model)),
+    ...models.flatMap((model) => findingsAboutConnectors(context.engine.connectors, model)),
   ];
   for (const model of models)
     findings.push(

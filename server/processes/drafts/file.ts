@@ -11,7 +11,7 @@ export const bytesOf = (xml: string) =>
   Buffer.from(xml.replace(/^(\uFEFF?<\?xml[^>]*encoding\s*=\s*["'])[^"']*/, "$1UTF-8"));
 
 /** A draft may be unfinished, but no editor could open it again unless it is BPMN with a process. */
-export function openFile({ registry }: Context, bytes: Uint8Array, key?: string) {
+export function openFile({ engine: { registry } }: Context, bytes: Uint8Array, key?: string) {
   const document = bytes.length > limits.modelBytes ? undefined : documentOf(bytes);
   const processes = document?.root.name === "definitions" ? children(document.root, "process") : [];
   const main =

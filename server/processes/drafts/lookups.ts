@@ -39,7 +39,7 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
     order by name, key`;
   const processes = [];
   for (const { definitionId, ...process } of latest) {
-    const { model } = await context.repository.compiled(definitionId);
+    const { model } = await context.engine.repository.compiled(definitionId);
     const fields = (model.start?.form ?? []).map(
       ({ name, label, type, required, when, editable, currency, options }) => ({
         ...{ name, label, type, currency, options },

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import type { Deployed } from "../../../engine/services/deployments.ts";
-import type { Published } from "../../../engine/store/definitions.ts";
-import { type Connection, isUnmet, query, requireRow } from "../../../engine/store/table.ts";
+import type { Deployed, Published } from "../../../engine/host.ts";
+import { type Connection, isUnmet, query, requireRow } from "../../../engine/host.ts";
 import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
@@ -64,7 +63,7 @@ export async function publishProcessDraft(
     ...(receipt?.alongside(connection, deployed) ?? []),
   ];
   try {
-    const deployed = await context.deployments.deployBundle({
+    const deployed = await context.engine.deployments.deployBundle({
       ...{ tenant, by: viewer.id, source: "draft", only: process?.key, alongside },
       resources: [{ name: model && `${model.id}.bpmn`, bytes, isModel: true }],
     });

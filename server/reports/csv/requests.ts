@@ -1,7 +1,7 @@
 import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
-import { fieldsIn } from "../../../engine/compile/infer/step-access.ts";
 import type { Field } from "../../../engine/forms/field.ts";
-import type { Status } from "../../../engine/services/request.ts";
+import type { Status } from "../../../engine/host.ts";
+import { fieldsIn } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
 import { shownStatus } from "../../requests/lists/rows.ts";
@@ -21,7 +21,8 @@ interface More {
 /** A field keeps its column from version to version, unless its currency changes. */
 const keyOf = (processId: string, { name, currency }: Field) => JSON.stringify([processId, name, currency]);
 
-async function columnsOf({ context: { sql, repository }, chosen, t }: Order) {
+async function columnsOf({ context, chosen, t }: Order) {
+  const { sql, engine } = context;
   const versions = await sql<{ id: string; processId: string; name: string }[]>`
     select id, process_id as "processId", name from definition where id in (select definition_id from instance where ${chosen})
     order by process_id, version desc`;
@@ -31,7 +32,7 @@ async function columnsOf({ context: { sql, repository }, chosen, t }: Order) {
   for (const { id, processId, name } of versions) {
     const form = new Map<string, Field>();
     // A step's own answer is a vote, and votes have a file of their own.
-    for (const field of fieldsIn((await repository.compiled(id)).model).filter(({ isAnswer }) => !isAnswer)) {
+    for (const field of fieldsIn((await engine.repository.compiled(id)).model).filter(({ isAnswer }) => !isAnswer)) {
       const key = keyOf(processId, field);
       const title = field.currency ? `${field.label} (${field.currency})` : field.label;
       if (!form.has(key)) form.set(key, field);

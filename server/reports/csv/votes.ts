@@ -1,6 +1,5 @@
+import type { HistoryEvent, Instance } from "../../../engine/host.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
-import type { HistoryEvent } from "../../../engine/runtime/events.ts";
-import type { Instance } from "../../../engine/runtime/records.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
 import { ruleView } from "../../processes/rule-view.ts";
@@ -30,7 +29,9 @@ export const voteSheet: Sheet = async function* (order) {
     for (const { id, number, process, version, tenant } of requests) {
       for (const vote of votes.get(id) ?? []) {
         const { seat, automatic, fate } = vote;
-        const step = (await context.repository.compiled(vote.definitionId)).model.nodes.get(vote.step) as UserTask;
+        const step = (await context.engine.repository.compiled(vote.definitionId)).model.nodes.get(
+          vote.step,
+        ) as UserTask;
         if (!sentences.has(step)) sentences.set(step, await ruleSentence(order, tenant, step));
         const powers = [
           seat?.designated && t("tally.designated"),

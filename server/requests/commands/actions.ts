@@ -1,17 +1,12 @@
 import { z } from "zod";
-import { actingIn } from "../../../engine/approvals/actor.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { actOnRequest, actOnTask } from "../../../engine/commands/actions.ts";
-import type { Standing, Tally } from "../../../engine/policies/policy.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
-import type { TaskResult } from "../../../engine/services/request.ts";
+import type { Consequence, TaskResult } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { actorOf, administers, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reference, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { withoutHidden } from "../views/hidden-fields.ts";
-import { checkNotApprover } from "./tasks.ts";
 
 // Everything that people do to a request besides starting and deciding it. The engine checks who may, under the lock.
 
@@ -65,14 +60,14 @@ async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
   const { taskId } = parseInput(z.object({ taskId: reference }), input);
   const call = parseAction(taskActions, input);
   const { tenant, viewer: acting } = await requireVisible(context, viewer, { taskId });
-  await checkNotApprover(context, viewer, taskId);
+
   await requireKnown(
     context,
     tenant,
     "users" in call ? call.users : "to" in call && call.action !== "return" ? [call.to] : [],
   );
   const action = call.action === "add-signers" ? { ...call, people: call.users } : call;
-  return { ...action, taskId, actor: actingIn(tenant, actorOf(acting, { override: true })) };
+  return { ...action, taskId, actor: actorOf(acting, { override: true }) };
 }
 
 async function requestCall(context: Context, viewer: Viewer, input: RequestActing) {
@@ -109,25 +104,6 @@ export async function performRequestAction(
   return withoutHidden(context, viewer, call, context.engine.actOnRequest(call));
 }
 
-/** What an action would do. One that would be refused is refused here too. */
-export interface Consequence {
-  /** The round whose seats or votes it changes, as it would then stand. */
-  round?: { tally: Tally; standing: Standing };
-  /** The names of the steps whose open tasks it would close, apart from the actor's own. */
-  closes: string[];
-}
-
-function consequenceOf({ ledger }: Run, ownTaskId?: string): Consequence {
-  const [round] = [...ledger.rounds.changed].filter(({ state }) => state !== "cancelled");
-  const closed = [...ledger.tasks.changed].filter(
-    ({ id, closedAt, state }) => id !== ownTaskId && closedAt !== null && state !== "removed",
-  );
-  return {
-    round: round && { tally: round.tally, standing: round.standing },
-    closes: [...new Set(closed.map(({ name }) => name))],
-  };
-}
-
 export async function previewAction(
   context: Context,
   viewer: Viewer,
@@ -135,16 +111,8 @@ export async function previewAction(
 ): Promise<Consequence> {
   if ("taskId" in parseInput(z.looseObject({}), input)) {
     const call = await taskCall(context, viewer, input as TaskActing);
-    const rehearsal = context.runner.rehearse({ taskId: call.taskId }, call, async (run, { allowOverride }) => {
-      await actOnTask(run, run.ledger.tasks.get(call.taskId), call.actor, call, allowOverride);
-      return consequenceOf(run, call.taskId);
-    });
-    return withoutHidden(context, viewer, call, rehearsal);
+    return withoutHidden(context, viewer, call, context.engine.previews.taskAction(call));
   }
   const call = await requestCall(context, viewer, input as RequestActing);
-  const rehearsal = context.runner.rehearse({ requestId: call.requestId }, call, async (run) => {
-    await actOnRequest(run, call.actor, call);
-    return consequenceOf(run);
-  });
-  return withoutHidden(context, viewer, call, rehearsal);
+  return withoutHidden(context, viewer, call, context.engine.previews.requestAction(call));
 }

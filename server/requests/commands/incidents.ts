@@ -18,7 +18,10 @@ export type Retrying = z.input<typeof retrying>;
 export async function retryStep(context: Context, viewer: Viewer, input: Retrying): Promise<void> {
   const { requestId, elementId, reason: comment } = parseInput(retrying, input);
   const actor = actorOf(await requireManaged(context, viewer, { requestId }));
-  const { prisma, jobs, externalTasks } = context;
+  const {
+    prisma,
+    engine: { jobs, externalTasks },
+  } = context;
   const failed = { where: { rootId: requestId, elementId, retries: 0 }, select: { id: true } } as const;
   const change = { retries: 1, actor, comment };
   for (const { id } of await prisma.job.findMany(failed)) await jobs.change({ ...change, jobId: id });

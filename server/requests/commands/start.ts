@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { fieldsIn, hiddenIn } from "../../../engine/compile/infer/step-access.ts";
-import { withDecimals } from "../../../engine/forms/lines.ts";
-import { type Request, requestOf } from "../../../engine/services/request.ts";
+import type { Request } from "../../../engine/host.ts";
 import {
   actorOf,
   chosenTenant,
   isAdmin,
   mayStart,
   requireManaged,
-  requireVisible,
   type Starters,
   type Viewer,
 } from "../../platform/access.ts";
@@ -17,7 +14,6 @@ import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reference, tenantName, values } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { draftDeletion } from "../drafts.ts";
-import { hiddenFrom } from "../views/hidden-fields.ts";
 
 export const starting = z.strictObject({
   process: reference,
@@ -57,20 +53,6 @@ export async function startRequest(
       ],
     });
   return receipt?.aroundStart(context, start) ?? start();
-}
-
-export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
-  const requestId = parseInput(reference, id);
-  await requireVisible(context, viewer, { requestId });
-  const { run, tasks } = await context.runner.outline(requestId);
-  const request = requestOf(run, tasks);
-  const hides = run.models.flatMap(hiddenIn).length > 0;
-  const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
-  const fields = new Map(run.models.flatMap(fieldsIn).map((field) => [field.name, field]));
-  const variables = Object.entries(request.variables)
-    .filter(([name]) => !hidden.has(name))
-    .map(([name, value]) => [name, withDecimals(fields.get(name), value)]);
-  return { ...request, variables: Object.fromEntries(variables) };
 }
 
 const cancelling = z.strictObject({ requestId: reference, comment });

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isRefusal, Refusal } from "../../../engine/base/refusal.ts";
-import type { TaskResult } from "../../../engine/services/request.ts";
-import { actorOf, requireVisible, tenantOf, type Viewer } from "../../platform/access.ts";
+import { isRefusal } from "../../../engine/base/refusal.ts";
+import type { TaskResult } from "../../../engine/host.ts";
+import { actorOf, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 
 import { comment, parseInput, reference, values } from "../../platform/input.ts";
@@ -25,7 +25,7 @@ export async function decideTask(
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
   const { variables, revision, override, ...call } = parseInput(deciding, input);
-  await checkNotApprover(context, viewer, call.taskId);
+
   const actor = actorOf(viewer, { override });
   const options = { actor, form: variables ?? {}, revision: revision ?? undefined, alongside: receipt?.alongside };
   return hidingStrangers(context, viewer, call.taskId, context.engine.decide({ ...call, ...options }));
@@ -41,17 +41,9 @@ export async function holdTask(
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
   const { taskId, action } = parseInput(holding, input);
-  await checkNotApprover(context, viewer, taskId);
+
   const call = { taskId, actor: actorOf(viewer), alongside: receipt?.alongside };
   return hidingStrangers(context, viewer, taskId, context.engine[action](call));
-}
-
-/** Anyone can type a service account's id into a people field, and that must not give a program a vote of its own. */
-export async function checkNotApprover({ prisma }: Context, viewer: Viewer, taskId: string): Promise<void> {
-  if (!viewer.service) return;
-  const namesIt = [{ assignee: viewer.id }, { assignee: null, candidateUsers: { has: viewer.id } }];
-  if (await prisma.task.count({ where: { id: taskId, tenant: tenantOf(viewer), isApproval: true, OR: namesIt } }))
-    throw new Refusal("forbidden", "A service account cannot be an approver. An admin can give this task to a person.");
 }
 
 /** Someone who cannot see the request is told that the task does not exist. Asking only then keeps a vote short. */

@@ -1,7 +1,7 @@
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
+import type { Task } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
-import type { Task } from "../../../engine/runtime/records.ts";
 import { type Named, peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

@@ -1,14 +1,12 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
-import { invalid } from "../../directory/find.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { managesAny, overseen, requireOversight, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { uncompiled } from "../../platform/database/uncompiled.ts";
-import { checkOrder, day, dayAfter, startOf } from "../../platform/days.ts";
-import { parseInput, reference, text } from "../../platform/input.ts";
+import { checkOrder, day, dayAfter, startOf, zone } from "../../platform/days.ts";
+import { invalid, parseInput, reference, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
-import { zone } from "../../reports/period.ts";
 import { hasIncident, stepNameOf } from "../views/waits.ts";
 import { isOverdue, ofProcess, placeStates, placesIn, versionsInUse } from "./conditions.ts";
 import { needsOwner } from "./needs-owner.ts";
@@ -56,7 +54,16 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
   requireOversight(viewer);
   const { sql, clock } = context;
   const filters = parseInput(requestFilters, input);
-  const { search, status, requester, holder, from, until, zone = context.timeZone, after = beforeEverything } = filters;
+  const {
+    search,
+    status,
+    requester,
+    holder,
+    from,
+    until,
+    zone = context.settings.timeZone,
+    after = beforeEverything,
+  } = filters;
   if (from && until) checkOrder(from, until);
   const any = sql`true`;
   const found = await uncompiled(
@@ -90,7 +97,7 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
 }
 
 /** As the newest version that has the element calls it. */
-async function stepNameIn({ sql, repository }: Context, { process, element }: Filters) {
+async function stepNameIn({ sql, engine: { repository } }: Context, { process, element }: Filters) {
   if (!process || !element) return undefined;
   for (const id of await versionsInUse(sql, process)) {
     const { model } = await repository.compiled(id);

@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import type { Status } from "../../../engine/services/request.ts";
+import type { Status } from "../../../engine/host.ts";
 import { type Named, peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

@@ -1,16 +1,8 @@
 import { z } from "zod";
-import type { Actor } from "../../../engine/approvals/actor.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { typedEntries } from "../../../engine/base/value.ts";
-import { continueFrom } from "../../../engine/commands/continue-job.ts";
-import { decide } from "../../../engine/commands/decide.ts";
-import { deliver } from "../../../engine/elements/catch-event.ts";
-import { throwError } from "../../../engine/runtime/faults.ts";
-import { planLeave } from "../../../engine/runtime/lifecycle.ts";
-import type { Task } from "../../../engine/runtime/records.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
-import { Scope } from "../../../engine/runtime/scope.ts";
-import { submit } from "../../../engine/runtime/submit.ts";
+import type { Actor, Run, Task } from "../../../engine/host.ts";
+import { continueFrom, decide, deliver, planLeave, Scope, submit, throwError } from "../../../engine/host.ts";
 import { reference, values } from "../../platform/input.ts";
 import type { Walk } from "./walk.ts";
 

@@ -1,6 +1,5 @@
+import type { Automatic, Decision, HistoryEvent } from "../../../engine/host.ts";
 import type { FlowNode, ProcessModel } from "../../../engine/model/graph.ts";
-import type { HistoryEvent } from "../../../engine/runtime/events.ts";
-import type { Automatic, Decision } from "../../../engine/runtime/records.ts";
 import type { Named, Namer } from "../../directory/names.ts";
 import { someone } from "./moves.ts";
 import type { Walk } from "./walk.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { start } from "../../../engine/commands/start.ts";
 import { isComputed } from "../../../engine/forms/formulas.ts";
+import { start } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

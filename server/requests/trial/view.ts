@@ -1,9 +1,6 @@
-import { fieldsIn } from "../../../engine/compile/infer/step-access.ts";
-import { type FlowNode, handlersOf, implementationOf, triggerOf } from "../../../engine/model/graph.ts";
-import type { Task } from "../../../engine/runtime/records.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
-import { Scope } from "../../../engine/runtime/scope.ts";
-import { statusOf } from "../../../engine/services/request.ts";
+import type { Run, Task } from "../../../engine/host.ts";
+import { Scope, statusOf } from "../../../engine/host.ts";
+import { type FlowNode, fieldsIn, handlersOf, implementationOf, triggerOf } from "../../../engine/model/graph.ts";
 import { groupsNamed, type Namer, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";

@@ -1,17 +1,10 @@
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Value } from "../../../engine/base/value.ts";
-import { continueFrom } from "../../../engine/commands/continue-job.ts";
 import { readDefinitions } from "../../../engine/compile/read/definitions.ts";
+import type { HistoryEvent, Instance, Job, Variable } from "../../../engine/host.ts";
+import { continueFrom, directoryPorts, findCallee, initialState, noRows, Run, settle } from "../../../engine/host.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { Registry } from "../../../engine/model/plugins.ts";
-import type { HistoryEvent } from "../../../engine/runtime/events.ts";
-import type { Instance, Job, Variable } from "../../../engine/runtime/records.ts";
-import { Run } from "../../../engine/runtime/run.ts";
-import { settle } from "../../../engine/runtime/settle.ts";
-import { initialState } from "../../../engine/runtime/state.ts";
-import { directoryPorts } from "../../../engine/services/directory.ts";
-import { findCallee } from "../../../engine/store/definitions.ts";
-import { noRows } from "../../../engine/store/requests.ts";
 import { directory } from "../../directory/for-engine.ts";
 import type { Context } from "../../platform/context.ts";
 import { disarm } from "./disarm.ts";
@@ -83,7 +76,10 @@ export class Walk {
   }
 
   async #command(actor: string | null, command: (run: Run) => Promise<void>): Promise<void> {
-    const { sql, timeZone } = this.#context;
+    const {
+      sql,
+      settings: { timeZone },
+    } = this.#context;
     const { now } = this;
     const live = [...this.#variables.values()].filter((variable) => variable.live);
     const run = await Run.over(this.#instance, live, {
@@ -114,7 +110,9 @@ export class Walk {
   async #modelOf(definitionId: string): Promise<ProcessModel> {
     const known = this.models.get(definitionId);
     if (known) return known;
-    const { repository, registry } = this.#context;
+    const {
+      engine: { repository, registry },
+    } = this.#context;
     const { key, bytes, bindings } = await repository.source(definitionId);
     const { processes } = readDefinitions(bytes, registry, new Map([[key, new Map(Object.entries(bindings))]]));
     const model = processes.find((each) => each.model.id === key)?.model;

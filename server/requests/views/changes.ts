@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { decode } from "../../../engine/base/stored-value.ts";
-import type { Revision } from "../../../engine/runtime/records.ts";
+import type { Revision } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

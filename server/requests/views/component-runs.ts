@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
+import { componentRuns, query } from "../../../engine/host.ts";
 import type { ComponentRun } from "../../../engine/model/component-settings.ts";
-import { query } from "../../../engine/store/table.ts";
-import { componentRuns } from "../../../engine/store/tables.ts";
 import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
@@ -21,7 +20,7 @@ export const showsComponents = async ({ prisma }: Context, viewerHere: Viewer, r
   seesComponents(viewerHere) &&
   Boolean(await prisma.componentRun.findFirst({ where: { rootId }, select: { id: true } }));
 
-export async function shownRuns({ repository }: Context, runs: ComponentRun[], ownDefinitionId: string) {
+export async function shownRuns({ engine: { repository } }: Context, runs: ComponentRun[], ownDefinitionId: string) {
   const shown: ShownRun[] = [];
   for (const { instanceId: _, tokenId: __, definitionId, ...run } of runs) {
     const { model } = await repository.compiled(definitionId);

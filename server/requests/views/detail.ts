@@ -1,6 +1,5 @@
-import { stepsAhead } from "../../../engine/approvals/steps-ahead.ts";
+import { statusOf, stepsAhead } from "../../../engine/host.ts";
 import { userTasksOf } from "../../../engine/model/graph.ts";
-import { statusOf } from "../../../engine/services/request.ts";
 import { administers, oversees, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";

@@ -38,7 +38,7 @@ export async function headingsOf(
 ): Promise<Map<string, Heading>> {
   const chosen = [];
   for (const request of requests) {
-    const { model } = await context.repository.compiled(request.definitionId);
+    const { model } = await context.engine.repository.compiled(request.definitionId);
     chosen.push({ ...request, model, ...fieldsFor(model, request.hidden, guesses) });
   }
   const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];

@@ -15,7 +15,10 @@ export async function hiddenFrom(context: Context, viewer: Viewer, requestId: st
 
 /** `hiddenFrom` for a list, by request. */
 export async function hiddenFromEach(context: Context, viewer: Viewer, requestIds: string[]) {
-  const { sql, repository } = context;
+  const {
+    sql,
+    engine: { repository },
+  } = context;
   if (oversees(viewer)) return new Map(requestIds.map((id) => [id, new Set<string>()]));
   const limited = sql`requester is distinct from ${viewer.id} and not ${overseen(sql, viewer)}`;
   const hidden = await hiddenFromAnyone(context, requestIds, limited);
@@ -30,7 +33,11 @@ export async function hiddenFromEach(context: Context, viewer: Viewer, requestId
 }
 
 /** What any step hides, by request. It is empty for those that fail `only`, a condition on `instance`. */
-export async function hiddenFromAnyone({ sql, repository }: Context, requestIds: string[], only = sql`true`) {
+export async function hiddenFromAnyone(
+  { sql, engine: { repository } }: Context,
+  requestIds: string[],
+  only = sql`true`,
+) {
   const hidden = new Map(requestIds.map((id) => [id, new Set<string>()]));
   const versions = await sql<{ requestId: string; definitionId: string }[]>`
     select id as "requestId", unnest(definition_id || array(

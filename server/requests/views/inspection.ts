@@ -1,5 +1,5 @@
+import { requestOf } from "../../../engine/host.ts";
 import { userTasksOf } from "../../../engine/model/graph.ts";
-import { requestOf } from "../../../engine/services/request.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { needsOwner } from "../lists/needs-owner.ts";
@@ -11,7 +11,7 @@ export type Inspection = Awaited<ReturnType<typeof inspect>>;
 /** Everything that a request's page is made from, with the names of everyone in it. */
 export async function inspect(context: Context, requestId: string) {
   const { sql } = context;
-  const snapshot = await context.runner.inspect(requestId);
+  const snapshot = await context.engine.runner.inspect(requestId);
   const { run, instance, tasks, seats, events } = snapshot;
   // So that the engine's own checks can say what the page offers.
   run.ledger.tasks.adopt(tasks);

@@ -1,15 +1,22 @@
-import { actingIn } from "../../../engine/approvals/actor.ts";
-import { checkMayTake, hasPart, holderOf, recusedAt } from "../../../engine/approvals/holders.ts";
-import { mayReturnToRequester, returnTargets } from "../../../engine/approvals/returns.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
-import { isCandidate, offers, standsIn } from "../../../engine/commands/holding.ts";
-import { isRecusedFrom } from "../../../engine/commands/own-request.ts";
-import { isDecided, openSteps } from "../../../engine/commands/requester.ts";
-import type { Signers } from "../../../engine/commands/signers.ts";
-import { canBeTakenBack } from "../../../engine/commands/take-back.ts";
+import type { Run, Seat, Signers, Task } from "../../../engine/host.ts";
+import {
+  actingIn,
+  canBeTakenBack,
+  checkMayTake,
+  hasPart,
+  holderOf,
+  isCandidate,
+  isDecided,
+  isRecusedFrom,
+  mayReturnToRequester,
+  offers,
+  openSteps,
+  recusedAt,
+  returnTargets,
+  standsIn,
+} from "../../../engine/host.ts";
 import type { StepAction } from "../../../engine/model/step-settings.ts";
-import type { Seat, Task } from "../../../engine/runtime/records.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
 import { actorOf, administers, isAdmin, type Viewer } from "../../platform/access.ts";
 import type { Inspection } from "./inspection.ts";
 

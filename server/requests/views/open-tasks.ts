@@ -1,15 +1,11 @@
-import { viewsOf } from "../../../engine/approvals/seats.ts";
 import { type Json, portable } from "../../../engine/base/json.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
-import { standsIn } from "../../../engine/commands/holding.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import { isComputed, sourcesOf } from "../../../engine/forms/formulas.ts";
+import type { Run, Task } from "../../../engine/host.ts";
+import { isPending, Scope, standsIn, viewsOf } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { withVote } from "../../../engine/policies/tally.ts";
-import { isPending } from "../../../engine/runtime/ledger.ts";
-import type { Task } from "../../../engine/runtime/records.ts";
-import type { Run } from "../../../engine/runtime/run.ts";
-import { Scope } from "../../../engine/runtime/scope.ts";
 import type { Named, Namer } from "../../directory/names.ts";
 import { actorOf, type Viewer } from "../../platform/access.ts";
 import type { Inspection } from "./inspection.ts";

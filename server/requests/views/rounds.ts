@@ -1,7 +1,6 @@
-import { holderOf } from "../../../engine/approvals/holders.ts";
+import type { Round, Seat, Task } from "../../../engine/host.ts";
+import { holderOf, isPending } from "../../../engine/host.ts";
 import type { Standing, Tally } from "../../../engine/policies/policy.ts";
-import { isPending } from "../../../engine/runtime/ledger.ts";
-import type { Round, Seat, Task } from "../../../engine/runtime/records.ts";
 import { type Named, peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

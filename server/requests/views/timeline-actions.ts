@@ -1,6 +1,4 @@
-import type { Signers } from "../../../engine/commands/signers.ts";
-import type { HistoryEvent } from "../../../engine/runtime/events.ts";
-import type { Automatic, Task } from "../../../engine/runtime/records.ts";
+import type { Automatic, HistoryEvent, Signers, Task } from "../../../engine/host.ts";
 import type { Named, Namer } from "../../directory/names.ts";
 
 /** A line of the timeline that is one sentence about a step, some people or some fields. */

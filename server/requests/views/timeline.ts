@@ -1,7 +1,5 @@
 import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
-import type { HistoryEvent } from "../../../engine/runtime/events.ts";
-import type { Automatic, Decision, RequestStatus } from "../../../engine/runtime/records.ts";
-import type { Verdict } from "../../../engine/runtime/state.ts";
+import type { Automatic, Decision, HistoryEvent, RequestStatus, Verdict } from "../../../engine/host.ts";
 import type { Named } from "../../directory/names.ts";
 import type { Inspection } from "./inspection.ts";
 import { type ActionEntry, actionEntryOf } from "./timeline-actions.ts";

@@ -1,4 +1,4 @@
-import type { Task } from "../../../engine/runtime/records.ts";
+import type { Task } from "../../../engine/host.ts";
 import type { Inspection } from "./inspection.ts";
 
 /** What became of a vote after it was cast. */

@@ -28,7 +28,7 @@ type Stored = Omit<Wait, "kind" | "step"> & {
 };
 
 /** By request, for those that the caller has already found this viewer may see. */
-export async function waitsOf({ sql, repository }: Context, viewer: Viewer, ids: string[]) {
+export async function waitsOf({ sql, engine: { repository } }: Context, viewer: Viewer, ids: string[]) {
   const stored = await sql<Stored[]>`
     select root_id as "requestId", definition_id as "definitionId", element_id as "elementId", kind, failed,
       min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error

@@ -194,7 +194,7 @@ onDatabase((database) => {
       reassign: () => act("transfer", { to: other, actor: admin }),
       remove: () => act("remove", { actor: admin }),
       return: () => act("return", { to: ["requester", "check", "left"][pick % 3] }),
-      change: () => office.operations.setVariables({ requestId }, new Map([["amount", typed("amount", pick)]])),
+      change: () => office.integration.setVariables({ requestId }, new Map([["amount", typed("amount", pick)]])),
       wait() {
         clock.move("PT1H");
         return engine.runDueJobs();

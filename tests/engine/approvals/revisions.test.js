@@ -32,7 +32,7 @@ const correctable = (options) =>
 onDatabase((database) => {
   const office = useOffice(database);
   const set = ({ id }, values) =>
-    office.operations.setVariables(
+    office.integration.setVariables(
       { requestId: id },
       new Map(Object.entries(values).map(([name, value]) => [name, typed(name, value)])),
     );

@@ -11,7 +11,7 @@ const caller = (key, attributes, ...children) =>
 onDatabase((database) => {
   const office = useOffice(database);
   const variablesAt = async (request, person) => {
-    const seen = await office.operations.variables({ requestId: request.id, taskId: await request.taskOf(person) });
+    const seen = await office.integration.variables({ requestId: request.id, taskId: await request.taskOf(person) });
     return Object.fromEntries([...seen].map(([name, { value }]) => [name, value]));
   };
 

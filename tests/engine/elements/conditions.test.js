@@ -16,7 +16,7 @@ const watching = (attributes) =>
 onDatabase((database) => {
   const office = useOffice(database);
   async function set(request, values) {
-    await office.operations.setVariables({ requestId: request.id }, typedEntries(values));
+    await office.integration.setVariables({ requestId: request.id }, typedEntries(values));
     return stepsOf(request);
   }
 

@@ -69,7 +69,7 @@ onDatabase((database) => {
     test("looks again when a variable in its condition changes", async () => {
       const request = await office.start(threeOfFive().replace(">= 3", ">= needed"), { absent: false, needed: 4 });
       expect(await stepsAfter(request, "ana", "ben")).not.toContain("next");
-      await office.operations.setVariables({ requestId: request.id }, new Map([["needed", typed("needed", 2)]]));
+      await office.integration.setVariables({ requestId: request.id }, new Map([["needed", typed("needed", 2)]]));
       expect(await stepsOf(request)).toContain("next");
     });
   });
@@ -87,7 +87,7 @@ onDatabase((database) => {
       answered: (requestId) => office.engine.message({ name: "answer", requestId }),
       read: (requestId) => office.engine.message({ name: "letter", requestId }),
       halted: () => office.engine.signal({ name: "halt" }),
-      paid: (requestId) => office.operations.setVariables({ requestId }, new Map([["paid", typed("paid", true)]])),
+      paid: (requestId) => office.integration.setVariables({ requestId }, new Map([["paid", typed("paid", true)]])),
       expired() {
         clock.move("P1D");
         return office.engine.runDueJobs();

@@ -57,7 +57,11 @@ onDatabase((database) => {
       );
       for (const again of [true, false]) {
         expect(await stepsAfter(request, "ana")).toEqual(["ben"]);
-        await office.operations.failTask({ taskId: await request.taskOf("ben"), actor: { id: "ben" }, code: "failed" });
+        await office.integration.failTask({
+          taskId: await request.taskOf("ben"),
+          actor: { id: "ben" },
+          code: "failed",
+        });
         expect(await stepsAfter(request, "repair")).toEqual(["next"]);
         await request.complete("next", { variables: { again } });
         if (again) expect(await stepsAfter(request, "rework")).toEqual(["ana", "ben"]);

@@ -94,7 +94,7 @@ onDatabase((database) => {
     const throwing = await office.start(thrower("starter", signal("go")));
     expect([await throwing.status(), await stepsOf(sound), await stepsOf(broken)]).toEqual(["completed", ["next"], []]);
 
-    await office.operations.setVariables({ requestId: broken.id }, new Map([["ready", typed("ready", true)]]));
+    await office.integration.setVariables({ requestId: broken.id }, new Map([["ready", typed("ready", true)]]));
     clock.move("PT10S");
     await office.engine.runDueJobs();
     expect(await stepsOf(broken)).toEqual(["next"]);

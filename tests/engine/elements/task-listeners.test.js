@@ -47,7 +47,7 @@ onDatabase((database) => {
   test("an update listener hears a transfer and an edit, but not the creation or the completion", async () => {
     const request = await office.start(reviewed(taskListener("update", tallying("updates"))), { updates: 0 });
     await request.transfer("ana", "ben");
-    await office.operations.editTask({ taskId: await request.taskOf("ben"), actor: { id: "ben" }, priority: 80 });
+    await office.integration.editTask({ taskId: await request.taskOf("ben"), actor: { id: "ben" }, priority: 80 });
     await request.complete("ben");
     expect(await request.variables()).toMatchObject({ updates: 2n });
   });

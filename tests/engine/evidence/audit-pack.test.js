@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { chained, sha256, signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
 import { verifyPack } from "../../../engine/evidence/verify.ts";
+import { createHost } from "../../../engine/host.ts";
 import { hashOf } from "../../../engine/runtime/submit.ts";
-import { sealsWithAnotherKey } from "../../../server/requests/audit-pack.ts";
 import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { bpmn, chain, end, form, policy, start, step } from "../../support/models.js";
@@ -35,7 +35,7 @@ const turnVote = (pack) => {
 
 onEachDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, cy: {}, audrey: { roles: ["auditor"] } });
-  const verify = (pack) => verifyPack(pack, api.context.registry.policies);
+  const verify = (pack) => verifyPack(pack, api.context.engine.registry.policies);
   const packOf = async ({ path }) => (await api.get("audrey", `${path}/audit-pack`)).body;
   let request;
   let sound;
@@ -150,13 +150,17 @@ onEachDatabase((database) => {
     pack.events.push({ text: JSON.stringify(event) });
     rechain(pack.events);
     const head = { sequence, hash: pack.events.at(-1).hash };
-    Object.assign(pack.exported, signed(api.context.signingKey, `export ${pack.exported.at}`, pack.request, head));
+    Object.assign(
+      pack.exported,
+      signed(signingKeyFrom(api.context.settings.secret), `export ${pack.exported.at}`, pack.request, head),
+    );
     expect(verify(pack).problems).toEqual([`Event ${sequence} (data-submitted) was added after the request ended.`]);
   });
 
   test("a node can tell that its key is not the one that sealed last", async () => {
-    expect(await sealsWithAnotherKey(api.context)).toBe(false);
-    expect(await sealsWithAnotherKey({ ...api.context, signingKey: signingKeyFrom("a new secret") })).toBe(true);
+    expect(await api.context.engine.auditPacks.sealsWithAnotherKey()).toBe(false);
+    const { auditPacks } = createHost({ sql: database.sql, signingKey: signingKeyFrom("a new secret") });
+    expect(await auditPacks.sealsWithAnotherKey()).toBe(true);
   });
 
   test("history that is rewritten in the database after the end fails its seal, though the server writes to it again", async () => {

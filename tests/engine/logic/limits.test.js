@@ -34,7 +34,7 @@ describe.runIf(inject("postgresUrl"))("work that would never end", () =>
     afterAll(async () => {
       silent.close();
       for (const socket of sockets) socket.destroy();
-      await Promise.all([books.sql.end(), api.context.connectors.dataSources.close()]);
+      await Promise.all([books.sql.end(), api.context.engine.connectors.dataSources.close()]);
     });
     const sleeping = () =>
       books.sql`select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'`;
@@ -45,7 +45,7 @@ describe.runIf(inject("postgresUrl"))("work that would never end", () =>
     };
     const outcomeOf = async ({ request, completing }) => {
       expect((await completing).status).toBe(200);
-      await api.context.jobs.follower.idle();
+      await api.context.engine.jobs.follower.idle();
       const { status, variables } = (await api.get("admin", request.path)).body;
       return { status, ...variables };
     };

@@ -1,7 +1,7 @@
 // A client that has waited long enough sends its start again, often to another node.
 import { afterAll, expect, test } from "vitest";
 import { createApi } from "../../../server/api/api.ts";
-import { createContext } from "../../../server/platform/context.ts";
+import { createContext } from "../../../server/boot/context.ts";
 import { basic, useApi } from "../../support/api.js";
 import { onPostgres } from "../../support/databases.js";
 import { gate } from "../services/jobs/workshop.js";

@@ -38,7 +38,7 @@ onDatabase((database) => {
   const fileOf = async (key) => {
     const where = { process: { key } };
     const { id } = await api.context.prisma.definition.findFirst({ where, orderBy: { version: "desc" } });
-    return Buffer.from((await api.context.repository.source(id)).bytes).toString();
+    return Buffer.from((await api.context.engine.repository.source(id)).bytes).toString();
   };
 
   test("the preview changes nothing, and the handover does what it said", async () => {

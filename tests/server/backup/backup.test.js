@@ -8,7 +8,7 @@ import { withBackup, writeBackup } from "../../../server/backup/file.ts";
 import { load } from "../../../server/backup/load.ts";
 import { backUp, checkBackup, restore } from "../../../server/backup/operations.ts";
 import { withSnapshot } from "../../../server/backup/snapshot.ts";
-import { createContext } from "../../../server/platform/context.ts";
+import { createContext } from "../../../server/boot/context.ts";
 import { createFirstAdmin } from "../../../server/sign-in/setup.ts";
 import { password } from "../../support/app.js";
 import { dropTables, emptyPostgres, everyRow, onEmbedded } from "../../support/databases.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { serve } from "@hono/node-server";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createApi } from "../../../server/api/api.ts";
-import { createContext } from "../../../server/platform/context.ts";
+import { createContext } from "../../../server/boot/context.ts";
 import { problemOf, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import * as m from "../../support/models.js";
@@ -109,7 +109,7 @@ onDatabase((database) => {
     );
     const { id } = (await run("planning")).outputs;
     expect((await api.get("admin", "/schedules")).body.items).toMatchObject([{ id, ...json }]);
-    await api.context.jobs.execute({ jobId: id });
+    await api.context.engine.jobs.execute({ jobId: id });
     await api.context.engine.runDueJobs();
     expect((await api.get("admin", "/schedules")).body.items).toEqual([]);
   });

@@ -77,10 +77,10 @@ onDatabase((database) => {
         where: { name: "paused" },
         include: { resource: true },
       });
-      await api.context.definitions.setSuspended({ definitionId: first.id, suspended: true });
+      await api.context.engine.definitions.setSuspended({ definitionId: first.id, suspended: true });
       await later("PT1H");
       await api.publish(flowOf("paused", m.element("task", { id: "more" })));
-      await api.context.definitions.deleteDeployment({ deploymentId: first.resource.deploymentId });
+      await api.context.engine.definitions.deleteDeployment({ deploymentId: first.resource.deploymentId });
       await later("PT1H");
       expect(await runsOf("paused")).toEqual(["v2 1"]);
     });

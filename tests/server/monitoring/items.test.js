@@ -96,7 +96,9 @@ onEachDatabase((database) => {
     expect(await listed("stuck", cooling)).toEqual([]);
     expect(await listed("work", cooling)).toMatchObject([{ kind: "timer", state: "waiting" }]);
 
-    const { externalTasks } = api.context;
+    const {
+      engine: { externalTasks },
+    } = api.context;
     const [{ id }] = await externalTasks.fetchAndLock({
       workerId: "w",
       most: 1,

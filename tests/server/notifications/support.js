@@ -28,7 +28,7 @@ export function usePost(database, people) {
   const seen = new Set();
   return Object.assign(api, {
     clock: options.clock,
-    courier: (settings) => new Courier({ ...api.context, ...settings }, { url }),
+    courier: (settings) => new Courier({ ...api.context, settings: { ...api.context.settings, ...settings } }, { url }),
     deliver: (settings) => api.courier(settings).deliverDue(),
 
     /** What everyone has been told since it was last asked, like `["ana assigned", "sam assigned for ana"]`. */

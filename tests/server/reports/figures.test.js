@@ -86,7 +86,7 @@ onEachDatabase((database) => {
     await api.context.engine.runDueJobs();
     await onTask("admin", "cy", { action: "return", to: "second" });
     await as.admin.intervene({ action: "correct", ids: [request.id], variables: { note: "b" }, reason: "Typo" });
-    await api.context.operations.setVariables(
+    await api.context.engine.integration.setVariables(
       { requestId: request.id },
       new Map([["note", { type: "String", value: "c" }]]),
     );

@@ -81,7 +81,10 @@ onDatabase((database) => {
       expect((await pages.requestDetail(viewer, requestId)).waits).toMatchObject([{ failed: true, error: null }]);
     expect([await listed({ status: "failed" }), await pages.countFailed(admin)]).toEqual([[requestId], 1]);
 
-    await api.context.operations.setVariables({ requestId }, new Map([["ledger", { type: "String", value: "main" }]]));
+    await api.context.engine.integration.setVariables(
+      { requestId },
+      new Map([["ledger", { type: "String", value: "main" }]]),
+    );
     await pages.retryStep(admin, { requestId, elementId: "book", reason: "Named the ledger" });
     await pages.retryStep(admin, { requestId, elementId: "book", reason: "Named the ledger" });
     await after("PT1S");
@@ -91,7 +94,9 @@ onDatabase((database) => {
 
   test("a worker's last failure is an incident, and a retry offers the task again", async () => {
     const requestId = await begin(paidOutside("payout", "bank"));
-    const { externalTasks } = api.context;
+    const {
+      engine: { externalTasks },
+    } = api.context;
     const workerId = "w";
     const fetch = () => externalTasks.fetchAndLock({ workerId, most: 1, topics: [{ topic: "bank", lockMs: 1000 }] });
     const [{ id }] = await fetch();
@@ -132,7 +137,7 @@ onDatabase((database) => {
     ])
       await expect(pages[name](admin, input), name).rejects.toMatchObject({ code: "invalid-input" });
     await pages.setProcessSuspended(admin, { ...all, comment: "Under audit" });
-    const { events } = await api.context.runner.inspect(requestId);
+    const { events } = await api.context.engine.runner.inspect(requestId);
     expect(events.at(-1)).toMatchObject({ type: "request-suspended", actor: "admin", comment: "Under audit" });
     await pages.setProcessSuspended(admin, { ...all, suspended: false, comment: "Cleared" });
   });
@@ -170,7 +175,7 @@ onDatabase((database) => {
     expect(await listed({ search: "withdrawn words" })).toEqual([requestId]);
     const binary = (type, info) => ({ type: "String", value: "JVBERi0xLjc=", declared: { type, info } });
     const values = { invoice: binary("File", { filename: "march.pdf" }), seal: binary("Bytes"), note: undefined };
-    await api.context.operations.setVariables({ requestId }, new Map(Object.entries(values)));
+    await api.context.engine.integration.setVariables({ requestId }, new Map(Object.entries(values)));
 
     const [row] = (await pages.listRequests(admin, { search: "march.pdf" })).items;
     const detail = await pages.requestDetail(ana, requestId);

@@ -13,7 +13,8 @@ const verified = (sub, email) => ({ sub, email, email_verified: true });
 onDatabase((database) => {
   const api = useDirectory(database, {}, { oidc });
   const outcome = async (claims, settings) => {
-    const result = await signInWithProvider({ ...api.context, oidc: { ...oidc, ...settings } }, claims);
+    const context = { ...api.context, settings: { ...api.context.settings, oidc: { ...oidc, ...settings } } };
+    const result = await signInWithProvider(context, claims);
     return result.refused ?? (await viewerOf(api.context, result)).id;
   };
   beforeAll(async () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Thrown } from "../../../../engine/runtime/faults.ts";
+import type { Thrown } from "../../../../engine/host.ts";
 import { identifier, optional, text } from "../fields.ts";
 import { variables } from "../values/read.ts";
 

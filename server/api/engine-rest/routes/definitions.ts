@@ -34,7 +34,10 @@ async function start(call: Call, definition: Row) {
   const { variables: typed, businessKey, withVariablesInReturn } = await call.body(starting);
   const actor = call.anonymous ? undefined : call.actor;
   const definitionId = String(definition.id);
-  const { instance, variables } = await call.context.operations.start({ definitionId }, { typed, businessKey, actor });
+  const { instance, variables } = await call.context.engine.integration.start(
+    { definitionId },
+    { typed, businessKey, actor },
+  );
   return {
     id: instance.id,
     definitionId,
@@ -53,7 +56,7 @@ const suspending = z.object({ suspended: boolean, includeProcessInstances: flag,
 
 async function setSuspended({ context, actor, body }: Call, definition: Row) {
   const { suspended, includeProcessInstances: includeRequests, executionDate: at } = await body(suspending);
-  await context.definitions.setSuspended({
+  await context.engine.definitions.setSuspended({
     definitionId: String(definition.id),
     suspended,
     includeRequests,
@@ -63,7 +66,7 @@ async function setSuspended({ context, actor, body }: Call, definition: Row) {
 }
 
 async function xmlOf({ context }: Call, { id }: Row) {
-  const { bytes } = await context.repository.source(String(id));
+  const { bytes } = await context.engine.repository.source(String(id));
   return { id, bpmn20Xml: decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" }) };
 }
 

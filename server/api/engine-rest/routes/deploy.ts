@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { limits } from "../../../../engine/base/limits.ts";
 import { isRefusal, Refusal } from "../../../../engine/base/refusal.ts";
+import type { Bundle } from "../../../../engine/host.ts";
+import { reachesTenant } from "../../../../engine/host.ts";
 import type { Finding } from "../../../../engine/model/finding.ts";
-import type { Bundle } from "../../../../engine/services/deployments.ts";
-import { isWithin } from "../../../../engine/services/runner.ts";
 import { parseInput, tenantName } from "../../../platform/input.ts";
 import { type Call, parsed } from "../call.ts";
 import { parseErrorAnswer } from "../errors.ts";
@@ -26,7 +26,7 @@ const mostFiles = 1000;
 export async function deploy(call: Call) {
   const bundle = await bundleOf(call);
   try {
-    const { deploymentId, processes } = await call.context.deployments.deployBundle(bundle);
+    const { deploymentId, processes } = await call.context.engine.deployments.deployBundle(bundle);
     const deployed = processes.length ? await list(call, definitions, { deploymentId }) : [];
     return {
       ...(await find(call, deployments, deploymentId)),
@@ -57,7 +57,7 @@ async function bundleOf({ context, actor, anonymous, form }: Call): Promise<Bund
   }
   const given = parseInput(settings, fields);
   const tenant = given["tenant-id"] || actor.tenant || "";
-  if (!isWithin(actor, tenant)) throw new Refusal("forbidden", "You cannot act in another tenant.");
+  if (!reachesTenant(actor, tenant)) throw new Refusal("forbidden", "You cannot act in another tenant.");
   const activeFrom = given["deployment-activation-time"];
   const ifDuplicatesAreFiltered = given["enable-duplicate-filtering"] ? "deploy-all" : undefined;
   return {

@@ -21,7 +21,11 @@ export const deploymentRoutes = [
   route("POST", "/deployment/create", deploy, { megabytes: 20 }),
   route("DELETE", "/deployment/:id", (call) => {
     const { cascade } = call.query(z.object({ cascade: flag }));
-    return call.context.definitions.deleteDeployment({ deploymentId: call.param("id"), cascade, actor: call.actor });
+    return call.context.engine.definitions.deleteDeployment({
+      deploymentId: call.param("id"),
+      cascade,
+      actor: call.actor,
+    });
   }),
   route("GET", "/deployment/:id/resources", async (call) => {
     const { id } = await find(call, deployments, call.param("id"));

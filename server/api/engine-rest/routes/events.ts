@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../../../engine/base/refusal.ts";
-import type { Received } from "../../../../engine/services/messaging.ts";
+import type { Received } from "../../../../engine/host.ts";
 import type { Call } from "../call.ts";
 import { executionIdOf } from "../executions.ts";
 import { flag, identifier, notSupported, optional, text } from "../fields.ts";
@@ -72,7 +72,9 @@ async function correlate(call: Call) {
     ...{ name, businessKey, instanceId, keys, localKeys, tenant: tenantOf(body), actor: senderOf(call) },
     ...{ values: body.processVariables, localValues: body.processVariablesLocal },
   };
-  const { messaging } = call.context;
+  const {
+    engine: { messaging },
+  } = call.context;
   const received = body.all ? await messaging.correlateAll(sending) : [await messaging.correlate(sending)];
   if (!body.resultEnabled) return undefined;
   return received.map((each) => {
@@ -90,7 +92,9 @@ async function correlate(call: Call) {
 async function signal(call: Call) {
   const body = await call.body(z.object({ ...tenancy, name: identifier, variables, executionId: optional(text()) }));
   const { name, variables: values, executionId } = body;
-  const { messaging } = call.context;
+  const {
+    engine: { messaging },
+  } = call.context;
   if (executionId) await messaging.send({ ...(await tokenOf(call, executionId)), kind: "signal", name, values });
   else await messaging.signal({ name, values, tenant: tenantOf(body), actor: senderOf(call) });
 }
@@ -101,14 +105,16 @@ async function evaluateConditions(call: Call) {
   );
   const { variables: values, businessKey, processDefinitionId: definitionId } = body;
   const sending = { values, businessKey, definitionId, tenant: tenantOf(body), actor: senderOf(call) };
-  return (await call.context.messaging.evaluateConditions(sending)).map((each) => instanceOf(call, each));
+  return (await call.context.engine.messaging.evaluateConditions(sending)).map((each) => instanceOf(call, each));
 }
 
 /** With a `name` it is that message, and without one a trigger. */
 async function resume(call: Call, name?: string) {
   const { variables: values } = await call.body(z.object({ variables }));
   const at = { ...(await tokenOf(call, call.param("id"))), values };
-  const { messaging } = call.context;
+  const {
+    engine: { messaging },
+  } = call.context;
   await (name === undefined ? messaging.trigger(at) : messaging.send({ ...at, kind: "message", name }));
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Actor } from "../../../../engine/approvals/actor.ts";
+import type { Actor } from "../../../../engine/host.ts";
 import type { Context } from "../../../platform/context.ts";
 import { anyText, identifier, integer, long, milliseconds, optional } from "../fields.ts";
 import { queryRoutes } from "../query/routes.ts";
@@ -15,13 +15,17 @@ function command<Schema extends z.ZodType>(
   method: "POST" | "PUT",
   name: string,
   schema: Schema,
-  run: (tasks: Context["externalTasks"], task: { id: string; actor: Actor }, body: z.output<Schema>) => Promise<void>,
+  run: (
+    tasks: Context["engine"]["externalTasks"],
+    task: { id: string; actor: Actor },
+    body: z.output<Schema>,
+  ) => Promise<void>,
 ) {
   return route(
     method,
     `/external-task/:id/${name}`,
     async ({ context, actor, param, body }) =>
-      run(context.externalTasks, { id: param("id"), actor }, await body(schema)),
+      run(context.engine.externalTasks, { id: param("id"), actor }, await body(schema)),
     options,
   );
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { typed } from "../../../../engine/base/value.ts";
-import type { Fetched, Fetching } from "../../../../engine/services/external-tasks.ts";
+import type { Fetched, Fetching } from "../../../../engine/host.ts";
 import { values } from "../../../platform/input.ts";
 import { type Call, parsed } from "../call.ts";
 import { writeDate } from "../dates.ts";
@@ -87,7 +87,7 @@ async function fetchAndLock({ context, actor, signal, body }: Call) {
   if (maxTasks < 0) return errorAnswer(500, "maxTasks: must not be negative.");
   if (filters.some(({ lockMs }) => lockMs <= 0)) return errorAnswer(500, "lockDuration: must be above 0.");
 
-  const fetched = await context.externalTasks.fetchAndLock({
+  const fetched = await context.engine.externalTasks.fetchAndLock({
     workerId,
     most: Math.min(maxTasks, mostItems),
     topics: filters,

@@ -34,7 +34,7 @@ const changing = (change: "addCandidates" | "removeCandidates") => async (call: 
     type === "assignee"
       ? { assignee: change === "addCandidates" ? userId : null }
       : { [change]: { users: userId ? [userId] : [], groups: groupId ? [groupId] : [] } };
-  await call.context.operations.editTask({ ...taskCall(call), ...edit });
+  await call.context.engine.integration.editTask({ ...taskCall(call), ...edit });
 };
 
 export const identityLinkRoutes = [

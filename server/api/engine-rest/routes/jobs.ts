@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JobChange } from "../../../../engine/store/jobs.ts";
+import type { JobChange } from "../../../../engine/host.ts";
 import type { Call } from "../call.ts";
 import { date, flag, integer, long, optional } from "../fields.ts";
 import { find } from "../query/read.ts";
@@ -10,11 +10,11 @@ import { jobDefinitions } from "../tables/job-definitions.ts";
 import { jobs } from "../tables/jobs.ts";
 import { errorDetailsIn } from "./error-details.ts";
 
-const execute = ({ context, actor, param }: Call) => context.jobs.execute({ jobId: param("id"), actor });
+const execute = ({ context, actor, param }: Call) => context.engine.jobs.execute({ jobId: param("id"), actor });
 
 const changing = (name: string, schema: z.ZodType<JobChange>) =>
   route("PUT", `/job/:id/${name}`, async ({ context, actor, param, body }) =>
-    context.jobs.change({ jobId: param("id"), actor, ...(await body(schema)) }),
+    context.engine.jobs.change({ jobId: param("id"), actor, ...(await body(schema)) }),
   );
 
 const retries = z.object({ retries: integer(0), dueDate: optional(date) });

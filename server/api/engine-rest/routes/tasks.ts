@@ -19,16 +19,17 @@ export const ifUnknown = { statuses: { "not-found": 500 } };
 
 async function complete(call: Call) {
   const body = await call.body(z.object({ variables, withVariablesInReturn: flag }));
-  const after = await call.context.operations.complete({ ...taskCall(call), typed: body.variables });
+  const after = await call.context.engine.integration.complete({ ...taskCall(call), typed: body.variables });
   return body.withVariablesInReturn ? writeValues(after, false) : undefined;
 }
 
 const assigning = (onlyIfFree: boolean) => async (call: Call) => {
   const { userId = null } = await call.body(z.object({ userId: optional(identifier) }));
-  await call.context.operations.assign({ ...taskCall(call), to: userId, onlyIfFree });
+  await call.context.engine.integration.assign({ ...taskCall(call), to: userId, onlyIfFree });
 };
 
-const unclaim = (call: Call) => call.context.operations.assign({ ...taskCall(call), to: null, onlyIfFree: false });
+const unclaim = (call: Call) =>
+  call.context.engine.integration.assign({ ...taskCall(call), to: null, onlyIfFree: false });
 
 const editing = z.object({
   name: optional(text()),
@@ -54,7 +55,14 @@ async function replace(call: Call) {
       throw new Refusal("invalid-input", `${field}: an update cannot change it.`);
   }
   const dates = { dueAt: due ?? null, followUpAt: followUp ?? null };
-  await call.context.operations.editTask({ ...taskCall(call), name, description, priority, assignee, ...dates });
+  await call.context.engine.integration.editTask({
+    ...taskCall(call),
+    name,
+    description,
+    priority,
+    assignee,
+    ...dates,
+  });
 }
 
 const creating = editing.extend({
@@ -77,7 +85,7 @@ async function createSubtask(call: Call) {
     due,
     followUp,
   } = await call.body(creating);
-  await call.context.operations.addSubtask({
+  await call.context.engine.integration.addSubtask({
     taskId,
     actor: call.actor,
     id,
@@ -92,23 +100,23 @@ async function createSubtask(call: Call) {
 
 async function delegate(call: Call) {
   const { userId: to } = await call.body(z.object({ userId: identifier }));
-  await call.context.operations.delegate({ ...taskCall(call), to });
+  await call.context.engine.integration.delegate({ ...taskCall(call), to });
 }
 
 async function resolve(call: Call) {
   const { variables: values } = await call.body(z.object({ variables }));
-  await call.context.operations.resolve({ ...taskCall(call), values });
+  await call.context.engine.integration.resolve({ ...taskCall(call), values });
 }
 
 async function addComment(call: Call) {
   const { message: comment } = await call.body(z.object({ message: text(5000) }));
-  const { requestId, sequence } = await call.context.operations.comment({ ...taskCall(call), comment });
+  const { requestId, sequence } = await call.context.engine.integration.comment({ ...taskCall(call), comment });
   const [created] = await list(call, comments, { taskId: call.param("id"), id: `${requestId}:${sequence}` });
   return created;
 }
 
 async function fail(call: Call) {
-  await call.context.operations.failTask({ ...taskCall(call), ...thrownOf(await call.body(bpmnError)) });
+  await call.context.engine.integration.failTask({ ...taskCall(call), ...thrownOf(await call.body(bpmnError)) });
 }
 
 async function commentsOf(call: Call) {

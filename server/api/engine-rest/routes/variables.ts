@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../../../engine/base/refusal.ts";
-import type { Submitted } from "../../../../engine/runtime/submit.ts";
-import type { Place } from "../../../../engine/services/integration.ts";
+import type { Submitted, VariablePlace } from "../../../../engine/host.ts";
 import type { Call } from "../call.ts";
 import { identifier, listOf, optional } from "../fields.ts";
 import { count, findColumns, wantsDeserialized } from "../query/read.ts";
@@ -41,7 +40,7 @@ const holders: Holder[] = [
 /** The Java client sent `variables` until 2024, and Camunda dropped them without a word. */
 const patch = z.object({ modifications: variables, variables, deletions: optional(listOf(identifier)) });
 
-async function placeOf(call: Call, { table, scope, local }: Holder): Promise<Place> {
+async function placeOf(call: Call, { table, scope, local }: Holder): Promise<VariablePlace> {
   const columns = { requestId: "process_instance.root_id", instanceId: "process_instance.id", ...scope };
   const { instanceId, ...place } = await findColumns<{ requestId: string; instanceId: string }>(
     call,
@@ -62,9 +61,9 @@ async function placeOf(call: Call, { table, scope, local }: Holder): Promise<Pla
 
 function routesOf(holder: Holder): Route[] {
   const { path, worker } = holder;
-  const read = async (call: Call) => call.context.operations.variables(await placeOf(call, holder));
+  const read = async (call: Call) => call.context.engine.integration.variables(await placeOf(call, holder));
   const write = async (call: Call, values: Submitted) =>
-    call.context.operations.setVariables(await placeOf(call, holder), values);
+    call.context.engine.integration.setVariables(await placeOf(call, holder), values);
 
   async function readOne(call: Call) {
     const variable = (await read(call)).get(call.param("name"));

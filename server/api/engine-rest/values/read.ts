@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseJson } from "../../../../engine/base/json.ts";
 import { messageOf, Refusal } from "../../../../engine/base/refusal.ts";
 import { type Declared, type TypedValue, typed } from "../../../../engine/base/value.ts";
-import { checkVariableCount } from "../../../../engine/runtime/submit.ts";
+import { checkVariableCount } from "../../../../engine/host.ts";
 import { values } from "../../../platform/input.ts";
 import { parsed } from "../call.ts";
 import { anyText, boolean, date, flag, identifier, integer, long, optional, text } from "../fields.ts";

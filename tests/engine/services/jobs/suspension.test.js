@@ -165,7 +165,7 @@ onDatabase((database) => {
     expect(await tryStart("mileage")).toBe("running");
     await shop.after("PT1H");
     expect(await tryStart("mileage")).toBe("suspended");
-    expect(await codeOf(shop.operations.start({ definitionId: version.definitionId }, {}))).toBe("suspended");
+    expect(await codeOf(shop.integration.start({ definitionId: version.definitionId }, {}))).toBe("suspended");
   });
 
   test("a version that is not active yet becomes so on its day, even with a new policy", async () => {

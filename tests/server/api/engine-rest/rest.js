@@ -83,7 +83,7 @@ export function useRest(database, people, options) {
     await once(server.listen(0, "127.0.0.1"), "listening");
   });
   afterAll(() => {
-    api.context.wakeups.close();
+    api.context.engine.wakeups.close();
     server.close().closeAllConnections();
   });
   const withHeaders = (headers) => clientOf(url, headers);

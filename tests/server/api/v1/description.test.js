@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { createApi } from "../../../../server/api/api.ts";
-import { createContext } from "../../../../server/platform/context.ts";
+import { createContext } from "../../../../server/boot/context.ts";
 import { serverPool } from "../../../../server/platform/database/pool.ts";
 import { useApi } from "../../../support/api.js";
 import { onDatabase, onPostgres } from "../../../support/databases.js";

@@ -8,7 +8,7 @@ onDatabase((database) => {
   const api = useApi(database, { ana: {}, audrey: { roles: ["auditor"] }, boss: { roles: ["admin"], tenant: "east" } });
   const call = (headers, { worker = false, openEngineRest = false } = {}) =>
     authenticateEngineCall(
-      { ...api.context, openEngineRest },
+      { ...api.context, settings: { ...api.context.settings, openEngineRest } },
       new Request("http://127.0.0.1:3000/engine-rest/task", { headers }),
       { worker },
     ).catch(({ code }) => code);

@@ -19,7 +19,7 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
     return (await make(id))?.id ?? id;
   };
   const trigger = async (kind, on) =>
-    (await api.context.flowTriggers.add({ tenant: "east", key: (await things.process()).key, kind, on })).id;
+    (await api.context.engine.flowTriggers.add({ tenant: "east", key: (await things.process()).key, kind, on })).id;
   const things = {
     webhookUrl,
     person: made((id) => pages.createPerson(admin, { id, name: id })),

@@ -1,15 +1,15 @@
 import { createHmac } from "node:crypto";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { Transaction } from "../directory/lock.ts";
 import type { Context } from "../platform/context.ts";
+import type { Transaction } from "./lock.ts";
 
 // Wrong passwords are counted by sign-in name, in the database, so that every node and every way in shares one count.
 // A name that nobody has is counted too, or the lock would tell who has an account.
 
 const { wrongPasswords, lockoutMinutes } = directoryLimits;
 
-const keyOf = ({ secret }: Context, name: string) =>
+const keyOf = ({ settings: { secret } }: Context, name: string) =>
   createHmac("sha256", secret).update(`failures of ${name}`).digest("base64url");
 
 export const lockedOut = () =>

@@ -3,9 +3,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
-import { packageRoot } from "../../engine/store/migrate.ts";
-import { statusOf } from "../api/json-answer.ts";
+import { packageRoot } from "../../engine/host.ts";
 import { httpSeconds } from "../platform/counters.ts";
+import { statusOf } from "./json-answer.ts";
 
 const unknown = "other";
 

@@ -1,0 +1,51 @@
+import type { Actor } from "../approvals/actor.ts";
+import { actingIn } from "../approvals/actor.ts";
+import type { ValueMap } from "../base/value.ts";
+import type { RequestAction, TaskAction } from "../commands/actions.ts";
+import { actOnRequest, actOnTask } from "../commands/actions.ts";
+import { previewRoute } from "../commands/route-preview.ts";
+import type { Standing, Tally } from "../policies/policy.ts";
+import type { Run } from "../runtime/run.ts";
+import type { DefinitionRef } from "../store/definitions.ts";
+import type { Runner } from "./runner.ts";
+
+/** What an action would do. One that would be refused is refused here too. */
+export interface Consequence {
+  /** The round whose seats or votes it changes, as it would then stand. */
+  round?: { tally: Tally; standing: Standing };
+  /** The names of the steps whose open tasks it would close, apart from the actor's own. */
+  closes: string[];
+}
+
+function consequenceOf({ ledger }: Run, ownTaskId?: string): Consequence {
+  const [round] = [...ledger.rounds.changed].filter(({ state }) => state !== "cancelled");
+  const closed = [...ledger.tasks.changed].filter(
+    ({ id, closedAt, state }) => id !== ownTaskId && closedAt !== null && state !== "removed",
+  );
+  return {
+    round: round && { tally: round.tally, standing: round.standing },
+    closes: [...new Set(closed.map(({ name }) => name))],
+  };
+}
+
+/** Commands that are run to show what they would do, and never written. */
+export function previewsOver(runner: Runner) {
+  return {
+    taskAction: (call: TaskAction & { taskId: string; actor: Actor }) =>
+      runner.rehearse({ taskId: call.taskId }, { actor: call.actor }, async (run, { allowOverride }) => {
+        const actor = actingIn(run.instance.tenant, call.actor);
+        await actOnTask(run, run.ledger.tasks.get(call.taskId), actor, call, allowOverride);
+        return consequenceOf(run, call.taskId);
+      }),
+
+    requestAction: (call: RequestAction & { requestId: string; actor: Actor }) =>
+      runner.rehearse({ requestId: call.requestId }, { actor: call.actor }, async (run) => {
+        await actOnRequest(run, call.actor, call);
+        return consequenceOf(run);
+      }),
+
+    /** The steps that this form would go through if the actor submitted it now. */
+    route: async (ref: DefinitionRef, actor: Actor, form: ValueMap) =>
+      previewRoute(await runner.sketch(ref, actor), form),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Pack } from "../evidence/pack.ts";
+import type { Signed } from "../evidence/signing.ts";
+import type { Revision } from "../runtime/records.ts";
+import { type Connection, query } from "./table.ts";
+
+type Head = { number: string; sequence: number; hash: string; revision: number; seal: Signed | null };
+
+/** A request's events and revisions as they are stored, up to the head of its chain. */
+export async function chainedHistory(connection: Connection, requestId: string) {
+  const [head] = await query<Head>(
+    connection,
+    `select number::text, (state->'sequence')::int as sequence, state->>'chain' as hash,
+       (state->'revision')::int as revision, state->'seal' as seal
+     from instance where id = $1`,
+    requestId,
+  );
+  if (!head) return undefined;
+  // History only grows, so what lies within the head is as of one moment.
+  const events = await query<Pack["events"][number]>(
+    connection,
+    "select text, hash from event where root_id = $1 and sequence <= $2 order by sequence",
+    requestId,
+    head.sequence,
+  );
+  const versions = await query<{ id: string }>(
+    connection,
+    `select distinct text::json->>'definition' as id from event
+     where root_id = $1 and sequence <= $2 and type in ('request-started', 'call-started')`,
+    requestId,
+    head.sequence,
+  );
+  const revisions = await revisionsUpTo(connection, requestId, head.revision);
+  return { head, events: [...events], revisions, definitionIds: versions.map(({ id }) => id) };
+}
+
+export async function revisionsUpTo(connection: Connection, requestId: string, last: number): Promise<Revision[]> {
+  const text = "select number, fields from revision where root_id = $1 and number <= $2 order by number";
+  return [...(await query<Revision>(connection, text, requestId, last))];
+}
+
+/** The public key on the newest sealed request, among the last thousand. */
+export async function lastSealingKey(connection: Connection): Promise<string | undefined> {
+  const [last] = await query<{ key: string }>(
+    connection,
+    `select key from (select number, state->'seal'->>'key' as key from instance order by number desc limit 1000) newest
+     where key is not null order by number desc limit 1`,
+  );
+  return last?.key;
+}

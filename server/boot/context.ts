@@ -1,0 +1,45 @@
+import type { EngineHost, HostOptions } from "../../engine/host.ts";
+import { createHost, signingKeyFrom } from "../../engine/host.ts";
+import { directory } from "../directory/for-engine.ts";
+import { outboxOf } from "../notifications/outbox.ts";
+import { deliveriesChannel } from "../notifications/queue.ts";
+import type { Context, ContextSettings } from "../platform/context.ts";
+import { countEvents } from "../platform/counters.ts";
+import type { Database } from "../platform/database/open.ts";
+import { prismaOver } from "../platform/database/prisma.ts";
+import { readingTogether } from "../platform/database/together.ts";
+import { Live } from "../platform/live.ts";
+import { log } from "../platform/log.ts";
+
+export interface ContextOptions
+  extends Partial<ContextSettings>,
+    Pick<HostOptions, "plugins" | "dataSources" | "secrets" | "now" | "clock"> {
+  database: Database;
+  secret: string;
+}
+
+export function createContext(options: ContextOptions): Context {
+  const { database, plugins, dataSources, secrets, now, clock, ...given } = options;
+  const { secret, mail, allowedHosts = [], timeZone = "UTC", demo = false, openEngineRest = false } = given;
+  const { sql } = database;
+  const live = new Live(database);
+  const engine: EngineHost = createHost({
+    sql,
+    plugins,
+    dataSources,
+    secrets,
+    now,
+    clock,
+    timeZone,
+    directory,
+    mail,
+    allowedHosts,
+    signingKey: signingKeyFrom(secret),
+    outbox: outboxOf(() => engine.wakeups.announce(deliveriesChannel)),
+    onCommit: (requestId) => live.announce(requestId),
+    onEvents: countEvents,
+    onError: (err, message) => log.error({ err }, message),
+  });
+  const settings = { ...given, allowedHosts, timeZone, demo, openEngineRest };
+  return { engine, sql, together: readingTogether(sql), prisma: prismaOver(sql), clock: engine.clock, live, settings };
+}
