@@ -84,6 +84,7 @@ export { isOutage } from "./store/outage.ts";
 export { noRows } from "./store/requests.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";
 export { componentRuns } from "./store/tables.ts";
+export * as engineSql from "./store/views.ts";
 export type { HostOptions };
 
 export type EngineHost = ReturnType<typeof createHost>;
