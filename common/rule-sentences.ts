@@ -1,5 +1,5 @@
+import type { Named } from "../engine/base/named.ts";
 import type { LocalText } from "../engine/policies/policy.ts";
-import type { Asked, RuleView } from "../server/processes/rule-view.ts";
 import type { Translator } from "./words.ts";
 
 // A rule and whom it asks, in plain text, for the pages and for the server.
@@ -37,3 +37,20 @@ export function askedText(t: Translator, asked: Asked[]): string {
   };
   return asked.map(nameOf).join(t("common.comma"));
 }
+
+/** What a rule's sentence is made from. */
+export interface RuleView {
+  policy: string;
+  title: LocalText;
+  share?: string;
+  moreThan: boolean;
+  count: number;
+  designated: Named[];
+}
+
+/** One part of whom a step asks. A `field` is a variable, by its label. */
+export type Asked =
+  | ({ kind: "person" | "group" } & Named)
+  | { kind: "manager" | "requester" | "department-head" | "chosen" }
+  | { kind: "managers"; levels: number }
+  | { kind: "field"; id: string; name: string };

@@ -1,5 +1,5 @@
 import type { createFormatter } from "next-intl";
-import type { Shown } from "../server/requests/views/shown.ts";
+import type { Shown } from "../engine/forms/shown.ts";
 import type { Translator } from "./words.ts";
 
 /** A value in one line, the same in the pages and in mail. */

@@ -1,6 +1,6 @@
 import type { createTranslator } from "next-intl";
+import type { Named } from "../engine/base/named.ts";
 import type { Messages } from "../messages/index.ts";
-import type { Named } from "../server/directory/names.ts";
 import type { NotificationView } from "../server/notifications/views.ts";
 
 export type Translator = ReturnType<typeof createTranslator<Messages>>;

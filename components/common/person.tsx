@@ -1,6 +1,6 @@
 import { IconPlugConnected, IconUserQuestion } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import classes from "./common.module.css";
 
 const colours = ["#3461d8", "#0b7a75", "#7a4bc9", "#b4530a", "#b93a76", "#2f7d3b", "#50618a", "#0a6fa8"];

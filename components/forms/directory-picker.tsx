@@ -4,7 +4,7 @@ import { IconUsersGroup, IconUserUp } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
 import { searchDirectory } from "@/app/_actions/directory.ts";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import { Avatar, useNameOf } from "../common/person.tsx";
 
 /** A `source` is a way of finding people, such as the requester's manager. */

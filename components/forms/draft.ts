@@ -1,8 +1,8 @@
 import type { Json } from "@/engine/base/json.ts";
+import type { Named } from "@/engine/base/named.ts";
 import { type Checked, checkForm } from "@/engine/forms/check.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import { type Attachment, attachmentsIn } from "@/engine/forms/files.ts";
-import type { Named } from "@/server/directory/names.ts";
 import { asPerson, type Choice } from "./directory-picker.tsx";
 
 type Values = Record<string, Json>;

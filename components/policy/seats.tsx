@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import { Avatar } from "../common/person.tsx";
 import classes from "./policy.module.css";
 

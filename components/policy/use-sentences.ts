@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
-import { askedText, ruleSentence } from "@/common/rule-sentences.ts";
-import type { Asked, RuleView } from "@/server/processes/rule-view.ts";
+import type { RuleView } from "@/common/rule-sentences.ts";
+import { type Asked, askedText, ruleSentence } from "@/common/rule-sentences.ts";
 import { useWords } from "../common/use-words.ts";
 
 export { isBuiltIn } from "@/common/rule-sentences.ts";

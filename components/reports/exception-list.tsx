@@ -1,7 +1,7 @@
 import { Group, Text, Title } from "@mantine/core";
 import { IconShieldCheck } from "@tabler/icons-react";
 import { useFormatter, useTranslations } from "next-intl";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import type { ControlException } from "@/server/reports/exceptions.ts";
 import { Empty } from "../common/empty.tsx";

@@ -1,6 +1,6 @@
 import { Button } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Notice } from "../common/notice.tsx";

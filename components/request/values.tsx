@@ -2,7 +2,7 @@ import { Group, Stack, Text } from "@mantine/core";
 import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
 import { valueText } from "@/common/value-text.ts";
-import type { Shown, ShownField } from "@/server/requests/views/shown.ts";
+import type { Shown, ShownField } from "@/engine/forms/shown.ts";
 import { Person } from "../common/person.tsx";
 import { FileList } from "../forms/file-list.tsx";
 import tables from "./lines.module.css";

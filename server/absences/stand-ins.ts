@@ -1,9 +1,10 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { managedPerson, requireActive } from "../directory/find.ts";
 import { changeDirectory } from "../directory/lock.ts";
-import { type Named, named } from "../directory/names.ts";
+import { named } from "../directory/names.ts";
 import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, StandIn } from "../platform/database/generated/client.ts";

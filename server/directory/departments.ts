@@ -2,6 +2,7 @@ import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { folded, inTreeOrder } from "../../common/department-tree.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -10,7 +11,7 @@ import { invalid, newName, parseInput, reference, tenantName, text } from "../pl
 import type { Receipt } from "../platform/receipts.ts";
 import { requireActive } from "./find.ts";
 import { changeDirectory, type Transaction } from "./lock.ts";
-import { type Named, named } from "./names.ts";
+import { named } from "./names.ts";
 
 export interface DepartmentView extends Department {
   /** The names from the top down to its own. */

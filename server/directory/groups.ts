@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -9,7 +10,7 @@ import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { managedPerson } from "./find.ts";
 import { changeDirectory } from "./lock.ts";
-import { type Named, named } from "./names.ts";
+import { named } from "./names.ts";
 
 export interface GroupView {
   id: string;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { inTreeOrder } from "../../common/department-tree.ts";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { type Role, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -8,7 +9,7 @@ import { containing, parseInput, reference, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import { managedPerson } from "./find.ts";
 import type { Transaction } from "./lock.ts";
-import { type Named, named, peopleNamed } from "./names.ts";
+import { named, peopleNamed } from "./names.ts";
 import { departmentHeadOf, managerChainOf } from "./reporting-lines.ts";
 
 export interface PersonView {

@@ -1,6 +1,7 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import type { Named } from "../../engine/base/named.ts";
+import { peopleNamed } from "../directory/names.ts";
 import { isAdmin, managed, overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { uncompiled } from "../platform/database/uncompiled.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import type { Named } from "../../engine/base/named.ts";
+import { peopleNamed } from "../directory/names.ts";
 import { requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";

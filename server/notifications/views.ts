@@ -1,9 +1,10 @@
 import type { Fragment, Sql } from "postgres";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import type { Named } from "../../engine/base/named.ts";
+import type { ShownField } from "../../engine/forms/shown.ts";
+import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 import { headingsOf } from "../requests/views/heading.ts";
 import { hiddenFromAnyone } from "../requests/views/hidden-fields.ts";
-import type { ShownField } from "../requests/views/shown.ts";
 import type { NoticeKind } from "./notices.ts";
 
 export interface NotificationView {

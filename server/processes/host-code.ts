@@ -1,3 +1,4 @@
+import type { Named } from "../../engine/base/named.ts";
 import {
   type Binding,
   type HostCode,
@@ -9,7 +10,7 @@ import {
 } from "../../engine/model/bindings.ts";
 import type { ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 import { askedByModel } from "./rule-view.ts";
 

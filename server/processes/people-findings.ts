@@ -1,4 +1,5 @@
 import type { Fragment, Sql } from "postgres";
+import type { Namer } from "../../engine/base/named.ts";
 import { cannotPass } from "../../engine/compile/checks/impossible-rule.ts";
 import { toNames } from "../../engine/host.ts";
 import { type Finding, warning } from "../../engine/model/finding.ts";
@@ -11,7 +12,7 @@ import {
   userTasksOf,
 } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
-import { groupsNamed, type Namer, peopleNamed } from "../directory/names.ts";
+import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 
 // The checks that need the directory. They are made when asked, since people come and go after a version is published.

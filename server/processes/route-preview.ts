@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
+import type { RuleView } from "../../common/rule-sentences.ts";
+import type { Named } from "../../engine/base/named.ts";
+import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { actorOf, mayStart, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, values } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
-import { type RuleView, ruleView } from "./rule-view.ts";
+import { ruleView } from "./rule-view.ts";
 
 export interface RouteStep {
   id: string;

@@ -1,24 +1,14 @@
+import type { Asked, RuleView } from "../../common/rule-sentences.ts";
 import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";
-import type { LocalText } from "../../engine/policies/policy.ts";
 import type { Rule } from "../../engine/policies/rule.ts";
 import { formatShare, shareOf } from "../../engine/policies/share.ts";
-import { groupsNamed, type Named, peopleNamed } from "../directory/names.ts";
+import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
-
-/** What a rule's sentence is made from. */
-export interface RuleView {
-  policy: string;
-  title: LocalText;
-  share?: string;
-  moreThan: boolean;
-  count: number;
-  designated: Named[];
-}
 
 export async function ruleView(context: Context, tenant: string, rule: Rule): Promise<RuleView> {
   const share = shareOf(rule);
@@ -31,13 +21,6 @@ export async function ruleView(context: Context, tenant: string, rule: Rule): Pr
     designated: rule.designated.map(await peopleNamed(context, tenant, rule.designated)),
   };
 }
-
-/** One part of whom a step asks. A `field` is a variable, by its label. */
-export type Asked =
-  | ({ kind: "person" | "group" } & Named)
-  | { kind: "manager" | "requester" | "department-head" | "chosen" }
-  | { kind: "managers"; levels: number }
-  | { kind: "field"; id: string; name: string };
 
 const askedByField = (model: ProcessModel, id: string): Asked => ({
   kind: "field",

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import type { Named } from "../../engine/base/named.ts";
 import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
 import type { Automatic, Decision, HistoryEvent } from "../../engine/host.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import { peopleNamed } from "../directory/names.ts";
 import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput } from "../platform/input.ts";

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { type Json, portable } from "../../engine/base/json.ts";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { typed } from "../../engine/base/value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
 import { type Connection, query } from "../../engine/host.ts";
-import { type Named, peopleNamed } from "../directory/names.ts";
+import { peopleNamed } from "../directory/names.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, values } from "../platform/input.ts";

@@ -2,7 +2,7 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
 import type { Json } from "@/engine/base/json.ts";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import type { TrialSetup } from "@/server/requests/trial/trial.ts";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Notice } from "../../common/notice.tsx";

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { IconSettings } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Named } from "@/server/directory/names.ts";
+import type { Named } from "@/engine/base/named.ts";
 import { Avatar, useNameOf } from "../../common/person.tsx";
 import type { Tone } from "../../common/tag.tsx";
 import { Time } from "../../common/time.tsx";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Handing, HandoverItem } from "../../../common/handover-item.ts";
+import type { Named } from "../../../engine/base/named.ts";
 import { managedPerson, requireActive } from "../../directory/find.ts";
-import { type Named, named } from "../../directory/names.ts";
+import { named } from "../../directory/names.ts";
 import { requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Named } from "../../../engine/base/named.ts";
 import { stepActions, stepSettingsSchema } from "../../../engine/model/step-settings.ts";
-import type { Named } from "../../directory/names.ts";
 import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { processIdOf } from "../../processes/find.ts";

@@ -1,6 +1,6 @@
 import type { Fragment } from "postgres";
 import type { Translator } from "../../../common/words.ts";
-import type { Named } from "../../directory/names.ts";
+import type { Named } from "../../../engine/base/named.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import type { ControlException } from "../exceptions.ts";

@@ -1,6 +1,6 @@
 import { Decimal } from "../../../engine/base/value.ts";
 import { decimalsOf } from "../../../engine/forms/readers.ts";
-import type { Shown, ShownField } from "../../requests/views/shown.ts";
+import type { Shown, ShownField } from "../../../engine/forms/shown.ts";
 import type { Cell } from "./cells.ts";
 import type { Order } from "./sheet.ts";
 

@@ -1,8 +1,9 @@
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
+import type { Named } from "../../../engine/base/named.ts";
 import type { Task } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
-import { type Named, peopleNamed } from "../../directory/names.ts";
+import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, text } from "../../platform/input.ts";

@@ -1,13 +1,14 @@
 import type { Sql } from "postgres";
+import type { Named } from "../../../engine/base/named.ts";
+import type { ShownField } from "../../../engine/forms/shown.ts";
 import type { Status } from "../../../engine/host.ts";
-import { type Named, peopleNamed } from "../../directory/names.ts";
+import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { containing } from "../../platform/input.ts";
 import { headingsOf } from "../views/heading.ts";
 import { hiddenFromEach, isSearchable } from "../views/hidden-fields.ts";
 import { searchedText } from "../views/integration-files.ts";
-import type { ShownField } from "../views/shown.ts";
 import { type Wait, waitsOf } from "../views/waits.ts";
 
 /** A request as a list shows it. */

@@ -1,6 +1,6 @@
+import type { Named, Namer } from "../../../engine/base/named.ts";
 import type { Automatic, Decision, HistoryEvent } from "../../../engine/host.ts";
 import type { FlowNode, ProcessModel } from "../../../engine/model/graph.ts";
-import type { Named, Namer } from "../../directory/names.ts";
 import { someone } from "./moves.ts";
 import type { Walk } from "./walk.ts";
 

@@ -1,7 +1,8 @@
+import type { Namer } from "../../../engine/base/named.ts";
 import type { Run, Task } from "../../../engine/host.ts";
 import { Scope, statusOf } from "../../../engine/host.ts";
 import { type FlowNode, fieldsIn, handlersOf, implementationOf, triggerOf } from "../../../engine/model/graph.ts";
-import { groupsNamed, type Namer, peopleNamed } from "../../directory/names.ts";
+import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import { formOf } from "../views/open-tasks.ts";

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { decode } from "../../../engine/base/stored-value.ts";
+import type { Shown } from "../../../engine/forms/shown.ts";
 import type { Revision } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Inspection } from "./inspection.ts";
 import type { OpenTask } from "./open-tasks.ts";
-import { peopleIn, type Shown, shownField } from "./shown.ts";
+import { peopleIn, shownField } from "./shown.ts";
 
 export interface Change {
   name: string;

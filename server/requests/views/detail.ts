@@ -1,3 +1,4 @@
+import type { ShownField } from "../../../engine/forms/shown.ts";
 import { statusOf, stepsAhead } from "../../../engine/host.ts";
 import { userTasksOf } from "../../../engine/model/graph.ts";
 import { administers, oversees, requireVisible, type Viewer } from "../../platform/access.ts";
@@ -13,7 +14,7 @@ import { type Inspection, inspect } from "./inspection.ts";
 import { requestOffers, steers } from "./offers.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
-import { type ShownField, shownField } from "./shown.ts";
+import { shownField } from "./shown.ts";
 import { timelineOf } from "./timeline.ts";
 import { waitsOf } from "./waits.ts";
 

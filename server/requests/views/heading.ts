@@ -1,9 +1,10 @@
 import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
 import type { Field, FieldType } from "../../../engine/forms/field.ts";
+import type { ShownField } from "../../../engine/forms/shown.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
-import { peopleIn, type ShownField, shownField } from "./shown.ts";
+import { peopleIn, shownField } from "./shown.ts";
 
 /** What stands for a request in a list or a mail. */
 export interface Heading {

@@ -1,4 +1,5 @@
 import { type Json, portable } from "../../../engine/base/json.ts";
+import type { Named, Namer } from "../../../engine/base/named.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import { isComputed, sourcesOf } from "../../../engine/forms/formulas.ts";
@@ -6,7 +7,6 @@ import type { Run, Task } from "../../../engine/host.ts";
 import { isPending, Scope, standsIn, viewsOf } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { withVote } from "../../../engine/policies/tally.ts";
-import type { Named, Namer } from "../../directory/names.ts";
 import { actorOf, type Viewer } from "../../platform/access.ts";
 import type { Inspection } from "./inspection.ts";
 import { isFile } from "./integration-files.ts";

@@ -1,10 +1,12 @@
+import type { RuleView } from "../../../common/rule-sentences.ts";
+import type { Named } from "../../../engine/base/named.ts";
 import type { Round, Seat, Task } from "../../../engine/host.ts";
 import { holderOf, isPending } from "../../../engine/host.ts";
 import type { Standing, Tally } from "../../../engine/policies/policy.ts";
-import { type Named, peopleNamed } from "../../directory/names.ts";
+import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { type RuleView, ruleView } from "../../processes/rule-view.ts";
+import { ruleView } from "../../processes/rule-view.ts";
 import type { Inspection } from "./inspection.ts";
 import { mayRemove } from "./offers.ts";
 

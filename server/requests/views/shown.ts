@@ -1,31 +1,11 @@
 import { limits } from "../../../engine/base/limits.ts";
+import type { Namer } from "../../../engine/base/named.ts";
 import { isDecimal, isMap, type TypedValue, type Value, type ValueMap } from "../../../engine/base/value.ts";
 import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
 import type { Field } from "../../../engine/forms/field.ts";
-import { type Attachment, isAttachment } from "../../../engine/forms/files.ts";
-import type { Named, Namer } from "../../directory/names.ts";
+import { isAttachment } from "../../../engine/forms/files.ts";
+import type { Shown, ShownField } from "../../../engine/forms/shown.ts";
 import { isFile } from "./integration-files.ts";
-
-/** A value as a page shows it. Numbers stay text, so that no digit is lost on the way. */
-export type Shown =
-  | { kind: "empty" }
-  | { kind: "text"; text: string }
-  | { kind: "number"; digits: string; money: boolean; currency?: string }
-  | { kind: "file"; name?: string }
-  | { kind: "files"; files: Attachment[] }
-  | { kind: "date-range"; start: Date; end: Date; days: number }
-  | { kind: "lines"; lines: ShownField[][]; more: number }
-  | { kind: "boolean"; value: boolean }
-  | { kind: "date"; date: Date; hasTime: boolean }
-  | { kind: "people"; people: Named[]; more: number }
-  | { kind: "list"; items: Shown[]; more: number }
-  | { kind: "object"; fields: ShownField[] };
-
-export interface ShownField {
-  name: string;
-  label: string;
-  value: Shown;
-}
 
 const mostItems = limits.lines;
 const dayMs = 86_400_000;

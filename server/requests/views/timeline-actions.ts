@@ -1,5 +1,5 @@
+import type { Named, Namer } from "../../../engine/base/named.ts";
 import type { Automatic, HistoryEvent, Signers, Task } from "../../../engine/host.ts";
-import type { Named, Namer } from "../../directory/names.ts";
 
 /** A line of the timeline that is one sentence about a step, some people or some fields. */
 export type ActionEntry = { people?: Named[]; fields?: string[]; target?: string } & (

@@ -1,6 +1,6 @@
+import type { Named } from "../../../engine/base/named.ts";
 import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
 import type { Automatic, Decision, HistoryEvent, RequestStatus, Verdict } from "../../../engine/host.ts";
-import type { Named } from "../../directory/names.ts";
 import type { Inspection } from "./inspection.ts";
 import { type ActionEntry, actionEntryOf } from "./timeline-actions.ts";
 import { type Fate, fatesOf } from "./votes.ts";
