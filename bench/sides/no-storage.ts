@@ -4,10 +4,10 @@ import { decide } from "../../engine/commands/decide.ts";
 import { start } from "../../engine/commands/start.ts";
 import { readDefinitions } from "../../engine/compile/read/definitions.ts";
 import { Registry } from "../../engine/model/plugins.ts";
-import type { Instance, Task } from "../../engine/runtime/records.ts";
+import type { Task } from "../../engine/runtime/records.ts";
+import { newInstance } from "../../engine/runtime/records.ts";
 import { Run } from "../../engine/runtime/run.ts";
 import { settle } from "../../engine/runtime/settle.ts";
-import { initialState } from "../../engine/runtime/state.ts";
 import { directoryPorts } from "../../engine/services/directory.ts";
 import { noRows } from "../../engine/store/requests.ts";
 import { countersignModel } from "../model.ts";
@@ -23,19 +23,31 @@ export function withoutStorage(motion: Motion): () => Promise<void> {
 
   return async () => {
     const now = new Date();
-    const instance: Instance = {
-      ...{ id: newId(), tenant: "", definitionId: motion.key, requester, recused: null, businessKey: null },
-      ...{ status: "running", suspended: false, startedAt: now, endedAt: null, state: initialState() },
-    };
+    const instance = newInstance({
+      id: newId(),
+      tenant: "",
+      definitionId: motion.key,
+      requester,
+      recuseRequester: false,
+      now,
+    });
     const run = await Run.over(instance, [], {
-      ...{ now, timeZone: "UTC", newId, actor: requester, mayOverrule: true, jobId: null, registry, rows: noRows },
+      now,
+      timeZone: "UTC",
+      newId,
+      actor: requester,
+      mayOverrule: true,
+      allowsOverride: false,
+      jobId: null,
+      registry,
+      rows: noRows,
       modelOf: async () => model,
       findCallee: async () => undefined,
       ...directoryPorts(undefined, undefined as never, instance, now),
     });
     async function take(task: Task, action: "approve" | "complete") {
       run.ports.actor = task.assignee;
-      await decide(run, task, { actor: { id: String(task.assignee) }, action }, false);
+      await decide(run, task, { actor: { id: String(task.assignee) }, action });
       await settle(run);
     }
 

@@ -18,6 +18,5 @@ export interface Actor {
   isServiceAccount?: boolean;
 }
 
-export function actingIn(tenant: string, actor: Actor): Actor {
-  return (actor.groupsTenant ?? tenant) === tenant ? actor : { ...actor, groups: [] };
-}
+export const reachesTenant = (actor: Actor | undefined, tenant: string) =>
+  actor?.tenant === undefined || actor.tenant === tenant;

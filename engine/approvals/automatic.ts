@@ -4,7 +4,9 @@ import type { Run } from "../runtime/run.ts";
 import { roundAt } from "../runtime/step-verdicts.ts";
 import { parentOf, takeDecision } from "./decision.ts";
 import { changedSince } from "./guards.ts";
-import { passOn, passOnIfAbsent, recusedAt } from "./holders.ts";
+import { passOn, passOnIfAbsent } from "./holders.ts";
+import { recusedAt } from "./recusal.ts";
+import { hasCandidates } from "./rights.ts";
 import { scopeOf } from "./task-states.ts";
 
 // The rules of a step that act on a task as it opens.
@@ -27,7 +29,7 @@ export async function applyRules(run: Run, task: Task, wasRecused: boolean): Pro
   });
 }
 
-const isVacant = (task: Task) => task.assignee === null && !task.candidateUsers.length && !task.candidateGroups.length;
+const isVacant = (task: Task) => task.assignee === null && !hasCandidates(task);
 
 async function reasonToApprove(run: Run, task: Task): Promise<Automatic | undefined> {
   const token = run.tokens.get(task.tokenId);

@@ -1,6 +1,7 @@
 import { later } from "../base/clock.ts";
 import { afterWorkingDays } from "../expressions/calendar.ts";
 import { scheduleOf } from "../model/timer.ts";
+import { holderOf } from "../runtime/ledger.ts";
 import { notify } from "../runtime/listeners.ts";
 import { timerBody } from "../runtime/new-job.ts";
 import type { Task, Timeout } from "../runtime/records.ts";
@@ -9,7 +10,8 @@ import type { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { addJob } from "../runtime/waits.ts";
 import { decideByRule } from "./automatic.ts";
-import { changeTask, hasPart, holderOf, passOn, recusedAt } from "./holders.ts";
+import { changeTask, passOn } from "./holders.ts";
+import { hasOwner } from "./rights.ts";
 import { loadSeatOf, scopeOf } from "./task-states.ts";
 
 const hourMs = 3_600_000;
@@ -70,16 +72,6 @@ async function act(run: Run, task: Task): Promise<void> {
     // A task that needs an owner has had nobody to overlook it, so it never passes.
     if (await hasOwner(run, task)) await decideByRule(run, task, "approved", "deadline");
   } else if (whenDue?.kind === "reject") await decideByRule(run, task, "rejected", "deadline");
-}
-
-async function hasOwner(run: Run, task: Task): Promise<boolean> {
-  const holder = holderOf(task);
-  if (holder !== null) return (await run.ports.activeAmong([holder])).length > 0;
-  const candidates = await run.ports.activeAmong(task.candidateUsers);
-  for (const group of task.candidateGroups) candidates.push(...(await run.ports.membersOf(group)));
-  const recused = task.isApproval ? recusedAt(run, run.stepOf(task)) : null;
-  for (const person of candidates) if (person !== recused && !(await hasPart(run, task, person))) return true;
-  return false;
 }
 
 // Camunda's task listeners on `timeout`.

@@ -1,8 +1,7 @@
-import { isPending } from "../runtime/ledger.ts";
+import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Automatic, Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { holderOf } from "./holders.ts";
-import { notePlainVoter } from "./plain-loops.ts";
+import { notePlainVoter } from "./one-vote.ts";
 import { resubmit } from "./returns.ts";
 import { closeExtras, extrasOf, loadSeatOf, markClosed, resumeTask, scopeOf } from "./task-states.ts";
 import { completeUserTask } from "./user-task.ts";

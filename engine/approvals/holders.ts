@@ -1,69 +1,17 @@
-import { isRefusal, Refusal } from "../base/refusal.ts";
-import type { UserTask } from "../model/graph.ts";
+import { holderOf } from "../runtime/ledger.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
-import type { Automatic, Task } from "../runtime/records.ts";
+import type { Automatic, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Scope } from "../runtime/scope.ts";
-import { hasPlainPart, loopOverPeople } from "./plain-loops.ts";
+import type { Token } from "../runtime/state.ts";
+import type { Actor } from "./actor.ts";
+import { alreadySeated, hasPart, loopOverPeople } from "./one-vote.ts";
+import { recusedAt } from "./recusal.ts";
+import type { Capacity } from "./rights.ts";
+import { checkMayTake, hasCandidates, isAllowed, notYours } from "./rights.ts";
 import { scopeOf } from "./task-states.ts";
 
-// Whose a task is. Every route by which it can change hands goes through here, so the limits hold on all of them.
-
-/** A delegate only looks at it. */
-export const holderOf = (task: Task) => (task.delegation === "pending" ? task.owner : task.assignee);
-
-export function recusedAt({ instance }: Run, step: UserTask): string | null {
-  return step.settings.whenRequester === "process" ? instance.recused : instance.requester;
-}
-
-/** Whether someone has a seat in the task's round, or signs beside it. */
-export async function hasPart(run: Run, task: Task, person: string): Promise<boolean> {
-  if (task.kind === "subtask") return false;
-  if (task.roundId && (await run.ledger.seatWith(task.roundId, { holder: person }))) return true;
-  if (!run.tokens.get(task.tokenId).hasExtras) return false;
-  const counts = ({ id, kind, roundId, seatId, state }: Task) =>
-    id !== task.id &&
-    kind !== "subtask" &&
-    roundId === task.roundId &&
-    seatId === null &&
-    state !== "removed" &&
-    state !== "outdated";
-  return (await run.ledger.tasksAt(task.tokenId)).some((each) => counts(each) && holderOf(each) === person);
-}
-
-export const alreadySeated = (person: string) =>
-  new Refusal("already-seated", `${person} already has a seat in this round, and nobody votes twice.`, { person });
-
-export function checkNotRequester(run: Run, person: string): void {
-  if (person !== run.instance.requester) return;
-  throw new Refusal("transfer-to-requester", `${person} made this request, so an approval cannot be moved to them.`, {
-    person,
-  });
-}
-
-/** Without an admin's say, a designated seat goes only to a deputy that the rule lists. */
-export async function checkMayTake(
-  run: Run,
-  task: Task,
-  person: string,
-  { byAdmin }: { byAdmin: boolean },
-): Promise<void> {
-  // Where the model reads no yes or no, an admin or an integration may know that it is only work.
-  const isSay = task.isApproval || (!byAdmin && loopOverPeople(run, task) !== undefined);
-  if (isSay || task.kind === "signer") checkNotRequester(run, person);
-  if (task.kind === "resubmit") throw new Refusal("forbidden", "Only the requester can resubmit a request.");
-  const isSeated = async () => (await hasPart(run, task, person)) || (isSay && (await hasPlainPart(run, task, person)));
-  if (person !== holderOf(task) && (await isSeated())) throw alreadySeated(person);
-  const seat = task.seatId ? run.ledger.seats.get(task.seatId) : undefined;
-  if (byAdmin || !seat?.designated || seat.firstHolder === person) return;
-  if (run.stepOf(task).settings.deputies.some((each) => each.person === seat.firstHolder && each.deputy === person))
-    return;
-  throw new Refusal(
-    "not-a-deputy",
-    `This seat is designated, and ${person} is not listed as its deputy. An admin can move it.`,
-    { person },
-  );
-}
+// How a task changes hands. Every route goes through `changeTask`, so `confirmHolder` has the last word on all of them.
 
 interface Move {
   type: "task-claimed" | "task-released" | "task-transferred";
@@ -85,16 +33,28 @@ export async function move(run: Run, task: Task, { type, to, comment, by }: Move
 export async function passOn(run: Run, task: Task, people: (string | null)[], by: Automatic, { byAdmin = false } = {}) {
   for (const to of people) {
     if (to === null || to === holderOf(task)) continue;
-    try {
-      await checkMayTake(run, task, to, { byAdmin });
-    } catch (error) {
-      if (isRefusal(error)) continue;
-      throw error;
-    }
+    if (!(await isAllowed(() => checkMayTake(run, task, to, { byAdmin })))) continue;
     await move(run, task, { type: "task-transferred", to, by });
     return true;
   }
   return false;
+}
+
+/** Makes a task the actor's own before they decide it, if it was only offered to them or is an absent person's. */
+export async function takeUp(run: Run, task: Task, { id }: Actor, capacity: Capacity): Promise<void> {
+  if (capacity !== "candidate" && capacity !== "stand-in") return;
+  if (capacity === "stand-in") {
+    lend(run, task, id);
+    await move(run, task, { type: "task-transferred", to: id, by: "stand-in" });
+  } else await move(run, task, { type: "task-claimed", to: id });
+  // A listener may have given it to someone else.
+  if (task.assignee !== id) throw notYours(task);
+}
+
+/** Before an action that leaves the task open. A stand-in leaves it its holder's, so that either can still vote. */
+export async function actAs(run: Run, task: Task, actor: Actor, capacity: Capacity): Promise<void> {
+  if (capacity === "stand-in") run.ledger.admit("person", actor.id);
+  else await takeUp(run, task, actor, capacity);
 }
 
 /** One read for a whole round. */
@@ -142,8 +102,36 @@ export async function confirmHolder(run: Run, task: Task): Promise<void> {
   if (seat && seat.holder !== holderOf(task)) ledger.seats.update(seat, { holder: holderOf(task) });
   ledger.admit("person", task.assignee, ...task.candidateUsers);
   ledger.admit("group", ...task.candidateGroups);
+  noteForLists(run, task, seat);
+}
+
+/** Lists ask who may claim a task or stand in at it in SQL, which cannot read the model. See `store/rights.ts`. */
+function noteForLists(run: Run, task: Task, seat: Seat | undefined): void {
   const { state, recused } = run.instance;
-  const isOffered = task.candidateUsers.length + task.candidateGroups.length > 0;
-  if (isOffered && recusedAt(run, run.stepOf(task)) !== recused)
-    state.recusingSteps = [...new Set(state.recusingSteps).add(`${task.definitionId} ${task.step}`)];
+  const step = run.stepOf(task);
+  const key = `${task.definitionId} ${task.step}`;
+  if (hasCandidates(task) && recusedAt(run, step) !== recused)
+    state.recusingSteps = [...new Set(state.recusingSteps).add(key)];
+  if (seat?.designated) state.deputies = { ...state.deputies, [key]: step.settings.deputies };
+  const loop = loopOverPeople(run, task)?.loop;
+  if (loop) loop.voters ??= [];
+}
+
+// A stand-in has a seat for one vote. If that seat is asked again it is its holder's, whose absence may be over.
+
+function lend(run: Run, { tokenId, seatId, assignee }: Task, standIn: string): void {
+  const token = run.tokens.get(tokenId);
+  if (seatId && assignee) token.lent = [...(token.lent ?? []), { standIn, holder: assignee }];
+}
+
+/** Whom to ask for this seat. The loan ends, unless its holder has since got another part. */
+export async function endLoan(run: Run, token: Token, seat: Seat): Promise<string | null> {
+  const loan = token.lent?.find(({ standIn }) => standIn === seat.holder);
+  if (!loan) return seat.holder;
+  token.lent = token.lent?.filter((each) => each !== loan);
+  const signs = (await run.ledger.tasksAt(token.id)).some(
+    ({ kind, roundId, assignee, owner }) =>
+      kind === "signer" && roundId === seat.roundId && [assignee, owner].includes(loan.holder),
+  );
+  return signs || (await run.ledger.seatWith(seat.roundId, { holder: loan.holder })) ? seat.holder : loan.holder;
 }

@@ -8,8 +8,9 @@ import type { Round, Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import { roundAt } from "../runtime/step-verdicts.ts";
-import { lookUpSubstitutes, recusedAt } from "./holders.ts";
+import { lookUpSubstitutes } from "./holders.ts";
 import { nomineesOf } from "./nominees.ts";
+import { recusedAt } from "./recusal.ts";
 import { countersignOf, openSeats, viewOf } from "./seats.ts";
 
 export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;

@@ -5,7 +5,7 @@ import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import { restartRoundAt } from "../runtime/step-verdicts.ts";
 import { alreadyApproved, concerns, guardsOf } from "./guards.ts";
-import { endLoan } from "./lent-seats.ts";
+import { endLoan } from "./holders.ts";
 import { addRound } from "./open-round.ts";
 import { closeSeats, countersignOf, openSeats, viewsOf } from "./seats.ts";
 import { askKeptSigners, keepSigners, signAgain } from "./signers.ts";

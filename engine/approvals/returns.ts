@@ -21,8 +21,15 @@ export interface ReturnTarget {
   from: Token;
 }
 
-/** The steps that a task can be returned to, nearest first. */
-export function returnTargets(run: Run, task: Task): ReturnTarget[] {
+/** Where a task can be returned to. The steps are nearest first. */
+export function returnTargets(run: Run, task: Task): { toRequester: boolean; steps: ReturnTarget[] } {
+  if (task.kind !== "step" && task.kind !== "signer") return { toRequester: false, steps: [] };
+  const { requester, state } = run.instance;
+  const toRequester = requester !== null && !state.hasWritten && !writesInHand(run).length;
+  return { toRequester, steps: earlierSteps(run, task) };
+}
+
+function earlierSteps(run: Run, task: Task): ReturnTarget[] {
   const token = run.tokens.get(task.tokenId);
   const line = run.tokens.lineOf(token).filter((each) => !each.process && each.instanceId === token.instanceId);
   const beforeWrites = writesInHand(run).flatMap((each) => visitsBefore(run, each) ?? []);
@@ -33,9 +40,6 @@ export function returnTargets(run: Run, task: Task): ReturnTarget[] {
       .reverse(),
   );
 }
-
-export const mayReturnToRequester = (run: Run) =>
-  run.instance.requester !== null && !run.instance.state.hasWritten && !writesInHand(run).length;
 
 /** A job's write may have happened, though its attempt has failed or has not ended. Done again, it would have a new key. */
 function writesInHand(run: Run): Token[] {

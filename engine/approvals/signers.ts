@@ -1,10 +1,10 @@
-import { isPending } from "../runtime/ledger.ts";
+import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Signer, Token } from "../runtime/state.ts";
 import { armDeadline } from "./deadlines.ts";
 import { advance } from "./decision.ts";
-import { hasPart, holderOf } from "./holders.ts";
+import { hasPart } from "./one-vote.ts";
 import { addExtra, closeExtras, extrasOf, unacted } from "./task-states.ts";
 
 export async function askSigners(run: Run, task: Task, signers: Signer[]): Promise<void> {

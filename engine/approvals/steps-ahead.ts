@@ -1,7 +1,7 @@
 import { isRefusal } from "../base/refusal.ts";
 import { typed } from "../base/value.ts";
-import { type FlowNode, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
-import { linkTarget } from "../model/paths.ts";
+import { type FlowNode, isApproval, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
+import { linkTarget, reachable } from "../model/paths.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import { carriedBy, carry, joined } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
@@ -89,4 +89,27 @@ function supposeYes(run: Run, token: Token, { countersign, outcome }: UserTask):
   const round = recordVerdict(run, token, "accepted");
   if (outcome) new Scope(run, token).set(outcome.variable, typed(outcome.variable, outcome.approved));
   if (countersign) carry(token, round, "nextSeqId", { type: "String", value: countersign.accept });
+}
+
+export function openSteps(run: Run): UserTask[] {
+  return run.tokens.all().flatMap((token) => {
+    const node = token.entered ? run.nodeOf(token) : undefined;
+    return node?.type === "userTask" ? node : [];
+  });
+}
+
+/** Whether its approvers have all spoken, and only their decision is still being carried out. */
+export function isDecided(run: Run): boolean {
+  const { steps, returned } = run.instance.state;
+  if (returned || !steps.some(({ verdict, undone }) => verdict && !undone)) return false;
+  const ahead = run.tokens
+    .all()
+    .flatMap((token) => (token.process ? [] : [...reachable(run.modelOf(token), run.nodeOf(token), () => true)]));
+  // A process that is yet to be called may hold approvals too. One that runs has tokens of its own.
+  const running = new Set(
+    run.tokens.all().flatMap((token) => (token.process ? run.nodeOf(run.tokens.parentOf(token)) : [])),
+  );
+  return !ahead.some((node) =>
+    node.type === "userTask" ? isApproval(node) : node.type === "callActivity" && !running.has(node),
+  );
 }

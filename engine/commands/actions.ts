@@ -1,11 +1,10 @@
 import type { Actor } from "../approvals/actor.ts";
-import { holderOf } from "../approvals/holders.ts";
-import { Refusal } from "../base/refusal.ts";
+import { actAs } from "../approvals/holders.ts";
+import { checkMayAskForHelp, checkMayResolve, checkMayTransfer } from "../approvals/rights.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
-import { actAsHolder, checkNotDelegated, checkOffered, notYours, transfer } from "./holding.ts";
-import { actingOn, checkMaySteer } from "./own-request.ts";
+import { transfer } from "./holding.ts";
 import { remind, withdraw } from "./requester.ts";
 import { returnTask } from "./return.ts";
 import { addComment, copy } from "./share.ts";
@@ -29,35 +28,22 @@ export type RequestAction = { comment?: string } & (
   | { action: "remove-seat"; roundId: string; seatId: string }
 );
 
-export async function actOnTask(
-  run: Run,
-  task: Task,
-  caller: Actor,
-  call: TaskAction,
-  allowOverride: boolean,
-): Promise<void> {
+export async function actOnTask(run: Run, task: Task, actor: Actor, call: TaskAction): Promise<void> {
   const { comment } = call;
-  const actor = actingOn(run, task, caller);
-  const asHolder = async (action: "transfer" | "delegate" | "subtask") => {
-    await actAsHolder(run, task, actor);
-    if (action === "transfer") checkNotDelegated(task);
-    if (task.kind === "resubmit" && action !== "subtask")
-      throw new Refusal("forbidden", "Only the requester can resubmit a request.");
-    checkOffered(run.stepOf(task), action);
-  };
   switch (call.action) {
-    case "transfer":
-      if (!actor.administers) await asHolder("transfer");
-      return transfer(run, task, call.to, comment, { byAdmin: Boolean(actor.administers) });
+    case "transfer": {
+      const capacity = await checkMayTransfer(run, task, actor);
+      await actAs(run, task, actor, capacity);
+      return transfer(run, task, call.to, comment, { byAdmin: capacity === "admin" });
+    }
     case "delegate":
-      await asHolder("delegate");
+      await actAs(run, task, actor, await checkMayAskForHelp(run, task, actor, "delegate"));
       return delegate(run, task, call.to, comment);
     case "resolve":
-      // Its holder can also call it back.
-      if (task.assignee !== actor.id && holderOf(task) !== actor.id && !actor.administers) throw notYours(task);
+      checkMayResolve(run, task, actor);
       return resolve(run, task, comment);
     case "subtask":
-      await asHolder("subtask");
+      await actAs(run, task, actor, await checkMayAskForHelp(run, task, actor, "subtask"));
       return void addSubtask(run, task, { name: call.name, assignee: call.to, description: comment });
     case "add-signers":
       return addSigners(run, task, actor, call);
@@ -66,7 +52,7 @@ export async function actOnTask(
     case "take-back":
       return takeBack(run, task, actor, comment);
     case "return":
-      return returnTask(run, task, actor, call, allowOverride);
+      return returnTask(run, task, actor, call);
   }
 }
 
@@ -82,7 +68,6 @@ export async function actOnRequest(run: Run, actor: Actor, call: RequestAction):
     case "comment":
       return addComment(run, { comment: comment ?? "", mentions: call.mentions });
     case "remove-seat":
-      checkMaySteer(run, actor);
       return removeSeat(run, call.roundId, call.seatId, actor, comment ?? "");
   }
 }

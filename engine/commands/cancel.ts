@@ -1,7 +1,7 @@
 import { cancelChildren } from "../runtime/cancel.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkRunning } from "../runtime/run.ts";
 import { endRequest } from "../runtime/settle.ts";
-import { checkRunning } from "./suspend.ts";
 
 export async function cancel(
   run: Run,

@@ -8,9 +8,9 @@ import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../mo
 import { conditionsAfter } from "../model/paths.ts";
 import { readsIn } from "../model/reads.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkRunning } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { submit } from "../runtime/submit.ts";
-import { checkRunning } from "./suspend.ts";
 
 export interface Correction {
   form: ValueMap;

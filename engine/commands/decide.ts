@@ -1,8 +1,9 @@
 import type { Actor } from "../approvals/actor.ts";
 import { takeDecision } from "../approvals/decision.ts";
 import { alreadyApproved, changedSince, guardsOf } from "../approvals/guards.ts";
-import { holderOf } from "../approvals/holders.ts";
+import { takeUp } from "../approvals/holders.ts";
 import { outdateRounds } from "../approvals/outdated.ts";
+import { checkMayDecide, checkOpen } from "../approvals/rights.ts";
 import { extrasOf, scopeOf } from "../approvals/task-states.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { TypedValue, Value, ValueMap } from "../base/value.ts";
@@ -12,8 +13,6 @@ import type { UserTask } from "../model/graph.ts";
 import type { Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { submit } from "../runtime/submit.ts";
-import { checkNotDelegated, checkNotRecused, checkOpen, isCandidate, notYours, standsIn, takeUp } from "./holding.ts";
-import { actingOn } from "./own-request.ts";
 import { type TypedValues, trustedValues } from "./start.ts";
 
 export interface Deciding extends TypedValues {
@@ -24,21 +23,20 @@ export interface Deciding extends TypedValues {
   revision?: number;
 }
 
-export async function decide(run: Run, task: Task, deciding: Deciding, allowOverride: boolean): Promise<void> {
+export async function decide(run: Run, task: Task, deciding: Deciding): Promise<void> {
   const { actor, comment } = deciding;
   if (task.state === "outdated" && task.assignee === actor.id) checkRevision(run, task, task.revision);
-  const override = await authorize(run, task, actor, allowOverride);
+  const capacity = await checkMayDecide(run, task, actor);
+  await takeUp(run, task, actor, capacity);
   const step = run.stepOf(task);
   // An integration cannot say what it saw, and sets variables and completes tasks in calls of their own.
   checkRevision(run, task, deciding.revision ?? (task.isApproval && !deciding.typed ? task.revision : undefined));
 
-  const answerName = task.kind === "subtask" ? undefined : step.countersign ? "approved" : step.outcome?.variable;
+  const answerName = answerNameOf(step, task);
   const trusted = trustedValues(deciding);
   const form = Object.entries(deciding.form ?? {});
-  const answer =
-    answerName && trusted.has(answerName)
-      ? trusted.get(answerName)?.value
-      : form.find(([name]) => name === answerName)?.[1];
+  const sent = [...[...trusted].map(([name, { value }]) => [name, value] as const), ...form];
+  const answer = sent.find(([name]) => name === answerName)?.[1];
   const asked = decisionOf(step, deciding, answerName, answer);
   // Nobody approves their own request by sending it in again.
   const decision = task.kind === "resubmit" || task.kind === "subtask" ? "completed" : asked;
@@ -49,10 +47,16 @@ export async function decide(run: Run, task: Task, deciding: Deciding, allowOver
   await takeDecision(run, task, {
     decision,
     actor: actor.id,
-    override,
+    override: capacity === "override",
     comment,
     isAnswered: trusted.has(answerName ?? ""),
   });
+}
+
+/** The variable that can carry the task's yes or no. */
+function answerNameOf(step: UserTask, task: Task): string | undefined {
+  if (task.kind === "subtask") return undefined;
+  return step.countersign ? "approved" : step.outcome?.variable;
 }
 
 interface Entering {
@@ -86,22 +90,6 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   await outdateRounds(run, task, { isRejection });
   // A subtask of a round that has just started again.
   checkOpen(run, task);
-}
-
-/** Returns whether deciding is an override. Deciding an offered task claims it. */
-export async function authorize(run: Run, task: Task, caller: Actor, allowOverride: boolean): Promise<boolean> {
-  const actor = actingOn(run, task, caller);
-  const isOffered = isCandidate(task, actor) && (task.assignee === null || !(actor.mayOverride || actor.operates));
-  const isOwn = task.assignee === actor.id || holderOf(task) === actor.id || isOffered || standsIn(task, actor);
-  const isWork = actor.operates && !task.isApproval;
-  if (!isOwn && !actor.mayOverride && !isWork) throw notYours(task);
-  if (isOwn) await takeUp(run, task, actor);
-  checkOpen(run, task);
-  checkNotDelegated(task);
-  if (isOwn || isWork) return false;
-  checkNotRecused(run, task, actor);
-  if (!allowOverride) throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
-  return true;
 }
 
 function checkRevision(run: Run, task: Task, seen: number | undefined): void {

@@ -1,9 +1,10 @@
-import { editWithListeners, holderOf } from "../approvals/holders.ts";
+import { editWithListeners } from "../approvals/holders.ts";
+import { checkDelegated, checkOpen } from "../approvals/rights.ts";
 import { addExtra } from "../approvals/task-states.ts";
 import { Refusal } from "../base/refusal.ts";
+import { holderOf } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { checkOpen } from "./holding.ts";
 
 // Asking someone for help, with no vote changing hands. The caller has checked who may.
 
@@ -17,8 +18,7 @@ export async function delegate(run: Run, task: Task, to: string, comment?: strin
 }
 
 export async function resolve(run: Run, task: Task, comment?: string): Promise<void> {
-  checkOpen(run, task);
-  if (task.delegation !== "pending") throw new Refusal("not-delegated", "This task is not delegated.");
+  checkDelegated(run, task);
   const { assignee: from, owner } = task;
   await editWithListeners(run, task, { assignee: owner, delegation: "resolved" });
   run.record({ type: "task-resolved", element: task.step, task: task.id, from, to: owner, comment }, task);

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "../approvals/actor.ts";
-import { editWithListeners } from "../approvals/holders.ts";
+import { editWithListeners, takeUp } from "../approvals/holders.ts";
+import { checkMayArrange, checkMayDecide, checkOpen } from "../approvals/rights.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { authorize } from "./decide.ts";
-import { assign, checkMayArrange, checkOpen } from "./holding.ts";
+import { assign } from "./holding.ts";
 
 type Links = { users?: string[]; groups?: string[] };
 
@@ -45,19 +45,10 @@ export async function editTask(run: Run, task: Task, actor: Actor, edit: TaskEdi
   if (assignee !== undefined) await assign(run, task, actor, { to: assignee, onlyIfFree: false });
 }
 
-/** Ends a task with a BPMN error. On a step with a policy that takes every seat's vote away, so it is always an override. */
-export async function failTask(
-  run: Run,
-  task: Task,
-  actor: Actor,
-  thrown: Thrown,
-  allowOverride: boolean,
-): Promise<void> {
-  await authorize(
-    run,
-    task.roundId || task.parentId ? { ...task, assignee: null, candidateUsers: [], candidateGroups: [] } : task,
-    actor,
-    allowOverride,
-  );
+/** Ends a task with a BPMN error. That takes away the votes of any other seats and signers, so there it is an override. */
+export async function failTask(run: Run, task: Task, actor: Actor, thrown: Thrown): Promise<void> {
+  const isShared = task.roundId !== null || task.parentId !== null;
+  const asked = isShared ? { ...task, assignee: null, candidateUsers: [], candidateGroups: [] } : task;
+  await takeUp(run, task, actor, await checkMayDecide(run, asked, actor));
   await throwError(run, run.tokens.get(task.tokenId), thrown);
 }

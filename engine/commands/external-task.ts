@@ -8,9 +8,9 @@ import { planLeave } from "../runtime/lifecycle.ts";
 import { mostDetails } from "../runtime/new-job.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkActive } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
-import { checkActive } from "./suspend.ts";
 
 export interface Results {
   workerId: string;

@@ -1,13 +1,9 @@
-import {
-  alreadySeated,
-  checkMayTake,
-  checkNotRequester,
-  holderOf,
-  move,
-  passOnIfAbsent,
-} from "../approvals/holders.ts";
+import { move, passOnIfAbsent } from "../approvals/holders.ts";
+import { hasPartAt } from "../approvals/one-vote.ts";
+import { checkMayFill, checkMayTake } from "../approvals/rights.ts";
 import { loadSeatOf } from "../approvals/task-states.ts";
 import { isRefusal, type RefusalCode } from "../base/refusal.ts";
+import { holderOf } from "../runtime/ledger.ts";
 import type { Run } from "../runtime/run.ts";
 import { resolve } from "./delegate.ts";
 
@@ -43,11 +39,10 @@ export async function handOver(run: Run, from: string, to: string, comment?: str
   for (const token of run.tokens.all()) {
     const seat = token.roundId ? await ledger.seatWith(token.roundId, { holder: from }) : undefined;
     if (seat?.state !== "waiting" || tasks.some(({ seatId }) => seatId === seat.id)) continue;
-    const step = run.nodeOf(token);
+    const step = run.stepOf(await ledger.round(seat.roundId));
     await attempt(step.name ?? step.id, async () => {
-      checkNotRequester(run, to);
-      const signs = tasks.some((task) => task.roundId === seat.roundId && holderOf(task) === to);
-      if (signs || (await ledger.seatWith(seat.roundId, { holder: to }))) throw alreadySeated(to);
+      const hasOtherPart = () => hasPartAt(run, { tokenId: token.id, roundId: seat.roundId }, to);
+      await checkMayFill(run, { step, isSay: true, seat, hasOtherPart }, to, { byAdmin: true });
       ledger.seats.update(seat, { holder: to });
       ledger.admit("person", to);
       run.record({ type: "seat-transferred", element: step.id, seat: seat.id, from, to, comment }, token);

@@ -1,10 +1,10 @@
 import type { Actor } from "../approvals/actor.ts";
-import { mayReturnToRequester, returnTargets, returnToRequester, returnToStep } from "../approvals/returns.ts";
+import { takeUp } from "../approvals/holders.ts";
+import { returnTargets, returnToRequester, returnToStep } from "../approvals/returns.ts";
+import { checkMayReturn } from "../approvals/rights.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { authorize } from "./decide.ts";
-import { checkOffered } from "./holding.ts";
 
 /** `to` is a step's id, or `requester`. */
 export async function returnTask(
@@ -12,16 +12,11 @@ export async function returnTask(
   task: Task,
   actor: Actor,
   { to, comment }: { to: string; comment?: string },
-  allowOverride: boolean,
 ) {
-  const override = await authorize(run, task, { ...actor, operates: false }, allowOverride);
-  checkOffered(run.stepOf(task), "return");
-  const isReturnable = task.kind === "step" || task.kind === "signer";
-  const steps = isReturnable ? returnTargets(run, task) : [];
-  const targets = [
-    ...(isReturnable && mayReturnToRequester(run) ? ["requester"] : []),
-    ...steps.map(({ step }) => step.id),
-  ];
+  const capacity = await checkMayReturn(run, task, actor);
+  await takeUp(run, task, actor, capacity);
+  const { toRequester, steps } = returnTargets(run, task);
+  const targets = [...(toRequester ? ["requester"] : []), ...steps.map(({ step }) => step.id)];
   if (!targets.includes(to)) {
     const choice = targets.length
       ? `It can go back to: ${targets.join(", ")}.`
@@ -34,7 +29,7 @@ export async function returnTask(
     state: "returned",
     closedAt: run.ports.now,
     actor: actor.id,
-    override,
+    override: capacity === "override",
     comment: comment ?? null,
     revision,
   });

@@ -1,6 +1,9 @@
-import { lookUpSubstitutes, recusedAt } from "../approvals/holders.ts";
+import { lookUpSubstitutes } from "../approvals/holders.ts";
 import { nomineesOf } from "../approvals/nominees.ts";
+import { loopsOverPeople } from "../approvals/one-vote.ts";
 import { type NewSeat, seatsFor } from "../approvals/open-round.ts";
+import { recusedAt } from "../approvals/recusal.ts";
+import { checkMayFill, isAllowed } from "../approvals/rights.ts";
 import { stepsAhead } from "../approvals/steps-ahead.ts";
 import { isRefusal } from "../base/refusal.ts";
 import { typed, type ValueMap } from "../base/value.ts";
@@ -20,7 +23,7 @@ export interface StepPreview {
   offeredTo?: { people: string[]; groups: string[] };
 }
 
-/** The steps that a request with this form would go through if everyone said yes. `run` must be a sketch. */
+/** The steps that a request with this form would go through if everyone said yes. It changes `run`, which must not be written. */
 export async function previewRoute(run: Run, form: ValueMap): Promise<StepPreview[]> {
   const start = requireStartable(run.model);
   const scope = new Scope(run);
@@ -42,12 +45,7 @@ async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<Ste
   const seats = step.countersign ? await seatsFor(run, scout, step) : await plainSeats(run, scout, step);
   const holders = seats.map(({ holder }) => holder);
   await lookUpSubstitutes(run, holders);
-  const { whenNobody, deputies } = step.settings;
-  // The limits of `checkMayTake`, for tasks that do not exist yet.
-  const mayTake = ({ designated, firstHolder }: Planned, person: string) =>
-    (person !== run.instance.requester || !isApproval(step)) &&
-    !(step.countersign && holders.includes(person)) &&
-    (!designated || deputies.some((each) => each.person === firstHolder && each.deputy === person));
+
   const scope = new Scope(run, scout);
   const offeredTo = {
     people: namesFrom(scope, step.candidateUsers, step),
@@ -55,23 +53,35 @@ async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<Ste
   };
   if (holders.every((holder) => holder === null) && offeredTo.people.length + offeredTo.groups.length)
     return { offeredTo };
+  const { whenNobody } = step.settings;
   const fallback = whenNobody.kind === "ask" ? [whenNobody.person] : [];
-  const people = seats.map((seat, position) => {
-    const others = seat.holder === null ? fallback : (run.substitutes.get(seat.holder) ?? []);
-    holders[position] = others.find((person) => mayTake(seat, person)) ?? seat.holder;
-    return holders[position];
-  });
-  return { people };
+  const isOneSayEach = Boolean(step.countersign) || loopsOverPeople(step);
+  const hasOtherPart = (person: string) => isOneSayEach && holders.includes(person);
+  const isSay = isApproval(step) || isOneSayEach;
+  for (const [index, seat] of seats.entries()) {
+    const position = { step, isSay, seat, hasOtherPart };
+    for (const person of seat.holder === null ? fallback : (run.substitutes.get(seat.holder) ?? [])) {
+      if (!(await isAllowed(() => checkMayFill(run, position, person, { byAdmin: false })))) continue;
+      holders[index] = person;
+      break;
+    }
+  }
+  return { people: holders };
 }
 
-type Planned = Pick<NewSeat, "holder"> & Partial<NewSeat>;
+type Planned = Pick<NewSeat, "holder" | "firstHolder" | "designated">;
 
 /** Whom a step with no policy asks, once a recused requester is left out. */
 async function plainSeats(run: Run, scout: Token, step: UserTask): Promise<Planned[]> {
   const recused = isApproval(step) ? recusedAt(run, step) : null;
   const asksManager = recused !== null && step.settings.whenRequester === "manager";
   const instead = asksManager ? await run.ports.managerOf(recused) : null;
-  return (await nomineesOf(run, scout, step)).map(({ holder }) => ({
-    holder: holder === recused && holder !== null ? instead : holder,
+  const holders = (await nomineesOf(run, scout, step)).map(({ holder }) => holder);
+  // Someone who is in the list already does not take the requester's place as well.
+  const replacement = loopsOverPeople(step) && holders.includes(instead) ? null : instead;
+  return holders.map((holder) => ({
+    holder: holder !== null && holder === recused ? replacement : holder,
+    firstHolder: holder,
+    designated: false,
   }));
 }

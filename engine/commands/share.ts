@@ -1,12 +1,11 @@
+import { checkMayCopy } from "../approvals/rights.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
-import { checkOffered } from "./holding.ts";
-import { openSteps } from "./requester.ts";
 
 // Bringing others into a request, running or ended. The caller has checked that the actor can see it.
 
 function admit(run: Run, people: string[]): void {
-  if (people.length) for (const step of openSteps(run)) checkOffered(step, "copy");
+  if (people.length) checkMayCopy(run);
   run.ledger.admit("person", ...people);
 }
 
@@ -17,7 +16,6 @@ export function copy(run: Run, people: string[], comment?: string): void {
   run.record({ type: "request-copied", people: [...new Set(people)], comment });
 }
 
-/** A mention lets someone read the request, so a step that forbids copying forbids it too.  */
 export function addComment(
   run: Run,
   { comment, mentions = [], taskId }: { comment: string; mentions?: string[]; taskId?: string },

@@ -1,5 +1,5 @@
-import { Refusal } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkRunning } from "../runtime/run.ts";
 
 /** One flag holds all of a request's tasks, jobs and timers, so it can never be half suspended. */
 export async function setSuspended(run: Run, suspended: boolean, comment?: string): Promise<void> {
@@ -7,13 +7,4 @@ export async function setSuspended(run: Run, suspended: boolean, comment?: strin
   if (run.instance.suspended === suspended) return;
   run.instance.suspended = suspended;
   run.record({ type: suspended ? "request-suspended" : "request-resumed", comment });
-}
-
-export function checkRunning({ instance: { status } }: Run): void {
-  if (status !== "running")
-    throw new Refusal("request-ended", `This request has already ended (${status}).`, { requestStatus: status });
-}
-
-export function checkActive({ instance }: Run): void {
-  if (instance.suspended) throw new Refusal("suspended", "This request is suspended.");
 }

@@ -1,19 +1,7 @@
-import { createPrivateKey, createPublicKey, hash, hkdfSync, type KeyObject, sign, verify } from "node:crypto";
+import { createPrivateKey, createPublicKey, hkdfSync, type KeyObject, sign, verify } from "node:crypto";
+import type { Signed } from "../base/hashes.ts";
 
 // docs/evidence.md states these texts for other verifiers, so none of them ever changes.
-
-export const sha256 = (data: string | Uint8Array) => hash("sha256", data);
-
-export const chained = (previous: string | undefined, text: string) => sha256(`${previous ?? ""}\n${text}`);
-
-/** A request's chain, as far as one event, under a key. */
-export interface Signed {
-  sequence: number;
-  hash: string;
-  /** Ed25519, in base64url. */
-  key: string;
-  signature: string;
-}
 
 export interface SigningKey {
   privateKey: KeyObject;

@@ -1,3 +1,4 @@
+import { chained, type Signed, sha256 } from "../base/hashes.ts";
 import { parseJson } from "../base/json.ts";
 import { isMap, type Value } from "../base/value.ts";
 import { type Attachment, isAttachment } from "../forms/files.ts";
@@ -7,7 +8,7 @@ import type { RequestStatus } from "../runtime/records.ts";
 import { hashOf } from "../runtime/submit.ts";
 import type { Pack } from "./pack.ts";
 import { type Recount, recountRounds } from "./recount.ts";
-import { chained, isGenuine, type Signed, sha256 } from "./signing.ts";
+import { isGenuine } from "./signing.ts";
 
 export interface Verification {
   /** None means that the pack is sound. The other parts are filled in only once the chain is. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "../base/limits.ts";
+import type { UserTask } from "./graph.ts";
 
 // What an admin sets for one step, beside its policy. It is stored as JSON in the model, so a key never changes meaning.
 
@@ -68,3 +69,8 @@ export const stepSettingsSchema = z.strictObject({
 export type StepSettings = z.output<typeof stepSettingsSchema>;
 
 export const defaultStepSettings: StepSettings = stepSettingsSchema.parse({});
+
+/** Under any policy but all pass, a friend's extra seat could help a vote through. */
+export function offers({ settings, countersign }: UserTask, action: StepAction): boolean {
+  return settings.actions[action] ?? (action !== "add-parallel" || (countersign?.policy ?? "all-pass") === "all-pass");
+}

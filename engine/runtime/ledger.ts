@@ -51,8 +51,12 @@ class Rows<Row extends { id: string }> {
     return row;
   }
 
+  all(): Row[] {
+    return [...this.#byId.values()];
+  }
+
   where(test: (row: Row) => boolean): Row[] {
-    return [...this.#byId.values()].filter(test);
+    return this.all().filter(test);
   }
 }
 
@@ -73,6 +77,13 @@ export class Ledger {
 
   constructor(source: RowSource) {
     this.#source = source;
+  }
+
+  adopt(rows: { tasks?: Task[]; rounds?: Round[]; seats?: Seat[]; externalTasks?: ExternalTask[] }): void {
+    this.tasks.adopt(rows.tasks ?? []);
+    this.rounds.adopt(rows.rounds ?? []);
+    this.seats.adopt(rows.seats ?? []);
+    this.externalTasks.adopt(rows.externalTasks ?? []);
   }
 
   addRound(round: Round): Round {
@@ -119,3 +130,6 @@ export class Ledger {
       .sort((a, b) => a.position - b.position)[0];
   }
 }
+
+/** Whose task it is, also while a delegate looks at it. */
+export const holderOf = (task: Task) => (task.delegation === "pending" ? task.owner : task.assignee);

@@ -4,6 +4,7 @@ import type { Report } from "../logic/component-runs.ts";
 import type { Kept } from "../logic/journal.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
 import type { NamedValue, State } from "./state.ts";
+import { initialState } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
 
@@ -231,4 +232,25 @@ export interface Changes {
   componentRuns: Report[];
   /** The ids of rows to delete. */
   removed: { jobs: string[]; externalTasks: string[]; subscriptions: string[] };
+}
+
+type Beginning = Pick<Instance, "id" | "tenant" | "definitionId" | "requester"> & {
+  recuseRequester: boolean;
+  now: Date;
+};
+
+export function newInstance({ id, tenant, definitionId, requester, recuseRequester, now }: Beginning): Instance {
+  return {
+    id,
+    tenant,
+    definitionId,
+    requester,
+    recused: recuseRequester ? requester : null,
+    businessKey: null,
+    status: "running",
+    suspended: false,
+    startedAt: now,
+    endedAt: null,
+    state: initialState(),
+  };
 }

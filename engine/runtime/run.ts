@@ -1,8 +1,8 @@
+import { chained } from "../base/hashes.ts";
 import { canonicalJson } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Value } from "../base/value.ts";
-import { chained, type SigningKey, signed } from "../evidence/signing.ts";
 import type { Calls } from "../logic/calls.ts";
 import { type Report, worthKeeping } from "../logic/component-runs.ts";
 import { type FlowNode, label, type ProcessModel, type UserTask } from "../model/graph.ts";
@@ -36,9 +36,11 @@ export interface Ports {
   actor: string | null;
   /** False for a job, which may bring anyone's signal, and for an integration that may not override here. */
   mayOverrule: boolean;
+  /** Whether the process lets anyone decide a task for its holder. */
+  allowsOverride: boolean;
   /** Set while a job runs. It is the same in each attempt. */
   jobId: string | null;
-  signingKey?: SigningKey;
+
   registry: Registry;
   rows: RowSource;
   modelOf(definitionId: string): Promise<ProcessModel>;
@@ -97,6 +99,13 @@ export class Run {
     this.tokens = new Tokens(root, state.tokens);
     this.variables = new Variables(variables);
     this.ledger = new Ledger(ports.rows);
+  }
+
+  /** For a run that has changed nothing: another one, whose tokens and variables can be played forward. */
+  async copy(): Promise<Run> {
+    const copy = await Run.over(structuredClone(this.instance), this.variables.live, this.ports);
+    copy.ledger.adopt({ tasks: this.ledger.tasks.all() });
+    return copy;
   }
 
   async load(definitionId: string): Promise<ProcessModel> {
@@ -193,20 +202,12 @@ export class Run {
     return sequence;
   }
 
-  /** Never renewed by a later comment: that would put the server's name to whatever the database held by then. */
-  #seal(): State["seal"] {
-    const { signingKey } = this.ports;
-    const last = this.#events.at(-1);
-    const ends = this.#events.some(({ type }) => type === "request-ended");
-    return signingKey && last && ends ? signed(signingKey, "seal", this.instance.id, last) : this.instance.state.seal;
-  }
-
   changes(): Changes {
     const { instance, ledger, tokens } = this;
     const { waits, done } = tokens.root;
     const root = waits || done ? { waits, done } : undefined;
     return {
-      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root, seal: this.#seal() } },
+      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root } },
       calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],
@@ -227,4 +228,13 @@ export class Run {
       },
     };
   }
+}
+
+export function checkRunning({ instance: { status } }: Run): void {
+  if (status !== "running")
+    throw new Refusal("request-ended", `This request has already ended (${status}).`, { requestStatus: status });
+}
+
+export function checkActive({ instance }: Run): void {
+  if (instance.suspended) throw new Refusal("suspended", "This request is suspended.");
 }

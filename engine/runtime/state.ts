@@ -1,5 +1,5 @@
+import type { Signed } from "../base/hashes.ts";
 import type { StoredValue } from "../base/stored-value.ts";
-import type { Signed } from "../evidence/signing.ts";
 
 export type Verdict = "accepted" | "rejected";
 
@@ -36,6 +36,8 @@ export interface State {
   hasWritten?: true;
   /** The steps with candidates that recuse the requester by a setting of their own. Lists read it. */
   recusingSteps?: string[];
+  /** The deputies of each step that has opened a designated seat. Lists read it. */
+  deputies?: Record<string, { person: string; deputy: string }[]>;
   remindedAt?: string;
 }
 
@@ -131,7 +133,7 @@ export interface Loop {
   started: number;
   completed: number;
   items?: StoredValue[];
-  /** In a loop over people, whose tasks have been decided. */
+  /** Set in a loop over people: those whose tasks have been decided. */
   voters?: string[];
   /** For each aggregation, the finished instances' results by index. */
   results?: Record<number, StoredValue>[];

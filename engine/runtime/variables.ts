@@ -20,6 +20,10 @@ export class Variables {
     return [...this.#changed.values()];
   }
 
+  get live(): Variable[] {
+    return [...this.#scopes.values()].flatMap((scope) => [...scope.values()]);
+  }
+
   /** The number in the fullest scope, and the length of them all. */
   measure(): { count: number; characters: number } {
     let [count, characters] = [0, 0];

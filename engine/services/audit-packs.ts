@@ -2,8 +2,8 @@ import type { Pack } from "../evidence/pack.ts";
 import type { SigningKey } from "../evidence/signing.ts";
 import { signed } from "../evidence/signing.ts";
 import { chainedHistory, lastSealingKey } from "../store/history.ts";
+import { notFound } from "../store/requests.ts";
 import type { Dependencies } from "./dependencies.ts";
-import { notFound } from "./runner.ts";
 export function auditPacksOver({ sql, repository, signingKey, clock }: Dependencies) {
   function key(): SigningKey {
     if (!signingKey) throw new Error("This engine was given no signing key.");

@@ -1,8 +1,9 @@
 import type { Actor } from "../approvals/actor.ts";
+import { reachesTenant } from "../approvals/actor.ts";
+import { isRecusedAdmin } from "../approvals/recusal.ts";
 import { later } from "../base/clock.ts";
 import { Refusal } from "../base/refusal.ts";
 import { cancel } from "../commands/cancel.ts";
-import { isRecusedAdmin } from "../commands/own-request.ts";
 import { setSuspended } from "../commands/suspend.ts";
 import { newJob } from "../runtime/new-job.ts";
 import type { Job } from "../runtime/records.ts";
@@ -16,7 +17,7 @@ import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { resumedStartTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import { type Runner, reachesTenant } from "./runner.ts";
+import type { Runner } from "./runner.ts";
 
 export interface Suspending {
   definitionId: string;

@@ -4,7 +4,8 @@ import type { Connectors } from "../connectors/connectors.ts";
 import type { SigningKey } from "../evidence/signing.ts";
 import type { Registry } from "../model/plugins.ts";
 import type { Changes } from "../runtime/records.ts";
-import type { Connection, Statement } from "../store/table.ts";
+import type { Outbox } from "../store/commit.ts";
+import type { Connection } from "../store/table.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Repository } from "./repository.ts";
 
@@ -26,12 +27,6 @@ export interface Directory {
   /** By dates like 2030-01-31: false for a holiday, and true for a weekend's make-up day. */
   calendarOf?(connection: Connection, tenant: string): Promise<Map<string, boolean>>;
 }
-
-/** Lets the host store, with each command, what it has to tell others. `committed` must not throw. */
-export type Outbox = (
-  connection: Connection,
-  changes: Changes,
-) => { statement: Statement; committed(rows: object[]): void } | undefined;
 
 /** What the engine's services share. */
 export interface Dependencies {

@@ -1,5 +1,5 @@
 import type { Sql } from "postgres";
-import { type Actor, actingIn } from "../approvals/actor.ts";
+import type { Actor } from "../approvals/actor.ts";
 import { type Clock, clockOver } from "../base/clock.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { actOnRequest, actOnTask, type RequestAction, type TaskAction } from "../commands/actions.ts";
@@ -30,10 +30,12 @@ import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
 import { leaversOver } from "./leavers.ts";
 import { messagingOver } from "./messaging.ts";
 import { previewsOver } from "./previews.ts";
+import { Reader } from "./reader.ts";
 import { Repository } from "./repository.ts";
 import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
 import { type FlowCall, type FlowResult, runFlow } from "./run-flow.ts";
 import { type Call, Runner } from "./runner.ts";
+import { trialsOver } from "./trial/trial.ts";
 
 export interface EngineOptions extends ConnectorOptions {
   /** A postgres.js pool on a migrated database. */
@@ -53,7 +55,7 @@ export interface EngineOptions extends ConnectorOptions {
 type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
 type RequestCall = Call<void> & { requestId: string; comment?: string };
 type Sending = { name: string; variables?: ValueMap; tenant?: string; actor?: Actor };
-type TaskCommand = (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<void>;
+type TaskCommand = (run: Run, task: Task, actor: Actor) => Promise<void>;
 
 /** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
 export interface Engine {
@@ -134,9 +136,10 @@ export function assemble(options: HostOptions) {
     onError,
   };
   const runner = new Runner(dependencies);
+  const reader = new Reader(dependencies);
   const deployments = new Deployments(dependencies);
   const definitions = new Definitions(dependencies, runner);
-  const jobs = new Jobs(dependencies, runner, definitions);
+  const jobs = new Jobs(dependencies, runner, reader, definitions);
 
   runner.follow = (requestId) => jobs.follower.follow(requestId);
   runner.deliver = (ids) => jobs.attemptLeased(ids);
@@ -145,9 +148,9 @@ export function assemble(options: HostOptions) {
   const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
     runner.change({ requestId: call.requestId }, { ...call, allowsRecused }, command);
   const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true } = {}) =>
-    runner.change({ taskId: call.taskId }, { ...call, allowsRecused }, async (run, { allowOverride }) => {
+    runner.change({ taskId: call.taskId }, { ...call, allowsRecused }, async (run) => {
       const task = run.ledger.tasks.get(call.taskId);
-      await command(run, task, actingIn(run.instance.tenant, call.actor), allowOverride);
+      await command(run, task, call.actor);
       await settle(run);
       return taskResultOf(run, task);
     });
@@ -159,15 +162,13 @@ export function assemble(options: HostOptions) {
         await start(run, call);
         return requestOf(run, [...run.ledger.tasks.changed]);
       }),
-    runFlow: (call) => runFlow(dependencies, runner, jobs, call),
-    decide: (call) =>
-      onTask(call, (run, task, actor, allowOverride) => decide(run, task, { ...call, actor }, allowOverride)),
+    runFlow: (call) => runFlow(dependencies, { runner, reader, jobs }, call),
+    decide: (call) => onTask(call, (run, task) => decide(run, task, call)),
     claim: (call) => onTask(call, claim),
     release: (call) => onTask(call, release),
     transfer: (call) =>
       onTask(call, (run, task) => transfer(run, task, call.to, call.comment), { allowsRecused: false }),
-    actOnTask: (call) =>
-      onTask(call, (run, task, actor, allowOverride) => actOnTask(run, task, actor, call, allowOverride)),
+    actOnTask: (call) => onTask(call, (run, task, actor) => actOnTask(run, task, actor, call)),
     actOnRequest: (call) => onRequest(call, (run) => actOnRequest(run, call.actor, call), { allowsRecused: true }),
     cancel: (call) => onRequest(call, (run) => cancel(run, call.comment)),
     suspend: (call) => onRequest(call, (run) => setSuspended(run, true, call.comment)),
@@ -188,17 +189,17 @@ export function assemble(options: HostOptions) {
     startWorker: (settings) => new Worker(dependencies, jobs, settings),
     runDueJobs: () => runDueJobs(dependencies, jobs),
     async request(requestId) {
-      const { run, tasks } = await runner.outline(requestId);
+      const { run, tasks } = await reader.withTasks(requestId);
       return requestOf(run, tasks);
     },
     componentRuns: (requestId) => componentRunsOf(sql, requestId),
-    history: async (requestId) => (await runner.inspect(requestId)).events,
+    history: async (requestId) => (await reader.whole(requestId)).events,
   };
   return {
     engine,
     registry,
     repository,
-    runner,
+    reader,
     deployments,
     definitions,
     jobs,
@@ -207,10 +208,11 @@ export function assemble(options: HostOptions) {
     clock,
     connectors,
     auditPacks: auditPacksOver(dependencies),
-    previews: previewsOver(runner),
-    externalTasks: externalTasksOver(dependencies, runner),
+    previews: previewsOver(dependencies, runner),
+    externalTasks: externalTasksOver(dependencies, runner, reader),
     flowTriggers: flowTriggersOver(dependencies),
-    integration: integrationOver(runner),
+    integration: integrationOver(runner, reader),
+    trials: trialsOver(dependencies),
     leavers: leaversOver(dependencies, runner),
   };
 }

@@ -10,6 +10,7 @@ import { Scope } from "../runtime/scope.ts";
 import { type LockedTask, lockOffered, nextOffer, type TopicFilter } from "../store/external-tasks.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { topicChannel } from "./jobs/wakeups.ts";
+import type { Reader } from "./reader.ts";
 import type { Runner } from "./runner.ts";
 
 export interface Fetching {
@@ -30,7 +31,7 @@ export type Fetched = LockedTask & { variables: Map<string, TypedValue>; propert
 type Command<Args> = (run: Run, task: ExternalTask, args: Args) => Promise<void>;
 
 /** What outside workers do. Only the fetch takes no request's lock. */
-export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner: Runner) {
+export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner: Runner, reader: Reader) {
   const onTask =
     <Args>(command: Command<Args>) =>
     (call: Args & { id: string; actor?: Actor }) =>
@@ -72,7 +73,7 @@ export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner:
   }
 
   async function withVariables(locked: LockedTask[], { topics }: Fetching): Promise<Fetched[]> {
-    const runs = await runner.glance([...new Set(locked.map(({ rootId }) => rootId))]);
+    const runs = await reader.live([...new Set(locked.map(({ rootId }) => rootId))]);
     return locked.flatMap((task) => {
       const run = runs.get(task.rootId);
       const token = run?.tokens.find(task.tokenId);

@@ -1,26 +1,29 @@
-import { type Actor, actingIn } from "../approvals/actor.ts";
+import { type Actor, reachesTenant } from "../approvals/actor.ts";
+import { checkMayArrange, checkMayAskForHelp } from "../approvals/rights.ts";
 import { scopeOf } from "../approvals/task-states.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Correction, correct, recordCorrection } from "../commands/correct.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
 import { addSubtask, delegate, resolve, type Subtask } from "../commands/delegate.ts";
 import { editTask, failTask, type TaskEdit } from "../commands/edit-task.ts";
-import { type Assigning, assign, checkMayArrange } from "../commands/holding.ts";
+import { type Assigning, assign } from "../commands/holding.ts";
 import { addComment } from "../commands/share.ts";
 import { type Starting, start } from "../commands/start.ts";
-import { checkRunning, setSuspended } from "../commands/suspend.ts";
+import { setSuspended } from "../commands/suspend.ts";
 import type { Thrown } from "../runtime/faults.ts";
 import { checkMayReplace, repeatsVerdict } from "../runtime/overruling.ts";
 import { replace } from "../runtime/path-verdicts.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkRunning } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { settle } from "../runtime/settle.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
-import { requireNewTask } from "../store/requests.ts";
+import { notFound, requireNewTask } from "../store/requests.ts";
 import { isUnmet } from "../store/table.ts";
-import { notFound, type Runner, reachesTenant } from "./runner.ts";
+import type { Reader } from "./reader.ts";
+import type { Runner } from "./runner.ts";
 
 /** A request, or a token or task in it. `scopeId` is a token's id or a process instance's. */
 export type VariablePlace = { requestId: string; scopeId?: string; taskId?: string; local?: boolean; actor?: Actor };
@@ -28,13 +31,10 @@ export type VariablePlace = { requestId: string; scopeId?: string; taskId?: stri
 type TaskCall = { taskId: string; actor: Actor };
 
 /** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
-export function integrationOver(runner: Runner) {
-  const onTask = <Result>(
-    call: TaskCall,
-    command: (run: Run, task: Task, actor: Actor, allowOverride: boolean) => Promise<Result>,
-  ) =>
-    runner.change({ taskId: call.taskId }, { actor: call.actor }, (run, { allowOverride }) =>
-      command(run, run.ledger.tasks.get(call.taskId), actingIn(run.instance.tenant, call.actor), allowOverride),
+export function integrationOver(runner: Runner, reader: Reader) {
+  const onTask = <Result>(call: TaskCall, command: (run: Run, task: Task, actor: Actor) => Promise<Result>) =>
+    runner.change({ taskId: call.taskId }, { actor: call.actor }, (run) =>
+      command(run, run.ledger.tasks.get(call.taskId), call.actor),
     );
 
   return {
@@ -46,21 +46,21 @@ export function integrationOver(runner: Runner) {
 
     /** Returns the variables that the task's process instance then has. */
     complete: (call: TaskCall & Pick<Deciding, "typed">) =>
-      onTask(call, async (run, task, actor, allowOverride) => {
+      onTask(call, async (run, task, actor) => {
         const before = task.state === "open" ? scopeOf(run, task).all() : [];
-        await decide(run, task, { action: "complete", actor, typed: call.typed }, allowOverride);
+        await decide(run, task, { action: "complete", actor, typed: call.typed });
         await settle(run);
         const process = run.tokens.find(task.instanceId);
         return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);
       }),
     assign: (call: TaskCall & Assigning) => onTask(call, (run, task, actor) => assign(run, task, actor, call)),
     editTask: (call: TaskCall & TaskEdit) => onTask(call, (run, task, actor) => editTask(run, task, actor, call)),
-    failTask: (call: TaskCall & Thrown) =>
-      onTask(call, (run, task, actor, allowOverride) => failTask(run, task, actor, call, allowOverride)),
+    failTask: (call: TaskCall & Thrown) => onTask(call, (run, task, actor) => failTask(run, task, actor, call)),
 
     delegate: (call: TaskCall & { to: string }) =>
       onTask(call, async (run, task, actor) => {
-        if (task.assignee !== actor.id) checkMayArrange(task, actor);
+        if (task.assignee === actor.id && !actor.mayOverride) await checkMayAskForHelp(run, task, actor, "delegate");
+        else checkMayArrange(task, actor);
         await delegate(run, task, call.to);
       }),
     resolve: (call: TaskCall & { values: Submitted }) =>
@@ -88,9 +88,9 @@ export function integrationOver(runner: Runner) {
         .catch((error) => Promise.reject(isUnmet(error, "new-task") ? taken(subtask.id) : error)),
 
     async variables(place: VariablePlace) {
-      const { run, tasks } = await runner.inspect(place.requestId);
+      const { run } = await reader.whole(place.requestId);
       if (!reachesTenant(place.actor, run.instance.tenant)) throw notFound({ requestId: place.requestId });
-      run.ledger.tasks.adopt(tasks);
+
       return scopeAt(run, place).all({ local: place.local });
     },
 

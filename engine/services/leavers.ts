@@ -1,7 +1,6 @@
 import type { Actor } from "../approvals/actor.ts";
 import type { HandedOver } from "../commands/hand-over.ts";
 import { handOver, passOnFrom } from "../commands/hand-over.ts";
-import { checkMaySteer } from "../commands/own-request.ts";
 import { requestsDependingOn } from "../store/requests.ts";
 import type { Dependencies } from "./dependencies.ts";
 import type { Runner } from "./runner.ts";
@@ -20,11 +19,9 @@ export function leaversOver({ sql, onError }: Dependencies, runner: Runner) {
     },
 
     handOver({ requestId, actor, from, to, comment, isPreview }: HandingOver): Promise<HandedOver[]> {
-      return runner[isPreview ? "rehearse" : "change"]({ requestId }, { actor }, (run) => {
-        // The runner asks this only of a real command, and the preview must say the same.
-        checkMaySteer(run, actor);
-        return handOver(run, from, to, comment);
-      });
+      return runner[isPreview ? "preview" : "change"]({ requestId }, { actor }, (run) =>
+        handOver(run, from, to, comment),
+      );
     },
   };
 }

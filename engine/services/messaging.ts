@@ -1,15 +1,16 @@
 import type { Actor } from "../approvals/actor.ts";
+import { reachesTenant } from "../approvals/actor.ts";
 import { limits } from "../base/limits.ts";
 import { isRefusal, Refusal } from "../base/refusal.ts";
 import type { TypedValue } from "../base/value.ts";
 import { start } from "../commands/start.ts";
-import { checkActive, checkRunning } from "../commands/suspend.ts";
 import { deliver } from "../elements/catch-event.ts";
 import { cannotBe, operandOfTyped } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type FlowNode, label, triggerOf } from "../model/graph.ts";
 import { toNamed } from "../runtime/parameters.ts";
 import type { Run } from "../runtime/run.ts";
+import { checkActive, checkRunning } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { settle } from "../runtime/settle.ts";
 import type { Token, Wait } from "../runtime/state.ts";
@@ -17,7 +18,7 @@ import { type Addressee, broadcast, type Listening, startsFor, waitingFor } from
 import type { Dependencies } from "./dependencies.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import { type Alongside, type Runner, reachesTenant } from "./runner.ts";
+import type { Alongside, Runner } from "./runner.ts";
 
 interface Payload {
   values?: Map<string, TypedValue>;

@@ -1,13 +1,15 @@
 import type { Actor } from "../approvals/actor.ts";
-import { actingIn } from "../approvals/actor.ts";
 import type { ValueMap } from "../base/value.ts";
 import type { RequestAction, TaskAction } from "../commands/actions.ts";
 import { actOnRequest, actOnTask } from "../commands/actions.ts";
+import type { StepPreview } from "../commands/route-preview.ts";
 import { previewRoute } from "../commands/route-preview.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
 import type { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
+import type { Dependencies } from "./dependencies.ts";
 import type { Runner } from "./runner.ts";
+import { newRun } from "./runs.ts";
 
 /** What an action would do. One that would be refused is refused here too. */
 export interface Consequence {
@@ -29,23 +31,25 @@ function consequenceOf({ ledger }: Run, ownTaskId?: string): Consequence {
 }
 
 /** Commands that are run to show what they would do, and never written. */
-export function previewsOver(runner: Runner) {
+export function previewsOver(dependencies: Dependencies, runner: Runner) {
   return {
     taskAction: (call: TaskAction & { taskId: string; actor: Actor }) =>
-      runner.rehearse({ taskId: call.taskId }, { actor: call.actor }, async (run, { allowOverride }) => {
-        const actor = actingIn(run.instance.tenant, call.actor);
-        await actOnTask(run, run.ledger.tasks.get(call.taskId), actor, call, allowOverride);
+      runner.preview({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, async (run) => {
+        await actOnTask(run, run.ledger.tasks.get(call.taskId), call.actor, call);
         return consequenceOf(run, call.taskId);
       }),
 
     requestAction: (call: RequestAction & { requestId: string; actor: Actor }) =>
-      runner.rehearse({ requestId: call.requestId }, { actor: call.actor }, async (run) => {
+      runner.preview({ requestId: call.requestId }, { actor: call.actor, allowsRecused: true }, async (run) => {
         await actOnRequest(run, call.actor, call);
         return consequenceOf(run);
       }),
 
     /** The steps that this form would go through if the actor submitted it now. */
-    route: async (ref: DefinitionRef, actor: Actor, form: ValueMap) =>
-      previewRoute(await runner.sketch(ref, actor), form),
+    async route(ref: DefinitionRef, actor: Actor, form: ValueMap): Promise<StepPreview[]> {
+      const run = await newRun(dependencies, ref, { actor });
+      run.skipsListeners = true;
+      return previewRoute(run, form);
+    },
   };
 }

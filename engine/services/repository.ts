@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
+import { sha256 } from "../base/hashes.ts";
 import { Refusal } from "../base/refusal.ts";
 import { readDefinitions } from "../compile/read/definitions.ts";
-import { sha256 } from "../evidence/signing.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";

@@ -9,6 +9,7 @@ import { query } from "../store/table.ts";
 import type { Dependencies } from "./dependencies.ts";
 import type { Jobs } from "./jobs/jobs.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
+import type { Reader } from "./reader.ts";
 import { requestOf, type Status } from "./request.ts";
 import type { Call, Runner } from "./runner.ts";
 
@@ -36,8 +37,7 @@ const lookEveryMs = 200;
 
 export async function runFlow(
   dependencies: Dependencies,
-  runner: Runner,
-  jobs: Jobs,
+  { runner, reader, jobs }: { runner: Runner; reader: Reader; jobs: Jobs },
   call: FlowCall,
 ): Promise<FlowResult> {
   const { process: key, tenant = call.actor?.tenant ?? "", variables = {}, businessKey, waitMs = defaultWaitMs } = call;
@@ -53,7 +53,7 @@ export async function runFlow(
   const started = await starting.catch((error) => Promise.reject(withReports(error, reports)));
   if (started.outputs) return started;
   await seeThrough(dependencies, jobs, started.id, later(dependencies.clock.now(), waitMs));
-  return resultOf((await runner.inspect(started.id)).run);
+  return resultOf((await reader.withTasks(started.id)).run);
 }
 
 function resultOf(run: Run): FlowResult {

@@ -1,5 +1,5 @@
+import type { Signed } from "../base/hashes.ts";
 import type { Pack } from "../evidence/pack.ts";
-import type { Signed } from "../evidence/signing.ts";
 import type { Revision } from "../runtime/records.ts";
 import { type Connection, query } from "./table.ts";
 

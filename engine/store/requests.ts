@@ -1,8 +1,8 @@
+import { Refusal } from "../base/refusal.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
-import type { Changes, ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
-import { removeSubscriptions } from "./subscriptions.ts";
+import type { ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 
@@ -104,7 +104,7 @@ export async function liveState(
 }
 
 /** A request with its tasks and the versions that it has called, as of one moment. */
-export async function outline(connection: Connection, id: string) {
+export async function withTasks(connection: Connection, id: string) {
   const [, [instance], variables, tasks, called] = await connection.batch([
     query(connection, "begin isolation level repeatable read, read only"),
     ...readRoot(connection, "$1", id),
@@ -185,21 +185,6 @@ export const noRows: RowSource = {
   seats: async () => [],
 };
 
-export function insertInstance(connection: Connection, instance: Instance): Statement {
-  const { id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, state } = instance;
-  return query(
-    connection,
-    `insert into instance (id, tenant, definition_id, requester, recused, business_key, status, started_at, ended_at, state)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb)`,
-    ...[id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, JSON.stringify(state)],
-  );
-}
-
-export function updateInstance(connection: Connection, { id, status, suspended, endedAt, state }: Instance): Statement {
-  const text = "update instance set status = $2, suspended = $3, ended_at = $4, state = $5::text::jsonb where id = $1";
-  return query(connection, text, id, status, suspended, endedAt, JSON.stringify(state));
-}
-
 export async function runningRequestsOf(connection: Connection, definitionId: string): Promise<string[]> {
   const text = "select distinct root_id as id from process_instance where definition_id = $1 and status = 'running'";
   return (await query<{ id: string }>(connection, text, definitionId)).map(({ id }) => id);
@@ -208,27 +193,6 @@ export async function runningRequestsOf(connection: Connection, definitionId: st
 export async function componentRunsOf(connection: Connection, id: string): Promise<ComponentRun[]> {
   const text = `select ${tables.componentRuns.columns} from component_run where root_id = $1 order by id collate "C"`;
   return [...(await query<ComponentRun>(connection, text, id))];
-}
-
-export function writeRows(connection: Connection, changes: Changes): Statement[] {
-  const { instance } = changes;
-  return [
-    ...tables.calledInstances.write(connection, instance, changes.calledInstances),
-    ...tables.rounds.write(connection, instance, changes.rounds),
-    ...tables.seats.write(connection, instance, changes.seats),
-    ...tables.tasks.write(connection, instance, changes.tasks),
-    ...tables.variables.write(connection, instance, changes.variables),
-    ...tables.revisions.write(connection, instance, changes.revisions),
-    ...tables.events.write(connection, instance, changes.events),
-    ...tables.componentRuns.write(connection, instance, changes.componentRuns),
-    ...tables.participants.write(connection, instance, changes.participants),
-    ...tables.jobs.remove(connection, changes.removed.jobs),
-    ...tables.jobs.write(connection, instance, changes.jobs),
-    ...tables.externalTasks.remove(connection, changes.removed.externalTasks),
-    ...tables.externalTasks.write(connection, instance, changes.externalTasks),
-    ...tables.subscriptions.write(connection, instance, changes.subscriptions),
-    ...removeSubscriptions(connection, instance.id, changes.removed.subscriptions),
-  ];
 }
 
 /** For an id that a caller chose. Writing a task is an upsert, so a repeated one would overwrite another's task. */
@@ -246,4 +210,9 @@ export async function requestsDependingOn(connection: Connection, person: string
     union select root_id from seat where state = 'waiting' and holder = $1
     order by id`;
   return (await query<{ id: string }>(connection, text, person)).map(({ id }) => id);
+}
+
+export function notFound(target: Target): Refusal {
+  const what = "taskId" in target ? "task" : "externalTaskId" in target ? "external task" : "request";
+  return new Refusal("not-found", `There is no such ${what}.`);
 }

@@ -1,5 +1,4 @@
 import { portable } from "../../engine/base/json.ts";
-import { checkMaySteer, checkRunning, correctableFields, Scope } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -13,19 +12,18 @@ export type CorrectionForm = Awaited<ReturnType<typeof correctionForm>>;
 export async function correctionForm(context: Context, viewer: Viewer, id: string) {
   const requestId = parseInput(reference, id);
   const actor = actorOf(await requireManaged(context, viewer, { requestId }));
-  const { run, instance } = await context.engine.runner.inspect(requestId);
-  checkRunning(run);
-  checkMaySteer(run, actor);
-  const scope = new Scope(run);
+  const request = await context.engine.view(requestId);
+  const { instance } = request;
+  const variables = request.variables();
   // No input can hold an integration's file.
-  const fields = correctableFields(run).filter(({ name }) => !isFile(scope.get(name)?.declared));
-  const storedIn = (name: string) => scope.get(name)?.value ?? null;
+  const fields = request.correctableFields(actor).filter(({ name }) => !isFile(variables.get(name)?.declared));
+  const storedIn = (name: string) => variables.get(name)?.value ?? null;
   const mentioned = fields.flatMap((field) => peopleIn(field, storedIn(field.name)));
   return {
     fields,
     values: Object.fromEntries(fields.map(({ name }) => [name, portable(storedIn(name))])),
     people: mentioned.map(await peopleNamed(context, instance.tenant, mentioned)),
-    revision: instance.state.revision,
+    revision: instance.revision,
     tenant: instance.tenant,
   };
 }

@@ -1,6 +1,7 @@
 import type { Fragment, Sql } from "postgres";
+import { mayClaim, mayStandIn } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
-import { mayClaim, mayStandIn, needsOwner } from "../requests/lists/needs-owner.ts";
+import { needsOwner } from "../requests/lists/needs-owner.ts";
 import type { Notice } from "./notices.ts";
 
 /** A notice with the command that gave it. */

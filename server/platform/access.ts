@@ -53,6 +53,10 @@ export const managesProcess = (viewer: Viewer, processId: string) =>
 /** An admin, of the tenant or of the request in hand. */
 export const administers = (viewer: Viewer) => isAdmin(viewer) || Boolean(viewer.managesThis);
 
+/** Or copy others in. An auditor only reads. `viewer` is the one that `requireVisible` gives back. */
+export const mayComment = (viewer: Viewer, takesPart: boolean) =>
+  takesPart || administers(viewer) || viewer.service !== undefined;
+
 /** The one tenant that exists for this viewer. An admin or a service account that has none sees them all. */
 export function tenantOf(viewer: Viewer): string | undefined {
   return viewer.tenant === "" && operates(viewer) ? undefined : viewer.tenant;

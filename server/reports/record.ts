@@ -2,7 +2,6 @@ import { portable } from "../../engine/base/json.ts";
 import { decode } from "../../engine/base/stored-value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
 import { withDecimals } from "../../engine/forms/lines.ts";
-import type { Revision } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -24,7 +23,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
   const requestId = parseInput(reference, id);
   const { viewer } = await requireVisible(context, asker, { requestId });
   const inspection = await inspect(context, requestId);
-  const { run, instance, person } = inspection;
+  const { request, instance, person } = inspection;
   const unseen = new Set([...(await hiddenFrom(context, viewer, requestId)), ...steeringOf(inspection)]);
   const isShown = (name: string) => !unseen.has(name);
   const row = (await requestRows(context, viewer, [requestId])).get(requestId);
@@ -33,7 +32,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
 
   const votes = votesOf(inspection).map(({ definitionId, ...vote }) => ({
     ...vote,
-    name: run.stepOf({ definitionId, step: vote.step }).name ?? vote.step,
+    name: request.stepOf({ definitionId, step: vote.step }).name ?? vote.step,
     actor: vote.actor === null ? null : person(vote.actor),
     for: vote.for === null ? null : person(vote.for),
   }));
@@ -58,11 +57,11 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
   };
 }
 
-async function everyRound(context: Context, { run, instance, rounds }: Inspection) {
+async function everyRound(context: Context, { request, instance, rounds }: Inspection) {
   const views = [];
   for (const round of rounds) {
     const { id, step, number, state, tally, standing } = round;
-    const { name = step, countersign, multiInstance, settings } = run.stepOf(round);
+    const { name = step, countersign, multiInstance, settings } = request.stepOf(round);
     const { veto, hearEveryone } = settings;
     views.push({
       ...{ id, step, name, number, state, tally, standing },
@@ -78,8 +77,7 @@ async function everyRound(context: Context, { run, instance, rounds }: Inspectio
 /** Each holds only the values that it changed. */
 async function revisionsOf(context: Context, inspection: Inspection, isShown: (name: string) => boolean) {
   const { instance, events } = inspection;
-  const stored = await context.sql<Revision[]>`
-    select number, fields from revision where root_id = ${instance.id} and number <= ${instance.state.revision} order by number`;
+  const stored = await context.engine.revisions(instance);
   const revisions = stored.map(({ number, fields }) => ({
     number,
     values: fields

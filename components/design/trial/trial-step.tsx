@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { Move } from "@/server/requests/trial/moves.ts";
+import type { Move } from "@/server/requests/trial/trial.ts";
 import type { TrialView } from "@/server/requests/trial/view.ts";
 import common from "../../common/common.module.css";
 import { FailureNotice } from "../../common/failure.tsx";

@@ -1,6 +1,5 @@
 import type { Actor } from "../../approvals/actor.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
-import { checkActive } from "../../commands/suspend.ts";
 import { hasCommitted } from "../../connectors/transaction.ts";
 import { Calls, Rehearsed } from "../../logic/calls.ts";
 import { withReports } from "../../logic/component-runs.ts";
@@ -8,10 +7,11 @@ import { refusalOf } from "../../logic/failures.ts";
 import { Journal, type Kept } from "../../logic/journal.ts";
 import { withCalls } from "../../logic/transactions.ts";
 import type { Run } from "../../runtime/run.ts";
+import { checkActive } from "../../runtime/run.ts";
 import { settle } from "../../runtime/settle.ts";
 import { replaceData, type StoredJob } from "../../store/jobs.ts";
 import type { Dependencies } from "../dependencies.ts";
-import type { Runner } from "../runner.ts";
+import type { Reader } from "../reader.ts";
 import { commitUnknown } from "./failure.ts";
 import { Superseded } from "./leases.ts";
 
@@ -20,7 +20,7 @@ type CallJob = StoredJob & { kind: "call" };
 /** Makes a job's calls with no lock held, then has `underLock` apply what came of them. `runtime/calls.ts` says how. */
 export async function performCalls(
   dependencies: Dependencies,
-  runner: Runner,
+  reader: Reader,
   job: CallJob,
   actor: Actor | undefined,
   underLock: (command: (run: Run) => Promise<void>) => Promise<void>,
@@ -34,7 +34,7 @@ export async function performCalls(
     await settle(run);
   };
   try {
-    const copy = await runner.copy(job.rootId ?? "", { actor, jobId: job.id });
+    const copy = await reader.forRehearsal(job.rootId ?? "", { actor, jobId: job.id });
     if (!copy.tokens.find(tokenId)?.waits?.some(({ id }) => id === job.id)) throw new Superseded();
     await withCalls(copy, callsFor(false), () => resume(copy)).catch((error) => {
       if (!(error instanceof Rehearsed)) throw error;

@@ -1,10 +1,10 @@
 import { v7 as newId } from "uuid";
 import type { Actor } from "../../approvals/actor.ts";
+import { reachesTenant } from "../../approvals/actor.ts";
 import { later } from "../../base/clock.ts";
 import { isRefusal, Refusal, refusalKinds } from "../../base/refusal.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
 import { start } from "../../commands/start.ts";
-import { checkActive } from "../../commands/suspend.ts";
 import { nextOccurrence } from "../../expressions/schedule.ts";
 import { withMoney } from "../../forms/money.ts";
 import { reportsOf } from "../../logic/component-runs.ts";
@@ -12,6 +12,7 @@ import { defaultLeaseMs, newJob, occurrenceOf, timerBody } from "../../runtime/n
 import { checkMayMoveTimer } from "../../runtime/overruling.ts";
 import { fromNamed } from "../../runtime/parameters.ts";
 import type { Run } from "../../runtime/run.ts";
+import { checkActive } from "../../runtime/run.ts";
 import { shareProcessLock } from "../../store/definitions.ts";
 import * as store from "../../store/jobs.ts";
 import { isOutage } from "../../store/outage.ts";
@@ -19,7 +20,8 @@ import { type Connection, isUnmet } from "../../store/table.ts";
 import { componentRuns, jobs } from "../../store/tables.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Dependencies } from "../dependencies.ts";
-import { type Call, type Runner, reachesTenant } from "../runner.ts";
+import type { Reader } from "../reader.ts";
+import type { Call, Runner } from "../runner.ts";
 import { performCalls } from "./call-job.ts";
 import { failed, retryCycleOf } from "./failure.ts";
 import { CallFollower } from "./follow-calls.ts";
@@ -45,12 +47,14 @@ export class Jobs {
   readonly follower: CallFollower;
   readonly #dependencies: Dependencies;
   readonly #runner: Runner;
+  readonly #reader: Reader;
   readonly #definitions: Definitions;
 
-  constructor(dependencies: Dependencies, runner: Runner, definitions: Definitions) {
+  constructor(dependencies: Dependencies, runner: Runner, reader: Reader, definitions: Definitions) {
     this.follower = new CallFollower(dependencies, this);
     this.#dependencies = dependencies;
     this.#runner = runner;
+    this.#reader = reader;
     this.#definitions = definitions;
   }
 
@@ -114,7 +118,7 @@ export class Jobs {
     ];
     if (job.rootId === null) await sql.batch(write(sql));
     else {
-      await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, { connection }) => {
+      await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, connection) => {
         if (!(await store.find(connection, jobId))) throw noSuchJob();
         if (dueAt && job.kind === "timer") checkMayMoveTimer(run);
         if (retries !== undefined)
@@ -136,7 +140,7 @@ export class Jobs {
     const { id: jobId, tenant, definitionId, elementId } = job;
     if (job.rootId !== null && job.kind === "call") {
       const { rootId } = job;
-      return performCalls(this.#dependencies, this.#runner, job, actor, (command) =>
+      return performCalls(this.#dependencies, this.#reader, job, actor, (command) =>
         this.#inRequest(job, rootId, { actor }, command),
       );
     }
@@ -200,7 +204,7 @@ export class Jobs {
     command: (run: Run, current: store.StoredJob) => Promise<Result>,
   ) {
     const guards = (connection: Connection) => [store.requireLease(connection, job)];
-    return this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, { connection }) => {
+    return this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, connection) => {
       const current = await store.find(connection, job.id);
       if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
       return command(run, current);

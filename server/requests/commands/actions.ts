@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Consequence, TaskResult } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { actorOf, administers, requireVisible, type Viewer } from "../../platform/access.ts";
+import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reference, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
@@ -74,8 +74,7 @@ async function requestCall(context: Context, viewer: Viewer, input: RequestActin
   const { requestId } = parseInput(z.object({ requestId: reference }), input);
   const call = parseAction(requestActions, input);
   const { tenant, takesPart, viewer: acting } = await requireVisible(context, viewer, { requestId });
-  if (!takesPart && !administers(acting) && !viewer.service)
-    throw new Refusal("forbidden", "An auditor only reads a request.");
+  if (!mayComment(acting, takesPart)) throw new Refusal("forbidden", "An auditor only reads a request.");
   await requireKnown(
     context,
     tenant,

@@ -2,6 +2,7 @@ import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import type { Named } from "../../../engine/base/named.ts";
 import type { Task } from "../../../engine/host.ts";
+import { mayClaim, mayStandIn } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
@@ -9,7 +10,7 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { mostApproved } from "../commands/bulk.ts";
-import { mayClaim, mayStandIn, mostCounted } from "./needs-owner.ts";
+import { mostCounted } from "./needs-owner.ts";
 import { inTenant, matches, type RequestRow, requestRows } from "./rows.ts";
 
 export interface InboxTask
@@ -27,20 +28,20 @@ export interface InboxTask
 
 type Position = typeof beforeEverything;
 
-const holds = (sql: Sql, viewer: Viewer) =>
-  sql`state = 'open' and assignee = ${viewer.id} and ${inTenant(sql, viewer, "task")}`;
+/** A service account is never an approver, even where a task names it. */
+const isOpenTo = (sql: Sql, viewer: Viewer) =>
+  sql`state = 'open' and ${inTenant(sql, viewer, "task")} ${viewer.service ? sql`and not is_approval` : sql``}`;
 
-/** Those of people whom the viewer stands in for, as far as SQL can tell that the viewer may take them. */
+const holds = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and assignee = ${viewer.id}`;
+
+/** Those of people whom the viewer stands in for, and that the viewer may take. */
 function standsIn(sql: Sql, viewer: Viewer) {
   if (!viewer.standsInFor?.length) return sql`false`;
   return sql`state = 'open' and assignee = any(${viewer.standsInFor}::text[])
     and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
 }
 
-const isOffered = (
-  sql: Sql,
-  viewer: Viewer,
-) => sql`state = 'open' and assignee is null and ${inTenant(sql, viewer, "task")}
+const isOffered = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and assignee is null
   and (candidate_users && ${[viewer.id]}::text[] or candidate_groups && ${viewer.groups}::text[] and tenant = ${viewer.tenant})
   and ${mayClaim(sql, viewer.id)}`;
 

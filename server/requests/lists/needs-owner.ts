@@ -1,19 +1,7 @@
-import type { Fragment, Sql } from "postgres";
+import type { Sql } from "postgres";
+import { mayClaim } from "../../../engine/host.ts";
 import { managesAny, overseen, oversees, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-
-/** A condition on an offered `task`: this person is neither recused nor already seated in its round. */
-export function mayClaim(sql: Sql, person: string | Fragment) {
-  return sql`(not (task.is_approval and exists (select from instance own where own.id = task.root_id and (own.recused = ${person}
-      or own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(task.definition_id || ' ' || task.step))))
-    and not exists (select from seat where round_id = task.round_id and holder = ${person}))`;
-}
-
-/** A condition on a held `task`: this person may use it, if they stand in for its holder. */
-export function mayStandIn(sql: Sql, person: string | Fragment) {
-  return sql`(task.kind <> 'resubmit' and task.delegation is distinct from 'pending' and ${mayClaim(sql, person)}
-    and not (task.is_approval and exists (select from instance own where own.id = task.root_id and own.requester = ${person})))`;
-}
 
 /**
  * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory and not stored, so

@@ -1,8 +1,6 @@
 import type { Named, Namer } from "../../../engine/base/named.ts";
-import type { Automatic, Decision, HistoryEvent } from "../../../engine/host.ts";
-import type { FlowNode, ProcessModel } from "../../../engine/model/graph.ts";
-import { someone } from "./moves.ts";
-import type { Walk } from "./walk.ts";
+import { type Automatic, type Decision, type HistoryEvent, type PlayedTrial, someone } from "../../../engine/host.ts";
+import type { FlowNode } from "../../../engine/model/graph.ts";
 
 export type Happening =
   | { kind: "decided"; name: string; decision: Decision; person: Named | null; automatic?: Automatic }
@@ -11,19 +9,17 @@ export type Happening =
 
 const mostShown = 300;
 
-export const peopleInStory = ({ events }: Walk) =>
+export const peopleInStory = (events: HistoryEvent[]) =>
   events.flatMap((event) =>
     event.type === "task-decided" ? [event.for, event.actor] : "people" in event ? event.people : [],
   );
 
 /** What has happened so far, as far as a designer needs to follow the route. */
-export function storyOf(walk: Walk, person: Namer): Happening[] {
-  const modelAt = ({ instance }: HistoryEvent): ProcessModel =>
-    (instance && walk.models.get(walk.called.get(instance) ?? "")) || walk.run.model;
+export function storyOf({ request, modelAt }: PlayedTrial, person: Namer): Happening[] {
   const isWork = (node: FlowNode | undefined) =>
     node?.name && !/^(userTask|startEvent|endEvent|.*Gateway)$/.test(node.type) && !("copy" in node && node.copy);
 
-  const happenings = walk.events.flatMap((event): Happening | [] => {
+  const happenings = request.events.flatMap((event): Happening | [] => {
     if (event.type === "request-copied") return { kind: "copied", people: event.people.map(person) };
     if (!("element" in event) || !event.element) return [];
     const model = modelAt(event);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { isComputed } from "../../../engine/forms/formulas.ts";
-import { start } from "../../../engine/host.ts";
+import { disarm, hostCallsOf } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -12,10 +12,7 @@ import { readDraft } from "../../processes/drafts/check.ts";
 import { bytesOf } from "../../processes/drafts/file.ts";
 import { findDraft } from "../../processes/drafts/find.ts";
 import { requireMayReach } from "../../processes/drafts/outside.ts";
-import { disarm, hostCallsOf } from "./disarm.ts";
-import { makeMove, moveSchema } from "./moves.ts";
 import { viewOf } from "./view.ts";
-import { Walk } from "./walk.ts";
 
 async function runnableDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
@@ -42,6 +39,12 @@ export async function prepareTrial(context: Context, viewer: Viewer, draftId: st
   };
 }
 
+const moveSchema = z.union([
+  z.strictObject({ task: reference, action: z.enum(["approve", "reject", "complete"]), variables: values.optional() }),
+  /** A timer falls due, an event arrives, or outside work ends: with these values, or with a BPMN error. */
+  z.strictObject({ wait: reference, variables: values.optional(), error: reference.optional() }),
+]);
+
 const trying = z.strictObject({
   draftId: reference,
   requester: reference,
@@ -60,11 +63,14 @@ export async function tryDraft(context: Context, viewer: Viewer, input: TrialInp
   const { tenant } = draft;
   if (!(await peopleNamed(context, tenant, [requester]))(requester).known)
     throw new Refusal("unknown-person", `There is no active person "${requester}".`, { person: requester });
-  const walk = new Walk(context, {
-    ...{ tenant, requester, model: disarm(model), answers: new Map(Object.entries(answers)) },
+  const setting = {
+    tenant,
+    requester,
+    model: disarm(model),
+    answers: new Map(Object.entries(answers)),
     recusesRequester: accessOf(draft).recuseRequester,
-  });
-  await walk.perform(requester, (run) => start(run, { form: variables }));
-  for (const move of moves) await makeMove(walk, move);
-  return viewOf(context, walk);
+  };
+  return viewOf(context, await context.engine.trials.play(setting, variables, moves));
 }
+
+export type Move = z.input<typeof moveSchema>;

@@ -22,7 +22,7 @@ const empty = { value: null };
 export async function changesFor(
   context: Context,
   viewer: Viewer,
-  { run, instance, tasks, fields }: Inspection,
+  { request, instance, tasks, fields, variables }: Inspection,
   openTasks: OpenTask[],
   isShown: (name: string) => boolean,
 ): Promise<Change[]> {
@@ -30,18 +30,16 @@ export async function changesFor(
   const last =
     tasks.findLast(({ actor }) => actor === viewer.id) ??
     tasks.find(({ id, assignee }) => assignee === viewer.id || asked.some((task) => task.id === id));
-  if (!asked.length || !last || last.revision === instance.state.revision) return [];
+  if (!asked.length || !last || last.revision === instance.revision) return [];
 
-  const revisions = await context.sql<Revision[]>`
-    select number, fields from revision where root_id = ${instance.id} and number <= ${instance.state.revision}
-    order by number`;
+  const revisions = await context.engine.revisions(instance);
   const submitted = (some: Revision[]) =>
     new Map(some.flatMap(({ fields }) => fields.map((each) => [each.name, each])));
   const earlier = submitted(revisions.filter(({ number }) => number <= last.revision));
   const later = submitted(revisions.filter(({ number }) => number > last.revision));
   // What a later step asks for the first time is not a change to the request.
   const isChange = (name: string) =>
-    later.has(name) && (earlier.has(name) || run.model.start?.form.some((field) => field.name === name));
+    later.has(name) && (earlier.has(name) || request.model.start?.form.some((field) => field.name === name));
 
   const pairs = [...new Set([...fields.map(({ name }) => name), ...later.keys()])]
     .filter((name) => isChange(name) && isShown(name))
@@ -51,7 +49,7 @@ export async function changesFor(
         name,
         field: fields.find((field) => field.name === name),
         before: stored && stored.type !== "Deleted" ? decode(stored) : empty,
-        after: run.variables.get(instance.id, name) ?? empty,
+        after: variables.get(name) ?? empty,
       };
     })
     .filter(({ field, before, after }) => !field?.isAnswer && !isDeepStrictEqual(before.value, after.value));

@@ -1,7 +1,6 @@
 import type { ShownField } from "../../../engine/forms/shown.ts";
-import { statusOf, stepsAhead } from "../../../engine/host.ts";
 import { userTasksOf } from "../../../engine/model/graph.ts";
-import { administers, oversees, requireVisible, type Viewer } from "../../platform/access.ts";
+import { actorOf, administers, mayComment, oversees, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { diagramOf } from "../../processes/diagram.ts";
@@ -11,7 +10,6 @@ import { showsComponents } from "./component-runs.ts";
 import { titleOf } from "./heading.ts";
 import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
-import { requestOffers, steers } from "./offers.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
 import { shownField } from "./shown.ts";
@@ -25,44 +23,38 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   const { takesPart, viewer } = await requireVisible(context, asker, { requestId });
   const inspection = await inspect(context, requestId);
   const hidden = await hiddenFrom(context, viewer, requestId);
-  const { run, instance, events, person } = inspection;
-  const { tenant, status, suspended, startedAt, requester, definitionId } = instance;
+  const { request, instance, person } = inspection;
+  const { tenant, status, isReturned, suspended, startedAt, revision, sequence, requester, definitionId } = instance;
   const select = { number: true, definition: { select: { name: true, version: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
-  // Read before `stepsAhead`, which plays the run forward.
+
   const steering = steeringOf(inspection);
   const isShown = (name: string) => !hidden.has(name) && !steering.has(name);
   const fields = fieldsOf(inspection).filter(({ name }) => isShown(name));
   const openTasks = await openTasksOf(viewer, inspection);
-  const may = requestOffers(viewer, inspection, takesPart);
+  const { manage, ...offers } = await request.offers(actorOf(viewer));
+  const comment = mayComment(viewer, takesPart);
   const changes = await changesFor(context, viewer, inspection, openTasks, isShown);
   const rounds = await roundsOf(context, viewer, inspection);
   const timeline = timelineOf(inspection, isShown);
-  const rejected = instance.state.steps
-    .filter(({ verdict, calls, undone }) => verdict === "rejected" && !calls && !undone)
-    .map(({ step }) => step);
 
   const ahead = [];
-  for (const { step, model } of stepsAhead(run)) {
+  for (const { step, model } of await request.stepsAhead()) {
     ahead.push({ id: step.id, name: step.name ?? step.id, asked: await askedBy(context, tenant, model, step) });
   }
-  const passed = events.flatMap((event) =>
-    !event.instance && (event.type === "element-entered" || event.type === "flow-taken") ? event.element : [],
-  );
+
   return {
     id: requestId,
     number: number.toString(),
-    title: titleOf(definition.name, run.model, fields),
+    title: titleOf(definition.name, request.model, fields),
     version: definition.version,
     tenant,
-    status: statusOf(instance),
-    /** Until the requester or the step that it went back to has acted. */
-    isReturned: status === "running" && instance.state.returned !== undefined,
+    status,
+    isReturned,
     suspended,
     startedAt,
-    revision: instance.state.revision,
-    /** Grows with everything that happens to it. */
-    sequence: instance.state.sequence,
+    revision,
+    sequence,
     requester: requester === null ? null : person(requester),
     fields,
     changes,
@@ -71,29 +63,18 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],
     timeline,
     ahead,
-    may,
+    may: { ...offers, comment, copy: comment && offers.copy },
     /** Cancel, suspend, resume and retry. */
-    mayManage: steers(viewer, run) && status === "running",
+    mayManage: manage,
     showsComponents: await showsComponents(context, viewer, requestId),
     isOverseen: oversees(viewer) || administers(viewer),
     diagram: await diagramOf(context, definitionId),
-    path: {
-      passed: [...new Set(passed)],
-      active: [
-        ...new Set(
-          run.tokens
-            .all()
-            .filter(({ instanceId }) => !instanceId)
-            .map(({ elementId }) => elementId),
-        ),
-      ],
-      rejected,
-    },
+    path: request.path(),
   };
 }
 
 /** The variables that only steer the engine. */
-export function steeringOf({ run: { model }, fields }: Inspection) {
+export function steeringOf({ request: { model }, fields }: Inspection) {
   return new Set([
     "nextSeqId",
     model.start?.initiator,
@@ -106,17 +87,12 @@ export function steeringOf({ run: { model }, fields }: Inspection) {
 }
 
 /** The forms' fields in their order, then any other variable. */
-export function fieldsOf({ run: { variables, instance }, values, fields, person }: Inspection): ShownField[] {
-  const names = new Set([...fields.map(({ name }) => name), ...Object.keys(values).sort()]);
-  return [...names]
-    .filter((name) => Object.hasOwn(values, name))
-    .filter((name) => values[name] !== null || !fields.find((field) => field.name === name)?.when)
-    .map((name) =>
-      shownField(
-        name,
-        fields.find((field) => field.name === name),
-        { value: values[name] ?? null, declared: variables.get(instance.id, name)?.declared },
-        person,
-      ),
-    );
+export function fieldsOf({ variables, fields, person }: Inspection): ShownField[] {
+  const names = new Set([...fields.map(({ name }) => name), ...[...variables.keys()].sort()]);
+  return [...names].flatMap((name) => {
+    const variable = variables.get(name);
+    const field = fields.find((each) => each.name === name);
+    if (!variable || (variable.value === null && field?.when)) return [];
+    return shownField(name, field, variable, person);
+  });
 }

@@ -1,4 +1,3 @@
-import { requestOf } from "../../../engine/host.ts";
 import { userTasksOf } from "../../../engine/model/graph.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
@@ -11,12 +10,10 @@ export type Inspection = Awaited<ReturnType<typeof inspect>>;
 /** Everything that a request's page is made from, with the names of everyone in it. */
 export async function inspect(context: Context, requestId: string) {
   const { sql } = context;
-  const snapshot = await context.engine.runner.inspect(requestId);
-  const { run, instance, tasks, seats, events } = snapshot;
-  // So that the engine's own checks can say what the page offers.
-  run.ledger.tasks.adopt(tasks);
-  const { variables } = requestOf(run, []);
-  const fields = run.models.flatMap((model) => [
+  const request = await context.engine.view(requestId);
+  const { instance, tasks, rounds, seats, events } = request;
+  const variables = request.variables();
+  const fields = request.models.flatMap((model) => [
     ...(model.start?.form ?? []),
     ...userTasksOf(model).flatMap(({ form }) => form),
   ]);
@@ -33,11 +30,16 @@ export async function inspect(context: Context, requestId: string) {
     ]),
     ...seats.flatMap((seat) => [seat.holder, seat.firstHolder, seat.addedBy]),
     ...peopleInEvents(events),
-    ...fields.flatMap((field) => peopleIn(field, variables[field.name])),
+    ...fields.flatMap((field) => peopleIn(field, variables.get(field.name)?.value)),
   ];
   return {
-    ...snapshot,
-    values: variables,
+    request,
+    instance,
+    tasks,
+    rounds,
+    seats,
+    events,
+    variables,
     fields,
     unowned: new Set(unowned.map(({ id }) => id)),
     person: await peopleNamed(context, instance.tenant, mentioned),

@@ -1,6 +1,6 @@
 import { hiddenIn } from "../../../engine/compile/infer/step-access.ts";
 import { withDecimals } from "../../../engine/forms/lines.ts";
-import { type Request, requestOf } from "../../../engine/host.ts";
+import type { Request } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -10,11 +10,10 @@ import { hiddenFrom } from "./hidden-fields.ts";
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  const { run, tasks } = await context.engine.runner.outline(requestId);
-  const request = requestOf(run, tasks);
-  const hides = run.models.flatMap(hiddenIn).length > 0;
+  const { request, models } = await context.engine.requestWithModels(requestId);
+  const hides = models.flatMap(hiddenIn).length > 0;
   const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
-  const fields = new Map(run.models.flatMap(fieldsIn).map((field) => [field.name, field]));
+  const fields = new Map(models.flatMap(fieldsIn).map((field) => [field.name, field]));
   const variables = Object.entries(request.variables)
     .filter(([name]) => !hidden.has(name))
     .map(([name, value]) => [name, withDecimals(fields.get(name), value)]);

@@ -5,10 +5,10 @@ import { holderOf, isPending } from "../../../engine/host.ts";
 import type { Standing, Tally } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
+import { actorOf } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import type { Inspection } from "./inspection.ts";
-import { mayRemove } from "./offers.ts";
 
 export interface SeatRow extends Pick<Seat, "id" | "weight" | "veto">, Pick<Task, "automatic"> {
   holder: Named | null;
@@ -48,18 +48,23 @@ const mostSeatsShown = 200;
 
 /** Each step's latest round: open ones first, then the newest. Earlier rounds are in the timeline. */
 export async function roundsOf(context: Context, viewer: Viewer, inspection: Inspection): Promise<RoundView[]> {
-  const { run, instance, rounds, seats, tasks, unowned, person, group } = inspection;
+  const { request, instance, rounds, seats, tasks, unowned, person, group } = inspection;
   const taskOf = new Map(tasks.map((task) => [task.seatId, task]));
   const named = (id: string | null | undefined) => (id ? person(id) : null);
   const signers = tasks.filter(({ kind }) => kind === "signer");
-  const seatRow = (seat: Seat, round: Round, hasSpare: boolean): SeatRow => {
+  const actor = actorOf(viewer);
+  const seatRow = async (seat: Seat): Promise<SeatRow> => {
     const { id, firstHolder, designated, weight, veto, state } = seat;
     const task = taskOf.get(id);
     const holder = state === "removed" ? (task?.owner ?? task?.assignee ?? firstHolder) : seat.holder;
     const awaitsSigners = state === "open" && task?.state === "approved";
-    const isRemovable = hasSpare && isPending(seat) && !awaitsSigners && !designated && !veto;
+
     return {
-      ...{ id, designated, weight, veto, awaitsSigners },
+      id,
+      designated,
+      weight,
+      veto,
+      awaitsSigners,
       state: state === "open" && task?.state === "waiting" ? "waiting" : state,
       automatic: task?.automatic ?? null,
       addedBy: named(seat.addedBy),
@@ -67,7 +72,7 @@ export async function roundsOf(context: Context, viewer: Viewer, inspection: Ins
       signers: signers
         .filter(({ parentId }) => parentId === task?.id)
         .map((each) => ({ id: each.id, signs: each.signs, state: each.state, person: named(holderOf(each)) })),
-      mayRemove: isRemovable && mayRemove(viewer, run, seat, round),
+      mayRemove: await request.mayRemove(seat, task, actor),
       holder: named(holder),
       for: named(firstHolder === holder ? null : firstHolder),
       overriddenBy: named(task?.override ? task.actor : null),
@@ -87,10 +92,12 @@ export async function roundsOf(context: Context, viewer: Viewer, inspection: Ins
     ...rounds.filter((each) => each.state !== "open" && isLatest(each)).reverse(),
   ]) {
     const { id, number, state, tally, standing } = round;
-    const step = run.stepOf(round);
+    const step = request.stepOf(round);
     const rule = step.countersign?.rule;
     const { veto, hearEveryone } = step.settings;
-    const hasSpare = state === "open" && rule !== undefined && tally.seats > rule.minimumSeats;
+    const shown = seats.filter(
+      (seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated || seat.addedBy),
+    );
     views.push({
       id,
       number,
@@ -102,10 +109,8 @@ export async function roundsOf(context: Context, viewer: Viewer, inspection: Ins
       sequential: step.multiInstance?.sequential ?? false,
       veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
       hearsEveryone: hearEveryone,
-      isSuperseded: instance.state.steps.some((each) => each.step === step.id && each.round === number && each.undone),
-      seats: seats
-        .filter((seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated || seat.addedBy))
-        .map((seat) => seatRow(seat, round, hasSpare)),
+      isSuperseded: request.isUndone(round),
+      seats: await Promise.all(shown.map(seatRow)),
     });
   }
   return views;

@@ -30,7 +30,7 @@ export function peopleInEvents(events: HistoryEvent[]): (string | null)[] {
 
 /** What people did and what came of it. Moves of tokens are left to the diagram. */
 export function timelineOf(inspection: Inspection, isShown: (name: string) => boolean): TimelineEntry[] {
-  const { events, run, fields } = inspection;
+  const { events, request, fields } = inspection;
   const person = (id: string | null) => (id === null ? null : inspection.person(id));
   const labels = (names: string[]) =>
     names.filter(isShown).map((name) => fields.find((field) => field.name === name)?.label ?? labelFor(name));
@@ -42,7 +42,7 @@ export function timelineOf(inspection: Inspection, isShown: (name: string) => bo
   const firstTask = events.findIndex(({ type }) => type === "task-opened");
 
   const entries = events.flatMap((event, index): TimelineEntry | [] => {
-    const model = run.modelWith(called.get(event.instance ?? "") ?? run.instance.definitionId);
+    const model = request.modelWith(called.get(event.instance ?? "") ?? request.instance.definitionId);
     const stepName = (id: string) => model.nodes.get(id)?.name ?? model.nodes.get(id)?.id;
     const node = "element" in event ? model.nodes.get(event.element ?? "") : undefined;
     const task = "task" in event ? tasks.get(event.task ?? "") : undefined;
@@ -72,7 +72,7 @@ export function timelineOf(inspection: Inspection, isShown: (name: string) => bo
           const action = { kind: "edited", fields: labels(next.fields) } as const;
           return { ...entry, kind: "action", action, comment: next.comment };
         }
-        const isOfRequest = (name: string) => run.model.start?.form.some((field) => field.name === name);
+        const isOfRequest = (name: string) => request.model.start?.form.some((field) => field.name === name);
         const edited = labels(event.fields.map(({ name }) => name).filter(isOfRequest));
         const isEdit = firstTask >= 0 && index > firstTask && !event.instance && edited.length > 0;
         return isEdit ? { ...entry, kind: "action", action: { kind: "edited", fields: edited } } : [];

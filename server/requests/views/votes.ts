@@ -20,8 +20,8 @@ export function fatesOf({
   const outdated = new Set(rounds.filter(({ state }) => state === "outdated").map(({ id }) => id));
   // A plain multi-instance step keeps its verdict on the token above its tasks' own.
   const stands = ({ step, tokenId }: Task) =>
-    instance.state.steps.some(
-      (each) => each.step === step && !each.undone && (each.token === tokenId || each.token === parents.get(tokenId)),
+    instance.standingVisits.some(
+      (each) => each.step === step && (each.token === tokenId || each.token === parents.get(tokenId)),
     );
   return (task, sequence) => {
     if (!task.isApproval) return undefined;

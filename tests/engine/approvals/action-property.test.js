@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { typed } from "../../../engine/base/value.ts";
-import { handOver } from "../../../engine/commands/hand-over.ts";
 import { recountRounds } from "../../../engine/evidence/recount.ts";
 import { isRefusal } from "../../../engine/index.ts";
 import { movableClock } from "../../support/clock.js";
@@ -200,7 +199,7 @@ onDatabase((database) => {
         return engine.runDueJobs();
       },
       "hand-over": () =>
-        office.runner.change({ requestId }, {}, (run) => handOver(run, people[pick % people.length], other)),
+        office.leavers.handOver({ requestId, actor: admin, from: people[pick % people.length], to: other }),
       copy: () => asRita("copy", { people: [other] }),
       remind: () => asRita("remind"),
       withdraw: () => asRita(pick < 10 ? "withdraw" : "comment"),
@@ -219,7 +218,7 @@ onDatabase((database) => {
     const holds = fc.asyncProperty(stories, async ({ steps, users, script }) => {
       await database.sql`delete from job`;
       const request = await office.start(modelOf(steps), undefined, { form: { amount: 100, users }, recuse: true });
-      let snapshot = await office.runner.inspect(request.id);
+      let snapshot = await office.reader.whole(request.id);
       for (const move of script) {
         if (snapshot.instance.status !== "running") break;
         const refusal = await play(move, snapshot).then(
@@ -229,7 +228,7 @@ onDatabase((database) => {
         expect(refusal?.code, refusal?.message).not.toBeOneOf(["policy-failed", "limit-reached", "no-route"]);
         if (refusal) continue;
         done.add(move.kind);
-        snapshot = await office.runner.inspect(request.id);
+        snapshot = await office.reader.whole(request.id);
         checkInvariants(steps, snapshot);
         const offline = recountRounds(snapshot.events, office.registry.policies);
         expect(offline.flatMap(({ problems }) => problems)).toEqual([]);

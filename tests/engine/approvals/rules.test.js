@@ -1,5 +1,4 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
-import { previewRoute } from "../../../engine/commands/route-preview.ts";
 import { directory } from "../../../server/directory/for-engine.ts";
 import { movableClock } from "../../support/clock.js";
 import { onDatabase } from "../../support/databases.js";
@@ -79,10 +78,7 @@ onDatabase((database) => {
     ["the manager of someone who has left", [["person", { ref: "lee" }]], {}, ["vic"]],
   ])("a step asks %s, as its preview says", async (_, sources, form, people) => {
     expect(await holdersOf(await office.start(asking(sources), undefined, { form }))).toEqual(people);
-    const [preview] = await previewRoute(
-      await office.runner.sketch({ tenant: "", key: "asking" }, { id: "rita" }),
-      form,
-    );
+    const [preview] = await office.previews.route({ tenant: "", key: "asking" }, { id: "rita" }, form);
     expect(preview.people.map((person) => person ?? "nobody")).toEqual(people);
   });
 
@@ -158,7 +154,7 @@ onDatabase((database) => {
     clock.set(now);
     for (const [day, working] of Object.entries(days))
       await database.sql`insert into calendar_day values ('', ${day}, ${working}, '')`;
-    const { tasks } = await office.runner.inspect((await due({ due: { workingDays: 2 } })).id);
+    const { tasks } = await office.reader.whole((await due({ due: { workingDays: 2 } })).id);
     expect(tasks[0].dueAt.toISOString()).toBe(expected);
   });
 

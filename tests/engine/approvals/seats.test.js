@@ -10,7 +10,7 @@ const three = { users: ["ana", "ben", "cy"] };
 onDatabase((database) => {
   const office = useOffice(database);
   const progressOf = async ({ id }) => {
-    const { tally, standing } = (await office.runner.inspect(id)).rounds.at(-1);
+    const { tally, standing } = (await office.reader.whole(id)).rounds.at(-1);
     return `${tally.approved} of ${tally.seats}, ${standing.progress.needed} needed`;
   };
   const add = (request, person, position, ...people) => request.act(person, "add-signers", { position, people });

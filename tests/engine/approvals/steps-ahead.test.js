@@ -24,7 +24,7 @@ const onlyIf = (condition, from, to) => [
 
 onDatabase((database) => {
   const office = useOffice(database);
-  const ahead = async ({ id }) => stepsAhead((await office.runner.inspect(id)).run).map(({ step }) => step.id);
+  const ahead = async ({ id }) => stepsAhead((await office.reader.whole(id)).run).map(({ step }) => step.id);
 
   test("the CFO's step is ahead from exactly 100,000", async () => {
     const condition = "${nextSeqId == 'bossYes' && amount >= 100000}";

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { chained, sha256, signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
+import { chained, sha256 } from "../../../engine/base/hashes.ts";
+import { signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
 import { verifyPack } from "../../../engine/evidence/verify.ts";
 import { createHost } from "../../../engine/host.ts";
 import { hashOf } from "../../../engine/runtime/submit.ts";

@@ -1,6 +1,7 @@
 // Under a request's lock, a call to another system is a job.
 import { expect, test } from "vitest";
 import { start as startCommand } from "../../../engine/commands/start.ts";
+import { newRun } from "../../../engine/services/runs.ts";
 import { onPostgres } from "../../support/databases.js";
 import {
   approvers,
@@ -240,7 +241,11 @@ onPostgres((database) => {
 
   test("a run that is only for looking calls nobody", async () => {
     await plant.deploy(logic([write("row"), post("call")]));
-    const run = await plant.runner.sketch({ tenant: "", key: "logic" }, { id: "rita" });
+    const run = await newRun(
+      { ...plant, sql: database.sql, timeZone: "UTC" },
+      { tenant: "", key: "logic" },
+      { actor: { id: "rita" } },
+    );
     await startCommand(run, { variables: { base: plant.service.url } });
     expect(run.tokens.all()).toMatchObject([{ elementId: "row", held: true }]);
     expect(await plant.books.notes()).toEqual([]);

@@ -137,7 +137,7 @@ onDatabase((database) => {
     ])
       await expect(pages[name](admin, input), name).rejects.toMatchObject({ code: "invalid-input" });
     await pages.setProcessSuspended(admin, { ...all, comment: "Under audit" });
-    const { events } = await api.context.engine.runner.inspect(requestId);
+    const { events } = await api.context.engine.view(requestId);
     expect(events.at(-1)).toMatchObject({ type: "request-suspended", actor: "admin", comment: "Under audit" });
     await pages.setProcessSuspended(admin, { ...all, suspended: false, comment: "Cleared" });
   });

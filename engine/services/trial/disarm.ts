@@ -1,10 +1,10 @@
-import { Expression } from "../../../engine/expressions/expression.ts";
-import { functions } from "../../../engine/expressions/functions.ts";
-import { descendantsOf } from "../../../engine/expressions/syntax.ts";
-import type { Field } from "../../../engine/forms/field.ts";
-import { namesSetBy } from "../../../engine/model/component.ts";
-import { expressionsOf } from "../../../engine/model/expressions-of.ts";
-import type { FlowNode, Implementation, Listener, ProcessModel } from "../../../engine/model/graph.ts";
+import { Expression } from "../../expressions/expression.ts";
+import { functions } from "../../expressions/functions.ts";
+import { descendantsOf } from "../../expressions/syntax.ts";
+import type { Field } from "../../forms/field.ts";
+import { namesSetBy } from "../../model/component.ts";
+import { expressionsOf } from "../../model/expressions-of.ts";
+import type { FlowNode, Implementation, Listener, ProcessModel } from "../../model/graph.ts";
 
 const hostCallsIn = ({ syntax }: Expression) =>
   descendantsOf(syntax).flatMap((each) => (each.kind === "function" && !functions.has(each.name) ? each.name : []));

@@ -1,18 +1,28 @@
-import { Refusal } from "../../../engine/base/refusal.ts";
-import type { Value } from "../../../engine/base/value.ts";
-import { readDefinitions } from "../../../engine/compile/read/definitions.ts";
-import type { HistoryEvent, Instance, Job, Variable } from "../../../engine/host.ts";
-import { continueFrom, directoryPorts, findCallee, initialState, noRows, Run, settle } from "../../../engine/host.ts";
-import type { ProcessModel } from "../../../engine/model/graph.ts";
-import { Registry } from "../../../engine/model/plugins.ts";
-import { directory } from "../../directory/for-engine.ts";
-import type { Context } from "../../platform/context.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Value, ValueMap } from "../../base/value.ts";
+import { continueFrom } from "../../commands/continue-job.ts";
+import { start } from "../../commands/start.ts";
+import { readDefinitions } from "../../compile/read/definitions.ts";
+import type { ProcessModel } from "../../model/graph.ts";
+import { Registry } from "../../model/plugins.ts";
+import type { HistoryEvent } from "../../runtime/events.ts";
+import type { Instance, Job, Variable } from "../../runtime/records.ts";
+import { newInstance } from "../../runtime/records.ts";
+import { Run } from "../../runtime/run.ts";
+import { settle } from "../../runtime/settle.ts";
+import { findCallee } from "../../store/definitions.ts";
+import { noRows } from "../../store/requests.ts";
+import type { Dependencies } from "../dependencies.ts";
+import { directoryPorts } from "../directory.ts";
+import { RequestView } from "../request-view.ts";
 import { disarm } from "./disarm.ts";
+import type { TrialMove } from "./moves.ts";
+import { makeMove, waitsOf } from "./moves.ts";
 
 const ownVersion = "draft";
 const mostJobs = 500;
 
-export interface Setting {
+export interface TrialSetting {
   tenant: string;
   model: ProcessModel;
   requester: string;
@@ -25,7 +35,7 @@ export interface Setting {
  * A request that the engine runs in memory alone. It only reads the database: the directory, and the processes that it
  * calls. Ids are counted, so the same commands always give the same ones.
  */
-export class Walk {
+export class Trial {
   readonly events: HistoryEvent[] = [];
   readonly jobs = new Map<string, Job>();
   /** The version that each called process instance runs. */
@@ -37,17 +47,20 @@ export class Walk {
   #instance: Instance;
   readonly #variables = new Map<string, Variable>();
   readonly #registry = new Registry([]);
-  readonly #context: Context;
+  readonly #dependencies: Dependencies;
 
-  constructor(context: Context, { tenant, model, requester, recusesRequester, answers }: Setting) {
-    this.#context = context;
+  constructor(dependencies: Dependencies, { tenant, model, requester, recusesRequester, answers }: TrialSetting) {
+    this.#dependencies = dependencies;
     this.models = new Map([[ownVersion, model]]);
-    this.now = context.clock.now();
-    this.#instance = {
-      ...{ id: "trial", tenant, definitionId: ownVersion, requester, businessKey: null, status: "running" },
-      ...{ suspended: false, startedAt: this.now, endedAt: null, state: initialState() },
-      recused: recusesRequester ? requester : null,
-    };
+    this.now = dependencies.clock.now();
+    this.#instance = newInstance({
+      id: "trial",
+      tenant,
+      definitionId: ownVersion,
+      requester,
+      recuseRequester: recusesRequester,
+      now: this.now,
+    });
     for (const [name, value] of answers) this.#registry.functions.set(name, { name, call: () => value });
   }
 
@@ -76,23 +89,25 @@ export class Walk {
   }
 
   async #command(actor: string | null, command: (run: Run) => Promise<void>): Promise<void> {
-    const {
-      sql,
-      settings: { timeZone },
-    } = this.#context;
+    const { sql, timeZone, directory } = this.#dependencies;
     const { now } = this;
     const live = [...this.#variables.values()].filter((variable) => variable.live);
     const run = await Run.over(this.#instance, live, {
-      ...{ now, timeZone, actor, mayOverrule: actor !== null, jobId: null, registry: this.#registry, rows: noRows },
+      now,
+      timeZone,
+      actor,
+      mayOverrule: actor !== null,
+      allowsOverride: true,
+      jobId: null,
+      registry: this.#registry,
+      rows: noRows,
       ...directoryPorts(directory, sql, this.#instance, now),
       newId: () => `t${String(++this.#ids).padStart(6, "0")}`,
       modelOf: (definitionId) => this.#modelOf(definitionId),
       findCallee: (callee) => findCallee(sql, this.#instance.tenant, callee),
     });
     const before = this.#run?.ledger;
-    run.ledger.tasks.adopt(before?.tasks.where(() => true) ?? []);
-    run.ledger.rounds.adopt(before?.rounds.where(() => true) ?? []);
-    run.ledger.seats.adopt(before?.seats.where(() => true) ?? []);
+    run.ledger.adopt({ tasks: before?.tasks.all(), rounds: before?.rounds.all(), seats: before?.seats.all() });
     await command(run);
     await settle(run);
 
@@ -110,9 +125,7 @@ export class Walk {
   async #modelOf(definitionId: string): Promise<ProcessModel> {
     const known = this.models.get(definitionId);
     if (known) return known;
-    const {
-      engine: { repository, registry },
-    } = this.#context;
+    const { repository, registry } = this.#dependencies;
     const { key, bytes, bindings } = await repository.source(definitionId);
     const { processes } = readDefinitions(bytes, registry, new Map([[key, new Map(Object.entries(bindings))]]));
     const model = processes.find((each) => each.model.id === key)?.model;
@@ -120,4 +133,24 @@ export class Walk {
     this.models.set(definitionId, disarm(model));
     return model;
   }
+}
+
+export type PlayedTrial = Awaited<ReturnType<ReturnType<typeof trialsOver>["play"]>>;
+
+export function trialsOver(dependencies: Dependencies) {
+  return {
+    /** Runs a disarmed model from its start through these moves. */
+    async play(setting: TrialSetting, form: ValueMap, moves: TrialMove[]) {
+      const trial = new Trial(dependencies, setting);
+      await trial.perform(setting.requester, (run) => start(run, { form }));
+      for (const move of moves) await makeMove(trial, move);
+      return {
+        request: new RequestView(trial.run, trial.events),
+        waits: (most: number) => waitsOf(trial, most),
+        /** The model that an event's element is in. */
+        modelAt: ({ instance = "" }: HistoryEvent) =>
+          trial.models.get(trial.called.get(instance) ?? "") ?? setting.model,
+      };
+    },
+  };
 }

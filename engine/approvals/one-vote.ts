@@ -1,0 +1,64 @@
+import { Refusal } from "../base/refusal.ts";
+import { decode } from "../base/stored-value.ts";
+import type { UserTask } from "../model/graph.ts";
+import { holderOf } from "../runtime/ledger.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Token } from "../runtime/state.ts";
+
+// Nobody has two says at one step: not through a second seat, as an added signer, or by a task that is moved to them.
+
+/** The loop that a task is an instance of, if it goes over people. That is a countersign even with no policy. */
+
+export function loopOverPeople(run: Run, task: Task): Token | undefined {
+  const token = run.tokens.get(task.tokenId);
+  const isInstance = token.index !== undefined && task.kind !== "subtask";
+  return isInstance && loopsOverPeople(run.stepOf(task)) ? run.tokens.parentOf(token) : undefined;
+}
+
+export const loopsOverPeople = ({ assignee, multiInstance }: UserTask) =>
+  assignee?.syntax.kind === "name" && assignee.syntax.name === multiInstance?.elementVariable;
+
+/** A finished instance leaves no token by which to find its task. */
+export function notePlainVoter(run: Run, task: Task): void {
+  const loop = loopOverPeople(run, task)?.loop;
+  if (loop && task.assignee !== null) loop.voters = [...(loop.voters ?? []), task.assignee];
+}
+
+/** Whether someone has decided, holds or is still to get another task of the loop. Its own list may name them twice. */
+export async function hasPlainPart(run: Run, task: Task, person: string): Promise<boolean> {
+  const whole = loopOverPeople(run, task);
+  if (!whole?.loop) return false;
+  const { voters = [], items = [], started } = whole.loop;
+  if (voters.includes(person) || items.slice(started).some((item) => String(decode(item).value) === person))
+    return true;
+  return (await run.ledger.openTasks()).some(
+    (other) =>
+      other.id !== task.id &&
+      other.kind !== "subtask" &&
+      run.tokens.find(other.tokenId)?.parentId === whole.id &&
+      holderOf(other) === person,
+  );
+}
+
+/** Whether someone has a seat in the task's round, or signs beside it. */
+export async function hasPart(run: Run, task: Task, person: string): Promise<boolean> {
+  return task.kind !== "subtask" && hasPartAt(run, task, person);
+}
+
+/** The same for any visit to a step. `id` is a task that does not count. */
+export async function hasPartAt(run: Run, at: Pick<Task, "tokenId" | "roundId"> & { id?: string }, person: string) {
+  if (at.roundId && (await run.ledger.seatWith(at.roundId, { holder: person }))) return true;
+  if (!run.tokens.get(at.tokenId).hasExtras) return false;
+  const counts = ({ id, kind, roundId, seatId, state }: Task) =>
+    id !== at.id &&
+    kind !== "subtask" &&
+    roundId === at.roundId &&
+    seatId === null &&
+    state !== "removed" &&
+    state !== "outdated";
+  return (await run.ledger.tasksAt(at.tokenId)).some((each) => counts(each) && holderOf(each) === person);
+}
+
+export const alreadySeated = (person: string) =>
+  new Refusal("already-seated", `${person} already has a seat in this round, and nobody votes twice.`, { person });

@@ -1,0 +1,46 @@
+// Nobody decides their own request. Where it recuses them, an admin is a requester like any other: the runner refuses
+// them every command that does not say `allowsRecused`, so a new command is closed to them until someone opens it.
+import { Refusal } from "../base/refusal.ts";
+import type { UserTask } from "../model/graph.ts";
+import { isApproval, userTasksOf } from "../model/graph.ts";
+import type { Task } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import type { Actor } from "./actor.ts";
+
+/** The person who has no say at this step: the requester, if the process or the step itself recuses them. */
+export function recusedAt({ instance }: Run, step: UserTask): string | null {
+  return step.settings.whenRequester === "process" ? instance.recused : instance.requester;
+}
+
+export const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
+  person !== null && isApproval(step) && person === recusedAt(run, step);
+
+/** By the process, or by any one step: whoever can steer the other steps can steer around that one. */
+export function isRecusedAdmin(run: Run, actor: Actor | undefined): boolean {
+  if (!actor?.administers || actor.id !== run.instance.requester) return false;
+  if (actor.id === run.instance.recused) return true;
+  return run.models.flatMap(userTasksOf).some((step) => recusedAt(run, step) === actor.id);
+}
+
+export function checkMaySteer(run: Run, actor: Actor | undefined): void {
+  if (isRecusedAdmin(run, actor))
+    throw new Refusal("recused", "This is your own request, so another admin must do this.");
+}
+
+export function checkNotRecused(run: Run, task: Task, person: string): void {
+  if (task.isApproval && person === recusedAt(run, run.stepOf(task)))
+    throw new Refusal("recused", "You cannot decide your own request.");
+}
+
+/** To change the total of one's own request is to have a say in it, admin or not. */
+export function checkDisinterested(run: Run, step: UserTask, actor: Actor): void {
+  if (isRecusedAt(run, step, actor.id)) throw new Refusal("recused", "You cannot change who decides your own request.");
+}
+
+/** Even where a model may ask its requester, nobody can hand them a say. */
+export function checkNotRequester(run: Run, person: string): void {
+  if (person !== run.instance.requester) return;
+  throw new Refusal("transfer-to-requester", `${person} made this request, so an approval cannot be moved to them.`, {
+    person,
+  });
+}

@@ -1,0 +1,137 @@
+import type { Actor } from "../approvals/actor.ts";
+import type { TaskOffers } from "../approvals/offers.ts";
+import { requestOffers, taskOffers, verdictsAfter } from "../approvals/offers.ts";
+import { checkMaySteer } from "../approvals/recusal.ts";
+import { checkMayRemoveSeat, isAllowed, isAsked } from "../approvals/rights.ts";
+import { stepsAhead } from "../approvals/steps-ahead.ts";
+import type { TypedValue } from "../base/value.ts";
+import { correctableFields } from "../commands/correct.ts";
+import type { Field } from "../forms/field.ts";
+import type { ProcessModel, UserTask } from "../model/graph.ts";
+import type { HistoryEvent } from "../runtime/events.ts";
+import { isPending } from "../runtime/ledger.ts";
+import type { Instance, Round, Seat, Task } from "../runtime/records.ts";
+import { checkRunning, type Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
+import type { Status } from "./request.ts";
+import { statusOf } from "./request.ts";
+
+/** A request's row, with what the product may know of its state document. */
+export interface RequestFacts extends Omit<Instance, "state" | "status"> {
+  status: Status;
+  /** Until the requester or the step that it went back to has acted. */
+  isReturned: boolean;
+  revision: number;
+  /** The number of its last event. */
+  sequence: number;
+  /** The visits to steps whose verdicts no return has undone, each by its token. */
+  standingVisits: { step: string; token?: string }[];
+}
+
+/** A request as the product sees it, real or tried: it can ask questions, and change nothing. */
+export class RequestView {
+  readonly instance: RequestFacts;
+  readonly tasks: Task[];
+  readonly rounds: Round[];
+  readonly seats: Seat[];
+  readonly events: HistoryEvent[];
+  readonly #run: Run;
+
+  /** The run must have all of its rows loaded. */
+  constructor(run: Run, events: HistoryEvent[]) {
+    const { state, ...row } = run.instance;
+    this.#run = run;
+    this.instance = {
+      ...row,
+      status: statusOf(run.instance),
+      isReturned: row.status === "running" && state.returned !== undefined,
+      revision: state.revision,
+      sequence: state.sequence,
+      standingVisits: state.steps.filter(({ undone }) => !undone).map(({ step, token }) => ({ step, token })),
+    };
+    this.tasks = run.ledger.tasks.all();
+    this.rounds = run.ledger.rounds.all();
+    this.seats = run.ledger.seats.all();
+    this.events = events;
+  }
+
+  /** That of the request's own process. */
+  get model(): ProcessModel {
+    return this.#run.model;
+  }
+
+  /** Its own first, then those that it has called. */
+  get models(): ProcessModel[] {
+    return this.#run.models;
+  }
+
+  modelWith(definitionId: string): ProcessModel {
+    return this.#run.modelWith(definitionId);
+  }
+
+  stepOf(row: Pick<Task | Round, "definitionId" | "step">): UserTask {
+    return this.#run.stepOf(row);
+  }
+
+  /** Those of its own process. */
+  variables(): Map<string, TypedValue> {
+    return new Scope(this.#run).all();
+  }
+
+  /** As an open task's step sees it. */
+  variableAt({ tokenId }: Task, name: string): TypedValue | undefined {
+    return new Scope(this.#run, this.#run.tokens.get(tokenId)).get(name);
+  }
+
+  /** Elements of its own process, for the diagram. */
+  path(): { passed: string[]; active: string[]; rejected: string[] } {
+    const { tokens, instance } = this.#run;
+    const passed = this.events.flatMap((event) =>
+      !event.instance && (event.type === "element-entered" || event.type === "flow-taken") ? event.element : [],
+    );
+    const active = tokens.all().flatMap(({ instanceId, elementId }) => (instanceId ? [] : elementId));
+    const rejected = instance.state.steps.filter(
+      ({ verdict, calls, undone }) => verdict === "rejected" && !calls && !undone,
+    );
+    return { passed: [...new Set(passed)], active: [...new Set(active)], rejected: rejected.map(({ step }) => step) };
+  }
+
+  /** Whether a return has undone its verdict. */
+  isUndone({ step, number }: Round): boolean {
+    return this.#run.instance.state.steps.some((each) => each.step === step && each.round === number && each.undone);
+  }
+
+  /** The steps still to come if every approver says yes. */
+  async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel }[]> {
+    return stepsAhead(await this.#run.copy()).map(({ step, model }) => ({ step, model }));
+  }
+
+  /** Refuses an actor who may not correct it. */
+  correctableFields(actor: Actor): Field[] {
+    checkRunning(this.#run);
+    checkMaySteer(this.#run, actor);
+    return correctableFields(this.#run);
+  }
+
+  offers(actor: Actor) {
+    return requestOffers(this.#run, actor);
+  }
+
+  offersOn(task: Task, actor: Actor): Promise<TaskOffers> {
+    return taskOffers(this.#run, task, actor);
+  }
+
+  isAsked(task: Task, actor: Actor): boolean {
+    return isAsked(this.#run, task, actor);
+  }
+
+  /** `task` is the seat's latest. */
+  async mayRemove(seat: Seat, task: Task | undefined, actor: Actor): Promise<boolean> {
+    const round = this.#run.ledger.rounds.get(seat.roundId);
+    return isPending(seat) && isAllowed(() => checkMayRemoveSeat(this.#run, round, seat, task, actor));
+  }
+
+  verdictsAfter(task: Task) {
+    return verdictsAfter(this.#run, task);
+  }
+}

@@ -1,0 +1,69 @@
+// Makes the runs that commands and reads work on.
+
+import type { Actor } from "../approvals/actor.ts";
+import { reachesTenant } from "../approvals/actor.ts";
+import { newId } from "../base/ids.ts";
+import { Refusal } from "../base/refusal.ts";
+import { newInstance } from "../runtime/records.ts";
+import { Run } from "../runtime/run.ts";
+import type { DefinitionRef } from "../store/definitions.ts";
+import { findCallee, findDefinition } from "../store/definitions.ts";
+import * as store from "../store/requests.ts";
+import type { Connection } from "../store/table.ts";
+import type { Dependencies } from "./dependencies.ts";
+import { directoryPorts } from "./directory.ts";
+
+export interface Caller {
+  actor?: Actor;
+  /** Set while a job makes the call. */
+  jobId?: string;
+}
+
+type Stored = Pick<store.Loaded, "instance" | "variables"> & Partial<store.Loaded>;
+
+/** With a `connection`, the run reads more of its rows there as it needs them. Without one, it has all that it gets. */
+export async function runOver(
+  dependencies: Dependencies,
+  stored: Stored,
+  call: Caller & { connection?: Connection } = {},
+) {
+  const { sql, repository, registry, directory, clock, timeZone } = dependencies;
+  const { instance, variables, allowOverride = false } = stored;
+  const { actor, jobId, connection = sql } = call;
+  const now = clock.now();
+  const run = await Run.over(instance, variables, {
+    now,
+    timeZone,
+    newId,
+    actor: actor?.id ?? null,
+    mayOverrule: actor?.operates
+      ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
+      : !jobId,
+    allowsOverride: allowOverride,
+    jobId: jobId ?? null,
+    registry,
+    rows: call.connection ? store.rowSource(connection, instance.id) : store.noRows,
+    modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
+    findCallee: (callee) => findCallee(connection, instance.tenant, callee),
+    ...directoryPorts(directory, connection, instance, now),
+  });
+  run.ledger.adopt(stored);
+  return run;
+}
+
+/** That of a request which has not started. */
+export async function newRun(dependencies: Dependencies, ref: DefinitionRef, { actor, jobId }: Caller): Promise<Run> {
+  const definition = await findDefinition(dependencies.sql, ref);
+  if (!definition || !reachesTenant(actor, definition.tenant))
+    throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
+  if (definition.suspended) throw processSuspended(definition.key);
+  const instance = newInstance({
+    ...definition,
+    id: newId(),
+    requester: actor?.id ?? null,
+    now: dependencies.clock.now(),
+  });
+  return runOver(dependencies, { instance, variables: [] }, { actor, jobId });
+}
+
+export const processSuspended = (key: string) => new Refusal("suspended", `The process "${key}" is suspended.`);

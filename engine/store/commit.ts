@@ -1,0 +1,102 @@
+import type { SigningKey } from "../evidence/signing.ts";
+import { signed } from "../evidence/signing.ts";
+import type { Changes, Instance } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
+import { requireStartable } from "./definitions.ts";
+import { broadcast, removeSubscriptions } from "./subscriptions.ts";
+import { type Connection, query, type Statement } from "./table.ts";
+import * as tables from "./tables.ts";
+import { attachFiles, refuseUnattachable } from "./uploads.ts";
+
+/** Lets the host store, with each command, what it has to tell others. `committed` must not throw. */
+export type Outbox = (
+  connection: Connection,
+  changes: Changes,
+) => { statement: Statement; committed(rows: object[]): void } | undefined;
+
+interface Committing {
+  /** Whether the request has no row yet. `connection` is then the pool, where a batch is a transaction of its own. */
+  isNew: boolean;
+  /** The leases on its signals count from here, and a start may have taken long. */
+  now: Date;
+  /** Statements that go ahead of the command's own, and after them. If one fails, so does the command. */
+  before: Statement[];
+  after: Statement[];
+  outbox?: Outbox;
+  /** Without it, requests are chained but not sealed. */
+  signingKey?: SigningKey;
+}
+
+/**
+ * Writes all that a command changed, and commits, in one round trip. Returns the changes, and the jobs that deliver its
+ * signals, which are leased to the caller.
+ */
+export async function commit(connection: Connection, run: Run, committing: Committing) {
+  const { isNew, now, before, after, outbox, signingKey } = committing;
+  const changes = run.changes();
+  const { instance, broadcasts } = changes;
+  if (signingKey) seal(changes, signingKey);
+  const signals = broadcasts.map((signal) => broadcast(connection, signal, instance, now));
+  const news = outbox?.(connection, changes);
+  const own = isNew
+    ? [requireStartable(connection, instance.definitionId), insertInstance(connection, instance)]
+    : [updateInstance(connection, instance)];
+  await connection
+    .batch([
+      ...before,
+      ...own,
+      ...writeRows(connection, changes),
+      ...attachFiles(connection, run),
+      ...signals,
+      ...(news ? [news.statement] : []),
+      ...after,
+      ...(isNew ? [] : [query(connection, "commit")]),
+    ])
+    .catch(refuseUnattachable);
+  news?.committed(await news.statement);
+  const leased = await Promise.all(signals.filter((_, index) => !broadcasts[index]?.isAsync));
+  return { changes, signalJobIds: leased.flat().map(({ id }) => id) };
+}
+
+/** Only by the command that ends the request. A later seal would put the server's name to whatever was stored by then. */
+function seal({ instance, events }: Changes, key: SigningKey): void {
+  const last = events.at(-1);
+  if (last && events.some(({ type }) => type === "request-ended"))
+    instance.state.seal = signed(key, "seal", instance.id, last);
+}
+
+function insertInstance(connection: Connection, instance: Instance): Statement {
+  const { id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, state } = instance;
+  return query(
+    connection,
+    `insert into instance (id, tenant, definition_id, requester, recused, business_key, status, started_at, ended_at, state)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb)`,
+    ...[id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, JSON.stringify(state)],
+  );
+}
+
+function updateInstance(connection: Connection, { id, status, suspended, endedAt, state }: Instance): Statement {
+  const text = "update instance set status = $2, suspended = $3, ended_at = $4, state = $5::text::jsonb where id = $1";
+  return query(connection, text, id, status, suspended, endedAt, JSON.stringify(state));
+}
+
+function writeRows(connection: Connection, changes: Changes): Statement[] {
+  const { instance } = changes;
+  return [
+    ...tables.calledInstances.write(connection, instance, changes.calledInstances),
+    ...tables.rounds.write(connection, instance, changes.rounds),
+    ...tables.seats.write(connection, instance, changes.seats),
+    ...tables.tasks.write(connection, instance, changes.tasks),
+    ...tables.variables.write(connection, instance, changes.variables),
+    ...tables.revisions.write(connection, instance, changes.revisions),
+    ...tables.events.write(connection, instance, changes.events),
+    ...tables.componentRuns.write(connection, instance, changes.componentRuns),
+    ...tables.participants.write(connection, instance, changes.participants),
+    ...tables.jobs.remove(connection, changes.removed.jobs),
+    ...tables.jobs.write(connection, instance, changes.jobs),
+    ...tables.externalTasks.remove(connection, changes.removed.externalTasks),
+    ...tables.externalTasks.write(connection, instance, changes.externalTasks),
+    ...tables.subscriptions.write(connection, instance, changes.subscriptions),
+    ...removeSubscriptions(connection, instance.id, changes.removed.subscriptions),
+  ];
+}
