@@ -103,3 +103,4 @@ export function createHost(options: HostOptions) {
     revisions: ({ id, revision }: RequestFacts) => revisionsUpTo(options.sql, id, revision),
   };
 }
+export type { RequestAction, TaskAction } from "./commands/actions.ts";

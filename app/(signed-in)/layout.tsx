@@ -15,7 +15,7 @@ export default async function SignedInLayout({ children }: { children: ReactNode
     services().rememberLanguage(viewer, await getLocale()),
   ]);
   return (
-    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} unread={unread} demo={services().demo}>
+    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} unread={unread} demo={services().settings.demo}>
       {children}
     </Shell>
   );

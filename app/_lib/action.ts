@@ -1,4 +1,3 @@
-import { refresh } from "next/cache";
 import { isRefusal, Refusal } from "@/engine/base/refusal.ts";
 import type { Viewer } from "@/server/platform/access.ts";
 import { currentViewer } from "./auth.ts";
@@ -16,17 +15,11 @@ export async function answer<T>(work: () => Promise<T>): Promise<Answer<T>> {
   }
 }
 
-export function read<T>(useCase: (viewer: Viewer) => Promise<T>): Promise<Answer<T>> {
+/** The same, for work that needs a signed-in viewer. */
+export function answerViewer<T>(work: (viewer: Viewer) => Promise<T>): Promise<Answer<T>> {
   return answer(async () => {
     const viewer = await currentViewer();
     if (!viewer) throw new Refusal("unauthenticated", "You are signed out. Sign in again in another tab, then retry.");
-    return useCase(viewer);
+    return work(viewer);
   });
-}
-
-/** Also sends the page again, as it is after the change. */
-export async function write<T>(useCase: (viewer: Viewer) => Promise<T>): Promise<Answer<T>> {
-  const result = await read(useCase);
-  if (!result.refused) refresh();
-  return result;
 }

@@ -19,7 +19,8 @@ declare module "next-auth" {
 }
 
 export function authOptions(): NextAuthOptions {
-  const { secret, demo, oidc, signInWithPassword, signInAsSample, signInWithProvider } = services();
+  const { secret, demo, oidc } = services().settings;
+  const { signInWithPassword, signInAsSample, signInWithProvider } = services().signIn;
   const password = credentials({
     id: "password",
     credentials: { id: {}, password: {} },
@@ -54,7 +55,7 @@ export function authOptions(): NextAuthOptions {
 
 export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
   const session = await getServerSession(authOptions());
-  return session ? services().viewerOf(session.signIn) : undefined;
+  return session ? services().signIn.viewerOf(session.signIn) : undefined;
 });
 
 /** `returnTo` is where to go on to after signing in. */

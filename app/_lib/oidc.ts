@@ -4,7 +4,7 @@ import type { OidcSettings } from "@/server/platform/settings.ts";
 
 export function oidcProvider(
   { issuer, clientId, clientSecret, name = "OIDC" }: OidcSettings,
-  signInWithProvider: Services["signInWithProvider"],
+  signInWithProvider: Services["signIn"]["signInWithProvider"],
 ): OAuthConfig<Record<string, unknown>> {
   return {
     ...{ id: "oidc", type: "oauth", name, clientId, clientSecret },

@@ -6,5 +6,5 @@ export const generateMetadata = titled("password");
 
 export default async function PasswordPage(props: PageProps) {
   const { token = "" } = await queryOf(props);
-  return <PasswordLinkView token={token} person={await services().passwordLinkHolder(token)} />;
+  return <PasswordLinkView token={token} person={await services().signIn.passwordLinkHolder(token)} />;
 }

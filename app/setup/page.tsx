@@ -7,6 +7,6 @@ export const generateMetadata = titled("setup");
 
 export default async function SetupPage(props: PageProps) {
   const { token = "" } = await queryOf(props);
-  if (!(await services().acceptsSetup(token))) redirect("/sign-in");
+  if (!(await services().signIn.acceptsSetup(token))) redirect("/sign-in");
   return <SetupView token={token} />;
 }

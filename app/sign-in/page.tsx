@@ -12,14 +12,14 @@ export default async function SignInPage(props: PageProps) {
   const next = query.next ?? query.callbackUrl?.replace(/^https?:\/\/[^/]+/, "") ?? "";
   // Only a path of ours, so that a link cannot send someone on to another site.
   const returnTo = /^\/[a-z][\w\-/?=&%]*$/.test(next) ? next : "/inbox";
-  const samplePeople = await services().samplePeople(await getLocale());
-  const { oidc } = services();
+  const samplePeople = await services().signIn.samplePeople(await getLocale());
+  const { oidc } = services().settings;
   const refusal = providerRefusals.find((reason) => reason === query.error);
   return (
     <SignInView
       returnTo={returnTo}
       samplePeople={samplePeople}
-      needsSetup={await services().needsSetup()}
+      needsSetup={await services().signIn.needsSetup()}
       provider={oidc && { name: oidc.name, problem: query.error ? (refusal ?? "failed") : undefined }}
     />
   );

@@ -2,7 +2,7 @@
 
 import { Box, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { changePassword } from "@/app/_actions/passwords.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { PersonDetail } from "@/server/directory/person-views.ts";
 import classes from "../common/common.module.css";
 import { Card, Page } from "../common/page.tsx";
@@ -43,7 +43,7 @@ export function AccountView({ person }: { person: PersonDetail }) {
               personId={person.id}
               asksCurrent
               submit={t("account.change")}
-              save={changePassword}
+              save={(input) => perform("changePassword", input)}
               onSignedIn={() => confirmDone(t("account.changed"))}
             />
           </Box>

@@ -1,6 +1,5 @@
 import { Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { tryDraftPolicy } from "@/app/_actions/builder.ts";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
 import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useWords } from "../common/use-words.ts";
@@ -55,7 +54,7 @@ function Rule({
   const { weights, veto, hearEveryone } =
     stepSettingsSchema.safeParse({ ...stepSettings, deadline: undefined }).data ?? defaultStepSettings;
   const counting = { weights, veto, hearEveryone };
-  const trial = useTrial(tryDraftPolicy, { ...draft.rule, draftId: useDesign().draft.id, counting });
+  const trial = useTrial("tryDraftPolicy", { ...draft.rule, draftId: useDesign().draft.id, counting });
   const isOnePerson =
     approvers.length < 2 && approvers.every(({ kind }) => /^(person|manager|department-head)$/.test(kind));
   return (

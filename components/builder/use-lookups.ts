@@ -1,5 +1,5 @@
 import { useEffect, useSyncExternalStore } from "react";
-import { draftChoices, draftNames } from "@/app/_actions/builder.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useDesign } from "../design/use-design.ts";
 import { asGroup, asPerson, type Choice } from "../forms/directory-picker.tsx";
@@ -46,13 +46,13 @@ class Lookups {
 
   async #ask(): Promise<boolean> {
     if (!this.wanted.size) {
-      const answer = await draftChoices(this.#draftId);
+      const answer = await perform("draftChoices", this.#draftId);
       if (!answer.refused) this.choices = answer.value;
       return !answer.refused;
     }
     const asked = [...this.wanted.values()].slice(0, 1000);
     const ids = (kind: string) => asked.filter((each) => each.kind === kind).map(({ id }) => id);
-    const answer = await draftNames({ draftId: this.#draftId, people: ids("person"), groups: ids("group") });
+    const answer = await perform("draftNames", { draftId: this.#draftId, people: ids("person"), groups: ids("group") });
     if (answer.refused && answer.refused.code !== "invalid-input") return false;
     const { people = [], groups = [] } = answer.refused ? {} : answer.value;
     const unknown = asked.map((each) => ({ ...each, name: each.id, known: false }));

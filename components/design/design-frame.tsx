@@ -4,7 +4,7 @@ import { Center, Loader } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { type ContextType, type ReactNode, useEffect, useState } from "react";
-import { readProcessDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { NotFound } from "../common/not-found.tsx";
 import { confirmDone, type Failure } from "../common/use-action.ts";
@@ -20,7 +20,7 @@ export function DesignFrame({ draftId, children }: { draftId: string; children: 
   const [opened, setOpened] = useState<ContextType<typeof DraftContext>>();
   const [failure, setFailure] = useState<Failure>();
   useEffect(() => {
-    readProcessDraft(draftId).then(
+    perform("readProcessDraft", draftId).then(
       (answer) =>
         answer.refused
           ? setFailure(answer.refused)

@@ -3,7 +3,7 @@ import { IconDots, IconDownload, IconTrash } from "@tabler/icons-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { discardProcessDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useDesign } from "./use-design.ts";
@@ -25,7 +25,7 @@ export function DraftMenu() {
     action.run(
       async () => {
         await store.flush();
-        return discardProcessDraft({ draftId: draft.id, revision: store.read().revision });
+        return perform("discardProcessDraft", { draftId: draft.id, revision: store.read().revision });
       },
       () => router.replace(draft.process ? `/processes/${draft.process.id}` : "/processes"),
     );

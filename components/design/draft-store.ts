@@ -1,4 +1,4 @@
-import { checkProcessDraft, createProcessDraft, readProcessDraft, saveProcessDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { AccessChanges } from "@/server/processes/drafts/access.ts";
 import type { DraftCheck } from "@/server/processes/drafts/check.ts";
@@ -97,13 +97,13 @@ export class DraftStore {
   };
 
   readonly check = async (): Promise<void> => {
-    const answer = await answerOf(checkProcessDraft(this.#draft.id));
+    const answer = await answerOf(perform("checkProcessDraft", this.#draft.id));
     if (!answer.refused) this.#set({ check: answer.value });
   };
 
   /** Shows what the other person saved. What was here is one undo away. */
   readonly takeTheirs = async (): Promise<void> => {
-    const answer = await answerOf(readProcessDraft(this.#draft.id));
+    const answer = await answerOf(perform("readProcessDraft", this.#draft.id));
     if (answer.refused) return this.#set({ failure: answer.refused });
     const { past, content } = this.#state;
     const theirs = contentOf(answer.value);
@@ -117,7 +117,7 @@ export class DraftStore {
     const { content } = this.#state;
     const { tenant, process, baseVersion } = this.#draft;
     const base = { tenant, processId: process?.id, baseVersion: baseVersion ?? undefined };
-    const answer = await createProcessDraft({ ...content, ...base });
+    const answer = await perform("createProcessDraft", { ...content, ...base });
     if (!answer.refused) this.#keptApart = content;
     return answer;
   };
@@ -169,9 +169,9 @@ export class DraftStore {
 
   async #save(content: Content): Promise<Failure | undefined> {
     const { revision } = this.#state;
-    const { refused } = await answerOf(saveProcessDraft({ draftId: this.#draft.id, revision, ...content }));
+    const { refused } = await answerOf(perform("saveProcessDraft", { draftId: this.#draft.id, revision, ...content }));
     if (refused?.code === "draft-changed" && this.#inDoubt) {
-      const stored = await answerOf(readProcessDraft(this.#draft.id));
+      const stored = await answerOf(perform("readProcessDraft", this.#draft.id));
       if (stored.refused) return stored.refused;
       if (!isSame(contentOf(stored.value), content)) return refused;
     } else if (refused) {

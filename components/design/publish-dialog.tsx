@@ -1,8 +1,8 @@
 import { Button, ScrollArea, Text, Title } from "@mantine/core";
 import { useRouter } from "next/navigation";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
-import { compareDraft, publishProcessDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Difference } from "@/server/processes/compare/compare.ts";
 import { useDraftChoices } from "../builder/use-lookups.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -47,7 +47,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       </Dialog>
     );
   const publish = async () => {
-    const answer = await publishProcessDraft({ draftId: draft.id, revision: state.revision, overVersion });
+    const answer = await perform("publishProcessDraft", { draftId: draft.id, revision: state.revision, overVersion });
     if (answer.refused?.code === "stale-version") await store.check();
     if (answer.refused && isConflict(answer.refused)) {
       store.fail(answer.refused);
@@ -85,7 +85,8 @@ function DraftChanges({ draftId, version }: { draftId: string; version: number }
   const t = useTranslations("design");
   const { run, failure } = useAction();
   const [differences, setDifferences] = useState<Difference[]>();
-  const compare = useEffectEvent(() => run(() => compareDraft(draftId), setDifferences));
+  const locale = useLocale();
+  const compare = useEffectEvent(() => run(() => perform("compareDraft", { draftId, locale }), setDifferences));
   useEffect(() => void compare(), []);
   return (
     <>

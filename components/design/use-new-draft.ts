@@ -1,6 +1,7 @@
 import { usePathname, useRouter } from "next/navigation";
-import { createProcessDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { DraftCreation } from "@/server/processes/drafts/drafts.ts";
+import { bytesOf } from "../common/file-bytes.ts";
 import { useAction } from "../common/use-action.ts";
 
 export const views = ["basics", "form", "flow", "settings", "diagram"] as const;
@@ -14,7 +15,7 @@ export function useNewDraft() {
   const action = useAction();
   const begin = (input: DraftCreation, view?: View, file?: File) =>
     action.run(
-      () => createProcessDraft(input, file),
+      async () => perform("createProcessDraft", { ...input, bytes: file && (await bytesOf(file)) }),
       ({ id }) => router.push(view ? `/design/${id}/${view}` : `/design/${id}`),
     );
   return { ...action, begin };

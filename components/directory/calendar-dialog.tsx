@@ -1,7 +1,7 @@
 import { Group, Radio, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { setCalendarDays } from "@/app/_actions/absences.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -24,7 +24,7 @@ export function CalendarDialog({
   const [days, setDays] = useState({ from: "", until: "" });
   const save = () =>
     action.run(
-      () => setCalendarDays({ tenant, name, working: kind === "working", ...days }),
+      () => perform("setCalendarDays", { tenant, name, working: kind === "working", ...days }),
       () => {
         confirmDone(t("common.saved"));
         onSaved(days.from.slice(0, 4));

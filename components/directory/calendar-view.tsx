@@ -5,7 +5,7 @@ import { useDebouncedCallback } from "@mantine/hooks";
 import { IconCalendar, IconChevronLeft, IconChevronRight, IconPlus, IconTrash } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { clearCalendarDay } from "@/app/_actions/absences.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { CalendarYear } from "@/server/directory/calendar.ts";
 import common from "../common/common.module.css";
 import { Empty } from "../common/empty.tsx";
@@ -73,7 +73,7 @@ export function CalendarView({ calendar, choosesTenant }: { calendar: CalendarYe
                 aria-label={t("common.deleteNamed", { name: `${day} ${name}` })}
                 onClick={() =>
                   run(
-                    () => clearCalendarDay({ day, tenant }),
+                    () => perform("clearCalendarDay", { day, tenant }),
                     () => confirmDone(t("common.deleted")),
                   )
                 }

@@ -2,7 +2,7 @@ import { TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { createDepartment, deleteDepartment, updateDepartment } from "@/app/_actions/directory.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { inTreeOrder } from "@/common/department-tree.ts";
 import { directoryLimits } from "@/common/directory-limits.ts";
 import type { DepartmentView } from "@/server/directory/departments.ts";
@@ -42,7 +42,9 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
 
   const save = () => {
     const input = { name, parentId, headId: head[0]?.id ?? null };
-    return department ? updateDepartment({ ...input, id: department.id }) : createDepartment({ ...input, tenant });
+    return department
+      ? perform("updateDepartment", { ...input, id: department.id })
+      : perform("createDepartment", { ...input, tenant });
   };
   const done = () => {
     confirmDone(t("common.saved"));
@@ -54,7 +56,7 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
         title={t("common.deleteNamed", { name: department.name })}
         confirm={t("common.delete")}
         done={t("common.deleted")}
-        run={() => deleteDepartment(department.id)}
+        run={() => perform("deleteDepartment", department.id)}
         onClose={onClose}
       >
         {t("departments.deleteNote")}

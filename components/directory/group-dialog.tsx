@@ -2,7 +2,7 @@ import { TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { deleteGroup, saveGroup } from "@/app/_actions/directory.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { GroupView } from "@/server/directory/groups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
@@ -24,14 +24,17 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
     onClose();
   };
   const confirm = () =>
-    action.run(() => saveGroup({ ...form, members: form.members.map((member) => member.id), isNew: !group }), done);
+    action.run(
+      () => perform("saveGroup", { ...form, members: form.members.map((member) => member.id), isNew: !group }),
+      done,
+    );
   if (isDeleting) {
     return (
       <ConfirmDialog
         title={t("common.deleteNamed", { name })}
         confirm={t("common.delete")}
         done={t("common.deleted")}
-        run={() => deleteGroup({ id, tenant })}
+        run={() => perform("deleteGroup", { id, tenant })}
         onClose={onClose}
       >
         {t("groups.deleteNote")}

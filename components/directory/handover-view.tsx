@@ -4,7 +4,7 @@ import { Button, Stack, Text, Textarea } from "@mantine/core";
 import { IconCircleCheck } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { handOverAll } from "@/app/_actions/absences.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Handover } from "@/server/absences/handover/handover.ts";
 import { Empty } from "../common/empty.tsx";
 import { FailureNotice } from "../common/failure.tsx";
@@ -94,7 +94,9 @@ function Confirmation({
         maw="100%"
         disabled={!previewed || !moving}
         loading={isBusy}
-        onClick={() => previewed && run(() => handOverAll({ person: leaver.id, to: previewed.id, comment }), onDone)}
+        onClick={() =>
+          previewed && run(() => perform("handOverAll", { person: leaver.id, to: previewed.id, comment }), onDone)
+        }
       >
         {previewed ? t("confirm", { count: moving, name: previewed.name }) : t("open")}
       </Button>

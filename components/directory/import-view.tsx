@@ -6,12 +6,13 @@ import { IconDownload, IconFileSpreadsheet } from "@tabler/icons-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useEffect, useRef, useState } from "react";
-import { importPeople, previewImport } from "@/app/_actions/directory.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { directoryLimits } from "@/common/directory-limits.ts";
 import { type Encoding, encodings } from "@/common/encodings.ts";
 import type { ImportProblem } from "@/server/directory/import/problems.ts";
 import type { ImportSummary } from "@/server/directory/import/summary.ts";
 import { FailureNotice, useInputError } from "../common/failure.tsx";
+import { bytesOf } from "../common/file-bytes.ts";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -28,7 +29,7 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
   const { run, isBusy, failure, setFailure } = useAction();
   const errorOf = useInputError(failure);
   const forgetChoice = useRef<() => void>(null);
-  const [file, setFile] = useState<File>();
+  const [file, setFile] = useState<{ name: string; bytes: Uint8Array<ArrayBuffer> }>();
   const [encoding, setEncoding] = useState<Encoding>("utf-8");
   const [typedTenant, setTenant] = useState(ownTenant);
   const [tenant] = useDebouncedValue(typedTenant, 400);
@@ -38,9 +39,10 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
     setSummary(undefined);
     setFailure(undefined);
     if (!file) return;
-    if (file.size > directoryLimits.importBytes) return setFailure({ code: "too-large", message: "", details: {} });
+    if (file.bytes.length > directoryLimits.importBytes)
+      return setFailure({ code: "too-large", message: "", details: {} });
     let isCurrent = true;
-    previewImport(file, { encoding, tenant }).then(
+    perform("previewImport", { bytes: file.bytes, encoding, tenant }).then(
       (answer) => isCurrent && (answer.refused ? setFailure(answer.refused) : setSummary(answer.value)),
       () => isCurrent && setFailure({ code: "no-answer", message: "", details: {} }),
     );
@@ -52,7 +54,7 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
   const choose = async (chosen: File | null) => {
     if (!chosen) return;
     // A copy, so that what is imported is what was previewed even if the file is saved again meanwhile.
-    setFile(new File([await chosen.slice(0, directoryLimits.importBytes + 1).arrayBuffer()], chosen.name));
+    setFile({ name: chosen.name, bytes: await bytesOf(chosen.slice(0, directoryLimits.importBytes + 1)) });
     // Otherwise the browser reports nothing when the corrected file is chosen again.
     forgetChoice.current?.();
   };
@@ -130,7 +132,7 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
           <Button
             loading={isBusy}
             disabled={tenant !== typedTenant}
-            onClick={() => run(() => importPeople(file, { encoding, tenant }), finish)}
+            onClick={() => run(() => perform("importPeople", { bytes: file.bytes, encoding, tenant }), finish)}
           >
             {t("import.submit", { count: summary.changes.length })}
           </Button>

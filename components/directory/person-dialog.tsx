@@ -2,7 +2,7 @@ import { NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { createPerson, updatePerson } from "@/app/_actions/directory.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { DepartmentView } from "@/server/directory/departments.ts";
 import type { PersonView } from "@/server/directory/person-views.ts";
 import type { Role } from "@/server/platform/access.ts";
@@ -60,7 +60,7 @@ export function PersonDialog({
       groups: groups.map(({ id }) => id),
     };
     void action.run(
-      () => (person ? updatePerson(input) : createPerson({ ...input, tenant })),
+      () => (person ? perform("updatePerson", input) : perform("createPerson", { ...input, tenant })),
       () => {
         confirmDone(t("common.saved"));
         onClose();

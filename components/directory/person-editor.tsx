@@ -3,8 +3,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useFormatter, useTranslations } from "next-intl";
 import { useState } from "react";
-import { deactivatePerson, reactivatePerson, readPerson, unlinkProvider } from "@/app/_actions/directory.ts";
-import { createPasswordLink } from "@/app/_actions/passwords.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { DepartmentView } from "@/server/directory/departments.ts";
 import type { PasswordLink } from "@/server/directory/password-links.ts";
 import type { PersonDetail, PersonView } from "@/server/directory/person-views.ts";
@@ -47,12 +46,12 @@ export function PersonEditor(props: PersonEditorProps) {
   );
   const makeLink = () =>
     run(
-      () => createPasswordLink(id),
+      () => perform("createPasswordLink", id),
       (link) => setStep({ name: "link", link }),
     );
   const askToDeactivate = () =>
     run(
-      () => readPerson(id),
+      () => perform("readPerson", id),
       ({ dependents }) => setStep({ name: "deactivate", dependents }),
     );
   return (
@@ -73,7 +72,7 @@ export function PersonEditor(props: PersonEditorProps) {
   );
 }
 
-const actions = { deactivate: deactivatePerson, reactivate: reactivatePerson, unlink: unlinkProvider };
+const actions = { deactivate: "deactivatePerson", reactivate: "reactivatePerson", unlink: "unlinkProvider" } as const;
 
 function StepDialog({ step, person, onClose }: { step: Step; person: PersonView; onClose(): void }) {
   const t = useTranslations();
@@ -102,7 +101,7 @@ function StepDialog({ step, person, onClose }: { step: Step; person: PersonView;
       confirm={t(`people.${step.name}.confirm`)}
       done={t(`people.${step.name}.done`)}
       harmless={step.name === "reactivate"}
-      run={() => actions[step.name](person.id)}
+      run={() => perform(actions[step.name], person.id)}
       onDone={() => handsOver && router.push(handoverOf(person.id))}
       options={
         step.name === "deactivate" && (

@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { createStandIn } from "@/app/_actions/absences.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -24,7 +24,7 @@ export function StandInDialog({ person, today = "", onClose }: StandInProps) {
   const [days, setDays] = useState({ from: today, until: today });
   const save = () =>
     action.run(
-      () => createStandIn({ person: person.id, standIn: standIn[0]?.id ?? "", ...days }),
+      () => perform("createStandIn", { person: person.id, standIn: standIn[0]?.id ?? "", ...days }),
       () => {
         confirmDone(t("named"));
         onClose();

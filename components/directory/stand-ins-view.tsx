@@ -4,7 +4,7 @@ import { Button, Group, SegmentedControl, Text } from "@mantine/core";
 import { IconBeach, IconPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { endStandIn } from "@/app/_actions/absences.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { StandInList, StandInView } from "@/server/absences/stand-ins.ts";
 import type { Viewer } from "@/server/platform/access.ts";
 import common from "../common/common.module.css";
@@ -83,7 +83,7 @@ export function StandInsView({ viewer, list }: { viewer: Viewer; list: StandInLi
           title={t("line", names(ending))}
           confirm={t("end")}
           done={t("ended")}
-          run={() => endStandIn(ending.id)}
+          run={() => perform("endStandIn", ending.id)}
           onClose={() => setEnding(undefined)}
         >
           {t("endNote", names(ending))}

@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { settleFailedStart } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import { perform } from "@/app/_actions/perform.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { ErrorText } from "../common/incident.tsx";
@@ -10,7 +10,7 @@ import { Notice } from "../common/notice.tsx";
 import { Time } from "../common/time.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 
-export function FailedStarts({ flow: { id: processId, failedStarts } }: { flow: FlowOverview }) {
+export function FailedStarts({ flow: { id: processId, failedStarts } }: { flow: LogicFlowOverview }) {
   const t = useTranslations("flows.failed");
   const common = useTranslations("common");
   const action = useAction();
@@ -19,12 +19,12 @@ export function FailedStarts({ flow: { id: processId, failedStarts } }: { flow: 
   if (!count) return null;
   const retry = (jobId: string) =>
     action.run(
-      () => settleFailedStart({ processId, jobId, action: "retry" }),
+      () => perform("settleFailedStart", { processId, jobId, action: "retry" }),
       () => confirmDone(common("retried")),
     );
   const discard = (jobId: string) =>
     action.run(
-      () => settleFailedStart({ processId, jobId, action: "discard" }),
+      () => perform("settleFailedStart", { processId, jobId, action: "discard" }),
       () => setDiscarding(undefined),
     );
   return (

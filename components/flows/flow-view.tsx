@@ -2,7 +2,7 @@
 
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
@@ -13,7 +13,7 @@ import { FailedStarts } from "./failed-starts.tsx";
 import { RunCard } from "./run-card.tsx";
 import { TriggerList } from "./trigger-list.tsx";
 
-export function FlowView({ flow }: { flow: FlowOverview }) {
+export function FlowView({ flow }: { flow: LogicFlowOverview }) {
   const t = useTranslations("flows.page");
   const { id, name, runs, isStartable, suspended } = flow;
   return (

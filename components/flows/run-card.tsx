@@ -3,8 +3,8 @@ import { IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
-import { runFlow } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import { perform } from "@/app/_actions/perform.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import type { Tried } from "@/server/logic-flows/run.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card } from "../common/page.tsx";
@@ -13,7 +13,7 @@ import { useAction } from "../common/use-action.ts";
 import { ComponentRunList, ValueList } from "./component-run-list.tsx";
 import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
 
-export function RunCard({ flow: { key, tenant, inputs } }: { flow: FlowOverview }) {
+export function RunCard({ flow: { key, tenant, inputs } }: { flow: LogicFlowOverview }) {
   const t = useTranslations("flows.page");
   const { run, isBusy, failure } = useAction();
   const [variables, setVariables] = useState(() => skeletonOf(inputs));
@@ -21,7 +21,7 @@ export function RunCard({ flow: { key, tenant, inputs } }: { flow: FlowOverview 
   const submit = (event: FormEvent) => {
     event.preventDefault();
     setTried(undefined);
-    void run(() => runFlow({ process: key, tenant, variables }), setTried);
+    void run(() => perform("runLogicFlowByHand", { process: key, tenant, variables }), setTried);
   };
   return (
     <Card title={t("runNow")}>

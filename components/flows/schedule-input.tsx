@@ -1,7 +1,7 @@
 import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
-import { previewSchedule } from "@/app/_actions/flows.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { Notice } from "../common/notice.tsx";
 import { full } from "../common/time.tsx";
 import { NameInput } from "./code-input.tsx";
@@ -86,7 +86,7 @@ function NextTimes({ when, timeZone }: { when: string; timeZone: string }) {
   useEffect(() => {
     let isCurrent = true;
     const ask = async () => {
-      const answer = await previewSchedule(when).catch(() => undefined);
+      const answer = await perform("previewSchedule", when).catch(() => undefined);
       if (isCurrent) setTimes(answer && (answer.refused ? [] : answer.value));
     };
     const timer = setTimeout(ask, 250);

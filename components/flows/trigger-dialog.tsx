@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { addTrigger } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import { perform } from "@/app/_actions/perform.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import type { TriggerKind } from "@/server/logic-flows/triggers.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -9,7 +9,15 @@ import { NameInput } from "./code-input.tsx";
 import { ScheduleInput, usualSchedule } from "./schedule-input.tsx";
 import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
 
-export function TriggerDialog({ flow, kind, onClose }: { flow: FlowOverview; kind: TriggerKind; onClose(): void }) {
+export function TriggerDialog({
+  flow,
+  kind,
+  onClose,
+}: {
+  flow: LogicFlowOverview;
+  kind: TriggerKind;
+  onClose(): void;
+}) {
   const t = useTranslations("flows.triggers");
   const action = useAction();
   const { failure } = action;
@@ -19,7 +27,7 @@ export function TriggerDialog({ flow, kind, onClose }: { flow: FlowOverview; kin
   const add = () =>
     action.run(
       () =>
-        addTrigger({
+        perform("addTriggerByHand", {
           process: flow.key,
           tenant: flow.tenant,
           variables,

@@ -2,8 +2,8 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { IconBolt, IconClock } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { removeTrigger } from "@/app/_actions/flows.ts";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import { perform } from "@/app/_actions/perform.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import common from "../common/common.module.css";
 import { Dialog } from "../common/dialog.tsx";
 import { Card } from "../common/page.tsx";
@@ -14,11 +14,11 @@ import classes from "./flows.module.css";
 import { useScheduleText } from "./schedule-input.tsx";
 import { TriggerDialog } from "./trigger-dialog.tsx";
 
-type Trigger = FlowOverview["triggers"]["items"][number];
+type Trigger = LogicFlowOverview["triggers"]["items"][number];
 
 const icons = { schedule: IconClock, event: IconBolt };
 
-export function TriggerList({ flow }: { flow: FlowOverview }) {
+export function TriggerList({ flow }: { flow: LogicFlowOverview }) {
   const t = useTranslations("flows.triggers");
   const [adding, setAdding] = useState<Trigger["kind"]>();
   const { items, next } = flow.triggers;
@@ -61,7 +61,7 @@ function TriggerLine({ trigger: { id, kind, on, nextAt, variables } }: { trigger
   const title = kind === "event" ? t("onEvent", { name: on }) : scheduleText(on);
   const remove = () =>
     action.run(
-      () => removeTrigger(id),
+      () => perform("removeTrigger", { id }),
       () => confirmDone(t("removed")),
     );
   return (

@@ -1,14 +1,14 @@
 import { useTranslations } from "next-intl";
-import type { FlowOverview } from "@/server/logic-flows/overview.ts";
+import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import type { Failure } from "../common/use-action.ts";
 import { CodeInput } from "./code-input.tsx";
 
 /** A start for the typist, with each variable that the flow expects. */
-export const skeletonOf = (inputs: FlowOverview["inputs"]) =>
+export const skeletonOf = (inputs: LogicFlowOverview["inputs"]) =>
   inputs.length ? JSON.stringify(Object.fromEntries(inputs.map(({ name }) => [name, null])), null, 2) : "";
 
 /** The builder makes up its fields' names. */
-export const legendOf = (inputs: FlowOverview["inputs"]) =>
+export const legendOf = (inputs: LogicFlowOverview["inputs"]) =>
   inputs
     .flatMap(({ name, label }) => (label.toLowerCase() === name.toLowerCase() ? [] : `${name}: ${label}`))
     .join(" · ");

@@ -3,7 +3,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { IconUsersGroup, IconUserUp } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
-import { searchDirectory } from "@/app/_actions/directory.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Named } from "@/engine/base/named.ts";
 import { Avatar, useNameOf } from "../common/person.tsx";
 
@@ -55,7 +55,7 @@ export function DirectoryPicker({
     if (!isOpen) return;
     let isCurrent = true;
     const searched = (["person", "group"] as const).filter((kind) => kindList.includes(kind));
-    searchDirectory(searched, wanted, tenant).then(
+    perform("searchDirectory", { kinds: searched, search: wanted, tenant }).then(
       (answer) => isCurrent && setFound({ search: wanted, choices: answer.refused ? [] : answer.value }),
       () => isCurrent && setFound({ search: wanted, choices: [] }),
     );

@@ -3,7 +3,7 @@ import { IconTrash } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { deleteDraft } from "@/app/_actions/drafts.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { DraftRow } from "@/server/requests/drafts.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Card } from "../common/page.tsx";
@@ -59,7 +59,7 @@ export function DraftList({ drafts, startable }: { drafts: DraftRow[]; startable
           confirm={t("common.delete")}
           dangerous
           action={action}
-          onConfirm={() => action.run(() => deleteDraft(doomed.id), close)}
+          onConfirm={() => action.run(() => perform("deleteDraft", doomed.id), close)}
           onClose={close}
         >
           <Text>{t("forms.deleteDraftText")}</Text>

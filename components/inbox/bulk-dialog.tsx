@@ -2,7 +2,7 @@ import { Anchor, Group, Text } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { approveRows } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { RowResult } from "@/server/requests/commands/bulk.ts";
 import type { InboxRow } from "@/server/requests/lists/inbox.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -33,7 +33,7 @@ export function BulkDialog({ rows, onClose, onEnd }: BulkProps) {
       title={t("title", { count: rows.length })}
       confirm={t("approve", { count: rows.length })}
       action={action}
-      onConfirm={() => action.run(() => approveRows({ tasks, comment }), setResults)}
+      onConfirm={() => action.run(() => perform("approveRows", { tasks, comment }), setResults)}
       // Closing it midway would lose the results.
       onClose={() => action.isBusy || onClose()}
     >

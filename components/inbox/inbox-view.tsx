@@ -7,7 +7,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
-import { listApprovable } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import type { InboxRow, InboxTab } from "@/server/requests/lists/inbox.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
@@ -75,7 +75,7 @@ export function InboxView({ tab, page: { items, next }, counts, request }: Inbox
                   size="compact-sm"
                   variant="subtle"
                   loading={loading.isBusy}
-                  onClick={() => loading.run(() => listApprovable(search), setLoaded)}
+                  onClick={() => loading.run(() => perform("listApprovable", search), setLoaded)}
                 >
                   {t("bulk.begin")}
                 </Button>

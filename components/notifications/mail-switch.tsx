@@ -1,6 +1,6 @@
 import { Switch, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { saveNotificationSettings } from "@/app/_actions/notifications.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { NotificationSettings } from "@/server/notifications/preferences.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -17,7 +17,7 @@ export function MailSwitch({ mail, mailAvailable, email }: NotificationSettings)
   }
   const toggle = () =>
     action.run(
-      () => saveNotificationSettings({ mail: !mail }),
+      () => perform("saveNotificationSettings", { mail: !mail }),
       (saved) => confirmDone(t(saved.mail ? "turnedOn" : "turnedOff")),
     );
   return (

@@ -3,7 +3,7 @@
 import { Button, Group, SegmentedControl } from "@mantine/core";
 import { IconBell } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { markRead } from "@/app/_actions/notifications.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Marking } from "@/server/notifications/list.ts";
 import type { NotificationSettings } from "@/server/notifications/preferences.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
@@ -30,7 +30,7 @@ export function NotificationList({ page, unread, settings }: ListProps) {
   const action = useAction();
   const mark = (marking: Marking) => {
     // Started at once, because `run` would drop a click that comes while the one before is on its way.
-    const answer = markRead(marking);
+    const answer = perform("markRead", marking);
     void action.run(() => answer);
   };
   const onlyUnread = query.get("unread") === "true";

@@ -1,7 +1,7 @@
 import { Loader, NativeSelect, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
-import { correctionForm } from "@/app/_actions/operations.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import type { CorrectionForm } from "@/server/monitoring/correction-form.ts";
 import { type Failure, useAction } from "../common/use-action.ts";
@@ -24,7 +24,7 @@ export function useCorrection([requestId, ...others]: string[]) {
   };
   const load = useEffectEvent((id: string) =>
     run(
-      () => correctionForm(id),
+      () => perform("correctionForm", id),
       (loaded) => {
         setForm(loaded);
         if (isBulk) choose(loaded.fields.find(canBeShared));

@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { intervene } from "@/app/_actions/operations.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Fix, Intervention } from "@/server/monitoring/interventions.ts";
 import type { BulkResult } from "@/server/requests/commands/bulk.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -63,7 +63,7 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
       dangerous={fix === "cancel"}
       action={{ ...action, failure: isStale ? undefined : (correction.failure ?? action.failure) }}
       inputs={["to"]}
-      onConfirm={() => action.run(() => intervene(call()), finish)}
+      onConfirm={() => action.run(() => perform("intervene", call()), finish)}
       // Closing it midway would lose the results.
       onClose={() => action.isBusy || onClose()}
     >

@@ -5,7 +5,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { savePolicy, tryPolicy } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ApproverSource } from "@/engine/model/graph.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import { FailureNotice } from "../common/failure.tsx";
@@ -45,13 +45,13 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
   const names = useNames(process.tenant, [...form.people.map(asPerson), ...named]);
   const draft = usePolicyDraft(value, setValue, { ...form, names });
   const rule = { ...draft.rule, processId: process.id, step: step.id };
-  const trial = useTrial(tryPolicy, rule);
+  const trial = useTrial("tryPolicy", rule);
   const save = useAction();
   const { approvers: asked, sequential, rejectionEndsRequest } = value;
   const processHref = `/processes/${process.id}`;
   const publish = () =>
     save.run(
-      () => savePolicy({ ...rule, version, sequential, rejectionEndsRequest }),
+      () => perform("savePolicy", { ...rule, version, sequential, rejectionEndsRequest }),
       (saved) => {
         confirmDone(t("published", saved));
         router.push(processHref);

@@ -1,17 +1,16 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
-import type { Answer } from "@/app/_lib/action.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { SettingProblem } from "@/engine/policies/rule.ts";
+import type { InputOf } from "@/server/boot/services.ts";
 import type { TrialInput, TrialView } from "@/server/processes/policy-trial.ts";
 import type { Failure } from "../common/use-action.ts";
 
+type TrialAction = "tryPolicy" | "tryDraftPolicy";
 type Votes = TrialInput["votes"];
 
 /** Trial votes are counted on the server, by the same code as real ones, so a plugin's policy can be tried too. */
-export function useTrial<Rule>(
-  tryPolicy: (input: Rule & { size: number; votes: Votes }) => Promise<Answer<TrialView>>,
-  rule: Rule,
-) {
+export function useTrial<Name extends TrialAction>(action: Name, rule: Omit<InputOf<Name>, "size" | "votes">) {
   const [size, setSize] = useState(5);
   // As text, so that an equal rule is no change.
   const [question] = useDebouncedValue(JSON.stringify({ ...rule, size }), 200);
@@ -22,14 +21,14 @@ export function useTrial<Rule>(
 
   useEffect(() => {
     let isCurrent = true;
-    tryPolicy({ ...JSON.parse(question), votes: votes ?? [] }).then(
+    perform<TrialAction>(action, { ...JSON.parse(question), votes: votes ?? [] }).then(
       (answer) => isCurrent && setResult(answer.refused ? { failure: answer.refused } : { view: answer.value }),
       () => isCurrent && setResult({ failure: { code: "no-answer", message: "", details: {} } }),
     );
     return () => {
       isCurrent = false;
     };
-  }, [tryPolicy, question, votes]);
+  }, [action, question, votes]);
 
   return {
     ...result,

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Radio, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { saveProcessAccess } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -31,7 +31,7 @@ export function AccessForm({ process: { id, tenant, access } }: { process: Proce
     };
     void run(
       () =>
-        saveProcessAccess({
+        perform("saveProcessAccess", {
           processId: id,
           ...starters,
           admins: admins.map((each) => each.id),

@@ -2,7 +2,7 @@ import { Group, Text, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useEffect, useId, useState } from "react";
-import { routeAhead } from "@/app/_actions/steps.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Json } from "@/engine/base/json.ts";
 import type { RouteStep } from "@/server/processes/route-preview.ts";
 import { Person } from "../common/person.tsx";
@@ -25,7 +25,7 @@ export function RoutePreview({ processId, values }: { processId: string; values:
 
   useEffect(() => {
     let isCurrent = true;
-    routeAhead({ processId, variables: JSON.parse(question) }).then(
+    perform("routeAhead", { processId, variables: JSON.parse(question) }).then(
       (answer) => {
         const missing = answer.refused?.code === "invalid-form" ? "incomplete" : "unknown";
         if (isCurrent) setFound(answer.refused ? { question, missing } : { question, steps: answer.value });

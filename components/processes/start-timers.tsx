@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { retryStart } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { ErrorText, Incident } from "../common/incident.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -11,7 +11,7 @@ export function StartTimers({ process }: { process: ProcessOverview }) {
     .filter(({ failed }) => failed || !process.suspended)
     .map(({ id, dueAt, error, failed }) =>
       failed ? (
-        <Incident key={id} error={error} retry={(reason) => retryStart({ processId: process.id, reason })}>
+        <Incident key={id} error={error} retry={(reason) => perform("retryStart", { processId: process.id, reason })}>
           {t("startFailed")}
         </Incident>
       ) : (

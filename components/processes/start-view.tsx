@@ -5,8 +5,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
-import { saveDraft } from "@/app/_actions/drafts.ts";
-import { startRequest } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { StartForm } from "@/server/processes/catalogue.ts";
 import type { SavedDraft } from "@/server/requests/drafts.ts";
 import { FailureNotice } from "../common/failure.tsx";
@@ -35,7 +34,7 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
     const { problems } = checkDraft(fields, draft);
     if (problems.length) return setFailure({ code: "invalid-form", message: "", details: { problems } });
     void run(
-      () => startRequest({ process: key, tenant, draftId, variables: valuesOf(fields, draft) }),
+      () => perform("submitStartForm", { process: key, tenant, draftId, variables: valuesOf(fields, draft) }),
       ({ id }) => {
         setStarted(true);
         confirmDone(t("catalogue.started"));
@@ -45,7 +44,7 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
   };
   const save = () =>
     saving.run(
-      () => saveDraft({ processId, draftId, variables: valuesOf(fields, draft) }),
+      () => perform("saveDraft", { processId, draftId, variables: valuesOf(fields, draft) }),
       ({ id }) => {
         setDraftId(id);
         // So that reloading the page resumes it.

@@ -1,7 +1,7 @@
 import { Button, Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { setProcessSuspended } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -37,7 +37,10 @@ function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview
     onClose();
   };
   const confirm = () =>
-    action.run(() => setProcessSuspended({ processId: process.id, suspended, includeRequests, comment }), done);
+    action.run(
+      () => perform("setProcessSuspended", { processId: process.id, suspended, includeRequests, comment }),
+      done,
+    );
   return (
     <Dialog
       title={t(`processes.suspension.${kind}.title`, { name: process.name })}

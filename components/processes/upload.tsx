@@ -3,10 +3,11 @@ import { IconFileCode, IconUpload } from "@tabler/icons-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { uploadProcess } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { limits } from "@/engine/base/limits.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
+import { bytesOf } from "../common/file-bytes.ts";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
 
@@ -36,7 +37,7 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
   const confirm = () => {
     if (!file || file.size > limits.modelBytes) return setError(file ? t("tooLarge", { megabytes }) : t("chooseFile"));
     void action.run(
-      () => uploadProcess(file, tenant),
+      async () => perform("uploadProcess", { bytes: await bytesOf(file), fileName: file.name, tenant }),
       ({ processes: [first, ...others], unbound }) => {
         if (unbound.length) confirmDone(t("publishedUnbound", { count: unbound.length }));
         else if (others.length) confirmDone(t("publishedMany", { count: others.length + 1 }));

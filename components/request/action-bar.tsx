@@ -2,7 +2,7 @@ import { Button, Menu, NativeSelect, Text } from "@mantine/core";
 import { IconCheck, IconDots, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useRef, useState } from "react";
-import { holdTask } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { FailureNotice } from "../common/failure.tsx";
@@ -25,7 +25,7 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
 
   const hold = (taskId: string, action: "claim" | "release") =>
     run(
-      () => holdTask({ taskId, action }),
+      () => perform("holdTask", { taskId, action }),
       () => confirmDone(t(`done.${action}`)),
     );
   const labelOf = (each: OpenTask) =>

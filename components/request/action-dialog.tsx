@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { performRequestAction, performTaskAction } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { Named } from "@/engine/base/named.ts";
 import type { Messages } from "@/messages/index.ts";
@@ -54,9 +54,11 @@ export function ActionDialog(props: ActionDialogProps) {
 
   const confirm = () => {
     setSent(JSON.stringify(call));
-    const perform = (): Promise<Answer<unknown>> =>
-      "taskId" in call ? performTaskAction({ ...call, comment }) : performRequestAction({ ...call, comment });
-    action.run(perform, () => {
+    const send = (): Promise<Answer<unknown>> =>
+      "taskId" in call
+        ? perform("performTaskAction", { ...call, comment })
+        : perform("performRequestAction", { ...call, comment });
+    action.run(send, () => {
       confirmDone(t(`acting.done.${name}`));
       props.onClose();
       if ("taskId" in call && leavesInbox.includes(name)) props.onDecided?.(call.taskId);

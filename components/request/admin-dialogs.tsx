@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { cancelRequest, setRequestSuspended } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -22,7 +22,8 @@ export function SuspensionDialog({ request, kind, onClose }: SuspensionProps) {
     confirmDone(t(`done.${kind}`));
     onClose();
   };
-  const confirm = () => action.run(() => setRequestSuspended({ requestId: request.id, suspended, comment }), done);
+  const confirm = () =>
+    action.run(() => perform("setRequestSuspended", { requestId: request.id, suspended, comment }), done);
   const title = t("dialogTitle", { action: t(kind), title: request.title, number: request.number });
   return (
     <Dialog title={title} confirm={t(kind)} action={action} onConfirm={confirm} onClose={onClose}>
@@ -36,7 +37,7 @@ export function CancelDialog({ request, onClose }: { request: RequestDetail; onC
   const t = useTranslations("actions");
   const action = useAction();
   const [comment, setComment] = useState("");
-  const confirm = () => action.run(() => cancelRequest({ requestId: request.id, comment }), onClose);
+  const confirm = () => action.run(() => perform("cancelRequest", { requestId: request.id, comment }), onClose);
   const title = t("dialogTitle", { action: t("cancel"), title: request.title, number: request.number });
   return (
     <Dialog title={title} confirm={t("cancel")} dangerous action={action} onConfirm={confirm} onClose={onClose}>

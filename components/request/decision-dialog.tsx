@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { decideTask } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -34,7 +34,15 @@ export function DecisionDialog({ intent: { task, action, override }, request, on
 
   const confirm = () =>
     call.run(
-      () => decideTask({ taskId: task.id, action, override, comment, revision, variables: valuesOf(fields, draft) }),
+      () =>
+        perform("decideTask", {
+          taskId: task.id,
+          action,
+          override,
+          comment,
+          revision,
+          variables: valuesOf(fields, draft),
+        }),
       () => {
         confirmDone(t(`done.${name}`));
         onClose();

@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { retryStep } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Incident } from "../common/incident.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -17,7 +17,7 @@ export function Holdups({ request: { id, suspended, waits, mayManage } }: { requ
           <Incident
             key={`${elementId} ${kind}`}
             error={error}
-            retry={(reason) => retryStep({ requestId: id, elementId, reason })}
+            retry={(reason) => perform("retryStep", { requestId: id, elementId, reason })}
           >
             {step ? t("failed", { step }) : t("failedUnnamed")}
           </Incident>

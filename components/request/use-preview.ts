@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { previewAction } from "@/app/_actions/requests.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { Consequence } from "@/engine/host.ts";
 import type { RequestActing, TaskActing } from "@/server/requests/commands/actions.ts";
@@ -14,7 +14,7 @@ export function usePreview(call: Call | undefined, sequence: number): Answer<Con
   useEffect(() => {
     if (!asked) return;
     let isCurrent = true;
-    previewAction(JSON.parse(asked)).then(
+    perform("previewAction", JSON.parse(asked)).then(
       (answer) => isCurrent && setFound({ asked, answer }),
       // Confirming reports a server that does not answer.
       () => isCurrent && setFound(undefined),

@@ -1,7 +1,7 @@
 import { Checkbox, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
-import { createServiceAccount, updateServiceAccount } from "@/app/_actions/service-accounts.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ServiceAccountView } from "@/server/directory/service-accounts.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
@@ -25,7 +25,10 @@ export function AccountDialog({ account, ownTenant, onClose }: AccountProps) {
     onClose();
   };
   const confirm = () =>
-    action.run(() => (account ? updateServiceAccount(form) : createServiceAccount({ ...form, tenant })), done);
+    action.run(
+      () => (account ? perform("updateServiceAccount", form) : perform("createServiceAccount", { ...form, tenant })),
+      done,
+    );
   return (
     <Dialog
       title={account?.name ?? t("serviceAccounts.add")}

@@ -1,7 +1,7 @@
 import { Radio, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { createToken, revokeToken } from "@/app/_actions/service-accounts.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ServiceAccountView, TokenView } from "@/server/directory/service-accounts.ts";
 import type { TokenScope } from "@/server/directory/tokens.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -31,7 +31,7 @@ export function NewTokenDialog({ account, onClose }: { account: ServiceAccountVi
       confirm={t("create")}
       action={action}
       inputs={["name"]}
-      onConfirm={() => action.run(() => createToken({ accountId: account.id, name, scope }), setCreated)}
+      onConfirm={() => action.run(() => perform("createToken", { accountId: account.id, name, scope }), setCreated)}
       onClose={onClose}
     >
       <TextInput
@@ -67,7 +67,7 @@ export function RevokeDialog({ token, onClose }: { token: TokenView; onClose(): 
       confirm={t("revoke")}
       dangerous
       action={action}
-      onConfirm={() => action.run(() => revokeToken(token.id), done)}
+      onConfirm={() => action.run(() => perform("revokeToken", token.id), done)}
       onClose={onClose}
     >
       <Notice tone="amber">{t("revokeNote")}</Notice>

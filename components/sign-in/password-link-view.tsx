@@ -2,7 +2,7 @@
 
 import { Button } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { redeemPasswordLink } from "@/app/_actions/passwords.ts";
+import { redeemPasswordLink } from "@/app/_actions/links.ts";
 import { PasswordForm } from "../account/password-form.tsx";
 import { Doorway } from "./doorway.tsx";
 

@@ -5,7 +5,7 @@ import { useMounted } from "@mantine/hooks";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import type { FormEvent } from "react";
-import { setUp } from "@/app/_actions/directory.ts";
+import { setUp } from "@/app/_actions/links.ts";
 import { FailureNotice, useInputError } from "../common/failure.tsx";
 import { useAction } from "../common/use-action.ts";
 import { Doorway } from "./doorway.tsx";

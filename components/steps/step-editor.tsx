@@ -5,7 +5,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { saveStepSettings } from "@/app/_actions/steps.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { StepForm } from "@/server/processes/step-settings.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -37,7 +37,7 @@ export function StepEditor({ form }: { form: StepForm }) {
     setShowsProblems(true);
     if (!draft.isComplete) return;
     void save.run(
-      () => saveStepSettings({ processId: process.id, step: step.id, version, settings }),
+      () => perform("saveStepSettings", { processId: process.id, step: step.id, version, settings }),
       (saved) => {
         confirmDone(t("policy.published", saved));
         router.push(processHref);

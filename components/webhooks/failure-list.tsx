@@ -3,7 +3,7 @@ import { useInterval } from "@mantine/hooks";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { retryDelivery } from "@/app/_actions/webhooks.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { FailedDelivery } from "@/server/notifications/failures.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import classes from "../common/common.module.css";
@@ -43,7 +43,7 @@ function FailureLine({ failure }: { failure: FailedDelivery }) {
   const { id, channel, to, event, request, attempts, error, failedAt, nextAttemptAt } = failure;
   const retry = () =>
     action.run(
-      () => retryDelivery(id),
+      () => perform("retryDelivery", id),
       () => confirmDone(t("common.retried")),
     );
   return (

@@ -2,7 +2,7 @@ import { Checkbox, SimpleGrid, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { createWebhook, updateWebhook } from "@/app/_actions/webhooks.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import { type WebhookEventType, webhookEventTypes } from "@/common/webhook-events.ts";
 import type { WebhookView } from "@/server/notifications/webhooks.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -43,8 +43,8 @@ export function WebhookDialog({ webhook, allowedHosts, ownTenant, onClose }: Web
   };
   const confirm = () =>
     webhook
-      ? action.run(() => updateWebhook({ ...form, id: webhook.id }), saved)
-      : action.run(() => createWebhook({ ...form, tenant }), setCreated);
+      ? action.run(() => perform("updateWebhook", { ...form, id: webhook.id }), saved)
+      : action.run(() => perform("createWebhook", { ...form, tenant }), setCreated);
   return (
     <Dialog
       title={t(webhook ? "webhooks.editTitle" : "webhooks.add")}

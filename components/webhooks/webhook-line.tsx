@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { deleteWebhook, testWebhook } from "@/app/_actions/webhooks.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { WebhookView } from "@/server/notifications/webhooks.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
@@ -16,7 +16,7 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
   const { id, url, events, tenant } = webhook;
   const test = () =>
     action.run(
-      () => testWebhook(id),
+      () => perform("testWebhook", id),
       () => confirmDone(t("tested")),
     );
   return (
@@ -62,7 +62,7 @@ function DeleteDialog({ webhook: { id, url }, onClose }: { webhook: WebhookView;
       confirm={t("delete")}
       dangerous
       action={action}
-      onConfirm={() => action.run(() => deleteWebhook(id), done)}
+      onConfirm={() => action.run(() => perform("deleteWebhook", id), done)}
       onClose={onClose}
     >
       <Notice tone="amber">{t("deleteNote", { url })}</Notice>

@@ -43,20 +43,23 @@ export async function groupsNamed({ prisma }: Context, tenant: string, ids: stri
   return namer(ids.length ? await prisma.group.findMany({ where: { tenant, id: { in: ids } } }) : []);
 }
 
-const searching = z.object({ kind: z.enum(["person", "group"]), search: text(200), tenant: tenantName.optional() });
+const searching = z.object({
+  kinds: z.array(z.enum(["person", "group"])),
+  search: text(200),
+  tenant: tenantName.optional(),
+});
 
-/** For pickers. Anyone may look up their own tenant's colleagues. */
-export async function searchDirectory(
-  { sql }: Context,
-  viewer: Viewer,
-  input: z.input<typeof searching>,
-): Promise<Named[]> {
-  const { kind, search, tenant = tenantOf(viewer) ?? "" } = parseInput(searching, input);
+/** For pickers, with groups first. Anyone may look up their own tenant's colleagues. */
+export async function searchDirectory({ sql }: Context, viewer: Viewer, input: z.input<typeof searching>) {
+  const { kinds, search, tenant = tenantOf(viewer) ?? "" } = parseInput(searching, input);
   if (!reaches(viewer, tenant)) return [];
   const pattern = containing(search);
-  return [
-    ...(await sql<Named[]>`select id, name, true as known from ${sql(kind === "person" ? "person" : "person_group")}
+  const find = async (kind: "person" | "group") => {
+    if (!kinds.includes(kind)) return [];
+    const rows = await sql<Row[]>`select id, name from ${sql(kind === "person" ? "person" : "person_group")}
       where tenant = ${tenant} and ${kind === "person" ? sql`kind = 'person' and active` : sql`true`}
-      and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`),
-  ];
+      and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`;
+    return rows.map((row) => ({ kind, ...named(row) }));
+  };
+  return [...(await find("group")), ...(await find("person"))];
 }

@@ -3,7 +3,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
-import { findFlow, requireFlowOperator } from "./find.ts";
+import { findLogicFlow, requireLogicFlowOperator } from "./find.ts";
 
 // A start that fails leaves no request, so its job is the only trace of it.
 
@@ -32,9 +32,9 @@ const settling = z.strictObject({ processId: reference, jobId: reference, action
 export type Settling = z.input<typeof settling>;
 
 export async function settleFailedStart(context: Context, viewer: Viewer, input: Settling): Promise<void> {
-  requireFlowOperator(viewer);
+  requireLogicFlowOperator(viewer);
   const { processId, jobId, action } = parseInput(settling, input);
-  await findFlow(context, viewer, processId);
+  await findLogicFlow(context, viewer, processId);
   const where = { id: jobId, ...failingIn(processId) };
   if (!(await context.prisma.job.count({ where }))) throw new Refusal("not-found", "There is no such start.");
   if (action === "discard") await context.prisma.job.deleteMany({ where });

@@ -7,19 +7,23 @@ import { findProcess, processIdOf } from "../processes/find.ts";
 // A run takes any variables, where a request takes only its form's. So flows are for their admins, and for programs.
 
 /** As the API and models name it. */
-export const flowName = z.strictObject({ process: reference, tenant: tenantName.optional() });
+export const logicFlowName = z.strictObject({ process: reference, tenant: tenantName.optional() });
 
-export function requireFlowOperator(viewer: Viewer): void {
+export function requireLogicFlowOperator(viewer: Viewer): void {
   if (!managesAny(viewer)) requireOperator(viewer);
 }
 
-export function findFlow(context: Context, viewer: Viewer, processId: string) {
+export function findLogicFlow(context: Context, viewer: Viewer, processId: string) {
   if (!operates(viewer)) requireProcessAdmin(viewer, processId);
   return findProcess(context, viewer, processId);
 }
 
-export async function findFlowNamed(context: Context, viewer: Viewer, { process, tenant }: z.output<typeof flowName>) {
+export async function findLogicFlowNamed(
+  context: Context,
+  viewer: Viewer,
+  { process, tenant }: z.output<typeof logicFlowName>,
+) {
   // First, so that the answer does not tell others which processes exist.
-  requireFlowOperator(viewer);
-  return findFlow(context, viewer, await processIdOf(context, viewer, { key: process, tenant }));
+  requireLogicFlowOperator(viewer);
+  return findLogicFlow(context, viewer, await processIdOf(context, viewer, { key: process, tenant }));
 }

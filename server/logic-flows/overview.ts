@@ -7,17 +7,17 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { listRequests } from "../requests/lists/list.ts";
 import { failedStartsOf } from "./failed-starts.ts";
-import { findFlow, requireFlowOperator } from "./find.ts";
+import { findLogicFlow, requireLogicFlowOperator } from "./find.ts";
 import { listTriggers } from "./triggers.ts";
 
-export type FlowOverview = Awaited<ReturnType<typeof flowOverview>>;
+export type LogicFlowOverview = Awaited<ReturnType<typeof logicFlowOverview>>;
 
 const asking = z.object({ processId: reference, after: z.string().optional(), triggersAfter: z.string().optional() });
 
-export async function flowOverview(context: Context, viewer: Viewer, input: z.input<typeof asking>) {
-  requireFlowOperator(viewer);
+export async function logicFlowOverview(context: Context, viewer: Viewer, input: z.input<typeof asking>) {
+  requireLogicFlowOperator(viewer);
   const { processId, after, triggersAfter } = parseInput(asking, input);
-  const { process, definition, model } = await findFlow(context, viewer, processId);
+  const { process, definition, model } = await findLogicFlow(context, viewer, processId);
   const { id, key, tenant } = process;
   const triggers = await listTriggers(context, viewer, { process: key, tenant, after: triggersAfter });
   return {
@@ -40,7 +40,7 @@ export async function previewSchedule(
   viewer: Viewer,
   when: string,
 ): Promise<Date[]> {
-  requireFlowOperator(viewer);
+  requireLogicFlowOperator(viewer);
   const moment = { now: clock.now(), timeZone };
   const first = firstOf(parseInput(z.object({ when: reference }), { when }).when, moment);
   const second = nextOccurrence(first, moment);

@@ -8,10 +8,10 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference, values } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { type ShownRun, shownRuns } from "../requests/views/component-runs.ts";
-import { findFlowNamed, flowName, requireFlowOperator } from "./find.ts";
+import { findLogicFlowNamed, logicFlowName, requireLogicFlowOperator } from "./find.ts";
 import { typedValues } from "./variables.ts";
 
-export const running = flowName.extend({
+export const running = logicFlowName.extend({
   variables: values.optional(),
   businessKey: reference.optional(),
   waitSeconds: z
@@ -21,14 +21,14 @@ export const running = flowName.extend({
     .default(defaultWaitMs / 1000),
 });
 
-export async function runFlow(
+export async function runLogicFlow(
   context: Context,
   viewer: Viewer,
   input: z.input<typeof running>,
   receipt?: Receipt<FlowResult>,
 ): Promise<FlowResult> {
   const { waitSeconds, variables, businessKey, ...name } = parseInput(running, input);
-  const { key, tenant } = (await findFlowNamed(context, viewer, name)).process;
+  const { key, tenant } = (await findLogicFlowNamed(context, viewer, name)).process;
   const run = (once = {}) =>
     context.engine.runFlow({
       ...{ process: key, tenant, variables, businessKey, waitMs: waitSeconds * 1000, ...once },
@@ -40,7 +40,7 @@ export async function runFlow(
   return result;
 }
 
-const trying = flowName.extend({ variables: typedValues });
+const trying = logicFlowName.extend({ variables: typedValues });
 export type Trying = z.input<typeof trying>;
 
 export type Tried =
@@ -48,16 +48,16 @@ export type Tried =
   | { refused: Pick<Refusal, "code" | "message" | "details">; components: ShownRun[] };
 
 /** For the flow's page. A run that fails is not stored, so what its components did comes back with the refusal. */
-export async function runFlowByHand(context: Context, viewer: Viewer, input: Trying): Promise<Tried> {
-  requireFlowOperator(viewer);
+export async function runLogicFlowByHand(context: Context, viewer: Viewer, input: Trying): Promise<Tried> {
+  requireLogicFlowOperator(viewer);
   const call = parseInput(trying, input);
   try {
-    const { outputs, ...run } = await runFlow(context, viewer, { ...call, waitSeconds: 10 });
+    const { outputs, ...run } = await runLogicFlow(context, viewer, { ...call, waitSeconds: 10 });
     const shown = outputs && Object.entries(outputs).map(([name, value]) => ({ name, text: canonicalJson(value) }));
     return { ...run, outputs: shown };
   } catch (error) {
     if (!isRefusal(error) || refusalKinds[error.code] !== "cannot-continue") throw error;
-    const { definition } = await findFlowNamed(context, viewer, call);
+    const { definition } = await findLogicFlowNamed(context, viewer, call);
     const runs = reportsOf(error).map((report) => ({ ...report, startedAt: new Date(report.startedAt) }));
     const { code, message, details } = error;
     return { refused: { code, message, details }, components: await shownRuns(context, runs, definition.id) };

@@ -8,7 +8,7 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, values } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { findFlowNamed, flowName, requireFlowOperator } from "./find.ts";
+import { findLogicFlowNamed, logicFlowName, requireLogicFlowOperator } from "./find.ts";
 import { typedValues } from "./variables.ts";
 
 export type TriggerKind = AddedTrigger["kind"];
@@ -22,7 +22,7 @@ export interface Trigger extends Pick<AddedTrigger, "id" | "tenant" | "kind" | "
 const plain = (named: NamedValue[]): ValueMap =>
   Object.fromEntries([...fromNamed(named)].map(([name, { value }]) => [name, value]));
 
-const adding = flowName.extend({ variables: values.optional() });
+const adding = logicFlowName.extend({ variables: values.optional() });
 export const scheduling = adding.extend({ when: reference });
 export const subscribing = adding.extend({ event: reference });
 const either = z.union([scheduling, subscribing]);
@@ -34,7 +34,7 @@ export async function addTrigger(
   receipt?: Receipt<Trigger>,
 ): Promise<Trigger> {
   const given = "when" in input ? parseInput(scheduling, input) : parseInput(subscribing, input);
-  const { key, tenant } = (await findFlowNamed(context, viewer, given)).process;
+  const { key, tenant } = (await findLogicFlowNamed(context, viewer, given)).process;
   const viewOf = (added: AddedTrigger): Trigger => ({ ...added, process: key, variables: plain(added.variables) });
   const added = await context.engine.flowTriggers.add({
     ...{ tenant, key, variables: given.variables, actor: actorOf(viewer) },
@@ -45,22 +45,29 @@ export async function addTrigger(
 }
 
 const fromPage = z.looseObject({ variables: typedValues });
-export type TriggerInput = z.input<typeof flowName> & { variables: string } & ({ when: string } | { event: string });
+export type TriggerInput = z.input<typeof logicFlowName> & { variables: string } & (
+    | { when: string }
+    | { event: string }
+  );
 
 export async function addTriggerByHand(context: Context, viewer: Viewer, input: TriggerInput): Promise<void> {
-  requireFlowOperator(viewer);
+  requireLogicFlowOperator(viewer);
   await addTrigger(context, viewer, { ...input, variables: parseInput(fromPage, input).variables });
 }
 
-export async function removeTrigger(context: Context, viewer: Viewer, id: string, kind?: TriggerKind): Promise<void> {
-  requireFlowOperator(viewer);
+/** With a kind, a trigger of the other kind is not found. */
+const ofKind = z.object({ id: z.unknown(), kind: z.enum(["schedule", "event"]).optional() });
+
+export async function removeTrigger(context: Context, viewer: Viewer, input: { id: string; kind?: TriggerKind }) {
+  const { id, kind } = parseInput(ofKind, input);
   const found = await context.prisma.flowTrigger.findUnique({ where: { id: parseInput(reference, id), kind } });
   if (!found || !reaches(viewer, found.tenant) || !(operates(viewer) || managesProcess(viewer, found.processId)))
     throw new Refusal("not-found", "There is no such schedule or subscription.");
   await context.engine.flowTriggers.remove(found.id);
 }
 
-export const triggerQuery = z.object({
+const triggerQuery = z.object({
+  kind: ofKind.shape.kind,
   process: reference.optional(),
   tenant: tenantName.optional(),
   after: cursor.optional(),
@@ -71,10 +78,9 @@ export async function listTriggers(
   { sql }: Context,
   viewer: Viewer,
   input: Record<string, unknown>,
-  kind?: TriggerKind,
 ): Promise<Page<Trigger>> {
-  requireFlowOperator(viewer);
-  const { process, tenant, after = beforeEverything } = parseInput(triggerQuery, input);
+  requireLogicFlowOperator(viewer);
+  const { process, tenant, kind, after = beforeEverything } = parseInput(triggerQuery, input);
   const rows = await sql<(Omit<Trigger, "variables"> & { variables: NamedValue[] })[]>`
     select flow_trigger.id, process.tenant, key as process, flow_trigger.kind, "on", variables,
       flow_trigger.created_at as "createdAt", due_at as "nextAt"

@@ -6,6 +6,7 @@ import { retryDelivery } from "../notifications/failures.ts";
 import {
   actorOf,
   reaches,
+  requireAdmin,
   requireManaged,
   requireManager,
   requireProcessAdmin,
@@ -41,6 +42,7 @@ export async function retryWork(context: Context, viewer: Viewer, id: string, re
   const { kind, state, tenant, requestId, processId } = work;
   const entry = { id: newId(), tenant, at: clock.now(), actor: viewer.id, kind, processId, reason };
   if (processId === null) {
+    requireAdmin(viewer);
     return retryDelivery(context, viewer, id, {
       storeWith: async (transaction) => void (await transaction.intervention.create({ data: entry })),
     });

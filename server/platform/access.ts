@@ -64,6 +64,13 @@ export function tenantOf(viewer: Viewer): string | undefined {
 
 export const reaches = (viewer: Viewer, tenant: string) => (tenantOf(viewer) ?? tenant) === tenant;
 
+/** The right of a use case that is open to every viewer, or that checks them against one request or process. */
+export function anyViewer(): void {}
+
+export function requirePerson(viewer: Viewer, refusal = "A service account is not a person."): void {
+  if (viewer.service) throw new Refusal("forbidden", refusal);
+}
+
 export function requireAdmin(viewer: Viewer): void {
   if (!isAdmin(viewer)) throw new Refusal("forbidden", "Only an admin can do this.");
 }

@@ -4,7 +4,6 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { faultOf } from "../../engine/base/schema-faults.ts";
 import { isMap, isStorableText, type ValueMap } from "../../engine/base/value.ts";
 
-/** Use cases parse their own input, because a server action's arguments are whatever the browser sent. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const { data, error } = schema.safeParse(input);
   if (!error) return data;

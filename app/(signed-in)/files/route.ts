@@ -1,4 +1,4 @@
-import { read } from "@/app/_lib/action.ts";
+import { answerViewer } from "@/app/_lib/action.ts";
 import { bytesOf } from "@/app/_lib/body.ts";
 import { limits } from "@/engine/base/limits.ts";
 import { Refusal } from "@/engine/base/refusal.ts";
@@ -6,7 +6,7 @@ import { services } from "@/server/boot/running.ts";
 
 /** Not a server action, because a page sends those one at a time and an upload would hold up its pickers. */
 export async function POST(request: Request): Promise<Response> {
-  const answer = await read(async (viewer) => {
+  const answer = await answerViewer(async (viewer) => {
     // Another site's page cannot send this type without asking first, and is never told yes.
     if (request.headers.get("content-type") !== "application/octet-stream")
       throw new Refusal("invalid-input", "A file is sent as application/octet-stream.");

@@ -7,9 +7,8 @@ export const generateMetadata = titled("notifications");
 
 export default async function NotificationsPage(props: PageProps) {
   const viewer = await requireViewer("/notifications");
-  const [page, unread, settings] = await Promise.all([
+  const [{ unread, ...page }, settings] = await Promise.all([
     found(services().listNotifications(viewer, await queryOf(props))),
-    services().countUnread(viewer),
     services().notificationSettings(viewer),
   ]);
   return <NotificationList page={page} unread={unread} settings={settings} />;

@@ -2,7 +2,7 @@ import { Button, Group, Loader, Stack, Text } from "@mantine/core";
 import { IconArrowBackUp, IconRefresh } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { prepareTrial, tryDraft } from "@/app/_actions/design.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { Move, TrialSetup } from "@/server/requests/trial/trial.ts";
 import type { TrialView } from "@/server/requests/trial/view.ts";
@@ -30,7 +30,7 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
   /** The step or wait whose move was refused, and which shows why. */
   const [tried, setTried] = useState<string>();
   const next = useRef<HTMLDivElement>(null);
-  const prepare = useEffectEvent(() => run(() => prepareTrial(draftId), setSetup));
+  const prepare = useEffectEvent(() => run(() => perform("prepareTrial", draftId), setSetup));
   useEffect(() => void prepare(), []);
   // The button that was pressed is gone with its task.
   useEffect(() => void (walked && next.current?.focus()), [walked]);
@@ -51,7 +51,7 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
   const walk = ({ requester, variables, answers }: Sample, moves: Move[], at?: string) => {
     setTried(at);
     void run(
-      () => tryDraft({ draftId, requester: requester.id, variables, answers, moves }),
+      () => perform("tryDraft", { draftId, requester: requester.id, variables, answers, moves }),
       (view) => setWalked({ moves, view }),
     );
   };

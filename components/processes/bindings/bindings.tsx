@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { saveBindings } from "@/app/_actions/processes.ts";
+import { perform } from "@/app/_actions/perform.ts";
 import type { Messages } from "@/messages/index.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
@@ -44,7 +44,7 @@ export function Bindings({ process }: { process: ProcessOverview }) {
     if (hasBlanks) return;
     const bindings = Object.fromEntries(changed.map((each) => [each.name, bindingOf(each)]));
     void run(
-      () => saveBindings({ processId: process.id, version: draft.version, bindings }),
+      () => perform("saveBindings", { processId: process.id, version: draft.version, bindings }),
       ({ version }) => {
         confirmDone(t("published", { version }));
         draft.reset();

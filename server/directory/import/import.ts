@@ -17,12 +17,12 @@ export const importOptions = z.object({
   encoding: z.string().toLowerCase().pipe(z.enum(encodings)).default("utf-8"),
   tenant: tenantName.optional(),
 });
-export type ImportOptions = z.input<typeof importOptions>;
-type ImportInput = ImportOptions & { bytes: Uint8Array };
+const importing = importOptions.extend({ bytes: z.instanceof(Uint8Array) });
+type ImportInput = z.input<typeof importing>;
 
-function opened(viewer: Viewer, { bytes, ...options }: ImportInput) {
+function opened(viewer: Viewer, input: ImportInput) {
   requireAdmin(viewer);
-  const { encoding, tenant } = parseInput(importOptions, options);
+  const { bytes, encoding, tenant } = parseInput(importing, input);
   const megabytes = directoryLimits.importBytes / 2 ** 20;
   if (bytes.length > directoryLimits.importBytes)
     throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });

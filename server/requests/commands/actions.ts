@@ -1,53 +1,121 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import type { Consequence, TaskResult } from "../../../engine/host.ts";
+import type { Consequence, RequestAction, TaskAction, TaskResult } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { comment, parseInput, reference, text } from "../../platform/input.ts";
+import { comment, parseInput, reason, reference, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { withoutHidden } from "../views/hidden-fields.ts";
 
 // Everything that people do to a request besides starting and deciding it. The engine checks who may, under the lock.
 
-const people = z.array(reference).min(1).max(200);
-const reason = text(5000).min(1);
+/** An entry of the two tables below gives an action its server action, its preview, its route and its OpenAPI entry. */
+interface Action<Command, Body = unknown> {
+  /** For the API's reference. Without one, the action has no route. */
+  summary?: string;
+  body: z.ZodType<Body>;
+  /** The people whom it names, who must be in the directory. */
+  people?(body: Body): string[];
+  command(body: Body): Command;
+}
 
-/** Each action's own input, which is also the body of its API call. */
+/** These two infer the type of `body` for `people` and `command`. */
+const onTask = <Body extends z.ZodObject>(action: Action<TaskAction, z.output<Body>> & { body: Body }) => action;
+const onRequest = <Body extends z.ZodObject>(action: Action<RequestAction, z.output<Body>> & { body: Body }) => action;
+
+const users = z.array(reference).min(1).max(200);
+
 export const taskActions = {
-  transfer: z.strictObject({ to: reference, comment }),
-  delegate: z.strictObject({ to: reference, comment }),
-  resolve: z.strictObject({ comment }),
-  "add-signers": z.strictObject({ users: people, position: z.enum(["parallel", "before", "after"]), comment }),
-  remove: z.strictObject({ comment: reason }),
-  return: z.strictObject({ to: reference, comment }),
-  "take-back": z.strictObject({ comment }),
-  subtask: z.strictObject({ to: reference, name: text(200).min(1), comment }),
+  transfer: onTask({
+    summary: "Move a task or seat to someone else (its holder or an admin)",
+    body: z.strictObject({ to: reference, comment }),
+    people: ({ to }) => [to],
+    command: (body) => ({ action: "transfer", ...body }),
+  }),
+  delegate: onTask({
+    summary: "Hand a task to someone who looks at it and then resolves it",
+    body: z.strictObject({ to: reference, comment }),
+    people: ({ to }) => [to],
+    command: (body) => ({ action: "delegate", ...body }),
+  }),
+  resolve: onTask({
+    summary: "Give a delegated task back to its holder",
+    body: z.strictObject({ comment }),
+    command: (body) => ({ action: "resolve", ...body }),
+  }),
+  "add-signers": onTask({
+    summary: "Add people in parallel, before or after (its holder or an admin)",
+    body: z.strictObject({ users, position: z.enum(["parallel", "before", "after"]), comment }),
+    people: ({ users }) => users,
+    command: ({ users, ...body }) => ({ action: "add-signers", people: users, ...body }),
+  }),
+  remove: onTask({
+    summary: "Remove a pending seat or added signer (an admin, or whoever added it)",
+    body: z.strictObject({ comment: reason }),
+    command: (body) => ({ action: "remove", ...body }),
+  }),
+  return: onTask({
+    summary: "Return the request to an earlier step's id, or to `requester`",
+    body: z.strictObject({ to: reference, comment }),
+    command: (body) => ({ action: "return", ...body }),
+  }),
+  "take-back": onTask({
+    summary: "Take a vote back while its step is open",
+    body: z.strictObject({ comment }),
+    command: (body) => ({ action: "take-back", ...body }),
+  }),
+  subtask: onTask({
+    summary: "Give someone a to-do under a task",
+    body: z.strictObject({ to: reference, name: text(200).min(1), comment }),
+    people: ({ to }) => [to],
+    command: (body) => ({ action: "subtask", ...body }),
+  }),
 };
 
 export const requestActions = {
-  withdraw: z.strictObject({ comment }),
-  remind: z.strictObject({ comment }),
-  copy: z.strictObject({ users: people, comment }),
-  comment: z.strictObject({ comment: reason, mentions: z.array(reference).max(200).optional() }),
-  "remove-seat": z.strictObject({ roundId: reference, seatId: reference, comment: reason }),
+  withdraw: onRequest({
+    summary: "End a request that is not yet decided (its requester)",
+    body: z.strictObject({ comment }),
+    command: (body) => ({ action: "withdraw", ...body }),
+  }),
+  remind: onRequest({
+    summary: "Remind those whom a request waits for (its requester)",
+    body: z.strictObject({ comment }),
+    command: (body) => ({ action: "remind", ...body }),
+  }),
+  copy: onRequest({
+    summary: "Let people read a request",
+    body: z.strictObject({ users, comment }),
+    people: ({ users }) => users,
+    command: ({ users, comment }) => ({ action: "copy", people: users, comment }),
+  }),
+  comment: onRequest({
+    summary: "Comment on a request. Those who are mentioned can then read it",
+    body: z.strictObject({ comment: reason, mentions: z.array(reference).max(200).optional() }),
+    people: ({ mentions = [] }) => mentions,
+    command: (body) => ({ action: "comment", ...body }),
+  }),
+  // No route: the API shows no seats, so it has no ids to name them by.
+  "remove-seat": onRequest({
+    body: z.strictObject({ roundId: reference, seatId: reference, comment: reason }),
+    command: (body) => ({ action: "remove-seat", ...body }),
+  }),
 };
 
-type Bodies = Record<string, z.ZodObject>;
-type Inputs<All extends Bodies> = { [Name in keyof All]: { action: Name } & z.input<All[Name]> }[keyof All];
-type Outputs<All extends Bodies> = { [Name in keyof All]: { action: Name } & z.output<All[Name]> }[keyof All];
+type Inputs<Table extends Record<string, { body: z.ZodObject }>> = {
+  [Name in keyof Table]: { action: Name } & z.input<Table[Name]["body"]>;
+}[keyof Table];
 
 export type TaskActing = { taskId: string } & Inputs<typeof taskActions>;
 export type RequestActing = { requestId: string } & Inputs<typeof requestActions>;
 
-function parseAction<All extends Bodies>(bodies: All, input: unknown): Outputs<All> {
-  const {
-    action,
-    taskId: _task,
-    requestId: _request,
-    ...body
-  } = parseInput(z.looseObject({ action: z.enum(Object.keys(bodies)) }), input);
-  return { action, ...parseInput(bodies[action] as z.ZodObject, body) } as Outputs<All>;
+function parseAction<Name extends string, Command>(table: Record<Name, Action<Command>>, input: unknown) {
+  const named = z.looseObject({ action: z.enum(Object.keys(table) as Name[]) });
+  const { action: name, taskId: _task, requestId: _request, ...rest } = parseInput(named, input);
+  const action: Action<Command> = table[name];
+  const body = parseInput(action.body, rest);
+  return { command: action.command(body), people: action.people?.(body) ?? [] };
 }
 
 async function requireKnown(context: Context, tenant: string, ids: string[]): Promise<void> {
@@ -58,29 +126,19 @@ async function requireKnown(context: Context, tenant: string, ids: string[]): Pr
 
 async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
   const { taskId } = parseInput(z.object({ taskId: reference }), input);
-  const call = parseAction(taskActions, input);
+  const { command, people } = parseAction(taskActions, input);
   const { tenant, viewer: acting } = await requireVisible(context, viewer, { taskId });
-
-  await requireKnown(
-    context,
-    tenant,
-    "users" in call ? call.users : "to" in call && call.action !== "return" ? [call.to] : [],
-  );
-  const action = call.action === "add-signers" ? { ...call, people: call.users } : call;
-  return { ...action, taskId, actor: actorOf(acting, { override: true }) };
+  await requireKnown(context, tenant, people);
+  return { ...command, taskId, actor: actorOf(acting, { override: true }) };
 }
 
 async function requestCall(context: Context, viewer: Viewer, input: RequestActing) {
   const { requestId } = parseInput(z.object({ requestId: reference }), input);
-  const call = parseAction(requestActions, input);
+  const { command, people } = parseAction(requestActions, input);
   const { tenant, takesPart, viewer: acting } = await requireVisible(context, viewer, { requestId });
   if (!mayComment(acting, takesPart)) throw new Refusal("forbidden", "An auditor only reads a request.");
-  await requireKnown(
-    context,
-    tenant,
-    call.action === "copy" ? call.users : call.action === "comment" ? (call.mentions ?? []) : [],
-  );
-  return { ...(call.action === "copy" ? { ...call, people: call.users } : call), requestId, actor: actorOf(acting) };
+  await requireKnown(context, tenant, people);
+  return { ...command, requestId, actor: actorOf(acting) };
 }
 
 export async function performTaskAction(

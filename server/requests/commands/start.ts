@@ -55,6 +55,11 @@ export async function startRequest(
   return receipt?.aroundStart(context, start) ?? start();
 }
 
+/** The page needs only the new request's address, and not every value of a request can be sent to a browser. */
+export async function submitStartForm(context: Context, viewer: Viewer, input: Starting): Promise<{ id: string }> {
+  return { id: (await startRequest(context, viewer, input)).id };
+}
+
 const cancelling = z.strictObject({ requestId: reference, comment });
 
 export async function cancelRequest(

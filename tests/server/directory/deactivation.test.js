@@ -31,19 +31,19 @@ onDatabase((database) => {
     (await pages().listRequests(await api.viewer("admin"), { status: "needs-owner" })).items.map(({ id }) => id);
 
   test("a password, Basic credentials and a sign-in all stop at once, and the sign-in stays ended", async () => {
-    const signIn = await pages().signInWithPassword("ops", password);
+    const signIn = await pages().signIn.signInWithPassword("ops", password);
     const engineRest = () => api.app.request("/engine-rest/task", { headers: { authorization: basic("ops") } });
-    expect([(await pages().viewerOf(signIn)).id, (await engineRest()).status]).toEqual(["ops", 200]);
+    expect([(await pages().signIn.viewerOf(signIn)).id, (await engineRest()).status]).toEqual(["ops", 200]);
 
     expect((await api.ok("POST", "/users/ops/deactivate")).active).toBe(false);
-    expect(await pages().viewerOf(signIn)).toBeUndefined();
-    expect(await pages().signInWithPassword("ops", password)).toBeNull();
+    expect(await pages().signIn.viewerOf(signIn)).toBeUndefined();
+    expect(await pages().signIn.signInWithPassword("ops", password)).toBeNull();
     expect(await problemOf(api.get("ops", "/inbox"))).toBe("401 unauthenticated");
     expect((await engineRest()).status).toBe(401);
 
     await api.ok("POST", "/users/ops/reactivate");
     expect((await api.get("ops", "/inbox")).status).toBe(200);
-    expect(await pages().viewerOf(signIn)).toBeUndefined();
+    expect(await pages().signIn.viewerOf(signIn)).toBeUndefined();
   });
 
   test.each([
@@ -85,7 +85,7 @@ onDatabase((database) => {
 
   test("they are not offered, given a task, or seated as a member or a manager", async () => {
     const key = await api.publish(asking("contract", "manager", "group:legal"), { everyoneMayStart: true });
-    const offered = async () => pages().searchDirectory(await api.viewer("rita"), { kind: "person", search: "ana" });
+    const offered = async () => pages().searchDirectory(await api.viewer("rita"), { kinds: ["person"], search: "ana" });
     const seated = ({ tasks }) => tasks.map(({ assignee }) => assignee);
     expect([seated(await api.start(key, {}, "rita")), (await offered()).length]).toEqual([["ana", "ben"], 1]);
 
@@ -117,10 +117,10 @@ onDatabase((database) => {
   });
 
   test("a file deactivates as the page does", async () => {
-    const signIn = await pages().signInWithPassword("rita", password);
+    const signIn = await pages().signIn.signInWithPassword("rita", password);
     await api.ok("POST", "/users/import", "id,active\nrita,no");
     expect((await api.get("rita", "/me")).status).toBe(401);
     await api.ok("POST", "/users/import", "id,active\nrita,yes");
-    expect([(await api.get("rita", "/me")).status, await pages().viewerOf(signIn)]).toEqual([200, undefined]);
+    expect([(await api.get("rita", "/me")).status, await pages().signIn.viewerOf(signIn)]).toEqual([200, undefined]);
   });
 });

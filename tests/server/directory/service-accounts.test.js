@@ -59,8 +59,8 @@ onDatabase((database) => {
   });
 
   test("a service account is no person, and a person no service account", async () => {
-    expect(await pages.signInWithPassword("erp", erp.secret)).toBeNull();
-    expect(await pages.searchDirectory(admin, { kind: "person", search: "erp" })).toEqual([]);
+    expect(await pages.signIn.signInWithPassword("erp", erp.secret)).toBeNull();
+    expect(await pages.searchDirectory(admin, { kinds: ["person"], search: "erp" })).toEqual([]);
     expect((await pages.listPeople(admin, { search: "erp" })).items).toEqual([]);
     const promoted = { id: "erp", name: "Ledger", password, roles: ["admin"] };
     await expect(pages.updatePerson(admin, promoted)).rejects.toThrow('There is no person "erp"');

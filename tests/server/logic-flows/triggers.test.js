@@ -1,7 +1,7 @@
 // 定时执行 and 全局事件: schedules and subscriptions that come and go while the model stays as it is.
 import { beforeEach, describe, expect, test } from "vitest";
 import { settleFailedStart } from "../../../server/logic-flows/failed-starts.ts";
-import { flowOverview } from "../../../server/logic-flows/overview.ts";
+import { logicFlowOverview } from "../../../server/logic-flows/overview.ts";
 import { until, useWorkshop } from "../../engine/services/jobs/workshop.js";
 import { problemOf, useApi } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
@@ -38,7 +38,7 @@ onDatabase((database) => {
   const listed = async (path, by = "admin") => (await api.get(by, path)).body.items;
   const pageOf = async (key) => {
     const { id } = await api.context.prisma.process.findFirst({ where: { key } });
-    return flowOverview(api.context, await api.viewer("admin"), { processId: id });
+    return logicFlowOverview(api.context, await api.viewer("admin"), { processId: id });
   };
 
   describe("a schedule", () => {

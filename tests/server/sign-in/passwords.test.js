@@ -16,21 +16,21 @@ onDatabase((database) => {
     new URL((await api.call(by, "PUT", `/users/${id}/password-link`)).body.url).searchParams.get("token");
   const redeem = (token, chosen = "a new password") =>
     pages()
-      .redeemPasswordLink({ token, password: chosen })
+      .signIn.redeemPasswordLink({ token, password: chosen })
       .then(
         () => "done",
         ({ code }) => code,
       );
 
   test("a person changes their password with the present one, which ends their sign-ins", async () => {
-    const signIn = await pages().signInWithPassword("ana", password);
+    const signIn = await pages().signIn.signInWithPassword("ana", password);
     const change = (currentPassword, next) =>
       api.call("ana", "PUT", "/me/password", { currentPassword, password: next });
     expect((await change("not it", "a new password")).body.fields).toEqual(["currentPassword"]);
     expect((await change(password, "short")).body.fields).toEqual(["password"]);
     expect((await change(password, "a new password")).status).toBe(200);
     expect([await statusOf("ana", password), await statusOf("ana", "a new password")]).toEqual([401, 200]);
-    expect(await pages().viewerOf(signIn)).toBeUndefined();
+    expect(await pages().signIn.viewerOf(signIn)).toBeUndefined();
   });
 
   test("a link sets a password once, and is not stored", async () => {
@@ -53,14 +53,14 @@ onDatabase((database) => {
     ["its maker is no longer an admin", () => api.ok("PATCH", "/users/ops", { roles: [] })],
   ])("a link ends when %s", async (_, event) => {
     const token = await linkFor("cy", "ops");
-    expect(await pages().passwordLinkHolder(token)).toEqual({ id: "cy", name: "cy" });
+    expect(await pages().signIn.passwordLinkHolder(token)).toEqual({ id: "cy", name: "cy" });
     await event();
     for (const id of ["cy", "ops"]) await api.ok("POST", `/users/${id}/reactivate`);
     expect(await redeem(token)).toBe("not-found");
   });
 
   test("of guesses sent at once ten are tried, and then even the right password waits 15 minutes", async () => {
-    const signIn = await pages().signInWithPassword("di", password);
+    const signIn = await pages().signIn.signInWithPassword("di", password);
     const guesses = Array.from({ length: 40 }, (_, index) =>
       api.tryPassword(index % 2 ? "di" : " di", `guess ${index}`),
     );
@@ -71,8 +71,8 @@ onDatabase((database) => {
     expect(await statusOf("admin", password)).toBe(200);
     clock.move("PT14M59S");
     expect((await api.tryPassword("di", password)).body).toMatchObject({ status: 401, lockoutMinutes: 15 });
-    await expect(pages().signInWithPassword("di", password)).rejects.toThrow("Too many wrong passwords");
-    expect((await pages().viewerOf(signIn)).id).toBe("di");
+    await expect(pages().signIn.signInWithPassword("di", password)).rejects.toThrow("Too many wrong passwords");
+    expect((await pages().signIn.viewerOf(signIn)).id).toBe("di");
     clock.move("PT1S");
     expect(await statusOf("di", password)).toBe(200);
   });

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { saveGroup, setMembership } from "../../../directory/groups.ts";
-import { createPerson } from "../../../directory/people.ts";
+import { useCases } from "../../use-cases.ts";
 import type { Call } from "../call.ts";
 import { identifier, optional, text } from "../fields.ts";
 import { find } from "../query/read.ts";
@@ -22,17 +21,21 @@ async function createUser({ context, viewer, body }: Call) {
   const { profile, credentials } = await body(newUser);
   const { id, firstName, lastName, email } = profile;
   const name = [firstName, lastName].filter(Boolean).join(" ") || id;
-  await createPerson(context, viewer, { id, name, email: email || null, password: credentials?.password });
+  await useCases.createPerson.run(context, viewer, { id, name, email: email || null, password: credentials?.password });
 }
 
 async function createGroup({ context, viewer, body }: Call) {
   const { id, name } = await body(z.object({ id: identifier, name: optional(text()) }));
-  await saveGroup(context, viewer, { id, name: name || id, members: [], isNew: true });
+  await useCases.saveGroup.run(context, viewer, { id, name: name || id, members: [], isNew: true });
 }
 
 const membership = (method: "PUT" | "DELETE") =>
   route(method, "/group/:id/members/:userId", ({ context, viewer, param }) =>
-    setMembership(context, viewer, { groupId: param("id"), personId: param("userId"), isMember: method === "PUT" }),
+    useCases.setMembership.run(context, viewer, {
+      groupId: param("id"),
+      personId: param("userId"),
+      isMember: method === "PUT",
+    }),
   );
 
 export const identityRoutes = [

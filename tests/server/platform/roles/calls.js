@@ -163,22 +163,16 @@ export const routes = [
   ["POST /failed-deliveries/{id}/retry", admin, undefined, one("delivery")],
 ];
 
-/** They come before there is a viewer, and each has a test of its own. */
-export const signingIn = [
-  ...["acceptsSetup", "needsSetup", "setUp", "signInAsSample", "signInWithPassword", "signInWithProvider", "viewerOf"],
-  ...["samplePeople", "passwordLinkHolder", "redeemPasswordLink"],
-];
-
 const each = (names, ...row) => names.split(" ").map((name) => [name, ...row]);
 
-/** What server actions and pages call: the name, who may call it, and its input. */
+/** Every declared use case: its name, who may call it, and its input. */
 export const useCases = [
   ...each("listPeople listGroups listDepartments listServiceAccounts listProcesses", admins, {}),
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
-  ...each("listRequests processNames", [...admins, "auditor"], {}),
+  ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
   ...each("readOwnAccount catalogue inboxCounts countNeedingOwner countFailed listDrafts", people),
   ...each("countUnread listNotifications notificationSettings", people, {}),
-  ["searchDirectory", people, { kind: "person", search: "", tenant }],
+  ["searchDirectory", people, { kinds: ["person"], search: "", tenant }],
   ["listInbox", people, { tab: "todo" }],
   ["markRead", people, { ids: [] }],
   ["saveNotificationSettings", people, { mail: false }],
@@ -190,7 +184,12 @@ export const useCases = [
   ...each("readPerson deactivatePerson reactivatePerson unlinkProvider createPasswordLink", admin, one("person")),
   ...each("previewImport importPeople", admin, () => ({ tenant, bytes: Buffer.from(csv()) })),
   ["saveGroup", admin, () => ({ ...newGroup(), isNew: true })],
-  ["deleteGroup", admin, holding("id", one("group"), { tenant })],
+  ...each("readGroup deleteGroup", admin, holding("id", one("group"), { tenant })),
+  [
+    "setMembership",
+    admin,
+    async (make) => ({ groupId: await make.group(), personId: await make.person(), isMember: true }),
+  ],
   ["createDepartment", admin, () => ({ name: named(), tenant })],
   ["updateDepartment", admin, holding("id", one("department"))],
   ["deleteDepartment", admin, one("department")],
@@ -210,7 +209,8 @@ export const useCases = [
   ...each("deleteWebhook testWebhook", admin, one("webhook")),
   ["retryDelivery", admin, one("delivery")],
 
-  ["uploadProcess", admin, () => ({ bytes: Buffer.from(modelOf(named())), tenant })],
+  ...each("uploadProcess checkFile", admin, () => ({ bytes: Buffer.from(modelOf(named())), tenant })),
+  ["readBindings", admin, processId],
   ["processOverview", admin, holding("processId", processId)],
   ["downloadVersion", admin, holding("processId", processId, { version: 1 })],
   ["saveProcessAccess", admin, holding("processId", processId, access)],
@@ -241,10 +241,14 @@ export const useCases = [
     holding("draftId", one("processDraft"), { revision: 1 }),
   ),
 
-  ["flowOverview", admin, holding("processId", processId)],
-  ["runFlowByHand", admin, holding("process", processKey, { tenant, variables: '{"users": ["holder"]}' })],
+  ["logicFlowOverview", admin, holding("processId", processId)],
+  ["runLogicFlowByHand", admin, holding("process", processKey, { tenant, variables: '{"users": ["holder"]}' })],
   ["addTriggerByHand", admin, holding("process", processKey, { tenant, event: "closing", variables: "" })],
-  ["removeTrigger", admin, one("schedule")],
+  ["removeTrigger", admin, holding("id", one("schedule"))],
+  ["runLogicFlow", admin, starting],
+  ["addTrigger", admin, holding("process", processKey, { tenant, event: "closing" })],
+  ["listTriggers", admin, { tenant }],
+  ["sendEvent", admin, { name: "stocktaking", tenant }],
   ["listComponentRuns", ["admin", "auditor"], holding("requestId", requestId)],
   ["connectorNames", admins],
   ["previewSchedule", admins, "R/P1D"],
@@ -252,14 +256,14 @@ export const useCases = [
 
   ["startForm", starters, processId],
   ["routeAhead", starters, holding("processId", processId, asked)],
-  ["startRequest", starters, starting],
+  ...each("startRequest submitStartForm", starters, starting),
   ["saveDraft", starters, holding("processId", processId, { variables: {} })],
   ["readDraft", ["requester"], one("draft")],
   // Deleting a draft that is not one's own does nothing, like deleting one twice.
   ["deleteDraft", people, async (make) => (await make.draft()).draftId],
   ["uploadFile", people, { name: "scan.txt", bytes: Buffer.from("paid") }],
   ["downloadFile", ["requester"], one("file")],
-  ...each("requestDetail requestRecord", readers, requestId),
+  ...each("readRequest requestDetail requestRecord", readers, requestId),
   ...each("listItems countProblems listLog readReport listExceptions", overseers, { view: "work" }),
   ["exportCsv", overseers, { sheet: "requests" }],
   ["processActivity", ["admin", "auditor"], processId],
@@ -278,5 +282,6 @@ export const useCases = [
     each("performRequestAction previewAction", who, holding("requestId", requestId, { action, ...body })),
   ),
   ["listApprovable", people, ""],
-  ["approveRows", people, { tasks: [{ id: "none" }] }],
+  ...each("approveRows approveMany", people, { tasks: [{ id: "none" }] }),
+  ["openTasks", people, {}],
 ];

@@ -3,10 +3,11 @@ import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { isRefusal, refusalKinds } from "../../../../engine/base/refusal.ts";
 import { routes as engineRest } from "../../../../server/api/engine-rest/app.ts";
+import { useCasesByName } from "../../../../server/api/use-cases.ts";
 import { servicesOver } from "../../../../server/boot/services.ts";
 import { basic, useApi } from "../../../support/api.js";
 import { onDatabase } from "../../../support/databases.js";
-import { roles, routes, signingIn, useCases } from "./calls.js";
+import { roles, routes, useCases } from "./calls.js";
 import { thingsOver } from "./things.js";
 
 const inputOf = (input, things) => (typeof input === "function" ? input(things) : input);
@@ -74,14 +75,17 @@ onDatabase((database) => {
     }
   }
 
+  /** Through the browser's door where the use case has one, and otherwise as a page on the server does. */
+  const callAsPage = (viewer, name, input) =>
+    useCasesByName.get(name).action ? pages.perform(viewer, name, input) : pages[name](viewer, input);
+
   test("the table has every call of /api/v1 and every use case", async () => {
     const { paths } = (await api.get(undefined, "/openapi.json")).body;
     const served = Object.entries(paths).flatMap(([path, calls]) =>
       Object.keys(calls).map((method) => `${method.toUpperCase()} ${path}`),
     );
     expect(new Set(routes.map(([call]) => call.split("?")[0]))).toEqual(new Set(served));
-    const offered = Object.keys(pages).filter((name) => typeof pages[name] === "function");
-    expect(new Set([...signingIn, ...useCases.map(([name]) => name)])).toEqual(new Set(offered));
+    expect(new Set(useCases.map(([name]) => name))).toEqual(new Set(useCasesByName.keys()));
   });
 
   test.for(routes)("%s is for %j", ([line, allowed, input, idOf]) =>
@@ -105,7 +109,7 @@ onDatabase((database) => {
       async () => {
         const given = await inputOf(input, things);
         return (role) =>
-          pages[name](viewers[role], given).then(
+          callAsPage(viewers[role], name, given).then(
             (answer) => ({
               text: JSON.stringify(answer ?? null, (_, value) => (typeof value === "bigint" ? String(value) : value)),
             }),
@@ -115,6 +119,22 @@ onDatabase((database) => {
       },
     ),
   );
+
+  test("a browser reaches only the use cases that are declared as actions", async () => {
+    const forServer = [...useCasesByName].filter(([, { action }]) => !action).map(([name]) => name);
+    const inherited = ["constructor", "toString", "__proto__"];
+    const others = [...Object.keys(pages.signIn), "signIn", "perform", "live", "settings", ...inherited];
+    expect([...forServer, ...others]).toEqual(expect.arrayContaining(["exportCsv", "viewerOf", "signInWithProvider"]));
+    for (const name of [...forServer, ...others, ["createPerson"], undefined])
+      await expect(pages.perform(viewers.admin, name, {}), String(name)).rejects.toThrow("There is no such action.");
+  });
+
+  test("neither a browser nor a page can hand a use case a receipt", async () => {
+    const receipt = { storeWith: () => Promise.reject(new Error("The receipt was used.")) };
+    const { output } = await pages.perform(viewers.admin, "createPerson", { id: "nova", name: "Nova" }, receipt);
+    const second = await pages.createPerson(viewers.admin, { id: "otto", name: "Otto" }, receipt);
+    expect([output.id, second.id]).toEqual(["nova", "otto"]);
+  });
 
   test("/engine-rest lets in only admins and service accounts", async () => {
     for (const role of ["nobody", "member", "copied", "holder", "requester", "auditor"]) {

@@ -70,7 +70,7 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
       const { key, processId } = await things.process();
       await pages.addTriggerByHand(admin, { process: key, event: key, variables: "" });
       await api.context.engine.signal({ name: key, tenant: "east" });
-      return { processId, jobId: (await pages.flowOverview(admin, { processId })).failedStarts.newest[0].id };
+      return { processId, jobId: (await pages.logicFlowOverview(admin, { processId })).failedStarts.newest[0].id };
     },
     async draft() {
       const { processId } = await things.process();

@@ -9,5 +9,5 @@ export default async function RunsPage(props: PageProps<"id">) {
   const { id } = await props.params;
   const viewer = await requireViewer(`/processes/${id}/runs`);
   const query = await queryOf(props);
-  return <FlowView flow={await found(services().flowOverview(viewer, { ...query, processId: id }))} />;
+  return <FlowView flow={await found(services().logicFlowOverview(viewer, { ...query, processId: id }))} />;
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { importOptions, importPeople, previewImport } from "../../directory/import/import.ts";
-import type { ImportSummary } from "../../directory/import/summary.ts";
-import { type Mount, route } from "./route.ts";
+import { requireAdmin } from "../../platform/access.ts";
+import { unchanged } from "../../platform/route.ts";
+import { UseCase } from "../../platform/use-case.ts";
+import { importOptions, importPeople, previewImport } from "./import.ts";
 
 const field = z.object({ field: z.string(), from: z.string(), to: z.string() });
 
@@ -19,20 +20,21 @@ const takesFile = {
     newGroups: z.array(z.string()),
     ignoredColumns: z.array(z.string()),
   }),
-  present: (summary: ImportSummary) => summary,
+  present: unchanged,
 } as const;
 
-export const importRoutes: Mount[] = [
-  route({
+export const importUseCases = {
+  previewImport: new UseCase({ right: requireAdmin, run: previewImport, action: "keeps-page" }).route({
     ...takesFile,
     path: "/users/import/preview",
     summary: "Say what a CSV file of people would change, and what is wrong with it (admin)",
-    run: ({ context, viewer, query, bytes }) => previewImport(context, viewer, { ...query, bytes }),
+    input: ({ query, bytes }) => ({ ...query, bytes }),
   }),
-  route({
+
+  importPeople: new UseCase({ right: requireAdmin, run: importPeople, action: "refreshes-page" }).route({
     ...takesFile,
     path: "/users/import",
     summary: "Add and change people from a CSV file: all of it, or none (admin)",
-    run: ({ context, viewer, query, bytes, receipt }) => importPeople(context, viewer, { ...query, bytes }, receipt),
+    input: ({ query, bytes }) => ({ ...query, bytes }),
   }),
-];
+};

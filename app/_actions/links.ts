@@ -1,0 +1,15 @@
+"use server";
+
+import { services } from "@/server/boot/running.ts";
+import type { Redeeming } from "@/server/directory/password-links.ts";
+import { answer } from "../_lib/action.ts";
+
+// The only actions that need no sign-in. Each is authorized by the token of a one-time link.
+
+export async function setUp(token: string, admin: { id: string; name: string; password: string }) {
+  return answer(() => services().signIn.setUp(token, admin));
+}
+
+export async function redeemPasswordLink(input: Redeeming) {
+  return answer(() => services().signIn.redeemPasswordLink(input));
+}

@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import type { Context as HttpContext } from "hono";
+import { z } from "zod";
+import type { Context } from "../../platform/context.ts";
+import { parseInput, reference } from "../../platform/input.ts";
+import { Receipt, storedAnswer } from "../../platform/receipts.ts";
+import type { Download, HttpCall, Route } from "../../platform/route.ts";
+import type { AnyUseCase } from "../../platform/use-case.ts";
+import { authenticate } from "../authenticate.ts";
+import { jsonOf } from "../body.ts";
+
+async function authenticated(context: Context, { req }: HttpContext): Promise<HttpCall> {
+  const viewer = await authenticate(context, req.raw);
+  return { context, viewer, id: req.param("id") ?? "", query: req.query(), url: req.url };
+}
+
+/** Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
+export async function serveRoute(
+  context: Context,
+  useCase: AnyUseCase,
+  route: Route<unknown, unknown>,
+  http: HttpContext,
+): Promise<{ status: number; body: string }> {
+  const { req } = http;
+  const call = await authenticated(context, http);
+  const { viewer } = call;
+  const bytes = new Uint8Array(route.method === "get" ? new ArrayBuffer(0) : await req.arrayBuffer());
+  const body = typeof route.body === "object" ? parseInput(route.body, jsonOf(bytes)) : undefined;
+  const run = (receipt?: Receipt<unknown>) =>
+    useCase.runLazily(context, viewer, () => route.input({ ...call, body, bytes }), receipt);
+  const answer = (output: unknown) => ({
+    status: route.status ?? 200,
+    body: JSON.stringify(route.present(output, call)),
+  });
+
+  const header = route.method === "post" ? req.header("idempotency-key") : undefined;
+  if (header === undefined) return answer(await run());
+  const { key } = parseInput(z.object({ key: reference }), { key: header });
+  const fingerprint = createHash("sha256")
+    .update(JSON.stringify([req.path, call.query]))
+    .update(bytes)
+    .digest("base64url");
+  const receiptKey = { personId: viewer.id, key, fingerprint };
+  const earlier = !route.isAtomic && (await storedAnswer(context, receiptKey));
+  if (earlier) return earlier;
+  try {
+    return answer(await run(new Receipt(receiptKey, answer)));
+  } catch (error) {
+    // A repeat fails because the first has committed, and gets the first's answer.
+    return (await storedAnswer(context, receiptKey)) ?? Promise.reject(error);
+  }
+}
+
+export async function serveDownload(
+  context: Context,
+  useCase: AnyUseCase,
+  download: Download<unknown, unknown>,
+  http: HttpContext,
+): Promise<Response> {
+  const call = await authenticated(context, http);
+  return download.respond(await useCase.runLazily(context, call.viewer, () => download.input(call)));
+}

@@ -1,0 +1,200 @@
+import { z } from "zod";
+import { anyViewer, requireAdmin, requirePerson, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { answersNothing, noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
+import { UseCase } from "../platform/use-case.ts";
+import { type FailedDelivery, listFailedDeliveries, retryDelivery } from "./failures.ts";
+import { countUnread, listNotifications, marking, markRead } from "./list.ts";
+import { noticeKinds } from "./notices.ts";
+import { notificationSettings, rememberLanguage, saveNotificationSettings, settingsChange } from "./preferences.ts";
+import type { NotificationView } from "./views.ts";
+import {
+  createWebhook,
+  deleteWebhook,
+  listWebhooks,
+  outsideSettings,
+  testWebhook,
+  updateWebhook,
+  type WebhookView,
+  webhookChange,
+  webhookInput,
+} from "./webhooks.ts";
+
+const nullableText = z.string().nullable();
+
+const notificationSchema = z.object({
+  id: z.string(),
+  kind: z.enum(noticeKinds),
+  at: z.iso.datetime(),
+  unread: z.boolean(),
+  requestId: z.string(),
+  taskId: nullableText,
+  actor: nullableText,
+  for: nullableText,
+  status: nullableText,
+  comment: nullableText,
+});
+
+const presentNotification = (notification: NotificationView) => ({
+  id: notification.id,
+  kind: notification.kind,
+  at: notification.at.toISOString(),
+  unread: notification.unread,
+  requestId: notification.request.id,
+  taskId: notification.taskId,
+  actor: notification.actor?.id ?? null,
+  for: notification.for?.id ?? null,
+  status: notification.status,
+  comment: notification.comment,
+});
+
+async function listWithUnread(context: Context, viewer: Viewer, input: Parameters<typeof listNotifications>[2]) {
+  return { ...(await listNotifications(context, viewer, input)), unread: await countUnread(context, viewer) };
+}
+
+const requireRecipient = (viewer: Viewer) =>
+  requirePerson(viewer, "Only people are notified. A program can use a webhook.");
+
+const ofSettings = {
+  path: "/notifications/settings",
+  answer: z.object({ mail: z.boolean(), mailAvailable: z.boolean(), email: nullableText }),
+  present: unchanged,
+};
+
+const notifications = {
+  countUnread: new UseCase({ right: anyViewer, run: countUnread }),
+  rememberLanguage: new UseCase({ right: requireRecipient, run: rememberLanguage }),
+
+  listNotifications: new UseCase({ right: anyViewer, run: listWithUnread }).route({
+    method: "get",
+    path: "/notifications",
+    summary: "List the caller's notifications, newest first",
+    query: pageQuery.extend({ unread: z.boolean().optional() }),
+    input: ({ query }) => query,
+    answer: pageSchema(notificationSchema).extend({ unread: z.int() }),
+    present: ({ items, ...rest }) => ({ items: items.map(presentNotification), ...rest }),
+  }),
+
+  markRead: new UseCase({ right: anyViewer, run: markRead, action: "refreshes-page" }).route({
+    method: "put",
+    path: "/notifications/read",
+    summary: "Mark the caller's notifications as read: these, or one and all before it",
+    body: marking,
+    input: ({ body }) => body,
+    ...answersNothing,
+  }),
+
+  notificationSettings: new UseCase({ right: requireRecipient, run: notificationSettings }).route({
+    method: "get",
+    ...ofSettings,
+    summary: "Read whether the caller gets mail",
+    input: noInput,
+  }),
+
+  saveNotificationSettings: new UseCase({
+    right: requireRecipient,
+    run: saveNotificationSettings,
+    action: "refreshes-page",
+  }).route({
+    method: "put",
+    ...ofSettings,
+    summary: "Turn the caller's mail on or off",
+    body: settingsChange,
+    input: ({ body }) => body,
+  }),
+};
+
+const webhookSchema = z.object({ id: z.string(), url: z.string(), events: z.array(z.string()), tenant: nullableText });
+
+const presentWebhook = ({ id, url, events, tenant }: WebhookView) => ({ id, url, events, tenant: tenant || null });
+
+const webhooks = {
+  outsideSettings: new UseCase({ right: requireAdmin, run: outsideSettings }),
+
+  listWebhooks: new UseCase({ right: requireAdmin, run: listWebhooks }).route({
+    method: "get",
+    path: "/webhooks",
+    summary: "List webhook endpoints (admin)",
+    input: noInput,
+    answer: z.object({ items: z.array(webhookSchema) }),
+    present: (webhooks) => ({ items: webhooks.map(presentWebhook) }),
+  }),
+
+  createWebhook: new UseCase({ right: requireAdmin, run: createWebhook, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/webhooks",
+    summary: "Add an endpoint, and get its secret, which no other call gives (admin)",
+    body: webhookInput,
+    input: ({ body }) => body,
+    status: 201,
+    answer: webhookSchema.extend({ secret: z.string() }),
+    present: (webhook) => ({ ...presentWebhook(webhook), secret: webhook.secret }),
+  }),
+
+  updateWebhook: new UseCase({ right: requireAdmin, run: updateWebhook, action: "refreshes-page" }).route({
+    method: "put",
+    path: "/webhooks/{id}",
+    summary: "Replace an endpoint's address and events (admin)",
+    body: webhookChange,
+    input: ({ id, body }) => ({ ...body, id }),
+    answer: webhookSchema,
+    present: presentWebhook,
+  }),
+
+  deleteWebhook: new UseCase({ right: requireAdmin, run: deleteWebhook, action: "refreshes-page" }).route({
+    method: "delete",
+    path: "/webhooks/{id}",
+    summary: "Delete an endpoint, with the calls that wait for it (admin)",
+    input: ({ id }) => id,
+    ...answersNothing,
+  }),
+
+  testWebhook: new UseCase({ right: requireAdmin, run: testWebhook, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/webhooks/{id}/test",
+    summary: "Send a test call to an endpoint (admin)",
+    input: ({ id }) => id,
+    ...answersNothing,
+  }),
+};
+
+const failureSchema = z.object({
+  id: z.string(),
+  channel: z.enum(["fan-out", "mail", "webhook"]),
+  to: nullableText,
+  event: nullableText,
+  requestId: nullableText,
+  attempts: z.int(),
+  error: z.string(),
+  failedAt: z.iso.datetime(),
+  nextAttemptAt: z.iso.datetime().nullable(),
+});
+
+const presentFailure = ({ request, createdAt: _, failedAt, nextAttemptAt, ...failure }: FailedDelivery) => ({
+  ...failure,
+  requestId: request?.id ?? null,
+  failedAt: failedAt.toISOString(),
+  nextAttemptAt: nextAttemptAt?.toISOString() ?? null,
+});
+
+const failures = {
+  listFailedDeliveries: new UseCase({ right: requireAdmin, run: listFailedDeliveries }).route({
+    method: "get",
+    path: "/failed-deliveries",
+    summary: "List the mails and webhook calls whose last attempt failed, newest first (admin)",
+    query: pageQuery,
+    input: ({ query }) => query,
+    answer: pageSchema(failureSchema),
+    present: ({ items, next }) => ({ items: items.map(presentFailure), next }),
+  }),
+
+  retryDelivery: new UseCase({ right: requireAdmin, run: retryDelivery, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/failed-deliveries/{id}/retry",
+    summary: "Try a failed delivery again now (admin)",
+    input: ({ id }) => id,
+    ...answersNothing,
+  }),
+};
+
+export const notificationUseCases = { ...notifications, ...webhooks, ...failures };

@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { requireManager } from "../../platform/access.ts";
+import { reference } from "../../platform/input.ts";
+import { answersNothing, pageQuery, pageSchema, unchanged } from "../../platform/route.ts";
+import { UseCase } from "../../platform/use-case.ts";
+import { answersChecked, answersPublished, byKey, processNamed } from "../api-shapes.ts";
+import { compareDraft } from "../compare/compare.ts";
+import { accessChanges } from "./access.ts";
+import { checkProcessDraft } from "./check.ts";
+import {
+  createProcessDraft,
+  creating,
+  discardProcessDraft,
+  readProcessDraft,
+  saveProcessDraft,
+  saving,
+} from "./drafts.ts";
+import { listProcessDrafts } from "./list.ts";
+import { draftChoices, draftNames, tryDraftPolicy } from "./lookups.ts";
+import { publishing, publishProcessDraft } from "./publish.ts";
+
+const saved = z.object({ id: z.string(), revision: z.int() });
+const answersSaved = { answer: saved, present: unchanged };
+
+const draftSchema = saved.extend({
+  tenant: z.string(),
+  name: z.string(),
+  process: z.string().nullable(),
+  baseVersion: z.int().nullable(),
+});
+
+// The design pages keep the draft in the browser, so few of these send the page again.
+export const processDraftUseCases = {
+  compareDraft: new UseCase({ right: requireManager, run: compareDraft, action: "keeps-page" }),
+  draftNames: new UseCase({ right: requireManager, run: draftNames, action: "keeps-page" }),
+  draftChoices: new UseCase({ right: requireManager, run: draftChoices, action: "keeps-page" }),
+  tryDraftPolicy: new UseCase({ right: requireManager, run: tryDraftPolicy, action: "keeps-page" }),
+
+  createProcessDraft: new UseCase({ right: requireManager, run: createProcessDraft, action: "keeps-page" }).route({
+    method: "post",
+    path: "/process-drafts",
+    summary: "Begin a draft of a new process, or of the next version of the process with this key",
+    body: creating.extend({ process: reference.optional() }),
+    async input(call) {
+      const { process: _, ...draft } = call.body;
+      return { ...draft, processId: await processNamed(call, call.body) };
+    },
+    status: 201,
+    ...answersSaved,
+  }),
+
+  listProcessDrafts: new UseCase({ right: requireManager, run: listProcessDrafts }).route({
+    method: "get",
+    path: "/process-drafts",
+    summary: "List drafts, the last one saved first",
+    query: z.object({ ...byKey, ...pageQuery.shape }),
+    input: async (call) => ({ processId: await processNamed(call, call.query), after: call.query.after }),
+    answer: pageSchema(draftSchema.extend({ savedBy: z.string(), savedAt: z.iso.datetime() })),
+    present: ({ items, next }) => ({
+      items: items.map(({ id, revision, tenant, name, key, baseVersion, savedBy, savedAt }) => ({
+        id,
+        revision,
+        tenant,
+        name,
+        process: key,
+        baseVersion,
+        savedBy: savedBy.id,
+        savedAt: savedAt.toISOString(),
+      })),
+      next,
+    }),
+  }),
+
+  readProcessDraft: new UseCase({ right: requireManager, run: readProcessDraft, action: "keeps-page" }).route({
+    method: "get",
+    path: "/process-drafts/{id}",
+    summary: "Read a draft. Its access holds only the settings that it changes",
+    input: ({ id }) => id,
+    answer: draftSchema.extend({ xml: z.string(), access: accessChanges }),
+    present: ({ id, revision, tenant, name, process, baseVersion, xml, accessChanges }) => ({
+      id,
+      revision,
+      tenant,
+      name,
+      process: process?.key ?? null,
+      baseVersion,
+      xml,
+      access: accessChanges,
+    }),
+  }),
+
+  saveProcessDraft: new UseCase({ right: requireManager, run: saveProcessDraft, action: "keeps-page" })
+    .route({
+      method: "patch",
+      path: "/process-drafts/{id}",
+      summary: "Save a draft's XML, its access settings, or both",
+      body: saving,
+      input: ({ id, body }) => ({ ...body, draftId: id }),
+      ...answersSaved,
+    })
+    .route({
+      method: "put",
+      path: "/process-drafts/{id}/xml",
+      summary: "Save a BPMN file, in any encoding and of any allowed size, as a draft's XML",
+      query: z.object({ revision: z.int() }),
+      body: "xml",
+      input: ({ id, bytes, query }) => ({ draftId: id, bytes, revision: Number(query.revision) }),
+      ...answersSaved,
+    }),
+
+  checkProcessDraft: new UseCase({ right: requireManager, run: checkProcessDraft, action: "keeps-page" }).route({
+    method: "get",
+    path: "/process-drafts/{id}/findings",
+    summary: "Check a draft",
+    input: ({ id }) => id,
+    ...answersChecked,
+  }),
+
+  publishProcessDraft: new UseCase({ right: requireManager, run: publishProcessDraft, action: "keeps-page" }).route({
+    method: "post",
+    path: "/process-drafts/{id}/publish",
+    summary: "Publish a draft with its access settings, which ends the draft",
+    body: publishing,
+    input: ({ id, body }) => ({ ...body, draftId: id }),
+    ...answersPublished,
+  }),
+
+  discardProcessDraft: new UseCase({ right: requireManager, run: discardProcessDraft, action: "refreshes-page" }).route(
+    {
+      method: "delete",
+      path: "/process-drafts/{id}",
+      summary: "Discard a draft",
+      input: ({ id }) => ({ draftId: id }),
+      ...answersNothing,
+    },
+  ),
+};

@@ -1,0 +1,167 @@
+import { z } from "zod";
+import { packSchema } from "../../engine/host.ts";
+import { componentTypes } from "../../engine/model/component-settings.ts";
+import { anyViewer, requireManager, requireOversight } from "../platform/access.ts";
+import { noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
+import { UseCase } from "../platform/use-case.ts";
+import { byKey, withProcessId } from "../processes/api-shapes.ts";
+import { answersRequest, statusSchema, taskSchema } from "./api-shapes.ts";
+import { auditPack, evidenceKey } from "./audit-pack.ts";
+import { deleteDraft, listDrafts, readDraft, saveDraft } from "./drafts.ts";
+import { fileResponse } from "./file-response.ts";
+import { inboxCounts, listApprovable, listInbox, openTasks } from "./lists/inbox.ts";
+import { listRequests, requestFilters } from "./lists/list.ts";
+import { countNeedingOwner } from "./lists/needs-owner.ts";
+import { prepareTrial, tryDraft } from "./trial/trial.ts";
+import { downloadFile, uploadFile } from "./uploads.ts";
+import { listComponentRuns } from "./views/component-runs.ts";
+import { requestDetail } from "./views/detail.ts";
+import { readRequest } from "./views/request.ts";
+
+const shownValues = z.array(z.object({ name: z.string(), text: z.string() }));
+
+const componentRunSchema = z.object({
+  id: z.string(),
+  elementId: z.string(),
+  name: z.string().nullable(),
+  calledProcess: z.string().nullable(),
+  type: z.enum(componentTypes),
+  status: z.enum(["done", "skipped", "failed", "undone"]),
+  startedAt: z.iso.datetime(),
+  durationMs: z.number(),
+  inputs: shownValues,
+  outputs: shownValues,
+  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+});
+
+const views = {
+  requestDetail: new UseCase({ right: anyViewer, run: requestDetail }),
+
+  readRequest: new UseCase({ right: anyViewer, run: readRequest }).route({
+    method: "get",
+    path: "/requests/{id}",
+    summary: "Read a request",
+    input: ({ id }) => id,
+    ...answersRequest,
+  }),
+
+  listComponentRuns: new UseCase({ right: requireOversight, run: listComponentRuns }).route({
+    method: "get",
+    path: "/requests/{id}/components",
+    summary: "List what a request's components did, oldest first (admin, auditor or service account)",
+    query: z.object({ status: z.literal("failed"), after: z.string() }).partial(),
+    input: ({ id, query }) => ({ ...query, requestId: id }),
+    answer: pageSchema(componentRunSchema),
+    present: ({ items, next }) => ({
+      items: items.map((run) => ({ ...run, startedAt: run.startedAt.toISOString() })),
+      next,
+    }),
+  }),
+
+  // Its right is checked on the request, so that a stranger to it is told that it does not exist.
+  auditPack: new UseCase({ right: anyViewer, run: auditPack }).route({
+    method: "get",
+    path: "/requests/{id}/audit-pack",
+    summary: "Export a request's signed history, for `countersign verify` (admin or auditor)",
+    input: ({ id }) => id,
+    answer: packSchema,
+    present: ({ pack }) => pack,
+  }),
+
+  evidenceKey: new UseCase({ right: requireOversight, run: evidenceKey }).route({
+    method: "get",
+    path: "/evidence-key",
+    summary: "Read the public key that audit packs are signed with (admin or auditor)",
+    input: noInput,
+    answer: z.object({ key: z.string() }),
+    present: unchanged,
+  }),
+};
+
+const lists = {
+  inboxCounts: new UseCase({ right: anyViewer, run: inboxCounts }),
+  listInbox: new UseCase({ right: anyViewer, run: listInbox }),
+  listApprovable: new UseCase({ right: anyViewer, run: listApprovable, action: "keeps-page" }),
+  countNeedingOwner: new UseCase({ right: anyViewer, run: countNeedingOwner }),
+
+  openTasks: new UseCase({ right: anyViewer, run: openTasks }).route({
+    method: "get",
+    path: "/inbox",
+    summary: "List the caller's open tasks, newest first",
+    query: pageQuery.extend({ limit: z.int().min(1).max(500).optional() }),
+    input: ({ query }) => query,
+    answer: pageSchema(taskSchema.omit({ state: true, kind: true }).extend({ requestId: z.string() })),
+    present: ({ items, next }) => ({
+      items: items.map(({ id, requestId, step, name, assignee }) => ({ id, requestId, step, name, assignee })),
+      next,
+    }),
+  }),
+
+  listRequests: new UseCase({ right: requireOversight, run: listRequests }).route({
+    method: "get",
+    path: "/requests",
+    summary: "Search the requests that the caller oversees, newest first",
+    query: requestFilters.extend({ ...byKey, ...pageQuery.shape }),
+    input: withProcessId,
+    answer: pageSchema(
+      z.object({
+        id: z.string(),
+        status: statusSchema,
+        suspended: z.boolean(),
+        number: z.string(),
+        title: z.string(),
+        requester: z.string().nullable(),
+        startedAt: z.iso.datetime(),
+      }),
+    ),
+    present: ({ items, next }) => ({
+      items: items.map(({ id, number, title, status, suspended, requester, startedAt }) => ({
+        id,
+        number,
+        title,
+        status,
+        suspended,
+        requester: requester?.id ?? null,
+        startedAt: startedAt.toISOString(),
+      })),
+      next,
+    }),
+  }),
+};
+
+const files = {
+  uploadFile: new UseCase({ right: anyViewer, run: uploadFile }).route({
+    method: "post",
+    path: "/files",
+    summary: "Upload a file. Put the answer, as it is, into a files field",
+    query: z.object({ name: z.string() }),
+    body: "file",
+    input: ({ bytes, query }) => ({ name: query.name ?? "", bytes }),
+    status: 201,
+    answer: z.object({ id: z.string(), name: z.string(), size: z.int(), sha256: z.string() }),
+    present: unchanged,
+  }),
+
+  downloadFile: new UseCase({ right: anyViewer, run: downloadFile }).download({
+    path: "/files/{id}",
+    summary: "Download a file of a field that the caller may see",
+    input: ({ id }) => id,
+    answer: { type: "application/octet-stream", description: "The file's bytes" },
+    respond: fileResponse,
+  }),
+};
+
+const drafts = {
+  listDrafts: new UseCase({ right: anyViewer, run: listDrafts }),
+  readDraft: new UseCase({ right: anyViewer, run: readDraft }),
+  // The form's page already shows what was saved.
+  saveDraft: new UseCase({ right: anyViewer, run: saveDraft, action: "keeps-page" }),
+  deleteDraft: new UseCase({ right: anyViewer, run: deleteDraft, action: "refreshes-page" }),
+};
+
+const trials = {
+  prepareTrial: new UseCase({ right: requireManager, run: prepareTrial, action: "keeps-page" }),
+  tryDraft: new UseCase({ right: requireManager, run: tryDraft, action: "keeps-page" }),
+};
+
+export const requestUseCases = { ...views, ...lists, ...files, ...drafts, ...trials };
