@@ -2,7 +2,7 @@ import { Button } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { Answer } from "@/app/_lib/action.ts";
-import { CommentInput } from "../request/comment-input.tsx";
+import { CommentInput } from "./comment-input.tsx";
 import classes from "./common.module.css";
 import { Dialog } from "./dialog.tsx";
 import { Notice } from "./notice.tsx";

@@ -5,12 +5,12 @@ import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { RowResult } from "@/server/requests/commands/bulk.ts";
 import type { InboxRow } from "@/server/requests/lists/inbox.ts";
+import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
-import { CommentInput } from "../request/comment-input.tsx";
 import classes from "./inbox.module.css";
 
 interface BulkProps {

@@ -3,10 +3,10 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
-import { CommentInput } from "../request/comment-input.tsx";
 
 type Kind = "suspend" | "resume";
 

@@ -7,10 +7,11 @@ import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
-import { actionsOf, type Intent } from "./intent.ts";
+import { DecisionDialog, decisionsOf } from "./decision-dialog.tsx";
+import type { Intent } from "./intent.ts";
 import classes from "./request.module.css";
 import { useTaskName } from "./status.tsx";
-import { useCommands } from "./use-commands.ts";
+import { useCommands } from "./use-commands.tsx";
 
 export function ActionBar({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
   const t = useTranslations("actions");
@@ -44,11 +45,11 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
           </div>
         )}
         {task &&
-          actionsOf(task).map((action) => (
+          decisionsOf(task).map((action) => (
             <Button
               key={action}
               className={classes.decision}
-              onClick={() => onIntent({ kind: "decide", task, action, override: false })}
+              onClick={() => onIntent((acting) => <DecisionDialog {...acting} task={task} action={action} />)}
               {...(action === "reject"
                 ? { variant: "outline", color: "red", leftSection: <IconX size={16} /> }
                 : { leftSection: <IconCheck size={16} /> })}
@@ -56,16 +57,8 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
               {t(task.kind === "resubmit" ? "resubmit" : action)}
             </Button>
           ))}
-        {shown.map(({ label, intent }) => (
-          <Button
-            key={label}
-            variant={
-              intent.kind === "resume" || (intent.kind === "resolve" && !intent.task.may.callBack)
-                ? "filled"
-                : "default"
-            }
-            onClick={() => onIntent(intent)}
-          >
+        {shown.map(({ label, intent, emphasis }) => (
+          <Button key={label} variant={emphasis === "primary" ? "filled" : "default"} onClick={() => onIntent(intent)}>
             {label}
           </Button>
         ))}
@@ -83,8 +76,12 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             </Menu.Target>
             <Menu.Dropdown miw={160}>
               {task?.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
-              {more.map(({ label, intent, dangerous }) => (
-                <Menu.Item key={label} c={dangerous ? "var(--red)" : undefined} onClick={() => fromMenu(intent)}>
+              {more.map(({ label, intent, emphasis }) => (
+                <Menu.Item
+                  key={label}
+                  c={emphasis === "dangerous" ? "var(--red)" : undefined}
+                  onClick={() => fromMenu(intent)}
+                >
                   {label}
                 </Menu.Item>
               ))}

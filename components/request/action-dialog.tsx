@@ -5,22 +5,14 @@ import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { Named } from "@/engine/base/named.ts";
 import type { Messages } from "@/messages/index.ts";
-import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
-import { CommentInput } from "./comment-input.tsx";
 import { ConsequenceNotice } from "./consequence.tsx";
+import type { Acting } from "./intent.ts";
 import { type Call, usePreview } from "./use-preview.ts";
 
 export type ActionName = keyof Messages["acting"]["names"];
-
-/** What every dialog of the request's page is given. */
-export interface Acting {
-  request: RequestDetail;
-  onClose(): void;
-  /** The task has left the viewer's hands. */
-  onDecided?(taskId: string): void;
-}
 
 interface ActionDialogProps extends Acting {
   name: ActionName;
@@ -33,11 +25,11 @@ interface ActionDialogProps extends Acting {
   people?: Named[];
   needsReason?: boolean;
   dangerous?: boolean;
+  /** Afterwards the task is no longer the viewer's. */
+  leavesInbox?: boolean;
   /** The action's own inputs, given whether the server found nobody chosen. */
   children?(error: string | undefined): ReactNode;
 }
-
-const leavesInbox: ActionName[] = ["transfer", "delegate", "resolve", "return"];
 
 /** Asks for a comment, and shows what the action would do before it is confirmed. */
 export function ActionDialog(props: ActionDialogProps) {
@@ -61,7 +53,7 @@ export function ActionDialog(props: ActionDialogProps) {
     action.run(send, () => {
       confirmDone(t(`acting.done.${name}`));
       props.onClose();
-      if ("taskId" in call && leavesInbox.includes(name)) props.onDecided?.(call.taskId);
+      if ("taskId" in call && props.leavesInbox) props.onDecided?.(call.taskId);
     });
   };
   const label = t(`acting.names.${name}`);

@@ -2,10 +2,10 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
-import { CommentInput } from "./comment-input.tsx";
 
 interface SuspensionProps {
   request: RequestDetail;

@@ -3,23 +3,27 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
+import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
+import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
-import { CommentInput } from "./comment-input.tsx";
 import { verdictTones } from "./consequence.tsx";
-import type { Intent } from "./intent.ts";
+import type { Acting } from "./intent.ts";
 
-interface DecisionProps {
-  intent: Extract<Intent, { kind: "decide" }>;
-  request: RequestDetail;
-  onClose(): void;
-  onDecided?(taskId: string): void;
+type Decision = "approve" | "reject" | "complete";
+
+export const decisionsOf = (task: OpenTask): Decision[] => (task.isApproval ? ["approve", "reject"] : ["complete"]);
+
+interface DecisionProps extends Acting {
+  task: OpenTask;
+  action: Decision;
+  override?: boolean;
 }
 
-export function DecisionDialog({ intent: { task, action, override }, request, onClose, onDecided }: DecisionProps) {
+export function DecisionDialog({ task, action, override = false, request, onClose, onDecided }: DecisionProps) {
   const t = useTranslations("actions");
   const call = useAction();
   const [revision] = useState(request.revision);

@@ -5,6 +5,7 @@ import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Notice } from "../common/notice.tsx";
 import type { Intent } from "./intent.ts";
+import { PassDialog } from "./task-dialogs.tsx";
 
 const mostNotices = 5;
 
@@ -21,7 +22,11 @@ export function Notices({ request, onIntent }: { request: RequestDetail; onInten
           tone="amber"
           action={
             task.may.reassign && (
-              <Button size="xs" variant="default" onClick={() => onIntent({ kind: "reassign", task })}>
+              <Button
+                size="xs"
+                variant="default"
+                onClick={() => onIntent((acting) => <PassDialog {...acting} kind="reassign" task={task} />)}
+              >
                 {t("assign")}
               </Button>
             )

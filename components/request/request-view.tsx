@@ -13,7 +13,6 @@ import { ActionBar } from "./action-bar.tsx";
 import { Changes } from "./changes.tsx";
 import { Holdups } from "./holdups.tsx";
 import type { Intent } from "./intent.ts";
-import { IntentDialog } from "./intent-dialog.tsx";
 import { Notices } from "./notices.tsx";
 import classes from "./request.module.css";
 import { RoundCard } from "./round-card.tsx";
@@ -32,6 +31,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
   const t = useTranslations();
   // Holds the task as it was when the dialog opened, so a live update cannot swap what is being decided.
   const [intent, setIntent] = useState<Intent>();
+  const onIntent = (chosen: Intent) => setIntent(() => chosen);
   const { requester, rounds, diagram } = request;
   // A finished step with one seat says nothing that the timeline does not.
   const tallies = rounds.filter(({ seats }) => seats.length > 1);
@@ -74,7 +74,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
           </Group>
         </header>
         <Holdups request={request} />
-        <Notices request={request} onIntent={setIntent} />
+        <Notices request={request} onIntent={onIntent} />
         {request.changes.length > 0 && <Changes changes={request.changes} />}
         {request.fields.length > 0 && (
           <Card title={t("request.details")}>
@@ -82,10 +82,10 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
           </Card>
         )}
         {tallies.map((round) => (
-          <RoundCard key={round.id} round={round} onIntent={setIntent} />
+          <RoundCard key={round.id} round={round} onIntent={onIntent} />
         ))}
         <Card title={t("request.timeline")}>
-          <Timeline request={request} onIntent={setIntent} />
+          <Timeline request={request} onIntent={onIntent} />
         </Card>
         {diagram && (
           <Card title={t("diagram.title")}>
@@ -93,10 +93,8 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
           </Card>
         )}
       </div>
-      <ActionBar request={request} onIntent={setIntent} />
-      {intent && (
-        <IntentDialog intent={intent} request={request} onClose={() => setIntent(undefined)} onDecided={onDecided} />
-      )}
+      <ActionBar request={request} onIntent={onIntent} />
+      {intent?.({ request, onClose: () => setIntent(undefined), onDecided })}
     </article>
   );
 }

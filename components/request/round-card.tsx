@@ -9,6 +9,7 @@ import { TallyBar } from "../policy/tally-bar.tsx";
 import { useRuleSentence } from "../policy/use-sentences.ts";
 import type { Intent } from "./intent.ts";
 import { RoundSeat } from "./round-seat.tsx";
+import { RemoveSeatDialog } from "./task-dialogs.tsx";
 
 /** All that a round is counted by, in sentences. */
 export function useRoundRules(): (round: Pick<RoundView, "rule" | "sequential" | "veto" | "hearsEveryone">) => string {
@@ -75,7 +76,7 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
               seat={seat}
               name={nameOf(seat)}
               isWeighed={tally.weight !== undefined}
-              onRemove={() => onIntent({ kind: "remove-seat", round, seat })}
+              onRemove={() => onIntent((acting) => <RemoveSeatDialog {...acting} round={round} seat={seat} />)}
             />
           ))}
         </Seats>

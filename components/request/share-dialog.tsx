@@ -1,7 +1,8 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
-import { type Acting, ActionDialog } from "./action-dialog.tsx";
+import { ActionDialog } from "./action-dialog.tsx";
+import type { Acting } from "./intent.ts";
 
 /** A copy, or a comment with its mentions. Either lets those people read the request. */
 export function ShareDialog({ kind, ...acting }: Acting & { kind: "copy" | "comment" }) {

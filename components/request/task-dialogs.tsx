@@ -2,8 +2,10 @@ import { Radio, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
+import type { RoundView, SeatRow } from "@/server/requests/views/rounds.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
-import { type Acting, ActionDialog } from "./action-dialog.tsx";
+import { ActionDialog } from "./action-dialog.tsx";
+import type { Acting } from "./intent.ts";
 
 type TaskProps = Acting & { task: OpenTask };
 
@@ -28,6 +30,7 @@ export function PassDialog({
       name={kind}
       note={t(`notes.${movesSeat ? "seat" : kind}`, { step: task.name })}
       needsReason={kind === "reassign"}
+      leavesInbox={kind === "transfer" || kind === "delegate"}
       call={callWith(name)}
       preview={people.length ? callWith("…") : null}
       people={people}
@@ -118,6 +121,7 @@ export function ReturnDialog({ task, ...acting }: TaskProps) {
       note={t(to === "requester" ? "notes.returnToRequester" : "notes.returnToStep")}
       call={{ action: "return", taskId: task.id, to }}
       needsReason
+      leavesInbox
     >
       {() => (
         <Radio.Group label={t("to.return")} value={to} onChange={setTo}>
@@ -130,4 +134,34 @@ export function ReturnDialog({ task, ...acting }: TaskProps) {
       )}
     </ActionDialog>
   );
+}
+
+/** A delegate gives a task back, or its holder calls it back. */
+export function ResolveDialog({ task, ...acting }: TaskProps) {
+  const t = useTranslations("acting.notes");
+  const name = task.may.callBack ? "call-back" : "resolve";
+  const note = t(name, { step: task.name, person: task.delegatedBy?.name ?? "" });
+  const call = { action: "resolve", taskId: task.id } as const;
+  return <ActionDialog {...acting} name={name} note={note} call={call} leavesInbox={!task.may.callBack} />;
+}
+
+export function TakeBackDialog({ task, ...acting }: Acting & { task: Pick<OpenTask, "id" | "name"> }) {
+  const note = useTranslations("acting.notes")("take-back", { step: task.name });
+  return <ActionDialog {...acting} name="take-back" note={note} call={{ action: "take-back", taskId: task.id }} />;
+}
+
+export function RemoveSignerDialog({ task, ...acting }: TaskProps) {
+  const t = useTranslations();
+  const person = (task.delegatedBy ?? task.assignee)?.name ?? t("tally.vacant");
+  const note = t("acting.notes.remove", { step: task.name, person });
+  const call = { action: "remove", taskId: task.id, comment: "" } as const;
+  return <ActionDialog {...acting} name="remove" note={note} call={call} needsReason dangerous />;
+}
+
+export function RemoveSeatDialog({ round, seat, ...acting }: Acting & { round: RoundView; seat: SeatRow }) {
+  const t = useTranslations();
+  const note = t("acting.notes.remove", { step: round.step, person: seat.holder?.name ?? t("tally.vacant") });
+  const requestId = acting.request.id;
+  const call = { action: "remove-seat", requestId, roundId: round.id, seatId: seat.id, comment: "" } as const;
+  return <ActionDialog {...acting} name="remove" note={note} call={call} needsReason dangerous />;
 }

@@ -5,9 +5,12 @@ import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Avatar } from "../../common/person.tsx";
 import { StateTag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";
+import type { ActionName } from "../action-dialog.tsx";
+import { DecisionDialog, decisionsOf } from "../decision-dialog.tsx";
 import { Due } from "../due.tsx";
-import { actionsOf, type Intent } from "../intent.ts";
+import type { Intent } from "../intent.ts";
 import { useTaskName } from "../status.tsx";
+import { PassDialog, RemoveSignerDialog, SignersDialog } from "../task-dialogs.tsx";
 import { Entry } from "./entry.tsx";
 
 interface WaitingProps {
@@ -35,8 +38,8 @@ export function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
     addedBy && t(`timeline.addedAs.${kind === "subtask" ? kind : (signs ?? "parallel")}`, { person: addedBy.name }),
   ];
   const state = task.needsOwner ? "needs-owner" : task.isWaiting ? "waiting" : "open";
-  const item = (kind: "reassign" | "add-signers" | "remove") => (
-    <Menu.Item onClick={() => onIntent({ kind, task })}>{t(`acting.names.${kind}`)}</Menu.Item>
+  const item = (name: ActionName, intent: Intent) => (
+    <Menu.Item onClick={() => onIntent(intent)}>{t(`acting.names.${name}`)}</Menu.Item>
   );
   return (
     <Entry mark={<Avatar person={task.assignee} size={28} />} title={who}>
@@ -58,12 +61,19 @@ export function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
             </ActionIcon>
           </Menu.Target>
           <Menu.Dropdown>
-            {may.reassign && item("reassign")}
-            {may.reassign && may.add.length > 0 && item("add-signers")}
-            {may.remove && item("remove")}
+            {may.reassign && item("reassign", (acting) => <PassDialog {...acting} kind="reassign" task={task} />)}
+            {may.reassign &&
+              may.add.length > 0 &&
+              item("add-signers", (acting) => <SignersDialog {...acting} task={task} />)}
+            {may.remove && item("remove", (acting) => <RemoveSignerDialog {...acting} task={task} />)}
             {task.may.override &&
-              actionsOf(task).map((action) => (
-                <Menu.Item key={action} onClick={() => onIntent({ kind: "decide", task, action, override: true })}>
+              decisionsOf(task).map((action) => (
+                <Menu.Item
+                  key={action}
+                  onClick={() =>
+                    onIntent((acting) => <DecisionDialog {...acting} task={task} action={action} override />)
+                  }
+                >
                   {t(`actions.override.${action}`)}
                 </Menu.Item>
               ))}
