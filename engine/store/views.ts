@@ -12,6 +12,10 @@ export const status = `case when instance.status = 'running' and instance.state-
 /** The row `instance` went back to its requester or to a step, which has yet to act. */
 export const isReturned = "(instance.status = 'running' and instance.state->'returned'->>'to' is not null)";
 
+/** `RequestFacts.standingVisits` as JSON, for the row `instance`. */
+export const standingVisits = `(select coalesce(json_agg(json_strip_nulls(json_build_object('step', visit->'step', 'token', visit->'token'))), '[]')
+  from jsonb_array_elements(instance.state->'steps') visit where not visit ? 'undone')`;
+
 /**
  * A lateral table of the tokens of the row `instance`. `called_id` is null in the request's own process. A token that
  * `is_process` stands for a called process, and one that `is_loop` for a multi-instance activity as a whole. One

@@ -37,6 +37,6 @@ export async function settleFailedStart(context: Context, viewer: Viewer, input:
   await findLogicFlow(context, viewer, processId);
   const where = { id: jobId, ...failingIn(processId) };
   if (!(await context.prisma.job.count({ where }))) throw new Refusal("not-found", "There is no such start.");
-  if (action === "discard") await context.prisma.job.deleteMany({ where });
+  if (action === "discard") await context.engine.jobs.discard({ jobId, actor: actorOf(viewer) });
   else await context.engine.jobs.change({ jobId, retries: 1, dueAt: context.clock.now(), actor: actorOf(viewer) });
 }

@@ -1,17 +1,26 @@
 import type { Sql } from "postgres";
+import { engineSql } from "../../engine/host.ts";
 import { isOverdue } from "../requests/lists/conditions.ts";
 import { needsOwner } from "../requests/lists/needs-owner.ts";
 
-// What each list of the operations page is made from. Nothing is stored for them, so an item leaves as soon as it is fixed.
+// What each list of the monitoring page is made from. Nothing is stored for them, so an item leaves as soon as it is fixed.
 
 export const views = ["stuck", "overdue", "failed", "suspended", "work"] as const;
 export type View = (typeof views)[number];
 
 /** A `process-job` starts a request on a signal, or suspends or cancels a version's. A `fan-out` finds whom to notify. */
 export const workKinds = [
-  ...(["job", "timer", "deadline", "reminder", "external-task", "start-timer", "process-job"] as const),
-  ...(["mail", "webhook", "fan-out"] as const),
-];
+  "job",
+  "timer",
+  "deadline",
+  "reminder",
+  "external-task",
+  "start-timer",
+  "process-job",
+  "mail",
+  "webhook",
+  "fan-out",
+] as const;
 export type WorkKind = (typeof workKinds)[number];
 
 export const itemKinds = ["needs-owner", "stranded", "no-worker", "overdue", "suspended", ...workKinds] as const;
@@ -33,13 +42,14 @@ const tasks = (sql: Sql, kind: "needs-owner" | "overdue") => sql`
 
 /** Jobs, external tasks, and the deliveries that have failed at least once. */
 const work = (sql: Sql, now: Date) => sql`
-  select id, case when data->'timeout'->>'isReminder' = 'true' then 'reminder' when data->'timeout' ? 'due' then 'deadline'
+  select id, case when timer.purpose in ('reminder', 'deadline') then timer.purpose
       when kind in ('timer', 'start-timer') then kind when kind = 'schedule' then 'start-timer'
       when root_id is null then 'process-job' else 'job' end,
     tenant, root_id, definition_id, element_id, created_at, due_at,
     case when retries = 0 then 'failed' when lease_until > ${now}::timestamptz then 'running'
       when failed_at is not null then 'retrying' else 'waiting' end,
-    null::text, false, null::text, error from job
+    null::text, false, null::text, error
+  from job cross join lateral (select ${sql.unsafe(engineSql.timerPurpose)}) timer (purpose)
   union all
   select id, 'external-task', tenant, root_id, definition_id, element_id, created_at, coalesce(locked_until, created_at),
     case when retries = 0 then 'failed' when failed_at is not null then 'retrying'
@@ -51,20 +61,14 @@ const work = (sql: Sql, now: Date) => sql`
     (select person_id from notification where id = notification_id), false, (select url from webhook where id = webhook_id), error
   from delivery where failed_at is not null`;
 
-/** Tokens at a join when every path of their scope has arrived somewhere, and tokens that wait for nothing at all. */
 const stranded = (sql: Sql) => sql`
-  select min(token->>'id'), 'stranded', instance.tenant, instance.id,
-    coalesce(called.definition_id, instance.definition_id), token->>'elementId',
+  select min(token.id), 'stranded', instance.tenant, instance.id,
+    coalesce(called.definition_id, instance.definition_id), token.element_id,
     (select at from event where root_id = instance.id order by sequence desc limit 1), null, null, null, false, null, null
-  from instance cross join jsonb_array_elements(state->'tokens') token
-  left join called_instance called on called.id = token->>'instanceId'
-  where instance.status = 'running' and not suspended and case
-    when token ? 'arrived' then not exists (select from jsonb_array_elements(state->'tokens') other
-      where other->'parentId' = token->'parentId' and not other ? 'arrived')
-    else not token ? 'waits'
-      and not state->'tokens' @> jsonb_build_array(jsonb_build_object('parentId', token->'id'))
-      and not exists (select from task where root_id = instance.id and token_id = token->>'id' and task.state = 'open') end
-  group by instance.id, called.id, token->>'elementId'`;
+  from instance cross join ${sql.unsafe(engineSql.strandedTokens)} token
+  left join called_instance called on called.id = token.called_id
+  where instance.status = 'running' and not suspended
+  group by instance.id, called.id, token.element_id`;
 
 const unattended = (sql: Sql, now: Date) => sql`
   select id, 'no-worker', tenant, root_id, definition_id, element_id, due_at, due_at, null, null, false, detail, null

@@ -1,12 +1,12 @@
 import type { Fragment } from "postgres";
 import type { Status } from "../../engine/host.ts";
+import { engineSql } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { startOf } from "../platform/days.ts";
 import { parseInput } from "../platform/input.ts";
 import { isOverdue, ofProcess } from "../requests/lists/conditions.ts";
-import { shownStatus } from "../requests/lists/rows.ts";
 import { bucketsOf, type Period, periodOf, reportFilters } from "./period.ts";
 
 /** Of the slowest steps, and of the people with most to do. */
@@ -48,7 +48,7 @@ async function volumeOf({ sql }: Context, chosen: Fragment, period: Period) {
 async function outcomesOf({ sql }: Context, chosen: Fragment, { start, end }: Period) {
   return [
     ...(await sql<{ status: Status; count: number; medianSeconds: number | null }[]>`
-      select ${shownStatus(sql)} as status, count(*)::int,
+      select ${sql.unsafe(engineSql.status)} as status, count(*)::int,
         percentile_cont(0.5) within group (order by extract(epoch from ended_at - started_at)) as "medianSeconds"
       from instance where started_at >= ${start}::timestamptz and started_at < ${end}::timestamptz and ${chosen}
       group by 1 order by 2 desc, 1`),

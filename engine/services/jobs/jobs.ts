@@ -128,6 +128,14 @@ export class Jobs {
     wakeups.announce(jobsChannel);
   }
 
+  /** Gives up a job that has no request, such as a start that keeps failing. A request's job goes only with its token. */
+  async discard({ jobId, actor }: { jobId: string; actor?: Actor }): Promise<void> {
+    const { sql } = this.#dependencies;
+    const job = await this.#find(jobId, actor);
+    if (job.rootId !== null) throw noSuchJob();
+    await sql.batch(jobs.remove(sql, [jobId]));
+  }
+
   async #find(jobId: string, actor: Actor | undefined): Promise<store.StoredJob> {
     const job = await store.find(this.#dependencies.sql, jobId);
     if (!job || !reachesTenant(actor, job.tenant)) throw noSuchJob();

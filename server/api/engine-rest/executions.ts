@@ -1,3 +1,5 @@
+import { engineSql } from "../../../engine/host.ts";
+
 // How tokens appear as executions. A process instance is its own root execution, and each token is one more, with the
 // id `<request>:<token>`. The token's activity instance has that id too.
 
@@ -11,11 +13,11 @@ export const executionId = (rootId: string, instanceId: string, scopeId: string)
 export const executionOfRow = (table: string) =>
   executionId(`${table}.root_id`, `${table}.instance_id`, `${table}.token_id`);
 
-/** The tokens of the row `process_instance`, each as the JSON `token`. It ends in a `where`. */
-export const tokens = `select token from instance, jsonb_array_elements(instance.state->'tokens') token
-  where instance.id = process_instance.root_id and token->'process' is null
-  and coalesce(token->>'instanceId', instance.id) = process_instance.id`;
+/** The tokens of the row `process_instance`, with the columns of `engineSql.tokens`. */
+export const tokens = `select token.* from instance cross join ${engineSql.tokens} token
+  where instance.id = process_instance.root_id and not token.is_process
+  and coalesce(token.called_id, instance.id) = process_instance.id`;
 
 /** The executions of the row `process_instance`. A multi-instance activity as a whole is at no element. */
 export const executions = `select process_instance.id as scope_id, null as element_id
-  union all select token->>'id', case when token->'loop' is null then token->>'elementId' end from (${tokens}) tokens`;
+  union all select id, case when not is_loop then element_id end from (${tokens}) token`;

@@ -1,10 +1,9 @@
 import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
 import type { Field } from "../../../engine/forms/field.ts";
-import type { Status } from "../../../engine/host.ts";
+import { engineSql, type Status } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
-import { shownStatus } from "../../requests/lists/rows.ts";
 import { peopleIn, shownField } from "../../requests/views/shown.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
@@ -54,8 +53,8 @@ export const requestSheet: Sheet = async function* (order) {
   ];
   yield [[...fixed.map((name) => t(`csv.${name}`, { zone: period.zone })), ...titles.values()]];
 
-  const more = sql`${shownStatus(sql)} as status, requester, business_key as "businessKey", ended_at as "endedAt",
-    (state->'revision')::int as revision`;
+  const more = sql`${sql.unsafe(engineSql.status)} as status, requester, business_key as "businessKey",
+    ended_at as "endedAt", ${sql.unsafe(engineSql.revision)} as revision`;
   // A version that had its first request after the header was written has no columns.
   const known = { ...order, chosen: sql`${order.chosen} and definition_id = any(${[...forms.keys()]}::text[])` };
   const names = [...new Set([...forms.values()].flatMap((form) => [...form.values()].map(({ name }) => name)))];

@@ -1,3 +1,4 @@
+import { engineSql } from "../../../engine/host.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
@@ -54,7 +55,7 @@ export const voteSheet: Sheet = async function* (order) {
 /** One statement, so that a vote cast meanwhile is in all of a request's rows or in none. It reads what `votesOf` does. */
 function historiesOf({ context: { sql } }: Order, ids: string[]) {
   return sql<History[]>`
-    select json_build_object('id', id, 'standingVisits', jsonb_path_query_array(state->'steps', '$[*] ? (!exists(@.undone))')) as instance,
+    select json_build_object('id', id, 'standingVisits', ${sql.unsafe(engineSql.standingVisits)}) as instance,
       array_to_json(array(select text::json from event where root_id = instance.id and type = any(${votingEvents}::text[])
         order by sequence)) as events,
       array_to_json(array(select json_build_object('id', id, 'state', round.state) from round where root_id = instance.id)) as rounds,

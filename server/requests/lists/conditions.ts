@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import { engineSql } from "../../../engine/host.ts";
 import { oversees, tenantOf, type Viewer } from "../../platform/access.ts";
 
 // The SQL that the lists, the diagram and the reports share, so that a count and the list behind it always agree.
@@ -22,16 +23,16 @@ export type PlaceState = (typeof placeStates)[number];
 /** Where running requests are in a process, their own or one that they called: rows of `root_id`, `element_id` and `state`. */
 export function placesIn(sql: Sql, processId: string, now: Date) {
   const versions = sql`(select id from definition where process_id = ${processId})`;
+  const tokens = sql.unsafe(engineSql.tokens);
   return sql`(
-    select own.id as root_id, token->>'elementId' as element_id, 'waiting' as state
-    from instance own cross join jsonb_array_elements(own.state->'tokens') token
-    where own.status = 'running' and own.definition_id in ${versions} and not token ? 'instanceId'
+    select instance.id as root_id, token.element_id, 'waiting' as state
+    from instance cross join ${tokens} token
+    where instance.status = 'running' and instance.definition_id in ${versions} and token.called_id is null
     union all
-    select own.id, token->>'elementId', 'waiting'
-    from called_instance called join instance own on own.id = called.root_id
-    cross join jsonb_array_elements(own.state->'tokens') token
+    select instance.id, token.element_id, 'waiting'
+    from called_instance called join instance on instance.id = called.root_id cross join ${tokens} token
     where called.status = 'running' and called.definition_id in ${versions}
-      and token->>'instanceId' = called.id and not token ? 'process'
+      and token.called_id = called.id and not token.is_process
     union all
     select root_id, step, 'overdue' from task where ${isOverdue(sql, now)} and definition_id in ${versions}
     union all

@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
+import { engineSql } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { managesAny, overseen, requireOversight, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -10,7 +11,7 @@ import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../pl
 import { hasIncident, stepNameOf } from "../views/waits.ts";
 import { isOverdue, ofProcess, placeStates, placesIn, versionsInUse } from "./conditions.ts";
 import { needsOwner } from "./needs-owner.ts";
-import { isReturned, matches, requestRows, shownStatus } from "./rows.ts";
+import { matches, requestRows } from "./rows.ts";
 
 const statuses = ["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"] as const;
 
@@ -37,8 +38,8 @@ function hasStatus(sql: Sql, status: string, now: Date) {
   if (status === "needs-owner") return sql`id in (select root_id from task where ${needsOwner(sql)})`;
   if (status === "overdue") return sql`id in (select root_id from task where ${isOverdue(sql, now)})`;
   if (status === "failed") return hasIncident(sql);
-  if (status === "returned") return isReturned(sql);
-  if (status === "running") return sql`status = 'running' and ${shownStatus(sql)} = 'running'`;
+  if (status === "returned") return sql.unsafe(engineSql.isReturned);
+  if (status === "running") return sql`status = 'running' and ${sql.unsafe(engineSql.status)} = 'running'`;
   return status === "suspended" ? sql`suspended` : sql`status = ${status}`;
 }
 

@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
 import type { Named } from "../../../engine/base/named.ts";
 import type { ShownField } from "../../../engine/forms/shown.ts";
-import type { Status } from "../../../engine/host.ts";
+import { engineSql, type Status } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -34,8 +34,8 @@ type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester:
 export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
   const { sql } = context;
   const requests = await sql<Stored[]>`
-    select instance.id, number::text, name as title, ${shownStatus(sql)} as status, ${isReturned(sql)} as "isReturned",
-      instance.suspended, requester,
+    select instance.id, number::text, name as title, ${sql.unsafe(engineSql.status)} as status,
+      ${sql.unsafe(engineSql.isReturned)} as "isReturned", instance.suspended, requester,
       started_at as "startedAt", definition_id as "definitionId",
       array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
@@ -76,13 +76,6 @@ export function matches(sql: Sql, viewer: Viewer, search: string) {
     or exists (select from variable where root_id = instance.id and scope_id = root_id and live
                and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearchable(sql, viewer)}))`;
 }
-
-/** `statusOf`, for a row of `instance`. */
-export const shownStatus = (sql: Sql) =>
-  sql`case when status = 'running' and instance.state->'returned'->>'to' = 'requester' then 'returned' else status end`;
-
-/** A condition on `instance`. */
-export const isReturned = (sql: Sql) => sql`(status = 'running' and instance.state->'returned'->>'to' is not null)`;
 
 /** A condition on a table with a tenant. */
 export function inTenant(sql: Sql, viewer: Viewer, table: "instance" | "task") {

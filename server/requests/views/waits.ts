@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import { engineSql } from "../../../engine/host.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { administers, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -34,10 +35,10 @@ export async function waitsOf({ sql, engine: { repository } }: Context, viewer: 
       min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error
     from (
       select root_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
-        case when data ? 'isLimit' then 'time-limit' when kind = 'timer' then 'timer' else 'job' end as kind,
-        case when kind = 'timer' or failed_at is not null then due_at end as until from job
-        where not data ? 'timeout'
-
+        case when timer.purpose = 'time-limit' then 'time-limit' when kind = 'timer' then 'timer' else 'job' end as kind,
+        case when kind = 'timer' or failed_at is not null then due_at end as until
+      from job cross join lateral (select ${sql.unsafe(engineSql.timerPurpose)}) timer (purpose)
+      where timer.purpose is null or timer.purpose in ('time-limit', 'event')
       union all
       select root_id, definition_id, element_id, created_at, error, failed_at, coalesce(retries = 0, false), 'worker', null
       from external_task) work
@@ -67,13 +68,12 @@ export async function waitsOf({ sql, engine: { repository } }: Context, viewer: 
 function awaitedEvents(sql: Sql, ids: string[]) {
   return sql<{ requestId: string; definitionId: string; elementId: string; kind: EventKind; name: string }[]>`
     select distinct on (1, 2, 3) instance.id as "requestId",
-      coalesce(called.definition_id, instance.definition_id) as "definitionId", wait->>'elementId' as "elementId",
-      wait->>'kind' as kind, coalesce(wait->>'name', subscription.name, '') as name
-    from instance cross join jsonb_array_elements(state->'tokens') token cross join jsonb_array_elements(token->'waits') wait
-    left join called_instance called on called.id = token->>'instanceId'
-    left join subscription on subscription.id = wait->>'id'
-    where instance.id = any(${ids}::text[]) and instance.status = 'running'
-      and wait->>'kind' in ('message', 'signal', 'condition', 'trigger') order by 1, 2, 3`;
+      coalesce(called.definition_id, instance.definition_id) as "definitionId", wait.element_id as "elementId",
+      wait.kind, coalesce(wait.name, subscription.name, '') as name
+    from instance cross join ${sql.unsafe(engineSql.awaitedEvents)} wait
+    left join called_instance called on called.id = wait.called_id
+    left join subscription on subscription.id = wait.id
+    where instance.id = any(${ids}::text[]) and instance.status = 'running' order by 1, 2, 3`;
 }
 
 /** People know a boundary event by the step that it is attached to. */

@@ -14,8 +14,8 @@ import { jobs } from "../../../../server/api/engine-rest/tables/jobs.ts";
 import { subscriptions } from "../../../../server/api/engine-rest/tables/subscriptions.ts";
 import { tasks } from "../../../../server/api/engine-rest/tables/tasks.ts";
 import { onEachDatabase } from "../../../support/databases.js";
-import { loop, straight, userTask } from "../../../support/models.js";
-import { review } from "./models.js";
+import { element, loop, straight, userTask } from "../../../support/models.js";
+import { forked, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
 
 const tables = {
@@ -108,6 +108,33 @@ onEachDatabase((database) => {
       expect(await rest.refusal("GET", "/task?sortBy=name")).toMatch(/^400 .*together/);
       expect(await rest.refusal("GET", "/task?sortBy=colour&sortOrder=asc")).toMatch(/^400 .*"colour"/);
       expect(await rest.refusal("GET", "/task?firstResult=-1")).toMatch(/^400 .*firstResult/);
+    });
+  });
+
+  describe("of two requests at different elements", () => {
+    const ids = {};
+
+    beforeAll(async () => {
+      await rest.deploy(straight("inner", userTask("check", "cy")));
+      const call = element("callActivity", { id: "call", calledElement: "inner" });
+      const wide = forked("wide", userTask("sign", "${user}", {}, loop("users")), call);
+      ids.wide = (await rest.run(wide, { users: ["ana", "ben"] })).id;
+      ids.narrow = (await rest.run(straight("narrow", userTask("file", "clerk")))).id;
+      [{ id: ids.inner }] = await rest.get("/process-instance", { superProcessInstance: ids.wide });
+    });
+
+    test.each([
+      ["/process-instance", { activityIdIn: ["sign"] }, "wide"],
+      ["/process-instance", { activityIdIn: ["check", "file"] }, "inner narrow"],
+      ["/process-instance", { activityIdIn: ["inner", "start"] }, ""],
+      ["/history/process-instance", { activityIdIn: ["call"] }, "wide"],
+      ["/execution", { activityId: "sign" }, "wide wide"],
+      ["/execution", { activityId: "check" }, "inner"],
+      ["/execution", { processDefinitionKey: "inner" }, "inner inner"],
+    ])("%s with %j finds %j", async (path, filters, expected) => {
+      const found = await rest.post(path, filters);
+      const nameOf = ({ id, processInstanceId = id }) => Object.keys(ids).find((key) => ids[key] === processInstanceId);
+      expect(found.map(nameOf).map(String).sort().join(" ")).toBe(expected);
     });
   });
 
