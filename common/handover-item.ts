@@ -1,6 +1,4 @@
 import type { RefusalCode } from "../engine/base/refusal.ts";
-import type { Viewer } from "../server/platform/access.ts";
-import type { Person } from "../server/platform/database/generated/client.ts";
 
 export const itemKinds = ["task", "rule", "stand-in", "report", "department"] as const;
 
@@ -17,15 +15,3 @@ export interface HandoverItem {
   /** Why it stays as it is. */
   refused?: RefusalCode | "in-expression" | "own-manager" | "own-stand-in";
 }
-
-export interface Handing {
-  viewer: Viewer;
-  leaver: Person;
-  /** Absent in a preview that only lists. */
-  successor?: Person;
-  comment?: string;
-  isPreview: boolean;
-}
-
-/** No id holds a comma, so where no successor is chosen yet, this one clashes with nobody. */
-export const successorId = ({ successor }: Handing) => successor?.id ?? ",";

@@ -1,44 +1,18 @@
-import type { HistoryEvent } from "../engine/runtime/events.ts";
+/** What an endpoint can subscribe to. Receivers rely on these names, so none is ever changed. */
+export const webhookEventTypes = [
+  "request.started",
+  "request.ended",
+  "request.returned",
+  "request.copied",
+  "request.commented",
+  "request.reminded",
+  "task.opened",
+  "task.moved",
+  "task.decided",
+  "task.taken_back",
+  "task.closed",
+  "task.deadline_near",
+  "task.deadline_passed",
+] as const;
 
-/** History's events under the names that webhooks give them. Receivers rely on these, so none is ever renamed. */
-const names = {
-  "request-started": "request.started",
-  "request-ended": "request.ended",
-  "request-returned": "request.returned",
-  "request-copied": "request.copied",
-  commented: "request.commented",
-  reminded: "request.reminded",
-  "task-opened": "task.opened",
-  "task-resumed": "task.opened",
-  "task-claimed": "task.moved",
-  "task-released": "task.moved",
-  "task-transferred": "task.moved",
-  "task-delegated": "task.moved",
-  "task-resolved": "task.moved",
-  "task-decided": "task.decided",
-  "vote-taken-back": "task.taken_back",
-  "task-closed": "task.closed",
-  "deadline-near": "task.deadline_near",
-  "deadline-passed": "task.deadline_passed",
-} as const satisfies Partial<Record<HistoryEvent["type"], string>>;
-
-export type WebhookEventType = (typeof names)[keyof typeof names];
-export const webhookEventTypes = [...new Set(Object.values(names))];
-
-/** A list of what may leave, so that a field which history gains later does not leave by accident. */
-const published = new Set([
-  ...["sequence", "actor", "status", "task", "assignee", "from", "to", "decision", "for", "override", "state"],
-  ...["people", "groups", "mentions", "comment", "automatic", "by"],
-]);
-
-export interface WebhookEvent {
-  type: WebhookEventType;
-  data: Record<string, unknown>;
-}
-
-export function webhookEventOf(event: HistoryEvent): WebhookEvent[] {
-  if (!Object.hasOwn(names, event.type)) return [];
-  const fields = Object.fromEntries(Object.entries(event).filter(([name]) => published.has(name)));
-  const step = "element" in event ? event.element : undefined;
-  return [{ type: names[event.type as keyof typeof names], data: { ...fields, step } }];
-}
+export type WebhookEventType = (typeof webhookEventTypes)[number];

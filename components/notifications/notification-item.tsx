@@ -1,7 +1,7 @@
 import { Text, UnstyledButton } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
-import { wordsOf } from "@/common/words.ts";
+import { notificationText } from "@/common/notification-text.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
 import { Avatar } from "../common/person.tsx";
 import { Age } from "../common/time.tsx";
@@ -13,7 +13,7 @@ const impersonal = ["assigned", "offered", "needs-owner", "informed"];
 export function NotificationItem({ notification, onRead }: { notification: NotificationView; onRead(): void }) {
   const t = useTranslations();
   const { kind, request, requester, actor, unread, at } = notification;
-  const { headline, facts, quote } = wordsOf(t, notification);
+  const { headline, facts, quote } = notificationText(t, notification);
   return (
     <li className={classes.item} data-unread={unread || undefined}>
       <Avatar person={impersonal.includes(kind) ? requester : (actor ?? requester)} size={32} />

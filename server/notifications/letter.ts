@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { createFormatter, createTranslator } from "next-intl";
+import { notificationText } from "../../common/notification-text.ts";
 import { valueText } from "../../common/value-text.ts";
-import { wordsOf } from "../../common/words.ts";
 import { type Locale, messages } from "../../messages/index.ts";
 import type { NotificationView } from "./views.ts";
 
@@ -18,7 +18,7 @@ const brief = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{200}).+/u
 /** Its links only open pages, and carry no token: mail scanners follow them. */
 export async function letterOf(notification: NotificationView, locale: Locale, url: string, timeZone: string) {
   const t = createTranslator({ locale, messages: messages[locale] });
-  const { headline, facts: about, quote } = wordsOf(t, notification);
+  const { headline, facts: about, quote } = notificationText(t, notification);
   const textOf = valueText(t, createFormatter({ locale, timeZone }), locale);
   const facts = [
     ...notification.summary.map(({ label, value }) => t("inbox.label", { label }) + brief(textOf(value))),

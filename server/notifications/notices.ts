@@ -1,11 +1,5 @@
+import type { NoticeKind } from "../../common/notification-text.ts";
 import type { Changes, HistoryEvent } from "../../engine/host.ts";
-
-export const noticeKinds = [
-  ...(["assigned", "offered", "transferred", "delegated", "resolved", "needs-owner"] as const),
-  ...(["ended", "returned", "copied", "informed", "mentioned", "commented", "reminded"] as const),
-  ...(["deadline-near", "deadline-passed"] as const),
-];
-export type NoticeKind = (typeof noticeKinds)[number];
 
 /** Something to tell, with its audience as a command knows it. The directory is asked later. */
 export interface Notice {

@@ -1,8 +1,8 @@
-import { type WebhookEvent, webhookEventOf } from "../../common/webhook-events.ts";
 import { newId } from "../../engine/base/ids.ts";
 import type { HistoryEvent, Outbox } from "../../engine/host.ts";
 import { query } from "../../engine/host.ts";
 import { type Notice, noticesOf } from "./notices.ts";
+import { type WebhookEvent, webhookEventOf } from "./webhook-events.ts";
 
 /** All that one command has to tell. */
 export interface News {

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { noticeKinds } from "../../common/notification-text.ts";
 import { anyViewer, requireAdmin, requirePerson, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { type FailedDelivery, listFailedDeliveries, retryDelivery } from "./failures.ts";
 import { countUnread, listNotifications, marking, markRead } from "./list.ts";
-import { noticeKinds } from "./notices.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings, settingsChange } from "./preferences.ts";
 import type { NotificationView } from "./views.ts";
 import {

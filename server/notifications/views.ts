@@ -1,28 +1,18 @@
 import type { Fragment, Sql } from "postgres";
-import type { Named } from "../../engine/base/named.ts";
+import type { NotificationFacts } from "../../common/notification-text.ts";
 import type { ShownField } from "../../engine/forms/shown.ts";
 import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 import { headingsOf } from "../requests/views/heading.ts";
 import { hiddenFromAnyone } from "../requests/views/hidden-fields.ts";
-import type { NoticeKind } from "./notices.ts";
 
-export interface NotificationView {
+export interface NotificationView extends NotificationFacts {
   id: string;
-  kind: NoticeKind;
   at: Date;
   unread: boolean;
-  request: { id: string; number: string; title: string };
   /** Only where the process names its summary fields. */
   summary: ShownField[];
-  requester: Named | null;
-  actor: Named | null;
-  /** The person whom the reader stands in for. */
-  for: Named | null;
   taskId: string | null;
-  step: string | null;
-  status: string | null;
-  comment: string | null;
 }
 
 type People = "requester" | "actor" | "for";

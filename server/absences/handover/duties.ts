@@ -1,7 +1,8 @@
-import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
+import type { HandoverItem } from "../../../common/handover-item.ts";
 import { changeDirectory, type Transaction } from "../../directory/lock.ts";
 import type { Context } from "../../platform/context.ts";
 import { standInView } from "../stand-ins.ts";
+import { type Handing, successorId } from "./handing.ts";
 
 /** The stand-ins that the leaver has taken on, their reports and their departments. These move together. */
 export function handOverDuties(context: Context, handing: Handing): Promise<HandoverItem[]> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Handing, HandoverItem } from "../../../common/handover-item.ts";
+import type { HandoverItem } from "../../../common/handover-item.ts";
 import type { Named } from "../../../engine/base/named.ts";
 import { managedPerson, requireActive } from "../../directory/find.ts";
 import { named } from "../../directory/names.ts";
@@ -8,6 +8,7 @@ import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { handOverDuties } from "./duties.ts";
+import type { Handing } from "./handing.ts";
 import { handOverRules } from "./rules.ts";
 import { handOverTasks } from "./tasks.ts";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { withPeopleRenamed } from "../../../authoring/edits/people.ts";
-import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
+import type { HandoverItem } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { Deployed } from "../../../engine/host.ts";
 import type { Binding } from "../../../engine/model/bindings.ts";
@@ -9,6 +9,7 @@ import { type ProcessModel, type UserTask, userTasksOf } from "../../../engine/m
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
 import type { Context } from "../../platform/context.ts";
+import { type Handing, successorId } from "./handing.ts";
 
 interface Change {
   detail: string;

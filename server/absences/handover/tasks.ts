@@ -1,10 +1,11 @@
-import { type Handing, type HandoverItem, successorId } from "../../../common/handover-item.ts";
+import type { HandoverItem } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { HandedOver } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { actorOf } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Person } from "../../platform/database/generated/client.ts";
+import { type Handing, successorId } from "./handing.ts";
 
 const actsIn = ({ tenant, roles }: Person, other: string) => tenant === other || (!tenant && roles.includes("admin"));
 

@@ -2,7 +2,7 @@ import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import type { Named } from "../../../engine/base/named.ts";
 import type { Task } from "../../../engine/host.ts";
-import { mayClaim, mayStandIn } from "../../../engine/host.ts";
+import { engineSql, mayClaim, mayStandIn } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
@@ -76,7 +76,7 @@ async function tasksWhere(
       is_approval as "isApproval",
       coalesce(delegation = 'pending', false) as "isDelegated",
       case when delegation = 'pending' then owner else coalesce(held_for, assignee) end as "heldFor",
-      (select (instance.state->>'revision')::int from instance where instance.id = root_id) as revision,
+      (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
       (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
     from ${found} found order by at desc, id desc limit ${size + 1}`;
   return pageOf([...tasks], size, (task) => positionAt(task.at, task.id));
