@@ -1,30 +1,39 @@
 import type { Named } from "../engine/base/named.ts";
+import { isBuiltIn } from "../engine/policies/built-in/index.ts";
 import type { LocalText } from "../engine/policies/policy.ts";
 import type { Translator } from "./words.ts";
 
 // A rule and whom it asks, in plain text, for the pages and for the server.
 
-const builtIn = [
-  "all-pass",
-  "percentage",
-  "designated",
-  "percentage-and-designated",
-  "count",
-  "first-response",
-] as const;
-export type BuiltInPolicy = (typeof builtIn)[number];
+/** What a rule's sentence is made from. */
+export interface RuleView {
+  policy: string;
+  title: LocalText;
+  share?: string;
+  moreThan: boolean;
+  count: number;
+  designated: Named[];
+  /** A built-in policy's numbers and text, which its message can name. */
+  settings: Record<string, string | number>;
+}
 
-export const isBuiltIn = (policy: string): policy is BuiltInPolicy => builtIn.some((name) => name === policy);
+/** One part of whom a step asks. A `field` is a variable, by its label. */
+export type Asked =
+  | ({ kind: "person" | "group" } & Named)
+  | { kind: "manager" | "requester" | "department-head" | "chosen" }
+  | { kind: "managers"; levels: number }
+  | { kind: "field"; id: string; name: string };
 
 export function ruleSentence(
   t: Translator,
-  { policy, title, share = "", moreThan, count, designated }: RuleView,
+  { policy, title, share = "", moreThan, count, designated, settings }: RuleView,
   sequential: boolean,
   words: { list(items: string[]): string; local(text: LocalText): string },
 ): string {
   const people = words.list(designated.map(({ name }) => name));
+  const comparison = t(moreThan ? "rules.more-than" : "rules.at-least");
   const rule = isBuiltIn(policy)
-    ? t(`rules.${policy}`, { share, count, people, comparison: t(moreThan ? "rules.more-than" : "rules.at-least") })
+    ? t(`rules.${policy}`, { ...settings, share, count, people, comparison })
     : words.local(title);
   return sequential ? t("rules.inOrder", { rule }) : rule;
 }
@@ -37,20 +46,3 @@ export function askedText(t: Translator, asked: Asked[]): string {
   };
   return asked.map(nameOf).join(t("common.comma"));
 }
-
-/** What a rule's sentence is made from. */
-export interface RuleView {
-  policy: string;
-  title: LocalText;
-  share?: string;
-  moreThan: boolean;
-  count: number;
-  designated: Named[];
-}
-
-/** One part of whom a step asks. A `field` is a variable, by its label. */
-export type Asked =
-  | ({ kind: "person" | "group" } & Named)
-  | { kind: "manager" | "requester" | "department-head" | "chosen" }
-  | { kind: "managers"; levels: number }
-  | { kind: "field"; id: string; name: string };

@@ -1,4 +1,5 @@
 import { defaultStepSettings } from "../../engine/model/step-settings.ts";
+import { defaultPolicy } from "../../engine/policies/built-in/index.ts";
 import { blankClause } from "./conditions.ts";
 import { type Approval, type Branch, type Card, type Design, type Handling, newId } from "./design.ts";
 
@@ -23,7 +24,7 @@ const step = { instructions: "", holders: [], fields: [], settings: defaultStepS
 
 export const blankApproval = (name: string): Approval => ({
   ...{ kind: "approval", id: newId("approval"), name, ...step },
-  ...{ approvers: [], policy: "all-pass", policySettings: {}, sequential: false, rejectionEndsRequest: true },
+  ...{ approvers: [], policy: defaultPolicy, policySettings: {}, sequential: false, rejectionEndsRequest: true },
 });
 
 export const blankHandling = (name: string): Handling => ({

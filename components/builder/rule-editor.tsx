@@ -1,6 +1,7 @@
 import { Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
 import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useWords } from "../common/use-words.ts";
 import { useDesign } from "../design/use-design.ts";
@@ -72,7 +73,7 @@ function Rule({
       <RuleFields draft={draft} trial={trial} askedByModel={askedByModel} />
       {(!isOnePerson || value.sequential) && <RuleOption name="order" draft={draft} />}
       {offersRejection && <RuleOption name="onRejection" draft={draft} />}
-      {approvers.length > 0 && (!isOnePerson || policy !== "all-pass") && (
+      {approvers.length > 0 && (!isOnePerson || !capabilitiesOf(policy).unanimous) && (
         <Section title={tryIt}>
           <TrialPanel
             trial={trial}

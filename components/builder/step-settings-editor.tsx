@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
-import { type StepSettings, stepActions } from "@/engine/model/step-settings.ts";
+import { isOfferedByDefault, type StepSettings, stepActions } from "@/engine/model/step-settings.ts";
+import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
 import type { RuleValue } from "../policy/use-policy-draft.ts";
 import { Actions } from "../steps/actions.tsx";
 import { ApproverRules } from "../steps/approver-rules.tsx";
@@ -25,15 +26,17 @@ export function StepSettingsEditor({ value, onChange, rule, fields }: EditorProp
   const t = useTranslations("step");
   const own = useTranslations("builder.panel");
   const draft = stepDraftOf(value, onChange, { names: useDraftNames(), showsProblems: true });
-  const { policy = "all-pass", settings = {} } = rule ?? {};
+  const { weighs = false, firstVoteDecides = false } = rule ? capabilitiesOf(rule.policy) : {};
   const form = {
-    ...{ settings: value, fields, step: { isApproval: Boolean(rule) } },
-    offeredByDefault: stepActions.filter((action) => action !== "add-parallel" || policy === "all-pass"),
+    settings: value,
+    fields,
+    step: { isApproval: Boolean(rule) },
+    offeredByDefault: stepActions.filter((action) => isOfferedByDefault(action, rule?.policy)),
     counting: rule && {
-      weighs: policy.startsWith("percentage"),
+      weighs,
       // Settings that this policy refuses stay in view, so that they can be switched off.
-      firstDecides: policy === "first-response" && !value.hearEveryone && !value.veto.length,
-      designated: [settings.people ?? []].flat().map(String),
+      firstDecides: firstVoteDecides && !value.hearEveryone && !value.veto.length,
+      designated: [rule.settings.people ?? []].flat().map(String),
     },
   };
   const sections = [

@@ -7,6 +7,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { ApproverSource } from "@/engine/model/graph.ts";
+import { defaultPolicy } from "@/engine/policies/built-in/index.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -22,13 +23,15 @@ import { useAskedText } from "./use-sentences.ts";
 import { useTrial } from "./use-trial.ts";
 
 function ruleIn({ current, policies }: PolicyForm): RuleValue {
-  const { policy = "all-pass", approvers = [] } = current;
+  const { policy = defaultPolicy, approvers = [] } = current;
   return {
-    ...{ ...current, policy },
+    ...current,
+    policy,
     settings: settingsFor(policies, policy, current.settings as Settings),
     approvers: approvers.flatMap((asked): ApproverSource | [] => {
       if ("id" in asked) return { kind: asked.kind, id: asked.id };
-      return asked.kind === "managers" ? asked : asked.kind === "requester" ? [] : { kind: asked.kind };
+      if (asked.kind === "requester") return [];
+      return asked.kind === "managers" ? asked : { kind: asked.kind };
     }),
   };
 }

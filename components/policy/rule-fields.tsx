@@ -6,10 +6,9 @@ import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { useWords } from "../common/use-words.ts";
 import classes from "./policy.module.css";
-import { RuleSentence } from "./rule-sentence.tsx";
+import { RuleSentence, settingsBeside } from "./rule-sentence.tsx";
 import { SchemaForm } from "./schema-form.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
-import { isBuiltIn } from "./use-sentences.ts";
 import type { Trial } from "./use-trial.ts";
 
 export function PolicyChoice({ draft }: { draft: PolicyDraft }) {
@@ -39,7 +38,9 @@ export function PolicyChoice({ draft }: { draft: PolicyDraft }) {
 export function RuleFields({ draft, trial, askedByModel }: { draft: PolicyDraft; trial: Trial; askedByModel: string }) {
   const t = useTranslations("policy");
   const { problems } = trial;
-  const plugin = draft.policies.find(({ name }) => name === draft.policy && !isBuiltIn(name));
+  const { policy, policies } = draft;
+  const properties = settingsBeside(policy, policies.find(({ name }) => name === policy)?.schema);
+  const hasForm = Object.keys(properties).length > 0;
   const meant = trial.view?.fractionMeant;
   const fraction = meant && `${meant.numerator}/${meant.denominator}`;
   return (
@@ -54,9 +55,9 @@ export function RuleFields({ draft, trial, askedByModel }: { draft: PolicyDraft;
           {t("votersHelp", { asked: askedByModel })}
         </Text>
       )}
-      {plugin && <SchemaForm key={plugin.name} schema={plugin.schema} draft={draft} problems={problems} />}
+      {hasForm && <SchemaForm key={policy} schema={{ properties }} draft={draft} problems={problems} />}
       {problems
-        .filter(({ setting }) => !plugin || !setting)
+        .filter(({ setting }) => !Object.hasOwn(properties, setting))
         .map(({ setting, problem = setting, message }) => {
           const key = `problems.${problem as keyof Messages["policy"]["problems"]}` as const;
           return (

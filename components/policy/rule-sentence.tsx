@@ -1,9 +1,19 @@
 import { NativeSelect, NumberInput, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import classes from "./policy.module.css";
+import type { Schema } from "./schema-form.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
-import { isBuiltIn } from "./use-sentences.ts";
+
+/** The settings of built-in policies that have an input in the sentence. Any other gets one from its schema. */
+const settingsInSentence = ["comparison", "share", "count", "people"];
+
+/** A policy's settings that its sentence has no input for. */
+export function settingsBeside(policy: string, { properties = {} }: Schema = {}): NonNullable<Schema["properties"]> {
+  const isBeside = ([name]: [string, unknown]) => !isBuiltIn(policy) || !settingsInSentence.includes(name);
+  return Object.fromEntries(Object.entries(properties).filter(isBeside));
+}
 
 interface SentenceProps {
   draft: PolicyDraft;

@@ -6,9 +6,9 @@ import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
 
 type SettingsDraft = Pick<PolicyDraft, "settings" | "setSetting" | "tenant" | "peopleIn" | "setPeopleIn">;
-type Schema = PolicyForm["policies"][number]["schema"];
+export type Schema = PolicyForm["policies"][number]["schema"];
 
-/** A plugin's settings, as inputs made from its zod schema. */
+/** A policy's settings, as inputs made from its zod schema. */
 export function SchemaForm({
   schema,
   draft,

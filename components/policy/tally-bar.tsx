@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { Phrase, Standing, Tally } from "@/engine/policies/policy.ts";
+import type { Messages } from "@/messages/index.ts";
 import { useWords } from "../common/use-words.ts";
 import classes from "./policy.module.css";
 
@@ -11,7 +12,15 @@ interface TallyProps {
   isCancelled?: boolean;
 }
 
-const plainPhrases = ["counted", "weighed", "outOfReach", "vetoed", "hearsEveryone", "firstResponse"] as const;
+/** The designated people whom a phrase is about, by the state of their seats. */
+const peopleOfPhrase: Record<string, (state: string | null) => boolean> = {
+  designatedApproved: (state) => state === "approved",
+  designatedRejected: (state) => state === "rejected",
+  designatedWaiting: (state) => state !== "approved",
+};
+
+/** They promise votes to come, which a cancelled round does not get. */
+const waitingPhrases = ["hearsEveryone", "designatedWaiting"];
 
 /** Approvals fill it from the left and rejections from the right. Below it the policy explains itself. */
 export function TallyBar({ tally, standing, designated, isCancelled }: TallyProps) {
@@ -29,31 +38,12 @@ export function TallyBar({ tally, standing, designated, isCancelled }: TallyProp
   const percent = (count: number) => `${Math.min(100, (100 * count) / seats)}%`;
   const needed = standing.progress?.needed;
 
-  const named = (test: (state: string | null) => boolean) => {
-    const names = designated.filter(({ state }) => test(state)).map(({ name }) => name);
-    return { people: words.list(names), count: names.length };
-  };
   const say = (phrase: Phrase): string => {
     if ("text" in phrase) return words.local(phrase.text);
-    if (phrase.key === "hearsEveryone" && isCancelled) return "";
-    const plain = plainPhrases.find((key) => key === phrase.key);
-    if (plain) return t(plain, phrase.values);
-    if (phrase.key === "designatedApproved")
-      return t(
-        phrase.key,
-        named((state) => state === "approved"),
-      );
-    if (phrase.key === "designatedRejected")
-      return t(
-        phrase.key,
-        named((state) => state === "rejected"),
-      );
-    return phrase.key === "designatedWaiting" && !isCancelled
-      ? t(
-          phrase.key,
-          named((state) => state !== "approved"),
-        )
-      : "";
+    const key = `phrases.${phrase.key as keyof Messages["tally"]["phrases"]}` as const;
+    if (!t.has(key) || (isCancelled && waitingPhrases.includes(phrase.key))) return "";
+    const names = designated.filter(({ state }) => peopleOfPhrase[phrase.key]?.(state)).map(({ name }) => name);
+    return t(key, { people: words.list(names), count: names.length, ...phrase.values });
   };
   return (
     <div>

@@ -49,7 +49,10 @@ export function usePolicyDraft(value: RuleValue, onChange: (value: RuleValue) =>
   const setSetting = (name: string, setting: Json) => enter(policy, { [name]: setting });
 
   return {
-    ...{ ...value, policies, set, setSetting },
+    ...value,
+    policies,
+    set,
+    setSetting,
     tenant: names.tenant,
     setPolicy: (next: string) => enter(next, {}),
     voters: useSources(value.approvers, (approvers) => set({ approvers }), { ...options, roles }),

@@ -3,8 +3,6 @@ import type { RuleView } from "@/common/rule-sentences.ts";
 import { type Asked, askedText, ruleSentence } from "@/common/rule-sentences.ts";
 import { useWords } from "../common/use-words.ts";
 
-export { isBuiltIn } from "@/common/rule-sentences.ts";
-
 export function useRuleSentence(): (rule: RuleView, sequential: boolean) => string {
   const t = useTranslations();
   const words = useWords();

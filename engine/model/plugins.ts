@@ -1,11 +1,6 @@
 import { z } from "zod";
 import type { Value } from "../base/value.ts";
-import { allPass } from "../policies/built-in/all-pass.ts";
-import { count } from "../policies/built-in/count.ts";
-import { designated } from "../policies/built-in/designated.ts";
-import { firstResponse } from "../policies/built-in/first-response.ts";
-import { percentage } from "../policies/built-in/percentage.ts";
-import { percentageAndDesignated } from "../policies/built-in/percentage-and-designated.ts";
+import { builtInPolicies } from "../policies/built-in/index.ts";
 import type { Policy } from "../policies/policy.ts";
 
 export interface ListenerContext {
@@ -66,8 +61,6 @@ export interface PluginApi {
 
 export type Plugin = (api: PluginApi) => void;
 
-const builtInPolicies: Policy[] = [allPass, percentage, designated, percentageAndDesignated, count, firstResponse];
-
 const callable = z.custom((value) => typeof value === "function", "must be a function");
 const policyShape = z.object({
   name: z.string().min(1),
@@ -79,7 +72,7 @@ const listenerShape = z.object({ name: z.string().min(1), sets: z.array(z.string
 const functionShape = z.object({ name: z.string().min(1), call: callable });
 
 export class Registry {
-  readonly policies = new Map(builtInPolicies.map((policy) => [policy.name, policy]));
+  readonly policies = new Map<string, Policy>(builtInPolicies.map((policy) => [policy.name, policy]));
   readonly listeners = new Map<string, PluginListener>();
   readonly functions = new Map<string, PluginFunction>();
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { limits } from "../base/limits.ts";
+import { capabilitiesOf } from "../policies/built-in/index.ts";
 import type { UserTask } from "./graph.ts";
 
 // What an admin sets for one step, beside its policy. It is stored as JSON in the model, so a key never changes meaning.
@@ -11,6 +12,11 @@ export const stepActions = [
   ...(["return", "withdraw", "copy", "remind", "subtask"] as const),
 ];
 export type StepAction = (typeof stepActions)[number];
+
+/** Unless everyone must approve, a friend's extra seat could help a vote through. */
+export function isOfferedByDefault(action: StepAction, policy: string | undefined): boolean {
+  return action !== "add-parallel" || policy === undefined || Boolean(capabilitiesOf(policy).unanimous);
+}
 
 const span = z.union([
   z.strictObject({ hours: z.number().positive().max(10_000) }),
@@ -35,7 +41,7 @@ const deadline = z.strictObject({
 export const stepSettingsSchema = z.strictObject({
   /** Only those that differ from the default. */
   actions: z.partialRecord(z.enum(stepActions), z.boolean()).default({}),
-  /** Anyone who is not listed weighs 1. Only percentages read them. */
+  /** Anyone who is not listed weighs 1. Only a policy that `weighs` reads them. */
   weights: z
     .array(z.strictObject({ person: id, weight: z.int().min(1).max(1000) }))
     .max(1000)
@@ -70,7 +76,6 @@ export type StepSettings = z.output<typeof stepSettingsSchema>;
 
 export const defaultStepSettings: StepSettings = stepSettingsSchema.parse({});
 
-/** Under any policy but all pass, a friend's extra seat could help a vote through. */
 export function offers({ settings, countersign }: UserTask, action: StepAction): boolean {
-  return settings.actions[action] ?? (action !== "add-parallel" || (countersign?.policy ?? "all-pass") === "all-pass");
+  return settings.actions[action] ?? isOfferedByDefault(action, countersign?.policy);
 }

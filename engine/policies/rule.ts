@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { messageOf, Refusal } from "../base/refusal.ts";
 import { faultOf } from "../base/schema-faults.ts";
-import { defaultStepSettings, type StepSettings } from "../model/step-settings.ts";
-import { firstResponse } from "./built-in/first-response.ts";
+import { capabilitiesOf } from "./built-in/index.ts";
+import type { Capabilities } from "./capabilities.ts";
 import type { Policy, SeatView, Standing, Tally } from "./policy.ts";
-import { shareOf } from "./share.ts";
+import type { ShareSettings } from "./share.ts";
 import { pending } from "./tally.ts";
 
 export interface SettingProblem {
@@ -28,7 +28,13 @@ const standing = z.object({
 });
 
 /** What a step adds to whichever policy it has. */
-export type Counting = Pick<StepSettings, "weights" | "veto" | "hearEveryone">;
+export interface Counting {
+  weights: { person: string; weight: number }[];
+  veto: "anyone" | string[];
+  hearEveryone: boolean;
+}
+
+const plainCounting: Counting = { weights: [], veto: [], hearEveryone: false };
 
 /** A policy with checked settings. Whatever a plugin returns, no step passes unvoted and none waits on nobody. */
 export class Rule {
@@ -36,7 +42,7 @@ export class Rule {
   readonly settings: unknown;
   readonly counting: Counting;
 
-  constructor(policy: Policy, settings: unknown, counting: Counting = defaultStepSettings) {
+  constructor(policy: Policy, settings: unknown, counting: Counting = plainCounting) {
     const parsed = policy.settings.safeParse(settings);
     if (!parsed.success) {
       const problems = parsed.error.issues.map(
@@ -51,13 +57,21 @@ export class Rule {
         problems,
       });
     }
-    if (policy === firstResponse && (counting.hearEveryone || counting.veto.length)) {
+    if (capabilitiesOf(policy.name).firstVoteDecides && (counting.hearEveryone || counting.veto.length)) {
       const message = "The first response decides, so this step cannot hear everyone or have a veto.";
       throw new Refusal("invalid-policy", message, { problems: [{ setting: "", problem: "first-decides", message }] });
     }
     this.counting = counting;
     this.policy = policy;
     this.settings = parsed.data;
+  }
+
+  get capabilities(): Capabilities {
+    return capabilitiesOf(this.policy.name);
+  }
+
+  get share(): ShareSettings | undefined {
+    return this.capabilities.share?.(this.settings);
   }
 
   get designated(): string[] {
@@ -71,7 +85,7 @@ export class Rule {
   /** What a seat that is made for this person gets. */
   powersOf(person: string | null): Pick<SeatView, "weight" | "veto"> {
     const { weights, veto } = this.counting;
-    const weight = shareOf(this) ? weights.find((each) => each.person === person)?.weight : undefined;
+    const weight = this.capabilities.weighs ? weights.find((each) => each.person === person)?.weight : undefined;
     return { weight: weight ?? 1, veto: veto === "anyone" || veto.some((each) => each === person) };
   }
 

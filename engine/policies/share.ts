@@ -86,11 +86,4 @@ export const shareSettings = z
     }
   });
 
-/** The share of a built-in rule that has one. */
-export function shareOf(rule: {
-  policy: { name: string };
-  settings: unknown;
-}): z.infer<typeof shareSettings> | undefined {
-  const hasShare = rule.policy.name === "percentage" || rule.policy.name === "percentage-and-designated";
-  return hasShare ? (rule.settings as z.infer<typeof shareSettings>) : undefined;
-}
+export type ShareSettings = z.infer<typeof shareSettings>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ApproverSource } from "../../engine/model/graph.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
-import { fractionMeant, shareOf } from "../../engine/policies/share.ts";
+import { fractionMeant } from "../../engine/policies/share.ts";
 import { tallyOf } from "../../engine/policies/tally.ts";
 import { trial } from "../../engine/policies/trial.ts";
 import { directory } from "../directory/for-engine.ts";
@@ -46,7 +46,6 @@ export async function trialOf(context: Context, tenant: string, draft: RuleTrial
     tenant,
     shown.map(({ holder }) => holder),
   );
-  const share = shareOf(rule);
   return {
     rule: await ruleView(context, tenant, rule),
     standing,
@@ -60,14 +59,14 @@ export async function trialOf(context: Context, tenant: string, draft: RuleTrial
       holder: holder === null || holder.startsWith(",") ? null : person(holder),
     })),
     needed: Array.from({ length: 10 }, (_, index) => ({ seats: index + 1, needed: approvalsNeeded(plain, index + 1) })),
-    fractionMeant: share && fractionMeant(share.share),
+    fractionMeant: rule.share && fractionMeant(rule.share.share),
   };
 }
 
 /** Starts with those who are known, then seats those whom the step names, so that their powers can be tried. */
 function committeeOf(rule: Rule, size: number, known: string[] = []): string[] {
   const { weights, veto } = rule.counting;
-  const weighted = shareOf(rule) ? weights.map(({ person }) => person) : [];
+  const weighted = rule.capabilities.weighs ? weights.map(({ person }) => person) : [];
   const fixed = new Set([...known, ...rule.designated]);
   const others = Array.from({ length: size }, (_, index) => unnamed(index));
   const all = new Set([...fixed, ...weighted, ...(veto === "anyone" ? [] : veto), ...others]);

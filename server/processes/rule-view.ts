@@ -5,19 +5,24 @@ import type { Field } from "../../engine/forms/field.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";
+import { isBuiltIn } from "../../engine/policies/built-in/index.ts";
 import type { Rule } from "../../engine/policies/rule.ts";
-import { formatShare, shareOf } from "../../engine/policies/share.ts";
+import { formatShare } from "../../engine/policies/share.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 
+const wordedSettings = (settings: object) =>
+  Object.fromEntries(Object.entries(settings).filter(([, value]) => ["string", "number"].includes(typeof value)));
+
 export async function ruleView(context: Context, tenant: string, rule: Rule): Promise<RuleView> {
-  const share = shareOf(rule);
+  const { share } = rule;
   return {
     policy: rule.policy.name,
     title: rule.policy.title,
     share: share && formatShare(share.share),
     moreThan: share?.comparison === "more-than",
     count: rule.minimumSeats,
+    settings: isBuiltIn(rule.policy.name) ? wordedSettings(rule.settings as object) : {},
     designated: rule.designated.map(await peopleNamed(context, tenant, rule.designated)),
   };
 }

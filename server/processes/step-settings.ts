@@ -10,8 +10,6 @@ import {
   stepActions,
   stepSettingsSchema,
 } from "../../engine/model/step-settings.ts";
-import { firstResponse } from "../../engine/policies/built-in/first-response.ts";
-import { shareOf } from "../../engine/policies/share.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -36,7 +34,11 @@ export async function stepForm(context: Context, viewer: Viewer, input: { proces
     offered: stepActions.filter((action) => offers(step, action)),
     offeredByDefault: stepActions.filter((action) => offers({ ...step, settings: defaultStepSettings }, action)),
     /** What its policy makes use of. */
-    counting: rule && { weighs: Boolean(shareOf(rule)), firstDecides: rule.policy === firstResponse, designated },
+    counting: rule && {
+      weighs: Boolean(rule.capabilities.weighs),
+      firstDecides: Boolean(rule.capabilities.firstVoteDecides),
+      designated,
+    },
     people: mentioned.map(await peopleNamed(context, process.tenant, mentioned)),
     fields: [
       ...known.map((field) => {

@@ -2,10 +2,10 @@ import { useFormatter, useTranslations } from "next-intl";
 import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
 import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
 import { type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
+import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { useNameOf } from "../../common/person.tsx";
 import { useWords } from "../../common/use-words.ts";
 import { useComponentWords } from "../../flows/use-component-words.ts";
-import { isBuiltIn } from "../../policy/use-sentences.ts";
 import type { Source } from "../../policy/use-sources.ts";
 import { useValueText } from "../../request/values.tsx";
 import { useDraftChoices, useDraftNames } from "../use-lookups.ts";
@@ -41,24 +41,26 @@ export function useSentences(design: Design) {
   const isOne = ([first, second]: Source[]) =>
     !second && /^(person|manager|department-head|requester)$/.test(first?.kind ?? "person");
 
+  function ruleText(policy: string, entered: Approval["policySettings"], voters: string): string {
+    if (!isBuiltIn(policy)) {
+      const title = choices?.policies.find(({ name }) => name === policy)?.title;
+      return t("plugin", { voters, rule: title ? words.local(title) : policy });
+    }
+    const settings = defaultsOf(policy).map(([name, fallback]) => [name, String(entered[name] ?? fallback ?? gap)]);
+    return t(policy, {
+      ...Object.fromEntries(settings),
+      voters,
+      comparison: entered.comparison === "more-than" ? "more" : "least",
+      people: words.list([entered.people ?? []].flat().map(String).map(person)) || gap,
+    });
+  }
+
   function approvalText({ approvers, holders, policy, policySettings, sequential }: Approval): string {
     if (!approvers.length && holders.length) return t("alone", { voters: people(holders, "disjunction") });
     const voters = people(approvers);
-    const { share = gap, count = gap, comparison = "at-least", people: designated = [] } = policySettings;
-    const isPlain = policy === "all-pass" || policy === "first-response" || (policy === "count" && count === 1);
+    const isPlain = capabilitiesOf(policy).isPlainForOne?.(policySettings);
     if (isOne(approvers) && isPlain) return t("alone", { voters });
-    const title = choices?.policies.find(({ name }) => name === policy)?.title;
-    const rule = isBuiltIn(policy)
-      ? t(policy, {
-          ...{
-            voters,
-            share: String(share),
-            count: String(count),
-            comparison: comparison === "more-than" ? "more" : "least",
-          },
-          people: words.list([designated].flat().map(String).map(person)) || gap,
-        })
-      : t("plugin", { voters, rule: title ? words.local(title) : policy });
+    const rule = ruleText(policy, policySettings, voters);
     return sequential ? t("inOrder", { rule }) : rule;
   }
 

@@ -1,11 +1,12 @@
 import type { ApproverSource } from "@/engine/model/graph.ts";
+import { defaultPolicy } from "@/engine/policies/built-in/index.ts";
 import type { RuleValue, Settings } from "../../policy/use-policy-draft.ts";
 import { isA, type Part, partOf } from "../canvas/moddle.ts";
 import { allExtensionsOf, extensionsOf, jsonIn, settingOf, type Writer } from "../canvas/writer.ts";
 
 export const managerApproval: RuleValue = {
   approvers: [{ kind: "manager" }],
-  policy: "all-pass",
+  policy: defaultPolicy,
   settings: {},
   sequential: false,
   rejectionEndsRequest: true,

@@ -2,14 +2,15 @@ import { Checkbox, NativeSelect, Radio, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { Json } from "@/engine/base/json.ts";
 import type { PolicyBinding } from "@/engine/model/bindings.ts";
+import { isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { Notice } from "../../common/notice.tsx";
 import { useWords } from "../../common/use-words.ts";
 import type { Choice } from "../../forms/directory-picker.tsx";
+import { settingsBeside } from "../../policy/rule-sentence.tsx";
 import { SchemaForm } from "../../policy/schema-form.tsx";
 import type { Settings } from "../../policy/use-policy-draft.ts";
-import { isBuiltIn } from "../../policy/use-sentences.ts";
 
 interface PolicyProps {
   process: ProcessOverview;
@@ -43,7 +44,9 @@ export function PolicyInputs({ process: { policies, tenant }, code, binding, peo
     count: { type: "integer", title: t("policy.count") },
     people: { format: "people", title: t("policy.designated") },
   } as const).filter(([name]) => name in properties);
-  const schema = { properties: isBuiltIn(policy) ? Object.fromEntries(essentials) : properties };
+  const schema = {
+    properties: { ...(isBuiltIn(policy) && Object.fromEntries(essentials)), ...settingsBeside(policy, { properties }) },
+  };
 
   return (
     <>

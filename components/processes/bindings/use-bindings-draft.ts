@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Binding } from "@/engine/model/bindings.ts";
+import { defaultPolicy } from "@/engine/policies/built-in/index.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 
@@ -26,7 +27,7 @@ export function useBindingsDraft({ hostCode, version: latest }: ProcessOverview)
 export function blankOf(kind: Binding["kind"], { plugins }: HostCodeView): Binding {
   switch (kind) {
     case "policy":
-      return { kind, policy: "all-pass", settings: {} };
+      return { kind, policy: defaultPolicy, settings: {} };
     case "people":
       return { kind, people: [] };
     case "topic":

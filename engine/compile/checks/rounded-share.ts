@@ -1,11 +1,10 @@
 import { type Finding, findingAt } from "../../model/finding.ts";
 import { type ProcessModel, userTasksOf } from "../../model/graph.ts";
-import { fractionMeant, shareOf } from "../../policies/share.ts";
+import { fractionMeant } from "../../policies/share.ts";
 
 export function roundedShare(model: ProcessModel): Finding[] {
   return userTasksOf(model).flatMap((task) => {
-    const rule = task.countersign?.rule;
-    const share = rule && shareOf(rule);
+    const share = task.countersign?.rule?.share;
     const meant = share && fractionMeant(share.share);
     if (!meant) return [];
     const subject = `${meant.numerator}/${meant.denominator}`;

@@ -1,16 +1,17 @@
 import type { z } from "zod";
-import type { Policy } from "../policy.ts";
+import type { BuiltInPolicy } from "../capabilities.ts";
 import { shareSettings } from "../share.ts";
 import { designated, designatedPeople } from "./designated.ts";
 import { percentage } from "./percentage.ts";
 
 const settings = shareSettings.safeExtend({ people: designatedPeople });
 
-export const percentageAndDesignated: Policy<z.infer<typeof settings>> = {
+export const percentageAndDesignated = {
   name: "percentage-and-designated",
   title: { en: "Percentage and designated", "zh-CN": "按比例且指定人通过" },
   description: { en: "A share must approve, the named people among them.", "zh-CN": "达到比例，且指定人都同意。" },
   settings,
+  capabilities: percentage.capabilities,
   designated: ({ people }) => people,
   decide(chosen, tally) {
     const share = percentage.decide(chosen, tally);
@@ -21,4 +22,4 @@ export const percentageAndDesignated: Policy<z.infer<typeof settings>> = {
     const explanation = [...share.explanation, ...(nobodyIsAwaited ? [] : people.explanation)];
     return { verdict, progress: share.progress, explanation };
   },
-};
+} as const satisfies BuiltInPolicy<z.infer<typeof settings>>;

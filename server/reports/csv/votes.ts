@@ -1,3 +1,4 @@
+import { ruleSentence } from "../../../common/rule-sentences.ts";
 import { engineSql } from "../../../engine/host.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
@@ -32,7 +33,7 @@ export const voteSheet: Sheet = async function* (order) {
         const step = (await context.engine.repository.compiled(vote.definitionId)).model.nodes.get(
           vote.step,
         ) as UserTask;
-        if (!sentences.has(step)) sentences.set(step, await ruleSentence(order, tenant, step));
+        if (!sentences.has(step)) sentences.set(step, await ruleText(order, tenant, step));
         const powers = [
           seat?.designated && t("tally.designated"),
           seat?.veto && t("tally.veto"),
@@ -66,12 +67,10 @@ function historiesOf({ context: { sql } }: Order, ids: string[]) {
     from instance where id = any(${ids}::text[])`;
 }
 
-async function ruleSentence({ context, locale, t }: Order, tenant: string, step: UserTask): Promise<string | null> {
+async function ruleText({ context, locale, t }: Order, tenant: string, step: UserTask): Promise<string | null> {
   if (!step.countersign?.rule) return step.countersign?.policy ?? null;
-  const rule = await ruleView(context, tenant, step.countersign.rule);
-  const { title, share = "", count } = rule;
-  const key = `rules.${rule.policy as "all-pass"}` as const;
-  if (!t.has(key)) return typeof title === "string" ? title : (title[locale] ?? title.en);
-  const people = new Intl.ListFormat(locale).format(rule.designated.map(({ name }) => name));
-  return t(key, { share, count, people, comparison: t(rule.moreThan ? "rules.more-than" : "rules.at-least") });
+  return ruleSentence(t, await ruleView(context, tenant, step.countersign.rule), false, {
+    list: (names) => new Intl.ListFormat(locale).format(names),
+    local: (text) => (typeof text === "string" ? text : (text[locale] ?? text.en)),
+  });
 }
