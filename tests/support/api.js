@@ -1,14 +1,13 @@
 import { afterAll, beforeAll, expect } from "vitest";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
-import { hashPassword } from "../../server/directory/passwords.ts";
 import { createServiceAccount } from "../../server/directory/service-accounts.ts";
 import { createToken } from "../../server/directory/tokens.ts";
 import { viewerByPassword } from "../../server/sign-in/sign-in.ts";
+import { cheapHash } from "./passwords.js";
 
 export const password = "correct horse";
-/** Hashing is slow on purpose, so everyone shares one hash. */
-const passwordHash = hashPassword(password);
+const passwordHash = cheapHash(password);
 
 export const basic = (id, secret = password) => `Basic ${Buffer.from(`${id}:${secret}`).toString("base64")}`;
 
@@ -65,7 +64,7 @@ export function useApi(database, people, options) {
     for (const [id, person] of Object.entries({ admin: { roles: ["admin"] }, ...people })) {
       const { roles = ["member"], groups = [], tenant = "", managerId } = person;
       await prisma.person.create({
-        data: { id, name: id, roles, tenant, managerId, passwordHash: await passwordHash },
+        data: { id, name: id, roles, tenant, managerId, passwordHash },
       });
       await prisma.group.createMany({ data: groups.map((name) => ({ tenant, id: name, name })), skipDuplicates: true });
       await prisma.membership.createMany({ data: groups.map((groupId) => ({ tenant, groupId, personId: id })) });

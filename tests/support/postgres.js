@@ -19,7 +19,18 @@ export function findPostgres() {
   return folders.find((folder) => ["initdb", "pg_ctl", "postgres"].every((name) => existsSync(join(folder, name))));
 }
 
-/** Starts a throwaway server in a temporary folder, on a free loopback port. */
+/** For a server that holds many small databases, each for a few seconds. */
+const shortLived = {
+  fsync: "off",
+  full_page_writes: "off",
+  // It would start a process for each database every minute.
+  autovacuum: "off",
+  // Tables with no statistics look large, and so their queries would be compiled.
+  jit: "off",
+  max_connections: 200,
+};
+
+/** Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one has the default settings. */
 export async function startPostgres({ durable = false, preparedTransactions = 0 } = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
@@ -31,7 +42,16 @@ export async function startPostgres({ durable = false, preparedTransactions = 0 
 
   const data = join(folder, "data");
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=${durable ? "on" : "off"} -c max_prepared_transactions=${preparedTransactions}`;
+  const settings = {
+    port,
+    listen_addresses: "127.0.0.1",
+    unix_socket_directories: "''",
+    max_prepared_transactions: preparedTransactions,
+    ...(!durable && shortLived),
+  };
+  const options = Object.entries(settings)
+    .map(([name, value]) => `-c ${name}=${value}`)
+    .join(" ");
   const start = () => run("pg_ctl", ["start", "--wait", "-D", data, "-l", join(folder, "log"), "-o", options]);
   try {
     await run("initdb", ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]);
