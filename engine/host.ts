@@ -69,7 +69,6 @@ export {
   packageRoot,
 } from "./store/migrate.ts";
 export { isOutage } from "./store/outage.ts";
-export { notFound } from "./store/requests.ts";
 export { mayClaim, mayStandIn } from "./store/rights.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";
 export { componentRuns } from "./store/tables.ts";

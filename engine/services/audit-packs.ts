@@ -1,8 +1,8 @@
+import { notFound } from "../base/not-found.ts";
 import type { Pack } from "../evidence/pack.ts";
 import type { SigningKey } from "../evidence/signing.ts";
 import { signed } from "../evidence/signing.ts";
 import { chainedHistory, lastSealingKey } from "../store/history.ts";
-import { notFound } from "../store/requests.ts";
 import type { Dependencies } from "./dependencies.ts";
 export function auditPacksOver({ sql, repository, signingKey, clock }: Dependencies) {
   function key(): SigningKey {

@@ -1,6 +1,7 @@
 import { type Actor, reachesTenant } from "../approvals/actor.ts";
 import { checkMayArrange, checkMayAskForHelp } from "../approvals/rights.ts";
 import { scopeOf } from "../approvals/task-states.ts";
+import { notFound } from "../base/not-found.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Correction, correct, recordCorrection } from "../commands/correct.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
@@ -20,7 +21,7 @@ import { Scope } from "../runtime/scope.ts";
 import { settle } from "../runtime/settle.ts";
 import { type Submitted, submit } from "../runtime/submit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
-import { notFound, requireNewTask } from "../store/requests.ts";
+import { requireNewTask } from "../store/requests.ts";
 import { isUnmet } from "../store/table.ts";
 import type { Reader } from "./reader.ts";
 import type { Runner } from "./runner.ts";

@@ -1,7 +1,7 @@
 import { checkMaySteer } from "../approvals/recusal.ts";
+import { notFound } from "../base/not-found.ts";
 import type { Run } from "../runtime/run.ts";
 import * as store from "../store/requests.ts";
-import { notFound } from "../store/requests.ts";
 import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";
 import type { Caller } from "./runs.ts";

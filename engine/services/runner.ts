@@ -1,6 +1,7 @@
 import type { Actor } from "../approvals/actor.ts";
 import { reachesTenant } from "../approvals/actor.ts";
 import { checkMaySteer } from "../approvals/recusal.ts";
+import { notFound } from "../base/not-found.ts";
 import { Calls } from "../logic/calls.ts";
 import { withCalls } from "../logic/transactions.ts";
 import type { Run } from "../runtime/run.ts";
@@ -8,7 +9,6 @@ import { settle } from "../runtime/settle.ts";
 import { commit } from "../store/commit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
 import * as store from "../store/requests.ts";
-import { notFound } from "../store/requests.ts";
 import { type Connection, isUnmet, query, type Statement } from "../store/table.ts";
 import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";

@@ -1,4 +1,3 @@
-import { Refusal } from "../base/refusal.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
@@ -210,9 +209,4 @@ export async function requestsDependingOn(connection: Connection, person: string
     union select root_id from seat where state = 'waiting' and holder = $1
     order by id`;
   return (await query<{ id: string }>(connection, text, person)).map(({ id }) => id);
-}
-
-export function notFound(target: Target): Refusal {
-  const what = "taskId" in target ? "task" : "externalTaskId" in target ? "external task" : "request";
-  return new Refusal("not-found", `There is no such ${what}.`);
 }

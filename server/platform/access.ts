@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
+import { notFound } from "../../engine/base/not-found.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Actor } from "../../engine/host.ts";
-import { notFound } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
 import type { Process } from "./database/generated/client.ts";
 
