@@ -42,7 +42,7 @@ export type { NamedValue, Token, Verdict } from "./runtime/state.ts";
 export { checkVariableCount, type Submitted } from "./runtime/submit.ts";
 export { bindingRefusal, checkBoundScript } from "./services/check-binding.ts";
 export type { Directory } from "./services/dependencies.ts";
-export type { Bundle, Deployed } from "./services/deployments.ts";
+export { type Bundle, type Change, type Deployed, staleVersion, unboundIn } from "./services/deployments.ts";
 export type { Fetched, Fetching } from "./services/external-tasks.ts";
 export { type AddedTrigger, firstOf } from "./services/flow-triggers.ts";
 export type { VariablePlace } from "./services/integration.ts";
@@ -57,7 +57,7 @@ export { disarm, hostCallsOf } from "./services/trial/disarm.ts";
 export { someone } from "./services/trial/moves.ts";
 export type { PlayedTrial } from "./services/trial/trial.ts";
 export type { Outbox } from "./store/commit.ts";
-export { latestBindings, type Published } from "./store/definitions.ts";
+export type { Published } from "./store/definitions.ts";
 export { isRunnable, type JobChange } from "./store/jobs.ts";
 export {
   appliedMigrations,

@@ -1,6 +1,6 @@
 import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { AccessChanges } from "@/server/processes/drafts/access.ts";
+import type { AccessChanges } from "@/server/processes/access.ts";
 import type { DraftCheck } from "@/server/processes/drafts/check.ts";
 import type { DraftView } from "@/server/processes/drafts/drafts.ts";
 import type { Failure } from "../common/use-action.ts";

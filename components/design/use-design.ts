@@ -1,5 +1,5 @@
 import { createContext, use, useMemo, useSyncExternalStore } from "react";
-import type { DraftAccess } from "@/server/processes/drafts/access.ts";
+import type { Access } from "@/server/processes/access.ts";
 import type { DraftView } from "@/server/processes/drafts/drafts.ts";
 import type { DraftStore } from "./draft-store.ts";
 
@@ -7,7 +7,7 @@ export const DraftContext = createContext<{ draft: DraftView; store: DraftStore 
 
 export interface Edit {
   xml?: string;
-  access?: Partial<DraftAccess>;
+  access?: Partial<Access>;
 }
 
 /** The draft that the design pages share. Every edit is saved by itself, checked, and can be undone. */
@@ -23,7 +23,7 @@ export function useDesign() {
   const edit = ({ xml, access }: Edit, group?: string) => {
     const now = store.read().content;
     const changed = Object.entries({ ...now.access, ...access }).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(draft.presentAccess[name as keyof DraftAccess]),
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(draft.presentAccess[name as keyof Access]),
     );
     store.edit({ xml: xml ?? now.xml, access: access ? Object.fromEntries(changed) : now.access }, group);
   };

@@ -52,6 +52,12 @@ export function checkBinding(
   if (problem) throw bindingRefusal(name, problem);
 }
 
+/** Refuses a policy among `changes` whose verdict nothing would read. `model` is compiled with those changes. */
+export function checkVerdictsAreUsed({ hostCode }: ProcessModel, changes: Map<string, Binding | null>): void {
+  const idle = hostCode.find(({ name, isBound }) => !isBound && changes.get(name)?.kind === "policy");
+  if (idle) throw bindingRefusal(idle.name, { problem: "verdict-unused" });
+}
+
 /** Apart from the other checks, since it waits for the sandbox. */
 export async function checkBoundScript(name: string, source: string): Promise<void> {
   await checkScript(source).catch((error) => {

@@ -1,21 +1,19 @@
 import { v7 as newId } from "uuid";
-import { type PolicyEdit, withPolicy } from "../../authoring/edits/policy.ts";
 import { Refusal } from "../base/refusal.ts";
-import { readDefinitions } from "../compile/read/definitions.ts";
+import { type Reading, readDefinitions } from "../compile/read/definitions.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
-import type { Registry } from "../model/plugins.ts";
 import { newJob } from "../runtime/new-job.ts";
 import type { Job } from "../runtime/records.ts";
 import * as definitions from "../store/definitions.ts";
-import { insertDeployment, newestResources, type Resource } from "../store/deployments.ts";
+import { insertDeployment, type NewDeployment, newestResources, type Resource } from "../store/deployments.ts";
 import { suspensionsOf } from "../store/jobs.ts";
 import { refuseRivalStarts, startSubscriptionsOf } from "../store/subscriptions.ts";
 import { type Connection, query } from "../store/table.ts";
 import { jobs, subscriptions } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
-import { bindingRefusal, checkBinding } from "./check-binding.ts";
+import { checkBinding, checkVerdictsAreUsed } from "./check-binding.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
@@ -34,7 +32,7 @@ export interface Deploying {
 }
 
 /** Several files at once. Those that are not `isModel` are only kept. */
-export interface Bundle extends Omit<Deploying, "bytes" | "fileName"> {
+export interface Bundle extends Omit<Deploying, "bytes" | "fileName" | "advise"> {
   resources: { name?: string; bytes: Uint8Array; isModel: boolean }[];
   name?: string;
   source?: string;
@@ -42,6 +40,17 @@ export interface Bundle extends Omit<Deploying, "bytes" | "fileName"> {
   ifChanged?: "deploy-all" | "deploy-changed";
   /** Its versions are suspended until then. */
   activeFrom?: Date;
+  /** Set by `bundleAfter`. `rebound` names the bindings that differ from those of `from`. */
+  change?: { from: definitions.Definition; step?: string; bindings: Bindings; rebound: string[] };
+}
+
+/** How a version differs from the last: in one step of its file, or in its bindings, where null takes one away. */
+export type Change = { step: string; bytes: Uint8Array } | { bindings: Map<string, Binding | null> };
+
+/** A file of a bundle, compiled. */
+export interface ReadResource extends Resource, Reading {
+  /** Those of its processes that the bundle publishes. */
+  models: ProcessModel[];
 }
 
 export interface Deployed {
@@ -52,9 +61,15 @@ export interface Deployed {
   unbound: string[];
 }
 
-/** A new version that differs from `from` in one step, or in its bindings. */
-type Change = { from: definitions.Definition; step?: string; bindings?: Bindings; rebound?: string[] };
+interface NewVersion {
+  resourceId: string;
+  model: ProcessModel;
+  /** The version that it is a change to, as it is under the lock. */
+  from?: definitions.Definition;
+  activeFrom?: Date;
+}
 
+/** Publishing is `read`, then `store`. Between the two, a host adds the findings of its own checks. */
 export class Deployments {
   readonly #dependencies: Dependencies;
 
@@ -62,154 +77,159 @@ export class Deployments {
     this.#dependencies = dependencies;
   }
 
-  deploy({ bytes, fileName, ...rest }: Deploying): Promise<Deployed> {
-    return this.#publish({ ...rest, resources: [{ name: fileName, bytes, isModel: true }] });
+  async deploy({ bytes, fileName, advise, ...rest }: Deploying): Promise<Deployed> {
+    const bundle = { ...rest, resources: [{ name: fileName, bytes, isModel: true }] };
+    const resources = await this.read(bundle);
+    refuseFaults(resources);
+    for (const { processes, findings } of resources)
+      for (const { model } of processes) findings.push(...((await advise?.(model)) ?? []));
+    return this.store(bundle, resources);
   }
 
-  deployBundle(bundle: Bundle): Promise<Deployed> {
-    return this.#publish(bundle);
-  }
-
-  /** Publishes the next version with one step's policy rewritten. It is refused if that is no longer the latest. */
-  changePolicy(definitionId: string, step: string, edit: PolicyEdit, by: string): Promise<Deployed> {
-    return this.changeStep(definitionId, step, (bytes) => withPolicy(bytes, step, edit), by);
-  }
-
-  /** The same for any other change to one step of the file. */
-  async changeStep(
-    definitionId: string,
-    step: string,
-    rewrite: (bytes: Uint8Array) => Uint8Array,
-    by: string,
-  ): Promise<Deployed> {
-    const { sql, repository } = this.#dependencies;
-    const from = await definitions.findDefinition(sql, { definitionId });
-    if (!from) throw staleVersion();
-    const { fileName, bytes } = await repository.source(definitionId);
-    const resources = [{ name: fileName, bytes: rewrite(bytes), isModel: true }];
-    return this.#publish({ resources, tenant: from.tenant, by }, { from, step });
-  }
-
-  /** Publishes the next version with these bindings changed. Null takes one away. */
-  async changeBindings(definitionId: string, changes: Map<string, Binding | null>, by: string): Promise<Deployed> {
+  /** What publishes the next version with this change. Storing it is refused if `definitionId` is no longer the latest. */
+  async bundleAfter(definitionId: string, change: Change): Promise<Bundle> {
     const { sql, repository, registry } = this.#dependencies;
     const from = await definitions.findDefinition(sql, { definitionId });
     if (!from) throw staleVersion();
-    const { fileName, bytes, bindings: stored } = await repository.source(definitionId);
+    const source = await repository.source(definitionId);
+    const bindings: Bindings = new Map(Object.entries(source.bindings));
+    const withFile = (bytes: Uint8Array) => ({
+      tenant: from.tenant,
+      only: from.key,
+      resources: [{ name: source.fileName, bytes, isModel: true }],
+    });
+    if ("step" in change)
+      return { ...withFile(change.bytes), change: { from, step: change.step, bindings, rebound: [] } };
+
     const { model } = await repository.compiled(definitionId);
-    const bindings: Bindings = new Map(Object.entries(stored));
-    for (const [name, binding] of changes) {
+    for (const [name, binding] of change.bindings) {
       checkBinding(model, registry, name, binding);
       if (binding) bindings.set(name, binding);
       else bindings.delete(name);
     }
-    const { processes } = readDefinitions(bytes, registry, new Map([[from.key, bindings]]));
-    const idle = processes
-      .find(({ model }) => model.id === from.key)
-      ?.model.hostCode.find(({ name, isBound }) => !isBound && changes.get(name)?.kind === "policy");
-    if (idle) throw bindingRefusal(idle.name, { problem: "verdict-unused" });
-    return this.#publish(
-      { resources: [{ name: fileName, bytes, isModel: true }], tenant: from.tenant, by },
-      { from, bindings, rebound: [...changes.keys()] },
-    );
+    const bundle = { ...withFile(source.bytes), change: { from, bindings, rebound: [...change.bindings.keys()] } };
+    for (const { models } of await this.read(bundle))
+      for (const rebound of models) checkVerdictsAreUsed(rebound, change.bindings);
+    return bundle;
   }
 
-  async #publish(bundle: Bundle, change?: Change): Promise<Deployed> {
-    const { sql, registry, clock, timeZone, wakeups } = this.#dependencies;
-    const { tenant = "", name = null, source = null, by = null, activeFrom } = bundle;
-    const now = clock.now();
-    const unbound = readBundle(bundle, registry, new Map());
-    const keys = unbound.flatMap(({ models }) => models.filter(({ hostCode }) => hostCode.length).map(({ id }) => id));
-    const bindings = keys.length ? await definitions.latestBindings(sql, tenant, keys) : new Map<string, Bindings>();
-    if (change?.bindings) bindings.set(change.from.key, change.bindings);
-    const read = bindings.size ? readBundle(bundle, registry, bindings) : unbound;
-    const advice: Finding[] = [];
-    for (const model of read.flatMap(({ models }) => models)) advice.push(...((await bundle.advise?.(model)) ?? []));
-    const deployment = {
-      id: newId(),
-      tenant,
-      name,
-      source,
-      deployedBy: by,
-      deployedAt: now,
-      changedStep: change?.step ?? null,
-      changedBindings: change?.rebound ?? [],
-    };
+  /** Compiles each file with the bindings that its processes inherit. A fault in a file is a finding, and no refusal yet. */
+  async read(bundle: Bundle): Promise<ReadResource[]> {
+    const { sql, registry } = this.#dependencies;
+    const { resources, tenant = "", only, change } = bundle;
+    const readWith = (bindings: Map<string, Bindings>) =>
+      resources.map(({ name, bytes, isModel }) => {
+        const reading = isModel ? readDefinitions(bytes, registry, bindings) : { processes: [], findings: [] };
+        const all = reading.processes.map(({ model }) => model);
+        const models = all.filter(({ id }) => id === (only ?? id));
+        return { ...reading, name: name ?? `${all[0]?.id}.bpmn`, bytes, models };
+      });
+    if (change) return readWith(new Map([[change.from.key, change.bindings]]));
+    // Only the files say which processes they hold, so the first reading is without bindings.
+    const bare = readWith(new Map());
+    const keys = bare.flatMap(({ models }) => models.filter(({ hostCode }) => hostCode.length).map(({ id }) => id));
+    const inherited = keys.length ? await definitions.latestBindings(sql, tenant, keys) : undefined;
+    return inherited?.size ? readWith(inherited) : bare;
+  }
 
-    const result = await withConnection(sql, async (connection) => {
+  /** Makes a version of each process, in one transaction. Any finding that is an error refuses them all. */
+  async store(bundle: Bundle, resources: ReadResource[]): Promise<Deployed> {
+    const { sql, wakeups } = this.#dependencies;
+    refuseFaults(resources);
+    const deployed = await withConnection(sql, async (connection) => {
       await query(connection, "begin isolation level read committed");
-      const earlier = bundle.ifChanged
-        ? await newestResources(
-            connection,
-            deployment,
-            read.map(({ name }) => name),
-          )
-        : [];
-      const isSame = (a: Resource) => (b: Resource) => a.name === b.name && Buffer.compare(a.bytes, b.bytes) === 0;
-      const changed = read.filter((resource) => !earlier.some(isSame(resource)));
-      const resources = bundle.ifChanged === "deploy-changed" || !changed.length ? changed : read;
-      if (resources.length) await connection.batch(insertDeployment(connection, deployment, resources));
-      const from = change && (await requireLatest(connection, change.from));
-
-      const models = resources
-        .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model })))
-        .filter(({ model }) => model.id === (from?.key ?? bundle.only ?? model.id))
-        // In one order, so that two files with the same processes cannot deadlock.
-        .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
-      const processes: definitions.Published[] = [];
-      for (const { resourceId, model } of models) {
-        const published = await definitions.insertDefinition(connection, {
-          tenant,
-          resourceId,
-          processId: newId(),
-          uid: newId(),
-          model,
-          suspended: from?.suspended ?? Boolean(activeFrom),
-          scheduledFrom: from?.scheduledFrom ?? now,
-        });
-        const { definitionId, processId } = published;
-        // Suspensions are copied, not moved: the old version still has its requests, and can be started by its id.
-        const due: Job[] = from
-          ? (await suspensionsOf(connection, from.definitionId)).map((job) => ({ ...job, id: newId(), definitionId }))
-          : startTimersOf(model, definitionId, { now, timeZone });
-        if (activeFrom)
-          due.push(
-            newJob({ kind: "suspension", data: { suspended: false, includeRequests: false } }, now, {
-              definitionId,
-              dueAt: activeFrom,
-            }),
-          );
-        await connection.batch([
-          // A new policy or binding is no reason for a schedule to begin again.
-          from
-            ? definitions.moveStartTimers(connection, published)
-            : definitions.removeStartTimers(connection, processId),
-          ...jobs.write(connection, { tenant, id: null }, due),
-          ...subscriptions.write(connection, { tenant, id: null }, startSubscriptionsOf(model, definitionId, now)),
-        ]);
-        processes.push(published);
-      }
-      if (!from)
-        await refuseRivalStarts(
-          connection,
-          processes.map(({ definitionId }) => definitionId),
-        );
-      const deployed = {
-        deploymentId: resources.length ? deployment.id : (earlier[0]?.deploymentId ?? ""),
-        processes,
-        findings: [...resources.flatMap(({ findings }) => findings), ...advice],
-        unbound: [...new Set(models.flatMap(({ model }) => model.unbound))],
-      };
-      await connection.batch([...(bundle.alongside?.(connection, deployed) ?? []), query(connection, "commit")]);
-      return deployed;
+      const written = await this.#write(connection, bundle, resources);
+      await connection.batch([...(bundle.alongside?.(connection, written) ?? []), query(connection, "commit")]);
+      return written;
     });
     wakeups.announce(jobsChannel);
-    return result;
+    return deployed;
+  }
+
+  async #write(connection: Connection, bundle: Bundle, read: ReadResource[]): Promise<Deployed> {
+    const { change, activeFrom, ifChanged } = bundle;
+    const deployment = deploymentOf(bundle, this.#dependencies.clock.now());
+    const names = read.map(({ name }) => name);
+    const earlier = ifChanged ? await newestResources(connection, deployment, names) : [];
+    const changed = read.filter((resource) => !earlier.some((each) => isSameFile(each, resource)));
+    if (!changed.length)
+      return { deploymentId: earlier[0]?.deploymentId ?? "", processes: [], findings: [], unbound: [] };
+
+    const resources = (ifChanged === "deploy-changed" ? changed : read).map((each) => ({ ...each, id: newId() }));
+    await connection.batch(insertDeployment(connection, deployment, resources));
+    const from = change && (await requireLatest(connection, change.from));
+    const versions = resources
+      .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model, from, activeFrom })))
+      // In one order, so that two files with the same processes cannot deadlock.
+      .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
+    const processes: definitions.Published[] = [];
+    for (const version of versions) processes.push(await this.#writeVersion(connection, deployment, version));
+    const definitionIds = processes.map(({ definitionId }) => definitionId);
+    if (!change) await refuseRivalStarts(connection, definitionIds);
+    return {
+      deploymentId: deployment.id,
+      processes,
+      findings: resources.flatMap(({ findings }) => findings),
+      unbound: unboundIn(versions.map(({ model }) => model)),
+    };
+  }
+
+  async #writeVersion(connection: Connection, { tenant, deployedAt: now }: NewDeployment, version: NewVersion) {
+    const { resourceId, model, from, activeFrom } = version;
+    const published = await definitions.insertDefinition(connection, {
+      tenant,
+      resourceId,
+      processId: newId(),
+      uid: newId(),
+      model,
+      suspended: from?.suspended ?? Boolean(activeFrom),
+      scheduledFrom: from?.scheduledFrom ?? now,
+    });
+    const { definitionId, processId } = published;
+    const due = await this.#jobsOf(connection, version, definitionId, now);
+    await connection.batch([
+      // A new policy or binding is no reason for a schedule to begin again.
+      from ? definitions.moveStartTimers(connection, published) : definitions.removeStartTimers(connection, processId),
+      ...jobs.write(connection, { tenant, id: null }, due),
+      ...subscriptions.write(connection, { tenant, id: null }, startSubscriptionsOf(model, definitionId, now)),
+    ]);
+    return published;
+  }
+
+  async #jobsOf(connection: Connection, version: NewVersion, definitionId: string, now: Date): Promise<Job[]> {
+    const { model, from, activeFrom } = version;
+    if (from) {
+      // Suspensions are copied, not moved: the old version still has its requests, and can be started by its id.
+      const suspensions = await suspensionsOf(connection, from.definitionId);
+      return suspensions.map((job) => ({ ...job, id: newId(), definitionId }));
+    }
+    const timers = startTimersOf(model, definitionId, { now, timeZone: this.#dependencies.timeZone });
+    if (!activeFrom) return timers;
+    const data = { suspended: false, includeRequests: false };
+    return [...timers, newJob({ kind: "suspension", data }, now, { definitionId, dueAt: activeFrom })];
   }
 }
 
-const staleVersion = () =>
+/** The names that need a binding or a plugin before these processes can start. */
+export const unboundIn = (models: ProcessModel[]) => [...new Set(models.flatMap(({ unbound }) => unbound))];
+
+export const staleVersion = () =>
   new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+
+function deploymentOf({ tenant = "", name, source, by, change }: Bundle, now: Date): NewDeployment {
+  return {
+    id: newId(),
+    tenant,
+    name: name ?? null,
+    source: source ?? null,
+    deployedBy: by ?? null,
+    deployedAt: now,
+    changedStep: change?.step ?? null,
+    changedBindings: change?.rebound ?? [],
+  };
+}
+
+const isSameFile = (a: Resource, b: Resource) => a.name === b.name && Buffer.compare(a.bytes, b.bytes) === 0;
 
 /** Returns the version as it is under the lock. */
 async function requireLatest(connection: Connection, { processId, version }: definitions.Definition) {
@@ -218,26 +238,19 @@ async function requireLatest(connection: Connection, { processId, version }: def
   return latest;
 }
 
-function readBundle({ resources }: Bundle, registry: Registry, bindings: Map<string, Bindings>) {
+function refuseFaults(resources: ReadResource[]): void {
   if (!resources.length) throw new Refusal("invalid-input", "A deployment needs at least one file.");
-  const read = resources.map(({ name, bytes, isModel }) => {
-    const { processes, findings } = isModel
-      ? readDefinitions(bytes, registry, bindings)
-      : { processes: [], findings: [] };
-    const models = processes.map(({ model }) => model);
-    return { id: newId(), name: name ?? `${models[0]?.id}.bpmn`, bytes, models, findings };
-  });
-  const findings = read.flatMap((resource) => resource.findings);
+  const findings = resources.flatMap((resource) => resource.findings);
   const errors = findings.filter(({ severity }) => severity === "error");
   if (errors[0]) {
     const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
-    const byFile = read.length > 1 && { findingsByFile: read.map(({ name, findings }) => ({ name, findings })) };
-    throw new Refusal("invalid-model", errors[0].message + more, { findings, ...byFile });
+    const findingsByFile = resources.map(({ name, findings }) => ({ name, findings }));
+    const details = resources.length > 1 ? { findings, findingsByFile } : { findings };
+    throw new Refusal("invalid-model", errors[0].message + more, details);
   }
   const repeated = (names: string[]) => names.find((name, index) => names.indexOf(name) < index);
-  const key = repeated(read.flatMap(({ models }) => models.map(({ id }) => id)));
+  const key = repeated(resources.flatMap(({ processes }) => processes.map(({ model }) => model.id)));
   if (key) throw new Refusal("invalid-input", `Two files of this deployment have a process "${key}".`);
-  const name = repeated(read.map((resource) => resource.name));
+  const name = repeated(resources.map((resource) => resource.name));
   if (name) throw new Refusal("invalid-input", `Two files of this deployment are named "${name}".`);
-  return read;
 }

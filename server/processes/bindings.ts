@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/base/refusal.ts";
 import { isStorableText } from "../../engine/base/value.ts";
 import { bindingRefusal, checkBoundScript } from "../../engine/host.ts";
 import { bindingSchema } from "../../engine/model/bindings.ts";
@@ -7,14 +6,18 @@ import { peopleNamed } from "../directory/names.ts";
 import { requireOperator, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
-import { findProcess } from "./find.ts";
+import { findingsOfVersion } from "./checks/index.ts";
+import { findProcess, requireVersion } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
+import { publishChange } from "./publish.ts";
 
 export type ProcessBindings = Awaited<ReturnType<typeof readBindings>>;
 
 export async function readBindings(context: Context, viewer: Viewer, processId: string) {
   requireOperator(viewer);
-  const { process, definition, model, findings } = await findProcess(context, viewer, processId);
+  const found = await findProcess(context, viewer, processId);
+  const { process, definition, model } = found;
+  const findings = await findingsOfVersion(context, found);
   const items = await hostCodeOf(context, process.tenant, model);
   return { version: definition.version, unbound: model.unbound, findings, items };
 }
@@ -45,8 +48,7 @@ export async function saveBindings(context: Context, viewer: Viewer, input: Bind
   requireOperator(viewer);
   const { processId, version, bindings } = parseInput(saving, input);
   const { process, definition } = await findProcess(context, viewer, processId);
-  if (definition.version !== (version ?? definition.version))
-    throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
+  requireVersion(definition, version ?? definition.version);
   for (const [name, binding] of Object.entries(bindings)) {
     if (binding?.kind === "script") await checkBoundScript(name, binding.source);
     if (binding?.kind !== "people") continue;
@@ -54,6 +56,6 @@ export async function saveBindings(context: Context, viewer: Viewer, input: Bind
     const stranger = people.find(({ known }) => !known);
     if (stranger) throw bindingRefusal(name, { problem: "unknown-person", subject: stranger.id });
   }
-  await context.engine.deployments.changeBindings(definition.id, new Map(Object.entries(bindings)), viewer.id);
+  await publishChange(context, viewer, definition.id, { bindings: new Map(Object.entries(bindings)) });
   return readBindings(context, viewer, processId);
 }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../engine/base/refusal.ts";
+import { staleVersion } from "../../engine/host.ts";
 import { chosenTenant, reaches, requireProcessAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName } from "../platform/input.ts";
@@ -39,4 +40,9 @@ export async function findVersion(
   const definition = await prisma.definition.findFirst({ where: { processId: process.id, version, deleted: false } });
   if (!definition) throw new Refusal("not-found", `There is no version ${version} of this process.`);
   return { ...(await repository.source(definition.id)), ...(await repository.compiled(definition.id)) };
+}
+
+/** Refuses a change that was made while looking at an older version. */
+export function requireVersion(definition: { version: number }, seen: number): void {
+  if (definition.version !== seen) throw staleVersion();
 }

@@ -7,11 +7,10 @@ import { isAdmin, oversees, requireManager, requireOversight, tenantOf, type Vie
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { pageOf, pageSize } from "../platform/paging.ts";
-import { findingsAboutConnectors } from "./connector-findings.ts";
+import { findingsOfVersion } from "./checks/index.ts";
 import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
-import { findingsAboutPeople } from "./people-findings.ts";
 import { policyChoices } from "./policy.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
 import { startTimersOf } from "./start-timers.ts";
@@ -103,11 +102,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     suspended: definition.suspended,
     requests: { active: await countRunning(false), suspended: await countRunning(true) },
     startTimers: await startTimersOf(context, definition.id),
-    findings: [
-      ...findings,
-      ...(await findingsAboutPeople(context, tenant, model, process)),
-      ...findingsAboutConnectors(context.engine.connectors, model),
-    ],
+    findings: await findingsOfVersion(context, { process, model, findings }),
     unbound: model.unbound,
     hostCode: await hostCodeOf(context, tenant, model),
     policies: policyChoices(context),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withPolicy } from "../../authoring/edits/policy.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { routesOnVerdict } from "../../engine/compile/checks/rejection-continues.ts";
 import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
@@ -9,7 +10,8 @@ import { peopleNamed } from "../directory/names.ts";
 import { requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, reference } from "../platform/input.ts";
-import { findManagedProcess } from "./find.ts";
+import { findManagedProcess, requireVersion } from "./find.ts";
+import { publishChange } from "./publish.ts";
 import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 
 const approver = z.union([
@@ -33,11 +35,6 @@ export async function findStep(context: Context, viewer: Viewer, input: { proces
   const step = found.model.nodes.get(input.step);
   if (step?.type !== "userTask") throw new Refusal("not-found", "There is no such step.");
   return { ...found, step };
-}
-
-export function requireVersion(definition: { version: number }, version: number): void {
-  if (definition.version === version) return;
-  throw new Refusal("stale-version", "A newer version was published meanwhile. Reload, and make the change again.");
 }
 
 export function ruleOf(
@@ -124,7 +121,8 @@ export async function savePolicy(context: Context, viewer: Viewer, input: Policy
   // Refuses a plugin's rule that would decide with no vote.
   trial(ruleOf(context, change, step.settings), ["first", "second", "third"], []);
   const { accept = "accept", reject = "reject" } = step.countersign ?? {};
-  const edit = { ...change, accept, reject };
-  const { processes } = await context.engine.deployments.changePolicy(definition.id, step.id, edit, viewer.id);
-  return { version: Math.max(...processes.map(({ version }) => version)) };
+  const source = await context.engine.repository.source(definition.id);
+  const bytes = withPolicy(source.bytes, step.id, { ...change, accept, reject });
+  const { version } = await publishChange(context, viewer, definition.id, { step: step.id, bytes });
+  return { version };
 }

@@ -1,88 +1,58 @@
-import { z } from "zod";
-import { Refusal } from "../../engine/base/refusal.ts";
-import type { Deployed } from "../../engine/host.ts";
-import { chosenTenant, requireAdmin, requireManager, requireOperator, type Viewer } from "../platform/access.ts";
+import { type Bundle, type Change, type Connection, type Deployed, unboundIn } from "../../engine/host.ts";
+import type { Finding } from "../../engine/model/finding.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, tenantName, text } from "../platform/input.ts";
-import type { Receipt } from "../platform/receipts.ts";
-import { findingsAboutConnectors } from "./connector-findings.ts";
-import { findManagedProcess } from "./find.ts";
-import { findingsAboutPeople } from "./people-findings.ts";
-import { findingsAboutScripts } from "./script-findings.ts";
+import { type AccessChanges, adminsOnly, writeAccess } from "./access.ts";
+import { type CompiledFile, findingsIn, type Means, meansOf } from "./checks/index.ts";
 
-const uploading = z.object({
-  bytes: z.instanceof(Uint8Array),
-  fileName: text(255).min(1).optional(),
-  tenant: tenantName.optional(),
-});
+// The one path to a new version. A door decides who may take it, and how its answer is worded.
 
-export function uploadProcess(
-  context: Context,
-  viewer: Viewer,
-  input: z.input<typeof uploading>,
-  receipt?: Receipt<Deployed>,
-) {
-  requireOperator(viewer);
-  const upload = parseInput(uploading, input);
-  const tenant = chosenTenant(viewer, upload.tenant);
-  return context.engine.deploy({
-    ...upload,
-    tenant,
-    advise: async (model) => {
-      const process = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key: model.id } } });
-      const aboutPeople = await findingsAboutPeople(context, tenant, model, process ?? undefined);
-      return [
-        ...aboutPeople,
-        ...findingsAboutConnectors(context.engine.connectors, model),
-        ...(await findingsAboutScripts(model)),
-      ];
-    },
-    by: viewer.id,
-    alongside: receipt?.alongside,
+export interface Publication extends Bundle {
+  /** Settings of the process with this key, which change together with its version. */
+  access?: { key: string; changes: AccessChanges };
+}
+
+export interface Checked {
+  findings: Finding[];
+  unbound: string[];
+}
+
+/** Checks the files and makes a version of each process. A finding that is an error refuses them all. */
+export async function publish(context: Context, publication: Publication): Promise<Deployed> {
+  const { deployments } = context.engine;
+  const { access } = publication;
+  const resources = await deployments.read(publication);
+  const means = meansFor(context, publication);
+  for (const resource of resources) resource.findings = await findingsIn(resource, means);
+  const alongside = (connection: Connection, deployed: Deployed) => [
+    ...(publication.alongside?.(connection, deployed) ?? []),
+    ...deployed.processes.flatMap(({ key, processId }) =>
+      key === access?.key ? [writeAccess(connection, processId, access.changes)] : [],
+    ),
+  ];
+  return deployments.store({ ...publication, alongside }, resources);
+}
+
+/** Publishes the version after `definitionId`. Open requests keep the one that they started with. */
+export async function publishChange(context: Context, viewer: Viewer, definitionId: string, change: Change) {
+  const bundle = await context.engine.deployments.bundleAfter(definitionId, change);
+  const [published] = (await publish(context, { ...bundle, by: viewer.id })).processes;
+  if (!published) throw new Error(`A change to ${definitionId} made no version.`);
+  return published;
+}
+
+/** What `publish` would find in its files. Nothing is stored. */
+export async function check(context: Context, publication: Publication, files: CompiledFile[]): Promise<Checked> {
+  const means = meansFor(context, publication);
+  const findings: Finding[] = [];
+  for (const file of files) findings.push(...(await findingsIn(file, means)));
+  return { findings, unbound: unboundIn(files.flatMap(({ models }) => models)) };
+}
+
+/** The checks see each process's starters as they will be once it is published. */
+function meansFor(context: Context, { tenant = "", access }: Publication): Means {
+  return meansOf(context, tenant, async (key) => {
+    const present = await context.prisma.process.findUnique({ where: { tenant_key: { tenant, key } } });
+    return { ...(present ?? adminsOnly), ...(key === access?.key && access.changes) };
   });
-}
-
-const access = z.strictObject({
-  processId: reference,
-  everyoneMayStart: z.boolean(),
-  starterPeople: z.array(reference).max(1000),
-  starterGroups: z.array(reference).max(1000),
-  /** Left out, they stay as they are. */
-  admins: z.array(reference).max(100).optional(),
-  recuseRequester: z.boolean(),
-  allowOverride: z.boolean(),
-});
-export type ProcessAccess = z.input<typeof access>;
-
-/** Recusal reaches only requests started from now on. The rest counts at once. */
-export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<void> {
-  requireManager(viewer);
-  const { processId, ...data } = parseInput(access, input);
-  const { process } = await findManagedProcess(context, viewer, processId);
-  await checkAdmins(context, viewer, process, data.admins);
-  await context.prisma.process.update({ where: { id: processId }, data });
-}
-
-/** Only a tenant's admin changes who a process's admins are. An id that nobody has yet would give its rights to a later account. */
-export async function checkAdmins(
-  { prisma }: Context,
-  viewer: Viewer,
-  process: { tenant: string; admins: string[] },
-  wanted = process.admins,
-): Promise<void> {
-  const added = wanted.filter((id) => !process.admins.includes(id));
-  if (added.length || process.admins.some((id) => !wanted.includes(id))) requireAdmin(viewer);
-  const where = { id: { in: added }, tenant: process.tenant, kind: "person", active: true } as const;
-  const known = await prisma.person.findMany({ where, select: { id: true } });
-  const person = added.find((id) => !known.some((each) => each.id === id));
-  if (person !== undefined) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
-}
-
-export async function downloadVersion(context: Context, viewer: Viewer, input: { processId: string; version: number }) {
-  requireManager(viewer);
-  const { process } = await findManagedProcess(context, viewer, input.processId);
-  const version = parseInput(z.int32(), input.version);
-  const definition = await context.prisma.definition.findFirst({ where: { processId: process.id, version } });
-  const { bytes } = await context.engine.repository.source(definition?.id ?? "");
-  return { bytes, fileName: `${process.key}-v${version}.bpmn` };
 }

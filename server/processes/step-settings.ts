@@ -14,7 +14,9 @@ import { peopleNamed } from "../directory/names.ts";
 import { requireManager, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, reference } from "../platform/input.ts";
-import { findStep, requireVersion } from "./policy.ts";
+import { requireVersion } from "./find.ts";
+import { findStep } from "./policy.ts";
+import { publishChange } from "./publish.ts";
 import { fieldsOf } from "./rule-view.ts";
 
 export type StepForm = Awaited<ReturnType<typeof stepForm>>;
@@ -88,9 +90,10 @@ export async function saveStepSettings(
   const person = added.find((id) => !named(id).known);
   if (person) throw new Refusal("unknown-person", `There is no active person "${person}".`, { person });
 
-  const rewrite = (bytes: Uint8Array) => withStepSettings(bytes, step.id, settings);
-  const { processes } = await context.engine.deployments.changeStep(definition.id, step.id, rewrite, viewer.id);
-  return { version: Math.max(...processes.map((each) => each.version)) };
+  const source = await context.engine.repository.source(definition.id);
+  const bytes = withStepSettings(source.bytes, step.id, settings);
+  const published = await publishChange(context, viewer, definition.id, { step: step.id, bytes });
+  return { version: published.version };
 }
 
 function checkLists({ weights, fields, deputies }: StepSettings): void {

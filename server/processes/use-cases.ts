@@ -5,15 +5,15 @@ import { stepActions, stepSettingsSchema } from "../../engine/model/step-setting
 import { anyViewer, requireManager, requireOperator, requireOversight } from "../platform/access.ts";
 import { type HttpCall, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
+import { saveProcessAccess } from "./access.ts";
 import { answersChecked, answersPublished, checkedSchema, processInPath } from "./api-shapes.ts";
 import { type ProcessBindings, readBindings, rebinding, saveBindings } from "./bindings.ts";
 import { catalogue, startForm } from "./catalogue.ts";
 import { compareVersions, differenceSchema } from "./compare/compare.ts";
-import { checkFile } from "./drafts/check.ts";
+import { checkFile, downloadVersion, uploadProcess } from "./files.ts";
 import { listProcesses, processNames, processOverview } from "./overview.ts";
 import { policyForm, savePolicy } from "./policy.ts";
 import { tryPolicy } from "./policy-trial.ts";
-import { downloadVersion, saveProcessAccess, uploadProcess } from "./publish.ts";
 import { routeAhead, routeQuestion } from "./route-preview.ts";
 import { saveStepSettings, stepChange, stepForm } from "./step-settings.ts";
 import { setProcessSuspended } from "./suspension.ts";

@@ -2,19 +2,22 @@ import { isDeepStrictEqual } from "node:util";
 import { withPeopleRenamed } from "../../../authoring/edits/people.ts";
 import type { HandoverItem } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
-import type { Deployed } from "../../../engine/host.ts";
+import type { Change } from "../../../engine/host.ts";
 import type { Binding } from "../../../engine/model/bindings.ts";
 import { expressionsOf } from "../../../engine/model/expressions-of.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../../engine/model/graph.ts";
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
 import type { Context } from "../../platform/context.ts";
+import { publishChange } from "../../processes/publish.ts";
 import { type Handing, successorId } from "./handing.ts";
 
-interface Change {
+/** One place where a process names the leaver. */
+interface Mention {
   detail: string;
   refused?: HandoverItem["refused"];
-  publish?(definitionId: string): Promise<Deployed>;
+  /** Names the successor there. `bytes` is the file as earlier changes have left it. */
+  change?(bytes: Uint8Array): Change;
 }
 
 /** The latest version of each process that names the leaver gets a new one for each step or binding that does. */
@@ -26,12 +29,13 @@ export async function handOverRules(context: Context, handing: Handing): Promise
   const items: HandoverItem[] = [];
   for (const { id, name, definitionId } of processes) {
     let latest = definitionId;
-    for (const { publish, ...change } of await changesIn(context, handing, definitionId)) {
-      const item: HandoverItem = { kind: "rule", id, name, ...change };
+    for (const { change, ...mention } of await mentionsIn(context, handing, definitionId)) {
+      const item: HandoverItem = { kind: "rule", id, name, ...mention };
       items.push(item);
-      if (handing.isPreview || item.refused || !publish) continue;
+      if (handing.isPreview || item.refused || !change) continue;
       try {
-        latest = (await publish(latest)).processes[0]?.definitionId ?? latest;
+        const { bytes } = await context.engine.repository.source(latest);
+        latest = (await publishChange(context, handing.viewer, latest, change(bytes))).definitionId;
       } catch (error) {
         if (!isRefusal(error)) throw error;
         item.refused = error.code;
@@ -41,11 +45,9 @@ export async function handOverRules(context: Context, handing: Handing): Promise
   return items;
 }
 
-async function changesIn(context: Context, handing: Handing, definitionId: string): Promise<Change[]> {
-  const {
-    engine: { repository, deployments },
-  } = context;
-  const { viewer, leaver } = handing;
+async function mentionsIn(context: Context, handing: Handing, definitionId: string): Promise<Mention[]> {
+  const { repository } = context.engine;
+  const { leaver } = handing;
   const { model } = await repository.compiled(definitionId);
   const { bytes, bindings } = await repository.source(definitionId);
   const to = successorId(handing);
@@ -55,27 +57,27 @@ async function changesIn(context: Context, handing: Handing, definitionId: strin
   const merges = (voters: string[]) =>
     voters.includes(leaver.id) && voters.includes(to) ? "already-seated" : undefined;
 
-  const changes: Change[] = [];
+  const mentions: Mention[] = [];
   for (const step of userTasksOf(model)) {
     const rewrite = (file: Uint8Array) => withPeopleRenamed(file, step, rename);
     if (rewrite(bytes) === bytes) continue;
     const isMember = step.countersign?.approvers?.some((each) => each.kind === "group" && groups.includes(each.id));
-    changes.push({
+    mentions.push({
       detail: step.name ?? step.id,
       refused: merges(listedAt(step, isMember ? [to] : [])),
-      publish: (from) => deployments.changeStep(from, step.id, rewrite, viewer.id),
+      change: (file) => ({ step: step.id, bytes: rewrite(file) }),
     });
   }
   for (const [name, binding] of Object.entries(bindings)) {
     const renamed = renameInBinding(context, binding, rename);
     if (!renamed || !model.hostCode.some((code) => code.name === name)) continue;
-    changes.push({
+    mentions.push({
       detail: name,
       refused: merges(renamed.voters),
-      publish: (from) => deployments.changeBindings(from, new Map([[name, renamed.binding]]), viewer.id),
+      change: () => ({ bindings: new Map([[name, renamed.binding]]) }),
     });
   }
-  return [...changes, ...quotedIn(model, leaver.id)];
+  return [...mentions, ...quotedIn(model, leaver.id)];
 }
 
 /** Those whom a step seats by name. */
@@ -105,7 +107,7 @@ function renameInBinding(
 }
 
 /** Only its author can tell whether a text in an expression means a person, so it is reported and left alone. */
-function quotedIn(model: ProcessModel, person: string): Change[] {
+function quotedIn(model: ProcessModel, person: string): Mention[] {
   const places = expressionsOf(model)
     .filter(({ expression: { source } }) => source.includes(`'${person}'`) || source.includes(`"${person}"`))
     .map(({ node }) => node?.name ?? node?.id ?? model.id);

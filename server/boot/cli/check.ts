@@ -1,8 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { readDefinitions } from "../../../engine/compile/read/definitions.ts";
+import { unboundIn } from "../../../engine/host.ts";
+import { plainName } from "../../../engine/model/component-settings.ts";
 import type { Finding } from "../../../engine/model/finding.ts";
 import { Registry } from "../../../engine/model/plugins.ts";
-import { loadPlugins, pluginPaths } from "../../platform/plugins.ts";
+import { loadPlugins } from "../../platform/plugins.ts";
+import { readSettings, type Settings } from "../../platform/settings.ts";
+import { findingsIn, type Means } from "../../processes/checks/index.ts";
 import type { Invocation } from "./command.ts";
 import { fileProblem } from "./files.ts";
 
@@ -14,11 +18,17 @@ interface Report {
   unbound: string[];
 }
 
+/** The settings that checks read. A mistake in any other is no reason to stop, nor to log among the findings. */
+const isRead = (name: string) =>
+  /^COUNTERSIGN_(PLUGINS|ALLOWED_HOSTS|SMTP_URL|MAIL_FROM|(DATA_SOURCE|SECRET)_.+)$/.test(name);
+
 export async function run({ operands, options }: Invocation): Promise<number> {
-  const registry = new Registry(await loadPlugins(pluginPaths(process.env.COUNTERSIGN_PLUGINS)));
+  const variables = Object.entries(process.env).filter(([name]) => isRead(name));
+  const settings = readSettings(Object.fromEntries(variables) as NodeJS.ProcessEnv);
+  const registry = new Registry(await loadPlugins(settings.plugins));
   const reports: Report[] = [];
   for (const file of operands) {
-    const report = await reportOn(file, registry);
+    const report = await reportOn(file, registry, meansIn(settings));
     reports.push(report);
     if (!options.json) console.log(linesOf(report).join("\n"));
   }
@@ -28,10 +38,18 @@ export async function run({ operands, options }: Invocation): Promise<number> {
   return reports.some(fails) ? 1 : 0;
 }
 
-async function reportOn(file: string, registry: Registry): Promise<Report> {
+function meansIn({ dataSources = {}, secrets = {}, allowedHosts = [], mail }: Settings): Means {
+  const names = (values: object) => Object.keys(values).map(plainName);
+  return {
+    settings: { dataSources: names(dataSources), secrets: names(secrets), allowedHosts, hasMail: Boolean(mail) },
+  };
+}
+
+async function reportOn(file: string, registry: Registry, means: Means): Promise<Report> {
   try {
     const { processes, findings } = readDefinitions(await readFile(file), registry);
-    return { file, findings, unbound: [...new Set(processes.flatMap(({ model }) => model.unbound))] };
+    const models = processes.map(({ model }) => model);
+    return { file, findings: await findingsIn({ findings, models }, means), unbound: unboundIn(models) };
   } catch (error) {
     return { file, error: fileProblem(error), findings: [], unbound: [] };
   }

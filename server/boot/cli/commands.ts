@@ -28,7 +28,8 @@ export const commands: Record<string, Command> = {
       json: { summary: "Print the findings as JSON" },
       strict: { summary: "Fail on warnings too" },
     },
-    notes: "It loads COUNTERSIGN_PLUGINS. It has no database, so it does not check people or stored bindings.",
+    notes:
+      "It loads COUNTERSIGN_PLUGINS, and reads the settings that components need. It has no database, so it does not check people or stored bindings.",
     failure: "The files cannot be checked.",
     load: () => import("./check.ts"),
   },

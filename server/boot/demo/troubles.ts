@@ -4,7 +4,7 @@ import { packageRoot } from "../../../engine/host.ts";
 import { intervene } from "../../monitoring/interventions.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { uploadProcess } from "../../processes/publish.ts";
+import { uploadProcess } from "../../processes/files.ts";
 import { performTaskAction } from "../../requests/commands/actions.ts";
 import { startRequest } from "../../requests/commands/start.ts";
 import { decideTask } from "../../requests/commands/tasks.ts";

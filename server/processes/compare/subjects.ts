@@ -1,5 +1,5 @@
 import { reachable } from "../../../engine/model/paths.ts";
-import type { DraftAccess } from "../drafts/access.ts";
+import type { Access } from "../access.ts";
 import { timeoutFact } from "./component-facts.ts";
 import { listenersFact, nodeSubjects } from "./node-subjects.ts";
 import { fact, type Subject, textFact } from "./subject.ts";
@@ -46,7 +46,7 @@ export function subjectsOf(words: Wording): Subject[] {
   ];
 }
 
-export function accessSubject(words: Wording, access: DraftAccess): Subject {
+export function accessSubject(words: Wording, access: Access): Subject {
   const { t, yesNo } = words;
   const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride } = access;
   const starters = async () =>

@@ -4,8 +4,9 @@ import { chosenTenant, isAdmin, requireAdmin, requireManager, type Viewer } from
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
+import { accessChanges } from "../access.ts";
 import { findManagedProcess, findVersion } from "../find.ts";
-import { accessChanges, changesOf, namedIn, presentAccess } from "./access.ts";
+import { changesOf, namedIn, presentAccess } from "./access.ts";
 import { blankFile, bytesOf, openFile } from "./file.ts";
 import { draftChanged, findDraft } from "./find.ts";
 

@@ -6,12 +6,11 @@ import { requireManager, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
-import { checkAdmins } from "../publish.ts";
-import { type AccessChanges, accessOf, changesOf } from "./access.ts";
-import { readDraft } from "./check.ts";
-import { bytesOf } from "./file.ts";
+import { checkAdmins } from "../access.ts";
+import { publish } from "../publish.ts";
 import { type Draft, draftChanged, findDraft } from "./find.ts";
 import { requireMayReach } from "./outside.ts";
+import { readDraft } from "./read.ts";
 
 export const publishing = z.strictObject({
   /** The revision that the caller saw. */
@@ -19,8 +18,8 @@ export const publishing = z.strictObject({
   /** A version that was published after the draft began, and that the draft is to follow all the same. */
   overVersion: z.int32().optional(),
 });
-const publication = publishing.extend({ draftId: reference });
-export type DraftPublication = z.input<typeof publication>;
+const draftPublication = publishing.extend({ draftId: reference });
+export type DraftPublication = z.input<typeof draftPublication>;
 
 /** The version, its access settings and the end of the draft commit together. */
 export async function publishProcessDraft(
@@ -30,12 +29,11 @@ export async function publishProcessDraft(
   receipt?: Receipt<Deployed>,
 ): Promise<Deployed> {
   requireManager(viewer);
-  const { draftId, revision, overVersion } = parseInput(publication, input);
+  const { draftId, revision, overVersion } = parseInput(draftPublication, input);
   const draft = await findDraft(context, viewer, draftId);
   if (draft.revision !== revision) throw await draftChanged(context, viewer, draftId);
   const { tenant, process } = draft;
-  const bytes = bytesOf(draft.xml);
-  const { model, processes } = await readDraft(context, draft);
+  const { model, models, publication } = await readDraft(context, draft);
   const follows = process ? (overVersion ?? draft.baseVersion) : 0;
   if (process) {
     const { key, latestVersion } = process;
@@ -43,8 +41,7 @@ export async function publishProcessDraft(
     if (latestVersion !== follows) throw staleVersion(latestVersion);
     await requireMayReach(context, viewer, draft, model);
   }
-  const access = process ? changesOf(draft) : accessOf(draft);
-  await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, access.admins);
+  await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, publication.access?.changes.admins);
 
   const alongside = (connection: Connection, deployed: Deployed) => [
     requireRow(
@@ -58,22 +55,22 @@ export async function publishProcessDraft(
     ...deployed.processes.flatMap((published) => [
       requireFollowing(connection, published, follows),
       keepSuspension(connection, published, follows),
-      ...(published.key === model?.id ? [writeAccess(connection, published, access)] : []),
     ]),
-    ...(receipt?.alongside(connection, deployed) ?? []),
+    ...(receipt?.alongside(connection, withFirst(model?.id, deployed)) ?? []),
   ];
   try {
-    const deployed = await context.engine.deployments.deployBundle({
-      ...{ tenant, by: viewer.id, source: "draft", only: process?.key, alongside },
-      resources: [{ name: model && `${model.id}.bpmn`, bytes, isModel: true }],
-    });
-    const isMain = ({ key }: Published) => Number(key === model?.id);
-    return { ...deployed, processes: deployed.processes.toSorted((a, b) => isMain(b) - isMain(a)) };
+    return withFirst(model?.id, await publish(context, { ...publication, by: viewer.id, alongside }));
   } catch (error) {
     if (isUnmet(error, "draft")) throw await draftChanged(context, viewer, draftId);
-    const keys = processes.map(({ model }) => model.id);
+    const keys = models.map(({ id }) => id);
     throw isUnmet(error, "follows") ? await overtaken(context, draft, keys) : error;
   }
+}
+
+/** Puts the draft's own process first in the answer. */
+function withFirst(key: string | undefined, deployed: Deployed): Deployed {
+  const rank = (published: Published) => Number(published.key !== key);
+  return { ...deployed, processes: deployed.processes.toSorted((a, b) => rank(a) - rank(b)) };
 }
 
 /** The deployment holds the process's lock by now, so no version can come between. */
@@ -88,21 +85,6 @@ function keepSuspension(connection: Connection, { processId, definitionId }: Pub
   const text = `update definition set suspended = true where id = $1
     and (select suspended from definition where process_id = $2 and version = $3 for share)`;
   return query(connection, text, definitionId, processId, follows);
-}
-
-function writeAccess(connection: Connection, { processId }: Published, access: AccessChanges) {
-  const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride } = access;
-  return query(
-    connection,
-    `update process set everyone_may_start = coalesce($2, everyone_may_start),
-       starter_people = coalesce($3::text[], starter_people), starter_groups = coalesce($4::text[], starter_groups),
-       admins = coalesce($5::text[], admins), recuse_requester = coalesce($6, recuse_requester),
-       allow_override = coalesce($7, allow_override) where id = $1`,
-    processId,
-    ...[everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride].map(
-      (value) => value ?? null,
-    ),
-  );
 }
 
 function staleVersion(version: number): Refusal {

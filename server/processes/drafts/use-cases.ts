@@ -3,9 +3,9 @@ import { requireManager } from "../../platform/access.ts";
 import { reference } from "../../platform/input.ts";
 import { answersNothing, pageQuery, pageSchema, unchanged } from "../../platform/route.ts";
 import { UseCase } from "../../platform/use-case.ts";
+import { accessChanges } from "../access.ts";
 import { answersChecked, answersPublished, byKey, processNamed } from "../api-shapes.ts";
 import { compareDraft } from "../compare/compare.ts";
-import { accessChanges } from "./access.ts";
 import { checkProcessDraft } from "./check.ts";
 import {
   createProcessDraft,

@@ -8,10 +8,10 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, values } from "../../platform/input.ts";
 import { drawingOf } from "../../processes/diagram.ts";
 import { accessOf } from "../../processes/drafts/access.ts";
-import { readDraft } from "../../processes/drafts/check.ts";
 import { bytesOf } from "../../processes/drafts/file.ts";
 import { findDraft } from "../../processes/drafts/find.ts";
 import { requireMayReach } from "../../processes/drafts/outside.ts";
+import { readDraft } from "../../processes/drafts/read.ts";
 import { viewOf } from "./view.ts";
 
 async function runnableDraft(context: Context, viewer: Viewer, draftId: string) {

@@ -6,6 +6,7 @@ import { straight } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
 import { task } from "../elements/drawing.js";
 import { awkward, catching, flowableTask, http, logic, startStranger, token, usePlant } from "../logic/plant.js";
+import { changeBindings } from "../services/publishing.js";
 
 onPostgres((database) => {
   const plant = usePlant(database);
@@ -211,11 +212,7 @@ onPostgres((database) => {
       const xml = straight("bound", taskWith({}));
       const { unbound, processes } = await plant.deploy(xml);
       expect(unbound).toEqual([]);
-      await plant.deployments.changeBindings(
-        processes[0].definitionId,
-        new Map([["http:call", { kind: "nothing" }]]),
-        "admin",
-      );
+      await changeBindings(plant, processes[0].definitionId, new Map([["http:call", { kind: "nothing" }]]));
       expect(await (await plant.start(xml, { base: plant.service.url })).status()).toBe("completed");
       expect(plant.service.calls).toEqual([]);
     });

@@ -28,6 +28,7 @@ import {
   through,
   throwEvent,
 } from "../elements/drawing.js";
+import { changeBindings } from "../services/publishing.js";
 import {
   assign,
   broken,
@@ -279,7 +280,7 @@ onPostgres((database) => {
       const { unbound, processes } = await plant.deploy(xml);
       expect(unbound).toEqual(["script:total"]);
       const binding = { kind: "script", source: "execution.setVariable('total', rate * 2)" };
-      await plant.deployments.changeBindings(processes[0].definitionId, new Map([["script:total", binding]]), "admin");
+      await changeBindings(plant, processes[0].definitionId, new Map([["script:total", binding]]));
       const request = await plant.start(xml, { base: plant.service.url, skipped: "wipe" });
       expect(await plant.runsOf(request)).toEqual(["rate done", "total done", "insert done", "wipe skipped"]);
     }

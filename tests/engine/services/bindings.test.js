@@ -18,6 +18,7 @@ import {
 } from "../../support/models.js";
 import { refusalOf, Story, useOffice } from "../../support/office.js";
 import { read } from "../../support/reading.js";
+import { changeBindings, changePolicy } from "./publishing.js";
 
 const routedBy = (key, condition) =>
   bpmn(
@@ -65,7 +66,7 @@ onDatabase((database) => {
 
   async function bind(xml, bindings) {
     const [{ definitionId }] = (await office.deploy(xml)).processes;
-    return office.deployments.changeBindings(definitionId, new Map(Object.entries(bindings)), "admin");
+    return changeBindings(office, definitionId, new Map(Object.entries(bindings)));
   }
   async function begin({ processes: [{ key }] }, values = {}) {
     const { id } = await office.engine.start({ process: key, actor: { id: "rita" }, ...values });
@@ -171,7 +172,7 @@ onDatabase((database) => {
   test("a policy that is saved into the file counts instead of the bound one, which keeps the route", async () => {
     const [{ definitionId }] = (await bind(countedByHand("edited"), { countVotes: twoOfThree })).processes;
     const allPass = { policy: "all-pass", settings: {}, accept: "accept", reject: "reject", sequential: false };
-    const edited = await office.deployments.changePolicy(definitionId, "vote", allPass, "admin");
+    const edited = await changePolicy(office, definitionId, "vote", allPass);
     const { model } = await office.repository.compiled(edited.processes[0].definitionId);
     expect(model.hostCode[0].uses).toMatchObject([{ hasOwnPolicy: true }]);
     const request = await begin(edited, committee);

@@ -3,6 +3,7 @@ import { everyRow, onDatabase, onPostgres } from "../../support/databases.js";
 import { catchEvent, straight, timeDuration, userTask } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
 import { useWorkshop } from "./jobs/workshop.js";
+import { deployBundle } from "./publishing.js";
 
 const model = (key, person = "ana") => straight(key, userTask("check", person));
 const files = (texts) =>
@@ -11,7 +12,7 @@ const versionsOf = ({ processes }) => processes.map(({ key, version }) => `${key
 
 onDatabase((database) => {
   const shop = useWorkshop(database);
-  const deploy = (texts, more) => shop.deployments.deployBundle({ resources: files(texts), ...more });
+  const deploy = (texts, more) => deployBundle(shop, { resources: files(texts), ...more });
   const remove = ({ deploymentId }, cascade, actor) =>
     shop.definitions.deleteDeployment({ deploymentId, cascade, actor });
 
@@ -109,9 +110,9 @@ onPostgres((database) => {
   test("two nodes that deploy the same files as they start make one version", async () => {
     const { alongside, release } = await shop.holdCommit();
     const bundle = { resources: files({ "a.bpmn": model("a") }), name: "app", ifChanged: "deploy-changed" };
-    const first = shop.deployments.deployBundle({ ...bundle, alongside });
+    const first = deployBundle(shop, { ...bundle, alongside });
     await shop.blocked(1);
-    const second = (await shop.node()).deployments.deployBundle(bundle);
+    const second = deployBundle(await shop.node(), bundle);
     await shop.blocked(2);
     await release();
     expect(versionsOf(await first)).toEqual(["a v1"]);

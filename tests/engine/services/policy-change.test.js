@@ -16,6 +16,7 @@ import {
 } from "../../support/models.js";
 import { refusalOf, Story, useOffice } from "../../support/office.js";
 import { inGbk } from "../../support/reading.js";
+import { changePolicy } from "./publishing.js";
 
 const five = { users: ["ana", "ben", "cy", "dee", "eli"] };
 const people = (...ids) => ids.map((id) => ({ kind: "person", id }));
@@ -30,7 +31,7 @@ onDatabase((database) => {
   const publish = async (file) => (await office.deploy(file)).processes[0];
   const change = async (from, edit) => {
     const whole = { accept: "accept", reject: "reject", rejectionEndsRequest: false, sequential: false, ...edit };
-    return (await office.deployments.changePolicy(from.definitionId, "vote", whole, "admin")).processes[0];
+    return (await changePolicy(office, from.definitionId, "vote", whole)).processes[0];
   };
   const begin = async (process, variables) =>
     new Story(office.engine, (await office.engine.start({ process, variables })).id);

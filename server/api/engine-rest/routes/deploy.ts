@@ -5,6 +5,7 @@ import type { Bundle } from "../../../../engine/host.ts";
 import { reachesTenant } from "../../../../engine/host.ts";
 import type { Finding } from "../../../../engine/model/finding.ts";
 import { parseInput, tenantName } from "../../../platform/input.ts";
+import { publish } from "../../../processes/publish.ts";
 import { type Call, parsed } from "../call.ts";
 import { parseErrorAnswer } from "../errors.ts";
 import { date, flag, identifier, optional, text } from "../fields.ts";
@@ -26,7 +27,7 @@ const mostFiles = 1000;
 export async function deploy(call: Call) {
   const bundle = await bundleOf(call);
   try {
-    const { deploymentId, processes } = await call.context.engine.deployments.deployBundle(bundle);
+    const { deploymentId, processes } = await publish(call.context, bundle);
     const deployed = processes.length ? await list(call, definitions, { deploymentId }) : [];
     return {
       ...(await find(call, deployments, deploymentId)),

@@ -3,6 +3,7 @@ import { onDatabase, onPostgres } from "../../../support/databases.js";
 import { timeCycle, timeDate, timeDuration } from "../../../support/models.js";
 import { refusalOf } from "../../../support/office.js";
 import { lineOf } from "../../../support/reading.js";
+import { changePolicy } from "../publishing.js";
 import { anyOne, scheduled } from "./models.js";
 import { gate, until, useWorkshop } from "./workshop.js";
 
@@ -49,7 +50,7 @@ onDatabase((database) => {
   test("a new policy takes the schedule over where it stands", async () => {
     const { processes } = await shop.deploy(scheduled("review", timeCycle("R2/PT1H")));
     await pass(3);
-    await shop.deployments.changePolicy(processes[0].definitionId, "vote", anyOne, "admin");
+    await changePolicy(shop, processes[0].definitionId, "vote", anyOne);
     await pass(5);
     expect(await startsOf(shop, "review")).toEqual(["v1 10:00", "v2 11:00"]);
   });
@@ -88,7 +89,7 @@ onDatabase((database) => {
   test("deleting a change of policy does not begin the schedule again either", async () => {
     const { processes } = await shop.deploy(scheduled("rent", timeCycle("R2/PT1H")));
     await pass(3);
-    const changed = await shop.deployments.changePolicy(processes[0].definitionId, "vote", anyOne, "admin");
+    const changed = await changePolicy(shop, processes[0].definitionId, "vote", anyOne);
     await shop.definitions.deleteDeployment({ ...changed, cascade: false });
     await pass(6);
     expect(await startsOf(shop, "rent")).toEqual(["v1 10:00", "v1 11:00"]);
@@ -128,7 +129,7 @@ onDatabase((database) => {
     await shop.jobs.execute({ jobId: id }).catch(({ code }) => expect(code).toBe("not-found"));
   };
   const newVersion = ({ key }) => shop.deploy(scheduled(key, timeCycle("R/PT30M")));
-  const newPolicy = ({ definitionId }) => shop.deployments.changePolicy(definitionId, "vote", anyOne, "admin");
+  const newPolicy = ({ definitionId }) => changePolicy(shop, definitionId, "vote", anyOne);
 
   test.each([
     ["a new version", byWorker, newVersion, ["v2 10:30", "v2 11:00"]],

@@ -13,6 +13,7 @@ import {
   userTask,
 } from "../../../support/models.js";
 import { refusalOf } from "../../../support/office.js";
+import { changePolicy, deployBundle } from "../publishing.js";
 import { anyOne, scheduled } from "./models.js";
 import { gate, until, useWorkshop } from "./workshop.js";
 
@@ -150,7 +151,7 @@ onDatabase((database) => {
 
   test("a version that is not active yet becomes so on its day, and its start timer waits for that", async () => {
     const resources = [{ bytes: Buffer.from(scheduled("gift", timeDuration("PT1H"))), isModel: true }];
-    await shop.deployments.deployBundle({ resources, activeFrom: new Date("2030-01-08T09:00Z") });
+    await deployBundle(shop, { resources, activeFrom: new Date("2030-01-08T09:00Z") });
     await shop.after("PT23H");
     expect(await tryStart("gift")).toBe("suspended");
     await shop.after("PT1H");
@@ -160,7 +161,7 @@ onDatabase((database) => {
   test("a new policy does not escape a suspension that is set for later", async () => {
     const version = await publish("mileage");
     await set(version, true, { at: new Date("2030-01-08T09:00Z") });
-    await shop.deployments.changePolicy(version.definitionId, "vote", anyOne, "admin");
+    await changePolicy(shop, version.definitionId, "vote", anyOne);
     await shop.after("PT23H");
     expect(await tryStart("mileage")).toBe("running");
     await shop.after("PT1H");
@@ -170,8 +171,8 @@ onDatabase((database) => {
 
   test("a version that is not active yet becomes so on its day, even with a new policy", async () => {
     const resources = [{ bytes: Buffer.from(scheduled("voucher")), isModel: true }];
-    const { processes } = await shop.deployments.deployBundle({ resources, activeFrom: new Date("2030-01-08T09:00Z") });
-    await shop.deployments.changePolicy(processes[0].definitionId, "vote", anyOne, "admin");
+    const { processes } = await deployBundle(shop, { resources, activeFrom: new Date("2030-01-08T09:00Z") });
+    await changePolicy(shop, processes[0].definitionId, "vote", anyOne);
     await shop.after("PT23H");
     expect(await tryStart("voucher")).toBe("suspended");
     await shop.after("PT1H");
@@ -249,7 +250,7 @@ onPostgres((database) => {
     const holder = await database.sql.reserve();
     await holder`begin`;
     await holder`lock table deployment`;
-    const changing = shop.deployments.changePolicy(version.definitionId, "vote", anyOne, "admin");
+    const changing = changePolicy(shop, version.definitionId, "vote", anyOne);
     await shop.blocked(1);
     await set(version, true);
     await holder`commit`;

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { useApi } from "../../support/api.js";
-import { onDatabase } from "../../support/databases.js";
-import { element, extensions, policy, stepSettings, straight, userTask } from "../../support/models.js";
+import { useApi } from "../../../support/api.js";
+import { onDatabase } from "../../../support/databases.js";
+import { element, extensions, policy, stepSettings, straight, userTask } from "../../../support/models.js";
 
 const asking = (sources, rule = policy("all-pass"), ...more) =>
   userTask("vote", undefined, {}, extensions(rule, element("countersign:approvers", {}, sources), ...more));

@@ -1,8 +1,8 @@
 import type { Fragment, Sql } from "postgres";
-import type { Namer } from "../../engine/base/named.ts";
-import { cannotPass } from "../../engine/compile/checks/impossible-rule.ts";
-import { toNames } from "../../engine/host.ts";
-import { type Finding, warning } from "../../engine/model/finding.ts";
+import type { Namer } from "../../../engine/base/named.ts";
+import { cannotPass } from "../../../engine/compile/checks/impossible-rule.ts";
+import { toNames } from "../../../engine/host.ts";
+import { type Finding, warning } from "../../../engine/model/finding.ts";
 import {
   type ApproverSource,
   type FlowNode,
@@ -10,28 +10,22 @@ import {
   type ProcessModel,
   type UserTask,
   userTasksOf,
-} from "../../engine/model/graph.ts";
-import { peopleInSettings } from "../../engine/model/named-people.ts";
-import { groupsNamed, peopleNamed } from "../directory/names.ts";
-import type { Context } from "../platform/context.ts";
+} from "../../../engine/model/graph.ts";
+import { peopleInSettings } from "../../../engine/model/named-people.ts";
+import { groupsNamed, peopleNamed } from "../../directory/names.ts";
+import type { Context } from "../../platform/context.ts";
+import type { Starters } from "../access.ts";
 
-// The checks that need the directory. They are made when asked, since people come and go after a version is published.
-
-export interface Starters {
-  everyoneMayStart: boolean;
-  starterPeople: string[];
-  starterGroups: string[];
+/** The people of a tenant, and who among them may start the process with a key. */
+export interface Directory {
+  context: Context;
+  tenant: string;
+  startersOf(key: string): Promise<Starters>;
 }
 
-const adminsOnly: Starters = { everyoneMayStart: false, starterPeople: [], starterGroups: [] };
-
-export async function findingsAboutPeople(
-  context: Context,
-  tenant: string,
-  model: ProcessModel,
-  starters = adminsOnly,
-): Promise<Finding[]> {
+export async function findingsAboutPeople(model: ProcessModel, directory: Directory): Promise<Finding[]> {
   if (!model.executable) return [];
+  const { context, tenant } = directory;
   const steps = userTasksOf(model);
   const copied = [...model.nodes.values()].flatMap((node) =>
     ("copy" in node ? (node.copy ?? []) : []).flatMap((source) =>
@@ -60,7 +54,8 @@ export async function findingsAboutPeople(
     const asking = steps.filter(
       (step) => step.settings.whenNobody.kind === "wait" && sourcesOf(step).some(({ kind }) => kinds.includes(kind)),
     );
-    const names = asking.length ? await startersWhere(context.sql, tenant, starters, lacking(context.sql)) : "";
+    if (!asking.length) continue;
+    const names = await startersWhere(context.sql, tenant, await directory.startersOf(model.id), lacking(context.sql));
     const message = `It asks the requester's ${title}, and these people may start it but have none: ${names}. Give them one, or say whom to ask when nobody is found.`;
     if (names) findings.push(...asking.map((step) => warning(step, rule, message, names)));
   }
@@ -95,7 +90,7 @@ const peopleAt = (step: UserTask) => [
   ]),
 ];
 
-/** A listener may name someone, and so may the items of a collection. */
+/** A step with a listener or a collection is not reported, since either may name someone at run time. */
 function asksNobody(step: UserTask): boolean {
   const { countersign, assignee, candidateUsers, candidateGroups, multiInstance, taskListeners, settings } = step;
   if (peopleAt(step).length || settings.whenNobody.kind !== "wait") return false;
@@ -127,7 +122,7 @@ function aboutPerson(step: FlowNode, person: Namer, id: string): Finding | [] {
   );
 }
 
-/** A step with named people alone is checked with the model. */
+/** Whether the rule can pass with the groups as they are. The compiler checks a step that names only people. */
 function aboutGroupSize(step: UserTask, members: Map<string, string[]>): Finding[] {
   const sources = step.countersign?.approvers ?? [];
   const groups = idsOf(step, "group");

@@ -4,17 +4,22 @@ import { ownerOf, problemsOf } from "../../../authoring/cards/problems.ts";
 import { readDesign } from "../../../authoring/cards/read/read.ts";
 import { type Finding, findingAt } from "../../../engine/model/finding.ts";
 import { descendants, parseXmlText } from "../../../engine/xml/document.ts";
-import { attribute } from "../../../engine/xml/namespaces.ts";
+import { attribute, namespaces } from "../../../engine/xml/namespaces.ts";
 import { messages } from "../../../messages/index.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Draft } from "./find.ts";
 import { callableFrom } from "./lookups.ts";
 
+/** Rewords the compiler's findings for a designer, who sees neither the file nor its ids. */
+export async function forDesigner(context: Context, draft: Draft, findings: Finding[]): Promise<Finding[]> {
+  return withNames(draft.xml, await withCardProblems(context, draft, findings)).map(asUnfinished);
+}
+
 /**
  * In a draft that opens as cards, says what is left to do on a card in place of the errors that follow from it. What
  * the engine would run all the same is a warning.
  */
-export async function withCardProblems(context: Context, draft: Draft, findings: Finding[]): Promise<Finding[]> {
+async function withCardProblems(context: Context, draft: Draft, findings: Finding[]): Promise<Finding[]> {
   const { design } = readDesign(draft.xml);
   if (!design) return findings;
   const calls = cardsIn(design.cards).some(({ kind }) => kind === "call");
@@ -36,4 +41,30 @@ export async function withCardProblems(context: Context, draft: Draft, findings:
   });
   const replaced = told.flatMap(({ at }) => errorsOn(at));
   return [...reworded, ...findings.filter((finding) => !replaced.includes(finding))];
+}
+
+/** An element that the engine refused is in no model, so names come from the file. A sequence flow goes by its ends. */
+function withNames(xml: string, findings: Finding[]): Finding[] {
+  const all = findings.length ? descendants(parseXmlText(xml).root) : [];
+  const elements = new Map(
+    all.filter(({ uri }) => uri === namespaces.bpmn).map((each) => [attribute(each, "id"), each]),
+  );
+  const nameOf = (id: string | undefined): string | undefined => {
+    const element = id === undefined ? undefined : elements.get(id);
+    if (element?.name !== "sequenceFlow") return element && attribute(element, "name");
+    const ends = ["sourceRef", "targetRef"].map((end) => elements.get(attribute(element, end) ?? ""));
+    return attribute(element, "name") ?? ends.map((end) => (end && attribute(end, "name")) ?? "…").join(" → ");
+  };
+  return findings.map((finding) => ({
+    ...finding,
+    elementName: finding.elementName ?? nameOf(finding.elementId ?? undefined),
+  }));
+}
+
+/** In a draft, faulty JSON of ours comes from a half-filled form, which marks what is missing. The message keeps the detail. */
+function asUnfinished(finding: Finding): Finding {
+  const isOurJson = finding.rule === "invalid-attribute" && /:(component|step|form|flow)$/.test(finding.subject);
+  return isOurJson
+    ? { ...finding, rule: "unfinished-card", subject: finding.subject.endsWith("form") ? "form" : "settings" }
+    : finding;
 }

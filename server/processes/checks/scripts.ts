@@ -1,8 +1,8 @@
-import { checkScript, ScriptError } from "../../engine/host.ts";
-import { type Finding, warning } from "../../engine/model/finding.ts";
-import { type FlowNode, implementationOf, type ProcessModel } from "../../engine/model/graph.ts";
+import { checkScript, ScriptError } from "../../../engine/host.ts";
+import { type Finding, warning } from "../../../engine/model/finding.ts";
+import { type FlowNode, implementationOf, type ProcessModel } from "../../../engine/model/graph.ts";
 
-/** Apart from the engine's own checks, since it waits for the sandbox. */
+/** Compiles each script in the sandbox, and runs none. */
 export async function findingsAboutScripts(model: ProcessModel): Promise<Finding[]> {
   const placed = [
     ...[model, ...model.flows].map((element) => ({ element, code: element.executionListeners })),

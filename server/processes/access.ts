@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { type Connection, query } from "../../engine/host.ts";
+import { requireAdmin, requireManager, type Viewer } from "../platform/access.ts";
+import type { Context } from "../platform/context.ts";
+import { parseInput, reference } from "../platform/input.ts";
+import { findManagedProcess } from "./find.ts";
+
+// Who may start and manage a process, and who may decide on its requests. These belong to the process, not to a version.
+
+const accessSchema = z.strictObject({
+  everyoneMayStart: z.boolean(),
+  starterPeople: z.array(reference).max(1000),
+  starterGroups: z.array(reference).max(1000),
+  admins: z.array(reference).max(100),
+  recuseRequester: z.boolean(),
+  allowOverride: z.boolean(),
+});
+export type Access = z.output<typeof accessSchema>;
+
+/** Settings that are left out stay as they are. */
+export const accessChanges = accessSchema.partial();
+export type AccessChanges = z.output<typeof accessChanges>;
+
+/** The access settings among the columns of a process. */
+export const accessIn = (process: Access): Access => z.object(accessSchema.shape).parse(process);
+
+/** Who may start a process. */
+export type Starters = Pick<Access, "everyoneMayStart" | "starterPeople" | "starterGroups">;
+
+/** Those of a new process. */
+export const adminsOnly: Starters = { everyoneMayStart: false, starterPeople: [], starterGroups: [] };
+
+const access = accessSchema.partial({ admins: true }).extend({ processId: reference });
+export type ProcessAccess = z.input<typeof access>;
+
+/** Recusal reaches only requests started from now on. The rest counts at once. */
+export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<void> {
+  requireManager(viewer);
+  const { processId, ...data } = parseInput(access, input);
+  const { process } = await findManagedProcess(context, viewer, processId);
+  await checkAdmins(context, viewer, process, data.admins);
+  await context.prisma.process.update({ where: { id: processId }, data });
+}
+
+/** Only a tenant's admin changes who a process's admins are. An id that nobody has yet would give its rights to a later account. */
+export async function checkAdmins(
+  { prisma }: Context,
+  viewer: Viewer,
+  process: { tenant: string; admins: string[] },
+  wanted = process.admins,
+): Promise<void> {
+  const added = wanted.filter((id) => !process.admins.includes(id));
+  if (added.length || process.admins.some((id) => !wanted.includes(id))) requireAdmin(viewer);
+  const where = { id: { in: added }, tenant: process.tenant, kind: "person", active: true } as const;
+  const known = await prisma.person.findMany({ where, select: { id: true } });
+  const person = added.find((id) => !known.some((each) => each.id === id));
+  if (person !== undefined) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
+}
+
+/** For the transaction that publishes a version. */
+export function writeAccess(connection: Connection, processId: string, access: AccessChanges) {
+  const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride } = access;
+  return query(
+    connection,
+    `update process set everyone_may_start = coalesce($2, everyone_may_start),
+       starter_people = coalesce($3::text[], starter_people), starter_groups = coalesce($4::text[], starter_groups),
+       admins = coalesce($5::text[], admins), recuse_requester = coalesce($6, recuse_requester),
+       allow_override = coalesce($7, allow_override) where id = $1`,
+    processId,
+    ...[everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride].map(
+      (value) => value ?? null,
+    ),
+  );
+}
