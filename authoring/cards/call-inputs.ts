@@ -1,16 +1,21 @@
+import { type FieldType, typeOf } from "../../engine/forms/types/index.ts";
 import type { Call } from "./design.ts";
 import type { Subject } from "./subjects.ts";
 
 /** A field on the start form of a process that a card calls. */
 export interface CalledField {
   name: string;
-  type: string;
+  type: FieldType;
   isNeeded: boolean;
   currency?: string;
   options?: { value: string }[];
 }
 
-const kindOf = (type: string) => type.replace(/^(money|integer|total)$/, "number").replace("long-", "");
+/** Any number fits any other, and so does text. */
+function fits(source: Subject, target: CalledField): boolean {
+  const [from, to] = [typeOf(source), typeOf(target)];
+  return source.type === target.type || Boolean((from.isNumber && to.isNumber) || (from.isText && to.isText));
+}
 
 function currencyOf({ currency, of, column }: Subject, known: Subject[]): string | undefined {
   return currency ?? known.find(({ name }) => name === of)?.columns?.find(({ name }) => name === column)?.currency;
@@ -20,10 +25,10 @@ function currencyOf({ currency, of, column }: Subject, known: Subject[]): string
 export function sourcesFor(target: CalledField, known: Subject[]): Subject[] {
   const isOffered = ({ value }: { value: string }) => target.options?.some((each) => each.value === value);
   return known.filter((source) => {
-    if (source.type === "any" || target.type === "any") return true;
+    if (typeOf(source).isUntyped || typeOf(target).isUntyped) return true;
     const currency = currencyOf(source, known);
     if (currency && target.currency && currency !== target.currency) return false;
-    return kindOf(source.type) === kindOf(target.type) && (source.options ?? []).every(isOffered);
+    return fits(source, target) && (source.options ?? []).every(isOffered);
   });
 }
 

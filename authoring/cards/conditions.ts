@@ -1,5 +1,6 @@
 import { ExpressionError } from "../../engine/expressions/syntax.ts";
 import { type Lexeme, tokenize } from "../../engine/expressions/tokenizer.ts";
+import type { Test } from "../../engine/forms/descriptor.ts";
 
 /**
  * How each test is written, with F for the field and V for the value. What people type is compared through `var:`
@@ -24,9 +25,7 @@ const tests = {
   no: { form: "F == false", takes: "nothing", sign: "✗" },
   filled: { form: "!empty F", takes: "nothing", sign: "≠ ∅" },
   empty: { form: "empty F", takes: "nothing", sign: "= ∅" },
-} as const;
-
-export type Test = keyof typeof tests;
+} as const satisfies Record<Test, unknown>;
 
 /** What is not chosen yet is "". `field` may be a part, as in `period.days`. */
 export interface Clause {

@@ -1,22 +1,15 @@
 import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
-import { formSchema } from "../../engine/forms/declaration.ts";
+import { formSchema, formTypes } from "../../engine/forms/declaration.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import { outcomeOf } from "../../engine/forms/outcome.ts";
-
-export const fieldTypes = [
-  ...(["text", "long-text", "money", "integer", "number", "choice", "boolean"] as const),
-  ...(["date", "date-range", "person", "people", "files", "lines", "total"] as const),
-];
-export type FormFieldType = (typeof fieldTypes)[number];
-
-export const columnTypes = fieldTypes.filter((type) => type !== "people" && type !== "lines" && type !== "total");
+import { computedType, declaredTypes, typeOf } from "../../engine/forms/types/index.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
-const cell = z.strictObject({
+const shared = z.strictObject({
   name: z.string(),
   label: z.string(),
-  type: z.enum(fieldTypes),
+  type: z.enum(formTypes),
   hint: z.string().optional(),
   required: z.boolean().optional(),
   initial: scalar.optional(),
@@ -32,12 +25,23 @@ const cell = z.strictObject({
   column: z.string().optional(),
 });
 
+/** The settings that a type has beside those above. The builder and the comparison of versions take them as text. */
+export const ownSettings = [
+  ...new Set(Object.values(declaredTypes).flatMap(({ settings }) => Object.keys(settings))),
+].filter((setting) => !(setting in shared.shape));
+
+const cell = shared.extend(
+  Object.fromEntries(ownSettings.map((setting) => [setting, z.json().optional()])) as Record<never, never>,
+);
+
 /** Only the shape of `countersign:form`, so that a half-made form opens again. The engine judges what is in it. */
 export const formShape = z.strictObject({ fields: z.array(cell.extend({ columns: z.array(cell).optional() })) });
 export type FormField = z.output<typeof formShape>["fields"][number];
 
-export const isNumeric = ({ type }: Pick<FormField, "type">) => /^(money|integer|number|total)$/.test(type);
-export const isWorkedOut = ({ type, product }: FormField) => type === "total" || product !== undefined;
+export const hasSetting = ({ type }: Pick<FormField, "type">, setting: string) =>
+  setting in declaredTypes[type].settings;
+export const isNumeric = (field: Pick<FormField, "type">) => Boolean(typeOf(field).isNumber);
+export const isWorkedOut = ({ type, product }: FormField) => Boolean(computedType(type) ?? product);
 
 /** The earlier fields of its own form or line that it needs. */
 export const needsOf = ({ when, of, product = [] }: FormField) => [when?.field ?? [], of ?? [], product].flat();
@@ -63,10 +67,15 @@ function faultsOf(field: FormField, earlier: FormField[]): string[] {
   if (placed.length || !issues.length) return [...new Set(placed)];
   // The engine only words what is wrong between fields, so each suspect is tried alone.
   const { when, product, initial, ...plain } = field;
-  if (issuesOf(plain).length) return [field.columns ? "columns" : field.type === "total" ? "column" : "name"];
+  if (issuesOf(plain).length) return [likeliestFault(field)];
   return Object.entries({ when, product, initial }).flatMap(([key, value]) =>
     value !== undefined && issuesOf({ ...plain, [key]: value }).length ? key : [],
   );
+}
+
+function likeliestFault(field: FormField): string {
+  if (field.columns) return "columns";
+  return hasSetting(field, "column") ? "column" : "name";
 }
 
 /** JUEL's own words, and the names that the engine sets. */

@@ -1,5 +1,5 @@
 import { type Clause, type Rule, signOf } from "./conditions.ts";
-import { type Subject, testable } from "./subjects.ts";
+import { holdsPeople, type Subject, testable } from "./subjects.ts";
 
 const longest = 60;
 
@@ -9,7 +9,7 @@ export function labelOf(rule: Rule, subjects: Subject[]): string {
   const clauseText = ({ field, test, value }: Clause) => {
     if (!field) return "?";
     const subject = known.find(({ name }) => name === field);
-    const isId = subject?.type === "person" || subject?.type === "people";
+    const isId = subject && holdsPeople(subject);
     const shown = isId ? "…" : (subject?.options?.find((option) => option.value === value)?.label ?? value);
     return `${subject?.label ?? field} ${signOf(test)} ${shown}`;
   };

@@ -1,9 +1,10 @@
-import type { Test } from "./conditions.ts";
+import type { Test } from "../../engine/forms/descriptor.ts";
+import { computedType, type FieldType, typeOf } from "../../engine/forms/types/index.ts";
 import { branchesOf, type Card, cardsIn, type Design, type Handling, isStep } from "./design.ts";
 import type { FormField } from "./form.ts";
 
 /** A value that a card can read: a field, an outcome, or what a component sets, whose type is `any`. */
-export type Subject = Omit<FormField, "type"> & { type: FormField["type"] | "any"; isDays?: boolean };
+export type Subject = Omit<FormField, "type"> & { type: FormField["type"] | FieldType; isDays?: boolean };
 
 export const outcomeNameOf = ({ id }: Pick<Handling, "id">) => `${id.replace(/[^\p{L}\p{N}_]/gu, "_")}_outcome`;
 
@@ -46,28 +47,16 @@ export function subjectsByCard({ fields, cards }: Design): Map<string, Subject[]
 /** A date range is tested by its length. */
 export const testable = (subjects: Subject[]): Subject[] =>
   subjects.map((each) =>
-    each.type === "date-range" ? { name: `${each.name}.days`, label: each.label, type: "integer", isDays: true } : each,
+    typeOf(each).hasDays ? { name: `${each.name}.days`, label: each.label, type: "integer", isDays: true } : each,
   );
 
-const numberTests: Test[] = ["at-least", "above", "at-most", "below", "exactly", "other-than"];
-const textTests: Test[] = ["equals", "differs", "contains", "lacks"];
-
 export function testsFor({ type, required, when, isDays }: Subject): Test[] {
-  const presence: Test[] = (required && !when) || isDays || type === "total" ? [] : ["filled", "empty"];
-  const own: Record<Subject["type"], Test[]> = {
-    ...{ money: numberTests, integer: numberTests, number: numberTests, total: numberTests },
-    ...{ text: textTests, "long-text": textTests, "date-range": [], files: [], lines: [] },
-    choice: ["is", "is-not"],
-    boolean: ["yes", "no"],
-    date: ["from", "before"],
-    person: ["equals", "differs"],
-    people: ["contains", "lacks"],
-    any: [...numberTests, ...textTests, "yes", "no"],
-  };
-  return [...own[type], ...presence];
+  const isAlwaysSet = (required && !when) || isDays || computedType(type);
+  const { tests } = typeOf({ type });
+  return isAlwaysSet ? tests : [...tests, "filled", "empty"];
 }
 
-export const holdsPeople = ({ type }: Subject) => type === "person" || type === "people";
+export const holdsPeople = (subject: Subject) => Boolean(typeOf(subject).holdsPeople);
 
 /** A delay cannot wait for a date that may be missing. */
-export const isCertainDate = ({ type, required, when }: Subject) => type === "date" && Boolean(required) && !when;
+export const isCertainDate = (subject: Subject) => Boolean(typeOf(subject).isDate && subject.required && !subject.when);

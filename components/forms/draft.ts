@@ -2,8 +2,9 @@ import type { Json } from "@/engine/base/json.ts";
 import type { Named } from "@/engine/base/named.ts";
 import { type Checked, checkForm } from "@/engine/forms/check.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import { type Attachment, attachmentsIn } from "@/engine/forms/files.ts";
-import { asPerson, type Choice } from "./directory-picker.tsx";
+import { asPerson } from "./directory-picker.tsx";
+import { inputOf } from "./inputs/index.ts";
+import { itemsOf, partsOf } from "./inputs/input.ts";
 
 type Values = Record<string, Json>;
 
@@ -13,28 +14,19 @@ const stored = Symbol();
 export const identity = Symbol();
 let drafts = 0;
 
-/** A form while it is filled in. Numbers stay as typed, so that they are read exactly. */
-export type Draft = { [name: string]: Entry; [stored]?: Values; [identity]?: number };
-export type Entry = string | string[] | Choice[] | Attachment[] | Draft | Draft[];
-
-const partsOf = (value: Json): Values => (typeof value === "object" && value && !Array.isArray(value) ? value : {});
-const textOf = (value: Json = null) => (typeof value === "object" ? "" : String(value));
+/** A form while it is filled in: each field's entry, as its input holds it. Lines and objects hold drafts of their own. */
+export type Draft = { [name: string]: unknown; [stored]?: Values; [identity]?: number };
 
 /** A value may have any shape: it can come from an integration, or from a draft of an older form. */
 export function draftOf(fields: Field[], values: Values = {}, people: Named[] = []): Draft {
   const person = (id: string) => asPerson(people.find((each) => each.id === id) ?? { id, name: id, known: false });
-  const entryOf = (field: Field): Entry => {
-    const { name, type, columns } = field;
+  const entryOf = (field: Field) => {
+    const { name, columns } = field;
     const value = (Object.hasOwn(values, name) ? values[name] : null) ?? field.initial ?? null;
-    const items = value === null || value === "" ? [] : Array.isArray(value) ? value : [value];
     if (field.fields) return draftOf(field.fields, partsOf(value), people);
-    if (columns)
-      return (items.length || !field.required ? items : [{}]).map((line) => draftOf(columns, partsOf(line), people));
-    if (type === "files") return attachmentsIn(field, value);
-    if (type === "date-range") return { start: textOf(partsOf(value).start), end: textOf(partsOf(value).end) };
-    if (type === "person" || type === "people") return items.map(String).map(person);
-    if (type === "list") return items.map(String);
-    return type === "date" ? textOf(value).slice(0, 10) : String(value ?? "");
+    if (!columns) return inputOf(field).entryOf(value, field, person);
+    const lines = itemsOf(value);
+    return (lines.length || !field.required ? lines : [{}]).map((line) => draftOf(columns, partsOf(line), people));
   };
   const entries = fields.filter(({ editable }) => editable).map((field) => [field.name, entryOf(field)]);
   return { ...Object.fromEntries(entries), [stored]: values, [identity]: drafts++ };
@@ -42,12 +34,13 @@ export function draftOf(fields: Field[], values: Values = {}, people: Named[] = 
 
 /** What is sent. Totals are not, because the server works them out. */
 export function valuesOf(fields: Field[], draft: Draft): Values {
-  const jsonOf = ({ name, type, fields: parts, columns }: Field): Json => {
+  const jsonOf = (field: Field): Json => {
+    const { name, fields: parts, columns } = field;
     const entry = draft[name];
     if (parts) return valuesOf(parts, entry as Draft);
     if (columns) return (entry as Draft[]).map((line) => valuesOf(columns, line));
-    if (type === "people") return (entry as Choice[]).map(({ id }) => id);
-    return type === "person" ? ((entry as Choice[])[0]?.id ?? null) : (entry as Json);
+    const { sentOf } = inputOf(field);
+    return sentOf ? sentOf(entry) : (entry as Json);
   };
   return Object.fromEntries(fields.filter(({ editable }) => editable).map((field) => [field.name, jsonOf(field)]));
 }

@@ -3,11 +3,12 @@ import { useId } from "react";
 import type { Value } from "@/engine/base/value.ts";
 import type { Field } from "@/engine/forms/field.ts";
 import { isComputed } from "@/engine/forms/formulas.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { useValueText } from "../request/values.tsx";
-import { checkDraft, type Draft, type Entry } from "./draft.ts";
-import { FieldInput } from "./field-input.tsx";
+import { checkDraft, type Draft } from "./draft.ts";
 import classes from "./forms.module.css";
-import { LinesInput } from "./lines-input.tsx";
+import { inputOf } from "./inputs/index.ts";
+import { LinesInput } from "./inputs/lines.tsx";
 
 interface GroupProps {
   fields: Field[];
@@ -22,12 +23,12 @@ interface GroupProps {
 /** The fields of a form, of an object or of a line that are shown as the draft stands. */
 export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: GroupProps) {
   const { values, notShown } = checkDraft(fields, draft);
-  const inputOf = (field: Field) => {
+  const contentOf = (field: Field) => {
     const { name, label, columns } = field;
     const path = prefix + name;
     const error = shared.errorAt(path);
     const entry = draft[name] ?? "";
-    const change = (next: Entry) => onChange({ ...draft, [name]: next });
+    const change = (next: unknown) => onChange({ ...draft, [name]: next });
     if (isComputed(field)) return <Computed field={field} value={values.get(name) ?? null} error={error} />;
     if (columns) {
       return (
@@ -38,8 +39,10 @@ export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: Group
         </LinesInput>
       );
     }
-    if (!field.fields)
-      return <FieldInput field={field} entry={entry} onChange={change} tenant={shared.tenant} error={error} />;
+    if (!field.fields) {
+      const { Input: Control } = inputOf(field);
+      return <Control field={field} entry={entry} onChange={change} tenant={shared.tenant} error={error} />;
+    }
     return (
       <Fieldset legend={label}>
         <Stack gap="sm">
@@ -51,8 +54,8 @@ export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: Group
   return fields
     .filter((field) => (field.editable || isComputed(field)) && !notShown.has(field.name))
     .map((field) => (
-      <div key={field.name} data-type={field.type}>
-        {inputOf(field)}
+      <div key={field.name} data-width={inputOf(field).width}>
+        {contentOf(field)}
       </div>
     ));
 }
@@ -60,14 +63,14 @@ export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: Group
 function Computed({ field, value, error }: { field: Field; value: Value; error: string | undefined }) {
   const id = useId();
   const textOf = useValueText();
-  const { label, hint, type, currency, total } = field;
+  const { label, hint, currency, total } = field;
   return (
     <Input.Wrapper id={id} label={label} description={hint} error={error} className={total && classes.total}>
       <output id={id} className={classes.computed}>
         {textOf(
           value === null
             ? { kind: "empty" }
-            : { kind: "number", digits: String(value), money: type === "money", currency },
+            : { kind: "number", digits: String(value), money: Boolean(typeOf(field).isMoney), currency },
         )}
       </output>
     </Input.Wrapper>

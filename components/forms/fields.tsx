@@ -2,6 +2,7 @@ import { Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useEffect, useRef, useState } from "react";
 import type { Field, FieldProblem } from "@/engine/forms/field.ts";
+import type { Messages } from "@/messages/index.ts";
 import type { Failure } from "../common/use-action.ts";
 import { checkDraft, type Draft } from "./draft.ts";
 import { FieldGroup } from "./field-group.tsx";
@@ -28,7 +29,7 @@ export function Fields({ fields, draft, onChange, tenant, failure }: FieldsProps
   const errorAt = (path: string) => {
     const isAt = ({ field }: FieldProblem) => field === path;
     const found = refused.some(isAt) ? problems.find(isAt) : undefined;
-    return found && t(found.problem, { limit: found.limit });
+    return found && t(found.problem as keyof Messages["fieldProblems"], { limit: found.limit });
   };
   const change = (next: Draft) => {
     setChangedSince(failure);

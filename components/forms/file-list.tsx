@@ -1,7 +1,7 @@
 import { ActionIcon, Anchor } from "@mantine/core";
 import { IconPaperclip, IconX } from "@tabler/icons-react";
 import { useFormatter, useTranslations } from "next-intl";
-import type { Attachment } from "@/engine/forms/files.ts";
+import type { Attachment } from "@/engine/forms/types/files.ts";
 import classes from "./forms.module.css";
 
 export function FileList({ files, onRemove }: { files: Attachment[]; onRemove?(file: Attachment): void }) {

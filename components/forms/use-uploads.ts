@@ -4,7 +4,7 @@ import { flushSync } from "react-dom";
 import type { Answer } from "@/app/_lib/action.ts";
 import { limits } from "@/engine/base/limits.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import { type Attachment, hasEnding } from "@/engine/forms/files.ts";
+import { type Attachment, hasEnding } from "@/engine/forms/types/files.ts";
 import type { Failure } from "../common/use-action.ts";
 
 export const megabytes = limits.fileBytes / 2 ** 20;

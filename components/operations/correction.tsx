@@ -3,13 +3,14 @@ import { useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { Field } from "@/engine/forms/field.ts";
+import { takesFiles } from "@/engine/forms/files.ts";
 import type { CorrectionForm } from "@/server/monitoring/correction-form.ts";
 import { type Failure, useAction } from "../common/use-action.ts";
 import { type Draft, draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
 
 /** A file belongs to one request, and so do its lines. */
-const canBeShared = ({ editable, type }: Field) => editable && type !== "files" && type !== "lines";
+const canBeShared = (field: Field) => field.editable && !takesFiles(field) && !field.columns;
 
 /** One request shows its whole form and sends what was changed. Several get one value, for a field of the first's form. */
 export function useCorrection([requestId, ...others]: string[]) {

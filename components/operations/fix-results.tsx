@@ -1,6 +1,7 @@
 import { Group, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { FieldProblem } from "@/engine/forms/field.ts";
+import type { Messages } from "@/messages/index.ts";
 import type { Fix } from "@/server/monitoring/interventions.ts";
 import type { BulkResult } from "@/server/requests/commands/bulk.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -46,7 +47,9 @@ function Reason({ refusal }: { refusal: BulkResult["skipped"] }) {
   const { problem, limit } = first;
   return (
     <Notice tone="red">
-      {problem === "unknown" ? t("fixes.noSuchField") : t(`fieldProblems.${problem}`, { limit })}
+      {problem === "unknown"
+        ? t("fixes.noSuchField")
+        : t(`fieldProblems.${problem as keyof Messages["fieldProblems"]}`, { limit })}
     </Notice>
   );
 }

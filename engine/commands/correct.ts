@@ -4,6 +4,7 @@ import { reservedNames } from "../compile/infer/writes.ts";
 import type { Field } from "../forms/field.ts";
 import { withRelated } from "../forms/formulas.ts";
 import { readSubmission } from "../forms/submission.ts";
+import { typeOf } from "../forms/types/index.ts";
 import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
 import { conditionsAfter } from "../model/paths.ts";
 import { readsIn } from "../model/reads.ts";
@@ -49,8 +50,7 @@ function answersAt(model: ProcessModel, step: UserTask): string[] {
   const read = conditionsAfter(model, step).flatMap((expression) => readsIn({ expression, role: "condition" }));
   const picksTheWay = ({ name, type, editable }: Field) =>
     editable &&
-    type !== "money" &&
-    type !== "number" &&
+    !typeOf({ type }).isAmount &&
     read.some((each) => each.name === name) &&
     !step.settings.fields.some((listed) => listed.name === name);
   return step.form.filter((field) => field.isAnswer || picksTheWay(field)).map(({ name }) => name);

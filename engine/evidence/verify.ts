@@ -1,7 +1,7 @@
 import { chained, type Signed, sha256 } from "../base/hashes.ts";
 import { parseJson } from "../base/json.ts";
 import { isMap, type Value } from "../base/value.ts";
-import { type Attachment, isAttachment } from "../forms/files.ts";
+import { type Attachment, isAttachment } from "../forms/types/files.ts";
 import type { Policy } from "../policies/policy.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RequestStatus } from "../runtime/records.ts";

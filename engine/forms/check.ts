@@ -1,7 +1,8 @@
 import { isMap, type Value, type ValueMap } from "../base/value.ts";
 import type { Field, FieldProblem } from "./field.ts";
-import { holds, isComputed, productOf, totalOf } from "./formulas.ts";
-import { Problem, readers } from "./readers.ts";
+import { holds, isComputed, workOut } from "./formulas.ts";
+import { missing, notObject, Problem } from "./problem.ts";
+import { typeOf } from "./types/index.ts";
 
 /** What the request holds already. */
 export interface Stored {
@@ -14,12 +15,19 @@ export interface Stored {
 export interface Checked {
   /** What the submission sets. A field with a problem is null. */
   values: Map<string, Value>;
-  problems: FieldProblem[];
+  problems: (FieldProblem & Pick<Problem, "wording">)[];
   /** The paths of the fields whose condition does not hold. */
   notShown: Set<string>;
 }
 
 type Findings = Omit<Checked, "values">;
+
+const unknown = new Problem("unknown", "is an unknown variable here: this form cannot set it");
+
+function note({ problems }: Findings, field: string, { code, wording, limit }: Problem): null {
+  problems.push({ field, problem: code, limit, wording });
+  return null;
+}
 
 const nothingStored: Stored = { has: () => false, get: () => null };
 
@@ -31,10 +39,9 @@ export function checkForm(form: Field[], input: ValueMap, stored = nothingStored
   return { values: readFields(form, input, "", findings, stored), ...findings };
 }
 
-function refuseOthers(fields: Field[], input: ValueMap, prefix: string, { problems }: Findings): void {
+function refuseOthers(fields: Field[], input: ValueMap, prefix: string, findings: Findings): void {
   for (const name of Object.keys(input)) {
-    if (!fields.some((field) => field.name === name))
-      problems.push({ field: prefix + name, problem: "unknown", limit: "" });
+    if (!fields.some((field) => field.name === name)) note(findings, prefix + name, unknown);
   }
 }
 
@@ -43,29 +50,26 @@ function readFields(fields: Field[], input: ValueMap, prefix: string, findings: 
   const values = new Map<string, Value>();
   const now = (name: string) => (values.has(name) ? values.get(name) : stored.get(name));
   for (const field of fields) {
-    const { name, when, total, product, editable } = field;
+    const { name, when, editable } = field;
     const read = (given: Value | undefined) =>
       values.set(name, readField(field, given ?? null, prefix + name, findings));
     const tested = when && now(when.field);
     if (when && tested !== undefined && !holds(when, tested)) {
       findings.notShown.add(prefix + name);
       if (editable || isComputed(field) || stored.has(name)) values.set(name, null);
-    } else if (total) {
-      if (now(total.of) !== undefined) read(totalOf(now(total.of), total.column));
-    } else if (product) read(productOf(product.map(now), field));
-    else if (editable && Object.hasOwn(input, name)) read(input[name]);
+    } else if (isComputed(field)) {
+      const value = workOut(field, now);
+      if (value !== undefined) read(value);
+    } else if (editable && Object.hasOwn(input, name)) read(input[name]);
     else if (editable && !stored.has(name)) read(field.initial);
   }
   return values;
 }
 
 function readField(field: Field, given: Value, path: string, findings: Findings): Value {
-  const fail = ({ problem, limit }: Problem) => {
-    findings.problems.push({ field: path, problem, limit });
-    return null;
-  };
-  if (isBlank(field, given)) return field.required && !isComputed(field) ? fail(new Problem("required")) : null;
-  const value = readers[field.type](given, field);
+  const fail = (problem: Problem) => note(findings, path, problem);
+  if (isBlank(field, given)) return field.required && !isComputed(field) ? fail(missing) : null;
+  const value = typeOf(field).read(given, field);
   if (value instanceof Problem) return fail(value);
   const { columns, fields: parts } = field;
   if (parts && isMap(value)) return { ...value, ...Object.fromEntries(readFields(parts, value, `${path}.`, findings)) };
@@ -73,15 +77,16 @@ function readField(field: Field, given: Value, path: string, findings: Findings)
   // A line that was added and never filled in is no mistake. The others keep their numbers in problems.
   return value.flatMap((line, index) => {
     if (isBlankLine(columns, line)) return [];
-    if (!isMap(line)) return [fail(new Problem("not-object"))];
+    if (!isMap(line)) return [fail(notObject)];
     const prefix = `${path}.${index}.`;
     refuseOthers(columns, line, prefix, findings);
     return [Object.fromEntries(readFields(columns, line, prefix, findings))];
   });
 }
 
-function isBlank({ type, columns }: Field, given: Value): boolean {
-  if (type === "date-range" && isMap(given)) return Object.values(given).every((end) => end === "" || end === null);
+function isBlank(field: Field, given: Value): boolean {
+  const { columns } = field;
+  if (typeOf(field).isBlank?.(given)) return true;
   if (Array.isArray(given)) return columns ? given.every((line) => isBlankLine(columns, line)) : !given.length;
   return given === null || (typeof given === "string" && !given.trim());
 }

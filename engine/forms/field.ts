@@ -1,23 +1,6 @@
-export type FieldType =
-  | "text"
-  | "long-text"
-  | "integer"
-  | "number"
-  | "money"
-  | "boolean"
-  | "date"
-  | "date-range"
-  | "choice"
-  | "person"
-  | "people"
-  | "files"
-  | "lines"
-  | "list"
-  | "object"
-  /** The model does not say what it expects: the API takes any JSON, and the page takes text. */
-  | "any";
+import type { FieldType } from "./types/index.ts";
 
-/** Plain data, so that it can be sent to the browser. */
+/** Plain data, so that it can be sent to the browser. A type's file can add its own settings with `declare module`. */
 export interface Field {
   name: string;
   label: string;
@@ -67,27 +50,7 @@ export interface Outcome {
 export interface FieldProblem {
   /** Dotted for the parts of an object, and for a line's cells: `lines.0.amount`. */
   field: string;
-  problem:
-    | "unknown"
-    | "required"
-    | "not-text"
-    | "not-integer"
-    | "not-number"
-    | "not-boolean"
-    | "not-date"
-    | "not-date-range"
-    | "ends-before-start"
-    | "too-many-days"
-    | "not-file"
-    | "wrong-file-type"
-    | "too-many"
-    | "not-option"
-    | "not-list"
-    | "not-object"
-    | "too-precise"
-    | "too-small"
-    | "too-big"
-    | "too-short"
-    | "too-long";
+  /** The code of a `Problem`. */
+  problem: string;
   limit: string;
 }

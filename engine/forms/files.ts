@@ -1,20 +1,13 @@
-import { isMap, type Value } from "../base/value.ts";
+import type { Value } from "../base/value.ts";
 import type { Field } from "./field.ts";
+import type { Attachment } from "./types/files.ts";
+import { typeOf } from "./types/index.ts";
 
-/** An upload, as a variable holds it. The hash is part of the value, so a vote on the value is a vote on the content. */
-export type Attachment = { id: string; name: string; size: number; sha256: string };
+/** Whether the field itself takes uploads. */
+export const takesFiles = (field: Field) => Boolean(typeOf(field).files);
 
-export const isAttachment = (value: Value): value is Attachment =>
-  isMap(value) && Number.isSafeInteger(value.size) && [value.id, value.name, value.sha256].every(isText);
-
-const isText = (value: Value | undefined) => typeof value === "string";
-
-export const hasEnding = (name: string, endings: string[]) =>
-  endings.some((ending) => name.toLowerCase().endsWith(ending));
-
-/** Those of a files field, or of the lines' own. */
-export function attachmentsIn({ type, columns = [] }: Field, value: Value | undefined): Attachment[] {
-  if (!Array.isArray(value)) return [];
-  if (type === "files") return value.filter(isAttachment);
-  return value.filter(isMap).flatMap((line) => columns.flatMap((column) => attachmentsIn(column, line[column.name])));
+/** The field's own uploads, and those of the fields inside it. */
+export function attachmentsIn(field: Field, value: Value = null): Attachment[] {
+  const { files, parts } = typeOf(field);
+  return [...(files?.(value) ?? []), ...(parts?.(value, field) ?? []).flatMap((part) => attachmentsIn(...part))];
 }

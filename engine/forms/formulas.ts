@@ -1,36 +1,38 @@
-import { Decimal, isMap, type Value } from "../base/value.ts";
+import { Decimal, type Value } from "../base/value.ts";
 import type { Condition, Field } from "./field.ts";
-import { decimalsOf, isNumber } from "./readers.ts";
+import { decimalsOf, storedNumber } from "./numbers.ts";
+import { computedType, computedTypes, typeOf } from "./types/index.ts";
 
 // What a form works out from its other fields.
 
-export const isComputed = ({ total, product }: Field) => Boolean(total ?? product);
+const computedNames = Object.keys(computedTypes) as (keyof typeof computedTypes)[];
+
+/** The computed type that the field was declared as. */
+const computedAs = (field: Field) => computedType(computedNames.find((name) => field[name]) ?? "");
+
+export const isComputed = (field: Field) => Boolean(field.product ?? computedAs(field));
 
 /** The earlier fields that its value, or whether it is shown, depends on. */
-export const sourcesOf = ({ when, total, product = [] }: Field) => [when?.field ?? [], total?.of ?? [], product].flat();
-
-/** A stored decimal reaches the browser as text. */
-function decimal(value: Value | undefined): Decimal | undefined {
-  const isNumeral = typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value);
-  return isNumber(value) || isNumeral ? new Decimal(String(value)) : undefined;
-}
+export const sourcesOf = (field: Field) =>
+  [field.when?.field ?? [], computedAs(field)?.sources(field) ?? [], field.product ?? []].flat();
 
 export function holds({ is, atLeast }: Condition, value: Value): boolean {
-  if (atLeast !== undefined) return decimal(value)?.gte(atLeast) ?? false;
+  if (atLeast !== undefined) return storedNumber(value)?.gte(atLeast) ?? false;
   return value !== null && (is ?? []).includes(String(value));
 }
 
-export function totalOf(lines: Value | undefined, column: string): Decimal {
-  const cells = Array.isArray(lines) ? lines.filter(isMap).map((line) => decimal(line[column]) ?? 0) : [];
-  return Decimal.sum(0, ...cells);
+/** The value of a computed field. Undefined leaves it as it is. */
+export function workOut(field: Field, get: (name: string) => Value | undefined): Value | undefined {
+  return field.product ? productOf(field.product.map(get), field) : computedAs(field)?.workOut(field, get);
 }
 
 /** Money is rounded line by line, as on an invoice, so that the lines shown add up to the total shown. */
-export function productOf(factors: (Value | undefined)[], { type, currency }: Field): Decimal | null {
-  const numbers = factors.flatMap((factor) => decimal(factor) ?? []);
+function productOf(factors: (Value | undefined)[], field: Field): Decimal | null {
+  const numbers = factors.flatMap((factor) => storedNumber(factor) ?? []);
   if (numbers.length < factors.length) return null;
   const product = numbers.reduce((result, factor) => result.times(factor));
-  return type === "money" && currency ? product.toDecimalPlaces(decimalsOf(currency), Decimal.ROUND_HALF_UP) : product;
+  if (!typeOf(field).isMoney || !field.currency) return product;
+  return product.toDecimalPlaces(decimalsOf(field.currency), Decimal.ROUND_HALF_UP);
 }
 
 /** These names, and every field that depends on one of them or that one of them depends on, however indirectly. */

@@ -1,4 +1,5 @@
 import type { Field, Outcome } from "./field.ts";
+import { typeOf } from "./types/index.ts";
 
 const yesInName = /approv(ed|al|e)?|pass(ed)?|agreed?|accept(ed)?|同意|通过|批准/i;
 /** `needsApproval`, `preApproved` and `notPassed` are facts about a request, not an approver's answer. */
@@ -25,9 +26,10 @@ function byLabels({ name: variable, type, options = [] }: Field): Outcome | unde
   // The opposite of "reject" is an approval only where there can be no third answer, such as "escalate".
   const isBoolean = options.every(({ value }) => value === "true" || value === "false");
   if (Math.abs(first - second) < (isBoolean ? 1 : 2)) return undefined;
+  const { isYesOrNo, isNumber, isMoney } = typeOf({ type });
   const values = options.map(({ value }) => {
-    if (type === "boolean") return value === "true";
-    return (type === "number" || type === "integer") && /^-?\d{1,9}$/.test(value) ? Number(value) : value;
+    if (isYesOrNo) return value === "true";
+    return isNumber && !isMoney && /^-?\d{1,9}$/.test(value) ? Number(value) : value;
   });
   const [approved, rejected] = first > second ? values : values.toReversed();
   return approved === undefined || rejected === undefined ? undefined : { variable, approved, rejected };
@@ -35,13 +37,14 @@ function byLabels({ name: variable, type, options = [] }: Field): Outcome | unde
 
 function byValues({ name: variable, type, options = [] }: Field): Outcome | undefined {
   const namedAsAnswer = isNamedAsAnswer(variable);
-  if (type === "boolean") return namedAsAnswer ? { variable, approved: true, rejected: false } : undefined;
+  const { isYesOrNo, hasOnlyOptions } = typeOf({ type });
+  if (isYesOrNo) return namedAsAnswer ? { variable, approved: true, rejected: false } : undefined;
   const values = options.map(({ value }) => value);
   const yes = values.filter((value) => yesWords.test(value));
   const no = values.filter((value) => noWords.test(value));
   if (!values.length || yes.length > 1 || no.length > 1 || yes.length + no.length < values.length) return undefined;
   if (values.some((value) => /^(true|false)$/i.test(value)) && !namedAsAnswer) return undefined;
-  if (type === "choice" && values.length < 2) return undefined;
+  if (hasOnlyOptions && values.length < 2) return undefined;
   // A model that tests for one answer sends any other down its default flow.
   return { variable, approved: yes[0] ?? "approve", rejected: no[0] ?? "reject" };
 }

@@ -1,7 +1,9 @@
+import { limits } from "../base/limits.ts";
 import type { Named } from "../base/named.ts";
-import type { Attachment } from "./files.ts";
+import type { Value } from "../base/value.ts";
+import type { Attachment } from "./types/files.ts";
 
-/** A value as a page shows it. Numbers stay text, so that no digit is lost on the way. */
+/** A value as pages, mail and exports show it. Numbers stay text, so that no digit is lost on the way. */
 export type Shown =
   | { kind: "empty" }
   | { kind: "text"; text: string }
@@ -21,3 +23,12 @@ export interface ShownField {
   label: string;
   value: Shown;
 }
+
+/** Of a longer list, only this many items are shown. */
+export const mostShown = limits.lines;
+
+export const notShownOf = (value: Value) => (Array.isArray(value) ? Math.max(0, value.length - mostShown) : 0);
+
+export const dayMs = 86_400_000;
+
+export const shownDate = (date: Date): Shown => ({ kind: "date", date, hasTime: date.getTime() % dayMs !== 0 });

@@ -1,4 +1,5 @@
 import type { Syntax } from "../expressions/syntax.ts";
+import { typeOf } from "../forms/types/index.ts";
 import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
 import { flowsAfter } from "./paths.ts";
 
@@ -77,7 +78,7 @@ function valuesIn(model: ProcessModel): Map<string, string[]> {
     for (const [key, value] of [...worldAfter(task, "accepted"), ...worldAfter(task, "rejected")]) add(key, value);
   }
   for (const { name, type, when, options = [] } of fieldsIn(model)) {
-    if (type !== "choice") continue;
+    if (!typeOf({ type }).hasOnlyOptions) continue;
     for (const { value } of options) add(name, value);
     if (when) add(name, somethingElse);
   }

@@ -1,7 +1,7 @@
 import { later } from "../base/clock.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { start } from "../commands/start.ts";
-import { withMoney } from "../forms/money.ts";
+import { withMoney } from "../forms/decimals.ts";
 import { type Report, withReports } from "../logic/component-runs.ts";
 import { defaultLeaseMs } from "../runtime/new-job.ts";
 import type { Run } from "../runtime/run.ts";

@@ -1,6 +1,6 @@
 import { parseJson } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
-import { attachmentsIn } from "../forms/files.ts";
+import { attachmentsIn, takesFiles } from "../forms/files.ts";
 import { fieldsIn } from "../model/graph.ts";
 import type { Run } from "../runtime/run.ts";
 import { type Connection, isUnmet, query, type Statement } from "./table.ts";
@@ -15,7 +15,7 @@ export function attachFiles(connection: Connection, { revisions, models, instanc
   const files = submitted.flatMap(({ name, text }) =>
     models
       .flatMap(fieldsIn)
-      .filter((field) => field.name === name && (field.type === "files" || field.columns))
+      .filter((field) => field.name === name && (takesFiles(field) || field.columns))
       .flatMap((field) => attachmentsIn(field, parseJson(text)).map((file) => ({ ...file, field: name }))),
   );
   if (!files.length) return [];

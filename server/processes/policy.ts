@@ -2,6 +2,7 @@ import { z } from "zod";
 import { withPolicy } from "../../authoring/edits/policy.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { routesOnVerdict } from "../../engine/compile/checks/rejection-continues.ts";
+import { typeOf } from "../../engine/forms/types/index.ts";
 import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
@@ -64,7 +65,7 @@ function peopleFields(model: ProcessModel, step: UserTask) {
   const chosen = userTasksOf(model).map(chosenFieldOf);
   const named = step.countersign?.approvers?.flatMap((source) => (source.kind === "field" ? source.id : [])) ?? [];
   const fields = fieldsOf(model)
-    .filter((field) => (field.type === "person" || field.type === "people") && !step.form.includes(field))
+    .filter((field) => typeOf(field).holdsPeople && !step.form.includes(field))
     .filter(({ name }) => !chosen.includes(name))
     .map(({ name, label }) => ({ name, label }));
   return [

@@ -1,7 +1,7 @@
 import { portable } from "../../engine/base/json.ts";
 import { decode } from "../../engine/base/stored-value.ts";
+import { withDecimals } from "../../engine/forms/decimals.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
-import { withDecimals } from "../../engine/forms/lines.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";

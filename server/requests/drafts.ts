@@ -5,6 +5,7 @@ import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { typed } from "../../engine/base/value.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
+import { typeOf } from "../../engine/forms/types/index.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import type { Viewer } from "../platform/access.ts";
@@ -57,7 +58,7 @@ export async function listDrafts({ sql, engine: { repository } }: Context, viewe
   for (const { definitionId, entries, ...draft } of drafts) {
     const entered: Record<string, Json> = JSON.parse(entries);
     const texts = (await repository.compiled(definitionId)).model.start?.form
-      .filter(({ type }) => type === "text" || type === "long-text")
+      .filter((field) => typeOf(field).isText)
       .map(({ name }) => entered[name])
       .filter((text) => typeof text === "string");
     rows.push({ ...draft, summary: texts?.find(Boolean)?.slice(0, 200) });

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
 import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
-import type { Attachment } from "../../engine/forms/files.ts";
+import type { Attachment } from "../../engine/forms/types/files.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";

@@ -1,3 +1,4 @@
+import { computedType, typeOf } from "../../../engine/forms/types/index.ts";
 import { namespaces } from "../../../engine/xml/namespaces.ts";
 import { expressionOf } from "../conditions.ts";
 import { type Branch, branchesOf, type Card, cardsIn, type Delay, type Design, defaultBranchOf } from "../design.ts";
@@ -132,7 +133,10 @@ function markupOf(card: Exclude<Card, { kind: "condition" | "parallel" }>, { sub
   switch (card.kind) {
     case "approval":
     case "handling":
-      return stepMarkup(card, new Set(subjects.filter(({ type }) => type === "people").map((each) => each.name)));
+      return stepMarkup(
+        card,
+        new Set(subjects.filter((each) => typeOf(each).holdsPeople === "many").map((each) => each.name)),
+      );
     case "copy":
       return element("task", { id, name }, [extensions(sourcesMarkup("countersign:copy", card.people))]);
     case "delay":
@@ -142,7 +146,7 @@ function markupOf(card: Exclude<Card, { kind: "condition" | "parallel" }>, { sub
     case "call": {
       // The engine makes a field required if a mapping names it outright.
       const isOptional = (name: string) =>
-        subjects.some((each) => each.name === name && !each.required && each.type !== "total");
+        subjects.some((each) => each.name === name && !each.required && !computedType(each.type));
       const inputs = card.inputs.map(({ source, target }) => {
         const from = !source
           ? { sourceExpression: "${null}" }

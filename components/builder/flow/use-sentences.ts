@@ -2,6 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
 import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
 import { type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { useNameOf } from "../../common/person.tsx";
 import { useWords } from "../../common/use-words.ts";
@@ -65,9 +66,10 @@ export function useSentences(design: Design) {
   }
 
   function valueText({ type, options, currency, of, column }: Subject, { value, test }: Clause): string {
-    if (type === "person" || type === "people") return person(value);
-    if (type === "choice") return options?.find((option) => option.value === value)?.label ?? value;
-    if (type === "date" && !Number.isNaN(Date.parse(value)))
+    const { holdsPeople, hasOnlyOptions, isDate } = typeOf({ type });
+    if (holdsPeople) return person(value);
+    if (hasOnlyOptions) return options?.find((option) => option.value === value)?.label ?? value;
+    if (isDate && !Number.isNaN(Date.parse(value)))
       return format.dateTime(new Date(value), { dateStyle: "medium", timeZone: "UTC" });
     if (/^(equals|differs|contains|lacks|is|is-not|from|before)$/.test(test)) return t("quoted", { text: value });
     const summed = subjects.find(({ name }) => name === of)?.columns?.find(({ name }) => name === column);

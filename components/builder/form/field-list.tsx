@@ -3,14 +3,16 @@ import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-r
 import { useTranslations } from "next-intl";
 import { type DragEvent, useRef, useState } from "react";
 import { reordered } from "@/authoring/cards/edits.ts";
-import { columnTypes, type FormField, fieldTypes, needsOf, tryForm } from "@/authoring/cards/form.ts";
+import { type FormField, hasSetting, needsOf, tryForm } from "@/authoring/cards/form.ts";
 import { renamedIn, withColumnRenamed, withField } from "@/authoring/cards/references.ts";
+import { columnTypes, formTypes } from "@/engine/forms/declaration.ts";
 import { Dialog } from "../../common/dialog.tsx";
 import { Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";
+import { inputs } from "../../forms/inputs/index.ts";
 import { FieldSettings } from "./field-settings.tsx";
-import { summableIn, typeIcons, useNewField } from "./field-types.ts";
 import classes from "./form.module.css";
+import { summableIn, useNewField } from "./use-new-field.ts";
 
 export interface FieldListProps {
   fields: FormField[];
@@ -92,7 +94,7 @@ export function FieldList({
         <ol>
           {fields.map((field, index) => {
             const { name, label, type } = field;
-            const Icon = typeIcons[type];
+            const { Icon } = inputs[type];
             const isOpen = opened?.name === name;
             const tools = [
               {
@@ -200,8 +202,8 @@ export function FieldList({
           </Button>
         </Menu.Target>
         <Menu.Dropdown className={classes.types}>
-          {(isColumns ? columnTypes : fieldTypes).map((type) => {
-            const Icon = typeIcons[type];
+          {(isColumns ? columnTypes : formTypes).map((type) => {
+            const { Icon } = inputs[type];
             const add = () => {
               const field = newField(type, fields);
               setOpened({ name: field.name, isNew: true });
@@ -211,7 +213,7 @@ export function FieldList({
               <Menu.Item
                 key={type}
                 leftSection={<Icon size={18} stroke={1.6} />}
-                disabled={type === "total" && !summableIn(fields).length}
+                disabled={hasSetting({ type }, "column") && !summableIn(fields).length}
                 onClick={add}
               >
                 {t(`types.${type}`)}

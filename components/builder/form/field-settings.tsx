@@ -2,6 +2,7 @@ import { Checkbox, Input, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { type FormField, isWorkedOut, nameProblem } from "@/authoring/cards/form.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { Section } from "../section.tsx";
 import classes from "./form.module.css";
 import { InitialValue, Limits } from "./limits.tsx";
@@ -44,7 +45,8 @@ export function FieldSettings({
     if (isNew) label.current?.select();
   }, [isNew]);
   const part: PartProps = {
-    ...{ field, earlier },
+    field,
+    earlier,
     set: (changes) => onChange({ ...field, ...changes }),
     isFaulty: (key) => faults.includes(key),
   };
@@ -68,7 +70,7 @@ export function FieldSettings({
           {children}
         </Input.Wrapper>
       )}
-      {!isWorkedOut(field) && field.type !== "people" && (
+      {!isWorkedOut(field) && !typeOf(field).isAlwaysRequired && (
         <Checkbox
           label={t("required")}
           description={isDemanded && t("demanded")}

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { cardsIn, type Design } from "@/authoring/cards/design.ts";
 import { tryForm } from "@/authoring/cards/form.ts";
 import type { Field } from "@/engine/forms/field.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { Card } from "../../common/page.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { draftOf } from "../../forms/draft.ts";
@@ -37,12 +38,14 @@ function Designer(cards: Cards) {
   const usable = [
     ...tryForm(design.fields).usable.map((field) => ({
       ...field,
-      required: field.required || field.type === "people" || Boolean(links.demanded?.has(field.name)),
+      required: Boolean(field.required || typeOf(field).isAlwaysRequired || links.demanded?.has(field.name)),
     })),
     ...chosenFieldsIn(design),
   ];
   const all = usable.flatMap((field) => [field, ...(field.columns ?? [])]);
-  const people = all.flatMap(({ type, initial }) => (type === "person" && initial ? names.of("person", initial) : []));
+  const people = all.flatMap(({ type, initial }) =>
+    typeOf({ type }).holdsPeople && initial ? names.of("person", initial) : [],
+  );
   // What was typed into the preview stays while only words and limits change.
   const shape = JSON.stringify([
     people,

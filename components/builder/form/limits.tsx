@@ -1,22 +1,14 @@
 import { Group, NativeSelect, TagsInput, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type FormField, isNumeric } from "@/authoring/cards/form.ts";
-import { limits } from "@/engine/base/limits.ts";
+import { type FormField, hasSetting } from "@/authoring/cards/form.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useDraftNames } from "../use-lookups.ts";
 import type { PartProps } from "./field-settings.tsx";
 
-const counted = {
-  text: { key: "maxLength", what: "characters", most: 100_000 },
-  "long-text": { key: "maxLength", what: "characters", most: 100_000 },
-  "date-range": { key: "max", what: "days", most: 100_000 },
-  files: { key: "max", what: "files", most: limits.filesInField },
-  lines: { key: "max", what: "lines", most: limits.lines },
-} as const;
-
 export function Limits({ field, set, isFaulty }: PartProps) {
   const t = useTranslations("builder.form");
-  if (isNumeric(field)) {
+  if (hasSetting(field, "min")) {
     return (
       <Group grow align="flex-start" gap="xs">
         {(["min", "max"] as const).map((key) => (
@@ -32,8 +24,9 @@ export function Limits({ field, set, isFaulty }: PartProps) {
       </Group>
     );
   }
-  if (!Object.hasOwn(counted, field.type)) return null;
-  const { key, what, most } = counted[field.type as keyof typeof counted];
+  const { limit } = typeOf(field);
+  if (!limit) return null;
+  const { setting: key, counts, most } = limit;
   const asEnding = (text: string) =>
     text
       .trim()
@@ -42,7 +35,7 @@ export function Limits({ field, set, isFaulty }: PartProps) {
   return (
     <>
       <TextInput
-        label={t(`most.${what}`)}
+        label={t(`most.${counts}`)}
         inputMode="numeric"
         error={isFaulty(key) && t("faults.count", { most })}
         value={String(field[key] ?? "")}
@@ -50,7 +43,7 @@ export function Limits({ field, set, isFaulty }: PartProps) {
           set({ [key]: /^\d{1,9}$/.test(value) ? Number(value) : value || undefined })
         }
       />
-      {field.type === "files" && (
+      {hasSetting(field, "accept") && (
         <TagsInput
           label={t("accept")}
           description={t("acceptHelp")}
@@ -67,8 +60,8 @@ export function Limits({ field, set, isFaulty }: PartProps) {
 /** The values that a choice or a yes/no field can have. */
 export function useAnswers() {
   const t = useTranslations("common");
-  return ({ type, options }: Pick<FormField, "options"> & { type: string }) =>
-    type === "boolean"
+  return ({ type, options }: Pick<FormField, "type" | "options">) =>
+    typeOf({ type }).isYesOrNo
       ? [
           { value: "true", label: t("yes") },
           { value: "false", label: t("no") },
@@ -83,13 +76,18 @@ export function InitialValue({ field, set, isFaulty }: PartProps) {
   const value = String(field.initial ?? "");
   const common = { label: t("initial"), error: isFaulty("initial") && t("faults.initial") };
   const onChange = (event: { target: { value: string } }) => set({ initial: event.target.value || undefined });
-  if (/^(date-range|people|files|lines)$/.test(field.type)) return null;
+  if (!hasSetting(field, "initial")) return null;
   if (answers)
     return (
-      <NativeSelect {...common} data={[{ value: "", label: t("noInitial") }, ...answers]} {...{ value, onChange }} />
+      <NativeSelect
+        {...common}
+        data={[{ value: "", label: t("noInitial") }, ...answers]}
+        value={value}
+        onChange={onChange}
+      />
     );
-  if (field.type !== "person")
-    return <TextInput {...common} type={field.type === "date" ? "date" : "text"} {...{ value, onChange }} />;
+  const { holdsPeople, isDate } = typeOf(field);
+  if (!holdsPeople) return <TextInput {...common} type={isDate ? "date" : "text"} value={value} onChange={onChange} />;
   return (
     <DirectoryPicker
       {...common}

@@ -1,21 +1,38 @@
 import { Checkbox, MultiSelect, NativeSelect, TextInput } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
 import { newId } from "@/authoring/cards/design.ts";
-import { isNumeric } from "@/authoring/cards/form.ts";
+import { type FormField, hasSetting, isNumeric, ownSettings } from "@/authoring/cards/form.ts";
+import type { Messages } from "@/messages/index.ts";
 import { RowList } from "../../flows/row-list.tsx";
 import type { PartProps } from "./field-settings.tsx";
-import { summableIn } from "./field-types.ts";
+import { summableIn } from "./use-new-field.ts";
 
-/** What a field of its type cannot do without. */
+/** The inputs for the settings that the field's type declares, apart from its limits and its initial value. */
 export function TypeSettings(props: PartProps) {
-  const { type } = props.field;
-  if (type === "choice") return <Options {...props} />;
-  if (type === "total") return <Summed {...props} />;
+  const has = (setting: string) => hasSetting(props.field, setting);
   return (
     <>
-      {type === "money" && <Currency {...props} />}
-      {isNumeric(props.field) && <Product {...props} />}
+      {has("options") && <Options {...props} />}
+      {has("column") && <Summed {...props} />}
+      {has("currency") && <Currency {...props} />}
+      {has("product") && <Product {...props} />}
+      {ownSettings.filter(has).map((setting) => (
+        <TextSetting key={setting} setting={setting} {...props} />
+      ))}
     </>
+  );
+}
+
+function TextSetting({ setting, field, set, isFaulty }: PartProps & { setting: string }) {
+  const t = useTranslations("compare.field");
+  const key = setting as keyof FormField;
+  return (
+    <TextInput
+      label={t(setting as keyof Messages["compare"]["field"])}
+      error={isFaulty(key)}
+      value={String(field[key] ?? "")}
+      onChange={(event) => set({ [key]: event.target.value || undefined })}
+    />
   );
 }
 

@@ -2,9 +2,11 @@ import { ActionIcon, Button, Divider, NativeSelect, Text, TextInput } from "@man
 import { IconPlus, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { Fragment } from "react";
-import { blankClause, type Clause, hasValue, type Rule, type Test, takes } from "@/authoring/cards/conditions.ts";
+import { blankClause, type Clause, hasValue, type Rule, takes } from "@/authoring/cards/conditions.ts";
 import { designLimits } from "@/authoring/cards/design.ts";
 import { holdsPeople, type Subject, testable, testsFor } from "@/authoring/cards/subjects.ts";
+import type { Test } from "@/engine/forms/descriptor.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { Notice } from "../../common/notice.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useSubjectLabel } from "../flow/use-sentences.ts";
@@ -153,7 +155,7 @@ function ValueInput({ clause, subject, onChange }: ClauseProps & { subject: Subj
   return (
     <TextInput
       {...input}
-      type={subject.type === "date" ? "date" : "text"}
+      type={typeOf(subject).isDate ? "date" : "text"}
       inputMode={isNumber ? "decimal" : undefined}
       maxLength={100}
       error={value !== "" && !hasValue(clause) && t("builder.form.faults.number")}

@@ -1,5 +1,6 @@
 import type { Json } from "@/engine/base/json.ts";
 import type { Field } from "@/engine/forms/field.ts";
+import { takesFiles } from "@/engine/forms/files.ts";
 
 /** A number, true, false or JSON where it reads as one, and otherwise text. */
 function sampleValue(text: string): Json {
@@ -20,5 +21,5 @@ export const sampleValues = (rows: { name: string; value: string }[]): Record<st
 /** A trial stores nothing, so it takes no uploads. */
 export const withoutUploads = (fields: Field[]): Field[] =>
   fields
-    .filter(({ type }) => type !== "files")
+    .filter((field) => !takesFiles(field))
     .map((field) => ({ ...field, columns: field.columns && withoutUploads(field.columns) }));

@@ -9,7 +9,7 @@ import { Notice } from "../../common/notice.tsx";
 import type { Failure } from "../../common/use-action.ts";
 import { NameInput } from "../../flows/code-input.tsx";
 import { asPerson, DirectoryPicker } from "../../forms/directory-picker.tsx";
-import { type Draft, draftOf, type Entry, valuesOf } from "../../forms/draft.ts";
+import { draftOf, valuesOf } from "../../forms/draft.ts";
 import { Fields } from "../../forms/fields.tsx";
 import { sampleValues, withoutUploads } from "./sample-values.ts";
 
@@ -30,8 +30,8 @@ interface StartProps {
   onStart(sample: Sample): void;
 }
 
-function peopleIn(entry: Entry | Draft[string][] | Named): Named[] {
-  if (typeof entry !== "object") return [];
+function peopleIn(entry: unknown): Named[] {
+  if (typeof entry !== "object" || !entry) return [];
   return "known" in entry && typeof entry.known === "boolean"
     ? [entry as Named]
     : Object.values(entry).flatMap(peopleIn);

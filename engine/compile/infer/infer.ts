@@ -1,6 +1,7 @@
 import type { Field, Outcome } from "../../forms/field.ts";
 import { isComputed } from "../../forms/formulas.ts";
 import { isNamedAfter, outcomeOf } from "../../forms/outcome.ts";
+import { typeOf } from "../../forms/types/index.ts";
 import { approverReads } from "../../model/chosen-approvers.ts";
 import { readsVerdict } from "../../model/expressions-of.ts";
 import {
@@ -72,7 +73,7 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
 
 /** Among several pickers, names such as `assignee020` do not say which step each is for. */
 function withStepNames(form: Field[], reads: Read[]): Field[] {
-  const pickers = form.filter(({ type }) => type === "person" || type === "people");
+  const pickers = form.filter((field) => typeOf(field).holdsPeople);
   return form.map((field) => {
     const [step, another] = new Set(
       reads.filter(({ name }) => name === field.name).flatMap(({ node }) => (node?.type === "userTask" ? node : [])),
@@ -114,7 +115,7 @@ const editableNames = ({ form }: StartEvent | UserTask) =>
 
 function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
   const uses = reads.filter(({ name }) => name === field.name);
-  const required = field.required || field.type === "people" || needsValue(uses);
+  const required = field.required || typeOf(field).isAlwaysRequired || needsValue(uses);
   // Forms from engines with no directory ask for an assignee as text.
   const isPerson =
     field.type === "text" && !field.options && uses.length > 0 && uses.every(({ use }) => use === "person");

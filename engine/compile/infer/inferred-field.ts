@@ -1,4 +1,5 @@
-import type { Field, FieldType } from "../../forms/field.ts";
+import type { Field } from "../../forms/field.ts";
+import type { FieldType } from "../../forms/types/index.ts";
 import type { Read, Use } from "../../model/reads.ts";
 
 /** The most telling use first. */

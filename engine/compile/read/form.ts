@@ -1,6 +1,7 @@
 import { faultsIn } from "../../base/schema-faults.ts";
 import { formSchema } from "../../forms/declaration.ts";
-import type { Field, FieldType } from "../../forms/field.ts";
+import type { Field } from "../../forms/field.ts";
+import type { FieldType } from "../../forms/types/index.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, extensions, namespaces, vendorAttribute, vendorChildren } from "../../xml/namespaces.ts";
 import type { Reader } from "./reader.ts";

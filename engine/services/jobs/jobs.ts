@@ -6,7 +6,7 @@ import { isRefusal, Refusal, refusalKinds } from "../../base/refusal.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
 import { start } from "../../commands/start.ts";
 import { nextOccurrence } from "../../expressions/schedule.ts";
-import { withMoney } from "../../forms/money.ts";
+import { withMoney } from "../../forms/decimals.ts";
 import { reportsOf } from "../../logic/component-runs.ts";
 import { defaultLeaseMs, newJob, occurrenceOf, timerBody } from "../../runtime/new-job.ts";
 import { checkMayMoveTimer } from "../../runtime/overruling.ts";

@@ -2,6 +2,7 @@ import { Expression } from "../../expressions/expression.ts";
 import { functions } from "../../expressions/functions.ts";
 import { descendantsOf } from "../../expressions/syntax.ts";
 import type { Field } from "../../forms/field.ts";
+import { takesFiles } from "../../forms/files.ts";
 import { namesSetBy } from "../../model/component.ts";
 import { expressionsOf } from "../../model/expressions-of.ts";
 import type { FlowNode, Implementation, Listener, ProcessModel } from "../../model/graph.ts";
@@ -20,7 +21,7 @@ export const sampled = "sampled";
 /** An upload would be a row. */
 const withoutFiles = (fields: Field[]): Field[] =>
   fields.map((field) =>
-    field.type === "files"
+    takesFiles(field)
       ? { ...field, required: false }
       : { ...field, columns: field.columns && withoutFiles(field.columns) },
   );

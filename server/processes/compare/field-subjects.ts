@@ -1,6 +1,22 @@
+import { ownSettings } from "../../../authoring/cards/form.ts";
 import type { Field } from "../../../engine/forms/field.ts";
+import type { Messages } from "../../../messages/index.ts";
 import { fact, type Subject, textFact } from "./subject.ts";
 import type { Wording } from "./wording.ts";
+
+type Setting = keyof Field & keyof Messages["compare"]["field"];
+
+/** The settings that are compared as they are written. */
+const plainSettings = [
+  "hint",
+  "initial",
+  "currency",
+  "min",
+  "max",
+  "minLength",
+  "maxLength",
+  ...ownSettings,
+] as Setting[];
 
 /** `owner` is the step that asks, or the lines that these are columns of. The start form has none. */
 export function fieldSubjects(words: Wording, fields: Field[], owner?: { key: string; name: string }): Subject[] {
@@ -25,9 +41,7 @@ export function fieldSubjects(words: Wording, fields: Field[], owner?: { key: st
       { ...fact(t("compare.field.required"), required, () => words.yesNo(required)), isDefault: !required },
       { ...fact(t("compare.field.editable"), field.editable, () => words.yesNo(field.editable)), isDefault: true },
       fact(t("compare.field.options"), options, () => options && list(options.map(({ label }) => label))),
-      ...(["hint", "initial", "currency", "min", "max", "minLength", "maxLength"] as const).map((part) =>
-        textFact(t(`compare.field.${part}`), field[part]),
-      ),
+      ...plainSettings.map((setting) => textFact(t(`compare.field.${setting}`), field[setting]?.toString())),
       textFact(t("compare.field.accept"), accept && list(accept)),
       fact(t("compare.field.when"), when, () => conditionOf(field)),
       fact(t("compare.field.total"), total, () => total && `${labelOf(total.of)} · ${column?.label ?? total.column}`),

@@ -107,10 +107,7 @@ function routeFacts(words: Wording, node: FlowNode): Fact[] {
 /** The label that the builder gives a branch with no name. It only repeats the condition. */
 function spelt({ fields }: Wording, condition = ""): string | undefined {
   const rule = ruleOf(condition);
-  const subjects = fields.map(({ name, label, type, options }) => ({
-    ...{ name, label, options },
-    type: type === "list" || type === "object" ? ("any" as const) : type,
-  }));
+  const subjects = fields.map(({ name, label, type, options }) => ({ name, label, type, options }));
   return rule && labelOf(rule, subjects);
 }
 

@@ -1,3 +1,4 @@
+import { typeOf } from "../../../engine/forms/types/index.ts";
 import { chosenFieldOf } from "../../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import type { Viewer } from "../../platform/access.ts";
@@ -15,7 +16,7 @@ function fieldChoices(model: ProcessModel) {
   return fieldsOf(model).map((field) => {
     const { name, label, type, editable } = field;
     const step = steps.find(({ form }) => form.includes(field))?.id;
-    const holdsPeople = (type === "person" || type === "people") && !chosen.includes(name);
+    const holdsPeople = Boolean(typeOf({ type }).holdsPeople) && !chosen.includes(name);
     return { name, label, step, holdsPeople, mayEdit: editable && !step };
   });
 }

@@ -1,5 +1,5 @@
 import { Decimal } from "../../../engine/base/value.ts";
-import { decimalsOf } from "../../../engine/forms/readers.ts";
+import { decimalsOf } from "../../../engine/forms/numbers.ts";
 import type { Shown, ShownField } from "../../../engine/forms/shown.ts";
 import type { Cell } from "./cells.ts";
 import type { Order } from "./sheet.ts";

@@ -1,6 +1,7 @@
 import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
-import type { Field, FieldType } from "../../../engine/forms/field.ts";
+import type { Field } from "../../../engine/forms/field.ts";
 import type { ShownField } from "../../../engine/forms/shown.ts";
+import { typeOf } from "../../../engine/forms/types/index.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
@@ -21,7 +22,6 @@ interface Wanted {
 
 const summaryFields = 3;
 const subjectLength = 80;
-const longTypes: FieldType[] = ["long-text", "object", "lines", "files"];
 
 /** The process's name, and after it the title field's value. */
 export function titleOf(name: string, { start }: ProcessModel, fields: ShownField[]): string {
@@ -74,7 +74,7 @@ function fieldsFor({ start }: ProcessModel, hidden: Set<string>, guesses: boolea
   const form = (start?.form ?? []).filter(({ name }) => !hidden.has(name));
   const title = form.filter(({ name }) => name === start?.titleField);
   const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
-  const short = form.filter((field) => !title.includes(field) && !longTypes.includes(field.type));
+  const short = form.filter((field) => !title.includes(field) && !typeOf(field).isLong);
   // Enough to stand in for those that were left empty.
   return { title, summary: named ?? (guesses ? short.slice(0, 3 * summaryFields) : []) };
 }

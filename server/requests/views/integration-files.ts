@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import type { Declared } from "../../../engine/base/value.ts";
+import { allTypes } from "../../../engine/forms/types/index.ts";
 
 // An integration's files and bytes are stored as base64 text, which must be neither shown nor searched.
 
@@ -9,8 +10,11 @@ const javaFormat = "application/x-java-serialized-object";
 export const isFile = (declared: Declared | null | undefined): declared is Declared =>
   types.includes(declared?.type ?? "") || declared?.info?.serializationDataFormat === javaFormat;
 
-/** Keys, and an attachment's id, size and hash, in which any few digits would be found. */
-const unseenInJson = String.raw`"(id|sha256)":"[0-9a-f-]{36,}"(,"size":\d+)?|"[^"]*":`;
+/** Whatever a field type keeps from search, and JSON's keys. */
+const unseenInJson = [
+  ...Object.values(allTypes).flatMap((type) => ("unsearched" in type && type.unsearched) || []),
+  '"[^"]*":',
+].join("|");
 
 /** The text that a `variable` is found by. */
 export const searchedText = (sql: Sql) => sql`case

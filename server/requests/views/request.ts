@@ -1,5 +1,5 @@
 import { hiddenIn } from "../../../engine/compile/infer/step-access.ts";
-import { withDecimals } from "../../../engine/forms/lines.ts";
+import { withDecimals } from "../../../engine/forms/decimals.ts";
 import type { Request } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { requireVisible, type Viewer } from "../../platform/access.ts";

@@ -2,22 +2,16 @@ import { Input, Loader, Stack } from "@mantine/core";
 import { IconUpload } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { type ChangeEvent, useId } from "react";
-import type { Field } from "@/engine/forms/field.ts";
-import type { Attachment } from "@/engine/forms/files.ts";
-import { FailureNotice } from "../common/failure.tsx";
-import { Notice } from "../common/notice.tsx";
-import { FileList } from "./file-list.tsx";
-import classes from "./forms.module.css";
-import { megabytes, useUploads } from "./use-uploads.ts";
+import { attachmentsIn } from "@/engine/forms/files.ts";
+import type { Attachment } from "@/engine/forms/types/files.ts";
+import { FailureNotice } from "../../common/failure.tsx";
+import { Notice } from "../../common/notice.tsx";
+import { FileList } from "../file-list.tsx";
+import classes from "../forms.module.css";
+import { megabytes, useUploads } from "../use-uploads.ts";
+import type { FieldInput, InputProps } from "./input.ts";
 
-interface FilesProps {
-  field: Field;
-  files: Attachment[];
-  onChange(files: Attachment[]): void;
-  error: string | undefined;
-}
-
-export function FilesInput({ field, files, onChange, error }: FilesProps) {
+function Files({ field, entry: files, onChange, error }: InputProps<Attachment[]>) {
   const t = useTranslations("forms");
   const id = useId();
   const { upload, uploading, mistakes, failure, count } = useUploads(field, files, onChange);
@@ -59,3 +53,9 @@ export function FilesInput({ field, files, onChange, error }: FilesProps) {
     </Input.Wrapper>
   );
 }
+
+export const filesInput: FieldInput<Attachment[]> = {
+  Input: Files,
+  entryOf: (value, field) => attachmentsIn(field, value),
+  width: "row",
+};

@@ -5,8 +5,8 @@ import { type ReactNode, useId, useRef } from "react";
 import { flushSync } from "react-dom";
 import { limits } from "@/engine/base/limits.ts";
 import type { Field } from "@/engine/forms/field.ts";
-import { type Draft, draftOf, identity } from "./draft.ts";
-import classes from "./forms.module.css";
+import { type Draft, draftOf, identity } from "../draft.ts";
+import classes from "../forms.module.css";
 
 interface LinesProps {
   field: Field;

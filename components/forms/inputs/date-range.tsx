@@ -2,23 +2,16 @@ import { Input, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useId } from "react";
 import { isMap } from "@/engine/base/value.ts";
-import type { Field } from "@/engine/forms/field.ts";
-import { readers } from "@/engine/forms/readers.ts";
-import classes from "./forms.module.css";
+import { typeOf } from "@/engine/forms/types/index.ts";
+import classes from "../forms.module.css";
+import { type FieldInput, type InputProps, partsOf, textOf } from "./input.ts";
 
-export type DateRange = { start: string; end: string };
+type DateRange = { start: string; end: string };
 
-interface RangeProps {
-  field: Field;
-  range: DateRange;
-  onChange(range: DateRange): void;
-  error: string | undefined;
-}
-
-export function DateRangeInput({ field, range, onChange, error }: RangeProps) {
+function Range({ field, entry: range, onChange, error }: InputProps<DateRange>) {
   const t = useTranslations("forms");
   const id = useId();
-  const read = readers["date-range"](range, field);
+  const read = typeOf(field).read(range, field);
   const days = isMap(read) && t("days", { count: Number(read.days) });
   const description = [days, field.hint].filter(Boolean).join(" · ");
   const input = (end: keyof DateRange, label: string) => (
@@ -51,3 +44,9 @@ export function DateRangeInput({ field, range, onChange, error }: RangeProps) {
     </Input.Wrapper>
   );
 }
+
+export const dateRangeInput: FieldInput<DateRange> = {
+  Input: Range,
+  entryOf: (value) => ({ start: textOf(partsOf(value).start), end: textOf(partsOf(value).end) }),
+  width: "row",
+};

@@ -1,0 +1,46 @@
+import { Autocomplete, NativeSelect, Textarea, TextInput } from "@mantine/core";
+import { useTranslations } from "next-intl";
+import { typeOf } from "@/engine/forms/types/index.ts";
+import { captionsOf, type FieldInput, type InputProps, textOf } from "./input.ts";
+
+// The inputs whose entry is the text that was typed. A number stays text, so that it is read exactly.
+
+const controlOf = (props: InputProps<string>) => ({
+  ...captionsOf(props),
+  value: props.entry,
+  onChange: (event: { target: { value: string } }) => props.onChange(event.target.value),
+});
+
+function OneLine(props: InputProps<string>) {
+  const t = useTranslations("common");
+  const { field, entry, onChange } = props;
+  const { options, currency } = field;
+  const { hasOnlyOptions, isNumber } = typeOf(field);
+  if (options && (hasOnlyOptions || options.some(({ value, label }) => label && label !== value)))
+    return <NativeSelect {...controlOf(props)} data={[{ value: "", label: t("choose") }, ...options]} />;
+  if (options)
+    return (
+      <Autocomplete {...captionsOf(props)} value={entry} onChange={onChange} data={options.map(({ value }) => value)} />
+    );
+  return (
+    <TextInput
+      {...controlOf(props)}
+      inputMode={isNumber ? "decimal" : undefined}
+      rightSection={currency}
+      rightSectionWidth={currency && 52}
+    />
+  );
+}
+
+export const oneLineInput: FieldInput<string> = { Input: OneLine, entryOf: (value) => String(value ?? "") };
+
+export const longTextInput: FieldInput<string> = {
+  Input: (props) => <Textarea {...controlOf(props)} autosize minRows={3} maxRows={12} />,
+  entryOf: oneLineInput.entryOf,
+  width: "row",
+};
+
+export const dateInput: FieldInput<string> = {
+  Input: (props) => <TextInput {...controlOf(props)} type="date" max="9999-12-31" />,
+  entryOf: (value) => textOf(value).slice(0, 10),
+};

@@ -1,0 +1,26 @@
+import { Decimal, isDecimal, isMap, type TypedValue, typed, type Value } from "../base/value.ts";
+import type { Field } from "./field.ts";
+import { isNumber, readNumber } from "./numbers.ts";
+import { typeOf } from "./types/index.ts";
+
+// JSON has no decimals. These give them back to the values that a form declares as such.
+
+/** For values that pass no form, so nothing is checked. As a double, a fifth of 1200.50 is 240.10000000000002. */
+export function withMoney(form: Field[], values: Map<string, TypedValue>): Map<string, TypedValue> {
+  const amounts = form.flatMap((field): [string, TypedValue][] => {
+    const amount = typeOf(field).isMoney && readNumber(values.get(field.name)?.value ?? null, {});
+    return isDecimal(amount) ? [[field.name, typed(field.name, amount)]] : [];
+  });
+  return new Map([...values, ...amounts]);
+}
+
+/** For the amounts in lines, which an API must answer as text. */
+export function withDecimals(field: Field | undefined, value: Value): Value {
+  const columns = field?.columns;
+  if (!columns || !Array.isArray(value)) return value;
+  const isDecimalCell = (name: string, cell: Value) =>
+    isNumber(cell) &&
+    columns.some((column) => column.name === name && (typeOf(column).isMoney || String(cell).includes(".")));
+  const exact = ([name, cell]: [string, Value]) => [name, isDecimalCell(name, cell) ? new Decimal(String(cell)) : cell];
+  return value.map((line) => (isMap(line) ? Object.fromEntries(Object.entries(line).map(exact)) : line));
+}

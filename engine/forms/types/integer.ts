@@ -1,0 +1,15 @@
+import type { DeclaredDescriptor } from "../descriptor.ts";
+import { numberSettings, numberTests, readNumber } from "../numbers.ts";
+import { Problem } from "../problem.ts";
+
+export const integer: DeclaredDescriptor = {
+  settings: numberSettings,
+  isColumn: true,
+  isNumber: true,
+  tests: numberTests,
+  read(given, field) {
+    const value = readNumber(given, field);
+    if (value instanceof Problem) return value;
+    return value.isInteger() ? BigInt(value.toFixed()) : new Problem("not-integer", "must be a whole number");
+  },
+};

@@ -1,0 +1,16 @@
+import type { DeclaredDescriptor } from "../descriptor.ts";
+import { numberSettings, numberTests, readNumber } from "../numbers.ts";
+import { Problem } from "../problem.ts";
+
+export const number: DeclaredDescriptor = {
+  settings: numberSettings,
+  isColumn: true,
+  isNumber: true,
+  isAmount: true,
+  tests: numberTests,
+  read(given, field) {
+    const value = readNumber(given, field);
+    if (value instanceof Problem) return value;
+    return value.isInteger() ? BigInt(value.toFixed()) : value;
+  },
+};
