@@ -3,6 +3,7 @@ import { peopleNamed } from "../directory/names.ts";
 import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { wholeRequestFor } from "../requests/projection.ts";
 import { isFile } from "../requests/views/integration-files.ts";
 import { peopleIn } from "../requests/views/shown.ts";
 
@@ -11,13 +12,11 @@ export type CorrectionForm = Awaited<ReturnType<typeof correctionForm>>;
 /** What an admin may correct in a request, with its present values. */
 export async function correctionForm(context: Context, viewer: Viewer, id: string) {
   const requestId = parseInput(reference, id);
-  const actor = actorOf(await requireManaged(context, viewer, { requestId }));
-  const request = await context.engine.view(requestId);
-  const { instance } = request;
-  const variables = request.variables();
+  const manager = await requireManaged(context, viewer, { requestId });
+  const { request, instance, variable } = await wholeRequestFor(context, manager, requestId);
   // No input can hold an integration's file.
-  const fields = request.correctableFields(actor).filter(({ name }) => !isFile(variables.get(name)?.declared));
-  const storedIn = (name: string) => variables.get(name)?.value ?? null;
+  const fields = request.correctableFields(actorOf(manager)).filter(({ name }) => !isFile(variable(name)?.declared));
+  const storedIn = (name: string) => variable(name)?.value ?? null;
   const mentioned = fields.flatMap((field) => peopleIn(field, storedIn(field.name)));
   return {
     fields,

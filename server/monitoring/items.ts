@@ -10,6 +10,7 @@ import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/pag
 import { ofProcess, overseenWithoutRequest } from "../requests/lists/conditions.ts";
 import { mostCounted } from "../requests/lists/needs-owner.ts";
 import { type RequestRow, requestRows } from "../requests/lists/rows.ts";
+import { errorFor } from "../requests/projection.ts";
 import { stepNameOf } from "../requests/views/waits.ts";
 import { type ItemKind, itemKinds, sourceOf, type View, views, type WorkState, workStates } from "./sources.ts";
 
@@ -99,9 +100,9 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
       request: requests.get(requestId ?? "") ?? null,
       step: (model && stepNameOf(model, item.elementId ?? "")) ?? null,
       holder: holder === null ? null : person(holder),
-      // An error can quote values or name systems, and an address can hold a key.
+      // An address can hold a key.
       detail: item.isManaged || item.kind !== "webhook" ? detail : null,
-      error: item.isManaged ? error : null,
+      error: errorFor({ ...viewer, managesThis: item.isManaged }, error),
     });
   }
   return pageOf(items, pageSize, ({ since, id }) => positionAt(since, id));

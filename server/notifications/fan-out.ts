@@ -2,6 +2,7 @@ import type { Sql } from "postgres";
 import { newId } from "../../engine/base/ids.ts";
 import { Table } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
+import { taskNameForAnyone } from "../requests/projection.ts";
 import type { News } from "./outbox.ts";
 import { type Delivery, deliveriesChannel, finish } from "./queue.ts";
 import { type Reader, readersOf } from "./readers.ts";
@@ -82,12 +83,12 @@ async function notificationsOf(context: Context, jobs: Job[]) {
   return told;
 }
 
-/** Only as the model or a person spelled it: a name that an expression made can quote a hidden field. */
+/** A subtask's name is what a person typed. */
 async function stepName({ engine: { repository } }: Context, reader: Reader): Promise<string | null> {
   const { definitionId, step, taskName, isSubtask } = reader;
   if (definitionId === null || step === null || isSubtask) return taskName;
   const { model } = await repository.compiled(definitionId);
-  return model.nodes.get(step)?.name === taskName ? taskName : null;
+  return taskNameForAnyone(model, step, taskName);
 }
 
 async function callsOf(sql: Sql, jobs: Job[], url: string) {

@@ -3,8 +3,8 @@ import type { NotificationFacts } from "../../common/notification-text.ts";
 import type { ShownField } from "../../engine/forms/shown.ts";
 import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
+import { project } from "../requests/projection.ts";
 import { headingsOf } from "../requests/views/heading.ts";
-import { hiddenFromAnyone } from "../requests/views/hidden-fields.ts";
 
 export interface NotificationView extends NotificationFacts {
   id: string;
@@ -39,13 +39,13 @@ export async function notificationsWhere(
   const ids = rows.flatMap((row) => [row.requester, row.actor, row.for]);
   const namer = await peopleNamed(context, tenant, ids);
   const person = (id: string | null) => (id === null ? null : namer(id));
-  // Mail is forwarded and kept, so it has no field that is hidden from anyone, whoever reads it.
-  const hidden = await hiddenFromAnyone(context, [...new Set(rows.map(({ request }) => request.id))]);
-  const requests = rows.map(({ request: { id, title }, definitionId }) => ({
-    ...{ id, definitionId, name: title },
-    hidden: hidden.get(id) ?? new Set<string>(),
-  }));
-  const headings = await headingsOf(context, requests, { tenant, guesses: false });
+  const requests = rows.map(({ request: { id, title }, definitionId }) => ({ id, definitionId, name: title }));
+  const projections = await project(
+    context,
+    "anyone",
+    requests.map(({ id }) => id),
+  );
+  const headings = await headingsOf(context, projections, requests, { tenant, guesses: false });
   return rows.map(({ definitionId: _, request, ...row }) => ({
     ...row,
     request: { ...request, title: headings.get(request.id)?.title ?? request.title },

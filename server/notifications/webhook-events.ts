@@ -1,5 +1,6 @@
 import type { WebhookEventType } from "../../common/webhook-events.ts";
 import type { HistoryEvent } from "../../engine/host.ts";
+import { eventForWebhooks } from "../requests/projection.ts";
 
 /** History's events under the names that webhooks give them. */
 const names: Partial<Record<HistoryEvent["type"], WebhookEventType>> = {
@@ -23,12 +24,6 @@ const names: Partial<Record<HistoryEvent["type"], WebhookEventType>> = {
   "deadline-passed": "task.deadline_passed",
 };
 
-/** A list of what may leave, so that a field which history gains later does not leave by accident. */
-const published = new Set([
-  ...["sequence", "actor", "status", "task", "assignee", "from", "to", "decision", "for", "override", "state"],
-  ...["people", "groups", "mentions", "comment", "automatic", "by"],
-]);
-
 export interface WebhookEvent {
   type: WebhookEventType;
   data: Record<string, unknown>;
@@ -37,7 +32,6 @@ export interface WebhookEvent {
 export function webhookEventOf(event: HistoryEvent): WebhookEvent[] {
   const type = names[event.type];
   if (!type) return [];
-  const fields = Object.fromEntries(Object.entries(event).filter(([name]) => published.has(name)));
   const step = "element" in event ? event.element : undefined;
-  return [{ type, data: { ...fields, step } }];
+  return [{ type, data: { ...eventForWebhooks(event), step } }];
 }

@@ -9,12 +9,18 @@ import type { Context } from "../platform/context.ts";
 import { parseInput } from "../platform/input.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
+import { project } from "../requests/projection.ts";
 import { type Period, periodOf, reportFilters } from "./period.ts";
 
 export const exceptionKinds = [
-  ...(["automatic", "override", "removed", "reassigned"] as const),
-  ...(["corrected", "changed-after-approval", "cancelled"] as const),
-];
+  "automatic",
+  "override",
+  "removed",
+  "reassigned",
+  "corrected",
+  "changed-after-approval",
+  "cancelled",
+] as const;
 
 /** Something that went past the usual course of people deciding their own tasks about unchanged data. */
 export interface ControlException {
@@ -95,14 +101,23 @@ export async function exceptionsPage(
   const mentioned = rows.flatMap((row) => [row.event.actor, row.holder, receiverOf(row)]);
   const named = await peopleNamed(context, tenantOf(viewer), mentioned);
   const person = (id: string | null) => (id === null ? null : named(id));
+  const projections = await project(
+    context,
+    viewer,
+    rows.map(({ request }) => request.id),
+  );
   const exceptions: ControlException[] = [];
   for (const row of rows) {
-    const { kind, at, sequence, request, event } = row;
+    const { kind, at, sequence, request } = row;
+    const event = projections.of(request.id).event(row.event);
     const { model } = await repository.compiled(row.definitionId);
     const labelOf = (name: string) => fieldsIn(model).find((field) => field.name === name)?.label ?? labelFor(name);
     const vote = event.type === "task-decided" ? event : undefined;
     exceptions.push({
-      ...{ kind, at, sequence, request },
+      kind,
+      at,
+      sequence,
+      request,
       step: "element" in event && event.element ? (model.nodes.get(event.element)?.name ?? event.element) : null,
       // The event names whoever made the call in which a rule decided.
       actor: vote?.automatic ? null : person(event.actor),

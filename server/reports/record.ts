@@ -8,8 +8,7 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { ruleView } from "../processes/rule-view.ts";
 import { requestRows } from "../requests/lists/rows.ts";
-import { fieldsOf, steeringOf } from "../requests/views/detail.ts";
-import { hiddenFrom } from "../requests/views/hidden-fields.ts";
+import { fieldsOf } from "../requests/views/detail.ts";
 import { type Inspection, inspect } from "../requests/views/inspection.ts";
 import { isFile } from "../requests/views/integration-files.ts";
 import { peopleIn, shownField } from "../requests/views/shown.ts";
@@ -22,10 +21,8 @@ export type RequestRecord = Awaited<ReturnType<typeof requestRecord>>;
 export async function requestRecord(context: Context, asker: Viewer, id: string) {
   const requestId = parseInput(reference, id);
   const { viewer } = await requireVisible(context, asker, { requestId });
-  const inspection = await inspect(context, requestId);
+  const inspection = await inspect(context, viewer, requestId);
   const { request, instance, person } = inspection;
-  const unseen = new Set([...(await hiddenFrom(context, viewer, requestId)), ...steeringOf(inspection)]);
-  const isShown = (name: string) => !unseen.has(name);
   const row = (await requestRows(context, viewer, [requestId])).get(requestId);
   if (!row) throw new Error(`The request ${requestId} has no row.`);
   const definition = await context.prisma.definition.findUniqueOrThrow({ where: { id: instance.definitionId } });
@@ -36,7 +33,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
     actor: vote.actor === null ? null : person(vote.actor),
     for: vote.for === null ? null : person(vote.for),
   }));
-  const revisions = await revisionsOf(context, inspection, isShown);
+  const revisions = await revisionsOf(context, inspection);
   const files = revisions.flatMap(({ number, fields }) =>
     fields.flatMap(({ label, files }) => files.map((file) => ({ ...file, label, revision: number }))),
   );
@@ -47,13 +44,13 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
     endedAt: instance.endedAt,
     readAt: context.clock.now(),
     reader: viewer.name,
-    fields: fieldsOf(inspection).filter(({ name }) => isShown(name)),
+    fields: fieldsOf(inspection),
     rounds: await everyRound(context, inspection),
     votes,
     revisions,
     /** Each with the revision that brought it. Those that were replaced since are here too. */
     files: files.filter((file) => file === files.find(({ id }) => id === file.id)),
-    timeline: timelineOf(inspection, isShown),
+    timeline: timelineOf(inspection),
   };
 }
 
@@ -64,7 +61,13 @@ async function everyRound(context: Context, { request, instance, rounds }: Inspe
     const { name = step, countersign, multiInstance, settings } = request.stepOf(round);
     const { veto, hearEveryone } = settings;
     views.push({
-      ...{ id, step, name, number, state, tally, standing },
+      id,
+      step,
+      name,
+      number,
+      state,
+      tally,
+      standing,
       rule: countersign?.rule && (await ruleView(context, instance.tenant, countersign.rule)),
       sequential: multiInstance?.sequential ?? false,
       veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
@@ -75,13 +78,13 @@ async function everyRound(context: Context, { request, instance, rounds }: Inspe
 }
 
 /** Each holds only the values that it changed. */
-async function revisionsOf(context: Context, inspection: Inspection, isShown: (name: string) => boolean) {
+async function revisionsOf(context: Context, inspection: Inspection) {
   const { instance, events } = inspection;
-  const stored = await context.engine.revisions(instance);
+  const stored = await inspection.revisions();
   const revisions = stored.map(({ number, fields }) => ({
     number,
     values: fields
-      .filter(({ name, type }) => isShown(name) && !(number === 1 && type === "Null"))
+      .filter(({ type }) => !(number === 1 && type === "Null"))
       .map((each) => ({
         name: each.name,
         field: inspection.fields.find(({ name }) => name === each.name),

@@ -1,8 +1,9 @@
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Pack } from "../../engine/host.ts";
-import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../platform/access.ts";
+import { requireOversight, requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { seesEverything } from "./projection.ts";
 
 /** It has every value and the model's own file, so it is not for everyone who may read the request. */
 export async function auditPack(
@@ -12,7 +13,7 @@ export async function auditPack(
 ): Promise<{ fileName: string; pack: Pack }> {
   const requestId = parseInput(reference, id);
   const found = await requireVisible(context, viewer, { requestId });
-  if (!oversees(viewer) && !administers(found.viewer))
+  if (!seesEverything(found.viewer))
     throw new Refusal("forbidden", "Only an admin or an auditor can export an audit pack.");
   const { number, pack } = await context.engine.auditPacks.export(requestId);
   return { fileName: `request-${number}.audit.json`, pack };

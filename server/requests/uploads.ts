@@ -7,7 +7,7 @@ import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { hiddenFrom } from "./views/hidden-fields.ts";
+import { seesFile } from "./projection.ts";
 
 /** For one person's uploads that are in no request yet. */
 const unused = { files: 500, megabytes: 200, keptMs: 24 * 3_600_000 };
@@ -74,7 +74,7 @@ async function maySee(context: Context, viewer: Viewer, place: Place): Promise<b
     if (isRefusal(error)) return false;
     throw error;
   }
-  return !(await hiddenFrom(context, viewer, place.requestId)).has(place.field);
+  return seesFile(context, viewer, place);
 }
 
 export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void> {

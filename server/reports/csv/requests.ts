@@ -1,9 +1,9 @@
-import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import { engineSql, type Status } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
+import { project } from "../../requests/projection.ts";
 import { peopleIn, shownField } from "../../requests/views/shown.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
@@ -42,7 +42,6 @@ async function columnsOf({ context, chosen, t }: Order) {
   return { titles, forms };
 }
 
-/** Those who oversee a request see all of its fields, and nobody else gets its row. */
 export const requestSheet: Sheet = async function* (order) {
   const { context, viewer, period, t, timeOf } = order;
   const { sql } = context;
@@ -59,14 +58,16 @@ export const requestSheet: Sheet = async function* (order) {
   const known = { ...order, chosen: sql`${order.chosen} and definition_id = any(${[...forms.keys()]}::text[])` };
   const names = [...new Set([...forms.values()].flatMap((form) => [...form.values()].map(({ name }) => name)))];
   for await (const requests of requestBatches<More>(known, more)) {
-    const stored = await sql<(StoredValue & { id: string; name: string })[]>`
-      select root_id as id, name, type, text, declared from variable
-      where root_id = any(${requests.map(({ id }) => id)}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
-    const values = new Map(stored.map((each) => [`${each.id} ${each.name}`, decode(each)]));
+    const projections = await project(
+      context,
+      viewer,
+      requests.map(({ id }) => id),
+    );
+    const variable = await projections.variables(names);
     const mentioned = requests.flatMap(({ id, definitionId, requester }) => [
       requester,
       ...[...(forms.get(definitionId)?.values() ?? [])].flatMap((field) =>
-        peopleIn(field, values.get(`${id} ${field.name}`)?.value),
+        peopleIn(field, variable(id, field.name)?.value),
       ),
     ]);
     const person = await peopleNamed(context, tenantOf(viewer), mentioned);
@@ -76,7 +77,7 @@ export const requestSheet: Sheet = async function* (order) {
       ...[timeOf(request.startedAt), timeOf(request.endedAt), request.businessKey, request.revision],
       ...[...titles.keys()].map((key) => {
         const field = forms.get(request.definitionId)?.get(key);
-        const value = field && values.get(`${request.id} ${field.name}`);
+        const value = field && variable(request.id, field.name);
         return value ? valueCell(order, shownField(field.name, field, value, person).value) : null;
       }),
     ]);

@@ -4,6 +4,7 @@ import type { UserTask } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
 import { ruleView } from "../../processes/rule-view.ts";
+import { project } from "../../requests/projection.ts";
 import { type History, votesOf, votingEvents } from "../votes.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
@@ -54,8 +55,9 @@ export const voteSheet: Sheet = async function* (order) {
 };
 
 /** One statement, so that a vote cast meanwhile is in all of a request's rows or in none. It reads what `votesOf` does. */
-function historiesOf({ context: { sql } }: Order, ids: string[]) {
-  return sql<History[]>`
+async function historiesOf({ context, viewer }: Order, ids: string[]): Promise<History[]> {
+  const { sql } = context;
+  const histories = await sql<History[]>`
     select json_build_object('id', id, 'standingVisits', ${sql.unsafe(engineSql.standingVisits)}) as instance,
       array_to_json(array(select text::json from event where root_id = instance.id and type = any(${votingEvents}::text[])
         order by sequence)) as events,
@@ -65,6 +67,11 @@ function historiesOf({ context: { sql } }: Order, ids: string[]) {
       array_to_json(array(select json_build_object('id', id, 'kind', kind, 'state', task.state, 'step', step, 'isApproval', is_approval,
         'definitionId', task.definition_id, 'tokenId', token_id, 'roundId', round_id) from task where root_id = instance.id)) as tasks
     from instance where id = any(${ids}::text[])`;
+  const projections = await project(context, viewer, ids);
+  return histories.map((history) => ({
+    ...history,
+    events: history.events.map((event) => projections.of(history.instance.id).event(event)),
+  }));
 }
 
 async function ruleText({ context, locale, t }: Order, tenant: string, step: UserTask): Promise<string | null> {

@@ -6,7 +6,7 @@ import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform
 import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reason, reference, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
-import { withoutHidden } from "../views/hidden-fields.ts";
+import { withoutHidden } from "../projection.ts";
 
 // Everything that people do to a request besides starting and deciding it. The engine checks who may, under the lock.
 

@@ -6,7 +6,7 @@ import type { Context } from "../../platform/context.ts";
 
 import { comment, parseInput, reference, values } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
-import { withoutHidden } from "../views/hidden-fields.ts";
+import { withoutHidden } from "../projection.ts";
 
 export const decision = z.strictObject({ comment, variables: values.nullish(), revision: z.int32().min(0).nullish() });
 

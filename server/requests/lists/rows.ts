@@ -6,9 +6,8 @@ import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { containing } from "../../platform/input.ts";
+import { hasValueLike, project } from "../projection.ts";
 import { headingsOf } from "../views/heading.ts";
-import { hiddenFromEach, isSearchable } from "../views/hidden-fields.ts";
-import { searchedText } from "../views/integration-files.ts";
 import { type Wait, waitsOf } from "../views/waits.ts";
 
 /** A request as a list shows it. */
@@ -39,25 +38,23 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
       started_at as "startedAt", definition_id as "definitionId",
       array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
-  const hidden = await hiddenFromEach(context, viewer, ids);
+  const projections = await project(context, viewer, ids);
   const tenant = tenantOf(viewer);
-  const wanted = requests.map((each) => ({
-    ...each,
-    name: each.title,
-    hidden: hidden.get(each.id) ?? new Set<string>(),
-  }));
-  const headings = await headingsOf(context, wanted, { tenant, guesses: true });
+  const wanted = requests.map(({ id, definitionId, title }) => ({ id, definitionId, name: title }));
+  const headings = await headingsOf(context, projections, wanted, { tenant, guesses: true });
   const person = await peopleNamed(
     context,
     tenant,
     requests.map(({ requester }) => requester),
   );
-  const waits = await waitsOf(context, viewer, ids);
+  const waits = await waitsOf(context, viewer, projections);
   return new Map(
     requests.map(({ definitionId: _, requester, ...row }) => [
       row.id,
       {
-        ...{ ...row, summary: [], ...headings.get(row.id) },
+        ...row,
+        summary: [],
+        ...headings.get(row.id),
         requester: requester === null ? null : person(requester),
         waits: waits.get(row.id) ?? [],
       },
@@ -73,8 +70,7 @@ export function matches(sql: Sql, viewer: Viewer, search: string) {
     or exists (select from definition where id = instance.definition_id and name ilike ${pattern})
     or exists (select from participant join person on participant.kind = 'person' and person.id = participant.name
                where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
-    or exists (select from variable where root_id = instance.id and scope_id = root_id and live
-               and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearchable(sql, viewer)}))`;
+    or ${hasValueLike(sql, viewer, pattern)})`;
 }
 
 /** A condition on a table with a tenant. */

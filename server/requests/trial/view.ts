@@ -82,7 +82,7 @@ async function stepView(
       .filter((seat) => seat.state === "waiting")
       .slice(0, mostListed)
       .map(({ holder }) => named(holder)),
-    form: formOf(request, first, person),
+    form: formOf(request.stepOf(first), first, (name) => request.variableAt(first, name), person),
     tasks: tasks.map(({ id, assignee, heldFor, candidateUsers, candidateGroups }) => ({
       id,
       assignee: named(assignee),

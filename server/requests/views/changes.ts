@@ -22,17 +22,17 @@ const empty = { value: null };
 export async function changesFor(
   context: Context,
   viewer: Viewer,
-  { request, instance, tasks, fields, variables }: Inspection,
+  inspection: Inspection,
   openTasks: OpenTask[],
-  isShown: (name: string) => boolean,
 ): Promise<Change[]> {
+  const { request, instance, tasks, fields, variables } = inspection;
   const asked = openTasks.filter(({ kind, may }) => kind !== "resubmit" && (may.decide || may.resolve));
   const last =
     tasks.findLast(({ actor }) => actor === viewer.id) ??
     tasks.find(({ id, assignee }) => assignee === viewer.id || asked.some((task) => task.id === id));
   if (!asked.length || !last || last.revision === instance.revision) return [];
 
-  const revisions = await context.engine.revisions(instance);
+  const revisions = await inspection.revisions();
   const submitted = (some: Revision[]) =>
     new Map(some.flatMap(({ fields }) => fields.map((each) => [each.name, each])));
   const earlier = submitted(revisions.filter(({ number }) => number <= last.revision));
@@ -42,7 +42,7 @@ export async function changesFor(
     later.has(name) && (earlier.has(name) || request.model.start?.form.some((field) => field.name === name));
 
   const pairs = [...new Set([...fields.map(({ name }) => name), ...later.keys()])]
-    .filter((name) => isChange(name) && isShown(name))
+    .filter(isChange)
     .map((name) => {
       const stored = earlier.get(name);
       return {

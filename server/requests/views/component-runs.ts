@@ -2,10 +2,11 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { componentRuns, query } from "../../../engine/host.ts";
 import type { ComponentRun } from "../../../engine/model/component-settings.ts";
-import { administers, oversees, requireOversight, requireVisible, type Viewer } from "../../platform/access.ts";
+import { requireOversight, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { pageOf } from "../../platform/paging.ts";
+import { seesEverything } from "../projection.ts";
 
 export type ShownRun = Omit<ComponentRun, "instanceId" | "definitionId" | "tokenId"> & {
   name: string | null;
@@ -13,12 +14,8 @@ export type ShownRun = Omit<ComponentRun, "instanceId" | "definitionId" | "token
   calledProcess: string | null;
 };
 
-/** Inputs and outputs can hold any field, so they are only for those from whom nothing is hidden. */
-const seesComponents = (viewerHere: Viewer) => oversees(viewerHere) || administers(viewerHere);
-
-export const showsComponents = async ({ prisma }: Context, viewerHere: Viewer, rootId: string) =>
-  seesComponents(viewerHere) &&
-  Boolean(await prisma.componentRun.findFirst({ where: { rootId }, select: { id: true } }));
+export const showsComponents = async ({ prisma }: Context, viewer: Viewer, rootId: string) =>
+  seesEverything(viewer) && Boolean(await prisma.componentRun.findFirst({ where: { rootId }, select: { id: true } }));
 
 export async function shownRuns({ engine: { repository } }: Context, runs: ComponentRun[], ownDefinitionId: string) {
   const shown: ShownRun[] = [];
@@ -40,7 +37,7 @@ export type ComponentsOfRequest = Awaited<ReturnType<typeof listComponentRuns>>;
 export async function listComponentRuns(context: Context, viewer: Viewer, input: Record<string, unknown>) {
   requireOversight(viewer);
   const { requestId: id, status, after } = parseInput(listing, input);
-  if (!seesComponents((await requireVisible(context, viewer, { requestId: id })).viewer))
+  if (!seesEverything((await requireVisible(context, viewer, { requestId: id })).viewer))
     throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
   const select = { number: true, definition: { select: { id: true, name: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id }, select });
@@ -48,7 +45,10 @@ export async function listComponentRuns(context: Context, viewer: Viewer, input:
     context.sql,
     `select ${componentRuns.columns} from component_run where root_id = $1 and status = coalesce($2, status)
        and id collate "C" > $3 order by id collate "C" limit $4`,
-    ...[id, status ?? null, after ?? "", runsInPage + 1],
+    id,
+    status ?? null,
+    after ?? "",
+    runsInPage + 1,
   );
   const { items, next } = pageOf(rows, runsInPage, (run) => run.id);
   return {

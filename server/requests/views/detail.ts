@@ -1,14 +1,13 @@
 import type { ShownField } from "../../../engine/forms/shown.ts";
-import { userTasksOf } from "../../../engine/model/graph.ts";
-import { actorOf, administers, mayComment, oversees, requireVisible, type Viewer } from "../../platform/access.ts";
+import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { diagramOf } from "../../processes/diagram.ts";
 import { askedBy } from "../../processes/rule-view.ts";
+import { seesEverything } from "../projection.ts";
 import { changesFor } from "./changes.ts";
 import { showsComponents } from "./component-runs.ts";
 import { titleOf } from "./heading.ts";
-import { hiddenFrom } from "./hidden-fields.ts";
 import { type Inspection, inspect } from "./inspection.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
@@ -21,22 +20,19 @@ export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
 export async function requestDetail(context: Context, asker: Viewer, id: string) {
   const requestId = parseInput(reference, id);
   const { takesPart, viewer } = await requireVisible(context, asker, { requestId });
-  const inspection = await inspect(context, requestId);
-  const hidden = await hiddenFrom(context, viewer, requestId);
-  const { request, instance, person } = inspection;
+  const inspection = await inspect(context, viewer, requestId);
+  const { request, projections, instance, person } = inspection;
   const { tenant, status, isReturned, suspended, startedAt, revision, sequence, requester, definitionId } = instance;
   const select = { number: true, definition: { select: { name: true, version: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
 
-  const steering = steeringOf(inspection);
-  const isShown = (name: string) => !hidden.has(name) && !steering.has(name);
-  const fields = fieldsOf(inspection).filter(({ name }) => isShown(name));
+  const fields = fieldsOf(inspection);
   const openTasks = await openTasksOf(viewer, inspection);
   const { manage, ...offers } = await request.offers(actorOf(viewer));
   const comment = mayComment(viewer, takesPart);
-  const changes = await changesFor(context, viewer, inspection, openTasks, isShown);
+  const changes = await changesFor(context, viewer, inspection, openTasks);
   const rounds = await roundsOf(context, viewer, inspection);
-  const timeline = timelineOf(inspection, isShown);
+  const timeline = timelineOf(inspection);
 
   const ahead = [];
   for (const { step, model } of await request.stepsAhead()) {
@@ -60,30 +56,17 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     changes,
     rounds,
     openTasks,
-    waits: (await waitsOf(context, viewer, [requestId])).get(requestId) ?? [],
+    waits: (await waitsOf(context, viewer, projections)).get(requestId) ?? [],
     timeline,
     ahead,
     may: { ...offers, comment, copy: comment && offers.copy },
     /** Cancel, suspend, resume and retry. */
     mayManage: manage,
     showsComponents: await showsComponents(context, viewer, requestId),
-    isOverseen: oversees(viewer) || administers(viewer),
+    isOverseen: seesEverything(viewer),
     diagram: await diagramOf(context, definitionId),
     path: request.path(),
   };
-}
-
-/** The variables that only steer the engine. */
-export function steeringOf({ request: { model }, fields }: Inspection) {
-  return new Set([
-    "nextSeqId",
-    model.start?.initiator,
-    ...userTasksOf(model).map(({ outcome }) => outcome?.variable),
-    // A count that nothing keeps any more would contradict the tally.
-    ...userTasksOf(model)
-      .flatMap(({ countersign }) => countersign?.supersedes ?? [])
-      .filter((name) => !fields.some((field) => field.name === name)),
-  ]);
 }
 
 /** The forms' fields in their order, then any other variable. */

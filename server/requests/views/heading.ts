@@ -1,10 +1,10 @@
-import { decode, type StoredValue } from "../../../engine/base/stored-value.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import type { ShownField } from "../../../engine/forms/shown.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
+import type { Projection, Projections } from "../projection.ts";
 import { peopleIn, shownField } from "./shown.ts";
 
 /** What stands for a request in a list or a mail. */
@@ -16,8 +16,8 @@ export interface Heading {
 interface Wanted {
   id: string;
   definitionId: string;
-  /** The fields that its reader may not see. */
-  hidden: Set<string>;
+  /** Its process's. */
+  name: string;
 }
 
 const summaryFields = 3;
@@ -34,26 +34,22 @@ export function titleOf(name: string, { start }: ProcessModel, fields: ShownFiel
 /** With `guesses`, a process that names no summary fields gets its first short ones. */
 export async function headingsOf(
   context: Context,
-  requests: (Wanted & { name: string })[],
+  projections: Projections,
+  requests: Wanted[],
   { tenant, guesses }: { tenant: string | undefined; guesses: boolean },
 ): Promise<Map<string, Heading>> {
   const chosen = [];
   for (const request of requests) {
     const { model } = await context.engine.repository.compiled(request.definitionId);
-    chosen.push({ ...request, model, ...fieldsFor(model, request.hidden, guesses) });
+    chosen.push({ ...request, model, ...fieldsFor(model, projections.of(request.id), guesses) });
   }
   const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];
-  const variables = names.length
-    ? await context.sql<(StoredValue & { id: string; name: string })[]>`
-        select root_id as id, name, type, text, declared from variable
-        where root_id = any(${requests.map(({ id }) => id)}::text[]) and scope_id = root_id and live
-        and name = any(${names}::text[])`
-    : [];
+  const variable = await projections.variables(names);
   const filled = (id: string, fields: Field[]) =>
     fields
       .flatMap((field) => {
-        const stored = variables.find((each) => each.id === id && each.name === field.name);
-        return stored && stored.type !== "Null" ? { field, ...decode(stored) } : [];
+        const value = variable(id, field.name);
+        return value && value.type !== "Null" ? { field, ...value } : [];
       })
       .slice(0, summaryFields);
 
@@ -70,8 +66,8 @@ export async function headingsOf(
   );
 }
 
-function fieldsFor({ start }: ProcessModel, hidden: Set<string>, guesses: boolean) {
-  const form = (start?.form ?? []).filter(({ name }) => !hidden.has(name));
+function fieldsFor({ start }: ProcessModel, projection: Projection, guesses: boolean) {
+  const form = (start?.form ?? []).filter(({ name }) => projection.shows(name));
   const title = form.filter(({ name }) => name === start?.titleField);
   const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
   const short = form.filter((field) => !title.includes(field) && !typeOf(field).isLong);

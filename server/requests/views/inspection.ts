@@ -1,22 +1,18 @@
-import { userTasksOf } from "../../../engine/model/graph.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { needsOwner } from "../lists/needs-owner.ts";
+import { wholeRequestFor } from "../projection.ts";
 import { peopleIn } from "./shown.ts";
 import { peopleInEvents } from "./timeline.ts";
 
 export type Inspection = Awaited<ReturnType<typeof inspect>>;
 
-/** Everything that a request's page is made from, with the names of everyone in it. */
-export async function inspect(context: Context, requestId: string) {
+/** Everything that a request's page is made from, with the names of everyone in it. `viewer` is from `requireVisible`. */
+export async function inspect(context: Context, viewer: Viewer, requestId: string) {
   const { sql } = context;
-  const request = await context.engine.view(requestId);
-  const { instance, tasks, rounds, seats, events } = request;
-  const variables = request.variables();
-  const fields = request.models.flatMap((model) => [
-    ...(model.start?.form ?? []),
-    ...userTasksOf(model).flatMap(({ form }) => form),
-  ]);
+  const whole = await wholeRequestFor(context, viewer, requestId);
+  const { instance, tasks, seats, events, fields, variable } = whole;
   const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
   const mentioned = [
     instance.requester,
@@ -30,17 +26,10 @@ export async function inspect(context: Context, requestId: string) {
     ]),
     ...seats.flatMap((seat) => [seat.holder, seat.firstHolder, seat.addedBy]),
     ...peopleInEvents(events),
-    ...fields.flatMap((field) => peopleIn(field, variables.get(field.name)?.value)),
+    ...fields.flatMap((field) => peopleIn(field, variable(field.name)?.value)),
   ];
   return {
-    request,
-    instance,
-    tasks,
-    rounds,
-    seats,
-    events,
-    variables,
-    fields,
+    ...whole,
     unowned: new Set(unowned.map(({ id }) => id)),
     person: await peopleNamed(context, instance.tenant, mentioned),
     group: await groupsNamed(context, instance.tenant, [...new Set(tasks.flatMap((task) => task.candidateGroups))]),

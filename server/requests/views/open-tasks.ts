@@ -1,8 +1,10 @@
 import { type Json, portable } from "../../../engine/base/json.ts";
 import type { Named, Namer } from "../../../engine/base/named.ts";
+import type { TypedValue } from "../../../engine/base/value.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import { isComputed, sourcesOf } from "../../../engine/forms/formulas.ts";
-import { isPending, type RequestView, standsIn, type Task, type TaskOffers } from "../../../engine/host.ts";
+import { isPending, standsIn, type Task, type TaskOffers } from "../../../engine/host.ts";
+import type { UserTask } from "../../../engine/model/graph.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { actorOf, type Viewer } from "../../platform/access.ts";
 import type { Inspection } from "./inspection.ts";
@@ -38,7 +40,7 @@ export interface OpenTask extends Pick<Task, "kind" | "signs"> {
 const mostListed = 200;
 
 export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promise<OpenTask[]> {
-  const { request, tasks, instance, unowned, person, group } = inspection;
+  const { request, tasks, instance, variable, unowned, person, group } = inspection;
   const actor = actorOf(viewer, { override: true });
   const named = (id: string | null) => (id === null ? null : person(id));
   const matters = (task: Task, index: number) =>
@@ -70,14 +72,18 @@ export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promi
       dueAt: task.dueAt,
       may,
       consequence: may.decide || may.override ? request.verdictsAfter(task) : undefined,
-      form: formOf(request, task, person, Boolean(may.decide || may.override)),
+      form: formOf(step, task, (name) => variable(name, task), person, Boolean(may.decide || may.override)),
     };
   });
 }
 
-export function formOf(request: RequestView, task: Task, person: Namer, mayDecide = true): OpenTask["form"] {
-  const step = request.stepOf(task);
-  const stored = (name: string) => request.variableAt(task, name);
+export function formOf(
+  step: UserTask,
+  task: Task,
+  stored: (name: string) => TypedValue | undefined,
+  person: Namer,
+  mayDecide = true,
+): OpenTask["form"] {
   // No input can hold an integration's file, and a field that is left out keeps its value.
   const isAsked = (field: Field) =>
     (field.editable || isComputed(field)) && !step.hidden.has(field.name) && !isFile(stored(field.name)?.declared);

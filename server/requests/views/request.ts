@@ -1,21 +1,19 @@
-import { hiddenIn } from "../../../engine/compile/infer/step-access.ts";
 import { withDecimals } from "../../../engine/forms/decimals.ts";
 import type { Request } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
-import { hiddenFrom } from "./hidden-fields.ts";
+import { requestFor } from "../projection.ts";
 
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  const { request, models } = await context.engine.requestWithModels(requestId);
-  const hides = models.flatMap(hiddenIn).length > 0;
-  const hidden = hides ? await hiddenFrom(context, viewer, requestId) : new Set();
+  const { request, models } = await requestFor(context, viewer, requestId);
   const fields = new Map(models.flatMap(fieldsIn).map((field) => [field.name, field]));
-  const variables = Object.entries(request.variables)
-    .filter(([name]) => !hidden.has(name))
-    .map(([name, value]) => [name, withDecimals(fields.get(name), value)]);
+  const variables = Object.entries(request.variables).map(([name, value]) => [
+    name,
+    withDecimals(fields.get(name), value),
+  ]);
   return { ...request, variables: Object.fromEntries(variables) };
 }

@@ -15,7 +15,6 @@ interface Words {
   person: Namer;
   group: Namer;
   stepName(id: string): string | undefined;
-  /** Leaves out what the viewer may not see. */
   labels(names: string[]): string[];
 }
 

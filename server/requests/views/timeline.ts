@@ -29,11 +29,11 @@ export function peopleInEvents(events: HistoryEvent[]): (string | null)[] {
 }
 
 /** What people did and what came of it. Moves of tokens are left to the diagram. */
-export function timelineOf(inspection: Inspection, isShown: (name: string) => boolean): TimelineEntry[] {
+export function timelineOf(inspection: Inspection): TimelineEntry[] {
   const { events, request, fields } = inspection;
   const person = (id: string | null) => (id === null ? null : inspection.person(id));
   const labels = (names: string[]) =>
-    names.filter(isShown).map((name) => fields.find((field) => field.name === name)?.label ?? labelFor(name));
+    names.map((name) => fields.find((field) => field.name === name)?.label ?? labelFor(name));
   const fateOf = fatesOf(inspection);
   const tasks = new Map(inspection.tasks.map((task) => [task.id, task]));
   const called = new Map(

@@ -1,8 +1,9 @@
 import type { Sql } from "postgres";
 import { engineSql } from "../../../engine/host.ts";
-import type { ProcessModel } from "../../../engine/model/graph.ts";
-import { administers, type Viewer } from "../../platform/access.ts";
+import { type ProcessModel, triggerOf } from "../../../engine/model/graph.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { errorFor, type Projections } from "../projection.ts";
 
 type EventKind = "message" | "signal" | "condition" | "trigger";
 
@@ -18,7 +19,6 @@ export interface Wait {
   until: Date | null;
   /** An incident: it has no attempts left. */
   failed: boolean;
-  /** For admins only, because it may quote values or name systems. */
   error: string | null;
 }
 
@@ -28,8 +28,9 @@ type Stored = Omit<Wait, "kind" | "step"> & {
   kind: "timer" | "time-limit" | "job" | "worker";
 };
 
-/** By request, for those that the caller has already found this viewer may see. */
-export async function waitsOf({ sql, engine: { repository } }: Context, viewer: Viewer, ids: string[]) {
+/** By request. */
+export async function waitsOf({ sql, engine: { repository } }: Context, viewer: Viewer, projections: Projections) {
+  const ids = projections.requestIds;
   const stored = await sql<Stored[]>`
     select root_id as "requestId", definition_id as "definitionId", element_id as "elementId", kind, failed,
       min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error
@@ -52,14 +53,17 @@ export async function waitsOf({ sql, engine: { repository } }: Context, viewer: 
       ...wait,
       kind: onBoundary ? (node.interrupting ? "time-limit" : "side-timer") : wait.kind,
       step: stepNameOf(model, wait.elementId),
-      error: administers(viewer) ? error : null,
+      error: errorFor(viewer, error),
     });
   }
   for (const { requestId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {
     const node = (await repository.compiled(definitionId)).model.nodes.get(wait.elementId);
     // A boundary event or an event subprocess only listens while the request waits for something else.
     if (node?.type === "boundaryEvent" || node?.type === "startEvent") continue;
-    waits.get(requestId)?.push({ ...wait, kind, step: node?.name, until: null, failed: false, error: null });
+    const trigger = node && triggerOf(node);
+    const isNamed = trigger?.kind === "message" || trigger?.kind === "signal";
+    const name = isNamed ? projections.of(requestId).text(wait.name, trigger.name) : wait.name;
+    waits.get(requestId)?.push({ ...wait, kind, name, step: node?.name, until: null, failed: false, error: null });
   }
   return waits;
 }
