@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { newId } from "../../engine/base/ids.ts";
+import { behaviours } from "../../engine/commands/behaviours.ts";
 import { decide } from "../../engine/commands/decide.ts";
 import { start } from "../../engine/commands/start.ts";
 import { readDefinitions } from "../../engine/compile/read/definitions.ts";
@@ -40,6 +41,7 @@ export function withoutStorage(motion: Motion): () => Promise<void> {
       allowsOverride: false,
       jobId: null,
       registry,
+      behaviours,
       rows: noRows,
       modelOf: async () => model,
       findCallee: async () => undefined,

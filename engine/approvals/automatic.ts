@@ -46,7 +46,7 @@ async function reasonToApprove(run: Run, task: Task): Promise<Automatic | undefi
   )
     return undefined;
   if (keepsVotes && (await approvedAt(run, roundAt(run, token).follows, task))) return "carried-over";
-  const before = whenRepeated === "approve" ? run.tokens.wholeOf(token).trail?.at(-1) : undefined;
+  const before = whenRepeated === "approve" ? run.tokens.wholeOf(token).visits?.at(-1) : undefined;
   return before?.step !== task.step && (await approvedAt(run, before?.visit, task)) ? "repeated" : undefined;
 }
 

@@ -3,7 +3,8 @@ import { checkInstances } from "../elements/loop-items.ts";
 import type { UserTask } from "../model/graph.ts";
 import { seat } from "../policies/seating.ts";
 import { tallyOf } from "../policies/tally.ts";
-import { replace } from "../runtime/path-verdicts.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
+import { putNoVerdict, supersedeVerdicts } from "../runtime/path-verdicts.ts";
 import type { Round, Seat } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
@@ -11,13 +12,25 @@ import { roundAt } from "../runtime/step-verdicts.ts";
 import { lookUpSubstitutes } from "./holders.ts";
 import { nomineesOf } from "./nominees.ts";
 import { recusedAt } from "./recusal.ts";
-import { countersignOf, openSeats, viewOf } from "./seats.ts";
+import { closeSeats, countersignOf, openSeats, viewOf } from "./seats.ts";
 
 export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
 
-/** Enters a step that has a policy. However many seats it has, it is one token, a round with a tally, and seat rows. */
-export async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
-  replace(token, "nextSeqId");
+/** A step with a policy. However many seats it has, it is one token, a round with a tally, and seat rows. */
+export const countersignStep: Behaviour<UserTask> = {
+  enter: openRound,
+  async cancel(run, token, closure) {
+    if (!token.roundId) return;
+    const round = await run.ledger.round(token.roundId);
+    await closeSeats(run, token, round, closure);
+    if (round.state !== "open") return;
+    run.ledger.rounds.update(round, { state: "cancelled", closedAt: run.ports.now });
+    if (closure === "cancelled") putNoVerdict(token, round);
+  },
+};
+
+async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
+  supersedeVerdicts(token, "nextSeqId");
   const seats = await seatsFor(run, token, step);
   const kept = step.settings.keepsVotes ? await seatsAddedBefore(run, token) : [];
   const added = kept.filter(({ holder }) => holder === null || !seats.some((seat) => seat.holder === holder));

@@ -1,22 +1,22 @@
-import { stillLate } from "../elements/complex-gateway.ts";
-import { begin } from "../elements/subprocess.ts";
 import { scopesAround } from "../logic/transactions.ts";
 import { writesOutside } from "../model/component.ts";
 import { componentOf, type UserTask } from "../model/graph.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
+import { begin } from "../runtime/containers.ts";
 import { planEnter } from "../runtime/lifecycle.ts";
+import { stillLate } from "../runtime/paths.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import type { Mark, Token } from "../runtime/state.ts";
+import type { Token, Visit } from "../runtime/state.ts";
 import { visitsBefore } from "../runtime/visits.ts";
 import { dropWaits } from "../runtime/waits.ts";
 import { openTask } from "./user-task.ts";
 
 export interface ReturnTarget {
   step: UserTask;
-  mark: Mark;
+  visited: Visit;
   /** The task's token, or its ancestor in the step's scope. */
   from: Token;
 }
@@ -34,9 +34,9 @@ function earlierSteps(run: Run, task: Task): ReturnTarget[] {
   const line = run.tokens.lineOf(token).filter((each) => !each.process && each.instanceId === token.instanceId);
   const beforeWrites = writesInHand(run).flatMap((each) => visitsBefore(run, each) ?? []);
   return line.flatMap((from) =>
-    (from.trail ?? [])
+    (from.visits ?? [])
       .filter(({ step, visit }) => step !== task.step && !beforeWrites.includes(visit))
-      .map((mark) => ({ mark, from, step: run.stepOf({ definitionId: task.definitionId, step: mark.step }) }))
+      .map((visited) => ({ visited, from, step: run.stepOf({ definitionId: task.definitionId, step: visited.step }) }))
       .reverse(),
   );
 }
@@ -51,24 +51,24 @@ function writesInHand(run: Run): Token[] {
   });
 }
 
-export async function returnToStep(run: Run, { step, mark, from }: ReturnTarget): Promise<void> {
+export async function returnToStep(run: Run, { step, visited, from }: ReturnTarget): Promise<void> {
   const { state } = run.instance;
   const owner = run.tokens.parentOf(from);
-  const cameThrough = ({ trail }: Token) => trail?.some(({ visit }) => visit === mark.visit);
+  const cameThrough = ({ visits }: Token) => visits?.some(({ visit }) => visit === visited.visit);
   await cancelTokens(run, run.tokens.childrenOf(owner).filter(cameThrough), "cancelled");
 
-  const undone = state.steps.filter(({ token, after }) => token === mark.visit || after?.includes(mark.visit));
-  for (const round of undone) round.undone = round.token === mark.visit ? "again" : "passed";
-  owner.gathered = owner.gathered?.filter(
-    (carried) => !undone.some((each) => each.step === carried.step && each.round === carried.round),
+  const undone = state.steps.filter(({ token, after }) => token === visited.visit || after?.includes(visited.visit));
+  for (const round of undone) round.undone = round.token === visited.visit ? "again" : "passed";
+  owner.innerVerdicts = owner.innerVerdicts?.filter(
+    (verdicts) => !undone.some((each) => each.step === verdicts.step && each.round === verdicts.round),
   );
-  if (state.outcomeAfter?.includes(mark.visit)) state.outcome = state.outcomeAfter = undefined;
+  if (state.outcomeAfter?.includes(visited.visit)) state.outcome = state.outcomeAfter = undefined;
 
-  const trail = from.trail?.slice(0, from.trail.indexOf(mark));
+  const visits = from.visits?.slice(0, from.visits.indexOf(visited));
   const token = run.addToken(owner, {
     elementId: step.id,
-    carried: mark.carried,
-    trail,
+    verdicts: visited.verdicts,
+    visits,
     late: stillLate(run, from, step),
   });
   state.returned = { to: "step", token: token.id };

@@ -3,7 +3,7 @@ import { typed } from "../base/value.ts";
 import { type FlowNode, isApproval, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
 import { linkTarget, reachable } from "../model/paths.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
-import { carriedBy, carry, joined } from "../runtime/path-verdicts.ts";
+import { mergeVerdicts, putVerdict, verdictsOnPath } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { flowsOutOf, isSkipped } from "../runtime/sequence-flows.ts";
@@ -29,12 +29,12 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; sco
   const reach = (node: FlowNode, token: Token, isDone: boolean) => {
     const scouts = isDone ? done : working;
     const scout = scouts.get(node) ?? { node, token, isDone };
-    scout.token.carried = joined(scout.token.carried, token.carried);
+    scout.token.verdicts = mergeVerdicts(scout.token.verdicts, token.verdicts);
     if (!scouts.has(node)) queue.push(scout);
     scouts.set(node, scout);
   };
   const leaves = run.tokens.all().filter((token) => !token.process && !run.tokens.childrenOf(token).length);
-  for (const token of leaves) reach(run.nodeOf(token), { ...token, carried: carriedBy(token) }, isLeaving(token));
+  for (const token of leaves) reach(run.nodeOf(token), { ...token, verdicts: verdictsOnPath(token) }, isLeaving(token));
   // A token that waits for a job ahead of its step has not reached it yet.
   const reached = new Set(leaves.filter(({ entered }) => entered).map((token) => run.nodeOf(token)));
 
@@ -64,7 +64,7 @@ function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
   const { parentId, instanceId } = run.tokens.wholeOf(token);
   const at = (to: FlowNode, isDone = false): Scout => ({
     node: to,
-    token: { id: "", parentId, instanceId, elementId: to.id, carried: token.carried },
+    token: { id: "", parentId, instanceId, elementId: to.id, verdicts: token.verdicts },
     isDone,
   });
   if (node.type === "subProcess" && !isDone)
@@ -88,7 +88,7 @@ function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
 function supposeYes(run: Run, token: Token, { countersign, outcome }: UserTask): void {
   const round = recordVerdict(run, token, "accepted");
   if (outcome) new Scope(run, token).set(outcome.variable, typed(outcome.variable, outcome.approved));
-  if (countersign) carry(token, round, "nextSeqId", { type: "String", value: countersign.accept });
+  if (countersign) putVerdict(token, round, "nextSeqId", { type: "String", value: countersign.accept });
 }
 
 export function openSteps(run: Run): UserTask[] {

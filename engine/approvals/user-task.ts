@@ -6,10 +6,11 @@ import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
 import { masked } from "../model/derived.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
 import { toName } from "../runtime/parameters.ts";
-import { carry } from "../runtime/path-verdicts.ts";
+import { putVerdict } from "../runtime/path-verdicts.ts";
 import { namesFrom, toPerson } from "../runtime/people.ts";
 import type { Decision, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -20,12 +21,21 @@ import { applyRules } from "./automatic.ts";
 import { armDeadline, armTimeouts } from "./deadlines.ts";
 import { confirmHolder } from "./holders.ts";
 import { askKeptSigners } from "./signers.ts";
-import { announce, unacted } from "./task-states.ts";
+import { announce, closeExtras, closeTask, unacted } from "./task-states.ts";
 
 const defaultPriority = 50;
 
 /** A user task with no policy. */
-export async function enterUserTask(run: Run, token: Token, step: UserTask): Promise<void> {
+export const userTask: Behaviour<UserTask> = {
+  enter: enterUserTask,
+  async cancel(run, token, closure) {
+    const task = await run.ledger.ownTaskAt(token);
+    await closeExtras(run, token, closure);
+    if (task) await closeTask(new Scope(run, token), task, closure);
+  },
+};
+
+async function enterUserTask(run: Run, token: Token, step: UserTask): Promise<void> {
   const scope = new Scope(run, token);
   if (step.outcome) roundAt(run, token);
   const assignee = step.assignee ? scope.read(step.assignee, step, toPerson) : null;
@@ -46,7 +56,7 @@ export async function completeUserTask(
     if (!isAnswered) scope.set(variable, typed(variable, answer));
     const round = recordVerdict(run, token, decision === "approved" ? "accepted" : "rejected");
     const value = scope.get(variable);
-    if (decision === "rejected" && value && scope.isShared(variable)) carry(token, round, variable, value);
+    if (decision === "rejected" && value && scope.isShared(variable)) putVerdict(token, round, variable, value);
   }
   await fireTaskListeners(scope, step, { event: "complete", task });
   await fireTaskListeners(scope, step, { event: "delete", task });

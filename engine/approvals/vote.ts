@@ -4,7 +4,7 @@ import type { Tally } from "../policies/policy.ts";
 import { tallyOf, withVote } from "../policies/tally.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
-import { carry } from "../runtime/path-verdicts.ts";
+import { putVerdict } from "../runtime/path-verdicts.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -72,9 +72,9 @@ async function judge(run: Run, token: Token, round: Round, tally: Tally): Promis
   if (outcome) {
     const answer = typed(outcome.variable, accepted ? outcome.approved : outcome.rejected);
     scope.set(outcome.variable, answer);
-    if (!accepted && scope.isShared(outcome.variable)) carry(token, decided, outcome.variable, answer);
+    if (!accepted && scope.isShared(outcome.variable)) putVerdict(token, decided, outcome.variable, answer);
   }
   const route = typed("nextSeqId", accepted ? accept : reject);
   scope.set("nextSeqId", route);
-  carry(token, decided, "nextSeqId", route);
+  putVerdict(token, decided, "nextSeqId", route);
 }

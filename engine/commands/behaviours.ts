@@ -1,43 +1,58 @@
-import { enterTask } from "../approvals/copy.ts";
-import { enterUserTask } from "../approvals/user-task.ts";
-import { enterCall } from "../elements/call-activity.ts";
-import { enterCatch, enterEventGateway } from "../elements/catch-event.ts";
-import { enterComplexGateway } from "../elements/complex-gateway.ts";
-import { enterInclusiveGateway, enterParallelGateway } from "../elements/joins.ts";
-import { enterServiceTask } from "../elements/service-task.ts";
-import { enterSubProcess } from "../elements/subprocess.ts";
-import { enterEndEvent, enterThrow } from "../elements/throw-event.ts";
+import { countersignStep } from "../approvals/open-round.ts";
+import { outdateRounds } from "../approvals/outdated.ts";
+import { plainTask } from "../approvals/plain-task.ts";
+import { userTask } from "../approvals/user-task.ts";
+import { refreshOverviews } from "../elements/aggregation.ts";
+import { callActivity, calledProcess } from "../elements/call-activity.ts";
+import { catchEvent, eventBasedGateway } from "../elements/catch-event.ts";
+import { reopenedScope } from "../elements/compensation.ts";
+import { complexGateway } from "../elements/complex-gateway.ts";
+import { exclusiveGateway, inclusiveGateway, parallelGateway, releaseJoins } from "../elements/gateways.ts";
+import { asInstance, loopBody } from "../elements/multi-instance.ts";
+import { serviceTask } from "../elements/service-task.ts";
+import { rootProcess, subProcess } from "../elements/subprocess.ts";
+import { endEvent, throwEvent } from "../elements/throw-event.ts";
+import { componentTask } from "../logic/component.ts";
 import type { FlowNode, NodeOf } from "../model/graph.ts";
-import { planLeave } from "../runtime/lifecycle.ts";
-import type { Run } from "../runtime/run.ts";
-import type { Token } from "../runtime/state.ts";
+import { componentOf } from "../model/graph.ts";
+import type { Behaviour, Behaviours } from "../runtime/behaviour.ts";
+import { isBody } from "../runtime/lifecycle.ts";
 
-/** What a node does once a token has entered it: plan to leave, or leave the token waiting. */
-type Behaviour<Node> = (run: Run, token: Token, node: Node) => void | Promise<void>;
+const byType: { [Type in FlowNode["type"]]: Behaviour<NodeOf<Type>> } = {
+  startEvent: {},
+  boundaryEvent: {},
+  endEvent,
+  intermediateCatchEvent: catchEvent,
+  intermediateThrowEvent: throwEvent,
+  serviceTask,
+  sendTask: serviceTask,
+  scriptTask: serviceTask,
+  businessRuleTask: serviceTask,
+  receiveTask: catchEvent,
+  task: plainTask,
+  manualTask: plainTask,
+  userTask,
+  subProcess,
+  callActivity,
+  exclusiveGateway,
+  parallelGateway,
+  inclusiveGateway,
+  complexGateway,
+  eventBasedGateway,
+};
 
-export function behaviourOf(node: FlowNode): Behaviour<FlowNode> {
-  const behaviours: { [Type in FlowNode["type"]]: Behaviour<NodeOf<Type>> } = {
-    startEvent: planLeave,
-    endEvent: enterEndEvent,
-    intermediateCatchEvent: enterCatch,
-    intermediateThrowEvent: enterThrow,
-    boundaryEvent: planLeave,
-    serviceTask: enterServiceTask,
-    sendTask: enterServiceTask,
-    scriptTask: enterServiceTask,
-    businessRuleTask: enterServiceTask,
-    receiveTask: enterCatch,
-    task: enterTask,
-    manualTask: enterTask,
-    userTask: enterUserTask,
-    subProcess: enterSubProcess,
-    callActivity: enterCall,
-    // All that it does is in its choice of flow.
-    exclusiveGateway: planLeave,
-    parallelGateway: enterParallelGateway,
-    inclusiveGateway: enterInclusiveGateway,
-    complexGateway: enterComplexGateway,
-    eventBasedGateway: enterEventGateway,
-  };
-  return behaviours[node.type] as Behaviour<FlowNode>;
-}
+/** Every element that the engine runs, as the kernel is handed them. */
+export const behaviours: Behaviours = {
+  of(run, token) {
+    if (token.process) return token === run.tokens.root ? rootProcess : calledProcess;
+    if (token.undoing) return reopenedScope;
+    const node = run.nodeOf(token);
+    if (node.type === "userTask" && node.countersign) return countersignStep;
+    if (isBody(token, node)) return loopBody;
+    const own: Behaviour = componentOf(node) ? componentTask : byType[node.type];
+    return token.index === undefined ? own : asInstance(own);
+  },
+  dataRevised: (run) => outdateRounds(run),
+  releaseJoins,
+  cameToRest: refreshOverviews,
+};

@@ -1,9 +1,7 @@
 import { timeOut } from "../approvals/deadlines.ts";
-import { deliver, fire } from "../elements/catch-event.ts";
-import { instanceEnded } from "../elements/multi-instance.ts";
 import { nextOccurrence } from "../expressions/schedule.ts";
 import { resumeHeld } from "../logic/component.ts";
-import type { Async } from "../model/graph.ts";
+import { deliver, fire } from "../runtime/catching.ts";
 import { enter, leave, planTake } from "../runtime/lifecycle.ts";
 import { occurrenceOf, timerBody } from "../runtime/new-job.ts";
 import { fromNamed } from "../runtime/parameters.ts";
@@ -13,27 +11,6 @@ import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import { exceed, setLimit } from "../runtime/time-limits.ts";
 import { addJob, dropWaits } from "../runtime/waits.ts";
-
-/** Where this token stops. In a multi-instance activity, some stops hold the whole and some each instance. */
-export function asyncOf(run: Run, token: Token): Async {
-  const node = run.nodeOf(token);
-  const each = node.multiInstance?.async;
-  if (!each) return node.async;
-  const whole = node.async;
-  const retryCycle = each.retryCycle ?? whole.retryCycle;
-  // A step with a policy is one token.
-  if (node.type === "userTask" && node.countersign) {
-    return {
-      before: whole.before || each.before,
-      leave: whole.leave || each.leave,
-      after: whole.after || each.after,
-      retryCycle,
-    };
-  }
-  const handedDown = run.modelOf(token).dialect.asyncHoldsEachInstance && whole.before;
-  if (token.index === undefined) return { ...whole, before: whole.before && !handedDown };
-  return { ...each, before: each.before || handedDown, retryCycle };
-}
 
 /** Does what a request's job stands for. */
 export async function continueFrom(run: Run, job: Job): Promise<void> {
@@ -57,7 +34,7 @@ async function endWait(run: Run, token: Token, job: Job): Promise<void> {
   dropWaits(run, token, ({ id }) => id === job.id);
   if (job.kind === "async-before") run.plan(token, () => enter(run, token));
   else if (job.kind === "async-leave") run.plan(token, () => leave(run, token));
-  else if (job.kind === "async-after" && token.index !== undefined) await instanceEnded(run, token);
+  else if (job.kind === "async-after" && token.index !== undefined) await pathEnded(run, token);
   else if (job.kind === "async-after") {
     const flow = node.outgoing.find(({ id }) => id === job.data.flow);
     if (flow) planTake(run, flow, token);

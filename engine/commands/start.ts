@@ -1,8 +1,8 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../base/value.ts";
-import { begin, requireStartable } from "../elements/subprocess.ts";
 import { readSubmission } from "../forms/submission.ts";
+import { begin, requireStartable } from "../runtime/containers.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";

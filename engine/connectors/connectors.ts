@@ -2,6 +2,7 @@ import type { Sql } from "postgres";
 import { allowedHostsSchema } from "./allowed-hosts.ts";
 import { DataSources } from "./data-sources.ts";
 import type { Reach } from "./http.ts";
+import type { CommitLog } from "./prepared-commits.ts";
 import { PreparedCommits } from "./prepared-commits.ts";
 import { byPlainName, UsedSecrets } from "./secrets.ts";
 import type { MailServer } from "./smtp.ts";
@@ -26,11 +27,11 @@ export class Connectors {
   readonly #secrets: Map<string, string>;
   readonly #allowedHosts: string[];
 
-  constructor(sql: Sql, options: ConnectorOptions, onError: (error: unknown, message: string) => void) {
+  constructor(commitLog: CommitLog, options: ConnectorOptions, onError: (error: unknown, message: string) => void) {
     const { data: hosts, error } = allowedHostsSchema.safeParse(options.allowedHosts?.join() ?? "");
     if (error) throw new RangeError(`allowedHosts ${error.issues[0]?.message}.`);
     this.dataSources = new DataSources(options.dataSources ?? {});
-    this.prepared = new PreparedCommits(sql, this.dataSources, onError);
+    this.prepared = new PreparedCommits(commitLog, this.dataSources, onError);
     this.mail = options.mail;
     this.#secrets = byPlainName(options.secrets ?? {});
     this.#allowedHosts = hosts;

@@ -2,10 +2,12 @@ import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { toText } from "../expressions/operand.ts";
 import { type CallActivity, label } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
+import { begin, requireStartable, setData, whenEmpty } from "../runtime/containers.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import { businessKeyFrom, passed, toName } from "../runtime/parameters.ts";
-import { carry, standing } from "../runtime/path-verdicts.ts";
+import { mergeVerdicts, putVerdict, standingVerdict, verdictsOnPath } from "../runtime/path-verdicts.ts";
 import type { CalledInstance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -13,11 +15,24 @@ import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { isRejectedIn } from "../runtime/step-verdicts.ts";
 import { dropWaits } from "../runtime/waits.ts";
-import { begin, requireStartable, setData } from "./subprocess.ts";
 
 // A called process runs under a token of its caller's request, so one lock and one transaction cover both.
 
-export async function enterCall(run: Run, token: Token, call: CallActivity): Promise<void> {
+export const callActivity: Behaviour<CallActivity> = { enter: enterCall };
+
+export const calledProcess: Behaviour = {
+  childEnded: whenEmpty(endCall),
+  cancel: (run, process) => closeCall(run, process, "cancelled"),
+  thrownOut(run, process, thrower) {
+    if (!run.modelOf(run.tokens.parentOf(process)).dialect.outMappingsOnThrow) return;
+    // Read as the thrower sees them, so that no parallel path has overwritten its verdict.
+    if (process.id === thrower.instanceId)
+      process.innerVerdicts = mergeVerdicts(process.innerVerdicts, verdictsOnPath(thrower));
+    passBack(run, process);
+  },
+};
+
+async function enterCall(run: Run, token: Token, call: CallActivity): Promise<void> {
   const scope = new Scope(run, token);
   const element = label(call);
   if (run.tokens.lineOf(token).filter(({ process }) => process).length > limits.callDepth) {
@@ -64,9 +79,10 @@ async function resolve(scope: Scope, call: CallActivity): Promise<string> {
 }
 
 /** The called process has no token left. */
-export async function endCall(run: Run, process: Token): Promise<void> {
+async function endCall(run: Run, process: Token): Promise<void> {
   const isRejected = passesRejection(run, process) && isRejectedIn(run, process);
   await closeCall(run, process, "completed");
+  run.removeToken(process);
   if (isRejected) await rejectRequest(run);
   else planLeave(run, run.tokens.parentOf(process));
 }
@@ -77,16 +93,15 @@ export function passesRejection(run: Run, process: Token): boolean {
   return call.type === "callActivity" && call.rejectionEndsRequest;
 }
 
-export async function closeCall(run: Run, process: Token, status: "completed" | "cancelled"): Promise<void> {
+async function closeCall(run: Run, process: Token, status: "completed" | "cancelled"): Promise<void> {
   dropWaits(run, process);
   await fireExecutionListeners(new Scope(run, process), run.modelOf(process), "end");
   if (status === "completed") passBack(run, process);
   writeRow(run, process, status);
-  run.removeToken(process);
 }
 
 /** Runs the call's `out` mappings. */
-export function passBack(run: Run, process: Token): void {
+function passBack(run: Run, process: Token): void {
   const token = run.tokens.parentOf(process);
   const call = run.nodeOf(token);
   if (call.type !== "callActivity") return;
@@ -95,8 +110,8 @@ export function passBack(run: Run, process: Token): void {
     if (local) scope.setOnPath(name, value);
     else scope.set(name, value);
     // A parallel call must not overwrite this one's rejection, or its lack of a verdict.
-    const verdict = source === undefined ? undefined : standing(process, source);
-    if (verdict && verdict.verdict !== "accepted" && scope.isShared(name)) carry(token, verdict, name, value);
+    const verdict = source === undefined ? undefined : standingVerdict(process, source);
+    if (verdict && verdict.verdict !== "accepted" && scope.isShared(name)) putVerdict(token, verdict, name, value);
   }
 }
 

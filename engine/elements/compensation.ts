@@ -1,42 +1,27 @@
 import { Refusal } from "../base/refusal.ts";
-import { type FlowNode, handlersOf, isEventSubProcess, label } from "../model/graph.ts";
+import { isEventSubProcess, label } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
+import { fire, startHandler } from "../runtime/catching.ts";
+import { whenEmpty } from "../runtime/containers.ts";
+import { finishedAt, takeFinished, undoingStartOf } from "../runtime/finished.ts";
 import { planEnter, planLeave } from "../runtime/lifecycle.ts";
-import { fromNamed, toNamed } from "../runtime/parameters.ts";
+import { fromNamed } from "../runtime/parameters.ts";
 import { pathEnded } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Finished, Token } from "../runtime/state.ts";
-import { fire } from "./catch-event.ts";
-import { startHandler } from "./subprocess.ts";
 
-// Each scope keeps a list of its finished activities that can be undone. Handlers run under the event that threw, which
-// goes on when they have ended, or beside it where the dialect does not wait for them.
+// Handlers run under the event that threw, which goes on when they have ended, or beside it where the dialect does not
+// wait for them.
 
-const undoingStartOf = (node: FlowNode) =>
-  node.type === "subProcess" ? handlersOf(node).find(({ trigger }) => trigger?.kind === "compensate") : undefined;
-
-function finishedAt({ run, token }: Scope): Finished {
-  const locals = [...new Scope(run, token).all({ local: true })].filter(([, { transient }]) => !transient);
-  return { elementId: token.elementId, variables: toNamed(locals), inner: token.done };
-}
-
-export function rememberFinished(scope: Scope, node: FlowNode): void {
-  const { run, token } = scope;
-  if (node.isForCompensation || isEventSubProcess(node)) return;
-  if (!token.done && (token.loop || !(node.compensation || undoingStartOf(node)))) return;
-  const owner = run.tokens.parentOf(token);
-  // A multi-instance activity's instances count only once it has ended as a whole.
-  owner.done = [...(owner.done ?? []), ...(token.loop ? (token.done ?? []) : [finishedAt(scope)])];
-}
-
-/** Removes what it returns from the scope's list, so that nothing is undone twice. */
-function takeFinished(owner: Token, activity?: string): Finished[] {
-  const isWanted = ({ elementId }: Finished) => (activity ?? elementId) === elementId;
-  const [taken, rest] = [owner.done?.filter(isWanted), owner.done?.filter((each) => !isWanted(each))];
-  owner.done = rest?.length ? rest : undefined;
-  return taken ?? [];
-}
+/** A finished subprocess that lives again, as the scope of its handlers. */
+export const reopenedScope: Behaviour = {
+  childEnded: whenEmpty((run, token) => {
+    run.removeToken(token);
+    return pathEnded(run, token);
+  }),
+};
 
 export async function compensate(run: Run, thrower: Token, activity: string | undefined): Promise<void> {
   const owner = run.tokens.parentOf(thrower);
@@ -88,13 +73,10 @@ function withLocals(run: Run, token: Token, { variables }: Finished): Token {
   return token;
 }
 
-/** The last handler under a throwing event or a reopened subprocess has ended. */
+/** The last handler under a throwing event has ended. */
 export async function compensated(run: Run, token: Token): Promise<void> {
   const node = run.nodeOf(token);
-  if (token.undoing) {
-    run.removeToken(token);
-    return pathEnded(run, token);
-  }
+
   if (node.type !== "endEvent" || node.trigger?.kind !== "cancel") return planLeave(run, token);
   const whole = run.tokens.wholeOf(run.tokens.parentOf(token));
   const boundary = run.nodeOf(whole).boundaries.find(({ trigger }) => trigger.kind === "cancel");

@@ -1,16 +1,18 @@
 import type { FlowNode } from "../model/graph.ts";
-import { waysInto } from "../model/paths.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
-import { pathEnded } from "../runtime/paths.ts";
+import { isBehind, pathEnded } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
-import { type Join, joinAt, merge, waysOf } from "./joins.ts";
+import { type Join, joinAt, merge, waysOf } from "./gateways.ts";
 
 // When the gateway fires, the tokens that are still on their way to it are marked as late, and end when they get there.
 // The gateway itself remembers nothing, so it is ready at once for the next time round a loop.
 
-export async function enterComplexGateway(run: Run, token: Token, gateway: FlowNode): Promise<void> {
+export const complexGateway: Behaviour = { enter: enterComplexGateway };
+
+async function enterComplexGateway(run: Run, token: Token, gateway: FlowNode): Promise<void> {
   if (token.late?.some((late) => late.gateway === gateway.id)) {
     run.record({ type: "element-left", element: gateway.id, token: token.id }, token);
     run.removeToken(token);
@@ -34,18 +36,6 @@ export function activate(run: Run, join: Join): boolean {
   }
   merge(run, join);
   return true;
-}
-
-/** A token that can come by a flow that has already counted is ahead of the fork, and so part of the next time round. */
-const isBehind = (ways: string[], counted: string[]) => ways.length > 0 && !ways.some((flow) => counted.includes(flow));
-
-/** The marks that the path of `from` keeps as it goes on to a node. */
-export function stillLate(run: Run, from: Token, to: FlowNode): Token["late"] {
-  const late = from.late?.filter(({ gateway, flows }) => {
-    const ways = waysInto(run.modelOf(from), run.nodeOf(from, gateway)).get(to) ?? [];
-    return to.id === gateway || isBehind([...ways], flows);
-  });
-  return late?.length ? late : undefined;
 }
 
 /** Too few came, and nothing is left that could move. The paths end, so that the request does not wait for ever. */

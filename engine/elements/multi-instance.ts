@@ -1,20 +1,32 @@
 import { decode, encode } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
-import { asyncOf } from "../commands/continue-job.ts";
 import { descendantsOf } from "../expressions/syntax.ts";
 import type { FlowNode, MultiInstance } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
-import { finish, planEnter, planLeave } from "../runtime/lifecycle.ts";
-import { alsoIn, carriedBy, joined } from "../runtime/path-verdicts.ts";
+import { rememberFinished } from "../runtime/finished.ts";
+import { asyncOf, finish, planEnter, planLeave } from "../runtime/lifecycle.ts";
+import { mergeVerdicts, verdictsAlsoIn, verdictsOnPath } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Loop, Token } from "../runtime/state.ts";
 import { addJob } from "../runtime/waits.ts";
-import { collect, writeAggregates } from "./aggregation.ts";
-import { rememberFinished } from "./compensation.ts";
+import { collect, dropOverviews, writeAggregates } from "./aggregation.ts";
 import { instanceLocals, loopCounters, loopItems } from "./loop-items.ts";
 
-/** A multi-instance activity or a standard loop: a token for the whole, and one under it for each instance. */
+/** A multi-instance activity or a standard loop as a whole. Each instance is a token under it. */
+export const loopBody: Behaviour = {
+  isLoop: true,
+  enter: (run, token, { multiInstance }) => multiInstance && enterLoop(run, token, multiInstance),
+  childEnded: (run, _, instance) => instanceEnded(run, instance),
+  cancel(run, token) {
+    if (token.loop) dropOverviews(new Scope(run, token), run.nodeOf(token));
+  },
+};
+
+/** An instance does its activity's work, and then reports to the loop in place of taking flows. */
+export const asInstance = (activity: Behaviour): Behaviour => ({ ...activity, leave: completeInstance });
+
 interface Body {
   run: Run;
   token: Token;
@@ -29,7 +41,7 @@ function bodyAt(run: Run, token: Token): Body {
   return { run, token, node, loop: node.multiInstance, progress: token.loop };
 }
 
-export async function enterLoop(run: Run, token: Token, loop: MultiInstance): Promise<void> {
+async function enterLoop(run: Run, token: Token, loop: MultiInstance): Promise<void> {
   const items = loop.standard ? [] : loopItems(new Scope(run, token), run.nodeOf(token), loop);
   // A sequential loop keeps its items, so that a change to the list cannot skip or repeat anyone.
   token.loop = {
@@ -46,7 +58,7 @@ export async function enterLoop(run: Run, token: Token, loop: MultiInstance): Pr
   else endLoop(run, token);
 }
 
-export async function completeInstance(run: Run, instance: Token): Promise<void> {
+async function completeInstance(run: Run, instance: Token): Promise<void> {
   const node = run.nodeOf(instance);
   const ending = async () => {
     const scope = new Scope(run, instance);
@@ -63,15 +75,15 @@ export async function completeInstance(run: Run, instance: Token): Promise<void>
 }
 
 /** Counts one instance as done, and goes on from there. `ending` sees the new counters. */
-export async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<void>): Promise<void> {
+async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<void>): Promise<void> {
   const body = bodyAt(run, run.tokens.parentOf(instance));
   const { token, node, loop, progress } = body;
   progress.completed++;
   if (!loop.standard) writeCounters(body);
   await ending?.();
 
-  const before = token.carried;
-  token.carried = carriedBy(instance);
+  const before = token.verdicts;
+  token.verdicts = verdictsOnPath(instance);
   const judge = new Scope(run, run.modelOf(token).dialect.completionSeesInstance ? instance : token);
   const isEnough = loop.completionCondition && judge.holds(loop.completionCondition, node);
   run.removeToken(instance);
@@ -80,14 +92,16 @@ export async function instanceEnded(run: Run, instance: Token, ending?: () => Pr
   if (isEnough) {
     await cancelChildren(run, token, "not-needed");
     const decided = namesDecidedBy(loop);
-    progress.carried = joined(progress.carried, token.gathered)?.filter(({ name }) => !decided.includes(name));
-    token.gathered = undefined;
+    progress.verdicts = mergeVerdicts(progress.verdicts, token.innerVerdicts)?.filter(
+      ({ name }) => !decided.includes(name),
+    );
+    token.innerVerdicts = undefined;
   }
   // Subprocesses and calls are paths, whose rejections stand. Plain BPMN lets a task's voters overwrite each other.
   if (node.type !== "userTask") {
-    progress.carried = joined(progress.carried, token.carried);
+    progress.verdicts = mergeVerdicts(progress.verdicts, token.verdicts);
     // The next instance does not get this one's verdicts, because its own would replace them.
-    token.carried = alsoIn(before, token.carried);
+    token.verdicts = verdictsAlsoIn(before, token.verdicts);
   }
   const next = progress.items?.[progress.started];
   if (isEnough || progress.completed === progress.total) return endLoop(run, token);
@@ -104,7 +118,7 @@ function namesDecidedBy({ completionCondition }: MultiInstance): string[] {
 
 export function endLoop(run: Run, token: Token): void {
   const { node, progress } = bodyAt(run, token);
-  token.gathered = joined(token.gathered, progress.carried);
+  token.innerVerdicts = mergeVerdicts(token.innerVerdicts, progress.verdicts);
   writeAggregates(new Scope(run, token), node, { isFinal: true });
   planLeave(run, token);
 }
@@ -122,7 +136,7 @@ function repeat(body: Body, isTested: boolean): void {
 
 function startInstance({ run, token, loop, progress }: Body, item: TypedValue | undefined): void {
   const index = progress.started++;
-  const instance = run.addToken(token, { elementId: token.elementId, index, carried: token.carried });
+  const instance = run.addToken(token, { elementId: token.elementId, index, verdicts: token.verdicts });
   const scope = new Scope(run, instance);
   for (const [name, value] of instanceLocals(loop, index, loop.collection && item)) scope.setLocal(name, value);
   planEnter(run, instance);

@@ -1,27 +1,25 @@
 import { limits } from "../base/limits.ts";
 import { type TypedValue, typed } from "../base/value.ts";
 import { cannotBe, type Operand, toText } from "../expressions/operand.ts";
-import { enterComponent } from "../logic/component.ts";
 import type { ExternalWork, FlowNode, Implementation, ServiceTask } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { callPlugin, callScript } from "../runtime/listeners.ts";
 import { valueFrom } from "../runtime/parameters.ts";
-import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import type { Token } from "../runtime/state.ts";
 import { addWait, priorityOf } from "../runtime/waits.ts";
 import { awaitTrigger } from "./catch-event.ts";
 
-export function enterServiceTask(run: Run, token: Token, task: ServiceTask): Promise<void> {
-  return perform(new Scope(run, token), task, task.implementation);
-}
+export const serviceTask: Behaviour<ServiceTask> = {
+  enter: (run, token, task) => perform(new Scope(run, token), task, task.implementation),
+};
 
 /** Does the work of a task, or of an event that sends a message. */
 export async function perform(scope: Scope, node: FlowNode, implementation: Implementation): Promise<void> {
   const { run, token } = scope;
   if (implementation.kind === "external") return offer(scope, node, implementation);
-  if (implementation.kind === "component") return enterComponent(scope, node, implementation);
+  if (implementation.kind === "component") throw new Error(`The component "${node.id}" has a behaviour of its own.`);
   const { result } = implementation;
   if (implementation.kind === "plugin") {
     const thrown = await callPlugin(scope, node, implementation, "execute");

@@ -2,11 +2,11 @@ import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type FlowNode, label, triggerOf } from "../model/graph.ts";
 import type { Signal } from "../model/triggers.ts";
+import { deliver } from "../runtime/catching.ts";
 import { businessKeyFrom, passed, toName, toNamed } from "../runtime/parameters.ts";
 import type { Scope } from "../runtime/scope.ts";
 import type { Token, Wait } from "../runtime/state.ts";
 import { addEventJob, isArmed } from "../runtime/waits.ts";
-import { deliver } from "./catch-event.ts";
 
 /** The request's own tokens get it in this command. Other requests have their own locks, so they get it from jobs. */
 export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal): Promise<void> {

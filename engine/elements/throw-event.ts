@@ -1,24 +1,44 @@
 import { toText } from "../expressions/operand.ts";
-import { commitAt } from "../logic/transactions.ts";
 import type { EndEvent, FlowNode, ThrowEvent } from "../model/graph.ts";
+import { linkTarget } from "../model/paths.ts";
 import type { Fault } from "../model/triggers.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
+import { behaviourOf } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
+import { whenEmpty } from "../runtime/containers.ts";
 import { type Thrown, throwError, throwFault } from "../runtime/faults.ts";
-import { planLeave } from "../runtime/lifecycle.ts";
+import { finish, planEnter, planLeave, takeFlows } from "../runtime/lifecycle.ts";
 import { passed } from "../runtime/parameters.ts";
-import { endIfEmpty } from "../runtime/paths.ts";
+import { follow } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { declareOutcome } from "../runtime/visits.ts";
 import { passesRejection } from "./call-activity.ts";
-import { cancelTransaction, compensate } from "./compensation.ts";
+import { cancelTransaction, compensate, compensated } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";
 import { perform } from "./service-task.ts";
 import { throwSignal } from "./signal.ts";
 
-export async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
+// The only tokens under a throwing event are compensation handlers.
+
+export const endEvent: Behaviour<EndEvent> = { enter: enterEndEvent, childEnded: whenEmpty(compensated) };
+
+export const throwEvent: Behaviour<ThrowEvent<"intermediateThrowEvent">> = {
+  enter: enterThrow,
+  childEnded: whenEmpty(compensated),
+  async leave(run, token, event) {
+    const link = linkTarget(run.modelOf(token), event);
+    if (!link) return takeFlows(run, token, event);
+    await finish(new Scope(run, token), event);
+    run.record({ type: "element-left", element: event.id, token: token.id }, token);
+    planEnter(run, follow(run, token, link));
+    run.removeToken(token);
+  },
+};
+
+async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
   const { outcome, trigger } = event;
   // A called process's end is not the request's, unless it ends the request or its caller says so.
   const endsRequest = !token.instanceId || (trigger?.kind === "terminate" && trigger.reach === "request");
@@ -27,7 +47,7 @@ export async function enterEndEvent(run: Run, token: Token, event: EndEvent): Pr
   await enterThrow(run, token, event);
 }
 
-export async function enterThrow(run: Run, token: Token, event: EndEvent | ThrowEvent<"intermediateThrowEvent">) {
+async function enterThrow(run: Run, token: Token, event: EndEvent | ThrowEvent<"intermediateThrowEvent">) {
   const { trigger, implementation } = event;
   const scope = new Scope(run, token);
   if (implementation) return perform(scope, event, implementation);
@@ -62,9 +82,10 @@ async function terminate(run: Run, token: Token, reach: "scope" | "loop" | "requ
   const loop = reach === "loop" ? tokens.lineOf(token).find((each) => each.loop) : undefined;
   const owner = reach === "request" ? tokens.root : (loop ?? tokens.parentOf(token));
   // A return or a break is a regular way out of the transactions that it leaves.
-  const line = run.calls ? tokens.lineOf(token) : [];
-  for (const left of line.slice(1, line.indexOf(owner))) if (!(await commitAt(run, left))) return;
+  const line = tokens.lineOf(token);
+  for (const left of line.slice(1, line.indexOf(owner)))
+    if (run.calls && !(await run.calls.commitAt(run, left))) return;
   await cancelChildren(run, owner, "not-needed");
   if (loop) endLoop(run, loop);
-  else await endIfEmpty(run, owner);
+  else await behaviourOf(run, owner).childEnded?.(run, owner, token);
 }

@@ -5,9 +5,9 @@ import { cannotBe, Host, type Operand, operandOf, operandOfTyped } from "../expr
 import type { Component } from "../model/component.ts";
 import type { FlowNode } from "../model/graph.ts";
 import { toNamed, valueFrom } from "../runtime/parameters.ts";
+import type { CallOutcome, ComponentReport } from "../runtime/records.ts";
 import type { Scope } from "../runtime/scope.ts";
-import { newReport, type Report, show } from "./component-runs.ts";
-import type { Outcome } from "./journal.ts";
+import { newReport, show } from "./component-runs.ts";
 
 /** One run of a component. It reads the request and changes nothing in it: what it sets is in its outcome. */
 export class Attempt implements Step {
@@ -15,7 +15,7 @@ export class Attempt implements Step {
   readonly node: FlowNode;
   readonly idempotencyKey: string;
   readonly signal: AbortSignal;
-  readonly outcome: Outcome & { report: Report };
+  readonly outcome: CallOutcome & { report: ComponentReport };
   readonly #component: Component;
   /** Its inputs, its result, and what it has set so far. */
   readonly #known = new Map<string, TypedValue>();

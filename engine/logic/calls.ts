@@ -3,10 +3,12 @@ import type { Clock } from "../base/clock.ts";
 import type { Connectors } from "../connectors/connectors.ts";
 import type { Held, Transaction } from "../connectors/transaction.ts";
 import type { Component } from "../model/component.ts";
+import type { OutsideCalls } from "../runtime/behaviour.ts";
+import type { CallOutcome, ComponentReport } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
-import type { Report } from "./component-runs.ts";
-import type { Journal, Outcome } from "./journal.ts";
+import type { Journal } from "./journal.ts";
+import { commitAt, rollBackAt, unfreezeVariables } from "./transactions.ts";
 
 // A run calls other systems only while it holds no lock. A start holds none, and makes its calls as it comes to them.
 // Under a lock the token is held for a job, which runs twice. First it rehearses on a copy of the request, makes the calls
@@ -31,20 +33,20 @@ export class Rehearsed extends Error {}
 
 export interface OpenTransaction {
   transaction: Transaction;
-  reports: Report[];
+  reports: ComponentReport[];
   /** The called flows, transactional themselves, that have written in it and not yet ended. */
   joined: Set<Token>;
 }
 
 /** A run's right to call other systems, and the calls that it has made. */
-export class Calls {
+export class Calls implements OutsideCalls {
   readonly connectors: Connectors;
   readonly clock: Clock;
   readonly job: JobCalls | undefined;
   /** By the token that each ends with. */
   readonly open = new Map<Token, OpenTransaction>();
   /** The variables that a replay sees as its rehearsal did. */
-  pinned: string[] = [];
+  frozen: string[] = [];
   readonly #held: Held = new Map();
   readonly #seed: string;
   readonly #start: StartCalls | undefined;
@@ -63,6 +65,28 @@ export class Calls {
     this.job = job;
     this.#seed = seed;
     this.#start = start;
+  }
+
+  get hasOpenTransaction(): boolean {
+    return this.open.size > 0;
+  }
+
+  isInJob(run: Run, token: Token): boolean {
+    return callsAt(run, token)?.job !== undefined;
+  }
+
+  commitAt(run: Run, token: Token): Promise<boolean> {
+    return commitAt(run, token);
+  }
+
+  rollBackAt(run: Run, token: Token): Promise<void> {
+    return rollBackAt(run, this, token);
+  }
+
+  async cancelled(run: Run, token: Token): Promise<void> {
+    await rollBackAt(run, this, token);
+    this.ended(token);
+    unfreezeVariables(run, token);
   }
 
   mayMake({ type }: Component): boolean {
@@ -88,7 +112,7 @@ export class Calls {
   }
 
   /** The outcome that the journal has, or else that of `make`. A replay makes none. */
-  async outcomeOf(name: string, make: () => Promise<Outcome>): Promise<Outcome | undefined> {
+  async outcomeOf(name: string, make: () => Promise<CallOutcome>): Promise<CallOutcome | undefined> {
     this.#ready ??= this.#start?.before?.();
     await this.#ready;
     if (!this.job) return make();
@@ -97,7 +121,7 @@ export class Calls {
     return journal.outcomes.get(name);
   }
 
-  outcomesUnder(token: Token): Record<string, Outcome> {
+  outcomesUnder(token: Token): Record<string, CallOutcome> {
     const all = [...(this.job?.journal.outcomes ?? [])];
     return Object.fromEntries(all.filter(([name]) => this.#lines.get(name)?.includes(token)));
   }
@@ -108,8 +132,11 @@ export class Calls {
   }
 }
 
+export const callsIn = ({ calls }: Run) => (calls instanceof Calls ? calls : undefined);
+
 /** Undefined where this token's calls are for a job to make. */
-export function callsAt({ calls, tokens }: Run, token: Token): Calls | undefined {
+export function callsAt(run: Run, token: Token): Calls | undefined {
+  const calls = callsIn(run);
   const tokenId = calls?.job?.tokenId;
-  return tokenId === undefined || tokens.lineOf(token).some(({ id }) => id === tokenId) ? calls : undefined;
+  return tokenId === undefined || run.tokens.lineOf(token).some(({ id }) => id === tokenId) ? calls : undefined;
 }

@@ -1,7 +1,9 @@
 import type { Component } from "../model/component.ts";
 import { componentOf, type FlowNode } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fromNamed } from "../runtime/parameters.ts";
+import type { CallOutcome } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
@@ -10,12 +12,25 @@ import { addJob, anchorOf } from "../runtime/waits.ts";
 import { callsAt } from "./calls.ts";
 import { addReport, newReport } from "./component-runs.ts";
 import { fail, refusalOf } from "./failures.ts";
-import type { Outcome } from "./journal.ts";
 import { performComponent } from "./perform-component.ts";
 import { applyStoredScript } from "./script-component.ts";
-import { pin, scopesAround } from "./transactions.ts";
+import { freezeVariables, scopesAround } from "./transactions.ts";
 
-export async function enterComponent(scope: Scope, node: FlowNode, component: Component): Promise<void> {
+/** A service task that runs SQL, an HTTP call, a script, a mail or an assignment. */
+export const componentTask: Behaviour = {
+  enter: (run, token, node) => enterComponent(new Scope(run, token), node, workOf(node)),
+  skip: (run, token, node) => noteSkipped(run, token, workOf(node)),
+  // Its time starts anew with each attempt.
+  keepsOwnTime: true,
+};
+
+function workOf(node: FlowNode): Component {
+  const work = componentOf(node);
+  if (!work) throw new Error(`The element "${node.id}" is not a component.`);
+  return work;
+}
+
+async function enterComponent(scope: Scope, node: FlowNode, component: Component): Promise<void> {
   const { run, token } = scope;
   const calls = callsAt(run, token);
   if (!calls?.mayMake(component))
@@ -32,7 +47,7 @@ export async function enterComponent(scope: Scope, node: FlowNode, component: Co
   throw refusalOf(node, { code: "transaction-failed", message });
 }
 
-async function conclude(scope: Scope, node: FlowNode, outcome: Outcome): Promise<void> {
+async function conclude(scope: Scope, node: FlowNode, outcome: CallOutcome): Promise<void> {
   const { run, token } = scope;
   const { report, script, variables = [], failure, limit } = outcome;
   if (report) addReport(run, token, report);
@@ -44,9 +59,9 @@ async function conclude(scope: Scope, node: FlowNode, outcome: Outcome): Promise
   else planLeave(run, token);
 }
 
-export async function noteSkipped(run: Run, token: Token, { type }: Component): Promise<void> {
+async function noteSkipped(run: Run, token: Token, { type }: Component): Promise<void> {
   const calls = callsAt(run, token);
-  const skipped = async (): Promise<Outcome> => ({ report: newReport(run, token, type, "skipped") });
+  const skipped = async (): Promise<CallOutcome> => ({ report: newReport(run, token, type, "skipped") });
   const outcome = await (calls ? calls.outcomeOf(`${calls.nextName(run, token)} skipped`, skipped) : skipped());
   if (outcome?.report) addReport(run, token, outcome.report);
 }
@@ -61,11 +76,10 @@ function hold(run: Run, token: Token): void {
 
 /** Does what such a job stands for. */
 export function resumeHeld(run: Run, owner: Token): void {
-  pin(run, owner);
+  freezeVariables(run, owner);
   for (const token of run.tokens.all().filter((each) => each.held && run.tokens.lineOf(each).includes(owner))) {
     const node = run.nodeOf(token);
-    const component = componentOf(node);
     token.held = undefined;
-    if (component) run.plan(token, () => enterComponent(new Scope(run, token), node, component));
+    run.plan(token, () => enterComponent(new Scope(run, token), node, workOf(node)));
   }
 }

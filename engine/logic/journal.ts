@@ -1,31 +1,10 @@
-import type { Failure } from "../connectors/failure.ts";
 import type { Proof } from "../connectors/transaction.ts";
+import type { CallOutcome, Kept } from "../runtime/records.ts";
 import type { NamedValue } from "../runtime/state.ts";
-import type { Report } from "./component-runs.ts";
-import type { StoredScript } from "./script-component.ts";
-
-/** All that came of a component's run or of a commit. It is JSON, and nothing in the request has changed yet. */
-export interface Outcome {
-  report?: Report;
-  script?: StoredScript;
-  variables?: NamedValue[];
-  failure?: Failure;
-  /** Set if a time limit around it ran out: how far below the request's own process that limit is. */
-  limit?: number;
-}
-
-/** Outcomes that must not be made again. */
-export interface Kept {
-  outcomes: Record<string, Outcome>;
-  /** Until the commit that they belong to is known to have happened. */
-  proof?: Proof;
-  /** Set if they are all of the job's transaction: the variables that it began with. */
-  seen?: NamedValue[];
-}
 
 /** What a job's calls came to, by their names. Its row stores those that wrote, for the next attempt. */
 export class Journal {
-  readonly outcomes: Map<string, Outcome>;
+  readonly outcomes: Map<string, CallOutcome>;
   seen: NamedValue[] | undefined;
   readonly #kept: Kept[];
   readonly #store: (kept: Kept[]) => Promise<void>;
@@ -52,7 +31,7 @@ export class Journal {
   }
 
   /** For what is done and has no commit. */
-  keep(name: string, outcome: Outcome): void {
+  keep(name: string, outcome: CallOutcome): void {
     this.#kept.push({ outcomes: { [name]: outcome } });
   }
 

@@ -9,11 +9,11 @@ import { parametersOf, runStatement } from "../connectors/sql.ts";
 import type { Component, SqlComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
 import type { FlowNode } from "../model/graph.ts";
+import type { CallOutcome } from "../runtime/records.ts";
 import type { Scope } from "../runtime/scope.ts";
 import { firstLimit, nowIn } from "../runtime/time-limits.ts";
 import { Attempt } from "./attempt.ts";
 import type { Calls } from "./calls.ts";
-import type { Outcome } from "./journal.ts";
 import { runScriptComponent } from "./script-component.ts";
 import { transactionAt } from "./transactions.ts";
 
@@ -29,7 +29,7 @@ export async function performComponent(
   node: FlowNode,
   component: Component,
   call?: Call,
-): Promise<Outcome> {
+): Promise<CallOutcome> {
   const { run, token } = scope;
   const now = nowIn(run);
   const ownMs = timeoutOf(node, component);

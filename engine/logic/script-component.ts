@@ -1,21 +1,16 @@
-import { decode, encode, type StoredValue } from "../base/stored-value.ts";
+import { decode, encode } from "../base/stored-value.ts";
 import { typed, typedEntries, type Value } from "../base/value.ts";
 import { ComponentFailure } from "../connectors/failure.ts";
-import { runScript, ScriptError, type ScriptOutcome } from "../connectors/sandbox/run-script.ts";
+import { runScript, ScriptError } from "../connectors/sandbox/run-script.ts";
 import { descendantsOf } from "../expressions/syntax.ts";
 import type { ScriptComponent } from "../model/component.ts";
 import type { FlowNode } from "../model/graph.ts";
 import { fromNamed, toNamed } from "../runtime/parameters.ts";
+import type { StoredScript } from "../runtime/records.ts";
 import type { Scope } from "../runtime/scope.ts";
 import { applyScript, scriptView } from "../runtime/scripts.ts";
 import type { NamedValue } from "../runtime/state.ts";
 import type { Attempt } from "./attempt.ts";
-
-/** What a script asked for, as exact JSON. */
-export interface StoredScript {
-  writes: (Omit<ScriptOutcome["writes"][number], "value"> & { value?: StoredValue })[];
-  starts: { flow: string; variables: NamedValue[] }[];
-}
 
 export async function runScriptComponent(
   attempt: Attempt,

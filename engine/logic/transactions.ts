@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { encode } from "../base/stored-value.ts";
 import { ComponentFailure } from "../connectors/failure.ts";
-import { containerOf } from "../elements/subprocess.ts";
 import { label } from "../model/graph.ts";
 import { mayUseDatabase, sourcesWrittenIn } from "../model/transactions.ts";
+import { containerOf } from "../runtime/containers.ts";
 import { fromNamed, toNamed } from "../runtime/parameters.ts";
+import type { CallOutcome } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { elementOf } from "../runtime/time-limits.ts";
-import { type Calls, callsAt, type OpenTransaction } from "./calls.ts";
+import { type Calls, callsAt, callsIn, type OpenTransaction } from "./calls.ts";
 import { fail, refusalOf } from "./failures.ts";
-import type { Outcome } from "./journal.ts";
 
 // A transaction on data sources begins with the first database component under its token, commits when that token's last
 // path ends, and rolls back when the token is cancelled.
@@ -55,12 +55,12 @@ export async function commitAt(run: Run, token: Token): Promise<boolean> {
   const name = calls.nextName(run, token);
   const outcome = await calls.outcomeOf(name, () => commit(calls, token, name));
   calls.ended(token);
-  unpin(run, token);
+  unfreezeVariables(run, token);
   if (outcome?.failure) await fail(run, token, outcome.failure);
   return !outcome?.failure;
 }
 
-async function commit(calls: Calls, owner: Token, name: string): Promise<Outcome> {
+async function commit(calls: Calls, owner: Token, name: string): Promise<CallOutcome> {
   const transaction = calls.open.get(owner)?.transaction;
   if (!transaction) return {};
   const { job } = calls;
@@ -81,9 +81,7 @@ async function commit(calls: Calls, owner: Token, name: string): Promise<Outcome
 }
 
 /** For a token whose work is broken off. */
-export async function rollBackAt(run: Run, token: Token): Promise<void> {
-  const { calls } = run;
-  if (!calls) return;
+export async function rollBackAt(run: Run, calls: Calls, token: Token): Promise<void> {
   for (const { transaction, joined } of calls.open.values()) {
     // Paths take turns on the one connection, so its writes cannot be taken back alone.
     if (joined.has(token)) transaction.doom(`the flow ${label(elementOf(run, token))} wrote in it and was broken off`);
@@ -120,8 +118,8 @@ export async function withCalls<Result>(run: Run, calls: Calls, command: () => P
 // A parallel path can change a variable while a job's transaction runs. The replay must still take the route that was
 // committed, so inside the transaction such a variable keeps its earlier value.
 
-export function pin(run: Run, owner: Token): void {
-  const { calls } = run;
+export function freezeVariables(run: Run, owner: Token): void {
+  const calls = callsIn(run);
   if (!calls?.job || owner.process || run.nodeOf(owner).type !== "subProcess") return;
   const scope = new Scope(run, owner);
   calls.job.journal.seen ??= toNamed(scope.all());
@@ -129,15 +127,16 @@ export function pin(run: Run, owner: Token): void {
     const current = scope.get(name);
     if (scope.getLocal(name) || (current && isDeepStrictEqual(encode(current), encode(value)))) continue;
     scope.setLocal(name, { ...value, transient: true });
-    calls.pinned.push(name);
+    calls.frozen.push(name);
   }
 }
 
 /** What the transaction has set itself goes where it would have gone. */
-export function unpin(run: Run, owner: Token): void {
-  if (run.calls?.job?.tokenId !== owner.id) return;
+export function unfreezeVariables(run: Run, owner: Token): void {
+  const calls = callsIn(run);
+  if (calls?.job?.tokenId !== owner.id) return;
   const scope = new Scope(run, owner);
-  for (const name of run.calls.pinned.splice(0)) {
+  for (const name of calls.frozen.splice(0)) {
     const value = scope.getLocal(name);
     scope.delete(name, { local: true });
     if (value && !value.transient) scope.set(name, value);

@@ -1,7 +1,7 @@
 import { isRefusal } from "../base/refusal.ts";
-import { fire } from "../elements/catch-event.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { type FlowNode, triggerOf } from "../model/graph.ts";
+import { fire } from "./catching.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import { addEventJob, isArmed } from "./waits.ts";

@@ -1,14 +1,13 @@
 import { Refusal } from "../base/refusal.ts";
 import { type TypedValue, typed, typedEntries } from "../base/value.ts";
-import { passBack } from "../elements/call-activity.ts";
-import { fire } from "../elements/catch-event.ts";
-import { instanceEnded } from "../elements/multi-instance.ts";
-import { containerOf } from "../elements/subprocess.ts";
 import { type FlowNode, handlersOf, label, triggerOf } from "../model/graph.ts";
 import type { Fault } from "../model/triggers.ts";
+import { behaviourOf } from "./behaviour.ts";
 import { cancelTokens } from "./cancel.ts";
+import { fire } from "./catching.ts";
+import { containerOf } from "./containers.ts";
 import { takenFrom } from "./parameters.ts";
-import { carriedBy, joined } from "./path-verdicts.ts";
+import { mergeVerdicts, verdictsOnPath } from "./path-verdicts.ts";
 import { pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
@@ -31,14 +30,14 @@ export async function throwError(run: Run, token: Token, thrown: Thrown): Promis
   if (await throwFault(run, token, "error", thrown)) return;
   const element = label(run.nodeOf(token));
   // A transaction must not commit the half that came before the error.
-  if (!run.modelOf(token).dialect.uncaughtErrorEndsPath || run.calls?.open.size) {
+  if (!run.modelOf(token).dialect.uncaughtErrorEndsPath || run.calls?.hasOpenTransaction) {
     const message = `Nothing catches the error "${thrown.code}" from ${element}.`;
     throw new Refusal("uncaught-error", message, { errorCode: thrown.code, element });
   }
   // Whatever its approvers said, a request that broke off was not carried through.
   run.instance.state.brokenOff = true;
   await cancelTokens(run, [token], "cancelled");
-  await (token.index === undefined ? pathEnded(run, token) : instanceEnded(run, token));
+  await pathEnded(run, token);
 }
 
 /** Returns whether anything caught it. */
@@ -48,16 +47,12 @@ export async function throwFault(run: Run, token: Token, kind: Fault["kind"], th
   const found = findCatch(run, line, kind, code);
   const element = token.process ? run.modelOf(token).id : token.elementId;
   run.record({ type: `${kind}-thrown`, element, code, caughtBy: found?.event.id ?? null }, token);
-  for (const left of found ? line.slice(0, line.indexOf(found.holder)) : line.slice(0, -1)) {
-    if (!left.process || !run.modelOf(run.tokens.parentOf(left)).dialect.outMappingsOnThrow) continue;
-    // Read as the thrower sees them, so that no parallel path has overwritten its verdict.
-    if (left.id === token.instanceId) left.gathered = joined(left.gathered, carriedBy(token));
-    passBack(run, left);
-  }
+  for (const left of found ? line.slice(0, line.indexOf(found.holder)) : line.slice(0, -1))
+    behaviourOf(run, left).thrownOut?.(run, left, token);
   if (!found) return false;
 
   const next = await fire(run, found.holder, found.event);
-  if (next.instanceId === token.instanceId) next.carried = joined(next.carried, carriedBy(token));
+  if (next.instanceId === token.instanceId) next.verdicts = mergeVerdicts(next.verdicts, verdictsOnPath(token));
   const scope = new Scope(run, next);
   const { codeVariable, messageVariable, payload } = triggerOf(found.event) as Fault;
   submit(scope, values);

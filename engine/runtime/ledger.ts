@@ -1,4 +1,5 @@
 import type { CalledInstance, ExternalTask, Job, Participant, Round, Seat, Subscription, Task } from "./records.ts";
+import type { Token } from "./state.ts";
 
 /** `next` is the first seat that waits for its turn. */
 export type SeatFilter = { holder: string } | "next";
@@ -60,9 +61,25 @@ class Rows<Row extends { id: string }> {
   }
 }
 
+class Tasks extends Rows<Task> {
+  readonly #ownByToken = new Map<string, Task[]>();
+
+  override adopt(rows: Task[]): void {
+    for (const task of rows) {
+      if (this.has(task.id) || task.parentId !== null || task.roundId !== null) continue;
+      this.#ownByToken.set(task.tokenId, [...this.ownAt(task.tokenId), task]);
+    }
+    super.adopt(rows);
+  }
+
+  ownAt(tokenId: string): Task[] {
+    return this.#ownByToken.get(tokenId) ?? [];
+  }
+}
+
 /** A command's view of its request's rows. A vote loads its own seat and no other. */
 export class Ledger {
-  readonly tasks = new Rows<Task>();
+  readonly tasks = new Tasks();
   readonly rounds = new Rows<Round>();
   readonly seats = new Rows<Seat>();
   readonly jobs = new Rows<Job>();
@@ -99,6 +116,12 @@ export class Ledger {
     if (!this.#hasOpenTasks) this.tasks.adopt(await this.#source.openTasks());
     this.#hasOpenTasks = true;
     return this.tasks.where(isPending).sort((a, b) => a.sequence - b.sequence);
+  }
+
+  /** The open or waiting task of a token at a step with no policy. It costs the same however many tasks there are. */
+  async ownTaskAt({ id }: Token): Promise<Task | undefined> {
+    if (!this.#hasOpenTasks) await this.openTasks();
+    return this.tasks.ownAt(id).find(isPending);
   }
 
   /** Every task that a token has had, oldest first. */

@@ -1,34 +1,27 @@
-import { openRound } from "../approvals/open-round.ts";
-import { behaviourOf } from "../commands/behaviours.ts";
-import { asyncOf } from "../commands/continue-job.ts";
-import { listenFor } from "../elements/catch-event.ts";
-import { rememberFinished } from "../elements/compensation.ts";
-import { completeInstance, enterLoop } from "../elements/multi-instance.ts";
-import { noteSkipped } from "../logic/component.ts";
 import { kindOf } from "../model/element-kind.ts";
-import { componentOf, type FlowNode, type SequenceFlow } from "../model/graph.ts";
-import { linkTarget } from "../model/paths.ts";
+import type { Async, FlowNode, SequenceFlow } from "../model/graph.ts";
+import { behaviourOf } from "./behaviour.ts";
+import { listenFor } from "./catching.ts";
 import { fireConditions } from "./conditions.ts";
+import { rememberFinished } from "./finished.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import { applyInputs, applyOutputs } from "./parameters.ts";
-import { carriedBy } from "./path-verdicts.ts";
+import { verdictsOnPath } from "./path-verdicts.ts";
 import { follow, pathEnded } from "./paths.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import { flowsOutOf, isSkipped } from "./sequence-flows.ts";
 import type { Token } from "./state.ts";
 import { runsOutOfTime, setLimit } from "./time-limits.ts";
-import { cutLoop, markTrail, markWritten } from "./visits.ts";
+import { beginVisit, endVisit, markWritten } from "./visits.ts";
 import { addJob, dropWaits } from "./waits.ts";
 
 // A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's
 // behaviour), may wait, and leaves (end listeners, outputs, then a new token on each flow taken). Each of those is a move
 // on the run's agenda. Where the model says `async`, the token stops between two moves, and a job makes the next.
 
-const hasPolicy = (node: FlowNode) => node.type === "userTask" && Boolean(node.countersign);
-
 /** A multi-instance activity as a whole. The work is done by its instances, or by its seats. */
-const isBody = (token: Token, node: FlowNode) => Boolean(node.multiInstance) && token.index === undefined;
+export const isBody = (token: Token, node: FlowNode) => Boolean(node.multiInstance) && token.index === undefined;
 
 async function notify(scope: Scope, node: FlowNode, event: "start" | "end"): Promise<void> {
   const { run, token } = scope;
@@ -49,13 +42,10 @@ export async function enter(run: Run, token: Token): Promise<void> {
   if (run.hasTimeLimits && (await runsOutOfTime(run, token))) return;
   const node = run.nodeOf(token);
   const scope = new Scope(run, token);
-  const loop = isBody(token, node) && !hasPolicy(node) ? node.multiInstance : undefined;
+  const behaviour = behaviourOf(run, token);
   token.entered = true;
-  if (node.type === "userTask") {
-    token.carriedIn = token.carried;
-    cutLoop(run, token);
-  }
-  const kind = loop ? "multiInstanceBody" : kindOf(node);
+  beginVisit(run, token, node);
+  const kind = behaviour.isLoop ? "multiInstanceBody" : kindOf(node);
   run.record(
     {
       type: "element-entered",
@@ -74,15 +64,11 @@ export async function enter(run: Run, token: Token): Promise<void> {
   if (run.conditionsDue.length) await fireConditions(run);
   if (!run.tokens.isLive(token)) return;
 
-  const component = componentOf(node);
-  // A single component keeps its own time, which starts with each attempt.
-  if (node.timeoutMs && token.index === undefined && (loop || !component)) setLimit(run, token);
-  if (loop) await enterLoop(run, token, loop);
-  else if (isSkipped(scope, node)) {
-    if (component) await noteSkipped(run, token, component);
-    planLeave(run, Object.assign(token, { skipped: true }));
-  } else if (node.type === "userTask" && node.countersign) await openRound(run, token, node);
-  else await behaviourOf(node)(run, token, node);
+  if (node.timeoutMs && token.index === undefined && !behaviour.keepsOwnTime) setLimit(run, token);
+  if (behaviour.isLoop || !isSkipped(scope, node)) return (behaviour.enter ?? planLeave)(run, token, node);
+  await behaviour.skip?.(run, token, node);
+  token.skipped = true;
+  planLeave(run, token);
 }
 
 export function planLeave(run: Run, token: Token): void {
@@ -109,31 +95,29 @@ export async function finish(scope: Scope, node: FlowNode): Promise<void> {
 
 export async function leave(run: Run, token: Token): Promise<void> {
   const node = run.nodeOf(token);
-  const scope = new Scope(run, token);
-  if (token.gathered) {
-    Object.assign(token, { carried: carriedBy(token), gathered: undefined });
-    scope.storeCarried();
+  if (token.innerVerdicts) {
+    Object.assign(token, { verdicts: verdictsOnPath(token), innerVerdicts: undefined });
+    new Scope(run, token).storeVerdicts();
   }
-  markTrail(token, node);
-  if (token.index !== undefined) return completeInstance(run, token);
-  const model = run.modelOf(token);
-  const chosenEarly = model.dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
+  endVisit(token, node);
+  await (behaviourOf(run, token).leave ?? takeFlows)(run, token, node);
+}
+
+/** The usual way out of a node. */
+export async function takeFlows(run: Run, token: Token, node: FlowNode): Promise<void> {
+  const scope = new Scope(run, token);
+  const chosenEarly = run.modelOf(token).dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
   await finish(scope, node);
   const flows = chosenEarly ?? flowsOutOf(scope, node);
   rememberFinished(scope, node);
   run.record({ type: "element-left", element: node.id, token: token.id }, token);
-
-  const link = linkTarget(model, node);
-  const isHeld = !link && asyncOf(run, token).after;
-  if (link) planEnter(run, follow(run, token, link));
-  else if (!isHeld) for (const flow of flows) planTake(run, flow, token);
-  else {
-    for (const flow of flows.length ? flows : [undefined]) {
+  const isHeld = asyncOf(run, token).after;
+  if (isHeld) {
+    for (const flow of flows.length ? flows : [undefined])
       addJob(run, follow(run, token, node), node, { kind: "async-after", data: { flow: flow?.id } });
-    }
-  }
+  } else for (const flow of flows) planTake(run, flow, token);
   run.removeToken(token);
-  if (!link && !isHeld && !flows.length) await pathEnded(run, token);
+  if (!isHeld && !flows.length) await pathEnded(run, token);
 }
 
 export function planTake(run: Run, flow: SequenceFlow, from: Token): void {
@@ -147,4 +131,25 @@ export function planTake(run: Run, flow: SequenceFlow, from: Token): void {
     }
     planEnter(run, token);
   });
+}
+
+/** Where this token stops. In a multi-instance activity, some stops hold the whole and some each instance. */
+export function asyncOf(run: Run, token: Token): Async {
+  const node = run.nodeOf(token);
+  const each = node.multiInstance?.async;
+  if (!each) return node.async;
+  const whole = node.async;
+  const retryCycle = each.retryCycle ?? whole.retryCycle;
+  // A step with a policy is one token.
+  if (node.type === "userTask" && node.countersign) {
+    return {
+      before: whole.before || each.before,
+      leave: whole.leave || each.leave,
+      after: whole.after || each.after,
+      retryCycle,
+    };
+  }
+  const handedDown = run.modelOf(token).dialect.asyncHoldsEachInstance && whole.before;
+  if (token.index === undefined) return { ...whole, before: whole.before && !handedDown };
+  return { ...each, before: each.before || handedDown, retryCycle };
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../base/refusal.ts";
 import { encode } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import { isApproval, userTasksOf } from "../model/graph.ts";
-import { standing } from "./path-verdicts.ts";
+import { standingVerdict } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -15,13 +15,13 @@ function requireOverride({ ports }: Run, act: string): void {
 
 /** Workers often send back the variables that they fetched, which must not end the verdict that their path carries. */
 export function repeatsVerdict(token: Token, name: string, value: TypedValue | undefined): boolean {
-  return value !== undefined && standing(token, name)?.value.text === encode(value).text;
+  return value !== undefined && standingVerdict(token, name)?.value.text === encode(value).text;
 }
 
 export function checkMayReplace(run: Run, token: Token, name: string): void {
-  const carried = standing(token, name);
-  if (carried && carried.verdict !== "accepted")
-    requireOverride(run, `"${name}" says that "${carried.step}" did not approve. Changing it`);
+  const verdicts = standingVerdict(token, name);
+  if (verdicts && verdicts.verdict !== "accepted")
+    requireOverride(run, `"${name}" says that "${verdicts.step}" did not approve. Changing it`);
 }
 
 /** Any timer may lead around an approval: a deadline, or one in an enclosing scope or on a parallel path. */

@@ -1,15 +1,10 @@
-import { endCall } from "../elements/call-activity.ts";
-import { compensated } from "../elements/compensation.ts";
-import { stillLate } from "../elements/complex-gateway.ts";
-import { stopHandlers } from "../elements/subprocess.ts";
-import { commitAt } from "../logic/transactions.ts";
-import { type FlowNode, isEventSubProcess } from "../model/graph.ts";
-import { planLeave } from "./lifecycle.ts";
-import { carriedBy, joined } from "./path-verdicts.ts";
+import type { FlowNode } from "../model/graph.ts";
+import { waysInto } from "../model/paths.ts";
+import { behaviourOf } from "./behaviour.ts";
+import { mergeVerdicts, verdictsOnPath } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
-import { dropWaits } from "./waits.ts";
 
 // How a path goes from one token to the next, and what its end means for the scope around it.
 
@@ -17,10 +12,10 @@ import { dropWaits } from "./waits.ts";
 export function follow(run: Run, from: Token, to: FlowNode): Token {
   const token = run.addToken(run.tokens.parentOf(from), {
     elementId: to.id,
-    carried: carriedBy(from),
+    verdicts: verdictsOnPath(from),
     late: stillLate(run, from, to),
     kept: from.kept,
-    trail: from.trail,
+    visits: from.visits,
   });
   for (const name of from.kept ?? []) {
     const value = run.variables.get(from.id, name);
@@ -30,28 +25,28 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
 }
 
 /** Hands a token's verdicts to the scope around it. A called process keeps its own. */
-export function gather(run: Run, token: Token): void {
+export function handVerdictsUp(run: Run, token: Token): void {
   const owner = run.tokens.parentOf(token);
   if (owner !== run.tokens.root && !token.process)
-    owner.gathered = joined(owner.gathered, carriedBy(token), token.loop?.carried);
+    owner.innerVerdicts = mergeVerdicts(owner.innerVerdicts, verdictsOnPath(token), token.loop?.verdicts);
 }
 
-/** For a token that has been removed, and that nothing follows. */
+/** For a token that nothing follows. A loop sees to its instances' verdicts itself. */
 export async function pathEnded(run: Run, token: Token): Promise<void> {
-  gather(run, token);
-  await endIfEmpty(run, run.tokens.parentOf(token));
+  if (token.index === undefined) handVerdictsUp(run, token);
+  const owner = run.tokens.parentOf(token);
+  await behaviourOf(run, owner).childEnded?.(run, owner, token);
 }
 
-export async function endIfEmpty(run: Run, owner: Token): Promise<void> {
-  const rest = run.tokens.childrenOf(owner);
-  if (rest.length) {
-    const { eventSubProcessesStopWithMainPath } = run.modelOf(owner).dialect;
-    if (eventSubProcessesStopWithMainPath && rest.every((each) => isEventSubProcess(run.nodeOf(each))))
-      stopHandlers(run, owner);
-  } else if (run.calls && !(await commitAt(run, owner))) return;
-  // The request itself ends once its run has settled.
-  else if (owner === run.tokens.root) dropWaits(run, owner);
-  else if (owner.process) await endCall(run, owner);
-  else if (owner.undoing || run.nodeOf(owner).type !== "subProcess") await compensated(run, owner);
-  else planLeave(run, owner);
+/** A token that can come by a flow that has already counted is ahead of the fork, and so part of the next time round. */
+export const isBehind = (ways: string[], counted: string[]) =>
+  ways.length > 0 && !ways.some((flow) => counted.includes(flow));
+
+/** The complex gateways that have fired without the path of `from`, and that it can still come to from a node. */
+export function stillLate(run: Run, from: Token, to: FlowNode): Token["late"] {
+  const late = from.late?.filter(({ gateway, flows }) => {
+    const ways = waysInto(run.modelOf(from), run.nodeOf(from, gateway)).get(to) ?? [];
+    return to.id === gateway || isBehind([...ways], flows);
+  });
+  return late?.length ? late : undefined;
 }

@@ -1,10 +1,11 @@
 import type { StoredValue } from "../base/stored-value.ts";
+import type { Failure } from "../connectors/failure.ts";
+import type { ScriptOutcome } from "../connectors/sandbox/run-script.ts";
+import type { Proof } from "../connectors/transaction.ts";
 import type { Cycle } from "../expressions/schedule.ts";
-import type { Report } from "../logic/component-runs.ts";
-import type { Kept } from "../logic/journal.ts";
+import type { ComponentRun } from "../model/component-settings.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
-import type { NamedValue, State } from "./state.ts";
-import { initialState } from "./state.ts";
+import { initialState, type NamedValue, type State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
 
@@ -229,7 +230,7 @@ export interface Changes {
   externalTasks: ExternalTask[];
   subscriptions: Subscription[];
   broadcasts: Broadcast[];
-  componentRuns: Report[];
+  componentRuns: ComponentReport[];
   /** The ids of rows to delete. */
   removed: { jobs: string[]; externalTasks: string[]; subscriptions: string[] };
 }
@@ -253,4 +254,32 @@ export function newInstance({ id, tenant, definitionId, requester, recuseRequest
     endedAt: null,
     state: initialState(),
   };
+}
+
+/** A component's run as plain JSON, which is how a job keeps it and how it is written. */
+export type ComponentReport = Omit<ComponentRun, "startedAt"> & { startedAt: string };
+
+/** All that came of a component's run or of a commit. It is JSON, and nothing in the request has changed yet. */
+export interface CallOutcome {
+  report?: ComponentReport;
+  script?: StoredScript;
+  variables?: NamedValue[];
+  failure?: Failure;
+  /** Set if a time limit around it ran out: how far below the request's own process that limit is. */
+  limit?: number;
+}
+
+/** Outcomes that must not be made again. */
+export interface Kept {
+  outcomes: Record<string, CallOutcome>;
+  /** Until the commit that they belong to is known to have happened. */
+  proof?: Proof;
+  /** Set if they are all of the job's transaction: the variables that it began with. */
+  seen?: NamedValue[];
+}
+
+/** What a script asked for, as exact JSON. */
+export interface StoredScript {
+  writes: (Omit<ScriptOutcome["writes"][number], "value"> & { value?: StoredValue })[];
+  starts: { flow: string; variables: NamedValue[] }[];
 }

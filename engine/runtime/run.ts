@@ -3,15 +3,14 @@ import { canonicalJson } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Value } from "../base/value.ts";
-import type { Calls } from "../logic/calls.ts";
-import { type Report, worthKeeping } from "../logic/component-runs.ts";
 import { type FlowNode, label, type ProcessModel, type UserTask } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";
 import { nodeIn } from "../model/resubmission.ts";
 import { Agenda, type Move } from "./agenda.ts";
+import type { Behaviours, OutsideCalls } from "./behaviour.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
-import type { Broadcast, Changes, EventRow, Instance, Revision, Variable } from "./records.ts";
+import type { Broadcast, Changes, ComponentReport, EventRow, Instance, Revision, Variable } from "./records.ts";
 import type { State, Token, Wait } from "./state.ts";
 import { Tokens } from "./tokens.ts";
 import { Variables } from "./variables.ts";
@@ -42,6 +41,7 @@ export interface Ports {
   jobId: string | null;
 
   registry: Registry;
+  behaviours: Behaviours;
   rows: RowSource;
   modelOf(definitionId: string): Promise<ProcessModel>;
   findCallee(callee: Callee): Promise<{ definitionId: string; suspended: boolean } | undefined>;
@@ -76,8 +76,8 @@ export class Run {
   manager?: string | null;
   skipsListeners = false;
   /** Without it, no other system is called: a component that would is left to a job. */
-  calls?: Calls;
-  readonly componentRuns: Report[] = [];
+  calls?: OutsideCalls;
+  readonly componentRuns: ComponentReport[] = [];
   /** Whether any loaded model has one, so that others never look. */
   hasTimeLimits = false;
   readonly #events: EventRow[] = [];
@@ -220,7 +220,7 @@ export class Run {
       externalTasks: [...ledger.externalTasks.changed],
       subscriptions: [...ledger.subscriptions.changed],
       broadcasts: this.broadcasts,
-      componentRuns: worthKeeping(this.componentRuns),
+      componentRuns: this.componentRuns,
       removed: {
         jobs: ledger.jobs.removed,
         externalTasks: ledger.externalTasks.removed,

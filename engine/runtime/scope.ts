@@ -7,7 +7,7 @@ import { type Element, label } from "../model/graph.ts";
 import { variableChanged } from "./conditions.ts";
 import { type Extras, environmentOf } from "./environment.ts";
 import { repeatsVerdict } from "./overruling.ts";
-import { carriedValue, replace } from "./path-verdicts.ts";
+import { supersedeVerdicts, verdictValue } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -57,8 +57,8 @@ export class Scope {
 
   get(name: string): TypedValue | undefined {
     const owner = this.#ownerOf(name);
-    const carried = name === "nextSeqId" || this.isShared(name) ? carriedValue(this.token, name) : undefined;
-    return carried ?? (owner === undefined ? undefined : this.#local(owner, name));
+    const verdicts = name === "nextSeqId" || this.isShared(name) ? verdictValue(this.token, name) : undefined;
+    return verdicts ?? (owner === undefined ? undefined : this.#local(owner, name));
   }
 
   /** Whether it is the process instance's, which parallel paths can overwrite. */
@@ -73,12 +73,12 @@ export class Scope {
     this.#write(ids.find((id) => this.#has(id, name)) ?? ids.at(-1) ?? this.id, name, value);
     // Mappings of all variables copy a verdict back as it was.
     if ((name === "nextSeqId" || this.isShared(name)) && !repeatsVerdict(this.token, name, value))
-      replace(this.token, name);
+      supersedeVerdicts(this.token, name);
   }
 
   setLocal(name: string, value: TypedValue): void {
     this.#write(this.id, name, value);
-    if (this.isShared(name)) replace(this.token, name);
+    if (this.isShared(name)) supersedeVerdicts(this.token, name);
   }
 
   /** In the peers one execution walks a whole path, so what is local to it is still there at the next element. */
@@ -93,15 +93,15 @@ export class Scope {
   delete(name: string, { local = false } = {}): void {
     const scopeId = (local ? undefined : this.#ownerOf(name)) ?? this.id;
     if (!this.run.variables.get(scopeId, name)) return;
-    if (this.isShared(name)) replace(this.token, name);
+    if (this.isShared(name)) supersedeVerdicts(this.token, name);
     this.run.variables.delete(scopeId, name);
     variableChanged(this.run, scopeId, name, "delete");
   }
 
   /** After a join, stores the verdicts that won, so that the request shows what its route was chosen by. */
-  storeCarried(): void {
-    for (const name of new Set(this.token.carried?.filter(({ verdict }) => verdict).map(({ name }) => name))) {
-      const value = carriedValue(this.token, name);
+  storeVerdicts(): void {
+    for (const name of new Set(this.token.verdicts?.filter(({ verdict }) => verdict).map(({ name }) => name))) {
+      const value = verdictValue(this.token, name);
       const isOutdated = value?.value !== "" && value?.value !== this.#local(this.instance.instanceId, name)?.value;
       if (value && isOutdated && this.isShared(name)) this.#write(this.instance.instanceId, name, value);
     }

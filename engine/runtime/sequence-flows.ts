@@ -1,6 +1,7 @@
 import { Refusal } from "../base/refusal.ts";
 import { skipSwitches } from "../compile/infer/writes.ts";
 import { type FlowNode, label, type SequenceFlow } from "../model/graph.ts";
+import { behaviourOf } from "./behaviour.ts";
 import type { Scope } from "./scope.ts";
 
 function isSkippingOn(scope: Scope): boolean {
@@ -13,23 +14,29 @@ export function isSkipped(scope: Scope, node: FlowNode): boolean {
   return Boolean(node.skip && canBeSkipped && isSkippingOn(scope) && scope.holds(node.skip, node));
 }
 
-/** The flows by which a token leaves a node. */
+/** The flows by which a token leaves its node. */
 export function flowsOutOf(scope: Scope, node: FlowNode): SequenceFlow[] {
-  const { type, outgoing, defaultFlow } = node;
-  if (type === "parallelGateway" || !outgoing.length) return outgoing;
-  if (type === "eventBasedGateway") return outgoing.filter(({ id }) => id === scope.token.chosen);
-  const isOpen = (flow: SequenceFlow) => {
-    if (flow.skip && isSkippingOn(scope))
-      return (outgoing.length === 1 && type !== "exclusiveGateway") || scope.holds(flow.skip, flow);
-    return flow !== defaultFlow && (!flow.condition || scope.holds(flow.condition, flow));
-  };
-  // An exclusive gateway takes the first open flow and evaluates no further. Anything else takes them all.
-  const open = type === "exclusiveGateway" ? [outgoing.find(isOpen) ?? []].flat() : outgoing.filter(isOpen);
+  if (!node.outgoing.length) return [];
+  const chosen = behaviourOf(scope.run, scope.token).flowsOut?.(scope, node);
+  return (
+    chosen ??
+    orDefaultFlow(
+      node,
+      node.outgoing.filter((flow) => isOpen(scope, node, flow, { needsNoTest: node.outgoing.length === 1 })),
+    )
+  );
+}
+
+/** With `needsNoTest`, a flow whose skip expression stands in for its condition is open whatever that says. */
+export function isOpen(scope: Scope, node: FlowNode, flow: SequenceFlow, { needsNoTest = false } = {}): boolean {
+  if (flow.skip && isSkippingOn(scope)) return needsNoTest || scope.holds(flow.skip, flow);
+  return flow !== node.defaultFlow && (!flow.condition || scope.holds(flow.condition, flow));
+}
+
+export function orDefaultFlow(node: FlowNode, open: SequenceFlow[]): SequenceFlow[] {
   if (open.length) return open;
-  if (defaultFlow) return [defaultFlow];
+  if (node.defaultFlow) return [node.defaultFlow];
   const element = label(node);
-  throw new Refusal("no-route", `No condition after ${element} is true, and it has no default flow.`, {
-    element,
-    elementId: node.id,
-  });
+  const message = `No condition after ${element} is true, and it has no default flow.`;
+  throw new Refusal("no-route", message, { element, elementId: node.id });
 }

@@ -1,9 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { outdateRounds } from "../approvals/outdated.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import { refreshOverviews } from "../elements/aggregation.ts";
-import { releaseJoins } from "../elements/joins.ts";
 import { label } from "../model/graph.ts";
 import { cancelChildren } from "./cancel.ts";
 import { fireConditions } from "./conditions.ts";
@@ -16,22 +13,23 @@ import { dropWaits } from "./waits.ts";
 
 /** Runs until every token waits, and ends the request if none is left. */
 export async function settle(run: Run): Promise<void> {
-  let isRefreshed = false;
+  const { behaviours } = run.ports;
+  let isAtRest = false;
   for (let moves = 0; ; moves++) {
-    if (run.revised.length) await outdateRounds(run);
+    if (run.revised.length) await behaviours.dataRevised(run);
     if (run.conditionsDue.length) await fireConditions(run);
     const move = run.agenda.take();
     if (!move) {
       // Only now is it known where every token has come to rest.
-      if (!run.instance.suspended && (await releaseJoins(run))) continue;
-      if (isRefreshed) break;
-      await refreshOverviews(run);
-      isRefreshed = true;
-      // A conditional event may wait for an overview.
+      if (!run.instance.suspended && (await behaviours.releaseJoins(run))) continue;
+      if (isAtRest) break;
+      await behaviours.cameToRest(run);
+      isAtRest = true;
+      // A conditional event may wait for what that has set.
       if (run.conditionsDue.length) continue;
       break;
     }
-    isRefreshed = false;
+    isAtRest = false;
     if (moves >= limits.movesPerCommand) {
       const details = { element: label(run.nodeOf(move.token)), limit: limits.movesPerCommand };
       const message = `After ${details.limit} moves the process still has not come to wait. It loops through ${details.element}.`;

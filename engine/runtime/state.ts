@@ -62,12 +62,12 @@ export interface StepRound {
 }
 
 /** A user task that a path has completed, and can be returned to. */
-export interface Mark {
+export interface Visit {
   step: string;
   /** The id of the token that was there. */
   visit: string;
-  /** What that token carried on its way in. */
-  carried?: Carried[];
+  /** The verdicts on its path when it entered. */
+  verdicts?: PathVerdict[];
 }
 
 /** One visit to a flow node, and the scope of that visit's local variables. */
@@ -96,23 +96,24 @@ export interface Token {
   chosen?: string;
   /** The complex gateways that fired without it, each with the flows that had arrived. */
   late?: { gateway: string; flows: string[] }[];
-  carried?: Carried[];
-  /** At a user task, what it carried on its way in. */
-  carriedIn?: Carried[];
+  /** The verdicts on its own path. */
+  verdicts?: PathVerdict[];
+  /** At a user task, the verdicts on its path when it entered. */
+  verdictsOnEntry?: PathVerdict[];
   /** Set at a component whose call is left to a job: its own, or that of a transaction around it. */
   held?: true;
   /** Set if its node was skipped. */
   skipped?: true;
   /** The steps that its path has completed in this scope, oldest first. */
-  trail?: Mark[];
+  visits?: Visit[];
   /** Set once a task of its step has added signers or subtasks. */
   hasExtras?: true;
   /** The seats of its round that stand-ins have voted with. */
   lent?: { standIn: string; holder: string }[];
   /** Signers whom an outdated round had added, until their seat of the new round opens. */
   signersDue?: (Signer & { position: number })[];
-  /** What the paths that ended inside it carried. */
-  gathered?: Carried[];
+  /** The verdicts on the paths that ended inside it. */
+  innerVerdicts?: PathVerdict[];
   /** Its local variables that the next token on its path gets too. */
   kept?: string[];
   waits?: Wait[];
@@ -137,8 +138,8 @@ export interface Loop {
   voters?: string[];
   /** For each aggregation, the finished instances' results by index. */
   results?: Record<number, StoredValue>[];
-  /** What the finished instances carried. */
-  carried?: Carried[];
+  /** The verdicts on the finished instances' paths. */
+  verdicts?: PathVerdict[];
 }
 
 /** It lasts as long as its token waits for it, and so does the job, external task or subscription that has its id. */
@@ -163,7 +164,7 @@ export interface Wait {
 }
 
 /** A variable as a step's verdict left it, on one token's path. */
-export interface Carried {
+export interface PathVerdict {
   step: string;
   round: number;
   /** Null on a path that left by a boundary event, before any verdict. */

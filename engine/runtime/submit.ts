@@ -28,14 +28,14 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     const stored = value && encode(value);
 
     const { token } = scope;
-    const { carried, gathered } = token;
+    const { verdicts, innerVerdicts } = token;
     const isRepeated = repeatsVerdict(token, name, value);
     // An imported model's own variable may be set again by its next step, so only a policy's is guarded here.
     if (name === "nextSeqId" && !isRepeated) checkMayReplace(run, token, name);
     if (!value) scope.delete(name, { local });
     else if (local) scope.setLocal(name, value);
     else scope.set(name, value);
-    if (isRepeated) Object.assign(token, { carried, gathered });
+    if (isRepeated) Object.assign(token, { verdicts, innerVerdicts });
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
     const isFilled = !before && value?.value != null && scope.isShared(name) && wasLeftOut(scope, name);
     if ((before && wasShared) || isFilled) {

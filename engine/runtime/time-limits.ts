@@ -1,6 +1,5 @@
 import { later } from "../base/clock.ts";
 import { Refusal } from "../base/refusal.ts";
-import { callsAt } from "../logic/calls.ts";
 import { label } from "../model/graph.ts";
 import { throwFault } from "./faults.ts";
 import type { Run } from "./run.ts";
@@ -44,7 +43,7 @@ export function firstLimit(run: Run, token: Token): { holder: Token; at: Date; d
 export async function runsOutOfTime(run: Run, token: Token): Promise<boolean> {
   const limit = firstLimit(run, token);
   // A replay must take its rehearsal's route, so in a job only components look, and the journal has what they saw.
-  if (!limit || limit.at > nowIn(run) || callsAt(run, token)?.job) return false;
+  if (!limit || limit.at > nowIn(run) || run.calls?.isInJob(run, token)) return false;
   await exceed(run, limit.holder);
   return true;
 }

@@ -1,22 +1,28 @@
 import { writesOutside } from "../model/component.ts";
 import { type FlowNode, implementationOf, isApproval } from "../model/graph.ts";
 import type { Run } from "./run.ts";
-import type { Mark, Token } from "./state.ts";
+import type { Token, Visit } from "./state.ts";
 
 // Each token lists the user tasks that its path has completed. A return goes back to one of them, and cancels exactly the
 // tokens that list that visit too: its own branch, or, from before a fork, all of the fork's.
 
 export function visitsBefore(run: Run, token: Token): string[] | undefined {
-  const visits = run.tokens.lineOf(token).flatMap(({ trail = [] }) => trail.map(({ visit }) => visit));
+  const visits = run.tokens.lineOf(token).flatMap(({ visits = [] }) => visits.map(({ visit }) => visit));
   return visits.length ? visits : undefined;
 }
 
+export function beginVisit(run: Run, token: Token, node: FlowNode): void {
+  if (node.type !== "userTask") return;
+  token.verdictsOnEntry = token.verdicts;
+  forgetVisitsAhead(run, token);
+}
+
 /** For a token that leaves its node with its work done. */
-export function markTrail(token: Token, node: FlowNode): void {
+export function endVisit(token: Token, node: FlowNode): void {
   if (token.skipped) return;
   if (node.type === "userTask" && token.index === undefined && token.loop?.total !== 0) {
-    const mark = { step: node.id, visit: token.id, carried: token.carriedIn };
-    token.trail = [...(token.trail ?? []).filter(({ step }) => step !== node.id), mark];
+    const visited = { step: node.id, visit: token.id, verdicts: token.verdictsOnEntry };
+    token.visits = [...(token.visits ?? []).filter(({ step }) => step !== node.id), visited];
   }
 }
 
@@ -24,16 +30,16 @@ export function markTrail(token: Token, node: FlowNode): void {
  * For a token that a loop has brought back to a step. What followed that step last time now lies ahead, and a return to
  * it would skip the approvals between. A task that a rejection led to is the way back, and stays.
  */
-export function cutLoop(run: Run, token: Token): void {
-  const { trail = [], elementId } = token;
-  const first = trail.findIndex(({ step }) => step === elementId);
+function forgetVisitsAhead(run: Run, token: Token): void {
+  const { visits = [], elementId } = token;
+  const first = visits.findIndex(({ step }) => step === elementId);
   if (first < 0) return;
-  const isRework = ({ step, carried }: Mark) => {
+  const isRework = ({ step, verdicts }: Visit) => {
     const node = run.nodeOf(token, step);
     const isWork = step !== elementId && node.type === "userTask" && !isApproval(node);
-    return isWork && carried?.some(({ verdict, replaced }) => verdict === "rejected" && !replaced);
+    return isWork && verdicts?.some(({ verdict, replaced }) => verdict === "rejected" && !replaced);
   };
-  const ahead = trail.slice(first).filter((mark) => !isRework(mark));
+  const ahead = visits.slice(first).filter((visited) => !isRework(visited));
   forget(
     run,
     ahead.map(({ visit }) => visit),
@@ -51,19 +57,19 @@ export function markWritten(run: Run, token: Token): void {
 }
 
 /** A step inside a fork that has joined cannot be done again alone: its token would wait at the join for ever. */
-export function joinTrails(run: Run, arrived: Token[]): void {
-  const isCommon = (visit: string) => arrived.every(({ trail }) => trail?.some((mark) => mark.visit === visit));
+export function joinVisits(run: Run, arrived: Token[]): void {
+  const isCommon = (visit: string) => arrived.every(({ visits }) => visits?.some((visited) => visited.visit === visit));
   forget(
     run,
-    arrived.flatMap(({ trail = [] }) => trail.map(({ visit }) => visit)).filter((visit) => !isCommon(visit)),
+    arrived.flatMap(({ visits = [] }) => visits.map(({ visit }) => visit)).filter((visit) => !isCommon(visit)),
   );
 }
 
 function forget(run: Run, visits: string[]): void {
   if (!visits.length) return;
   for (const token of run.tokens.all()) {
-    const rest = token.trail?.filter(({ visit }) => !visits.includes(visit));
-    token.trail = rest?.length ? rest : undefined;
+    const rest = token.visits?.filter(({ visit }) => !visits.includes(visit));
+    token.visits = rest?.length ? rest : undefined;
   }
 }
 

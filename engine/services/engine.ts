@@ -16,6 +16,7 @@ import type { HistoryEvent } from "../runtime/events.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
+import { commitLogOver } from "../store/pending-commits.ts";
 import { componentRunsOf } from "../store/requests.ts";
 import { auditPacksOver } from "./audit-packs.ts";
 import { Definitions } from "./definitions.ts";
@@ -119,7 +120,7 @@ export function assemble(options: HostOptions) {
   const registry = new Registry(plugins);
   const repository = new Repository(sql, registry);
   const wakeups = new Wakeups(clock);
-  const connectors = new Connectors(sql, options, onError);
+  const connectors = new Connectors(commitLogOver(sql), options, onError);
   const dependencies: Dependencies = {
     connectors,
     sql,

@@ -1,10 +1,10 @@
 import { v7 as newId } from "uuid";
 import { Refusal } from "../base/refusal.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
-import { requireStartable } from "../elements/subprocess.ts";
 import { type Moment, toDate } from "../expressions/calendar.ts";
 import { firstOccurrence, type Occurrence } from "../expressions/schedule.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
+import { requireStartable } from "../runtime/containers.ts";
 import { newJob, timerBody } from "../runtime/new-job.ts";
 import { toNamed } from "../runtime/parameters.ts";
 import { findDefinition } from "../store/definitions.ts";

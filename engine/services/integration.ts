@@ -13,7 +13,7 @@ import { type Starting, start } from "../commands/start.ts";
 import { setSuspended } from "../commands/suspend.ts";
 import type { Thrown } from "../runtime/faults.ts";
 import { checkMayReplace, repeatsVerdict } from "../runtime/overruling.ts";
-import { replace } from "../runtime/path-verdicts.ts";
+import { supersedeVerdicts } from "../runtime/path-verdicts.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { checkRunning } from "../runtime/run.ts";
@@ -107,7 +107,7 @@ export function integrationOver(runner: Runner, reader: Reader) {
             for (const [name, value] of values) {
               if (repeatsVerdict(token, name, value)) continue;
               checkMayReplace(run, token, name);
-              replace(token, name);
+              supersedeVerdicts(token, name);
             }
           }
           submit(scope, values, { local: place.local });

@@ -4,14 +4,15 @@ import { start } from "../commands/start.ts";
 import { withMoney } from "../forms/decimals.ts";
 import { type Report, withReports } from "../logic/component-runs.ts";
 import { defaultLeaseMs } from "../runtime/new-job.ts";
-import type { Run } from "../runtime/run.ts";
+import { type ComponentReport } from "../runtime/records.ts";
+import { type Run } from "../runtime/run.ts";
 import { query } from "../store/table.ts";
-import type { Dependencies } from "./dependencies.ts";
-import type { Jobs } from "./jobs/jobs.ts";
+import { type Dependencies } from "./dependencies.ts";
+import { type Jobs } from "./jobs/jobs.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import type { Reader } from "./reader.ts";
+import { type Reader } from "./reader.ts";
 import { requestOf, type Status } from "./request.ts";
-import type { Call, Runner } from "./runner.ts";
+import { type Call, type Runner } from "./runner.ts";
 
 export interface FlowResult {
   /** That of its request. */
@@ -41,7 +42,7 @@ export async function runFlow(
   call: FlowCall,
 ): Promise<FlowResult> {
   const { process: key, tenant = call.actor?.tenant ?? "", variables = {}, businessKey, waitMs = defaultWaitMs } = call;
-  let reports: Report[] = [];
+  let reports: ComponentReport[] = [];
   const starting = runner.create({ tenant, key }, call, async (run) => {
     reports = run.componentRuns;
     // A run is nobody's request, so it is in nobody's list and notifies nobody. Its history still names the caller.

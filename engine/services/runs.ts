@@ -4,6 +4,7 @@ import type { Actor } from "../approvals/actor.ts";
 import { reachesTenant } from "../approvals/actor.ts";
 import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
+import { behaviours } from "../commands/behaviours.ts";
 import { newInstance } from "../runtime/records.ts";
 import { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
@@ -42,6 +43,7 @@ export async function runOver(
     allowsOverride: allowOverride,
     jobId: jobId ?? null,
     registry,
+    behaviours,
     rows: call.connection ? store.rowSource(connection, instance.id) : store.noRows,
     modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),

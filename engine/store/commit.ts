@@ -1,8 +1,10 @@
 import type { SigningKey } from "../evidence/signing.ts";
 import { signed } from "../evidence/signing.ts";
+import { worthKeeping } from "../logic/component-runs.ts";
 import type { Changes, Instance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
-import { requireStartable } from "./definitions.ts";
+import { lockStartable } from "./definitions.ts";
+import { writeState } from "./state-document.ts";
 import { broadcast, removeSubscriptions } from "./subscriptions.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
@@ -39,7 +41,7 @@ export async function commit(connection: Connection, run: Run, committing: Commi
   const signals = broadcasts.map((signal) => broadcast(connection, signal, instance, now));
   const news = outbox?.(connection, changes);
   const own = isNew
-    ? [requireStartable(connection, instance.definitionId), insertInstance(connection, instance)]
+    ? [lockStartable(connection, instance.definitionId), insertInstance(connection, instance)]
     : [updateInstance(connection, instance)];
   await connection
     .batch([
@@ -71,13 +73,13 @@ function insertInstance(connection: Connection, instance: Instance): Statement {
     connection,
     `insert into instance (id, tenant, definition_id, requester, recused, business_key, status, started_at, ended_at, state)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::text::jsonb)`,
-    ...[id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, JSON.stringify(state)],
+    ...[id, tenant, definitionId, requester, recused, businessKey, status, startedAt, endedAt, writeState(state)],
   );
 }
 
 function updateInstance(connection: Connection, { id, status, suspended, endedAt, state }: Instance): Statement {
   const text = "update instance set status = $2, suspended = $3, ended_at = $4, state = $5::text::jsonb where id = $1";
-  return query(connection, text, id, status, suspended, endedAt, JSON.stringify(state));
+  return query(connection, text, id, status, suspended, endedAt, writeState(state));
 }
 
 function writeRows(connection: Connection, changes: Changes): Statement[] {
@@ -90,7 +92,7 @@ function writeRows(connection: Connection, changes: Changes): Statement[] {
     ...tables.variables.write(connection, instance, changes.variables),
     ...tables.revisions.write(connection, instance, changes.revisions),
     ...tables.events.write(connection, instance, changes.events),
-    ...tables.componentRuns.write(connection, instance, changes.componentRuns),
+    ...tables.componentRuns.write(connection, instance, worthKeeping(changes.componentRuns)),
     ...tables.participants.write(connection, instance, changes.participants),
     ...tables.jobs.remove(connection, changes.removed.jobs),
     ...tables.jobs.write(connection, instance, changes.jobs),

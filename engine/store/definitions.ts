@@ -57,7 +57,7 @@ export async function findCallee(connection: Connection, tenant: string, { calle
 }
 
 /** Waits for a suspension or deletion that is under way, so that neither misses a request that starts beside it. */
-export function requireStartable(connection: Connection, definitionId: string): Statement {
+export function lockStartable(connection: Connection, definitionId: string): Statement {
   const rows = "select from definition where id = $1 and not suspended and not deleted for key share";
   return requireRow(connection, "startable", rows, definitionId);
 }

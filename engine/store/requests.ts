@@ -2,6 +2,7 @@ import type { ComponentRun } from "../model/component-settings.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import type { ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
+import { readState } from "./state-document.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 
@@ -24,13 +25,16 @@ const instanceColumns = `instance.id, instance.tenant, definition_id as "definit
 const instanceTables =
   "instance join definition on definition.id = definition_id join process on process.id = process_id";
 
+type InstanceRow = Instance & { allowOverride: boolean };
+
+const instanceIn = ({ allowOverride: _, state, ...row }: InstanceRow): Instance => ({
+  ...row,
+  state: readState(state),
+});
+
 function readRoot(connection: Connection, root: string, id: string) {
   return [
-    query<Instance & { allowOverride: boolean }>(
-      connection,
-      `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`,
-      id,
-    ),
+    query<InstanceRow>(connection, `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`, id),
     query<Variable>(
       connection,
       `select ${tables.variables.columns} from variable where root_id = ${root} and live`,
@@ -72,7 +76,8 @@ export async function lockAndLoad(connection: Connection, target: Target): Promi
     ...wanted.map(({ text }) => query(connection, text, id)),
   ]);
   if (!row) return undefined;
-  const { allowOverride, ...instance } = row;
+  const { allowOverride } = row;
+  const instance = instanceIn(row);
   const found = Object.fromEntries(wanted.map(({ name }, index) => [name, rows[index]]));
   return { instance, allowOverride, variables, tasks: [], rounds: [], seats: [], externalTasks: [], ...found };
 }
@@ -84,7 +89,7 @@ export async function liveState(
 ): Promise<{ instance: Instance; variables: Variable[] }[]> {
   const [, instances, variables] = await connection.batch([
     query(connection, "begin isolation level repeatable read, read only"),
-    query<Instance>(
+    query<InstanceRow>(
       connection,
       `select ${instanceColumns} from ${instanceTables} where instance.id = any($1::text[])`,
       ids,
@@ -97,7 +102,7 @@ export async function liveState(
     query(connection, "commit"),
   ]);
   return instances.map((instance) => ({
-    instance,
+    instance: instanceIn(instance),
     variables: variables.filter(({ rootId }) => rootId === instance.id),
   }));
 }
@@ -115,7 +120,7 @@ export async function withTasks(connection: Connection, id: string) {
     ),
     query(connection, "commit"),
   ]);
-  return instance && { instance, variables, tasks: [...tasks], called };
+  return instance && { instance: instanceIn(instance), variables, tasks: [...tasks], called };
 }
 
 /** A whole request as of one moment, with no lock. `connection` must not be in a transaction. */
@@ -137,7 +142,8 @@ export async function snapshot(
     query(connection, "commit"),
   ]);
   if (!row) return undefined;
-  const { allowOverride, ...instance } = row;
+  const { allowOverride } = row;
+  const instance = instanceIn(row);
   const parsed = events.map(({ text }): HistoryEvent => JSON.parse(text));
   return {
     instance,

@@ -1,6 +1,6 @@
-import type { Report } from "../logic/component-runs.ts";
 import type {
   CalledInstance,
+  ComponentReport,
   EventRow,
   ExternalTask,
   Job,
@@ -171,7 +171,7 @@ export const participants = new Table<Participant>(
 );
 
 /** A write that an earlier attempt committed is reported again by the attempt that applies it. */
-export const componentRuns = new Table<Report>(
+export const componentRuns = new Table<ComponentReport>(
   "component_run",
   {
     ...{ id: "text", instanceId: "text", definitionId: "text", elementId: "text", tokenId: "text", type: "text" },

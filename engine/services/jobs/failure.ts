@@ -1,8 +1,8 @@
 import { isRefusal, messageOf } from "../../base/refusal.ts";
 import { storableText } from "../../base/value.ts";
-import { asyncOf } from "../../commands/continue-job.ts";
 import { type Moment, toDate } from "../../expressions/calendar.ts";
 import { type RetryCycle, toRetryCycle } from "../../expressions/retry-cycle.ts";
+import { asyncOf } from "../../runtime/lifecycle.ts";
 import { mostDetails } from "../../runtime/new-job.ts";
 import type { Job } from "../../runtime/records.ts";
 import type { Run } from "../../runtime/run.ts";

@@ -1,5 +1,6 @@
 import { Refusal } from "../../base/refusal.ts";
 import type { Value, ValueMap } from "../../base/value.ts";
+import { behaviours } from "../../commands/behaviours.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
 import { start } from "../../commands/start.ts";
 import { readDefinitions } from "../../compile/read/definitions.ts";
@@ -100,6 +101,7 @@ export class Trial {
       allowsOverride: true,
       jobId: null,
       registry: this.#registry,
+      behaviours,
       rows: noRows,
       ...directoryPorts(directory, sql, this.#instance, now),
       newId: () => `t${String(++this.#ids).padStart(6, "0")}`,

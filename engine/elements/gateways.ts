@@ -1,13 +1,27 @@
 import type { FlowNode } from "../model/graph.ts";
 import { waysInto } from "../model/paths.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
-import { joined } from "../runtime/path-verdicts.ts";
+import { mergeVerdicts } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import { isOpen, orDefaultFlow } from "../runtime/sequence-flows.ts";
 import type { Token } from "../runtime/state.ts";
-import { joinTrails } from "../runtime/visits.ts";
+import { joinVisits } from "../runtime/visits.ts";
 import { isLeaving } from "../runtime/waits.ts";
 import { activate, giveUp } from "./complex-gateway.ts";
+
+export const exclusiveGateway: Behaviour = {
+  // The first open flow in the file's order wins, and no later condition is evaluated.
+  flowsOut(scope, gateway) {
+    const first = gateway.outgoing.find((flow) => isOpen(scope, gateway, flow));
+    return orDefaultFlow(gateway, first ? [first] : []);
+  },
+};
+
+export const parallelGateway: Behaviour = { enter: enterParallelGateway, flowsOut: (_, { outgoing }) => outgoing };
+
+export const inclusiveGateway: Behaviour = { enter: enterInclusiveGateway };
 
 /** The tokens that wait at one gateway, in one instance of its scope. */
 export interface Join {
@@ -31,11 +45,11 @@ export function joinAt(run: Run, token: Token): Join {
 export function merge(run: Run, { gateway, arrived }: Join): void {
   const token = arrived.at(-1);
   if (!token) return;
-  joinTrails(run, arrived);
+  joinVisits(run, arrived);
   const late = arrived.flatMap((each) => each.late ?? []);
   Object.assign(token, { arrived: undefined, late: late.length ? late : undefined });
-  token.carried = joined(...arrived.map(({ carried }) => carried));
-  new Scope(run, token).storeCarried();
+  token.verdicts = mergeVerdicts(...arrived.map(({ verdicts }) => verdicts));
+  new Scope(run, token).storeVerdicts();
   for (const other of arrived.slice(0, -1)) {
     run.record({ type: "element-left", element: gateway.id, token: other.id }, other);
     run.removeToken(other);
@@ -44,12 +58,12 @@ export function merge(run: Run, { gateway, arrived }: Join): void {
 }
 
 /** Joins as both peers do: by counting tokens against the incoming flows, whichever flow each came by. */
-export function enterParallelGateway(run: Run, token: Token, gateway: FlowNode): void {
+function enterParallelGateway(run: Run, token: Token, gateway: FlowNode): void {
   const join = arrive(run, token, gateway);
   if (join && join.arrived.length >= gateway.incoming.length) merge(run, join);
 }
 
-export function enterInclusiveGateway(run: Run, token: Token, gateway: FlowNode): void {
+function enterInclusiveGateway(run: Run, token: Token, gateway: FlowNode): void {
   const join = arrive(run, token, gateway);
   const isFull = gateway.incoming.every(({ id }) => join?.arrived.some(({ via }) => via === id));
   if (join && isFull && run.modelOf(token).dialect.inclusiveJoinFiresWhenFull) merge(run, join);

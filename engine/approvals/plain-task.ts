@@ -1,4 +1,5 @@
 import type { PlainTask } from "../model/graph.ts";
+import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -6,7 +7,9 @@ import type { Token } from "../runtime/state.ts";
 import { peopleFrom } from "./nominees.ts";
 
 /** Waits for nobody. One with `copy` lets those people read the request from here on. */
-export async function enterTask(run: Run, token: Token, task: PlainTask): Promise<void> {
+export const plainTask: Behaviour<PlainTask> = { enter: enterTask };
+
+async function enterTask(run: Run, token: Token, task: PlainTask): Promise<void> {
   const found = task.copy ? await peopleFrom(new Scope(run, token), task, task.copy) : [];
   const people = [...new Set(found.filter((person) => person !== null))];
   if (people.length) {
