@@ -27,7 +27,17 @@ export { holderOf, isPending } from "./runtime/ledger.ts";
 export { defaultLeaseMs } from "./runtime/new-job.ts";
 export { fromNamed } from "./runtime/parameters.ts";
 export { toNames } from "./runtime/people.ts";
-export type { Automatic, Changes, Decision, EventRow, RequestStatus, Revision, Round, Seat, Task } from "./runtime/records.ts";
+export type {
+  Automatic,
+  Changes,
+  Decision,
+  EventRow,
+  RequestStatus,
+  Revision,
+  Round,
+  Seat,
+  Task,
+} from "./runtime/records.ts";
 export type { NamedValue, Verdict } from "./runtime/state.ts";
 export { checkVariableCount, type Submitted } from "./runtime/submit.ts";
 export { bindingRefusal, checkBoundScript } from "./services/check-binding.ts";
@@ -49,7 +59,15 @@ export type { PlayedTrial } from "./services/trial/trial.ts";
 export type { Outbox } from "./store/commit.ts";
 export type { Published } from "./store/definitions.ts";
 export { isRunnable, type JobChange } from "./store/jobs.ts";
-export { appliedMigrations, applyMigration, knownMigrations, lockMigrations, type Migration, migrate, packageRoot } from "./store/migrate.ts";
+export {
+  appliedMigrations,
+  applyMigration,
+  knownMigrations,
+  lockMigrations,
+  type Migration,
+  migrate,
+  packageRoot,
+} from "./store/migrate.ts";
 export { isOutage } from "./store/outage.ts";
 export { mayClaim, mayStandIn } from "./store/rights.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";

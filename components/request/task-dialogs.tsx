@@ -121,7 +121,7 @@ export function ReturnDialog({ task, ...acting }: TaskProps) {
       note={t(to === "requester" ? "notes.returnToRequester" : "notes.returnToStep")}
       call={{ action: "return", taskId: task.id, to }}
       needsReason
-      leavesInbox
+      leavesInbox={task.may.decide}
     >
       {() => (
         <Radio.Group label={t("to.return")} value={to} onChange={setTo}>
@@ -136,13 +136,21 @@ export function ReturnDialog({ task, ...acting }: TaskProps) {
   );
 }
 
-/** A delegate gives a task back, or its holder calls it back. */
+/** A delegate gives a task back, or its holder or an admin does. */
 export function ResolveDialog({ task, ...acting }: TaskProps) {
   const t = useTranslations("acting.notes");
   const name = task.may.callBack ? "call-back" : "resolve";
   const note = t(name, { step: task.name, person: task.delegatedBy?.name ?? "" });
   const call = { action: "resolve", taskId: task.id } as const;
-  return <ActionDialog {...acting} name={name} note={note} call={call} leavesInbox={!task.may.callBack} />;
+  return (
+    <ActionDialog
+      {...acting}
+      name={name}
+      note={note}
+      call={call}
+      leavesInbox={task.may.resolve && !task.may.callBack}
+    />
+  );
 }
 
 export function TakeBackDialog({ task, ...acting }: Acting & { task: Pick<OpenTask, "id" | "name"> }) {

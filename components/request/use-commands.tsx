@@ -32,14 +32,16 @@ export function useCommands(request: RequestDetail, task: OpenTask | undefined):
   const returning = offered(
     task && task.may.returnTo.length > 0 && command("return", (acting) => <ReturnDialog {...acting} task={task} />),
   );
+  const delegated = openTasks.filter((each) => each.may.resolve);
+  // A delegate cannot decide, but can ask for help in turn.
+  const helped = task ?? delegated[0];
   const holders = offered(
     task?.may.transfer && command("transfer", (acting) => <PassDialog {...acting} kind="transfer" task={task} />),
-    task?.may.delegate && command("delegate", (acting) => <PassDialog {...acting} kind="delegate" task={task} />),
+    helped?.may.delegate && command("delegate", (acting) => <PassDialog {...acting} kind="delegate" task={helped} />),
     task && task.may.add.length > 0 && command("add-signers", (acting) => <SignersDialog {...acting} task={task} />),
-    task?.may.subtask && command("subtask", (acting) => <PassDialog {...acting} kind="subtask" task={task} />),
+    helped?.may.subtask && command("subtask", (acting) => <PassDialog {...acting} kind="subtask" task={helped} />),
   );
 
-  const delegated = openTasks.filter((each) => each.may.resolve);
   const hasSeveral = delegated.length + may.takeBack.length > 1;
   const atStep = (step: string, each: Command) =>
     hasSeveral ? { ...each, label: t("acting.atStep", { action: each.label, step }) } : each;

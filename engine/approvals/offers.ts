@@ -40,7 +40,7 @@ export async function taskOffers(run: Run, task: Task, actor: Actor) {
   const deciding = await capacityFor(() => checkMayDecide(run, task, actor));
   // An admin who holds a task is offered both ways to move it, and each is the call that it is for anyone else.
   const asMember = { ...actor, administers: false };
-  const resolves = await isAllowed(() => checkMayResolve(run, task, actor));
+  const resolve = await isAllowed(() => checkMayResolve(run, task, asMember));
   const add: SignerPosition[] = [];
   for (const position of signerPositions)
     if (await isAllowed(() => checkMayAdd(run, task, actor, position))) add.push(position);
@@ -55,9 +55,10 @@ export async function taskOffers(run: Run, task: Task, actor: Actor) {
     delegate: await isAllowed(() => checkMayAskForHelp(run, task, actor, "delegate")),
     subtask: await isAllowed(() => checkMayAskForHelp(run, task, actor, "subtask")),
     /** Its delegate gives it back, or its holder calls it back. */
-    resolve: resolves && (await isAllowed(() => checkMayResolve(run, task, asMember))),
-    /** Its holder or an admin. */
-    callBack: resolves && task.assignee !== actor.id,
+    resolve,
+    callBack: resolve && task.assignee !== actor.id,
+    /** An admin ends someone else's delegation. */
+    giveBack: !resolve && (await isAllowed(() => checkMayResolve(run, task, actor))),
     remove: await isAllowed(() => checkMayRemoveSigner(run, task, actor)),
     add,
     returnTo: (await isAllowed(() => checkMayReturn(run, task, actor))) ? returnChoices(run, task) : [],

@@ -2,17 +2,17 @@ import { later } from "../base/clock.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { start } from "../commands/start.ts";
 import { withMoney } from "../forms/decimals.ts";
-import { type Report, withReports } from "../logic/component-runs.ts";
+import { withReports } from "../logic/component-runs.ts";
 import { defaultLeaseMs } from "../runtime/new-job.ts";
-import { type ComponentReport } from "../runtime/records.ts";
-import { type Run } from "../runtime/run.ts";
+import type { ComponentReport } from "../runtime/records.ts";
+import type { Run } from "../runtime/run.ts";
 import { query } from "../store/table.ts";
-import { type Dependencies } from "./dependencies.ts";
-import { type Jobs } from "./jobs/jobs.ts";
+import type { Dependencies } from "./dependencies.ts";
+import type { Jobs } from "./jobs/jobs.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
-import { type Reader } from "./reader.ts";
+import type { Reader } from "./reader.ts";
 import { requestOf, type Status } from "./request.ts";
-import { type Call, type Runner } from "./runner.ts";
+import type { Call, Runner } from "./runner.ts";
 
 export interface FlowResult {
   /** That of its request. */

@@ -10,7 +10,7 @@ import { DecisionDialog, decisionsOf } from "../decision-dialog.tsx";
 import { Due } from "../due.tsx";
 import type { Intent } from "../intent.ts";
 import { useTaskName } from "../status.tsx";
-import { PassDialog, RemoveSignerDialog, SignersDialog } from "../task-dialogs.tsx";
+import { PassDialog, RemoveSignerDialog, ResolveDialog, ReturnDialog, SignersDialog } from "../task-dialogs.tsx";
 import { Entry } from "./entry.tsx";
 
 interface WaitingProps {
@@ -65,6 +65,7 @@ export function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
             {may.reassign &&
               may.add.length > 0 &&
               item("add-signers", (acting) => <SignersDialog {...acting} task={task} />)}
+            {may.giveBack && item("resolve", (acting) => <ResolveDialog {...acting} task={task} />)}
             {may.remove && item("remove", (acting) => <RemoveSignerDialog {...acting} task={task} />)}
             {task.may.override &&
               decisionsOf(task).map((action) => (
@@ -77,6 +78,9 @@ export function WaitingEntry({ task, suspended, onIntent }: WaitingProps) {
                   {t(`actions.override.${action}`)}
                 </Menu.Item>
               ))}
+            {may.override &&
+              may.returnTo.length > 0 &&
+              item("return", (acting) => <ReturnDialog {...acting} task={task} />)}
           </Menu.Dropdown>
         </Menu>
       )}

@@ -12,7 +12,7 @@ onPostgres((database) => {
   const api = useApi(database, {});
   const contexts = [];
   afterAll(async () => {
-    for (const { live, connectors } of contexts) await Promise.all([live.close(), connectors.dataSources.close()]);
+    for (const { live, engine } of contexts) await Promise.all([live.close(), engine.connectors.dataSources.close()]);
   });
 
   /** Each call goes to a node of its own. */

@@ -41,7 +41,7 @@ onDatabase((database) => {
     await pages.setRequestSuspended(admin, { requestId, suspended: false, comment: "Cleared" });
     expect([await offered(ana), await offered(admin)]).toEqual([
       ["decide", "transfer", "delegate", "subtask", "add", "returnTo"],
-      ["reassign", "override", "add"],
+      ["override", "reassign", "add", "returnTo"],
     ]);
     expect(await listed({ status: "suspended" })).toEqual([]);
     expect((await pages.requestDetail(ana, requestId)).timeline.slice(1)).toMatchObject([
