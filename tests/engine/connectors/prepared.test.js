@@ -12,7 +12,7 @@ import { until } from "../services/jobs/workshop.js";
 
 /** A node that completes a task, or else starts the flow. Its clock stands where the test's does. */
 const program = `import postgres from "postgres";
-  import { createEngine } from "../../flows/engine/index.ts";
+  import { createEngine } from "./engine/index.ts";
   const { url, dataSources, taskId, now } = JSON.parse(process.argv.at(-1));
   const engine = createEngine({ sql: postgres(url), dataSources, now: () => new Date(now) });
   await (taskId ? engine.decide({ taskId, actor: { id: "ana" }, action: "complete" }) : engine.start({ process: "logic" }));`;

@@ -5,7 +5,7 @@ import { signInWithProvider } from "../../../server/sign-in/single-sign-on.ts";
 import { onDatabase } from "../../support/databases.js";
 import { useDirectory } from "../directory/support.js";
 
-// Which person a confirmed sign-in belongs to. The exchange with a provider is in tests/browser/single-sign-on.spec.js.
+// Which person a confirmed sign-in belongs to. The exchange with a provider is in tests/app/single-sign-on.spec.js.
 
 const oidc = { issuer: "https://id.example.com", clientId: "countersign", clientSecret: "not a real one" };
 const verified = (sub, email) => ({ sub, email, email_verified: true });

@@ -31,7 +31,7 @@ test("of simultaneous starts, no two get the folder", async () => {
 
 test("another process's lock holds until that process is killed", async () => {
   const folder = temporaryFolder();
-  const contents = `import { lockFolder } from "../../../database/server/database/folder-lock.ts";
+  const contents = `import { lockFolder } from "./server/platform/database/folder-lock.ts";
     await lockFolder(process.argv[1]);
     console.log("locked");
     process.stdin.resume();`;
