@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, inject } from "vitest";
 import { migrate } from "../../engine/index.ts";
 import { poolOver } from "../../server/platform/database/embedded.ts";
 import { serverPool } from "../../server/platform/database/pool.ts";
-import { createDatabase } from "./postgres.js";
+import { createDatabase, dropDatabase } from "./postgres.js";
 
 let embeddedPool;
 
@@ -18,7 +18,9 @@ async function migratedEmbedded() {
 
 function pooled(url) {
   const sql = serverPool(url);
-  return { sql, url, embedded: false, close: () => sql.end() };
+  // Files that go before they have reached the disk cost next to nothing. Left to the end, they took half a minute.
+  const close = () => sql.end().then(() => dropDatabase(url));
+  return { sql, url, embedded: false, close };
 }
 
 /** A new database on the test run's server, with no tables. */
@@ -51,7 +53,7 @@ export function onDatabase(define) {
   else onEmbedded(define);
 }
 
-/** For the contract set: SQL, locking and types that the two databases could treat differently. */
+/** For the contract set: SQL, types and wake-ups that the two databases could treat differently. */
 export function onEachDatabase(define) {
   onEmbedded(define);
   onPostgres(define);

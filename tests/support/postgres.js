@@ -1,6 +1,7 @@
 import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -9,8 +10,9 @@ import postgres from "postgres";
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 
-/** The folder of the installed PostgreSQL server binaries, or undefined if there is none. */
+/** The folder of the installed PostgreSQL server binaries, or undefined if there is none or none is wanted. */
 export function findPostgres() {
+  if (process.env.TEST_DATABASE === "embedded") return undefined;
   const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS).sort((a, b) => b - a) : [];
   const folders = [
     ...(process.env.PATH ?? "").split(delimiter),
@@ -57,7 +59,7 @@ export async function startPostgres({ durable = false, preparedTransactions = 0 
     await run("initdb", ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync"]);
     await start();
   } catch (error) {
-    rmSync(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
     throw error;
   }
 
@@ -76,7 +78,7 @@ export async function startPostgres({ durable = false, preparedTransactions = 0 
     },
     async stop() {
       await run("pg_ctl", ["stop", "--wait", "-D", data, "-m", "immediate"]);
-      rmSync(folder, { recursive: true, force: true });
+      await rm(folder, { recursive: true, force: true });
     },
   };
 }
@@ -89,13 +91,27 @@ export async function createDatabase(
   serverUrl,
   { name = `test_${crypto.randomUUID().replaceAll("-", "")}`, migrated = false } = {},
 ) {
-  const sql = postgres(serverUrl, { max: 1 });
+  const template = migrated ? templateName : "template1";
+  // The default strategy would also write every page to the log.
+  await withConnection(
+    serverUrl,
+    (sql) => sql`create database ${sql(name)} template ${sql(template)} strategy file_copy`,
+  );
+  return new URL(name, serverUrl).href;
+}
+
+export function dropDatabase(url) {
+  const name = new URL(url).pathname.slice(1);
+  return withConnection(new URL("postgres", url).href, (sql) => sql`drop database ${sql(name)} with (force)`);
+}
+
+export async function withConnection(url, work) {
+  const sql = postgres(url, { max: 1, onnotice() {} });
   try {
-    await sql`create database ${sql(name)} template ${sql(migrated ? templateName : "template1")}`;
+    return await work(sql);
   } finally {
     await sql.end();
   }
-  return new URL(name, serverUrl).href;
 }
 
 export async function freePort() {

@@ -6,7 +6,7 @@ import postgres from "postgres";
 import { afterAll, afterEach, beforeAll, beforeEach, inject, onTestFinished } from "vitest";
 import { assemble } from "../../../engine/services/engine.ts";
 import { boundary, element, errorEvent, extensions } from "../../support/models.js";
-import { createDatabase } from "../../support/postgres.js";
+import { createDatabase, dropDatabase } from "../../support/postgres.js";
 import { endAt, file, path, startAt, text } from "../elements/drawing.js";
 import { useWorkshop } from "../services/jobs/workshop.js";
 
@@ -148,6 +148,7 @@ export function usePlant(database, more = async () => ({})) {
   afterAll(async () => {
     for (const server of [parts.service, parts.mirror]) server.close();
     await Promise.all([plant.connectors.dataSources.close(), parts.books.sql.end(), parts.stock.sql.end()]);
+    await Promise.all([parts.books, parts.stock].map(({ url }) => dropDatabase(url)));
   });
 
   return Object.assign(plant, {

@@ -4,7 +4,7 @@ import { compareDraft } from "../../../server/processes/compare/compare.ts";
 import { createProcessDraft } from "../../../server/processes/drafts/drafts.ts";
 import { designOf, onlyIf } from "../../authoring/cards/support.js";
 import { problemOf, useApi } from "../../support/api.js";
-import { onPostgres } from "../../support/databases.js";
+import { onDatabase } from "../../support/databases.js";
 import {
   bpmn,
   chain,
@@ -46,7 +46,7 @@ const inWords = (differences) =>
     ...lines.map(({ label, before, after }) => `${name} | ${label} | ${before} | ${after}`),
   ]);
 
-onPostgres((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, cfo: {} });
   let count = 0;
   beforeAll(() => api.context.prisma.person.update({ where: { id: "cfo" }, data: { name: "Fay Chen" } }));

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { createProcessDraft } from "../../../server/processes/drafts/drafts.ts";
 import { prepareTrial, tryDraft } from "../../../server/requests/trial/trial.ts";
 import { useApi } from "../../support/api.js";
-import { everyRow, onPostgres } from "../../support/databases.js";
+import { everyRow, onDatabase } from "../../support/databases.js";
 import {
   boundary,
   bpmn,
@@ -40,7 +40,7 @@ const purchase = bpmn(
   chain("board", "cool", "pay"),
 );
 
-onPostgres((database) => {
+onDatabase((database) => {
   const called = [];
   const plugin = ({ registerListener, registerFunction }) => {
     registerListener({ name: "acme.Ledger", notify: () => void called.push("listener") });

@@ -40,7 +40,7 @@ onPostgres((database) => {
   test("nodes that start at once, from a URL in Prisma's style, apply each migration once", async () => {
     const { sql, url, close } = await emptyPostgres();
     const nodes = await Promise.all([1, 2, 3, 4].map(() => openDatabase({ databaseUrl: `${url}?schema=public` })));
-    onTestFinished(() => Promise.all([close(), ...nodes.map((node) => node.close())]));
+    onTestFinished(() => Promise.all(nodes.map((node) => node.close())).then(close));
     const applied = await sql`select migration_name as name from _prisma_migrations order by 1`;
     expect(applied.map(({ name }) => name)).toEqual(names);
   });

@@ -67,7 +67,7 @@ onEachDatabase((database) => {
     const official = new PrismaClient({
       adapter: new PrismaPg({ connectionString: reference.url, options: "-c TimeZone=UTC" }),
     });
-    onTestFinished(() => Promise.all([official.$disconnect(), reference.close()]));
+    onTestFinished(() => official.$disconnect().then(reference.close));
 
     const ours = await resultsOn(prismaOver(database.sql));
     expect(ours.errors.map(({ code }) => code)).toEqual(["P2002", "P2003", "P2025", "P2002"]);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { setProcessSuspended } from "../../../../server/processes/suspension.ts";
 import { problemOf, useApi } from "../../../support/api.js";
-import { everyRow, onPostgres } from "../../../support/databases.js";
+import { everyRow, onDatabase } from "../../../support/databases.js";
 import {
   definitions,
   element,
@@ -18,7 +18,7 @@ import { component } from "./support.js";
 let count = 0;
 const review = (key, by = "ana", ...more) => straight({ id: key, name: "Review" }, userTask("review", by), ...more);
 
-onPostgres((database) => {
+onDatabase((database) => {
   const api = useApi(database, { ana: {}, ben: {}, owner: {}, second: { roles: ["admin"] } });
   const begin = async (body, by = "admin") =>
     `/process-drafts/${(await api.post(by, "/process-drafts", body)).body.id}`;
