@@ -42,7 +42,14 @@ export type { NamedValue, Verdict } from "./runtime/state.ts";
 export { checkVariableCount, type Submitted } from "./runtime/submit.ts";
 export { bindingRefusal, checkBoundScript } from "./services/check-binding.ts";
 export type { Directory } from "./services/dependencies.ts";
-export { type Bundle, type Change, type Deployed, staleVersion, unboundIn } from "./services/deployments.ts";
+export {
+  type Bundle,
+  type Change,
+  type Deployed,
+  refuseFaults,
+  staleVersion,
+  unboundIn,
+} from "./services/deployments.ts";
 export type { Fetched, Fetching } from "./services/external-tasks.ts";
 export { type AddedTrigger, firstOf } from "./services/flow-triggers.ts";
 export type { VariablePlace } from "./services/integration.ts";

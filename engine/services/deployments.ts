@@ -238,7 +238,8 @@ async function requireLatest(connection: Connection, { processId, version }: def
   return latest;
 }
 
-function refuseFaults(resources: ReadResource[]): void {
+/** Refuses files that cannot be stored together, or of which one has an error. */
+export function refuseFaults(resources: ReadResource[]): void {
   if (!resources.length) throw new Refusal("invalid-input", "A deployment needs at least one file.");
   const findings = resources.flatMap((resource) => resource.findings);
   const errors = findings.filter(({ severity }) => severity === "error");

@@ -1,4 +1,11 @@
-import { type Bundle, type Change, type Connection, type Deployed, unboundIn } from "../../engine/host.ts";
+import {
+  type Bundle,
+  type Change,
+  type Connection,
+  type Deployed,
+  refuseFaults,
+  unboundIn,
+} from "../../engine/host.ts";
 import type { Finding } from "../../engine/model/finding.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -22,6 +29,8 @@ export async function publish(context: Context, publication: Publication): Promi
   const { deployments } = context.engine;
   const { access } = publication;
   const resources = await deployments.read(publication);
+  // Only the file itself can have errors. A refusal lists its findings, without waiting for the other checks.
+  refuseFaults(resources);
   const means = meansFor(context, publication);
   for (const resource of resources) resource.findings = await findingsIn(resource, means);
   const alongside = (connection: Connection, deployed: Deployed) => [

@@ -37,11 +37,10 @@ const checks: Check[] = [
   { needs: "sandbox", find: findingsAboutScripts },
 ];
 
-/** Runs every check whose needs are met, until one finds an error: a model with pieces missing would draw false findings. */
+/** Runs every check whose needs are met. */
 export async function findingsIn(file: CompiledFile, means: Means): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const check of checks) {
-    if (findings.some(({ severity }) => severity === "error")) break;
     if (check.needs === "file") findings.push(...(await check.find(file)));
     else for (const model of file.models) findings.push(...(await run(check, model, means)));
   }

@@ -87,25 +87,25 @@ onDatabase((database) => {
     expect(offline.findings).toEqual(checked.findings.filter(({ rule }) => rule !== "unknown-person"));
   });
 
-  test("a file with an error is refused at every door, with the findings that a check gives", async () => {
+  test("a file with an error is refused at every door, with the findings that a check makes of the file alone", async () => {
     const xml = faulty("refused").replace('targetRef="book"', 'targetRef="nowhere"');
     const bytes = Buffer.from(xml);
     const checked = await asAdmin(checkFile, { bytes });
-    expect(listed(checked)).toEqual(["broken-reference total-book"]);
-    const same = (answer) => expect(worded(answer)).toEqual(worded(checked));
-
+    const [error, ...others] = listed(checked);
+    expect(error).toBe("broken-reference total-book");
+    expect(others).toEqual(["unknown-person vote", "not-configured call", "script-syntax total"]);
     const draft = await asAdmin(createProcessDraft, { xml });
-    same(await asAdmin(checkProcessDraft, draft.id));
+    expect(worded(await asAdmin(checkProcessDraft, draft.id))).toEqual(worded(checked));
+    expect(listed(await onCommandLine(xml))).toEqual([error, ...others.slice(1)]);
+
+    const same = (answer) => expect(worded(answer)).toEqual(worded(checked).slice(0, 1));
     same(await refusalOf(publishing(draft)));
     same(await refusalOf(asAdmin(uploadProcess, { bytes })));
     same((await api.upload(xml)).body);
     const { status, body } = await rest.call("POST", "/deployment/create", formOf({ "a.bpmn": xml }));
     const { errors, warnings } = body.details["a.bpmn"];
     expect(status).toBe(400);
-    expect([...errors, ...warnings].map(({ message }) => message)).toEqual(
-      checked.findings.map(({ message }) => message),
-    );
-    same(await onCommandLine(xml));
+    expect({ errors, warnings }).toMatchObject({ errors: [{ message: checked.findings[0].message }], warnings: [] });
     expect(await api.context.prisma.process.count({ where: { key: "refused" } })).toBe(0);
   });
 
