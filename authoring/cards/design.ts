@@ -20,8 +20,8 @@ export interface Design {
   summaryFields: string[];
   fields: FormField[];
   cards: Card[];
-  /** What it is as a logic flow. */
-  flow?: Partial<FlowSettings>;
+  /** Its settings as a logic flow, if it is one. */
+  logicFlow?: Partial<FlowSettings>;
 }
 
 /** Who is given a task, or offered it where there are several. */

@@ -86,11 +86,13 @@ function withKnownOptions(fields: FormField[]): FormField[] {
 }
 
 function renameInDesign(design: Design, rename: Rename): Design {
-  const { flow } = design;
+  const { logicFlow } = design;
   return {
     ...mapCards(design, (card) => renameInCard(card, rename)),
     fields: renameInForm(design.fields, rename),
-    ...(flow?.outputs && { flow: { ...flow, outputs: flow.outputs.map((name) => rename(name) || name) } }),
+    ...(logicFlow?.outputs && {
+      logicFlow: { ...logicFlow, outputs: logicFlow.outputs.map((name) => rename(name) || name) },
+    }),
     titleField: (design.titleField && rename(design.titleField)) || undefined,
     summaryFields: design.summaryFields.flatMap((name) => rename(name) || []),
   };

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { isPolicyListener } from "../../engine/compile/read/countersign.ts";
+import { isPolicyListener, policyCodec } from "../../engine/model/extensions/policy.ts";
 import type { UserTask } from "../../engine/model/graph.ts";
 import { peopleInSettings, type Rename, renameInPolicy, renameInSettings } from "../../engine/model/named-people.ts";
 import { escapeXml, type Splice, type XmlDocument, type XmlElement } from "../../engine/xml/document.ts";
@@ -15,13 +14,13 @@ export function withPeopleRenamed(bytes: Uint8Array, step: UserTask, rename: Ren
   let result = edits.length ? edited(document, edits) : bytes;
 
   const { countersign } = step;
-  if (countersign?.rule && extensions(task, "taskListener").some(isPolicyListener)) {
+  if (countersign?.rule && extensions(task, policyCodec.name).some(isPolicyListener)) {
     const settings = renameInPolicy(countersign.rule, rename);
     const approvers = countersign.approvers?.map((each) =>
       each.kind === "person" ? { ...each, id: rename(each.id) } : each,
     );
     const sequential = step.multiInstance?.sequential ?? false;
-    if (!isDeepStrictEqual([settings, approvers], [countersign.rule.settings, countersign.approvers]))
+    if (JSON.stringify([settings, approvers]) !== JSON.stringify([countersign.rule.settings, countersign.approvers]))
       result = withPolicy(result, step.id, { ...countersign, settings, approvers, sequential });
   }
   if (peopleInSettings(step.settings).some((person) => rename(person) !== person))

@@ -1,17 +1,21 @@
 import {
   descendants,
-  escapeXml,
   parseXml,
   type Splice,
   splice,
   type XmlDocument,
   type XmlElement,
 } from "../../engine/xml/document.ts";
+import { inline, type Markup } from "../../engine/xml/markup.ts";
 import { attribute, child, children, namespaces } from "../../engine/xml/namespaces.ts";
 
 // What the edits of a user task share. Each leaves the rest of the file as it was written.
 
-export const declaration = `xmlns:countersign="${namespaces.countersign}"`;
+/** One of our extensions, as text. It declares its own prefix, which the file may lack or use for something else. */
+export function extensionXml(markup: Markup | undefined): string {
+  if (!markup) return "";
+  return inline({ ...markup, attributes: { "xmlns:countersign": namespaces.countersign, ...markup.attributes } });
+}
 
 export function userTaskIn(bytes: Uint8Array, stepId: string): { document: XmlDocument; task: XmlElement } {
   const document = parseXml(bytes);
@@ -20,11 +24,10 @@ export function userTaskIn(bytes: Uint8Array, stepId: string): { document: XmlDo
   return { document, task };
 }
 
-export const edited = (document: XmlDocument, edits: Splice[]): Uint8Array => Buffer.from(splice(document, edits));
+export const edited = (document: XmlDocument, edits: Splice[]): Uint8Array =>
+  new TextEncoder().encode(splice(document, edits));
 
 export const replacing = ({ start, end }: XmlElement, text: string): Splice => ({ start, end, text });
-
-export const jsonText = (value: unknown) => JSON.stringify(value).replace(/[&<>]/g, escapeXml);
 
 export const prefixOf = ({ tag, name }: XmlElement) => tag.slice(0, -name.length);
 

@@ -62,8 +62,8 @@ function ForPrograms({ design, change }: Cards) {
             if (isKey(value)) change({ ...design, key: value });
           }}
         />
-        {(design.flow || all.some(({ kind }) => kind === "component")) && (
-          <FlowForm value={design.flow ?? {}} onChange={(flow) => change({ ...design, flow })} />
+        {(design.logicFlow || all.some(({ kind }) => kind === "component")) && (
+          <FlowForm value={design.logicFlow ?? {}} onChange={(logicFlow) => change({ ...design, logicFlow })} />
         )}
       </Stack>
     </Card>

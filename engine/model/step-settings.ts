@@ -79,3 +79,6 @@ export const defaultStepSettings: StepSettings = stepSettingsSchema.parse({});
 export function offers({ settings, countersign }: UserTask, action: StepAction): boolean {
   return settings.actions[action] ?? isOfferedByDefault(action, countersign?.policy);
 }
+
+/** What a deadline has where it says only when it is due. */
+export const deadlineDefaults = deadline.omit({ due: true }).parse({});

@@ -1,6 +1,6 @@
 import { layoutProcess } from "bpmn-auto-layout";
 import { mendsOf } from "../../authoring/mend-drawing.ts";
-import { standardNameOf } from "../../engine/compile/read/component.ts";
+import { standardNameOf } from "../../engine/model/extensions/logic.ts";
 import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
 import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/xml/document.ts";
 import { attribute, children, namespaces } from "../../engine/xml/namespaces.ts";

@@ -4,6 +4,8 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { routesOnVerdict } from "../../engine/compile/checks/rejection-continues.ts";
 import { typeOf } from "../../engine/forms/types/index.ts";
 import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
+import { mostLevels } from "../../engine/model/extensions/people.ts";
+import { defaultRoutes } from "../../engine/model/extensions/policy.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { trial } from "../../engine/policies/trial.ts";
@@ -18,7 +20,7 @@ import { askedByModel, askedBySources, fieldsOf } from "./rule-view.ts";
 const approver = z.union([
   z.object({ kind: z.enum(["person", "group", "field"]), id: reference }),
   z.object({ kind: z.enum(["manager", "department-head", "chosen"]) }),
-  z.object({ kind: z.literal("managers"), levels: z.int().min(1).max(20) }),
+  z.object({ kind: z.literal("managers"), levels: z.int().min(1).max(mostLevels) }),
 ]);
 
 export const policyDraft = z.object({
@@ -121,7 +123,7 @@ export async function savePolicy(context: Context, viewer: Viewer, input: Policy
   }
   // Refuses a plugin's rule that would decide with no vote.
   trial(ruleOf(context, change, step.settings), ["first", "second", "third"], []);
-  const { accept = "accept", reject = "reject" } = step.countersign ?? {};
+  const { accept, reject } = step.countersign ?? defaultRoutes;
   const source = await context.engine.repository.source(definition.id);
   const bytes = withPolicy(source.bytes, step.id, { ...change, accept, reject });
   const { version } = await publishChange(context, viewer, definition.id, { step: step.id, bytes });

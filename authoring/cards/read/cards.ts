@@ -1,18 +1,20 @@
-import { componentSettingsSchema } from "../../../engine/model/component-settings.ts";
+import { callRejectionCodec } from "../../../engine/model/extensions/attributes.ts";
+import { componentCodec } from "../../../engine/model/extensions/logic.ts";
+import { copyCodec } from "../../../engine/model/extensions/people.ts";
 import type { XmlElement } from "../../../engine/xml/document.ts";
 import { isVendor } from "../../../engine/xml/namespaces.ts";
 import type { Call, Card, Component, Delay } from "../design.ts";
-import { jsonIn, Obstructed, plain, type Source } from "./source.ts";
-import { readSources, readStep } from "./steps.ts";
+import { draftJsonIn, Obstructed, plain, type Source } from "./source.ts";
+import { readPeople, readStep } from "./steps.ts";
 
 /** The card of one activity or event. */
 export function readCard(source: Source, node: XmlElement): Card {
   if (node.name === "userTask") return readStep(source, node);
   const titled = { id: source.text(node, "id"), name: source.text(node, "name") };
-  const copy = node.name === "task" && source.own(node, "copy");
-  if (copy) return { kind: "copy", ...titled, people: readSources(source, copy, node) };
-  const component = node.name === "serviceTask" && source.own(node, "component");
-  const settings = component && (jsonIn(componentSettingsSchema, component, node) as Component["settings"]);
+  const people = node.name === "task" && readPeople(source, node, copyCodec);
+  if (people) return { kind: "copy", ...titled, people };
+  const component = node.name === "serviceTask" && source.own(node, componentCodec);
+  const settings = component && (draftJsonIn(componentCodec.schema, component, node) as Component["settings"]);
   if (settings) return { kind: "component", ...titled, settings };
   const timer = node.name === "intermediateCatchEvent" && source.child(node, "timerEventDefinition");
   if (timer) return { kind: "delay", ...titled, wait: readWait(source, timer, node) };
@@ -28,11 +30,13 @@ function readWait(source: Source, timer: XmlElement, node: XmlElement): Delay["w
   const [, minutes, hours, days] = /^P(?:T(\?|[1-9]\d*)M|T(\?|[1-9]\d*)H|(\?|[1-9]\d*)D)$/.exec(text) ?? [];
   const length = minutes ?? hours ?? days;
   if (time?.name !== "timeDuration" || !length) throw new Obstructed("expression", node, text);
-  return { length: Number(length), unit: minutes ? "minutes" : hours ? "hours" : "days" };
+  if (minutes) return { length: Number(length), unit: "minutes" };
+  return { length: Number(length), unit: hours ? "hours" : "days" };
 }
 
 function readCall(source: Source, node: XmlElement): Pick<Call, "process" | "inputs"> {
-  if (!source.has(node, "rejectionEndsRequest", "true", isVendor)) throw new Obstructed("call", node);
+  if (!callRejectionCodec.parse(source.text(node, callRejectionCodec.name, isVendor)))
+    throw new Obstructed("call", node);
   const inputs = source.extensions(node, "in", Infinity).map((mapping) => {
     const target = plain(source.text(mapping, "target"), node);
     const expression = source.text(mapping, "sourceExpression");

@@ -1,5 +1,6 @@
-import { flowSettingsSchema } from "../../../engine/model/component-settings.ts";
 import { dialectOf } from "../../../engine/model/dialect.ts";
+import { summaryFieldsCodec, titleFieldCodec } from "../../../engine/model/extensions/attributes.ts";
+import { logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
 import { parseXmlText, type XmlElement, XmlError } from "../../../engine/xml/document.ts";
 import { attribute, children, isVendor, namespaces } from "../../../engine/xml/namespaces.ts";
 import { cardsIn, type Design, designLimits } from "../design.ts";
@@ -7,16 +8,26 @@ import { mapBranches } from "../edits.ts";
 import { labelOf } from "../labels.ts";
 import { namesUsedBy } from "../references.ts";
 import { subjectsIn } from "../subjects.ts";
-import { FlowReader } from "./flow.ts";
-import { jsonIn, type Obstacle, Obstructed, obstacleAt, Source } from "./source.ts";
+import { draftJsonIn, type Obstacle, Obstructed, obstacleAt, Source } from "./source.ts";
 import { readFields } from "./steps.ts";
+import { TreeReader } from "./tree.ts";
 
 export type Reading = { design: Design; obstacles?: undefined } | { design?: undefined; obstacles: Obstacle[] };
 
-/** What cards are written as. */
+/** The children of a process that cards are written as. */
 const known = new Set([
-  ...["documentation", "extensionElements", "sequenceFlow", "startEvent", "endEvent", "intermediateCatchEvent"],
-  ...["userTask", "task", "serviceTask", "callActivity", "exclusiveGateway", "parallelGateway"],
+  "documentation",
+  "extensionElements",
+  "sequenceFlow",
+  "startEvent",
+  "endEvent",
+  "intermediateCatchEvent",
+  "userTask",
+  "task",
+  "serviceTask",
+  "callActivity",
+  "exclusiveGateway",
+  "parallelGateway",
 ]);
 
 /** The cards of a file, or what they would lose. Only the drawing and XML comments are not kept. */
@@ -47,19 +58,19 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
   if (children(process, "sequenceFlow").length > 10 * designLimits.cards) throw new Obstructed("size", process);
   source.has(process, "isExecutable", "true");
   const initiator = source.text(start, "initiator", isVendor);
-  const titleField = source.text(start, "titleField", namespaces.countersign);
-  const flow = source.own(process, "flow");
+  const titleField = source.ownAttribute(start, titleFieldCodec);
+  const logicFlow = source.own(process, logicFlowCodec);
   const design: Design = {
     key: source.text(process, "id"),
     name: source.text(process, "name"),
     description: source.child(process, "documentation")?.text.trim() ?? "",
     namespace: attribute(root, "targetNamespace") ?? "",
     ...(initiator && { initiator }),
-    ...(flow && { flow: jsonIn(flowSettingsSchema, flow, process) }),
+    ...(logicFlow && { logicFlow: draftJsonIn(logicFlowCodec.schema, logicFlow, process) }),
     ...(titleField && { titleField }),
-    summaryFields: source.text(start, "summaryFields", namespaces.countersign).match(/\S+/g) ?? [],
+    summaryFields: source.ownAttribute(start, summaryFieldsCodec) ?? [],
     fields: readFields(source, start),
-    cards: new FlowReader(source, process).read(start),
+    cards: new TreeReader(source, process).read(start),
   };
   const subjects = subjectsIn(design);
   return mapBranches(design, (branch) =>
@@ -70,9 +81,10 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
 function checked(design: Design, root: XmlElement, process: XmlElement): Design {
   const cards = cardsIn(design.cards);
   if (cards.length > designLimits.cards) throw new Obstructed("size", process);
-  // It orders parallel work and retries differently, and the cards are written in our own.
+  // Camunda's dialect orders parallel work and retries differently from ours, which the cards would be written in.
   if (dialectOf(root, process).name === "camunda") throw new Obstructed("dialect", process);
-  // The engine infers a field for such a name. The Form tab would not show it, and adding another would remove it.
+  // With no form, the engine infers a field for each undeclared name. The Form tab would not show that field, and
+  // adding any other would remove it.
   const declared = new Set([design.initiator, ...subjectsIn(design).map(({ name }) => name)]);
   const inferred = cards
     .filter(({ kind }) => kind !== "component")

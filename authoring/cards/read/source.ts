@@ -1,4 +1,6 @@
 import type { z } from "zod";
+import type { AttributeCodec } from "../../../engine/model/extensions/attributes.ts";
+import { type AttributeReader, isOurs, jsonIn } from "../../../engine/model/extensions/codec.ts";
 import type { XmlAttribute, XmlElement } from "../../../engine/xml/document.ts";
 import { attribute, children, isVendor, namespaces } from "../../../engine/xml/namespaces.ts";
 
@@ -34,8 +36,10 @@ export class Obstructed extends Error {
 }
 
 export const obstacleAt = (reason: Obstacle["reason"], at: XmlElement, subject = ""): Obstacle => ({
-  ...{ reason, subject },
-  ...{ elementId: attribute(at, "id"), name: attribute(at, "name") },
+  reason,
+  subject,
+  elementId: attribute(at, "id"),
+  name: attribute(at, "name"),
 });
 
 /**
@@ -63,9 +67,10 @@ export class Source {
       .map((each) => this.take(each));
   }
 
-  own(element: XmlElement, name: string): XmlElement | undefined {
+  /** The first extension of ours with a codec's name. */
+  own(element: XmlElement, { name }: { name: string }): XmlElement | undefined {
     const all = this.child(element, "extensionElements")?.children ?? [];
-    return this.take(all.find((each) => each.name === name && each.uri === namespaces.countersign));
+    return this.take(all.find(isOurs(name)));
   }
 
   text(element: XmlElement | undefined, name: string, uri: string | typeof isVendor = ""): string {
@@ -74,6 +79,18 @@ export class Source {
     );
     if (found) this.#read.add(found);
     return found?.value.trim() ?? "";
+  }
+
+  /** For a codec to read an element's attributes with. */
+  readonly attribute: AttributeReader = (element, name) => this.text(element, name) || undefined;
+
+  ownAttribute<Value>(element: XmlElement, codec: AttributeCodec<Value>): Value {
+    return codec.parse(this.text(element, codec.name, namespaces.countersign));
+  }
+
+  /** For an attribute that a codec has read, and that no card can hold. */
+  leave(element: XmlElement, name: string): void {
+    for (const each of element.attributes) if (each.name === name) this.#read.delete(each);
   }
 
   /** Reads an attribute only if it has this value. */
@@ -91,7 +108,7 @@ export class Source {
       ...element.children.flatMap((each) => {
         const next = element.name === "process" && attribute(each, "id") ? each : owner;
         if (this.#read.has(each) || each.name === "extensionElements") return this.leftIn(each, next);
-        // The flows say the same.
+        // These only repeat what the sequence flows say.
         if (each.name === "incoming" || each.name === "outgoing") return [];
         return obstacleAt(next === each ? "shape" : "setting", next, each.name);
       }),
@@ -109,13 +126,13 @@ export function plain(text: string, at: XmlElement): string {
  * The JSON in an element. Values that are blank or out of range pass, and come back as they are written, since a draft
  * is saved while it is typed. Any other fault is an obstacle.
  */
-export function jsonIn<Schema extends z.ZodType>(schema: Schema, element: XmlElement, at: XmlElement): z.input<Schema> {
-  let written: unknown;
-  try {
-    written = JSON.parse(element.text);
-  } catch {
-    throw new Obstructed("setting", at, element.name);
-  }
+export function draftJsonIn<Schema extends z.ZodType>(
+  schema: Schema,
+  element: XmlElement,
+  at: XmlElement,
+): z.input<Schema> {
+  const written = jsonIn(element);
+  if (written === undefined) throw new Obstructed("setting", at, element.name);
   const { error } = schema.safeParse(written, { reportInput: true });
   if (error && !error.issues.every(isUnfinished)) throw new Obstructed("setting", at, element.name);
   return written as z.input<Schema>;

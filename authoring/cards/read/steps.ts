@@ -1,29 +1,38 @@
 import { z } from "zod";
+import { formCodec } from "../../../engine/model/extensions/form.ts";
+import { approversCodec } from "../../../engine/model/extensions/people.ts";
+import { defaultRoutes, policyCodec } from "../../../engine/model/extensions/policy.ts";
+import { stepCodec } from "../../../engine/model/extensions/step.ts";
 import type { ApproverSource } from "../../../engine/model/graph.ts";
-import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "../../../engine/model/step-settings.ts";
+import type { StepSettings } from "../../../engine/model/step-settings.ts";
 import type { XmlElement } from "../../../engine/xml/document.ts";
 import { isVendor } from "../../../engine/xml/namespaces.ts";
 import type { Approval, Holder, StepCard } from "../design.ts";
 import { type FormField, formShape } from "../form.ts";
-import { jsonIn, Obstructed, plain, type Source } from "./source.ts";
+import { draftJsonIn, Obstructed, plain, type Source } from "./source.ts";
 
 export function readFields(source: Source, owner: XmlElement): FormField[] {
-  const form = source.own(owner, "form");
-  return form ? jsonIn(formShape, form, owner).fields : [];
+  const form = source.own(owner, formCodec);
+  return form ? draftJsonIn(formShape, form, owner).fields : [];
 }
 
-export function readSources(source: Source, list: XmlElement, owner: XmlElement): ApproverSource[] {
-  return list.children.map((each) => {
-    const { name: kind } = source.take(each);
-    if (kind === "manager" || kind === "department-head" || kind === "chosen") return { kind };
-    if (kind === "person" || kind === "group" || kind === "field") return { kind, id: source.text(each, "ref") };
-    const levels = Number(source.text(each, "levels"));
-    if (kind === "managers" && Number.isInteger(levels)) return { kind, levels };
-    throw new Obstructed("setting", owner, kind);
+/** Undefined if the owner has no such list. An entry may be unfinished, as long as a card can show it. */
+export function readPeople(
+  source: Source,
+  owner: XmlElement,
+  codec: typeof approversCodec,
+): ApproverSource[] | undefined {
+  const list = source.own(owner, codec);
+  if (!list) return undefined;
+  return codec.read(list, source.attribute).map(({ element, source: entry, fault }) => {
+    if (fault === "kind" || ("levels" in entry && !Number.isInteger(entry.levels)))
+      throw new Obstructed("setting", owner, element.name);
+    source.take(element);
+    return entry;
   });
 }
 
-/** A handling's outcomes are still a field here. */
+/** A handling comes back with no outcomes: they are still its form's first field, and the gateway after it. */
 export function readStep(source: Source, task: XmlElement): StepCard {
   const step = {
     id: source.text(task, "id"),
@@ -33,33 +42,33 @@ export function readStep(source: Source, task: XmlElement): StepCard {
     fields: readFields(source, task),
     settings: readSettings(source, task),
   };
-  const listener = source.own(task, "taskListener");
+  const listener = source.own(task, policyCodec);
   if (!listener) return { kind: "handling", ...step, question: "", branches: [] };
   return { kind: "approval", ...step, ...readPolicy(source, task, listener) };
 }
 
 function readPolicy(source: Source, task: XmlElement, listener: XmlElement): Omit<Approval, keyof StepCard> {
-  const policy = source.text(listener, "policy");
-  if (!policy || !source.has(listener, "event", "complete")) throw new Obstructed("setting", task, listener.name);
-  // The policy page spells these two defaults out.
-  for (const verdict of ["accept", "reject"]) source.has(listener, verdict, verdict);
-  const settings = source.take(listener.children.find(({ name }) => name === "settings"));
-  const approvers = source.own(task, "approvers");
+  const written = policyCodec.read(listener, source.attribute);
+  if (!written.policy || !source.has(listener, "event", policyCodec.event))
+    throw new Obstructed("setting", task, listener.name);
+  for (const verdict of ["accept", "reject"] as const)
+    if (written[verdict] !== defaultRoutes[verdict]) source.leave(listener, verdict);
+  const settings = source.take(policyCodec.settingsIn(listener));
+  const policySettings = settings ? draftJsonIn(z.record(z.string(), z.json()), settings, task) : {};
+  const approvers = readPeople(source, task, approversCodec);
+  const loop = approvers && source.child(task, "multiInstanceLoopCharacteristics");
   return {
-    policy,
-    policySettings: settings ? jsonIn(z.record(z.string(), z.json()), settings, task) : {},
-    approvers: approvers ? readSources(source, approvers, task) : [],
-    sequential:
-      source.text(approvers && source.child(task, "multiInstanceLoopCharacteristics"), "isSequential") === "true",
-    rejectionEndsRequest: source.text(listener, "rejectionEndsRequest") === "true",
+    policy: written.policy,
+    policySettings,
+    approvers: approvers ?? [],
+    sequential: source.text(loop, "isSequential") === "true",
+    rejectionEndsRequest: written.rejectionEndsRequest,
   };
 }
 
 function readSettings(source: Source, task: XmlElement): StepSettings {
-  const element = source.own(task, "step");
-  const { deadline, ...written } = element ? jsonIn(stepSettingsSchema, element, task) : {};
-  const completed = deadline && { deadline: { reminders: [], whenDue: { kind: "remind" }, ...deadline } };
-  return { ...defaultStepSettings, ...written, ...completed } as StepSettings;
+  const element = source.own(task, stepCodec);
+  return stepCodec.withDefaults(element ? draftJsonIn(stepCodec.schema, element, task) : {});
 }
 
 function readHolders(source: Source, task: XmlElement): Holder[] {

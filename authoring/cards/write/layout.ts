@@ -1,4 +1,4 @@
-import type { Markup } from "./markup.ts";
+import type { Markup } from "../../../engine/xml/markup.ts";
 
 // Draws the cards from left to right. A split's first path stays on its line, and each other one runs below the last.
 

@@ -1,28 +1,25 @@
+import { formCodec } from "../../../engine/model/extensions/form.ts";
+import { approversCodec } from "../../../engine/model/extensions/people.ts";
+import { policyCodec } from "../../../engine/model/extensions/policy.ts";
+import { stepCodec } from "../../../engine/model/extensions/step.ts";
 import type { ApproverSource } from "../../../engine/model/graph.ts";
-import { defaultStepSettings, type StepSettings } from "../../../engine/model/step-settings.ts";
+import { element, extensionElements, type Markup } from "../../../engine/xml/markup.ts";
 import type { Approval, Holder, StepCard } from "../design.ts";
-import type { FormField } from "../form.ts";
 import { formOf } from "../subjects.ts";
-import { element, extensions, json, literal, type Markup } from "./markup.ts";
 
-export const formMarkup = (fields: FormField[]) => fields.length > 0 && json("countersign:form", { fields });
-
-export function sourcesMarkup(tag: string, sources: ApproverSource[]): Markup {
-  const children = sources.map((source) =>
-    element(`countersign:${source.kind}`, {
-      ref: "id" in source ? source.id : undefined,
-      levels: "levels" in source ? source.levels : undefined,
-    }),
-  );
-  return element(tag, {}, children);
-}
+/** Escapes text for a place where the engine would evaluate `${…}`. */
+export const literal = (text: string) => text.replace(/[$#]\{/g, "\\$&");
 
 export function stepMarkup(card: StepCard, peopleFields: Set<string>): Markup {
   const { id, name, instructions, holders } = card;
   const approval = card.kind === "approval" ? card : undefined;
   return element("userTask", { id, name: literal(name), ...assignment(holders, peopleFields) }, [
     instructions && element("documentation", {}, literal(instructions)),
-    extensions(...(approval ? policyMarkup(approval) : []), settingsMarkup(card.settings), formMarkup(formOf(card))),
+    extensionElements(
+      ...(approval ? policyMarkup(approval) : []),
+      stepCodec.write(card.settings),
+      formCodec.write(formOf(card)),
+    ),
     approval &&
       hasSeveralSeats(approval) &&
       element("multiInstanceLoopCharacteristics", { isSequential: approval.sequential }),
@@ -45,10 +42,8 @@ function holderText(holder: Holder): string {
 
 function policyMarkup({ policy, policySettings, rejectionEndsRequest, approvers, holders }: Approval) {
   return [
-    element("countersign:taskListener", { event: "complete", policy, rejectionEndsRequest }, [
-      Object.keys(policySettings).length > 0 && json("countersign:settings", policySettings),
-    ]),
-    (approvers.length > 0 || !holders.length) && sourcesMarkup("countersign:approvers", approvers),
+    policyCodec.write({ policy, settings: policySettings, rejectionEndsRequest }),
+    (approvers.length > 0 || !holders.length) && approversCodec.write(approvers),
   ];
 }
 
@@ -57,11 +52,4 @@ function hasSeveralSeats({ approvers, holders, sequential }: Approval): boolean 
   if (!approvers.length && holders.length) return false;
   const isOne = ({ kind }: ApproverSource) => kind === "person" || kind === "manager" || kind === "department-head";
   return sequential || approvers.length > 1 || !approvers.every(isOne);
-}
-
-function settingsMarkup(settings: StepSettings) {
-  const differing = Object.entries(settings).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(defaultStepSettings[name as keyof StepSettings]),
-  );
-  return differing.length > 0 && json("countersign:step", Object.fromEntries(differing));
 }

@@ -1,16 +1,25 @@
 import { computedType, typeOf } from "../../../engine/forms/types/index.ts";
+import {
+  callRejectionCodec,
+  outcomeCodec,
+  summaryFieldsCodec,
+  titleFieldCodec,
+} from "../../../engine/model/extensions/attributes.ts";
+import { formCodec } from "../../../engine/model/extensions/form.ts";
+import { componentCodec, logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
+import { copyCodec } from "../../../engine/model/extensions/people.ts";
+import { documentOf, element, extensionElements, type Markup } from "../../../engine/xml/markup.ts";
 import { namespaces } from "../../../engine/xml/namespaces.ts";
 import { expressionOf } from "../conditions.ts";
 import { type Branch, branchesOf, type Card, cardsIn, type Delay, type Design, defaultBranchOf } from "../design.ts";
 import { labelOf } from "../labels.ts";
 import { outcomeNameOf, type Subject, subjectsIn } from "../subjects.ts";
 import { type Block, type Box, type Drawing, layOut, type Node, type Path } from "./layout.ts";
-import { documentOf, element, extensions, json, literal, type Markup } from "./markup.ts";
-import { formMarkup, sourcesMarkup, stepMarkup } from "./steps.ts";
+import { literal, stepMarkup } from "./steps.ts";
 
 interface Writing {
   subjects: Subject[];
-  /** An id for what is no card, which the file does not have yet. A card's own parts begin with its id and a dash. */
+  /** An unused id for an element that is no card. Those that belong to a card begin with its id and a dash. */
   fresh(wanted: string): string;
 }
 
@@ -30,10 +39,10 @@ export function writeDesign(design: Design): string {
     {
       id: fresh("start"),
       "countersign:initiator": design.initiator,
-      "countersign:titleField": design.titleField,
-      "countersign:summaryFields": design.summaryFields.join(" "),
+      ...titleFieldCodec.write(design.titleField),
+      ...summaryFieldsCodec.write(design.summaryFields),
     },
-    [extensions(formMarkup(design.fields))],
+    [extensionElements(formCodec.write(design.fields))],
   );
   const end = element("endEvent", { id: fresh("end") });
   const drawing = layOut([
@@ -45,7 +54,7 @@ export function writeDesign(design: Design): string {
 
   const process = element("process", { id: design.key, name: design.name, isExecutable: true }, [
     design.description && element("documentation", {}, design.description),
-    extensions(design.flow && json("countersign:flow", design.flow)),
+    extensionElements(logicFlowCodec.write(design.logicFlow)),
     ...drawing.shapes.flatMap(({ node }) => [
       node.markup,
       ...flows.filter(({ source }) => source === node).map(flowMarkup),
@@ -63,14 +72,14 @@ export function writeDesign(design: Design): string {
   return documentOf(element("definitions", attributes, [process, diagramMarkup(design.key, drawing, flows, fresh)]));
 }
 
-type Flow = Drawing["edges"][number] & { id: string };
+type SequenceFlow = Drawing["edges"][number] & { id: string };
 
-const flowMarkup = ({ id, source, target, path }: Flow) =>
+const flowMarkup = ({ id, source, target, path }: SequenceFlow) =>
   element("sequenceFlow", { id, name: path?.label, sourceRef: source.id, targetRef: target.id }, [
     path?.condition && element("conditionExpression", { "xsi:type": "tFormalExpression" }, path.condition),
   ]);
 
-function diagramMarkup(key: string, { shapes }: Drawing, flows: Flow[], fresh: Writing["fresh"]): Markup {
+function diagramMarkup(key: string, { shapes }: Drawing, flows: SequenceFlow[], fresh: Writing["fresh"]): Markup {
   const bounds = (box: Box) => element("dc:Bounds", { ...box });
   const caption = (box: Box | undefined) => box && element("bpmndi:BPMNLabel", {}, [bounds(box)]);
   const about = (id: string) => ({ id: fresh(`${id}-di`), bpmnElement: id });
@@ -118,7 +127,7 @@ function splitOf(card: Card, gateway: { id: string; name: string }, writing: Wri
       blocks: blocksOf(branch.cards, writing),
       end:
         ends &&
-        nodeOf(element("endEvent", { id: writing.fresh(`${id}-end`), "countersign:outcome": ends }, [terminate])),
+        nodeOf(element("endEvent", { id: writing.fresh(`${id}-end`), ...outcomeCodec.write(ends) }, [terminate])),
     };
   };
   return {
@@ -138,27 +147,26 @@ function markupOf(card: Exclude<Card, { kind: "condition" | "parallel" }>, { sub
         new Set(subjects.filter((each) => typeOf(each).holdsPeople === "many").map((each) => each.name)),
       );
     case "copy":
-      return element("task", { id, name }, [extensions(sourcesMarkup("countersign:copy", card.people))]);
+      return element("task", { id, name }, [extensionElements(copyCodec.write(card.people))]);
     case "delay":
       return element("intermediateCatchEvent", { id, name }, [element("timerEventDefinition", {}, [timeOf(card)])]);
     case "component":
-      return element("serviceTask", { id, name }, [extensions(json("countersign:component", card.settings))]);
+      return element("serviceTask", { id, name }, [extensionElements(componentCodec.write(card.settings))]);
     case "call": {
-      // The engine makes a field required if a mapping names it outright.
-      const isOptional = (name: string) =>
-        subjects.some((each) => each.name === name && !each.required && !computedType(each.type));
-      const inputs = card.inputs.map(({ source, target }) => {
-        const from = !source
-          ? { sourceExpression: "${null}" }
-          : isOptional(source)
-            ? { sourceExpression: `\${var:get(${source})}` }
-            : { source };
-        return element("countersign:in", { ...from, target: literal(target) });
-      });
-      const attributes = { id, name, calledElement: literal(card.process), "countersign:rejectionEndsRequest": true };
-      return element("callActivity", attributes, [extensions(...inputs)]);
+      const inputs = card.inputs.map(({ source, target }) =>
+        element("countersign:in", { ...mappingSource(source, subjects), target: literal(target) }),
+      );
+      const attributes = { id, name, calledElement: literal(card.process), ...callRejectionCodec.write(true) };
+      return element("callActivity", attributes, [extensionElements(...inputs)]);
     }
   }
+}
+
+function mappingSource(source: string, subjects: Subject[]): Markup["attributes"] {
+  if (!source) return { sourceExpression: "${null}" };
+  // The engine makes a field required if a mapping names it outright.
+  const isOptional = subjects.some(({ name, required, type }) => name === source && !required && !computedType(type));
+  return isOptional ? { sourceExpression: `\${var:get(${source})}` } : { source };
 }
 
 function timeOf({ wait }: Delay): Markup {

@@ -4,13 +4,10 @@ import { dialectOf } from "@/engine/model/dialect.ts";
 import { descendants, escapeXml, parseXmlText, splice, type XmlElement } from "@/engine/xml/document.ts";
 import { attribute, children, namespaces } from "@/engine/xml/namespaces.ts";
 import { drawMissing } from "./draw-missing.ts";
+import { type Vendor, vendors } from "./extensions.ts";
 import { aliasOf, withoutAliases } from "./ids.ts";
 import { contentsOf, isA, type Moddle, type ParseWarning, type Part, partsOf } from "./moddle.ts";
 import { standardizing, tidying } from "./tidy.ts";
-
-/** In the order that the engine looks for an attribute. Inside the editor these are their prefixes, whatever the file's are. */
-export const vendors = ["countersign", "flowable", "activiti", "camunda"] as const;
-export type Vendor = (typeof vendors)[number];
 
 export interface OpenFile {
   definitions: Part;

@@ -1,4 +1,5 @@
 import { prefixOf, startTagEnd } from "@/authoring/edits/user-task.ts";
+import { standardNameOf, typeImpliedBy } from "@/engine/model/extensions/logic.ts";
 import { descendants, escapeXml, type Splice, type XmlDocument, type XmlElement } from "@/engine/xml/document.ts";
 import { attribute, namespaces } from "@/engine/xml/namespaces.ts";
 import { aliasOf } from "./ids.ts";
@@ -39,9 +40,10 @@ export function standardizing({ root, text }: XmlDocument): Splice[] {
   const containers = descendants(root).filter(({ name }) => /^(process|subProcess|transaction)$/.test(name));
   return containers.flatMap((container) =>
     container.children
-      .filter(({ name }) => /^(sql|table|api|groovy)task$/i.test(name))
-      .flatMap(({ start, end, tag, name }) => {
-        const standard = prefixOf(container) + (/^groovy/i.test(name) ? "scriptTask" : "serviceTask");
+      .filter(({ name }) => typeImpliedBy(name))
+      .flatMap((task) => {
+        const { start, end, tag, name } = task;
+        const standard = prefixOf(container) + standardNameOf(task);
         const opening = `<${standard} xmlns:ours="${namespaces.countersign}" ours:type="${name}"`;
         const closing = text.endsWith("/>", end)
           ? []

@@ -1,11 +1,13 @@
 import type Modeler from "bpmn-js/lib/Modeler";
 import type { Element } from "bpmn-js/lib/model/Types";
+import type { AttributeCodec } from "@/engine/model/extensions/attributes.ts";
+import type { ElementCodec } from "@/engine/model/extensions/codec.ts";
 import { namespaces } from "@/engine/xml/namespaces.ts";
-import { type OpenFile, type Vendor, vendors } from "./file.ts";
-import { closest, type Part, partOf, partsOf } from "./moddle.ts";
+import { allExtensionsOf, asPart, partsFor, type Vendor, vendors } from "./extensions.ts";
+import type { OpenFile } from "./file.ts";
+import { closest, type Part, partOf } from "./moddle.ts";
 import { service } from "./modeler.ts";
 
-const vendorOf = (name: string) => vendors.find((vendor) => name.startsWith(`${vendor}:`));
 const keyOf = (part: Part, name: string) =>
   vendors.map((vendor) => `${vendor}:${name}`).find((key) => part.get(key) !== undefined);
 
@@ -13,21 +15,6 @@ export const settingOf = (part: Part | undefined, name: string) => {
   const key = part && keyOf(part, name);
   return (key && part.get(key)) || "";
 };
-
-export const allExtensionsOf = (part: Part) => partsOf(partOf(part, "extensionElements"), "values");
-
-export const extensionsOf = (part: Part, name: string) =>
-  allExtensionsOf(part).filter(({ $type }) => $type === `${vendorOf($type)}:${name}`);
-
-/** Undefined if there is none, or if it is no JSON: the checks say so, and it stays until it is replaced. */
-export function jsonIn<Value extends object>(part: Part | undefined): Value | undefined {
-  try {
-    const value = JSON.parse(part?.$body ?? "");
-    return value && typeof value === "object" ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Changes the selected element, or a part of the file that belongs to it. What it is not asked to change stays as written. */
 export class Writer {
@@ -52,16 +39,14 @@ export class Writer {
     return service(this.modeler, "moddle").create(`bpmn:${type}`, properties);
   }
 
-  /** An extension element. Empty attributes are left out. */
-  extension(name: string, properties: object = {}, vendor: Vendor = "countersign"): Part {
+  /** One of the extension elements that the peers define. Empty attributes are left out. */
+  extension(name: string, properties: object, vendor: Vendor): Part {
     const given = Object.entries(properties).filter(([, value]) => value !== undefined && value !== "");
-    const part = service(this.modeler, "moddle").createAny(
+    return service(this.modeler, "moddle").createAny(
       `${vendor}:${name}`,
       namespaces[vendor],
       Object.fromEntries(given),
     );
-    for (const child of part.$children ?? []) child.$parent = part;
-    return part;
   }
 
   update(part: Part, properties: Record<string, unknown>): void {
@@ -73,10 +58,10 @@ export class Writer {
   }
 
   /** Attributes of any vendor. One that the file has keeps its namespace, and an empty one is removed. */
-  setSettings(part: Part, settings: Record<string, string | undefined>, vendor = this.file.vendor): void {
+  setSettings(part: Part, settings: Record<string, string | undefined>): void {
     const changes = Object.entries(settings).flatMap(([name, value]) => [
       ...vendors.map((each) => [`${each}:${name}`, undefined]),
-      [keyOf(part, name) ?? `${vendor}:${name}`, value || undefined],
+      [keyOf(part, name) ?? `${this.file.vendor}:${name}`, value || undefined],
     ]);
     this.update(part, Object.fromEntries(changes));
   }
@@ -91,9 +76,18 @@ export class Writer {
     this.update(part, { extensionElements });
   }
 
-  setJson(part: Part, name: string, value: object | undefined): void {
-    const old = allExtensionsOf(part).filter(({ $type }) => $type === `countersign:${name}`);
-    this.replaceExtensions(part, old, value ? [this.extension(name, { $body: JSON.stringify(value) })] : []);
+  /** One of our extension elements. With no value, it is removed. */
+  setExtension<Value>(part: Part, codec: ElementCodec<Value>, value: Value | undefined): void {
+    const markup = value === undefined ? undefined : codec.write(value);
+    const added = markup ? [asPart(service(this.modeler, "moddle"), markup)] : [];
+    this.replaceExtensions(part, partsFor(part, codec), added);
+  }
+
+  /** One of our attributes. It takes the place of one by that name in any vendor's namespace. */
+  setAttribute<Value>(part: Part, codec: AttributeCodec<Value>, value: Value): void {
+    const cleared = vendors.map((vendor) => [`${vendor}:${codec.name}`, undefined]);
+    const written = Object.entries(codec.write(value)).filter(([, text]) => text);
+    this.update(part, Object.fromEntries([...cleared, ...written]));
   }
 
   /** A child that holds an expression, such as a condition. */

@@ -12,6 +12,7 @@ import {
 import type { Shape } from "bpmn-js/lib/model/Types";
 import { useTranslations } from "next-intl";
 import { componentTypes } from "@/engine/model/component-settings.ts";
+import { componentCodec } from "@/engine/model/extensions/logic.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { blankComponent } from "../../flows/component-draft.ts";
 import { componentIcons, useComponentWords } from "../../flows/use-component-words.ts";
@@ -79,7 +80,7 @@ export function AddMenu({ writer }: { writer: Writer }) {
             const Icon = componentIcons[type];
             const create = () => {
               const { added, part } = add("ServiceTask", words.title(type));
-              added.setJson(part, "component", blankComponent(type, names));
+              added.setExtension(part, componentCodec, blankComponent(type, names));
             };
             return (
               <Menu.Item key={type} leftSection={<Icon size={16} />} onClick={create}>

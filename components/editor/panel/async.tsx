@@ -1,7 +1,8 @@
 import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { NameInput } from "../../flows/code-input.tsx";
-import { extensionsOf, settingOf } from "../canvas/writer.ts";
+import { extensionsOf } from "../canvas/extensions.ts";
+import { settingOf } from "../canvas/writer.ts";
 import { Section, type SectionProps } from "./section.tsx";
 
 /** Flowable's name for each stop, and Camunda's. */

@@ -1,10 +1,12 @@
 import { Autocomplete, Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { callRejectionCodec } from "@/engine/model/extensions/attributes.ts";
 import { useDraftChoices } from "../../builder/use-lookups.ts";
 import { PairList } from "../../flows/row-list.tsx";
+import { asXml, extensionsOf } from "../canvas/extensions.ts";
 import type { Part } from "../canvas/moddle.ts";
-import { extensionsOf, settingOf } from "../canvas/writer.ts";
-import { Section, type SectionProps, Switch } from "./section.tsx";
+import { settingOf } from "../canvas/writer.ts";
+import { Section, type SectionProps } from "./section.tsx";
 
 export function Call({ writer, part }: SectionProps) {
   const t = useTranslations("editor.call");
@@ -34,7 +36,11 @@ export function Call({ writer, part }: SectionProps) {
       />
       <Mappings writer={writer} part={part} direction="in" />
       <Mappings writer={writer} part={part} direction="out" />
-      <Switch writer={writer} part={part} name="rejectionEndsRequest" ours label={t("rejectionEnds")} />
+      <Checkbox
+        label={t("rejectionEnds")}
+        checked={callRejectionCodec.read(asXml(part))}
+        onChange={({ target }) => writer.setAttribute(part, callRejectionCodec, target.checked)}
+      />
     </Section>
   );
 }

@@ -1,13 +1,13 @@
-import { type ComponentType, componentTypes } from "@/engine/model/component-settings.ts";
+import { componentTypes } from "@/engine/model/component-settings.ts";
+import { componentCodec, typeImpliedBy } from "@/engine/model/extensions/logic.ts";
 import type { ComponentDraft } from "../../flows/component-draft.ts";
+import { jsonFor } from "../canvas/extensions.ts";
 import type { Part } from "../canvas/moddle.ts";
-import { extensionsOf, jsonIn, settingOf } from "../canvas/writer.ts";
-
-const implied: Record<string, ComponentType> = { sqltask: "sql", tabletask: "table", apitask: "http" };
+import { settingOf } from "../canvas/writer.ts";
 
 export function componentOf(part: Part): ComponentDraft | undefined {
-  const written = jsonIn<Partial<ComponentDraft>>(extensionsOf(part, "component")[0]);
-  const named = written?.type ?? implied[settingOf(part, "type").toLowerCase()];
+  const written = jsonFor<Partial<ComponentDraft>>(part, componentCodec);
+  const named = written?.type ?? typeImpliedBy(settingOf(part, "type"));
   const type = componentTypes.find((each) => each === named);
   return type && ({ ...written, type } as ComponentDraft);
 }

@@ -1,7 +1,9 @@
 import { Autocomplete, Checkbox, NativeSelect, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { endOutcomes, outcomeCodec } from "@/engine/model/extensions/attributes.ts";
 import { CodeInput, NameInput } from "../../flows/code-input.tsx";
+import { asXml } from "../canvas/extensions.ts";
 import { isA, partOf, partsOf, tagOf } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";
 import { type Declared, declaredNames, nameIn, setName } from "./declared.ts";
@@ -9,7 +11,6 @@ import { Section, type SectionProps, Setting } from "./section.tsx";
 import { Service } from "./work.tsx";
 
 const kinds = ["timer", "message", "signal", "error", "escalation", "conditional", "link"] as const;
-const outcomes = ["approved", "rejected", "completed"] as const;
 
 export function Event({ writer, part }: SectionProps) {
   const t = useTranslations();
@@ -70,10 +71,10 @@ export function Event({ writer, part }: SectionProps) {
           label={t("editor.end.outcome")}
           data={[
             { value: "", label: t("editor.end.byVotes") },
-            ...outcomes.map((value) => ({ value, label: t(`statuses.${value}`) })),
+            ...endOutcomes.map((value) => ({ value, label: t(`statuses.${value}`) })),
           ]}
-          value={settingOf(part, "outcome")}
-          onChange={({ target }) => writer.setSettings(part, { outcome: target.value }, "countersign")}
+          value={outcomeCodec.read(asXml(part)) ?? ""}
+          onChange={({ target }) => writer.setAttribute(part, outcomeCodec, target.value)}
         />
       )}
     </Section>

@@ -1,15 +1,16 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { formShape } from "@/authoring/cards/form.ts";
+import { formCodec } from "@/engine/model/extensions/form.ts";
 import { FieldList } from "../../builder/form/field-list.tsx";
 import { Notice } from "../../common/notice.tsx";
-import { extensionsOf, jsonIn } from "../canvas/writer.ts";
+import { extensionFor, extensionsOf, jsonFor } from "../canvas/extensions.ts";
 import { Section, type SectionProps } from "./section.tsx";
 
 export function Form({ writer, part }: SectionProps) {
   const t = useTranslations("editor.form");
-  const [written] = extensionsOf(part, "form");
-  const fields = formShape.safeParse(jsonIn(written)).data?.fields;
+  const written = extensionFor(part, formCodec);
+  const fields = formShape.safeParse(jsonFor(part, formCodec)).data?.fields;
   const hasVendors = ["formProperty", "formData"].some((name) => extensionsOf(part, name).length);
   return (
     <Section title={t("title")} open={Boolean(written) || !part.$instanceOf("bpmn:UserTask")}>
@@ -19,10 +20,7 @@ export function Form({ writer, part }: SectionProps) {
           {t(hasVendors ? "vendor" : "inferred")}
         </Text>
       )}
-      <FieldList
-        fields={fields ?? []}
-        onChange={(next) => writer.setJson(part, "form", next.length ? { fields: next } : undefined)}
-      />
+      <FieldList fields={fields ?? []} onChange={(next) => writer.setExtension(part, formCodec, next)} />
     </Section>
   );
 }

@@ -4,10 +4,10 @@ import { useState } from "react";
 import { limits } from "@/engine/base/limits.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { NameInput } from "../../flows/code-input.tsx";
+import { allExtensionsOf } from "../canvas/extensions.ts";
 import { aliasOf, withoutAliases } from "../canvas/ids.ts";
 import { isA, type Part, partOf, partsOf, tagOf } from "../canvas/moddle.ts";
 import { service } from "../canvas/modeler.ts";
-import { allExtensionsOf } from "../canvas/writer.ts";
 import { Section, type SectionProps } from "./section.tsx";
 import { useElementWords } from "./use-element-words.ts";
 

@@ -1,8 +1,10 @@
 import { Checkbox, NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { approversCodec } from "@/engine/model/extensions/people.ts";
 import { NameInput } from "../../flows/code-input.tsx";
+import { extensionFor } from "../canvas/extensions.ts";
 import { isA, type Part, partOf } from "../canvas/moddle.ts";
-import { extensionsOf, settingOf } from "../canvas/writer.ts";
+import { settingOf } from "../canvas/writer.ts";
 import { Section, type SectionProps } from "./section.tsx";
 
 const kinds = ["once", "parallel", "sequential", "while"] as const;
@@ -17,7 +19,7 @@ export function Loop({ writer, part }: SectionProps) {
   const t = useTranslations("editor.loop");
   const loop = partOf(part, "loopCharacteristics");
   // Its approvers are its instances.
-  if (extensionsOf(part, "approvers").length || part.get("triggeredByEvent")) return null;
+  if (extensionFor(part, approversCodec) || part.get("triggeredByEvent")) return null;
   const kind = kindOf(loop);
   const choose = (next: Kind) => {
     const isSequential = next === "sequential";

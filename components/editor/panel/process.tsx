@@ -1,8 +1,9 @@
 import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { BlockSettings, FlowSettings } from "@/engine/model/component-settings.ts";
+import { blockCodec, logicFlowCodec } from "@/engine/model/extensions/logic.ts";
 import { BlockForm, FlowForm } from "../../flows/flow-form.tsx";
-import { extensionsOf, jsonIn } from "../canvas/writer.ts";
+import { jsonFor } from "../canvas/extensions.ts";
 import { Section, type SectionProps } from "./section.tsx";
 
 /** Settings that say nothing leave no element behind. */
@@ -10,7 +11,7 @@ const ifAny = (settings: object) => (Object.values(settings).some(Boolean) ? set
 
 export function Process({ writer, part }: SectionProps) {
   const t = useTranslations("editor.process");
-  const settings = jsonIn<Partial<FlowSettings>>(extensionsOf(part, "flow")[0]);
+  const settings = jsonFor<Partial<FlowSettings>>(part, logicFlowCodec);
   const isExecutable = part.get<boolean | undefined>("isExecutable") !== false;
   return (
     <Section title={t("running")} open={Boolean(settings) || !isExecutable}>
@@ -19,17 +20,17 @@ export function Process({ writer, part }: SectionProps) {
         checked={isExecutable}
         onChange={({ target }) => writer.update(part, { isExecutable: target.checked })}
       />
-      <FlowForm value={settings ?? {}} onChange={(next) => writer.setJson(part, "flow", ifAny(next))} />
+      <FlowForm value={settings ?? {}} onChange={(next) => writer.setExtension(part, logicFlowCodec, ifAny(next))} />
     </Section>
   );
 }
 
 export function Block({ writer, part }: SectionProps) {
   const t = useTranslations("editor");
-  const settings = jsonIn<BlockSettings>(extensionsOf(part, "component")[0]);
+  const settings = jsonFor<BlockSettings>(part, blockCodec);
   return (
     <Section title={t("block")} open={Boolean(settings)}>
-      <BlockForm value={settings ?? {}} onChange={(next) => writer.setJson(part, "component", ifAny(next))} />
+      <BlockForm value={settings ?? {}} onChange={(next) => writer.setExtension(part, blockCodec, ifAny(next))} />
     </Section>
   );
 }

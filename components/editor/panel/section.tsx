@@ -39,14 +39,12 @@ export function Setting({ writer, part, name, ...input }: SettingProps & { place
   );
 }
 
-export function Switch({ writer, part, name, ours, ...input }: SettingProps & { ours?: boolean }) {
+export function Switch({ writer, part, name, ...input }: SettingProps) {
   return (
     <Checkbox
       {...input}
       checked={settingOf(part, name) === "true"}
-      onChange={({ target }) =>
-        writer.setSettings(part, { [name]: target.checked ? "true" : "" }, ours ? "countersign" : undefined)
-      }
+      onChange={({ target }) => writer.setSettings(part, { [name]: target.checked ? "true" : "" })}
     />
   );
 }

@@ -1,15 +1,17 @@
 import { Checkbox, NativeSelect, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import { stepCodec } from "@/engine/model/extensions/step.ts";
+import type { StepSettings } from "@/engine/model/step-settings.ts";
 import { RuleEditor } from "../../builder/rule-editor.tsx";
 import { StepSettingsEditor } from "../../builder/step-settings-editor.tsx";
 import { useDraftNames } from "../../builder/use-lookups.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
+import { extensionFor, extensionsOf, jsonFor } from "../canvas/extensions.ts";
 import { withoutAliases } from "../canvas/ids.ts";
 import { partOf } from "../canvas/moddle.ts";
-import { extensionsOf, jsonIn, settingOf } from "../canvas/writer.ts";
+import { settingOf } from "../canvas/writer.ts";
 import { managerApproval, readRule, writeRule } from "./rule.ts";
 import { Section, type SectionProps, Setting } from "./section.tsx";
 
@@ -21,9 +23,9 @@ export function Step({ writer, part }: SectionProps) {
   const { fields = [], countedSteps = [] } = useDesign().state.check ?? {};
   const id = withoutAliases(part.id ?? "");
   const rule = readRule(part);
-  const written = jsonIn<Partial<StepSettings>>(extensionsOf(part, "step")[0]);
+  const written = jsonFor<Partial<StepSettings>>(part, stepCodec) ?? {};
   // What is half filled in does not pass the schema, and is shown as it is.
-  const settings = stepSettingsSchema.safeParse(written ?? {}).data ?? { ...defaultStepSettings, ...written };
+  const settings = stepCodec.schema.safeParse(written).data ?? stepCodec.withDefaults(written);
   // A Java class that stands for a policy, by its name or by a binding.
   const [isCountedByFile] = useState(() => !rule && extensionsOf(part, "taskListener").length > 0);
   const alias = isCountedByFile && !rule ? countedSteps.find(({ step }) => step === id) : undefined;
@@ -38,12 +40,6 @@ export function Step({ writer, part }: SectionProps) {
       part,
       mode === "policy" ? { ...managerApproval, ...(named.length ? { approvers: [] } : {}) } : undefined,
     );
-  const saveSettings = (next: StepSettings) => {
-    const differing = Object.entries(next).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(defaultStepSettings[name as keyof StepSettings]),
-    );
-    writer.setJson(part, "step", differing.length ? Object.fromEntries(differing) : undefined);
-  };
   const others = fields.filter(({ step }) => step !== id);
   return (
     <>
@@ -70,11 +66,11 @@ export function Step({ writer, part }: SectionProps) {
         )}
         {!rule?.approvers.length && <Holders writer={writer} part={part} />}
       </Section>
-      <Section title={t("settings")} open={extensionsOf(part, "step").length > 0}>
+      <Section title={t("settings")} open={Boolean(extensionFor(part, stepCodec))}>
         <Stack gap={0}>
           <StepSettingsEditor
             value={settings}
-            onChange={saveSettings}
+            onChange={(next) => writer.setExtension(part, stepCodec, next)}
             rule={rule ?? alias}
             fields={fields.map((field) => ({ ...field, isOwn: field.step === id }))}
           />

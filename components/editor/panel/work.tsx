@@ -2,6 +2,7 @@ import { NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { type ComponentType, componentTypes } from "@/engine/model/component-settings.ts";
+import { componentCodec } from "@/engine/model/extensions/logic.ts";
 import { useDesign } from "../../design/use-design.ts";
 import { CodeInput, NameInput } from "../../flows/code-input.tsx";
 import { blankComponent } from "../../flows/component-draft.ts";
@@ -53,7 +54,7 @@ export function Service({ writer, part }: SectionProps) {
       [...ways, "topic", "resultVariable", "resultVariableName"].map((name) => [name, ""]),
     );
     writer.setSettings(part, { ...cleared, type: next === "external" ? next : "" });
-    writer.setJson(part, "component", type && blankComponent(type, names));
+    writer.setExtension(part, componentCodec, type && blankComponent(type, names));
   };
   const data = [
     ...(kind === "" ? [{ value: "", label: t("choose") }] : []),
@@ -76,7 +77,7 @@ export function Service({ writer, part }: SectionProps) {
           names={names}
           showsMissing={isFound}
           value={component}
-          onChange={(next) => writer.setJson(part, "component", next)}
+          onChange={(next) => writer.setExtension(part, componentCodec, next)}
         />
       )}
       {kind === "external" && <Setting {...shared} name="topic" label={t("topic")} description={t("topicHelp")} />}

@@ -1,6 +1,7 @@
 import { Expression } from "../../expressions/expression.ts";
 import type { Syntax } from "../../expressions/syntax.ts";
 import { type HostCode, type HostUse, kindsAt, type PolicyBinding } from "../../model/bindings.ts";
+import { isPolicyListener } from "../../model/extensions/policy.ts";
 import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "../../model/graph.ts";
 import type { Registry } from "../../model/plugins.ts";
 import { readsIn } from "../../model/reads.ts";
@@ -8,7 +9,7 @@ import { descendants, type XmlElement } from "../../xml/document.ts";
 import { attribute, extensions } from "../../xml/namespaces.ts";
 import { rejectionContinues } from "../checks/rejection-continues.ts";
 import { constantsOf } from "../infer/writes.ts";
-import { boundCountersign, isPolicyListener } from "./countersign.ts";
+import { boundCountersign } from "./policy.ts";
 import type { Reader } from "./reader.ts";
 
 // The bindings that change a step as a whole, and so wait until the graph is read.

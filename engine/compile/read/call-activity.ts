@@ -1,4 +1,5 @@
 import { Expression } from "../../expressions/expression.ts";
+import { callRejectionCodec } from "../../model/extensions/attributes.ts";
 import type { CallActivity, FlowNode } from "../../model/graph.ts";
 import type { Passing } from "../../model/mappings.ts";
 import type { XmlElement } from "../../xml/document.ts";
@@ -44,7 +45,7 @@ export function readCall(reader: Reader, element: XmlElement): Omit<CallActivity
         expression("businessKey") ??
         readKeyMapping(reader, element) ??
         (isSet("inheritBusinessKey") ? new Expression("${execution.businessKey}") : undefined),
-      rejectionEndsRequest: isSet("rejectionEndsRequest"),
+      rejectionEndsRequest: callRejectionCodec.read(element),
       idVariable: expression("idVariableName"),
       ins: [...inherited, ...readPassings(reader, element, "in")],
       outs: readPassings(reader, element, "out").map((out) => ({ ...out, local: out.local || outIsLocal })),

@@ -1,73 +1,40 @@
-import { z } from "zod";
-import { faultsIn } from "../../base/schema-faults.ts";
 import type { Component, Named } from "../../model/component.ts";
-import {
-  blockSettingsSchema,
-  type ComponentSettings,
-  componentSettingsSchema,
-  type FlowSettings,
-  flowSettingsSchema,
-} from "../../model/component-settings.ts";
+import type { ComponentSettings } from "../../model/component-settings.ts";
+import { extensionsIn } from "../../model/extensions/codec.ts";
+import { blockCodec, componentCodec, typeImpliedBy } from "../../model/extensions/logic.ts";
 import type { ServiceTask } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
-import { extensions, namespaces, vendorAttribute } from "../../xml/namespaces.ts";
+import { vendorAttribute } from "../../xml/namespaces.ts";
 import { fixed } from "./listeners.ts";
-import { readParts, readValue } from "./parts.ts";
 import type { Reader } from "./reader.ts";
 import { readStatement, readTable } from "./sql.ts";
+import { readParts, readValue } from "./templates.ts";
 
-/** Other names for a task, as an element or as a service task's `type`, in lower case. */
-const aliases = new Map([
-  ["sqltask", "sql"],
-  ["tabletask", "table"],
-  ["apitask", "http"],
-  ["groovytask", "groovy"],
-]);
+/** What a task does by its name alone, as an element such as `<SQLTask>` or in its `type`. */
+export const impliedTypeOf = (task: XmlElement) =>
+  typeImpliedBy(task.name) ?? typeImpliedBy(vendorAttribute(task, "type"));
 
-export const aliasOf = (element: XmlElement) =>
-  aliases.get(element.name.toLowerCase()) ?? aliases.get(vendorAttribute(element, "type")?.toLowerCase() ?? "");
-
-/** The BPMN element that one with such a name stands for. */
-export function standardNameOf(element: XmlElement): string {
-  const alias = aliases.get(element.name.toLowerCase());
-  return alias ? (alias === "groovy" ? "scriptTask" : "serviceTask") : element.name;
-}
-
-const ours = (element: XmlElement, name: string) =>
-  extensions(element, name).find(({ uri }) => uri === namespaces.countersign);
-
-function readJson<Schema extends z.ZodType>(reader: Reader, element: XmlElement, schema: Schema, implied?: object) {
-  try {
-    return schema.parse({ ...implied, ...z.looseObject({}).parse(JSON.parse(element.text)) });
-  } catch (error) {
-    const reason = faultsIn(error);
-    return reader.error("invalid-attribute", element, element.tag, `Its settings cannot be read: ${reason}`);
-  }
-}
-
-export function readFlowSettings(reader: Reader, process: XmlElement): FlowSettings | undefined {
-  const element = ours(process, "flow");
-  return element && readJson(reader, element, flowSettingsSchema);
-}
+const settingsIn = (activity: XmlElement) => extensionsIn(activity, componentCodec)[0];
 
 /** Whether an element's settings say what it does. A script task says that itself. */
 export function isComponent(element: XmlElement): boolean {
-  const alias = aliasOf(element);
-  return alias ? alias !== "groovy" : element.name === "serviceTask" && Boolean(ours(element, "component"));
+  const implied = impliedTypeOf(element);
+  if (implied) return implied !== "groovy";
+  return element.name === "serviceTask" && Boolean(settingsIn(element));
 }
 
 type Guards = Pick<ServiceTask, "skipsIf" | "timeoutMs">;
 
 /** The skip condition and the timeout of an activity that is no component. */
 export function readGuards(reader: Reader, activity: XmlElement): Guards {
-  const element = isComponent(activity) ? undefined : ours(activity, "component");
+  const element = isComponent(activity) ? undefined : settingsIn(activity);
   if (element && activity.name === "userTask")
     return reader.error("invalid-attribute", element, element.tag, "A user task cannot be a component.") ?? {};
-  return guardsOf(reader, activity, element && readJson(reader, element, blockSettingsSchema));
+  return guardsOf(reader, activity, element && reader.json(element, "Its settings", blockCodec.read));
 }
 
 function guardsOf(reader: Reader, activity: XmlElement, settings?: { skip?: string; timeoutMs?: number }): Guards {
-  const isOurs = settings || aliasOf(activity);
+  const isOurs = settings || impliedTypeOf(activity);
   const skip = settings?.skip ?? (isOurs && vendorAttribute(activity, "skipExpression"));
   const skipsIf = skip ? reader.expression(activity, skip, "condition") : undefined;
   if (skipsIf?.fixedText !== undefined || skipsIf?.syntax.kind === "template")
@@ -76,10 +43,10 @@ function guardsOf(reader: Reader, activity: XmlElement, settings?: { skip?: stri
 }
 
 export function readComponent(reader: Reader, task: XmlElement): (Guards & { implementation: Component }) | undefined {
-  const element = ours(task, "component");
+  const element = settingsIn(task);
   if (!element)
     return reader.error("invalid-attribute", task, "component", "It needs its settings, in <countersign:component>.");
-  const settings = readJson(reader, element, componentSettingsSchema, { type: aliasOf(task) });
+  const settings = reader.json(element, "Its settings", () => componentCodec.read(element, impliedTypeOf(task)));
   return settings && { ...guardsOf(reader, task, settings), implementation: compile(reader, element, settings) };
 }
 

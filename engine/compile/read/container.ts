@@ -1,7 +1,7 @@
+import { standardNameOf } from "../../model/extensions/logic.ts";
 import { type FlowNode, isActivity, type SequenceFlow, type SubProcess } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, children, namespaces, vendorAttribute } from "../../xml/namespaces.ts";
-import { standardNameOf } from "./component.ts";
 import { readElement, readNode } from "./node.ts";
 import type { Reader } from "./reader.ts";
 import { knownChildren, refuseUnsupported } from "./unsupported.ts";

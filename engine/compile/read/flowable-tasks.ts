@@ -3,8 +3,8 @@ import type { Component, FlowableOptions, HttpComponent, MailComponent, Named, P
 import type { XmlElement } from "../../xml/document.ts";
 import { child, extensions } from "../../xml/namespaces.ts";
 import { readFields } from "./listeners.ts";
-import { readParts, readValue } from "./parts.ts";
 import type { Reader } from "./reader.ts";
+import { readParts, readValue } from "./templates.ts";
 
 // Flowable's HTTP and mail tasks. It reads every field as an expression, whether or not it is written as one.
 

@@ -1,9 +1,11 @@
-import { faultsIn } from "../../base/schema-faults.ts";
-import { formSchema } from "../../forms/declaration.ts";
 import type { Field } from "../../forms/field.ts";
 import type { FieldType } from "../../forms/types/index.ts";
+import { summaryFieldsCodec, titleFieldCodec } from "../../model/extensions/attributes.ts";
+import { extensionsIn } from "../../model/extensions/codec.ts";
+import { formCodec } from "../../model/extensions/form.ts";
+import type { StartEvent } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
-import { attribute, extensions, namespaces, vendorAttribute, vendorChildren } from "../../xml/namespaces.ts";
+import { attribute, extensions, vendorAttribute, vendorChildren } from "../../xml/namespaces.ts";
 import type { Reader } from "./reader.ts";
 
 const fieldTypes = new Map<string, FieldType>(
@@ -46,16 +48,29 @@ export function readForm(reader: Reader, owner: XmlElement): Field[] {
   return [...own, ...others];
 }
 
+export function readStartForm(
+  reader: Reader,
+  event: XmlElement,
+): Pick<StartEvent, "form" | "titleField" | "summaryFields"> {
+  const form = readForm(reader, event);
+  const titleField = titleFieldCodec.read(event);
+  const summaryFields = summaryFieldsCodec.read(event);
+  const fieldNamed = (name: string) => form.find((field) => field.name === name);
+  const warn = (name: string, message: string) => reader.warn("ignored", event, name, message);
+  if (titleField && !/^(text|long-text|choice)$/.test(fieldNamed(titleField)?.type ?? ""))
+    warn(titleField, `The title field "${titleField}" is not a text or a choice of the start form.`);
+  for (const [index, name] of (summaryFields ?? []).entries()) {
+    if (!fieldNamed(name)) warn(name, `The summary field "${name}" is not on the start form.`);
+    else if (index >= 3) warn(name, `A summary has three fields, so "${name}" shows only in place of an empty one.`);
+  }
+  return { form, titleField, summaryFields };
+}
+
 function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
-  const [element, second] = extensions(owner, "form").filter(({ uri }) => uri === namespaces.countersign);
+  const [element, second] = extensionsIn(owner, formCodec);
   if (!element) return [];
   if (second) reader.error("invalid-attribute", second, second.tag, "An element can have only one form.");
-  try {
-    return formSchema.parse(JSON.parse(element.text));
-  } catch (error) {
-    const reason = faultsIn(error);
-    return reader.error("invalid-attribute", element, element.tag, `The form cannot be read: ${reason}`) ?? [];
-  }
+  return reader.json(element, "The form", formCodec.read) ?? [];
 }
 
 function readField(reader: Reader, element: XmlElement): Field | undefined {

@@ -1,3 +1,5 @@
+import { extensionsIn } from "../../model/extensions/codec.ts";
+import { approversCodec } from "../../model/extensions/people.ts";
 import type { MultiInstance } from "../../model/graph.ts";
 import type { Aggregation } from "../../model/mappings.ts";
 import type { XmlElement } from "../../xml/document.ts";
@@ -13,7 +15,7 @@ export function readMultiInstance(reader: Reader, activity: XmlElement): MultiIn
   refuseUnsupported(reader, loop);
   const collection = vendorAttribute(loop, "collection") ?? child(loop, "loopDataInputRef")?.text.trim();
   const cardinality = child(loop, "loopCardinality")?.text.trim();
-  if (!collection && !cardinality && !extensions(activity, "approvers").length) {
+  if (!collection && !cardinality && !extensionsIn(activity, approversCodec).length) {
     reader.error(
       "invalid-attribute",
       loop,

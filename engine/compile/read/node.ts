@@ -1,17 +1,19 @@
+import { endOutcomes, outcomeCodec, repeatableCodec } from "../../model/extensions/attributes.ts";
+import { standardNameOf } from "../../model/extensions/logic.ts";
 import type { Element, EndEvent, FlowNode, SubProcess } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
-import { attribute, child, namespaces, vendorAttribute } from "../../xml/namespaces.ts";
+import { attribute, child, vendorAttribute } from "../../xml/namespaces.ts";
 import { readAsync, readPriority } from "./async.ts";
 import { readCall } from "./call-activity.ts";
-import { readGuards, standardNameOf } from "./component.ts";
-import { readCopy } from "./countersign.ts";
+import { readGuards } from "./component.ts";
 import { readData } from "./data-objects.ts";
+import { readStartForm } from "./form.ts";
 import { readExecutionListeners } from "./listeners.ts";
 import { readParameters } from "./mappings.ts";
 import { readMultiInstance } from "./multi-instance.ts";
+import { readCopy } from "./policy.ts";
 import type { Reader } from "./reader.ts";
 import { readImplementation, readWork } from "./service-task.ts";
-import { readStartForm } from "./start-form.ts";
 import { definitionOf, type EventPlace, isEventDefinition, readMessage, readTrigger } from "./triggers.ts";
 import { refuseUnsupported, refuseUnsupportedExtensions } from "./unsupported.ts";
 import { readUserTask } from "./user-task.ts";
@@ -37,14 +39,17 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     else refuseUnsupported(reader, element);
     return {
       ...readElement(reader, element),
-      ...{ parent, incoming: [], outgoing: [], boundaries: [] },
+      parent,
+      incoming: [],
+      outgoing: [],
+      boundaries: [],
       documentation: documentationOf(element),
       async: readAsync(reader, element),
       jobPriority: readPriority(reader, element, "jobPriority"),
       inputs: readParameters(reader, element, "input"),
       outputs: readParameters(reader, element, "output"),
       isForCompensation: attribute(element, "isForCompensation") === "true",
-      repeatable: attribute(element, "repeatable", namespaces.countersign) === "true",
+      repeatable: repeatableCodec.read(element),
     };
   };
   const activity = () => ({
@@ -173,13 +178,9 @@ function readThrow(reader: Reader, event: XmlElement, place: EventPlace): Pick<E
 }
 
 function readOutcome(reader: Reader, end: XmlElement): EndEvent["outcome"] {
-  const outcome = attribute(end, "outcome", namespaces.countersign);
-  if (outcome === undefined || outcome === "approved" || outcome === "rejected" || outcome === "completed")
-    return outcome;
-  return reader.error(
-    "invalid-attribute",
-    end,
-    "outcome",
-    `The outcome "${outcome}" is not approved, rejected or completed.`,
-  );
+  const written = outcomeCodec.read(end);
+  const outcome = endOutcomes.find((each) => each === written);
+  if (outcome || !written) return outcome;
+  const message = `The outcome "${written}" is not approved, rejected or completed.`;
+  return reader.error("invalid-attribute", end, outcomeCodec.name, message);
 }

@@ -4,7 +4,7 @@ import { attribute, children, vendorAttribute } from "../../xml/namespaces.ts";
 import { readPriority } from "./async.ts";
 import { type Graph, readChildren } from "./container.ts";
 import { readData } from "./data-objects.ts";
-import { readFlow } from "./flow.ts";
+import { readLogicFlow } from "./logic-flow.ts";
 import { documentationOf, readElement } from "./node.ts";
 import type { Reader } from "./reader.ts";
 import { refuseUnsupportedExtensions, warnOfUnusedSettings } from "./unsupported.ts";
@@ -35,8 +35,10 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     taskPriority: readPriority(reader, process, "taskPriority"),
     listing: readListing(reader, process),
     hasConditionalEvents: [...graph.nodes.values()].some((node) => triggerOf(node)?.kind === "conditional"),
-    ...readFlow(reader, process, [...graph.nodes.values()]),
-    ...{ hostCode: [], unbound: [], needsManager: false },
+    ...readLogicFlow(reader, process, [...graph.nodes.values()]),
+    hostCode: [],
+    unbound: [],
+    needsManager: false,
   };
 }
 

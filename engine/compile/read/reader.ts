@@ -1,3 +1,4 @@
+import { faultsIn } from "../../base/schema-faults.ts";
 import type { Expression } from "../../expressions/expression.ts";
 import { ExpressionError } from "../../expressions/syntax.ts";
 import type { ValuePlace } from "../../model/bindings.ts";
@@ -70,6 +71,15 @@ export class Reader {
     }
   }
 
+  /** Reads an extension that holds JSON. `what` begins the message if it cannot be read. */
+  json<T>(at: XmlElement, what: string, read: (element: XmlElement) => T): T | undefined {
+    try {
+      return read(at);
+    } catch (error) {
+      return this.error("invalid-attribute", at, at.tag, `${what} cannot be read: ${faultsIn(error)}`);
+    }
+  }
+
   expression(at: XmlElement, written: string | undefined, place?: ValuePlace): Expression | undefined {
     // Indentation around ${...} would turn its value into text.
     const source = written?.trim();
@@ -83,17 +93,17 @@ export class Reader {
     }
   }
 
-  /** JUEL is run. Any other language is host code, named after this element and `part`. */
+  /** JUEL is run. Any other language is host code, named after this element and `suffix`. */
   script(
     at: XmlElement,
     language: string | undefined,
     text: string,
-    part?: string,
+    suffix?: string,
     place: ValuePlace = "script",
   ): Expression | undefined {
     if (isJuel(language) && text.trim()) return this.expression(at, text);
     const { elementId } = this;
-    return this.hostCode.script(["script", elementId, part ?? []].flat().join(":"), {
+    return this.hostCode.script(["script", elementId, suffix ?? []].flat().join(":"), {
       place,
       elementId,
       source: text.trim(),

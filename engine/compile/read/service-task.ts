@@ -3,7 +3,7 @@ import type { ExternalWork, Implementation, ServiceTask } from "../../model/grap
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, children, extensions, vendorAttribute, vendorChildren } from "../../xml/namespaces.ts";
 import { readPriority } from "./async.ts";
-import { aliasOf, isComponent, readComponent } from "./component.ts";
+import { impliedTypeOf, isComponent, readComponent } from "./component.ts";
 import { canRunAsItIs, fieldsOf, readFlowableTask } from "./flowable-tasks.ts";
 import { beanName, fixed, readFieldExpressions } from "./listeners.ts";
 import { isJuel, type Reader } from "./reader.ts";
@@ -50,8 +50,8 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
         transient: isSet("storeResultVariableAsTransient"),
       }
     : undefined;
-  const script = child(holder, "script")?.text ?? fieldsOf(holder).get(aliasOf(holder) ? "script" : "");
-  const isGroovy = aliasOf(holder) === "groovy";
+  const script = child(holder, "script")?.text ?? fieldsOf(holder).get(impliedTypeOf(holder) ? "script" : "");
+  const isGroovy = impliedTypeOf(holder) === "groovy";
   const language = attribute(holder, "scriptFormat") ?? (isGroovy ? "groovy" : undefined);
   const juel = isJuel(language ?? "juel") ? script?.trim() : undefined;
   const written = vendorAttribute(holder, "expression") ?? juel;
@@ -90,7 +90,7 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
 
 /** Work that another engine would do by itself. */
 function unnamedKindOf(holder: XmlElement): string | undefined {
-  if (holder.name === "scriptTask" || aliasOf(holder) === "groovy") return "script";
+  if (holder.name === "scriptTask" || impliedTypeOf(holder) === "groovy") return "script";
   if (extensions(holder, "connector").length) return "connector";
   if (holder.name === "businessRuleTask") return "rules";
   return attribute(holder, "implementation") === "##WebService" && attribute(holder, "operationRef")

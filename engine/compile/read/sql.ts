@@ -1,8 +1,8 @@
 import type { SqlComponent } from "../../model/component.ts";
 import type { ComponentSettings } from "../../model/component-settings.ts";
 import type { XmlElement } from "../../xml/document.ts";
-import { isExpression, readParts, readValue } from "./parts.ts";
 import type { Reader } from "./reader.ts";
+import { isExpression, readParts, readValue } from "./templates.ts";
 
 type Sql = Pick<SqlComponent, "statement" | "parameters" | "writes">;
 type Settings<Type> = Extract<ComponentSettings, { type: Type }>;

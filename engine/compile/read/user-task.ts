@@ -1,12 +1,15 @@
 import { Expression } from "../../expressions/expression.ts";
+import { extensionsIn } from "../../model/extensions/codec.ts";
+import { isPolicyListener } from "../../model/extensions/policy.ts";
+import { stepCodec } from "../../model/extensions/step.ts";
 import type { FlowNode, UserTask } from "../../model/graph.ts";
+import { defaultStepSettings, type StepSettings } from "../../model/step-settings.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, children, extensions, vendorAttribute } from "../../xml/namespaces.ts";
-import { boundCountersign, isPolicyListener, readCountersign } from "./countersign.ts";
 import { readForm } from "./form.ts";
 import { type BoundListener, readTaskListener } from "./listeners.ts";
+import { boundCountersign, readCountersign } from "./policy.ts";
 import type { Reader } from "./reader.ts";
-import { readStepSettings } from "./step-settings.ts";
 
 export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask, keyof FlowNode> {
   const expression = (written: string | undefined) => reader.expression(element, written);
@@ -53,6 +56,11 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
     hidden: new Set(),
     form: readForm(reader, element),
   };
+}
+
+function readStepSettings(reader: Reader, task: XmlElement): StepSettings {
+  const [element] = extensionsIn(task, stepCodec);
+  return (element && reader.json(element, "The step's settings", stepCodec.read)) ?? defaultStepSettings;
 }
 
 /** Text that only looks like an expression stays as written, as in Flowable. */

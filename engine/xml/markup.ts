@@ -1,4 +1,4 @@
-import { escapeXml } from "../../../engine/xml/document.ts";
+import { escapeXml } from "./document.ts";
 
 /** An element to write. Text is escaped when it is written, and only then. */
 export interface Markup {
@@ -13,26 +13,28 @@ export function element(tag: string, attributes: Markup["attributes"] = {}, cont
   return { tag, attributes, content: typeof content === "string" ? content : content.flatMap((each) => each || []) };
 }
 
-export const json = (tag: string, value: unknown) => element(tag, {}, JSON.stringify(value));
-
-export const extensions = (...children: Child[]) =>
+export const extensionElements = (...children: Child[]) =>
   children.some(Boolean) && element("extensionElements", {}, children);
 
-/** For a place where the engine would evaluate `${…}`. */
-export const literal = (text: string) => text.replace(/[$#]\{/g, "\\$&");
-
+/** A whole file, indented. */
 export function documentOf(root: Markup): string {
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${written(root, "")}\n`;
+  return `<?xml version="1.0" encoding="UTF-8"?>${written(root, "\n", "  ")}\n`;
 }
 
-function written({ tag, attributes, content }: Markup, indent: string): string {
-  const pairs = Object.entries(attributes).flatMap(([name, value]) =>
-    value === undefined || value === "" ? [] : ` ${name}="${storable(escapeXml(String(value)))}"`,
-  );
-  const opening = `${indent}<${tag}${pairs.join("")}`;
+/** On one line, so that putting it into a file moves no other element's line. */
+export const inline = (markup: Markup) => written(markup, "", "");
+
+/** Without those that are empty. */
+export const attributesOf = ({ attributes }: Markup) =>
+  Object.entries(attributes).flatMap(([name, value = ""]) => (value === "" ? [] : [[name, String(value)] as const]));
+
+function written(markup: Markup, margin: string, indent: string): string {
+  const { tag, content } = markup;
+  const pairs = attributesOf(markup).map(([name, value]) => ` ${name}="${storable(escapeXml(value))}"`);
+  const opening = `${margin}<${tag}${pairs.join("")}`;
   if (!content.length) return `${opening} />`;
   if (typeof content === "string") return `${opening}>${storable(content.replace(/[&<>]/g, escapeXml))}</${tag}>`;
-  return [`${opening}>`, ...content.map((each) => written(each, `${indent}  `)), `${indent}</${tag}>`].join("\n");
+  return `${opening}>${content.map((each) => written(each, margin + indent, indent)).join("")}${margin}</${tag}>`;
 }
 
 /** What XML cannot hold becomes a space, since leaving it out could join `$` and `{`. A raw U+FFFD means a bad encoding. */

@@ -1,15 +1,16 @@
+import { outcomeCodec } from "../../../engine/model/extensions/attributes.ts";
 import type { XmlElement } from "../../../engine/xml/document.ts";
-import { attribute, children, isVendor, namespaces } from "../../../engine/xml/namespaces.ts";
+import { attribute, children, isVendor } from "../../../engine/xml/namespaces.ts";
 import { expressionOf, ruleOf } from "../conditions.ts";
 import { type Branch, type Card, type Condition, designLimits, type Handling } from "../design.ts";
 import { formOf, outcomeNameOf } from "../subjects.ts";
 import { readCard } from "./cards.ts";
 import { Obstructed, type Source } from "./source.ts";
 
-/** Where a run of cards stops: at a node that other flows reach too, at a join, or at an end. */
+/** Where a run of cards stops: at a node that other sequence flows reach too, at a join, or at an end. */
 interface Stop {
   node: XmlElement;
-  /** How many of the node's flows come from this run. Hand-written files merge with no gateway. */
+  /** How many of the node's incoming sequence flows come from this run. Hand-written files merge with no gateway. */
   flows: number;
 }
 
@@ -17,8 +18,8 @@ const isGateway = ({ name }: XmlElement) => name.endsWith("Gateway");
 const isTerminate = (node: XmlElement) => children(node, "terminateEventDefinition").length > 0;
 const isEnd = ({ name }: XmlElement) => name === "endEvent";
 
-/** Finds the cards in a process whose splits each come together again, in the order that they were made. */
-export class FlowReader {
+/** Finds the tree of cards in a process whose splits each come together again, in the order that they were made. */
+export class TreeReader {
   readonly #source: Source;
   readonly #nodes: Map<string, XmlElement>;
   readonly #flows = { sourceRef: new Map<string, XmlElement[]>(), targetRef: new Map<string, XmlElement[]>() };
@@ -130,7 +131,7 @@ export class FlowReader {
 
   #ending(end: XmlElement): Branch["ends"] {
     const source = this.#source;
-    const outcome = source.text(end, "outcome", namespaces.countersign);
+    const outcome = source.ownAttribute(end, outcomeCodec);
     const endsAll = source.has(source.child(end, "terminateEventDefinition"), "terminateAll", "true", isVendor);
     if (endsAll ? outcome === "rejected" : outcome === "approved" || outcome === "completed")
       return outcome as Branch["ends"];
@@ -143,7 +144,8 @@ function withOutcomes(handling: Handling, { name, branches }: Condition): Handli
   const [first, ...fields] = handling.fields;
   const others = branches.slice(0, -1);
   const outcomes = [...branches.slice(-1), ...others].map((branch, index) => ({
-    ...{ ...branch, rule: [] },
+    ...branch,
+    rule: [],
     name: first?.options?.[index]?.label ?? "",
   }));
   const merged = { ...handling, fields, question: first?.label ?? "", branches: outcomes };
