@@ -1,7 +1,7 @@
 "use server";
 
 import { services } from "@/server/boot/running.ts";
-import type { Redeeming } from "@/server/directory/password-links.ts";
+import type { Redeeming } from "@/server/sign-in/new-password.ts";
 import { answer } from "../_lib/action.ts";
 
 // The only actions that need no sign-in. Each is authorized by the token of a one-time link.

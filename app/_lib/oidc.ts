@@ -7,7 +7,11 @@ export function oidcProvider(
   signInWithProvider: Services["signIn"]["signInWithProvider"],
 ): OAuthConfig<Record<string, unknown>> {
   return {
-    ...{ id: "oidc", type: "oauth", name, clientId, clientSecret },
+    id: "oidc",
+    type: "oauth",
+    name,
+    clientId,
+    clientSecret,
     wellKnown: `${issuer}/.well-known/openid-configuration`,
     authorization: { params: { scope: "openid email profile" } },
     idToken: true,

@@ -2,8 +2,7 @@ import { v7 as newId } from "uuid";
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { managedPerson, requireActive } from "../directory/find.ts";
-import { changeDirectory } from "../directory/lock.ts";
+import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
 import { named } from "../directory/names.ts";
 import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -39,10 +38,6 @@ export function standInView(
   };
 }
 
-function requirePerson(viewer: Viewer): void {
-  if (viewer.service) throw new Refusal("forbidden", "A service account is not a person.");
-}
-
 export const standInQuery = z.object({ scope: z.enum(["own", "everyone"]).default("own"), after: cursor.optional() });
 
 export interface StandInList extends Page<StandInView> {
@@ -50,13 +45,12 @@ export interface StandInList extends Page<StandInView> {
   timeZone: string;
 }
 
-/** Those that have not ended, soonest first: the viewer's own on either side, or for an admin everyone's. */
+/** The stand-ins that have not ended, soonest first: the viewer's own on either side, or for an admin everyone's. */
 export async function listStandIns(
   context: Context,
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<StandInList> {
-  requirePerson(viewer);
   const { scope, after } = parseInput(standInQuery, input);
   if (scope === "everyone") requireAdmin(viewer);
   const {
@@ -94,7 +88,6 @@ export async function createStandIn(
   input: StandInInput,
   receipt?: Receipt<StandInView>,
 ): Promise<StandInView> {
-  requirePerson(viewer);
   const { person: personId = viewer.id, standIn: standInId, from, until } = parseInput(standInInput, input);
   if (personId !== viewer.id) requireAdmin(viewer);
   if (standInId === personId) throw invalid("standIn", "nobody stands in for themselves");
@@ -109,7 +102,7 @@ export async function createStandIn(
     const { tenant } = personId === viewer.id ? viewer : await managedPerson(transaction, viewer, personId);
     await requireActive(transaction, tenant, personId);
     await requireActive(transaction, tenant, standInId);
-    // One at a time, so that it is always clear who answers for a seat. What has ended no longer matters.
+    // A person has one stand-in at a time, so that it is always clear who answers for a seat. What has ended no longer matters.
     const since = new Date(Math.max(period.startsAt.getTime(), context.clock.now().getTime()));
     const other = await transaction.standIn.findFirst({
       where: { personId, startsAt: { lt: period.endsAt }, endsAt: { gt: since } },
@@ -130,9 +123,8 @@ const overlapping = ({ standIn: { name }, from, until }: StandInView) =>
     { name, from, until },
   );
 
-/** It ends at once. Votes that the stand-in has cast stand. */
+/** Takes effect at once. Votes that the stand-in has cast still count. */
 export async function endStandIn({ prisma }: Context, viewer: Viewer, standInId: string): Promise<void> {
-  requirePerson(viewer);
   const person = isAdmin(viewer) ? { tenant: tenantOf(viewer) } : { id: viewer.id };
   const { count } = await prisma.standIn.deleteMany({ where: { id: parseInput(reference, standInId), person } });
   if (!count) throw new Refusal("not-found", "There is no such stand-in of yours.");

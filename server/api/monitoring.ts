@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { prometheusContentType } from "prom-client";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { hashOf } from "../directory/secrets.ts";
+import { hashOf } from "../directory/tokens.ts";
 import { scrape } from "../monitoring/metrics.ts";
 import { tenantOf } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";

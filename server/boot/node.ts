@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../engine/base/refusal.ts";
-import { forgetOldFailures } from "../directory/sign-in-limit.ts";
+import { forgetOldFailures } from "../directory/passwords.ts";
 import { watchProcess } from "../monitoring/metrics.ts";
 import { Courier } from "../notifications/courier.ts";
 import { forgetOldNotifications } from "../notifications/retention.ts";

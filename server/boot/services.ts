@@ -1,9 +1,9 @@
 import { Refusal } from "../../engine/base/refusal.ts";
 import { type useCases, useCasesByName } from "../api/use-cases.ts";
-import { passwordLinkHolder, redeemPasswordLink } from "../directory/password-links.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
+import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
 import { acceptsSetup, needsSetup, setUp } from "../sign-in/setup.ts";
 import { signInAsSample, signInWithPassword, viewerOf } from "../sign-in/sign-in.ts";
 import { signInWithProvider } from "../sign-in/single-sign-on.ts";

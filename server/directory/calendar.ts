@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { chosenTenant, requireAdmin, type Viewer } from "../platform/access.ts";
+import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { checkOrder, day, dayAfter, dayOf } from "../platform/days.ts";
 import { invalid, parseInput, tenantName, text } from "../platform/input.ts";
-import { changeDirectory } from "./lock.ts";
+import { changeDirectory } from "./changes.ts";
 
 // The exceptions to a week of five working days. A deadline reads them when it is set.
 
@@ -37,7 +37,6 @@ export async function readCalendar(
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<CalendarYear> {
-  requireAdmin(viewer);
   const { year = dayOf(clock.now(), timeZone).slice(0, 4), ...query } = parseInput(calendarQuery, input);
   const tenant = chosenTenant(viewer, query.tenant);
   const days = await prisma.calendarDay.findMany({
@@ -60,7 +59,6 @@ export type CalendarEntry = z.input<typeof calendarEntry>;
 
 /** Replaces whatever these days were before. */
 export async function setCalendarDays(context: Context, viewer: Viewer, input: CalendarEntry): Promise<CalendarDay[]> {
-  requireAdmin(viewer);
   const { from, until = from, working, name, ...entry } = parseInput(calendarEntry, input);
   const tenant = chosenTenant(viewer, entry.tenant);
   checkOrder(from, until);
@@ -80,7 +78,6 @@ const clearing = z.object({ day, tenant: tenantName.optional() });
 export type CalendarDayKey = z.input<typeof clearing>;
 
 export async function clearCalendarDay({ prisma }: Context, viewer: Viewer, input: CalendarDayKey): Promise<void> {
-  requireAdmin(viewer);
   const key = parseInput(clearing, input);
   const { count } = await prisma.calendarDay.deleteMany({
     where: { day: key.day, tenant: chosenTenant(viewer, key.tenant) },

@@ -1,10 +1,8 @@
-import { actorOf, requireAdmin, type Viewer } from "../platform/access.ts";
+import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { managedPerson } from "./find.ts";
-import { checkAdminRemains } from "./last-admin.ts";
-import { changeDirectory } from "./lock.ts";
-import { revokeStaleLinks } from "./password-links.ts";
+import { changeDirectory, checkAdminRemains, managedPerson } from "./changes.ts";
+import { revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
 import { revokeLeaversTokens } from "./tokens.ts";
 
@@ -12,7 +10,6 @@ import { revokeLeaversTokens } from "./tokens.ts";
 const setActive =
   (active: boolean) =>
   async (context: Context, viewer: Viewer, personId: string, receipt?: Receipt<PersonView>): Promise<PersonView> => {
-    requireAdmin(viewer);
     const changed = await changeDirectory(context, async (transaction) => {
       const before = await managedPerson(transaction, viewer, personId);
       const data = { active, signInEpoch: { increment: active ? 0 : 1 } };

@@ -4,13 +4,12 @@ import { folded, inTreeOrder } from "../../common/department-tree.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Department } from "../platform/database/generated/client.ts";
 import { invalid, newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { requireActive } from "./find.ts";
-import { changeDirectory, type Transaction } from "./lock.ts";
+import { changeDirectory, requireActive, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
 
 export interface DepartmentView extends Department {
@@ -23,7 +22,6 @@ export interface DepartmentView extends Department {
 
 /** The whole tree, each department followed by those below it. */
 export async function listDepartments({ prisma }: Context, viewer: Viewer): Promise<DepartmentView[]> {
-  requireAdmin(viewer);
   const stored = await prisma.department.findMany({
     where: { tenant: tenantOf(viewer) },
     include: { head: true, _count: { select: { members: { where: { active: true } } } } },
@@ -64,7 +62,6 @@ export async function createDepartment(
   input: DepartmentInput,
   receipt?: Receipt<Department>,
 ): Promise<Department> {
-  requireAdmin(viewer);
   const { id = newId(), name, parentId = null, headId = null, ...rest } = parseInput(departmentInput, input);
   const department = { id, name, parentId, headId, tenant: chosenTenant(viewer, rest.tenant) };
   return changeDirectory(context, async (transaction) => {
@@ -79,7 +76,6 @@ export async function createDepartment(
 }
 
 export async function updateDepartment(context: Context, viewer: Viewer, input: DepartmentChange): Promise<Department> {
-  requireAdmin(viewer);
   const { id, ...data } = parseInput(changing, input);
   return changeDirectory(context, async (transaction) => {
     const before = await managedDepartment(transaction, viewer, id);
@@ -90,9 +86,8 @@ export async function updateDepartment(context: Context, viewer: Viewer, input: 
   });
 }
 
-/** Deactivated people do not hold it back: they are left with no department. */
+/** Deactivated members do not prevent a deletion: they are left with no department. */
 export async function deleteDepartment(context: Context, viewer: Viewer, departmentId: string): Promise<void> {
-  requireAdmin(viewer);
   const id = parseInput(reference, departmentId);
   await changeDirectory(context, async (transaction) => {
     const { name } = await managedDepartment(transaction, viewer, id);
@@ -126,7 +121,7 @@ async function checkPlace(transaction: Transaction, department: Department): Pro
     throw new Refusal("already-exists", `There is already a department "${name}" here.`, { id: name });
 
   const tree = inTreeOrder([...others, department]);
-  // What is inside itself is no longer reached from the top.
+  // A department that was moved inside itself can no longer be reached from the top.
   if (tree.length <= others.length) throw invalid("parentId", `"${name}" cannot be inside itself`);
   if (tree.some(({ path }) => path.length > departmentDepth))
     throw invalid("parentId", `departments can be nested at most ${departmentDepth} deep`);

@@ -2,14 +2,13 @@ import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { managedPerson } from "./find.ts";
-import { changeDirectory } from "./lock.ts";
+import { changeDirectory, managedPerson } from "./changes.ts";
 import { named } from "./names.ts";
 
 export interface GroupView {
@@ -30,7 +29,6 @@ export async function listGroups(
   viewer: Viewer,
   input: { after?: string },
 ): Promise<Page<GroupView>> {
-  requireAdmin(viewer);
   // Neither a tenant nor an id holds a comma.
   const [tenant = "", id = ""] = parseInput(reference.optional(), input.after)?.split(",") ?? [];
   const groups = await prisma.group.findMany({
@@ -48,7 +46,6 @@ export type GroupKey = z.input<typeof groupKey>;
 const noSuchGroup = (id: string) => new Refusal("not-found", `There is no group "${id}".`);
 
 export async function readGroup({ prisma }: Context, viewer: Viewer, input: GroupKey): Promise<GroupView> {
-  requireAdmin(viewer);
   const { id, tenant } = parseInput(groupKey, input);
   const group = await prisma.group.findFirst({ where: { id, tenant: chosenTenant(viewer, tenant) }, include });
   if (!group) throw noSuchGroup(id);
@@ -71,7 +68,6 @@ export async function saveGroup(
   input: GroupInput,
   receipt?: Receipt<GroupView>,
 ): Promise<GroupView> {
-  requireAdmin(viewer);
   const { id, name, members, isNew, ...rest } = parseInput(saving, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   return changeDirectory(context, async (transaction) => {
@@ -99,7 +95,6 @@ const membershipInput = z.strictObject({ groupId: reference, personId: reference
 
 /** Adds one person to a group of their own tenant, or takes them out. To repeat either changes nothing. */
 export async function setMembership(context: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
-  requireAdmin(viewer);
   const { groupId, personId, isMember } = parseInput(membershipInput, input);
   await changeDirectory(context, async (transaction) => {
     const { tenant } = await managedPerson(transaction, viewer, personId);
@@ -110,9 +105,8 @@ export async function setMembership(context: Context, viewer: Viewer, input: z.i
   });
 }
 
-/** To a model that still names it, it is an empty group. */
+/** A model that still names a deleted group finds nobody in it. */
 export async function deleteGroup(context: Context, viewer: Viewer, input: GroupKey): Promise<void> {
-  requireAdmin(viewer);
   const { id, tenant } = parseInput(groupKey, input);
   const where = { id, tenant: chosenTenant(viewer, tenant) };
   const { count } = await changeDirectory(context, (transaction) => transaction.group.deleteMany({ where }));

@@ -16,7 +16,6 @@ import {
 } from "./departments.ts";
 import { deleteGroup, type GroupView, groupInput, listGroups, readGroup, saveGroup, setMembership } from "./groups.ts";
 import { searchDirectory } from "./names.ts";
-import { createPasswordLink } from "./password-links.ts";
 import { createPerson, personChange, personInput, updatePerson } from "./people.ts";
 import { listPeople, peopleQuery, readOwnAccount, readPerson } from "./person-views.ts";
 import { createServiceAccount, listServiceAccounts, updateServiceAccount } from "./service-accounts.ts";
@@ -76,16 +75,6 @@ const people = {
     summary: "Undo a deactivation (admin)",
     input: ({ id }) => id,
     ...answersUser,
-  }),
-
-  createPasswordLink: new UseCase({ right: requireAdmin, run: createPasswordLink, action: "keeps-page" }).route({
-    // Not a POST, whose answer an Idempotency-Key would have us store, secret and all.
-    method: "put",
-    path: "/users/{id}/password-link",
-    summary: "Make a one-time link for choosing a password, in place of any earlier one (admin)",
-    input: ({ id }) => id,
-    answer: z.object({ url: z.url(), expiresAt: z.iso.datetime() }),
-    present: ({ url, expiresAt }, call) => ({ url: new URL(url, call.url).href, expiresAt: expiresAt.toISOString() }),
   }),
 
   readOwnAccount: new UseCase({ right: requirePerson, run: readOwnAccount }).route({

@@ -7,7 +7,7 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { listRequests } from "../requests/lists/list.ts";
 import { failedStartsOf } from "./failed-starts.ts";
-import { findLogicFlow, requireLogicFlowOperator } from "./find.ts";
+import { findLogicFlow } from "./find.ts";
 import { listTriggers } from "./triggers.ts";
 
 export type LogicFlowOverview = Awaited<ReturnType<typeof logicFlowOverview>>;
@@ -15,15 +15,19 @@ export type LogicFlowOverview = Awaited<ReturnType<typeof logicFlowOverview>>;
 const asking = z.object({ processId: reference, after: z.string().optional(), triggersAfter: z.string().optional() });
 
 export async function logicFlowOverview(context: Context, viewer: Viewer, input: z.input<typeof asking>) {
-  requireLogicFlowOperator(viewer);
   const { processId, after, triggersAfter } = parseInput(asking, input);
   const { process, definition, model } = await findLogicFlow(context, viewer, processId);
   const { id, key, tenant } = process;
   const triggers = await listTriggers(context, viewer, { process: key, tenant, after: triggersAfter });
   return {
-    ...{ id, key, tenant, name: definition.name, timeZone: context.settings.timeZone, suspended: definition.suspended },
+    id,
+    key,
+    tenant,
+    name: definition.name,
+    timeZone: context.settings.timeZone,
+    suspended: definition.suspended,
     isStartable: model.executable && !model.unbound.length,
-    /** The variables that it expects. */
+    /** The variables that a run expects. */
     inputs: model.start?.form.map(({ name, label }) => ({ name, label })) ?? [],
     triggers: {
       ...triggers,
@@ -37,10 +41,9 @@ export async function logicFlowOverview(context: Context, viewer: Viewer, input:
 /** The first few times of a schedule that is being typed. */
 export async function previewSchedule(
   { clock, settings: { timeZone } }: Context,
-  viewer: Viewer,
+  _viewer: Viewer,
   when: string,
 ): Promise<Date[]> {
-  requireLogicFlowOperator(viewer);
   const moment = { now: clock.now(), timeZone };
   const first = firstOf(parseInput(z.object({ when: reference }), { when }).when, moment);
   const second = nextOccurrence(first, moment);

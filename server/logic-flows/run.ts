@@ -5,11 +5,10 @@ import { defaultWaitMs, type FlowResult, reportsOf } from "../../engine/host.ts"
 import type { ShownValue } from "../../engine/model/component-settings.ts";
 import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, values } from "../platform/input.ts";
+import { parseInput, reference, typedValues, values } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { type ShownRun, shownRuns } from "../requests/views/component-runs.ts";
-import { findLogicFlowNamed, logicFlowName, requireLogicFlowOperator } from "./find.ts";
-import { typedValues } from "./variables.ts";
+import { findLogicFlowNamed, logicFlowName } from "./find.ts";
 
 export const running = logicFlowName.extend({
   variables: values.optional(),
@@ -31,7 +30,12 @@ export async function runLogicFlow(
   const { key, tenant } = (await findLogicFlowNamed(context, viewer, name)).process;
   const run = (once = {}) =>
     context.engine.runFlow({
-      ...{ process: key, tenant, variables, businessKey, waitMs: waitSeconds * 1000, ...once },
+      process: key,
+      tenant,
+      variables,
+      businessKey,
+      waitMs: waitSeconds * 1000,
+      ...once,
       actor: actorOf(viewer),
       alongside: receipt?.alongside,
     });
@@ -47,9 +51,8 @@ export type Tried =
   | (Omit<FlowResult, "outputs"> & { outputs: ShownValue[] | null })
   | { refused: Pick<Refusal, "code" | "message" | "details">; components: ShownRun[] };
 
-/** For the flow's page. A run that fails is not stored, so what its components did comes back with the refusal. */
+/** For the logic flow's page. A run that fails is not stored, so what its components did comes back with the refusal. */
 export async function runLogicFlowByHand(context: Context, viewer: Viewer, input: Trying): Promise<Tried> {
-  requireLogicFlowOperator(viewer);
   const call = parseInput(trying, input);
   try {
     const { outputs, ...run } = await runLogicFlow(context, viewer, { ...call, waitSeconds: 10 });

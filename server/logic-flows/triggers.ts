@@ -1,20 +1,18 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { ValueMap } from "../../engine/base/value.ts";
-import type { AddedTrigger, NamedValue } from "../../engine/host.ts";
-import { fromNamed } from "../../engine/host.ts";
+import { typedEntries, type ValueMap } from "../../engine/base/value.ts";
+import { type AddedTrigger, fromNamed, type NamedValue } from "../../engine/host.ts";
 import { actorOf, chosenTenant, managesProcess, operates, reaches, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, tenantName, values } from "../platform/input.ts";
+import { parseInput, reference, tenantName, typedValues, values } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { findLogicFlowNamed, logicFlowName, requireLogicFlowOperator } from "./find.ts";
-import { typedValues } from "./variables.ts";
+import { findLogicFlowNamed, logicFlowName } from "./find.ts";
 
 export type TriggerKind = AddedTrigger["kind"];
 
 export interface Trigger extends Pick<AddedTrigger, "id" | "tenant" | "kind" | "on" | "createdAt" | "nextAt"> {
-  /** Its key. */
+  /** The key of the process that it starts. */
   process: string;
   variables: ValueMap;
 }
@@ -37,7 +35,10 @@ export async function addTrigger(
   const { key, tenant } = (await findLogicFlowNamed(context, viewer, given)).process;
   const viewOf = (added: AddedTrigger): Trigger => ({ ...added, process: key, variables: plain(added.variables) });
   const added = await context.engine.flowTriggers.add({
-    ...{ tenant, key, variables: given.variables, actor: actorOf(viewer) },
+    tenant,
+    key,
+    variables: given.variables,
+    actor: actorOf(viewer),
     ...("when" in given ? { kind: "schedule", on: given.when } : { kind: "event", on: given.event }),
     alongside: (connection, trigger) => receipt?.alongside(connection, viewOf(trigger)) ?? [],
   });
@@ -51,11 +52,10 @@ export type TriggerInput = z.input<typeof logicFlowName> & { variables: string }
   );
 
 export async function addTriggerByHand(context: Context, viewer: Viewer, input: TriggerInput): Promise<void> {
-  requireLogicFlowOperator(viewer);
   await addTrigger(context, viewer, { ...input, variables: parseInput(fromPage, input).variables });
 }
 
-/** With a kind, a trigger of the other kind is not found. */
+/** The API has a path for each kind, under which a trigger of the other kind is not found. */
 const ofKind = z.object({ id: z.unknown(), kind: z.enum(["schedule", "event"]).optional() });
 
 export async function removeTrigger(context: Context, viewer: Viewer, input: { id: string; kind?: TriggerKind }) {
@@ -79,7 +79,6 @@ export async function listTriggers(
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<Page<Trigger>> {
-  requireLogicFlowOperator(viewer);
   const { process, tenant, kind, after = beforeEverything } = parseInput(triggerQuery, input);
   const rows = await sql<(Omit<Trigger, "variables"> & { variables: NamedValue[] })[]>`
     select flow_trigger.id, process.tenant, key as process, flow_trigger.kind, "on", variables,
@@ -92,4 +91,23 @@ export async function listTriggers(
     order by flow_trigger.created_at desc, flow_trigger.id desc limit ${pageSize + 1}`;
   const triggers = rows.map((row) => ({ ...row, variables: plain(row.variables) }));
   return pageOf(triggers, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
+}
+
+export const sending = z.strictObject({ name: reference, variables: values.optional(), tenant: tenantName.optional() });
+
+/** A global event is a signal. It can reach any process of its tenant, so the admin of one process may not send it. */
+export async function sendEvent(
+  { engine: { messaging } }: Context,
+  viewer: Viewer,
+  input: z.input<typeof sending>,
+  receipt?: Receipt<void>,
+): Promise<void> {
+  const { name, variables = {}, tenant } = parseInput(sending, input);
+  await messaging.signal({
+    name,
+    tenant: chosenTenant(viewer, tenant),
+    values: typedEntries(variables),
+    actor: actorOf(viewer),
+    alongside: receipt?.alongside,
+  });
 }

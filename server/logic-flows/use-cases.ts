@@ -6,7 +6,6 @@ import { answersNothing, type HttpCall, pageQuery, pageSchema } from "../platfor
 import { UseCase } from "../platform/use-case.ts";
 import { byKey } from "../processes/api-shapes.ts";
 import { presentVariables, statusSchema, variablesSchema } from "../requests/api-shapes.ts";
-import { sendEvent, sending } from "./events.ts";
 import { settleFailedStart } from "./failed-starts.ts";
 import { requireLogicFlowOperator } from "./find.ts";
 import { logicFlowOverview, previewSchedule } from "./overview.ts";
@@ -17,6 +16,8 @@ import {
   listTriggers,
   removeTrigger,
   scheduling,
+  sendEvent,
+  sending,
   subscribing,
   type Trigger,
 } from "./triggers.ts";

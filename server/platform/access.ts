@@ -20,7 +20,7 @@ export interface Viewer {
   standsInFor?: string[];
   /** The ids of the processes that name them as an admin. */
   manages?: string[];
-  /** Set only on the viewer that `requireVisible` gives back: the request is of one of those processes. */
+  /** Set only on the viewer that `requireVisible` gives back: the request is of a process that they manage. */
   managesThis?: boolean;
   /** Present for a service account, which has no role and no group. */
   service?: { mayOverride: boolean };
@@ -41,7 +41,7 @@ export const isAdmin = (viewer: Viewer) => viewer.roles.includes("admin");
 /** Admins and service accounts publish and start any process of their tenant. */
 export const operates = (viewer: Viewer) => isAdmin(viewer) || viewer.service !== undefined;
 
-/** They and auditors read every request of their tenant. */
+/** Admins, service accounts and auditors read every request of their tenant. */
 export const oversees = (viewer: Viewer) => operates(viewer) || viewer.roles.includes("auditor");
 
 /** An admin, of the tenant or of some process. */
@@ -53,7 +53,7 @@ export const managesProcess = (viewer: Viewer, processId: string) =>
 /** An admin, of the tenant or of the request in hand. */
 export const administers = (viewer: Viewer) => isAdmin(viewer) || Boolean(viewer.managesThis);
 
-/** Or copy others in. An auditor only reads. `viewer` is the one that `requireVisible` gives back. */
+/** Whether they may comment on a request, or copy others in. An auditor only reads. `viewer` is the one that `requireVisible` gives back. */
 export const mayComment = (viewer: Viewer, takesPart: boolean) =>
   takesPart || administers(viewer) || viewer.service !== undefined;
 
@@ -88,7 +88,7 @@ export function requireManager(viewer: Viewer): void {
   if (!managesAny(viewer)) requireAdmin(viewer);
 }
 
-/** The tenant is checked where the process is found. */
+/** Does not check the tenant, which is done where the process is looked up. */
 export function requireProcessAdmin(viewer: Viewer, processId: string): void {
   if (!managesProcess(viewer, processId)) requireAdmin(viewer);
 }
@@ -148,7 +148,7 @@ export async function requireVisible(
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
-  // Hidden from the planner, which would otherwise plan anew on every call that has an empty one.
+  // The subquery hides the list from the planner, which would otherwise plan anew whenever the list is empty.
   const list = (names: string[] = []) => sql`(select ${names}::text[])::text[]`;
   const [request] = await sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
     select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", exists (
@@ -165,7 +165,7 @@ export async function requireVisible(
   return { ...found, viewer: viewerHere };
 }
 
-/** Gives back the viewer to act as. */
+/** The viewer must be an admin of this request. The viewer that comes back has `managesThis` set, for `actorOf`. */
 export async function requireManaged(
   context: Context,
   viewer: Viewer,

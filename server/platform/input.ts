@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { parseJson } from "../../engine/base/json.ts";
 import { limits } from "../../engine/base/limits.ts";
-import { Refusal } from "../../engine/base/refusal.ts";
+import { messageOf, Refusal } from "../../engine/base/refusal.ts";
 import { faultOf } from "../../engine/base/schema-faults.ts";
 import { isMap, isStorableText, type ValueMap } from "../../engine/base/value.ts";
 
@@ -39,3 +40,16 @@ export const invalid = (field: string, reason: string) =>
   new Refusal("invalid-input", `${field}: ${reason}.`, { fields: [field] });
 
 export const passwordSchema = z.string().min(8, "must have at least 8 characters").max(200);
+
+/** A page sends the JSON as it was typed, since the browser would round its numbers. */
+export const typedValues = z
+  .string()
+  .max(100_000)
+  .transform((text, { addIssue }): unknown => {
+    try {
+      return text.trim() ? parseJson(text) : {};
+    } catch (error) {
+      return addIssue(`is not JSON: ${messageOf(error)}`);
+    }
+  })
+  .pipe(values);

@@ -5,7 +5,7 @@ import { log } from "./log.ts";
 export interface Watcher {
   viewer: Viewer;
   changed(): void;
-  /** The server is stopping. */
+  /** Called when the server stops. */
   closed(): void;
 }
 

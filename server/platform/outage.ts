@@ -24,7 +24,7 @@ ${Object.entries(messages)
   .map(([language, { outage }]) => `<p lang="${language}">${outage}</p>`)
   .join("")}</main>`;
 
-/** Asked ahead of a page, because Next could only answer 500 from inside one. False once it has answered itself. */
+/** Runs ahead of a page, because Next could only answer 500 from inside one. When false, it has already answered 503. */
 export async function hasDatabase({ sql }: Context, response: ServerResponse): Promise<boolean> {
   const error = await sql`select 1`.then(
     () => undefined,

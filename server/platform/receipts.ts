@@ -14,7 +14,7 @@ const claim = { lastsMs: 15_000, askAgainMs: 100 };
 export interface ReceiptKey {
   personId: string;
   key: string;
-  /** Of the call, so that a key cannot be reused for another. */
+  /** A hash of the call, so that a key cannot be reused for another. */
   fingerprint: string;
 }
 
@@ -32,8 +32,9 @@ export class Receipt<Result> {
   }
 
   /**
-   * What a start's components write is outside the transaction that stores the receipt, so a repeat cannot be left to fail
-   * there. It waits ahead of its first component until this one has ended. After a failure, it sends the same keys.
+   * A start's components write outside the transaction that stores the receipt, so a repeated call cannot be left to fail
+   * there. It waits, ahead of its first component, until the first call has ended. If that failed, the repeat's components
+   * send the same idempotency keys.
    */
   async aroundStart<T>(context: Context, start: (call: StartCall) => Promise<T>): Promise<T> {
     const { personId, key, fingerprint } = this.#key;
@@ -56,7 +57,7 @@ export class Receipt<Result> {
       on conflict (person_id, key) do update set created_at = now()
       where receipt.status = ${underWay} and receipt.created_at <= now() - make_interval(secs => ${claim.lastsMs / 1000})`;
     while (!(await take()).count) {
-      // Its route then gives that answer.
+      // The route catches this, and gives the stored answer.
       if (await storedAnswer(context, this.#key)) throw new Error("The call was answered meanwhile.");
       await setTimeout(claim.askAgainMs);
     }

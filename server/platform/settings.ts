@@ -65,7 +65,7 @@ const environment = z.object({
   COUNTERSIGN_MAIL_LANGUAGE: z.custom<Locale>((name) => isLocale(String(name)), "must be en or zh-CN").default("en"),
 });
 
-/** The operator chooses the rest of these names. */
+/** Prefixes of settings whose names the operator completes. */
 const families = { dataSources: "COUNTERSIGN_DATA_SOURCE_", secrets: "COUNTERSIGN_SECRET_" };
 
 export interface OidcSettings {

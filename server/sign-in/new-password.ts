@@ -1,19 +1,21 @@
 import { z } from "zod";
+import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { changeDirectory } from "../directory/lock.ts";
-import { hashPassword } from "../directory/passwords.ts";
-import { clearFailures } from "../directory/sign-in-limit.ts";
+import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
+import { clearFailures, hashPassword } from "../directory/passwords.ts";
+import { hashOf, newSecret } from "../directory/tokens.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, passwordSchema } from "../platform/input.ts";
 import { accountByPassword } from "./sign-in.ts";
+
+// The three ways to a new password: changing it, a one-time link from an admin, and the command line.
 
 export const passwordChange = z.strictObject({ currentPassword: z.string().max(200), password: passwordSchema });
 export type PasswordChange = z.input<typeof passwordChange>;
 
 /** Ends every sign-in of the viewer's, this one too. A wrong current password counts as a failed sign-in. */
 export async function changePassword(context: Context, viewer: Viewer, input: PasswordChange): Promise<void> {
-  if (viewer.service) throw new Refusal("forbidden", "A service account has no password.");
   const { currentPassword, password } = parseInput(passwordChange, input);
   const wrong = () => invalid("currentPassword", "is not your present password");
   const account = await accountByPassword(context, viewer.id, currentPassword);
@@ -27,8 +29,7 @@ export async function changePassword(context: Context, viewer: Viewer, input: Pa
   });
 }
 
-// For the command line alone, where whoever can open the database needs no other right.
-
+/** For the command line: says why this name cannot be given a password, before one is typed. */
 export async function requireRecoverable({ prisma }: Context, id: string): Promise<void> {
   const person = await prisma.person.findUnique({ where: { id }, select: { kind: true, active: true } });
   if (!person) {
@@ -41,6 +42,7 @@ export async function requireRecoverable({ prisma }: Context, id: string): Promi
   if (!person.active) throw new Refusal("forbidden", `"${id}" is deactivated. An admin must reactivate them first.`);
 }
 
+/** For the command line alone, where whoever can open the database needs no other right. */
 export async function resetPassword(context: Context, id: string, given: string): Promise<void> {
   const { password } = parseInput(z.object({ password: passwordSchema }), { password: given });
   const passwordHash = await hashPassword(password);
@@ -48,5 +50,49 @@ export async function resetPassword(context: Context, id: string, given: string)
     await transaction.person.update({ where: { id, kind: "person", active: true }, data: { passwordHash } });
     await transaction.passwordLink.deleteMany({ where: { personId: id } });
     await clearFailures(context, transaction, id);
+  });
+}
+
+export interface PasswordLink {
+  /** Only a path, unless the public address is set. */
+  url: string;
+  expiresAt: Date;
+}
+
+/** The answer is the only place where the link ever appears. The present password works until it is used. */
+export async function createPasswordLink(context: Context, viewer: Viewer, id: string): Promise<PasswordLink> {
+  const token = newSecret();
+  const expiresAt = new Date(context.clock.now().getTime() + directoryLimits.passwordLinkHours * 3_600_000);
+  await changeDirectory(context, async (transaction) => {
+    const { id: personId, tenant } = await managedPerson(transaction, viewer, id);
+    await requireActive(transaction, tenant, personId);
+    const link = { hash: hashOf(token), createdBy: viewer.id, expiresAt };
+    await transaction.passwordLink.upsert({ where: { personId }, create: { ...link, personId }, update: link });
+  });
+  return { url: `${context.settings.publicUrl ?? ""}/password?token=${token}`, expiresAt };
+}
+
+const openLink = ({ clock }: Context, token: string) => ({ hash: hashOf(token), expiresAt: { gt: clock.now() } });
+
+/** Looking does not use the link up, because chat programs open links to preview them. */
+export async function passwordLinkHolder(context: Context, token: string) {
+  const select = { person: { select: { id: true, name: true } } };
+  return (await context.prisma.passwordLink.findFirst({ where: openLink(context, token), select }))?.person;
+}
+
+const redeeming = z.strictObject({ token: z.string(), password: passwordSchema });
+export type Redeeming = z.input<typeof redeeming>;
+
+/** Authorized by the link alone. */
+export async function redeemPasswordLink(context: Context, input: Redeeming): Promise<void> {
+  const { token, password } = parseInput(redeeming, input);
+  const spent = () => new Refusal("not-found", "This link has been used, or has expired. Ask an admin for a new one.");
+  const holder = await passwordLinkHolder(context, token);
+  if (!holder) throw spent();
+  const passwordHash = await hashPassword(password);
+  await changeDirectory(context, async (transaction) => {
+    if (!(await transaction.passwordLink.deleteMany({ where: openLink(context, token) })).count) throw spent();
+    await transaction.person.update({ where: { id: holder.id }, data: { passwordHash } });
+    await clearFailures(context, transaction, holder.id);
   });
 }

@@ -1,6 +1,5 @@
 import { createHmac } from "node:crypto";
-import { passwordMatches } from "../directory/passwords.ts";
-import { counting, isLockedOut, lockedOut } from "../directory/sign-in-limit.ts";
+import { counting, isLockedOut, lockedOut, passwordMatches } from "../directory/passwords.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { reference } from "../platform/input.ts";

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { ProviderRefusal } from "../../common/provider-refusals.ts";
-import { managedPerson } from "../directory/find.ts";
-import { changeDirectory, type Transaction } from "../directory/lock.ts";
+import { changeDirectory, managedPerson, type Transaction } from "../directory/changes.ts";
 import { type PersonView, personView } from "../directory/person-views.ts";
-import { requireAdmin, type Viewer } from "../platform/access.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { reference, text } from "../platform/input.ts";
 import type { OidcSettings } from "../platform/settings.ts";
@@ -61,7 +60,6 @@ async function personMatching(transaction: Transaction, { idClaim }: OidcSetting
 
 /** Signs the person out. Their next single sign-on makes a new link. */
 export async function unlinkProvider(context: Context, viewer: Viewer, personId: string): Promise<PersonView> {
-  requireAdmin(viewer);
   return changeDirectory(context, async (transaction) => {
     const { id, ssoSubject } = await managedPerson(transaction, viewer, personId);
     const data = { ssoIssuer: null, ssoSubject: null, signInEpoch: { increment: 1 } };

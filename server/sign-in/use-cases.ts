@@ -1,8 +1,9 @@
+import { z } from "zod";
 import { answersUser } from "../directory/api-shapes.ts";
 import { requireAdmin, requirePerson } from "../platform/access.ts";
 import { answersNothing } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
-import { changePassword, passwordChange } from "./new-password.ts";
+import { changePassword, createPasswordLink, passwordChange } from "./new-password.ts";
 import { unlinkProvider } from "./single-sign-on.ts";
 
 export const signInUseCases = {
@@ -19,6 +20,16 @@ export const signInUseCases = {
     body: passwordChange,
     input: ({ body }) => body,
     ...answersNothing,
+  }),
+
+  createPasswordLink: new UseCase({ right: requireAdmin, run: createPasswordLink, action: "keeps-page" }).route({
+    // Not a POST, whose answer an Idempotency-Key would have us store, secret and all.
+    method: "put",
+    path: "/users/{id}/password-link",
+    summary: "Make a one-time link for choosing a password, in place of any earlier one (admin)",
+    input: ({ id }) => id,
+    answer: z.object({ url: z.url(), expiresAt: z.iso.datetime() }),
+    present: ({ url, expiresAt }, call) => ({ url: new URL(url, call.url).href, expiresAt: expiresAt.toISOString() }),
   }),
 
   unlinkProvider: new UseCase({ right: requireAdmin, run: unlinkProvider, action: "refreshes-page" }).route({

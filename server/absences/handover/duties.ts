@@ -1,5 +1,5 @@
 import type { HandoverItem } from "../../../common/handover-item.ts";
-import { changeDirectory, type Transaction } from "../../directory/lock.ts";
+import { changeDirectory, type Transaction } from "../../directory/changes.ts";
 import type { Context } from "../../platform/context.ts";
 import { standInView } from "../stand-ins.ts";
 import { type Handing, successorId } from "./handing.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { HandoverItem } from "../../../common/handover-item.ts";
 import type { Named } from "../../../engine/base/named.ts";
-import { managedPerson, requireActive } from "../../directory/find.ts";
+import { managedPerson, requireActive } from "../../directory/changes.ts";
 import { named } from "../../directory/names.ts";
-import { requireAdmin, type Viewer } from "../../platform/access.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
@@ -27,7 +27,6 @@ export async function previewHandover(
   viewer: Viewer,
   input: z.input<typeof previewing>,
 ): Promise<Handover> {
-  requireAdmin(viewer);
   return work(context, {
     viewer,
     ...(await partiesOf(context, viewer, parseInput(previewing, input))),
@@ -39,14 +38,13 @@ export const handoverInput = z.strictObject({ to: reference, comment });
 const confirming = handoverInput.extend({ person: reference });
 export type HandoverInput = z.input<typeof confirming>;
 
-/** It is many transactions. If it is cut short, doing it again moves what is left. */
+/** A handover is many transactions. If it is cut short, doing it again moves what is left. */
 export async function handOverAll(
   context: Context,
   viewer: Viewer,
   input: HandoverInput,
   receipt?: Receipt<Handover>,
 ): Promise<Handover> {
-  requireAdmin(viewer);
   const { comment, ...people } = parseInput(confirming, input);
   const result = await work(context, {
     viewer,

@@ -15,7 +15,7 @@ export class DepartmentPlan {
   readonly added: PlannedDepartment[] = [];
   readonly byId = new Map<string | null, PlannedDepartment>();
   readonly #byPlace = new Map<string, PlannedDepartment>();
-  /** Stored ones only, so that the order of the rows does not matter. */
+  /** Only the stored departments, so that the order of the rows does not matter. */
   readonly #byName = new NameIndex<PlannedDepartment>();
 
   constructor(stored: Department[]) {

@@ -1,7 +1,7 @@
 import type { Context } from "../../platform/context.ts";
 import { newName } from "../../platform/input.ts";
-import { canSignIn, isTopAdmin } from "../last-admin.ts";
-import type { Transaction } from "../lock.ts";
+import type { Transaction } from "../changes.ts";
+import { canSignIn, isTopAdmin } from "../changes.ts";
 import { emailAddress, personName } from "../people.ts";
 import { activeOrNot, roleOf, yesOrNo } from "./columns.ts";
 import { DepartmentPlan } from "./departments.ts";

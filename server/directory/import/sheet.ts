@@ -56,7 +56,7 @@ export function readSheet(bytes: Uint8Array, encoding: Encoding): Sheet {
 }
 
 function underHeader(records: { row: number; values: string[] }[]): Sheet {
-  // A title may stand above it.
+  // A title may stand above the header row.
   const header = records.find(({ values }) => values.some((title) => columnOf(title) === "id"));
   if (!header) return unreadable(problemAt(null, "no-header"));
   const columns = header.values.map(columnOf);

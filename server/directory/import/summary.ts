@@ -19,9 +19,9 @@ export interface PersonChange {
 }
 
 export interface ImportSummary {
-  /** While there is any, nothing can be imported. */
+  /** While there is a problem, nothing can be imported. */
   problems: ImportProblem[];
-  /** Of the rows with no problem. */
+  /** What the rows with no problem would change. */
   changes: PersonChange[];
   unchanged: number;
   newDepartments: string[];
@@ -49,7 +49,7 @@ function changeOf({ everyone, departments, groups, heads }: Plan, { row, before,
   const wasHead = department?.headId === after.id;
   const isHead = department && heads.has(department.id) ? heads.get(department.id) === after.id : wasHead;
   const yesOrNo = (value: boolean) => (value ? "yes" : "no");
-  // A manager comes with the sign-in name, so that a change between two of one name shows.
+  // A manager comes with the sign-in name, so that a change between two people of the same name shows.
   const read = (person: PlannedPerson | undefined, head: boolean): Record<FieldChange["field"], string> => ({
     name: (before && person?.name) ?? "",
     email: person?.email ?? "",

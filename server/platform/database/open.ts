@@ -15,11 +15,11 @@ export interface Place {
   dataDir: string;
 }
 
-/** Makes it if it is the embedded one and is not there, and brings it up to this version. */
+/** Creates a missing embedded database, and migrates either kind to this version. */
 export const openDatabase = (place: Place): Promise<Database> =>
   open(place, (sql) => requireSuitable(sql).then(() => migrate(sql)));
 
-/** With its tables as they are, if it has any. */
+/** Runs no migration, so the database may have old tables or none. */
 export const openUnmigrated = (place: Place): Promise<Database> => open(place, requireSuitable);
 
 /** For commands that would do harm, or seem to succeed, on a new database made by a slip in the settings. */
@@ -32,7 +32,7 @@ export async function openExisting(place: Place): Promise<Database> {
   });
 }
 
-/** Another encoding would do until the first name or comment that it lacks a character of. */
+/** A database that is not UTF-8 would work until the first name or comment with a character that it lacks. */
 async function requireSuitable(sql: Sql): Promise<void> {
   const [{ version, encoding }] = await sql<[{ version: number; encoding: string }]>`
     select current_setting('server_version_num')::int / 10000 as version, current_setting('server_encoding') as encoding`;

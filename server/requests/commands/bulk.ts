@@ -18,11 +18,11 @@ export const bulkApproval = z.strictObject({
 
 export interface BulkResult {
   id: string;
-  /** Absent if it was approved. */
+  /** Why nothing was done for this id. */
   skipped?: Pick<Refusal, "code" | "message" | "details">;
 }
 
-/** Each is a decision of its own, so one that is refused holds up no other. None is ever an override. */
+/** Each approval is a decision of its own, so one that is refused holds up no other. None is ever an override. */
 export async function approveMany(
   context: Context,
   viewer: Viewer,

@@ -1,17 +1,9 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Request } from "../../../engine/host.ts";
-import {
-  actorOf,
-  chosenTenant,
-  isAdmin,
-  mayStart,
-  requireManaged,
-  type Starters,
-  type Viewer,
-} from "../../platform/access.ts";
+import { actorOf, chosenTenant, isAdmin, mayStart, type Starters, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { comment, parseInput, reference, tenantName, values } from "../../platform/input.ts";
+import { parseInput, reference, tenantName, values } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { draftDeletion } from "../drafts.ts";
 
@@ -58,15 +50,4 @@ export async function startRequest(
 /** The page needs only the new request's address, and not every value of a request can be sent to a browser. */
 export async function submitStartForm(context: Context, viewer: Viewer, input: Starting): Promise<{ id: string }> {
   return { id: (await startRequest(context, viewer, input)).id };
-}
-
-const cancelling = z.strictObject({ requestId: reference, comment });
-
-export async function cancelRequest(
-  context: Context,
-  viewer: Viewer,
-  input: z.input<typeof cancelling>,
-): Promise<void> {
-  const call = parseInput(cancelling, input);
-  await context.engine.cancel({ ...call, actor: actorOf(await requireManaged(context, viewer, call)) });
 }

@@ -46,7 +46,7 @@ export async function holdTask(
   return hidingStrangers(context, viewer, taskId, context.engine[action](call));
 }
 
-/** Someone who cannot see the request is told that the task does not exist. Asking only then keeps a vote short. */
+/** Someone who cannot see the request is told that the task does not exist. Looking only after a refusal keeps a vote short. */
 async function hidingStrangers<T>(context: Context, viewer: Viewer, taskId: string, command: Promise<T>): Promise<T> {
   try {
     return await withoutHidden(context, viewer, { taskId }, command);

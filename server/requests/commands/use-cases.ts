@@ -12,10 +12,9 @@ import {
   type TaskActing,
   taskActions,
 } from "./actions.ts";
+import { cancelRequest, countFailed, retryStep, setRequestSuspended } from "./admin.ts";
 import { approveMany, approveRows, bulkApproval } from "./bulk.ts";
-import { countFailed, retryStep } from "./incidents.ts";
-import { cancelRequest, starting, startRequest, submitStartForm } from "./start.ts";
-import { setRequestSuspended } from "./suspension.ts";
+import { starting, startRequest, submitStartForm } from "./start.ts";
 import { type Deciding, decideTask, decision, type Holding, holdTask } from "./tasks.ts";
 
 // Who may vote on or act on a task is the engine's rule, checked under the request's lock. So most take any viewer.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
-import { counting, forgetOldFailures } from "../../../server/directory/sign-in-limit.ts";
+import { counting, forgetOldFailures } from "../../../server/directory/passwords.ts";
 import { basic, password, problemOf } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { everyRow, onDatabase } from "../../support/databases.js";

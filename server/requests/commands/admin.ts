@@ -1,8 +1,30 @@
 import { z } from "zod";
 import { actorOf, managed, managesAny, requireManaged, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { parseInput, reason, reference } from "../../platform/input.ts";
+import { comment, parseInput, reason, reference } from "../../platform/input.ts";
 import { hasIncident } from "../views/waits.ts";
+
+// What an admin does to one request from its page.
+
+const suspending = z.strictObject({ requestId: reference, suspended: z.boolean(), comment: reason });
+export type RequestSuspension = z.input<typeof suspending>;
+
+export async function setRequestSuspended(context: Context, viewer: Viewer, input: RequestSuspension): Promise<void> {
+  const { suspended, ...call } = parseInput(suspending, input);
+  const actor = actorOf(await requireManaged(context, viewer, call));
+  await context.engine[suspended ? "suspend" : "resume"]({ ...call, actor });
+}
+
+const cancelling = z.strictObject({ requestId: reference, comment });
+
+export async function cancelRequest(
+  context: Context,
+  viewer: Viewer,
+  input: z.input<typeof cancelling>,
+): Promise<void> {
+  const call = parseInput(cancelling, input);
+  await context.engine.cancel({ ...call, actor: actorOf(await requireManaged(context, viewer, call)) });
+}
 
 export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
   if (!managesAny(viewer)) return 0;
