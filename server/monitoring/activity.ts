@@ -1,4 +1,4 @@
-import { managesProcess, overseen, oversees, requireOversight, type Viewer } from "../platform/access.ts";
+import { managesProcess, overseen, oversees, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { uncompiled } from "../platform/database/uncompiled.ts";
 import { diagramOf } from "../processes/diagram.ts";
@@ -18,7 +18,6 @@ export type Activity = Awaited<ReturnType<typeof processActivity>>;
 
 /** The requests of all versions, on the newest version's diagram. */
 export async function processActivity(context: Context, viewer: Viewer, processId: string) {
-  requireOversight(viewer);
   const {
     sql,
     clock,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
-import { actorOf, requireManaged, requireManager, type Viewer } from "../platform/access.ts";
+import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reason, reference, values } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -28,7 +28,6 @@ export async function intervene(
   input: Intervention,
   receipt?: Receipt<BulkResult[]>,
 ): Promise<BulkResult[]> {
-  requireManager(viewer);
   const call = parseInput(intervention, input);
   const results: BulkResult[] = [];
   for (const id of new Set(call.ids)) {

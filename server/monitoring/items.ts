@@ -2,7 +2,7 @@ import type { Sql } from "postgres";
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { isAdmin, managed, overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, managed, overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { uncompiled } from "../platform/database/uncompiled.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -63,7 +63,6 @@ function fromView(sql: Sql, viewer: Viewer, view: View, processId: string | unde
 
 /** Oldest first. */
 export async function listItems(context: Context, viewer: Viewer, input: Record<string, unknown>): Promise<Page<Item>> {
-  requireOversight(viewer);
   const {
     sql,
     clock,
@@ -111,7 +110,6 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
 export type ProblemCounts = Record<Exclude<View, "work">, number>;
 
 export async function countProblems({ sql, clock }: Context, viewer: Viewer, input: { process?: string }) {
-  requireOversight(viewer);
   const { process } = parseInput(itemFilters.pick({ process: true }), input);
   const count = (view: View) =>
     sql`(select count(*)::int from (select ${fromView(sql, viewer, view, process, clock.now())} limit ${mostCounted}) found)`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
@@ -26,7 +26,6 @@ export async function listLog(
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<Page<LogEntry>> {
-  requireOversight(viewer);
   const { sql } = context;
   const { process, after = beforeEverything } = parseInput(listing, input);
   const rows = await sql<(Omit<LogEntry, "actor"> & { actor: string })[]>`

@@ -8,7 +8,6 @@ import {
   reaches,
   requireAdmin,
   requireManaged,
-  requireManager,
   requireProcessAdmin,
   type Viewer,
 } from "../platform/access.ts";
@@ -67,7 +66,6 @@ const retrying = z.strictObject({ processId: reference, reason });
 export type RetryingStart = z.input<typeof retrying>;
 
 export async function retryStart(context: Context, viewer: Viewer, input: RetryingStart): Promise<void> {
-  requireManager(viewer);
   const { processId, reason } = parseInput(retrying, input);
   const { definition } = await findManagedProcess(context, viewer, processId);
   for (const { id, failed } of await startTimersOf(context, definition.id))

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { WebhookEventType } from "../../common/webhook-events.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
@@ -30,7 +30,6 @@ export async function listFailedDeliveries(
   viewer: Viewer,
   input: { after?: string },
 ): Promise<Page<FailedDelivery>> {
-  requireAdmin(viewer);
   const { after = beforeEverything } = parseInput(z.object({ after: cursor.optional() }), input);
   const rows = await sql<FailedDelivery[]>`
     select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
@@ -54,7 +53,6 @@ export async function retryDelivery(
   deliveryId: string,
   receipt?: Pick<Receipt<void>, "storeWith">,
 ): Promise<void> {
-  requireAdmin(viewer);
   const where = { id: parseInput(reference, deliveryId), tenant: tenantOf(viewer), failedAt: { not: null } };
   await prisma.$transaction(async (transaction) => {
     if (!(await transaction.delivery.count({ where })))

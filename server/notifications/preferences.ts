@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Refusal } from "../../engine/base/refusal.ts";
 import type { Locale } from "../../messages/index.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -13,15 +12,10 @@ export interface NotificationSettings {
   email: string | null;
 }
 
-function requirePerson(viewer: Viewer): void {
-  if (viewer.service) throw new Refusal("forbidden", "Only people are notified. A program can use a webhook.");
-}
-
 export async function notificationSettings(
   { prisma, settings: { mail } }: Context,
   viewer: Viewer,
 ): Promise<NotificationSettings> {
-  requirePerson(viewer);
   const select = { email: true, preference: true };
   const { email, preference } = await prisma.person.findUniqueOrThrow({ where: { id: viewer.id }, select });
   return { mail: preference?.mail ?? true, mailAvailable: mail !== undefined, email };
@@ -35,7 +29,6 @@ export async function saveNotificationSettings(
   viewer: Viewer,
   input: SettingsChange,
 ): Promise<NotificationSettings> {
-  requirePerson(viewer);
   const { mail } = parseInput(settingsChange, input);
   await context.sql`insert into preference (person_id, mail) values (${viewer.id}, ${mail})
     on conflict (person_id) do update set mail = excluded.mail`;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { type WebhookEventType, webhookEventTypes } from "../../common/webhook-events.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/host.ts";
-import { chosenTenant, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
+import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -35,13 +35,11 @@ export type WebhookInput = z.input<typeof webhookInput>;
 export type WebhookChange = z.input<typeof webhookChange> & { id: string };
 
 /** What the operator has let this installation reach. */
-export function outsideSettings({ settings: { mail, allowedHosts } }: Context, viewer: Viewer) {
-  requireAdmin(viewer);
+export function outsideSettings({ settings: { mail, allowedHosts } }: Context) {
   return { mailFrom: mail?.from.address ?? null, allowedHosts };
 }
 
 export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise<WebhookView[]> {
-  requireAdmin(viewer);
   const where = { tenant: tenantOf(viewer) };
   return (await prisma.webhook.findMany({ where, select: shown, orderBy: { id: "asc" } })) as WebhookView[];
 }
@@ -53,7 +51,6 @@ export async function createWebhook(
   input: WebhookInput,
   receipt?: Receipt<NewWebhook>,
 ): Promise<NewWebhook> {
-  requireAdmin(viewer);
   const { tenant: asked, ...given } = parseInput(webhookInput, input);
   const tenant = chosenTenant(viewer, asked);
   requireAllowedHost(allowedHosts, given.url);
@@ -69,7 +66,6 @@ export async function createWebhook(
 
 /** Calls that are still waiting go to the new address. */
 export async function updateWebhook(context: Context, viewer: Viewer, input: WebhookChange): Promise<WebhookView> {
-  requireAdmin(viewer);
   const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
   const webhook = await findWebhook(context, viewer, id);
   requireAllowedHost(context.settings.allowedHosts, data.url);
@@ -101,7 +97,6 @@ export async function testWebhook(
 }
 
 async function findWebhook({ prisma }: Context, viewer: Viewer, id: string): Promise<WebhookView> {
-  requireAdmin(viewer);
   const where = { id: parseInput(reference, id), tenant: tenantOf(viewer) };
   const webhook = await prisma.webhook.findFirst({ where, select: shown });
   if (!webhook) throw new Refusal("not-found", "There is no such endpoint.");

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { type Connection, query } from "../../engine/host.ts";
-import { requireAdmin, requireManager, type Viewer } from "../platform/access.ts";
+import { requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
@@ -36,7 +36,6 @@ export type ProcessAccess = z.input<typeof access>;
 
 /** Recusal reaches only requests started from now on. The rest counts at once. */
 export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<void> {
-  requireManager(viewer);
   const { processId, ...data } = parseInput(access, input);
   const { process } = await findManagedProcess(context, viewer, processId);
   await checkAdmins(context, viewer, process, data.admins);

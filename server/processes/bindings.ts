@@ -3,7 +3,7 @@ import { isStorableText } from "../../engine/base/value.ts";
 import { bindingRefusal, checkBoundScript } from "../../engine/host.ts";
 import { bindingSchema } from "../../engine/model/bindings.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { requireOperator, type Viewer } from "../platform/access.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { findingsOfVersion } from "./checks/index.ts";
@@ -14,7 +14,6 @@ import { publishChange } from "./publish.ts";
 export type ProcessBindings = Awaited<ReturnType<typeof readBindings>>;
 
 export async function readBindings(context: Context, viewer: Viewer, processId: string) {
-  requireOperator(viewer);
   const found = await findProcess(context, viewer, processId);
   const { process, definition, model } = found;
   const findings = await findingsOfVersion(context, found);
@@ -45,7 +44,6 @@ export type BindingChange = z.input<typeof saving>;
 
 /** Publishes a new version. Null takes a binding away, and what is left out stays. */
 export async function saveBindings(context: Context, viewer: Viewer, input: BindingChange): Promise<ProcessBindings> {
-  requireOperator(viewer);
   const { processId, version, bindings } = parseInput(saving, input);
   const { process, definition } = await findProcess(context, viewer, processId);
   requireVersion(definition, version ?? definition.version);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Deployed } from "../../engine/host.ts";
-import { chosenTenant, requireManager, requireOperator, type Viewer } from "../platform/access.ts";
+import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -21,7 +21,6 @@ export function uploadProcess(
   input: z.input<typeof uploading>,
   receipt?: Receipt<Deployed>,
 ) {
-  requireOperator(viewer);
   const { bytes, fileName, tenant } = parseInput(uploading, input);
   return publish(context, {
     tenant: chosenTenant(viewer, tenant),
@@ -35,14 +34,12 @@ const checking = uploading.omit({ fileName: true });
 
 /** What uploading this file would find. Nothing is stored. */
 export async function checkFile(context: Context, viewer: Viewer, input: z.input<typeof checking>): Promise<Checked> {
-  requireOperator(viewer);
   const { bytes, tenant } = parseInput(checking, input);
   const publication = { tenant: chosenTenant(viewer, tenant), resources: [{ bytes, isModel: true }] };
   return check(context, publication, await context.engine.deployments.read(publication));
 }
 
 export async function downloadVersion(context: Context, viewer: Viewer, input: { processId: string; version: number }) {
-  requireManager(viewer);
   const { process } = await findManagedProcess(context, viewer, input.processId);
   const version = parseInput(z.int32(), input.version);
   const definition = await context.prisma.definition.findFirst({ where: { processId: process.id, version } });

@@ -3,7 +3,7 @@ import type { Field } from "../../engine/forms/field.ts";
 import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { reachable } from "../../engine/model/paths.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
-import { isAdmin, oversees, requireManager, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, oversees, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { pageOf, pageSize } from "../platform/paging.ts";
@@ -36,7 +36,6 @@ export async function listProcesses(
   viewer: Viewer,
   input: { after?: string },
 ) {
-  requireManager(viewer);
   const after = parseInput(reference.default(""), input.after);
   const rows = await sql<(Omit<ProcessRow, "isUnbound"> & { definitionId: string })[]>`
     select definition.id as "definitionId", executable,
@@ -60,7 +59,6 @@ export async function listProcesses(
 
 /** For filters. */
 export async function processNames({ sql }: Context, viewer: Viewer) {
-  requireOversight(viewer);
   const rows = await sql<{ id: string; name: string }[]>`
     select process.id, name from process join definition on process_id = process.id and version = latest_version
     where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)
@@ -71,7 +69,6 @@ export async function processNames({ sql }: Context, viewer: Viewer) {
 export type ProcessOverview = Awaited<ReturnType<typeof processOverview>>;
 
 export async function processOverview(context: Context, viewer: Viewer, input: { processId: string; after?: string }) {
-  requireManager(viewer);
   const { process, definition, model, findings } = await findManagedProcess(context, viewer, input.processId);
   const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
   const countRunning = (suspended: boolean) =>

@@ -6,7 +6,7 @@ import { tallyOf } from "../../engine/policies/tally.ts";
 import { trial } from "../../engine/policies/trial.ts";
 import { directory } from "../directory/for-engine.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput } from "../platform/input.ts";
 import { findStep, policyDraft, ruleOf } from "./policy.ts";
@@ -28,7 +28,6 @@ export type TrialView = Awaited<ReturnType<typeof tryPolicy>>;
 const unnamed = (key: number | string) => `,${key}`;
 
 export async function tryPolicy(context: Context, viewer: Viewer, input: TrialInput) {
-  requireManager(viewer);
   const draft = parseInput(trying, input);
   const { process, step } = await findStep(context, viewer, draft);
   return trialOf(context, process.tenant, draft, step.settings);

@@ -10,7 +10,7 @@ import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/mode
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { trial } from "../../engine/policies/trial.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess, requireVersion } from "./find.ts";
@@ -33,7 +33,6 @@ export const policyDraft = z.object({
 });
 
 export async function findStep(context: Context, viewer: Viewer, input: { processId: string; step: string }) {
-  requireManager(viewer);
   const found = await findManagedProcess(context, viewer, input.processId);
   const step = found.model.nodes.get(input.step);
   if (step?.type !== "userTask") throw new Refusal("not-found", "There is no such step.");
@@ -112,7 +111,6 @@ export type PolicyChange = z.input<typeof saving>;
 
 /** Publishes a new version. Open requests keep the one that they started with. */
 export async function savePolicy(context: Context, viewer: Viewer, input: PolicyChange): Promise<{ version: number }> {
-  requireManager(viewer);
   const change = parseInput(saving, input);
   const { definition, model, step } = await findStep(context, viewer, change);
   requireVersion(definition, change.version);

@@ -11,7 +11,7 @@ import {
   stepSettingsSchema,
 } from "../../engine/model/step-settings.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { requireManager, type Viewer } from "../platform/access.ts";
+import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, reference } from "../platform/input.ts";
 import { requireVersion } from "./find.ts";
@@ -74,7 +74,6 @@ export async function saveStepSettings(
   viewer: Viewer,
   input: StepChange,
 ): Promise<{ version: number }> {
-  requireManager(viewer);
   const { version, settings, ...target } = parseInput(saving, input);
   const { process, definition, model, step } = await findStep(context, viewer, target);
   requireVersion(definition, version);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actorOf, requireManager, type Viewer } from "../platform/access.ts";
+import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { comment, parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
@@ -11,7 +11,6 @@ export type ProcessSuspension = z.input<typeof suspending>;
 
 /** Reaches every version, because requests run on old ones and an integration can start one by its id. */
 export async function setProcessSuspended(context: Context, viewer: Viewer, input: ProcessSuspension): Promise<void> {
-  requireManager(viewer);
   const { processId, ...change } = parseInput(suspending, input);
   await findManagedProcess(context, viewer, processId);
   const versions = await context.prisma.definition.findMany({

@@ -4,7 +4,7 @@ import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
 import type { Automatic, Decision, HistoryEvent } from "../../engine/host.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput } from "../platform/input.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
@@ -54,7 +54,6 @@ export const exceptionFilters = reportFilters.extend({
 });
 
 export async function listExceptions(context: Context, viewer: Viewer, input: Record<string, unknown>) {
-  requireOversight(viewer);
   const filters = parseInput(exceptionFilters, input);
   return exceptionsPage(context, viewer, { ...filters, period: periodOf(context, filters) }, pageSize);
 }

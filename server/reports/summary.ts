@@ -2,7 +2,7 @@ import type { Fragment } from "postgres";
 import type { Status } from "../../engine/host.ts";
 import { engineSql } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { overseen, requireOversight, tenantOf, type Viewer } from "../platform/access.ts";
+import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { startOf } from "../platform/days.ts";
 import { parseInput } from "../platform/input.ts";
@@ -15,7 +15,6 @@ const mostRows = 50;
 export type Report = Awaited<ReturnType<typeof readReport>>;
 
 export async function readReport(context: Context, viewer: Viewer, input: Record<string, unknown>) {
-  requireOversight(viewer);
   const { sql } = context;
   const filters = parseInput(reportFilters, input);
   const period = periodOf(context, filters);

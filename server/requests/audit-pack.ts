@@ -1,6 +1,6 @@
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Pack } from "../../engine/host.ts";
-import { requireOversight, requireVisible, type Viewer } from "../platform/access.ts";
+import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { seesEverything } from "./projection.ts";
@@ -19,7 +19,6 @@ export async function auditPack(
   return { fileName: `request-${number}.audit.json`, pack };
 }
 
-export function evidenceKey({ engine }: Context, viewer: Viewer): { key: string } {
-  requireOversight(viewer);
+export function evidenceKey({ engine }: Context): { key: string } {
   return { key: engine.auditPacks.publicKey() };
 }

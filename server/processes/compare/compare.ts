@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { isLocale, type Locale } from "../../../messages/index.ts";
-import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { accessOf, presentAccess } from "../drafts/access.ts";
@@ -31,7 +31,6 @@ export type Comparison = Awaited<ReturnType<typeof compareVersions>>;
 
 /** By default, the newest version and the one before it. */
 export async function compareVersions(context: Context, viewer: Viewer, input: z.input<typeof comparing>) {
-  requireManager(viewer);
   const asked = parseInput(comparing, input);
   const { process, definition } = await findManagedProcess(context, viewer, asked.processId);
   const rows = await context.prisma.definition.findMany({
@@ -56,7 +55,6 @@ export async function compareDraft(
   viewer: Viewer,
   input: z.input<typeof ofDraft>,
 ): Promise<Difference[]> {
-  requireManager(viewer);
   const { draftId, locale } = parseInput(ofDraft, input);
   const draft = await findDraft(context, viewer, draftId);
   const { process, tenant } = draft;

@@ -1,6 +1,6 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
-import { chosenTenant, isAdmin, requireAdmin, requireManager, type Viewer } from "../../platform/access.ts";
+import { chosenTenant, isAdmin, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
@@ -37,7 +37,6 @@ export async function createProcessDraft(
   input: DraftCreation,
   receipt?: Receipt<Saved>,
 ): Promise<Saved> {
-  requireManager(viewer);
   const { processId, version, baseVersion, name, access = {}, ...given } = parseInput(creation, input);
   if (!processId) requireAdmin(viewer);
   const base = processId ? await findManagedProcess(context, viewer, processId) : undefined;
@@ -93,7 +92,6 @@ const change = saving.extend({ draftId: reference, bytes: file });
 export type DraftChange = z.input<typeof change>;
 
 export async function saveProcessDraft(context: Context, viewer: Viewer, input: DraftChange): Promise<Saved> {
-  requireManager(viewer);
   const { draftId, revision, access, ...given } = parseInput(change, input);
   const { id, process } = await findDraft(context, viewer, draftId);
   const bytes = fileIn(given);
@@ -112,7 +110,6 @@ export type DraftDiscard = z.input<typeof discarding>;
 
 /** With a revision, it is refused if someone has saved since. */
 export async function discardProcessDraft(context: Context, viewer: Viewer, input: DraftDiscard): Promise<void> {
-  requireManager(viewer);
   const { draftId, revision } = parseInput(discarding, input);
   const { id } = await findDraft(context, viewer, draftId);
   const { count } = await context.prisma.processDraft.deleteMany({ where: { id, revision } });

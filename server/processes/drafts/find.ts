@@ -1,6 +1,6 @@
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { isAdmin, managesProcess, reaches, requireManager, type Viewer } from "../../platform/access.ts";
+import { isAdmin, managesProcess, reaches, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 
@@ -11,7 +11,6 @@ export type Draft = Awaited<ReturnType<typeof findDraft>>;
 
 /** A draft belongs to the admins of its process. That of a new process belongs to the tenant's. */
 export async function findDraft({ prisma }: Context, viewer: Viewer, draftId: string) {
-  requireManager(viewer);
   const where = { id: parseInput(reference, draftId) };
   const draft = await prisma.processDraft.findUnique({ where, include: { process: true } });
   const isTheirs = draft?.processId ? managesProcess(viewer, draft.processId) : isAdmin(viewer);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { peopleNamed } from "../../directory/names.ts";
-import { isAdmin, requireManager, tenantOf, type Viewer } from "../../platform/access.ts";
+import { isAdmin, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
@@ -11,7 +11,6 @@ export type DraftList = Awaited<ReturnType<typeof listProcessDrafts>>;
 
 /** The last one saved comes first. */
 export async function listProcessDrafts(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
-  requireManager(viewer);
   const { processId, after = beforeEverything } = parseInput(listing, input);
   const rows = await context.prisma.processDraft.findMany({
     where: {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { stepSettingsSchema } from "../../../engine/model/step-settings.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
-import { isAdmin, requireManager, type Viewer } from "../../platform/access.ts";
+import { isAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { policyChoices } from "../policy.ts";
@@ -14,7 +14,6 @@ const ids = z.array(reference).max(5000);
 const naming = z.strictObject({ draftId: reference, people: ids, groups: ids });
 
 export async function draftNames(context: Context, viewer: Viewer, input: z.input<typeof naming>) {
-  requireManager(viewer);
   const { draftId, people, groups } = parseInput(naming, input);
   const { tenant } = await findDraft(context, viewer, draftId);
   return {
@@ -58,7 +57,6 @@ export type DraftTrialInput = z.input<typeof trying>;
 
 /** Trial votes on a rule that is in no published step yet. */
 export async function tryDraftPolicy(context: Context, viewer: Viewer, input: DraftTrialInput) {
-  requireManager(viewer);
   const { draftId, counting, ...rule } = parseInput(trying, input);
   return trialOf(context, (await findDraft(context, viewer, draftId)).tenant, rule, counting);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Deployed, Published } from "../../../engine/host.ts";
 import { type Connection, isUnmet, query, requireRow } from "../../../engine/host.ts";
-import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
@@ -28,7 +28,6 @@ export async function publishProcessDraft(
   input: DraftPublication,
   receipt?: Receipt<Deployed>,
 ): Promise<Deployed> {
-  requireManager(viewer);
   const { draftId, revision, overVersion } = parseInput(draftPublication, input);
   const draft = await findDraft(context, viewer, draftId);
   if (draft.revision !== revision) throw await draftChanged(context, viewer, draftId);

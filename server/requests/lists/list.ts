@@ -2,7 +2,7 @@ import type { Sql } from "postgres";
 import { z } from "zod";
 import { engineSql } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { managesAny, overseen, requireOversight, tenantOf, type Viewer } from "../../platform/access.ts";
+import { managesAny, overseen, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { uncompiled } from "../../platform/database/uncompiled.ts";
 import { checkOrder, day, dayAfter, startOf, zone } from "../../platform/days.ts";
@@ -52,7 +52,6 @@ function isPlaced(sql: Sql, { process, element, at }: Filters, now: Date) {
 export type RequestListing = Awaited<ReturnType<typeof listRequests>>;
 
 export async function listRequests(context: Context, viewer: Viewer, input: Record<string, unknown>) {
-  requireOversight(viewer);
   const { sql, clock } = context;
   const filters = parseInput(requestFilters, input);
   const {

@@ -3,7 +3,7 @@ import { Refusal } from "../../../engine/base/refusal.ts";
 import { isComputed } from "../../../engine/forms/formulas.ts";
 import { disarm, hostCallsOf } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { requireManager, type Viewer } from "../../platform/access.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, values } from "../../platform/input.ts";
 import { drawingOf } from "../../processes/diagram.ts";
@@ -57,7 +57,6 @@ export type TrialInput = z.input<typeof trying>;
 
 /** Runs the draft from its start through these moves. Nothing is kept, so each call brings all of them. */
 export async function tryDraft(context: Context, viewer: Viewer, input: TrialInput) {
-  requireManager(viewer);
   const { draftId, requester, variables, answers, moves } = parseInput(trying, input);
   const { draft, model } = await runnableDraft(context, viewer, draftId);
   const { tenant } = draft;

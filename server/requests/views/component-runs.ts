@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { componentRuns, query } from "../../../engine/host.ts";
 import type { ComponentRun } from "../../../engine/model/component-settings.ts";
-import { requireOversight, requireVisible, type Viewer } from "../../platform/access.ts";
+import { requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { pageOf } from "../../platform/paging.ts";
@@ -35,7 +35,6 @@ export type ComponentsOfRequest = Awaited<ReturnType<typeof listComponentRuns>>;
 
 /** Oldest first. */
 export async function listComponentRuns(context: Context, viewer: Viewer, input: Record<string, unknown>) {
-  requireOversight(viewer);
   const { requestId: id, status, after } = parseInput(listing, input);
   if (!seesEverything((await requireVisible(context, viewer, { requestId: id })).viewer))
     throw new Refusal("forbidden", "Only an admin or an auditor can do this.");
