@@ -1,5 +1,5 @@
 import type { Named } from "../engine/base/named.ts";
-import type { Translator } from "./words.ts";
+import type { Translator } from "./translator.ts";
 
 export const noticeKinds = [
   "assigned",

@@ -1,7 +1,7 @@
 import type { Named } from "../engine/base/named.ts";
 import { isBuiltIn } from "../engine/policies/built-in/index.ts";
 import type { LocalText } from "../engine/policies/policy.ts";
-import type { Translator } from "./words.ts";
+import type { Translator } from "./translator.ts";
 
 // A rule and whom it asks, in plain text, for the pages and for the server.
 

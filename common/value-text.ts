@@ -1,6 +1,6 @@
 import type { createFormatter } from "next-intl";
 import type { Shown } from "../engine/forms/shown.ts";
-import type { Translator } from "./words.ts";
+import type { Translator } from "./translator.ts";
 
 /** A value in one line, the same in the pages and in mail. */
 export function valueText(

@@ -3,7 +3,7 @@
 import { Text } from "@mantine/core";
 import { IconHistory } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import type { LogEntry } from "@/server/monitoring/log.ts";
+import type { LogEntry } from "@/server/monitoring/retry.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card } from "../common/page.tsx";

@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/base/refusal.ts";
 import { forgetOldFailures } from "../directory/passwords.ts";
 import { watchProcess } from "../monitoring/metrics.ts";
 import { Courier } from "../notifications/courier.ts";
-import { forgetOldNotifications } from "../notifications/retention.ts";
+import { forgetOldNotifications } from "../notifications/list.ts";
 import type { Context } from "../platform/context.ts";
 import { maintain } from "../platform/database/embedded.ts";
 import { type Database, openDatabase } from "../platform/database/open.ts";

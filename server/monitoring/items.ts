@@ -16,7 +16,7 @@ import { type ItemKind, itemKinds, sourceOf, type View, views, type WorkState, w
 
 /** Something that an admin may need to see to. */
 export interface Item {
-  /** That of its task, job, external task or delivery, which is what a reassignment or a retry names. */
+  /** The id of its task, job, external task or delivery, which is what a reassignment or a retry names. */
   id: string;
   kind: ItemKind;
   state: WorkState | null;
@@ -51,7 +51,7 @@ export const itemFilters = z.object({
   after: cursor.optional(),
 });
 
-/** The end of a query over `each`, and the `instance` that it may have. */
+/** The `from` and `where` of a query over a view's items, called `each`, with the `instance` of any that has a request. */
 function fromView(sql: Sql, viewer: Viewer, view: View, processId: string | undefined, now: Date) {
   return sql`from (
       select source.*, process_id, definition.name as process, definition_id is null as is_delivery
@@ -69,7 +69,7 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
     engine: { repository },
   } = context;
   const { view, process, kind, state, after = { at: new Date(0), id: "" } } = parseInput(itemFilters, input);
-  // An integration can set any due date, and a position in a list has no sign.
+  // An integration can set a due date before 1970, and a page's cursor cannot hold a negative time.
   const since = sql`greatest(since, 'epoch')`;
   const found = await uncompiled(
     sql,
@@ -99,7 +99,7 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
       request: requests.get(requestId ?? "") ?? null,
       step: (model && stepNameOf(model, item.elementId ?? "")) ?? null,
       holder: holder === null ? null : person(holder),
-      // An address can hold a key.
+      // A webhook's address can hold a key.
       detail: item.isManaged || item.kind !== "webhook" ? detail : null,
       error: errorFor({ ...viewer, managesThis: item.isManaged }, error),
     });

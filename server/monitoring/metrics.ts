@@ -3,7 +3,7 @@ import { isOutage, isRunnable } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { counted } from "../platform/counters.ts";
 
-/** These are of the whole database, so every node gives the same. Finished work leaves its table, which keeps them cheap. */
+/** These gauges count the whole database, so every node reports the same. Finished work leaves its table, which keeps them cheap. */
 const backlog = {
   jobs_due: "Jobs and timers that are due and not yet done",
   jobs_oldest_due_seconds: "How long the oldest of them has been due",
@@ -35,7 +35,7 @@ async function readBacklog({ sql, clock }: Context): Promise<Backlog | undefined
   }
 }
 
-/** Adds memory, CPU time, event loop delay and so on. Once for a process. */
+/** Adds memory, CPU time, event loop delay and so on. Call it once in each Node.js process. */
 export const watchProcess = () => collectDefaultMetrics({ register: counted });
 
 /** In Prometheus's text format. While the database is down, its figures are left out and not given as zero. */

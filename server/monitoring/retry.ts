@@ -1,7 +1,9 @@
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { query } from "../../engine/host.ts";
+import { peopleNamed } from "../directory/names.ts";
 import { retryDelivery } from "../notifications/failures.ts";
 import {
   actorOf,
@@ -9,12 +11,15 @@ import {
   requireAdmin,
   requireManaged,
   requireProcessAdmin,
+  tenantOf,
   type Viewer,
 } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reason, reference } from "../platform/input.ts";
+import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { findManagedProcess } from "../processes/find.ts";
 import { startTimersOf } from "../processes/start-timers.ts";
+import { overseenWithoutRequest } from "../requests/lists/conditions.ts";
 import { sourceOf, type WorkKind, type WorkState } from "./sources.ts";
 
 interface Work {
@@ -26,7 +31,7 @@ interface Work {
   processId: string | null;
 }
 
-/** One more attempt at a dead letter, or the next attempt at a delivery now. The reason commits with it. */
+/** One more attempt at a job or an external task that has none left, or the next attempt at a delivery now. The reason commits with it. */
 export async function retryWork(context: Context, viewer: Viewer, id: string, reason: string): Promise<void> {
   const {
     sql,
@@ -70,4 +75,38 @@ export async function retryStart(context: Context, viewer: Viewer, input: Retryi
   const { definition } = await findManagedProcess(context, viewer, processId);
   for (const { id, failed } of await startTimersOf(context, definition.id))
     if (failed) await retryWork(context, viewer, id, reason);
+}
+
+/** A retry of work that belongs to no request's history. */
+export interface LogEntry {
+  id: string;
+  at: Date;
+  actor: Named;
+  kind: WorkKind;
+  /** The process's name. */
+  process: string | null;
+  reason: string;
+}
+
+const listing = z.object({ process: reference.optional(), after: cursor.optional() });
+
+export async function listLog(
+  context: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<Page<LogEntry>> {
+  const { sql } = context;
+  const { process, after = beforeEverything } = parseInput(listing, input);
+  const rows = await sql<(Omit<LogEntry, "actor"> & { actor: string })[]>`
+    select id, at, actor, kind, reason,
+      (select name from definition where process_id = each.process_id order by version desc limit 1) as process
+    from intervention each where ${overseenWithoutRequest(sql, viewer)} and ${process ? sql`process_id = ${process}` : sql`true`}
+      and (at, id) < (${after.at}::timestamptz, ${after.id}) order by at desc, id desc limit ${pageSize + 1}`;
+  const person = await peopleNamed(
+    context,
+    tenantOf(viewer),
+    rows.map(({ actor }) => actor),
+  );
+  const entries = rows.map((row) => ({ ...row, actor: person(row.actor) }));
+  return pageOf(entries, pageSize, ({ at, id }) => positionAt(at, id));
 }

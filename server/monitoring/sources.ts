@@ -29,7 +29,7 @@ export type ItemKind = (typeof itemKinds)[number];
 export const workStates = ["waiting", "running", "retrying", "failed"] as const;
 export type WorkState = (typeof workStates)[number];
 
-/** Work that was there to be taken for this long has no worker. */
+/** Work that has been due for this long is taken to have no worker. */
 const unattendedMs = 3_600_000;
 
 /** Every source gives these columns. `movable` is set on a task that can be reassigned. */
@@ -83,7 +83,7 @@ const suspended = (sql: Sql) => sql`
     where root_id = instance.id and type = 'request-suspended' order by sequence desc limit 1) last on true
   where status = 'running' and suspended`;
 
-/** A table called `source`. */
+/** A view's rows, as a table called `source`. */
 export function sourceOf(sql: Sql, view: View, now: Date) {
   const rows = {
     stuck: () =>

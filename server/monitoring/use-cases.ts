@@ -7,8 +7,7 @@ import { processActivity } from "./activity.ts";
 import { correctionForm } from "./correction-form.ts";
 import { intervene, intervention } from "./interventions.ts";
 import { countProblems, itemFilters, listItems } from "./items.ts";
-import { listLog } from "./log.ts";
-import { retryStart } from "./retry.ts";
+import { listLog, retryStart } from "./retry.ts";
 import { itemKinds, workKinds, workStates } from "./sources.ts";
 
 const text = z.string().nullable();

@@ -19,7 +19,7 @@ export interface CourierOptions {
 const mailsAtOnce = 3;
 const afterErrorMs = 1000;
 
-/** Does the notifications' jobs. Any number of couriers may share a database. */
+/** Works off the queue of deliveries: fan-outs, mail and webhook calls. Any number of couriers may share a database. */
 export class Courier {
   readonly #context: Context;
   readonly #url: string;
@@ -105,7 +105,7 @@ export class Courier {
       await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
       await finish(context.sql, batch);
     } catch (err) {
-      // Waits grow to hours, so our own database's failure is no attempt. Nodemailer's errors name their SMTP command.
+      // Retries are hours apart, so a failure of our own database does not count as an attempt. Nodemailer's errors name their SMTP command.
       if (isOutage(err) && !("command" in (err as Error))) throw err;
       if (batch.length > 1) {
         // One by one, so that only the one at fault waits for a retry.

@@ -13,16 +13,32 @@ type Queued = Partial<Record<"webhookId" | "notificationId" | "payload", string>
   Pick<Delivery, "id" | "lane" | "createdAt"> & { dueAt: Date };
 
 const notifications = new Table<Told>("notification", {
-  ...{ id: "text", personId: "text", taskId: "text", kind: "text", actor: "text", forId: "text" },
-  ...{ step: "text", status: "text", comment: "text", at: "timestamptz" },
+  id: "text",
+  personId: "text",
+  taskId: "text",
+  kind: "text",
+  actor: "text",
+  forId: "text",
+  step: "text",
+  status: "text",
+  comment: "text",
+  at: "timestamptz",
 });
 
 const queue = new Table<Queued>("delivery", {
-  ...{ id: "text", lane: "text", webhookId: "text", notificationId: "text", payload: "text" },
-  ...{ createdAt: "timestamptz", dueAt: "timestamptz" },
+  id: "text",
+  lane: "text",
+  webhookId: "text",
+  notificationId: "text",
+  payload: "text",
+  createdAt: "timestamptz",
+  dueAt: "timestamptz",
 });
 
-/** Turns commands' news into notifications, mails and calls. They replace their jobs in one transaction, so once only. */
+/**
+ * Turns commands' news into notifications, mails and webhook calls. One transaction, across all the batch's requests,
+ * stores these and deletes the news, so nobody is told twice.
+ */
 export async function fanOut(context: Context, deliveries: Delivery[], url: string): Promise<void> {
   const {
     sql,
@@ -63,7 +79,7 @@ async function notificationsOf(context: Context, jobs: Job[]) {
   const readers = tellings.length ? await readersOf(context, tellings) : [];
   const seen = new Set<string>();
   const told = [];
-  // In the order of the commands, and within each in the readers' own.
+  // In the order of the commands, and within a command in the order that `readersOf` gives.
   const heard = readers.flatMap((reader) => {
     const found = notices[reader.notice];
     return found ? { reader, ...found } : [];

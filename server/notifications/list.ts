@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
+import { later } from "../../engine/base/clock.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -7,11 +8,11 @@ import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } fro
 import { mostCounted } from "../requests/lists/needs-owner.ts";
 import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
 
-/** An admin who reached every tenant may no longer. */
+/** Held to the viewer's tenant, because they may once have been an admin of all tenants. */
 const isOwn = (sql: Sql, viewer: Viewer) => sql`notification.person_id = ${viewer.id}
   and notification.tenant = coalesce(${tenantOf(viewer) ?? null}, notification.tenant)`;
 
-/** Every page asks, so it looks at no more than the newest `mostCounted` that were not marked. */
+/** Every page shows this count, so it looks only at the newest `mostCounted` that are not marked as read. */
 export async function countUnread({ sql }: Context, viewer: Viewer): Promise<number> {
   const [row] = await sql<{ count: number }[]>`
     select count(*)::int from (
@@ -49,4 +50,12 @@ export async function markRead({ sql, clock }: Context, viewer: Viewer, input: M
     : sql`(at, id) <= (select at, id from notification where id = ${upTo} and person_id = ${viewer.id})`;
   await sql`update notification set read_at = ${clock.now()}::timestamptz
     where ${isOwn(sql, viewer)} and read_at is null and ${chosen}`;
+}
+
+const keptMs = 90 * 86_400_000;
+
+export async function forgetOldNotifications({ sql, clock }: Context): Promise<void> {
+  const before = later(clock.now(), -keptMs);
+  await sql`delete from notification where at < ${before}::timestamptz`;
+  await sql`delete from delivery where due_at is null and failed_at < ${before}::timestamptz`;
 }

@@ -20,7 +20,7 @@ export interface Notice {
 /** What people must hear of one command. `events` are its own, in order. */
 export function noticesOf(events: HistoryEvent[], { instance, tasks }: Changes): Notice[] {
   const requester = instance.requester === null ? [] : [instance.requester];
-  // The requester hears of the return itself.
+  // A task to resubmit needs no notice, because the requester is told of the return.
   const open = new Set(tasks.filter(({ state, kind }) => state === "open" && kind !== "resubmit").map(({ id }) => id));
   // Only a task's last move counts.
   const moves = new Map(events.flatMap(moveOf).map((move) => [move.task, move]));

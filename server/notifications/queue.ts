@@ -13,7 +13,7 @@ export interface Delivery {
   payload: string | null;
   createdAt: Date;
   leaseId: string;
-  /** Those that have failed. */
+  /** The attempts that have failed. */
   attempts: number;
 }
 
@@ -33,7 +33,7 @@ export const newsAtOnce = { commands: 200, bytes: 2 ** 20 };
 
 /**
  * Takes the first due delivery of each lane that is not `closed`, and of news as much as can go together, oldest first.
- * A stalled node does not take its own again.
+ * A node whose lease ran out while it stalled does not take that delivery a second time.
  */
 export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", string[]>, now: Date, leaseMs: number) {
   return sql<Delivery[]>`
@@ -77,7 +77,7 @@ export async function finish(sql: Sql | TransactionSql, deliveries: Delivery[]):
 
 export async function fail(sql: Sql, { id, leaseId, attempts }: Delivery, error: Error, now: Date): Promise<void> {
   const wait = error instanceof Undeliverable ? undefined : waits[attempts];
-  // Another system chose these words.
+  // The message comes from another system, so it may be long or hold control characters.
   const reason = error.message.replace(/\p{Cc}+/gu, " ").slice(0, 500);
   await sql`update delivery set attempts = attempts + 1, error = ${reason}, failed_at = ${now}::timestamptz,
       due_at = ${wait === undefined ? null : later(now, wait * 1000)}::timestamptz, lease_id = null

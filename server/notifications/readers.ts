@@ -18,7 +18,7 @@ export interface Reader {
   /** The person whom they stand in for. */
   for: string | null;
   wantsMail: boolean;
-  /** These are the task's, if the notice has one. */
+  /** This field and those below describe the notice's task, and are null if it has none. */
   definitionId: string | null;
   step: string | null;
   taskName: string | null;

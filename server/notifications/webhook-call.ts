@@ -13,10 +13,10 @@ export async function callWebhook(
 ): Promise<void> {
   const webhook = await prisma.webhook.findUnique({ where: { id: lane } });
   if (!webhook) return;
-  // The list may have shrunk since the endpoint was saved.
+  // The allowed hosts may have changed since the endpoint was saved.
   requireAllowedHost(allowedHosts, webhook.url);
   const body = String(payload);
-  // The receiver compares it with a real clock.
+  // Not the context's clock: the receiver compares the signature's time with a real one.
   const now = new Date();
   const response = await fetch(webhook.url, {
     method: "POST",

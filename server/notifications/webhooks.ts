@@ -34,7 +34,7 @@ export const webhookInput = webhookChange.extend({ tenant: tenantName.optional()
 export type WebhookInput = z.input<typeof webhookInput>;
 export type WebhookChange = z.input<typeof webhookChange> & { id: string };
 
-/** What the operator has let this installation reach. */
+/** The operator's settings for mail and webhooks: the sender's address, and the hosts that may be called. */
 export function outsideSettings({ settings: { mail, allowedHosts } }: Context) {
   return { mailFrom: mail?.from.address ?? null, allowedHosts };
 }
@@ -44,7 +44,7 @@ export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise
   return (await prisma.webhook.findMany({ where, select: shown, orderBy: { id: "asc" } })) as WebhookView[];
 }
 
-/** The answer is the only one that has the secret. */
+/** Only this answer holds the new webhook's signing secret. */
 export async function createWebhook(
   { prisma, clock, settings: { allowedHosts } }: Context,
   viewer: Viewer,

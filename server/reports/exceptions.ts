@@ -37,7 +37,7 @@ export interface ControlException {
   to: Named | null;
   decision: Decision | "returned" | null;
   rule: Automatic | null;
-  /** Labels. */
+  /** The labels of the fields that changed. */
   fields: string[];
   comment: string | null;
 }

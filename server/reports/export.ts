@@ -32,7 +32,12 @@ export async function exportCsv(context: Context, viewer: Viewer, input: Record<
   // Sweden writes 2030-01-31 09:00:00, which spreadsheets read as a time in every country.
   const clock = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "medium", timeZone: period.zone });
   const order: Order = {
-    ...{ context, viewer, period, locale, process: filters.process, kind: filters.kind },
+    context,
+    viewer,
+    period,
+    locale,
+    process: filters.process,
+    kind: filters.kind,
     chosen: sql`${overseen(sql, viewer)} and ${ofProcess(sql, filters.process)}
       and started_at >= ${period.start}::timestamptz and started_at < ${period.end}::timestamptz`,
     t: createTranslator({ locale, messages: messages[locale] }),

@@ -21,7 +21,7 @@ export interface Period {
   until: string;
   zone: string;
   start: Date;
-  /** The first moment after it. */
+  /** The first moment after the period. */
   end: Date;
 }
 

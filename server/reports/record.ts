@@ -13,7 +13,7 @@ import { type Inspection, inspect } from "../requests/views/inspection.ts";
 import { isFile } from "../requests/views/integration-files.ts";
 import { peopleIn, shownField } from "../requests/views/shown.ts";
 import { timelineOf } from "../requests/views/timeline.ts";
-import { votesOf } from "./votes.ts";
+import { votesOf } from "../requests/views/votes.ts";
 
 export type RequestRecord = Awaited<ReturnType<typeof requestRecord>>;
 
@@ -77,7 +77,7 @@ async function everyRound(context: Context, { request, instance, rounds }: Inspe
   return views;
 }
 
-/** Each holds only the values that it changed. */
+/** Each revision holds only the values that it changed. */
 async function revisionsOf(context: Context, inspection: Inspection) {
   const { instance, events } = inspection;
   const stored = await inspection.revisions();

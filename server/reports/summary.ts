@@ -9,7 +9,7 @@ import { parseInput } from "../platform/input.ts";
 import { isOverdue, ofProcess } from "../requests/lists/conditions.ts";
 import { bucketsOf, type Period, periodOf, reportFilters } from "./period.ts";
 
-/** Of the slowest steps, and of the people with most to do. */
+/** How many of the slowest steps, and of the people with most to do, a report lists. */
 const mostRows = 50;
 
 export type Report = Awaited<ReturnType<typeof readReport>>;
@@ -43,7 +43,7 @@ async function volumeOf({ sql }: Context, chosen: Fragment, period: Period) {
   return { unit, buckets };
 }
 
-/** Of the requests that started in the period, as they stand now. */
+/** Counts the requests that started in the period, by their present status. */
 async function outcomesOf({ sql }: Context, chosen: Fragment, { start, end }: Period) {
   return [
     ...(await sql<{ status: Status; count: number; medianSeconds: number | null }[]>`
@@ -87,7 +87,7 @@ async function stepTimesOf({ sql, engine: { repository } }: Context, chosen: Fra
   return steps;
 }
 
-/** As it is now: rows do not say who held a task on an earlier day. `person` is null for those that nobody has claimed. */
+/** The present workload, whatever the period: rows do not say who held a task on an earlier day. `person` is null for those that nobody has claimed. */
 async function backlogOf(context: Context, viewer: Viewer, chosen: Fragment) {
   const { sql, clock } = context;
   const rows = await sql<{ assignee: string | null; open: number; overdue: number; oldest: Date }[]>`

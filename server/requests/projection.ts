@@ -238,8 +238,23 @@ export const taskNameForAnyone = (model: ProcessModel, step: string, taskName: s
 
 /** A list of what may leave, so that a field which history gains later does not leave by accident. */
 const sentToWebhooks = new Set([
-  ...["sequence", "actor", "status", "task", "assignee", "from", "to", "decision", "for", "override", "state"],
-  ...["people", "groups", "mentions", "comment", "automatic", "by"],
+  "sequence",
+  "actor",
+  "status",
+  "task",
+  "assignee",
+  "from",
+  "to",
+  "decision",
+  "for",
+  "override",
+  "state",
+  "people",
+  "groups",
+  "mentions",
+  "comment",
+  "automatic",
+  "by",
 ]);
 
 export const eventForWebhooks = (event: HistoryEvent): Record<string, unknown> =>

@@ -9,7 +9,7 @@ import { parseInput, reference, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { seesFile } from "./projection.ts";
 
-/** For one person's uploads that are in no request yet. */
+/** The limits on one person's uploads that are in no request yet. */
 const unused = { files: 500, megabytes: 200, keptMs: 24 * 3_600_000 };
 
 const fileName = z
@@ -81,4 +81,24 @@ export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void
   const before = new Date(clock.now().getTime() - unused.keptMs);
   await sql`delete from upload where root_id is null and created_at < ${before}::timestamptz
     and not exists (select from draft where author_id = uploader and upload.id = any(upload_ids))`;
+}
+
+/** Pictures that can hold no script, so a receipt can be looked at without saving it. SVG is not one. */
+const pictures = new Map(
+  Object.entries({ png: "image/png", jpg: "image/jpeg", jpeg: "image/jpeg", gif: "image/gif", webp: "image/webp" }),
+);
+
+/** Nothing that the uploader chose reaches a header as it is, and no browser runs the content as one of our pages. */
+export function fileResponse({ name, bytes }: { name: string; bytes: Uint8Array }): Response {
+  const picture = pictures.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "");
+  const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  return new Response(new Uint8Array(bytes), {
+    headers: {
+      "content-type": picture ?? "application/octet-stream",
+      "content-disposition": `${picture ? "inline" : "attachment"}; filename*=UTF-8''${encoded}`,
+      "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+      "x-content-type-options": "nosniff",
+      "cache-control": "no-store",
+    },
+  });
 }

@@ -4,17 +4,37 @@ import { batchSize, personCells, type Sheet } from "./sheet.ts";
 
 export const exceptionSheet: Sheet = async function* ({ context, viewer, period, process, kind, t, timeOf }) {
   const titles = [
-    ...(["number", "process", "at", "exception", "step", "by", "byId", "holder", "holderId", "to", "toId"] as const),
-    ...(["decision", "automatic", "fields", "comment"] as const),
-  ];
+    "number",
+    "process",
+    "at",
+    "exception",
+    "step",
+    "by",
+    "byId",
+    "holder",
+    "holderId",
+    "to",
+    "toId",
+    "decision",
+    "automatic",
+    "fields",
+    "comment",
+  ] as const;
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
   for (let next: string | null | undefined; next !== null; ) {
     const after = cursor.optional().parse(next);
     const page = await exceptionsPage(context, viewer, { period, process, kind, after }, batchSize);
     yield page.items.map(({ request, at, kind, step, actor, holder, to, decision, rule, fields, comment }) => [
-      ...[{ digits: request.number }, request.process, timeOf(at), t(`exceptions.kinds.${kind}`), step],
+      { digits: request.number },
+      request.process,
+      timeOf(at),
+      t(`exceptions.kinds.${kind}`),
+      step,
       ...[actor, holder, to].flatMap(personCells),
-      ...[decision && t(`states.${decision}`), rule && t(`exceptions.rules.${rule}`), fields.join("; "), comment],
+      decision && t(`states.${decision}`),
+      rule && t(`exceptions.rules.${rule}`),
+      fields.join("; "),
+      comment,
     ]);
     next = page.next;
   }

@@ -47,9 +47,17 @@ export const requestSheet: Sheet = async function* (order) {
   const { sql } = context;
   const { titles, forms } = await columnsOf(order);
   const fixed = [
-    ...(["number", "process", "version", "status", "requester", "requesterId"] as const),
-    ...(["started", "ended", "businessKey", "revision"] as const),
-  ];
+    "number",
+    "process",
+    "version",
+    "status",
+    "requester",
+    "requesterId",
+    "started",
+    "ended",
+    "businessKey",
+    "revision",
+  ] as const;
   yield [[...fixed.map((name) => t(`csv.${name}`, { zone: period.zone })), ...titles.values()]];
 
   const more = sql`${sql.unsafe(engineSql.status)} as status, requester, business_key as "businessKey",
@@ -72,9 +80,15 @@ export const requestSheet: Sheet = async function* (order) {
     ]);
     const person = await peopleNamed(context, tenantOf(viewer), mentioned);
     yield requests.map((request): Cell[] => [
-      ...[{ digits: request.number }, request.process, request.version, t(`statuses.${request.status}`)],
+      { digits: request.number },
+      request.process,
+      request.version,
+      t(`statuses.${request.status}`),
       ...personCells(request.requester === null ? null : person(request.requester)),
-      ...[timeOf(request.startedAt), timeOf(request.endedAt), request.businessKey, request.revision],
+      timeOf(request.startedAt),
+      timeOf(request.endedAt),
+      request.businessKey,
+      request.revision,
       ...[...titles.keys()].map((key) => {
         const field = forms.get(request.definitionId)?.get(key);
         const value = field && variable(request.id, field.name);

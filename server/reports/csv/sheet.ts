@@ -1,5 +1,5 @@
 import type { Fragment } from "postgres";
-import type { Translator } from "../../../common/words.ts";
+import type { Translator } from "../../../common/translator.ts";
 import type { Named } from "../../../engine/base/named.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";

@@ -5,7 +5,7 @@ import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import { project } from "../../requests/projection.ts";
-import { type History, votesOf, votingEvents } from "../votes.ts";
+import { type History, votesOf, votingEvents } from "../../requests/views/votes.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
 
@@ -13,9 +13,26 @@ import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts"
 export const voteSheet: Sheet = async function* (order) {
   const { context, viewer, period, t, timeOf } = order;
   const titles = [
-    ...(["number", "process", "version", "step", "round", "rule", "at", "by", "byId", "for", "forId"] as const),
-    ...(["decision", "weight", "seat", "override", "automatic", "revision", "fate", "comment"] as const),
-  ];
+    "number",
+    "process",
+    "version",
+    "step",
+    "round",
+    "rule",
+    "at",
+    "by",
+    "byId",
+    "for",
+    "forId",
+    "decision",
+    "weight",
+    "seat",
+    "override",
+    "automatic",
+    "revision",
+    "fate",
+    "comment",
+  ] as const;
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
 
   const sentences = new Map<UserTask, string | null>();
@@ -41,12 +58,22 @@ export const voteSheet: Sheet = async function* (order) {
           vote.isSigner && t("inbox.signer"),
         ];
         rows.push([
-          ...[{ digits: number }, process, version, step.name ?? step.id, vote.round, sentences.get(step) ?? null],
+          { digits: number },
+          process,
+          version,
+          step.name ?? step.id,
+          vote.round,
+          sentences.get(step) ?? null,
           timeOf(vote.at),
           ...[vote.actor, vote.for].flatMap((person) => personCells(person === null ? null : named(person))),
-          ...[t(`states.${vote.decision}`), seat?.weight ?? null, powers.filter(Boolean).join("; ")],
-          ...[vote.override ? t("common.yes") : null, automatic && t(`exceptions.rules.${automatic}`)],
-          ...[vote.revision, fate && t(`timeline.fates.${fate}`), vote.comment],
+          t(`states.${vote.decision}`),
+          seat?.weight ?? null,
+          powers.filter(Boolean).join("; "),
+          vote.override ? t("common.yes") : null,
+          automatic && t(`exceptions.rules.${automatic}`),
+          vote.revision,
+          fate && t(`timeline.fates.${fate}`),
+          vote.comment,
         ]);
       }
     }

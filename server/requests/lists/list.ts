@@ -23,7 +23,7 @@ export const requestFilters = z.object({
   element: reference.optional(),
   at: z.enum(placeStates).default("waiting"),
   requester: reference.optional(),
-  /** Has an open task in it, or has delegated one. */
+  /** Someone who has an open task in the request, or has delegated one. */
   holder: reference.optional(),
   /** The first and last day on which it may have started. */
   from: day.optional(),
@@ -96,7 +96,7 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
   return { ...page, zone, chosen, mayFix: managesAny(viewer) };
 }
 
-/** As the newest version that has the element calls it. */
+/** The element's name in the newest version that has it. */
 async function stepNameIn({ sql, engine: { repository } }: Context, { process, element }: Filters) {
   if (!process || !element) return undefined;
   for (const id of await versionsInUse(sql, process)) {

@@ -16,7 +16,7 @@ export interface RequestRow {
   number: string;
   title: string;
   status: Status;
-  /** To the requester or to a step, which has yet to act. */
+  /** It went back to the requester or to a step, which has yet to act. */
   isReturned: boolean;
   suspended: boolean;
   requester: Named | null;

@@ -16,7 +16,7 @@ export interface Heading {
 interface Wanted {
   id: string;
   definitionId: string;
-  /** Its process's. */
+  /** The name of its process. */
   name: string;
 }
 
@@ -71,6 +71,6 @@ function fieldsFor({ start }: ProcessModel, projection: Projection, guesses: boo
   const title = form.filter(({ name }) => name === start?.titleField);
   const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
   const short = form.filter((field) => !title.includes(field) && !typeOf(field).isLong);
-  // Enough to stand in for those that were left empty.
+  // More fields are guessed than a summary shows, because some may be empty.
   return { title, summary: named ?? (guesses ? short.slice(0, 3 * summaryFields) : []) };
 }

@@ -12,7 +12,7 @@ export interface Wait {
   elementId: string;
   /** A `time-limit` ends its step when it is due, and a `side-timer` starts something beside it. */
   kind: "timer" | "time-limit" | "side-timer" | "job" | "worker" | EventKind;
-  /** A message's or a signal's. */
+  /** The name of a message or a signal. */
   name?: string;
   step?: string;
   /** When a timer is due, or a job that has failed is tried again. */
@@ -28,7 +28,7 @@ type Stored = Omit<Wait, "kind" | "step"> & {
   kind: "timer" | "time-limit" | "job" | "worker";
 };
 
-/** By request. */
+/** What each of the projected requests waits for, by its id. */
 export async function waitsOf({ sql, engine: { repository } }: Context, viewer: Viewer, projections: Projections) {
   const ids = projections.requestIds;
   const stored = await sql<Stored[]>`
@@ -87,6 +87,6 @@ export function stepNameOf({ nodes }: ProcessModel, elementId: string): string |
   return [...nodes.values()].find(({ boundaries }) => boundaries.includes(node))?.name ?? node.name;
 }
 
-/** A condition on `instance`. */
+/** A condition on `instance`: one of its jobs or external tasks has no attempts left. */
 export const hasIncident = (sql: Sql) =>
   sql`instance.id in (select root_id from job where retries = 0 union all select root_id from external_task where retries = 0)`;

@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
+import { forgetOldNotifications } from "../../../server/notifications/list.ts";
 import { rememberLanguage } from "../../../server/notifications/preferences.ts";
-import { forgetOldNotifications } from "../../../server/notifications/retention.ts";
 import { readSettings } from "../../../server/platform/settings.ts";
 import { onDatabase } from "../../support/databases.js";
 import * as m from "../../support/models.js";

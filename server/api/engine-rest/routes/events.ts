@@ -45,14 +45,16 @@ function instanceOf(call: Call, { instanceId: id, definitionId, definitionKey, b
 
 const message = z.object({
   ...tenancy,
-  ...{ messageName: optional(identifier), businessKey: optional(text()), processInstanceId: optional(identifier) },
-  ...{
-    correlationKeys: variables,
-    localCorrelationKeys: variables,
-    processVariables: variables,
-    processVariablesLocal: variables,
-  },
-  ...{ all: flag, resultEnabled: flag, variablesInResultEnabled: flag },
+  messageName: optional(identifier),
+  businessKey: optional(text()),
+  processInstanceId: optional(identifier),
+  correlationKeys: variables,
+  localCorrelationKeys: variables,
+  processVariables: variables,
+  processVariablesLocal: variables,
+  all: flag,
+  resultEnabled: flag,
+  variablesInResultEnabled: flag,
   processVariablesToTriggeredScope: notSupported,
 });
 
@@ -69,8 +71,15 @@ async function correlate(call: Call) {
     throw new Refusal("invalid-input", "A message needs a messageName, or something else to match by.");
   }
   const sending = {
-    ...{ name, businessKey, instanceId, keys, localKeys, tenant: tenantOf(body), actor: senderOf(call) },
-    ...{ values: body.processVariables, localValues: body.processVariablesLocal },
+    name,
+    businessKey,
+    instanceId,
+    keys,
+    localKeys,
+    tenant: tenantOf(body),
+    actor: senderOf(call),
+    values: body.processVariables,
+    localValues: body.processVariablesLocal,
   };
   const {
     engine: { messaging },

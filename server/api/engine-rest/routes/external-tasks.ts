@@ -6,8 +6,7 @@ import { queryRoutes } from "../query/routes.ts";
 import { route } from "../route.ts";
 import { externalTasks } from "../tables/external-tasks.ts";
 import { variables } from "../values/read.ts";
-import { bpmnError, thrownOf } from "./bpmn-error.ts";
-import { errorDetailsIn } from "./error-details.ts";
+import { bpmnError, errorDetailsIn, thrownOf } from "./failures.ts";
 
 const options = { worker: true, statuses: { "lock-not-held": 400 } };
 

@@ -8,7 +8,7 @@ import { route } from "../route.ts";
 import { incidents } from "../tables/incidents.ts";
 import { jobDefinitions } from "../tables/job-definitions.ts";
 import { jobs } from "../tables/jobs.ts";
-import { errorDetailsIn } from "./error-details.ts";
+import { errorDetailsIn } from "./failures.ts";
 
 const execute = ({ context, actor, param }: Call) => context.engine.jobs.execute({ jobId: param("id"), actor });
 

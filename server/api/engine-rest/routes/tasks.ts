@@ -10,7 +10,7 @@ import { historicTasks } from "../tables/historic-tasks.ts";
 import { tasks } from "../tables/tasks.ts";
 import { variables } from "../values/read.ts";
 import { writeValues } from "../values/write.ts";
-import { bpmnError, thrownOf } from "./bpmn-error.ts";
+import { bpmnError, thrownOf } from "./failures.ts";
 
 export const taskCall = ({ param, actor }: Call) => ({ taskId: param("id"), actor });
 

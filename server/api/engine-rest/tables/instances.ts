@@ -14,7 +14,7 @@ const called = `select from process_instance called
 
 export const hasCalled = within(called, is("called.id"));
 
-/** Those that running and historic process instances share. */
+/** The filters that running and historic process instances share. */
 export const instanceFilters = {
   processInstanceIds: isOneOf("process_instance.id"),
   rootProcessInstances: when("process_instance.parent_id is null"),

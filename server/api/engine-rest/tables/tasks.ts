@@ -11,7 +11,7 @@ const { filter, is, isIn, isNotIn, like, number, time, when, withList, withText 
 /** A task that nobody acted on never reads as completed. */
 export const wasDecided = "task.state in ('approved', 'rejected', 'completed')";
 
-/** Those that open and historic tasks share. */
+/** The columns that open and historic tasks share. */
 export const taskColumns = {
   id: "task.id",
   name: "task.name",
