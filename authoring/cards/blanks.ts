@@ -6,8 +6,13 @@ import { type Approval, type Branch, type Card, type Design, type Handling, newI
 // What a design, a card and a branch start as.
 
 export const blankDesign = (name: string): Design => ({
-  ...{ key: newId("process"), name, description: "", namespace: "urn:countersign:processes" },
-  ...{ summaryFields: [], fields: [], cards: [] },
+  key: newId("process"),
+  name,
+  description: "",
+  namespace: "urn:countersign:processes",
+  summaryFields: [],
+  fields: [],
+  cards: [],
 });
 
 export const blankBranch = (more: Partial<Branch> = {}): Branch => ({
@@ -23,13 +28,24 @@ export const conditionalBranch = () => blankBranch({ rule: [[blankClause]] });
 const step = { instructions: "", holders: [], fields: [], settings: defaultStepSettings };
 
 export const blankApproval = (name: string): Approval => ({
-  ...{ kind: "approval", id: newId("approval"), name, ...step },
-  ...{ approvers: [], policy: defaultPolicy, policySettings: {}, sequential: false, rejectionEndsRequest: true },
+  kind: "approval",
+  id: newId("approval"),
+  name,
+  ...step,
+  approvers: [],
+  policy: defaultPolicy,
+  policySettings: {},
+  sequential: false,
+  rejectionEndsRequest: true,
 });
 
 export const blankHandling = (name: string): Handling => ({
-  ...{ kind: "handling", id: newId("handling"), name, ...step },
-  ...{ question: "", branches: [] },
+  kind: "handling",
+  id: newId("handling"),
+  name,
+  ...step,
+  question: "",
+  branches: [],
 });
 
 export function blankCard(kind: Exclude<Card["kind"], "component">, name: string): Card {

@@ -27,7 +27,7 @@ const tests = {
   empty: { form: "empty F", takes: "nothing", sign: "= ∅" },
 } as const satisfies Record<Test, unknown>;
 
-/** What is not chosen yet is "". `field` may be a part, as in `period.days`. */
+/** What is not chosen yet is "". `field` may name a member, as in `period.days`. */
 export interface Clause {
   field: string;
   test: Test;
@@ -114,7 +114,7 @@ function match(test: Test, rest: Lexeme[]): Clause | undefined {
   return rest.length ? undefined : clause;
 }
 
-/** Takes these from the front, if they are there. */
+/** Takes the expected tokens from the front of the condition, if they are there. */
 const skip = (rest: Lexeme[], ...texts: string[]) =>
   texts.every((text, index) => rest[index]?.text === text) && Boolean(rest.splice(0, texts.length));
 

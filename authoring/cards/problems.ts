@@ -50,7 +50,7 @@ export function problemsOf(design: Design, callable: Callable = []): Problem[] {
   return tryForm(design.fields).faults.size ? [{ at: "", kind: "form" }, ...onCards] : onCards;
 }
 
-/** Hiding or guarding a field does not read it, and a component has names of its own. */
+/** A field that a step only hides or guards is not read there, and a component declares its own names. */
 function namesRead(card: Card): string[] {
   if (card.kind === "component") return [];
   if (!isStep(card)) return namesUsedBy(card);

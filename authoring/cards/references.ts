@@ -8,7 +8,7 @@ import { formOf } from "./subjects.ts";
 
 // Every place where a design names a field, so that renaming and deleting one reach them all.
 
-/** Gives a name back, another name, or "" for a field that is gone. */
+/** Gives a field's new name, which may be its old one, or "" for a field that is gone. */
 type Rename = (name: string) => string;
 
 export function namesUsedBy(card: Card): string[] {
@@ -29,7 +29,7 @@ export function withFieldRenamed(design: Design, from: string, to: string): Desi
   return renameInDesign(next, rename);
 }
 
-/** Within one form or line. With "" for the new name, the field is deleted. */
+/** Renames a field within one form or line. With "" for the new name, the field is deleted. */
 export function renamedIn(fields: FormField[], from: string, to: string): FormField[] {
   const rename: Rename = (name) => (name === from ? to : name);
   const kept = fields.flatMap((field) => (field.name !== from ? field : to ? { ...field, name: to } : []));
@@ -128,8 +128,8 @@ function renameInCard(card: Card, rename: Rename): Card {
       return { ...card, people: people(card.people) };
     case "condition": {
       const clause = (each: Clause): Clause => {
-        const [name = "", ...part] = each.field.split(".");
-        return rename(name) ? { ...each, field: [rename(name), ...part].join(".") } : blankClause;
+        const [name = "", ...members] = each.field.split(".");
+        return rename(name) ? { ...each, field: [rename(name), ...members].join(".") } : blankClause;
       };
       const branches = card.branches.map((each) => ({ ...each, rule: each.rule.map((group) => group.map(clause)) }));
       return { ...card, branches };
@@ -150,7 +150,7 @@ function renameInSettings(settings: StepSettings, rename: Rename): StepSettings 
   return {
     ...settings,
     fields: settings.fields.flatMap((each) => (rename(each.name) ? { ...each, name: rename(each.name) } : [])),
-    // Votes that guard nothing would stand whatever changes.
+    // With an empty list of guarded fields, votes would stand whatever changes.
     ...(guards && { guards: guards.length || !settings.guards?.length ? guards : undefined }),
   };
 }

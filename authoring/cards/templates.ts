@@ -8,7 +8,7 @@ import { outcomeNameOf } from "./subjects.ts";
 
 type Word = keyof Messages["builder"]["words"];
 
-/** The parts of a company that each template needs somebody for. */
+/** The roles in a company that each template needs somebody for. */
 export const templateRoles = {
   purchase: ["committee", "procurement"],
   expense: ["finance"],
@@ -25,17 +25,22 @@ export type Cast = Partial<Record<Role, { kind: "person" | "group"; id: string }
 
 /** `word` gives the texts in the admin's language, the currency among them. */
 export function templateOf(name: TemplateName, word: (word: Word) => string, cast: Cast): Design {
-  const parts = partsOf(word, cast);
-  return { ...blankDesign(word(name)), description: word(`${name}About`), ...templates[name](parts) };
+  const builders = buildersFor(word, cast);
+  return { ...blankDesign(word(name)), description: word(`${name}About`), ...templates[name](builders) };
 }
 
-function partsOf(word: (word: Word) => string, cast: Cast) {
+/** Short ways for a template to make its fields and cards. */
+function buildersFor(word: (word: Word) => string, cast: Cast) {
   const field = (name: Word, type: FormField["type"], more: Partial<FormField> = {}): FormField => ({
-    ...{ name, label: word(name), type, required: true },
+    name,
+    label: word(name),
+    type,
+    required: true,
     ...more,
   });
   const approval = (name: Word, more: Partial<Approval>, settings: Partial<StepSettings> = {}): Approval => ({
-    ...{ ...blankApproval(word(name)), ...more },
+    ...blankApproval(word(name)),
+    ...more,
     settings: { ...defaultStepSettings, ...settings },
   });
   const orElse: Partial<StepSettings> = cast.fallback ? { whenNobody: { kind: "ask", person: cast.fallback } } : {};
@@ -65,11 +70,13 @@ function partsOf(word: (word: Word) => string, cast: Cast) {
 const anyOne = { policy: "count", policySettings: { count: 1 } };
 
 const onlyIf = (clause: Clause, ...cards: Card[]): Card => ({
-  ...{ kind: "condition", id: newId("condition"), name: "" },
+  kind: "condition",
+  id: newId("condition"),
+  name: "",
   branches: [blankBranch({ rule: [[clause]], cards }), blankBranch()],
 });
 
-const templates: Record<TemplateName, (parts: ReturnType<typeof partsOf>) => Partial<Design>> = {
+const templates: Record<TemplateName, (builders: ReturnType<typeof buildersFor>) => Partial<Design>> = {
   purchase({ word, field, money, total, manager, approval, handling, of }) {
     const order = handling("order", "procurement");
     const ordered = blankBranch({ name: word("ordered") });

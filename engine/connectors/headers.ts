@@ -1,8 +1,8 @@
-import type { Header, Parts } from "../model/component.ts";
+import type { Header, Template } from "../model/component.ts";
 import { ComponentFailure } from "./failure.ts";
 
 /** Fills in a header of a request or a mail. Errors quote no value, which may be a secret. */
-export function headersOf(header: Header, textOf: (parts: Parts) => string, code: string): [string, string][] {
+export function headersOf(header: Header, textOf: (parts: Template) => string, code: string): [string, string][] {
   const text = textOf(header.value);
   const lines = () => text.split(/\r?\n/).filter(Boolean);
   const pairs = header.name

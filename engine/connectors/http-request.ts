@@ -1,7 +1,7 @@
 import { canonicalJson } from "../base/json.ts";
 import { isMap, type Value } from "../base/value.ts";
 import { toText } from "../expressions/operand.ts";
-import { type HttpComponent, isSecret, type Parts } from "../model/component.ts";
+import { type HttpComponent, isSecret, type Template } from "../model/component.ts";
 import { httpMethods } from "../model/component-settings.ts";
 import { inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
@@ -16,7 +16,7 @@ export interface HttpRequest {
   body?: string;
 }
 
-type ValueOf = (part: Parts[number]) => Value;
+type ValueOf = (part: Template[number]) => Value;
 
 /** `fetch` writes these itself. Given one, it throws, or hangs on a length that is not the body's. */
 const framing = /^(content-length|transfer-encoding|connection|keep-alive|upgrade|expect|host)$/i;
@@ -27,7 +27,7 @@ const refused = (reason: string) => new ComponentFailure("http-failed", reason);
 export function requestOf(step: Step, component: HttpComponent, secrets: UsedSecrets): HttpRequest {
   const read: ValueOf = (part) =>
     typeof part === "string" ? part : isSecret(part) ? secrets.use(part.secret) : step.value(part);
-  const textOf = (parts: Parts) => parts.map((part) => toText(read(part))).join("");
+  const textOf = (parts: Template) => parts.map((part) => toText(read(part))).join("");
   const method = toText(step.value(component.method)).toUpperCase();
   if (!httpMethods.some((known) => known === method))
     throw refused(`its method is not one of ${httpMethods.join(", ")}`);
@@ -39,7 +39,7 @@ export function requestOf(step: Step, component: HttpComponent, secrets: UsedSec
     return pairs;
   });
   const header = (name: string) => headers.find(([each]) => each.toLowerCase() === name)?.[1];
-  const whole = (parts: Parts) => (parts[0] && parts.length === 1 ? read(parts[0]) : textOf(parts));
+  const whole = (parts: Template) => (parts[0] && parts.length === 1 ? read(parts[0]) : textOf(parts));
   const given = component.json.length
     ? Object.fromEntries(component.json.map(({ name, value }) => [name, whole(value)]))
     : component.body &&
@@ -58,7 +58,7 @@ export function requestOf(step: Step, component: HttpComponent, secrets: UsedSec
 /** Stands in for a value while the path is looked at. No URL can hold it. */
 const mark = "\0";
 
-function urlOf(parts: Parts, read: ValueOf): string {
+function urlOf(parts: Template, read: ValueOf): string {
   let [url, marked] = ["", ""];
   for (const part of parts) {
     const text = toText(read(part));
@@ -78,7 +78,7 @@ function urlOf(parts: Parts, read: ValueOf): string {
 
 const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
 
-function bodyOf(parts: Parts, contentType: string | undefined, read: ValueOf): string {
+function bodyOf(parts: Template, contentType: string | undefined, read: ValueOf): string {
   const type = contentType?.toLowerCase() ?? (typeof parts[0] === "string" && looksLikeJson(parts[0]) ? "json" : "");
   let isInString = false;
   const written = parts.map((part) => {

@@ -2,7 +2,7 @@ import { Socket } from "node:net";
 import addressparser from "nodemailer/lib/addressparser";
 import type { Expression } from "../expressions/expression.ts";
 import { toText } from "../expressions/operand.ts";
-import { isSecret, type MailComponent, type Parts } from "../model/component.ts";
+import { isSecret, type MailComponent, type Template } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
 import { inMarkup } from "./escaping.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
@@ -30,7 +30,7 @@ export async function sendMail(step: Step, component: MailComponent, server: Mai
 }
 
 function mailOf(step: Step, { addresses, subject, headers, text, html, flowable }: MailComponent, server: MailServer) {
-  const textOf = (parts: Parts, escaped = String as (text: string) => string) =>
+  const textOf = (parts: Template, escaped = String as (text: string) => string) =>
     parts
       .map((part) => (typeof part === "string" || isSecret(part) ? part : escaped(toText(step.value(part)))))
       .join("");

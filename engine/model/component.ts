@@ -8,7 +8,7 @@ export interface Secret {
 }
 
 /** Text whose values are kept apart from what was written around them, so that each can be escaped or bound. */
-export type Parts = (string | Expression | Secret)[];
+export type Template = (string | Expression | Secret)[];
 
 export interface Named<Value = Expression> {
   name: string;
@@ -16,7 +16,7 @@ export interface Named<Value = Expression> {
 }
 
 /** One with no name gives whole lines. */
-export interface Header extends Named<Parts> {
+export interface Header extends Named<Template> {
   /** Its value is treated as a secret. */
   isSecure?: boolean;
 }
@@ -48,10 +48,10 @@ export interface FlowableOptions {
 
 export interface HttpComponent extends Base<"http"> {
   method: Expression;
-  url: Parts;
+  url: Template;
   headers: Header[];
-  json: Named<Parts>[];
-  body?: Parts;
+  json: Named<Template>[];
+  body?: Template;
   acceptedStatuses: number[];
   flowable?: FlowableOptions;
 }
@@ -60,8 +60,8 @@ export interface MailComponent extends Base<"mail"> {
   addresses: Partial<Record<"from" | "to" | "cc" | "bcc", Expression>>;
   subject?: Expression;
   headers: Header[];
-  text?: Parts;
-  html?: Parts;
+  text?: Template;
+  html?: Template;
   flowable?: FlowableOptions;
 }
 
@@ -73,7 +73,7 @@ export interface ScriptComponent extends Base<"script"> {
 
 export type Component = Base<"assign"> | SqlComponent | HttpComponent | MailComponent | ScriptComponent;
 
-export const isSecret = (part: Parts[number] | undefined): part is Secret =>
+export const isSecret = (part: Template[number] | undefined): part is Secret =>
   typeof part === "object" && "secret" in part;
 
 export const usesDatabase = (component: Component | undefined): component is SqlComponent =>

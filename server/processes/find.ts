@@ -26,7 +26,7 @@ export async function findProcess({ prisma, engine: { repository } }: Context, v
   return { process: found, definition, ...(await repository.compiled(definition.id)) };
 }
 
-/** The same, for its admins only. */
+/** As `findProcess`, for the process's admins only. */
 export function findManagedProcess(context: Context, viewer: Viewer, processId: string) {
   requireProcessAdmin(viewer, processId);
   return findProcess(context, viewer, processId);

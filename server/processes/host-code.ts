@@ -16,7 +16,7 @@ import { askedByModel } from "./rule-view.ts";
 
 export interface HostCodeView {
   name: string;
-  /** It is whom a step names, and not code. Such a step can start, and then needs an owner. */
+  /** The name stands for a step's holder, not for code. Unbound, the process can start, and the step needs an owner. */
   isOptional: boolean;
   isBound: boolean;
   /** It is JavaScript, or an HTTP or mail task, that needs no binding. */
@@ -45,7 +45,9 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
     const kinds = kindsOf(code);
     const ids = peopleIn(binding);
     views.push({
-      ...{ name, isOptional, kinds },
+      name,
+      isOptional,
+      kinds,
       isBound: isOptional ? Boolean(binding) : isBound,
       runsAsWritten: uses.every((use) => use.isBuiltIn || runsAsWritten(use)),
       binding: binding ?? null,
@@ -79,7 +81,7 @@ async function reachesSomeone(context: Context, tenant: string, model: ProcessMo
   return true;
 }
 
-/** Such a step finds its person only the first time. */
+/** Whether a step's answer overwrites the variable that names its assignee, who is then found only the first time. */
 const isOverwrittenByAnswer = ({ assignee, outcome }: UserTask) =>
   assignee && readsIn({ expression: assignee, role: "assignee" }).some(({ name }) => name === outcome?.variable);
 

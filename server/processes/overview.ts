@@ -57,7 +57,7 @@ export async function listProcesses(
   return pageOf(items, pageSize, ({ id }) => id);
 }
 
-/** For filters. */
+/** The processes that a viewer can filter lists by. */
 export async function processNames({ sql }: Context, viewer: Viewer) {
   const rows = await sql<{ id: string; name: string }[]>`
     select process.id, name from process join definition on process_id = process.id and version = latest_version

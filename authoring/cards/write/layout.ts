@@ -55,15 +55,15 @@ interface Extent {
 }
 
 function extentOf(blocks: Block[]): Extent {
-  const parts = blocks.map((block): Extent => {
+  const extents = blocks.map((block): Extent => {
     if ("paths" in block) return splitOf(block).extent;
     const { width, height } = sizeOf(block);
     return { width, above: height / 2 + heightOf(captionOf(block)) + 6, below: height / 2 };
   });
   return {
-    width: parts.reduce((sum, { width }) => sum + width + gap, 0),
-    above: Math.max(0, ...parts.map(({ above }) => above)),
-    below: Math.max(0, ...parts.map(({ below }) => below)),
+    width: extents.reduce((sum, { width }) => sum + width + gap, 0),
+    above: Math.max(0, ...extents.map(({ above }) => above)),
+    below: Math.max(0, ...extents.map(({ below }) => below)),
   };
 }
 

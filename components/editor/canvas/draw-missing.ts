@@ -50,7 +50,8 @@ export async function drawMissing(moddle: Moddle, definitions: Part, process: Pa
       });
       const box = laidOut?.of.get(node.id)?.get<Box | undefined>("bounds") ?? {
         ...(host ? { x: host.x + host.width - 40, y: host.y + host.height - 18 } : inRows()),
-        ...{ width, height },
+        width,
+        height,
       };
       const bounds = moddle.create("dc:Bounds", { x: box.x, y: box.y, width: box.width, height: box.height });
       place("BPMNShape", node, { bounds, isMarkerVisible: isA(node, "ExclusiveGateway") || undefined });

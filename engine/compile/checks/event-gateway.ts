@@ -1,7 +1,7 @@
 import { type Finding, warning } from "../../model/finding.ts";
 import type { ProcessModel } from "../../model/graph.ts";
 
-/** It runs, but not as a race between events. What it may lead to is checked in gateway-flows.ts. */
+/** Such a gateway runs, but not as a race between events. What it may lead to is checked in gateway-flows.ts. */
 export function eventGateway(model: ProcessModel): Finding[] {
   return [...model.nodes.values()].flatMap((node) => {
     if (node.type !== "eventBasedGateway") return [];

@@ -29,7 +29,7 @@ import { waitsInTransaction } from "./waits-in-transaction.ts";
 
 type Check = (model: ProcessModel, registry: Registry) => Finding[];
 
-/** Whether it can run at all. The others are tried only if it can. */
+/** Whether a model can run at all. The other checks are tried only if it can. */
 export const structureChecks: Check[] = [
   compensation,
   gatewayFlows,

@@ -9,7 +9,7 @@ export function lastVoteDecides(model: ProcessModel): Finding[] {
     const { outcome, multiInstance: loop } = task;
     if (!outcome || !loop || loop.standard || loop.completionCondition || task.countersign) return [];
     const reads = conditionsAfter(model, task).flatMap((expression) => readsIn({ expression, role: "condition" }));
-    // A listener counts them.
+    // If no condition reads the variable, the votes are counted elsewhere, as by a listener.
     if (!reads.some(({ name }) => name === outcome.variable)) return [];
     const message = `Each approver overwrites "${outcome.variable}", so the last vote decides. Give this step a policy.`;
     return findingAt(task, { rule: "last-vote-decides", severity: "warning", subject: outcome.variable, message });

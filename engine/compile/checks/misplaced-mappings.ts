@@ -4,7 +4,7 @@ import { type FlowNode, isEventSubProcess, isGateway, type ProcessModel } from "
 const takesNone = (node: FlowNode) =>
   isGateway(node) || isEventSubProcess(node) || node.type === "startEvent" || node.type === "boundaryEvent";
 
-/** Camunda refuses these. The outputs of a multi-instance activity would overwrite each other. */
+/** Mappings where Camunda refuses them. The outputs of a multi-instance activity would overwrite each other. */
 export function misplacedMappings(model: ProcessModel): Finding[] {
   return [...model.nodes.values()].flatMap((node) => {
     if (takesNone(node) && node.inputs.length + node.outputs.length)

@@ -19,7 +19,7 @@ export function unreachableStep(model: ProcessModel): Finding[] {
   const heads = nodes.filter(
     ({ incoming, type }) => !incoming.length && type !== "boundaryEvent" && type !== "startEvent",
   );
-  // What is left after the heads is a ring that nothing enters.
+  // An element that is still left lies on a ring that nothing enters.
   return [...heads, ...nodes].flatMap((node) => {
     if (reached.has(node)) return [];
     spreadFrom([node]);

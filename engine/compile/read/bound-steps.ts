@@ -76,7 +76,7 @@ const namesReadBy = (flows: SequenceFlow[]) =>
     .flatMap(({ condition: expression }) => (expression ? readsIn({ expression, role: "condition" }) : []))
     .map(({ name }) => name);
 
-/** It is named after what the file says, so that it lapses when a later file names someone else. */
+/** A holder's binding is named after whom the file names, so that it lapses when a later file names someone else. */
 function bindHolder({ hostCode }: Reader, step: UserTask): void {
   const isLeftToCode = hostCode.found.some(
     ({ binding, uses }) =>

@@ -8,7 +8,7 @@ import { vendorAttribute } from "../../xml/namespaces.ts";
 import { fixed } from "./listeners.ts";
 import type { Reader } from "./reader.ts";
 import { readStatement, readTable } from "./sql.ts";
-import { readParts, readValue } from "./templates.ts";
+import { readTemplate, readValue } from "./templates.ts";
 
 /** What a task does by its name alone, as an element such as `<SQLTask>` or in its `type`. */
 export const impliedTypeOf = (task: XmlElement) =>
@@ -71,15 +71,19 @@ function compile(reader: Reader, at: XmlElement, settings: ComponentSettings): C
       return { ...base, type, dataSource: settings.dataSource, maxRows: settings.maxRows, ...sql };
     }
     case "http": {
-      const parts = (written: string) => readParts(reader, at, written, { secrets: true });
+      const template = (written: string) => readTemplate(reader, at, written, { secrets: true });
       const { method, url, headers, json, body, acceptedStatuses } = settings;
-      const content = { headers: each(headers, parts), json: each(json, parts), body: body ? parts(body) : undefined };
-      return { ...base, type, method: fixed(method), url: parts(url), acceptedStatuses, ...content };
+      const content = {
+        headers: each(headers, template),
+        json: each(json, template),
+        body: body ? template(body) : undefined,
+      };
+      return { ...base, type, method: fixed(method), url: template(url), acceptedStatuses, ...content };
     }
     case "mail": {
       const { to, cc = "", bcc = "", subject } = settings;
       const [text, html] = [settings.text, settings.html].map((body) =>
-        body ? readParts(reader, at, body) : undefined,
+        body ? readTemplate(reader, at, body) : undefined,
       );
       const addresses = { to: value(to), cc: value(cc), bcc: value(bcc) };
       return { ...base, type, addresses, subject: value(subject), headers: [], text, html };

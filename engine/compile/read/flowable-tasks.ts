@@ -1,10 +1,17 @@
 import { Expression } from "../../expressions/expression.ts";
-import type { Component, FlowableOptions, HttpComponent, MailComponent, Named, Parts } from "../../model/component.ts";
+import type {
+  Component,
+  FlowableOptions,
+  HttpComponent,
+  MailComponent,
+  Named,
+  Template,
+} from "../../model/component.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { child, extensions } from "../../xml/namespaces.ts";
 import { readFields } from "./listeners.ts";
 import type { Reader } from "./reader.ts";
-import { readParts, readValue } from "./templates.ts";
+import { readTemplate, readValue } from "./templates.ts";
 
 // Flowable's HTTP and mail tasks. It reads every field as an expression, whether or not it is written as one.
 
@@ -16,7 +23,7 @@ export function fieldsOf(task: XmlElement): Fields {
   return new Map(fields.flatMap(([name, { text }]) => (text ? [[name, text] as const] : [])));
 }
 
-/** Any other such task names Java code or lacks what it needs, and an admin must bind it. */
+/** Any other HTTP or mail task names Java code or lacks what it needs, and an admin must bind it. */
 export function canRunAsItIs(task: XmlElement, type: string | undefined): boolean {
   if (type !== "http" && type !== "mail") return false;
   const fields = fieldsOf(task);
@@ -34,14 +41,23 @@ export function readFlowableTask(reader: Reader, task: XmlElement, type: string 
 const base = { kind: "component", inputs: [] as Named[], outputs: [] as Named[] } as const;
 
 const httpOptions = [
-  ...["requestTimeout", "requestBodyEncoding", "disallowRedirects", "failStatusCodes", "handleStatusCodes"],
-  ...["ignoreException", "saveRequestVariables", "saveResponseParameters", "saveResponseParametersTransient"],
-  ...["saveResponseVariableAsJson", "responseVariableName", "resultVariablePrefix"],
+  "requestTimeout",
+  "requestBodyEncoding",
+  "disallowRedirects",
+  "failStatusCodes",
+  "handleStatusCodes",
+  "ignoreException",
+  "saveRequestVariables",
+  "saveResponseParameters",
+  "saveResponseParametersTransient",
+  "saveResponseVariableAsJson",
+  "responseVariableName",
+  "resultVariablePrefix",
 ];
 
 function readHttp(reader: Reader, task: XmlElement, fields: Fields): HttpComponent {
-  const parts = (written = "") => readParts(reader, task, written, { secrets: true });
-  const secure = headersIn(fields.get("requestSecureHeaders"), parts);
+  const template = (written = "") => readTemplate(reader, task, written, { secrets: true });
+  const secure = headersIn(fields.get("requestSecureHeaders"), template);
   const prefix = fields.get("resultVariablePrefix") ?? reader.elementId;
   const suffixes = [
     "ErrorMessage",
@@ -53,26 +69,26 @@ function readHttp(reader: Reader, task: XmlElement, fields: Fields): HttpCompone
     ...base,
     type: "http",
     method: readValue(reader, task, fields.get("requestMethod") ?? ""),
-    url: parts(fields.get("requestUrl")),
+    url: template(fields.get("requestUrl")),
     headers: [
-      ...headersIn(fields.get("requestHeaders"), parts),
+      ...headersIn(fields.get("requestHeaders"), template),
       ...secure.map((header) => ({ ...header, isSecure: true })),
     ],
     json: [],
-    body: fields.has("requestBody") ? parts(fields.get("requestBody")) : undefined,
+    body: fields.has("requestBody") ? template(fields.get("requestBody")) : undefined,
     acceptedStatuses: [],
     flowable: optionsOf(reader, task, fields, httpOptions, sets),
   };
 }
 
 function readMail(reader: Reader, task: XmlElement, fields: Fields): MailComponent {
-  const parts = (written: string) => readParts(reader, task, written);
+  const template = (written: string) => readTemplate(reader, task, written);
   const value = (name: string) => readValue(reader, task, fields.get(name) ?? "");
-  const body = (name: string): Parts | undefined => {
+  const body = (name: string): Template | undefined => {
     const [variable, written] = [fields.get(`${name}Var`), fields.get(name)];
     // Flowable evaluates that variable's content, which would let whoever typed it run expressions.
     if (variable) return [new Expression(variable, { kind: "name", name: variable })];
-    return written ? parts(written) : undefined;
+    return written ? template(written) : undefined;
   };
   const sets = [fields.get("exceptionVariableName") ?? []].flat();
   return {
@@ -80,7 +96,7 @@ function readMail(reader: Reader, task: XmlElement, fields: Fields): MailCompone
     type: "mail",
     addresses: { from: value("from"), to: value("to"), cc: value("cc"), bcc: value("bcc") },
     subject: value("subject"),
-    headers: headersIn(fields.get("headers"), parts),
+    headers: headersIn(fields.get("headers"), template),
     text: body("text"),
     html: body("html"),
     flowable: optionsOf(reader, task, fields, ["ignoreException", "exceptionVariableName"], sets),
@@ -93,10 +109,10 @@ function optionsOf(reader: Reader, task: XmlElement, all: Fields, names: string[
 }
 
 /** The lines are split before they are evaluated, so a value cannot add one. */
-function headersIn(written: string | undefined, parts: (written: string) => Parts): Named<Parts>[] {
+function headersIn(written: string | undefined, template: (written: string) => Template): Named<Template>[] {
   const lines = written?.split("\n").flatMap((line) => line.trim() || []) ?? [];
   return lines.map((line) => {
     const [, name = "", value = line] = /^([\w-]+)\s*:\s*(.*)$/.exec(line) ?? [];
-    return { name, value: parts(value) };
+    return { name, value: template(value) };
   });
 }

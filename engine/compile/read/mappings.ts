@@ -41,7 +41,7 @@ export function readPassings(reader: Reader, element: XmlElement, direction: "in
   return extensions(element, direction).flatMap((mapping): Passing | [] => {
     const local = attribute(mapping, "local") === "true";
     if (attribute(mapping, "variables") === "all") return { kind: "all", local };
-    // That one is no variable.
+    // A mapping of the business key passes no variable.
     if (attribute(mapping, "businessKey")) return [];
     const target = reader.expression(mapping, attribute(mapping, "target") ?? attribute(mapping, "targetExpression"));
     const source = attribute(mapping, "source");

@@ -2,7 +2,7 @@ import type { SqlComponent } from "../../model/component.ts";
 import type { ComponentSettings } from "../../model/component-settings.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import type { Reader } from "./reader.ts";
-import { isExpression, readParts, readValue } from "./templates.ts";
+import { isExpression, readTemplate, readValue } from "./templates.ts";
 
 type Sql = Pick<SqlComponent, "statement" | "parameters" | "writes">;
 type Settings<Type> = Extract<ComponentSettings, { type: Type }>;
@@ -10,17 +10,17 @@ type Settings<Type> = Extract<ComponentSettings, { type: Type }>;
 /** PostgreSQL's strings, quoted names and comments. */
 const quoted = /\be'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n\r]*|\/\*.*?\*\/|\$([a-z_]\w*|)\$.*?\$\1\$/gis;
 
-/** The others would end the transaction, or leave something on a connection that other flows use next. */
+/** Any other kind of statement would end the transaction, or leave something on a connection that other flows use next. */
 const allowed = ["select", "with", "values", "table", "insert", "update", "delete", "merge", "call"];
 
 export function readStatement(reader: Reader, at: XmlElement, settings: Settings<"sql">): Sql {
-  const parts = readParts(reader, at, settings.statement);
-  const parameters = parts.filter(isExpression);
-  const statement = parts.map((part) => (isExpression(part) ? `$${parameters.indexOf(part) + 1} ` : part)).join("");
+  const template = readTemplate(reader, at, settings.statement);
+  const parameters = template.filter(isExpression);
+  const statement = template.map((part) => (isExpression(part) ? `$${parameters.indexOf(part) + 1} ` : part)).join("");
   const bare = statement.replace(quoted, " ").toLowerCase();
   const bound = bare.match(/(?<![\w$])\$\d+/g) ?? [];
   const refuse = (reason: string) => reader.error("invalid-attribute", at, "statement", `Its statement ${reason}.`);
-  if (!parts.length) return { statement, parameters, writes: false };
+  if (!template.length) return { statement, parameters, writes: false };
   if (bound.length < parameters.length)
     refuse(`has \${…} inside quotes or a comment. Leave out the quotes: each is bound as a value`);
   else if (bound.length > parameters.length) refuse(`has a parameter such as $1. Write each value as \${…}`);

@@ -1,7 +1,7 @@
 import { Expression } from "../../expressions/expression.ts";
 import { descendantsOf } from "../../expressions/syntax.ts";
 import { tokenize } from "../../expressions/tokenizer.ts";
-import { isSecret, type Parts } from "../../model/component.ts";
+import { isSecret, type Template } from "../../model/component.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import type { Reader } from "./reader.ts";
 
@@ -26,8 +26,8 @@ export function readValue(reader: Reader, at: XmlElement, written: string): Expr
 }
 
 /** Splits text at each `${…}`. Only the expressions count against an expression's length. */
-export function readParts(reader: Reader, at: XmlElement, written: string, { secrets = false } = {}): Parts {
-  const parts: Parts = [];
+export function readTemplate(reader: Reader, at: XmlElement, written: string, { secrets = false } = {}): Template {
+  const parts: Template = [];
   const opening = /\\?[$#]\{/g;
   let [position, text] = [0, ""];
   for (let match = opening.exec(written); match; match = opening.exec(written)) {
@@ -44,4 +44,4 @@ export function readParts(reader: Reader, at: XmlElement, written: string, { sec
   return [...parts, text + written.slice(position)].filter((part) => part !== "");
 }
 
-export const isExpression = (part: Parts[number]): part is Expression => typeof part === "object" && !isSecret(part);
+export const isExpression = (part: Template[number]): part is Expression => typeof part === "object" && !isSecret(part);

@@ -11,7 +11,7 @@ import { readTimer } from "./timer.ts";
 
 const caught: Trigger["kind"][] = ["timer", "message", "signal", "conditional"];
 
-/** Where BPMN allows each. */
+/** The places where BPMN allows each kind of event definition. */
 const allowed = {
   "a process's start event": caught,
   "a subprocess's start event": [],
@@ -160,7 +160,7 @@ export function readFault(
   const declared = reader.declared(kind, ref);
   if (ref && !declared && kind === "escalation" && reader.dialect.refusesLooseEnds)
     return reader.error("broken-reference", definition, ref, `The file has no escalation "${ref}".`);
-  // A reference to nothing is the code itself.
+  // A reference that names no declared element is taken as the code itself.
   const code = vendorAttribute(definition, `${kind}Code`) ?? (declared ? attribute(declared, `${kind}Code`) : ref);
   if (isThrown && !code)
     return reader.error("invalid-attribute", definition, `${kind}Code`, `A thrown ${kind} needs a code.`);

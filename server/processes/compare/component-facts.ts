@@ -1,15 +1,15 @@
-import type { Component, Named, Parts } from "../../../engine/model/component.ts";
+import type { Component, Named, Template } from "../../../engine/model/component.ts";
 import { componentOf, type FlowNode } from "../../../engine/model/graph.ts";
 import { conditionText } from "./condition.ts";
 import { type Fact, fact, textFact } from "./subject.ts";
 import type { Wording } from "./wording.ts";
 
-const partsText = (parts: Parts | undefined) =>
+const partsText = (parts: Template | undefined) =>
   parts
     ?.map((part) => (typeof part === "string" ? part : "secret" in part ? `\${secret('${part.secret}')}` : part.source))
     .join("");
 
-const pairsText = (pairs: Named<Parts | Parts[number]>[]) =>
+const pairsText = (pairs: Named<Template | Template[number]>[]) =>
   pairs.map(({ name, value }) => [name, partsText([value].flat())].filter(Boolean).join(" = ")).join("\n");
 
 export const timeoutFact = ({ t }: Wording, ms: number | undefined) =>

@@ -16,7 +16,7 @@ export const creating = z.strictObject({
   /** The version that `xml` was made from, if not the newest. */
   baseVersion: z.int32().optional(),
   tenant: tenantName.optional(),
-  /** Of a process that begins empty. */
+  /** The name of a process that begins empty. */
   name: text(200).min(1).optional(),
   xml: z.string().optional(),
   access: accessChanges.optional(),
@@ -51,7 +51,12 @@ export async function createProcessDraft(
   await context.prisma.$transaction(async (transaction) => {
     await transaction.processDraft.create({
       data: {
-        ...{ ...saved, tenant, processId, access, name: opened.name, xml: opened.xml },
+        ...saved,
+        tenant,
+        processId,
+        access,
+        name: opened.name,
+        xml: opened.xml,
         baseVersion: base && (baseVersion ?? base.definition.version),
         savedBy: viewer.id,
         savedAt: context.clock.now(),
@@ -71,7 +76,12 @@ export async function readProcessDraft(context: Context, viewer: Viewer, draftId
   const { id, tenant, name, xml, revision, baseVersion, process } = draft;
   const [present, changes] = [presentAccess(draft), changesOf(draft)];
   return {
-    ...{ id, tenant, name, xml, revision, baseVersion },
+    id,
+    tenant,
+    name,
+    xml,
+    revision,
+    baseVersion,
     process: process && { id: process.id, key: process.key, version: process.latestVersion },
     presentAccess: present,
     accessChanges: changes,

@@ -6,7 +6,7 @@ import { escapeXml, parseXml, splice, type XmlDocument, XmlError } from "../../.
 import { attribute, children, namespaces } from "../../../engine/xml/namespaces.ts";
 import type { Context } from "../../platform/context.ts";
 
-/** Text that says it is GBK has been decoded already, and its bytes from here on are UTF-8. */
+/** A draft's text as a UTF-8 file. Its declaration may still name the encoding, such as GBK, that it was decoded from. */
 export const bytesOf = (xml: string) =>
   Buffer.from(xml.replace(/^(\uFEFF?<\?xml[^>]*encoding\s*=\s*["'])[^"']*/, "$1UTF-8"));
 

@@ -18,7 +18,7 @@ export async function findDraft({ prisma }: Context, viewer: Viewer, draftId: st
   return draft;
 }
 
-/** Says who got there first. */
+/** The refusal for a draft that someone has saved meanwhile, which names them. */
 export async function draftChanged(context: Context, viewer: Viewer, draftId: string): Promise<Refusal> {
   const { revision, savedBy } = await findDraft(context, viewer, draftId);
   const by = (await peopleNamed(context, undefined, [savedBy]))(savedBy).name;

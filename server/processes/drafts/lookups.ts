@@ -41,7 +41,11 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
     const { model } = await context.engine.repository.compiled(definitionId);
     const fields = (model.start?.form ?? []).map(
       ({ name, label, type, required, when, editable, currency, options }) => ({
-        ...{ name, label, type, currency, options },
+        name,
+        label,
+        type,
+        currency,
+        options,
         // A call works out no total, so one that the called process routes by must be passed too.
         isNeeded: (required || !editable) && !when,
       }),

@@ -6,7 +6,7 @@ import { plainText } from "../compare/plain.ts";
 import { findVersion } from "../find.ts";
 import type { Draft } from "./find.ts";
 
-/** A script is among them, because it can start another process. */
+/** Whether a listener or a task can act outside its request. A script can, by starting another process. */
 const isCode = ({ kind, type }: { kind: string; type?: string }) =>
   kind !== "expression" && kind !== "policy" && type !== "assign";
 
@@ -27,7 +27,9 @@ function reachOf(node: FlowNode): unknown[] {
 function reachesIn(model: ProcessModel): Map<string, string> {
   const own = [[model, model.executionListeners.filter(isCode)] as const];
   const all = [...own, ...[...model.nodes.values()].map((node) => [node, reachOf(node)] as const)];
-  return new Map(all.flatMap(([{ id, name }, parts]) => parts.map((part) => [plainText([id, part]), name ?? id])));
+  return new Map(
+    all.flatMap(([{ id, name }, reaches]) => reaches.map((reach) => [plainText([id, reach]), name ?? id])),
+  );
 }
 
 /** A process's own admin may keep or remove what reaches outside it, and no more. */
