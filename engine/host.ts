@@ -109,4 +109,5 @@ export function createHost(options: HostOptions) {
     revisions: ({ id, revision }: RequestFacts) => revisionsUpTo(options.sql, id, revision),
   };
 }
-export type { RequestAction, TaskAction } from "./commands/actions.ts";
+export type { RequestAction } from "./commands/request-actions.ts";
+export type { TaskAction } from "./commands/task-actions.ts";

@@ -9,7 +9,7 @@ import { castVote } from "./vote.ts";
 
 export interface Decided {
   decision: Decision;
-  /** Absent where a rule decides. */
+  /** The person who decided. Absent where a step's rule did. */
   actor?: string;
   automatic?: Automatic;
   override?: boolean;

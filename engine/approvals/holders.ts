@@ -57,14 +57,14 @@ export async function actAs(run: Run, task: Task, actor: Actor, capacity: Capaci
   else await takeUp(run, task, actor, capacity);
 }
 
-/** One read for a whole round. */
+/** Asks the directory who replaces these people, in one read for a whole round. */
 export async function lookUpSubstitutes(run: Run, people: (string | null)[]): Promise<void> {
   const unknown = people.filter((person): person is string => person !== null && !run.substitutes.has(person));
   const found = unknown.length ? await run.ports.substitutesFor(unknown) : undefined;
   for (const person of unknown) run.substitutes.set(person, found?.get(person) ?? []);
 }
 
-/** For a holder who has left, or whose stand-in is the requester. */
+/** Passes a task on if its holder has left, or is away with the requester as their stand-in. */
 export async function passOnIfAbsent(run: Run, task: Task): Promise<boolean> {
   const holder = holderOf(task);
   await lookUpSubstitutes(run, [holder]);
@@ -79,7 +79,7 @@ export async function editWithListeners(run: Run, task: Task, changes: Partial<T
   });
 }
 
-/** For whatever may change who holds an open task. */
+/** Makes a change that may give an open task to someone else, and tells the assignment listeners. */
 export async function changeTask(scope: Scope, task: Task, change: () => Promise<void>): Promise<void> {
   const before = task.assignee;
   await change();

@@ -74,7 +74,7 @@ export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<
   });
 }
 
-/** Its seats all wait. */
+/** Adds a round whose seats all wait. `openSeats` then asks their holders. */
 export async function addRound(run: Run, token: Token, step: UserTask, made: NewSeat[]): Promise<Round> {
   const { ledger, ports } = run;
   const { rule, policy } = countersignOf(step);

@@ -16,7 +16,7 @@ import { submit } from "../runtime/submit.ts";
 export interface Correction {
   form: ValueMap;
   comment: string;
-  /** That of the data which the corrector saw. */
+  /** The revision of the data that the corrector saw. */
   revision?: number;
 }
 
@@ -83,7 +83,7 @@ export function correct(run: Run, { form, comment, revision }: Correction): void
   recordCorrection(run, comment);
 }
 
-/** For the revision that was just made. */
+/** Marks the revision that was just made as a correction. */
 export function recordCorrection(run: Run, comment?: string): void {
   const fields = run.revisions.at(-1)?.fields.map(({ name }) => name) ?? [];
   run.record({ type: "data-corrected", fields, comment });

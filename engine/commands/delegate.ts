@@ -27,7 +27,7 @@ export async function resolve(run: Run, task: Task, comment?: string): Promise<v
 export type Subtask = Pick<Task, "name" | "assignee"> &
   Partial<Pick<Task, "id" | "description" | "priority" | "dueAt" | "followUpAt">>;
 
-/** It never holds its parent up, and closes with it. */
+/** A subtask never holds its parent task up, and closes with it. */
 export function addSubtask(run: Run, parent: Task, subtask: Subtask): Task {
   checkOpen(run, parent);
   const given = Object.fromEntries(Object.entries(subtask).filter(([, value]) => value !== undefined));

@@ -41,7 +41,7 @@ export class Connectors {
     return { dataSources: this.dataSources.names, secrets: [...this.#secrets.keys()].sort() };
   }
 
-  /** For one HTTP call. */
+  /** The hosts and secrets that one HTTP call may use. */
   reach(): Reach {
     return { allowedHosts: this.#allowedHosts, secrets: new UsedSecrets(this.#secrets) };
   }

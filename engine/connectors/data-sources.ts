@@ -30,7 +30,7 @@ const options = {
 const isEngines = `select from pg_catalog.pg_proc join pg_catalog.pg_class on relnamespace = pronamespace
   where proname = 'require_that' and relname = 'called_instance'`;
 
-/** For the statements that are ours, and not a model's. */
+/** The time limit on statements that are ours, and not a model's. */
 export const briefly = () => AbortSignal.timeout(10_000);
 
 /**

@@ -9,7 +9,7 @@ export interface Step {
   /** Aborts at its time limit. */
   signal: AbortSignal;
   value(expression: Expression): Value;
-  /** For the run's record. */
+  /** Puts a value in the record of the component's run. */
   show(side: "inputs" | "outputs", name: string, value: Value): void;
   /** Sets a variable, once the run is over. */
   set(name: string, value: TypedValue): void;

@@ -14,7 +14,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
-import { declareOutcome } from "../runtime/visits.ts";
+import { declareOutcome } from "../runtime/step-verdicts.ts";
 import { passesRejection } from "./call-activity.ts";
 import { cancelTransaction, compensate, compensated } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";

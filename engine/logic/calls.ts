@@ -126,7 +126,7 @@ export class Calls implements OutsideCalls {
     return Object.fromEntries(all.filter(([name]) => this.#lines.get(name)?.includes(token)));
   }
 
-  /** For a token whose work is over, one way or another. */
+  /** Says that a token's work is over, done or failed. A job's rehearsal stops there. */
   ended(token: Token): void {
     if (this.job?.tokenId === token.id && !this.job.isReplay) throw new Rehearsed();
   }

@@ -30,7 +30,7 @@ export class Journal {
     copy.proof = undefined;
   }
 
-  /** For what is done and has no commit. */
+  /** Notes a call that must not be repeated and has no commit to ask about, such as a mail. */
   keep(name: string, outcome: CallOutcome): void {
     this.#kept.push({ outcomes: { [name]: outcome } });
   }

@@ -21,7 +21,7 @@ function isScope(run: Run, token: Token): boolean {
   return !token.loop && !token.undoing && mayUseDatabase(run.nodeOf(token));
 }
 
-/** Innermost first. */
+/** The transactions that a token is in, innermost first. */
 export const scopesAround = (run: Run, token: Token) => run.tokens.lineOf(token).filter((each) => isScope(run, each));
 
 /** A transaction subprocess is independent. A transactional flow joins the transaction that it is called in. */

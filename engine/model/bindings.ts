@@ -48,7 +48,7 @@ export interface HostUse {
   elementId: string;
   event?: string;
   source?: string;
-  /** That of a script, as the file names it. */
+  /** A script's language, as the file names it. */
   language?: string;
   /** Flowable's HTTP or mail task, which runs as a component unless it is bound to something else. */
   isBuiltIn?: true;

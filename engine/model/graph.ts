@@ -60,7 +60,7 @@ export interface MultiInstance {
 
 interface Node<Type extends string> extends Element {
   type: Type;
-  /** Absent directly in the process. */
+  /** The subprocess around it, if there is one. */
   parent?: SubProcess;
   documentation?: string;
   incoming: SequenceFlow[];
@@ -248,7 +248,7 @@ export interface ProcessModel extends Element, Container {
   listing: { category?: string; versionTag?: string; historyDays?: number; startableInTasklist: boolean };
   /** The classes, beans, functions and scripts that the model names, bound or not. */
   hostCode: HostCode[];
-  /** Those of them, and the policies, that nothing implements. */
+  /** The host code and the policies that nothing implements. */
   unbound: string[];
 
   /** Whether an expression asks for the requester's manager, who must then be looked up ahead. */

@@ -89,7 +89,7 @@ export type EventBody =
       /** The task's holder, when a stand-in or an admin added them. */
       for: string | null;
       people: string[];
-      /** Those that they got, in parallel at a step with a policy. */
+      /** The seats that these people got, if they were added in parallel at a step with a policy. */
       seats?: { seat: string; veto?: true }[];
       comment?: string;
     }

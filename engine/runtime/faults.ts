@@ -19,9 +19,9 @@ import { type Submitted, submit } from "./submit.ts";
 export interface Thrown {
   code: string;
   message?: string | null;
-  /** Set where it is caught. */
+  /** Variables to set in the scope of the catching event. */
   values?: Submitted;
-  /** Set only as the catch's `in` mappings ask. */
+  /** The error's own data, of which the catching event's `in` mappings take what they ask for. */
   data?: Map<string, TypedValue>;
 }
 

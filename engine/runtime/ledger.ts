@@ -6,7 +6,7 @@ export type SeatFilter = { holder: string } | "next";
 
 /** Reads that a command makes only when it needs them, inside its own transaction. */
 export interface RowSource {
-  /** Those that wait, too. */
+  /** The tasks that are open, or that wait for their turn. */
   openTasks(): Promise<Task[]>;
   tasksAt(tokenId: string): Promise<Task[]>;
   round(id: string): Promise<Round[]>;

@@ -19,9 +19,9 @@ export function repeatsVerdict(token: Token, name: string, value: TypedValue | u
 }
 
 export function checkMayReplace(run: Run, token: Token, name: string): void {
-  const verdicts = standingVerdict(token, name);
-  if (verdicts && verdicts.verdict !== "accepted")
-    requireOverride(run, `"${name}" says that "${verdicts.step}" did not approve. Changing it`);
+  const standing = standingVerdict(token, name);
+  if (standing && standing.verdict !== "accepted")
+    requireOverride(run, `"${name}" says that "${standing.step}" did not approve. Changing it`);
 }
 
 /** Any timer may lead around an approval: a deadline, or one in an enclosing scope or on a parallel path. */

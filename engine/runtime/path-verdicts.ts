@@ -61,6 +61,6 @@ export function standingVerdict(token: Token, name: string): PathVerdict | undef
 }
 
 export function verdictValue(token: Token, name: string): TypedValue | undefined {
-  const verdicts = standingVerdict(token, name);
-  return verdicts && decode(verdicts.value);
+  const verdict = standingVerdict(token, name);
+  return verdict && decode(verdict.value);
 }

@@ -37,7 +37,7 @@ export interface Ports {
   mayOverrule: boolean;
   /** Whether the process lets anyone decide a task for its holder. */
   allowsOverride: boolean;
-  /** Set while a job runs. It is the same in each attempt. */
+  /** The job that makes this command, if one does. */
   jobId: string | null;
 
   registry: Registry;
@@ -72,13 +72,13 @@ export class Run {
   readonly broadcasts: Broadcast[] = [];
   /** How many signals, each thrown on receiving the last, led to this command. */
   hops = 0;
-  /** The requester's, once a model that asks for it is loaded. */
+  /** The requester's manager, looked up once a model that names them is loaded. */
   manager?: string | null;
   skipsListeners = false;
   /** Without it, no other system is called: a component that would is left to a job. */
   calls?: OutsideCalls;
   readonly componentRuns: ComponentReport[] = [];
-  /** Whether any loaded model has one, so that others never look. */
+  /** Whether a loaded model has a time limit, so that other requests never look for one. */
   hasTimeLimits = false;
   readonly #events: EventRow[] = [];
   readonly #models = new Map<string, ProcessModel>();
@@ -119,12 +119,12 @@ export class Run {
     return model;
   }
 
-  /** That of the request's own process. */
+  /** The model of the request's own process. */
   get model(): ProcessModel {
     return this.modelWith(this.instance.definitionId);
   }
 
-  /** Those that are loaded, the request's own first. */
+  /** The loaded models, the request's own first. */
   get models(): ProcessModel[] {
     return [...this.#models.values()];
   }

@@ -34,7 +34,7 @@ export class Scope {
     this.#ids = [...(seat ? [seat.id] : []), ...this.#line.map(({ id }) => id)];
   }
 
-  /** That of the innermost scope, which local variables belong to. */
+  /** The id of the innermost scope, which local variables belong to. */
   get id(): string {
     return this.#seat?.id ?? this.token.id;
   }
@@ -57,8 +57,8 @@ export class Scope {
 
   get(name: string): TypedValue | undefined {
     const owner = this.#ownerOf(name);
-    const verdicts = name === "nextSeqId" || this.isShared(name) ? verdictValue(this.token, name) : undefined;
-    return verdicts ?? (owner === undefined ? undefined : this.#local(owner, name));
+    const onPath = name === "nextSeqId" || this.isShared(name) ? verdictValue(this.token, name) : undefined;
+    return onPath ?? (owner === undefined ? undefined : this.#local(owner, name));
   }
 
   /** Whether it is the process instance's, which parallel paths can overwrite. */

@@ -3,7 +3,10 @@ import type { StoredValue } from "../base/stored-value.ts";
 
 export type Verdict = "accepted" | "rejected";
 
-/** A request's live state, stored as one JSON document. A change that old documents do not fit needs a new `format`. */
+/**
+ * A request's live state, which `store/state-document.ts` stores as one JSON document. A change that old documents do not
+ * fit needs a new `format`.
+ */
 export interface State {
   format: 1;
   tokens: Token[];
@@ -114,7 +117,7 @@ export interface Token {
   signersDue?: (Signer & { position: number })[];
   /** The verdicts on the paths that ended inside it. */
   innerVerdicts?: PathVerdict[];
-  /** Its local variables that the next token on its path gets too. */
+  /** The names of its local variables that the next token on its path gets too. */
   kept?: string[];
   waits?: Wait[];
   /** What was finished inside it and can be compensated, oldest first. */

@@ -1,7 +1,7 @@
 import { isEventSubProcess } from "../model/graph.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
-import type { StepRound, Token, Verdict } from "./state.ts";
+import type { State, StepRound, Token, Verdict } from "./state.ts";
 import { visitsBefore } from "./visits.ts";
 
 // The verdicts that a request's status rests on. A step's new round takes the place of its closed ones, but not of one
@@ -98,4 +98,14 @@ export function finalStatus({ instance: { state } }: Run): RequestStatus {
   const isApproved = steps.length > 0 && steps.every((each) => each.verdict === "accepted" && !each.overruled);
   const status = state.outcome ?? (isRejected ? "rejected" : isApproved ? "approved" : "completed");
   return status === "approved" && state.brokenOff ? "completed" : status;
+}
+
+/** Of parallel branches that end differently, a rejection stands whichever came first. */
+export function declareOutcome(run: Run, token: Token, outcome: NonNullable<State["outcome"]>): void {
+  const { state } = run.instance;
+  if (state.outcome === "rejected" && outcome !== "rejected") return;
+  const visits = visitsBefore(run, token);
+  state.outcomeAfter =
+    state.outcome === outcome ? visits?.filter((visit) => state.outcomeAfter?.includes(visit)) : visits;
+  state.outcome = outcome;
 }

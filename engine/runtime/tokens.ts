@@ -46,7 +46,7 @@ export class Tokens {
     return token;
   }
 
-  /** The root is its own. */
+  /** The root is its own parent. */
   parentOf({ parentId }: Token): Token {
     return this.#known.get(parentId ?? "") ?? this.root;
   }
@@ -79,7 +79,7 @@ export class Tokens {
     return found;
   }
 
-  /** Without the root. */
+  /** Every live token but the root. */
   all(): Token[] {
     return [...this.#live];
   }

@@ -17,7 +17,7 @@ export function beginVisit(run: Run, token: Token, node: FlowNode): void {
   forgetVisitsAhead(run, token);
 }
 
-/** For a token that leaves its node with its work done. */
+/** Lists a user task on the path of the token that leaves it with its work done. */
 export function endVisit(token: Token, node: FlowNode): void {
   if (token.skipped) return;
   if (node.type === "userTask" && token.index === undefined && token.loop?.total !== 0) {
@@ -71,18 +71,4 @@ function forget(run: Run, visits: string[]): void {
     const rest = token.visits?.filter(({ visit }) => !visits.includes(visit));
     token.visits = rest?.length ? rest : undefined;
   }
-}
-
-/** Of parallel branches that end differently, a rejection stands whichever came first. */
-export function declareOutcome(
-  run: Run,
-  token: Token,
-  outcome: NonNullable<Run["instance"]["state"]["outcome"]>,
-): void {
-  const { state } = run.instance;
-  if (state.outcome === "rejected" && outcome !== "rejected") return;
-  const visits = visitsBefore(run, token);
-  state.outcomeAfter =
-    state.outcome === outcome ? visits?.filter((visit) => state.outcomeAfter?.includes(visit)) : visits;
-  state.outcome = outcome;
 }

@@ -53,7 +53,7 @@ function waitFor(body: JobBody): Pick<Wait, "kind" | "name"> {
   return { kind: body.kind === "call" ? "call" : body.kind === "async-before" ? "arrival" : "departure" };
 }
 
-/** A job stands at a node, so one that is for a whole process stands at its start event. */
+/** The node that a token's job stands at. For a whole process, that is its start event. */
 export function anchorOf(run: Run, token: Token): FlowNode {
   return run.nodeOf(token, token.process ? run.modelOf(token).start?.id : undefined);
 }

@@ -1,9 +1,11 @@
 import type { Actor } from "../approvals/actor.ts";
 import type { ValueMap } from "../base/value.ts";
-import type { RequestAction, TaskAction } from "../commands/actions.ts";
-import { actOnRequest, actOnTask } from "../commands/actions.ts";
+import type { RequestAction } from "../commands/request-actions.ts";
+import { actOnRequest } from "../commands/request-actions.ts";
 import type { StepPreview } from "../commands/route-preview.ts";
 import { previewRoute } from "../commands/route-preview.ts";
+import type { TaskAction } from "../commands/task-actions.ts";
+import { actOnTask } from "../commands/task-actions.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
 import type { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";

@@ -55,12 +55,12 @@ export class RequestView {
     this.events = events;
   }
 
-  /** That of the request's own process. */
+  /** The model of the request's own process. */
   get model(): ProcessModel {
     return this.#run.model;
   }
 
-  /** Its own first, then those that it has called. */
+  /** The request's own model first, then those of the processes that it has called. */
   get models(): ProcessModel[] {
     return this.#run.models;
   }
@@ -73,12 +73,12 @@ export class RequestView {
     return this.#run.stepOf(row);
   }
 
-  /** Those of its own process. */
+  /** The variables of the request's own process. */
   variables(): Map<string, TypedValue> {
     return new Scope(this.#run).all();
   }
 
-  /** As an open task's step sees it. */
+  /** A variable as an open task's step sees it. */
   variableAt({ tokenId }: Task, name: string): TypedValue | undefined {
     return new Scope(this.#run, this.#run.tokens.get(tokenId)).get(name);
   }

@@ -15,7 +15,7 @@ import { requestOf, type Status } from "./request.ts";
 import type { Call, Runner } from "./runner.ts";
 
 export interface FlowResult {
-  /** That of its request. */
+  /** The id of the request that it ran as. */
   id: string;
   status: Status;
   /** Null while it is still running. */

@@ -53,7 +53,7 @@ export async function runOver(
   return run;
 }
 
-/** That of a request which has not started. */
+/** The run of a request that has not started yet. */
 export async function newRun(dependencies: Dependencies, ref: DefinitionRef, { actor, jobId }: Caller): Promise<Run> {
   const definition = await findDefinition(dependencies.sql, ref);
   if (!definition || !reachesTenant(actor, definition.tenant))

@@ -182,7 +182,7 @@ export function rowSource(connection: Connection, rootId: string): RowSource {
   };
 }
 
-/** For a request that has no rows yet. */
+/** For a run that has no rows yet, or has been given them all. */
 export const noRows: RowSource = {
   openTasks: async () => [],
   tasksAt: async () => [],

@@ -41,7 +41,7 @@ export async function refuseRivalStarts(connection: Connection, definitionIds: s
     throw new Refusal("invalid-input", `The message "${rival.name}" already starts the process "${rival.key}".`);
 }
 
-/** With the jobs that were on their way to them. */
+/** Removes subscriptions, and the jobs that were bringing them a signal. */
 export function removeSubscriptions(connection: Connection, rootId: string, ids: string[]): Statement[] {
   if (!ids.length) return [];
   const text = "delete from job where root_id = $1 and kind = 'event' and data->>'subscription' = any($2::text[])";
@@ -88,7 +88,7 @@ export interface Addressee {
   instanceId?: string;
   /** Variables of the process instance that must have these values. */
   keys?: Map<string, TypedValue>;
-  /** The same, for the waiting token's own. */
+  /** Variables of the waiting token itself that must have these values. */
   localKeys?: Map<string, TypedValue>;
 }
 

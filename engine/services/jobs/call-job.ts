@@ -51,7 +51,7 @@ export async function performCalls(
   }
 }
 
-/** With what earlier attempts have committed. */
+/** A job's journal, holding the outcomes that its earlier attempts have committed. */
 async function journalOf({ sql, connectors }: Dependencies, job: CallJob): Promise<Journal> {
   let stored = JSON.stringify(job.data);
   // Failing here stops the commit: the request was cancelled meanwhile, or another attempt is ahead.

@@ -72,7 +72,7 @@ export class Jobs {
     }
   }
 
-  /** With no worker to renew the lease. */
+  /** Attempts a job outside a worker, and so renews its lease itself. */
   attemptAlone(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
     const callOff = keepLeases(this.#dependencies, defaultLeaseMs, () => [job]);
     return this.attempt(job, onHeld).finally(callOff);

@@ -65,7 +65,7 @@ export class Trial {
     for (const [name, value] of answers) this.#registry.functions.set(name, { name, call: () => value });
   }
 
-  /** That of the last command. */
+  /** The run of the last command. */
   get run(): Run {
     if (!this.#run) throw new Error("The trial has not started.");
     return this.#run;

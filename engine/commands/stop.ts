@@ -1,6 +1,6 @@
+// Stopping a request, for good or for a while. The caller has checked who may.
 import { cancelChildren } from "../runtime/cancel.ts";
-import type { Run } from "../runtime/run.ts";
-import { checkRunning } from "../runtime/run.ts";
+import { checkRunning, type Run } from "../runtime/run.ts";
 import { endRequest } from "../runtime/settle.ts";
 
 export async function cancel(
@@ -14,4 +14,12 @@ export async function cancel(
   run.skipsListeners = true;
   await cancelChildren(run, run.tokens.root, "cancelled");
   await endRequest(run, status, comment);
+}
+
+/** One flag holds all of a request's tasks, jobs and timers, so it can never be half suspended. */
+export async function setSuspended(run: Run, suspended: boolean, comment?: string): Promise<void> {
+  checkRunning(run);
+  if (run.instance.suspended === suspended) return;
+  run.instance.suspended = suspended;
+  run.record({ type: suspended ? "request-suspended" : "request-resumed", comment });
 }

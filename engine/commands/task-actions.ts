@@ -5,10 +5,8 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
 import { transfer } from "./holding.ts";
-import { remind, withdraw } from "./requester.ts";
 import { returnTask } from "./return.ts";
-import { addComment, copy } from "./share.ts";
-import { addSigners, removeSeat, removeSigner, type Signers } from "./signers.ts";
+import { addSigners, removeSigner, type Signers } from "./signers.ts";
 import { takeBack } from "./take-back.ts";
 
 /** What people can do with a task besides deciding it. */
@@ -19,13 +17,6 @@ export type TaskAction = { comment?: string } & (
   | { action: "resolve" | "take-back" | "remove" }
   | ({ action: "add-signers" } & Signers)
   | { action: "subtask"; to: string; name: string }
-);
-
-export type RequestAction = { comment?: string } & (
-  | { action: "withdraw" | "remind" }
-  | { action: "copy"; people: string[] }
-  | { action: "comment"; mentions?: string[] }
-  | { action: "remove-seat"; roundId: string; seatId: string }
 );
 
 export async function actOnTask(run: Run, task: Task, actor: Actor, call: TaskAction): Promise<void> {
@@ -53,21 +44,5 @@ export async function actOnTask(run: Run, task: Task, actor: Actor, call: TaskAc
       return takeBack(run, task, actor, comment);
     case "return":
       return returnTask(run, task, actor, call);
-  }
-}
-
-export async function actOnRequest(run: Run, actor: Actor, call: RequestAction): Promise<void> {
-  const { comment } = call;
-  switch (call.action) {
-    case "withdraw":
-      return withdraw(run, actor, comment);
-    case "remind":
-      return remind(run, actor, comment);
-    case "copy":
-      return copy(run, call.people, comment);
-    case "comment":
-      return addComment(run, { comment: comment ?? "", mentions: call.mentions });
-    case "remove-seat":
-      return removeSeat(run, call.roundId, call.seatId, actor, comment ?? "");
   }
 }
