@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { countNeedingOwner } from "../../../server/requests/lists/needs-owner.ts";
-import { useApi } from "../../support/api.js";
+import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { committee, element, extensions, policy, straight, userTask } from "../../support/models.js";
 
@@ -17,7 +17,12 @@ const offeredTo = (group, seats) =>
   );
 
 onEachDatabase((database) => {
-  const api = useApi(database, { ana: { groups: ["audit"] }, rita: { groups: ["sales"] } });
+  const api = useApi(database, {
+    ana: { groups: ["audit"] },
+    rita: { groups: ["sales"] },
+    cy: { groups: ["legal"] },
+    dee: { groups: ["legal"] },
+  });
   const count = () => countNeedingOwner(api.context, { id: "admin", tenant: "", roles: ["admin"], groups: [] });
 
   test("an assignee with no account stays the assignee, and needs an owner until they get one", async () => {
@@ -37,6 +42,21 @@ onEachDatabase((database) => {
     expect((await api.get("ana", "/inbox")).body.items.map(({ id }) => id)).not.toContain(tasks[1].id);
     await api.post("admin", `/tasks/${tasks[1].id}/transfer`, { to: "rita" });
     expect(await count()).toBe(0);
+  });
+
+  test("so does one whose last candidate was added as a signer, until they are removed", async () => {
+    const { id, tasks } = await api.start(await api.publish(offeredTo("legal", "2")));
+    await api.post("cy", `/tasks/${tasks[0].id}/claim`);
+    await api.post("cy", `/tasks/${tasks[0].id}/add-signers`, { users: ["dee"], position: "before" });
+    expect(await problemOf(api.post("dee", `/tasks/${tasks[1].id}/approve`))).toBe("409 already-seated");
+    expect(await count()).toBe(1);
+    const { items } = (await api.get("dee", "/inbox")).body;
+    const signing = (await api.get("dee", `/requests/${id}`)).body.tasks.find(({ kind }) => kind === "signer");
+    expect(items).toMatchObject([{ id: signing.id }]);
+
+    await api.post("cy", `/tasks/${signing.id}/remove`, { comment: "Takes the other seat" });
+    expect(await count()).toBe(0);
+    expect((await api.get("dee", "/inbox")).body.items).toMatchObject([{ id: tasks[1].id }]);
   });
 
   test("so does one whose only candidate is the recused requester", async () => {
