@@ -8,6 +8,8 @@ const config = {
   images: { unoptimized: true },
   experimental: {
     optimizePackageImports: ["@mantine/core", "@mantine/hooks"],
+    // It serves the next build, and CI makes only one.
+    turbopackFileSystemCacheForBuild: process.env.CI !== "true",
     // The largest BPMN file, and its multipart wrapping.
     serverActions: { bodySizeLimit: "6mb" },
   },

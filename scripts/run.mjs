@@ -1,7 +1,8 @@
 // Behind `npm start`, `npm run demo` and `npm test`. It has no dependencies, so that each works on a fresh clone.
 import "../bin/node-version.mjs";
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,15 +21,15 @@ const sources = [
 ];
 const generated = join("server", "platform", "database", "generated");
 
-function run(command) {
+async function run(command) {
   const env = {
     ...process.env,
     NEXT_TELEMETRY_DISABLED: "1",
     CHECKPOINT_DISABLE: "1",
     PRISMA_HIDE_UPDATE_MESSAGE: "1",
   };
-  const { status } = spawnSync(command, { cwd: root, env, shell: true, stdio: "inherit" });
-  if (status !== 0) process.exit(status ?? 1);
+  const [status] = await once(spawn(command, { cwd: root, env, shell: true, stdio: "inherit" }), "exit");
+  if (status !== 0) throw new Error(`This failed: ${command}`);
 }
 
 const tool = (command) => run(`npx --no-install ${command}`);
@@ -42,7 +43,7 @@ function filesIn(path) {
 }
 
 /** Does the work unless its inputs are as they were when it last succeeded and its outputs are still there. */
-function whenChanged({ inputs, outputs, stamp, message }, work) {
+async function whenChanged({ inputs, outputs, stamp, message }, work) {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(join(root, file)));
   const digest = hash.digest("hex");
@@ -50,7 +51,7 @@ function whenChanged({ inputs, outputs, stamp, message }, work) {
   if (isThere && readFileSync(join(root, stamp), "utf8") === digest) return;
   console.log(message);
   rmSync(join(root, stamp), { force: true });
-  work();
+  await work();
   writeFileSync(join(root, stamp), digest);
 }
 
@@ -62,57 +63,81 @@ function install() {
     message: "Installing packages…",
   };
   // No package needs its install script, and our own `prepare` would build.
-  whenChanged(packages, () => run("npm ci --include=dev --ignore-scripts --no-audit --no-fund"));
+  return whenChanged(packages, () => run("npm ci --include=dev --ignore-scripts --no-audit --no-fund"));
+}
+
+function generate() {
+  const client = {
+    inputs: ["prisma/schema.prisma", "package-lock.json"],
+    outputs: [generated],
+    stamp: join(generated, ".generated"),
+    message: "Generating the database client…",
+  };
+  return whenChanged(client, () => tool("prisma generate"));
 }
 
 function build() {
-  const outputs = ["dist/main.js", ".next/BUILD_ID", generated];
   const product = {
     inputs: [...sources, "package-lock.json"],
-    outputs,
+    outputs: ["dist/main.js", ".next/BUILD_ID"],
     stamp: "dist/.built",
     message: "Building, once for each change to the source…",
   };
-  whenChanged(product, () => {
-    tool("prisma generate");
+  return whenChanged(product, async () => {
     rmSync(join(root, "dist"), { recursive: true, force: true });
     const bundle =
       "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
-    tool(`esbuild main=server/boot/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
-    tool("next build");
+    await tool(`esbuild main=server/boot/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
+    await tool("next build");
   });
 }
 
-function timeStages(stages) {
+const declareTypes = () => tool("tsc --project tsconfig.types.json");
+
+/** `cases` is a folder of conformance cases, if there is one. */
+async function test(cases) {
   const times = [];
-  for (const [name, work] of Object.entries(stages)) {
-    const began = performance.now();
-    work();
-    times.push(`${name} ${Math.round((performance.now() - began) / 1000)} s`);
-    console.log(`Done: ${times.at(-1)}`);
+  const secondsSince = (began) => Math.round((performance.now() - began) / 1000);
+  async function inTurn(stages) {
+    for (const [name, work] of Object.entries(stages)) {
+      const began = performance.now();
+      await work();
+      times.push(`${name} ${secondsSince(began)} s`);
+      console.log(`Done: ${times.at(-1)}`);
+    }
   }
-  console.log(`Stages: ${times.join(", ")}`);
+
+  await inTurn({ install, generate });
+  // Vitest reads the source, so it need not wait for the build.
+  const sides = await Promise.allSettled([
+    inTurn({ Vitest: () => tool("vitest run") }),
+    inTurn({
+      lint: () => tool("biome ci --error-on-warnings"),
+      build,
+      types: () => tool("tsc"),
+      declarations: declareTypes,
+      ...(cases && { conformance: () => run(`node scripts/conformance.mjs "${cases}"`) }),
+    }),
+  ]);
+  const failures = sides.flatMap(({ reason }) => reason?.message ?? []);
+  if (failures.length) throw new Error(failures.join("\n"));
+  await inTurn({ Playwright: () => tool("playwright test") });
+  console.log(`Stages: ${times.join(", ")}. In all: ${secondsSince(0)} s.`);
 }
 
-const [command] = process.argv.slice(2);
-const declareTypes = "tsc --project tsconfig.types.json";
-// npm runs `prepare` before it packs, and after it has installed the packages itself.
-if (command === "prepare") {
-  build();
-  tool(declareTypes);
-} else if (command === "test") {
-  timeStages({
-    install,
-    build,
-    lint: () => tool("biome ci --error-on-warnings"),
-    types: () => tool("tsc"),
-    declarations: () => tool(declareTypes),
-    Vitest: () => tool("vitest run"),
-    Playwright: () => tool("playwright test"),
-  });
-} else {
-  install();
-  build();
-  // In this process, so that a signal reaches the server itself.
-  if (command !== "build") await import("../dist/main.js");
+/** npm runs `prepare` before it packs, and after it has installed the packages itself. */
+function stepsOf(command, operand) {
+  if (command === "prepare") return [generate, build, declareTypes];
+  if (command === "test") return [() => test(operand)];
+  return [install, generate, build];
 }
+
+const [command, operand] = process.argv.slice(2);
+try {
+  for (const step of stepsOf(command, operand)) await step();
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}
+// In this process, so that a signal reaches the server itself.
+if (!["prepare", "test", "build"].includes(command)) await import("../dist/main.js");
