@@ -9,24 +9,34 @@ const folders = (process.env.PATH ?? "").split(delimiter);
 const onPath = browserNames.flatMap((name) => folders.map((folder) => join(folder, name)));
 const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
 
-const browser = {
-  name: "browser",
+// A page lives for seconds, which is too short to repay V8's optimizing compilers.
+const args = ["--js-flags=--no-opt --no-maglev --no-flush-bytecode --min-semi-space-size=32"];
+
+const inBrowser = {
   testDir: "tests/app",
-  use: { launchOptions: { executablePath }, locale: "en-US", timezoneId: "Asia/Shanghai" },
+  use: { launchOptions: { executablePath, args }, locale: "en-US", timezoneId: "Asia/Shanghai" },
 };
+const demos = "demo*.spec.js";
+const browserProjects = [
+  // The longest files go first, so that none is left to run alone at the end.
+  { ...inBrowser, name: "demo", testMatch: demos },
+  // Each worker starts and warms up a product of its own.
+  { ...inBrowser, name: "browser", testIgnore: demos, workers: 2 },
+];
 
 export default defineConfig({
   testMatch: "*.spec.js",
   globalSetup: "./tests/support/playwright-setup.js",
   reporter: "list",
-  workers: 2,
+  // Two keep two cores busy. The third has the tests that mostly wait, for leases and restarts.
+  workers: 3,
   forbidOnly: true,
   // These only end a hang. No test measures time.
-  timeout: 180_000,
+  timeout: 300_000,
   expect: { timeout: 15_000 },
   use: { actionTimeout: 15_000 },
   projects: [
-    { name: "running", testDir: "tests/server/boot" },
-    ...(canRun("Chromium (on PATH, or at CHROMIUM_PATH)", executablePath) ? [browser] : []),
+    { name: "running", testDir: "tests/server/boot", workers: 1 },
+    ...(canRun("Chromium (on PATH, or at CHROMIUM_PATH)", executablePath) ? browserProjects : []),
   ],
 });

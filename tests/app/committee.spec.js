@@ -4,7 +4,7 @@ import { button, card, confirm, decide, expect, names, open, pick, seat, status,
 const users = ["ana", "ben", "cy", "di", "cfo"];
 const rule = policy("percentage-and-designated", { share: "60%", people: ["cfo"] });
 
-test("three of five approve, the step waits for the CFO, and the fifth is not needed", async ({ as }) => {
+test("three of five approve, the step waits for the CFO, and the fifth is not needed", async ({ as, tabs }) => {
   const listener = taskListener("complete", "org.acme.PercAndSpecPassTaskListener", {
     passPercent: "0.6",
     acceptAssignee: "cfo",
@@ -30,7 +30,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
   for (const id of ["ana", "ben", "cy"]) {
     const voter = await as(id, path);
     await decide(voter, "Approve", `<b>Fine</b> by ${id}`);
-    await voter.close();
+    await tabs.giveBack(voter);
   }
   await expect(tally).toContainText("3 of 5 approved, 3 needed. Waiting for Fay Chen, who must approve.");
   await expect(status(admin)).toContainText("In progress");

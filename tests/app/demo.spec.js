@@ -1,104 +1,171 @@
+// One visit to one demo, which is slow to set up. Each test finds it as the one before left it.
+import { spawn } from "node:child_process";
 import { expect, test } from "@playwright/test";
-import en from "../../messages/en/index.ts";
-import zh from "../../messages/zh-CN/index.ts";
+import words from "../../messages/en/index.ts";
+import { component, scriptTask, withFlowSettings } from "../server/logic-flows/models.js";
 import { startApp } from "../support/app.js";
-import { freePort } from "../support/postgres.js";
-import { button, open, opening, seriousViolations } from "./fixtures.js";
+import { straight } from "../support/models.js";
+import { missingDatabase, tour } from "./demo-tour.js";
+import { button, card, confirm, decide, expectAccessible, open, opening } from "./fixtures.js";
 
-const tours = [
-  {
+test.describe.configure({ mode: "serial" });
+
+let npm;
+let app;
+let page;
+const errors = [];
+
+function throughNpm(args, env) {
+  // In a group of its own, so that nothing outlives the tests.
+  npm = spawn("npm", ["run", ...args], { env: { ...env, npm_config_update_notifier: "false" }, detached: true });
+  return npm;
+}
+
+test.beforeAll(async ({ browser }) => {
+  app = await startApp({ ...(await missingDatabase()), COUNTERSIGN_OPEN_ENGINE_REST: "on" }, ["demo"], throughNpm);
+  page = await (await browser.newContext({ baseURL: app.url })).newPage();
+  page.on("pageerror", (error) => errors.push(error.message));
+});
+test.afterAll(async () => {
+  if (!npm.stdout.closed) process.kill(-npm.pid, "SIGKILL");
+  await page.context().close();
+  expect(errors).toEqual([]);
+});
+
+async function become(name) {
+  await page.goto("/sign-in");
+  await opening(page, () => page.getByRole("button", { name }).click());
+}
+
+const rest = (path, options) => fetch(`${app.url}/engine-rest${path}`, options);
+
+/** Publishes it, and opens its page. */
+async function publish(name, xml) {
+  const body = new FormData();
+  body.set("model", new Blob([xml]), "flow.bpmn");
+  expect((await rest("/deployment/create", { method: "POST", body })).status).toBe(200);
+  await open(page, "/processes");
+  await page.getByRole("link", { name, exact: true }).click();
+}
+
+async function run(variables) {
+  await page.getByLabel("Variables, as JSON").fill(variables);
+  await button(page, "Run").click();
+}
+
+test("every page of the demo is accessible and fits: en, 1360 px, light", async ({ browser }) => {
+  const viewport = { width: 1360, height: 900 };
+  await tour(browser, app, {
     lang: "en",
-    words: en,
-    viewport: { width: 1360, height: 900 },
+    words,
+    viewport,
     colorScheme: "light",
     cfo: "Helen Lin",
     admin: "Ada Moreno",
-  },
-  { lang: "zh-CN", words: zh, viewport: { width: 375, height: 740 }, colorScheme: "dark", cfo: "林慧", admin: "陈静" },
-];
-
-for (const { lang, words, viewport, colorScheme, cfo, admin } of tours) {
-  test(`every page of the demo is accessible and fits: ${lang}, ${viewport.width} px, ${colorScheme}`, async ({
-    browser,
-  }) => {
-    // The demo must leave a real database alone: this one does not exist.
-    const app = await startApp({ DATABASE_URL: `postgres://127.0.0.1:${await freePort()}/none` }, [
-      "demo",
-      "--lang",
-      lang,
-    ]);
-    const context = await browser.newContext({
-      baseURL: app.url,
-      locale: lang,
-      viewport,
-      colorScheme,
-      reducedMotion: "reduce",
-    });
-    const page = await context.newPage();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(`${page.url()}: ${error.message}`));
-    page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));
-
-    async function check(shown) {
-      await expect(shown).toBeVisible();
-      await expect(page).toHaveTitle(/Countersign/);
-      for (const { id, nodes } of await seriousViolations(page))
-        faults.push(`${page.url()}: ${id} at ${nodes[0].html}`);
-      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-        faults.push(`${page.url()} is too wide`);
-    }
-    const become = async (name) => {
-      await page.goto("/sign-in");
-      await opening(page, () => page.getByRole("button", { name }).click());
-    };
-    const diagram = page.locator(".djs-shape").first();
-    const firstRow = page.getByRole("table").getByRole("link").first();
-
-    try {
-      await page.goto("/sign-in");
-      await check(page.getByText(words.signIn.demoText));
-      await become(cfo);
-      const rows = page.getByRole("list", { name: words.inbox.todo }).getByRole("link");
-      await expect(rows).toHaveCount(5);
-      await check(rows.first());
-      await rows.first().click();
-      await check(diagram);
-      await button(page, words.actions.approve).click();
-      await check(page.getByRole("dialog"));
-      await open(page, "/new");
-      await check(page.getByText(words.catalogue.subtitle));
-      await page.getByRole("main").getByRole("link").first().click();
-      await button(page, words.catalogue.submit).click();
-      await check(page.getByText(words.refusals["invalid-form"]));
-
-      await become(admin);
-      await check(page.getByText(words.inbox.empty.todo));
-      await open(page, "/requests");
-      await check(firstRow);
-      await open(page, "/requests?status=needs-owner");
-      await firstRow.click();
-      await button(page, words.request.assign).click();
-      await check(page.getByRole("dialog"));
-      await open(page, "/processes");
-      await check(firstRow);
-      await firstRow.click();
-      await check(diagram);
-      await page.getByRole("link", { name: words.processes.editPolicy }).nth(1).click();
-      await check(page.getByRole("table"));
-      for (const path of ["/account", "/people/import", "/notifications", "/webhooks"]) {
-        await open(page, path);
-        await check(page.getByRole("heading", { level: 1 }));
-      }
-      for (const path of ["/departments", "/groups", "/people"]) {
-        await open(page, path);
-        await check(page.getByRole("table"));
-        await page.getByRole("table").getByRole("button").last().click();
-        await check(page.getByRole("dialog"));
-      }
-      expect(faults).toEqual([]);
-    } finally {
-      await context.close();
-      await app.stop();
-    }
   });
-}
+});
+
+test("with the demo's service down the vote stands, and the call is retried with the same key", async () => {
+  const [service] = /(?<=ordering service is at )\S+/.exec(app.output());
+  const calls = async () => (await (await fetch(service)).json()).calls.filter(({ body }) => body.includes("Oscillo"));
+  await fetch(`${service}/down`, { method: "POST" });
+
+  await become("Helen Lin");
+  await page.getByRole("link", { name: /Oscilloscopes/ }).click();
+  await expect(card(page, "Details")).toContainText(/Budget left afterwards\s*435,400/);
+  await expect(page.getByRole("link", { name: "Components" })).toBeHidden();
+  await decide(page, "Approve");
+  await expect.poll(calls).toMatchObject([{ status: 503, key: expect.any(String) }]);
+
+  await become("Ada Moreno");
+  await open(page, "/requests?search=Oscilloscopes");
+  await page.getByRole("table").getByRole("link").click();
+  await expect(card(page, "Purchase committee")).toContainText("Accepted");
+  const requestId = page.url().split("/").at(-1);
+  await page.getByRole("link", { name: "Components" }).click();
+  const lines = page.getByRole("main").getByRole("listitem");
+  await expect(lines).toContainText([
+    /Check the budget.*Done/,
+    /Write to the ledger.*Done.*64800/,
+    /ordering.*Failed.*503/,
+  ]);
+  await expectAccessible(page);
+
+  await fetch(`${service}/up`, { method: "POST" });
+  // In place of waiting for the next attempt.
+  for (const { id } of await (await rest(`/job?processInstanceId=${requestId}`)).json())
+    await rest(`/job/${id}/execute`, { method: "POST" });
+  await expect.poll(async () => (await calls()).at(-1).status).toBe(201);
+  expect(new Set((await calls()).map(({ key }) => key)).size).toBe(1);
+  const tasks = async () => (await rest(`/task?processInstanceId=${requestId}`)).json();
+  await expect.poll(tasks).toMatchObject([{ name: "Place the order" }]);
+});
+
+test("an admin runs a flow on the demo's ledger, sees why one fails, and schedules it", async () => {
+  const booked = component(
+    "booked",
+    {
+      type: "sql",
+      dataSource: "finance",
+      statement: "select count(*)::int as rows, sum(amount) from ledger where item like ${item}",
+      outputs: { rows: "${result.row.rows}", sum: "${result.row.sum}" },
+    },
+    { name: "Add up the ledger" },
+  );
+  const half = scriptTask("half", "def half = sum / rows / 2", { scriptFormat: "groovy", name: "Halve" });
+  await publish(
+    "Booked",
+    withFlowSettings(straight({ id: "booked-sum", name: "Booked" }, booked, half), { outputs: ["rows", "half"] }),
+  );
+
+  await page.getByLabel("What stands in for script:half").selectOption("A script in JavaScript");
+  await expect(page.getByText("def half = sum / rows / 2")).toBeVisible();
+  await page
+    .getByLabel("JavaScript", { exact: true })
+    .fill("if (!rows) throw new Error('Nothing is booked');\nexecution.setVariable('half', sum.divide(2))");
+  await button(page, "Publish version 2").click();
+  await expect(page.getByText("Version 2 is published")).toBeVisible();
+  await page.getByRole("link", { name: "Runs and schedules" }).click();
+
+  await run("{item: 1}");
+  await expect(page.getByText("Write one JSON object")).toBeVisible();
+  await run('{"item": "Typewriter"}');
+  await expect(card(page, "Run it now")).toContainText(
+    /Add up the ledger.*Done.*Halve.*Failed.*line 1: Nothing is booked/,
+  );
+  // One row, though the call after it took two attempts.
+  await run('{"item": "Oscilloscopes%"}');
+  await expect(card(page, "Run it now").getByRole("definition")).toHaveText(["1", "32400"]);
+  await expect(card(page, "Runs").getByRole("link")).toHaveCount(1);
+
+  await button(page, "Add a schedule").click();
+  await page.getByLabel("Repeats").selectOption("Every Monday");
+  await page.getByLabel("At", { exact: true }).fill("07:30");
+  await expect(page.getByRole("dialog")).toContainText(/Next, in the time zone .*7:30/);
+  await confirm(page, "Add");
+  await expect(card(page, "Schedules and events")).toContainText("Every Monday at 07:30");
+  await expectAccessible(page);
+  await button(page, "Remove: Every Monday at 07:30").click();
+  await confirm(page, "Remove");
+  await expect(page.getByText("No schedule or event starts it.")).toBeVisible();
+});
+
+test("a slow statement on the demo's data source ends at its limit, and the source comes back", async () => {
+  const statement = "select count(*) from generate_series(1, ${size}::bigint) a, generate_series(1, ${size}::bigint) b";
+  const counting = { type: "sql", dataSource: "finance", statement, outputs: { count: "${result.row.count}" } };
+  const named = (name, more) =>
+    straight({ id: name.toLowerCase(), name }, component("count", { ...counting, ...more }));
+  await publish("Slow", named("Slow", { timeoutMs: 300 }));
+  await page.getByRole("link", { name: "Runs and schedules" }).click();
+  await run('{"size": 1000000}');
+  await expect(card(page, "Run it now")).toContainText("It failed with the code timeout");
+  await publish("Quick", withFlowSettings(named("Quick"), { outputs: ["count", "size"] }));
+  await page.getByRole("link", { name: "Runs and schedules" }).click();
+  await run('{"size": 3}');
+  await expect(card(page, "Run it now").getByRole("definition")).toHaveText(["9", "3"]);
+});
+
+test("SIGTERM to `npm run demo` stops the server", async () => {
+  await page.close();
+  expect(await app.stop("SIGTERM")).toBe(0);
+});

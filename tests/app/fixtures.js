@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { addPeople, password, startOnAnyDatabase } from "../support/app.js";
+import { Tabs } from "./tabs.js";
 
 export { expect };
 
@@ -18,9 +19,6 @@ export const names = {
 
 const extras = { audrey: { roles: ["auditor"] }, clerk: { groups: ["payments"] }, di: { groups: ["payments"] } };
 
-/** The people above sign in once, because hashing a password is slow on purpose. No test may end their sign-ins. */
-const cookies = new Map();
-
 /** One product serves all tests that do not need their own. Each test brings its own process. */
 export const test = base.extend({
   app: [
@@ -37,30 +35,19 @@ export const test = base.extend({
     { scope: "worker", timeout: 180_000 },
   ],
 
+  tabs: [({ app, browser }, use) => use(new Tabs(browser, app.url)), { scope: "worker" }],
+
   /** Opens a browser of that person's own, signed in. An uncaught error, a blocked resource or a missing message fails the test. */
-  as: async ({ app, browser }, use) => {
-    const contexts = [];
-    const errors = [];
+  as: async ({ tabs }, use) => {
     await use(async (id, path = "/inbox") => {
-      contexts.push(await browser.newContext({ baseURL: app.url }));
-      const page = await contexts.at(-1).newPage();
-      page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
-      page.on("console", (message) => {
-        if (/Content Security Policy|MISSING_MESSAGE/.test(message.text()))
-          errors.push(`${page.url()}: ${message.text()}`);
-      });
-      if (cookies.has(id)) {
-        await page.context().addCookies(cookies.get(id));
-        await open(page, path);
-        return page;
-      }
-      await page.goto(`/sign-in?${new URLSearchParams({ next: path })}`);
-      await signIn(page, id);
-      if (id in names) cookies.set(id, await page.context().cookies());
+      const page = await tabs.take();
+      const { csrfToken } = await (await page.request.get("/api/auth/csrf")).json();
+      const form = { csrfToken, id, password, json: "true" };
+      await expect(await page.request.post("/api/auth/callback/password", { form })).toBeOK();
+      await open(page, path);
       return page;
     });
-    await Promise.all(contexts.map((context) => context.close()));
-    expect(errors).toEqual([]);
+    expect(await tabs.giveBackAll()).toEqual([]);
   },
 });
 

@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createDatabase } from "./postgres.js";
+import { cheapHash } from "./passwords.js";
+import { createDatabase, withConnection } from "./postgres.js";
 
 export const password = "a password for tests";
 
@@ -56,6 +57,7 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
   }
   return {
     url,
+    databaseUrl: settings.DATABASE_URL,
     call,
     output: () => output,
     /** As the admin, and it must succeed. */
@@ -72,12 +74,25 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
   };
 }
 
-/** For tests that are not about the database. It takes the test run's server, where it starts in a third of the time. */
-export async function startOnAnyDatabase(settings) {
-  const server = process.env.TEST_POSTGRES_URL;
-  return startApp({ ...(server && { DATABASE_URL: await createDatabase(server, { migrated: true }) }), ...settings });
+/** The test run's PostgreSQL server, if there is one. */
+export const serverUrl = process.env.TEST_POSTGRES_URL;
+
+/** The settings for new data, for tests that are not about the database. On the run's server a node starts far sooner. */
+export async function anyDatabase() {
+  const DATABASE_URL = serverUrl && (await createDatabase(serverUrl, { migrated: true }));
+  return { COUNTERSIGN_DATA_DIR: dataFolder(), DATABASE_URL };
 }
 
-export function addPeople(app, people) {
-  return Promise.all(people.map((person) => app.ok("POST", "/users", { name: person.id, password, ...person })));
+export const startOnAnyDatabase = async (settings) => startApp({ ...(await anyDatabase()), ...settings });
+
+/** Everyone gets the tests' password: as a cheap hash, where the database can be reached from outside. */
+export async function addPeople(app, people) {
+  const add = (more) =>
+    Promise.all(people.map((each) => app.ok("POST", "/users", { name: each.id, ...more, ...each })));
+  if (!app.databaseUrl) return add({ password });
+  const added = await add();
+  await withConnection(app.databaseUrl, async (sql) => {
+    for (const { id } of people) await sql`update person set password_hash = ${cheapHash(password)} where id = ${id}`;
+  });
+  return added;
 }

@@ -1,11 +1,11 @@
-// Processes cannot share a test's clock, so leases and timers here are short. tests/jobs has the exact moments.
+// Processes cannot share a test's clock, so leases and timers here are short. tests/engine/services/jobs has the exact moments.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
-import { dataFolder, password, startApp } from "../../support/app.js";
+import { dataFolder, password, serverUrl, startApp } from "../../support/app.js";
 import {
   bpmn,
   chain,
@@ -17,23 +17,20 @@ import {
   timeCycle,
   userTask,
 } from "../../support/models.js";
-import { findPostgres, freePort, startPostgres } from "../../support/postgres.js";
-import { canRun } from "../../support/requirements.js";
+import { createDatabase, freePort } from "../../support/postgres.js";
 
-test.skip(!canRun("a PostgreSQL server", findPostgres()));
+test.skip(!serverUrl, "It needs a PostgreSQL server.");
 
 const leaseSeconds = 2;
 const payment = straight("payment", serviceTask("wire", "bank", { "flowable:async": true }), userTask("file", "admin"));
 const until = (read) => expect.poll(read, { intervals: [20] });
-let server;
 let settings;
 let nodes;
 let sql;
 
 test.beforeAll(async () => {
-  server = await startPostgres();
   settings = {
-    DATABASE_URL: await server.createDatabase(),
+    DATABASE_URL: await createDatabase(serverUrl, { migrated: true }),
     COUNTERSIGN_PLUGINS: "tests/engine/services/jobs/fixtures/bank.js",
     COUNTERSIGN_JOB_LEASE_SECONDS: String(leaseSeconds),
   };
@@ -44,7 +41,6 @@ test.beforeAll(async () => {
 
 test.afterAll(async () => {
   await Promise.all([sql?.end(), ...(nodes ?? []).map((node) => node.stop("SIGKILL"))]);
-  await server?.stop();
 });
 
 async function rest({ url }, method, path, body = {}) {
@@ -149,8 +145,8 @@ test("a long poll on one node is woken by a new task, an unlock, a retry, a lock
     );
     // Its last query before it sleeps, on a connection that is in no transaction.
     await until(
-      () => sql`select from pg_stat_activity
-        where state = 'idle' and query like 'select min(coalesce(locked_until%' and query_start >= ${now}::timestamptz`,
+      () => sql`select from pg_stat_activity where datname = current_database()
+        and state = 'idle' and query like 'select min(coalesce(locked_until%' and query_start >= ${now}::timestamptz`,
     ).toHaveLength(1);
     expect(tasks).toBeUndefined();
     await action();
@@ -170,7 +166,7 @@ test("a long poll on one node is woken by a new task, an unlock, a retry, a lock
 });
 
 test("SIGTERM to `npm start` lets the job in hand commit, and takes no other", async () => {
-  const DATABASE_URL = await server.createDatabase();
+  const DATABASE_URL = await createDatabase(serverUrl, { migrated: true });
   const front = await startApp({ ...settings, DATABASE_URL, COUNTERSIGN_WORKER: "off" });
   const PORT = await freePort();
   const env = { PATH: process.env.PATH, ...settings, DATABASE_URL, PORT, COUNTERSIGN_DATA_DIR: dataFolder() };

@@ -1,11 +1,11 @@
 import { expect, test } from "@playwright/test";
-import { addPeople, dataFolder, startApp } from "../../support/app.js";
+import { addPeople, anyDatabase, startApp } from "../../support/app.js";
 import { straight, userTask } from "../../support/models.js";
 import { smtpPassword, startMailServer, startReceiver } from "../../support/receivers.js";
 
 test("notifications outlive a kill before they are sent, and one in mid-call", async () => {
   const [mailbox, receiver] = [await startMailServer(), await startReceiver()];
-  const settings = { COUNTERSIGN_DATA_DIR: dataFolder(), COUNTERSIGN_JOB_LEASE_SECONDS: "1", ...receiver.settings };
+  const settings = { ...(await anyDatabase()), COUNTERSIGN_JOB_LEASE_SECONDS: "1", ...receiver.settings };
   let app = await startApp({ ...settings, COUNTERSIGN_WORKER: "off" });
   try {
     await addPeople(app, [{ id: "ana", email: "ana@example.com" }]);

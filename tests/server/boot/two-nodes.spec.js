@@ -1,21 +1,18 @@
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
-import { addPeople, password, startApp } from "../../support/app.js";
+import { addPeople, password, serverUrl, startApp } from "../../support/app.js";
 import { committee, policy } from "../../support/models.js";
-import { findPostgres, startPostgres } from "../../support/postgres.js";
-import { canRun } from "../../support/requirements.js";
+import { createDatabase } from "../../support/postgres.js";
 
-test.skip(!canRun("a PostgreSQL server", findPostgres()));
+test.skip(!serverUrl, "It needs a PostgreSQL server.");
 
 const users = Array.from({ length: 20 }, (_, index) => `voter${index}`);
-let server;
 let nodes;
 let sql;
 
 test.beforeAll(async () => {
-  server = await startPostgres();
   const settings = {
-    DATABASE_URL: await server.createDatabase(),
+    DATABASE_URL: await createDatabase(serverUrl),
     COUNTERSIGN_SECRET: "the secret that both nodes share in this test",
   };
   // Together, so that they also race to migrate and to create the admin.
@@ -31,7 +28,6 @@ test.beforeAll(async () => {
 
 test.afterAll(async () => {
   await Promise.all([sql?.end(), ...(nodes ?? []).map((node) => node.stop())]);
-  await server?.stop();
 });
 
 for (const [process, needed] of [
