@@ -63,7 +63,7 @@ export type { Alongside, Call } from "./services/runner.ts";
 export { disarm, hostCallsOf } from "./services/trial/disarm.ts";
 export { someone } from "./services/trial/moves.ts";
 export type { PlayedTrial } from "./services/trial/trial.ts";
-export type { Outbox } from "./store/commit.ts";
+export type { Commit, Outbox } from "./store/commit.ts";
 export type { Published } from "./store/definitions.ts";
 export { isRunnable, type JobChange } from "./store/jobs.ts";
 export {

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { branchesOf, cardsIn } from "@/authoring/cards/design.ts";
 import { Card } from "../common/page.tsx";
 import { useDesign } from "../design/use-design.ts";
-import { FlowForm } from "../flows/flow-form.tsx";
+import { FlowForm } from "../logic-flows/flow-form.tsx";
 import classes from "./builder.module.css";
 import { type Cards, useCards } from "./use-cards.ts";
 

@@ -12,8 +12,8 @@ import { Table } from "../common/table.tsx";
 import { Tag, type Tone } from "../common/tag.tsx";
 import { full } from "../common/time.tsx";
 import { useWords } from "../common/use-words.ts";
-import { FilterSelect } from "../operations/filter-select.tsx";
-import { RequestTitle } from "../operations/request-title.tsx";
+import { FilterSelect } from "../monitoring/filter-select.tsx";
+import { RequestTitle } from "../monitoring/request-title.tsx";
 import classes from "./reports.module.css";
 
 const tones: Record<ControlException["kind"], Tone> = {

@@ -2,8 +2,8 @@ import { Group } from "@mantine/core";
 import { useFormatter, useNow, useTimeZone, useTranslations } from "next-intl";
 import type { Report } from "@/server/reports/summary.ts";
 import { useQuery } from "../common/use-query.ts";
-import { DayFilters } from "../operations/day-filters.tsx";
-import { FilterSelect, ProcessFilter, type ProcessName } from "../operations/filter-select.tsx";
+import { DayFilters } from "../monitoring/day-filters.tsx";
+import { FilterSelect, ProcessFilter, type ProcessName } from "../monitoring/filter-select.tsx";
 
 const latest = (count: number) => Array.from({ length: count }, (_, back) => back);
 

@@ -8,7 +8,7 @@ import type { ControlException } from "@/server/reports/exceptions.ts";
 import type { Report } from "@/server/reports/summary.ts";
 import { Page } from "../common/page.tsx";
 import { useQuery } from "../common/use-query.ts";
-import type { ProcessName } from "../operations/filter-select.tsx";
+import type { ProcessName } from "../monitoring/filter-select.tsx";
 import { BacklogChart, OutcomeChart, StepChart, VolumeChart } from "./charts.tsx";
 import { ExceptionList } from "./exception-list.tsx";
 import { ReportFilters } from "./report-filters.tsx";

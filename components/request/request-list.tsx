@@ -13,11 +13,11 @@ import { Pager } from "../common/pager.tsx";
 import { Requester } from "../common/person.tsx";
 import { Age } from "../common/time.tsx";
 import { useQuery } from "../common/use-query.ts";
-import type { ProcessName } from "../operations/filter-select.tsx";
-import { FixTable } from "../operations/fix-table.tsx";
-import { filterNames, RequestFilters } from "../operations/request-filters.tsx";
-import { RequestTitle } from "../operations/request-title.tsx";
-import { requestFixes, subjectOf } from "../operations/target.ts";
+import type { ProcessName } from "../monitoring/filter-select.tsx";
+import { FixTable } from "../monitoring/fix-table.tsx";
+import { filterNames, RequestFilters } from "../monitoring/request-filters.tsx";
+import { RequestTitle } from "../monitoring/request-title.tsx";
+import { requestFixes, subjectOf } from "../monitoring/target.ts";
 import { RequestStatus, useWaitingAt } from "./status.tsx";
 import { useValueText } from "./values.tsx";
 

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
-import { FixDialog } from "../operations/fix-dialog.tsx";
-import { subjectOf } from "../operations/target.ts";
+import { FixDialog } from "../monitoring/fix-dialog.tsx";
+import { subjectOf } from "../monitoring/target.ts";
 import { ActionDialog, type ActionName } from "./action-dialog.tsx";
 import { CancelDialog, SuspensionDialog } from "./admin-dialogs.tsx";
 import type { Intent } from "./intent.ts";

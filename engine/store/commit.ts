@@ -10,10 +10,15 @@ import { type Connection, query, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 import { attachFiles, refuseUnattachable } from "./uploads.ts";
 
+/** What the host hears of a command. */
+export interface Commit extends Pick<Changes, "events" | "tasks"> {
+  instance: Omit<Instance, "state">;
+}
+
 /** Lets the host store, with each command, what it has to tell others. `committed` must not throw. */
 export type Outbox = (
   connection: Connection,
-  changes: Changes,
+  changes: Commit,
 ) => { statement: Statement; committed(rows: object[]): void } | undefined;
 
 interface Committing {

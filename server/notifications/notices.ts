@@ -1,5 +1,5 @@
 import type { NoticeKind } from "../../common/notification-text.ts";
-import type { Changes, HistoryEvent } from "../../engine/host.ts";
+import type { Commit, HistoryEvent } from "../../engine/host.ts";
 
 /** Something to tell, with its audience as a command knows it. The directory is asked later. */
 export interface Notice {
@@ -18,7 +18,7 @@ export interface Notice {
 }
 
 /** What people must hear of one command. `events` are its own, in order. */
-export function noticesOf(events: HistoryEvent[], { instance, tasks }: Changes): Notice[] {
+export function noticesOf(events: HistoryEvent[], { instance, tasks }: Commit): Notice[] {
   const requester = instance.requester === null ? [] : [instance.requester];
   // A task to resubmit needs no notice, because the requester is told of the return.
   const open = new Set(tasks.filter(({ state, kind }) => state === "open" && kind !== "resubmit").map(({ id }) => id));

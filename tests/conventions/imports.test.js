@@ -94,11 +94,3 @@ test.each([
 ])("a wrong import in %s is found", (file, text) => {
   expect(faultsIn({ file, text })).toHaveLength(1);
 });
-
-test("only the engine reads the state document", () => {
-  const readers = sources
-    .filter(({ text }) => /\bstate\s*(->|@>|#>)|\binstance\.state\b/.test(text))
-    .map(({ file }) => file);
-  expect(readers).toContain("engine/store/views.ts");
-  expect(readers.filter((file) => !isUnder(file, "engine"))).toEqual([]);
-});

@@ -1,9 +1,9 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
-import { ActivityView } from "@/components/operations/activity-view.tsx";
-import { ItemList } from "@/components/operations/item-list.tsx";
-import { LogList } from "@/components/operations/log-list.tsx";
-import { OperationsFrame, type Tab } from "@/components/operations/operations-frame.tsx";
+import { ActivityView } from "@/components/monitoring/activity-view.tsx";
+import { ItemList } from "@/components/monitoring/item-list.tsx";
+import { LogList } from "@/components/monitoring/log-list.tsx";
+import { MonitoringFrame, type Tab } from "@/components/monitoring/monitoring-frame.tsx";
 import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("operations");
@@ -23,5 +23,5 @@ export default async function OperationsPage(props: PageProps) {
       return drawn && <ActivityView key={drawn} activity={await found(services().processActivity(viewer, drawn))} />;
     return <ItemList key={tab} view={tab} page={await found(services().listItems(viewer, { ...query, view: tab }))} />;
   }
-  return <OperationsFrame {...{ tab, counts, processes, drawn }}>{await content()}</OperationsFrame>;
+  return <MonitoringFrame {...{ tab, counts, processes, drawn }}>{await content()}</MonitoringFrame>;
 }

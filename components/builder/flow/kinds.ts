@@ -9,7 +9,7 @@ import {
 } from "@tabler/icons-react";
 import type { Card } from "@/authoring/cards/design.ts";
 import type { Tone } from "../../common/tag.tsx";
-import { componentIcons } from "../../flows/use-component-words.ts";
+import { componentIcons } from "../../logic-flows/use-component-words.ts";
 
 export const kinds = {
   approval: { Icon: IconUserCheck, tone: "amber" },

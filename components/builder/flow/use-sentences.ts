@@ -6,7 +6,7 @@ import { typeOf } from "@/engine/forms/types/index.ts";
 import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { useNameOf } from "../../common/person.tsx";
 import { useWords } from "../../common/use-words.ts";
-import { useComponentWords } from "../../flows/use-component-words.ts";
+import { useComponentWords } from "../../logic-flows/use-component-words.ts";
 import type { Source } from "../../policy/use-sources.ts";
 import { useValueText } from "../../request/values.tsx";
 import { useDraftChoices, useDraftNames } from "../use-lookups.ts";

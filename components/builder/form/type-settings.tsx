@@ -3,7 +3,7 @@ import { useLocale, useTranslations } from "next-intl";
 import { newId } from "@/authoring/cards/design.ts";
 import { type FormField, hasSetting, isNumeric, ownSettings } from "@/authoring/cards/form.ts";
 import type { Messages } from "@/messages/index.ts";
-import { RowList } from "../../flows/row-list.tsx";
+import { RowList } from "../../logic-flows/row-list.tsx";
 import type { PartProps } from "./field-settings.tsx";
 import { summableIn } from "./use-new-field.ts";
 

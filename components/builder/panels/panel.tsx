@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useId, useRef } from "react";
 import { branchesOf, type Card, cardsIn } from "@/authoring/cards/design.ts";
 import { withCard } from "@/authoring/cards/edits.ts";
 import { type Subject, subjectsByCard } from "@/authoring/cards/subjects.ts";
-import { useComponentWords } from "../../flows/use-component-words.ts";
+import { useComponentWords } from "../../logic-flows/use-component-words.ts";
 import { useBranchTitle } from "../flow/run.tsx";
 import { useFlow } from "../flow/use-flow.ts";
 import classes from "../panel.module.css";

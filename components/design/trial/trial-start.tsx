@@ -7,10 +7,10 @@ import type { TrialSetup } from "@/server/requests/trial/trial.ts";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Notice } from "../../common/notice.tsx";
 import type { Failure } from "../../common/use-action.ts";
-import { NameInput } from "../../flows/code-input.tsx";
 import { asPerson, DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { draftOf, valuesOf } from "../../forms/draft.ts";
 import { Fields } from "../../forms/fields.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import { sampleValues, withoutUploads } from "./sample-values.ts";
 
 export interface Sample {

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { TrialView } from "@/server/requests/trial/view.ts";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Card } from "../../common/page.tsx";
-import { PairList } from "../../flows/row-list.tsx";
+import { PairList } from "../../logic-flows/row-list.tsx";
 import { sampleValues } from "./sample-values.ts";
 import type { MoveProps } from "./trial-step.tsx";
 

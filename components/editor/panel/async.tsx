@@ -1,6 +1,6 @@
 import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { NameInput } from "../../flows/code-input.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import { extensionsOf } from "../canvas/extensions.ts";
 import { settingOf } from "../canvas/writer.ts";
 import { Section, type SectionProps } from "./section.tsx";

@@ -2,7 +2,7 @@ import { Autocomplete, Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { callRejectionCodec } from "@/engine/model/extensions/attributes.ts";
 import { useDraftChoices } from "../../builder/use-lookups.ts";
-import { PairList } from "../../flows/row-list.tsx";
+import { PairList } from "../../logic-flows/row-list.tsx";
 import { asXml, extensionsOf } from "../canvas/extensions.ts";
 import type { Part } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";

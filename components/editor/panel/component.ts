@@ -1,6 +1,6 @@
 import { componentTypes } from "@/engine/model/component-settings.ts";
 import { componentCodec, typeImpliedBy } from "@/engine/model/extensions/logic.ts";
-import type { ComponentDraft } from "../../flows/component-draft.ts";
+import type { ComponentDraft } from "../../logic-flows/component-draft.ts";
 import { jsonFor } from "../canvas/extensions.ts";
 import type { Part } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";

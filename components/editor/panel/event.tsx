@@ -2,7 +2,7 @@ import { Autocomplete, Checkbox, NativeSelect, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { endOutcomes, outcomeCodec } from "@/engine/model/extensions/attributes.ts";
-import { CodeInput, NameInput } from "../../flows/code-input.tsx";
+import { CodeInput, NameInput } from "../../logic-flows/code-input.tsx";
 import { asXml } from "../canvas/extensions.ts";
 import { isA, partOf, partsOf, tagOf } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";

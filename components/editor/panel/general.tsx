@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { limits } from "@/engine/base/limits.ts";
 import { useDesign } from "../../design/use-design.ts";
-import { NameInput } from "../../flows/code-input.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import { allExtensionsOf } from "../canvas/extensions.ts";
 import { aliasOf, withoutAliases } from "../canvas/ids.ts";
 import { isA, type Part, partOf, partsOf, tagOf } from "../canvas/moddle.ts";

@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { approversCodec } from "@/engine/model/extensions/people.ts";
-import { NameInput } from "../../flows/code-input.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import { extensionFor } from "../canvas/extensions.ts";
 import { isA, type Part, partOf } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";

@@ -2,7 +2,7 @@ import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { BlockSettings, FlowSettings } from "@/engine/model/component-settings.ts";
 import { blockCodec, logicFlowCodec } from "@/engine/model/extensions/logic.ts";
-import { BlockForm, FlowForm } from "../../flows/flow-form.tsx";
+import { BlockForm, FlowForm } from "../../logic-flows/flow-form.tsx";
 import { jsonFor } from "../canvas/extensions.ts";
 import { Section, type SectionProps } from "./section.tsx";
 

@@ -2,7 +2,7 @@ import { ActionIcon, Checkbox, Group, Text } from "@mantine/core";
 import { IconArrowUp } from "@tabler/icons-react";
 import type { Element } from "bpmn-js/lib/model/Types";
 import { useTranslations } from "next-intl";
-import { CodeInput } from "../../flows/code-input.tsx";
+import { CodeInput } from "../../logic-flows/code-input.tsx";
 import { swapPlaces } from "../canvas/keep-order.ts";
 import { isA, type Part, partOf, partsOf } from "../canvas/moddle.ts";
 import { service } from "../canvas/modeler.ts";

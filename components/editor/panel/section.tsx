@@ -1,6 +1,6 @@
 import { Checkbox, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { NameInput } from "../../flows/code-input.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import type { Part } from "../canvas/moddle.ts";
 import { settingOf, type Writer } from "../canvas/writer.ts";
 import classes from "../editor.module.css";

@@ -1,5 +1,5 @@
+import { backUp } from "../../backup/commands.ts";
 import { rowCount } from "../../backup/contents.ts";
-import { backUp } from "../../backup/operations.ts";
 import { readSettings } from "../../platform/settings.ts";
 import type { Invocation } from "./command.ts";
 import { about } from "./files.ts";

@@ -38,11 +38,12 @@ export async function run({ operands, options }: Invocation): Promise<number> {
   return reports.some(fails) ? 1 : 0;
 }
 
+/** A run that is given none of a server's settings, as in a model's own CI, cannot tell that one is missing there. */
 function meansIn({ dataSources = {}, secrets = {}, allowedHosts = [], mail }: Settings): Means {
   const names = (values: object) => Object.keys(values).map(plainName);
-  return {
-    settings: { dataSources: names(dataSources), secrets: names(secrets), allowedHosts, hasMail: Boolean(mail) },
-  };
+  const settings = { dataSources: names(dataSources), secrets: names(secrets), allowedHosts, hasMail: Boolean(mail) };
+  const isGiven = settings.hasMail || settings.dataSources.length + settings.secrets.length + allowedHosts.length > 0;
+  return isGiven ? { settings } : {};
 }
 
 async function reportOn(file: string, registry: Registry, means: Means): Promise<Report> {

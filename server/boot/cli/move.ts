@@ -1,5 +1,5 @@
+import { move } from "../../backup/commands.ts";
 import { rowCount } from "../../backup/contents.ts";
-import { move } from "../../backup/operations.ts";
 import { secretFile } from "../../platform/secret.ts";
 import { readSettings } from "../../platform/settings.ts";
 import { figure, showProgress } from "./progress.ts";

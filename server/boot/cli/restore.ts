@@ -1,5 +1,5 @@
+import { checkBackup, restore } from "../../backup/commands.ts";
 import { rowCount } from "../../backup/contents.ts";
-import { checkBackup, restore } from "../../backup/operations.ts";
 import { secretFile } from "../../platform/secret.ts";
 import { readSettings } from "../../platform/settings.ts";
 import type { Invocation } from "./command.ts";

@@ -14,7 +14,8 @@ export interface CompiledFile {
 
 /** What a door can give the checks. The file and the sandbox are at hand everywhere. */
 export interface Means {
-  settings: ConnectorSettings;
+  /** The command line has them only if it is run with them. */
+  settings?: ConnectorSettings;
   /** The command line has none. */
   directory?: Directory;
 }
@@ -49,7 +50,7 @@ export async function findingsIn(file: CompiledFile, means: Means): Promise<Find
 
 function run(check: Exclude<Check, { needs: "file" }>, model: ProcessModel, { settings, directory }: Means): Found {
   if (check.needs === "sandbox") return check.find(model);
-  if (check.needs === "settings") return check.find(model, settings);
+  if (check.needs === "settings") return settings ? check.find(model, settings) : [];
   return directory ? check.find(model, directory) : [];
 }
 

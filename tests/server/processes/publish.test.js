@@ -30,7 +30,9 @@ const faulty = (key) =>
 const listed = ({ findings }) => findings.map(({ rule, elementId }) => `${rule} ${elementId}`);
 const worded = ({ findings }) => findings.map(({ severity, message }) => `${severity}: ${message}`);
 
-async function onCommandLine(xml) {
+/** With a setting that no model uses, so that it checks settings as a server would. */
+async function onCommandLine(xml, secret = "unused") {
+  vi.stubEnv("COUNTERSIGN_SECRET_OTHER", secret || undefined);
   const file = join(temporaryFolder(), "faulty.bpmn");
   writeFileSync(file, xml);
   const printed = vi.spyOn(console, "log").mockImplementation(() => {});
@@ -123,6 +125,7 @@ test("the command line reads the settings that components need, and no others", 
     component("book", { type: "sql", dataSource: "ledger", statement: "select 1" }),
     component("tell", { type: "mail", to: "ana@example.com", text: "Paid" }),
   );
+  expect(await onCommandLine(xml, "")).toMatchObject({ code: 0, findings: [] });
   expect((await onCommandLine(xml)).findings.map(({ subject }) => subject)).toEqual([
     "COUNTERSIGN_ALLOWED_HOSTS=bank.example:443",
     "COUNTERSIGN_SECRET_BANK_KEY",

@@ -1,6 +1,6 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
-import { FlowView } from "@/components/flows/flow-view.tsx";
+import { FlowView } from "@/components/logic-flows/flow-view.tsx";
 import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("runs");

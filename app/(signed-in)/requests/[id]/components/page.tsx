@@ -1,6 +1,6 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
 import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
-import { ComponentsView } from "@/components/flows/components-view.tsx";
+import { ComponentsView } from "@/components/logic-flows/components-view.tsx";
 import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("components");

@@ -9,7 +9,7 @@ import { Diagram } from "../common/diagram.tsx";
 import { Card } from "../common/page.tsx";
 import { Table } from "../common/table.tsx";
 import { Tag } from "../common/tag.tsx";
-import classes from "./operations.module.css";
+import classes from "./monitoring.module.css";
 
 const tones = { waiting: "blue", overdue: "amber", failed: "red" } as const;
 const states = Object.keys(tones) as PlaceState[];

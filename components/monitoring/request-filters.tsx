@@ -8,7 +8,7 @@ import { useQuery } from "../common/use-query.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { DayFilters } from "./day-filters.tsx";
 import { FilterSelect, ProcessFilter, type ProcessName } from "./filter-select.tsx";
-import classes from "./operations.module.css";
+import classes from "./monitoring.module.css";
 
 const statuses = ["running", "returned", "approved", "rejected", "completed", "withdrawn", "cancelled"] as const;
 export const filterNames = ["search", "status", "process", "element", "at", "requester", "holder", "from", "until"];

@@ -12,7 +12,7 @@ import { Card, Page } from "../common/page.tsx";
 import { Count } from "../common/tag.tsx";
 import { useQuery } from "../common/use-query.ts";
 import { FilterSelect, ProcessFilter, type ProcessName } from "./filter-select.tsx";
-import classes from "./operations.module.css";
+import classes from "./monitoring.module.css";
 
 export type Tab = View | "diagram" | "log";
 
@@ -41,7 +41,7 @@ interface FrameProps {
   children: ReactNode;
 }
 
-export function OperationsFrame({ tab, counts, processes, drawn, children }: FrameProps) {
+export function MonitoringFrame({ tab, counts, processes, drawn, children }: FrameProps) {
   const t = useTranslations("operations");
   const title = useTranslations("titles")("operations");
   const query = useQuery();

@@ -5,7 +5,7 @@ import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import type { Fix } from "@/server/monitoring/interventions.ts";
 import { Table } from "../common/table.tsx";
 import { FixDialog } from "./fix-dialog.tsx";
-import classes from "./operations.module.css";
+import classes from "./monitoring.module.css";
 import { fixes, labelOf, type Target } from "./target.ts";
 
 type Columns<Row> = ComponentProps<typeof Table<Row>>["columns"];

@@ -15,7 +15,7 @@ import { StateTag, Tag, type Tone } from "../common/tag.tsx";
 import { Age, Time } from "../common/time.tsx";
 import { useQuery } from "../common/use-query.ts";
 import { FixTable } from "./fix-table.tsx";
-import classes from "./operations.module.css";
+import classes from "./monitoring.module.css";
 import { RequestTitle } from "./request-title.tsx";
 import { requestFixes, subjectOf, type Target } from "./target.ts";
 
