@@ -23,10 +23,14 @@ const attribute = (name: string) => ({ name, isAttr: true, type: "String" });
 
 /** Without this, its reader drops a multi-instance's collection. */
 const camunda = {
-  ...{ name: "Camunda", prefix: "camunda", uri: "http://camunda.org/schema/1.0/bpmn" },
+  name: "Camunda",
+  prefix: "camunda",
+  uri: "http://camunda.org/schema/1.0/bpmn",
   types: [
     {
-      ...{ name: "Listed", isAbstract: true, extends: ["bpmn:MultiInstanceLoopCharacteristics"] },
+      name: "Listed",
+      isAbstract: true,
+      extends: ["bpmn:MultiInstanceLoopCharacteristics"],
       properties: ["collection", "elementVariable"].map(attribute),
     },
   ],

@@ -46,7 +46,10 @@ export function ExceptionList({ page, timeZone }: { page: Page<ControlException>
       <Group gap="2px 8px">
         <Tag tone={tones[kind]}>{t(`exceptions.kinds.${kind}`)}</Tag>
         {t(`exceptions.sentences.${kind}`, {
-          ...{ step: step ?? "", actor: name(actor, t("timeline.system")), holder: name(holder), to: name(to) },
+          step: step ?? "",
+          actor: name(actor, t("timeline.system")),
+          holder: name(holder),
+          to: name(to),
           decision: decision ? t(`states.${decision}`) : "",
           rule: rule ? t(`exceptions.rules.${rule}`) : "",
           fields: words.list(fields),

@@ -12,7 +12,8 @@ export function stepDraftOf(
   const problems = stepSettingsSchema.safeParse(settings).error?.issues.map(({ path }) => `${path.join(".")}.`) ?? [];
   const person = (id: string) => names.of("person", id);
   return {
-    ...{ settings, person },
+    settings,
+    person,
     set: (changes: Partial<StepSettings>) => onChange({ ...settings, ...changes }),
     isComplete: !problems.length,
     isInvalid: (path = "") => showsProblems && problems.some((each) => each.startsWith(path && `${path}.`)),

@@ -10,8 +10,17 @@ import { seatScope } from "./seats.ts";
 // What any kind of task goes through, apart from a decision.
 
 export const unacted = {
-  ...{ closedAt: null, actor: null, override: false, comment: null, automatic: null },
-  ...{ parentId: null, signs: null, addedBy: null, owner: null, delegation: null, heldFor: null },
+  closedAt: null,
+  actor: null,
+  override: false,
+  comment: null,
+  automatic: null,
+  parentId: null,
+  signs: null,
+  addedBy: null,
+  owner: null,
+  delegation: null,
+  heldFor: null,
 } satisfies Partial<Task>;
 
 export function scopeOf(run: Run, { tokenId, roundId, seatId }: Task): Scope {
@@ -68,8 +77,18 @@ export function addExtra(run: Run, parent: Task, fields: Partial<Task> & Pick<Ta
   run.tokens.get(parent.tokenId).hasExtras = true;
   run.ledger.admit("person", fields.assignee);
   const task = run.ledger.tasks.add({
-    ...{ ...parent, ...unacted, id: newId(), parentId: parent.id, addedBy: actor, seatId: null, state: "open" },
-    ...{ candidateUsers: [], candidateGroups: [], openedAt: now, dueAt: null, revision: run.instance.state.revision },
+    ...parent,
+    ...unacted,
+    id: newId(),
+    parentId: parent.id,
+    addedBy: actor,
+    seatId: null,
+    state: "open",
+    candidateUsers: [],
+    candidateGroups: [],
+    openedAt: now,
+    dueAt: null,
+    revision: run.instance.state.revision,
     ...fields,
   } as Task);
   if (task.state === "open") announce(run, task);

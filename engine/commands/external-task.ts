@@ -53,19 +53,15 @@ function modelledError(scope: Scope, task: ExternalTask): Thrown | undefined {
   const work = implementationOf(node);
   if (work?.kind !== "external" || !work.errors.length) return undefined;
   const externalTask = {
-    ...{
-      id: task.id,
-      topicName: task.topic,
-      workerId: task.workerId,
-      activityId: task.elementId,
-      retries: task.retries,
-    },
-    ...{
-      errorMessage: task.error,
-      errorDetails: task.errorDetails,
-      priority: BigInt(task.priority),
-      processInstanceId: task.instanceId,
-    },
+    id: task.id,
+    topicName: task.topic,
+    workerId: task.workerId,
+    activityId: task.elementId,
+    retries: task.retries,
+    errorMessage: task.error,
+    errorDetails: task.errorDetails,
+    priority: BigInt(task.priority),
+    processInstanceId: task.instanceId,
   };
   const extras = { names: new Map([["externalTask", externalTask]]) };
   const found = work.errors.find(({ condition }) => scope.evaluate(condition, node, extras) === true);

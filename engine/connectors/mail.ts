@@ -50,7 +50,12 @@ function mailOf(step: Step, { addresses, subject, headers, text, html, flowable 
   for (const [name, value] of Object.entries({ recipients, ...content })) step.show("inputs", name, value);
   const own = headers.flatMap((header) => headersOf(header, textOf, "mail-failed"));
   return {
-    ...{ ...content, subject: headerText(content.subject), from: from?.[0] ?? server.from, to, cc, bcc },
+    ...content,
+    subject: headerText(content.subject),
+    from: from?.[0] ?? server.from,
+    to,
+    cc,
+    bcc,
     messageId: messageIdOf(step.idempotencyKey, server),
     headers: { ...automatic, ...Object.fromEntries(own) },
   };

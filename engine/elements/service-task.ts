@@ -50,7 +50,12 @@ function offer(scope: Scope, node: FlowNode, work: ExternalWork): void {
     topic: scope.read(work.topic, node, toTopic),
     priority: priorityOf(scope, node, work.priority ?? run.modelOf(token).taskPriority),
     createdAt: run.ports.now,
-    ...{ workerId: null, lockedUntil: null, retries: null, error: null, errorDetails: null, failedAt: null },
+    workerId: null,
+    lockedUntil: null,
+    retries: null,
+    error: null,
+    errorDetails: null,
+    failedAt: null,
   });
   addWait(token, { id, kind: "external-task", elementId: node.id });
 }

@@ -25,7 +25,12 @@ export async function runScriptComponent(
     );
   const variables = { ...view.variables, ...attempt.locals() };
   const { writes, starts, result, thrown } = await runScript({
-    ...{ ...view, variables, source, wantsResult, signal, timeoutMs: node.timeoutMs },
+    ...view,
+    variables,
+    source,
+    wantsResult,
+    signal,
+    timeoutMs: node.timeoutMs,
   }).catch((error) => {
     if (!(error instanceof ScriptError)) throw error;
     throw new ComponentFailure(error.kind === "timeout" ? "timeout" : "script-failed", error.message);

@@ -15,8 +15,15 @@ export function resubmissionOf(model: ProcessModel): UserTask {
     settings: defaultStepSettings,
     async: { before: false, leave: false, after: false },
     isForCompensation: false,
-    ...{ incoming: [], outgoing: [], boundaries: [], inputs: [], outputs: [] },
-    ...{ executionListeners: [], taskListeners: [], candidateUsers: [], candidateGroups: [] },
+    incoming: [],
+    outgoing: [],
+    boundaries: [],
+    inputs: [],
+    outputs: [],
+    executionListeners: [],
+    taskListeners: [],
+    candidateUsers: [],
+    candidateGroups: [],
   };
   made.set(model, step);
   return step;

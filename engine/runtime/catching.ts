@@ -38,7 +38,12 @@ export function listenFor(run: Run, holder: Token, event: FlowNode): boolean {
   });
   run.ledger.subscriptions.add({
     ...scope.instance,
-    ...{ id: wait.id, kind, name: wait.name ?? "", elementId: event.id, tokenId: holder.id, createdAt: now },
+    id: wait.id,
+    kind,
+    name: wait.name ?? "",
+    elementId: event.id,
+    tokenId: holder.id,
+    createdAt: now,
     isLocal: kind === "signal" && trigger.isLocal,
   });
   return true;

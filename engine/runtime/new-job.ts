@@ -10,11 +10,17 @@ type Placing = Pick<Job, "definitionId" | "dueAt"> &
 export function newJob(body: JobBody, now: Date, placing: Placing): Job {
   return {
     id: newId(),
-    ...{ instanceId: null, tokenId: null, elementId: null, priority: "0", ...placing },
+    instanceId: null,
+    tokenId: null,
+    elementId: null,
+    priority: "0",
+    ...placing,
     ...body,
     createdAt: now,
     retries: defaultAttempts,
-    ...{ error: null, errorDetails: null, failedAt: null },
+    error: null,
+    errorDetails: null,
+    failedAt: null,
   };
 }
 

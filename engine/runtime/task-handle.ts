@@ -55,11 +55,9 @@ export function taskHost(scope: Scope, task: Task, event: string): Host {
     setName: (name = null) => edit(scope, task, { name: toText(name) }),
     setDescription: (text = null) => edit(scope, task, { description: toText(text) }),
     setPriority: (priority = null) => edit(scope, task, { priority: Number(BigInt.asIntN(32, toLong(priority))) }),
-    ...{
-      addCandidateUser: addUsers,
-      addCandidateUsers: addUsers,
-      addCandidateGroup: addGroups,
-      addCandidateGroups: addGroups,
-    },
+    addCandidateUser: addUsers,
+    addCandidateUsers: addUsers,
+    addCandidateGroup: addGroups,
+    addCandidateGroups: addGroups,
   });
 }

@@ -29,7 +29,13 @@ export function flowTriggersOver({ sql, clock, timeZone, repository, wakeups }: 
       const now = clock.now();
       const first = kind === "schedule" ? firstOf(on, { now, timeZone }) : undefined;
       const trigger = {
-        ...{ id: newId(), tenant, processId, kind, on, createdBy: actor?.id ?? null, createdAt: now },
+        id: newId(),
+        tenant,
+        processId,
+        kind,
+        on,
+        createdBy: actor?.id ?? null,
+        createdAt: now,
         variables: toNamed(typedEntries(variables)),
         nextAt: first?.dueAt ?? null,
       };

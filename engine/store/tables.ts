@@ -123,8 +123,17 @@ export const variables = new Table<Variable>(
 );
 
 const work = {
-  ...{ id: "text", instanceId: "text", definitionId: "text", tokenId: "text", elementId: "text", priority: "int8" },
-  ...{ createdAt: "timestamptz", retries: "int", error: "text", errorDetails: "text", failedAt: "timestamptz" },
+  id: "text",
+  instanceId: "text",
+  definitionId: "text",
+  tokenId: "text",
+  elementId: "text",
+  priority: "int8",
+  createdAt: "timestamptz",
+  retries: "int",
+  error: "text",
+  errorDetails: "text",
+  failedAt: "timestamptz",
 };
 
 export const jobs = new Table<Job>("job", { ...work, kind: "text", data: "jsonb", dueAt: "timestamptz" });
@@ -150,8 +159,15 @@ export const calledInstances = new Table<CalledInstance>(
 );
 
 export const subscriptions = new Table<Subscription>("subscription", {
-  ...{ id: "text", instanceId: "text", definitionId: "text", tokenId: "text", elementId: "text" },
-  ...{ kind: "text", name: "text", isLocal: "bool", createdAt: "timestamptz" },
+  id: "text",
+  instanceId: "text",
+  definitionId: "text",
+  tokenId: "text",
+  elementId: "text",
+  kind: "text",
+  name: "text",
+  isLocal: "bool",
+  createdAt: "timestamptz",
 });
 
 export const events = new Table<EventRow>("event", {
@@ -174,15 +190,18 @@ export const participants = new Table<Participant>(
 export const componentRuns = new Table<ComponentReport>(
   "component_run",
   {
-    ...{ id: "text", instanceId: "text", definitionId: "text", elementId: "text", tokenId: "text", type: "text" },
-    ...{
-      status: "text",
-      startedAt: "timestamptz",
-      durationMs: "int",
-      inputs: "jsonb",
-      outputs: "jsonb",
-      error: "jsonb",
-    },
+    id: "text",
+    instanceId: "text",
+    definitionId: "text",
+    elementId: "text",
+    tokenId: "text",
+    type: "text",
+    status: "text",
+    startedAt: "timestamptz",
+    durationMs: "int",
+    inputs: "jsonb",
+    outputs: "jsonb",
+    error: "jsonb",
   },
   { key: "id", updates: ["instanceId", "tokenId"] },
 );

@@ -71,7 +71,10 @@ function Canvas(cards: Cards) {
   useWindowEvent("keydown", ({ key }) => key === "Escape" && setMovingId(undefined));
 
   const flow = {
-    ...{ ...cards, selected, select, moving },
+    ...cards,
+    selected,
+    select,
+    moving,
     setMoving: (card?: { id: string }) => setMovingId(card?.id),
     focus: (id?: string) => setWanted({ id }),
     pinsOn: usePins(design),

@@ -85,7 +85,9 @@ function Additions({ place, onAdd }: { place: Place; onAdd(): void }) {
     },
   });
   const component = (type: ComponentType): Card => ({
-    ...{ kind: "component", id: newId(type), name: fresh(words.title(type)) },
+    kind: "component",
+    id: newId(type),
+    name: fresh(words.title(type)),
     settings: blankComponent(type, { dataSources: [], secrets: [] }),
   });
   // A process's own admin cannot publish what reaches outside it.

@@ -12,7 +12,8 @@ export function usePins(design: Design): (id: string) => Pin[] {
   const textOf = useFindingText();
   const { findings } = useDesign();
   const own = problemsOf(design, useDraftChoices()?.processes).map(({ at, kind }) => ({
-    ...{ at, tone: "red" as const },
+    at,
+    tone: "red" as const,
     text: t("unfinished-card", { subject: kind }),
   }));
   const found = findings

@@ -95,7 +95,8 @@ function Sections({
   const links = useFieldLinks(flow);
   const own = formOf(card);
   const fields = subjectsIn(flow.design).map(({ name, label }) => ({
-    ...{ name, label },
+    name,
+    label,
     mayEdit: flow.design.fields.some((field) => field.name === name && !isWorkedOut(field)),
     isOwn: own.some((field) => field.name === name),
   }));

@@ -31,7 +31,9 @@ export function PolicyInputs({ process: { policies, tenant }, code, binding, peo
     onChange({ ...binding, settings: value === null ? others : { ...others, [name]: value } });
   };
   const draft = {
-    ...{ settings, setSetting, tenant },
+    settings,
+    setSetting,
+    tenant,
     peopleIn: (name: string) => people.named([settings[name] ?? []].flat().map(String)),
     setPeopleIn(name: string, chosen: Choice[], single = false) {
       const ids = people.idsOf(chosen);

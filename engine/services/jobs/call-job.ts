@@ -18,7 +18,7 @@ import { Superseded } from "./leases.ts";
 
 type CallJob = StoredJob & { kind: "call" };
 
-/** Makes a job's calls with no lock held, then has `underLock` apply what came of them. `runtime/calls.ts` says how. */
+/** Makes a job's calls with no lock held, then has `underLock` apply what came of them. `logic/calls.ts` says how. */
 export async function performCalls(
   dependencies: Dependencies,
   reader: Reader,

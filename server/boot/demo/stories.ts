@@ -47,7 +47,10 @@ const leave = (kind: string, days: number, note: SampleValue = "") => ({
 const contract = (counterparty: Words, amount: string, summary: Words) => ({
   process: "contract",
   form: {
-    ...{ counterparty, amount, summary, endsOn: { inDays: 365 } },
+    counterparty,
+    amount,
+    summary,
+    endsOn: { inDays: 365 },
     document: { pdf: ["Sample contract", "示例合同"] } satisfies SampleValue,
     costCentre: "CC-210",
     account: "0000 1234 5678 9000",

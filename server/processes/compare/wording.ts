@@ -37,7 +37,13 @@ export function wordingOf(context: Context, tenant: string, model: ProcessModel,
     return before?.name ? t("compare.after", { kind: kind(it), step: before.name }) : kind(it);
   }
   return {
-    ...{ t, model, list, fields, field, kind, node },
+    t,
+    model,
+    list,
+    fields,
+    field,
+    kind,
+    node,
     label: (name: string) => field(name)?.label ?? labelFor(name),
     yesNo: (value: boolean | undefined) => t(value ? "common.yes" : "common.no"),
     people: async (ids: string[]) => list(ids.map(await peopleNamed(context, tenant, ids)).map(({ name }) => name)),
