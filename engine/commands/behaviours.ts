@@ -11,7 +11,7 @@ import { exclusiveGateway, inclusiveGateway, parallelGateway, releaseJoins } fro
 import { asInstance, loopBody } from "../elements/multi-instance.ts";
 import { serviceTask } from "../elements/service-task.ts";
 import { rootProcess, subProcess } from "../elements/subprocess.ts";
-import { endEvent, throwEvent } from "../elements/throw-event.ts";
+import { asEndEvent, endEvent, throwEvent } from "../elements/throw-event.ts";
 import { componentTask } from "../logic/component.ts";
 import type { FlowNode, NodeOf } from "../model/graph.ts";
 import { componentOf } from "../model/graph.ts";
@@ -41,6 +41,14 @@ const byType: { [Type in FlowNode["type"]]: Behaviour<NodeOf<Type>> } = {
   eventBasedGateway,
 };
 
+const componentEnd = asEndEvent(componentTask);
+
+/** An event can send its message with a mail or HTTP component. */
+function ownBehaviour(node: FlowNode): Behaviour {
+  if (!componentOf(node)) return byType[node.type];
+  return node.type === "endEvent" ? componentEnd : componentTask;
+}
+
 /** Every element that the engine runs, as the kernel is handed them. */
 export const behaviours: Behaviours = {
   of(run, token) {
@@ -49,7 +57,7 @@ export const behaviours: Behaviours = {
     const node = run.nodeOf(token);
     if (node.type === "userTask" && node.countersign) return countersignStep;
     if (isBody(token, node)) return loopBody;
-    const own: Behaviour = componentOf(node) ? componentTask : byType[node.type];
+    const own = ownBehaviour(node);
     return token.index === undefined ? own : asInstance(own);
   },
   dataRevised: (run) => outdateRounds(run),

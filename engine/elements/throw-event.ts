@@ -23,7 +23,7 @@ import { throwSignal } from "./signal.ts";
 
 // The only tokens under a throwing event are compensation handlers.
 
-export const endEvent: Behaviour<EndEvent> = { enter: enterEndEvent, childEnded: whenEmpty(compensated) };
+export const endEvent = asEndEvent({ enter: enterThrow, childEnded: whenEmpty(compensated) });
 
 export const throwEvent: Behaviour<ThrowEvent<"intermediateThrowEvent">> = {
   enter: enterThrow,
@@ -38,13 +38,19 @@ export const throwEvent: Behaviour<ThrowEvent<"intermediateThrowEvent">> = {
   },
 };
 
-async function enterEndEvent(run: Run, token: Token, event: EndEvent): Promise<void> {
-  const { outcome, trigger } = event;
-  // A called process's end is not the request's, unless it ends the request or its caller says so.
-  const endsRequest = !token.instanceId || (trigger?.kind === "terminate" && trigger.reach === "request");
-  if (outcome && endsRequest) declareOutcome(run, token, outcome);
-  else if (outcome === "rejected" && passesRejection(run, run.tokens.processOf(token))) return rejectRequest(run);
-  await enterThrow(run, token, event);
+/** An end event declares its outcome, and then does its `work`: it throws, or sends its message. */
+export function asEndEvent(work: Behaviour<EndEvent>): Behaviour<EndEvent> {
+  return {
+    ...work,
+    enter(run, token, event) {
+      const { outcome, trigger } = event;
+      // A called process's end is not the request's, unless it ends the request or its caller says so.
+      const endsRequest = !token.instanceId || (trigger?.kind === "terminate" && trigger.reach === "request");
+      if (outcome && endsRequest) declareOutcome(run, token, outcome);
+      else if (outcome === "rejected" && passesRejection(run, run.tokens.processOf(token))) return rejectRequest(run);
+      return work.enter?.(run, token, event);
+    },
+  };
 }
 
 async function enterThrow(run: Run, token: Token, event: EndEvent | ThrowEvent<"intermediateThrowEvent">) {
