@@ -7,13 +7,13 @@ import { computedType, type DeclaredType, declaredTypes, type FieldType, typeOf 
 // A form as `countersign:form` declares it. It is stored as JSON in the model, so a key never changes meaning.
 
 /** A field as its type's schema has read it. Its other keys are that type's settings. */
-interface Declared {
+export interface DeclaredField {
   name: string;
   label: string;
   type: DeclaredType;
   required?: boolean;
   when?: Condition;
-  columns?: Declared[];
+  columns?: DeclaredField[];
 }
 
 const condition = z.union([
@@ -36,7 +36,7 @@ function schemaOf(type: DeclaredType): z.ZodObject {
 }
 
 const oneOf = (types: DeclaredType[]) =>
-  z.discriminatedUnion("type", types.map(schemaOf) as [z.ZodObject]) as z.ZodType as z.ZodType<Declared>;
+  z.discriminatedUnion("type", types.map(schemaOf) as [z.ZodObject]) as z.ZodType as z.ZodType<DeclaredField>;
 
 export const formTypes = Object.keys(declaredTypes) as DeclaredType[];
 export const columnTypes = formTypes.filter((type) => declaredTypes[type].isColumn);
@@ -47,7 +47,7 @@ export const formSchema = z
 
 const isNumber = (field: Field | undefined) => Boolean(field && typeOf(field).isNumber);
 
-function fieldsOf(declared: Declared[], refuse: (message: string) => void): Field[] {
+function fieldsOf(declared: DeclaredField[], refuse: (message: string) => void): Field[] {
   const earlier = new Map<string, Field>();
   for (const each of declared) {
     const fail = (reason: string) => refuse(`"${each.name}" ${reason}`);
@@ -63,7 +63,7 @@ function fieldsOf(declared: Declared[], refuse: (message: string) => void): Fiel
 }
 
 function fieldOf(
-  { columns, ...declared }: Declared,
+  { columns, ...declared }: DeclaredField,
   earlier: Map<string, Field>,
   fail: (reason: string) => void,
 ): Field {
