@@ -76,13 +76,15 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             </Menu.Target>
             <Menu.Dropdown miw={160}>
               {task?.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
-              {more.map(({ label, intent, emphasis }) => (
+              {more.map(({ label, intent, emphasis, unavailable }) => (
                 <Menu.Item
                   key={label}
+                  disabled={Boolean(unavailable)}
                   c={emphasis === "dangerous" ? "var(--red)" : undefined}
                   onClick={() => fromMenu(intent)}
                 >
                   {label}
+                  {unavailable && <Text fz={12}>{unavailable}</Text>}
                 </Menu.Item>
               ))}
             </Menu.Dropdown>

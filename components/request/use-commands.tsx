@@ -14,6 +14,8 @@ export interface Command {
   intent: Intent;
   /** How it stands out: `primary` as a button, `dangerous` in the menu. */
   emphasis?: "primary" | "dangerous";
+  /** Why it cannot be used just now. It then stays in the menu, and says so. */
+  unavailable?: string;
 }
 
 const offered = (...commands: (Command | false | undefined)[]) =>
@@ -100,6 +102,10 @@ export function useCommands(request: RequestDetail, task: OpenTask | undefined):
     return withoutTask.length ? withoutTask : shared;
   };
   const shown = buttons();
-  const all = [...holders, ...own, ...shared, ...requesters, ...correcting, ...admins];
+  const minutes = may.remindsInMinutes;
+  const later = offered(
+    minutes !== undefined && { ...requesterCommand("remind", false), unavailable: t("refusals.too-soon", { minutes }) },
+  );
+  const all = [...holders, ...own, ...shared, ...later, ...requesters, ...correcting, ...admins];
   return { shown, more: all.filter((each) => !shown.includes(each)) };
 }

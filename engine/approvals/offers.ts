@@ -84,9 +84,15 @@ export async function requestOffers(run: Run, actor: Actor) {
     checkRunning(run);
     checkMaySteer(run, actor);
   });
+  const reminding = await checkMayRemind(run, actor).then(
+    () => undefined,
+    (error) => (isRefusal(error) ? error : Promise.reject(error)),
+  );
   return {
     withdraw: await isAllowed(() => checkMayWithdraw(run, actor)),
-    remind: await isAllowed(() => checkMayRemind(run, actor)),
+    remind: !reminding,
+    /** Set while only the last reminder stands in the way. */
+    remindsInMinutes: reminding?.code === "too-soon" ? Number(reminding.details.minutes) : undefined,
     copy: await isAllowed(() => checkMayCopy(run)),
     takeBack,
     /** Cancel, suspend, resume, correct and retry. */

@@ -2,6 +2,8 @@
 // asks it under the lock, and a page's offers, a preview and a trial ask the very same one. `store/rights.ts` repeats
 // what lists need in SQL.
 
+import { later } from "../base/clock.ts";
+import { limits } from "../base/limits.ts";
 import { isRefusal, Refusal } from "../base/refusal.ts";
 import type { UserTask } from "../model/graph.ts";
 import type { StepAction } from "../model/step-settings.ts";
@@ -79,8 +81,8 @@ export async function checkMayDecide(run: Run, task: Task, caller: Actor): Promi
   if (!isWork && !actor.mayOverride) throw notYours(task);
   checkOpen(run, task);
   checkNotDelegated(task);
-  if (isWork) return "integration";
   checkNotResubmission(task);
+  if (isWork) return "integration";
   checkNotRecused(run, task, actor.id);
   if (!run.ports.allowsOverride)
     throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
@@ -329,6 +331,12 @@ export async function checkMayRemind(run: Run, actor: Actor): Promise<{ people: 
   const groups = new Set(tasks.flatMap(({ assignee, candidateGroups }) => (assignee ? [] : candidateGroups)));
   people.delete(actor.id);
   if (!people.size && !groups.size) throw new Refusal("not-waiting", "This request is not waiting for anyone else.");
+  const { remindedAt } = run.instance.state;
+  const next = remindedAt && later(new Date(remindedAt), limits.remindEveryMs);
+  if (next && next > run.ports.now) {
+    const minutes = Math.ceil((+next - +run.ports.now) / 60_000);
+    throw new Refusal("too-soon", `You can send the next reminder at ${next.toISOString()}.`, { minutes });
+  }
   return { people: [...people], groups: [...groups] };
 }
 

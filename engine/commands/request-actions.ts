@@ -1,7 +1,5 @@
 import type { Actor } from "../approvals/actor.ts";
 import { checkMayCopy, checkMayRemind, checkMayWithdraw } from "../approvals/rights.ts";
-import { later } from "../base/clock.ts";
-import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Run } from "../runtime/run.ts";
 import { removeSeat } from "./signers.ts";
@@ -38,15 +36,7 @@ async function withdraw(run: Run, actor: Actor, comment?: string): Promise<void>
 
 async function remind(run: Run, actor: Actor, comment?: string): Promise<void> {
   const awaited = await checkMayRemind(run, actor);
-  const { now } = run.ports;
-  const { state } = run.instance;
-  const next = state.remindedAt && later(new Date(state.remindedAt), limits.remindEveryMs);
-  if (next && next > now) {
-    throw new Refusal("too-soon", `You can send the next reminder at ${next.toISOString()}.`, {
-      minutes: Math.ceil((+next - +now) / 60_000),
-    });
-  }
-  state.remindedAt = now.toISOString();
+  run.instance.state.remindedAt = run.ports.now.toISOString();
   run.record({ type: "reminded", ...awaited, comment });
 }
 

@@ -147,8 +147,10 @@ test("a requester reminds once, and withdraws", async ({ app, as }) => {
   await more(admin, "Remind");
   await confirm(admin, "Remind");
   await expect(card(admin, "Timeline")).toContainText("reminded Ana Ruiz and Ben Ito");
-  await more(admin, "Remind");
-  await expect(admin.getByRole("dialog").getByRole("alert")).toContainText("You can send the next reminder in");
+  await button(admin, "More").click();
+  const again = admin.getByRole("menuitem", { name: "Remind" });
+  await expect(again).toContainText("You can send the next reminder in");
+  await expect(again).toBeDisabled();
   await admin.keyboard.press("Escape");
 
   await more(admin, "Withdraw");

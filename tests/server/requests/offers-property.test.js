@@ -292,8 +292,8 @@ onDatabase((database) => {
     const key = await api.publish(modelOf(steps), { ...access, everyoneMayStart: true });
     const { id } = await api.start(key, { users }, requester);
     for (const { pick, other } of script) {
-      // Reminders are an hour apart, which is a limit and not a right.
-      clock.move("PT1H");
+      // Less than the hour between two reminders.
+      clock.move("PT20M");
       const view = await api.context.engine.view(id);
       if (view.instance.endedAt) break;
       await checkLists(view, seen);

@@ -58,7 +58,11 @@ onDatabase((database) => {
     await api.post("ana", `${request.task("ana")}/return`, { to: "requester" });
     const { id } = (await api.get("rita", request.path)).body.tasks.at(-1);
     expect(await problemOf(api.post("admin", `/tasks/${id}/complete`, {}))).toBe("403 forbidden");
+    const { headers } = await api.serviceAccount("resubmitter");
+    expect(await problemOf(api.post(null, `/tasks/${id}/complete`, {}, headers))).toBe("403 forbidden");
     for (const [call, body] of [
+      ["complete", {}],
+      ["bpmnError", { errorCode: "skip" }],
       ["unclaim", {}],
       ["assignee", { userId: "ana" }],
       ["delegate", { userId: "ana" }],
