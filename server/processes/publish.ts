@@ -17,6 +17,8 @@ import { type CompiledFile, findingsIn, type Means, meansOf } from "./checks/ind
 export interface Publication extends Bundle {
   /** Settings of the process with this key, which change together with its version. */
   access?: { key: string; changes: AccessChanges };
+  /** The other checks only warn, so a door whose answer has no place for findings is spared them. */
+  reportsNoFindings?: true;
 }
 
 export interface Checked {
@@ -32,7 +34,8 @@ export async function publish(context: Context, publication: Publication): Promi
   // Only the file itself can have errors. A refusal lists its findings, without waiting for the other checks.
   refuseFaults(resources);
   const means = meansFor(context, publication);
-  for (const resource of resources) resource.findings = await findingsIn(resource, means);
+  if (!publication.reportsNoFindings)
+    for (const resource of resources) resource.findings = await findingsIn(resource, means);
   const alongside = (connection: Connection, deployed: Deployed) => [
     ...(publication.alongside?.(connection, deployed) ?? []),
     ...deployed.processes.flatMap(({ key, processId }) =>
@@ -45,7 +48,7 @@ export async function publish(context: Context, publication: Publication): Promi
 /** Publishes the version after `definitionId`. Open requests keep the one that they started with. */
 export async function publishChange(context: Context, viewer: Viewer, definitionId: string, change: Change) {
   const bundle = await context.engine.deployments.bundleAfter(definitionId, change);
-  const [published] = (await publish(context, { ...bundle, by: viewer.id })).processes;
+  const [published] = (await publish(context, { ...bundle, by: viewer.id, reportsNoFindings: true })).processes;
   if (!published) throw new Error(`A change to ${definitionId} made no version.`);
   return published;
 }

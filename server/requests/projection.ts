@@ -63,6 +63,7 @@ export class Projection {
       case "changed-after-approval":
         return { ...event, fields: event.fields.filter((name) => this.shows(name)) };
       case "event-received":
+        // An expression may have made the name, and no page shows it.
         return { ...event, name: undefined };
       default:
         return event;

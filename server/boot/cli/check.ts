@@ -19,8 +19,7 @@ interface Report {
 }
 
 /** The settings that checks read. A mistake in any other is no reason to stop, nor to log among the findings. */
-const isRead = (name: string) =>
-  /^COUNTERSIGN_(PLUGINS|ALLOWED_HOSTS|SMTP_URL|MAIL_FROM|(DATA_SOURCE|SECRET)_.+)$/.test(name);
+const isRead = (name: string) => /^COUNTERSIGN_(PLUGINS|ALLOWED_HOSTS|(DATA_SOURCE|SECRET)_.+)$/.test(name);
 
 export async function run({ operands, options }: Invocation): Promise<number> {
   const variables = Object.entries(process.env).filter(([name]) => isRead(name));
@@ -39,9 +38,14 @@ export async function run({ operands, options }: Invocation): Promise<number> {
 }
 
 /** A run that is given none of a server's settings, as in a model's own CI, cannot tell that one is missing there. */
-function meansIn({ dataSources = {}, secrets = {}, allowedHosts = [], mail }: Settings): Means {
+function meansIn({ dataSources = {}, secrets = {}, allowedHosts = [] }: Settings): Means {
   const names = (values: object) => Object.keys(values).map(plainName);
-  const settings = { dataSources: names(dataSources), secrets: names(secrets), allowedHosts, hasMail: Boolean(mail) };
+  const settings = {
+    dataSources: names(dataSources),
+    secrets: names(secrets),
+    allowedHosts,
+    hasMail: Boolean(process.env.COUNTERSIGN_SMTP_URL),
+  };
   const isGiven = settings.hasMail || settings.dataSources.length + settings.secrets.length + allowedHosts.length > 0;
   return isGiven ? { settings } : {};
 }

@@ -137,7 +137,7 @@ test("the command line reads the settings that components need, and no others", 
     COUNTERSIGN_SECRET_BANK_KEY: "a key",
     COUNTERSIGN_DATA_SOURCE_LEDGER: "postgres://ledger.example/ledger",
     COUNTERSIGN_SMTP_URL: "smtp://mail.example",
-    COUNTERSIGN_MAIL_FROM: "approvals@example.com",
+
     PORT: "not a port",
   };
   for (const [name, value] of Object.entries(settings)) vi.stubEnv(name, value);

@@ -27,7 +27,7 @@ const mostFiles = 1000;
 export async function deploy(call: Call) {
   const bundle = await bundleOf(call);
   try {
-    const { deploymentId, processes } = await publish(call.context, bundle);
+    const { deploymentId, processes } = await publish(call.context, { ...bundle, reportsNoFindings: true });
     const deployed = processes.length ? await list(call, definitions, { deploymentId }) : [];
     return {
       ...(await find(call, deployments, deploymentId)),
