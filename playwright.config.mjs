@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 import { canRun } from "./tests/support/requirements.js";
+import { chromiumFlags } from "./tests/support/v8-flags.js";
 
 // The headless shell comes first, because it needs far less CPU.
 const browserNames = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
@@ -9,12 +10,9 @@ const folders = (process.env.PATH ?? "").split(delimiter);
 const onPath = browserNames.flatMap((name) => folders.map((folder) => join(folder, name)));
 const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
 
-// A page lives for seconds, which is too short to repay V8's optimizing compilers.
-const args = ["--js-flags=--no-opt --no-maglev --no-flush-bytecode --min-semi-space-size=32"];
-
 const inBrowser = {
   testDir: "tests/app",
-  use: { launchOptions: { executablePath, args }, locale: "en-US", timezoneId: "Asia/Shanghai" },
+  use: { launchOptions: { executablePath, args: chromiumFlags }, locale: "en-US", timezoneId: "Asia/Shanghai" },
 };
 const demos = "demo*.spec.js";
 const browserProjects = [

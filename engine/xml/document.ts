@@ -140,10 +140,15 @@ function elementOf(node: ParsedNode, outer: Map<string, string>, lineAt: (index:
   };
   const attributes = written
     .filter((attribute) => !isDeclaration(attribute))
-    .map(({ name, value }) => ({ ...(name.includes(":") ? resolve(name) : { uri: "", name }), value }));
+    .map(({ name: qualified, value }) => {
+      const { uri, name } = qualified.includes(":") ? resolve(qualified) : { uri: "", name: qualified };
+      return { uri, name, value };
+    });
 
+  const { uri, name } = resolve(tag);
   const element: XmlElement = {
-    ...resolve(tag),
+    uri,
+    name,
     tag,
     attributes,
     declares: declared.map(([, uri]) => uri),
@@ -182,7 +187,13 @@ export function escapeXml(text: string): string {
 }
 
 export function descendants(element: XmlElement): XmlElement[] {
-  return element.children.flatMap((child) => [child, ...descendants(child)]);
+  const found: XmlElement[] = [];
+  const visit = (child: XmlElement) => {
+    found.push(child);
+    child.children.forEach(visit);
+  };
+  element.children.forEach(visit);
+  return found;
 }
 
 export interface Splice {

@@ -1,6 +1,7 @@
 import { addPeople } from "../support/app.js";
 import { approvers, extensions, policy, straight, userTask } from "../support/models.js";
-import { button, card, confirm, decide, expect, expectAccessible, open, openProcess, pick, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, open, openProcess, pick, test } from "./fixtures.js";
 
 const asking = (name, source) =>
   straight(

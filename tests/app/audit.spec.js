@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
 import { panel, process } from "../server/monitoring/models.js";
 import { policy } from "../support/models.js";
-import { button, card, expect, expectAccessible, open, openProcess, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, expect, open, openProcess, test } from "./fixtures.js";
 
 const fields = [
   { name: "purpose", label: "Purpose", type: "text" },

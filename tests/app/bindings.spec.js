@@ -1,19 +1,7 @@
 import { countedByHand } from "../support/host-code-models.js";
 import { executionListener, extensions, serviceTask, straight, userTask } from "../support/models.js";
-import {
-  button,
-  card,
-  confirm,
-  decide,
-  expect,
-  expectAccessible,
-  open,
-  openProcess,
-  pick,
-  status,
-  test,
-  upload,
-} from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, open, openProcess, pick, status, test, upload } from "./fixtures.js";
 
 const standIn = (page, name) => page.getByLabel(`What stands in for ${name}`);
 

@@ -1,6 +1,7 @@
 import { addPeople } from "../support/app.js";
 import { bpmn, chain, start, straight, userTask } from "../support/models.js";
-import { button, card, confirm, decide, expect, expectAccessible, open, pick, status, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, open, pick, status, test } from "./fixtures.js";
 
 const tab = (page, name) =>
   page.getByRole("navigation", { name: "Parts of the process" }).getByRole("link", { name }).click();

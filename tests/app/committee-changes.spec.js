@@ -1,6 +1,7 @@
 import { addPeople } from "../support/app.js";
 import { committee, policy, stepSettings } from "../support/models.js";
-import { button, card, confirm, decide, expect, expectAccessible, more, pick, seat, status, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, more, pick, seat, status, test } from "./fixtures.js";
 
 async function begin(app, key, listeners, users) {
   await app.ok("POST", "/processes", committee(key, listeners, { name: "Committee" }));

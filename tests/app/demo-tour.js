@@ -1,6 +1,8 @@
 import { expect } from "@playwright/test";
 import { freePort } from "../support/postgres.js";
-import { button, open, opening, seriousViolations } from "./fixtures.js";
+import { seriousViolations } from "./accessibility.js";
+import { compileScriptsOnce } from "./compiled-once.js";
+import { button, open, opening } from "./fixtures.js";
 
 /** The demo must leave a real database alone: this one does not exist. */
 export const missingDatabase = async () => ({ DATABASE_URL: `postgres://127.0.0.1:${await freePort()}/none` });
@@ -15,6 +17,7 @@ export async function tour(browser, app, { lang, words, viewport, colorScheme, c
     reducedMotion: "reduce",
   });
   const page = await context.newPage();
+  await compileScriptsOnce(page);
   const faults = [];
   page.on("pageerror", (error) => faults.push(`${page.url()}: ${error.message}`));
   page.on("console", (message) => message.type() === "error" && faults.push(`${page.url()}: ${message.text()}`));

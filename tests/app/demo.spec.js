@@ -1,33 +1,32 @@
 // One visit to one demo, which is slow to set up. Each test finds it as the one before left it.
+
 import { spawn } from "node:child_process";
 import { expect, test } from "@playwright/test";
 import words from "../../messages/en/index.ts";
 import { component, scriptTask, withFlowSettings } from "../server/logic-flows/models.js";
-import { startApp } from "../support/app.js";
+import { dataFolder, startApp } from "../support/app.js";
 import { straight } from "../support/models.js";
+import { expectAccessible } from "./accessibility.js";
+import { compileScriptsOnce } from "./compiled-once.js";
 import { missingDatabase, tour } from "./demo-tour.js";
-import { button, card, confirm, decide, expectAccessible, open, opening } from "./fixtures.js";
+import { button, card, confirm, decide, open, opening } from "./fixtures.js";
 
 test.describe.configure({ mode: "serial" });
 
-let npm;
+let settings;
 let app;
 let page;
 const errors = [];
 
-function throughNpm(args, env) {
-  // In a group of its own, so that nothing outlives the tests.
-  npm = spawn("npm", ["run", ...args], { env: { ...env, npm_config_update_notifier: "false" }, detached: true });
-  return npm;
-}
-
 test.beforeAll(async ({ browser }) => {
-  app = await startApp({ ...(await missingDatabase()), COUNTERSIGN_OPEN_ENGINE_REST: "on" }, ["demo"], throughNpm);
-  page = await (await browser.newContext({ baseURL: app.url })).newPage();
+  settings = { ...(await missingDatabase()), COUNTERSIGN_DATA_DIR: dataFolder(), COUNTERSIGN_OPEN_ENGINE_REST: "on" };
+  app = await startApp(settings, ["demo"]);
+  page = await (await browser.newContext({ baseURL: app.url, reducedMotion: "reduce" })).newPage();
+  await compileScriptsOnce(page);
   page.on("pageerror", (error) => errors.push(error.message));
 });
 test.afterAll(async () => {
-  if (!npm.stdout.closed) process.kill(-npm.pid, "SIGKILL");
+  await app.stop("SIGKILL");
   await page.context().close();
   expect(errors).toEqual([]);
 });
@@ -165,7 +164,20 @@ test("a slow statement on the demo's data source ends at its limit, and the sour
   await expect(card(page, "Run it now").getByRole("definition")).toHaveText(["9", "3"]);
 });
 
-test("SIGTERM to `npm run demo` stops the server", async () => {
+test("`npm run demo` goes on where the demo was stopped, and SIGTERM stops it", async () => {
   await page.close();
   expect(await app.stop("SIGTERM")).toBe(0);
+  let npm;
+  const throughNpm = (args, env) => {
+    // In a group of its own, so that nothing outlives the tests.
+    npm = spawn("npm", ["run", ...args], { env: { ...env, npm_config_update_notifier: "false" }, detached: true });
+    return npm;
+  };
+  try {
+    app = await startApp(settings, ["demo"], throughNpm);
+    expect(await (await rest("/process-definition?name=Quick")).json()).toHaveLength(1);
+    expect(await app.stop("SIGTERM")).toBe(0);
+  } finally {
+    if (!npm.stdout.closed) process.kill(-npm.pid, "SIGKILL");
+  }
 });

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { addPeople, password } from "../support/app.js";
 import { committee, policy } from "../support/models.js";
-import { button, card, confirm, expect, expectAccessible, open, opening, pick, signIn, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, opening, pick, signIn, test } from "./fixtures.js";
 
 const choose = (page, text) =>
   page

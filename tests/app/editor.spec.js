@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { extensionsOf, readingOf } from "../server/processes/drafts/same-file.js";
 import { bpmn, chain, element, end, exclusive, flow, start, straight, userTask } from "../support/models.js";
 import { inGbk, read } from "../support/reading.js";
-import { button, card, confirm, expect, expectAccessible, open, pick, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, pick, test } from "./fixtures.js";
 
 const panel = (page) => page.getByRole("complementary", { name: "Properties" });
 const input = (page, label) => panel(page).getByLabel(label, { exact: true });

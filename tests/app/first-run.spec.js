@@ -1,10 +1,13 @@
 import { test } from "@playwright/test";
 import { startApp } from "../support/app.js";
-import { button, confirm, expect, expectAccessible, opening, pick, signIn } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { compileScriptsOnce } from "./compiled-once.js";
+import { button, confirm, expect, opening, pick, signIn } from "./fixtures.js";
 
 test("the printed link creates the first admin once, who adds a person and a group", async ({ page }) => {
   const app = await startApp({ COUNTERSIGN_ADMIN_PASSWORD: "" });
   try {
+    await compileScriptsOnce(page);
     await page.goto(`${app.url}/setup?token=guessed`);
     await expect(page.getByText("Nobody has an account yet")).toBeVisible();
     const [link] = /\S+\/setup\?token=\S+/.exec(app.output());

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { addPeople, password, startOnAnyDatabase } from "../support/app.js";
 import { Tabs } from "./tabs.js";
@@ -108,21 +107,4 @@ export async function openProcess(page, name) {
   await open(page, "/processes");
   await page.getByRole("link", { name, exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
-}
-
-export async function seriousViolations(page) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-  // Next replaces the title when a page refreshes itself, so this check has to wait, which axe's own cannot.
-  await expect(page).toHaveTitle(/\S/);
-  const rules = { "document-title": { enabled: false } };
-  // No page has frames, which is all that the slower mode adds, and describing what passes takes most of the time.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ rules, resultTypes: ["violations"] });
-  const { violations } = await axe.analyze();
-  return violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-}
-
-/** Has no serious fault that axe can find, and needs no scrolling sideways. */
-export async function expectAccessible(page) {
-  expect(await seriousViolations(page)).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
 }

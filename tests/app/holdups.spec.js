@@ -1,16 +1,6 @@
 import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
-import {
-  button,
-  card,
-  confirm,
-  decide,
-  expect,
-  expectAccessible,
-  open,
-  openProcess,
-  status,
-  test,
-} from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, open, openProcess, status, test } from "./fixtures.js";
 
 async function begin(app, file) {
   const { processes } = await app.ok("POST", "/processes", file);

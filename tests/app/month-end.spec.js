@@ -11,7 +11,8 @@ import {
   stepSettings,
   userTask,
 } from "../support/models.js";
-import { button, card, expect, expectAccessible, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, expect, test } from "./fixtures.js";
 
 test("of 40 claims approved at once, one was withdrawn and one edited since the list loaded", async ({ app, as }) => {
   await addPeople(app, [{ id: "payer", name: "Pat Payer" }]);

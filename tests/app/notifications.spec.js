@@ -2,7 +2,8 @@ import { Webhook } from "standardwebhooks";
 import { addPeople, startOnAnyDatabase } from "../support/app.js";
 import { straight, userTask } from "../support/models.js";
 import { startMailServer, startReceiver } from "../support/receivers.js";
-import { button, card, confirm, expect, expectAccessible, open, signIn, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, signIn, test } from "./fixtures.js";
 
 const bell = (page, name) => page.getByRole("banner").getByRole("link", { name, exact: true });
 

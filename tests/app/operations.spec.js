@@ -1,5 +1,6 @@
 import { note, panel, posting, process } from "../server/monitoring/models.js";
-import { button, card, confirm, expect, expectAccessible, open, pick, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, pick, test } from "./fixtures.js";
 
 test("an admin goes from the live diagram to what is failed or stuck, and fixes it with reasons", async ({
   app,

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { bpmn, chain, end, extensions, form, start, stepSettings, userTask } from "../support/models.js";
-import { button, card, confirm, expect, expectAccessible, open, openProcess, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, openProcess, test } from "./fixtures.js";
 
 const money = { type: "money", currency: "USD" };
 const access = (fields) => extensions(stepSettings({ fields }));

@@ -13,7 +13,8 @@ import {
   stepSettings,
   userTask,
 } from "../support/models.js";
-import { button, card, confirm, decide, expect, expectAccessible, open, status, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, decide, expect, open, status, test } from "./fixtures.js";
 
 const approval = (id, name, person, settings = {}) =>
   userTask(id, undefined, { name }, extensions(policy("all-pass"), approvers(person), stepSettings(settings)));

@@ -1,4 +1,5 @@
-import { button, card, confirm, expect, expectAccessible, open, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, test } from "./fixtures.js";
 
 test("an admin makes an account and a token, which is shown once and works until it is revoked", async ({
   app,

@@ -1,7 +1,9 @@
 import { test } from "@playwright/test";
 import { startOnAnyDatabase } from "../support/app.js";
 import { client, startProvider } from "../support/provider.js";
-import { button, confirm, expect, expectAccessible, opening, signIn } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { compileScriptsOnce } from "./compiled-once.js";
+import { button, confirm, expect, opening, signIn } from "./fixtures.js";
 
 const accounts = {
   "u-1": { email: "Ana@Example.com", email_verified: true },
@@ -24,6 +26,7 @@ test.beforeAll(async () => {
   provider.register(app.url);
   await app.ok("POST", "/users", { id: "ana", name: "Ana Ruiz", email: "ana@example.com" });
 });
+test.beforeEach(({ page }) => compileScriptsOnce(page));
 test.afterAll(async () => {
   provider.stop();
   await app.stop();

@@ -1,5 +1,6 @@
 import { bpmn, chain, end, field, policy, start, step } from "../support/models.js";
-import { button, card, confirm, expect, expectAccessible, open, openProcess, pick, seat, test } from "./fixtures.js";
+import { expectAccessible } from "./accessibility.js";
+import { button, card, confirm, expect, open, openProcess, pick, seat, test } from "./fixtures.js";
 
 const bursary = bpmn(
   { id: "bursary", name: "Bursary" },

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { compileScriptsOnce } from "./compiled-once.js";
 
 const viewport = { width: 1280, height: 720 };
 
@@ -48,6 +49,7 @@ export class Tabs {
   async #open() {
     const context = await this.#browser.newContext({ baseURL: this.#baseURL, viewport, reducedMotion: "reduce" });
     const page = await context.newPage();
+    await compileScriptsOnce(page);
     page.on("pageerror", (error) => this.#errors.push(`${page.url()}: ${error.message}`));
     page.on("console", (message) => {
       if (/Content Security Policy|MISSING_MESSAGE/.test(message.text()))

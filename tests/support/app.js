@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cheapHash } from "./passwords.js";
 import { createDatabase, withConnection } from "./postgres.js";
+import { nodeFlags } from "./v8-flags.js";
 
 export const password = "a password for tests";
 
@@ -19,7 +20,8 @@ export function dataFolder() {
   return folders.at(-1);
 }
 
-export const fromCheckout = (args, env) => spawn(process.execPath, ["bin/countersign.mjs", ...args], { env });
+export const fromCheckout = (args, env) =>
+  spawn(process.execPath, [...nodeFlags, "bin/countersign.mjs", ...args], { env });
 
 /** Resolves once it serves, and rejects with what it printed if it exits first. */
 export async function startApp(settings = {}, args = ["start"], launch = fromCheckout) {

@@ -33,13 +33,14 @@ export function readElement(reader: Reader, element: XmlElement): Element {
   };
 }
 
+// No object here starts with a spread: Node.js 20 is slow to add to one that began as a copy of another.
 export function readNode(reader: Reader, element: XmlElement, parent: SubProcess | undefined): FlowNode | undefined {
   const common = () => {
     if (element.name === "subProcess" || element.name === "transaction") refuseUnsupportedExtensions(reader, element);
     else refuseUnsupported(reader, element);
     return {
-      ...readElement(reader, element),
       parent,
+      ...readElement(reader, element),
       incoming: [],
       outgoing: [],
       boundaries: [],
@@ -52,12 +53,12 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       repeatable: repeatableCodec.read(element),
     };
   };
-  const activity = () => ({
-    ...common(),
-    multiInstance: readMultiInstance(reader, element),
-    skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
-    ...readGuards(reader, element),
-  });
+  const activity = () =>
+    Object.assign(common(), {
+      multiInstance: readMultiInstance(reader, element),
+      skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
+      ...readGuards(reader, element),
+    });
   const caught = (place: EventPlace) => {
     if (element.children.some(isEventDefinition)) return readTrigger(reader, element, place);
     // Flowable's own kinds of event are extensions, and are refused by name.
@@ -74,8 +75,8 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       if (!trigger && (parent?.triggeredByEvent || element.children.some(isEventDefinition))) return undefined;
       const interrupting = attribute(element, "isInterrupting") !== "false";
       return {
-        ...common(),
         type,
+        ...common(),
         trigger,
         interrupting,
         initiator: vendorAttribute(element, "initiator"),
@@ -84,19 +85,19 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
     }
     case "endEvent":
       return {
-        ...common(),
         type,
+        ...common(),
         ...readThrow(reader, element, "an end event"),
         outcome: readOutcome(reader, element),
       };
     case "intermediateThrowEvent":
-      return { ...common(), type, ...readThrow(reader, element, "a throw event") };
+      return { type, ...common(), ...readThrow(reader, element, "a throw event") };
     case "intermediateCatchEvent": {
       const trigger = caught("a catch event");
       return (
         trigger && {
-          ...common(),
           type,
+          ...common(),
           trigger,
           skip: reader.expression(element, vendorAttribute(element, "skipExpression")),
         }
@@ -106,23 +107,24 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
       const trigger = caught("a boundary event");
       const interrupting =
         trigger?.kind === "error" || trigger?.kind === "cancel" || attribute(element, "cancelActivity") !== "false";
-      return trigger && { ...common(), type, trigger, interrupting };
+      return trigger && { type, ...common(), trigger, interrupting };
     }
     case "userTask": {
-      const task = { ...activity(), type, ...readUserTask(reader, element) };
-      return { ...task, name: task.title?.plainText ?? task.name };
+      const task = { type, ...activity(), ...readUserTask(reader, element) };
+      task.name = task.title?.plainText ?? task.name;
+      return task;
     }
     case "serviceTask":
     case "sendTask":
     case "scriptTask":
     case "businessRuleTask": {
       const work = readWork(reader, element);
-      return work && { ...activity(), type, ...work };
+      return work && { type, ...activity(), ...work };
     }
     case "receiveTask":
       return {
-        ...activity(),
         type,
+        ...activity(),
         trigger: attribute(element, "messageRef") ? readMessage(reader, element, { hasVariables: true }) : undefined,
       };
     case "subProcess":
@@ -131,37 +133,37 @@ export function readNode(reader: Reader, element: XmlElement, parent: SubProcess
         isTransaction: type === "transaction",
         triggeredByEvent: attribute(element, "triggeredByEvent") === "true",
       };
-      return { ...activity(), type: "subProcess", ...kind, children: [], data: readData(reader, element) };
+      return { type: "subProcess", ...activity(), ...kind, children: [], data: readData(reader, element) };
     }
     case "callActivity": {
       const call = readCall(reader, element);
-      const node = call && { ...activity(), type, ...call };
+      const node = call && { type, ...activity(), ...call };
       // Flowable's job at the end of each called process.
       if (node && vendorAttribute(element, "completeAsync") === "true") (node.multiInstance ?? node).async.leave = true;
       return node;
     }
     case "task":
     case "manualTask":
-      return { ...activity(), type, copy: readCopy(reader, element) };
+      return { type, ...activity(), copy: readCopy(reader, element) };
     case "complexGateway": {
       const activation = reader.condition(child(element, "activationCondition"));
-      if (activation) return { ...common(), type, activation };
+      if (activation) return { type, ...common(), activation };
       reader.warn(
         "ignored",
         element,
         type,
         "With no activationCondition it works as an exclusive gateway, as in Flowable.",
       );
-      return { ...common(), type: "exclusiveGateway" };
+      return { type: "exclusiveGateway", ...common() };
     }
     case "eventBasedGateway":
       if (attribute(element, "instantiate") === "true")
         return reader.unsupported(element, "An event gateway that starts a process");
-      return { ...common(), type };
+      return { type, ...common() };
     case "exclusiveGateway":
     case "parallelGateway":
     case "inclusiveGateway":
-      return { ...common(), type };
+      return { type, ...common() };
     default:
       return reader.unsupported(element, `<${type}>`);
   }

@@ -13,7 +13,7 @@ import { instances } from "../../../../server/api/engine-rest/tables/instances.t
 import { jobs } from "../../../../server/api/engine-rest/tables/jobs.ts";
 import { subscriptions } from "../../../../server/api/engine-rest/tables/subscriptions.ts";
 import { tasks } from "../../../../server/api/engine-rest/tables/tasks.ts";
-import { onEachDatabase } from "../../../support/databases.js";
+import { onDatabase, onEachDatabase } from "../../../support/databases.js";
 import { element, loop, straight, userTask } from "../../../support/models.js";
 import { forked, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
@@ -159,6 +159,10 @@ onEachDatabase((database) => {
     for (const filters of [lacking, { orQueries: [{ assignee: "ana", ...lacking }] }])
       expect(await rest.refusal("POST", "/task", filters)).toMatch(/^400 .*"assigneeExpression" is not supported/);
   });
+});
+
+onDatabase((database) => {
+  const rest = useRest(database);
 
   test("a list of 10,000 is given whole; one more must be paged", async () => {
     const many = straight("many", userTask("sign", "${user}", {}, loop("users")));

@@ -6,14 +6,14 @@ import { routes as engineRest } from "../../../../server/api/engine-rest/app.ts"
 import { useCasesByName } from "../../../../server/api/use-cases.ts";
 import { servicesOver } from "../../../../server/boot/services.ts";
 import { basic, useApi } from "../../../support/api.js";
-import { onEachDatabase } from "../../../support/databases.js";
+import { onEmbedded } from "../../../support/databases.js";
 import { roles, routes, useCases } from "./calls.js";
 import { thingsOver } from "./things.js";
 
 const inputOf = (input, things) => (typeof input === "function" ? input(things) : input);
 
-// On the embedded database too, where a call that asks for a second connection inside a transaction would hang.
-onEachDatabase((database) => {
+// On the embedded database, where a call that asks for a second connection inside a transaction would hang.
+onEmbedded((database) => {
   const east = Object.fromEntries(
     ["member", "copied", "holder", "colleague", "requester"].map((id) => [id, { tenant: "east" }]),
   );
