@@ -7,6 +7,8 @@ const config = {
   // No page uses it, and without this its route would be served.
   images: { unoptimized: true },
   experimental: {
+    // Nothing reads them, and they are a tenth of the build.
+    turbopackSourceMaps: false,
     optimizePackageImports: ["@mantine/core", "@mantine/hooks"],
     // It serves the next build, and CI makes only one.
     turbopackFileSystemCacheForBuild: process.env.CI !== "true",

@@ -14,12 +14,12 @@ const inBrowser = {
   testDir: "tests/app",
   use: { launchOptions: { executablePath, args: chromiumFlags }, locale: "en-US", timezoneId: "Asia/Shanghai" },
 };
-const demos = "demo*.spec.js";
+const withOwnProduct = ["demo*.spec.js", "first-run.spec.js", "single-sign-on.spec.js"];
 const browserProjects = [
   // The longest files go first, so that none is left to run alone at the end.
-  { ...inBrowser, name: "demo", testMatch: demos },
+  { ...inBrowser, name: "alone", testMatch: withOwnProduct },
   // Each worker starts and warms up a product of its own.
-  { ...inBrowser, name: "browser", testIgnore: demos, workers: 2 },
+  { ...inBrowser, name: "browser", testIgnore: withOwnProduct, workers: 2 },
 ];
 
 export default defineConfig({

@@ -1,7 +1,8 @@
 // Plays a folder of conformance cases against the built product, through its Camunda REST API. Any miss fails it.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { password, startApp } from "../tests/support/app.js";
+import { startApp } from "../tests/support/app.js";
+import { password } from "../tests/support/passwords.js";
 import { findPostgres, startPostgres } from "../tests/support/postgres.js";
 
 const [folder, only] = process.argv.slice(2);

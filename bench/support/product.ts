@@ -2,7 +2,7 @@ import type { Sql } from "postgres";
 import type { Engine } from "../../engine/index.ts";
 import { migrate } from "../../engine/store/migrate.ts";
 import { createContext } from "../../server/boot/context.ts";
-import { hashPassword } from "../../server/directory/passwords.ts";
+import { hashPassword, passwordCost } from "../../server/directory/passwords.ts";
 import type { Context } from "../../server/platform/context.ts";
 import { serverPool } from "../../server/platform/database/pool.ts";
 import { countersignModel } from "../model.ts";
@@ -13,7 +13,7 @@ import { countOf } from "./postgres.ts";
 /** Hashing is slow on purpose, so the sample people share one hash. */
 export async function addPeople(sql: Sql, ids: string[]): Promise<void> {
   await sql`insert into person (id, name, roles, password_hash)
-    select id, id, '{member}', ${await hashPassword(password)} from unnest(${[...new Set(ids)]}::text[]) id`;
+    select id, id, '{member}', ${await hashPassword(password, passwordCost)} from unnest(${[...new Set(ids)]}::text[]) id`;
 }
 
 export async function publish(engine: Engine, motion: Motion): Promise<void> {

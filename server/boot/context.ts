@@ -1,6 +1,7 @@
 import type { EngineHost, HostOptions } from "../../engine/host.ts";
 import { createHost, signingKeyFrom } from "../../engine/host.ts";
 import { directory } from "../directory/for-engine.ts";
+import { passwordCost } from "../directory/passwords.ts";
 import { outboxOf } from "../notifications/outbox.ts";
 import { deliveriesChannel } from "../notifications/queue.ts";
 import type { Context, ContextSettings } from "../platform/context.ts";
@@ -40,6 +41,6 @@ export function createContext(options: ContextOptions): Context {
     onEvents: countEvents,
     onError: (err, message) => log.error({ err }, message),
   });
-  const settings = { ...given, allowedHosts, timeZone, demo, openEngineRest };
+  const settings = { passwordCost, ...given, allowedHosts, timeZone, demo, openEngineRest };
   return { engine, sql, together: readingTogether(sql), prisma: prismaOver(sql), clock: engine.clock, live, settings };
 }

@@ -1,15 +1,15 @@
 import { createHmac, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { Context } from "../platform/context.ts";
+import type { Context, PasswordCost } from "../platform/context.ts";
 import type { Transaction } from "./changes.ts";
 
 // How a password is stored and checked. `sign-in/new-password.ts` has the ways in which a person gets a new one.
 
 /** One of the scrypt settings that OWASP lists. Each hash records its own, so these can be raised. */
-const cost = { N: 2 ** 15, r: 8, p: 3 };
+export const passwordCost = { N: 2 ** 15, r: 8, p: 3 };
 
-function derive(password: string, salt: string, options: typeof cost): Promise<Buffer> {
+function derive(password: string, salt: string, options: PasswordCost): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const maxmem = 256 * options.N * options.r;
     scrypt(password.normalize("NFKC"), salt, 32, { ...options, maxmem }, (error, key) =>
@@ -18,13 +18,13 @@ function derive(password: string, salt: string, options: typeof cost): Promise<B
   });
 }
 
-export async function hashPassword(password: string): Promise<string> {
+export async function hashPassword(password: string, cost: PasswordCost): Promise<string> {
   const salt = randomBytes(16).toString("base64url");
   const key = await derive(password, salt, cost);
   return ["scrypt", cost.N, cost.r, cost.p, salt, key.toString("base64url")].join("$");
 }
 
-async function verify(password: string, hash: string | null): Promise<boolean> {
+async function verify(password: string, hash: string | null, cost: PasswordCost): Promise<boolean> {
   // Without a hash it does the same work, so that timing does not tell who has an account.
   const [, N = cost.N, r = cost.r, p = cost.p, salt = "", key] = hash?.split("$") ?? [];
   const derived = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
@@ -38,14 +38,15 @@ const mostRemembered = 10_000;
 
 /**
  * Basic authentication sends the password with every call, so a match is remembered. Any other password drops it, so a
- * burst of guesses cannot be tried against the memory: each goes through `counted`, which wraps the real check.
+ * burst of guesses cannot be tried against the memory: each is counted against `name`, and really checked.
  */
 export async function passwordMatches(
+  context: Context,
+  name: string,
   password: string,
   hash: string | null,
-  counted: (check: () => Promise<boolean>) => Promise<boolean>,
 ): Promise<boolean> {
-  const check = () => counted(() => verify(password, hash));
+  const check = () => counting(context, name, () => verify(password, hash, context.settings.passwordCost));
   if (!hash) return check();
   const digest = createHmac("sha256", memoryKey).update(password).digest("base64url");
   const known = remembered.get(hash);

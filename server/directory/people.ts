@@ -37,7 +37,7 @@ export async function createPerson(
   const person = parseInput(personInput, input);
   const { id, name, managerId, departmentId, groups = [] } = person;
   const tenant = chosenTenant(viewer, person.tenant);
-  const data = { ...(await columnsOf({ roles: [], ...person })), id, name, tenant };
+  const data = { ...(await columnsOf(context, { roles: [], ...person })), id, name, tenant };
   return changeDirectory(context, async (transaction) => {
     if (managerId) await checkManager(transaction, { id, tenant }, managerId);
     if (departmentId) await checkDepartment(transaction, tenant, departmentId);
@@ -54,7 +54,7 @@ export async function createPerson(
 export async function updatePerson(context: Context, viewer: Viewer, input: PersonChange): Promise<PersonView> {
   const change = parseInput(changing, input);
   const { id, managerId, departmentId, groups } = change;
-  const data = await columnsOf(change);
+  const data = await columnsOf(context, change);
   return changeDirectory(context, async (transaction) => {
     const before = await managedPerson(transaction, viewer, id);
     // A manager who was deactivated meanwhile must not stand in the way of other changes.
@@ -72,14 +72,17 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
   });
 }
 
-async function columnsOf({ name, email, managerId, departmentId, roles, password }: z.output<typeof personChange>) {
+async function columnsOf(
+  { settings }: Context,
+  { name, email, managerId, departmentId, roles, password }: z.output<typeof personChange>,
+) {
   return {
     name,
     email,
     managerId,
     departmentId,
     roles: roles && (roles.length ? [...new Set(roles)] : ["member"]),
-    passwordHash: password ? await hashPassword(password) : undefined,
+    passwordHash: password ? await hashPassword(password, settings.passwordCost) : undefined,
   };
 }
 

@@ -31,4 +31,13 @@ export interface ContextSettings {
   /** Absent while mail is off. */
   mail?: MailSettings;
   allowedHosts: string[];
+  /** Of new hashes. No operator can set it, and only tests lower it. */
+  passwordCost: PasswordCost;
+}
+
+/** scrypt's parameters. */
+export interface PasswordCost {
+  N: number;
+  r: number;
+  p: number;
 }

@@ -20,7 +20,7 @@ export async function changePassword(context: Context, viewer: Viewer, input: Pa
   const wrong = () => invalid("currentPassword", "is not your present password");
   const account = await accountByPassword(context, viewer.id, currentPassword);
   if (!account) throw wrong();
-  const data = { passwordHash: await hashPassword(password) };
+  const data = { passwordHash: await hashPassword(password, context.settings.passwordCost) };
   await changeDirectory(context, async (transaction) => {
     // An admin who has just shut out a thief must not be overwritten by that thief.
     const where = { id: viewer.id, passwordHash: account.hash, active: true };
@@ -45,7 +45,7 @@ export async function requireRecoverable({ prisma }: Context, id: string): Promi
 /** For the command line alone, where whoever can open the database needs no other right. */
 export async function resetPassword(context: Context, id: string, given: string): Promise<void> {
   const { password } = parseInput(z.object({ password: passwordSchema }), { password: given });
-  const passwordHash = await hashPassword(password);
+  const passwordHash = await hashPassword(password, context.settings.passwordCost);
   await changeDirectory(context, async (transaction) => {
     await transaction.person.update({ where: { id, kind: "person", active: true }, data: { passwordHash } });
     await transaction.passwordLink.deleteMany({ where: { personId: id } });
@@ -89,7 +89,7 @@ export async function redeemPasswordLink(context: Context, input: Redeeming): Pr
   const spent = () => new Refusal("not-found", "This link has been used, or has expired. Ask an admin for a new one.");
   const holder = await passwordLinkHolder(context, token);
   if (!holder) throw spent();
-  const passwordHash = await hashPassword(password);
+  const passwordHash = await hashPassword(password, context.settings.passwordCost);
   await changeDirectory(context, async (transaction) => {
     if (!(await transaction.passwordLink.deleteMany({ where: openLink(context, token) })).count) throw spent();
     await transaction.person.update({ where: { id: holder.id }, data: { passwordHash } });

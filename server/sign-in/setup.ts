@@ -22,9 +22,12 @@ export async function acceptsSetup(context: Context, token: string): Promise<boo
 const firstAdmin = z.object({ id: newName, name: text(200).min(1), password: passwordSchema });
 
 /** Returns false if someone else was first. */
-export async function createFirstAdmin({ sql }: Context, admin: z.input<typeof firstAdmin>): Promise<boolean> {
+export async function createFirstAdmin(
+  { sql, settings }: Context,
+  admin: z.input<typeof firstAdmin>,
+): Promise<boolean> {
   const { id, name, password } = parseInput(firstAdmin, admin);
-  const hash = await hashPassword(password);
+  const hash = await hashPassword(password, settings.passwordCost);
   return sql.begin("isolation level read committed", async (transaction) => {
     await transaction`lock table person in exclusive mode`;
     const created = await transaction`insert into person (id, name, password_hash, roles)

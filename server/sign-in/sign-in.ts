@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { counting, isLockedOut, lockedOut, passwordMatches } from "../directory/passwords.ts";
+import { isLockedOut, lockedOut, passwordMatches } from "../directory/passwords.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { reference } from "../platform/input.ts";
@@ -43,7 +43,7 @@ export async function accountByPassword(context: Context, id: unknown, password:
   const name = nameOf(id);
   const account = await accountOf(context, name);
   if (account?.isLocked) throw lockedOut();
-  const matches = await passwordMatches(password, account?.hash ?? null, (check) => counting(context, name, check));
+  const matches = await passwordMatches(context, name, password, account?.hash ?? null);
   return matches ? account : undefined;
 }
 

@@ -1,5 +1,5 @@
-import { password } from "../support/app.js";
 import { committee, policy } from "../support/models.js";
+import { password } from "../support/passwords.js";
 import { button, confirm, expect, open, openProcess, signIn, test } from "./fixtures.js";
 
 test("each page is there only for those who may see it", async ({ app, as }) => {

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { addPeople, password } from "../support/app.js";
+import { addPeople } from "../support/app.js";
 import { committee, policy } from "../support/models.js";
+import { password } from "../support/passwords.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, expect, open, opening, pick, signIn, test } from "./fixtures.js";
 

@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
-import { addPeople, password, startOnAnyDatabase } from "../support/app.js";
+import { addPeople, startOnAnyDatabase } from "../support/app.js";
+import { password } from "../support/passwords.js";
 import { Tabs } from "./tabs.js";
 
 export { expect };

@@ -1,4 +1,4 @@
-import { password } from "../support/app.js";
+import { password } from "../support/passwords.js";
 import { expect, test } from "./fixtures.js";
 
 test("a page runs its own scripts, and none that finds its way into its text", async ({ app, page }) => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { addPeople, dataFolder, password, startApp } from "../support/app.js";
+import { addPeople, dataFolder, startApp } from "../support/app.js";
+import { password } from "../support/passwords.js";
 import { startPostgres } from "../support/postgres.js";
 import { startMailServer, startReceiver } from "../support/receivers.js";
 import { check, unnoticedLosses, webhookEvents } from "./check.js";

@@ -7,8 +7,9 @@ import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { parse, stringify } from "lossless-json";
 import { dispatch, external, payout } from "../server/api/engine-rest/models.js";
-import { dataFolder, password, startApp } from "../support/app.js";
+import { dataFolder, startApp } from "../support/app.js";
 import { straight } from "../support/models.js";
+import { password } from "../support/passwords.js";
 
 const here = (name) => join(import.meta.dirname, name);
 const classPath = join(dataFolder(), "class-path");

@@ -3,9 +3,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scriptTask } from "../server/logic-flows/models.js";
-import { password, startApp } from "../support/app.js";
+import { startApp } from "../support/app.js";
 import { countersign } from "../support/command.js";
 import { approvers, extensions, policy, straight, userTask } from "../support/models.js";
+import { password } from "../support/passwords.js";
 
 /** Its script runs in the sandbox's own thread, which must find its files wherever the package is. */
 const model = straight(

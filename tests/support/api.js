@@ -4,7 +4,7 @@ import { createContext } from "../../server/boot/context.ts";
 import { createServiceAccount } from "../../server/directory/service-accounts.ts";
 import { createToken } from "../../server/directory/tokens.ts";
 import { viewerByPassword } from "../../server/sign-in/sign-in.ts";
-import { cheapHash } from "./passwords.js";
+import { cheapCost, cheapHash } from "./passwords.js";
 
 export const password = "correct horse";
 const passwordHash = cheapHash(password);
@@ -58,7 +58,7 @@ export function useApi(database, people, options) {
   };
 
   beforeAll(async () => {
-    api.context = createContext({ database, secret: "a secret for tests", ...options });
+    api.context = createContext({ database, secret: "a secret for tests", passwordCost: cheapCost, ...options });
     api.app = createApi(api.context);
     const { prisma } = api.context;
     for (const [id, person] of Object.entries({ admin: { roles: ["admin"] }, ...people })) {

@@ -4,11 +4,9 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { cheapHash } from "./passwords.js";
+import { cheapHash, password } from "./passwords.js";
 import { createDatabase, withConnection } from "./postgres.js";
-import { nodeFlags } from "./v8-flags.js";
-
-export const password = "a password for tests";
+import { productFlags } from "./v8-flags.js";
 
 const folders = [];
 process.on("exit", () => {
@@ -21,7 +19,7 @@ export function dataFolder() {
 }
 
 export const fromCheckout = (args, env) =>
-  spawn(process.execPath, [...nodeFlags, "bin/countersign.mjs", ...args], { env });
+  spawn(process.execPath, [...productFlags, "bin/countersign.mjs", ...args], { env });
 
 /** Resolves once it serves, and rejects with what it printed if it exits first. */
 export async function startApp(settings = {}, args = ["start"], launch = fromCheckout) {

@@ -1,5 +1,8 @@
-// Tests' processes live for seconds, which is too short to repay V8's optimizing compilers.
+// Tests run on few cores and with memory to spare, so V8 collects seldom and on one thread.
+const collecting = ["--min-semi-space-size=64", "--initial-old-space-size=512", "--single-threaded-gc"];
 
-export const nodeFlags = ["--no-opt", "--liftoff-only", "--min-semi-space-size=32"];
+export const runnerFlags = [...collecting, "--interrupt-budget=1000000", "--wasm-tiering-budget=10000000"];
 
-export const chromiumFlags = ["--js-flags=--no-opt --no-maglev --no-flush-bytecode --min-semi-space-size=32"];
+// A product or a page lives for seconds, which is too short to repay the optimizing compilers.
+export const productFlags = [...collecting, "--no-opt", "--liftoff-only"];
+export const chromiumFlags = [`--js-flags=${collecting.join(" ")} --no-opt --no-maglev --no-flush-bytecode`];

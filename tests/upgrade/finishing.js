@@ -2,8 +2,8 @@ import { expect } from "vitest";
 import { verifyPack } from "../../engine/evidence/verify.ts";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
-import { password } from "../support/app.js";
 import { movableClock } from "../support/clock.js";
+import { password } from "../support/passwords.js";
 import { finish, secret } from "./in-flight.js";
 
 /** Finishes the requests in flight, from the time at which they were left, and checks the evidence of each. */

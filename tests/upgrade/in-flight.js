@@ -1,8 +1,8 @@
 // Sample requests that are left in flight, and how each must end. Both halves use only the HTTP APIs.
 // `finish` also runs on the fixtures, which earlier versions staged: add to these stories, and never change one.
 import { deepStrictEqual, ok } from "node:assert/strict";
-import { password } from "../support/app.js";
 import * as m from "../support/models.js";
+import { password } from "../support/passwords.js";
 
 export const secret = "the secret of the sample requests in flight";
 

@@ -10,9 +10,9 @@ import { load } from "../../../server/backup/load.ts";
 import { withSnapshot } from "../../../server/backup/snapshot.ts";
 import { createContext } from "../../../server/boot/context.ts";
 import { createFirstAdmin } from "../../../server/sign-in/setup.ts";
-import { password } from "../../support/app.js";
 import { dropTables, emptyPostgres, everyRow, onEmbedded } from "../../support/databases.js";
 import { temporaryFolder } from "../../support/folders.js";
+import { cheapCost, password } from "../../support/passwords.js";
 import { finishAll } from "../../upgrade/finishing.js";
 import { fixtures, packed } from "../../upgrade/fixtures.js";
 import { secret, stage } from "../../upgrade/in-flight.js";
@@ -46,7 +46,7 @@ async function filledServer(more) {
 onEmbedded((database) => {
   let before;
   beforeAll(async () => {
-    const context = createContext({ database, secret });
+    const context = createContext({ database, secret, passwordCost: cheapCost });
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
     await stage(createApi(context).request);
     context.live.close();

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { dataFolder, password, startApp } from "../../support/app.js";
+import { dataFolder, startApp } from "../../support/app.js";
 import { countersign } from "../../support/command.js";
 import { committee, policy, serviceTask, straight, userTask } from "../../support/models.js";
+import { password } from "../../support/passwords.js";
 import { findPostgres, startPostgres } from "../../support/postgres.js";
 import { canRun } from "../../support/requirements.js";
 import { fixtures, packed } from "../../upgrade/fixtures.js";

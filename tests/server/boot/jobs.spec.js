@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
-import { dataFolder, password, serverUrl, startApp } from "../../support/app.js";
+import { dataFolder, serverUrl, startApp } from "../../support/app.js";
 import {
   bpmn,
   chain,
@@ -17,6 +17,7 @@ import {
   timeCycle,
   userTask,
 } from "../../support/models.js";
+import { password } from "../../support/passwords.js";
 import { createDatabase, freePort } from "../../support/postgres.js";
 
 test.skip(!serverUrl, "It needs a PostgreSQL server.");

@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
-import { addPeople, dataFolder, password, startApp } from "../../support/app.js";
+import { addPeople, dataFolder, startApp } from "../../support/app.js";
 import { committee, policy } from "../../support/models.js";
+import { password } from "../../support/passwords.js";
 
 test("killed in mid-vote, the embedded database keeps every acknowledged vote, and the request goes on", async () => {
   const settings = { COUNTERSIGN_DATA_DIR: dataFolder() };

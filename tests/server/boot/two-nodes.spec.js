@@ -1,7 +1,8 @@
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
-import { addPeople, password, serverUrl, startApp } from "../../support/app.js";
+import { addPeople, serverUrl, startApp } from "../../support/app.js";
 import { committee, policy } from "../../support/models.js";
+import { password } from "../../support/passwords.js";
 import { createDatabase } from "../../support/postgres.js";
 
 test.skip(!serverUrl, "It needs a PostgreSQL server.");
@@ -85,4 +86,9 @@ test("a page open on one node hears of a vote cast on the other", async ({ reque
     if (heard.includes("data:")) break;
   }
   expect(heard).toContain("data: changed");
+});
+
+test("the product hashes a password at a cost that OWASP lists", async () => {
+  const [{ hash }] = await sql`select password_hash as hash from person where id = 'admin'`;
+  expect(hash).toMatch(/^scrypt\$32768\$8\$3\$/);
 });
