@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import { runnerFlags } from "./tests/support/v8-flags.js";
+import { workerFlags } from "./tests/support/v8-flags.js";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
@@ -9,7 +9,7 @@ export default defineConfig({
     // Files that share a worker share its embedded database, which takes seconds and 800 MB to make.
     isolate: false,
     maxWorkers: 2,
-    execArgv: runnerFlags,
+    execArgv: workerFlags,
     // These only end a hang. No test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
