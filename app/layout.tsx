@@ -5,26 +5,25 @@ import "./theme.css";
 import { ColorSchemeScript, mantineHtmlProps } from "@mantine/core";
 import type { Metadata } from "next";
 import { headers } from "next/headers";
-import { NextIntlClientProvider } from "next-intl";
-import { getLocale, getMessages } from "next-intl/server";
+import { getLocale, getNow, getTimeZone } from "next-intl/server";
 import type { ReactNode } from "react";
+import { LanguageProvider } from "@/components/shell/language-provider.tsx";
 import { Providers } from "@/components/shell/providers.tsx";
 
 export const dynamic = "force-dynamic";
 export const metadata: Metadata = { title: { default: "Countersign", template: "%s · Countersign" } };
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
-  // Messages travel in every page's HTML, and these large parts are for the design pages alone.
-  const { builder: _builder, editor: _editor, bpmn: _bpmn, ...messages } = await getMessages();
+  const [locale, timeZone, now] = await Promise.all([getLocale(), getTimeZone(), getNow()]);
   return (
-    <html lang={await getLocale()} {...mantineHtmlProps}>
+    <html lang={locale} {...mantineHtmlProps}>
       <head>
         <ColorSchemeScript defaultColorScheme="auto" nonce={(await headers()).get("x-nonce") ?? undefined} />
       </head>
       <body>
-        <NextIntlClientProvider messages={messages}>
+        <LanguageProvider locale={locale} timeZone={timeZone} now={now}>
           <Providers>{children}</Providers>
-        </NextIntlClientProvider>
+        </LanguageProvider>
       </body>
     </html>
   );
