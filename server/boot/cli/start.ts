@@ -1,4 +1,8 @@
 import { readSettings } from "../../platform/settings.ts";
-import { runNode } from "../node.ts";
 
-export const run = () => runNode(readSettings(process.env), { role: "server" });
+export async function run(): Promise<number> {
+  const settings = readSettings(process.env);
+  // Loading takes a second, which a wrong setting need not wait for.
+  const { runNode } = await import("../node.ts");
+  return runNode(settings, { role: "server" });
+}
