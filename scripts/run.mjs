@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -21,18 +22,21 @@ const sources = [
 ];
 const generated = join("server", "platform", "database", "generated");
 
-async function run(command) {
+/** A command that `yields` takes only the CPU that others leave. */
+async function run(command, { yields = false } = {}) {
   const env = {
     ...process.env,
     NEXT_TELEMETRY_DISABLED: "1",
     CHECKPOINT_DISABLE: "1",
     PRISMA_HIDE_UPDATE_MESSAGE: "1",
   };
-  const [status] = await once(spawn(command, { cwd: root, env, shell: true, stdio: "inherit" }), "exit");
+  const child = spawn(command, { cwd: root, env, shell: true, stdio: "inherit" });
+  if (yields) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const [status] = await once(child, "exit");
   if (status !== 0) throw new Error(`This failed: ${command}`);
 }
 
-const tool = (command) => run(`npx --no-install ${command}`);
+const tool = (command, options) => run(`npx --no-install ${command}`, options);
 
 function filesIn(path) {
   if (path === generated) return [];
@@ -109,19 +113,16 @@ async function test(cases) {
 
   await inTurn({ install, generate });
   // Vitest reads the source, so it need not wait for the build.
-  const sides = await Promise.allSettled([
-    inTurn({ Vitest: () => tool("vitest run") }),
-    inTurn({
-      lint: () => tool("biome ci --error-on-warnings"),
-      build,
-      types: () => tool("tsc"),
-      declarations: declareTypes,
-      ...(cases && { conformance: () => run(`node scripts/conformance.mjs "${cases}"`) }),
-    }),
-  ]);
-  const failures = sides.flatMap(({ reason }) => reason?.message ?? []);
-  if (failures.length) throw new Error(failures.join("\n"));
-  await inTurn({ Playwright: () => tool("playwright test") });
+  const vitest = inTurn({ Vitest: () => tool("vitest run") });
+  const built = inTurn({ lint: () => tool("biome ci --error-on-warnings"), build, declarations: declareTypes });
+  const conforms = built.then(
+    () => cases && inTurn({ conformance: () => run(`node scripts/conformance.mjs "${cases}"`) }),
+  );
+  const types = built.then(() => inTurn({ types: () => tool("tsc", { yields: true }) }));
+  const playwright = Promise.all([vitest, conforms]).then(() => inTurn({ Playwright: () => tool("playwright test") }));
+  const ends = await Promise.allSettled([vitest, conforms, types, playwright]);
+  const failures = new Set(ends.flatMap(({ reason }) => reason?.message ?? []));
+  if (failures.size) throw new Error([...failures].join("\n"));
   console.log(`Stages: ${times.join(", ")}. In all: ${secondsSince(0)} s.`);
 }
 

@@ -1,5 +1,5 @@
 import { committee, element, policy, straight, userTask } from "../support/models.js";
-import { button, card, confirm, expect, open, openProcess, pick, seat, status, test, upload } from "./fixtures.js";
+import { button, card, chooseProcess, confirm, expect, open, pick, seat, status, test, upload } from "./fixtures.js";
 
 test("a file that cannot run is refused with its line, and nothing is published", async ({ as }) => {
   const admin = await as("admin", "/processes");
@@ -74,8 +74,8 @@ test("a process opened to a group can be started by its members, who are recused
   const di = await as("di", "/new");
   await expect(di.getByRole("link", { name: "Opened" })).toHaveCount(0);
 
-  const admin = await as("admin");
-  await openProcess(admin, "Opened");
+  const admin = await as("admin", "/processes");
+  await chooseProcess(admin, "Opened");
   await admin.getByLabel("Chosen people and groups").check();
   await pick(admin, "Starters", "payments");
   await expect(admin.getByLabel("Requesters cannot approve their own requests")).toBeChecked();

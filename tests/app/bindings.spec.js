@@ -1,7 +1,7 @@
 import { countedByHand } from "../support/host-code-models.js";
 import { executionListener, extensions, serviceTask, straight, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, decide, expect, open, openProcess, pick, status, test, upload } from "./fixtures.js";
+import { button, card, chooseProcess, confirm, decide, expect, open, pick, status, test, upload } from "./fixtures.js";
 
 const standIn = (page, name) => page.getByLabel(`What stands in for ${name}`);
 
@@ -50,8 +50,8 @@ test("bindings are made on a phone, in Chinese", async ({ app, as }) => {
     serviceTask("send", "com.example.payments.adapters.BankTransferDelegate"),
   ];
   await app.ok("POST", "/processes", straight({ id: "remittance", name: "Remittance" }, ...steps));
-  const admin = await as("admin");
-  await openProcess(admin, "Remittance");
+  const admin = await as("admin", "/processes");
+  await chooseProcess(admin, "Remittance");
   await admin.setViewportSize({ width: 375, height: 800 });
   await admin.context().addCookies([{ name: "locale", value: "zh-CN", url: app.url }]);
   await open(admin, admin.url());

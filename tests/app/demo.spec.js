@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { expect, test } from "@playwright/test";
 import words from "../../messages/en/index.ts";
 import { component, scriptTask, withFlowSettings } from "../server/logic-flows/models.js";
-import { dataFolder, startApp } from "../support/app.js";
+import { initializedFolder, startApp } from "../support/app.js";
 import { straight } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
 import { compileScriptsOnce } from "./compiled-once.js";
@@ -19,7 +19,11 @@ let page;
 const errors = [];
 
 test.beforeAll(async ({ browser }) => {
-  settings = { ...(await missingDatabase()), COUNTERSIGN_DATA_DIR: dataFolder(), COUNTERSIGN_OPEN_ENGINE_REST: "on" };
+  settings = {
+    ...(await missingDatabase()),
+    COUNTERSIGN_DATA_DIR: initializedFolder("demo-en"),
+    COUNTERSIGN_OPEN_ENGINE_REST: "on",
+  };
   app = await startApp(settings, ["demo"]);
   page = await (await browser.newContext({ baseURL: app.url, reducedMotion: "reduce" })).newPage();
   await compileScriptsOnce(page);

@@ -106,6 +106,11 @@ export async function upload(page, xml) {
 
 export async function openProcess(page, name) {
   await open(page, "/processes");
+  await chooseProcess(page, name);
+}
+
+/** From the list of processes. */
+export async function chooseProcess(page, name) {
   await page.getByRole("link", { name, exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { bpmn, chain, end, extensions, form, start, stepSettings, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, expect, open, openProcess, test } from "./fixtures.js";
+import { button, card, chooseProcess, confirm, expect, open, test } from "./fixtures.js";
 
 const money = { type: "money", currency: "USD" };
 const access = (fields) => extensions(stepSettings({ fields }));
@@ -42,8 +42,8 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   as,
 }) => {
   await app.ok("POST", "/processes", trip);
-  const admin = await as("admin");
-  await openProcess(admin, "Trip");
+  const admin = await as("admin", "/processes");
+  await chooseProcess(admin, "Trip");
   await admin.getByRole("link", { name: "Start a request" }).click();
   await admin.setViewportSize({ width: 375, height: 740 });
   await admin.getByLabel("Purpose").fill("Trade fair");

@@ -1,7 +1,7 @@
 // Runs the built product as a process of its own, as `npm start` does.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cheapHash, password } from "./passwords.js";
@@ -16,6 +16,13 @@ process.on("exit", () => {
 export function dataFolder() {
   folders.push(mkdtempSync(join(tmpdir(), "countersign-data-")));
   return folders.at(-1);
+}
+
+/** A data folder whose embedded database is past `initdb`, and has no tables. The demo keeps its own `within` it. */
+export function initializedFolder(within = ".") {
+  const folder = dataFolder();
+  cpSync(process.env.TEST_EMBEDDED_TEMPLATE, join(folder, within, "database"), { recursive: true });
+  return folder;
 }
 
 export const fromCheckout = (args, env) =>

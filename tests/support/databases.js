@@ -5,15 +5,36 @@ import { poolOver } from "../../server/platform/database/embedded.ts";
 import { serverPool } from "../../server/platform/database/pool.ts";
 import { createDatabase, dropDatabase } from "./postgres.js";
 
-let embeddedPool;
+let embedded;
 
 export const dropTables = ({ sql }) => sql.unsafe("drop schema public cascade; create schema public").simple();
 
+/** Changes with any change to a table, an index, a trigger or a function. */
+async function schemaMark(sql) {
+  const [{ mark }] = await sql`select md5(string_agg(xmin::text, ',' order by xmin::text)) as mark from (
+    select xmin from pg_class union all select xmin from pg_attribute union all select xmin from pg_constraint
+    union all select xmin from pg_trigger union all select xmin from pg_proc) as entry`;
+  return mark;
+}
+
+async function emptyTables(sql) {
+  const tables = await sql`select tablename as name from pg_tables
+    where schemaname = 'public' and tablename <> '_prisma_migrations'`;
+  await sql.begin(async (transaction) => {
+    // Past the triggers that keep history from being deleted.
+    await transaction`set local session_replication_role = replica`;
+    await transaction`truncate ${transaction(tables.map(({ name }) => name))} restart identity`;
+  });
+}
+
+/** The embedded database has no templates, so it is emptied, and migrated anew only after a suite changed its schema. */
 async function migratedEmbedded() {
-  embeddedPool ??= poolOver(await PGlite.create());
-  await dropTables({ sql: embeddedPool });
-  await migrate(embeddedPool);
-  return { sql: embeddedPool, embedded: true, close() {} };
+  embedded ??= { sql: poolOver(await PGlite.create()) };
+  const { sql } = embedded;
+  if (embedded.mark === (await schemaMark(sql))) await emptyTables(sql);
+  else await dropTables({ sql }).then(() => migrate(sql));
+  embedded.mark = await schemaMark(sql);
+  return { sql, embedded: true, close() {} };
 }
 
 function pooled(url) {

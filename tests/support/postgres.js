@@ -27,13 +27,14 @@ const shortLived = {
   full_page_writes: "off",
   // It would start a process for each database every minute.
   autovacuum: "off",
-  // Tables with no statistics look large, and so their queries would be compiled.
-  jit: "off",
   max_connections: 200,
 };
 
-/** Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one has the default settings. */
-export async function startPostgres({ durable = false, preparedTransactions = 0 } = {}) {
+/**
+ * Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one with `jit` has the default
+ * settings. That is off unless asked for, because tables with no statistics look large, and their queries get compiled.
+ */
+export async function startPostgres({ durable = false, jit = false, preparedTransactions = 0 } = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
 
@@ -49,6 +50,7 @@ export async function startPostgres({ durable = false, preparedTransactions = 0 
     listen_addresses: "127.0.0.1",
     unix_socket_directories: "''",
     max_prepared_transactions: preparedTransactions,
+    jit,
     ...(!durable && shortLived),
   };
   const options = Object.entries(settings)

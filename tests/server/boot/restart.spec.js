@@ -1,10 +1,10 @@
 import { expect, test } from "@playwright/test";
-import { addPeople, dataFolder, startApp } from "../../support/app.js";
+import { addPeople, initializedFolder, startApp } from "../../support/app.js";
 import { committee, policy } from "../../support/models.js";
 import { password } from "../../support/passwords.js";
 
 test("killed in mid-vote, the embedded database keeps every acknowledged vote, and the request goes on", async () => {
-  const settings = { COUNTERSIGN_DATA_DIR: dataFolder() };
+  const settings = { COUNTERSIGN_DATA_DIR: initializedFolder() };
   const users = ["ana", "ben", "cy", "di"];
   let app = await startApp(settings);
   try {
