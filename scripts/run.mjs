@@ -4,7 +4,6 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { constants, setPriority } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -22,21 +21,18 @@ const sources = [
 ];
 const generated = join("server", "platform", "database", "generated");
 
-/** A command that `yields` takes only the CPU that others leave. */
-async function run(command, { yields = false } = {}) {
+async function run(command) {
   const env = {
     ...process.env,
     NEXT_TELEMETRY_DISABLED: "1",
     CHECKPOINT_DISABLE: "1",
     PRISMA_HIDE_UPDATE_MESSAGE: "1",
   };
-  const child = spawn(command, { cwd: root, env, shell: true, stdio: "inherit" });
-  if (yields) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const [status] = await once(child, "exit");
+  const [status] = await once(spawn(command, { cwd: root, env, shell: true, stdio: "inherit" }), "exit");
   if (status !== 0) throw new Error(`This failed: ${command}`);
 }
 
-const tool = (command, options) => run(`npx --no-install ${command}`, options);
+const tool = (command) => run(`npx --no-install ${command}`);
 
 function filesIn(path) {
   if (path === generated) return [];
@@ -96,7 +92,9 @@ function build() {
   });
 }
 
-const declareTypes = () => tool("tsc --project tsconfig.types.json");
+// Each of its threads would work out the libraries' types again, which more than doubles the CPU.
+const tsc = (project = "tsconfig.json") => tool(`tsc --singleThreaded --project ${project}`);
+const declareTypes = () => tsc("tsconfig.types.json");
 
 /** `cases` is a folder of conformance cases, if there is one. */
 async function test(cases) {
@@ -111,18 +109,25 @@ async function test(cases) {
     }
   }
 
+  async function sideBySide(...sides) {
+    const ends = await Promise.allSettled(sides.map(inTurn));
+    const failures = ends.flatMap(({ reason }) => reason?.message ?? []);
+    if (failures.length) throw new Error(failures.join("\n"));
+  }
+
   await inTurn({ install, generate });
   // Vitest reads the source, so it need not wait for the build.
-  const vitest = inTurn({ Vitest: () => tool("vitest run") });
-  const built = inTurn({ lint: () => tool("biome ci --error-on-warnings"), build, declarations: declareTypes });
-  const conforms = built.then(
-    () => cases && inTurn({ conformance: () => run(`node scripts/conformance.mjs "${cases}"`) }),
+  await sideBySide(
+    { Vitest: () => tool("vitest run") },
+    {
+      lint: () => tool("biome ci --error-on-warnings"),
+      build,
+      declarations: declareTypes,
+      ...(cases && { conformance: () => run(`node scripts/conformance.mjs "${cases}"`) }),
+    },
   );
-  const types = built.then(() => inTurn({ types: () => tool("tsc", { yields: true }) }));
-  const playwright = Promise.all([vitest, conforms]).then(() => inTurn({ Playwright: () => tool("playwright test") }));
-  const ends = await Promise.allSettled([vitest, conforms, types, playwright]);
-  const failures = new Set(ends.flatMap(({ reason }) => reason?.message ?? []));
-  if (failures.size) throw new Error([...failures].join("\n"));
+  // Playwright's set-up leaves a core idle.
+  await sideBySide({ Playwright: () => tool("playwright test") }, { types: tsc });
   console.log(`Stages: ${times.join(", ")}. In all: ${secondsSince(0)} s.`);
 }
 
