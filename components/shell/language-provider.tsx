@@ -1,8 +1,7 @@
 "use client";
 
-import dynamic from "next/dynamic";
 import { NextIntlClientProvider } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import type { Locale, Messages } from "@/messages/index.ts";
 
 interface LanguageProps {
@@ -12,17 +11,15 @@ interface LanguageProps {
   children: ReactNode;
 }
 
-const providing =
-  ({ default: messages }: { default: Messages }) =>
-  (props: LanguageProps) => <NextIntlClientProvider {...props} messages={messages} />;
-
 // Each language is a script that the browser keeps. As props, its messages would travel with every refresh of a page.
-const providers = {
-  en: dynamic(() => import("@/messages/en/index.ts").then(providing)),
-  "zh-CN": dynamic(() => import("@/messages/zh-CN/index.ts").then(providing)),
-} satisfies Record<Locale, unknown>;
+const loaders = {
+  en: () => import("@/messages/en/index.ts"),
+  "zh-CN": () => import("@/messages/zh-CN/index.ts"),
+};
+const loading: Partial<Record<Locale, Promise<{ default: Messages }>>> = {};
 
 export function LanguageProvider(props: LanguageProps) {
-  const Provider = providers[props.locale];
-  return <Provider {...props} />;
+  const messages = loading[props.locale] ?? loaders[props.locale]();
+  loading[props.locale] = messages;
+  return <NextIntlClientProvider {...props} messages={use(messages).default} />;
 }

@@ -18,6 +18,10 @@ test("the printed link creates the first admin once, who adds a person and a gro
     await button(page, "Create the admin").click();
     await expect(page.getByText("Use 8 to 200 characters.")).toBeVisible();
     await expect(page.getByText("must have at least 8")).toBeHidden();
+    // What was typed outlives a change of language.
+    await button(page, "简体中文").click();
+    await button(page, "English").click();
+    await expect(page.getByLabel("Sign-in name")).toHaveValue("mia");
     await expectAccessible(page);
     await page.getByLabel(/^Password/).fill("long enough now");
     await opening(page, () => button(page, "Create the admin").click());
