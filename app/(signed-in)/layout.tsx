@@ -5,6 +5,8 @@ import { services } from "@/server/boot/running.ts";
 import { currentViewer } from "../_lib/auth.ts";
 
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
+  // Before anything is read, so that no change falls between the page and its live updates.
+  const readAt = services().live.mark();
   const viewer = await currentViewer();
   // Each page sends a stranger to sign in itself, because only it knows where they should come back to.
   if (!viewer) return children;
@@ -15,7 +17,14 @@ export default async function SignedInLayout({ children }: { children: ReactNode
     services().rememberLanguage(viewer, await getLocale()),
   ]);
   return (
-    <Shell viewer={viewer} todo={todo} needingOwner={needingOwner} unread={unread} demo={services().settings.demo}>
+    <Shell
+      readAt={readAt}
+      viewer={viewer}
+      todo={todo}
+      needingOwner={needingOwner}
+      unread={unread}
+      demo={services().settings.demo}
+    >
       {children}
     </Shell>
   );

@@ -35,6 +35,7 @@ interface ShellProps {
   needingOwner: number;
   unread: number;
   demo: boolean;
+  readAt: string;
   children: ReactNode;
 }
 
@@ -54,11 +55,11 @@ const icons = {
   webhooks: IconWebhook,
 };
 
-export function Shell({ viewer, todo, needingOwner, unread, demo, children }: ShellProps) {
+export function Shell({ viewer, todo, needingOwner, unread, demo, readAt, children }: ShellProps) {
   const t = useTranslations();
   const path = usePathname();
   const [isOpen, drawer] = useDisclosure();
-  useLiveUpdates();
+  useLiveUpdates(readAt);
   const isAdmin = viewer.roles.includes("admin");
   const manages = isAdmin || Boolean(viewer.manages?.length);
 

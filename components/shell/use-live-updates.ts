@@ -1,15 +1,18 @@
 import { useRouter } from "next/navigation";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 
 const quietMs = 1000;
 
 /** Reads the page again when a request that this person can see changes, at most once a second. */
-export function useLiveUpdates(): void {
+export function useLiveUpdates(readAt: string): void {
   const router = useRouter();
+  // Each refresh brings a new mark, which must not open a new connection.
+  const [since] = useState(readAt);
   useEffect(() => {
     let source: EventSource | undefined;
     let timer: number | undefined;
     let last = 0;
+    let isFirst = !document.hidden;
     const refresh = () => {
       // A report is costly to work out, and should hold still while it is read.
       if (location.pathname === "/reports") return;
@@ -24,10 +27,13 @@ export function useLiveUpdates(): void {
     const connect = () => {
       source?.close();
       if (document.hidden) return;
-      source = new EventSource("/api/live");
+      source = new EventSource(`/api/live?${new URLSearchParams({ since })}`);
       source.onmessage = refresh;
-      // Catches up on what happened while there was no connection.
-      source.onopen = refresh;
+      // The server says whether a page that has just loaded missed anything. After a gap, it is read again anyway.
+      source.onopen = () => {
+        if (!isFirst) refresh();
+        isFirst = false;
+      };
     };
     // After an error page from a proxy, a browser does not reconnect by itself.
     const retry = window.setInterval(() => source?.readyState === EventSource.CLOSED && connect(), 15_000);
@@ -39,5 +45,5 @@ export function useLiveUpdates(): void {
       clearTimeout(timer);
       clearInterval(retry);
     };
-  }, [router]);
+  }, [router, since]);
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { oversees, reaches, type Viewer } from "./access.ts";
 import type { Database } from "./database/open.ts";
 import { log } from "./log.ts";
@@ -13,6 +14,8 @@ const channel = "countersign_requests";
 const gatherMs = 100;
 /** A notification's payload must stay under 8000 bytes. */
 const idsPerNotification = 200;
+/** A page that may have missed more changes than this is simply read again. */
+const remembered = 200;
 
 /** A stand-in's inbox also lists the tasks of those whom they stand in for. */
 const peopleOf = ({ id, standsInFor = [] }: Viewer) => [id, ...standsInFor];
@@ -25,6 +28,9 @@ export class Live {
   readonly #database: Database;
   readonly #watchers = new Set<Watcher>();
   readonly #changed = new Set<string>();
+  readonly #node = randomUUID();
+  readonly #recent: { id: string; at: number }[] = [];
+  #forgottenUntil = 0;
   #timer?: NodeJS.Timeout;
   #closed = false;
 
@@ -43,9 +49,18 @@ export class Live {
     this.#timer ??= setTimeout(() => this.#attempt(this.#flush()), gatherMs).unref();
   }
 
-  watch(watcher: Watcher): () => void {
+  /** This moment on this node. A page takes one before it reads, and gives it to `watch`. */
+  mark(): string {
+    return `${this.#node}_${performance.now()}`;
+  }
+
+  /** With a mark, the watcher also hears of what has changed since then. */
+  watch(watcher: Watcher, since?: string): () => void {
     if (this.#closed) watcher.closed();
-    else this.#watchers.add(watcher);
+    else {
+      this.#watchers.add(watcher);
+      if (since) this.#catchUp(watcher, since);
+    }
     return () => this.#watchers.delete(watcher);
   }
 
@@ -65,9 +80,25 @@ export class Live {
       await this.#database.sql`select pg_notify(${channel}, ${ids.splice(0, idsPerNotification).join(",")})`;
   }
 
-  async #deliver(ids: string[]): Promise<void> {
-    if (!this.#watchers.size) return;
-    const names = [...this.#watchers].flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]);
+  #catchUp(watcher: Watcher, mark: string): void {
+    const [node, time] = mark.split("_");
+    const since = Number(time);
+    const canTell = node === this.#node && since > this.#forgottenUntil;
+    const missed = this.#recent.filter(({ at }) => at >= since).map(({ id }) => id);
+    if (canTell) this.#attempt(this.#tell([watcher], missed));
+    else watcher.changed();
+  }
+
+  #deliver(ids: string[]): Promise<void> {
+    const at = performance.now();
+    for (const id of ids) this.#recent.push({ id, at });
+    this.#forgottenUntil = this.#recent.splice(0, this.#recent.length - remembered).at(-1)?.at ?? this.#forgottenUntil;
+    return this.#tell([...this.#watchers], ids);
+  }
+
+  async #tell(watchers: Watcher[], ids: string[]): Promise<void> {
+    if (!watchers.length || !ids.length) return;
+    const names = watchers.flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]);
     const rows = await this.#database.sql<
       { tenant: string; processId: string | null; kind: string | null; name: string }[]
     >`
@@ -77,13 +108,14 @@ export class Live {
       where instance.id = any(${ids}::text[])
       union select tenant, null, 'person', person_id from notification
       where root_id = any(${ids}::text[]) and person_id = any(${names}::text[])`;
-    for (const { viewer, changed } of this.#watchers) {
+    for (const watcher of watchers) {
+      const { viewer } = watcher;
       const sees = ({ tenant, processId, kind, name }: (typeof rows)[number]) =>
         reaches(viewer, tenant) &&
         (oversees(viewer) ||
           viewer.manages?.includes(processId ?? "") ||
           (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
-      if (rows.some(sees)) changed();
+      if (this.#watchers.has(watcher) && rows.some(sees)) watcher.changed();
     }
   }
 

@@ -59,7 +59,7 @@ export async function signIn(page, id, secret = password) {
 
 /** Waits until the page that `navigate` loads answers to clicks, which it shows by asking for live updates. */
 export async function opening(page, navigate) {
-  await Promise.all([page.waitForRequest("**/api/live"), navigate()]);
+  await Promise.all([page.waitForRequest("**/api/live?*"), navigate()]);
 }
 
 export const open = (page, path) => opening(page, () => page.goto(path));

@@ -30,6 +30,22 @@ test("the bell counts live, and reading clears it; with no mail server the page 
   await expect(bell(page, "Notifications")).toBeVisible();
 });
 
+test("a task that arrives while a page is connecting for live updates is shown", async ({ app, as }) => {
+  await addPeople(app, [{ id: "omar" }]);
+  await app.ok("POST", "/processes", straight({ id: "notice", name: "Notice" }, userTask("read", "omar")));
+  const connected = await as("omar");
+  const late = await as("omar", "/account");
+  let connect;
+  const held = new Promise((resolve) => (connect = resolve));
+  await late.route("**/api/live?*", (route) => held.then(() => route.continue()));
+  await open(late, "/inbox");
+  await app.ok("POST", "/requests", { process: "notice" });
+  await expect(bell(connected, "Notifications, 1 unread")).toBeVisible();
+  await expect(bell(late, "Notifications")).toBeVisible();
+  connect();
+  await expect(bell(late, "Notifications, 1 unread")).toBeVisible();
+});
+
 test("an admin adds an endpoint and retries its failure, and gets mail in the language of her pages", async ({
   page,
 }) => {

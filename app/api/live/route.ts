@@ -9,9 +9,10 @@ const lifetimeMs = 5 * 60_000;
 const heartbeatMs = 25_000;
 
 /** Server-sent events that say only "something you can see has changed". */
-export async function GET(): Promise<Response> {
+export async function GET(request: Request): Promise<Response> {
   const viewer = await currentViewer();
   if (!viewer) return new Response(null, { status: 401 });
+  const since = new URL(request.url).searchParams.get("since") ?? undefined;
   let stop = () => {};
   const events = new ReadableStream<string>({
     start(stream) {
@@ -28,7 +29,7 @@ export async function GET(): Promise<Response> {
         clearTimeout(lifetime);
         unwatch();
       };
-      unwatch = services().live.watch({ viewer, closed, changed: () => stream.enqueue("data: changed\n\n") });
+      unwatch = services().live.watch({ viewer, closed, changed: () => stream.enqueue("data: changed\n\n") }, since);
     },
     cancel: () => stop(),
   });

@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import { expect, test } from "vitest";
+import { Live } from "../../../server/platform/live.ts";
+import { useApi } from "../../support/api.js";
+import { onPostgres } from "../../support/databases.js";
+import { straight, userTask } from "../../support/models.js";
+
+onPostgres((database) => {
+  const api = useApi(database, { ana: {}, ben: {} });
+
+  async function watch(person, since) {
+    const watcher = { viewer: await api.viewer(person), heard: 0, changed: () => watcher.heard++, closed() {} };
+    api.context.live.watch(watcher, since);
+    return watcher;
+  }
+
+  const hasHeard = (watcher) => expect.poll(() => watcher.heard, { timeout: 15_000 }).toBe(1);
+
+  test("a page hears of what changed between its reading and its connection, if it can see that", async () => {
+    const { live } = api.context;
+    await live.listen();
+    const process = await api.publish(straight({ id: "memo" }, userTask("read", "ana")));
+    const before = live.mark();
+    const connected = await watch("ana");
+    await api.start(process);
+    await hasHeard(connected);
+
+    const upToDate = await watch("ana", live.mark());
+    const stranger = await watch("ben", before);
+    await hasHeard(await watch("ana", before));
+    expect([upToDate.heard, stranger.heard]).toEqual([0, 0]);
+  });
+
+  test("a page is read again when the node cannot tell what it missed", async () => {
+    const { live } = api.context;
+    await hasHeard(await watch("ben", new Live(database).mark()));
+    await hasHeard(await watch("ben", "nonsense"));
+
+    const before = live.mark();
+    for (let count = 0; count < 201; count++) live.announce(randomUUID());
+    await expect.poll(async () => (await watch("ben", before)).heard, { timeout: 15_000 }).toBe(1);
+  });
+});
