@@ -12,7 +12,6 @@ export function useLiveUpdates(readAt: string): void {
     let source: EventSource | undefined;
     let timer: number | undefined;
     let last = 0;
-    let isFirst = !document.hidden;
     const refresh = () => {
       // A report is costly to work out, and should hold still while it is read.
       if (location.pathname === "/reports") return;
@@ -24,23 +23,20 @@ export function useLiveUpdates(readAt: string): void {
       }, wait);
     };
     // A browser has about six connections to a host, so a hidden tab gives its one up.
-    const connect = () => {
+    const connect = (query = "") => {
       source?.close();
       if (document.hidden) return;
-      source = new EventSource(`/api/live?${new URLSearchParams({ since })}`);
+      source = new EventSource(`/api/live${query}`);
       source.onmessage = refresh;
-      // The server says whether a page that has just loaded missed anything. After a gap, it is read again anyway.
-      source.onopen = () => {
-        if (!isFirst) refresh();
-        isFirst = false;
-      };
     };
+    const reconnect = () => connect();
     // After an error page from a proxy, a browser does not reconnect by itself.
-    const retry = window.setInterval(() => source?.readyState === EventSource.CLOSED && connect(), 15_000);
-    connect();
-    document.addEventListener("visibilitychange", connect);
+    const retry = window.setInterval(() => source?.readyState === EventSource.CLOSED && reconnect(), 15_000);
+    // Only the first connection has the mark. The server answers any other by saying that something has changed.
+    connect(`?${new URLSearchParams({ since })}`);
+    document.addEventListener("visibilitychange", reconnect);
     return () => {
-      document.removeEventListener("visibilitychange", connect);
+      document.removeEventListener("visibilitychange", reconnect);
       source?.close();
       clearTimeout(timer);
       clearInterval(retry);

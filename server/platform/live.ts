@@ -54,12 +54,12 @@ export class Live {
     return `${this.#node}_${performance.now()}`;
   }
 
-  /** With a mark, the watcher also hears of what has changed since then. */
-  watch(watcher: Watcher, since?: string): () => void {
+  /** The watcher also hears of what has changed since the mark. Without one, anything may have. */
+  watch(watcher: Watcher, since: string | null): () => void {
     if (this.#closed) watcher.closed();
     else {
       this.#watchers.add(watcher);
-      if (since) this.#catchUp(watcher, since);
+      this.#catchUp(watcher, since);
     }
     return () => this.#watchers.delete(watcher);
   }
@@ -80,8 +80,8 @@ export class Live {
       await this.#database.sql`select pg_notify(${channel}, ${ids.splice(0, idsPerNotification).join(",")})`;
   }
 
-  #catchUp(watcher: Watcher, mark: string): void {
-    const [node, time] = mark.split("_");
+  #catchUp(watcher: Watcher, mark: string | null): void {
+    const [node, time] = mark?.split("_") ?? [];
     const since = Number(time);
     const canTell = node === this.#node && since > this.#forgottenUntil;
     const missed = this.#recent.filter(({ at }) => at >= since).map(({ id }) => id);

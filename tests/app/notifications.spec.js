@@ -46,6 +46,29 @@ test("a task that arrives while a page is connecting for live updates is shown",
   await expect(bell(late, "Notifications, 1 unread")).toBeVisible();
 });
 
+test("a page is read again after a gap in its live connection", async ({ app, as }) => {
+  await addPeople(app, [{ id: "petra" }]);
+  const page = await as("petra", "/account");
+  // A new name is not announced, so it shows only on a page that is read again.
+  const rename = (name) => app.ok("PATCH", "/users/petra", { name });
+  const shown = (name) => expect(page.getByRole("banner")).toContainText(name);
+
+  async function cutShort(route) {
+    const { cookie } = await route.request().allHeaders();
+    const stream = (await fetch(route.request().url(), { headers: { cookie } })).body.getReader();
+    const { value } = await stream.read();
+    await Promise.all([stream.cancel(), rename("Petra Cut")]);
+    await route.fulfill({ contentType: "text/event-stream", body: Buffer.from(value) });
+  }
+  await page.route("**/api/live?*", cutShort, { times: 1 });
+  await open(page, "/inbox");
+  await shown("Petra Cut");
+
+  await rename("Petra Back");
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await shown("Petra Back");
+});
+
 test("an admin adds an endpoint and retries its failure, and gets mail in the language of her pages", async ({
   page,
 }) => {

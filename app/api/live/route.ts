@@ -12,7 +12,8 @@ const heartbeatMs = 25_000;
 export async function GET(request: Request): Promise<Response> {
   const viewer = await currentViewer();
   if (!viewer) return new Response(null, { status: 401 });
-  const since = new URL(request.url).searchParams.get("since") ?? undefined;
+  // After a gap a page is read again, whatever its mark. A browser's own retry repeats the URL, and adds this header.
+  const since = request.headers.has("last-event-id") ? null : new URL(request.url).searchParams.get("since");
   let stop = () => {};
   const events = new ReadableStream<string>({
     start(stream) {
@@ -20,7 +21,7 @@ export async function GET(request: Request): Promise<Response> {
         stop();
         stream.close();
       };
-      stream.enqueue("retry: 2000\n\n");
+      stream.enqueue("id: opened\nretry: 2000\n\n");
       const heartbeat = setInterval(() => stream.enqueue(":\n\n"), heartbeatMs).unref();
       const lifetime = setTimeout(closed, lifetimeMs).unref();
       let unwatch = () => {};

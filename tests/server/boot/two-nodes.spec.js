@@ -79,13 +79,20 @@ test("a page open on one node hears of a vote cast on the other", async ({ reque
   expect((await fetch(`${nodes[1].url}/api/live`)).status).toBe(401);
 
   const stream = await fetch(`${nodes[1].url}/api/live`, { headers: { cookie } });
-  await nodes[0].ok("POST", "/requests", { process: "most", variables: { users } });
-  let heard = "";
-  for await (const text of stream.body.pipeThrough(new TextDecoderStream())) {
-    heard += text;
-    if (heard.includes("data:")) break;
+  const texts = stream.body.pipeThrough(new TextDecoderStream());
+  async function nextEvent() {
+    let heard = "";
+    for await (const text of texts.values({ preventCancel: true })) {
+      heard += text;
+      if (heard.includes("data:")) break;
+    }
+    return heard;
   }
-  expect(heard).toContain("data: changed");
+  // A connection that does not say when its page was read is told of a change at once.
+  expect(await nextEvent()).toContain("data: changed");
+  await nodes[0].ok("POST", "/requests", { process: "most", variables: { users } });
+  expect(await nextEvent()).toContain("data: changed");
+  await texts.cancel();
 });
 
 test("the product hashes a password at a cost that OWASP lists", async () => {

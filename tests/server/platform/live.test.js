@@ -21,7 +21,7 @@ onPostgres((database) => {
     await live.listen();
     const process = await api.publish(straight({ id: "memo" }, userTask("read", "ana")));
     const before = live.mark();
-    const connected = await watch("ana");
+    const connected = await watch("ana", before);
     await api.start(process);
     await hasHeard(connected);
 
@@ -35,6 +35,7 @@ onPostgres((database) => {
     const { live } = api.context;
     await hasHeard(await watch("ben", new Live(database).mark()));
     await hasHeard(await watch("ben", "nonsense"));
+    await hasHeard(await watch("ben", null));
 
     const before = live.mark();
     for (let count = 0; count < 201; count++) live.announce(randomUUID());
