@@ -234,18 +234,17 @@ test("the inbox loads neither the editors nor the charts", async ({ app, as }) =
     "recharts-wrapper": ["/reports", "main h1"],
   };
   const page = await as("admin");
-  const scriptsOf = async (path, shown) => {
+  const marksAt = async (path, shown) => {
     await open(page, path);
     await page.locator(shown).first().waitFor();
-    const fetched = () =>
-      performance.getEntriesByType("resource").flatMap(({ name }) => (/\.js(\?|$)/.test(name) ? name : []));
-    const texts = (await page.evaluate(fetched)).map(async (url) => (await page.request.get(url)).text());
-    return (await Promise.all(texts)).join();
+    // In the page, whose cache has the scripts.
+    return page.evaluate(async (marks) => {
+      const scripts = performance.getEntriesByType("resource").filter(({ name }) => /\.js(\?|$)/.test(name));
+      const texts = await Promise.all(scripts.map(async ({ name }) => (await fetch(name)).text()));
+      return marks.filter((mark) => texts.some((text) => text.includes(mark)));
+    }, Object.keys(heavy));
   };
 
-  const inbox = await scriptsOf(`/inbox?request=${request.id}`, ".djs-shape");
-  for (const [mark, where] of Object.entries(heavy)) {
-    expect(inbox.includes(mark), `${mark} in the inbox`).toBe(false);
-    expect((await scriptsOf(...where)).includes(mark), `${mark} at ${where[0]}`).toBe(true);
-  }
+  expect(await marksAt(`/inbox?request=${request.id}`, ".djs-shape")).toEqual([]);
+  for (const [mark, where] of Object.entries(heavy)) expect(await marksAt(...where), where[0]).toContain(mark);
 });

@@ -82,6 +82,24 @@ test("imports point one way", () => {
   expect(sources.flatMap(faultsIn)).toEqual([]);
 });
 
+/** The files that loading these would load, themselves included. */
+function loadedBy(files) {
+  const byFile = new Map(sources.map((source) => [source.file, source]));
+  const loaded = new Set(files);
+  for (const file of loaded) {
+    const imports = byFile.has(file) ? importsOf(byFile.get(file)) : [];
+    for (const { path, isType } of imports) if (path && !isType) loaded.add(path);
+  }
+  return loaded;
+}
+
+test("Next bundles no second engine: pages reach it only through the running services", () => {
+  const pages = sources.map(({ file }) => file).filter((file) => isUnder(file, "app"));
+  expect(loadedBy(["server/boot/main.ts"])).toContain("engine/host.ts");
+  expect(loadedBy(pages)).toContain("server/boot/running.ts");
+  expect([...loadedBy(pages)].filter((file) => file === "engine/host.ts")).toEqual([]);
+});
+
 test.each([
   ["engine/runtime/a.ts", 'import type { A } from "../elements/a.ts";'],
   ["engine/store/a.ts", 'export {\n  a,\n} from "../services/a.ts";'],

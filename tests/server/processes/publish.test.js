@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { handOverAll } from "../../../server/absences/handover/handover.ts";
 import { run as checkCommand } from "../../../server/boot/cli/check.ts";
 import { saveBindings } from "../../../server/processes/bindings.ts";
 import { checkProcessDraft } from "../../../server/processes/drafts/check.ts";
@@ -46,7 +47,7 @@ afterEach(() => {
 });
 
 onDatabase((database) => {
-  const rest = useRest(database, { ana: {} });
+  const rest = useRest(database, { ana: {}, leaver: {} });
   const { api } = rest;
   const asAdmin = async (useCase, input) => useCase(api.context, await api.viewer("admin"), input);
   const publishing = ({ id, revision }) => asAdmin(publishProcessDraft, { draftId: id, revision });
@@ -76,12 +77,13 @@ onDatabase((database) => {
     // These doors answer with no findings, and the process's page shows them.
     const step = { processId, step: "vote" };
     const rule = { policy: "count", settings: { count: 3 }, sequential: false, rejectionEndsRequest: true };
-    const approvers = ["ana", "ghost"].map((id) => ({ kind: "person", id }));
+    const approvers = ["leaver", "ghost"].map((id) => ({ kind: "person", id }));
     await rest.deploy(xml);
     await asAdmin(savePolicy, { ...step, ...rule, approvers, version: 6 });
     await asAdmin(saveStepSettings, { ...step, settings: { keepsVotes: true }, version: 7 });
+    await asAdmin(handOverAll, { person: "leaver", to: "ana", comment: "Has left" });
     const overview = await asAdmin(processOverview, { processId });
-    expect(overview.version).toBe(8);
+    expect(overview.version).toBe(9);
     expect(listed(overview)).toEqual(listed(checked));
 
     const offline = await onCommandLine(xml);
