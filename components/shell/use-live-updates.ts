@@ -2,6 +2,12 @@ import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 
 const quietMs = 1000;
+const afterEndMs = 2000;
+const afterRefusalMs = 15_000;
+
+// Only a document's first connection says when its page was read. The server has any other read again: after a gap, or
+// back from the history, a page may show old rights or another person's inbox.
+let isJustLoaded = true;
 
 /** Reads the page again when a request that this person can see changes, at most once a second. */
 export function useLiveUpdates(readAt: string): void {
@@ -11,6 +17,7 @@ export function useLiveUpdates(readAt: string): void {
   useEffect(() => {
     let source: EventSource | undefined;
     let timer: number | undefined;
+    let retry: number | undefined;
     let last = 0;
     const refresh = () => {
       // A report is costly to work out, and should hold still while it is read.
@@ -23,23 +30,27 @@ export function useLiveUpdates(readAt: string): void {
       }, wait);
     };
     // A browser has about six connections to a host, so a hidden tab gives its one up.
-    const connect = (query = "") => {
+    const connect = () => {
       source?.close();
+      clearTimeout(retry);
+      const query = isJustLoaded ? `?${new URLSearchParams({ since })}` : "";
+      isJustLoaded = false;
       if (document.hidden) return;
       source = new EventSource(`/api/live${query}`);
       source.onmessage = refresh;
+      // The browser's own retry would send the mark again, and gives up after an error page from a proxy.
+      source.onerror = () => {
+        retry = window.setTimeout(connect, source?.readyState === EventSource.CLOSED ? afterRefusalMs : afterEndMs);
+        source?.close();
+      };
     };
-    const reconnect = () => connect();
-    // After an error page from a proxy, a browser does not reconnect by itself.
-    const retry = window.setInterval(() => source?.readyState === EventSource.CLOSED && reconnect(), 15_000);
-    // Only the first connection has the mark. The server answers any other by saying that something has changed.
-    connect(`?${new URLSearchParams({ since })}`);
-    document.addEventListener("visibilitychange", reconnect);
+    connect();
+    document.addEventListener("visibilitychange", connect);
     return () => {
-      document.removeEventListener("visibilitychange", reconnect);
+      document.removeEventListener("visibilitychange", connect);
       source?.close();
       clearTimeout(timer);
-      clearInterval(retry);
+      clearTimeout(retry);
     };
   }, [router, since]);
 }

@@ -40,7 +40,12 @@ export class Live {
 
   async listen(): Promise<void> {
     if (this.#database.embedded) return;
-    await this.#database.sql.listen(channel, (ids) => this.#attempt(this.#deliver(ids.split(","))));
+    // This runs again whenever a lost connection is back. What was sent meanwhile is unknown.
+    const listening = () => {
+      this.#forgottenUntil = performance.now();
+      for (const watcher of this.#watchers) watcher.changed();
+    };
+    await this.#database.sql.listen(channel, (ids) => this.#attempt(this.#deliver(ids.split(","))), listening);
   }
 
   announce(requestId: string): void {
@@ -85,14 +90,16 @@ export class Live {
     const since = Number(time);
     const canTell = node === this.#node && since > this.#forgottenUntil;
     const missed = this.#recent.filter(({ at }) => at >= since).map(({ id }) => id);
-    if (canTell) this.#attempt(this.#tell([watcher], missed));
-    else watcher.changed();
+    const assumeChange = () => this.#watchers.has(watcher) && watcher.changed();
+    if (canTell) this.#tell([watcher], missed).catch(assumeChange);
+    else assumeChange();
   }
 
   #deliver(ids: string[]): Promise<void> {
     const at = performance.now();
     for (const id of ids) this.#recent.push({ id, at });
-    this.#forgottenUntil = this.#recent.splice(0, this.#recent.length - remembered).at(-1)?.at ?? this.#forgottenUntil;
+    const forgotten = this.#recent.splice(0, this.#recent.length - remembered).at(-1);
+    this.#forgottenUntil = Math.max(this.#forgottenUntil, forgotten?.at ?? 0);
     return this.#tell([...this.#watchers], ids);
   }
 

@@ -46,19 +46,30 @@ test("a task that arrives while a page is connecting for live updates is shown",
   await expect(bell(late, "Notifications, 1 unread")).toBeVisible();
 });
 
-test("a page is read again after a gap in its live connection", async ({ app, as }) => {
+test("a page is read again after a gap in its live connection, and not when it has just loaded", async ({
+  app,
+  as,
+}) => {
   await addPeople(app, [{ id: "petra" }]);
   const page = await as("petra", "/account");
+  const [connection] = await Promise.all([page.waitForRequest("**/api/live?*"), page.reload()]);
+  const { cookie } = await connection.allHeaders();
+  const { body } = await fetch(connection.url(), { headers: { cookie } });
+  const heard = [];
+  const keep = new WritableStream({ write: (text) => heard.push(text) });
+  // A change would come with the first bytes.
+  await expect(
+    body.pipeThrough(new TextDecoderStream()).pipeTo(keep, { signal: AbortSignal.timeout(500) }),
+  ).rejects.toThrow();
+  expect(heard.join("")).not.toContain("changed");
+
   // A new name is not announced, so it shows only on a page that is read again.
   const rename = (name) => app.ok("PATCH", "/users/petra", { name });
   const shown = (name) => expect(page.getByRole("banner")).toContainText(name);
 
   async function cutShort(route) {
-    const { cookie } = await route.request().allHeaders();
-    const stream = (await fetch(route.request().url(), { headers: { cookie } })).body.getReader();
-    const { value } = await stream.read();
-    await Promise.all([stream.cancel(), rename("Petra Cut")]);
-    await route.fulfill({ contentType: "text/event-stream", body: Buffer.from(value) });
+    await rename("Petra Cut");
+    await route.fulfill({ contentType: "text/event-stream", body: "" });
   }
   await page.route("**/api/live?*", cutShort, { times: 1 });
   await open(page, "/inbox");

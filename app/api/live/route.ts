@@ -3,7 +3,7 @@ import { services } from "@/server/boot/running.ts";
 
 export const dynamic = "force-dynamic";
 
-/** The browser reconnects by itself, and its rights are read again. */
+/** The page then connects anew, and its rights are read again. */
 const lifetimeMs = 5 * 60_000;
 /** Under the idle timeout of common proxies. */
 const heartbeatMs = 25_000;
@@ -12,8 +12,7 @@ const heartbeatMs = 25_000;
 export async function GET(request: Request): Promise<Response> {
   const viewer = await currentViewer();
   if (!viewer) return new Response(null, { status: 401 });
-  // After a gap a page is read again, whatever its mark. A browser's own retry repeats the URL, and adds this header.
-  const since = request.headers.has("last-event-id") ? null : new URL(request.url).searchParams.get("since");
+  const since = new URL(request.url).searchParams.get("since");
   let stop = () => {};
   const events = new ReadableStream<string>({
     start(stream) {
@@ -21,8 +20,10 @@ export async function GET(request: Request): Promise<Response> {
         stop();
         stream.close();
       };
-      stream.enqueue("id: opened\nretry: 2000\n\n");
-      const heartbeat = setInterval(() => stream.enqueue(":\n\n"), heartbeatMs).unref();
+      const beat = () => stream.enqueue(":\n\n");
+      // The headers go out with the first bytes.
+      beat();
+      const heartbeat = setInterval(beat, heartbeatMs).unref();
       const lifetime = setTimeout(closed, lifetimeMs).unref();
       let unwatch = () => {};
       stop = () => {

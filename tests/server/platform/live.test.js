@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { Live } from "../../../server/platform/live.ts";
 import { useApi } from "../../support/api.js";
 import { onPostgres } from "../../support/databases.js";
@@ -7,6 +7,7 @@ import { straight, userTask } from "../../support/models.js";
 
 onPostgres((database) => {
   const api = useApi(database, { ana: {}, ben: {} });
+  beforeAll(() => api.context.live.listen());
 
   async function watch(person, since) {
     const watcher = { viewer: await api.viewer(person), heard: 0, changed: () => watcher.heard++, closed() {} };
@@ -18,7 +19,6 @@ onPostgres((database) => {
 
   test("a page hears of what changed between its reading and its connection, if it can see that", async () => {
     const { live } = api.context;
-    await live.listen();
     const process = await api.publish(straight({ id: "memo" }, userTask("read", "ana")));
     const before = live.mark();
     const connected = await watch("ana", before);
@@ -40,5 +40,29 @@ onPostgres((database) => {
     const before = live.mark();
     for (let count = 0; count < 201; count++) live.announce(randomUUID());
     await expect.poll(async () => (await watch("ben", before)).heard, { timeout: 15_000 }).toBe(1);
+  });
+
+  test("pages are read again when the node has not been listening for a while", async () => {
+    const before = api.context.live.mark();
+    const connected = await watch("ben", before);
+    await database.sql`select pg_terminate_backend(pid) from pg_stat_activity
+      where datname = current_database() and query ilike 'listen%'`;
+    await hasHeard(connected);
+    await hasHeard(await watch("ben", before));
+  });
+
+  test("a page is read again when what it missed cannot be looked up", async () => {
+    const { live } = api.context;
+    const process = await api.publish(straight({ id: "note" }, userTask("read", "ana")));
+    const before = live.mark();
+    const connected = await watch("ana", before);
+    await api.start(process);
+    await hasHeard(connected);
+    await database.sql`alter table participant rename to away`;
+    try {
+      await hasHeard(await watch("ben", before));
+    } finally {
+      await database.sql`alter table away rename to participant`;
+    }
   });
 });
