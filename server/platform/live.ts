@@ -89,10 +89,14 @@ export class Live {
     const [node, time] = mark?.split("_") ?? [];
     const since = Number(time);
     const canTell = node === this.#node && since > this.#forgottenUntil;
+    if (!canTell) {
+      watcher.changed();
+      return;
+    }
     const missed = this.#recent.filter(({ at }) => at >= since).map(({ id }) => id);
-    const assumeChange = () => this.#watchers.has(watcher) && watcher.changed();
-    if (canTell) this.#tell([watcher], missed).catch(assumeChange);
-    else assumeChange();
+    const telling = this.#tell([watcher], missed);
+    this.#attempt(telling);
+    telling.catch(() => this.#watchers.has(watcher) && watcher.changed());
   }
 
   #deliver(ids: string[]): Promise<void> {

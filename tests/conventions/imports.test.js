@@ -94,10 +94,10 @@ function loadedBy(files) {
 }
 
 test("Next bundles no second engine: pages reach it only through the running services", () => {
-  const pages = sources.map(({ file }) => file).filter((file) => isUnder(file, "app"));
+  const byPages = loadedBy(sources.map(({ file }) => file).filter((file) => isUnder(file, "app")));
   expect(loadedBy(["server/boot/main.ts"])).toContain("engine/host.ts");
-  expect(loadedBy(pages)).toContain("server/boot/running.ts");
-  expect([...loadedBy(pages)].filter((file) => file === "engine/host.ts")).toEqual([]);
+  expect(byPages).toContain("server/boot/running.ts");
+  expect(byPages).not.toContain("engine/host.ts");
 });
 
 test.each([

@@ -17,15 +17,19 @@ onPostgres((database) => {
 
   const hasHeard = (watcher) => expect.poll(() => watcher.heard, { timeout: 15_000 }).toBe(1);
 
-  test("a page hears of what changed between its reading and its connection, if it can see that", async () => {
-    const { live } = api.context;
-    const process = await api.publish(straight({ id: "memo" }, userTask("read", "ana")));
-    const before = live.mark();
+  /** Starts a request, and waits until the node has heard of it. */
+  async function markBeforeTaskForAna(id) {
+    const process = await api.publish(straight({ id }, userTask("read", "ana")));
+    const before = api.context.live.mark();
     const connected = await watch("ana", before);
     await api.start(process);
     await hasHeard(connected);
+    return before;
+  }
 
-    const upToDate = await watch("ana", live.mark());
+  test("a page hears of what changed between its reading and its connection, if it can see that", async () => {
+    const before = await markBeforeTaskForAna("memo");
+    const upToDate = await watch("ana", api.context.live.mark());
     const stranger = await watch("ben", before);
     await hasHeard(await watch("ana", before));
     expect([upToDate.heard, stranger.heard]).toEqual([0, 0]);
@@ -52,12 +56,7 @@ onPostgres((database) => {
   });
 
   test("a page is read again when what it missed cannot be looked up", async () => {
-    const { live } = api.context;
-    const process = await api.publish(straight({ id: "note" }, userTask("read", "ana")));
-    const before = live.mark();
-    const connected = await watch("ana", before);
-    await api.start(process);
-    await hasHeard(connected);
+    const before = await markBeforeTaskForAna("note");
     await database.sql`alter table participant rename to away`;
     try {
       await hasHeard(await watch("ben", before));
