@@ -1,0 +1,42 @@
+/** What the audit log records. The part before the dot says what kind of thing the entry's subject is. */
+export const auditActions = [
+  "person.created",
+  "person.changed",
+  "person.deactivated",
+  "person.reactivated",
+  "person.password-set",
+  "person.password-changed",
+  "person.password-link-made",
+  "person.password-link-used",
+  "person.single-sign-on-linked",
+  "person.single-sign-on-unlinked",
+  "person.stand-in-named",
+  "person.stand-in-ended",
+  "person.signed-in",
+  "person.signed-out",
+  "person.locked-out",
+  "group.created",
+  "group.changed",
+  "group.deleted",
+  "department.created",
+  "department.changed",
+  "department.deleted",
+  "service-account.created",
+  "service-account.changed",
+  "service-account.token-created",
+  "service-account.token-revoked",
+  "process.access-changed",
+  "process.version-published",
+  "process.version-deleted",
+  "process.suspended",
+  "process.resumed",
+  "webhook.created",
+  "webhook.changed",
+  "webhook.deleted",
+  "calendar.changed",
+  "server.secret-changed",
+] as const;
+export type AuditAction = (typeof auditActions)[number];
+
+/** The actor of what is done on the server's command line. No account's id can hold a colon. */
+export const commandLine = "operator:command-line";
