@@ -2,8 +2,10 @@ import { v7 as newId } from "uuid";
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { audit, type NewEntry } from "../audit-log/write.ts";
 import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
 import { named } from "../directory/names.ts";
+import { storedName } from "../directory/sign-in-names.ts";
 import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, StandIn } from "../platform/database/generated/client.ts";
@@ -24,10 +26,9 @@ export interface StandInView {
 
 const include = { person: true, standIn: true } as const;
 
-export function standInView(
-  { clock, settings: { timeZone } }: Context,
-  row: StandIn & { person: Person; standIn: Person },
-): StandInView {
+type StandInRow = StandIn & { person: Person; standIn: Person };
+
+export function standInView({ clock, settings: { timeZone } }: Context, row: StandInRow): StandInView {
   return {
     id: row.id,
     person: named(row.person),
@@ -88,7 +89,9 @@ export async function createStandIn(
   input: StandInInput,
   receipt?: Receipt<StandInView>,
 ): Promise<StandInView> {
-  const { person: personId = viewer.id, standIn: standInId, from, until } = parseInput(standInInput, input);
+  const { person = viewer.id, standIn, from, until } = parseInput(standInInput, input);
+  const personId = await storedName(context.prisma, person);
+  const standInId = await storedName(context.prisma, standIn);
   if (personId !== viewer.id) requireAdmin(viewer);
   if (standInId === personId) throw invalid("standIn", "nobody stands in for themselves");
   checkOrder(from, until);
@@ -110,8 +113,10 @@ export async function createStandIn(
     });
     if (other) throw overlapping(standInView(context, other));
     const data = { id: newId(), personId, standInId, ...period, createdBy: viewer.id };
-    const created = standInView(context, await transaction.standIn.create({ data, include }));
+    const row = await transaction.standIn.create({ data, include });
+    const created = standInView(context, row);
     await receipt?.storeWith(transaction, created);
+    await audit(context, transaction, standInEntry(context, viewer, "named", row));
     return created;
   });
 }
@@ -124,8 +129,26 @@ const overlapping = ({ standIn: { name }, from, until }: StandInView) =>
   );
 
 /** Takes effect at once. Votes that the stand-in has cast still count. */
-export async function endStandIn({ prisma }: Context, viewer: Viewer, standInId: string): Promise<void> {
+export async function endStandIn(context: Context, viewer: Viewer, standInId: string): Promise<void> {
   const person = isAdmin(viewer) ? { tenant: tenantOf(viewer) } : { id: viewer.id };
-  const { count } = await prisma.standIn.deleteMany({ where: { id: parseInput(reference, standInId), person } });
-  if (!count) throw new Refusal("not-found", "There is no such stand-in of yours.");
+  const id = parseInput(reference, standInId);
+  await changeDirectory(context, async (transaction) => {
+    const row = await transaction.standIn.findFirst({ where: { id, person }, include });
+    if (!row) throw new Refusal("not-found", "There is no such stand-in of yours.");
+    await transaction.standIn.delete({ where: { id } });
+    await audit(context, transaction, standInEntry(context, viewer, "ended", row));
+  });
+}
+
+/** For the audit log, where it is about the person who is away. */
+export function standInEntry(context: Context, viewer: Viewer, verb: "named" | "ended", row: StandInRow): NewEntry {
+  const { person, standIn, from, until } = standInView(context, row);
+  return {
+    tenant: row.person.tenant,
+    actor: viewer.id,
+    action: `person.stand-in-${verb}`,
+    subject: person.id,
+    name: person.name,
+    [verb === "named" ? "after" : "before"]: { standIn: standIn.id, from, until },
+  };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { audit, type NewEntry } from "../audit-log/write.ts";
 import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { checkOrder, day, dayAfter, dayOf } from "../platform/days.ts";
@@ -67,9 +68,12 @@ export async function setCalendarDays(context: Context, viewer: Viewer, input: C
     if (days.push({ day: each, working, name }) > mostDaysAtOnce)
       throw invalid("until", `at most ${mostDaysAtOnce} days can be set at once`);
   }
-  await changeDirectory(context, async ({ calendarDay }) => {
-    await calendarDay.deleteMany({ where: { tenant, day: { in: days.map((each) => each.day) } } });
-    await calendarDay.createMany({ data: days.map((each) => ({ ...each, tenant })) });
+  await changeDirectory(context, async (transaction) => {
+    const where = { tenant, day: { in: days.map((each) => each.day) } };
+    const before = await transaction.calendarDay.findMany({ where });
+    await transaction.calendarDay.deleteMany({ where });
+    await transaction.calendarDay.createMany({ data: days.map((each) => ({ ...each, tenant })) });
+    await audit(context, transaction, calendarChange(viewer, tenant, before, days));
   });
   return days;
 }
@@ -77,10 +81,26 @@ export async function setCalendarDays(context: Context, viewer: Viewer, input: C
 const clearing = z.object({ day, tenant: tenantName.optional() });
 export type CalendarDayKey = z.input<typeof clearing>;
 
-export async function clearCalendarDay({ prisma }: Context, viewer: Viewer, input: CalendarDayKey): Promise<void> {
+export async function clearCalendarDay(context: Context, viewer: Viewer, input: CalendarDayKey): Promise<void> {
   const key = parseInput(clearing, input);
-  const { count } = await prisma.calendarDay.deleteMany({
-    where: { day: key.day, tenant: chosenTenant(viewer, key.tenant) },
+  const where = { day: key.day, tenant: chosenTenant(viewer, key.tenant) };
+  await changeDirectory(context, async (transaction) => {
+    const before = await transaction.calendarDay.findMany({ where });
+    if (!before.length) throw new Refusal("not-found", `The calendar has nothing on ${key.day}.`);
+    await transaction.calendarDay.deleteMany({ where });
+    await audit(context, transaction, calendarChange(viewer, where.tenant, before, []));
   });
-  if (!count) throw new Refusal("not-found", `The calendar has nothing on ${key.day}.`);
+}
+
+function calendarChange(viewer: Viewer, tenant: string, before: CalendarDay[], after: CalendarDay[]): NewEntry {
+  const byDay = (days: CalendarDay[]) =>
+    Object.fromEntries(days.map(({ day, working, name }) => [day, { working, name }]));
+  return {
+    tenant,
+    actor: viewer.id,
+    action: "calendar.changed",
+    subject: "calendar",
+    before: byDay(before),
+    after: byDay(after),
+  };
 }

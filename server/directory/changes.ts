@@ -3,6 +3,7 @@ import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { storedName } from "./sign-in-names.ts";
 
 // What every change to the directory shares: the lock, and the rules that are checked under it.
 
@@ -21,7 +22,7 @@ export function changeDirectory<T>({ prisma }: Context, change: (transaction: Tr
 
 /** Finds a person in the tenant that this admin manages. */
 export async function managedPerson(database: Transaction, viewer: Viewer, personId: string): Promise<Person> {
-  const id = parseInput(reference, personId);
+  const id = await storedName(database, parseInput(reference, personId));
   const person = await database.person.findFirst({ where: { id, kind: "person", tenant: tenantOf(viewer) } });
   if (!person) throw new Refusal("not-found", `There is no person "${id}".`);
   return person;

@@ -11,6 +11,8 @@ import { invalid, newName, parseInput, reference, tenantName, text } from "../pl
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectory, requireActive, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
+import { watch } from "./recording.ts";
+import { storedName } from "./sign-in-names.ts";
 
 export interface DepartmentView extends Department {
   /** The names from the top down to its own. */
@@ -62,15 +64,19 @@ export async function createDepartment(
   input: DepartmentInput,
   receipt?: Receipt<Department>,
 ): Promise<Department> {
-  const { id = newId(), name, parentId = null, headId = null, ...rest } = parseInput(departmentInput, input);
-  const department = { id, name, parentId, headId, tenant: chosenTenant(viewer, rest.tenant) };
+  const { id = newId(), name, parentId = null, ...rest } = parseInput(departmentInput, input);
+  const tenant = chosenTenant(viewer, rest.tenant);
   return changeDirectory(context, async (transaction) => {
+    const headId = await storedName(transaction, rest.headId ?? null);
+    const department = { id, name, parentId, headId, tenant };
     if (await transaction.department.count({ where: { id } }))
       throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
     await checkPlace(transaction, department);
     if (headId) await requireActive(transaction, department.tenant, headId);
+    const record = await watch(context, transaction, { actor: viewer.id, departments: [id] });
     const created = await transaction.department.create({ data: department });
     await receipt?.storeWith(transaction, created);
+    await record();
     return created;
   });
 }
@@ -79,10 +85,14 @@ export async function updateDepartment(context: Context, viewer: Viewer, input: 
   const { id, ...data } = parseInput(changing, input);
   return changeDirectory(context, async (transaction) => {
     const before = await managedDepartment(transaction, viewer, id);
-    const { name = before.name, parentId = before.parentId, headId } = data;
+    const { name = before.name, parentId = before.parentId } = data;
+    const headId = await storedName(transaction, data.headId);
     await checkPlace(transaction, { ...before, name, parentId });
     if (headId && headId !== before.headId) await requireActive(transaction, before.tenant, headId);
-    return transaction.department.update({ where: { id }, data });
+    const record = await watch(context, transaction, { actor: viewer.id, departments: [id] });
+    const after = await transaction.department.update({ where: { id }, data: { ...data, headId } });
+    await record();
+    return after;
   });
 }
 
@@ -98,8 +108,12 @@ export async function deleteDepartment(context: Context, viewer: Viewer, departm
         people,
         departments,
       });
+    const leavers = await transaction.person.findMany({ where: { departmentId: id }, select: { id: true } });
+    const watched = { actor: viewer.id, departments: [id], people: leavers.map((leaver) => leaver.id) };
+    const record = await watch(context, transaction, watched);
     await transaction.person.updateMany({ where: { departmentId: id }, data: { departmentId: null } });
     await transaction.department.delete({ where: { id } });
+    await record();
   });
 }
 

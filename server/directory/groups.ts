@@ -8,8 +8,10 @@ import type { Prisma } from "../platform/database/generated/client.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { changeDirectory, managedPerson } from "./changes.ts";
+import { changeDirectory, managedPerson, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
+import { watch } from "./recording.ts";
+import { storedNames } from "./sign-in-names.ts";
 
 export interface GroupView {
   id: string;
@@ -68,9 +70,11 @@ export async function saveGroup(
   input: GroupInput,
   receipt?: Receipt<GroupView>,
 ): Promise<GroupView> {
-  const { id, name, members, isNew, ...rest } = parseInput(saving, input);
+  const { id, name, isNew, ...rest } = parseInput(saving, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   return changeDirectory(context, async (transaction) => {
+    const members = await storedNames(transaction, rest.members);
+    const record = await watchGroup(context, transaction, viewer, { tenant, id }, members);
     const { count } = isNew
       ? await transaction.group.createMany({ data: { tenant, id, name }, skipDuplicates: true })
       : await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
@@ -87,6 +91,7 @@ export async function saveGroup(
     });
     const saved = viewOf(await transaction.group.findFirstOrThrow({ where: { tenant, id }, include }));
     await receipt?.storeWith(transaction, saved);
+    await record();
     return saved;
   });
 }
@@ -95,13 +100,19 @@ const membershipInput = z.strictObject({ groupId: reference, personId: reference
 
 /** Adds one person to a group of their own tenant, or takes them out. To repeat either changes nothing. */
 export async function setMembership(context: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
-  const { groupId, personId, isMember } = parseInput(membershipInput, input);
+  const { groupId, isMember, ...given } = parseInput(membershipInput, input);
   await changeDirectory(context, async (transaction) => {
-    const { tenant } = await managedPerson(transaction, viewer, personId);
+    const { tenant, id: personId } = await managedPerson(transaction, viewer, given.personId);
     if (!(await transaction.group.count({ where: { tenant, id: groupId } }))) throw noSuchGroup(groupId);
     const membership = { tenant, groupId, personId };
+    const record = await watch(context, transaction, {
+      actor: viewer.id,
+      people: [personId],
+      groups: { tenant, ids: [groupId] },
+    });
     if (isMember) await transaction.membership.createMany({ data: membership, skipDuplicates: true });
     else await transaction.membership.deleteMany({ where: membership });
+    await record();
   });
 }
 
@@ -109,6 +120,22 @@ export async function setMembership(context: Context, viewer: Viewer, input: z.i
 export async function deleteGroup(context: Context, viewer: Viewer, input: GroupKey): Promise<void> {
   const { id, tenant } = parseInput(groupKey, input);
   const where = { id, tenant: chosenTenant(viewer, tenant) };
-  const { count } = await changeDirectory(context, (transaction) => transaction.group.deleteMany({ where }));
-  if (!count) throw noSuchGroup(id);
+  await changeDirectory(context, async (transaction) => {
+    const record = await watchGroup(context, transaction, viewer, where);
+    if (!(await transaction.group.deleteMany({ where })).count) throw noSuchGroup(id);
+    await record();
+  });
+}
+
+/** The group, its members, and those who may be about to join. */
+async function watchGroup(
+  context: Context,
+  transaction: Transaction,
+  viewer: Viewer,
+  { tenant, id }: { tenant: string; id: string },
+  joining: string[] = [],
+) {
+  const members = await transaction.membership.findMany({ where: { tenant, groupId: id } });
+  const people = [...members.map(({ personId }) => personId), ...joining];
+  return watch(context, transaction, { actor: viewer.id, people, groups: { tenant, ids: [id] } });
 }

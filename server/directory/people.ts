@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { directoryLimits } from "../../common/directory-limits.ts";
-import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import type { Person } from "../platform/database/generated/client.ts";
 import { invalid, newName, parseInput, passwordSchema, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectory, checkAdminRemains, managedPerson, requireActive, type Transaction } from "./changes.ts";
 import { clearFailures, hashPassword, revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
+import { watch } from "./recording.ts";
+import { requireFreeName, storedName } from "./sign-in-names.ts";
 
 export const personName = text(200).min(1);
 export const emailAddress = z.email({ pattern: z.regexes.unicodeEmail }).pipe(text(320));
@@ -35,32 +37,39 @@ export async function createPerson(
   receipt?: Receipt<PersonView>,
 ): Promise<PersonView> {
   const person = parseInput(personInput, input);
-  const { id, name, managerId, departmentId, groups = [] } = person;
+  const { id, name, departmentId, groups = [] } = person;
   const tenant = chosenTenant(viewer, person.tenant);
   const data = { ...(await columnsOf(context, { roles: [], ...person })), id, name, tenant };
   return changeDirectory(context, async (transaction) => {
+    const managerId = await storedName(transaction, person.managerId);
     if (managerId) await checkManager(transaction, { id, tenant }, managerId);
     if (departmentId) await checkDepartment(transaction, tenant, departmentId);
-    const { count } = await transaction.person.createMany({ data, skipDuplicates: true });
-    if (!count) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
+    await requireFreeName(transaction, id);
+    const record = await watchPerson(context, transaction, viewer, { id, tenant }, groups);
+    await transaction.person.create({ data: { ...data, managerId } });
     await setGroups(transaction, { id, tenant }, groups);
     await clearFailures(context, transaction, id);
     const created = await personView(transaction, id);
     await receipt?.storeWith(transaction, created);
+    await record();
     return created;
   });
 }
 
 export async function updatePerson(context: Context, viewer: Viewer, input: PersonChange): Promise<PersonView> {
   const change = parseInput(changing, input);
-  const { id, managerId, departmentId, groups } = change;
+  const { departmentId, groups } = change;
   const data = await columnsOf(context, change);
   return changeDirectory(context, async (transaction) => {
-    const before = await managedPerson(transaction, viewer, id);
+    const before = await managedPerson(transaction, viewer, change.id);
+    const { id } = before;
+    if (!before.active) refuseRightsForLeaver(before, data);
+    const managerId = await storedName(transaction, change.managerId);
     // A manager who was deactivated meanwhile must not stand in the way of other changes.
     if (managerId && managerId !== before.managerId) await checkManager(transaction, before, managerId);
     if (departmentId) await checkDepartment(transaction, before.tenant, departmentId);
-    const after = await transaction.person.update({ where: { id }, data });
+    const record = await watchPerson(context, transaction, viewer, before, groups);
+    const after = await transaction.person.update({ where: { id }, data: { ...data, managerId } });
     await checkAdminRemains(context, transaction, before, after);
     if (groups) await setGroups(transaction, before, groups);
     if (data.passwordHash) {
@@ -68,18 +77,39 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
       await clearFailures(context, transaction, id);
     }
     await revokeStaleLinks(transaction);
+    await record();
     return personView(transaction, id);
   });
 }
 
+/** Reactivating them would take these away again. */
+function refuseRightsForLeaver(leaver: Person, { passwordHash, roles }: { passwordHash?: string; roles?: string[] }) {
+  const reason = `"${leaver.id}" is deactivated. Reactivate them first`;
+  if (passwordHash) throw invalid("active", reason);
+  if (roles?.some((role) => role !== "member" && !leaver.roles.includes(role))) throw invalid("active", reason);
+}
+
+/** The person, and the groups that naming them would make. */
+async function watchPerson(
+  context: Context,
+  transaction: Transaction,
+  viewer: Viewer,
+  person: Key,
+  groups: string[] = [],
+) {
+  const { id, tenant } = person;
+  const stored = await transaction.group.findMany({ where: { tenant, id: { in: groups } }, select: { id: true } });
+  const ids = groups.filter((group) => !stored.some((each) => each.id === group));
+  return watch(context, transaction, { actor: viewer.id, people: [id], groups: { tenant, ids } });
+}
+
 async function columnsOf(
   { settings }: Context,
-  { name, email, managerId, departmentId, roles, password }: z.output<typeof personChange>,
+  { name, email, departmentId, roles, password }: z.output<typeof personChange>,
 ) {
   return {
     name,
     email,
-    managerId,
     departmentId,
     roles: roles && (roles.length ? [...new Set(roles)] : ["member"]),
     passwordHash: password ? await hashPassword(password, settings.passwordCost) : undefined,

@@ -4,6 +4,9 @@ import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
+import { changeDirectory } from "./changes.ts";
+import { watch } from "./recording.ts";
+import { requireFreeName } from "./sign-in-names.ts";
 import type { TokenScope } from "./tokens.ts";
 
 export interface TokenView {
@@ -52,15 +55,19 @@ export type ServiceAccountInput = z.input<typeof creating>;
 
 /** A service account cannot have the id of a person, because history names both in the same way. */
 export async function createServiceAccount(
-  { prisma }: Context,
+  context: Context,
   viewer: Viewer,
   input: ServiceAccountInput,
 ): Promise<void> {
   const account = parseInput(creating, input);
   const { id } = account;
   const data = { ...account, tenant: chosenTenant(viewer, account.tenant), kind: "service", roles: [] };
-  const { count } = await prisma.person.createMany({ data, skipDuplicates: true });
-  if (!count) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
+  await changeDirectory(context, async (transaction) => {
+    await requireFreeName(transaction, id);
+    const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
+    await transaction.person.create({ data });
+    await record();
+  });
 }
 
 export async function updateServiceAccount(
@@ -70,7 +77,11 @@ export async function updateServiceAccount(
 ): Promise<void> {
   const { id, ...data } = parseInput(changing, input);
   await requireServiceAccount(context, viewer, id);
-  await context.prisma.person.update({ where: { id }, data });
+  await changeDirectory(context, async (transaction) => {
+    const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
+    await transaction.person.update({ where: { id }, data });
+    await record();
+  });
 }
 
 export async function requireServiceAccount({ prisma }: Context, viewer: Viewer, id: string): Promise<void> {

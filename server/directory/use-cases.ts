@@ -72,7 +72,7 @@ const people = {
   reactivatePerson: new UseCase({ right: requireAdmin, run: reactivatePerson, action: "refreshes-page" }).route({
     method: "post",
     path: "/users/{id}/reactivate",
-    summary: "Undo a deactivation (admin)",
+    summary: "Bring a person back, as a member with no password (admin)",
     input: ({ id }) => id,
     ...answersUser,
   }),

@@ -1,9 +1,11 @@
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { type WebhookEventType, webhookEventTypes } from "../../common/webhook-events.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/host.ts";
+import { audit, type NewEntry } from "../audit-log/write.ts";
+import type { Transaction } from "../directory/changes.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
@@ -46,20 +48,26 @@ export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise
 
 /** Only this answer holds the new webhook's signing secret. */
 export async function createWebhook(
-  { prisma, clock, settings: { allowedHosts } }: Context,
+  context: Context,
   viewer: Viewer,
   input: WebhookInput,
   receipt?: Receipt<NewWebhook>,
 ): Promise<NewWebhook> {
+  const { prisma, clock } = context;
   const { tenant: asked, ...given } = parseInput(webhookInput, input);
   const tenant = chosenTenant(viewer, asked);
-  requireAllowedHost(allowedHosts, given.url);
+  requireAllowedHost(context.settings.allowedHosts, given.url);
   const webhook = { ...given, id: newId(), tenant, secret: `whsec_${randomBytes(32).toString("base64")}` };
   await prisma.$transaction(async (transaction) => {
     if ((await transaction.webhook.count({ where: { tenant } })) >= mostWebhooks)
       throw new Refusal("too-many-webhooks", `A tenant can have ${mostWebhooks} endpoints.`, { limit: mostWebhooks });
     await transaction.webhook.create({ data: { ...webhook, createdBy: viewer.id, createdAt: clock.now() } });
     await receipt?.storeWith(transaction, webhook);
+    await audit(context, transaction, {
+      ...entryOn(viewer, webhook),
+      action: "webhook.created",
+      after: logged(context, webhook),
+    });
   });
   return webhook;
 }
@@ -67,15 +75,40 @@ export async function createWebhook(
 /** Calls that are still waiting go to the new address. */
 export async function updateWebhook(context: Context, viewer: Viewer, input: WebhookChange): Promise<WebhookView> {
   const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
-  const webhook = await findWebhook(context, viewer, id);
-  requireAllowedHost(context.settings.allowedHosts, data.url);
-  await context.prisma.webhook.updateMany({ where: { id }, data });
-  return { ...webhook, ...data };
+  return context.prisma.$transaction(async (transaction) => {
+    const before = await lockWebhook(transaction, viewer, id);
+    const after = { ...before, ...data };
+    requireAllowedHost(context.settings.allowedHosts, after.url);
+    await transaction.webhook.update({ where: { id }, data });
+    const change = { before: logged(context, before), after: logged(context, after) };
+    await audit(context, transaction, { ...entryOn(viewer, after), action: "webhook.changed", ...change });
+    return after;
+  });
 }
 
 export async function deleteWebhook(context: Context, viewer: Viewer, webhookId: string): Promise<void> {
-  const { id } = await findWebhook(context, viewer, webhookId);
-  await context.prisma.webhook.deleteMany({ where: { id } });
+  await context.prisma.$transaction(async (transaction) => {
+    const webhook = await lockWebhook(transaction, viewer, webhookId);
+    await transaction.webhook.delete({ where: { id: webhook.id } });
+    await audit(context, transaction, {
+      ...entryOn(viewer, webhook),
+      action: "webhook.deleted",
+      before: logged(context, webhook),
+    });
+  });
+}
+
+const entryOn = (viewer: Viewer, { id, tenant, url }: WebhookView): Omit<NewEntry, "action"> => ({
+  tenant,
+  actor: viewer.id,
+  subject: id,
+  name: new URL(url).host,
+});
+
+/** Chat services put a secret in the path or the query, so the audit log gets only a keyed digest of those, which shows a change. */
+function logged({ settings: { secret } }: Context, { url, events }: WebhookView) {
+  const digest = createHmac("sha256", secret).update(`webhook ${url}`).digest("hex").slice(0, 8);
+  return { url: `${new URL(url).origin}/…${digest}`, events };
 }
 
 /** Queues a call that is about no request, to try an endpoint out. */
@@ -85,7 +118,7 @@ export async function testWebhook(
   webhookId: string,
   receipt?: Receipt<void>,
 ): Promise<void> {
-  const { id, tenant } = await findWebhook(context, viewer, webhookId);
+  const { id, tenant } = await findWebhook(context.prisma, viewer, webhookId);
   const now = context.clock.now();
   const payload = JSON.stringify({ type: "webhook.test", timestamp: now, data: { actor: viewer.id } });
   await context.prisma.$transaction(async (transaction) => {
@@ -96,9 +129,14 @@ export async function testWebhook(
   context.engine.wakeups.announce(deliveriesChannel);
 }
 
-async function findWebhook({ prisma }: Context, viewer: Viewer, id: string): Promise<WebhookView> {
+async function lockWebhook(transaction: Transaction, viewer: Viewer, id: string): Promise<WebhookView> {
+  await transaction.$executeRaw`select from webhook where id = ${parseInput(reference, id)} for no key update`;
+  return findWebhook(transaction, viewer, id);
+}
+
+async function findWebhook(database: Transaction, viewer: Viewer, id: string): Promise<WebhookView> {
   const where = { id: parseInput(reference, id), tenant: tenantOf(viewer) };
-  const webhook = await prisma.webhook.findFirst({ where, select: shown });
+  const webhook = await database.webhook.findFirst({ where, select: shown });
   if (!webhook) throw new Refusal("not-found", "There is no such endpoint.");
   return webhook as WebhookView;
 }

@@ -1,7 +1,8 @@
 import type { HandoverItem } from "../../../common/handover-item.ts";
 import { changeDirectory, type Transaction } from "../../directory/changes.ts";
+import { watch } from "../../directory/recording.ts";
 import type { Context } from "../../platform/context.ts";
-import { standInView } from "../stand-ins.ts";
+import { standInEntry, standInView } from "../stand-ins.ts";
 import { type Handing, successorId } from "./handing.ts";
 
 /** The stand-ins that the leaver has taken on, their reports and their departments. These move together. */
@@ -13,13 +14,26 @@ export function handOverDuties(context: Context, handing: Handing): Promise<Hand
     const moving = (kind: HandoverItem["kind"]) => ({
       id: { in: items.filter((item) => item.kind === kind && !item.refused).map(({ id }) => id) },
     });
+    const { viewer } = handing;
     const { id } = handing.leaver;
+    const details = { through: "handover" };
+    const record = await watch(context, transaction, {
+      actor: viewer.id,
+      details,
+      people: [to, ...moving("report").id.in],
+      departments: moving("department").id.in,
+    });
+    const standIns = () =>
+      transaction.standIn.findMany({ where: moving("stand-in"), include: { person: true, standIn: true } });
+    const ended = (await standIns()).map((row) => standInEntry(context, viewer, "ended", row));
     const { managerId } = await transaction.person.findUniqueOrThrow({ where: { id } });
     // A report who succeeds their manager takes that place in the chain.
     await transaction.person.updateMany({ where: { id: to, managerId: id }, data: { managerId } });
     await transaction.person.updateMany({ where: { ...moving("report"), managerId: id }, data: { managerId: to } });
     await transaction.department.updateMany({ where: moving("department"), data: { headId: to } });
-    await transaction.standIn.updateMany({ where: moving("stand-in"), data: { standInId: to } });
+    await transaction.standIn.updateMany({ where: moving("stand-in"), data: { standInId: to, createdBy: viewer.id } });
+    const named = (await standIns()).map((row) => standInEntry(context, viewer, "named", row));
+    await record([...ended, ...named].map((entry) => ({ ...entry, details })));
     return items;
   });
 }

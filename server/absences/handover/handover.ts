@@ -3,6 +3,7 @@ import type { HandoverItem } from "../../../common/handover-item.ts";
 import type { Named } from "../../../engine/base/named.ts";
 import { managedPerson, requireActive } from "../../directory/changes.ts";
 import { named } from "../../directory/names.ts";
+import { storedName } from "../../directory/sign-in-names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
@@ -56,8 +57,9 @@ export async function handOverAll(
   return result;
 }
 
-async function partiesOf({ prisma }: Context, viewer: Viewer, { person, to }: z.output<typeof previewing>) {
-  const leaver = await managedPerson(prisma, viewer, person);
+async function partiesOf({ prisma }: Context, viewer: Viewer, given: z.output<typeof previewing>) {
+  const leaver = await managedPerson(prisma, viewer, given.person);
+  const to = await storedName(prisma, given.to);
   if (to === undefined) return { leaver };
   if (to === leaver.id) throw invalid("to", "nobody succeeds themselves");
   await requireActive(prisma, leaver.tenant, to);

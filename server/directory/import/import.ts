@@ -7,30 +7,37 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput, tenantName } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { changeDirectory, type Transaction } from "../changes.ts";
+import { bringBack } from "../deactivation.ts";
 import { revokeStaleLinks } from "../passwords.ts";
+import { watch } from "../recording.ts";
 import { revokeLeaversTokens } from "../tokens.ts";
-import { type Plan, planImport } from "./plan.ts";
+import { type ImportFile, type Plan, planImport } from "./plan.ts";
 import { readSheet } from "./sheet.ts";
 import { type ImportSummary, summaryOf } from "./summary.ts";
 
 export const importOptions = z.object({
   encoding: z.string().toLowerCase().pipe(z.enum(encodings)).default("utf-8"),
   tenant: tenantName.optional(),
+  reactivate: z
+    .string()
+    .default("")
+    .describe("The sign-in names, with commas, of the deactivated people whom the file may bring back"),
 });
 const importing = importOptions.extend({ bytes: z.instanceof(Uint8Array) });
 type ImportInput = z.input<typeof importing>;
 
-function opened(viewer: Viewer, input: ImportInput) {
-  const { bytes, encoding, tenant } = parseInput(importing, input);
+function opened(viewer: Viewer, input: ImportInput): ImportFile {
+  const { bytes, encoding, tenant, reactivate } = parseInput(importing, input);
   const megabytes = directoryLimits.importBytes / 2 ** 20;
   if (bytes.length > directoryLimits.importBytes)
     throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });
-  return { tenant: chosenTenant(viewer, tenant), sheet: readSheet(bytes, encoding) };
+  const confirmed = new Set(reactivate.split(",").map((id) => id.trim()));
+  return { tenant: chosenTenant(viewer, tenant), sheet: readSheet(bytes, encoding), confirmed };
 }
 
 export async function previewImport(context: Context, viewer: Viewer, input: ImportInput): Promise<ImportSummary> {
-  const { tenant, sheet } = opened(viewer, input);
-  return summaryOf(await planImport(context, context.prisma, tenant, sheet), sheet.ignoredColumns);
+  const file = opened(viewer, input);
+  return summaryOf(await planImport(context, context.prisma, file), file.sheet.ignoredColumns);
 }
 
 /** All of the file or none of it. People who are not in the file stay as they are. */
@@ -40,9 +47,10 @@ export async function importPeople(
   input: ImportInput,
   receipt?: Receipt<ImportSummary>,
 ): Promise<ImportSummary> {
-  const { tenant, sheet } = opened(viewer, input);
+  const file = opened(viewer, input);
+  const { tenant, sheet } = file;
   const { summary, leavers } = await changeDirectory(context, async (transaction) => {
-    const plan = await planImport(context, transaction, tenant, sheet);
+    const plan = await planImport(context, transaction, file);
     const { problems } = plan;
     const [first] = problems;
     if (first) {
@@ -50,9 +58,23 @@ export async function importPeople(
       const cause = `${first.row ? `Row ${first.row}: ` : ""}${first.message}`;
       throw new Refusal("invalid-input", `Nothing was imported. ${cause}${more}`, { problems });
     }
+    const record = await watch(context, transaction, {
+      actor: viewer.id,
+      details: { through: "import" },
+      people: plan.entries.map(({ after }) => after.id),
+      groups: { tenant, ids: [...plan.groups.names.keys()] },
+      departments: [...plan.departments.added.map(({ id }) => id), ...plan.heads.keys()],
+    });
+    const returning = plan.entries.filter(({ before, after }) => before?.active === false && after.active);
+    const entries = await bringBack(
+      transaction,
+      viewer,
+      returning.map(({ after }) => after.id),
+    );
     await write(transaction, tenant, plan);
     const summary = summaryOf(plan, sheet.ignoredColumns);
     await receipt?.storeWith(transaction, summary);
+    await record(entries);
     return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };
   });
   for (const { after } of leavers) await context.engine.leavers.passOn(after.id, actorOf(viewer));

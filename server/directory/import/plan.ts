@@ -3,6 +3,7 @@ import { newName } from "../../platform/input.ts";
 import type { Transaction } from "../changes.ts";
 import { canSignIn, isTopAdmin } from "../changes.ts";
 import { emailAddress, personName } from "../people.ts";
+import { lookUpNames, type NameLookup } from "../sign-in-names.ts";
 import { activeOrNot, roleOf, yesOrNo } from "./columns.ts";
 import { DepartmentPlan } from "./departments.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
@@ -10,6 +11,13 @@ import { GroupPlan } from "./groups.ts";
 import { planManagers } from "./managers.ts";
 import { type ImportProblem, problemAt, type Report } from "./problems.ts";
 import type { Sheet } from "./sheet.ts";
+
+export interface ImportFile {
+  tenant: string;
+  sheet: Sheet;
+  /** The deactivated people whom the admin has agreed to bring back. */
+  confirmed: Set<string>;
+}
 
 /** What a file would do to one tenant's directory. The preview shows it, and the import writes it. */
 export interface Plan {
@@ -21,9 +29,12 @@ export interface Plan {
   heads: Map<string, string | null>;
   groups: GroupPlan;
   problems: ImportProblem[];
+  /** The deactivated people whom the file lists as active, whether or not they are confirmed. */
+  returning: Entry[];
 }
 
-export async function planImport(context: Context, database: Transaction, tenant: string, sheet: Sheet): Promise<Plan> {
+export async function planImport(context: Context, database: Transaction, file: ImportFile): Promise<Plan> {
+  const { tenant, sheet } = file;
   const stored = await database.person.findMany({ where: { tenant, kind: "person" } });
   const everyone = new Map<string, PlannedPerson>(
     stored.map(({ id, name, email, roles, active, managerId, departmentId }) => [
@@ -40,12 +51,19 @@ export async function planImport(context: Context, database: Transaction, tenant
     heads: new Map(),
     groups: new GroupPlan(await database.group.findMany({ where: { tenant } })),
     problems: [...sheet.problems],
+    returning: [],
   };
 
   const ids = sheet.rows.flatMap(({ cells }) => cells.id ?? []);
-  const taken = await database.$queryRaw<{ id: string }[]>`
-    select id from person where id = any(${ids}::text[]) and (tenant <> ${tenant} or kind <> 'person')`;
-  planPeople(plan, sheet, new Set(taken.map(({ id }) => id)));
+  planPeople(
+    plan,
+    sheet,
+    await lookUpNames(
+      database,
+      ids.filter((id) => newName.safeParse(id).success),
+    ),
+  );
+  planLeavers(plan, file.confirmed);
   planManagers(plan.entries, everyone);
   planHeads(plan);
 
@@ -56,24 +74,25 @@ export async function planImport(context: Context, database: Transaction, tenant
   return plan;
 }
 
-/** Spreadsheets capitalize words and drop leading zeros, which must not give someone a second account. */
-const likenessOf = (id: string) => id.toLowerCase().replace(/^0+(?=\d+$)/, "");
+/** Spreadsheets drop leading zeros, which must not give someone a second account. */
+const likenessOf = (id: string) => id.replace(/^0+(?=\d+$)/, "");
 
-function planPeople(plan: Plan, { rows }: Sheet, taken: Set<string>): void {
+function planPeople(plan: Plan, { rows }: Sheet, names: Map<string, NameLookup>): void {
   const stored = new Map(plan.everyone);
   const storedLike = new Map([...stored.keys()].map((id) => [likenessOf(id), id]));
   const rowOf = new Map<string, number>();
   for (const { row, cells } of rows) {
     const report: Report = (code, value) => void plan.problems.push(problemAt(row, code, value));
     const { id = "" } = cells;
-    const like = stored.has(id) ? id : (storedLike.get(likenessOf(id)) ?? likenessOf(id));
+    const { key = id, holder } = names.get(id) ?? {};
+    const like = holder ?? storedLike.get(likenessOf(key)) ?? likenessOf(key);
     const earlier = rowOf.get(like);
     const before = stored.get(like);
     if (!id) report("no-id");
     else if (newName.safeParse(id).error) report("bad-id", id);
     else if (/^\d([.,]\d+)?E\+\d+$/i.test(id)) report("rounded-id", id);
     else if (earlier) report("repeated-id", earlier);
-    else if (taken.has(id)) report("taken-id", id);
+    else if (holder && !before) report("taken-id", id);
     else if (before && before.id !== id) report("similar-id", before.id);
 
     // A row whose sign-in name is bad is still read, so that all of its problems show at once.
@@ -99,6 +118,17 @@ function readCells({ departments, groups }: Plan, { cells, after, report }: Entr
   const newRole = role && (roleOf(role) ?? report("bad-role", role));
   if (newRole) after.roles = [newRole];
   if (active) after.active = activeOrNot(active) ?? report("bad-active", active) ?? after.active;
+}
+
+/** Last month's file lists those who have left since, so it brings back only those who are confirmed, and as members. */
+function planLeavers({ entries, returning }: Plan, confirmed: Set<string>): void {
+  for (const entry of entries) {
+    const { before, after } = entry;
+    if (!before || before.active) continue;
+    if (after.active) returning.push(entry);
+    after.active &&= confirmed.has(before.id);
+    after.roles = after.active ? ["member"] : before.roles;
+  }
 }
 
 function planHeads({ entries, departments, heads }: Plan): void {

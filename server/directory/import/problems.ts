@@ -17,7 +17,7 @@ const messages = {
   "rounded-id": (value) => `"${value}" is a number that the spreadsheet has rounded. Format the column as text.`,
   "repeated-id": (value) => `The same sign-in name is in row ${value}.`,
   "similar-id": (value) =>
-    `The sign-in name differs from the existing "${value}" only in letter case or leading zeros.`,
+    `The sign-in name differs from the existing "${value}" only in letter case, width or leading zeros.`,
   "taken-id": (value) => `The sign-in name "${value}" belongs to a service account or to another tenant.`,
   "bad-name": () => "A name of up to 200 characters is needed.",
   "bad-email": (value) => `"${value}" is not an email address.`,

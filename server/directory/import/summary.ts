@@ -24,6 +24,8 @@ export interface ImportSummary {
   /** What the rows with no problem would change. */
   changes: PersonChange[];
   unchanged: number;
+  /** The deactivated people whom the file lists as active. They stay deactivated unless they are confirmed. */
+  returning: { id: string; name: string; isConfirmed: boolean }[];
   newDepartments: string[];
   newGroups: string[];
   ignoredColumns: string[];
@@ -38,6 +40,7 @@ export function summaryOf(plan: Plan, ignoredColumns: string[]): ImportSummary {
     problems,
     changes,
     unchanged: good.length - changes.length,
+    returning: plan.returning.map(({ after: { id, name, active } }) => ({ id, name, isConfirmed: active })),
     newDepartments: departments.added.map(({ path }) => path.join(" / ")),
     newGroups: groups.added,
     ignoredColumns,

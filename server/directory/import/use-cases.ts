@@ -16,6 +16,7 @@ const takesFile = {
       z.object({ row: z.int(), id: z.string(), name: z.string(), isNew: z.boolean(), fields: z.array(field) }),
     ),
     unchanged: z.int(),
+    returning: z.array(z.object({ id: z.string(), name: z.string(), isConfirmed: z.boolean() })),
     newDepartments: z.array(z.string()),
     newGroups: z.array(z.string()),
     ignoredColumns: z.array(z.string()),

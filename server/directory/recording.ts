@@ -1,0 +1,83 @@
+import type { AuditAction } from "../../common/audit-actions.ts";
+import { audit, type Fields, type NewEntry } from "../audit-log/write.ts";
+import type { Context } from "../platform/context.ts";
+import type { Transaction } from "./changes.ts";
+
+// Compares the directory before and after a change, so that the audit log has what happened to each person, group and
+// department, in the same words whichever door it came through.
+
+/** What a change may touch. */
+export interface Watched {
+  actor: string;
+  details?: Fields;
+  /** Service accounts too. */
+  people?: string[];
+  groups?: { tenant: string; ids: string[] };
+  departments?: string[];
+}
+
+interface Thing {
+  kind: "person" | "service-account" | "group" | "department";
+  tenant: string;
+  id: string;
+  fields: Fields & { name: string };
+  /** Only compared. */
+  passwordHash?: string | null;
+}
+
+/**
+ * Call it under the directory's lock, before the change. The function that it gives writes the entries, and `more` with
+ * them, and comes last in the transaction.
+ */
+export async function watch(context: Context, transaction: Transaction, watched: Watched) {
+  const before = await thingsIn(transaction, watched);
+  return async (more: NewEntry[] = []): Promise<void> => {
+    const after = await thingsIn(transaction, watched);
+    const entries = [...new Map([...before, ...after])].flatMap(([key, thing]) =>
+      entriesOn(thing, before.get(key), after.get(key)).map((entry) => ({
+        ...entry,
+        tenant: thing.tenant,
+        subject: thing.id,
+        name: thing.fields.name,
+        actor: watched.actor,
+        details: watched.details,
+      })),
+    );
+    await audit(context, transaction, [...entries, ...more]);
+  };
+}
+
+function entriesOn({ kind }: Thing, before?: Thing, after?: Thing): Pick<NewEntry, "action" | "before" | "after">[] {
+  const entry = {
+    action: `${kind}.${verbFor(before, after)}` as AuditAction,
+    before: before?.fields,
+    after: after?.fields,
+  };
+  const hasNewPassword = after?.passwordHash && after.passwordHash !== before?.passwordHash;
+  return hasNewPassword ? [entry, { action: "person.password-set" }] : [entry];
+}
+
+function verbFor(before?: Thing, after?: Thing): string {
+  if (!before) return "created";
+  if (!after) return "deleted";
+  if (before.fields.active === after.fields.active) return "changed";
+  return after.fields.active ? "reactivated" : "deactivated";
+}
+
+/** In SQL, because an import names more people than Prisma can list in one query. */
+async function thingsIn(transaction: Transaction, { people = [], groups, departments = [] }: Watched) {
+  const things = await transaction.$queryRaw<Thing[]>`
+    select 'department' as kind, tenant, id, null as "passwordHash",
+      json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
+    from department where id = any(${departments}::text[])
+    union all select 'group', tenant, id, null, json_build_object('name', name, 'members', array(
+      select person_id from membership where membership.tenant = person_group.tenant and group_id = id order by 1))
+    from person_group where tenant = ${groups?.tenant ?? ""} and id = any(${groups?.ids ?? []}::text[])
+    union all select 'person', tenant, id, password_hash, json_build_object(
+      'name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id, 'departmentId', department_id,
+      'groups', array(select group_id from membership where person_id = id order by 1))
+    from person where kind = 'person' and id = any(${people}::text[])
+    union all select 'service-account', tenant, id, null, json_build_object('name', name, 'mayOverride', may_override)
+    from person where kind = 'service' and id = any(${people}::text[])`;
+  return new Map(things.map((thing) => [`${thing.kind} ${thing.id}`, thing]));
+}
