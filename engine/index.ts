@@ -5,6 +5,7 @@ export { Decimal, type Value } from "./base/value.ts";
 export type { ComponentRun } from "./model/component-settings.ts";
 export type { Finding } from "./model/finding.ts";
 export type { ListenerContext, Plugin, PluginApi, PluginFunction, PluginListener } from "./model/plugins.ts";
+export type { Safeguards } from "./model/safeguards.ts";
 export type { LocalText, Policy, SeatView, Standing, Tally } from "./policies/policy.ts";
 export type { HistoryEvent } from "./runtime/events.ts";
 export type { Directory } from "./services/dependencies.ts";

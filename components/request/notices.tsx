@@ -1,4 +1,5 @@
-import { Button } from "@mantine/core";
+import { Anchor, Button } from "@mantine/core";
+import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { Named } from "@/engine/base/named.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
@@ -16,6 +17,7 @@ export function Notices({ request, onIntent }: { request: RequestDetail; onInten
   return (
     <>
       {request.isReturned && <Returned request={request} />}
+      {request.recusal && <Recused {...request.recusal} />}
       {some(({ needsOwner }) => needsOwner).map((task) => (
         <Notice
           key={task.id}
@@ -50,6 +52,22 @@ export function Notices({ request, onIntent }: { request: RequestDetail; onInten
         </Notice>
       ))}
     </>
+  );
+}
+
+function Recused({ processId, isOfProcess }: NonNullable<RequestDetail["recusal"]>) {
+  const t = useTranslations();
+  return (
+    <Notice tone="grey">
+      {t.rich(isOfProcess ? "request.recusedByProcess" : "request.recusedByStep", {
+        setting: t("access.recuse"),
+        link: (words) => (
+          <Anchor component={Link} href={`/processes/${processId}`} underline="always" inherit>
+            {words}
+          </Anchor>
+        ),
+      })}
+    </Notice>
   );
 }
 

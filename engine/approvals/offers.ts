@@ -7,7 +7,7 @@ import { isPending } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
 import { checkRunning, type Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
-import { checkMaySteer } from "./recusal.ts";
+import { isRecusedAdmin } from "./recusal.ts";
 import { returnTargets } from "./returns.ts";
 import type { Capacity, SignerPosition } from "./rights.ts";
 import {
@@ -80,10 +80,8 @@ export async function requestOffers(run: Run, actor: Actor) {
     (each) => each.closedAt !== null && (each.actor ?? each.assignee) === actor.id,
   ))
     if (await isAllowed(() => checkMayTakeBack(run, task, actor))) takeBack.push({ id: task.id, name: task.name });
-  const steers = await isAllowed(() => {
-    checkRunning(run);
-    checkMaySteer(run, actor);
-  });
+  const isRunning = await isAllowed(() => checkRunning(run));
+  const isRecused = isRecusedAdmin(run, actor);
   const reminding = await checkMayRemind(run, actor).then(
     () => undefined,
     (error) => (isRefusal(error) ? error : Promise.reject(error)),
@@ -95,8 +93,11 @@ export async function requestOffers(run: Run, actor: Actor) {
     remindsInMinutes: reminding?.code === "too-soon" ? Number(reminding.details.minutes) : undefined,
     copy: await isAllowed(() => checkMayCopy(run)),
     takeBack,
-    /** Cancel, suspend, resume, correct and retry. */
-    manage: Boolean(actor.administers) && steers,
+    /** Cancel, suspend, resume and correct. */
+    manage: Boolean(actor.administers) && isRunning && !isRecused,
+    retry: Boolean(actor.administers) && isRunning,
+    /** They would manage it if it were not their own. */
+    isRecusedAdmin: isRunning && isRecused,
   };
 }
 

@@ -3,13 +3,19 @@
 import { Refusal } from "../base/refusal.ts";
 import type { UserTask } from "../model/graph.ts";
 import { isApproval, userTasksOf } from "../model/graph.ts";
+import { nodeIn } from "../model/resubmission.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
 
-/** The person who has no say at this step: the requester, if the process or the step itself recuses them. */
-export function recusedAt({ instance }: Run, step: UserTask): string | null {
-  return step.settings.whenRequester === "process" ? instance.recused : instance.requester;
+/** The person who has no say at this step: the requester, if the step, its process or one that called it recuses them. */
+export function recusedAt(run: Run, step: UserTask): string | null {
+  const { requester, recused, state } = run.instance;
+  if (step.settings.whenRequester !== "process") return requester;
+  const isCalled = state.recusingCalls?.some((key) =>
+    run.models.some((model) => model.id === key && nodeIn(model, step.id) === step),
+  );
+  return isCalled ? requester : recused;
 }
 
 export const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
@@ -20,6 +26,17 @@ export function isRecusedAdmin(run: Run, actor: Actor | undefined): boolean {
   if (!actor?.administers || actor.id !== run.instance.requester) return false;
   if (actor.id === run.instance.recused) return true;
   return run.models.flatMap(userTasksOf).some((step) => recusedAt(run, step) === actor.id);
+}
+
+/** Trying failed work again gives no say, so an admin who is alone can do it for their own request. */
+export function checkMayChangeWork(
+  run: Run,
+  actor: Actor | undefined,
+  work: { retries: number | null },
+  { retries, dueAt, priority }: { retries?: number | null; dueAt?: Date; priority?: unknown },
+): void {
+  const isRetry = work.retries === 0 && Boolean(retries) && dueAt === undefined && priority === undefined;
+  if (!isRetry) checkMaySteer(run, actor);
 }
 
 export function checkMaySteer(run: Run, actor: Actor | undefined): void {

@@ -85,8 +85,19 @@ export async function checkMayDecide(run: Run, task: Task, caller: Actor): Promi
   if (isWork) return "integration";
   checkNotRecused(run, task, actor.id);
   if (!run.ports.allowsOverride)
-    throw new Refusal("override-forbidden", "This process lets nobody decide for someone else.");
+    throw new Refusal(
+      "override-forbidden",
+      "This process lets nobody decide for someone else. Its access settings can allow overrides.",
+    );
   return "override";
+}
+
+/** Apart from `checkMayDecide`, because a page offers an override before there is a reason to check. */
+export function checkReasonGiven(run: Run, capacity: Capacity, comment: string | null | undefined): void {
+  if (capacity !== "override" || !run.ports.needsReason || comment?.trim()) return;
+  const message =
+    "This task is someone else's. An override needs a reason: give it as the comment, or as an error's message.";
+  throw new Refusal("reason-missing", message, { fields: ["comment"] });
 }
 
 /** Whether the actor can do what the task's holder can. */

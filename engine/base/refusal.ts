@@ -7,6 +7,7 @@ export const refusalKinds = {
   "invalid-form": "bad-input",
   "file-unavailable": "bad-input",
   "vote-missing": "bad-input",
+  "reason-missing": "bad-input",
   "unknown-person": "bad-input",
   "host-not-allowed": "bad-input",
   "no-receiver": "bad-input",

@@ -3,7 +3,7 @@ import { takeDecision } from "../approvals/decision.ts";
 import { alreadyApproved, changedSince, guardsOf } from "../approvals/guards.ts";
 import { takeUp } from "../approvals/holders.ts";
 import { outdateRounds } from "../approvals/outdated.ts";
-import { checkMayDecide, checkOpen } from "../approvals/rights.ts";
+import { checkMayDecide, checkOpen, checkReasonGiven } from "../approvals/rights.ts";
 import { extrasOf, scopeOf } from "../approvals/task-states.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { TypedValue, Value, ValueMap } from "../base/value.ts";
@@ -27,6 +27,7 @@ export async function decide(run: Run, task: Task, deciding: Deciding): Promise<
   const { actor, comment } = deciding;
   if (task.state === "outdated" && task.assignee === actor.id) checkRevision(run, task, task.revision);
   const capacity = await checkMayDecide(run, task, actor);
+  checkReasonGiven(run, capacity, comment);
   await takeUp(run, task, actor, capacity);
   const step = run.stepOf(task);
   // An integration cannot say what it saw, and sets variables and completes tasks in calls of their own.

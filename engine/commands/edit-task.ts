@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "../approvals/actor.ts";
 import { editWithListeners, takeUp } from "../approvals/holders.ts";
-import { checkMayArrange, checkMayDecide, checkOpen } from "../approvals/rights.ts";
+import { checkMayArrange, checkMayDecide, checkOpen, checkReasonGiven } from "../approvals/rights.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { assign } from "./holding.ts";
+import { addComment } from "./request-actions.ts";
 
 type Links = { users?: string[]; groups?: string[] };
 
@@ -49,6 +50,10 @@ export async function editTask(run: Run, task: Task, actor: Actor, edit: TaskEdi
 export async function failTask(run: Run, task: Task, actor: Actor, thrown: Thrown): Promise<void> {
   const isShared = task.roundId !== null || task.parentId !== null;
   const asked = isShared ? { ...task, assignee: null, candidateUsers: [], candidateGroups: [] } : task;
-  await takeUp(run, task, actor, await checkMayDecide(run, asked, actor));
+  const capacity = await checkMayDecide(run, asked, actor);
+  checkReasonGiven(run, capacity, thrown.message);
+  if (capacity === "override" && run.ports.needsReason)
+    addComment(run, { comment: thrown.message ?? "", taskId: task.id });
+  await takeUp(run, task, actor, capacity);
   await throwError(run, run.tokens.get(task.tokenId), thrown);
 }

@@ -1,3 +1,5 @@
+import type { Actor } from "../approvals/actor.ts";
+import { checkMayChangeWork } from "../approvals/recusal.ts";
 import { later } from "../base/clock.ts";
 import { Refusal } from "../base/refusal.ts";
 import { storableText } from "../base/value.ts";
@@ -129,8 +131,9 @@ export async function unlock(run: Run, task: ExternalTask): Promise<void> {
 export async function change(
   run: Run,
   task: ExternalTask,
-  { retries, priority, comment }: { retries?: number; priority?: string; comment?: string },
+  { actor, retries, priority, comment }: { actor?: Actor; retries?: number; priority?: string; comment?: string },
 ) {
+  checkMayChangeWork(run, actor, task, { retries, priority });
   if (priority !== undefined) run.ledger.externalTasks.update(task, { priority });
   if (retries === undefined) return;
   run.ledger.externalTasks.update(task, {

@@ -1,7 +1,7 @@
 import type { Actor } from "../approvals/actor.ts";
 import { takeUp } from "../approvals/holders.ts";
 import { returnTargets, returnToRequester, returnToStep } from "../approvals/returns.ts";
-import { checkMayReturn } from "../approvals/rights.ts";
+import { checkMayReturn, checkReasonGiven } from "../approvals/rights.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -14,6 +14,7 @@ export async function returnTask(
   { to, comment }: { to: string; comment?: string },
 ) {
   const capacity = await checkMayReturn(run, task, actor);
+  checkReasonGiven(run, capacity, comment);
   await takeUp(run, task, actor, capacity);
   const { toRequester, steps } = returnTargets(run, task);
   const targets = [...(toRequester ? ["requester"] : []), ...steps.map(({ step }) => step.id)];

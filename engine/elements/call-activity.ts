@@ -39,8 +39,9 @@ async function enterCall(run: Run, token: Token, call: CallActivity): Promise<vo
     const message = `At ${element}, processes call each other more than ${limits.callDepth} deep.`;
     throw new Refusal("limit-reached", message, { element, limit: limits.callDepth });
   }
-  const definitionId = await resolve(scope, call);
+  const { definitionId, recuseRequester } = await resolve(scope, call);
   const model = await run.load(definitionId);
+  noteRecusal(run, token, model.id, recuseRequester);
   const start = requireStartable(model);
   const businessKey = businessKeyFrom(scope, call, call.businessKey);
   const values = passed(scope, call, call.ins, true);
@@ -66,12 +67,19 @@ async function enterCall(run: Run, token: Token, call: CallActivity): Promise<vo
   begin(run, process, model, start);
 }
 
-async function resolve(scope: Scope, call: CallActivity): Promise<string> {
+/** A process that recuses the requester does so whoever calls it, and in all that it calls in turn. */
+function noteRecusal(run: Run, token: Token, key: string, recuses: boolean): void {
+  const { state, recused } = run.instance;
+  if (recused === null && (recuses || state.recusingCalls?.includes(run.modelOf(token).id)))
+    state.recusingCalls = [...new Set(state.recusingCalls).add(key)];
+}
+
+async function resolve(scope: Scope, call: CallActivity) {
   const { binding, mayFallBack } = call;
   const called = scope.read(call.called, call, toName);
   const value = "value" in binding ? scope.read(binding.value, call, toText) : scope.instance.definitionId;
   const found = await scope.run.ports.findCallee({ called, by: binding.by, value, mayFallBack });
-  if (found && !found.suspended) return found.definitionId;
+  if (found && !found.suspended) return found;
   const details = { element: label(call), process: called };
   const version = "value" in binding ? ` in version ${value}` : "";
   const reason = found ? "is suspended" : `is not deployed${version}`;

@@ -37,6 +37,8 @@ export interface Ports {
   mayOverrule: boolean;
   /** Whether the process lets anyone decide a task for its holder. */
   allowsOverride: boolean;
+  /** Whether an override must say why. */
+  needsReason?: boolean;
   /** The job that makes this command, if one does. */
   jobId: string | null;
 
@@ -44,7 +46,9 @@ export interface Ports {
   behaviours: Behaviours;
   rows: RowSource;
   modelOf(definitionId: string): Promise<ProcessModel>;
-  findCallee(callee: Callee): Promise<{ definitionId: string; suspended: boolean } | undefined>;
+  findCallee(
+    callee: Callee,
+  ): Promise<{ definitionId: string; suspended: boolean; recuseRequester: boolean } | undefined>;
   membersOf(group: string): Promise<string[]>;
   managerOf(person: string): Promise<string | null>;
   departmentHeadOf(person: string): Promise<string | null>;

@@ -37,6 +37,8 @@ export interface State {
   returned?: { to: "requester" | "step"; token: string };
   /** Set once work outside is done that a return to the requester would repeat. */
   hasWritten?: true;
+  /** The keys of the called processes that recuse the requester, where the request's own process does not. */
+  recusingCalls?: string[];
   /** The steps with candidates that recuse the requester by a setting of their own. Lists read it. */
   recusingSteps?: string[];
   /** The deputies of each step that has opened a designated seat. Lists read it. */

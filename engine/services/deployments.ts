@@ -40,6 +40,8 @@ export interface Bundle extends Omit<Deploying, "bytes" | "fileName" | "advise">
   ifChanged?: "deploy-all" | "deploy-changed";
   /** Its versions are suspended until then. */
   activeFrom?: Date;
+  /** Those of its processes that are new recuse nobody and allow overrides, which on `/engine-rest` need no reason. */
+  trustsCallers?: boolean;
   /** Set by `bundleAfter`. `rebound` names the bindings that differ from those of `from`. */
   change?: { from: definitions.Definition; step?: string; bindings: Bindings; rebound: string[] };
 }
@@ -67,6 +69,7 @@ interface NewVersion {
   /** The version that it is a change to, as it is under the lock. */
   from?: definitions.Definition;
   activeFrom?: Date;
+  trustsCallers: boolean;
 }
 
 /** Publishing is `read`, then `store`. Between the two, a host adds the findings of its own checks. */
@@ -147,7 +150,7 @@ export class Deployments {
   }
 
   async #write(connection: Connection, bundle: Bundle, read: ReadResource[]): Promise<Deployed> {
-    const { change, activeFrom, ifChanged } = bundle;
+    const { change, activeFrom, ifChanged, trustsCallers = false } = bundle;
     const deployment = deploymentOf(bundle, this.#dependencies.clock.now());
     const names = read.map(({ name }) => name);
     const earlier = ifChanged ? await newestResources(connection, deployment, names) : [];
@@ -159,7 +162,7 @@ export class Deployments {
     await connection.batch(insertDeployment(connection, deployment, resources));
     const from = change && (await requireLatest(connection, change.from));
     const versions = resources
-      .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model, from, activeFrom })))
+      .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model, from, activeFrom, trustsCallers })))
       // In one order, so that two files with the same processes cannot deadlock.
       .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
     const processes: definitions.Published[] = [];
@@ -175,7 +178,7 @@ export class Deployments {
   }
 
   async #writeVersion(connection: Connection, { tenant, deployedAt: now }: NewDeployment, version: NewVersion) {
-    const { resourceId, model, from, activeFrom } = version;
+    const { resourceId, model, from, activeFrom, trustsCallers } = version;
     const published = await definitions.insertDefinition(connection, {
       tenant,
       resourceId,
@@ -184,6 +187,7 @@ export class Deployments {
       model,
       suspended: from?.suspended ?? Boolean(activeFrom),
       scheduledFrom: from?.scheduledFrom ?? now,
+      trustsCallers,
     });
     const { definitionId, processId } = published;
     const due = await this.#jobsOf(connection, version, definitionId, now);

@@ -1,6 +1,7 @@
 import type { Sql } from "postgres";
 import type { Actor } from "../approvals/actor.ts";
 import { type Clock, clockOver } from "../base/clock.ts";
+import { Refusal } from "../base/refusal.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
 import { claim, release, transfer } from "../commands/holding.ts";
@@ -12,10 +13,12 @@ import { type ConnectorOptions, Connectors } from "../connectors/connectors.ts";
 import { isTimeZone } from "../expressions/calendar.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
 import { type Plugin, Registry } from "../model/plugins.ts";
+import type { Safeguards } from "../model/safeguards.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
+import { writeSafeguards } from "../store/definitions.ts";
 import { commitLogOver } from "../store/pending-commits.ts";
 import { componentRunsOf } from "../store/requests.ts";
 import { auditPacksOver } from "./audit-packs.ts";
@@ -61,6 +64,8 @@ type TaskCommand = (run: Run, task: Task, actor: Actor) => Promise<void>;
 /** The library's interface. Each call is one transaction, and a `Refusal` means that nothing changed. */
 export interface Engine {
   deploy(deploying: Deploying): Promise<Deployed>;
+  /** A new process recuses its requester and allows no overrides. What is left out stays, and the answer has both. */
+  setAccess(call: { process: string; tenant?: string } & Partial<Safeguards>): Promise<Safeguards>;
   start(call: Call<Request> & Values & { process: string; tenant?: string; businessKey?: string }): Promise<Request>;
   /** Starts a process with no requester, waits for its end, and gives back its outputs. */
   runFlow(call: FlowCall): Promise<FlowResult>;
@@ -158,6 +163,11 @@ export function assemble(options: HostOptions) {
 
   const engine: Engine = {
     deploy: (deploying) => deployments.deploy(deploying),
+    async setAccess({ process: key, tenant = "", ...changes }) {
+      const written = await writeSafeguards(sql, { tenant, key }, changes);
+      if (!written) throw new Refusal("not-found", `There is no process "${key}".`);
+      return written;
+    },
     start: (call) =>
       runner.create({ tenant: call.tenant ?? call.actor?.tenant ?? "", key: call.process }, call, async (run) => {
         await start(run, call);

@@ -33,9 +33,9 @@ type Command<Args> = (run: Run, task: ExternalTask, args: Args) => Promise<void>
 /** What outside workers do. Only the fetch takes no request's lock. */
 export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner: Runner, reader: Reader) {
   const onTask =
-    <Args>(command: Command<Args>) =>
+    <Args>(command: Command<Args>, { allowsRecused = false } = {}) =>
     (call: Args & { id: string; actor?: Actor }) =>
-      runner.change({ externalTaskId: call.id }, { actor: call.actor }, (run) =>
+      runner.change({ externalTaskId: call.id }, { actor: call.actor, allowsRecused }, (run) =>
         command(run, run.ledger.externalTasks.get(call.id), call),
       );
 
@@ -98,6 +98,6 @@ export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner:
     extendLock: onTask(commands.extendLock),
     lock: onTask(commands.lock),
     unlock: onTask<object>(commands.unlock),
-    change: onTask(commands.change),
+    change: onTask(commands.change, { allowsRecused: true }),
   };
 }

@@ -34,7 +34,7 @@ type TaskCall = { taskId: string; actor: Actor };
 /** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
 export function integrationOver(runner: Runner, reader: Reader) {
   const onTask = <Result>(call: TaskCall, command: (run: Run, task: Task, actor: Actor) => Promise<Result>) =>
-    runner.change({ taskId: call.taskId }, { actor: call.actor }, (run) =>
+    runner.change({ taskId: call.taskId }, { actor: call.actor, isCamundaCall: true }, (run) =>
       command(run, run.ledger.tasks.get(call.taskId), call.actor),
     );
 
@@ -46,10 +46,10 @@ export function integrationOver(runner: Runner, reader: Reader) {
       }),
 
     /** Returns the variables that the task's process instance then has. */
-    complete: (call: TaskCall & Pick<Deciding, "typed">) =>
+    complete: (call: TaskCall & Pick<Deciding, "typed" | "comment">) =>
       onTask(call, async (run, task, actor) => {
         const before = task.state === "open" ? scopeOf(run, task).all() : [];
-        await decide(run, task, { action: "complete", actor, typed: call.typed });
+        await decide(run, task, { action: "complete", actor, typed: call.typed, comment: call.comment });
         await settle(run);
         const process = run.tokens.find(task.instanceId);
         return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);

@@ -32,6 +32,7 @@ export interface InnerCall<Result> extends Call<Result> {
   /** Statements that go ahead of the command's own. */
   guards?: (connection: Connection) => Statement[];
   jobId?: string;
+  isCamundaCall?: boolean;
   /** Whether an admin may make it on a request from which they are recused. */
   allowsRecused?: boolean;
 }

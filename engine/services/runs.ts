@@ -18,6 +18,8 @@ export interface Caller {
   actor?: Actor;
   /** Set while a job makes the call. */
   jobId?: string;
+  /** Set for a call of Camunda's API, whose clients send no reason for an override. */
+  isCamundaCall?: boolean;
 }
 
 type Stored = Pick<store.Loaded, "instance" | "variables"> & Partial<store.Loaded>;
@@ -29,7 +31,7 @@ export async function runOver(
   call: Caller & { connection?: Connection } = {},
 ) {
   const { sql, repository, registry, directory, clock, timeZone } = dependencies;
-  const { instance, variables, allowOverride = false } = stored;
+  const { instance, variables, allowOverride = false, trustsCallers } = stored;
   const { actor, jobId, connection = sql } = call;
   const now = clock.now();
   const run = await Run.over(instance, variables, {
@@ -41,6 +43,7 @@ export async function runOver(
       ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
       : !jobId,
     allowsOverride: allowOverride,
+    needsReason: !(call.isCamundaCall && (trustsCallers || actor?.isServiceAccount)),
     jobId: jobId ?? null,
     registry,
     behaviours,

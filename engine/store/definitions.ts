@@ -1,6 +1,8 @@
 import { hiddenIn } from "../compile/infer/step-access.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { ProcessModel } from "../model/graph.ts";
+import type { Safeguards } from "../model/safeguards.ts";
+import { defaultSafeguards, noSafeguards } from "../model/safeguards.ts";
 import type { Callee } from "../runtime/run.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 
@@ -69,6 +71,22 @@ export async function writeSuspended(connection: Connection, definitionId: strin
   ]);
 }
 
+/** Returns the settings as they then are, or nothing if there is no such process. */
+export async function writeSafeguards(
+  connection: Connection,
+  { tenant, key }: { tenant: string; key: string },
+  { recuseRequester, allowOverride }: Partial<Safeguards>,
+): Promise<Safeguards | undefined> {
+  const [written] = await query<Safeguards>(
+    connection,
+    `update process set recuse_requester = coalesce($3, recuse_requester), allow_override = coalesce($4, allow_override)
+     where tenant = $1 and key = $2 and latest_version > 0
+     returning recuse_requester as "recuseRequester", allow_override as "allowOverride"`,
+    ...[tenant, key, recuseRequester ?? null, allowOverride ?? null],
+  );
+  return written;
+}
+
 export interface Source {
   key: string;
   fileName: string;
@@ -101,19 +119,27 @@ export interface NewDefinition {
   model: ProcessModel;
   suspended: boolean;
   scheduledFrom: Date;
+  /** It counts only for a new process. */
+  trustsCallers: boolean;
 }
 
 /** The process's row is locked first, so simultaneous deployments queue and never share a version number. */
 export async function insertDefinition(connection: Connection, definition: NewDefinition): Promise<Published> {
-  const { tenant, resourceId, processId, uid, model, suspended, scheduledFrom } = definition;
+  const { tenant, resourceId, processId, uid, model, suspended, scheduledFrom, trustsCallers } = definition;
+  const { recuseRequester, allowOverride } = trustsCallers ? noSafeguards : defaultSafeguards;
   const { id: key, name = key, documentation = null, executable } = model;
   const { category = null, versionTag = null, historyDays = null, startableInTasklist } = model.listing;
   const [, [published]] = await connection.batch([
+    // A process whose versions were all deleted is new again, but deleting them is no way to shed a safeguard.
     query(
       connection,
-      `insert into process (id, tenant, key, latest_version) values ($1, $2, $3, 0)
-       on conflict (tenant, key) do update set latest_version = process.latest_version`,
-      ...[processId, tenant, key],
+      `insert into process (id, tenant, key, latest_version, recuse_requester, allow_override, trusts_callers)
+       values ($1, $2, $3, 0, $4, $5, $6)
+       on conflict (tenant, key) do update
+       set recuse_requester = process.recuse_requester or process.latest_version = 0 and $4,
+         allow_override = process.allow_override and (process.latest_version > 0 or $5),
+         trusts_callers = process.trusts_callers and (process.latest_version > 0 or $6)`,
+      ...[processId, tenant, key, recuseRequester, allowOverride, trustsCallers],
     ),
     // The id has Camunda's form, which scripts take apart, unless that would pass its 64 characters.
     query<Published>(

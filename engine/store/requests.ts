@@ -11,6 +11,7 @@ export type Target = { taskId: string } | { externalTaskId: string } | { request
 export interface Loaded {
   instance: Instance;
   allowOverride: boolean;
+  trustsCallers: boolean;
   variables: Variable[];
   /** The target task with its round and seat, or, in a snapshot, all tasks. */
   tasks: Task[];
@@ -19,15 +20,21 @@ export interface Loaded {
   externalTasks: ExternalTask[];
 }
 
+/** While a request is in a process that it has called, both must allow overrides. */
+const allowsOverride = `allow_override and not exists (select from called_instance called
+  join definition version on version.id = called.definition_id join process callee on callee.id = version.process_id
+  where called.root_id = instance.id and called.status = 'running' and not callee.allow_override)`;
+
 const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused,
-  business_key as "businessKey", status, instance.suspended,  started_at as "startedAt", ended_at as "endedAt", state, allow_override as "allowOverride"`;
+  business_key as "businessKey", status, instance.suspended,  started_at as "startedAt", ended_at as "endedAt", state, ${allowsOverride} as "allowOverride",
+  trusts_callers as "trustsCallers"`;
 
 const instanceTables =
   "instance join definition on definition.id = definition_id join process on process.id = process_id";
 
-type InstanceRow = Instance & { allowOverride: boolean };
+type InstanceRow = Instance & Pick<Loaded, "allowOverride" | "trustsCallers">;
 
-const instanceIn = ({ allowOverride: _, state, ...row }: InstanceRow): Instance => ({
+const instanceIn = ({ allowOverride: _, trustsCallers: __, state, ...row }: InstanceRow): Instance => ({
   ...row,
   state: readState(state),
 });
@@ -76,10 +83,20 @@ export async function lockAndLoad(connection: Connection, target: Target): Promi
     ...wanted.map(({ text }) => query(connection, text, id)),
   ]);
   if (!row) return undefined;
-  const { allowOverride } = row;
+  const { allowOverride, trustsCallers } = row;
   const instance = instanceIn(row);
   const found = Object.fromEntries(wanted.map(({ name }, index) => [name, rows[index]]));
-  return { instance, allowOverride, variables, tasks: [], rounds: [], seats: [], externalTasks: [], ...found };
+  return {
+    instance,
+    allowOverride,
+    trustsCallers,
+    variables,
+    tasks: [],
+    rounds: [],
+    seats: [],
+    externalTasks: [],
+    ...found,
+  };
 }
 
 /** Several requests' live state as of one moment, with no lock. `connection` must not be in a transaction. */
@@ -142,12 +159,13 @@ export async function snapshot(
     query(connection, "commit"),
   ]);
   if (!row) return undefined;
-  const { allowOverride } = row;
+  const { allowOverride, trustsCallers } = row;
   const instance = instanceIn(row);
   const parsed = events.map(({ text }): HistoryEvent => JSON.parse(text));
   return {
     instance,
     allowOverride,
+    trustsCallers,
     variables,
     tasks: [...tasks],
     rounds: [...rounds],

@@ -8,7 +8,7 @@ import { findManagedProcess } from "./find.ts";
 
 // Who may start and manage a process, and who may decide on its requests. These belong to the process, not to a version.
 
-const accessSchema = z.strictObject({
+export const accessSchema = z.strictObject({
   everyoneMayStart: z.boolean(),
   starterPeople: z.array(reference).max(1000),
   starterGroups: z.array(reference).max(1000),
@@ -31,15 +31,19 @@ export type Starters = Pick<Access, "everyoneMayStart" | "starterPeople" | "star
 /** Those of a new process. */
 export const adminsOnly: Starters = { everyoneMayStart: false, starterPeople: [], starterGroups: [] };
 
-const access = accessSchema.partial({ admins: true }).extend({ processId: reference });
+export async function readProcessAccess(context: Context, viewer: Viewer, processId: string): Promise<Access> {
+  return accessIn((await findManagedProcess(context, viewer, processId)).process);
+}
+
+const access = accessChanges.extend({ processId: reference });
 export type ProcessAccess = z.input<typeof access>;
 
 /** Recusal reaches only requests started from now on. The rest counts at once. */
-export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<void> {
+export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<Access> {
   const { processId, ...data } = parseInput(access, input);
   const { process } = await findManagedProcess(context, viewer, processId);
   await checkAdmins(context, viewer, process, data.admins);
-  await context.prisma.process.update({ where: { id: processId }, data });
+  return accessIn(await context.prisma.process.update({ where: { id: processId }, data }));
 }
 
 /** Only a tenant's admin changes who a process's admins are. An id that nobody has yet would give its rights to a later account. */

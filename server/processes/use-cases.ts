@@ -5,7 +5,7 @@ import { stepActions, stepSettingsSchema } from "../../engine/model/step-setting
 import { anyViewer, requireManager, requireOperator, requireOversight } from "../platform/access.ts";
 import { type HttpCall, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
-import { saveProcessAccess } from "./access.ts";
+import { accessChanges, accessSchema, readProcessAccess, saveProcessAccess } from "./access.ts";
 import { answersChecked, answersPublished, checkedSchema, processInPath } from "./api-shapes.ts";
 import { type ProcessBindings, readBindings, rebinding, saveBindings } from "./bindings.ts";
 import { catalogue, startForm } from "./catalogue.ts";
@@ -23,7 +23,6 @@ const versions = {
   processNames: new UseCase({ right: requireOversight, run: processNames }),
   processOverview: new UseCase({ right: requireManager, run: processOverview }),
   downloadVersion: new UseCase({ right: requireManager, run: downloadVersion }),
-  saveProcessAccess: new UseCase({ right: requireManager, run: saveProcessAccess, action: "refreshes-page" }),
   setProcessSuspended: new UseCase({ right: requireManager, run: setProcessSuspended, action: "refreshes-page" }),
 
   uploadProcess: new UseCase({ right: requireOperator, run: uploadProcess, action: "refreshes-page" }).route({
@@ -59,6 +58,25 @@ const versions = {
     input: async (call) => ({ ...call.query, processId: await processInPath(call) }),
     answer: z.object({ from: z.int(), to: z.int(), differences: z.array(differenceSchema) }),
     present: ({ from, to, differences }) => ({ from, to, differences }),
+  }),
+};
+
+const ofAccess = { path: "/processes/{id}/access", query: tenantQuery, answer: accessSchema, present: unchanged };
+
+const access = {
+  readProcessAccess: new UseCase({ right: requireManager, run: readProcessAccess }).route({
+    method: "get",
+    ...ofAccess,
+    summary: "Read who may start, manage and decide the process with this key (admin)",
+    input: processInPath,
+  }),
+
+  saveProcessAccess: new UseCase({ right: requireManager, run: saveProcessAccess, action: "refreshes-page" }).route({
+    method: "patch",
+    ...ofAccess,
+    summary: "Change access settings. Those that are left out stay as they are (admin)",
+    body: accessChanges,
+    input: async (call) => ({ ...call.body, processId: await processInPath(call) }),
   }),
 };
 
@@ -183,4 +201,4 @@ const forRequesters = {
   }),
 };
 
-export const processUseCases = { ...versions, ...bindings, ...steps, ...forRequesters };
+export const processUseCases = { ...versions, ...access, ...bindings, ...steps, ...forRequesters };

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect } from "vitest";
+import { noSafeguards } from "../../engine/model/safeguards.ts";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
 import { createServiceAccount } from "../../server/directory/service-accounts.ts";
@@ -39,11 +40,13 @@ export function useApi(database, people, options) {
       return { ...token, headers: { authorization: `Bearer ${token.secret}` } };
     },
 
-    /** `access` is what an admin sets on the process's page. */
+    /** `access` is what an admin sets on the process's page. Unless it says so, nobody is recused and overrides are allowed. */
     async publish(file, access = {}) {
       const { status, body } = await api.upload(file);
       expect(status, body.detail).toBe(201);
       const [{ key }] = body.processes;
+      const fresh = body.processes.filter(({ version }) => version === 1).map((each) => each.key);
+      await api.context.prisma.process.updateMany({ where: { key: { in: fresh } }, data: noSafeguards });
       await api.context.prisma.process.updateMany({ where: { key }, data: access });
       return key;
     },

@@ -1,5 +1,6 @@
 import { beforeAll } from "vitest";
 import { isRefusal } from "../../engine/index.ts";
+import { noSafeguards } from "../../engine/model/safeguards.ts";
 import { assemble } from "../../engine/services/engine.ts";
 
 const actorOf = (person) => (typeof person === "string" ? { id: person } : person);
@@ -18,16 +19,19 @@ export async function refusalOf(call) {
 /** An engine on the suite's database, with short ways to publish a model and start a request. */
 export function useOffice(database, options = {}) {
   const office = {
-    deploy: (xml, more) => office.engine.deploy({ bytes: Buffer.from(xml), ...more }),
+    /** Most stories are not about who may decide, so their processes recuse nobody and allow overrides. */
+    async deploy(xml, more) {
+      const deployed = await office.engine.deploy({ bytes: Buffer.from(xml), ...more });
+      for (const { key, version } of deployed.processes)
+        if (version === 1) await office.engine.setAccess({ process: key, tenant: more?.tenant, ...noSafeguards });
+      return deployed;
+    },
 
     /** Publishes `xml` and starts its first process, as Rita unless `by` says otherwise. */
     async start(xml, variables, { by = "rita", form, recuse = false, allowOverride = true, tenant } = {}) {
       const { processes } = await office.deploy(xml, { tenant });
-      const [{ key, processId }] = processes.toSorted(
-        (a, b) => xml.indexOf(`id="${a.key}"`) - xml.indexOf(`id="${b.key}"`),
-      );
-      await database.sql`update process set recuse_requester = ${recuse}, allow_override = ${allowOverride}
-        where id = ${processId}`;
+      const [{ key }] = processes.toSorted((a, b) => xml.indexOf(`id="${a.key}"`) - xml.indexOf(`id="${b.key}"`));
+      await office.engine.setAccess({ process: key, tenant, recuseRequester: recuse, allowOverride });
       const { id } = await office.engine.start({ process: key, tenant, actor: actorOf(by), variables, form });
       return new Story(office.engine, id);
     },

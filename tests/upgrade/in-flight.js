@@ -63,6 +63,7 @@ export async function stage(send) {
   const { call, act } = clientOver(send);
   for (const id of ["ana", "ben", "cy"]) await call("admin", "POST", "/api/v1/users", { id, name: id, password });
   for (const model of models) await call("admin", "POST", "/api/v1/processes", model);
+  await call("admin", "PATCH", "/api/v1/processes/external/access", { recuseRequester: false });
   const start = async (process, variables) =>
     (await call("admin", "POST", "/api/v1/requests", { process, variables })).id;
 

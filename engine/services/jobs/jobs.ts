@@ -1,6 +1,7 @@
 import { v7 as newId } from "uuid";
 import type { Actor } from "../../approvals/actor.ts";
 import { reachesTenant } from "../../approvals/actor.ts";
+import { checkMayChangeWork } from "../../approvals/recusal.ts";
 import { later } from "../../base/clock.ts";
 import { isRefusal, Refusal, refusalKinds } from "../../base/refusal.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
@@ -118,8 +119,11 @@ export class Jobs {
     ];
     if (job.rootId === null) await sql.batch(write(sql));
     else {
-      await this.#runner.change({ requestId: job.rootId }, { actor, alongside: write }, async (run, connection) => {
-        if (!(await store.find(connection, jobId))) throw noSuchJob();
+      const inner = { actor, alongside: write, allowsRecused: true };
+      await this.#runner.change({ requestId: job.rootId }, inner, async (run, connection) => {
+        const current = await store.find(connection, jobId);
+        if (!current) throw noSuchJob();
+        checkMayChangeWork(run, actor, current, change);
         if (dueAt && job.kind === "timer") checkMayMoveTimer(run);
         if (retries !== undefined)
           run.record({ type: "retries-set", element: job.elementId ?? "", work: jobId, retries, comment }, job);

@@ -42,7 +42,7 @@ export async function seedTroubles({ context, language, clock, viewerOf }: Stage
   let xml = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
   for (const words of labels) xml = xml.replace(new RegExp(`(?<=[">])${words[0]}(?=["<])`), say(words, language));
   await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName });
-  const access = { starterGroups: ["procurement"], recuseRequester: true };
+  const access = { starterGroups: ["procurement"], allowOverride: true };
   await context.prisma.process.updateMany({ where: { key: "payment-plan" }, data: access });
 
   async function plan(by: string, supplier: Words, amount: string, instalments: number, approvers: string[]) {

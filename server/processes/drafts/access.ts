@@ -1,9 +1,10 @@
+import { defaultSafeguards } from "../../../engine/model/safeguards.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { type Access, accessChanges, accessIn, adminsOnly } from "../access.ts";
 import type { Draft } from "./find.ts";
 
-const ofNewProcess: Access = { ...adminsOnly, admins: [], recuseRequester: true, allowOverride: true };
+const ofNewProcess: Access = { ...adminsOnly, admins: [], ...defaultSafeguards };
 
 /** A draft holds only the settings that it changes, so that publishing it never undoes a change made beside it. */
 export const changesOf = ({ access }: Draft) => accessChanges.parse(access);

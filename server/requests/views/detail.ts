@@ -23,12 +23,12 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   const inspection = await inspect(context, viewer, requestId);
   const { request, projections, instance, person } = inspection;
   const { tenant, status, isReturned, suspended, startedAt, revision, sequence, requester, definitionId } = instance;
-  const select = { number: true, definition: { select: { name: true, version: true } } };
+  const select = { number: true, definition: { select: { name: true, version: true, processId: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
 
   const fields = fieldsOf(inspection);
   const openTasks = await openTasksOf(viewer, inspection);
-  const { manage, ...offers } = await request.offers(actorOf(viewer));
+  const { manage, isRecusedAdmin, ...offers } = await request.offers(actorOf(viewer));
   const comment = mayComment(viewer, takesPart);
   const changes = await changesFor(context, viewer, inspection, openTasks);
   const rounds = await roundsOf(context, viewer, inspection);
@@ -60,8 +60,10 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     timeline,
     ahead,
     may: { ...offers, comment, copy: comment && offers.copy },
-    /** Cancel, suspend, resume and retry. */
+    /** Cancel, suspend, resume and correct. */
     mayManage: manage,
+    /** For an admin who made the request, and so cannot decide it: where that is set. */
+    recusal: isRecusedAdmin ? { processId: definition.processId, isOfProcess: instance.recused !== null } : null,
     showsComponents: await showsComponents(context, viewer, requestId),
     isOverseen: seesEverything(viewer),
     diagram: await diagramOf(context, definitionId),

@@ -154,8 +154,8 @@ onDatabase((database) => {
 
   test("an override counts for the seat, under the name of whoever made it", async () => {
     const request = await office.start(unanimous, three);
-    await request.approve(admin, { of: "ana" });
-    await request.approve(admin, { of: "ben" });
+    await request.approve(admin, { of: "ana", comment: "Away" });
+    await request.approve(admin, { of: "ben", comment: "Away" });
     expect(await refusalOf(request.reject("ana"))).toMatchObject({ code: "task-closed" });
     expect(await refusalOf(request.reject(admin, { of: "ana" }))).toMatchObject({ code: "task-closed" });
     await request.approve({ id: "cy", mayOverride: true });

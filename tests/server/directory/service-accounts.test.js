@@ -90,7 +90,7 @@ onDatabase((database) => {
   test("it decides an approval only while it has the override right", async () => {
     const { headers } = await api.serviceAccount("relay");
     const request = await api.start("budget", { users: ["ana", "clerk"] });
-    const approve = (person) => api.post(null, `${request.task(person)}/approve`, {}, headers);
+    const approve = (person) => api.post(null, `${request.task(person)}/approve`, { comment: "Relayed" }, headers);
     const grant = (mayOverride) => pages.updateServiceAccount(admin, { id: "relay", name: "Relay", mayOverride });
     expect(await problemOf(approve("ana"))).toBe("403 not-your-task");
     await grant(true);

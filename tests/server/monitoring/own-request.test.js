@@ -88,20 +88,21 @@ onDatabase((database) => {
     });
     const request = await start("chores", {}, "admin");
     await request.vote("admin", "complete");
-    const paying = { taskId: await request.taskOf("ben"), action: "complete", override: true };
+    const paying = { taskId: await request.taskOf("ben"), action: "complete", override: true, comment: "Away" };
     expect(await refusalOf(as.admin.decideTask(paying))).toBe("recused");
     expect(await refusalOf(as.second.decideTask(paying))).toBe("done");
   });
 
-  test("the same holds for a process's own admin, and a process that recuses nobody is theirs to steer", async () => {
+  test("the same holds for a process's own admin, who can still retry. A process that recuses nobody is theirs to steer", async () => {
     for (const recuseRequester of [true, false]) {
       const key = `booking-${recuseRequester}`;
       const di = adminOf(await publish(booking(key), { recuseRequester }));
       const { id: requestId } = await start(key, {}, "di");
       await api.context.engine.runDueJobs();
-      expect(await refusalOf(di.retryStep({ requestId, elementId: "book", reason: "Fixed" }))).toBe(
-        recuseRequester ? "recused" : "done",
-      );
+      expect(await di.requestDetail(requestId)).toMatchObject({ may: { retry: true }, mayManage: !recuseRequester });
+      await di.retryStep({ requestId, elementId: "book", reason: "Fixed" });
+      expect((await api.context.engine.history(requestId)).at(-1)).toMatchObject({ type: "retries-set", actor: "di" });
+      expect(await refusalOf(di.cancelRequest({ requestId }))).toBe(recuseRequester ? "recused" : "done");
     }
   });
 });

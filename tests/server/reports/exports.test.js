@@ -112,7 +112,12 @@ onEachDatabase((database) => {
     await as.admin.intervene({ action: "correct", ids: [request.id], variables, reason: "New offer" });
     clock.move("PT1M");
     await request.vote("ben");
-    await as.admin.decideTask({ taskId: await request.taskOf("cy"), action: "approve", override: true });
+    await as.admin.decideTask({
+      taskId: await request.taskOf("cy"),
+      action: "approve",
+      override: true,
+      comment: "Away",
+    });
 
     const votes = await rowsOf(download("votes.csv?process=hire"));
     expect(

@@ -81,7 +81,12 @@ onEachDatabase((database) => {
     await onTask("ben", "ben", { action: "transfer", to: "di" });
     await onTask("admin", "di", { action: "transfer", to: "ben", comment: "Back" });
     await onTask("admin", "cy", { action: "remove", comment: "Away" });
-    await as.admin.decideTask({ taskId: await request.taskOf("ben"), action: "approve", override: true });
+    await as.admin.decideTask({
+      taskId: await request.taskOf("ben"),
+      action: "approve",
+      override: true,
+      comment: "Away",
+    });
     clock.move("PT1H");
     await api.context.engine.runDueJobs();
     await onTask("admin", "cy", { action: "return", to: "second" });

@@ -161,7 +161,7 @@ onDatabase((database) => {
 
   test("a refusal neither quotes nor names a hidden field", async () => {
     const complete = async (person, body) => (await api.post(person, `${request.task("ana")}/complete`, body)).body;
-    expect((await complete("admin")).detail).toContain("asthma");
+    expect((await complete("admin", { comment: "Away" })).detail).toContain("asthma");
     const stuck = await complete("ana");
     await ok(api.post("doc", `${request.task("doc")}/complete`, { variables: { health: "well" } }));
     const stale = await complete("ana", { revision: request.revision });

@@ -124,7 +124,7 @@ function actionsOn({ id: requestId, tasks, seats }, page, person, to) {
         page?.may.takeBack.some(({ id }) => id === taskId),
       );
     if (state !== "open" && state !== "waiting") continue;
-    add(isApproval ? "approve" : "complete", may.decide || may.override);
+    add(isApproval ? "approve" : "complete", may.decide || may.override, { comment });
     // To claim one's own task changes nothing.
     if (assignee !== person) add("claim", may.claim);
     add("release", may.release);
@@ -132,7 +132,7 @@ function actionsOn({ id: requestId, tasks, seats }, page, person, to) {
     add("delegate", may.delegate, { to });
     add("subtask", may.subtask, { to, name: "Look" });
     add("resolve", may.resolve || may.giveBack);
-    add("return", may.returnTo.length, { to: may.returnTo.at(-1)?.id ?? "requester" });
+    add("return", may.returnTo.length, { to: may.returnTo.at(-1)?.id ?? "requester", comment });
     add("remove", may.remove || seatOn(page, seatId)?.mayRemove, { comment });
     for (const position of ["parallel", "before", "after"])
       add("add-signers", may.add.includes(position), { position, users: [to] });
@@ -201,7 +201,8 @@ onDatabase((database) => {
     library: (person, call) => outcomeOf(library(person, call)),
     page(person, call) {
       const { action, taskId } = call;
-      if (isVote(action)) return outcomeOf(pages.decideTask(viewers[person], { action, taskId, override: true }));
+      if (isVote(action))
+        return outcomeOf(pages.decideTask(viewers[person], { action, taskId, override: true, comment }));
       if (isHolding(action)) return outcomeOf(pages.holdTask(viewers[person], { action, taskId }));
       return outcomeOf(pages[taskId ? "performTaskAction" : "performRequestAction"](viewers[person], inputOf(call)));
     },
@@ -225,7 +226,7 @@ onDatabase((database) => {
   /** There an admin is an integration, which may do anyone's work. Only approvals have a page's rules. */
   async function engineRest(person, { action, taskId, isApproval, body }) {
     const calls = {
-      approve: ["complete", { variables: { approved: { value: true } } }],
+      approve: ["complete", { variables: { approved: { value: true } }, comment }],
       transfer: ["assignee", { userId: body.to }],
     };
     if (!isApproval || !calls[action]) return undefined;

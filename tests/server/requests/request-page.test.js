@@ -49,9 +49,9 @@ onDatabase((database) => {
       ...{ decide: true, transfer: false, delegate: false, subtask: false },
       ...{ add: ["parallel", "after"], returnTo: [] },
     });
-    const nothing = { withdraw: false, remind: false, copy: false, comment: true, takeBack: [] };
+    const nothing = { retry: false, withdraw: false, remind: false, copy: false, comment: true, takeBack: [] };
     expect((await page("ana", request)).may).toEqual(nothing);
-    expect((await page("admin", request)).may).toEqual(nothing);
+    expect((await page("admin", request)).may).toEqual({ ...nothing, retry: true });
   });
 
   test("a rule's vote is not shown as the caller's, and a vote is marked once its data changes", async () => {

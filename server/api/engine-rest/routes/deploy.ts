@@ -64,6 +64,7 @@ async function bundleOf({ context, actor, anonymous, form }: Call): Promise<Bund
   return {
     resources,
     tenant,
+    trustsCallers: true,
     by: anonymous ? undefined : actor.id,
     name: given["deployment-name"],
     source: given["deployment-source"],

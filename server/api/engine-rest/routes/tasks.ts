@@ -18,8 +18,9 @@ export const taskCall = ({ param, actor }: Call) => ({ taskId: param("id"), acto
 export const ifUnknown = { statuses: { "not-found": 500 } };
 
 async function complete(call: Call) {
-  const body = await call.body(z.object({ variables, withVariablesInReturn: flag }));
-  const after = await call.context.engine.integration.complete({ ...taskCall(call), typed: body.variables });
+  const body = await call.body(z.object({ variables, withVariablesInReturn: flag, comment: optional(text(5000)) }));
+  const { variables: typed, comment } = body;
+  const after = await call.context.engine.integration.complete({ ...taskCall(call), typed, comment });
   return body.withVariablesInReturn ? writeValues(after, false) : undefined;
 }
 

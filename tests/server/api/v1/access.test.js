@@ -72,7 +72,7 @@ onDatabase((database) => {
 
   test("an admin's vote for someone else is recorded as an override, unless the process forbids it", async () => {
     const request = await ritas(unanimous("relayed"), { users });
-    await api.post("admin", `${request.task("ana")}/approve`);
+    await api.post("admin", `${request.task("ana")}/approve`, { comment: "Away" });
     expect(await api.context.engine.history(request.id)).toContainEqual(
       expect.objectContaining({ type: "task-decided", actor: "admin", for: "ana", override: true }),
     );

@@ -38,6 +38,7 @@ onDatabase((database) => {
     viewers.service = (await callerByToken(api.context, token.secret)).viewer;
     await api.serviceAccount("everywhere");
     const { processes } = await pages.uploadProcess(viewers.eastern, { bytes: Buffer.from(booking("booking")) });
+    await pages.saveProcessAccess(viewers.eastern, { processId: processes[0].processId, recuseRequester: false });
     const request = await api.start("booking", {}, "eastern");
     await api.context.engine.runDueJobs();
     ids = { tokenId: token.id, requestId: request.id, processId: processes[0].processId };

@@ -58,7 +58,7 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
       const key = named();
       const [{ processId }] = (await pages.uploadProcess(admin, { bytes: Buffer.from(modelOf(key)) })).processes;
       await pages.saveBindings(admin, { processId, bindings: { "acme.Ledger": { kind: "nothing" } } });
-      await api.context.prisma.process.update({ where: { id: processId }, data: { starterPeople: [requester.id] } });
+      await pages.saveProcessAccess(admin, { processId, starterPeople: [requester.id], allowOverride: true });
       return { key, processId };
     },
     processDraft: async () =>
