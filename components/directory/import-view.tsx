@@ -1,6 +1,6 @@
 "use client";
 
-import { Button, FileButton, Group, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Checkbox, FileButton, Group, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconDownload, IconFileSpreadsheet } from "@tabler/icons-react";
 import { useRouter } from "next/navigation";
@@ -34,22 +34,29 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
   const [typedTenant, setTenant] = useState(ownTenant);
   const [tenant] = useDebouncedValue(typedTenant, 400);
   const [summary, setSummary] = useState<ImportSummary>();
+  const [returning, setReturning] = useState<string[]>([]);
+  const reactivate = returning.join(",");
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a tick keeps the preview in place, and another file clears both.
   useEffect(() => {
     setSummary(undefined);
+    setReturning([]);
+  }, [file, encoding, tenant]);
+
+  useEffect(() => {
     setFailure(undefined);
     if (!file) return;
     if (file.bytes.length > directoryLimits.importBytes)
       return setFailure({ code: "too-large", message: "", details: {} });
     let isCurrent = true;
-    perform("previewImport", { bytes: file.bytes, encoding, tenant }).then(
+    perform("previewImport", { bytes: file.bytes, encoding, tenant, reactivate }).then(
       (answer) => isCurrent && (answer.refused ? setFailure(answer.refused) : setSummary(answer.value)),
       () => isCurrent && setFailure({ code: "no-answer", message: "", details: {} }),
     );
     return () => {
       isCurrent = false;
     };
-  }, [file, encoding, tenant, setFailure]);
+  }, [file, encoding, tenant, reactivate, setFailure]);
 
   const choose = async (chosen: File | null) => {
     if (!chosen) return;
@@ -127,12 +134,30 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
           {t("import.reading")}
         </Text>
       )}
+      {summary && summary.returning.length > 0 && (
+        <Card>
+          <Checkbox.Group
+            label={t("import.returning")}
+            description={t("import.returningHelp")}
+            value={returning}
+            onChange={setReturning}
+          >
+            <Group mt="xs">
+              {summary.returning.map(({ id, name }) => (
+                <Checkbox key={id} value={id} label={`${name} (${id})`} />
+              ))}
+            </Group>
+          </Checkbox.Group>
+        </Card>
+      )}
       {file && summary && (
         <ImportPreview summary={{ ...summary, problems: lateProblems ?? summary.problems }}>
           <Button
             loading={isBusy}
             disabled={tenant !== typedTenant}
-            onClick={() => run(() => perform("importPeople", { bytes: file.bytes, encoding, tenant }), finish)}
+            onClick={() =>
+              run(() => perform("importPeople", { bytes: file.bytes, encoding, tenant, reactivate }), finish)
+            }
           >
             {t("import.submit", { count: summary.changes.length })}
           </Button>

@@ -68,6 +68,7 @@ export function PersonDialog({
     );
   };
   const { tenant } = form;
+  const isDeactivated = person?.active === false;
   return (
     <Dialog
       title={person?.name ?? t("people.add")}
@@ -90,6 +91,7 @@ export function PersonDialog({
         />
       )}
       <PasswordInput
+        disabled={isDeactivated}
         {...text("password")}
         label={t(person?.hasPassword ? "people.newPassword" : "signIn.password")}
         autoComplete="new-password"
@@ -98,6 +100,7 @@ export function PersonDialog({
       <TextInput {...text("email")} label={t("people.email")} inputMode="email" autoComplete="off" />
       <NativeSelect
         label={t("people.role")}
+        disabled={isDeactivated}
         description={t(`people.roleHelp.${form.role}`)}
         value={form.role}
         data={roles.map((value) => ({ value, label: t(`roles.${value}`) }))}

@@ -8,7 +8,9 @@ import type { Transaction } from "./changes.ts";
 
 /** What a change may touch. */
 export interface Watched {
-  actor: string;
+  actor: string | null;
+  /** Present if a password link is being used. Anyone who has seen it may be doing that. */
+  link?: { madeBy: string };
   details?: Fields;
   /** Service accounts too. */
   people?: string[];
@@ -34,27 +36,32 @@ export async function watch(context: Context, transaction: Transaction, watched:
   return async (more: NewEntry[] = []): Promise<void> => {
     const after = await thingsIn(transaction, watched);
     const entries = [...new Map([...before, ...after])].flatMap(([key, thing]) =>
-      entriesOn(thing, before.get(key), after.get(key)).map((entry) => ({
+      entriesOn(thing, before.get(key), after.get(key), watched).map((entry) => ({
         ...entry,
         tenant: thing.tenant,
         subject: thing.id,
         name: thing.fields.name,
         actor: watched.actor,
-        details: watched.details,
+        details: watched.link ?? watched.details,
       })),
     );
     await audit(context, transaction, [...entries, ...more]);
   };
 }
 
-function entriesOn({ kind }: Thing, before?: Thing, after?: Thing): Pick<NewEntry, "action" | "before" | "after">[] {
+function entriesOn(
+  { kind }: Thing,
+  before: Thing | undefined,
+  after: Thing | undefined,
+  { link }: Watched,
+): Pick<NewEntry, "action" | "before" | "after">[] {
   const entry = {
     action: `${kind}.${verbFor(before, after)}` as AuditAction,
     before: before?.fields,
     after: after?.fields,
   };
   const hasNewPassword = after?.passwordHash && after.passwordHash !== before?.passwordHash;
-  return hasNewPassword ? [entry, { action: "person.password-set" }] : [entry];
+  return hasNewPassword ? [entry, { action: link ? "person.password-link-used" : "person.password-set" }] : [entry];
 }
 
 function verbFor(before?: Thing, after?: Thing): string {

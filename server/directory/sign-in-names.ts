@@ -26,7 +26,7 @@ export interface NameLookup {
 
 export async function lookUpNames(database: Database, names: string[]): Promise<Map<string, NameLookup>> {
   const rows = await database.$queryRaw<(NameLookup & { given: string })[]>`
-    select given, key, (select id from person where name_key(id) = key order by id <> given, id limit 1) as holder
+    select given, key, (select id from unnest(names_with_key(key)) id order by id <> given, id limit 1) as holder
     from unnest(${names}::text[]) given, name_key(given) key`;
   return new Map(rows.map((row) => [row.given, row]));
 }

@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { commandLine } from "../../common/audit-actions.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { audit } from "../audit-log/write.ts";
 import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
 import { clearFailures, hashPassword } from "../directory/passwords.ts";
+import { watch } from "../directory/recording.ts";
 import { hashOf, newSecret } from "../directory/tokens.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -26,6 +29,8 @@ export async function changePassword(context: Context, viewer: Viewer, input: Pa
     const where = { id: viewer.id, passwordHash: account.hash, active: true };
     if (!(await transaction.person.updateMany({ where, data })).count) throw wrong();
     await transaction.passwordLink.deleteMany({ where: { personId: viewer.id } });
+    const { id, name, tenant } = viewer;
+    await audit(context, transaction, { tenant, actor: id, action: "person.password-changed", subject: id, name });
   });
 }
 
@@ -47,9 +52,11 @@ export async function resetPassword(context: Context, id: string, given: string)
   const { password } = parseInput(z.object({ password: passwordSchema }), { password: given });
   const passwordHash = await hashPassword(password, context.settings.passwordCost);
   await changeDirectory(context, async (transaction) => {
+    const record = await watch(context, transaction, { actor: commandLine, people: [id] });
     await transaction.person.update({ where: { id, kind: "person", active: true }, data: { passwordHash } });
     await transaction.passwordLink.deleteMany({ where: { personId: id } });
     await clearFailures(context, transaction, id);
+    await record();
   });
 }
 
@@ -64,10 +71,17 @@ export async function createPasswordLink(context: Context, viewer: Viewer, id: s
   const token = newSecret();
   const expiresAt = new Date(context.clock.now().getTime() + directoryLimits.passwordLinkHours * 3_600_000);
   await changeDirectory(context, async (transaction) => {
-    const { id: personId, tenant } = await managedPerson(transaction, viewer, id);
+    const { id: personId, tenant, name } = await managedPerson(transaction, viewer, id);
     await requireActive(transaction, tenant, personId);
     const link = { hash: hashOf(token), createdBy: viewer.id, expiresAt };
     await transaction.passwordLink.upsert({ where: { personId }, create: { ...link, personId }, update: link });
+    await audit(context, transaction, {
+      tenant,
+      actor: viewer.id,
+      action: "person.password-link-made",
+      subject: personId,
+      name,
+    });
   });
   return { url: `${context.settings.publicUrl ?? ""}/password?token=${token}`, expiresAt };
 }
@@ -91,8 +105,13 @@ export async function redeemPasswordLink(context: Context, input: Redeeming): Pr
   if (!holder) throw spent();
   const passwordHash = await hashPassword(password, context.settings.passwordCost);
   await changeDirectory(context, async (transaction) => {
-    if (!(await transaction.passwordLink.deleteMany({ where: openLink(context, token) })).count) throw spent();
-    await transaction.person.update({ where: { id: holder.id }, data: { passwordHash } });
-    await clearFailures(context, transaction, holder.id);
+    const link = await transaction.passwordLink.findFirst({ where: openLink(context, token) });
+    if (!link) throw spent();
+    const { id } = holder;
+    const record = await watch(context, transaction, { actor: null, link: { madeBy: link.createdBy }, people: [id] });
+    await transaction.passwordLink.delete({ where: { personId: id } });
+    await transaction.person.update({ where: { id }, data: { passwordHash } });
+    await clearFailures(context, transaction, id);
+    await record();
   });
 }

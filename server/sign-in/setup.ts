@@ -1,6 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { auditStatement } from "../audit-log/write.ts";
 import { hashPassword } from "../directory/passwords.ts";
 import type { Context } from "../platform/context.ts";
 import { newName, parseInput, passwordSchema, text } from "../platform/input.ts";
@@ -23,7 +24,7 @@ const firstAdmin = z.object({ id: newName, name: text(200).min(1), password: pas
 
 /** Returns false if someone else was first. */
 export async function createFirstAdmin(
-  { sql, settings }: Context,
+  { sql, settings, clock }: Context,
   admin: z.input<typeof firstAdmin>,
 ): Promise<boolean> {
   const { id, name, password } = parseInput(firstAdmin, admin);
@@ -32,7 +33,17 @@ export async function createFirstAdmin(
     await transaction`lock table person in exclusive mode`;
     const created = await transaction`insert into person (id, name, password_hash, roles)
       select ${id}, ${name}, ${hash}, '{admin}' where not exists (select from person)`;
-    return created.count === 1;
+    if (!created.count) return false;
+    const after = { name, roles: ["admin"], active: true };
+    await auditStatement({ clock }, transaction, {
+      tenant: "",
+      actor: id,
+      action: "person.created",
+      subject: id,
+      name,
+      after,
+    });
+    return true;
   });
 }
 

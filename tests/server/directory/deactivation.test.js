@@ -27,6 +27,10 @@ onDatabase((database) => {
     ops: { roles: ["admin"] },
   });
   const pages = () => servicesOver(api.context);
+  const restore = async (id) => {
+    await api.ok("POST", `/users/${id}/reactivate`);
+    await api.ok("PATCH", `/users/${id}`, { password, roles: [id === "ops" ? "admin" : "member"] });
+  };
   const needingOwner = async () =>
     (await pages().listRequests(await api.viewer("admin"), { status: "needs-owner" })).items.map(({ id }) => id);
 
@@ -41,7 +45,7 @@ onDatabase((database) => {
     expect(await problemOf(api.get("ops", "/inbox"))).toBe("401 unauthenticated");
     expect((await engineRest()).status).toBe(401);
 
-    await api.ok("POST", "/users/ops/reactivate");
+    await restore("ops");
     expect((await api.get("ops", "/inbox")).status).toBe(200);
     expect(await pages().signIn.viewerOf(signIn)).toBeUndefined();
   });
@@ -58,7 +62,7 @@ onDatabase((database) => {
     expect(await statusWith(own)).toBe(200);
     await deactivate();
     expect([await statusWith(own), await statusWith(others)]).toEqual([401, 200]);
-    await api.ok("POST", "/users/ops/reactivate");
+    await restore("ops");
     expect(await statusWith(own)).toBe(401);
   });
 
@@ -104,6 +108,7 @@ onDatabase((database) => {
     ]);
     expect(results.map(({ reason }) => reason?.code ?? "done").sort()).toEqual(["done", "last-admin"]);
     await pages().reactivatePerson(viewers.admin, "admin");
+    await pages().updatePerson(viewers.admin, { id: "admin", password, roles: ["admin"] });
     await pages().deactivatePerson(viewers.admin, "ops");
   });
 
@@ -120,7 +125,8 @@ onDatabase((database) => {
     const signIn = await pages().signIn.signInWithPassword("rita", password);
     await api.ok("POST", "/users/import", "id,active\nrita,no");
     expect((await api.get("rita", "/me")).status).toBe(401);
-    await api.ok("POST", "/users/import", "id,active\nrita,yes");
+    await api.ok("POST", "/users/import?reactivate=rita", "id,active\nrita,yes");
+    await api.ok("PATCH", "/users/rita", { password });
     expect([(await api.get("rita", "/me")).status, await pages().signIn.viewerOf(signIn)]).toEqual([200, undefined]);
   });
 });

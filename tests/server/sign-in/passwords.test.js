@@ -57,6 +57,7 @@ onDatabase((database) => {
     await event();
     for (const id of ["cy", "ops"]) await api.ok("POST", `/users/${id}/reactivate`);
     expect(await redeem(token)).toBe("not-found");
+    await api.ok("PATCH", "/users/ops", { password, roles: ["admin"] });
   });
 
   test("of guesses sent at once ten are tried, and then even the right password waits 15 minutes", async () => {
