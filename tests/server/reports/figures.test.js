@@ -89,7 +89,7 @@ onEachDatabase((database) => {
     });
     clock.move("PT1H");
     await api.context.engine.runDueJobs();
-    await onTask("admin", "cy", { action: "return", to: "second" });
+    await onTask("admin", "cy", { action: "return", to: "second", comment: "Away" });
     await as.admin.intervene({ action: "correct", ids: [request.id], variables: { note: "b" }, reason: "Typo" });
     await api.context.engine.integration.setVariables(
       { requestId: request.id },
