@@ -1,3 +1,4 @@
+import { devNull } from "node:os";
 import postgres, { type ReservedSql, type Sql } from "postgres";
 import { canonicalJson, parseJson } from "../base/json.ts";
 import { Decimal } from "../base/value.ts";
@@ -38,6 +39,25 @@ export const briefly = () => AbortSignal.timeout(10_000);
  * wait for each other until they time out.
  */
 const poolSizes = [10, 5, 5, 5];
+
+/** Otherwise the driver would take this machine, and the account that Countersign runs under. */
+const namesUserAndHost = (url: string) =>
+  /^postgres(ql)?:\/\/([^:/?]+(:[^/?]*)?@|.*[?&]user=[^&])/.test(url) &&
+  /^\w+:\/\/(([^/?]*@)?[^:/?@][^/?@]*([/?]|$)|.*[?&]host=[^&])/.test(url);
+
+/**
+ * The driver fills what a URL leaves out from `PG*` variables and `~/.pgpass`, which hold the password of Countersign's own
+ * database. No option turns that off, but it reads them only in this call.
+ */
+function poolFromUrlAlone(url: string, max: number): Sql {
+  const { env } = process;
+  process.env = { PGPASSFILE: devNull } as unknown as NodeJS.ProcessEnv;
+  try {
+    return postgres(url, { ...options, max }) as unknown as Sql;
+  } finally {
+    process.env = env;
+  }
+}
 
 /** The operator's databases, by name. None is connected to before a flow asks for it. */
 export class DataSources {
@@ -85,8 +105,8 @@ export class DataSources {
 
   #open(name: string, url: string, max: number): Sql {
     try {
-      if (!/^postgres(ql)?:\/\//.test(url)) throw new TypeError();
-      const pool = postgres(url, { ...options, max }) as unknown as Sql;
+      if (!namesUserAndHost(url)) throw new TypeError();
+      const pool = poolFromUrlAlone(url, max);
       this.#opened.push(pool);
       return pool;
     } catch {

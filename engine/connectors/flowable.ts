@@ -23,7 +23,7 @@ async function tolerating(step: Step, isIgnored: boolean, variable: string, work
   } catch (error) {
     const isOwn = error instanceof ComponentFailure && error.failure.kind !== "thrown" && !step.signal.aborted;
     if (!isIgnored || !isOwn) throw error;
-    if (variable) step.set(variable, typed(variable, error.message));
+    if (variable) step.set(variable, typed(variable, step.secrets?.hide(error.message) ?? error.message));
   }
 }
 
@@ -37,9 +37,8 @@ const lines = (headers: [string, string][]) => headers.map(([name, value]) => `$
 export async function callAsFlowable(step: Step, component: HttpComponent, flowable: FlowableOptions, reach: Reach) {
   const { text, isSet } = optionsOf(step, flowable);
   const prefix = text("resultVariablePrefix") || step.elementId;
-  const set = (name: string, value: Value, transient = false) =>
-    step.set(name, { ...typed(name, reach.secrets.hideIn(value)), transient });
-  const request = requestOf(step, component, reach.secrets);
+  const set = (name: string, value: Value, transient = false) => step.set(name, { ...typed(name, value), transient });
+  const { sent, saved: request } = requestOf(step, component, reach.secrets);
   if (isSet("saveRequestVariables")) {
     const saved = {
       Method: request.method,
@@ -69,7 +68,7 @@ export async function callAsFlowable(step: Step, component: HttpComponent, flowa
   const follows = !isSet("disallowRedirects");
 
   await tolerating(step, isSet("ignoreException"), `${prefix}ErrorMessage`, async () => {
-    const response = await exchange(request, reach, signal, { follows: () => follows }).catch((error) => {
+    const response = await exchange(sent, reach, signal, { follows: () => follows }).catch((error) => {
       throw timer?.aborted ? new ComponentFailure("timeout", `it took longer than ${timeoutMs} ms`) : error;
     });
     save(response);

@@ -1,12 +1,13 @@
 import { canonicalJson } from "../base/json.ts";
 import { isMap, type Value } from "../base/value.ts";
+import type { Expression } from "../expressions/expression.ts";
 import { toText } from "../expressions/operand.ts";
 import { type HttpComponent, isSecret, type Template } from "../model/component.ts";
 import { httpMethods } from "../model/component-settings.ts";
 import { inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
 import { headersOf } from "./headers.ts";
-import type { UsedSecrets } from "./secrets.ts";
+import { mask, type UsedSecrets } from "./secrets.ts";
 import type { Step } from "./step.ts";
 
 export interface HttpRequest {
@@ -23,20 +24,51 @@ const framing = /^(content-length|transfer-encoding|connection|keep-alive|upgrad
 
 const refused = (reason: string) => new ComponentFailure("http-failed", reason);
 
-/** Fills in a component's request, so that each value stays one value wherever it stands. */
-export function requestOf(step: Step, component: HttpComponent, secrets: UsedSecrets): HttpRequest {
-  const read: ValueOf = (part) =>
-    typeof part === "string" ? part : isSecret(part) ? secrets.use(part.secret) : step.value(part);
+/** A component's request as it is sent, and as it may be saved: with a mask where each secret stands, and nowhere else. */
+export function requestOf(step: Step, component: HttpComponent, secrets: UsedSecrets) {
+  // An expression may call a function, so it is evaluated once for both.
+  const values = new Map<Expression, Value>();
+  const reading =
+    (secretOf: (name: string) => string): ValueOf =>
+    (part) => {
+      if (typeof part === "string") return part;
+      if (isSecret(part)) return secretOf(part.secret);
+      if (!values.has(part)) values.set(part, step.value(part));
+      return values.get(part) ?? null;
+    };
+  const sent = filledIn(
+    step,
+    component,
+    reading((name) => secrets.use(name)),
+    (value) => {
+      secrets.add(value);
+      return value;
+    },
+  );
+  const saved = filledIn(
+    step,
+    component,
+    reading(() => mask),
+    () => mask,
+  );
+  saved.url = saved.url.replaceAll(inUrl(mask), mask);
+  saved.body &&= saved.body.replaceAll(inUrl(mask), mask);
+  for (const [name, value] of Object.entries({ ...saved, headers: Object.fromEntries(saved.headers) }))
+    if (value !== undefined) step.show("inputs", name, value);
+  return { sent, saved };
+}
+
+/** Each value stays one value wherever it stands. `secure` is given the value of each header that is marked so. */
+function filledIn(step: Step, component: HttpComponent, read: ValueOf, secure: (value: string) => string): HttpRequest {
   const textOf = (parts: Template) => parts.map((part) => toText(read(part))).join("");
-  const method = toText(step.value(component.method)).toUpperCase();
+  const method = toText(read(component.method)).toUpperCase();
   if (!httpMethods.some((known) => known === method))
     throw refused(`its method is not one of ${httpMethods.join(", ")}`);
 
   const url = urlOf(component.url, read);
   const headers = component.headers.flatMap((written) => {
     const pairs = headersOf(written, textOf, "http-failed").filter(([name]) => !framing.test(name));
-    if (written.isSecure) for (const [, value] of pairs) secrets.add(value);
-    return pairs;
+    return pairs.map(([name, value]): [string, string] => [name, written.isSecure ? secure(value) : value]);
   });
   const header = (name: string) => headers.find(([each]) => each.toLowerCase() === name)?.[1];
   const whole = (parts: Template) => (parts[0] && parts.length === 1 ? read(parts[0]) : textOf(parts));
@@ -48,11 +80,7 @@ export function requestOf(step: Step, component: HttpComponent, secrets: UsedSec
   const body = given === undefined || method === "GET" ? undefined : isJson ? canonicalJson(given) : toText(given);
   if (body && !header("content-type") && looksLikeJson(body)) headers.push(["Content-Type", "application/json"]);
   if (!header("idempotency-key")) headers.push(["Idempotency-Key", step.idempotencyKey]);
-
-  const request = { method, url, headers, body };
-  const shown = { method, url, headers: Object.fromEntries(headers), ...(body !== undefined && { body }) };
-  for (const [name, value] of Object.entries(shown)) step.show("inputs", name, secrets.hideIn(value));
-  return request;
+  return { method, url, headers, body };
 }
 
 /** Stands in for a value while the path is looked at. No URL can hold it. */

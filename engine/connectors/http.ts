@@ -20,16 +20,15 @@ export interface HttpResponse {
   status: number;
   reason: string;
   headers: Record<string, string>;
-  /** Secrets are not yet hidden in it, since that could break its JSON. */
   text: string;
 }
 
 export async function callHttp(step: Step, component: HttpComponent, reach: Reach): Promise<Value> {
-  const { status, headers, text } = await exchange(requestOf(step, component, reach.secrets), reach, step.signal, {
+  const { status, headers, text } = await exchange(requestOf(step, component, reach.secrets).sent, reach, step.signal, {
     follows: (redirect) => !component.acceptedStatuses.includes(redirect),
   });
   const body = headers["content-type"]?.includes("json") ? jsonOrText(text) : text;
-  const result = { status, headers, body: reach.secrets.hideIn(body) };
+  const result = { status, headers, body };
   if (status < 300 || component.acceptedStatuses.includes(status)) return result;
   step.show("outputs", "result", result);
   throw new ComponentFailure(`HTTP${status}`, `the server answered ${status}`);
@@ -58,31 +57,34 @@ export async function exchange(
   for (let redirects = 0; ; redirects++) {
     const host = hostAndPort(url);
     if (!allowedHosts.includes(host))
-      throw new ComponentFailure("host-not-allowed", secrets.hide(`${host} is not in COUNTERSIGN_ALLOWED_HOSTS`));
+      throw new ComponentFailure("host-not-allowed", `${host} is not in COUNTERSIGN_ALLOWED_HOSTS`);
     const unanswered = (error: unknown) =>
-      Promise.reject(
-        error instanceof ComponentFailure ? error : failed(secrets.hide(`${host} did not answer (${codeOf(error)})`)),
-      );
+      Promise.reject(error instanceof ComponentFailure ? error : failed(`${host} did not answer (${codeOf(error)})`));
     const sent = headers.map(([name, value]): [string, string] => [name, inHeader(value)]);
     const response = await fetch(url, { method, headers: sent, body, signal, redirect: "manual" }).catch(unanswered);
     const { status } = response;
     const location = [301, 302, 303, 307, 308].includes(status) && follows(status) && response.headers.get("location");
     if (!location) {
-      const received = [...response.headers].map(([name, value]) => [name, secrets.hide(value)]);
+      // `get` joins the lines of a repeated header, such as Set-Cookie.
+      const received = [...response.headers.keys()].map((name) => [name, response.headers.get(name)]);
       const text = await textOf(response).catch(unanswered);
-      return { status, reason: secrets.hide(response.statusText), headers: Object.fromEntries(received), text };
+      return { status, reason: response.statusText, headers: Object.fromEntries(received), text };
     }
 
     await response.body?.cancel().catch(() => {});
     if (redirects === componentLimits.redirects) throw failed(`it was redirected more than ${redirects} times`);
     const next = addressOf(location, url);
+    // Browsers go on with a GET, whose success would pass for that of a POST that nobody received.
+    if (status < 303 && method === "POST") {
+      const reason = `the server answered ${status} and points to ${next.origin}${next.pathname}, where the POST was not sent`;
+      throw new ComponentFailure(`HTTP${status}`, reason);
+    }
     const without = (names: RegExp) => headers.filter(([name]) => !names.test(name));
     if (next.origin !== url.origin) {
       if (!secrets.isEmpty) throw failed("it holds a secret, and was redirected to another server");
       headers = without(/^((proxy-)?authorization|cookie)$/i);
     }
-    if (status === 303 || (status < 303 && method === "POST"))
-      [method, body, headers] = ["GET", undefined, without(/^content-/i)];
+    if (status === 303) [method, body, headers] = ["GET", undefined, without(/^content-/i)];
     url = next;
   }
 }

@@ -1,5 +1,7 @@
 import { Socket } from "node:net";
 import addressparser from "nodemailer/lib/addressparser";
+import MimeNode from "nodemailer/lib/mime-node";
+import type { SentMessageInfo } from "nodemailer/lib/smtp-transport";
 import type { Expression } from "../expressions/expression.ts";
 import { toText } from "../expressions/operand.ts";
 import { isSecret, type MailComponent, type Template } from "../model/component.ts";
@@ -12,22 +14,38 @@ import type { Step } from "./step.ts";
 
 const failed = (reason: string) => new ComponentFailure("mail-failed", reason);
 
-export async function sendMail(step: Step, component: MailComponent, server: MailServer | undefined): Promise<void> {
+/** Sends it to the recipients who are not in `delivered`, and adds those whom the server takes. It fails if any is left. */
+export async function sendMail(
+  step: Step,
+  component: MailComponent,
+  server: MailServer | undefined,
+  delivered: string[],
+): Promise<void> {
   if (!server) throw failed("no mail server is set up (COUNTERSIGN_SMTP_URL)");
-  const mail = mailOf(step, component, server);
+  const { recipients, ...mail } = mailOf(step, component, server);
+  const to = recipients.filter((address) => !delivered.includes(address));
+  if (!to.length) return;
   // Nodemailer takes no signal, so the time limit ends its socket. While it connects, it hears only of errors.
   const socket = new Socket().on("error", () => {});
   const abort = () => step.signal.aborted && socket.destroy(new Error("The time ran out."));
   step.signal.addEventListener("abort", abort);
   socket.on("connect", abort);
-  const { rejected } = await transportTo(server, socket)
-    .sendMail(mail)
+  const { rejectedErrors = [] } = await transportTo(server, socket)
+    .sendMail({ ...mail, envelope: { from: mail.from.address, to } })
     .catch((error) => {
+      if (delivered.length && error.rejectedErrors) return error as SentMessageInfo;
       throw failed(`the mail server did not take it (${error.responseCode ?? codeOf(error)})`);
     });
-  // The others have it, so failing now would send it to them again.
-  if (rejected.length) step.show("outputs", "refused", rejected.map(String));
+  const refused = rejectedErrors.map(({ recipient }) => recipient);
+  delivered.push(...to.filter((address) => !refused.includes(asSent(address))));
+  if (!refused.length) return;
+  step.show("outputs", "delivered", delivered);
+  const answers = rejectedErrors.map(({ recipient, responseCode }) => `${recipient} (${responseCode})`);
+  throw failed(`the mail server did not take it for ${answers.join(", ")}. The others have it`);
 }
+
+/** Nodemailer reports an address as it wrote it, with its domain in lower case and in ASCII. */
+const asSent = (address: string) => new MimeNode().setEnvelope({ to: [address] }).getEnvelope().to[0];
 
 function mailOf(step: Step, { addresses, subject, headers, text, html, flowable }: MailComponent, server: MailServer) {
   const textOf = (parts: Template, escaped = String as (text: string) => string) =>
@@ -51,6 +69,7 @@ function mailOf(step: Step, { addresses, subject, headers, text, html, flowable 
   const own = headers.flatMap((header) => headersOf(header, textOf, "mail-failed"));
   return {
     ...content,
+    recipients,
     subject: headerText(content.subject),
     from: from?.[0] ?? server.from,
     to,

@@ -2,6 +2,7 @@ import { isMap, type Value } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
 import { inHeader, inJsonString, inMarkup, inUrl } from "./escaping.ts";
 import { ComponentFailure } from "./failure.ts";
+import { noSuch } from "./tenants.ts";
 
 export const byPlainName = <T>(values: Record<string, T>) =>
   new Map(Object.entries(values).map(([name, value]) => [plainName(name), value]));
@@ -9,13 +10,20 @@ export const byPlainName = <T>(values: Record<string, T>) =>
 /** As PHP writes it. */
 const inJsonWithSlashes = (text: string) => inJsonString(text).replaceAll("/", "\\/");
 
-/** The secrets that one call has used. All that it leaves behind goes through `hide`, since a server may echo them. */
+export const mask = "•••";
+
+/**
+ * The secrets that one call has used. Its record goes through `hide`, since a server may echo them. Its result does not:
+ * text that only looks like a secret would be changed too.
+ */
 export class UsedSecrets {
   readonly #all: Map<string, string>;
+  readonly #tenant: string;
   readonly #forms = new Set<string>();
 
-  constructor(all: Map<string, string>) {
+  constructor(all: Map<string, string>, tenant: string) {
     this.#all = all;
+    this.#tenant = tenant;
   }
 
   get isEmpty(): boolean {
@@ -24,7 +32,7 @@ export class UsedSecrets {
 
   use(name: string): string {
     const value = this.#all.get(plainName(name));
-    if (!value) throw new ComponentFailure("http-failed", `there is no secret "${name}"`, "fatal");
+    if (!value) throw new ComponentFailure("http-failed", noSuch("secret", name, this.#tenant), "fatal");
     this.add(value);
     return value;
   }
@@ -37,7 +45,7 @@ export class UsedSecrets {
 
   hide(text: string): string {
     const longestFirst = [...this.#forms].sort((a, b) => b.length - a.length);
-    return longestFirst.reduce((rest, form) => rest.replaceAll(form, "•••"), text);
+    return longestFirst.reduce((rest, form) => rest.replaceAll(form, mask), text);
   }
 
   hideIn(value: Value): Value {

@@ -1,5 +1,6 @@
 import type { TypedValue, Value } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
+import type { UsedSecrets } from "./secrets.ts";
 
 /** One run of a component, as its connector sees it. */
 export interface Step {
@@ -8,6 +9,8 @@ export interface Step {
   idempotencyKey: string;
   /** Aborts at its time limit. */
   signal: AbortSignal;
+  /** What is hidden in its record and its errors. */
+  secrets: UsedSecrets | undefined;
   value(expression: Expression): Value;
   /** Puts a value in the record of the component's run. */
   show(side: "inputs" | "outputs", name: string, value: Value): void;

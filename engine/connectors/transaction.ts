@@ -17,7 +17,7 @@ export type Held = Map<ReservedSql, number>;
 
 /** Work on any number of data sources that commits or rolls back as one. It holds a connection to each that it has used. */
 export class Transaction {
-  readonly #sources: DataSources;
+  readonly #sources: Pick<DataSources, "reserve">;
   readonly #prepared: PreparedCommits;
   readonly #open = new Map<string, ReservedSql>();
   readonly #held: Held;
@@ -25,7 +25,7 @@ export class Transaction {
   #doom: ComponentFailure | undefined;
 
   /** `written` are the data sources that it is known to write to. */
-  constructor(sources: DataSources, prepared: PreparedCommits, held: Held, written: string[] = []) {
+  constructor(sources: Pick<DataSources, "reserve">, prepared: PreparedCommits, held: Held, written: string[] = []) {
     this.#held = held;
     this.#sources = sources;
     this.#prepared = prepared;

@@ -1,4 +1,5 @@
 import { type TypedValue, typed, type Value, type ValueMap } from "../base/value.ts";
+import type { UsedSecrets } from "../connectors/secrets.ts";
 import type { Step } from "../connectors/step.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, Host, type Operand, operandOf, operandOfTyped } from "../expressions/operand.ts";
@@ -16,6 +17,7 @@ export class Attempt implements Step {
   readonly idempotencyKey: string;
   readonly signal: AbortSignal;
   readonly outcome: CallOutcome & { report: ComponentReport };
+  secrets: UsedSecrets | undefined;
   readonly #component: Component;
   /** Its inputs, its result, and what it has set so far. */
   readonly #known = new Map<string, TypedValue>();
@@ -42,7 +44,7 @@ export class Attempt implements Step {
   }
 
   show(side: "inputs" | "outputs", name: string, value: Value): void {
-    show(this.outcome.report[side], name, value);
+    show(this.outcome.report[side], name, this.secrets ? this.secrets.hideIn(value) : value);
   }
 
   set(name: string, value: TypedValue): void {

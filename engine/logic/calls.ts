@@ -93,13 +93,14 @@ export class Calls implements OutsideCalls {
     return !this.#start?.isRetried || type === "assign" || type === "script";
   }
 
-  begin(written?: string[]): Transaction {
-    return this.connectors.begin(this.#held, written);
+  /** A called process with no tenant has its caller's, or a tenant could reach any data source through one. */
+  begin(run: Run, written?: string[]): Transaction {
+    return this.connectors.begin(run.instance.tenant, this.#held, written);
   }
 
   /** Names the next visit to a token's element. Ids differ between attempts, and the order of visits does not. */
   nextName(run: Run, token: Token): string {
-    const element = `${run.modelOf(token).id} ${token.elementId}`;
+    const element = elementName(run, token);
     const visit = (this.#visits.get(element) ?? 0) + 1;
     this.#visits.set(element, visit);
     const name = `${element} ${visit}`;
@@ -131,6 +132,11 @@ export class Calls implements OutsideCalls {
     if (this.job?.tokenId === token.id && !this.job.isReplay) throw new Rehearsed();
   }
 }
+
+const elementName = (run: Run, token: Token) => `${run.modelOf(token).id} ${token.elementId}`;
+
+/** What a token's call is named by the job that it is held for. */
+export const firstName = (run: Run, token: Token) => `${elementName(run, token)} 1`;
 
 export const callsIn = ({ calls }: Run) => (calls instanceof Calls ? calls : undefined);
 

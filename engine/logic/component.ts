@@ -3,13 +3,13 @@ import { componentOf, type FlowNode } from "../model/graph.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fromNamed } from "../runtime/parameters.ts";
-import type { CallOutcome } from "../runtime/records.ts";
+import type { CallOutcome, Kept } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import { exceed } from "../runtime/time-limits.ts";
 import { addJob, anchorOf } from "../runtime/waits.ts";
-import { callsAt } from "./calls.ts";
+import { callsAt, firstName } from "./calls.ts";
 import { addReport, newReport } from "./component-runs.ts";
 import { fail, refusalOf } from "./failures.ts";
 import { performComponent } from "./perform-component.ts";
@@ -40,6 +40,11 @@ async function enterComponent(scope: Scope, node: FlowNode, component: Component
   const name = calls.nextName(run, token);
   const outcome = await calls.outcomeOf(name, () => performComponent(scope, node, component, { calls, name }));
   calls.ended(token);
+  if (outcome?.failure && outcome.mailed?.length && !calls.job && !scopesAround(run, token).length) {
+    // A start that failed would be repeated, and mail the others again. A job can try for the rest alone.
+    if (outcome.report) addReport(run, token, outcome.report);
+    return hold(run, token, [{ outcomes: {}, mailed: { call: firstName(run, token), to: outcome.mailed } }]);
+  }
   if (outcome) return conclude(scope, node, outcome);
   if (!calls.job?.journal.isCommitted) return hold(run, token);
   const message =
@@ -67,11 +72,11 @@ async function noteSkipped(run: Run, token: Token, { type }: Component): Promise
 }
 
 /** Leaves a call to a job. A transaction lives on one connection, so one job makes all the calls inside it. */
-function hold(run: Run, token: Token): void {
+function hold(run: Run, token: Token, kept?: Kept[]): void {
   const owner = scopesAround(run, token).at(-1) ?? token;
   token.held = true;
   if (!owner.waits?.some(({ kind }) => kind === "call"))
-    addJob(run, owner, anchorOf(run, owner), { kind: "call", data: { hops: run.hops } });
+    addJob(run, owner, anchorOf(run, owner), { kind: "call", data: { hops: run.hops, kept } });
 }
 
 /** Does what such a job stands for. */

@@ -35,6 +35,15 @@ export class Journal {
     this.#kept.push({ outcomes: { [name]: outcome } });
   }
 
+  /** The caller adds to this list, so that a mail that fails for some recipients is tried again for those alone. */
+  mailedBy(call: string): string[] {
+    const earlier = this.#kept.find(({ mailed }) => mailed?.call === call)?.mailed;
+    if (earlier) return earlier.to;
+    const to: string[] = [];
+    this.#kept.push({ outcomes: {}, mailed: { call, to } });
+    return to;
+  }
+
   async save(): Promise<void> {
     if (this.#kept.length) await this.#store(this.#kept);
   }

@@ -54,13 +54,13 @@ export async function performComponent(
       code: "timeout",
       message: around ? "a time limit around it ran out" : `it took longer than ${ownMs} ms`,
     };
-    const failure: Failure = isLate ? late : failureOf(error);
-    const { report, script, variables } = attempt.outcome;
+    const failure: Failure = isLate ? late : failureOf(error, attempt);
+    const { report, script, variables, mailed } = attempt.outcome;
     attempt.stop();
     Object.assign(report, { status: "failed", error: { code: failure.code, message: failure.message } });
     // What led up to an error that the model asked for, such as the response, is there for its handler.
     const done = failure.kind === "thrown" && { script, variables };
-    return { report, failure, limit: isLate ? around?.depth : undefined, ...done };
+    return { report, failure, mailed, limit: isLate ? around?.depth : undefined, ...done };
   } finally {
     callOff?.();
     // Tasks and timers that follow count from the end of the call.
@@ -75,12 +75,13 @@ function timeoutOf({ timeoutMs }: FlowNode, component: Component): number {
   return timeoutMs ?? (hasOwn ? componentLimits.timeoutMs : componentLimits.defaultTimeoutMs);
 }
 
-function failureOf(error: unknown): Failure {
-  if (error instanceof ComponentFailure) return { ...error.failure, message: storableText(error.message, 2000) };
+function failureOf(error: unknown, { secrets }: Attempt): Failure {
+  const recorded = (message: string) => storableText(secrets?.hide(message) ?? message, 2000);
+  if (error instanceof ComponentFailure) return { ...error.failure, message: recorded(error.message) };
   if (!isRefusal(error)) throw error;
   const { expression, reason } = error.details;
   const message = expression ? `${expression} cannot be evaluated: ${reason}` : error.message.replace(/\.$/, "");
-  return { code: "expression-failed", message: storableText(message, 2000) };
+  return { code: "expression-failed", message: recorded(message) };
 }
 
 type TimedCall = Call & { timeoutMs: number; callOff?(): void };
@@ -95,12 +96,17 @@ async function makeCall(attempt: Attempt, component: Component, call: TimedCall)
     case "sql":
     case "table":
       return onDataSource(attempt, component, call);
-    case "http":
-      if (!component.flowable) return attempt.writeOutputs(await callHttp(attempt, component, connectors.reach()));
-      await callAsFlowable(attempt, component, component.flowable, connectors.reach());
+    case "http": {
+      const reach = connectors.reach(attempt.scope.run.instance.tenant);
+      attempt.secrets = reach.secrets;
+      if (!component.flowable) return attempt.writeOutputs(await callHttp(attempt, component, reach));
+      await callAsFlowable(attempt, component, component.flowable, reach);
       return attempt.writeOutputs();
+    }
     case "mail": {
-      const send = () => sendMail(attempt, component, connectors.mail);
+      const delivered = job?.journal.mailedBy(call.name) ?? [];
+      attempt.outcome.mailed = delivered;
+      const send = () => sendMail(attempt, component, connectors.mail, delivered);
       await (component.flowable ? mailAsFlowable(attempt, component.flowable, send) : send());
       attempt.writeOutputs();
       job?.journal.keep(call.name, attempt.outcome);
@@ -114,7 +120,7 @@ async function onDataSource(attempt: Attempt, component: SqlComponent, call: Tim
   const { scope, signal, outcome } = attempt;
   const values = parametersOf(attempt, component);
   const around = transactionAt(scope.run, calls, scope.token);
-  const transaction = around?.open.transaction ?? calls.begin();
+  const transaction = around?.open.transaction ?? calls.begin(scope.run);
   const write = () =>
     transaction.attempt(component.dataSource, { signal, timeoutMs }, async (connection) =>
       attempt.writeOutputs(await runStatement(connection, component, values, signal)),

@@ -38,7 +38,7 @@ export function transactionAt(
   const container = owner && containerOf(run, owner);
   if (!container) return undefined;
   const open = calls.open.get(owner) ?? {
-    transaction: calls.begin(sourcesWrittenIn(container)),
+    transaction: calls.begin(run, sourcesWrittenIn(container)),
     reports: [],
     joined: new Set(),
   };

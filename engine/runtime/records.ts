@@ -267,6 +267,8 @@ export interface CallOutcome {
   failure?: Failure;
   /** Set if a time limit around it ran out: how far below the request's own process that limit is. */
   limit?: number;
+  /** The recipients that a mail has reached, also if it failed for others. */
+  mailed?: string[];
 }
 
 /** Outcomes that must not be made again. */
@@ -276,6 +278,8 @@ export interface Kept {
   proof?: Proof;
   /** Set if they are all of the job's transaction: the variables that it began with. */
   seen?: NamedValue[];
+  /** The recipients that a mail has reached so far, by the name of its call. */
+  mailed?: { call: string; to: string[] };
 }
 
 /** What a script asked for, as exact JSON. */

@@ -14,13 +14,13 @@ import { log } from "../platform/log.ts";
 
 export interface ContextOptions
   extends Partial<ContextSettings>,
-    Pick<HostOptions, "plugins" | "dataSources" | "secrets" | "now" | "clock"> {
+    Pick<HostOptions, "plugins" | "dataSources" | "secrets" | "tenantsOf" | "now" | "clock"> {
   database: Database;
   secret: string;
 }
 
 export function createContext(options: ContextOptions): Context {
-  const { database, plugins, dataSources, secrets, now, clock, ...given } = options;
+  const { database, plugins, dataSources, secrets, tenantsOf, now, clock, ...given } = options;
   const { secret, mail, allowedHosts = [], timeZone = "UTC", demo = false, openEngineRest = false } = given;
   const { sql } = database;
   const live = new Live(database);
@@ -29,6 +29,7 @@ export function createContext(options: ContextOptions): Context {
     plugins,
     dataSources,
     secrets,
+    tenantsOf,
     now,
     clock,
     timeZone,

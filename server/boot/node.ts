@@ -73,6 +73,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     allowedHosts: [...(settings.allowedHosts ?? []), ...(outside?.allowedHosts ?? [])],
     dataSources: outside?.dataSources ?? settings.dataSources,
     secrets: settings.secrets,
+    tenantsOf: settings.tenantsOf,
   });
   if (await context.engine.auditPacks.sealsWithAnotherKey())
     log.warn(

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { requireManager, requireOperator } from "../platform/access.ts";
-import type { Context } from "../platform/context.ts";
+import { requireOperator } from "../platform/access.ts";
 import type { Page } from "../platform/paging.ts";
 import { answersNothing, type HttpCall, pageQuery, pageSchema } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
@@ -134,11 +133,5 @@ export const logicFlowUseCases = {
     body: sending,
     input: ({ body }) => body,
     ...answersNothing,
-  }),
-
-  connectorNames: new UseCase({
-    right: requireManager,
-    run: ({ engine }: Context) => engine.connectors.names(),
-    action: "keeps-page",
   }),
 };

@@ -3,7 +3,7 @@ import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
 import { isWithinEdits } from "../../engine/base/spelling.ts";
 import { isTimeZone } from "../../engine/expressions/calendar.ts";
-import type { WorkerOptions } from "../../engine/host.ts";
+import type { HostOptions, WorkerOptions } from "../../engine/host.ts";
 import { allowedHostsSchema, defaultLeaseMs, isLoopback } from "../../engine/host.ts";
 import { isLocale, type Locale } from "../../messages/index.ts";
 import { passwordSchema } from "./input.ts";
@@ -66,7 +66,12 @@ const environment = z.object({
 });
 
 /** Prefixes of settings whose names the operator completes. */
-const families = { dataSources: "COUNTERSIGN_DATA_SOURCE_", secrets: "COUNTERSIGN_SECRET_" };
+const families = {
+  dataSources: "COUNTERSIGN_DATA_SOURCE_",
+  secrets: "COUNTERSIGN_SECRET_",
+  tenantsOfDataSources: "COUNTERSIGN_TENANTS_OF_DATA_SOURCE_",
+  tenantsOfSecrets: "COUNTERSIGN_TENANTS_OF_SECRET_",
+};
 
 export interface OidcSettings {
   issuer: string;
@@ -104,6 +109,7 @@ export interface Settings {
   allowedHosts?: string[];
   dataSources?: Record<string, string>;
   secrets?: Record<string, string>;
+  tenantsOf?: HostOptions["tenantsOf"];
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -135,6 +141,10 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     allowedHosts: data.COUNTERSIGN_ALLOWED_HOSTS,
     dataSources: named(given, families.dataSources),
     secrets: named(given, families.secrets),
+    tenantsOf: {
+      dataSources: lists(named(given, families.tenantsOfDataSources)),
+      secrets: lists(named(given, families.tenantsOfSecrets)),
+    },
     plugins: pluginPaths(data.COUNTERSIGN_PLUGINS),
   };
 }
@@ -143,6 +153,11 @@ function named(variables: [string, string | undefined][], prefix: string): Recor
   const own = variables.filter(([name]) => name.startsWith(prefix));
   return Object.fromEntries(own.map(([name, value = ""]) => [name.slice(prefix.length), value]));
 }
+
+const lists = (values: Record<string, string>) =>
+  Object.fromEntries(
+    Object.entries(values).map(([name, list]) => [name, list.split(",").flatMap((item) => item.trim() || [])]),
+  );
 
 function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {
   if (!Object.keys(data).some((name) => name.startsWith("COUNTERSIGN_OIDC_"))) return undefined;

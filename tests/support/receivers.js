@@ -18,6 +18,8 @@ export async function startMailServer() {
     mails: [],
     /** An SMTP code to refuse each message with. */
     refusing: undefined,
+    /** SMTP codes to refuse single recipients with, by address. */
+    refusals: {},
     take: () => mailbox.mails.splice(0),
     close: () => new Promise((closed) => server.close(closed)),
   };
@@ -29,7 +31,10 @@ export async function startMailServer() {
     closeTimeout: 1000,
     onAuth: ({ username, password }, _, answer) =>
       password === smtpPassword ? answer(null, { user: username }) : answer(refusal(535, "Wrong password")),
-    onRcptTo: ({ address }, _, answer) => answer(address.startsWith("unknown") ? refusal(550, "No such user") : null),
+    onRcptTo({ address }, _, answer) {
+      const code = address.startsWith("unknown") ? 550 : mailbox.refusals[address];
+      answer(code ? refusal(code, code < 500 ? "Try later" : "No such user") : null);
+    },
     async onData(stream, { envelope }, answer) {
       const bytes = await buffer(stream).catch(senderDied);
       if (!bytes) return;

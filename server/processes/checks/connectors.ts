@@ -11,11 +11,14 @@ export interface ConnectorSettings {
   secrets: string[];
   allowedHosts: string[];
   hasMail: boolean;
+  /** The data sources and secrets are this tenant's alone. */
+  tenant?: string;
 }
 
-export const connectorSettingsOf = (connectors: Connectors): ConnectorSettings => ({
-  ...connectors.names(),
-  allowedHosts: connectors.reach().allowedHosts,
+export const connectorSettingsOf = (connectors: Connectors, tenant: string): ConnectorSettings => ({
+  ...connectors.namesFor(tenant),
+  tenant,
+  allowedHosts: connectors.allowedHosts,
   hasMail: Boolean(connectors.mail),
 });
 
@@ -31,9 +34,12 @@ export function findingsAboutConnectors(model: ProcessModel, settings: Connector
 }
 
 function lacking(settings: ConnectorSettings, component: Component | undefined): string[] {
-  const { dataSources, secrets, allowedHosts, hasMail } = settings;
-  const unless = (known: string[], family: string, name: string) =>
-    known.includes(plainName(name)) ? [] : [`COUNTERSIGN_${family}_${plainName(name).toUpperCase()}`];
+  const { dataSources, secrets, allowedHosts, hasMail, tenant } = settings;
+  const unless = (known: string[], family: string, name: string) => {
+    if (known.includes(plainName(name))) return [];
+    const setting = `${family}_${plainName(name).toUpperCase()}`;
+    return [tenant ? `COUNTERSIGN_TENANTS_OF_${setting}=${tenant}` : `COUNTERSIGN_${setting}`];
+  };
   if (usesDatabase(component)) return unless(dataSources, "DATA_SOURCE", component.dataSource);
   if (component?.type === "mail") return hasMail ? [] : ["COUNTERSIGN_SMTP_URL"];
   if (component?.type !== "http") return [];

@@ -56,7 +56,10 @@ function run(check: Exclude<Check, { needs: "file" }>, model: ProcessModel, { se
 
 /** All that the checks need, as a server has it. */
 export function meansOf(context: Context, tenant: string, startersOf: Directory["startersOf"]): Means {
-  return { settings: connectorSettingsOf(context.engine.connectors), directory: { context, tenant, startersOf } };
+  return {
+    settings: connectorSettingsOf(context.engine.connectors, tenant),
+    directory: { context, tenant, startersOf },
+  };
 }
 
 /** A published version's findings as they are today, since people and settings change after it is published. */

@@ -29,6 +29,10 @@ export async function draftChoices(context: Context, viewer: Viewer, draftId: st
   return { policies: policyChoices(context), processes: isAdmin(viewer) ? await callableFrom(context, draft) : [] };
 }
 
+export async function connectorNames(context: Context, viewer: Viewer, draftId: string) {
+  return context.engine.connectors.namesFor((await findDraft(context, viewer, draftId)).tenant);
+}
+
 /** The other processes of its tenant, with what their forms ask. */
 export async function callableFrom(context: Context, { tenant, processId }: Draft) {
   const latest = await context.sql<{ key: string; name: string; definitionId: string }[]>`

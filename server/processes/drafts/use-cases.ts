@@ -16,7 +16,7 @@ import {
   saving,
 } from "./drafts.ts";
 import { listProcessDrafts } from "./list.ts";
-import { draftChoices, draftNames, tryDraftPolicy } from "./lookups.ts";
+import { connectorNames, draftChoices, draftNames, tryDraftPolicy } from "./lookups.ts";
 import { publishing, publishProcessDraft } from "./publish.ts";
 
 const saved = z.object({ id: z.string(), revision: z.int() });
@@ -34,6 +34,7 @@ export const processDraftUseCases = {
   compareDraft: new UseCase({ right: requireManager, run: compareDraft, action: "keeps-page" }),
   draftNames: new UseCase({ right: requireManager, run: draftNames, action: "keeps-page" }),
   draftChoices: new UseCase({ right: requireManager, run: draftChoices, action: "keeps-page" }),
+  connectorNames: new UseCase({ right: requireManager, run: connectorNames, action: "keeps-page" }),
   tryDraftPolicy: new UseCase({ right: requireManager, run: tryDraftPolicy, action: "keeps-page" }),
 
   createProcessDraft: new UseCase({ right: requireManager, run: createProcessDraft, action: "keeps-page" }).route({

@@ -9,7 +9,7 @@ import { awkward, catching, flowableTask, http, logic, startStranger, token, use
 import { changeBindings } from "../services/publishing.js";
 
 onPostgres((database) => {
-  const plant = usePlant(database);
+  const plant = usePlant(database, async () => ({ secrets: { token, pin: "42" } }));
   const get = (more, url = "${base}/first") => http("call", url, { outputs: { got: "${result}" }, ...more });
   const resultOf = async (component, variables) => (await plant.run(logic([component]), variables)).got;
   const failureOf = (component, variables) => refusalOf(plant.run(logic([component]), variables));
@@ -96,6 +96,37 @@ onPostgres((database) => {
     expect(plant.service.calls).toHaveLength(6);
   });
 
+  test.each([301, 302])("a POST that is answered %i fails, and does not go on as a GET", async (status) => {
+    plant.service.answer = (call, response) =>
+      call.url === "/new" ? {} : answering(status, { location: "/new" })(call, response);
+    const flowable = flowableTask("call", "http", { requestMethod: "POST", requestUrl: "${base}/old" });
+    for (const post of [get({ method: "POST", json: { a: "1" } }), flowable]) {
+      expect(await failureOf(post)).toMatchObject({
+        errorCode: `HTTP${status}`,
+        reason: expect.stringContaining(`${plant.service.url}/new`),
+      });
+    }
+    expect(plant.service.calls.map(({ method }) => method)).toEqual(["POST", "POST"]);
+    await resultOf(get({ method: "PUT", json: { a: "1" } }));
+    expect(lastCall()).toMatchObject({ method: "PUT", url: "/new", body: '{"a":"1"}' });
+  });
+
+  test("an answer that only looks like a secret is stored as it came", async () => {
+    const body = '{"total": 14200, "k42": "a42"}';
+    plant.service.answer = answering(
+      200,
+      { "content-type": "application/json", "x-id": "429", "set-cookie": ["a=1", "b=2"] },
+      body,
+    );
+    expect(await resultOf(get({ headers: { "X-Pin": "${secret('pin')}" } }))).toMatchObject({
+      body: { total: 14200, k42: "a42" },
+      headers: { "x-id": "429", "set-cookie": "a=1, b=2" },
+    });
+    const fields = { requestMethod: "POST", requestUrl: "${base}", saveRequestVariables: true };
+    const flowable = flowableTask("call", "http", { ...fields, requestBody: "14200 ${secret('pin')}" });
+    expect(await plant.run(logic([flowable]))).toMatchObject({ callRequestBody: "14200 •••", callResponseBody: body });
+  });
+
   test("a status outside 2xx is an error with its own code, unless it is accepted", async () => {
     plant.service.answer = answering(404, { "content-type": "application/problem+json" }, '{"title": "Gone"}');
     expect(await plant.run(logic([get()], { beside: catching("call", "HTTP404") }))).toMatchObject({ code: "HTTP404" });
@@ -129,9 +160,9 @@ onPostgres((database) => {
     expect(new Set([first, await keysWith("order 2"), await keysWith(), await keysWith()].flat()).size).toBe(8);
   });
 
-  test("a secret reaches the server and is stored nowhere, though the server echoes it and then fails", async () => {
+  test("a secret reaches the server and is in no record, though the server echoes it and then fails", async () => {
     const secret = "${secret('token')}";
-    const more = { method: "POST", headers: { Authorization: `Bearer ${secret}` }, json: { key: secret } };
+    const more = { method: "POST", headers: { Authorization: `Bearer ${secret}` }, json: { key: secret }, outputs: {} };
     const echo = (status) => (call, response) =>
       response.writeHead(status, { "content-type": "application/json", "x-echo": call.url }).end(JSON.stringify(call));
     plant.service.answer = echo(200);
@@ -144,7 +175,8 @@ onPostgres((database) => {
       body: JSON.stringify({ key: token }),
     });
     expect(new URL(lastCall().url, plant.service.url).searchParams.get("key")).toBe(token);
-    expect((await request.variables()).got.body).toMatchObject({ url: "/?key=•••", body: '{"key":"•••"}' });
+    const [{ outputs }] = await plant.engine.componentRuns(request.id);
+    expect(JSON.parse(outputs[0].text).body).toMatchObject({ url: "/?key=•••", body: '{"key":"•••"}' });
 
     plant.service.answer = echo(500);
     await request.complete("ana");

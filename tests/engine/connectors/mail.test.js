@@ -7,7 +7,7 @@ import { serviceTask } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
 import { startMailServer } from "../../support/receivers.js";
 import { task } from "../elements/drawing.js";
-import { component, flowableTask, logic, usePlant } from "../logic/plant.js";
+import { catching, component, flowableTask, logic, usePlant } from "../logic/plant.js";
 
 const from = { name: "Approvals", address: "approvals@example.com" };
 
@@ -17,7 +17,7 @@ onPostgres((database) => {
     mailbox = await startMailServer();
     return { mail: { smtpUrl: mailbox.settings.COUNTERSIGN_SMTP_URL, from } };
   });
-  beforeEach(() => Object.assign(mailbox, { refusing: undefined }).take());
+  beforeEach(() => Object.assign(mailbox, { refusing: undefined, refusals: {} }).take());
   afterAll(() => mailbox.close());
   const mail = (more) =>
     component("mail", { type: "mail", to: "${to}", subject: "Re: ${note}", text: "Said: ${note}", ...more });
@@ -57,6 +57,41 @@ onPostgres((database) => {
     await plant.after("PT10S");
     const [refused, sent, ...more] = mailbox.take();
     expect([sent.messageId, more, await request.status()]).toEqual([refused.messageId, [], "completed"]);
+  });
+
+  const deliveries = () => mailbox.take().map(({ recipients }) => recipients.join());
+
+  test.each(["in a start", "after a vote"])(
+    "a recipient who is refused for now %s is tried again, and the others get it once",
+    async (when) => {
+      mailbox.refusals = { "ben@example.com": 450 };
+      const before = when === "in a start" ? [] : [task("ana")];
+      const request = await plant.start(logic([...before, mail({ bcc: "Ben <ben@Example.COM>" })]), {
+        to: "ana@example.com",
+        note,
+      });
+      if (before.length) await request.complete("ana");
+      await plant.after("PT10S");
+      expect([deliveries(), await request.status()]).toEqual([["ana@example.com"], "running"]);
+      mailbox.refusals = {};
+      await plant.after("PT10S");
+      expect([deliveries(), await request.status()]).toEqual([["ben@example.com"], "completed"]);
+    },
+  );
+
+  test("a recipient who is refused for good is an incident, or an error to catch, and the others get it once", async () => {
+    const variables = { to: ["ana@example.com", "unknown@example.com"], note };
+    const reason = "the mail server did not take it for unknown@example.com (550). The others have it";
+    const request = await plant.start(logic([mail()]), variables);
+    expect((await plant.engine.componentRuns(request.id))[0].error?.message).toBe(reason);
+    for (const wait of ["PT0S", "PT10S", "PT10S"]) await plant.after(wait);
+    expect(await plant.jobsOf(request)).toMatchObject([{ retries: 0, error: expect.stringContaining("550") }]);
+    expect(deliveries()).toEqual(["ana@example.com"]);
+
+    const caught = await plant.start(logic([mail()], { beside: catching("mail", "mail-failed") }), variables);
+    await plant.after("PT0S");
+    expect(await caught.variables()).toMatchObject({ reason });
+    expect(deliveries()).toEqual(["ana@example.com"]);
   });
 
   test("Flowable's mail task sends its fields, takes a variable's text as it is, and can ignore a failure", async () => {

@@ -258,7 +258,7 @@ export const useCases = [
   ["listTriggers", admin, { tenant }],
   ["sendEvent", admin, { name: "stocktaking", tenant }],
   ["listComponentRuns", ["admin", "auditor"], holding("requestId", requestId)],
-  ["connectorNames", admins],
+  ["connectorNames", admin, one("processDraft")],
   ["previewSchedule", admins, "R/P1D"],
   ["settleFailedStart", admin, async (make) => ({ ...(await make.failedStart()), action: "discard" })],
 
