@@ -14,7 +14,7 @@ import type { Attempt } from "./attempt.ts";
 
 export async function runScriptComponent(
   attempt: Attempt,
-  { source, outputs, keeps }: ScriptComponent,
+  { source, inputs, outputs, keeps, storesGlobals }: ScriptComponent,
 ): Promise<Value> {
   const { scope, node, signal } = attempt;
   const view = scriptView(scope, node);
@@ -24,11 +24,17 @@ export async function runScriptComponent(
       descendantsOf(value.syntax).some((part) => part.kind === "name" && part.name === "result"),
     );
   const variables = { ...view.variables, ...attempt.locals() };
-  const { writes, starts, result, thrown } = await runScript({
+  const {
+    writes: all,
+    starts,
+    result,
+    thrown,
+  } = await runScript({
     ...view,
     variables,
     source,
     wantsResult,
+    storesGlobals,
     signal,
     timeoutMs: node.timeoutMs,
   }).catch((error) => {
@@ -36,7 +42,9 @@ export async function runScriptComponent(
     throw new ComponentFailure(error.kind === "timeout" ? "timeout" : "script-failed", error.message);
   });
 
-  for (const { name, value = null } of writes) attempt.assume(name, typed(name, value));
+  for (const { name, value = null } of all) attempt.assume(name, typed(name, value));
+  // An input is the component's own, and only its outputs see a change inside it.
+  const writes = all.filter(({ name, scope }) => scope !== "in-place" || !inputs.some((input) => input.name === name));
   if (keeps) {
     attempt.assume(keeps.name, typed(keeps.name, result));
     writes.push({

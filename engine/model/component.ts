@@ -67,6 +67,7 @@ export interface MailComponent extends Base<"mail"> {
 
 export interface ScriptComponent extends Base<"script"> {
   source: string;
+  storesGlobals?: boolean;
   /** A script task's own way to keep the result. */
   keeps?: { name: string; local: boolean; transient: boolean };
 }
@@ -111,7 +112,6 @@ export function expressionsOfComponent(component: Component): { expression: Expr
 
 export function namesSetBy(component: Component): string[] {
   const outputs = component.outputs.map(({ name }) => name);
-  if (component.type === "script")
-    return [outputs, component.keeps?.name ?? [], namesSetByScript(component.source)].flat();
+  if (component.type === "script") return [outputs, component.keeps?.name ?? [], namesSetByScript(component)].flat();
   return [...outputs, ...(("flowable" in component && component.flowable?.sets) || [])];
 }

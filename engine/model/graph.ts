@@ -7,6 +7,7 @@ import type { Component } from "./component.ts";
 import type { FlowSettings } from "./component-settings.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Aggregation, Parameter, Passing } from "./mappings.ts";
+import type { Script } from "./scripts.ts";
 import type { StepSettings } from "./step-settings.ts";
 import type { Message, Timer, Trigger } from "./triggers.ts";
 
@@ -20,7 +21,7 @@ export interface Element {
 export type Code =
   | { kind: "plugin"; name: string; fields: Map<string, Expression> }
   | { kind: "expression"; expression: Expression }
-  | { kind: "script"; name: string; source: string };
+  | ({ kind: "script"; name: string } & Script);
 
 /** A task listener on `timeout` has a `timer`. */
 export type Listener = { event: string; timer?: Timer } & (Code | { kind: "policy" });

@@ -11,9 +11,22 @@ export function isPlainJavaScript(language: string | undefined, source = ""): bo
   return javaScript.test(language ?? "") && source !== "" && !needsJava.test(source.replace(bpmnError, ""));
 }
 
+export interface Script {
+  source: string;
+  /** Flowable's `autoStoreVariables`. */
+  storesGlobals?: boolean;
+  /** The variable that a listener's last value is kept in. */
+  resultVariable?: string;
+}
+
+const setByCall = /\.set(?:Transient)?Variable(?:Local)?\(\s*(["'`])(?<name>[^"'`\n]+)\1/g;
+const assigned = /(?<![\p{L}\d_$.]|\b(?:let|const) )(?<name>[\p{L}_$][\p{L}\d_$]*) *=(?![=>])/gu;
+
 /** Those that it names outright, so that no inferred form asks a person for them. */
-export const namesSetByScript = (source: string): string[] =>
-  [...source.matchAll(/\.set(?:Transient)?Variable(?:Local)?\(\s*(["'`])([^"'`\n]+)\1/g)].map((match) => `${match[2]}`);
+export function namesSetByScript({ source, storesGlobals, resultVariable }: Script): string[] {
+  const matches = [...source.matchAll(setByCall), ...(storesGlobals ? source.matchAll(assigned) : [])];
+  return [...matches.map(({ groups }) => `${groups?.name}`), ...(resultVariable ? [resultVariable] : [])];
+}
 
 /** Listed for users in docs/plugins.md. */
 export const scriptLimits = {

@@ -5,7 +5,7 @@ import { runScript, ScriptError, type ScriptOutcome } from "../connectors/sandbo
 import type { Expression } from "../expressions/expression.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
 import { type Element, type Listener, label, type UserTask } from "../model/graph.ts";
-import { scriptLimits } from "../model/scripts.ts";
+import { type Script, scriptLimits } from "../model/scripts.ts";
 import { type Extras, pluginContext } from "./environment.ts";
 import type { Thrown } from "./faults.ts";
 import type { Task } from "./records.ts";
@@ -95,7 +95,7 @@ export async function callPlugin(
 export async function callScript(
   scope: Scope,
   element: Element,
-  script: { name: string; source: string; result?: object },
+  script: Script & { name: string; result?: object },
   event: string,
   task?: Task,
 ): Promise<ScriptOutcome> {
@@ -104,11 +104,14 @@ export async function callScript(
     const outcome = await runScript({
       ...scriptView(scope, element, occasion),
       source: script.source,
-      wantsResult: Boolean(script.result),
+      storesGlobals: script.storesGlobals,
+      wantsResult: Boolean(script.result ?? script.resultVariable),
       timeoutMs: scriptLimits.listenerTimeoutMs,
       lane: "brief",
     });
     if (outcome.thrown && event !== "execute") throw new ModelledError(outcome.thrown.code, outcome.thrown.message);
+    if (script.resultVariable)
+      outcome.writes.push({ name: script.resultVariable, value: outcome.result, scope: "nearest" });
     await applyScript(scope, element, outcome, occasion);
     return outcome;
   } catch (cause) {

@@ -31,7 +31,10 @@ function propertiesOf({ properties }: Host): ValueMap {
 export async function applyScript(scope: Scope, at: Element, outcome: ScriptOutcome, { task }: Occasion = {}) {
   for (const { name, value, scope: where } of outcome.writes) {
     if (value === undefined) scope.delete(name, { local: where === "local" });
-    else if (where !== "local") scope.set(name, { ...typed(name, value), transient: where === "transient" });
+    else if (where === "in-place") {
+      const { declared, transient } = scope.get(name) ?? {};
+      scope.set(name, { ...typed(name, value), declared, transient });
+    } else if (where !== "local") scope.set(name, { ...typed(name, value), transient: where === "transient" });
     else if (task) scope.setLocal(name, typed(name, value));
     else scope.setOnPath(name, typed(name, value));
   }

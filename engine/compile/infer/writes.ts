@@ -58,7 +58,7 @@ function namesSetOtherwise(model: ProcessModel, registry: Registry): Set<string>
   for (const listener of listenersOf(model)) {
     if (listener.kind === "plugin")
       for (const name of registry.listeners.get(listener.name)?.sets ?? []) names.add(name);
-    if (listener.kind === "script") for (const name of namesSetByScript(listener.source)) names.add(name);
+    if (listener.kind === "script") for (const name of namesSetByScript(listener)) names.add(name);
   }
   for (const name of [...model.nodes.values()].flatMap(namesSetAt)) if (name) names.add(name);
   for (const name of workersResults(model)) names.add(name);

@@ -1,6 +1,7 @@
 import { Expression } from "../../expressions/expression.ts";
 import { type HostPlace, namesSomeone, type PolicyBinding } from "../../model/bindings.ts";
 import type { Listener } from "../../model/graph.ts";
+import type { Script } from "../../model/scripts.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, extensions, vendorChildren } from "../../xml/namespaces.ts";
 import { isJuel, type Reader } from "./reader.ts";
@@ -53,7 +54,18 @@ function readListener(reader: Reader, element: XmlElement, place: HostPlace, eve
   const hasFields = !script && (!binding || binding.kind === "plugin");
   const code = hostCode.code(name, binding, hasFields ? readFieldExpressions(reader, element) : new Map());
   // On any later event, choosing the person again would undo a transfer.
-  return { event: binding && namesSomeone(binding) ? "create" : event, ...code };
+  return {
+    event: binding && namesSomeone(binding) ? "create" : event,
+    ...code,
+    ...(script && code.kind === "script" && keptBy(element)),
+  };
+}
+
+/** What Flowable keeps of a listener's script, by the fields of its class or the attributes of its `script`. */
+function keptBy(listener: XmlElement): Omit<Script, "source"> {
+  const [script] = vendorChildren(listener, "script");
+  const setting = (name: string) => (script ? attribute(script, name) : readFields(listener).get(name)?.text);
+  return { storesGlobals: setting("autoStoreVariables") === "true", resultVariable: setting("resultVariable") };
 }
 
 function scriptOf(listener: XmlElement): { language: string | undefined; source: string } | undefined {

@@ -23,8 +23,11 @@ export function readWork(reader: Reader, task: XmlElement): Work | undefined {
   const waits = vendorAttribute(task, "triggerable") === "true";
   // A script that stands in for a Java class runs where that class did, inside the call.
   if (implementation.kind !== "script" || unnamedKindOf(task) !== "script" || waits) return { implementation, waits };
-  const { source, result: keeps } = implementation;
-  return { implementation: { kind: "component", type: "script", inputs: [], outputs: [], source, keeps }, waits };
+  const { source, storesGlobals, result: keeps } = implementation;
+  return {
+    implementation: { kind: "component", type: "script", inputs: [], outputs: [], source, storesGlobals, keeps },
+    waits,
+  };
 }
 
 /** `holder` has the attributes: the task itself, or an event's message definition. Undefined if it has none. */
@@ -85,7 +88,12 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
   // The fields of code that was replaced may name beans that nothing needs any more.
   const fields =
     fieldHolder && (!binding || binding.kind === "plugin") ? readFieldExpressions(reader, fieldHolder) : new Map();
-  return { ...hostCode.code(name, binding, fields), result: binding?.kind === "nothing" ? undefined : result };
+  const storesGlobals = binding?.kind === "script" && isSet("autoStoreVariables");
+  return {
+    ...hostCode.code(name, binding, fields),
+    ...(storesGlobals && { storesGlobals }),
+    result: binding?.kind === "nothing" ? undefined : result,
+  };
 }
 
 /** Work that another engine would do by itself. */

@@ -30,6 +30,11 @@ export function defineDecimal() {
       return new Decimal(`${units}e${-scale}`);
     }
 
+    /** Without zeros at the end of its fraction, so that equal numbers have one text. */
+    reduced(): Decimal {
+      return new Decimal(this.#scale ? this.toString().replace(/\.?0+$/, "") : this);
+    }
+
     add(number: unknown): Decimal {
       const other = new Decimal(number);
       const scale = Math.max(this.#scale, other.#scale);

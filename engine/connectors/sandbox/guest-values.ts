@@ -1,8 +1,11 @@
-import type { defineDecimal } from "./guest-decimal.ts";
+import type { defineAmounts } from "./guest-amounts.ts";
 import type { Wire } from "./wire.ts";
 
-/** Sent into the sandbox as source text, so it can use nothing from outside itself. */
-export function defineValues(Decimal: ReturnType<typeof defineDecimal>, depthLimit: number) {
+/**
+ * Sent into the sandbox as source text, so it can use nothing from outside itself.
+ * @internal
+ */
+export function defineValues({ Decimal, isAmount }: ReturnType<typeof defineAmounts>, depthLimit: number) {
   const extend = (prototype: object, methods: object) => {
     for (const [name, value] of Object.entries(methods))
       Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
@@ -16,7 +19,14 @@ export function defineValues(Decimal: ReturnType<typeof defineDecimal>, depthLim
     size: method((list: unknown[]) => list.length),
     isEmpty: method((list: unknown[]) => list.length === 0),
     get: method((list: unknown[], index: number) => list[index]),
-    add: Array.prototype.push,
+    add(this: unknown[], ...given: unknown[]) {
+      // Java's add(index, item) inserts.
+      const [index, item] = given;
+      if (given.length !== 2 || typeof index !== "number") return this.push(...given);
+      if (!(index >= 0 && index <= this.length)) throw new RangeError(`the list has no place ${index}`);
+      return void this.splice(index, 0, item);
+    },
+    addAll: method((list: unknown[], items: unknown[]) => list.push(...items)),
     contains: Array.prototype.includes,
   });
   extend(String.prototype, {
@@ -29,7 +39,7 @@ export function defineValues(Decimal: ReturnType<typeof defineDecimal>, depthLim
     if (wire === null || typeof wire !== "object") return wire;
     if (Array.isArray(wire)) return wire.map(read);
     if ("long" in wire) return BigInt(wire.long);
-    if ("decimal" in wire) return new Decimal(wire.decimal);
+    if ("decimal" in wire) return Decimal(wire.decimal);
     if ("date" in wire) return new Date(wire.date);
     return Object.fromEntries(wire.map.map(([key, item]) => [key, read(item)]));
   }
@@ -41,15 +51,16 @@ export function defineValues(Decimal: ReturnType<typeof defineDecimal>, depthLim
     if (value === null || value === undefined) return null;
     if (typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "bigint") return { long: `${value}` };
-    if (value instanceof Decimal) return { decimal: value.toString() };
+    if (isAmount(value)) return { decimal: `${value}` };
     if (typeof value === "number" || value instanceof Date) {
       if (!Number.isFinite(Number(value))) throw refuse(`it holds ${value}`);
       return typeof value === "number" ? value : { date: value.getTime() };
     }
     const inner = (item: unknown) => write(what, item, depth + 1);
     if (Array.isArray(value) || value instanceof Set) return Array.from(value, inner);
-    if (typeof value !== "object" || value instanceof Promise)
-      throw refuse(`it holds a ${value instanceof Promise ? "promise" : typeof value}`);
+    // Any other kind, such as an Error or a RegExp, would be stored as an empty map.
+    const kind = Object.prototype.toString.call(value).slice(8, -1);
+    if (kind !== "Object" && kind !== "Map") throw refuse(`it holds a value of the type ${kind}`);
     const entries = value instanceof Map ? [...value] : Object.entries(value);
     return { map: entries.map(([key, item]) => [`${key}`, inner(item)]) };
   }

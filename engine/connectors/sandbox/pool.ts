@@ -4,6 +4,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { scriptLimits } from "../../model/scripts.ts";
 import { prepare } from "./guest.ts";
+import { defineAmounts } from "./guest-amounts.ts";
 import { defineDecimal } from "./guest-decimal.ts";
 import { defineValues } from "./guest-values.ts";
 import { type Order, type Reply, serve, type ThreadSettings } from "./thread.ts";
@@ -70,7 +71,7 @@ function crashed(error: NodeJS.ErrnoException): Reply {
 
 function newThread(): Worker {
   const library = createRequire(import.meta.url).resolve("quickjs-emscripten");
-  const guest = `(question) => (${prepare})(${defineDecimal}, ${defineValues}, question)`;
+  const guest = `(question) => (${prepare})(${defineDecimal}, ${defineAmounts}, ${defineValues}, question)`;
   const settings: ThreadSettings = { ...scriptLimits, guest };
   const program = `const { parentPort, workerData } = require("node:worker_threads");
     (${serve})(parentPort, require(workerData.library), workerData.settings);`;

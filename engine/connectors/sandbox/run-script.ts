@@ -17,6 +17,8 @@ export interface ScriptCall {
   task?: ValueMap;
   /** If false, the script's last value may be anything, and `result` is null. */
   wantsResult?: boolean;
+  /** Flowable's `autoStoreVariables`: each global that it assigns is a variable. */
+  storesGlobals?: boolean;
   timeoutMs?: number;
   lane?: Lane;
   signal?: AbortSignal;
@@ -48,22 +50,40 @@ export class ScriptError extends Error {
 
 /** Runs JavaScript with no access to the host. Throws a `ScriptError`, or the signal's reason. */
 export async function runScript(call: ScriptCall): Promise<ScriptOutcome> {
-  const { source, variables, timeoutMs = scriptLimits.timeoutMs, lane = "long", signal } = call;
-  const question = JSON.stringify({
+  const { source, variables, storesGlobals, timeoutMs = scriptLimits.timeoutMs, lane = "long", signal } = call;
+  const asked: Question = {
     variables: entriesToWire(variables),
     locals: call.locals ?? [],
     execution: entriesToWire(call.execution ?? {}),
     task: call.task && entriesToWire(call.task),
     wantsResult: call.wantsResult ?? true,
+    storesGlobals,
     limits: { depth: limits.jsonDepth, starts: scriptLimits.starts },
-  } satisfies Question);
+  };
+  const question = JSON.stringify(asked);
   if (question.length > scriptLimits.input)
     throw new ScriptError("input", `its variables are longer than ${scriptLimits.input} characters`);
-  const { starts, ...answer } = checked(await answerTo({ source, question, timeoutMs }, lane, signal));
+  const order = { source, question, storesGlobals, timeoutMs };
+  const text = await answerTo(order, lane, signal);
+  const first = checked(text);
+  const { starts, hasZeroAmounts, ...answer } =
+    first.hasZeroAmounts && /[:,[]0[,\]}]/.test(text)
+      ? checked(await withZeroAmounts(text, order, asked, lane, signal))
+      : first;
   return {
     ...answer,
     starts: starts.map((start) => ({ flow: start.flow, variables: start.variables ?? after(variables, start.writes) })),
   };
+}
+
+/**
+ * An amount of zero is the number 0 in a script, so that it is false. A script changes nothing by itself, so a second run,
+ * in which such an amount is -0, can tell which zeros in its answer are amounts. Nothing else is taken from that run.
+ */
+async function withZeroAmounts(text: string, order: Order, asked: Question, lane: Lane, signal?: AbortSignal) {
+  const reply = await inThread({ ...order, question: JSON.stringify({ ...asked, marksZero: true }) }, lane, signal);
+  const unmarked = (answer: string) => answer.replaceAll('{"decimal":"0"}', "0");
+  return "answer" in reply && unmarked(reply.answer) === unmarked(text) ? reply.answer : text;
 }
 
 /** Throws a `ScriptError` if it does not compile. None of it runs. */

@@ -14,6 +14,8 @@ export interface Order {
   source: string;
   /** Without one, the source is only compiled. */
   question?: string;
+  /** Set if its `var` must be global, to be stored. */
+  storesGlobals?: boolean;
   timeoutMs: number;
 }
 
@@ -34,6 +36,9 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     quickjs.newVariant(quickjs.RELEASE_SYNC, { wasmMemory }),
   );
 
+  // QuickJS does not tell of a promise that is rejected unseen, so a failure inside one would pass for success.
+  const noPromises = "a script cannot use async, await or a Promise. It has nothing to wait for, so leave them out";
+
   function failureOf(error: unknown, failure: "syntax" | "exception"): Reply {
     const { name, message, stack } = Object(error);
     // With no memory left to make an error, QuickJS throws null.
@@ -47,17 +52,32 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     return { failure, reason: `${isNamed ? `${name}: ` : ""}${text}`.slice(0, 1000), line };
   }
 
-  function evaluate(scope: QuickJS.Scope, context: QuickJS.QuickJSContext, { source, question }: Order): Reply {
+  function evaluate(
+    scope: QuickJS.Scope,
+    context: QuickJS.QuickJSContext,
+    { source, question, storesGlobals }: Order,
+  ): Reply {
     const run = (code: string, compileOnly = false) =>
       scope.manage(context.evalCode(code, "script", { type: "global", compileOnly }));
-    let program = source;
+    // An amount of zero is a number, which `new` cannot give. Text that quotes these words is left alone.
+    let program = source.replace(/(["'`])(?:\\.|(?!\1).)*\1|\bnew(?= +Decimal *\()/g, (part) =>
+      part === "new" ? "   " : part,
+    );
     let compiled = run(program, true);
     // A script's value is its last statement's, as in the peers, or what it returns.
     if (compiled.error && context.dump(compiled.error)?.message === "return not in a function") {
-      program = `(() => {${source}\n})()`;
+      if (storesGlobals && /\bvar\s/.test(source))
+        return {
+          failure: "syntax",
+          reason: "with a return, autoStoreVariables cannot store a var. Leave out one of the two",
+        };
+      program = `(() => {${program}\n})()`;
       compiled = run(program, true);
     }
     if (compiled.error) return failureOf(context.dump(compiled.error), "syntax");
+    // Under another name, `async` compiles only where it was no keyword.
+    if (/\basync\b/.test(program) && run(program.replace(/\basync\b/g, "async_word"), true).error)
+      return { failure: "syntax", reason: noPromises };
     if (question === undefined) return { answer: "" };
 
     const call = (callee: QuickJS.QuickJSHandle, ...args: QuickJS.QuickJSHandle[]) =>
@@ -65,7 +85,9 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     const prepare = scope.manage(context.evalCode(settings.guest, "guest", { type: "global", strict: true }).unwrap());
     const finish = call(prepare, scope.manage(context.newString(question)));
     if (finish.error) return failureOf(context.dump(finish.error), "exception");
+    run(`Object.defineProperty(globalThis, "Promise", { get() { throw "${noPromises}" } })`);
     const ended = run(program);
+    if (context.runtime.hasPendingJob()) return { failure: "exception", reason: noPromises };
     const answer = ended.error
       ? call(finish.value, context.true, ended.error)
       : call(finish.value, context.false, ended.value);

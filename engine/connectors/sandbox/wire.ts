@@ -40,8 +40,12 @@ const value: z.ZodType<Value, Wire> = z.lazy(() =>
 );
 const entries = z.array(z.tuple([z.string(), value])).transform((pairs) => Object.fromEntries(pairs));
 
-/** With no `value` the variable is removed. */
-const write = z.object({ name: z.string(), value: value.optional(), scope: z.enum(["nearest", "local", "transient"]) });
+/** With no `value` the variable is removed. `in-place` is a change inside a list, a map or a date. */
+const write = z.object({
+  name: z.string(),
+  value: value.optional(),
+  scope: z.enum(["nearest", "local", "transient", "in-place"]),
+});
 
 export const answerSchema = z.object({
   writes: z.array(write),
@@ -50,6 +54,7 @@ export const answerSchema = z.object({
   /** Each has variables of its own, or else what the script had written by then. */
   starts: z.array(z.object({ flow: z.string(), variables: entries.optional(), writes: z.array(write) })),
   taskCalls: z.array(z.object({ method: z.string(), argument: value })),
+  hasZeroAmounts: z.boolean(),
 });
 
 export type Write = z.output<typeof write>;
@@ -61,5 +66,8 @@ export interface Question {
   execution: [string, Wire][];
   task?: [string, Wire][];
   wantsResult: boolean;
+  storesGlobals?: boolean;
+  /** An amount of zero is -0, which is written as a decimal. */
+  marksZero?: boolean;
   limits: { depth: number; starts: number };
 }

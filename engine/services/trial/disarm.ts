@@ -51,7 +51,13 @@ function standInFor(node: FlowNode, work: Implementation): Implementation {
     node.inputs = [...node.inputs, ...work.inputs];
     node.outputs = [...work.outputs, ...node.outputs];
     const result = work.outputs.length ? { name: "result", local: true, transient: true } : undefined;
-    return { kind: "script", name: node.id, source: work.source, result: work.keeps ?? result };
+    return {
+      kind: "script",
+      name: node.id,
+      source: work.source,
+      storesGlobals: work.storesGlobals,
+      result: work.keeps ?? result,
+    };
   }
   const sets = work.kind === "component" ? namesSetBy(work) : work.result ? [work.result.name] : [];
   return {

@@ -7,7 +7,7 @@ const run = (source, variables = {}, more = {}) => runScript({ source, variables
 const resultOf = async (...call) => (await run(...call)).result;
 
 describe("variables", () => {
-  test("a script reads them by name or from execution, and only setVariable keeps a value", async () => {
+  test("a script reads them by name or from execution, and assigning to a name keeps nothing", async () => {
     const source = `
       var total = price * execution.getVariable("count");
       price = 0;
@@ -58,6 +58,25 @@ describe("variables", () => {
     await expect(run("'EUR ' + large", variables)).rejects.toThrow("too many digits");
   });
 
+  test("an amount of zero is false wherever it comes from, and is still an amount", async () => {
+    const variables = { zero: new Decimal("0.00"), five: new Decimal(5), lines: [{ amount: new Decimal(0) }] };
+    const truths = "[zero, lines[0].amount, five.subtract(5), new Decimal(0), five, 1 / zero > 0].map(Boolean)";
+    expect(await resultOf(truths, variables)).toEqual([false, false, false, false, true, true]);
+    expect(await resultOf("[zero, 0, zero.add('0.1'), zero.toFixed(2), 'new Decimal(0)']", variables)).toEqual([
+      ...[new Decimal(0), 0, new Decimal("0.1"), "0.00", "new Decimal(0)"],
+    ]);
+  });
+
+  test("equal amounts are equal", async () => {
+    const variables = { asked: new Decimal("3"), half: new Decimal("1.5"), limit: new Decimal("3.00") };
+    const source = "[asked === limit, half.add(half) == asked, [limit].includes(asked), half == asked]";
+    expect(await resultOf(source, variables)).toEqual([true, true, true, false]);
+  });
+
+  test("async is a name like any other where it is no keyword", async () => {
+    expect(await resultOf("const o = { async: 'async x' }; o.async // async function")).toBe("async x");
+  });
+
   test("a variable hides start, but not execution or the language's own names", async () => {
     const source = "execution.start('next'); [start, typeof JSON.parse, execution.getVariable('execution')]";
     const { result, starts } = await run(source, { start: "Monday", JSON: 1, execution: 2 });
@@ -100,7 +119,12 @@ test.each([
     'the variable "share" cannot be stored: it holds Infinity',
   ],
   ["const a = []; a.push(a); execution.setVariable('a', a)", "exception", 1, "it holds itself"],
-  ["(async () => 1)()", "exception", undefined, "it holds a promise"],
+  ["(async () => { await 1; execution.setVariable('a', 1) })()", "syntax", undefined, "cannot use async"],
+  ["[1].forEach(async (n) => missing); 'done'", "syntax", undefined, "cannot use async"],
+  ["Promise.resolve().then(() => execution.setVariable('a', 1)); 1", "exception", undefined, "cannot use async"],
+  ["execution.setVariable('a', new Error('lost'))", "exception", 1, "a value of the type Error"],
+  ["execution.businessKey = 'K-1'", "exception", 1, "execution.businessKey cannot be set"],
+  ["new Decimal('1.25').setScale(1, 1)", "exception", 1, "only rounds half up"],
   ["execution.setVariable('a', '\\0')", "output", undefined, "a character that cannot be stored"],
   ["Object.prototype.toJSON = () => 1; 2", "output", undefined, "changed the built-ins"],
   ["for (;;) start('again')", "exception", 1, "at most 100 flows"],

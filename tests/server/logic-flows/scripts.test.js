@@ -30,6 +30,43 @@ onDatabase((database) => {
     expect(await story.variables()).toMatchObject({ total: new Decimal("59.97"), at: "check", by: "cfo" });
   });
 
+  test("a change inside a list, a map or a date is kept, by a task and by a listener", async () => {
+    const source = `approvers.add('cfo'); approvers.add(0, 'lead'); execution.getVariable('order').lines[0].ok = true;
+      due.setUTCFullYear(2031); const made = []; execution.setVariable('made', made); made.push(read.length)`;
+    const listener = scriptListener("taskListener", "create", "approvers.push('ceo'); task.assignee = approvers[0]");
+    const model = m.straight(
+      "adding",
+      scriptTask("add", source),
+      m.userTask("check", undefined, {}, m.extensions(listener)),
+    );
+    const story = await office.start(model, {
+      ...{ approvers: ["ana"], order: { lines: [{}] }, due: new Date("2030-01-07T09:00Z"), read: [1, 2] },
+    });
+    expect(await story.variables()).toMatchObject({
+      approvers: ["lead", "ana", "cfo", "ceo"],
+      order: { lines: [{ ok: true }] },
+      due: new Date("2031-01-07T09:00Z"),
+      made: [2],
+    });
+    expect(await story.open()).toEqual(["check: lead"]);
+  });
+
+  test("autoStoreVariables keeps a script's globals, and a listener's resultVariable its value", async () => {
+    const source =
+      "sum = a + b; var twice = sum * 2; a = 0; let own = 1; function helper() {} var last = 1; execution.setVariable('last', 2)";
+    const listener = m.executionListener("start", "org.flowable.engine.impl.bpmn.listener.ScriptExecutionListener", {
+      ...{ language: "javascript", script: "twice + 1", resultVariable: "next" },
+    });
+    const model = m.straight(
+      "storing",
+      scriptTask("add", source, { "flowable:autoStoreVariables": true }),
+      scriptTask("plain", "unkept = 1"),
+      m.userTask("check", "ana", {}, m.extensions(listener)),
+    );
+    const story = await office.start(model, { a: 1, b: 2 });
+    expect(await story.variables()).toEqual({ initiator: "rita", a: 0, b: 2, sum: 3, twice: 6, last: 2, next: 7 });
+  });
+
   test("a task's BpmnError takes its boundary event", async () => {
     const model = m.adding(
       m.straight("guarded", scriptTask("check", "throw new BpmnError('over', 'Too much')")),
