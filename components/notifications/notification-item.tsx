@@ -1,7 +1,10 @@
 import { Text, UnstyledButton } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
+import { accountNoticeText } from "@/common/audit-text.ts";
 import { notificationText } from "@/common/notification-text.ts";
+import type { Translator } from "@/common/translator.ts";
+import type { AccountNotice } from "@/server/notifications/account-notices.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
 import { Avatar } from "../common/person.tsx";
 import { Age } from "../common/time.tsx";
@@ -10,20 +13,25 @@ import classes from "./notifications.module.css";
 /** These come of the request's own course, so they show its requester and not whoever acted last. */
 const impersonal = ["assigned", "offered", "needs-owner", "informed"];
 
-export function NotificationItem({ notification, onRead }: { notification: NotificationView; onRead(): void }) {
+type Notification = NotificationView | AccountNotice;
+
+function partsOf(t: Translator, notification: Notification) {
+  if (notification.kind === "account-changed")
+    return { ...accountNoticeText(t, notification), quote: null, face: notification.actor, href: "/account" };
+  const { kind, request, requester, actor } = notification;
+  const face = impersonal.includes(kind) ? requester : (actor ?? requester);
+  return { ...notificationText(t, notification), face, href: `/requests/${request.id}` };
+}
+
+export function NotificationItem({ notification, onRead }: { notification: Notification; onRead(): void }) {
   const t = useTranslations();
-  const { kind, request, requester, actor, unread, at } = notification;
-  const { headline, facts, quote } = notificationText(t, notification);
+  const { unread, at } = notification;
+  const { headline, facts, quote, face, href } = partsOf(t, notification);
   return (
     <li className={classes.item} data-unread={unread || undefined}>
-      <Avatar person={impersonal.includes(kind) ? requester : (actor ?? requester)} size={32} />
+      <Avatar person={face} size={32} />
       <div className={classes.body}>
-        <Link
-          href={`/requests/${request.id}`}
-          prefetch={false}
-          className={classes.headline}
-          onClick={unread ? onRead : undefined}
-        >
+        <Link href={href} prefetch={false} className={classes.headline} onClick={unread ? onRead : undefined}>
           {headline}
         </Link>
         {quote && (

@@ -4,6 +4,7 @@ import { Button, Group, SegmentedControl } from "@mantine/core";
 import { IconBell } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { perform } from "@/app/_actions/perform.ts";
+import type { AccountNotice } from "@/server/notifications/account-notices.ts";
 import type { Marking } from "@/server/notifications/list.ts";
 import type { NotificationSettings } from "@/server/notifications/preferences.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
@@ -19,7 +20,7 @@ import { NotificationItem } from "./notification-item.tsx";
 import classes from "./notifications.module.css";
 
 interface ListProps {
-  page: Rows<NotificationView>;
+  page: Rows<NotificationView | AccountNotice>;
   unread: number;
   settings: NotificationSettings;
 }

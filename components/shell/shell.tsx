@@ -8,6 +8,7 @@ import {
   IconBuilding,
   IconCalendar,
   IconChartBar,
+  IconHistory,
   IconInbox,
   IconKey,
   IconListDetails,
@@ -47,6 +48,7 @@ const icons = {
   requests: IconListDetails,
   operations: IconActivity,
   reports: IconChartBar,
+  "audit-log": IconHistory,
   processes: IconSitemap,
   people: IconUser,
   departments: IconBuilding,
@@ -103,6 +105,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, readAt, childr
           {link("reports")}
         </>
       )}
+      {(isAdmin || viewer.roles.includes("auditor")) && link("audit-log")}
       {manages && link("processes")}
       {isAdmin && link("people")}
       {isAdmin && link("departments")}

@@ -1,3 +1,4 @@
+import audit from "./audit.json" with { type: "json" };
 import builder from "./builder.json" with { type: "json" };
 import common from "./common.json" with { type: "json" };
 import directory from "./directory.json" with { type: "json" };
@@ -12,6 +13,7 @@ import refusals from "./refusals.json" with { type: "json" };
 import requests from "./requests.json" with { type: "json" };
 
 export default {
+  ...audit,
   ...builder,
   ...common,
   ...directory,

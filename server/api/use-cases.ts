@@ -7,6 +7,7 @@ import { notificationUseCases } from "../notifications/use-cases.ts";
 import type { AnyUseCase } from "../platform/use-case.ts";
 import { processDraftUseCases } from "../processes/drafts/use-cases.ts";
 import { processUseCases } from "../processes/use-cases.ts";
+import { auditLogUseCases } from "../reports/audit-log/use-cases.ts";
 import { reportUseCases } from "../reports/use-cases.ts";
 import { commandUseCases } from "../requests/commands/use-cases.ts";
 import { requestUseCases } from "../requests/use-cases.ts";
@@ -26,6 +27,7 @@ export const useCases = {
   ...notificationUseCases,
   ...monitoringUseCases,
   ...reportUseCases,
+  ...auditLogUseCases,
 };
 
 export const useCasesByName: ReadonlyMap<string, AnyUseCase> = new Map<string, AnyUseCase>(Object.entries(useCases));

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { v7 as newId } from "uuid";
 import type { AuditAction } from "../../common/audit-actions.ts";
+import type { FieldChanges } from "../../common/audit-text.ts";
 import { canonicalJson, type Json } from "../../engine/base/json.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
+import { noticesOf } from "./notices.ts";
 
 export type Fields = Record<string, Json | undefined>;
 
@@ -25,8 +27,6 @@ export interface NewEntry {
   details?: Fields;
 }
 
-export type FieldChanges = Record<string, { before: Json; after: Json }>;
-
 function changesBetween(before: Fields = {}, after: Fields = {}): FieldChanges {
   const pairs = Object.keys({ ...before, ...after }).map(
     (field) => [field, { before: before[field] ?? null, after: after[field] ?? null }] as const,
@@ -34,36 +34,46 @@ function changesBetween(before: Fields = {}, after: Fields = {}): FieldChanges {
   return Object.fromEntries(pairs.filter(([, change]) => !isDeepStrictEqual(change.before, change.after)));
 }
 
-function rowsFor({ clock }: Pick<Context, "clock">, entries: NewEntry | NewEntry[]): string {
+type Writer = Pick<Context, "clock"> & Partial<Pick<Context, "settings">>;
+
+function parametersFor({ clock, settings }: Writer, entries: NewEntry | NewEntry[]) {
   const at = clock.now().toISOString();
-  const rows = [entries].flat().flatMap(({ tenant, actor, action, subject, name, before, after, details }) => {
+  const written = [entries].flat().flatMap(({ tenant, actor, action, subject, name, before, after, details }) => {
     const changes = changesBetween(before, after);
     if (before && after && !Object.keys(changes).length) return [];
-    const columns = { id: newId(), tenant, at, actor, action, subject };
-    return { ...columns, text: canonicalJson({ ...columns, name, changes, details } as Json) };
+    return { id: newId(), tenant, at, actor, action, subject, name, changes, details };
   });
-  return JSON.stringify(rows);
+  const rows = written.map((entry) => ({ ...entry, changes: undefined, text: canonicalJson(entry as Json) }));
+  return [JSON.stringify(rows), JSON.stringify(noticesOf(written)), Boolean(settings?.mail)];
 }
 
-const insert = `insert into audit_entry (id, tenant, at, actor, action, subject, text)
-  select * from json_to_recordset($1::text::json)
-  as entry(id text, tenant text, at timestamptz, actor text, action text, subject text, text text)`;
+const insert = `with entry as (
+    insert into audit_entry (id, tenant, at, actor, action, subject, text)
+    select * from json_to_recordset($1::text::json)
+    as entry(id text, tenant text, at timestamptz, actor text, action text, subject text, text text)
+    returning id, tenant, at, actor, subject),
+  notice as materialized (
+    select given.id, given.entry, mail, coalesce(address, email) as address, entry.tenant, at, actor, subject
+    from json_to_recordset($2::text::json) as given(id text, entry text, mail text, address text)
+    join entry on entry.id = given.entry join person on person.id = subject),
+  told as (
+    insert into notification (id, tenant, person_id, kind, actor, at, audit_entry_id)
+    select id, tenant, subject, 'account-changed', actor, at, entry from notice)
+  insert into delivery (id, tenant, lane, notification_id, payload, created_at, due_at)
+  select mail, tenant, 'mail', id, address, at, at from notice where $3::bool and mail is not null and address is not null`;
 
 /**
- * Writes to the audit log, in the transaction of the change. Call it after the change's own writes: it takes a lock that
- * every other writer waits for until the commit.
+ * Writes to the audit log, in the transaction of the change, and tells people of changes to their own account. Call it after
+ * the change's own writes: it takes a lock that every other writer waits for until the commit.
  */
 export async function audit(
-  context: Pick<Context, "clock">,
+  context: Writer,
   transaction: Prisma.TransactionClient,
   entries: NewEntry | NewEntry[],
 ): Promise<void> {
-  await transaction.$executeRawUnsafe(insert, rowsFor(context, entries));
+  await transaction.$executeRawUnsafe(insert, ...parametersFor(context, entries));
 }
 
 /** `audit` for a transaction that is not Prisma's. Await the statement, or put it in a batch. */
-export const auditStatement = (
-  context: Pick<Context, "clock">,
-  connection: Connection,
-  entries: NewEntry | NewEntry[],
-) => query(connection, insert, rowsFor(context, entries));
+export const auditStatement = (context: Writer, connection: Connection, entries: NewEntry | NewEntry[]) =>
+  query(connection, insert, ...parametersFor(context, entries));

@@ -3,6 +3,7 @@ import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 import { storedName } from "./sign-in-names.ts";
 
 // What every change to the directory shares: the lock, and the rules that are checked under it.
@@ -13,11 +14,17 @@ export type Transaction = Prisma.TransactionClient;
  * Changes to the directory run one at a time, because its rules span rows: two admins must not both succeed in
  * demoting each other, or in closing a circle of managers from both ends. Readers, and so votes, do not wait.
  */
-export function changeDirectory<T>({ prisma }: Context, change: (transaction: Transaction) => Promise<T>): Promise<T> {
-  return prisma.$transaction(async (transaction) => {
+export async function changeDirectory<T>(
+  { prisma, engine }: Context,
+  change: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  const result = await prisma.$transaction(async (transaction) => {
     await transaction.$executeRaw`lock table person in share row exclusive mode`;
     return change(transaction);
   });
+  // For the mail that tells people of a change to their account.
+  engine.wakeups.announce(deliveriesChannel);
+  return result;
 }
 
 /** Finds a person in the tenant that this admin manages. */

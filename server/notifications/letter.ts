@@ -1,8 +1,10 @@
 import { html } from "hono/html";
 import { createFormatter, createTranslator } from "next-intl";
+import { accountNoticeText } from "../../common/audit-text.ts";
 import { notificationText } from "../../common/notification-text.ts";
 import { valueText } from "../../common/value-text.ts";
 import { type Locale, messages } from "../../messages/index.ts";
+import type { AccountNotice } from "./account-notices.ts";
 import type { NotificationView } from "./views.ts";
 
 const styles = {
@@ -16,7 +18,7 @@ const styles = {
 const brief = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{200}).+/u, "$1…");
 
 /** Its links only open pages, and carry no token: mail scanners follow them. */
-export async function letterOf(notification: NotificationView, locale: Locale, url: string, timeZone: string) {
+export function letterOf(notification: NotificationView, locale: Locale, url: string, timeZone: string) {
   const t = createTranslator({ locale, messages: messages[locale] });
   const { headline, facts: about, quote } = notificationText(t, notification);
   const textOf = valueText(t, createFormatter({ locale, timeZone }), locale);
@@ -26,6 +28,29 @@ export async function letterOf(notification: NotificationView, locale: Locale, u
   ];
   const open = { label: t("notifications.letter.open"), href: `${url}/requests/${notification.request.id}` };
   const stop = { label: t("notifications.letter.stop"), href: `${url}/notifications` };
+  return written({ locale, headline, facts, quote, open, stop });
+}
+
+/** It cannot be turned off, since whoever took over an account could do that first. */
+export function accountLetterOf(notice: AccountNotice, locale: Locale, url: string) {
+  const t = createTranslator({ locale, messages: messages[locale] });
+  const { headline, facts } = accountNoticeText(t, notice);
+  const open = { label: t("titles.account"), href: `${url}/account` };
+  return written({ locale, headline, facts: [...facts.map(brief), t("audit.ifUnexpected")], open });
+}
+
+type Link = { label: string; href: string };
+
+interface Letter {
+  locale: Locale;
+  headline: string;
+  facts: string[];
+  quote?: string | null;
+  open: Link;
+  stop?: Link;
+}
+
+async function written({ locale, headline, facts, quote, open, stop }: Letter) {
   const paragraphs = [
     headline,
     facts.join("\n"),
@@ -33,7 +58,7 @@ export async function letterOf(notification: NotificationView, locale: Locale, u
       ?.split(/\r\n?|\n/)
       .map((line) => `> ${line}`)
       .join("\n"),
-    ...[open, stop].map(({ label, href }) => `${label}\n${href}`),
+    ...[open, stop].map((link) => link && `${link.label}\n${link.href}`),
   ];
   const page = await html`<!doctype html>
 <html lang="${locale}"><body><div style="${styles.page}">
@@ -41,7 +66,7 @@ export async function letterOf(notification: NotificationView, locale: Locale, u
 ${facts.map((fact) => html`<p style="${styles.quiet}">${fact}</p>`)}
 ${quote && html`<p style="${styles.quote}">${quote}</p>`}
 <p style="margin:20px 0 28px"><a href="${open.href}" style="${styles.button}">${open.label}</a></p>
-<a href="${stop.href}" style="${styles.quiet};font-size:12px">${stop.label}</a>
+${stop && html`<a href="${stop.href}" style="${styles.quiet};font-size:12px">${stop.label}</a>`}
 </div></body></html>`;
   return { subject: headline, text: paragraphs.filter(Boolean).join("\n\n"), html: String(page) };
 }

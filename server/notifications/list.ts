@@ -6,6 +6,7 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { mostCounted } from "../requests/lists/needs-owner.ts";
+import { type AccountNotice, accountNoticesWhere } from "./account-notices.ts";
 import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
 
 /** Held to the viewer's tenant, because they may once have been an admin of all tenants. */
@@ -28,12 +29,15 @@ export async function listNotifications(
   context: Context,
   viewer: Viewer,
   input: z.input<typeof listing>,
-): Promise<Page<NotificationView>> {
+): Promise<Page<NotificationView | AccountNotice>> {
   const { sql } = context;
   const { after = beforeEverything, unread } = parseInput(listing, input);
   const condition = sql`${isOwn(sql, viewer)} and ${unread ? isUnread(sql) : sql`true`}
     and (at, notification.id) < (${after.at}::timestamptz, ${after.id})`;
-  const rows = await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1);
+  const rows = [
+    ...(await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1)),
+    ...(await accountNoticesWhere(context, condition, pageSize + 1)),
+  ].sort((a, b) => b.at.getTime() - a.at.getTime() || (a.id < b.id ? 1 : -1));
   return pageOf(rows, pageSize, ({ at, id }) => positionAt(at, id));
 }
 

@@ -1,33 +1,54 @@
 import { automatic, headerText, messageIdOf, oneLine, transportTo } from "../../engine/host.ts";
 import type { Locale } from "../../messages/index.ts";
 import type { Context } from "../platform/context.ts";
-import { letterOf } from "./letter.ts";
+import { accountNoticesWhere } from "./account-notices.ts";
+import { accountLetterOf, letterOf } from "./letter.ts";
 import { type Delivery, Undeliverable } from "./queue.ts";
 import { mayBeTold, wantsMail } from "./readers.ts";
 import { notificationsWhere } from "./views.ts";
 
+interface Reader {
+  name: string;
+  email: string;
+  language: Locale | null;
+}
+
 /** The reader is looked up for each attempt: since the first they may have left, or turned mail off. */
-export async function sendMail(context: Context, { id, tenant, notificationId }: Delivery, url: string): Promise<void> {
-  const {
-    sql,
-    settings: { mail },
-  } = context;
-  if (!mail) throw new Error("Mail is off.");
-  const [reader] = await sql<{ name: string; email: string; language: Locale | null }[]>`
+async function aboutRequest(context: Context, { tenant, notificationId }: Delivery, language: Locale, url: string) {
+  const { sql, settings } = context;
+  const [reader] = await sql<Reader[]>`
     select name, email, language from notification join person on person.id = notification.person_id
     left join preference on preference.person_id = person.id
     where notification.id = ${notificationId} and ${mayBeTold(sql, tenant)} and ${wantsMail(sql)}`;
   const [notification] = await notificationsWhere(context, tenant, sql`notification.id = ${notificationId}`, 1);
-  if (!reader || !notification) return;
+  if (!reader || !notification) return undefined;
+  return { reader, letter: await letterOf(notification, reader.language ?? language, url, settings.timeZone) };
+}
 
-  const letter = await letterOf(notification, reader.language ?? mail.language, url, context.settings.timeZone);
+/** The address was fixed with the change, so that a later one cannot divert it. A leaver is told only that they are one. */
+async function aboutAccount(context: Context, { notificationId, payload }: Delivery, language: Locale, url: string) {
+  const { sql } = context;
+  const [reader] = await sql<(Reader & { active: boolean })[]>`
+    select name, ${payload}::text as email, language, active from notification join person on person.id = notification.person_id
+    left join preference on preference.person_id = person.id where notification.id = ${notificationId}`;
+  const [notice] = await accountNoticesWhere(context, sql`notification.id = ${notificationId}`, 1);
+  if (!reader || !notice || !(reader.active || notice.action === "person.deactivated")) return undefined;
+  return { reader, letter: await accountLetterOf(notice, reader.language ?? language, url) };
+}
+
+export async function sendMail(context: Context, delivery: Delivery, url: string): Promise<void> {
+  const { mail } = context.settings;
+  if (!mail) throw new Error("Mail is off.");
+  const post = await (delivery.rootId ? aboutRequest : aboutAccount)(context, delivery, mail.language, url);
+  if (!post) return;
+  const { reader, letter } = post;
   await transportTo(mail)
     .sendMail({
       ...letter,
       subject: headerText(letter.subject),
       from: mail.from,
       to: { name: oneLine(reader.name), address: reader.email },
-      messageId: messageIdOf(id, mail),
+      messageId: messageIdOf(delivery.id, mail),
       headers: automatic,
     })
     .catch((error) => {

@@ -2,7 +2,7 @@ import type { Sql, TransactionSql } from "postgres";
 import { v7 as newId } from "uuid";
 import { later } from "../../engine/base/clock.ts";
 
-export const deliveriesChannel = "deliveries";
+export { deliveriesChannel } from "../platform/wakeups.ts";
 
 export interface Delivery {
   id: string;

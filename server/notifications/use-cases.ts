@@ -4,6 +4,7 @@ import { anyViewer, requireAdmin, requirePerson, type Viewer } from "../platform
 import type { Context } from "../platform/context.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
+import type { AccountNotice } from "./account-notices.ts";
 import { type FailedDelivery, listFailedDeliveries, retryDelivery } from "./failures.ts";
 import { countUnread, listNotifications, marking, markRead } from "./list.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings, settingsChange } from "./preferences.ts";
@@ -24,29 +25,39 @@ const nullableText = z.string().nullable();
 
 const notificationSchema = z.object({
   id: z.string(),
-  kind: z.enum(noticeKinds),
+  kind: z.enum([...noticeKinds, "account-changed"]),
   at: z.iso.datetime(),
   unread: z.boolean(),
-  requestId: z.string(),
+  requestId: nullableText,
   taskId: nullableText,
   actor: nullableText,
   for: nullableText,
   status: nullableText,
   comment: nullableText,
+  change: z
+    .object({ action: z.string(), changes: z.record(z.string(), z.unknown()) })
+    .nullable()
+    .describe("For account-changed, as in the audit log"),
 });
 
-const presentNotification = (notification: NotificationView) => ({
-  id: notification.id,
-  kind: notification.kind,
-  at: notification.at.toISOString(),
-  unread: notification.unread,
-  requestId: notification.request.id,
-  taskId: notification.taskId,
-  actor: notification.actor?.id ?? null,
-  for: notification.for?.id ?? null,
-  status: notification.status,
-  comment: notification.comment,
-});
+function presentNotification(notification: NotificationView | AccountNotice) {
+  const { id, kind, at, unread, actor } = notification;
+  const common = { id, kind, at: at.toISOString(), unread, actor: actor?.id ?? null };
+  if (notification.kind === "account-changed") {
+    const { action, changes } = notification;
+    return {
+      ...common,
+      requestId: null,
+      taskId: null,
+      for: null,
+      status: null,
+      comment: null,
+      change: { action, changes },
+    };
+  }
+  const { request, taskId, status, comment } = notification;
+  return { ...common, requestId: request.id, taskId, for: notification.for?.id ?? null, status, comment, change: null };
+}
 
 async function listWithUnread(context: Context, viewer: Viewer, input: Parameters<typeof listNotifications>[2]) {
   return { ...(await listNotifications(context, viewer, input)), unread: await countUnread(context, viewer) };

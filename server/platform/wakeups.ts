@@ -5,6 +5,9 @@ import { log } from "./log.ts";
 
 const channel = "countersign_work";
 
+/** Wakes the couriers, for a new notification, mail or webhook call. */
+export const deliveriesChannel = "deliveries";
+
 /** Carries wake-ups between the nodes on one PostgreSQL server. Like live updates, they are sent after the commit. */
 export async function shareWakeups(sql: Sql, wakeups: Wakeups): Promise<void> {
   const node = randomUUID();

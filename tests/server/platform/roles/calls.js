@@ -156,6 +156,7 @@ export const routes = [
     `GET /reports/${name}`,
     overseers,
   ]),
+  ...["", ".csv", "/check"].map((path) => [`GET /audit-log${path}`, [...admins, "auditor"]]),
   ["GET /requests/{id}/record", readers, undefined, requestId],
 
   ["GET /notifications", roles],
@@ -273,6 +274,7 @@ export const useCases = [
   ["downloadFile", ["requester"], one("file")],
   ...each("readRequest requestDetail requestRecord", readers, requestId),
   ...each("listItems countProblems listLog readReport listExceptions", overseers, { view: "work" }),
+  ...each("listAuditLog exportAuditLog checkAuditLog", [...admins, "auditor"], {}),
   ["exportCsv", overseers, { sheet: "requests" }],
   ["processActivity", ["admin", "auditor"], processId],
   ["intervene", admins, suspension],

@@ -1,0 +1,77 @@
+import type { Json } from "../engine/base/json.ts";
+import type { Named } from "../engine/base/named.ts";
+import { type AuditAction, auditActions, commandLine } from "./audit-actions.ts";
+import type { Translator } from "./translator.ts";
+
+// An entry of the audit log in words, the same on its page, in its export and in a notification.
+
+type KindOf<Action> = Action extends `${infer Kind}.${string}` ? Kind : never;
+
+export const auditKinds = [...new Set(auditActions.map((action) => action.split(".")[0] as KindOf<AuditAction>))];
+
+export type FieldChanges = Record<string, { before: Json; after: Json }>;
+
+export interface AuditFacts {
+  actor: Named | null;
+  action: AuditAction;
+  changes: FieldChanges;
+  /** The present names of the departments that `changes` gives by id. */
+  departments: Record<string, string>;
+}
+
+export function actorText(t: Translator, actor: Named | null): string {
+  if (!actor) return t("audit.nobody");
+  if (actor.id === commandLine) return t("audit.commandLine");
+  return actor.program === "anonymous" ? t("common.integration") : actor.name;
+}
+
+/** A field that has no label, such as a day of the calendar, goes by its own name. */
+export function fieldText(t: Translator, field: string): string {
+  const key = `audit.fields.${field}` as "audit.fields.name";
+  return t.has(key) ? t(key) : field;
+}
+
+export function loggedText(
+  t: Translator,
+  field: string,
+  value: Json,
+  departments: Record<string, string> = {},
+): string {
+  if (value === null) return "";
+  if (typeof value === "boolean") return t(value ? "common.yes" : "common.no");
+  if (Array.isArray(value)) return value.map((each) => loggedText(t, field, each)).join(t("common.comma"));
+  if (typeof value === "object") return pairsText(t, value);
+  if (field === "departmentId" || field === "parentId") return departments[value] ?? String(value);
+  const word = (field === "roles" ? `roles.${value}` : `audit.values.${field}.${value}`) as "roles.admin";
+  return t.has(word) ? t(word) : String(value);
+}
+
+export const pairsText = (t: Translator, values: Record<string, Json>): string =>
+  Object.entries(values)
+    .map(([field, value]) => t("audit.pair", { label: fieldText(t, field), value: loggedText(t, field, value) }))
+    .join(t("common.comma"));
+
+/** A line for each field. Of a list that has changed, it names only what came and went. */
+export function changeLines(t: Translator, { changes, departments }: Pick<AuditFacts, "changes" | "departments">) {
+  return Object.entries(changes).flatMap(([field, { before, after }]) => {
+    const text = (value: Json) => loggedText(t, field, value, departments);
+    const line = (value: string) => (value ? t("audit.pair", { label: fieldText(t, field), value }) : []);
+    if (before === null) return line(text(after));
+    if (field === "roles" || !Array.isArray(before) || !Array.isArray(after))
+      return line(`${text(before)} → ${text(after) || t("audit.nothing")}`);
+    const [added, removed] = [text(without(after, before)), text(without(before, after))];
+    const parts = [added && t("audit.added", { added }), removed && t("audit.removed", { removed })];
+    return line(parts.filter(Boolean).join(t("audit.and")));
+  });
+}
+
+/** What a person is told of an entry about their own account. */
+export function accountNoticeText(t: Translator, entry: AuditFacts) {
+  const action = entry.action.slice("person.".length) as "changed";
+  return { headline: t(`audit.notices.${action}`, { actor: actorText(t, entry.actor) }), facts: changeLines(t, entry) };
+}
+
+function without(all: Json[], others: Json[]): Json[] {
+  const unwanted = new Set(others);
+  return all.filter((each) => !unwanted.has(each));
+}

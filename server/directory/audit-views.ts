@@ -1,0 +1,44 @@
+import type { AuditFacts } from "../../common/audit-text.ts";
+import type { Json } from "../../engine/base/json.ts";
+import type { Context } from "../platform/context.ts";
+import { peopleNamed } from "./names.ts";
+
+export interface StoredEntry {
+  sequence: number;
+  text: string;
+  hash: string;
+}
+
+export interface EntryView extends AuditFacts, StoredEntry {
+  id: string;
+  tenant: string;
+  at: Date;
+  subject: string;
+  name: string | null;
+  details: Record<string, Json>;
+}
+
+type Written = Omit<EntryView, "at" | "actor"> & { at: string; actor: string | null };
+
+/** Entries of the audit log, with the directory's names. All is read from the text, which is what the chain covers. */
+export async function entryViews(context: Context, rows: StoredEntry[]): Promise<EntryView[]> {
+  const entries = rows.map((row) => ({ name: null, details: {}, ...JSON.parse(row.text), ...row }) as Written);
+  const departmentsIn = ({ changes: { departmentId, parentId } }: Written) =>
+    Object.values(departmentId ?? parentId ?? {}).flatMap((id) => (typeof id === "string" ? id : []));
+  // An actor acted in the entry's tenant, so their name is no secret there, whatever they are by now.
+  const named = await peopleNamed(
+    context,
+    undefined,
+    entries.map(({ actor }) => actor),
+  );
+  const stored = await context.prisma.department.findMany({ where: { id: { in: entries.flatMap(departmentsIn) } } });
+  return entries.map((entry) => {
+    const own = stored.filter(({ id, tenant }) => tenant === entry.tenant && departmentsIn(entry).includes(id));
+    return {
+      ...entry,
+      at: new Date(entry.at),
+      actor: entry.actor === null ? null : named(entry.actor),
+      departments: Object.fromEntries(own.map(({ id, name }) => [id, name])),
+    };
+  });
+}
