@@ -16,15 +16,24 @@ interface SeatProps {
   veto?: boolean;
   /** Only where seats differ in weight. */
   weight?: number;
+  /** It is there only because it is designated, beside a share. */
+  isUnlisted?: boolean;
   isRemoved?: boolean;
   note?: string | null;
   below?: ReactNode;
   children: ReactNode;
 }
 
-export function Seat({ person, name, designated, veto, weight, isRemoved, note, below, children }: SeatProps) {
+export function Seat(props: SeatProps) {
+  const { person, name, designated, veto, weight, isUnlisted, isRemoved, note, below, children } = props;
   const t = useTranslations("tally");
-  const notes = [designated && t("designated"), veto && t("veto"), weight && t("weight", { weight }), note]
+  const notes = [
+    designated && t("designated"),
+    isUnlisted && t("unlisted"),
+    veto && t("veto"),
+    weight && t("weight", { weight }),
+    note,
+  ]
     .filter(Boolean)
     .join(" · ");
   return (

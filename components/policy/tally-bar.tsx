@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { Phrase, Standing, Tally } from "@/engine/policies/policy.ts";
+import { listedIn } from "@/engine/policies/tally.ts";
 import type { Messages } from "@/messages/index.ts";
 import { useWords } from "../common/use-words.ts";
 import classes from "./policy.module.css";
@@ -34,7 +35,8 @@ export function TallyBar({ tally, standing, designated, isCancelled }: TallyProp
       standing.progress?.needed === tally.designated.seats &&
       standing.progress.approved === tally.designated.approved
     : says("designatedWaiting", "designatedApproved", "designatedRejected") && !says("counted", "weighed");
-  const { seats, approved, rejected } = isDesignatedOnly ? tally.designated : (tally.weight ?? tally);
+  const counted = tally.weight ?? (says("counted", "vetoed") ? listedIn(tally) : tally);
+  const { seats, approved, rejected } = isDesignatedOnly ? tally.designated : counted;
   const percent = (count: number) => `${Math.min(100, (100 * count) / seats)}%`;
   const needed = standing.progress?.needed;
 

@@ -1,6 +1,7 @@
 import { ActionIcon, Button, Group, NativeSelect, Stack, Text } from "@mantine/core";
 import { IconCheck, IconX } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
+import { listedIn } from "@/engine/policies/tally.ts";
 import type { TrialView } from "@/server/processes/policy-trial.ts";
 import { Card } from "../common/page.tsx";
 import { StateTag } from "../common/tag.tsx";
@@ -25,7 +26,7 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: Trial; hasFixedSea
   const seats = view.seats.map((seat, position) => ({
     ...seat,
     position,
-    powers: [seat.weight !== 1 && t("policy.weight", { weight: seat.weight }), seat.veto && t("policy.veto")]
+    powers: [seat.weight > 1 && t("policy.weight", { weight: seat.weight }), seat.veto && t("policy.veto")]
       .filter(Boolean)
       .join(" · "),
     name: seat.holder?.name ?? (seat.vacant ? t("tally.vacant") : t("policy.seat", { number: position + 1 })),
@@ -61,6 +62,7 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: Trial; hasFixedSea
                 person={seat.holder}
                 name={seat.name}
                 designated={seat.designated}
+                isUnlisted={seat.weight === 0 && view.rule.share !== undefined}
                 note={seat.powers}
               >
                 {standing.verdict !== "wait" && !seat.vote ? (
@@ -102,13 +104,14 @@ export function TrialPanel({ trial, hasFixedSeats }: { trial: Trial; hasFixedSea
   );
 }
 
-function NeededTable({ view: { needed, tally } }: { view: TrialView }) {
+function NeededTable({ view: { needed, tally, rule } }: { view: TrialView }) {
   const t = useTranslations("policy");
+  const { seats } = rule.share ? listedIn(tally) : tally;
   const row = (title: string, column: "seats" | "needed") => (
     <tr>
       <th scope="row">{title}</th>
       {needed.map((each) => (
-        <td key={each.seats} data-current={each.seats === tally.seats || undefined}>
+        <td key={each.seats} data-current={each.seats === seats || undefined}>
           {each[column] ?? "–"}
         </td>
       ))}

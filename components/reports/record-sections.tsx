@@ -1,6 +1,7 @@
 import { Group, Text, Title } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { listedIn } from "@/engine/policies/tally.ts";
 import type { RequestRecord } from "@/server/reports/record.ts";
 import { useNameOf } from "../common/person.tsx";
 import { Table } from "../common/table.tsx";
@@ -46,10 +47,10 @@ function Step({ name, round }: { name: string; round: number | null }) {
 export function Rounds({ record: { rounds } }: Props) {
   const t = useTranslations();
   const rulesOf = useRoundRules();
-  const result = ({ state, tally: { approved, seats } }: Row<"rounds">) => (
+  const result = ({ state, tally }: Row<"rounds">) => (
     <>
       <StateTag state={state === "open" ? "running" : state} />
-      <Note>{t("timeline.votes", { approved, seats })}</Note>
+      <Note>{t("timeline.votes", { approved: listedIn(tally).approved, seats: listedIn(tally).seats })}</Note>
     </>
   );
   return (

@@ -76,6 +76,7 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
               seat={seat}
               name={nameOf(seat)}
               isWeighed={tally.weight !== undefined}
+              hasShare={round.rule?.share !== undefined}
               onRemove={() => onIntent((acting) => <RemoveSeatDialog {...acting} round={round} seat={seat} />)}
             />
           ))}

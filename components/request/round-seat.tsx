@@ -9,10 +9,11 @@ interface RoundSeatProps {
   seat: SeatRow;
   name: string;
   isWeighed: boolean;
+  hasShare: boolean;
   onRemove(): void;
 }
 
-export function RoundSeat({ seat, name, isWeighed, onRemove }: RoundSeatProps) {
+export function RoundSeat({ seat, name, isWeighed, hasShare, onRemove }: RoundSeatProps) {
   const t = useTranslations("tally");
   const { overriddenBy, addedBy, delegatedTo, automatic } = seat;
   const notes = [
@@ -35,6 +36,7 @@ export function RoundSeat({ seat, name, isWeighed, onRemove }: RoundSeatProps) {
       designated={seat.designated}
       veto={seat.veto}
       weight={isWeighed ? seat.weight : undefined}
+      isUnlisted={hasShare && seat.weight === 0}
       isRemoved={seat.state === "removed"}
       note={notes.filter(Boolean).join(" · ")}
       below={signers.length > 0 && signers}

@@ -6,6 +6,7 @@ import { parentOf, takeDecision } from "./decision.ts";
 import { changedSince } from "./guards.ts";
 import { passOn, passOnIfAbsent } from "./holders.ts";
 import { recusedAt } from "./recusal.ts";
+import { removedAt } from "./removals.ts";
 import { hasCandidates } from "./rights.ts";
 import { scopeOf } from "./task-states.ts";
 
@@ -37,7 +38,8 @@ async function reasonToApprove(run: Run, task: Task): Promise<Automatic | undefi
   if (isVacant(task)) {
     const seats = task.roundId ? await run.ledger.seatsOf(task.roundId) : [];
     const isAlone = seats.every(({ holder, designated }) => holder === null && !designated);
-    return whenNobody.kind === "skip" && isAlone ? "nobody" : undefined;
+    // To be left with nobody by an admin's removals is not to have had nobody to ask.
+    return whenNobody.kind === "skip" && isAlone && !removedAt(run, task).length ? "nobody" : undefined;
   }
   if (!task.isApproval || task.assignee === null) return undefined;
   // Someone who took a vote back wants to be asked.

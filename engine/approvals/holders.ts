@@ -7,6 +7,7 @@ import type { Token } from "../runtime/state.ts";
 import type { Actor } from "./actor.ts";
 import { alreadySeated, hasPart, loopOverPeople } from "./one-vote.ts";
 import { recusedAt } from "./recusal.ts";
+import { isRemoved } from "./removals.ts";
 import type { Capacity } from "./rights.ts";
 import { checkMayTake, hasCandidates, isAllowed, notYours } from "./rights.ts";
 import { scopeOf } from "./task-states.ts";
@@ -88,15 +89,16 @@ export async function changeTask(scope: Scope, task: Task, change: () => Promise
 }
 
 /**
- * Listeners end here too. A recused requester, or someone who already has a seat in the round, does not get the task:
- * it then needs an owner.
+ * Listeners end here too. A recused requester, someone who was removed, or who already has a seat in the round, does
+ * not get the task: it then needs an owner.
  */
 export async function confirmHolder(run: Run, task: Task): Promise<void> {
   const { ledger } = run;
   const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
   const holder = holderOf(task);
   const isRecused = task.isApproval && holder === recusedAt(run, run.stepOf(task));
-  if (holder !== null && (isRecused || (holder !== seat?.holder && (await hasPart(run, task, holder))))) {
+  const isBarred = isRecused || isRemoved(run, task, holder);
+  if (holder !== null && (isBarred || (holder !== seat?.holder && (await hasPart(run, task, holder))))) {
     Object.assign(task, { assignee: null, owner: null, delegation: null });
   }
   if (seat && seat.holder !== holderOf(task)) ledger.seats.update(seat, { holder: holderOf(task) });
@@ -133,5 +135,6 @@ export async function endLoan(run: Run, token: Token, seat: Seat): Promise<strin
     ({ kind, roundId, assignee, owner }) =>
       kind === "signer" && roundId === seat.roundId && [assignee, owner].includes(loan.holder),
   );
+  if (isRemoved(run, { tokenId: token.id }, loan.holder)) return seat.holder;
   return signs || (await run.ledger.seatWith(seat.roundId, { holder: loan.holder })) ? seat.holder : loan.holder;
 }

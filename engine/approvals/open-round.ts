@@ -12,6 +12,7 @@ import { roundAt } from "../runtime/step-verdicts.ts";
 import { lookUpSubstitutes } from "./holders.ts";
 import { nomineesOf } from "./nominees.ts";
 import { recusedAt } from "./recusal.ts";
+import { inheritRemovals, removedAt } from "./removals.ts";
 import { closeSeats, countersignOf, openSeats, viewOf } from "./seats.ts";
 
 export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
@@ -31,6 +32,7 @@ export const countersignStep: Behaviour<UserTask> = {
 
 async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
   supersedeVerdicts(token, "nextSeqId");
+  inheritRemovals(run, token);
   const seats = await seatsFor(run, token, step);
   const kept = step.settings.keepsVotes ? await seatsAddedBefore(run, token) : [];
   const added = kept.filter(({ holder }) => holder === null || !seats.some((seat) => seat.holder === holder));
@@ -60,12 +62,17 @@ export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<
   }
   // With others to ask, skipping a vacancy takes it out of the total. It never counts as their yes.
   const isAsked = ({ holder, item }: (typeof nominees)[number]) => holder !== null || item !== undefined;
-  const places = seat(
-    rule,
-    whenNobody.kind === "skip" ? nominees.filter(isAsked) : nominees,
+  const removed = removedAt(run, { tokenId: token.id });
+  // A seat that could not be removed stays, and `confirmHolder` leaves it vacant.
+  const keepsSeat = ({ holder }: (typeof nominees)[number]) =>
+    holder === null || !removed.includes(holder) || rule.powersOf(holder).veto || rule.designated.includes(holder);
+  const skipsVacancies = whenNobody.kind === "skip";
+  const listed = nominees.filter((nominee) => keepsSeat(nominee) && (!skipsVacancies || isAsked(nominee)));
+  const places = seat(rule, listed, {
     recused,
-    step.multiInstance?.sequential,
-  );
+    inOrder: step.multiInstance?.sequential,
+    skipsVacancies: skipsVacancies && !removed.length,
+  });
   checkInstances(step, places.length);
   return places.map(({ holder, nominee, ...powers }) => {
     const isRecused = holder !== null && holder === recused;

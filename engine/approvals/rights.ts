@@ -8,12 +8,14 @@ import { isRefusal, Refusal } from "../base/refusal.ts";
 import type { UserTask } from "../model/graph.ts";
 import type { StepAction } from "../model/step-settings.ts";
 import { offers } from "../model/step-settings.ts";
+import { listedIn } from "../policies/tally.ts";
 import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import { checkActive, checkRunning, type Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
 import { alreadySeated, hasPart, hasPlainPart, loopOverPeople } from "./one-vote.ts";
 import { checkDisinterested, checkMaySteer, checkNotRecused, checkNotRequester, isRecusedAdmin } from "./recusal.ts";
+import { checkNotRemoved } from "./removals.ts";
 import { countersignOf } from "./seats.ts";
 import { isDecided, openSteps } from "./steps-ahead.ts";
 
@@ -54,6 +56,7 @@ export const isAsked = (run: Run, task: Task, actor: Actor) =>
 /** The actor with the powers that they have over this task. A recused admin keeps only what anyone has over their own. */
 function actingOn(run: Run, task: Task, actor: Actor): Actor {
   checkNotServiceAccount(task, actor);
+  if (isPending(task)) checkNotRemoved(run, task, actor.id);
   if (!isRecusedAdmin(run, actor)) return actor;
   if (!isAsked(run, task, actor)) checkMaySteer(run, actor);
   return { ...actor, administers: false, mayOverride: false, operates: false };
@@ -122,6 +125,7 @@ export async function checkMayClaim(run: Run, task: Task, actor: Actor): Promise
 export async function checkMayClaimFor(run: Run, task: Task, person: string): Promise<void> {
   checkUnclaimed(task);
   checkNotRecused(run, task, person);
+  checkNotRemoved(run, task, person);
   if (await hasPart(run, task, person)) throw alreadySeated(person);
 }
 
@@ -242,6 +246,7 @@ export interface Position {
 /** The limits on every way of handing a task to someone: a transfer, a stand-in, a handover or a step's rule. */
 export async function checkMayTake(run: Run, task: Task, person: string, by: { byAdmin: boolean }): Promise<void> {
   checkNotResubmission(task);
+  checkNotRemoved(run, task, person);
   // Where the model reads no yes or no, an admin or an integration may know that a loop over people is only work.
   const countsLoop = task.isApproval || (!by.byAdmin && loopOverPeople(run, task) !== undefined);
   const position: Position = {
@@ -290,6 +295,7 @@ export async function checkMayAdd(run: Run, task: Task, caller: Actor, position:
 /** `adder` is absent for an admin, who may add themselves. */
 export async function checkMayBeAdded(run: Run, task: Task, person: string, adder?: string): Promise<void> {
   checkNotRequester(run, person);
+  checkNotRemoved(run, task, person);
   const isHolder = person === holderOf(task) || person === adder;
   if (isHolder || (await hasPart(run, task, person)) || (await hasPlainPart(run, task, person)))
     throw alreadySeated(person);
@@ -306,10 +312,13 @@ export function checkMayRemoveSigner(run: Run, task: Task, caller: Actor): void 
 export function checkMayRemoveSeat(run: Run, round: Round, seat: Seat, task: Task | undefined, actor: Actor): void {
   const step = run.stepOf(round);
   checkMaySteer(run, actor);
+  const token = run.tokens.all().find(({ roundId }) => roundId === round.id);
+  if (token) checkNotRemoved(run, { tokenId: token.id }, actor.id);
   checkMayRemove(run, step, seat, actor);
   if (seat.designated) throw cannotRemove("designated", "A designated seat cannot be removed. It can be transferred.");
   if (seat.veto) throw cannotRemove("veto", "A seat with a veto cannot be removed. It can be transferred.");
-  if (round.tally.seats <= countersignOf(step).rule.minimumSeats)
+  const { rule } = countersignOf(step);
+  if ((rule.share ? listedIn(round.tally) : round.tally).seats <= rule.minimumSeats)
     throw cannotRemove("too-few", "The step would have too few seats left for its rule.");
   // Its holder has voted, and it waits only for their added signers.
   if (task && task.state !== "taken-back" && !isPending(task)) throw alreadyClosed(task);

@@ -28,6 +28,7 @@ export const refusalKinds = {
   "cannot-reject": "wrong-state",
   "cannot-release": "wrong-state",
   "already-seated": "wrong-state",
+  "removed-from-step": "wrong-state",
   "transfer-to-requester": "wrong-state",
   "stale-revision": "wrong-state",
   "stale-version": "wrong-state",

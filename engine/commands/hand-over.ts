@@ -1,5 +1,6 @@
 import { move, passOnIfAbsent } from "../approvals/holders.ts";
 import { hasPartAt } from "../approvals/one-vote.ts";
+import { checkNotRemoved } from "../approvals/removals.ts";
 import { checkMayFill, checkMayTake } from "../approvals/rights.ts";
 import { loadSeatOf } from "../approvals/task-states.ts";
 import { isRefusal, type RefusalCode } from "../base/refusal.ts";
@@ -41,6 +42,7 @@ export async function handOver(run: Run, from: string, to: string, comment?: str
     if (seat?.state !== "waiting" || tasks.some(({ seatId }) => seatId === seat.id)) continue;
     const step = run.stepOf(await ledger.round(seat.roundId));
     await attempt(step.name ?? step.id, async () => {
+      checkNotRemoved(run, { tokenId: token.id }, to);
       const hasOtherPart = () => hasPartAt(run, { tokenId: token.id, roundId: seat.roundId }, to);
       await checkMayFill(run, { step, isSay: true, seat, hasOtherPart }, to, { byAdmin: true });
       ledger.seats.update(seat, { holder: to });

@@ -1,6 +1,7 @@
 import type { Actor } from "../approvals/actor.ts";
 import { advance, parentOf } from "../approvals/decision.ts";
 import { actAs, lookUpSubstitutes } from "../approvals/holders.ts";
+import { isRemoved, noteRemoval } from "../approvals/removals.ts";
 import type { SignerPosition } from "../approvals/rights.ts";
 import { checkMayAdd, checkMayBeAdded, checkMayRemoveSeat, checkMayRemoveSigner } from "../approvals/rights.ts";
 import { countersignOf, endSeat, seatScope } from "../approvals/seats.ts";
@@ -12,6 +13,7 @@ import { checkInstances } from "../elements/loop-items.ts";
 import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { giveBack } from "./delegate.ts";
 
 export interface Signers {
   people: string[];
@@ -77,6 +79,7 @@ export async function removeSigner(run: Run, task: Task, actor: Actor, comment: 
   run.record({ type: "signer-removed", element: task.step, person: holderOf(task), comment }, task);
   markClosed(run, task, "removed");
   await closeExtras(run, run.tokens.get(task.tokenId), "removed", ({ parentId }) => parentId === task.id);
+  await shutOut(run, run.tokens.get(task.tokenId), holderOf(task), actor);
   await advance(run, await parentOf(run, task));
 }
 
@@ -104,9 +107,21 @@ export async function removeSeat(
     await closeTask(seatScope(run, token, round, seat), task, "removed");
     await endSeat(run, token, round, seat);
   }
-  // With no holder, so that the person can be given a seat again.
+  await shutOut(run, token, seat.holder, actor);
+  // With no holder, so that someone whose addition was only undone can be given a seat again.
   ledger.seats.update(seat, { state: "removed", holder: null });
   await recount(run, token, round);
+}
+
+/** An admin's removal also ends the help that the person was asked for. Anyone else only undoes their own addition. */
+async function shutOut(run: Run, token: Token, person: string | null, actor: Actor): Promise<void> {
+  if (person === null || !actor.administers) return;
+  noteRemoval(run, token, person);
+  for (const task of await run.ledger.openTasks()) {
+    if (task.assignee !== person || !isRemoved(run, task, person)) continue;
+    if (task.kind === "subtask") markClosed(run, task, "removed");
+    else if (task.delegation === "pending") await giveBack(run, task);
+  }
 }
 
 function requireReason(comment: string): void {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Policy, SeatView, Tally } from "../policies/policy.ts";
+import type { Count, Policy, SeatView, Tally } from "../policies/policy.ts";
 import { Rule } from "../policies/rule.ts";
 import { tallyOf } from "../policies/tally.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
@@ -129,4 +129,7 @@ function judge({ opened, seats, decided }: Round, policy: Policy | undefined, re
   return { step, round, policy: opened.policy, settings, tally, verdict, isPolicyKnown: Boolean(policy), problems };
 }
 
-export const inWords = ({ seats, approved, rejected }: Tally) => `${approved} for and ${rejected} against of ${seats}`;
+const countInWords = ({ seats, approved, rejected }: Count) => `${approved} for and ${rejected} against of ${seats}`;
+
+export const inWords = (tally: Tally) =>
+  countInWords(tally) + (tally.listed ? ` (of those on the list, ${countInWords(tally.listed)})` : "");

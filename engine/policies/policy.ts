@@ -12,6 +12,8 @@ export interface Count {
 /** Seats are counted, never people. `designated` counts the designated seats again on their own. */
 export interface Tally extends Count {
   designated: Count;
+  /** Where someone is seated only because they are designated, the count again without them. A share is of this. */
+  listed?: Count;
   /** Where seats differ in weight, the count again with each seat's weight in place of 1. */
   weight?: Count;
   /** Set once a seat with a veto has rejected. */
@@ -23,6 +25,7 @@ export interface SeatView {
   /** Whom the seat was made for. It differs from `holder` once the seat has moved. */
   firstHolder: string | null;
   designated: boolean;
+  /** 0 for someone who is seated only because they are designated. */
   weight: number;
   veto: boolean;
   vote: "approved" | "rejected" | null;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageOf, Refusal } from "../base/refusal.ts";
 import { faultOf } from "../base/schema-faults.ts";
-import { capabilitiesOf } from "./built-in/index.ts";
+import { capabilitiesOf, isBuiltIn } from "./built-in/index.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Policy, SeatView, Standing, Tally } from "./policy.ts";
 import type { ShareSettings } from "./share.ts";
@@ -76,6 +76,11 @@ export class Rule {
 
   get designated(): string[] {
     return this.#ask(() => [...new Set(people.parse(this.policy.designated?.(this.settings) ?? []))]);
+  }
+
+  /** Whether it matters who is on the step's list, and who is seated only as designated. To a plugin's it may. */
+  get countsListApart(): boolean {
+    return this.share !== undefined || !isBuiltIn(this.policy.name);
   }
 
   get minimumSeats(): number {

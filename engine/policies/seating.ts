@@ -11,6 +11,13 @@ export interface Place<N> extends Pick<SeatView, "holder" | "designated" | "weig
   nominee?: N;
 }
 
+interface Seating {
+  recused?: string | null;
+  inOrder?: boolean;
+  /** With an empty list, the designated people are then all that there is to count. */
+  skipsVacancies?: boolean;
+}
+
 /**
  * Fixes a round's seats: list order, one for each person, then designated people who were left out, then vacancies.
  * Where they vote in order, those with a veto go first, or the step could accept before their turn.
@@ -18,8 +25,7 @@ export interface Place<N> extends Pick<SeatView, "holder" | "designated" | "weig
 export function seat<N extends Nominee>(
   rule: Rule,
   nominees: N[],
-  recused: string | null,
-  inOrder = false,
+  { recused = null, inOrder = false, skipsVacancies = false }: Seating = {},
 ): Place<N>[] {
   const designated = new Set(rule.designated);
   const seated = new Set<string>();
@@ -31,7 +37,13 @@ export function seat<N extends Nominee>(
     if (holder === null || holder !== recused || place.designated) places.push(place);
   };
   for (const nominee of nominees) add(nominee.holder, nominee);
+  const listed = places.length;
   for (const person of designated) add(person);
+  if (rule.countsListApart && (listed > 0 || !skipsVacancies)) {
+    for (const place of places.slice(listed)) place.weight = 0;
+    // A share of nobody would be met with no vote.
+    if (listed === 0 && rule.share) add(null);
+  }
   const { minimumSeats } = rule;
   while (places.length < minimumSeats) add(null);
   return inOrder ? places.sort((a, b) => Number(b.veto) - Number(a.veto)) : places;

@@ -15,7 +15,7 @@ export function trial(
   votes: { position: number; vote: "approved" | "rejected" }[],
 ): Trial {
   const nominees = people.map((holder) => ({ holder }));
-  const seats = seat(rule, nominees, null).map(
+  const seats = seat(rule, nominees).map(
     ({ holder, designated, weight, veto }): SeatView => ({
       holder,
       firstHolder: holder,

@@ -43,6 +43,8 @@ export interface State {
   recusingSteps?: string[];
   /** The deputies of each step that has opened a designated seat. Lists read it. */
   deputies?: Record<string, { person: string; deputy: string }[]>;
+  /** Whom admins have removed from steps. `visit` is the id of the step's token. Lists read it too. */
+  removed?: { visit: string; person: string }[];
   remindedAt?: string;
 }
 

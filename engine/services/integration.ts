@@ -1,4 +1,5 @@
 import { type Actor, reachesTenant } from "../approvals/actor.ts";
+import { checkNotRemoved } from "../approvals/removals.ts";
 import { checkMayArrange, checkMayAskForHelp } from "../approvals/rights.ts";
 import { scopeOf } from "../approvals/task-states.ts";
 import { notFound } from "../base/not-found.ts";
@@ -34,9 +35,11 @@ type TaskCall = { taskId: string; actor: Actor };
 /** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
 export function integrationOver(runner: Runner, reader: Reader) {
   const onTask = <Result>(call: TaskCall, command: (run: Run, task: Task, actor: Actor) => Promise<Result>) =>
-    runner.change({ taskId: call.taskId }, { actor: call.actor, isCamundaCall: true }, (run) =>
-      command(run, run.ledger.tasks.get(call.taskId), call.actor),
-    );
+    runner.change({ taskId: call.taskId }, { actor: call.actor, isCamundaCall: true }, (run) => {
+      const task = run.ledger.tasks.get(call.taskId);
+      checkNotRemoved(run, task, call.actor.id);
+      return command(run, task, call.actor);
+    });
 
   return {
     start: (ref: DefinitionRef, call: Omit<Starting, "at"> & { actor?: Actor }) =>

@@ -18,11 +18,19 @@ function hasPart(sql: Sql, person: Person) {
     or task.round_id is null and exists (select from task other where other.id = task.parent_id and ${counts})))`;
 }
 
+/** `isRemoved`, where `own` is the task's request. In a loop, the visit is the parent of the task's token. */
+function isRemoved(sql: Sql, person: Person) {
+  return sql`exists (select from jsonb_array_elements(own.state->'removed') removal
+    where removal->>'person' = ${person} and (removal->>'visit' = task.token_id or own.state->'tokens'
+      @> jsonb_build_array(jsonb_build_object('id', task.token_id, 'parentId', removal->>'visit'))))`;
+}
+
 /** A condition on an offered `task`: `checkMayClaimFor`. */
 export function mayClaim(sql: Sql, person: Person) {
-  const isRecused = sql`task.is_approval and exists (select from instance own where own.id = task.root_id and (own.recused = ${person}
-    or own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(${stepKey(sql)})))`;
-  return sql`(not (${isRecused}) and not ${hasPart(sql, person)})`;
+  const isRecused = sql`task.is_approval and (own.recused = ${person}
+    or own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(${stepKey(sql)}))`;
+  return sql`(not exists (select from instance own where own.id = task.root_id
+    and (${isRecused} or ${isRemoved(sql, person)})) and not ${hasPart(sql, person)})`;
 }
 
 /** A condition on a held `task`: `standsIn` and `checkMayTake`, for someone who stands in for its holder. */
@@ -34,7 +42,7 @@ export function mayStandIn(sql: Sql, person: Person) {
       @> jsonb_build_array(jsonb_build_object('person', first_holder, 'deputy', ${person}::text)))`;
   return sql`(task.kind <> 'resubmit' and task.delegation is distinct from 'pending' and not ${hasPart(sql, person)}
     and not exists (select from instance own where own.id = task.root_id
-      and (${isRequester} or ${isNoDeputy} or ${isBarredFromLoop(sql, person)})))`;
+      and (${isRequester} or ${isNoDeputy} or ${isRemoved(sql, person)} or ${isBarredFromLoop(sql, person)})))`;
 }
 
 /** `hasPlainPart`, or the requester, in a loop over people. `own` is the task's request. */

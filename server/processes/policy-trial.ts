@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ApproverSource } from "../../engine/model/graph.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { fractionMeant } from "../../engine/policies/share.ts";
-import { tallyOf } from "../../engine/policies/tally.ts";
+import { listedIn, tallyOf } from "../../engine/policies/tally.ts";
 import { trial } from "../../engine/policies/trial.ts";
 import { directory } from "../directory/for-engine.ts";
 import { peopleNamed } from "../directory/names.ts";
@@ -39,6 +39,7 @@ export async function trialOf(context: Context, tenant: string, draft: RuleTrial
   const plain = new Rule(rule.policy, draft.settings);
   const people = await peopleOf(context, tenant, rule, draft);
   const { seats, standing } = trial(rule, people, draft.votes);
+  const unlisted = seats.flatMap(({ holder, weight }) => (rule.share && weight === 0 && holder) || []);
   const shown = seats.slice(0, mostTrialSeats);
   const person = await peopleNamed(
     context,
@@ -57,7 +58,10 @@ export async function trialOf(context: Context, tenant: string, draft: RuleTrial
       vacant: holder === null,
       holder: holder === null || holder.startsWith(",") ? null : person(holder),
     })),
-    needed: Array.from({ length: 10 }, (_, index) => ({ seats: index + 1, needed: approvalsNeeded(plain, index + 1) })),
+    needed: Array.from({ length: 10 }, (_, index) => ({
+      seats: index + 1,
+      needed: approvalsNeeded(plain, index + 1, unlisted),
+    })),
     fractionMeant: rule.share && fractionMeant(rule.share.share),
   };
 }
@@ -91,14 +95,15 @@ async function peopleOf(
 
 const isEntered = ({ kind }: ApproverSource) => kind === "field" || kind === "chosen";
 
-/** Found by voting, designated people first, so that it is true of any policy. Null if the size is too small. */
-function approvalsNeeded(rule: Rule, size: number): number | null {
-  if (size < Math.max(rule.minimumSeats, rule.designated.length)) return null;
-  const people = committeeOf(rule, size);
-  const { seats, standing } = trial(
-    rule,
-    people,
-    people.map((_, position) => ({ position, vote: "approved" })),
-  );
-  return standing.verdict === "accept" ? tallyOf(seats).approved : null;
+/**
+ * Of a list of this size, beside which `unlisted` are designated. It is found by voting, designated people first, so
+ * that it is true of any policy. Null if the size is too small.
+ */
+function approvalsNeeded(rule: Rule, size: number, unlisted: string[]): number | null {
+  if (size < Math.max(rule.minimumSeats, rule.designated.length - unlisted.length)) return null;
+  const people = committeeOf(rule, size + unlisted.length).filter((person) => !unlisted.includes(person));
+  const order = [...unlisted.map((_, index) => people.length + index), ...people.keys()];
+  const votes = order.map((position) => ({ position, vote: "approved" as const }));
+  const { seats, standing } = trial(rule, people, votes);
+  return standing.verdict === "accept" ? listedIn(tallyOf(seats)).approved : null;
 }

@@ -19,7 +19,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
   await pick(admin, "Users", ...users.map((id) => names[id]));
   await button(admin, "Submit").click();
   const tally = card(admin, "Committee");
-  await expect(tally).toContainText("At least 60% must approve, including Fay Chen");
+  await expect(tally).toContainText("At least 60% must approve, and so must Fay Chen");
   await expect(card(admin, "Timeline").getByRole("listitem").last()).toContainText("payTo comeKit Larsen");
   const path = `/requests/${new URL(admin.url()).searchParams.get("request")}`;
 

@@ -9,7 +9,10 @@ const settings = shareSettings.safeExtend({ people: designatedPeople });
 export const percentageAndDesignated = {
   name: "percentage-and-designated",
   title: { en: "Percentage and designated", "zh-CN": "按比例且指定人通过" },
-  description: { en: "A share must approve, the named people among them.", "zh-CN": "达到比例，且指定人都同意。" },
+  description: {
+    en: "A share of the list must approve, and so must the named people.",
+    "zh-CN": "达到比例，且指定人都同意。",
+  },
   settings,
   capabilities: percentage.capabilities,
   designated: ({ people }) => people,

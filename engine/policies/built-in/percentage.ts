@@ -1,5 +1,6 @@
 import type { BuiltInPolicy } from "../capabilities.ts";
 import { parseShare, type ShareSettings, shareSettings, votesNeeded } from "../share.ts";
+import { listedIn } from "../tally.ts";
 import { threshold } from "../threshold.ts";
 
 export const percentage = {
@@ -9,7 +10,7 @@ export const percentage = {
   settings: shareSettings,
   capabilities: { weighs: true, share: (settings) => settings },
   decide({ share, comparison }, tally) {
-    const count = tally.weight ?? tally;
+    const count = tally.weight ?? listedIn(tally);
     return threshold(count, votesNeeded(parseShare(share), comparison, count.seats), tally.weight && "weighed");
   },
 } as const satisfies BuiltInPolicy<ShareSettings>;

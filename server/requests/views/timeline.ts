@@ -1,6 +1,7 @@
 import type { Named } from "../../../engine/base/named.ts";
 import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
 import type { Automatic, Decision, HistoryEvent, RequestStatus, Verdict } from "../../../engine/host.ts";
+import { listedIn } from "../../../engine/policies/tally.ts";
 import type { Inspection } from "./inspection.ts";
 import { type ActionEntry, actionEntryOf } from "./timeline-actions.ts";
 import { type Fate, fatesOf } from "./votes.ts";
@@ -104,7 +105,7 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
         return { ...entry, ...vote, kind: "decided", actor: automatic ? null : entry.actor };
       }
       case "round-decided": {
-        const { approved, seats } = event.tally;
+        const { approved, seats } = listedIn(event.tally);
         return seats > 1 ? { ...entry, kind: "verdict", verdict: event.verdict, approved, seats } : [];
       }
       case "request-ended":

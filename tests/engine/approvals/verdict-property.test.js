@@ -56,9 +56,10 @@ function seatsOf({ name, list, people, count }) {
 }
 
 /** Whether the rule holds once every seat has voted. */
-function passes({ name, share, comparison, people, count }, seats, votes) {
+function passes({ name, share, comparison, people, count, list }, seats, votes) {
   const ayes = votes.filter(Boolean).length;
-  const surplus = ayes * share.over - share.top * seats.length;
+  const listed = votes.filter((_, position) => list.includes(seats[position]));
+  const surplus = listed.filter(Boolean).length * share.over - share.top * listed.length;
   const shareHolds = comparison === "more-than" ? surplus > 0 : surplus >= 0;
   const designatedHold = people.every((each) => votes[seats.indexOf(each)]);
   return {

@@ -62,7 +62,7 @@ onDatabase((database) => {
     [
       "a policy",
       { rule: ["percentage-and-designated", { share: "2/3", people: ["cfo"] }] },
-      ["Committee | Rule | At least 60% must approve | At least 2/3 must approve, including Fay Chen"],
+      ["Committee | Rule | At least 60% must approve | At least 2/3 must approve, and so must Fay Chen"],
     ],
     [
       "a condition",

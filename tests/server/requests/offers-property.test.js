@@ -322,7 +322,13 @@ onDatabase((database) => {
       const call = choices[Math.floor(pick / 7) % choices.length];
       if (!call) continue;
       const door = Object.values(doors)[pick % 3];
-      const aboutOther = ["already-seated", "transfer-to-requester", "not-a-deputy", "invalid-input"];
+      const aboutOther = [
+        "already-seated",
+        "transfer-to-requester",
+        "not-a-deputy",
+        "removed-from-step",
+        "invalid-input",
+      ];
       const namesOther = call.body.users || call.body.to === other;
       expect((await door(person, call)) ?? "done", `${person}: ${JSON.stringify(call)}`).toBeOneOf([
         "done",
