@@ -1,7 +1,7 @@
 // Nobody decides their own request. Where it recuses them, an admin is a requester like any other: the runner refuses
 // them every command that does not say `allowsRecused`, so a new command is closed to them until someone opens it.
 import { Refusal } from "../base/refusal.ts";
-import type { UserTask } from "../model/graph.ts";
+import type { ProcessModel, UserTask } from "../model/graph.ts";
 import { isApproval, userTasksOf } from "../model/graph.ts";
 import { nodeIn } from "../model/resubmission.ts";
 import type { Task } from "../runtime/records.ts";
@@ -21,10 +21,14 @@ export function recusedAt(run: Run, step: UserTask): string | null {
 export const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
   person !== null && isApproval(step) && person === recusedAt(run, step);
 
+/** Where no person is ever asked, there is no say to keep the requester from. */
+const mayAskPeople = ({ nodes }: ProcessModel) =>
+  [...nodes.values()].some(({ type }) => type === "userTask" || type === "callActivity");
+
 /** By the process, or by any one step: whoever can steer the other steps can steer around that one. */
 export function isRecusedAdmin(run: Run, actor: Actor | undefined): boolean {
   if (!actor?.administers || actor.id !== run.instance.requester) return false;
-  if (actor.id === run.instance.recused) return true;
+  if (actor.id === run.instance.recused) return mayAskPeople(run.model);
   return run.models.flatMap(userTasksOf).some((step) => recusedAt(run, step) === actor.id);
 }
 

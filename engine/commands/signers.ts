@@ -13,6 +13,7 @@ import { checkInstances } from "../elements/loop-items.ts";
 import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import type { Token } from "../runtime/state.ts";
 import { giveBack } from "./delegate.ts";
 
 export interface Signers {

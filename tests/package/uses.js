@@ -50,7 +50,6 @@ export async function tryCommand(folder, databaseUrl) {
   await serving("start", first, async (app) => {
     await page(app, "/sign-in", "Sign-in name");
     await app.ok("POST", "/processes", model);
-    await app.ok("PATCH", "/processes/budget/access", { recuseRequester: false });
     ({ id } = await app.ok("POST", "/requests", { process: "budget" }));
     ({ key } = await app.ok("GET", "/evidence-key"));
   });

@@ -8,6 +8,8 @@ import { cheapHash, password } from "./passwords.js";
 import { createDatabase, withConnection } from "./postgres.js";
 import { productFlags } from "./v8-flags.js";
 
+const trusting = { recuseRequester: false, allowOverride: true };
+
 const folders = [];
 process.on("exit", () => {
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
@@ -67,10 +69,13 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
     databaseUrl: settings.DATABASE_URL,
     call,
     output: () => output,
-    /** As the admin, and it must succeed. */
+    /** As the admin, and it must succeed. One admin plays most parts here, so an upload's new processes trust them. */
     async ok(method, path, body) {
       const answer = await call("admin", method, path, body);
       if (answer.status >= 300) throw new Error(`${method} ${path}: ${JSON.stringify(answer.body)}`);
+      const uploaded = path === "/processes" ? answer.body.processes : [];
+      for (const { key, version } of uploaded)
+        if (version === 1) await call("admin", "PATCH", `/processes/${encodeURIComponent(key)}/access`, trusting);
       return answer.body;
     },
     /** Answers with the exit code. */
