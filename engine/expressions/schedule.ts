@@ -2,6 +2,7 @@ import { Cron } from "croner";
 import { Temporal } from "temporal-polyfill";
 import { isDuration, isStorableDate, isTimeZone, type Moment, toDate, zoned } from "./calendar.ts";
 import { cannotBe, type Operand, toText } from "./operand.ts";
+import { inQuartzNumbers, type Weekdays } from "./weekdays.ts";
 
 /** What is left of a repeating timer. It is stored with the job of its next occurrence. */
 export type Cycle = { until?: string } & (
@@ -12,7 +13,9 @@ export type Cycle = { until?: string } & (
       anchor: string;
       /** The zone that its start names, which then stands in for the configured one. */
       zone?: string;
-      /** The most periods after the anchor, for a cycle that names its start. */
+      /** The fewest periods after the anchor, which is below zero for a cycle that counts back from its end. */
+      first?: number;
+      /** The most periods after the anchor, for a cycle that names its start or counts back. */
       last?: number;
       /** Occurrences still to come after this one, for a cycle that does not. */
       left?: number;
@@ -24,27 +27,58 @@ export interface Occurrence {
   cycle?: Cycle;
 }
 
+/** What engines disagree on in a cycle. */
+export interface Notation {
+  weekdays: Weekdays;
+  /** Which of `R3/P1D/<end>` and `R/P1D/<end>` are counted back from their end. The others count on from now. */
+  countsBack: "never" | "counted" | "always";
+  /** Whether a cycle that is counted from a date also fires as its last period ends, and so once more. */
+  firesAtLastEnd: boolean;
+}
+
+export const ownNotation: Notation = { weekdays: "quartz", countsBack: "counted", firesAtLastEnd: false };
+
+/** More periods than an `Rn` can name. */
+const endless = 1e9;
+
 /** `R3/PT10M`, with a start before the period or an end after it, or a cron pattern. Undefined if it is over already. */
-export function firstOccurrence(operand: Operand, moment: Moment, endDate?: Date): Occurrence | undefined {
+export function firstOccurrence(
+  operand: Operand,
+  moment: Moment,
+  endDate?: Date,
+  notation = ownNotation,
+): Occurrence | undefined {
   const text = toText(operand).trim();
   const until = endDate?.toISOString();
-  if (!/^(R|P|\d{4}-)/.test(text)) return following({ cron: checkedCron(text), until }, moment.now, moment.timeZone);
+  if (!/^(R|P|\d{4}-)/.test(text))
+    return following(
+      { cron: checkedCron(inQuartzNumbers(text, notation.weekdays)), until },
+      moment.now,
+      moment.timeZone,
+    );
 
   const { times, start, step, end } = partsOf(text) ?? cannotBe("a cycle such as R3/PT10M", operand);
-  const anchor = start ? toDate(start, moment) : moment.now;
+  const isCounted = /^R\d/.test(text);
+  const countsBack = { never: false, counted: isCounted, always: text.startsWith("R") }[notation.countsBack];
+  const from = start ?? (countsBack ? end : undefined);
+  const anchor = from ? toDate(from, moment) : moment.now;
   const length = toDate(step, { ...moment, now: anchor }).getTime() - anchor.getTime();
   if (length <= 0) return cannotBe("a cycle whose period is above zero", operand);
-  const zone = start && /\[!?([^\]=]+)\]/.exec(start)?.[1];
+  const zone = from && /\[!?([^\]=]+)\]/.exec(from)?.[1];
   if (zone && !isTimeZone(zone)) return cannotBe("an IANA time zone", zone);
+  const extra = notation.firesAtLastEnd && text.startsWith("R") ? 0 : -1;
+  const ends = [end && toDate(end, moment).toISOString(), until].filter(Boolean);
   const cycle = {
     period: isDuration(step) ? step : `PT${length / 1000}S`,
     anchor: anchor.toISOString(),
     zone,
-    until: end ? toDate(end, moment).toISOString() : until,
-    ...(start ? { last: times && times - 1 } : { left: times }),
+    until: ends.sort()[0],
+    ...(!from && { left: times }),
+    ...(start && { last: times && times + extra }),
+    ...(from && !start && { first: -(times ?? endless), last: extra }),
   };
   if (times === 0) return undefined;
-  return following(cycle, start ? new Date(moment.now.getTime() - 1) : anchor, moment.timeZone);
+  return following(cycle, from ? new Date(moment.now.getTime() - 1) : anchor, moment.timeZone);
 }
 
 /** Reads `[Rn/][start/]step[/end]`. With no `R` it happens once, and with no `n` for ever. */
@@ -77,7 +111,7 @@ function following(cycle: Cycle, after: Date, timeZone: string): Occurrence | un
   return isInTime ? next : undefined;
 }
 
-/** Six or seven fields are Quartz's, as the peers use, where Sunday is 1. Five are Unix's, where it is 0. */
+/** Six or seven fields are Quartz's, where Sunday is 1. Five are Unix's, where it is 0. */
 function cronOf(pattern: string, timezone: string): Cron {
   const alternativeWeekdays = pattern.split(/\s+/).length > 5;
   return new Cron(pattern, { timezone, alternativeWeekdays, sloppyRanges: true, fixedTimeRule: "no-wildcard" });
@@ -99,7 +133,7 @@ function byCron(cycle: Extract<Cycle, { cron: string }>, after: Date, timeZone: 
 }
 
 function byPeriod(cycle: Extract<Cycle, { period: string }>, after: Date, timeZone: string): Occurrence | undefined {
-  const { left, last = Number.POSITIVE_INFINITY } = cycle;
+  const { left, first = 0, last = Number.POSITIVE_INFINITY } = cycle;
   if (left === 0) return undefined;
   const anchor = zoned(new Date(cycle.anchor), cycle.zone ?? timeZone);
   const period = Temporal.Duration.from(cycle.period);
@@ -108,8 +142,8 @@ function byPeriod(cycle: Extract<Cycle, { period: string }>, after: Date, timeZo
     anchor.add(Object.fromEntries(units.map((unit) => [unit, period[unit] * index]))).epochMilliseconds;
 
   // Periods differ in length, so this is a guess, corrected either way.
-  let index = Math.max(0, Math.floor((after.getTime() - at(0)) / (at(1) - at(0))));
-  while (index > 0 && at(index - 1) > after.getTime()) index--;
+  let index = Math.max(first, Math.floor((after.getTime() - at(0)) / (at(1) - at(0))));
+  while (index > first && at(index - 1) > after.getTime()) index--;
   while (at(index) <= after.getTime()) index++;
   return index > last ? undefined : { dueAt: new Date(at(index)), cycle: { ...cycle, left: left && left - 1 } };
 }

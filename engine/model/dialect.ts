@@ -24,6 +24,8 @@ const table = {
   compensationWaits: [false, true, true],
   // Jobs
   retryWait: ["PT10S", "PT0S", "PT10S"],
+  cyclesCountBack: ["never", "always", "counted"],
+  cyclesFireAtLastEnd: [false, true, false],
   // Deployment
   refusesRivalCatches: [false, true, true],
   refusesUnguardedChoices: [false, true, false],

@@ -1,4 +1,5 @@
 import type { Expression } from "../expressions/expression.ts";
+import type { Notation } from "../expressions/schedule.ts";
 import type { Passing } from "./mappings.ts";
 
 // What an event waits for or throws.
@@ -9,6 +10,7 @@ export interface Timer {
   when: Expression;
   repeats: boolean;
   endDate?: Expression;
+  notation?: Notation;
 }
 
 /** An error or an escalation, which travels outwards to the nearest catch. */
