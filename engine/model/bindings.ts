@@ -48,6 +48,8 @@ export interface HostUse {
   elementId: string;
   event?: string;
   source?: string;
+  /** What the file says of the code besides its name: a script's lines, a class's fields, a rule task's decision. */
+  original?: string[];
   /** A script's language, as the file names it. */
   language?: string;
   /** Flowable's HTTP or mail task, which runs as a component unless it is bound to something else. */

@@ -38,6 +38,7 @@ export type FindingRule =
   | "nobody-asked"
   | "not-configured"
   | "script-syntax"
+  | "binding-ended"
   | "no-manager"
   | "no-department-head"
   | "unfinished-card"

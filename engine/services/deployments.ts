@@ -15,6 +15,7 @@ import { jobs, subscriptions } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
 import { checkBinding, checkVerdictsAreUsed } from "./check-binding.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { inheritanceOf } from "./inherited-bindings.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
 import type { Alongside } from "./runner.ts";
@@ -118,7 +119,7 @@ export class Deployments {
 
   /** Compiles each file with the bindings that its processes inherit. A fault in a file is a finding, and no refusal yet. */
   async read(bundle: Bundle): Promise<ReadResource[]> {
-    const { sql, registry } = this.#dependencies;
+    const { registry } = this.#dependencies;
     const { resources, tenant = "", only, change } = bundle;
     const readWith = (bindings: Map<string, Bindings>) =>
       resources.map(({ name, bytes, isModel }) => {
@@ -130,9 +131,12 @@ export class Deployments {
     if (change) return readWith(new Map([[change.from.key, change.bindings]]));
     // Only the files say which processes they hold, so the first reading is without bindings.
     const bare = readWith(new Map());
-    const keys = bare.flatMap(({ models }) => models.filter(({ hostCode }) => hostCode.length).map(({ id }) => id));
-    const inherited = keys.length ? await definitions.latestBindings(sql, tenant, keys) : undefined;
-    return inherited?.size ? readWith(inherited) : bare;
+    const models = bare.flatMap((each) => each.models);
+    const others = bare.filter((_, index) => !resources[index]?.isModel);
+    const { bindings, ended } = await inheritanceOf(this.#dependencies, tenant, models, others);
+    const read = bindings.size ? readWith(bindings) : bare;
+    for (const { models, findings } of read) findings.push(...models.flatMap(({ id }) => ended.get(id) ?? []));
+    return read;
   }
 
   /** Makes a version of each process, in one transaction. Any finding that is an error refuses them all. */
@@ -154,7 +158,12 @@ export class Deployments {
     const deployment = deploymentOf(bundle, this.#dependencies.clock.now());
     const names = read.map(({ name }) => name);
     const earlier = ifChanged ? await newestResources(connection, deployment, names) : [];
-    const changed = read.filter((resource) => !earlier.some((each) => isSameFile(each, resource)));
+    // A model that is the same needs a new version too, if a file beside it has ended one of its bindings.
+    const changed = read.filter(
+      (resource) =>
+        !earlier.some((each) => isSameFile(each, resource)) ||
+        resource.findings.some(({ rule }) => rule === "binding-ended"),
+    );
     if (!changed.length)
       return { deploymentId: earlier[0]?.deploymentId ?? "", processes: [], findings: [], unbound: [] };
 

@@ -207,17 +207,18 @@ export async function lockLatest(connection: Connection, processId: string): Pro
   return found;
 }
 
-/** Those of each process's newest version, which the next one inherits. */
-export async function latestBindings(
+/** The newest versions that have bindings: of the processes with these keys, or with null of all in the tenant. */
+export async function boundVersions(
   connection: Connection,
   tenant: string,
-  keys: string[],
-): Promise<Map<string, Bindings>> {
-  const rows = await query<Pick<Source, "key" | "bindings">>(
+  keys: string[] | null,
+): Promise<{ key: string; definitionId: string; bindings: Bindings }[]> {
+  const rows = await query<Pick<Source, "key" | "bindings"> & { definitionId: string }>(
     connection,
-    `select key, bindings from process join definition on process_id = process.id and version = latest_version
-     where tenant = $1 and key = any($2::text[]) and bindings <> '{}'`,
+    `select key, definition.id as "definitionId", bindings
+     from process join definition on process_id = process.id and version = latest_version
+     where tenant = $1 and ($2::text[] is null or key = any($2::text[])) and bindings <> '{}'`,
     ...[tenant, keys],
   );
-  return new Map(rows.map(({ key, bindings }) => [key, new Map(Object.entries(bindings))]));
+  return rows.map((row) => ({ ...row, bindings: new Map(Object.entries(row.bindings)) }));
 }

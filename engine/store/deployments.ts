@@ -60,6 +60,24 @@ export async function newestResources(
   return rows;
 }
 
+/** The tenant's newest resource of each of these names, and if asked of each DMN file's name, newest first. */
+export function newestSideFiles(
+  connection: Connection,
+  tenant: string,
+  names: string[],
+  { withDmn }: { withDmn: boolean },
+) {
+  return query<Resource>(
+    connection,
+    `select name, bytes from resource join (
+       select distinct on (resource.name) resource.id, number from resource join deployment on deployment.id = deployment_id
+       where tenant = $1 and (resource.name = any($2::text[]) or $3 and resource.name ilike '%.dmn%')
+       order by resource.name, number desc) newest using (id)
+     order by number desc`,
+    ...[tenant, names, withDmn],
+  );
+}
+
 const ownDefinitions = "resource_id in (select id from resource where deployment_id = $1)";
 
 /** Hides a deployment and its versions. Returns nothing if it is unknown, or not in `tenant`. */

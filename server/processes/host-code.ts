@@ -29,7 +29,7 @@ export interface HostCodeView {
   takesOnePerson: boolean;
   /** Those whom its binding names. */
   people: Named[];
-  uses: (Omit<HostUse, "fork"> & {
+  uses: (Omit<HostUse, "fork" | "original"> & {
     element: string;
     fork?: { flowId: string; leadsTo: string; condition?: string }[];
   })[];
@@ -55,7 +55,7 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
       countsVotes: kinds.includes("policy") && uses.some(({ elementId }) => model.nodes.get(elementId)?.multiInstance),
       takesOnePerson: uses.some(takesOnePerson),
       people: ids.length ? ids.map(await peopleNamed(context, tenant, ids)) : [],
-      uses: uses.map(({ fork, ...use }) => ({
+      uses: uses.map(({ fork, original, ...use }) => ({
         ...use,
         element: elementName(model, use.elementId),
         fork: fork?.map(({ targetId, ...way }) => ({ ...way, leadsTo: elementName(model, targetId) })),

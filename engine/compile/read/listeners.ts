@@ -4,6 +4,7 @@ import type { Listener } from "../../model/graph.ts";
 import type { Script } from "../../model/scripts.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, extensions, vendorChildren } from "../../xml/namespaces.ts";
+import { wordsOf } from "./original.ts";
 import { isJuel, type Reader } from "./reader.ts";
 import { readTimer } from "./timer.ts";
 
@@ -48,7 +49,7 @@ function readListener(reader: Reader, element: XmlElement, place: HostPlace, eve
     ? `script:${elementId}:${event}`
     : (attribute(element, "class") ?? beanName(attribute(element, "delegateExpression")));
   if (!name) return reader.warn("ignored", element, element.tag, "This listener names no class or expression.");
-  const binding = hostCode.bindingOf(name, { place, elementId, event, ...script });
+  const binding = hostCode.bindingOf(name, { place, elementId, event, ...script, original: wordsOf(element.children) });
   if (binding?.kind === "policy") return { event: "complete", kind: "policy", bound: binding };
   // The fields of code that was replaced may name beans that nothing needs any more.
   const hasFields = !script && (!binding || binding.kind === "plugin");

@@ -8,6 +8,7 @@ import type { Registry } from "../../model/plugins.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, children } from "../../xml/namespaces.ts";
 import type { HostCodeReader } from "./host-code.ts";
+import { originalOfScript } from "./original.ts";
 
 export interface Source {
   registry: Registry;
@@ -107,6 +108,7 @@ export class Reader {
       place,
       elementId,
       source: text.trim(),
+      original: originalOfScript(at, text),
     });
   }
 

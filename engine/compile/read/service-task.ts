@@ -6,6 +6,7 @@ import { readPriority } from "./async.ts";
 import { impliedTypeOf, isComponent, readComponent } from "./component.ts";
 import { canRunAsItIs, fieldsOf, readFlowableTask } from "./flowable-tasks.ts";
 import { beanName, fixed, readFieldExpressions } from "./listeners.ts";
+import { originalOfTask } from "./original.ts";
 import { isJuel, type Reader } from "./reader.ts";
 import { readFault } from "./triggers.ts";
 
@@ -79,6 +80,7 @@ export function readImplementation(reader: Reader, holder: XmlElement, element =
     elementId,
     source: script?.trim(),
     language,
+    original: originalOfTask(holder),
     ...(isBuiltIn && { isBuiltIn }),
   } as const;
   const binding = hostCode.bindingOf(name, use);
