@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { type Connection, query } from "../../engine/host.ts";
+import { audit, type NewEntry } from "../audit-log/write.ts";
+import type { Transaction } from "../directory/changes.ts";
+import { storedNames } from "../directory/sign-in-names.ts";
 import { requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -40,15 +43,38 @@ export type ProcessAccess = z.input<typeof access>;
 
 /** Recusal reaches only requests started from now on. The rest counts at once. */
 export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<Access> {
-  const { processId, ...data } = parseInput(access, input);
+  const { processId, ...given } = parseInput(access, input);
+  const data = await withStoredNames(context, given);
   const { process } = await findManagedProcess(context, viewer, processId);
-  await checkAdmins(context, viewer, process, data.admins);
-  return accessIn(await context.prisma.process.update({ where: { id: processId }, data }));
+  return context.prisma.$transaction(async (transaction) => {
+    await transaction.$executeRaw`select from process where id = ${processId} for no key update`;
+    const before = await transaction.process.findUniqueOrThrow({ where: { id: processId } });
+    await checkAdmins({ prisma: transaction }, viewer, before, data.admins);
+    const after = accessIn(await transaction.process.update({ where: { id: processId }, data }));
+    await audit(context, transaction, accessEntry(viewer.id, process, accessIn(before), after));
+    return after;
+  });
+}
+
+export async function withStoredNames({ prisma }: Context, changes: AccessChanges): Promise<AccessChanges> {
+  const spelled = { ...changes };
+  for (const list of ["starterPeople", "admins"] as const)
+    if (changes[list]) spelled[list] = [...new Set(await storedNames(prisma, changes[list]))];
+  return spelled;
+}
+
+export function accessEntry(
+  actor: string,
+  { tenant, key }: { tenant: string; key: string },
+  before: AccessChanges,
+  after: AccessChanges,
+): NewEntry {
+  return { tenant, actor, action: "process.access-changed", subject: key, before, after };
 }
 
 /** Only a tenant's admin changes who a process's admins are. An id that nobody has yet would give its rights to a later account. */
 export async function checkAdmins(
-  { prisma }: Context,
+  { prisma }: { prisma: Transaction },
   viewer: Viewer,
   process: { tenant: string; admins: string[] },
   wanted = process.admins,

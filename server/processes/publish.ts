@@ -3,13 +3,15 @@ import {
   type Change,
   type Connection,
   type Deployed,
+  type Published,
   refuseFaults,
   unboundIn,
 } from "../../engine/host.ts";
 import type { Finding } from "../../engine/model/finding.ts";
-import type { Viewer } from "../platform/access.ts";
+import { auditStatement, type NewEntry } from "../audit-log/write.ts";
+import { anonymousIntegration, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { type AccessChanges, adminsOnly, writeAccess } from "./access.ts";
+import { type AccessChanges, accessEntry, accessIn, adminsOnly, writeAccess } from "./access.ts";
 import { type CompiledFile, findingsIn, type Means, meansOf } from "./checks/index.ts";
 
 // The one path to a new version. A door decides who may take it, and how its answer is worded.
@@ -36,13 +38,41 @@ export async function publish(context: Context, publication: Publication): Promi
   const means = meansFor(context, publication);
   if (!publication.reportsNoFindings)
     for (const resource of resources) resource.findings = await findingsIn(resource, means);
+  const accessEntries = await accessEntriesFor(context, publication);
   const alongside = (connection: Connection, deployed: Deployed) => [
     ...(publication.alongside?.(connection, deployed) ?? []),
     ...deployed.processes.flatMap(({ key, processId }) =>
       key === access?.key ? [writeAccess(connection, processId, access.changes)] : [],
     ),
+    auditStatement(context, connection, [
+      ...deployed.processes.map((published) => versionEntry(publication, published)),
+      ...accessEntries,
+    ]),
   ];
   return deployments.store({ ...publication, alongside }, resources);
+}
+
+function versionEntry({ tenant = "", by, change, activeFrom }: Publication, { key, version }: Published): NewEntry {
+  const bindings = change?.rebound.length ? change.rebound : undefined;
+  return {
+    tenant,
+    actor: by ?? anonymousIntegration.id,
+    action: "process.version-published",
+    subject: key,
+    after: { version },
+    details: { step: change?.step, bindings, dueAt: activeFrom?.toISOString() },
+  };
+}
+
+async function accessEntriesFor(
+  { prisma }: Context,
+  { tenant = "", by = anonymousIntegration.id, access }: Publication,
+) {
+  if (!access) return [];
+  const { key, changes } = access;
+  const present = await prisma.process.findUnique({ where: { tenant_key: { tenant, key } } });
+  const before = present ? accessIn(present) : {};
+  return [accessEntry(by, { tenant, key }, before, { ...before, ...changes })];
 }
 
 /** Publishes the version after `definitionId`. Open requests keep the one that they started with. */
