@@ -57,7 +57,7 @@ export { everyChannel, Wakeups, type Watch } from "./services/jobs/wakeups.ts";
 export type { WorkerOptions } from "./services/jobs/worker.ts";
 export type { Received } from "./services/messaging.ts";
 export type { Consequence } from "./services/previews.ts";
-export type { Request, Status, TaskResult } from "./services/request.ts";
+export { type Request, type Started, type Status, type TaskResult, taskSummaryOf } from "./services/request.ts";
 export { defaultWaitMs, type FlowResult } from "./services/run-flow.ts";
 export type { Alongside, Call } from "./services/runner.ts";
 export { disarm, hostCallsOf } from "./services/trial/disarm.ts";
@@ -102,7 +102,7 @@ export function createHost(options: HostOptions) {
     /** Far cheaper than `view`. The models are its own and those that it has called. */
     async requestWithModels(requestId: string) {
       const { run, tasks } = await reader.withTasks(requestId);
-      return { request: requestOf(run, tasks), models: run.models };
+      return { request: requestOf(run, tasks), models: run.models, tasks };
     },
 
     /** What was submitted, up to the revision that a view has. */

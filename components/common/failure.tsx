@@ -24,6 +24,7 @@ export function FailureNotice({ failure, inputs = [] }: { failure: Failure | und
   if (isOutdated) return <Notice tone="red">{t("outdated-form")}</Notice>;
   if (code === "unauthenticated" && details.lockoutMinutes)
     return <Notice tone="red">{t("locked", { minutes: Number(details.lockoutMinutes) })}</Notice>;
+  if (details.withheld) return <Notice tone="red">{t("cause-withheld")}</Notice>;
   if (code === "in-use" && "departments" in details) return <Notice tone="red">{t("department-in-use")}</Notice>;
   const values = Object.fromEntries(Object.entries(details).map(([name, value]) => [name, String(value)]));
   return <Notice tone="red">{t(code, { ...values, message })}</Notice>;

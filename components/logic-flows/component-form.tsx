@@ -10,8 +10,8 @@ import { SkipInput } from "./flow-form.tsx";
 import classes from "./flows.module.css";
 import { AcceptedStatuses, HttpFields } from "./http-fields.tsx";
 import { MailFields } from "./mail-fields.tsx";
-import { TimeoutInput } from "./number-inputs.tsx";
 import { PairList } from "./row-list.tsx";
+import { TimeoutInput } from "./timeout-input.tsx";
 import { useProblems } from "./use-problems.ts";
 
 interface FormProps {

@@ -1,10 +1,10 @@
 import { Checkbox, NativeSelect, TagsInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { componentLimits, filterOperators, plainName, tableOperations } from "@/engine/model/component-settings.ts";
+import { NumberSetting } from "../forms/number-input.tsx";
 import { CodeInput, NameInput } from "./code-input.tsx";
 import type { FieldsProps } from "./component-draft.ts";
 import classes from "./flows.module.css";
-import { OptionalNumber } from "./number-inputs.tsx";
 import { PairList, RowList } from "./row-list.tsx";
 
 type SourceProps = Pick<FieldsProps<"sql" | "table">, "value" | "errorAt" | "names"> & {
@@ -31,11 +31,11 @@ function DataSource({ value: { dataSource = "" }, set, errorAt, names: { dataSou
 export function RowLimit({ value, set, errorAt }: Omit<SourceProps, "names">) {
   const t = useTranslations("flows.database");
   return (
-    <OptionalNumber
+    <NumberSetting
       label={t("maxRows")}
       description={t("maxRowsHelp", { most: componentLimits.rows })}
       placeholder={String(componentLimits.defaultRows)}
-      allowDecimal={false}
+      decimals={0}
       error={errorAt("maxRows")}
       value={value.maxRows}
       onChange={(maxRows) => set({ maxRows })}

@@ -7,7 +7,7 @@ import {
   flowSettingsSchema,
 } from "@/engine/model/component-settings.ts";
 import { NameInput } from "./code-input.tsx";
-import { TimeoutInput } from "./number-inputs.tsx";
+import { TimeoutInput } from "./timeout-input.tsx";
 import { useProblems } from "./use-problems.ts";
 
 interface Controlled<Value> {

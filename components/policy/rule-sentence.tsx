@@ -1,7 +1,8 @@
-import { NativeSelect, NumberInput, TextInput } from "@mantine/core";
+import { NativeSelect, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
+import { NumberSetting } from "../forms/number-input.tsx";
 import classes from "./policy.module.css";
 import type { Schema } from "./schema-form.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
@@ -47,15 +48,14 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
       />
     ),
     count: () => (
-      <NumberInput
+      <NumberSetting
         aria-label={t("count")}
         w={72}
-        min={1}
-        allowDecimal={false}
-        hideControls
+        decimals={0}
+        isInline
         error={isInvalid("count")}
-        value={(settings.count as number | undefined) ?? ""}
-        onChange={(value) => setSetting("count", value === "" ? null : value)}
+        value={settings.count as number | undefined}
+        onChange={(value) => setSetting("count", value ?? null)}
       />
     ),
     voters: () => (

@@ -1,8 +1,9 @@
-import { Checkbox, JsonInput, NativeSelect, NumberInput, Stack, TagsInput, TextInput } from "@mantine/core";
+import { Checkbox, JsonInput, NativeSelect, Stack, TagsInput, TextInput } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
 import type { SettingProblem } from "@/engine/policies/rule.ts";
 import type { PolicyForm } from "@/server/processes/policy.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
+import { NumberSetting } from "../forms/number-input.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
 
 type SettingsDraft = Pick<PolicyDraft, "settings" | "setSetting" | "tenant" | "peopleIn" | "setPeopleIn">;
@@ -81,12 +82,11 @@ function SettingInput({
     return <TextInput {...common} value={String(value ?? "")} onChange={(event) => set(event.target.value || null)} />;
   if (type === "integer" || type === "number") {
     return (
-      <NumberInput
+      <NumberSetting
         {...common}
-        hideControls
-        allowDecimal={type === "number"}
-        value={(value as number | undefined) ?? ""}
-        onChange={(next) => set(next === "" ? null : next)}
+        decimals={type === "integer" ? 0 : undefined}
+        value={value as number | undefined}
+        onChange={(next) => set(next ?? null)}
       />
     );
   }

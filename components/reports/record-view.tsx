@@ -7,9 +7,9 @@ import type { RequestRecord } from "@/server/reports/record.ts";
 import { BackLink } from "../common/page.tsx";
 import { useNameOf } from "../common/person.tsx";
 import request from "../request/request.module.css";
+import { RequestValues } from "../request/request-values.tsx";
 import { RequestStatus } from "../request/status.tsx";
 import { PastEntry } from "../request/timeline/past-entry.tsx";
-import { Values } from "../request/values.tsx";
 import classes from "./record.module.css";
 import { Files, Revisions, Rounds, Section, useExactTime, Votes } from "./record-sections.tsx";
 
@@ -22,7 +22,7 @@ export function RecordView({ record }: { record: RequestRecord }) {
   const timeOf = useExactTime();
   const zone = useTimeZone() ?? "";
   const nameOf = useNameOf();
-  const { id, title, number, process, version, requester, startedAt, endedAt, fields, reader, readAt } = record;
+  const { id, title, number, process, version, requester, startedAt, endedAt, reader, readAt } = record;
   const facts = {
     number: `#${number}`,
     process: `${process} · ${words("common.version", { version })}`,
@@ -50,11 +50,7 @@ export function RecordView({ record }: { record: RequestRecord }) {
             </div>
           ))}
         </dl>
-        {fields.length > 0 && (
-          <Section title={words("request.details")}>
-            <Values fields={fields} />
-          </Section>
-        )}
+        <RequestValues {...record} Section={Section} />
         <Rounds record={record} />
         <Votes record={record} />
         <Revisions record={record} />

@@ -15,10 +15,10 @@ import { Holdups } from "./holdups.tsx";
 import type { Intent } from "./intent.ts";
 import { Notices } from "./notices.tsx";
 import classes from "./request.module.css";
+import { RequestValues } from "./request-values.tsx";
 import { RoundCard } from "./round-card.tsx";
 import { RequestStatus } from "./status.tsx";
 import { Timeline } from "./timeline/timeline.tsx";
-import { Values } from "./values.tsx";
 
 interface RequestProps {
   request: RequestDetail;
@@ -76,11 +76,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
         <Holdups request={request} />
         <Notices request={request} onIntent={onIntent} />
         {request.changes.length > 0 && <Changes changes={request.changes} />}
-        {request.fields.length > 0 && (
-          <Card title={t("request.details")}>
-            <Values fields={request.fields} />
-          </Card>
-        )}
+        <RequestValues {...request} Section={Card} />
         {tallies.map((round) => (
           <RoundCard key={round.id} round={round} onIntent={onIntent} />
         ))}

@@ -34,9 +34,11 @@ export function useTaskName(): (task: Pick<OpenTask, "kind" | "name">) => string
 
 export function useWaitText(): (wait: Wait) => string {
   const t = useTranslations("waits");
+  const untold = useTranslations("values.untold");
   const format = useFormatter();
   return ({ kind, failed, until, name = "" }) => {
     if (failed) return t("failed");
+    if (!until && (kind === "timer" || kind === "time-limit" || kind === "side-timer")) return untold(kind);
     return t(kind === "job" && until ? "retrying" : kind, { name, until: until ? format.dateTime(until, full) : "" });
   };
 }

@@ -84,7 +84,8 @@ function Weights({ draft }: SectionProps) {
             aria-label={t("weightOf", { name: nameOf(draft.person(person)) })}
             w={88}
             flex="none"
-            allowDecimal={false}
+            decimals={0}
+            isInline
             error={draft.isInvalid(`weights.${index}`)}
             value={weight}
             onChange={(next) => draft.set({ weights: weights.with(index, { person, weight: next }) })}

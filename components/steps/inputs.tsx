@@ -1,4 +1,6 @@
-import { NumberInput, type NumberInputProps, Radio, Stack } from "@mantine/core";
+import { Radio, Stack } from "@mantine/core";
+import type { ComponentProps } from "react";
+import { NumberSetting } from "../forms/number-input.tsx";
 
 interface OneOfProps<Value extends string> {
   label: string;
@@ -25,17 +27,9 @@ export function OneOf<Value extends string>({ values, labelOf, onChange, ...grou
   );
 }
 
-type AmountProps = Omit<NumberInputProps, "value" | "onChange"> & { value: number; onChange(value: number): void };
+type AmountProps = Omit<ComponentProps<typeof NumberSetting>, "onChange"> & { onChange(value: number): void };
 
-/** Keeps its own text, so that a half-typed "0." is not rewritten under the typist. */
-export function Amount({ value, onChange, ...input }: AmountProps) {
-  return (
-    <NumberInput
-      hideControls
-      allowNegative={false}
-      {...input}
-      defaultValue={Number.isNaN(value) ? "" : value}
-      onChange={(typed) => onChange(Number.parseFloat(String(typed)))}
-    />
-  );
+/** For a number that must be given. It is NaN until then. */
+export function Amount({ onChange, ...input }: AmountProps) {
+  return <NumberSetting {...input} onChange={(value) => onChange(value ?? Number.NaN)} />;
 }

@@ -1,11 +1,11 @@
 import { isRefusal } from "../base/refusal.ts";
 import { typed } from "../base/value.ts";
-import { hiddenIn } from "../compile/infer/step-access.ts";
 import { toDate } from "../expressions/calendar.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
 import { masked } from "../model/derived.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
+import { hiddenIn } from "../model/sight.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireTaskListeners } from "../runtime/listeners.ts";
@@ -130,7 +130,7 @@ export async function openTask(
  */
 function textOf(scope: Scope, step: UserTask, expression: Expression | undefined): string | undefined {
   try {
-    return expression && scope.read(masked(expression, new Set(scope.run.models.flatMap(hiddenIn))), step, toText);
+    return expression && scope.read(masked(expression, hiddenIn(scope.run.models)), step, toText);
   } catch (error) {
     if (!isRefusal(error)) throw error;
     return expression?.source;

@@ -1,9 +1,17 @@
 import { isInteger, parse } from "lossless-json";
+import { Padded, settle } from "./padded-numbers.ts";
 import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
 
 /** `JSON.parse` that loses no digit: a number that a double cannot hold becomes a bigint or a Decimal. */
 export function parseJson(text: string): Value {
-  return parse(text, undefined, exactNumber) as Value;
+  let hasPadded = false;
+  const parsed = parse(text, undefined, (written) => {
+    const number = exactNumber(written);
+    if (!/\.\d*0$/.test(written)) return number;
+    hasPadded = true;
+    return new Padded(written, number);
+  });
+  return hasPadded ? settle(parsed) : (parsed as Value);
 }
 
 function exactNumber(text: string): number | bigint | Decimal {

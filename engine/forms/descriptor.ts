@@ -34,6 +34,8 @@ export interface Traits {
   tests: Test[];
   /** It can be a factor, be added up, and be held against a threshold. */
   isNumber?: boolean;
+  /** How many a number has, where its type alone says so. */
+  decimals?: number;
   /** A quantity. A whole number is none, since files also use one as the code of an answer. */
   isAmount?: boolean;
   /** It stays a decimal when it is whole, and is shown and rounded as its currency is. */

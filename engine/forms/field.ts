@@ -19,6 +19,8 @@ export interface Field {
   maxLength?: string;
   /** A step's own answer, which never comes from an earlier step or round. */
   isAnswer?: boolean;
+  /** Set on a number that no form declares, and which may well be an amount of money. */
+  isInferred?: boolean;
   /** An object's parts. */
   fields?: Field[];
   /** What each of the lines holds. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { paddingOf } from "../base/padded-numbers.ts";
 import { Decimal, isDecimal, type Value } from "../base/value.ts";
 import type { Test } from "./descriptor.ts";
 import type { Field } from "./field.ts";
@@ -7,7 +8,15 @@ import { bounds, fieldName, initial } from "./settings.ts";
 
 // What the numeric field types share.
 
-export const numberSettings = { ...bounds, initial, product: z.array(fieldName).min(2).max(3).optional() };
+/** For a model's own default, which is no slip of a sender: `1.0` is 1. */
+export const withoutPadding = (text: string) =>
+  /^\s*[+-]?\d+\.\d*\s*$/.test(text) ? new Decimal(text.trim()).toString() : text;
+
+export const numberSettings = {
+  ...bounds,
+  initial: initial.transform((text) => text && withoutPadding(text)).optional(),
+  product: z.array(fieldName).min(2).max(3).optional(),
+};
 
 export const numberTests: Test[] = ["at-least", "above", "at-most", "below", "exactly", "other-than"];
 
@@ -22,6 +31,23 @@ export function storedNumber(value: Value | undefined): Decimal | undefined {
   const isNumeral = typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value);
   return isNumber(value) || isNumeral ? new Decimal(String(value)) : undefined;
 }
+
+const writtenOf = (given: Value) =>
+  typeof given === "string" ? given.normalize("NFKC").trim() : (paddingOf(given)?.written ?? String(given));
+
+/** Zeros count, because half the world writes five thousand as 5.000. */
+export const decimalsWritten = (given: Value) =>
+  Math.max(/\.(\d+)$/.exec(writtenOf(given))?.[1]?.length ?? 0, new Decimal(writtenOf(given)).decimalPlaces());
+
+/** As `5.000` or `12.500` does. `1.234` needs its three decimals, so it counts only with `isAnyEnding`. */
+export const readsLikeThousands = (written: string, { isAnyEnding = false } = {}) =>
+  /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(written) && (isAnyEnding || written.endsWith("0"));
+
+/** For a field that nobody has given a number of decimals. */
+export const doubtAbout = (given: Value) =>
+  readsLikeThousands(writtenOf(given))
+    ? new Problem("ambiguous-number", "could be a decimal or thousands: leave out its last zeros, or its point")
+    : undefined;
 
 export function readNumber(given: Value, { min, max }: Pick<Field, "min" | "max">): Decimal | Problem {
   // Full-width digits are read; grouping commas are not, because 1,234 is a decimal in half the world.

@@ -16,6 +16,8 @@ export const amount = z
   .transform(String)
   .pipe(z.string().regex(/^-?\d+(\.\d+)?$/, "Write a number like 1234.56"));
 
+export const currency = z.string().regex(/^[A-Z]{3}$/);
+
 export const bounds = { min: amount.optional(), max: amount.optional() };
 
 export const countUpTo = (most: number) => z.int().min(1).max(most).transform(String).optional();

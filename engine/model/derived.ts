@@ -1,58 +1,120 @@
 import { Expression } from "../expressions/expression.ts";
+import { functions, takesName } from "../expressions/functions.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
 import { type Component, namesSetBy, requestExpressionsOf } from "./component.ts";
-import { syntaxOf } from "./expressions-of.ts";
-import { implementationOf, type ProcessModel } from "./graph.ts";
-import { expressionsIn } from "./mappings.ts";
+import { builtInNames, listenersOf, syntaxOf } from "./expressions-of.ts";
+import { type CallActivity, implementationOf, type ProcessModel } from "./graph.ts";
+import { expressionsIn, type Passing } from "./mappings.ts";
+import { namesSetByScript } from "./scripts.ts";
 
-// Where a model's expressions can carry a hidden value to.
+// Where a model's expressions and scripts can carry a hidden value to.
 
-/** The variables that the model sets from an expression. */
-export function derivationsIn(model: ProcessModel): { name: string; syntax: Syntax }[] {
+export interface Derivation {
+  name: string;
+  syntax: Syntax;
+}
+
+/** Stands for code that may read any variable. */
+const anything: Syntax = { kind: "function", name: "", args: [] };
+
+/** The variables that the model sets from others. */
+export function derivationsIn(model: ProcessModel): Derivation[] {
   const mapped = [...model.nodes.values()].flatMap((node) => {
     const work = implementationOf(node);
-    const results =
-      work?.kind === "component"
-        ? derivationsOf(work)
-        : work?.kind === "expression" && work.result
-          ? [{ ...work.result, value: work.expression }]
-          : [];
-    return [...node.inputs, ...node.outputs, ...results].flatMap(({ name, value }) =>
+    const results = work?.kind === "expression" && work.result ? [{ ...work.result, value: work.expression }] : [];
+    const parameters = [...node.inputs, ...node.outputs, ...results].flatMap(({ name, value }) =>
       expressionsIn(value).map(({ syntax }) => ({ name, syntax })),
     );
+    if (node.type === "callActivity") return [...parameters, ...derivationsOfCall(node)];
+    return work?.kind === "component" ? [...parameters, ...derivationsOf(work)] : parameters;
   });
   const assigned = syntaxOf(model).flatMap((call) => {
     const [name, syntax] = call.kind === "method" && /^set\w*Variable/.test(call.name) ? call.args : [];
     return name?.kind === "literal" && syntax ? { name: String(name.value), syntax } : [];
   });
-  return [...mapped, ...assigned];
+  const scripted = listenersOf(model).flatMap((listener) =>
+    listener.kind === "script" ? eachFrom(namesSetByScript(listener), [readByScript(listener.source)]) : [],
+  );
+  return [...mapped, ...assigned, ...scripted];
 }
 
-/** A function, or a variable asked for by a computed name, could be reading any of them. */
-export function mayRead(expression: Syntax, names: Set<string>): boolean {
-  return descendantsOf(expression).some((syntax) => {
-    if (syntax.kind === "name") return names.has(syntax.name);
-    if (syntax.kind === "function") return !syntax.name.startsWith("countersign:");
-    if (syntax.kind !== "method" || !syntax.name.startsWith("getVariable")) return false;
-    const [name] = syntax.args;
-    return name?.kind !== "literal" || names.has(String(name.value));
+/** The variables that a call sets, on the side that these mappings lead to. */
+export function derivationsBy(passings: Passing[]): Derivation[] {
+  return passings.flatMap((passing) => {
+    const name = passing.kind !== "all" && passing.target.fixedText;
+    return name ? { name, syntax: sourceOf(passing) } : [];
   });
 }
+
+function sourceOf(passing: Passing): Syntax {
+  if (passing.kind === "all") return anything;
+  return passing.kind === "variable" ? { kind: "name", name: passing.source } : passing.source.syntax;
+}
+
+/** What comes back from a called process may be made of anything that it was given. */
+function derivationsOfCall({ ins, outs }: CallActivity): Derivation[] {
+  const names = derivationsBy(outs).map(({ name }) => name);
+  return eachFrom(names, ins.map(sourceOf));
+}
+
+/** What a component sets may come from anything that it sent or its script read. */
+function derivationsOf(component: Component): Derivation[] {
+  const { inputs, outputs } = component;
+  const sent = [...inputs.map(({ value }) => value), ...requestExpressionsOf(component)].map(({ syntax }) => syntax);
+  const read = component.type === "script" ? [...sent, readByScript(component.source)] : sent;
+  return [
+    ...outputs.map(({ name, value }) => ({ name, syntax: value.syntax })),
+    ...eachFrom(namesSetBy(component), read),
+  ];
+}
+
+const eachFrom = (names: string[], parts: Syntax[]): Derivation[] =>
+  names.map((name) => ({ name, syntax: { kind: "template", parts } }));
+
+const readsByComputedName =
+  /getVariables|getVariable\w*\((?!\s*(["'])[^"'\n]*\1\s*\))|\b(this|globalThis|eval|Function)\b/;
+
+/** Any word or quoted text in a script may be the name of a variable that it reads. */
+function readByScript(source: string): Syntax {
+  if (readsByComputedName.test(source)) return anything;
+  const words = source.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+  const quoted = source.match(/(?<=["'])[^"'\n]+(?=["'])/g) ?? [];
+  return { kind: "template", parts: [...new Set([...words, ...quoted])].map((name) => ({ kind: "name", name })) };
+}
+
+/** Undefined where it may read any: by a plugin's function, by a computed name, or all at once. */
+export function variablesRead(expression: Syntax): string[] | undefined {
+  const names: string[] = [];
+  for (const syntax of descendantsOf(expression)) {
+    if (syntax.kind === "name" && !builtInNames.has(syntax.name)) names.push(syntax.name);
+    if (syntax.kind === "function" && !functions.has(syntax.name)) return undefined;
+    const asksByName =
+      (syntax.kind === "function" && takesName(syntax.name)) ||
+      (syntax.kind === "method" && /^(get|has)Variable/.test(syntax.name));
+    if (!asksByName) continue;
+    const [name] = syntax.args;
+    if (name?.kind === "literal") names.push(String(name.value));
+    else if (name?.kind !== "name" || syntax.kind === "method") return undefined;
+  }
+  return names;
+}
+
+export const mayRead = (expression: Syntax, names: Set<string>) =>
+  names.size > 0 && (variablesRead(expression)?.some((name) => names.has(name)) ?? true);
+
+const partsOf = ({ syntax }: Expression) => (syntax.kind === "template" ? syntax.parts : [syntax]);
 
 /** The text with "…" for each part that may read one of these variables. */
 export function masked(text: Expression, names: Set<string>): Expression {
-  if (!names.size || !mayRead(text.syntax, names)) return text;
-  const parts = text.syntax.kind === "template" ? text.syntax.parts : [text.syntax];
+  if (!mayRead(text.syntax, names)) return text;
   return new Expression(text.source, {
     kind: "template",
-    parts: parts.map((part) => (mayRead(part, names) ? { kind: "literal", value: "…" } : part)),
+    parts: partsOf(text).map((part) => (mayRead(part, names) ? { kind: "literal", value: "…" } : part)),
   });
 }
 
-/** What a component sets may come from anything that it sent. A script may have read any variable. */
-function derivationsOf(component: Component): { name: string; value: Expression }[] {
-  const { type, inputs, outputs } = component;
-  const anything = type === "script" ? [new Expression(type, { kind: "function", name: type, args: [] })] : [];
-  const sent = [...inputs.map(({ value }) => value), ...requestExpressionsOf(component), ...anything];
-  return [...outputs, ...namesSetBy(component).flatMap((name) => sent.map((value) => ({ name, value })))];
-}
+/** Its fixed words, with "…" for each expression. */
+export const withoutValues = (text: Expression) =>
+  partsOf(text)
+    .map((part) => (part.kind === "literal" ? String(part.value) : "…"))
+    .join("");

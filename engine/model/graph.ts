@@ -6,6 +6,7 @@ import type { HostCode } from "./bindings.ts";
 import type { Component } from "./component.ts";
 import type { FlowSettings } from "./component-settings.ts";
 import type { Dialect } from "./dialect.ts";
+import type { ShownVariable } from "./extensions/show.ts";
 import type { Aggregation, Parameter, Passing } from "./mappings.ts";
 import type { Script } from "./scripts.ts";
 import type { StepSettings } from "./step-settings.ts";
@@ -99,6 +100,8 @@ export interface StartEvent extends Node<"startEvent"> {
   interrupting: boolean;
   initiator?: string;
   form: Field[];
+  /** False where its form is inferred. */
+  declaresForm: boolean;
   /** The fields of its form that stand for a request in lists and mail. */
   titleField?: string;
   summaryFields?: string[];
@@ -243,6 +246,8 @@ export interface ProcessModel extends Element, Container {
   flows: SequenceFlow[];
   /** Where a request that someone starts begins. */
   start?: StartEvent;
+  /** The variables that members see besides the forms' fields. */
+  shown: ShownVariable[];
   jobPriority?: Expression;
   taskPriority?: Expression;
   /** Labels that the engine only keeps. */

@@ -58,7 +58,8 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     );
   state.revision = number;
   run.revisions.push({ number, fields });
-  run.record({ type: "data-submitted", fields: fields.map((field) => ({ name: field.name, hash: hashOf(field) })) });
+  const hashes = fields.map((field) => ({ name: field.name, hash: hashOf(field) }));
+  run.record({ type: "data-submitted", fields: hashes }, scope.token);
 }
 
 export function checkVariableCount(count: number): void {

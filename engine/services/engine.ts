@@ -36,7 +36,7 @@ import { messagingOver } from "./messaging.ts";
 import { previewsOver } from "./previews.ts";
 import { Reader } from "./reader.ts";
 import { Repository } from "./repository.ts";
-import { type Request, requestOf, type TaskResult, taskResultOf } from "./request.ts";
+import { type Request, requestOf, type Started, startedOf, type TaskResult, taskResultOf } from "./request.ts";
 import { type FlowCall, type FlowResult, runFlow } from "./run-flow.ts";
 import { type Call, Runner } from "./runner.ts";
 import { trialsOver } from "./trial/trial.ts";
@@ -56,6 +56,14 @@ export interface EngineOptions extends ConnectorOptions {
   onCommit?(requestId: string): void;
 }
 
+interface StartCall extends Call<Request>, Values {
+  process: string;
+  tenant?: string;
+  businessKey?: string;
+  /** @internal Makes the answer for a caller who may not see all of the request, ahead of `alongside`. */
+  narrow?(request: Request, started: Started): Request;
+}
+
 type TaskCall = Call<TaskResult> & { taskId: string; actor: Actor };
 type RequestCall = Call<void> & { requestId: string; comment?: string };
 type Sending = { name: string; variables?: ValueMap; tenant?: string; actor?: Actor };
@@ -66,7 +74,7 @@ export interface Engine {
   deploy(deploying: Deploying): Promise<Deployed>;
   /** A new process recuses its requester and allows no overrides. What is left out stays, and the answer has both. */
   setAccess(call: { process: string; tenant?: string } & Partial<Safeguards>): Promise<Safeguards>;
-  start(call: Call<Request> & Values & { process: string; tenant?: string; businessKey?: string }): Promise<Request>;
+  start(call: StartCall): Promise<Request>;
   /** Starts a process with no requester, waits for its end, and gives back its outputs. */
   runFlow(call: FlowCall): Promise<FlowResult>;
   decide(call: TaskCall & Omit<Deciding, "typed">): Promise<TaskResult>;
@@ -171,7 +179,8 @@ export function assemble(options: HostOptions) {
     start: (call) =>
       runner.create({ tenant: call.tenant ?? call.actor?.tenant ?? "", key: call.process }, call, async (run) => {
         await start(run, call);
-        return requestOf(run, [...run.ledger.tasks.changed]);
+        const request = requestOf(run, [...run.ledger.tasks.changed]);
+        return call.narrow?.(request, startedOf(run)) ?? request;
       }),
     runFlow: (call) => runFlow(dependencies, { runner, reader, jobs }, call),
     decide: (call) => onTask(call, (run, task) => decide(run, task, call)),

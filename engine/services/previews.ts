@@ -6,7 +6,9 @@ import type { StepPreview } from "../commands/route-preview.ts";
 import { previewRoute } from "../commands/route-preview.ts";
 import type { TaskAction } from "../commands/task-actions.ts";
 import { actOnTask } from "../commands/task-actions.ts";
+import { withoutValues } from "../model/derived.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
+import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
 import type { Dependencies } from "./dependencies.ts";
@@ -21,14 +23,20 @@ export interface Consequence {
   closes: string[];
 }
 
-function consequenceOf({ ledger }: Run, ownTaskId?: string): Consequence {
+function consequenceOf(run: Run, ownTaskId?: string): Consequence {
+  const { ledger } = run;
+  // The actor may not see the values in another's task's name.
+  const nameOf = (task: Task) => {
+    const { title } = run.stepOf(task);
+    return title && task.kind !== "subtask" ? withoutValues(title) : task.name;
+  };
   const [round] = [...ledger.rounds.changed].filter(({ state }) => state !== "cancelled");
   const closed = [...ledger.tasks.changed].filter(
     ({ id, closedAt, state }) => id !== ownTaskId && closedAt !== null && state !== "removed",
   );
   return {
     round: round && { tally: round.tally, standing: round.standing },
-    closes: [...new Set(closed.map(({ name }) => name))],
+    closes: [...new Set(closed.map(nameOf))],
   };
 }
 

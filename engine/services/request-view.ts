@@ -22,6 +22,8 @@ export interface RequestFacts extends Omit<Instance, "state" | "status"> {
   /** Until the requester or the step that it went back to has acted. */
   isReturned: boolean;
   revision: number;
+  /** The names of the variables that it was started with. */
+  startedWith: string[];
   /** The number of its last event. */
   sequence: number;
   /** The visits to steps whose verdicts no return has undone, each by its token. */
@@ -46,6 +48,7 @@ export class RequestView {
       status: statusOf(run.instance),
       isReturned: row.status === "running" && state.returned !== undefined,
       revision: state.revision,
+      startedWith: state.facts ?? [],
       sequence: state.sequence,
       standingVisits: state.steps.filter(({ undone }) => !undone).map(({ step, token }) => ({ step, token })),
     };

@@ -1,4 +1,5 @@
 import type { ValueMap } from "../base/value.ts";
+import type { ProcessModel } from "../model/graph.ts";
 import type { Instance, RequestStatus, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 
@@ -33,7 +34,7 @@ export interface TaskResult extends TaskSummary {
   requestStatus: Status;
 }
 
-const summaryOf = ({ id, step, name, assignee, state, kind }: Task): TaskSummary => ({
+export const taskSummaryOf = ({ id, step, name, assignee, state, kind }: Task): TaskSummary => ({
   id,
   step,
   name,
@@ -52,10 +53,28 @@ export function requestOf({ instance, variables }: Run, tasks: Task[]): Request 
     businessKey,
     revision: state.revision,
     variables: Object.fromEntries(entries),
-    tasks: tasks.map(summaryOf),
+    tasks: tasks.map(taskSummaryOf),
+  };
+}
+
+/** What a host needs to decide how much of a new request its requester gets back. */
+export interface Started {
+  /** By version, the request's own first. */
+  models: Map<string, ProcessModel>;
+  startedWith: string[];
+  tasks: Task[];
+}
+
+export function startedOf(run: Run): Started {
+  const { instance, ledger } = run;
+  const versions = [instance, ...ledger.calledInstances.values()].map(({ definitionId }) => definitionId);
+  return {
+    models: new Map(versions.map((id) => [id, run.modelWith(id)])),
+    startedWith: instance.state.facts ?? [],
+    tasks: [...ledger.tasks.changed],
   };
 }
 
 export function taskResultOf({ instance }: Run, task: Task): TaskResult {
-  return { ...summaryOf(task), requestId: instance.id, requestStatus: statusOf(instance) };
+  return { ...taskSummaryOf(task), requestId: instance.id, requestStatus: statusOf(instance) };
 }

@@ -5,6 +5,9 @@
 /** The revision of the data of the row `instance`. */
 export const revision = "(instance.state->>'revision')::int";
 
+/** The names of the variables that the row `instance` was started with, as JSON. */
+export const startedWith = "coalesce(instance.state->'facts', '[]')";
+
 /** `statusOf`, for the row `instance`. */
 export const status = `case when instance.status = 'running' and instance.state->'returned'->>'to' = 'requester'
   then 'returned' else instance.status end`;

@@ -43,5 +43,11 @@ export async function processActivity(context: Context, viewer: Viewer, processI
     return { ...counts, name: (owner && stepNameOf(owner, counts.elementId)) ?? null, isCurrent: owner === model };
   });
   const { name, version } = definition;
-  return { processId: process.id, name, version, elements, diagram: await diagramOf(context, definition.id) };
+  return {
+    processId: process.id,
+    name,
+    version,
+    elements,
+    diagram: await diagramOf(context, definition.id, { withNotes: true }),
+  };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
 import { actorOf, requireManaged, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reason, reference, values } from "../platform/input.ts";
+import { formValues, parseInput, reason, reference } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { performTaskAction } from "../requests/commands/actions.ts";
 import type { BulkResult } from "../requests/commands/bulk.ts";
@@ -16,7 +16,12 @@ const common = { ids: z.array(reference).min(1).max(mostIds), reason };
 export const intervention = z.discriminatedUnion("action", [
   z.strictObject({ action: z.enum(["retry", "suspend", "resume", "cancel"]), ...common }),
   z.strictObject({ action: z.literal("reassign"), ...common, to: reference }),
-  z.strictObject({ action: z.literal("correct"), ...common, variables: values, revision: z.int32().min(0).optional() }),
+  z.strictObject({
+    action: z.literal("correct"),
+    ...common,
+    variables: formValues,
+    revision: z.int32().min(0).optional(),
+  }),
 ]);
 export type Intervention = z.input<typeof intervention>;
 export type Fix = Intervention["action"];

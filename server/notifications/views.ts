@@ -16,13 +16,15 @@ export interface NotificationView extends NotificationFacts {
 }
 
 type People = "requester" | "actor" | "for";
-type Stored = Omit<NotificationView, People | "summary"> & Record<People, string | null> & { definitionId: string };
+type Stored = Omit<NotificationView, People | "summary"> &
+  Record<People, string | null> &
+  Record<"definitionId" | "to", string>;
 
 /** A condition on `notification`. A call to act stops asking for attention once its task has closed. */
 export const isUnread = (sql: Sql) => sql`(notification.read_at is null and (notification.kind = 'deadline-passed'
   or not exists (select from task where task.id = notification.task_id and task.closed_at is not null)))`;
 
-/** The newest first. People are named as a member of `tenant` knows them. */
+/** One person's, the newest first. People are named as a member of `tenant` knows them. */
 export async function notificationsWhere(
   context: Context,
   tenant: string | undefined,
@@ -32,7 +34,7 @@ export async function notificationsWhere(
   const { sql } = context;
   const rows = await sql<Stored[]>`
     select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
-      task_id as "taskId", step, notification.status, comment, definition_id as "definitionId",
+      task_id as "taskId", step, notification.status, comment, definition_id as "definitionId", person_id as to,
       json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
     from notification join instance on instance.id = root_id join definition on definition.id = definition_id
     where ${condition} order by at desc, notification.id desc limit ${limit}`;
@@ -42,11 +44,11 @@ export async function notificationsWhere(
   const requests = rows.map(({ request: { id, title }, definitionId }) => ({ id, definitionId, name: title }));
   const projections = await project(
     context,
-    "anyone",
+    { to: rows[0]?.to ?? "" },
     requests.map(({ id }) => id),
   );
   const headings = await headingsOf(context, projections, requests, { tenant, guesses: false });
-  return rows.map(({ definitionId: _, request, ...row }) => ({
+  return rows.map(({ definitionId: _, to: __, request, ...row }) => ({
     ...row,
     request: { ...request, title: headings.get(request.id)?.title ?? request.title },
     summary: headings.get(request.id)?.summary ?? [],

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseJson } from "../../engine/base/json.ts";
 import { limits } from "../../engine/base/limits.ts";
+import { keepZeros } from "../../engine/base/padded-numbers.ts";
 import { messageOf, Refusal } from "../../engine/base/refusal.ts";
 import { faultOf } from "../../engine/base/schema-faults.ts";
 import { isMap, isStorableText, type ValueMap } from "../../engine/base/value.ts";
@@ -32,6 +33,9 @@ export const comment = text(5000)
   .transform((value) => value || undefined);
 
 export const values = z.custom<ValueMap>(isMap, "must be an object").meta({ type: "object" });
+
+/** Values that a form will read, which must know how many decimals each number was sent with. */
+export const formValues = values.overwrite((given) => keepZeros(given)).meta({ type: "object" });
 
 /** For `ilike`, with the user's own `%` and `_` taken literally. */
 export const containing = (search: string) => `%${search.replace(/[\\%_]/g, "\\$&")}%`;

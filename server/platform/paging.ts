@@ -14,6 +14,8 @@ export const cursor = z
   .regex(/^\d{1,14}_[\w-]{1,64}$/, "is not a value of `next`")
   .transform((text) => ({ at: new Date(Number.parseInt(text, 10)), id: text.slice(text.indexOf("_") + 1) }));
 
+export type Position = z.output<typeof cursor>;
+
 export const beforeEverything = { at: new Date("9999-01-01"), id: "" };
 
 /** `rows` holds one more than a page if there is a next one. */

@@ -2,10 +2,11 @@ import { layoutProcess } from "bpmn-auto-layout";
 import { mendsOf } from "../../authoring/mend-drawing.ts";
 import { standardNameOf } from "../../engine/model/extensions/logic.ts";
 import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
-import { descendants, escapeXml, parseXml, splice, type XmlElement } from "../../engine/xml/document.ts";
+import { descendants, escapeXml, parseXml, parseXmlText, splice, type XmlElement } from "../../engine/xml/document.ts";
 import { attribute, children, namespaces } from "../../engine/xml/namespaces.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
+import { bareDrawing } from "./bare-drawing.ts";
 
 export interface Diagram {
   xml: string;
@@ -17,30 +18,41 @@ export interface Diagram {
 
 /** Automatic layout takes more than linear time, and nobody reads a larger drawing. */
 const mostLaidOut = 300;
-const diagrams = new WeakMap<ProcessModel, Diagram | null>();
+const diagrams = {
+  plain: new WeakMap<ProcessModel, Diagram | null>(),
+  withNotes: new WeakMap<ProcessModel, Diagram | null>(),
+};
 
-/** Null if there is no drawing and none can be made: a request must open without one. */
-export async function diagramOf({ engine: { repository } }: Context, definitionId: string): Promise<Diagram | null> {
+/**
+ * Shapes and names. The designer's notes are for those who may read the file. Null if there is no drawing and none can
+ * be made: a request must open without one.
+ */
+export async function diagramOf(
+  { engine: { repository } }: Context,
+  definitionId: string,
+  { withNotes }: { withNotes: boolean },
+): Promise<Diagram | null> {
   const { model } = await repository.compiled(definitionId);
-  if (!diagrams.has(model)) diagrams.set(model, await drawingOf((await repository.source(definitionId)).bytes, model));
-  return diagrams.get(model) ?? null;
+  const known = withNotes ? diagrams.withNotes : diagrams.plain;
+  if (!known.has(model))
+    known.set(model, await drawingOf((await repository.source(definitionId)).bytes, model, { withNotes }));
+  return known.get(model) ?? null;
 }
 
-export const drawingOf = async (bytes: Uint8Array, model: ProcessModel) => asDrawn(bytes, model) ?? laidOut(model);
+export const drawingOf = async (bytes: Uint8Array, model: ProcessModel, options: { withNotes: boolean }) =>
+  asDrawn(bytes, model, options) ?? laidOut(model);
 
-function asDrawn(bytes: Uint8Array, model: ProcessModel): Diagram | undefined {
+function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: boolean }): Diagram | undefined {
   const document = parseXml(bytes);
   const showsModel = (diagram: XmlElement) =>
     descendants(diagram).some((shape) => model.nodes.has(attribute(shape, "bpmnElement") ?? ""));
-  const diagram = children(document.root, "BPMNDiagram", namespaces.diagram).find(showsModel);
+  const diagramIn = (root: XmlElement) => children(root, "BPMNDiagram", namespaces.diagram).find(showsModel);
+  const written = diagramIn(document.root);
   // The viewer would leave out an element such as `SQLTask`, which BPMN does not know.
-  if (!diagram || descendants(document.root).some((each) => standardNameOf(each) !== each.name)) return undefined;
-  // Everyone on a request gets this, and listeners' fields are none of their business.
-  const outermost = (element: XmlElement): XmlElement[] =>
-    element.name === "extensionElements" ? [element] : element.children.flatMap(outermost);
-  const removals = outermost(document.root).map(({ start, end }) => ({ start, end, text: "" }));
-  const mends = mendsOf(document.root, diagram);
-  return { xml: splice(document, [...removals, ...mends]), diagramId: attribute(diagram, "id"), drawnAs: [] };
+  if (!written || descendants(document.root).some((each) => standardNameOf(each) !== each.name)) return undefined;
+  const { root } = parseXmlText(splice(document, mendsOf(document.root, written)));
+  const diagram = diagramIn(root) as XmlElement;
+  return { xml: bareDrawing(root, diagram, options), diagramId: attribute(diagram, "id"), drawnAs: [] };
 }
 
 /** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */

@@ -106,7 +106,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     missingCalls: await missingCallsOf(context, tenant, model),
     startFields: labelsOf(model.start?.form ?? []),
     steps,
-    diagram: await diagramOf(context, definition.id),
+    diagram: await diagramOf(context, definition.id, { withNotes: true }),
     versions: await versionsOf(context, process, parseInput(z.coerce.number().pipe(z.int32()).optional(), input.after)),
     access: {
       everyoneMayStart,

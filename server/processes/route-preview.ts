@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { RuleView } from "../../common/rule-sentences.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
-import { actorOf, mayStart, type Viewer } from "../platform/access.ts";
+import { actorOf, managesProcess, mayStart, oversees, type Viewer } from "../platform/access.ts";
+import { withholdCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, values } from "../platform/input.ts";
+import { formValues, parseInput, reference } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
 import { ruleView } from "./rule-view.ts";
 
@@ -20,7 +21,7 @@ export interface RouteStep {
   isSkipped: boolean;
 }
 
-export const routeQuestion = z.strictObject({ variables: values.nullish() });
+export const routeQuestion = z.strictObject({ variables: formValues.nullish() });
 const asking = routeQuestion.extend({ processId: reference });
 export type RouteQuestion = z.input<typeof asking>;
 
@@ -30,7 +31,8 @@ export async function routeAhead(context: Context, viewer: Viewer, input: RouteQ
   const { process, definition } = await findProcess(context, viewer, processId);
   if (!mayStart(viewer, process)) throw noSuchProcess();
   const { tenant } = process;
-  const steps = await context.engine.previews.route({ definitionId: definition.id }, actorOf(viewer), variables ?? {});
+  const preview = context.engine.previews.route({ definitionId: definition.id }, actorOf(viewer), variables ?? {});
+  const steps = await (oversees(viewer) || managesProcess(viewer, process.id) ? preview : preview.catch(withholdCause));
   const [person, group] = await Promise.all([
     peopleNamed(
       context,

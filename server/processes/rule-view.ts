@@ -1,7 +1,7 @@
 import type { Asked, RuleView } from "../../common/rule-sentences.ts";
-import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
+import { labelFor } from "../../engine/forms/label.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
-import { labelFor } from "../../engine/compile/infer/inferred-field.ts";
+import { labelFor } from "../../engine/forms/label.ts";
 import type { Automatic, Decision, HistoryEvent } from "../../engine/host.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { peopleNamed } from "../directory/names.ts";

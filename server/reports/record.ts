@@ -8,11 +8,11 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { ruleView } from "../processes/rule-view.ts";
 import { requestRows } from "../requests/lists/rows.ts";
-import { fieldsOf } from "../requests/views/detail.ts";
 import { type Inspection, inspect } from "../requests/views/inspection.ts";
 import { isFile } from "../requests/views/integration-files.ts";
 import { peopleIn, shownField } from "../requests/views/shown.ts";
 import { timelineOf } from "../requests/views/timeline.ts";
+import { valuesOf } from "../requests/views/values.ts";
 import { votesOf } from "../requests/views/votes.ts";
 
 export type RequestRecord = Awaited<ReturnType<typeof requestRecord>>;
@@ -44,7 +44,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
     endedAt: instance.endedAt,
     readAt: context.clock.now(),
     reader: viewer.name,
-    fields: fieldsOf(inspection),
+    ...valuesOf(inspection),
     rounds: await everyRound(context, inspection),
     votes,
     revisions,

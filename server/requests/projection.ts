@@ -1,155 +1,125 @@
 import type { Sql } from "postgres";
-import { isRefusal, Refusal, refusalKinds } from "../../engine/base/refusal.ts";
-import { decode, type StoredValue } from "../../engine/base/stored-value.ts";
+import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
+import { decode, encode, type StoredValue } from "../../engine/base/stored-value.ts";
 import type { TypedValue } from "../../engine/base/value.ts";
-import { hiddenIn } from "../../engine/compile/infer/step-access.ts";
-import type { Expression } from "../../engine/expressions/expression.ts";
-import type { Field } from "../../engine/forms/field.ts";
-import type { HistoryEvent, RequestView, Task } from "../../engine/host.ts";
-import { mayRead } from "../../engine/model/derived.ts";
-import { type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
+import {
+  type HistoryEvent,
+  type Request,
+  type RequestView,
+  type Started,
+  type Task,
+  taskSummaryOf,
+} from "../../engine/host.ts";
+import { fieldsIn, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
+import { fieldsOfRequest, hiddenIn, steeringFields } from "../../engine/model/sight.ts";
 import { administers, overseen, oversees, requireVisible, type Viewer } from "../platform/access.ts";
+import { isStuck, withoutCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
+import { type Letter, type Place, placesOverseen, type Sight, sightOfRequester, sightsOf } from "./sight/sight.ts";
 import { searchedText } from "./views/integration-files.ts";
 
 // What an audience may see of a request. Pages, lists, search, mail, webhooks, exports and /api/v1 get its values from
-// here and filter nothing themselves. Whether a viewer may see the request at all is `requireVisible`'s to say.
-
-/** Mail is forwarded and kept, so it is written for `anyone`, whoever it is sent to. */
-export type Audience = Viewer | "anyone";
+// here and filter nothing themselves. A member gets only what `sight/` lists for them. Whether a viewer may see the
+// request at all is `requireVisible`'s to say.
 
 /**
- * Those who oversee the request. Only they get what cannot be projected because it may hold any value: its component
- * runs and its audit pack. A process's admin counts once `requireVisible` has found that the request is theirs.
+ * Those who oversee the request. Only they get its internal variables, and what cannot be projected because it may hold
+ * any value: its component runs and its audit pack. A process's admin counts once `requireVisible` has found that the
+ * request is theirs.
  */
 export const seesEverything = (viewer: Viewer) => oversees(viewer) || administers(viewer);
 
 /** The error of a job or a worker is for admins only, because it may quote values or name systems. */
 export const errorFor = (viewer: Viewer, error: string | null) => (administers(viewer) ? error : null);
 
-/** One request, for one audience. */
-export class Projection {
-  readonly #hidden: Set<string>;
+/** One request, for one audience. It has no `places` for someone who oversees it. */
+export type Projection = Pick<Sight, "shows" | "reads" | "taskName" | "dueAt" | "event"> &
+  Partial<Pick<Sight, "places">>;
 
-  constructor(hidden: Iterable<string> = []) {
-    this.#hidden = new Set(hidden);
-  }
+const everything: Projection = {
+  shows: () => true,
+  reads: () => true,
+  taskName: ({ name }) => name,
+  dueAt: ({ dueAt }) => dueAt,
+  event: (event) => event,
+};
 
-  get hidesAnything(): boolean {
-    return this.#hidden.size > 0;
-  }
-
-  shows(variable: string): boolean {
-    return !this.#hidden.has(variable);
-  }
-
-  without(variables: string[]): Projection {
-    return new Projection([...this.#hidden, ...variables]);
-  }
-
-  /** A text that `source` made, unless that may have read a hidden variable. */
-  text(text: string, source: Expression): string {
-    return this.hidesAnything && mayRead(source.syntax, this.#hidden) ? "…" : text;
-  }
-
-  /** That a hidden field has changed is hidden too. */
-  event(event: HistoryEvent): HistoryEvent {
-    if (!this.hidesAnything) return event;
-    switch (event.type) {
-      case "data-submitted":
-        return { ...event, fields: event.fields.filter(({ name }) => this.shows(name)) };
-      case "data-corrected":
-      case "round-outdated":
-      case "changed-after-approval":
-        return { ...event, fields: event.fields.filter((name) => this.shows(name)) };
-      case "event-received":
-        // An expression may have made the name, and no page shows it.
-        return { ...event, name: undefined };
-      default:
-        return event;
-    }
-  }
-}
+/** A condition on `variable`: it is a process's own. Those of a called process stay as they were when it ended. */
+const isOfProcess = (sql: Sql) => sql`scope_id = instance_id and (live or instance_id <> root_id and not deleted)`;
 
 /** Several requests for one audience, as a list needs them. */
 export class Projections {
+  readonly requestIds: string[];
   readonly #sql: Sql;
-  readonly #byRequest: Map<string, Projection>;
+  readonly #sights: Map<string, Sight>;
 
-  constructor(sql: Sql, byRequest: Map<string, Projection>) {
+  constructor(sql: Sql, requestIds: string[], sights: Map<string, Sight>) {
+    this.requestIds = requestIds;
     this.#sql = sql;
-    this.#byRequest = byRequest;
-  }
-
-  get requestIds(): string[] {
-    return [...this.#byRequest.keys()];
+    this.#sights = sights;
   }
 
   of(requestId: string): Projection {
-    const projection = this.#byRequest.get(requestId);
-    if (!projection) throw new Error(`The request ${requestId} was not projected.`);
-    return projection;
+    if (!this.requestIds.includes(requestId)) throw new Error(`The request ${requestId} was not projected.`);
+    return this.#sights.get(requestId) ?? everything;
   }
 
-  /** Reads these variables of all the requests in one query. A hidden one is absent. */
+  /** Reads these variables of all the requests in one query, each from the first process that the audience has a part in. */
   async variables(names: string[]): Promise<(requestId: string, name: string) => TypedValue | undefined> {
     if (!names.length) return () => undefined;
-    const stored = await this.#sql<(StoredValue & { id: string; name: string })[]>`
-      select root_id as id, name, type, text, declared from variable
-      where root_id = any(${this.requestIds}::text[]) and scope_id = root_id and live and name = any(${names}::text[])`;
-    const shown = stored.filter(({ id, name }) => this.of(id).shows(name));
+    const scopes = this.requestIds.map((id) => this.of(id).places?.[0]?.instanceId ?? id);
+    const stored = await this.#sql<(StoredValue & { id: string; scope: string; name: string })[]>`
+      select root_id as id, scope_id as scope, name, type, text, declared from variable
+      where root_id = any(${this.requestIds}::text[]) and scope_id = any(${scopes}::text[])
+      and ${isOfProcess(this.#sql)} and name = any(${names}::text[])`;
+    const shown = stored.filter(({ id, scope, name }) => this.of(id).shows(name, scope));
     const values = new Map(shown.map((each) => [`${each.id} ${each.name}`, decode(each)]));
     return (requestId, name) => values.get(`${requestId} ${name}`);
   }
-}
 
-/** It takes no query for those who see everything, and otherwise two at most, however many the requests are. */
-export async function project(context: Context, audience: Audience, requestIds: string[]): Promise<Projections> {
-  const hidden = await hiddenVariables(context, audience, [...new Set(requestIds)]);
-  return new Projections(context.sql, new Map(requestIds.map((id) => [id, new Projection(hidden.get(id))])));
-}
-
-const projectOne = async (context: Context, viewer: Viewer, requestId: string) =>
-  (await project(context, viewer, [requestId])).of(requestId);
-
-/** A condition on `instance`: the viewer made it or oversees it, so none of its variables is hidden from them. */
-const seesEveryVariable = (sql: Sql, viewer: Viewer) =>
-  sql`(requester is not distinct from ${viewer.id} or ${overseen(sql, viewer)})`;
-
-/** By request. A variable that some step hides is shown only to those who have a step of their own that shows it. */
-async function hiddenVariables(context: Context, audience: Audience, requestIds: string[]) {
-  const { sql, engine } = context;
-  const hidden = new Map<string, string[]>();
-  if (audience !== "anyone" && seesEverything(audience)) return hidden;
-  const versions = await sql<{ requestId: string; definitionId: string }[]>`
-    select id as "requestId", unnest(definition_id || array(
-      select distinct definition_id from called_instance where root_id = instance.id)) as "definitionId"
-    from instance where id = any(${requestIds}::text[])
-    and ${audience === "anyone" ? sql`true` : sql`not ${seesEveryVariable(sql, audience)}`}`;
-  for (const { requestId, definitionId } of versions) {
-    const names = hiddenIn((await engine.repository.compiled(definitionId)).model);
-    if (names.length) hidden.set(requestId, [...(hidden.get(requestId) ?? []), ...names]);
+  /** A condition on `instance`, for these requests. Only what is shown is compared, so not even the time taken tells more. */
+  hasValueLike(viewer: Viewer, pattern: string) {
+    const sql = this.#sql;
+    const shown = [...this.#sights].flatMap(([id, { places }]) =>
+      places.map(({ instanceId, fields }) => ({ id, scope: instanceId, names: fields.map(({ name }) => name) })),
+    );
+    return sql`(${overseen(sql, viewer)} and ${hasAnyValueLike(sql, pattern)} or instance.id in (
+      select shown.id from jsonb_to_recordset(${JSON.stringify(shown)}::text::jsonb) shown (id text, scope text, names text[])
+      join variable on root_id = shown.id and scope_id = shown.scope and name = any(shown.names)
+      where ${isOfProcess(sql)} and ${searchedText(sql)} ilike ${pattern}))`;
   }
-  if (audience === "anyone" || !hidden.size) return hidden;
-
-  for (const { requestId, definitionId, step } of await ownSteps(sql, audience, [...hidden.keys()])) {
-    const node = (await engine.repository.compiled(definitionId)).model.nodes.get(step);
-    if (node?.type !== "userTask") continue;
-    hidden.set(requestId, hidden.get(requestId)?.filter((name) => node.hidden.has(name)) ?? []);
-  }
-  return hidden;
 }
 
-/** The steps whose tasks the viewer holds, is offered, stands in at or has decided. Only history knows those passed on. */
-function ownSteps(sql: Sql, { id, groups, standsInFor = [] }: Viewer, requestIds: string[]) {
-  return sql<{ requestId: string; definitionId: string; step: string }[]>`
-    select distinct root_id as "requestId", definition_id as "definitionId", step from task
-    where root_id = any(${requestIds}::text[])
-    and (${id} in (assignee, actor) or ${id} = any(candidate_users) or candidate_groups && ${groups}::text[]
-      or state = 'open' and assignee = any(${standsInFor}::text[])
-      or id in (select text::jsonb->>'task' from event where root_id = any(${requestIds}::text[])
-                and type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')
-                and ${id} in (text::jsonb->>'from', text::jsonb->>'to')))`;
+/** A condition on `instance`, for someone who oversees it: one of its values is like the pattern. */
+export const hasAnyValueLike = (sql: Sql, pattern: string) =>
+  sql`exists (select from variable where root_id = instance.id and scope_id = root_id and live
+    and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern})`;
+
+/** It takes no query for those who see everything, and as many for one request as for all. */
+export async function project(context: Context, audience: Viewer | Letter, requestIds: string[]): Promise<Projections> {
+  const ids = [...new Set(requestIds)];
+  const isWhole = !ids.length || (!("to" in audience) && seesEverything(audience));
+  return new Projections(context.sql, ids, isWhole ? new Map() : await sightsOf(context, audience, ids));
+}
+
+/** A process instance, with the values of its fields. */
+export type FilledPlace = Place & { variables: Map<string, TypedValue> };
+
+/** `own` are the variables of the request's own process. Those of called processes take a query. */
+async function filled({ sql }: Context, requestId: string, places: Place[], own: Map<string, TypedValue>) {
+  const called = places.map(({ instanceId }) => instanceId).filter((id) => id !== requestId);
+  const stored = called.length
+    ? await sql<(StoredValue & { scope: string; name: string })[]>`
+        select scope_id as scope, name, type, text, declared from variable
+        where root_id = ${requestId} and scope_id = any(${called}::text[]) and ${isOfProcess(sql)}`
+    : [];
+  return places.map((place): FilledPlace => {
+    const all =
+      place.instanceId === requestId
+        ? [...own]
+        : stored.filter(({ scope }) => scope === place.instanceId).map((each) => [each.name, decode(each)] as const);
+    return { ...place, variables: new Map(all.filter(([name]) => place.fields.some((field) => field.name === name))) };
+  });
 }
 
 /** What a `RequestView` can still be asked once its values and its history come from the projection. */
@@ -161,76 +131,108 @@ export async function wholeRequestFor(context: Context, viewer: Viewer, requestI
   // Asked second, so that it knows of every process that the view has called.
   const projections = await project(context, viewer, [requestId]);
   const projection = projections.of(requestId);
-  const fields = view.models.flatMap((model) => [
-    ...(model.start?.form ?? []),
-    ...userTasksOf(model).flatMap(({ form }) => form),
-  ]);
-  const onPage = projection.without(steeringVariables(view.model, fields));
-  const variables = view.variables();
+  const own = view.variables();
+  const places = await filled(context, requestId, projection.places ?? placesOverseen(view, viewer.id), own);
+  const events = view.events.map((event) => projection.event(event));
   const request: Questions = view;
   return {
     request,
     projections,
     instance: view.instance,
-    tasks: view.tasks,
+    tasks: view.tasks.map((task) => ({ ...task, name: projection.taskName(task), dueAt: projection.dueAt(task) })),
     rounds: view.rounds,
     seats: view.seats,
-    events: view.events.map((event) => onPage.event(event)),
-    /** Those of all its forms, with or without a value. */
-    fields,
-    /** Those that a page lists. */
-    variables: new Map([...variables].filter(([name]) => onPage.shows(name))),
+    events,
+    /** The processes that the viewer has a part in, the request's own first. */
+    places,
+    /** To label a value by. */
+    fields: [...places.flatMap(({ fields }) => fields), ...view.models.flatMap(fieldsIn)],
+    /** Empty for a member. */
+    internal: projection.places ? new Map<string, TypedValue>() : internalVariables(view),
+    /** How many values a program started it with that its process neither shows nor hides on purpose. */
+    unshown: projection.places ? unshownAtStart(view).filter((name) => !projection.shows(name)).length : 0,
     /** For a form's input: as the request's own process has it, or as an open task's step sees it. */
     variable(name: string, task?: Task): TypedValue | undefined {
-      if (!projection.shows(name)) return undefined;
-      return task ? view.variableAt(task, name) : variables.get(name);
+      if (!projection.shows(name, task?.instanceId)) return undefined;
+      return task ? view.variableAt(task, name) : own.get(name);
     },
     async revisions() {
-      const revisions = await context.engine.revisions(view.instance);
-      return revisions.map(({ number, fields }) => ({
-        number,
-        fields: fields.filter(({ name }) => onPage.shows(name)),
-      }));
+      const submitted = events.filter((event) => event.type === "data-submitted");
+      const instances = new Map(submitted.map(({ revision, instance }) => [revision, instance]));
+      return (await context.engine.revisions(view.instance)).map(({ number, fields }) => {
+        const instanceId = instances.get(number) ?? requestId;
+        const isShown = (name: string) => projection.shows(name, instanceId) && !steering(view.model).includes(name);
+        return { number, instanceId, fields: fields.filter(({ name }) => isShown(name)) };
+      });
     },
   };
 }
 
-/** They only steer the engine. They are no secret, so a program gets them, but they would tell a person nothing. */
-function steeringVariables(model: ProcessModel, fields: Field[]): string[] {
-  const steps = userTasksOf(model);
+/** A request's own variables that are no field. Those that only steer the engine would tell a person nothing. */
+export function internalVariables(view: RequestView): Map<string, TypedValue> {
+  const { model, instance } = view;
+  const known = [...fieldsOfRequest(model, instance.startedWith).map(({ name }) => name), ...steering(model)];
+  return new Map([...view.variables()].filter(([name]) => !known.includes(name)));
+}
+
+function unshownAtStart(view: RequestView): string[] {
+  const [internal, hidden] = [internalVariables(view), hiddenIn(view.models)];
+  return view.instance.startedWith.filter((name) => internal.has(name) && !hidden.has(name));
+}
+
+function steering(model: ProcessModel): string[] {
   // A count that nothing keeps any more would contradict the tally.
-  const superseded = steps
+  const superseded = userTasksOf(model)
     .flatMap(({ countersign }) => countersign?.supersedes ?? [])
-    .filter((name) => !fields.some((field) => field.name === name));
-  const outcomes = steps.map(({ outcome }) => outcome?.variable);
-  return ["nextSeqId", model.start?.initiator, ...outcomes, ...superseded].filter((name) => name !== undefined);
+    .filter((name) => !fieldsIn(model).some((field) => field.name === name));
+  return [...steeringFields(model).map(({ name }) => name), ...superseded];
+}
+
+/** A program chose the business key, and it is in no form. */
+function narrowed(request: Request, projection: Projection): Request {
+  const variables = Object.entries(request.variables).filter(([name]) => projection.shows(name));
+  return { ...request, businessKey: null, variables: Object.fromEntries(variables) };
 }
 
 /** A request's variables and tasks, with its models. Far cheaper than `wholeRequestFor`. */
 export async function requestFor(context: Context, viewer: Viewer, requestId: string) {
-  const { request, models } = await context.engine.requestWithModels(requestId);
-  const hides = models.some((model) => hiddenIn(model).length);
-  const projection = hides ? await projectOne(context, viewer, requestId) : new Projection();
-  const variables = Object.entries(request.variables).filter(([name]) => projection.shows(name));
-  return { request: { ...request, variables: Object.fromEntries(variables) }, models };
+  const { request, models, tasks } = await context.engine.requestWithModels(requestId);
+  const projection = (await project(context, viewer, [requestId])).of(requestId);
+  if (!projection.places) return { request, fields: models.flatMap(fieldsIn) };
+  const own = narrowed(request, projection);
+  const called = await filled(context, requestId, projection.places, new Map());
+  const passed = called.flatMap(({ variables }) => [...variables].map(([name, { value }]) => [name, value] as const));
+  return {
+    request: {
+      ...own,
+      variables: { ...Object.fromEntries(passed), ...own.variables },
+      tasks: tasks.map((task) => taskSummaryOf({ ...task, name: projection.taskName(task) })),
+    },
+    fields: projection.places.flatMap(({ fields }) => fields),
+  };
 }
 
-/** A file is seen with the field that it was sent in. */
-export async function seesFile(context: Context, viewer: Viewer, file: { requestId: string; field: string }) {
-  return (await projectOne(context, viewer, file.requestId)).shows(file.field);
+/** What a member gets back from a start. It takes no query, because the answer is stored in the start's own transaction. */
+export function startedFor(viewer: Viewer, request: Request, started: Started): Request {
+  const sight = sightOfRequester(viewer.id, request.id, started);
+  const tasks = started.tasks.map((task) => taskSummaryOf({ ...task, name: sight.taskName(task) }));
+  return { ...narrowed(request, sight), tasks };
 }
 
-/**
- * A condition on `instance`: one of its values is like the pattern. A match would tell the value, so a variable that any
- * step hides is searched only for those who see every variable.
- */
-export function hasValueLike(sql: Sql, viewer: Viewer, pattern: string) {
-  const isHidden = sql`exists (
-    select from definition where variable.name = any(hidden_fields) and definition.id = any(instance.definition_id
-      || array(select definition_id from called_instance where root_id = instance.id)))`;
-  const isSearched = oversees(viewer) ? sql`true` : sql`(${seesEveryVariable(sql, viewer)} or not ${isHidden})`;
-  return sql`exists (select from variable where root_id = instance.id and scope_id = root_id and live
-    and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} and ${isSearched})`;
+/** A file is seen with the field that it was sent in, or with a value that a call was given. */
+export async function seesFile(
+  context: Context,
+  viewer: Viewer,
+  id: string,
+  file: { requestId: string; field: string },
+) {
+  if (seesEverything(viewer)) return true;
+  const { places, revisions } = await wholeRequestFor(context, viewer, file.requestId);
+  const sent = (await revisions()).flatMap(({ fields }) => fields.filter(({ name }) => name === file.field));
+  const passed = places.flatMap(({ instanceId, variables }) =>
+    instanceId === file.requestId ? [] : [...variables.values()],
+  );
+  return [...sent, ...passed.map(encode)].some(({ text }) => text.includes(`"id":"${id}"`));
 }
 
 /** Only as the model spells it: a name that an expression made can quote a hidden field. */
@@ -261,7 +263,7 @@ const sentToWebhooks = new Set([
 export const eventForWebhooks = (event: HistoryEvent): Record<string, unknown> =>
   Object.fromEntries(Object.entries(event).filter(([name]) => sentToWebhooks.has(name)));
 
-/** Waits for a command, and rewords a refusal that would quote or name a hidden field. A success costs no query. */
+/** Waits for a command, and rewords a refusal that would quote or name what the viewer is not shown. A success costs no query. */
 export async function withoutHidden<T>(
   context: Context,
   viewer: Viewer,
@@ -271,24 +273,17 @@ export async function withoutHidden<T>(
   try {
     return await command;
   } catch (error) {
-    if (!isRefusal(error)) throw error;
-    const { code, details } = error;
-    const isStuck = refusalKinds[code] === "cannot-continue";
-    if (!isStuck && code !== "stale-revision") throw error;
-    const projection = await projectOne(context, viewer, (await requireVisible(context, viewer, target)).id);
-    if (!projection.hidesAnything) throw error;
-    // The reason can quote any variable, and so can a plugin's.
-    if (isStuck)
-      throw new Refusal(
-        "cause-withheld",
-        "The process could not continue. The cause may quote a hidden field, so ask an admin.",
-      );
-    const changed = (details.changed as string[]).filter((name) => projection.shows(name));
+    if (!isRefusal(error) || (!isStuck(error) && error.code !== "stale-revision")) throw error;
+    const found = await requireVisible(context, viewer, target);
+    const sight = seesEverything(found.viewer)
+      ? undefined
+      : (await sightsOf(context, viewer, [found.id])).get(found.id);
+    if (!sight) throw error;
+    if (isStuck(error)) throw withoutCause(error, sight);
+    const isShown = (name: string) => sight.places.some(({ instanceId }) => sight.shows(name, instanceId));
+    const changed = (error.details.changed as string[]).filter(isShown);
     const names = changed.join(", ") || "…";
-    throw new Refusal(code, `Since you looked, this changed: ${names}.`, {
-      changed,
-      names,
-      revision: details.revision,
-    });
+    const { revision } = error.details;
+    throw new Refusal(error.code, `Since you looked, this changed: ${names}.`, { changed, names, revision });
   }
 }

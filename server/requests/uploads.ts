@@ -57,7 +57,7 @@ export async function downloadFile(context: Context, viewer: Viewer, fileId: str
   const id = parseInput(reference, fileId);
   const [place] = await sql<Place[]>`select uploader, root_id as "requestId", field from upload where id = ${id}`;
   const [file] =
-    place && (await maySee(context, viewer, place))
+    place && (await maySee(context, viewer, id, place))
       ? await sql<{ name: string; bytes: Uint8Array }[]>`select name, bytes from upload where id = ${id}`
       : [];
   if (!file) throw new Refusal("not-found", "There is no such file.");
@@ -66,15 +66,15 @@ export async function downloadFile(context: Context, viewer: Viewer, fileId: str
 
 type Place = { uploader: string } & ({ requestId: null } | { requestId: string; field: string });
 
-async function maySee(context: Context, viewer: Viewer, place: Place): Promise<boolean> {
+async function maySee(context: Context, viewer: Viewer, id: string, place: Place): Promise<boolean> {
   if (place.requestId === null) return place.uploader === viewer.id;
   try {
-    await requireVisible(context, viewer, { requestId: place.requestId });
+    const found = await requireVisible(context, viewer, { requestId: place.requestId });
+    return await seesFile(context, found.viewer, id, place);
   } catch (error) {
     if (isRefusal(error)) return false;
     throw error;
   }
-  return seesFile(context, viewer, place);
 }
 
 export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void> {
@@ -83,22 +83,4 @@ export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void
     and not exists (select from draft where author_id = uploader and upload.id = any(upload_ids))`;
 }
 
-/** Pictures that can hold no script, so a receipt can be looked at without saving it. SVG is not one. */
-const pictures = new Map(
-  Object.entries({ png: "image/png", jpg: "image/jpeg", jpeg: "image/jpeg", gif: "image/gif", webp: "image/webp" }),
-);
-
-/** Nothing that the uploader chose reaches a header as it is, and no browser runs the content as one of our pages. */
-export function fileResponse({ name, bytes }: { name: string; bytes: Uint8Array }): Response {
-  const picture = pictures.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "");
-  const encoded = encodeURIComponent(name).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  return new Response(new Uint8Array(bytes), {
-    headers: {
-      "content-type": picture ?? "application/octet-stream",
-      "content-disposition": `${picture ? "inline" : "attachment"}; filename*=UTF-8''${encoded}`,
-      "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
-      "x-content-type-options": "nosniff",
-      "cache-control": "no-store",
-    },
-  });
-}
+export { fileResponse } from "./file-response.ts";

@@ -166,3 +166,7 @@ export const form = (...fields) =>
 
 /** A step's settings, which go among its extensions. */
 export const stepSettings = (settings) => element("countersign:step", {}, escaped(JSON.stringify(settings)));
+
+/** The variables that a process shows besides its forms' fields. It goes first among the process's parts. */
+export const showing = (...variables) =>
+  extensions(element("countersign:show", {}, escaped(JSON.stringify({ variables }))));

@@ -3,8 +3,11 @@ import { useTranslations } from "next-intl";
 import { type FormField, hasSetting } from "@/authoring/cards/form.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
+import { NumberText } from "../../forms/number-input.tsx";
 import { useDraftNames } from "../use-lookups.ts";
 import type { PartProps } from "./field-settings.tsx";
+
+const typingOf = (field: FormField) => ({ currency: field.currency, decimals: typeOf(field).decimals });
 
 export function Limits({ field, set, isFaulty }: PartProps) {
   const t = useTranslations("builder.form");
@@ -12,13 +15,13 @@ export function Limits({ field, set, isFaulty }: PartProps) {
     return (
       <Group grow align="flex-start" gap="xs">
         {(["min", "max"] as const).map((key) => (
-          <TextInput
+          <NumberText
             key={key}
             label={t(key)}
-            inputMode="decimal"
+            {...typingOf(field)}
             error={isFaulty(key) && t("faults.number")}
             value={String(field[key] ?? "")}
-            onChange={(event) => set({ [key]: event.target.value.trim() || undefined })}
+            onChange={(value) => set({ [key]: value || undefined })}
           />
         ))}
       </Group>
@@ -34,14 +37,12 @@ export function Limits({ field, set, isFaulty }: PartProps) {
       .replace(/^\*?\.?/, ".");
   return (
     <>
-      <TextInput
+      <NumberText
         label={t(`most.${counts}`)}
-        inputMode="numeric"
+        decimals={0}
         error={isFaulty(key) && t("faults.count", { most })}
         value={String(field[key] ?? "")}
-        onChange={({ target: { value } }) =>
-          set({ [key]: /^\d{1,9}$/.test(value) ? Number(value) : value || undefined })
-        }
+        onChange={(value) => set({ [key]: /^\d{1,9}$/.test(value) ? Number(value) : value || undefined })}
       />
       {hasSetting(field, "accept") && (
         <TagsInput
@@ -86,7 +87,16 @@ export function InitialValue({ field, set, isFaulty }: PartProps) {
         onChange={onChange}
       />
     );
-  const { holdsPeople, isDate } = typeOf(field);
+  const { holdsPeople, isDate, isNumber } = typeOf(field);
+  if (isNumber)
+    return (
+      <NumberText
+        {...common}
+        {...typingOf(field)}
+        value={value}
+        onChange={(initial) => set({ initial: initial || undefined })}
+      />
+    );
   if (!holdsPeople) return <TextInput {...common} type={isDate ? "date" : "text"} value={value} onChange={onChange} />;
   return (
     <DirectoryPicker

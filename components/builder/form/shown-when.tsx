@@ -1,6 +1,7 @@
-import { MultiSelect, NativeSelect, TextInput } from "@mantine/core";
+import { MultiSelect, NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { isNumeric } from "@/authoring/cards/form.ts";
+import { NumberText } from "../../forms/number-input.tsx";
 import type { PartProps } from "./field-settings.tsx";
 import { useAnswers } from "./limits.tsx";
 
@@ -47,12 +48,12 @@ export function ShownWhen({ field: { when }, earlier, set, isFaulty }: PartProps
         />
       )}
       {when && source && !answers && (
-        <TextInput
+        <NumberText
           aria-label={t("whenNumber")}
-          inputMode="decimal"
+          currency={source.currency}
           error={isFaulty("when") && t("faults.number")}
           value={String(when.atLeast ?? "")}
-          onChange={(event) => set({ when: { field: when.field, atLeast: event.target.value.trim() } })}
+          onChange={(atLeast) => set({ when: { field: when.field, atLeast } })}
         />
       )}
     </>

@@ -9,6 +9,7 @@ import type { Test } from "@/engine/forms/descriptor.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { Notice } from "../../common/notice.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
+import { NumberText } from "../../forms/number-input.tsx";
 import { useSubjectLabel } from "../flow/use-sentences.ts";
 import classes from "../panel.module.css";
 import { useDraftNames } from "../use-lookups.ts";
@@ -124,7 +125,7 @@ function ValueInput({ clause, subject, onChange }: ClauseProps & { subject: Subj
   const names = useDraftNames();
   const { value } = clause;
   const isNumber = takes(clause.test) === "number";
-  const set = (next: string) => onChange({ ...clause, value: isNumber ? next.normalize("NFKC").trim() : next });
+  const set = (next: string) => onChange({ ...clause, value: next });
   const label = { "aria-label": t("builder.panel.rule.value") };
   const input = { ...label, value, onChange: (event: { target: { value: string } }) => set(event.target.value) };
   if (holdsPeople(subject)) {
@@ -152,12 +153,13 @@ function ValueInput({ clause, subject, onChange }: ClauseProps & { subject: Subj
         }
       />
     );
+  if (!isNumber) return <TextInput {...input} type={typeOf(subject).isDate ? "date" : "text"} maxLength={100} />;
   return (
-    <TextInput
+    <NumberText
       {...input}
-      type={typeOf(subject).isDate ? "date" : "text"}
-      inputMode={isNumber ? "decimal" : undefined}
-      maxLength={100}
+      currency={subject.currency}
+      decimals={typeOf(subject).decimals}
+      onChange={set}
       error={value !== "" && !hasValue(clause) && t("builder.form.faults.number")}
     />
   );

@@ -58,9 +58,9 @@ export function DelayPanel({ card: { wait }, set, known }: PanelProps<Delay>) {
         <Group grow gap="xs" align="flex-start">
           <Amount
             label={t("count")}
-            allowDecimal={false}
-            maxLength={4}
-            error={!(wait.length > 0)}
+            decimals={0}
+            maxLength={5}
+            error={!(Number.isInteger(wait.length) && wait.length > 0)}
             value={wait.length}
             onChange={(length) => set({ wait: { ...wait, length } })}
           />

@@ -1,5 +1,5 @@
 import { Button, Stack, Text } from "@mantine/core";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { type FormEvent, useState } from "react";
 import type { Json } from "@/engine/base/json.ts";
 import type { Named } from "@/engine/base/named.ts";
@@ -39,6 +39,7 @@ function peopleIn(entry: unknown): Named[] {
 
 export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: StartProps) {
   const t = useTranslations("trial");
+  const locale = useLocale();
   const fields = withoutUploads(setup.fields);
   const [requester, setRequester] = useState<Named | undefined>(sample?.requester ?? setup.viewer);
   const [draft, setDraft] = useState(() => draftOf(fields, sample?.variables, sample?.people));
@@ -51,7 +52,7 @@ export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: 
       onStart({
         requester,
         variables: valuesOf(fields, draft),
-        answers: sampleValues(answers),
+        answers: sampleValues(answers, locale),
         people: peopleIn(draft),
       });
   };

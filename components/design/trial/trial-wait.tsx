@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { useFormatter, useTranslations } from "next-intl";
+import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { useState } from "react";
 import type { TrialView } from "@/server/requests/trial/view.ts";
 import { FailureNotice } from "../../common/failure.tsx";
@@ -11,10 +11,11 @@ import type { MoveProps } from "./trial-step.tsx";
 /** Something other than a person that the request waits for. */
 export function TrialWait({ wait, failure, onMove }: MoveProps & { wait: TrialView["waits"][number] }) {
   const t = useTranslations("trial");
+  const locale = useLocale();
   const format = useFormatter();
   const { id, kind, name, dueInMs, sets, errors } = wait;
   const [rows, setRows] = useState(sets.map((variable) => ({ name: variable, value: "" })));
-  const move = (error?: string) => onMove({ wait: id, variables: sampleValues(rows), error });
+  const move = (error?: string) => onMove({ wait: id, variables: sampleValues(rows, locale), error });
 
   if (dueInMs !== undefined)
     return (

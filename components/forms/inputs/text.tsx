@@ -1,6 +1,8 @@
 import { Autocomplete, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import { useId } from "react";
 import { typeOf } from "@/engine/forms/types/index.ts";
+import { NumberText } from "../number-input.tsx";
 import { captionsOf, type FieldInput, type InputProps, textOf } from "./input.ts";
 
 // The inputs whose entry is the text that was typed. A number stays text, so that it is read exactly.
@@ -13,22 +15,36 @@ const controlOf = (props: InputProps<string>) => ({
 
 function OneLine(props: InputProps<string>) {
   const t = useTranslations("common");
+  const suggestions = useId();
   const { field, entry, onChange } = props;
   const { options, currency } = field;
-  const { hasOnlyOptions, isNumber } = typeOf(field);
+  const { hasOnlyOptions, isNumber, decimals } = typeOf(field);
   if (options && (hasOnlyOptions || options.some(({ value, label }) => label && label !== value)))
     return <NativeSelect {...controlOf(props)} data={[{ value: "", label: t("choose") }, ...options]} />;
-  if (options)
+  if (options && !isNumber)
     return (
       <Autocomplete {...captionsOf(props)} value={entry} onChange={onChange} data={options.map(({ value }) => value)} />
     );
+  if (!isNumber) return <TextInput {...controlOf(props)} />;
   return (
-    <TextInput
-      {...controlOf(props)}
-      inputMode={isNumber ? "decimal" : undefined}
-      rightSection={currency}
-      rightSectionWidth={currency && 52}
-    />
+    <>
+      <NumberText
+        list={options && suggestions}
+        {...controlOf(props)}
+        onChange={onChange}
+        currency={currency}
+        decimals={decimals}
+        rightSection={currency}
+        rightSectionWidth={currency && 52}
+      />
+      {options && (
+        <datalist id={suggestions}>
+          {options.map(({ value }) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
+      )}
+    </>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Field } from "../../forms/field.ts";
+import { labelFor } from "../../forms/label.ts";
 import type { FieldType } from "../../forms/types/index.ts";
 import type { Read, Use } from "../../model/reads.ts";
 
@@ -37,16 +38,8 @@ function fieldFor(name: string, reads: Read[]): Field {
   return {
     ...field,
     type,
+    ...(type === "number" && { isInferred: true }),
     required: field.required || type === "people",
     options: options.length ? options : undefined,
   };
-}
-
-/** `costCentre` and `cost_centre` read "Cost centre". */
-export function labelFor(name: string): string {
-  const words = name
-    .replace(/([a-z\d])([A-Z])(?=[a-z])/g, (_, last, first) => `${last} ${first.toLowerCase()}`)
-    .replace(/_+/g, " ")
-    .trim();
-  return words.charAt(0).toUpperCase() + words.slice(1) || name;
 }

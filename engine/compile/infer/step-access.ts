@@ -56,7 +56,7 @@ const canBeEdited = (model: ProcessModel, field: Field) => !isComputed(field) &&
 
 function checkNames(reader: Reader, model: ProcessModel, step: UserTask): void {
   const seen = new Set<string>();
-  const known = new Set([...fieldsIn(model), ...derivationsIn(model)].map(({ name }) => name));
+  const known = new Set([...fieldsIn(model), ...model.shown, ...derivationsIn(model)].map(({ name }) => name));
   for (const { name, access } of step.settings.fields) {
     const refuse = (reason: string) => reader.error("invalid-attribute", step, name, `The field "${name}" ${reason}.`);
     const field = model.start?.form.find((each) => each.name === name);

@@ -1,5 +1,6 @@
 import type { Field } from "../../forms/field.ts";
-import type { FieldType } from "../../forms/types/index.ts";
+import { withoutPadding } from "../../forms/numbers.ts";
+import { type FieldType, typeOf } from "../../forms/types/index.ts";
 import { summaryFieldsCodec, titleFieldCodec } from "../../model/extensions/attributes.ts";
 import { extensionsIn } from "../../model/extensions/codec.ts";
 import { formCodec } from "../../model/extensions/form.ts";
@@ -51,7 +52,7 @@ export function readForm(reader: Reader, owner: XmlElement): Field[] {
 export function readStartForm(
   reader: Reader,
   event: XmlElement,
-): Pick<StartEvent, "form" | "titleField" | "summaryFields"> {
+): Pick<StartEvent, "form" | "declaresForm" | "titleField" | "summaryFields"> {
   const form = readForm(reader, event);
   const titleField = titleFieldCodec.read(event);
   const summaryFields = summaryFieldsCodec.read(event);
@@ -63,7 +64,7 @@ export function readStartForm(
     if (!fieldNamed(name)) warn(name, `The summary field "${name}" is not on the start form.`);
     else if (index >= 3) warn(name, `A summary has three fields, so "${name}" shows only in place of an empty one.`);
   }
-  return { form, titleField, summaryFields };
+  return { form, declaresForm: form.length > 0, titleField, summaryFields };
 }
 
 function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
@@ -102,6 +103,7 @@ function readField(reader: Reader, element: XmlElement): Field | undefined {
     const value = attribute(option, "id") ?? "";
     return { value, label: attribute(option, "name") ?? value };
   });
+  const initial = fixed("default") ?? fixed("defaultValue");
   return {
     name,
     label: attribute(element, "label") ?? attribute(element, "name") ?? name,
@@ -109,7 +111,7 @@ function readField(reader: Reader, element: XmlElement): Field | undefined {
     required: attribute(element, "required") === "true" || constraints.has("required"),
     editable: attribute(element, "writable") !== "false" && !constraints.has("readonly"),
     options: options.length ? options : undefined,
-    initial: fixed("default") ?? fixed("defaultValue"),
+    initial: initial && type && typeOf({ type }).isNumber ? withoutPadding(initial) : initial,
     currency: /^[A-Z]{3}$/.exec(attribute(element, "currency") ?? "")?.[0],
     min: limit("min"),
     max: limit("max"),

@@ -7,6 +7,7 @@ import { readData } from "./data-objects.ts";
 import { readLogicFlow } from "./logic-flow.ts";
 import { documentationOf, readElement } from "./node.ts";
 import type { Reader } from "./reader.ts";
+import { readShown } from "./show.ts";
 import { refuseUnsupportedExtensions, warnOfUnusedSettings } from "./unsupported.ts";
 
 export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
@@ -31,6 +32,7 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     flows: graph.flows,
     start:
       starts.find(({ trigger }) => !trigger) ?? starts.find(({ trigger }) => trigger?.kind === "timer") ?? starts[0],
+    shown: readShown(reader, process),
     jobPriority: readPriority(reader, process, "jobPriority"),
     taskPriority: readPriority(reader, process, "taskPriority"),
     listing: readListing(reader, process),

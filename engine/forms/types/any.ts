@@ -1,3 +1,4 @@
+import { paddingOf } from "../../base/padded-numbers.ts";
 import type { Descriptor } from "../descriptor.ts";
 import { numberTests } from "../numbers.ts";
 import { text } from "./text.ts";
@@ -6,5 +7,5 @@ import { text } from "./text.ts";
 export const any: Descriptor = {
   isUntyped: true,
   tests: [...numberTests, ...text.tests, "yes", "no"],
-  read: (given) => given,
+  read: (given) => paddingOf(given)?.value ?? given,
 };

@@ -1,10 +1,10 @@
-import { z } from "zod";
 import type { DeclaredDescriptor } from "../descriptor.ts";
-import { decimalsOf, numberSettings, numberTests, readNumber } from "../numbers.ts";
+import { decimalsOf, decimalsWritten, doubtAbout, numberSettings, numberTests, readNumber } from "../numbers.ts";
 import { Problem } from "../problem.ts";
+import { currency } from "../settings.ts";
 
 export const money: DeclaredDescriptor = {
-  settings: { ...numberSettings, currency: z.string().regex(/^[A-Z]{3}$/) },
+  settings: { ...numberSettings, currency },
   suggested: { min: "0" },
   isColumn: true,
   isNumber: true,
@@ -13,9 +13,10 @@ export const money: DeclaredDescriptor = {
   tests: numberTests,
   read(given, field) {
     const value = readNumber(given, field);
+    if (value instanceof Problem) return value;
     // Another engine's form may name no currency.
-    if (value instanceof Problem || !field.currency) return value;
+    if (!field.currency) return doubtAbout(given) ?? value;
     const decimals = decimalsOf(field.currency);
-    return value.decimalPlaces() > decimals ? new Problem("too-precise", "has more decimals than", decimals) : value;
+    return decimalsWritten(given) > decimals ? new Problem("too-precise", "has more decimals than", decimals) : value;
   },
 };

@@ -1,5 +1,5 @@
 import type { DeclaredDescriptor } from "../descriptor.ts";
-import { numberSettings, numberTests, readNumber } from "../numbers.ts";
+import { doubtAbout, numberSettings, numberTests, readNumber } from "../numbers.ts";
 import { Problem } from "../problem.ts";
 
 export const number: DeclaredDescriptor = {
@@ -11,6 +11,8 @@ export const number: DeclaredDescriptor = {
   read(given, field) {
     const value = readNumber(given, field);
     if (value instanceof Problem) return value;
+    const doubt = field.isInferred && doubtAbout(given);
+    if (doubt) return doubt;
     return value.isInteger() ? BigInt(value.toFixed()) : value;
   },
 };

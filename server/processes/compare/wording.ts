@@ -1,6 +1,6 @@
 import { createFormatter, createTranslator } from "next-intl";
 import { askedText, ruleSentence } from "../../../common/rule-sentences.ts";
-import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
+import { labelFor } from "../../../engine/forms/label.ts";
 import type { ApproverSource, FlowNode, ProcessModel, UserTask } from "../../../engine/model/graph.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import type { Rule } from "../../../engine/policies/rule.ts";

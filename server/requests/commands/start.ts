@@ -1,15 +1,26 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Request } from "../../../engine/host.ts";
-import { actorOf, chosenTenant, isAdmin, mayStart, type Starters, type Viewer } from "../../platform/access.ts";
+import {
+  actorOf,
+  chosenTenant,
+  isAdmin,
+  managesProcess,
+  mayStart,
+  oversees,
+  type Starters,
+  type Viewer,
+} from "../../platform/access.ts";
+import { withholdCause } from "../../platform/causes.ts";
 import type { Context } from "../../platform/context.ts";
-import { parseInput, reference, tenantName, values } from "../../platform/input.ts";
+import { formValues, parseInput, reference, tenantName } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { draftDeletion } from "../drafts.ts";
+import { startedFor } from "../projection.ts";
 
 export const starting = z.strictObject({
   process: reference,
-  variables: values.nullish(),
+  variables: formValues.nullish(),
   tenant: tenantName.optional(),
 });
 /** A page names the draft that the request replaces. */
@@ -24,6 +35,7 @@ export async function startRequest(
 ): Promise<Request> {
   const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
   const tenant = chosenTenant(viewer, rest.tenant);
+  let isMember = !oversees(viewer);
   if (!isAdmin(viewer)) {
     // Not through Prisma, which takes several times the CPU.
     const [process] = await context.together(context.sql<Starters[]>`
@@ -31,6 +43,7 @@ export async function startRequest(
         starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`);
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
+    if (process && managesProcess(viewer, process.id)) isMember = false;
   }
   const start = (once = {}) =>
     context.engine.start({
@@ -39,12 +52,14 @@ export async function startRequest(
       tenant,
       actor: actorOf(viewer),
       form: variables ?? {},
+      narrow: isMember ? (request, started) => startedFor(viewer, request, started) : undefined,
       alongside: (connection, request) => [
         ...(receipt?.alongside(connection, request) ?? []),
         ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
       ],
     });
-  return receipt?.aroundStart(context, start) ?? start();
+  const started = receipt?.aroundStart(context, start) ?? start();
+  return isMember ? started.catch(withholdCause) : started;
 }
 
 /** The page needs only the new request's address, and not every value of a request can be sent to a browser. */

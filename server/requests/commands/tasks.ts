@@ -4,11 +4,15 @@ import type { TaskResult } from "../../../engine/host.ts";
 import { actorOf, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 
-import { comment, parseInput, reference, values } from "../../platform/input.ts";
+import { comment, formValues, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { withoutHidden } from "../projection.ts";
 
-export const decision = z.strictObject({ comment, variables: values.nullish(), revision: z.int32().min(0).nullish() });
+export const decision = z.strictObject({
+  comment,
+  variables: formValues.nullish(),
+  revision: z.int32().min(0).nullish(),
+});
 
 const deciding = decision.extend({
   taskId: reference,

@@ -8,13 +8,18 @@ import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, text } from "../../platform/input.ts";
-import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
+import { beforeEverything, cursor, type Page, type Position, pageSize } from "../../platform/paging.ts";
 import { mostApproved } from "../commands/bulk.ts";
+import { project } from "../projection.ts";
 import { mostCounted } from "./needs-owner.ts";
-import { inTenant, matches, type RequestRow, requestRows } from "./rows.ts";
+import { inTenant, type RequestRow, requestRows } from "./rows.ts";
+import { searchedPage } from "./search.ts";
 
 export interface InboxTask
-  extends Pick<Task, "id" | "step" | "name" | "state" | "assignee" | "dueAt" | "kind" | "isApproval"> {
+  extends Pick<
+    Task,
+    "id" | "step" | "name" | "state" | "assignee" | "dueAt" | "kind" | "isApproval" | "instanceId" | "definitionId"
+  > {
   /** That of the request's data, read before any of its values are. */
   revision: number;
   /** Whom it is meant for: not the viewer, if they stand in or were delegated to. */
@@ -25,8 +30,6 @@ export interface InboxTask
   at: Date;
   progress: Standing["progress"] | null;
 }
-
-type Position = typeof beforeEverything;
 
 /** A service account is never an approver, even where a task names it. */
 const isOpenTo = (sql: Sql, viewer: Viewer) =>
@@ -50,37 +53,34 @@ const isOwn = (sql: Sql, viewer: Viewer) => sql`requester = ${viewer.id} and ${i
 const isCopied = (sql: Sql, viewer: Viewer) => sql`${inTenant(sql, viewer, "instance")}
   and id in (select root_id from participant where kind = 'copied' and name = ${viewer.id})`;
 
+type Which = "open" | "approvable" | "done";
+
 /** Each condition has a partial index of its own, and is asked for one page in that index's order. */
-async function tasksWhere(
-  { sql }: Context,
-  viewer: Viewer,
-  which: "open" | "approvable" | "done",
-  search: string,
-  after: Position,
-  size: number,
-) {
+function readTasks(sql: Sql, viewer: Viewer, which: Which, after: Position, limit: number, ofRequest?: Fragment) {
   const done = which === "done";
   const approvable = sql`is_approval and delegation is distinct from 'pending'`;
   const at = sql(done ? "closed_at" : "opened_at");
   const page = (condition: Fragment) => sql`(
-    select id, root_id, round_id, step, name, state, assignee, due_at, kind, is_approval, delegation, owner, held_for, ${at} as at
+    select id, root_id, instance_id, definition_id, round_id, step, name, state, assignee, due_at, kind, is_approval, delegation, owner, held_for, ${at} as at
     from task where ${condition} and ${which === "approvable" ? approvable : sql`true`}
     and (${at}, id) < (${after.at}::timestamptz, ${after.id})
-    and ${search ? sql`exists (select from instance where instance.id = task.root_id and ${matches(sql, viewer, search)})` : sql`true`}
-    order by ${at} desc, id desc limit ${size + 1})`;
+    and ${ofRequest ? sql`exists (select from instance where instance.id = task.root_id and ${ofRequest})` : sql`true`}
+    order by ${at} desc, id desc limit ${limit})`;
   const found = done
     ? page(sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)
     : sql`(${page(holds(sql, viewer))} union all ${page(isOffered(sql, viewer))} union all ${page(standsIn(sql, viewer))})`;
-  const tasks = await sql<InboxTask[]>`
+  return sql<InboxTask[]>`
     select id, root_id as "requestId", step, name, state, assignee, due_at as "dueAt", at, kind,
-      is_approval as "isApproval",
+      is_approval as "isApproval", instance_id as "instanceId", definition_id as "definitionId",
       coalesce(delegation = 'pending', false) as "isDelegated",
       case when delegation = 'pending' then owner else coalesce(held_for, assignee) end as "heldFor",
       (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
       (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
-    from ${found} found order by at desc, id desc limit ${size + 1}`;
-  return pageOf([...tasks], size, (task) => positionAt(task.at, task.id));
+    from ${found} found order by at desc, id desc limit ${limit}`;
 }
+
+const tasksWhere = (context: Context, viewer: Viewer, which: Which, search: string, after: Position, size: number) =>
+  searchedPage(context, viewer, { search, after, size }, (...part) => readTasks(context.sql, viewer, which, ...part));
 
 export const taskPaging = z.object({
   after: cursor.optional(),
@@ -116,11 +116,11 @@ export async function listInbox(
   const { tab, search, after = beforeEverything } = parseInput(listing, input);
   let page: Page<{ id: string; task?: InboxTask }>;
   if (tab === "mine" || tab === "copied") {
-    const found = await sql<{ id: string; at: Date }[]>`
-      select id, started_at as at from instance where ${(tab === "mine" ? isOwn : isCopied)(sql, viewer)}
-      and (started_at, id) < (${after.at}::timestamptz, ${after.id}) and ${matches(sql, viewer, search)}
-      order by started_at desc, id desc limit ${pageSize + 1}`;
-    page = pageOf([...found], pageSize, ({ at, id }) => positionAt(at, id));
+    const read = (from: Position, limit: number, condition?: Fragment) => sql<(Position & { requestId: string })[]>`
+      select id, id as "requestId", started_at as at from instance where ${(tab === "mine" ? isOwn : isCopied)(sql, viewer)}
+      and (started_at, id) < (${from.at}::timestamptz, ${from.id}) and ${condition ?? sql`true`}
+      order by started_at desc, id desc limit ${limit}`;
+    page = await searchedPage(context, viewer, { search, after, size: pageSize }, read);
   } else {
     const { items, next } = await tasksWhere(
       context,
@@ -152,11 +152,9 @@ async function rowsOf(
   viewer: Viewer,
   found: { id: string; task?: InboxTask }[],
 ): Promise<InboxRow[]> {
-  const requests = await requestRows(
-    context,
-    viewer,
-    found.map(({ id }) => id),
-  );
+  const ids = found.map(({ id }) => id);
+  const projections = await project(context, viewer, ids);
+  const requests = await requestRows(context, viewer, ids, projections);
   const person = await peopleNamed(
     context,
     tenantOf(viewer),
@@ -165,7 +163,8 @@ async function rowsOf(
   return found.flatMap(({ id, task }) => {
     const request = requests.get(id);
     const holder = task?.heldFor ?? viewer.id;
-    return request ? { request, task, for: holder === viewer.id ? undefined : person(holder) } : [];
+    const shown = task && { ...task, dueAt: projections.of(id).dueAt(task) };
+    return request ? { request, task: shown, for: holder === viewer.id ? undefined : person(holder) } : [];
   });
 }
 

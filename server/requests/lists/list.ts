@@ -11,7 +11,8 @@ import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../pl
 import { hasIncident, stepNameOf } from "../views/waits.ts";
 import { isOverdue, ofProcess, placeStates, placesIn, versionsInUse } from "./conditions.ts";
 import { needsOwner } from "./needs-owner.ts";
-import { matches, requestRows } from "./rows.ts";
+import { requestRows } from "./rows.ts";
+import { matchesOverseen } from "./search.ts";
 
 const statuses = ["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"] as const;
 
@@ -70,7 +71,7 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
     sql,
     sql<{ id: string }[]>`
     select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
-    and ${overseen(sql, viewer)} and ${matches(sql, viewer, search)} and ${isPlaced(sql, filters, clock.now())}
+    and ${overseen(sql, viewer)} and ${matchesOverseen(sql, search)} and ${isPlaced(sql, filters, clock.now())}
     and ${status ? hasStatus(sql, status, clock.now()) : any} and ${requester ? sql`requester = ${requester}` : any}
     and ${holder ? sql`id in (select root_id from task where state = 'open' and ${holder} in (assignee, owner))` : any}
     and ${from ? sql`started_at >= ${startOf(from, zone)}::timestamptz` : any}

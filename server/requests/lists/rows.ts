@@ -5,8 +5,8 @@ import { engineSql, type Status } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { containing } from "../../platform/input.ts";
-import { hasValueLike, project } from "../projection.ts";
+import { type Projections, project } from "../projection.ts";
+import type { TaskPlace } from "../sight/sight.ts";
 import { headingsOf } from "../views/heading.ts";
 import { type Wait, waitsOf } from "../views/waits.ts";
 
@@ -27,18 +27,29 @@ export interface RequestRow {
   waits: Wait[];
 }
 
-type Stored = Omit<RequestRow, "requester" | "summary" | "waits"> & { requester: string | null; definitionId: string };
+type Stored = Omit<RequestRow, "requester" | "summary" | "waits" | "steps"> & {
+  requester: string | null;
+  definitionId: string;
+  tasks: (TaskPlace & { name: string })[];
+};
 
 /** Describes requests that the caller has already found this viewer may see. */
-export async function requestRows(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, RequestRow>> {
+export async function requestRows(
+  context: Context,
+  viewer: Viewer,
+  ids: string[],
+  projected?: Projections,
+): Promise<Map<string, RequestRow>> {
   const { sql } = context;
   const requests = await sql<Stored[]>`
     select instance.id, number::text, name as title, ${sql.unsafe(engineSql.status)} as status,
       ${sql.unsafe(engineSql.isReturned)} as "isReturned", instance.suspended, requester,
       started_at as "startedAt", definition_id as "definitionId",
-      array(select distinct name from task where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) as steps
+      (select coalesce(json_agg(each order by each.name), '[]') from (
+        select distinct name, step, kind, instance_id as "instanceId", task.definition_id as "definitionId" from task
+        where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) each) as tasks
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
-  const projections = await project(context, viewer, ids);
+  const projections = projected ?? (await project(context, viewer, ids));
   const tenant = tenantOf(viewer);
   const wanted = requests.map(({ id, definitionId, title }) => ({ id, definitionId, name: title }));
   const headings = await headingsOf(context, projections, wanted, { tenant, guesses: true });
@@ -49,10 +60,11 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
   );
   const waits = await waitsOf(context, viewer, projections);
   return new Map(
-    requests.map(({ definitionId: _, requester, ...row }) => [
+    requests.map(({ definitionId: _, requester, tasks, ...row }) => [
       row.id,
       {
         ...row,
+        steps: [...new Set(tasks.map((task) => projections.of(row.id).taskName(task)))],
         summary: [],
         ...headings.get(row.id),
         requester: requester === null ? null : person(requester),
@@ -60,17 +72,6 @@ export async function requestRows(context: Context, viewer: Viewer, ids: string[
       },
     ]),
   );
-}
-
-/** A condition on `instance`: its number, its process, someone who takes part, or a value. */
-export function matches(sql: Sql, viewer: Viewer, search: string) {
-  if (!search) return sql`true`;
-  const pattern = containing(search);
-  return sql`(instance.number::text = ${search.replace(/^#/, "")}
-    or exists (select from definition where id = instance.definition_id and name ilike ${pattern})
-    or exists (select from participant join person on participant.kind = 'person' and person.id = participant.name
-               where root_id = instance.id and (person.name ilike ${pattern} or person.id ilike ${pattern}))
-    or ${hasValueLike(sql, viewer, pattern)})`;
 }
 
 /** A condition on a table with a tenant. */

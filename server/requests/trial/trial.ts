@@ -34,7 +34,7 @@ export async function prepareTrial(context: Context, viewer: Viewer, draftId: st
     fields: model.start?.form.filter((field) => field.editable || isComputed(field)) ?? [],
     hostCalls: hostCallsOf(model),
     skipsCode: model.hostCode.some(({ uses }) => uses.some(({ place }) => place.endsWith("listener"))),
-    diagram: await drawingOf(bytesOf(draft.xml), model),
+    diagram: await drawingOf(bytesOf(draft.xml), model, { withNotes: true }),
     viewer: (await peopleNamed(context, draft.tenant, [viewer.id]))(viewer.id),
   };
 }

@@ -25,21 +25,26 @@ export async function changesFor(
   inspection: Inspection,
   openTasks: OpenTask[],
 ): Promise<Change[]> {
-  const { request, instance, tasks, fields, variables } = inspection;
+  const { instance, tasks, fields, places } = inspection;
   const asked = openTasks.filter(({ kind, may }) => kind !== "resubmit" && (may.decide || may.resolve));
   const last =
     tasks.findLast(({ actor }) => actor === viewer.id) ??
     tasks.find(({ id, assignee }) => assignee === viewer.id || asked.some((task) => task.id === id));
   if (!asked.length || !last || last.revision === instance.revision) return [];
 
-  const revisions = await inspection.revisions();
+  const askedIn = tasks.find(({ id }) => id === asked[0]?.id)?.instanceId;
+  const place = places.find(({ instanceId }) => instanceId === askedIn);
+  if (!place) return [];
+  const { model, variables } = place;
+  const revisions = (await inspection.revisions()).filter(({ instanceId }) => instanceId === askedIn);
   const submitted = (some: Revision[]) =>
     new Map(some.flatMap(({ fields }) => fields.map((each) => [each.name, each])));
   const earlier = submitted(revisions.filter(({ number }) => number <= last.revision));
   const later = submitted(revisions.filter(({ number }) => number > last.revision));
   // What a later step asks for the first time is not a change to the request.
   const isChange = (name: string) =>
-    later.has(name) && (earlier.has(name) || request.model.start?.form.some((field) => field.name === name));
+    later.has(name) &&
+    (earlier.has(name) || (askedIn === instance.id && model.start?.form.some((field) => field.name === name)));
 
   const pairs = [...new Set([...fields.map(({ name }) => name), ...later.keys()])]
     .filter(isChange)
@@ -49,7 +54,7 @@ export async function changesFor(
         name,
         field: fields.find((field) => field.name === name),
         before: stored && stored.type !== "Deleted" ? decode(stored) : empty,
-        after: variables.get(name) ?? empty,
+        after: variables.get(name) ?? inspection.internal.get(name) ?? empty,
       };
     })
     .filter(({ field, before, after }) => !field?.isAnswer && !isDeepStrictEqual(before.value, after.value));

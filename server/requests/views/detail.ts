@@ -1,4 +1,3 @@
-import type { ShownField } from "../../../engine/forms/shown.ts";
 import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
@@ -8,11 +7,11 @@ import { seesEverything } from "../projection.ts";
 import { changesFor } from "./changes.ts";
 import { showsComponents } from "./component-runs.ts";
 import { titleOf } from "./heading.ts";
-import { type Inspection, inspect } from "./inspection.ts";
+import { inspect } from "./inspection.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
-import { shownField } from "./shown.ts";
 import { timelineOf } from "./timeline.ts";
+import { valuesOf } from "./values.ts";
 import { waitsOf } from "./waits.ts";
 
 export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
@@ -26,7 +25,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   const select = { number: true, definition: { select: { name: true, version: true, processId: true } } };
   const { number, definition } = await context.prisma.instance.findUniqueOrThrow({ where: { id: requestId }, select });
 
-  const fields = fieldsOf(inspection);
+  const values = valuesOf(inspection);
   const openTasks = await openTasksOf(viewer, inspection);
   const { manage, isRecusedAdmin, ...offers } = await request.offers(actorOf(viewer));
   const comment = mayComment(viewer, takesPart);
@@ -42,7 +41,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   return {
     id: requestId,
     number: number.toString(),
-    title: titleOf(definition.name, request.model, fields),
+    title: titleOf(definition.name, inspection.places[0]?.model ?? request.model, values.fields),
     version: definition.version,
     tenant,
     status,
@@ -52,7 +51,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     revision,
     sequence,
     requester: requester === null ? null : person(requester),
-    fields,
+    ...values,
     changes,
     rounds,
     openTasks,
@@ -66,18 +65,7 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     recusal: isRecusedAdmin ? { processId: definition.processId, isOfProcess: instance.recused !== null } : null,
     showsComponents: await showsComponents(context, viewer, requestId),
     isOverseen: seesEverything(viewer),
-    diagram: await diagramOf(context, definitionId),
+    diagram: await diagramOf(context, definitionId, { withNotes: seesEverything(viewer) }),
     path: request.path(),
   };
-}
-
-/** The forms' fields in their order, then any other variable. */
-export function fieldsOf({ variables, fields, person }: Inspection): ShownField[] {
-  const names = new Set([...fields.map(({ name }) => name), ...[...variables.keys()].sort()]);
-  return [...names].flatMap((name) => {
-    const variable = variables.get(name);
-    const field = fields.find((each) => each.name === name);
-    if (!variable || (variable.value === null && field?.when)) return [];
-    return shownField(name, field, variable, person);
-  });
 }

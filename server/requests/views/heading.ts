@@ -1,10 +1,12 @@
 import type { Field } from "../../../engine/forms/field.ts";
 import type { ShownField } from "../../../engine/forms/shown.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";
-import type { ProcessModel } from "../../../engine/model/graph.ts";
+import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
+import { fieldsShownBy } from "../../../engine/model/sight.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
-import type { Projection, Projections } from "../projection.ts";
+import type { Projections } from "../projection.ts";
+import type { Place } from "../sight/sight.ts";
 import { peopleIn, shownField } from "./shown.ts";
 
 /** What stands for a request in a list or a mail. */
@@ -41,7 +43,9 @@ export async function headingsOf(
   const chosen = [];
   for (const request of requests) {
     const { model } = await context.engine.repository.compiled(request.definitionId);
-    chosen.push({ ...request, model, ...fieldsFor(model, projections.of(request.id), guesses) });
+    // Someone who has a part only in a called process knows the request by what that was given.
+    const [place = { model, fields: fieldsShownBy(model) }] = projections.of(request.id).places ?? [];
+    chosen.push({ ...request, model: place.model, ...fieldsFor(place, guesses) });
   }
   const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];
   const variable = await projections.variables(names);
@@ -66,8 +70,11 @@ export async function headingsOf(
   );
 }
 
-function fieldsFor({ start }: ProcessModel, projection: Projection, guesses: boolean) {
-  const form = (start?.form ?? []).filter(({ name }) => projection.shows(name));
+function fieldsFor({ model, fields }: Pick<Place, "model" | "fields">, guesses: boolean) {
+  const { start } = model;
+  const later = userTasksOf(model).flatMap(({ form }) => form);
+  const isOfStep = ({ name }: Field) => later.some((field) => field.name === name && field.editable);
+  const form = fields.filter((field) => !isOfStep(field) || start?.form.some(({ name }) => name === field.name));
   const title = form.filter(({ name }) => name === start?.titleField);
   const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
   const short = form.filter((field) => !title.includes(field) && !typeOf(field).isLong);

@@ -12,7 +12,7 @@ export type Inspection = Awaited<ReturnType<typeof inspect>>;
 export async function inspect(context: Context, viewer: Viewer, requestId: string) {
   const { sql } = context;
   const whole = await wholeRequestFor(context, viewer, requestId);
-  const { instance, tasks, seats, events, fields, variable } = whole;
+  const { instance, tasks, seats, events, places } = whole;
   const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
   const mentioned = [
     instance.requester,
@@ -26,7 +26,9 @@ export async function inspect(context: Context, viewer: Viewer, requestId: strin
     ]),
     ...seats.flatMap((seat) => [seat.holder, seat.firstHolder, seat.addedBy]),
     ...peopleInEvents(events),
-    ...fields.flatMap((field) => peopleIn(field, variable(field.name)?.value)),
+    ...places.flatMap(({ fields, variables }) =>
+      fields.flatMap((field) => peopleIn(field, variables.get(field.name)?.value)),
+    ),
   ];
   return {
     ...whole,

@@ -1,6 +1,5 @@
 import { withDecimals } from "../../../engine/forms/decimals.ts";
 import type { Request } from "../../../engine/host.ts";
-import { fieldsIn } from "../../../engine/model/graph.ts";
 import { requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
@@ -9,11 +8,11 @@ import { requestFor } from "../projection.ts";
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
   await requireVisible(context, viewer, { requestId });
-  const { request, models } = await requestFor(context, viewer, requestId);
-  const fields = new Map(models.flatMap(fieldsIn).map((field) => [field.name, field]));
+  const { request, fields } = await requestFor(context, viewer, requestId);
+  const fieldOf = new Map(fields.toReversed().map((field) => [field.name, field]));
   const variables = Object.entries(request.variables).map(([name, value]) => [
     name,
-    withDecimals(fields.get(name), value),
+    withDecimals(fieldOf.get(name), value),
   ]);
   return { ...request, variables: Object.fromEntries(variables) };
 }

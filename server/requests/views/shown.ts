@@ -1,7 +1,7 @@
 import type { Namer } from "../../../engine/base/named.ts";
 import { isDecimal, type TypedValue, type Value } from "../../../engine/base/value.ts";
-import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
 import type { Field } from "../../../engine/forms/field.ts";
+import { labelFor } from "../../../engine/forms/label.ts";
 import type { Shown, ShownField } from "../../../engine/forms/shown.ts";
 import { mostShown, notShownOf, shownDate } from "../../../engine/forms/shown.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";

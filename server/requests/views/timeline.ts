@@ -1,5 +1,5 @@
 import type { Named } from "../../../engine/base/named.ts";
-import { labelFor } from "../../../engine/compile/infer/inferred-field.ts";
+import { labelFor } from "../../../engine/forms/label.ts";
 import type { Automatic, Decision, HistoryEvent, RequestStatus, Verdict } from "../../../engine/host.ts";
 import { listedIn } from "../../../engine/policies/tally.ts";
 import type { Inspection } from "./inspection.ts";

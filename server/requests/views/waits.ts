@@ -15,7 +15,7 @@ export interface Wait {
   /** The name of a message or a signal. */
   name?: string;
   step?: string;
-  /** When a timer is due, or a job that has failed is tried again. */
+  /** When a timer is due, or a job that has failed is tried again. Null for a timer that reads what the viewer is not shown. */
   until: Date | null;
   /** An incident: it has no attempts left. */
   failed: boolean;
@@ -24,6 +24,7 @@ export interface Wait {
 
 type Stored = Omit<Wait, "kind" | "step"> & {
   requestId: string;
+  instanceId: string;
   definitionId: string;
   kind: "timer" | "time-limit" | "job" | "worker";
 };
@@ -33,36 +34,41 @@ export async function waitsOf({ sql, engine: { repository } }: Context, viewer: 
   const ids = projections.requestIds;
   const stored = await sql<Stored[]>`
     select root_id as "requestId", definition_id as "definitionId", element_id as "elementId", kind, failed,
+      (array_agg(coalesce(instance_id, root_id) order by until))[1] as "instanceId",
       min(until) as until, (array_agg(error order by failed_at desc nulls last))[1] as error
     from (
-      select root_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
+      select root_id, instance_id, definition_id, element_id, created_at, error, failed_at, retries = 0 as failed,
         case when timer.purpose = 'time-limit' then 'time-limit' when kind = 'timer' then 'timer' else 'job' end as kind,
         case when kind = 'timer' or failed_at is not null then due_at end as until
       from job cross join lateral (select ${sql.unsafe(engineSql.timerPurpose)}) timer (purpose)
       where timer.purpose is null or timer.purpose in ('time-limit', 'event')
       union all
-      select root_id, definition_id, element_id, created_at, error, failed_at, coalesce(retries = 0, false), 'worker', null
+      select root_id, instance_id, definition_id, element_id, created_at, error, failed_at, coalesce(retries = 0, false), 'worker', null
       from external_task) work
     where root_id = any(${ids}::text[]) group by 1, 2, 3, 4, 5 order by min(created_at), 3`;
   const waits = new Map<string, Wait[]>(ids.map((id) => [id, []]));
-  for (const { requestId, definitionId, error, ...wait } of stored) {
+  for (const { requestId, instanceId, definitionId, error, ...wait } of stored) {
     const { model } = await repository.compiled(definitionId);
     const node = model.nodes.get(wait.elementId);
     const onBoundary = wait.kind === "timer" && node?.type === "boundaryEvent";
+    const timer = node && wait.kind === "timer" ? triggerOf(node) : undefined;
+    const isUntold = node && timer?.kind === "timer" && !projections.of(requestId).reads(timer.when, node, instanceId);
     waits.get(requestId)?.push({
       ...wait,
+      until: isUntold ? null : wait.until,
       kind: onBoundary ? (node.interrupting ? "time-limit" : "side-timer") : wait.kind,
       step: stepNameOf(model, wait.elementId),
       error: errorFor(viewer, error),
     });
   }
-  for (const { requestId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {
+  for (const { requestId, instanceId, definitionId, kind, ...wait } of await awaitedEvents(sql, ids)) {
     const node = (await repository.compiled(definitionId)).model.nodes.get(wait.elementId);
     // A boundary event or an event subprocess only listens while the request waits for something else.
     if (node?.type === "boundaryEvent" || node?.type === "startEvent") continue;
     const trigger = node && triggerOf(node);
     const isNamed = trigger?.kind === "message" || trigger?.kind === "signal";
-    const name = isNamed ? projections.of(requestId).text(wait.name, trigger.name) : wait.name;
+    const isUntold = node && isNamed && !projections.of(requestId).reads(trigger.name, node, instanceId);
+    const name = isUntold ? "…" : wait.name;
     waits.get(requestId)?.push({ ...wait, kind, name, step: node?.name, until: null, failed: false, error: null });
   }
   return waits;
@@ -70,10 +76,12 @@ export async function waitsOf({ sql, engine: { repository } }: Context, viewer: 
 
 /** Read from the tokens, because a condition or a trigger may have no subscription. */
 function awaitedEvents(sql: Sql, ids: string[]) {
-  return sql<{ requestId: string; definitionId: string; elementId: string; kind: EventKind; name: string }[]>`
+  return sql<
+    (Pick<Stored, "requestId" | "instanceId" | "definitionId" | "elementId"> & { kind: EventKind; name: string })[]
+  >`
     select distinct on (1, 2, 3) instance.id as "requestId",
       coalesce(called.definition_id, instance.definition_id) as "definitionId", wait.element_id as "elementId",
-      wait.kind, coalesce(wait.name, subscription.name, '') as name
+      coalesce(called.id, instance.id) as "instanceId", wait.kind, coalesce(wait.name, subscription.name, '') as name
     from instance cross join ${sql.unsafe(engineSql.awaitedEvents)} wait
     left join called_instance called on called.id = wait.called_id
     left join subscription on subscription.id = wait.id

@@ -15,6 +15,7 @@ import {
   flow,
   form,
   serviceTask,
+  showing,
   start,
   stepSettings,
   userTask,
@@ -27,6 +28,7 @@ const hidden = "hidden";
 
 const offer = bpmn(
   "offer",
+  showing({ name: "doubled", label: "Two years" }),
   start(
     form(
       { name: "health", type: "text" },

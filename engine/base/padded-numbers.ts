@@ -1,0 +1,51 @@
+import { limits } from "./limits.ts";
+import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
+
+// As a number, JSON's `5.000` is 5, and its sender may have meant five thousand. Only a form knows how many decimals are
+// too many, so the zeros are remembered beside the parsed values, which stay as any other reader expects them.
+
+/** What a parser gives for a number whose decimals end in a zero, until `settle` puts the number in its place. */
+export class Padded {
+  readonly written: string;
+  readonly value: Value;
+
+  constructor(written: string, value: Value) {
+    this.written = written;
+    this.value = value;
+  }
+}
+
+const byHolder = new WeakMap<object, Map<string, Padded>>();
+const byDecimal = new WeakMap<Decimal, Padded>();
+
+const entriesOf = (value: unknown) => (Array.isArray(value) || isMap(value) ? Object.entries(value) : []);
+
+export function settle(parsed: unknown): Value {
+  if (parsed instanceof Padded) return parsed.value;
+  const holder = parsed as Record<string, Value>;
+  for (const [key, item] of entriesOf(parsed) as [string, unknown][]) {
+    const value = settle(item);
+    if (!(item instanceof Padded)) continue;
+    holder[key] = value;
+    byHolder.set(holder, (byHolder.get(holder) ?? new Map()).set(key, item));
+  }
+  return parsed as Value;
+}
+
+/** For a form's input. It makes a decimal of each such number, in place, and that carries its zeros through any copy. */
+export function keepZeros<Parsed extends Value>(parsed: Parsed, depth = 0): Parsed {
+  const holder = parsed as Record<string, Value>;
+  for (const [key, item] of depth < limits.jsonDepth ? entriesOf(parsed) : []) {
+    const padded = byHolder.get(holder)?.get(key);
+    if (!padded) keepZeros(item, depth + 1);
+    else {
+      const decimal = new Decimal(padded.written);
+      byDecimal.set(decimal, padded);
+      holder[key] = decimal;
+    }
+  }
+  return parsed;
+}
+
+/** How a value from `keepZeros` was written, and what it is without them. */
+export const paddingOf = (value: Value) => (isDecimal(value) ? byDecimal.get(value) : undefined);
