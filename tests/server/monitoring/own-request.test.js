@@ -96,7 +96,9 @@ onDatabase((database) => {
   test("the same holds for a process's own admin, who can still retry. A process that recuses nobody is theirs to steer", async () => {
     for (const recuseRequester of [true, false]) {
       const key = `booking-${recuseRequester}`;
-      const di = adminOf(await publish(booking(key), { recuseRequester }));
+      const di = adminOf(
+        await publish(booking(key).replace("</process>", `${userTask("later", "ana")}$&`), { recuseRequester }),
+      );
       const { id: requestId } = await start(key, {}, "di");
       await api.context.engine.runDueJobs();
       expect(await di.requestDetail(requestId)).toMatchObject({ may: { retry: true }, mayManage: !recuseRequester });
