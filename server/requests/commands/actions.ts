@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Consequence, RequestAction, TaskAction, TaskResult } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
+import { storedNames } from "../../directory/sign-in-names.ts";
 import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reason, reference, text } from "../../platform/input.ts";
@@ -15,12 +16,12 @@ interface Action<Command, Body = unknown> {
   /** For the API's reference. Without one, the action has no route. */
   summary?: string;
   body: z.ZodType<Body>;
-  /** The people whom it names, who must be in the directory. */
-  people?(body: Body): string[];
+  /** The field of `body` that names one person or several, who must be in the directory. */
+  people?: "to" | "users" | "mentions";
   command(body: Body): Command;
 }
 
-/** These two infer the type of `body` for `people` and `command`. */
+/** These two infer the type of `body` for `command`. */
 const onTask = <Body extends z.ZodObject>(action: Action<TaskAction, z.output<Body>> & { body: Body }) => action;
 const onRequest = <Body extends z.ZodObject>(action: Action<RequestAction, z.output<Body>> & { body: Body }) => action;
 
@@ -30,13 +31,13 @@ export const taskActions = {
   transfer: onTask({
     summary: "Move a task or seat to someone else (its holder or an admin)",
     body: z.strictObject({ to: reference, comment }),
-    people: ({ to }) => [to],
+    people: "to",
     command: (body) => ({ action: "transfer", ...body }),
   }),
   delegate: onTask({
     summary: "Hand a task to someone who looks at it and then resolves it",
     body: z.strictObject({ to: reference, comment }),
-    people: ({ to }) => [to],
+    people: "to",
     command: (body) => ({ action: "delegate", ...body }),
   }),
   resolve: onTask({
@@ -47,7 +48,7 @@ export const taskActions = {
   "add-signers": onTask({
     summary: "Add people in parallel, before or after (its holder or an admin)",
     body: z.strictObject({ users, position: z.enum(["parallel", "before", "after"]), comment }),
-    people: ({ users }) => users,
+    people: "users",
     command: ({ users, ...body }) => ({ action: "add-signers", people: users, ...body }),
   }),
   remove: onTask({
@@ -68,7 +69,7 @@ export const taskActions = {
   subtask: onTask({
     summary: "Give someone a to-do under a task",
     body: z.strictObject({ to: reference, name: text(200).min(1), comment }),
-    people: ({ to }) => [to],
+    people: "to",
     command: (body) => ({ action: "subtask", ...body }),
   }),
 };
@@ -87,13 +88,13 @@ export const requestActions = {
   copy: onRequest({
     summary: "Let people read a request",
     body: z.strictObject({ users, comment }),
-    people: ({ users }) => users,
+    people: "users",
     command: ({ users, comment }) => ({ action: "copy", people: users, comment }),
   }),
   comment: onRequest({
     summary: "Comment on a request. Those who are mentioned can then read it",
     body: z.strictObject({ comment: reason, mentions: z.array(reference).max(200).optional() }),
-    people: ({ mentions = [] }) => mentions,
+    people: "mentions",
     command: (body) => ({ action: "comment", ...body }),
   }),
   // No route: the API shows no seats, so it has no ids to name them by.
@@ -110,12 +111,19 @@ type Inputs<Table extends Record<string, { body: z.ZodObject }>> = {
 export type TaskActing = { taskId: string } & Inputs<typeof taskActions>;
 export type RequestActing = { requestId: string } & Inputs<typeof requestActions>;
 
-function parseAction<Name extends string, Command>(table: Record<Name, Action<Command>>, input: unknown) {
+async function parseAction<Name extends string, Command>(
+  { prisma }: Context,
+  table: Record<Name, Action<Command>>,
+  input: unknown,
+) {
   const named = z.looseObject({ action: z.enum(Object.keys(table) as Name[]) });
   const { action: name, taskId: _task, requestId: _request, ...rest } = parseInput(named, input);
   const action: Action<Command> = table[name];
-  const body = parseInput(action.body, rest);
-  return { command: action.command(body), people: action.people?.(body) ?? [] };
+  const body = parseInput(action.body, rest) as Record<string, string | string[] | undefined>;
+  const given = action.people && body[action.people];
+  if (!action.people || !given) return { command: action.command(body), people: [] };
+  const people = await storedNames(prisma, [given].flat());
+  return { command: action.command({ ...body, [action.people]: Array.isArray(given) ? people : people[0] }), people };
 }
 
 async function requireKnown(context: Context, tenant: string, ids: string[]): Promise<void> {
@@ -126,7 +134,7 @@ async function requireKnown(context: Context, tenant: string, ids: string[]): Pr
 
 async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
   const { taskId } = parseInput(z.object({ taskId: reference }), input);
-  const { command, people } = parseAction(taskActions, input);
+  const { command, people } = await parseAction(context, taskActions, input);
   const { tenant, viewer: acting } = await requireVisible(context, viewer, { taskId });
   await requireKnown(context, tenant, people);
   return { ...command, taskId, actor: actorOf(acting, { override: true }) };
@@ -134,7 +142,7 @@ async function taskCall(context: Context, viewer: Viewer, input: TaskActing) {
 
 async function requestCall(context: Context, viewer: Viewer, input: RequestActing) {
   const { requestId } = parseInput(z.object({ requestId: reference }), input);
-  const { command, people } = parseAction(requestActions, input);
+  const { command, people } = await parseAction(context, requestActions, input);
   const { tenant, takesPart, viewer: acting } = await requireVisible(context, viewer, { requestId });
   if (!mayComment(acting, takesPart)) throw new Refusal("forbidden", "An auditor only reads a request.");
   await requireKnown(context, tenant, people);
