@@ -1,3 +1,4 @@
+import { Day, dayIfMidnight, isUtcMidnight } from "./day.ts";
 import { canonicalJson, parseJson } from "./json.ts";
 import { Decimal, type Declared, type TypedValue, typed, type Value } from "./value.ts";
 
@@ -9,9 +10,13 @@ export type StoredValue = {
 };
 
 export function encode(value: TypedValue): StoredValue {
-  const { type, declared } = value;
+  const { type, declared = isMidnightMoment(value) ? { type } : undefined } = value;
   return { type, text: textOf(value), ...(declared && { declared }) };
 }
+
+/** A stored date at midnight in UTC is a day, unless it is declared. */
+const isMidnightMoment = ({ value }: TypedValue) =>
+  value instanceof Date && !(value instanceof Day) && isUtcMidnight(value);
 
 function textOf({ type, value, source }: TypedValue): string {
   if (type === "Json") return source ?? canonicalJson(value);
@@ -24,7 +29,7 @@ export function decode(stored: StoredValue): TypedValue {
   return declared ? { ...plain(stored), declared, ...(type === "Json" && { source: text }) } : plain(stored);
 }
 
-function plain({ type, text }: StoredValue): TypedValue {
+function plain({ type, text, declared }: StoredValue): TypedValue {
   switch (type) {
     case "Null":
       return { type, value: null };
@@ -40,7 +45,7 @@ function plain({ type, text }: StoredValue): TypedValue {
     case "Decimal":
       return { type, value: new Decimal(text) };
     case "Date":
-      return { type, value: new Date(text) };
+      return { type, value: declared ? new Date(text) : dayIfMidnight(new Date(text)) };
     case "Json":
       return { type, value: parseJson(text) };
     default:

@@ -1,4 +1,5 @@
 import { Temporal } from "temporal-polyfill";
+import { Day, dayNamed } from "../base/day.ts";
 import { cannotBe, type Operand } from "./operand.ts";
 
 export interface Moment {
@@ -6,8 +7,26 @@ export interface Moment {
   timeZone: string;
 }
 
+/** A day is its start in that zone. */
 export const zoned = (date: Date, timeZone: string) =>
-  Temporal.Instant.fromEpochMilliseconds(date.getTime()).toZonedDateTimeISO(timeZone);
+  date instanceof Day
+    ? Temporal.PlainDate.from(date.text).toZonedDateTime(timeZone)
+    : Temporal.Instant.fromEpochMilliseconds(date.getTime()).toZonedDateTimeISO(timeZone);
+
+export const momentOf = (date: Date, timeZone: string) =>
+  date instanceof Day ? new Date(zoned(date, timeZone).epochMilliseconds) : date;
+
+/** Like 2030-03-01T00:00:00.000-08:00, which is right whether a reader takes its first ten characters or its moment. */
+export function startInZone(day: Day, timeZone: string): string {
+  return zoned(day, timeZone).toString({ timeZoneName: "never", fractionalSecondDigits: 3 });
+}
+
+/** Two operands as they are compared: text like 2030-03-01 beside a date is a day, and a day beside a moment is its start. */
+export function comparable(left: Operand, right: Operand, timeZone = "UTC"): [Operand, Operand] {
+  if (!(left instanceof Date || right instanceof Date)) return [left, right];
+  const [a, b] = [dayNamed(left) ?? left, dayNamed(right) ?? right];
+  return a instanceof Date && b instanceof Date ? [momentOf(a, timeZone), momentOf(b, timeZone)] : [left, right];
+}
 
 /** PostgreSQL does not read JavaScript's way of writing other years. */
 export const isStorableDate = (date: Date) => date.getUTCFullYear() >= 1 && date.getUTCFullYear() <= 9999;
@@ -19,7 +38,7 @@ export const isDuration = (text: string) => /^-?P/.test(text);
  * Days and longer units keep the time on the wall across daylight saving; hours and shorter ones are exact.
  */
 export function toDate(operand: Operand, moment: Moment): Date {
-  const date = operand instanceof Date ? operand : parsed(operand, moment);
+  const date = operand instanceof Date ? momentOf(operand, moment.timeZone) : parsed(operand, moment);
   return isStorableDate(date) ? date : cannotBe("a date in the years 1 to 9999", operand);
 }
 

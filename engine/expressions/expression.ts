@@ -1,4 +1,6 @@
 import jexl from "jexl";
+import { dayIfMidnight } from "../base/day.ts";
+import { comparable } from "./calendar.ts";
 import { functions, takesName } from "./functions.ts";
 import { callMethod, member } from "./members.ts";
 import { joinText, type Operand, toBoolean, toText } from "./operand.ts";
@@ -12,6 +14,7 @@ export interface Environment {
   verdictOf(step: string): "accepted" | "rejected" | null;
   /** The rest is there only inside a request. */
   moment?: { now: Date; timeZone: string };
+  isDateColumn?(name: string): boolean;
   requester?: string | null;
   manager?: string | null;
   /** An open task that this command has seen. */
@@ -40,11 +43,17 @@ function define<Args extends unknown[]>(name: string, run: (environment: Environ
 }
 
 for (const [name, operate] of Object.entries(operators)) {
-  define(name, (_, left: Operand, right: Operand) => operate(left, right));
+  define(name, ({ moment }, left: Operand, right: Operand) => operate(...comparable(left, right, moment?.timeZone)));
 }
 define("truth", (_, operand: Operand) => toBoolean(operand));
 define("text", (_, ...parts: Operand[]) => joinText(parts.map(toText)));
-define("member", (_, target: Operand, key: Operand) => member(target, key));
+define("member", ({ isDateColumn }, target: Operand, key: Operand) => {
+  const value = member(target, key);
+  // Inside lines, a form's date is stored as text.
+  const isDay =
+    typeof value === "string" && /^\d{4}-\d\d-\d\dT00:00:00\.000Z$/.test(value) && isDateColumn?.(toText(key));
+  return isDay ? dayIfMidnight(new Date(value)) : value;
+});
 define("method", ({ moment }, target: Operand, name: string, ...args: Operand[]) =>
   callMethod(target, name, args, moment?.timeZone),
 );

@@ -1,5 +1,6 @@
 import { parseJson } from "../base/json.ts";
 import { isMap } from "../base/value.ts";
+import { comparable } from "./calendar.ts";
 import type { Environment } from "./expression.ts";
 import { cannotBe, Host, type Operand, operandOf, toText } from "./operand.ts";
 import { equals, operators } from "./operators.ts";
@@ -73,7 +74,12 @@ export const functions = new Map<string, ExpressionFunction>([
     onVariable.flatMap(([names, run]) =>
       names.map((name): [string, ExpressionFunction] => [
         `${prefix}:${name}`,
-        (environment, variable = null, ...args) => run(environment.resolve(toText(variable)) ?? null, ...args),
+        (environment, variable = null, ...args) => {
+          const value = environment.resolve(toText(variable)) ?? null;
+          const [other = null] = args;
+          const compares = /^(eq|ne|notEq|lt|gt|lower|less|greater)/.test(name);
+          return compares ? run(...comparable(value, other, environment.moment?.timeZone)) : run(value, ...args);
+        },
       ]),
     ),
   ),

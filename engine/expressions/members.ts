@@ -1,5 +1,6 @@
+import { Day } from "../base/day.ts";
 import { isMap, type Value } from "../base/value.ts";
-import { zoned } from "./calendar.ts";
+import { comparable, zoned } from "./calendar.ts";
 import { anyMethods, dateMethods, listMethods, type Methods, mapMethods, textMethods } from "./methods.ts";
 import { Host, type Operand, operandOf, shown, toLong, toText } from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
@@ -47,9 +48,22 @@ function valueResult(target: Value, name: string, [first = null, second = null]:
   if (Array.isArray(target)) result = call(listMethods, target);
   else if (isMap(target)) result = call(mapMethods, target);
   else if (typeof target === "string") result = call(textMethods, target);
-  else if (target instanceof Date) result = call(dateMethods, zoned(target, timeZone));
+  else if (target instanceof Date) result = dateResult(target, name, first, second, timeZone);
   if (result === undefined) result = call(anyMethods, target);
   // A Java object arrives as JSON, and models still call its getters.
   const property = result === undefined && isMap(target) ? propertyOfGetter(name) : undefined;
   return property ? member(target, property) : result;
+}
+
+function dateResult(date: Date, name: string, first: Operand, second: Operand, timeZone: string): Operand | undefined {
+  const [left, right] = comparable(date, first, timeZone);
+  if (name === "equals" || name === "compareTo") return anyMethods[name]?.(left as Value, right, null);
+  const method = own(dateMethods, name);
+  if (!(date instanceof Day)) return method?.(zoned(date, timeZone), right, second);
+  // A day in lines is text too.
+  if (!method) return own(textMethods, name)?.(toText(date), first, second);
+  const staysDay = /^toDate$|^(plus|minus)(Years|Months|Weeks|Days)$/.test(name);
+  return staysDay
+    ? new Day(method(zoned(date, "UTC"), first, second) as Date)
+    : method(zoned(date, timeZone), right, second);
 }

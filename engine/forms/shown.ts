@@ -1,3 +1,4 @@
+import { Day } from "../base/day.ts";
 import { limits } from "../base/limits.ts";
 import type { Named } from "../base/named.ts";
 import type { Value } from "../base/value.ts";
@@ -29,6 +30,8 @@ export const mostShown = limits.lines;
 
 export const notShownOf = (value: Value) => (Array.isArray(value) ? Math.max(0, value.length - mostShown) : 0);
 
-export const dayMs = 86_400_000;
-
-export const shownDate = (date: Date): Shown => ({ kind: "date", date, hasTime: date.getTime() % dayMs !== 0 });
+export const shownDate = (date: Date): Shown => ({
+  kind: "date",
+  date: new Date(date),
+  hasTime: !(date instanceof Day),
+});

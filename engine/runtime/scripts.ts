@@ -18,6 +18,7 @@ export function scriptView(scope: Scope, at: Element, { event, task }: Occasion 
     variables: visibleValues(scope),
     locals: [...scope.all({ local: true }).keys()],
     execution: { ...propertiesOf(executionHost(scope, at, event)), actor: scope.run.ports.actor },
+    timeZone: scope.run.ports.timeZone,
     task: task && propertiesOf(task),
   } satisfies Partial<ScriptCall>;
 }

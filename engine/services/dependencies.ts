@@ -36,7 +36,8 @@ export interface Dependencies {
   wakeups: Wakeups;
   connectors: Connectors;
   clock: Clock;
-  timeZone: string;
+  /** A host can change it while it runs, so read it where it is used. */
+  readonly timeZone: string;
   directory?: Directory;
   outbox?: Outbox;
   /** Without it, requests are chained but not sealed. */

@@ -19,7 +19,8 @@ export type AddedTrigger = FlowTrigger & { nextAt: Date | null };
 type Adding = Call<AddedTrigger> & Pick<FlowTrigger, "tenant" | "kind" | "on"> & { key: string; variables?: ValueMap };
 
 /** Ways to start a process that are no part of its model, and so come and go without a new version. */
-export function flowTriggersOver({ sql, clock, timeZone, repository, wakeups }: Dependencies) {
+export function flowTriggersOver(dependencies: Dependencies) {
+  const { sql, clock, repository, wakeups } = dependencies;
   return {
     async add({ tenant, key, kind, on, variables = {}, actor, alongside }: Adding): Promise<AddedTrigger> {
       const definition = await findDefinition(sql, { tenant, key });
@@ -27,7 +28,7 @@ export function flowTriggersOver({ sql, clock, timeZone, repository, wakeups }: 
       const { definitionId, processId } = definition;
       requireStartable((await repository.compiled(definitionId)).model);
       const now = clock.now();
-      const first = kind === "schedule" ? firstOf(on, { now, timeZone }) : undefined;
+      const first = kind === "schedule" ? firstOf(on, { now, timeZone: dependencies.timeZone }) : undefined;
       const trigger = {
         id: newId(),
         tenant,

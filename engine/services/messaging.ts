@@ -50,7 +50,8 @@ const hasMovedOn = (error: unknown) =>
   isRefusal(error) && ["not-waiting", "request-ended", "suspended"].includes(error.code);
 
 /** What reaches requests from outside: messages, signals, conditions and triggers. None is kept for later. */
-export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Dependencies, runner: Runner, jobs: Jobs) {
+export function messagingOver(dependencies: Dependencies, runner: Runner, jobs: Jobs) {
+  const { sql, clock, wakeups, repository } = dependencies;
   /** Undefined for an actor that asks for another tenant than its own. */
   function narrowed<To extends Sending>(to: To): To | undefined {
     const tenant = to.tenant ?? to.actor?.tenant;
@@ -171,7 +172,11 @@ export function messagingOver({ sql, clock, wakeups, repository, timeZone }: Dep
       const met: Listening[] = [];
       for (const event of events) {
         const node = (await repository.compiled(event.definitionId)).model.nodes.get(event.elementId);
-        if (node && startsWith(node, sending.values ?? new Map(), { now: clock.now(), timeZone })) met.push(event);
+        if (
+          node &&
+          startsWith(node, sending.values ?? new Map(), { now: clock.now(), timeZone: dependencies.timeZone })
+        )
+          met.push(event);
       }
       const started: Received[] = [];
       for (const event of met) started.push(await receive(event, sending));

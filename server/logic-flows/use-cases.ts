@@ -30,11 +30,11 @@ const triggerSchema = z.object({
   variables: variablesSchema,
 });
 
-const presentTrigger = ({ id, process, tenant, variables }: Trigger) => ({
+const presentTrigger = ({ id, process, tenant, variables }: Trigger, call: HttpCall) => ({
   id,
   process,
   tenant: tenant || null,
-  variables: presentVariables(variables),
+  variables: presentVariables(variables, call),
 });
 
 /** The API has a path for each kind of trigger, with the same three calls. */
@@ -44,7 +44,7 @@ function triggerRoutes<Body, Answer>(of: {
   path: string;
   body: z.ZodType<Body>;
   answer: z.ZodType<Answer>;
-  present(trigger: Trigger): Answer;
+  present(trigger: Trigger, call: HttpCall): Answer;
 }) {
   const { kind, noun, path, body, answer, present } = of;
   return {
@@ -55,7 +55,10 @@ function triggerRoutes<Body, Answer>(of: {
       query: z.object({ ...byKey, ...pageQuery.shape }),
       input: ({ query }: HttpCall) => ({ ...query, kind }),
       answer: pageSchema(answer),
-      present: ({ items, next }: Page<Trigger>) => ({ items: items.map(present), next }),
+      present: ({ items, next }: Page<Trigger>, call: HttpCall) => ({
+        items: items.map((item) => present(item, call)),
+        next,
+      }),
     },
     add: {
       method: "post",
@@ -83,8 +86,8 @@ const schedules = triggerRoutes({
   path: "/schedules",
   body: scheduling,
   answer: triggerSchema.extend({ when: z.string(), nextAt: z.iso.datetime().nullable() }),
-  present: (trigger) => ({
-    ...presentTrigger(trigger),
+  present: (trigger, call) => ({
+    ...presentTrigger(trigger, call),
     when: trigger.on,
     nextAt: trigger.nextAt?.toISOString() ?? null,
   }),
@@ -96,7 +99,7 @@ const subscriptions = triggerRoutes({
   path: "/event-subscriptions",
   body: subscribing,
   answer: triggerSchema.extend({ event: z.string() }),
-  present: (trigger) => ({ ...presentTrigger(trigger), event: trigger.on }),
+  present: (trigger, call) => ({ ...presentTrigger(trigger, call), event: trigger.on }),
 });
 
 const right = requireLogicFlowOperator;
@@ -114,7 +117,7 @@ export const logicFlowUseCases = {
     input: ({ body }) => body,
     status: 201,
     answer: z.object({ id: z.string(), status: statusSchema, outputs: variablesSchema.nullable() }),
-    present: ({ id, status, outputs }) => ({ id, status, outputs: outputs && presentVariables(outputs) }),
+    present: ({ id, status, outputs }, call) => ({ id, status, outputs: outputs && presentVariables(outputs, call) }),
   }),
 
   previewSchedule: new UseCase({ right, run: previewSchedule, action: "keeps-page" }),

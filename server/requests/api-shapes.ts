@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { Day } from "../../engine/base/day.ts";
 import { type Json, portable } from "../../engine/base/json.ts";
 import type { ValueMap } from "../../engine/base/value.ts";
+import { startInZone } from "../../engine/expressions/calendar.ts";
 import type { Request } from "../../engine/host.ts";
+import type { HttpCall } from "../platform/route.ts";
 
 // How `/api/v1` shows requests and tasks.
 
@@ -17,7 +20,12 @@ export const statusSchema = z.enum([
 
 export const variablesSchema = z.record(z.string(), z.unknown());
 
-export const presentVariables = (variables: ValueMap) => portable(variables) as Record<string, Json>;
+export function presentVariables(variables: ValueMap, { context }: HttpCall): Record<string, Json> {
+  const startOf = (day: Day) => startInZone(day, context.settings.timeZone).replace("+00:00", "Z");
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, value instanceof Day ? startOf(value) : portable(value)]),
+  );
+}
 
 export const taskSchema = z.object({
   id: z.string(),
@@ -50,5 +58,5 @@ export const answersRequest = {
     variables: variablesSchema,
     tasks: z.array(taskSchema),
   }),
-  present: (request: Request) => ({ ...request, variables: presentVariables(request.variables) }),
+  present: (request: Request, call: HttpCall) => ({ ...request, variables: presentVariables(request.variables, call) }),
 };

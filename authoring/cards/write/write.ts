@@ -171,7 +171,7 @@ function mappingSource(source: string, subjects: Subject[]): Markup["attributes"
 
 function timeOf({ wait }: Delay): Markup {
   const formal = { "xsi:type": "tFormalExpression" };
-  // A date field holds midnight in UTC. Its day alone begins in the configured time zone.
+  // The day alone, also if the field was sent a time.
   if ("until" in wait) return element("timeDate", formal, `\${${wait.until || "?"}.toString().substring(0, 10)}`);
   const length = Number.isInteger(wait.length) && wait.length > 0 ? wait.length : "?";
   return element(

@@ -35,11 +35,24 @@ export function defineValues({ Decimal, isAmount }: ReturnType<typeof defineAmou
   });
   extend(BigInt.prototype, { toJSON: method((number: bigint) => `${number}`) });
 
+  /** A form's date: the start of its day in the installation's zone, and as text the same day at midnight in UTC. */
+  class Day extends Date {
+    get isStillDay(): boolean {
+      return +this === +new Date(this.getFullYear(), this.getMonth(), this.getDate());
+    }
+
+    override toISOString(): string {
+      const day = Date.UTC(this.getFullYear(), this.getMonth(), this.getDate());
+      return new Date(this.isStillDay ? day : +this).toISOString();
+    }
+  }
+
   function read(wire: Wire): unknown {
     if (wire === null || typeof wire !== "object") return wire;
     if (Array.isArray(wire)) return wire.map(read);
     if ("long" in wire) return BigInt(wire.long);
     if ("decimal" in wire) return Decimal(wire.decimal);
+    if ("day" in wire) return new Day(`${wire.day}T00:00`);
     if ("date" in wire) return new Date(wire.date);
     return Object.fromEntries(wire.map.map(([key, item]) => [key, read(item)]));
   }
@@ -52,6 +65,7 @@ export function defineValues({ Decimal, isAmount }: ReturnType<typeof defineAmou
     if (typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "bigint") return { long: `${value}` };
     if (isAmount(value)) return { decimal: `${value}` };
+    if (value instanceof Day && value.isStillDay) return { day: value.toISOString().slice(0, 10) };
     if (typeof value === "number" || value instanceof Date) {
       if (!Number.isFinite(Number(value))) throw refuse(`it holds ${value}`);
       return typeof value === "number" ? value : { date: value.getTime() };

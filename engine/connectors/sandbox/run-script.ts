@@ -19,6 +19,8 @@ export interface ScriptCall {
   wantsResult?: boolean;
   /** Flowable's `autoStoreVariables`: each global that it assigns is a variable. */
   storesGlobals?: boolean;
+  /** Of its `Date`. UTC by default. */
+  timeZone?: string;
   timeoutMs?: number;
   lane?: Lane;
   signal?: AbortSignal;
@@ -63,7 +65,7 @@ export async function runScript(call: ScriptCall): Promise<ScriptOutcome> {
   const question = JSON.stringify(asked);
   if (question.length > scriptLimits.input)
     throw new ScriptError("input", `its variables are longer than ${scriptLimits.input} characters`);
-  const order = { source, question, storesGlobals, timeoutMs };
+  const order = { source, question, storesGlobals, timeoutMs, timeZone: call.timeZone };
   const text = await answerTo(order, lane, signal);
   const first = checked(text);
   const { starts, hasZeroAmounts, ...answer } =

@@ -17,6 +17,7 @@ export interface Order {
   /** Set if its `var` must be global, to be stored. */
   storesGlobals?: boolean;
   timeoutMs: number;
+  timeZone?: string;
 }
 
 export type Limit = "timeout" | "memory" | "stack" | "output";
@@ -38,6 +39,17 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
 
   // QuickJS does not tell of a promise that is rejected unseen, so a failure inside one would pass for success.
   const noPromises = "a script cannot use async, await or a Promise. It has nothing to wait for, so leave them out";
+
+  // QuickJS asks this thread's `Date` for local time, which is otherwise the machine's.
+  const offsets = new Map<string, Intl.DateTimeFormat>();
+  let timeZone = "UTC";
+  Date.prototype.getTimezoneOffset = function () {
+    if (timeZone === "UTC" || Number.isNaN(+this)) return 0;
+    const format = offsets.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
+    offsets.set(timeZone, format);
+    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(this)) ?? [];
+    return (sign === "+" ? -1 : 1) * (+hours * 60 + +minutes);
+  };
 
   function failureOf(error: unknown, failure: "syntax" | "exception"): Reply {
     const { name, message, stack } = Object(error);
@@ -98,6 +110,7 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
 
   function replyTo(order: Order): Reply {
     const deadline = performance.now() + order.timeoutMs;
+    timeZone = order.timeZone ?? "UTC";
     let isLate = false;
     const scope = new quickjs.Scope();
     // A runtime of its own, so that nothing of one script is left for the next.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Day } from "../../base/day.ts";
 import { Decimal, isDecimal, isMap, type Value } from "../../base/value.ts";
 
 /** A value as it crosses into the sandbox and back: JSON, with a tag on whatever JSON would damage. */
@@ -11,11 +12,13 @@ export type Wire =
   | { long: string }
   | { decimal: string }
   | { date: number }
+  | { day: string }
   | { map: [string, Wire][] };
 
 export function toWire(value: Value): Wire {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { long: `${value}` };
   if (isDecimal(value)) return { decimal: value.toFixed() };
+  if (value instanceof Day) return { day: value.text };
   if (value instanceof Date) return { date: value.getTime() };
   if (Array.isArray(value)) return value.map(toWire);
   return isMap(value) ? { map: entriesToWire(value) } : value;
@@ -35,6 +38,7 @@ const value: z.ZodType<Value, Wire> = z.lazy(() =>
     z.object({ map: entries }).transform(({ map }) => map),
     z.object({ decimal: z.string().regex(/^-?\d+(\.\d+)?$/) }).transform(({ decimal }) => new Decimal(decimal)),
     z.object({ long: z.string().regex(/^-?\d+$/) }).transform(({ long }) => BigInt(long)),
+    z.object({ day: z.iso.date() }).transform(({ day }) => new Day(day)),
     z.object({ date: z.number() }).transform(({ date }) => new Date(date)),
   ]),
 );

@@ -1,9 +1,9 @@
 import { Temporal } from "temporal-polyfill";
+import { dayMs } from "../../base/day.ts";
 import { isMap } from "../../base/value.ts";
 import type { DeclaredDescriptor } from "../descriptor.ts";
 import { Problem } from "../problem.ts";
 import { countUpTo } from "../settings.ts";
-import { dayMs } from "../shown.ts";
 import { isDay, readDate, storedDate } from "./date.ts";
 
 const mostDays = 100_000;

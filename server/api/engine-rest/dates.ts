@@ -1,8 +1,12 @@
 import { Temporal } from "temporal-polyfill";
-import { isStorableDate } from "../../../engine/expressions/calendar.ts";
+import type { Day } from "../../../engine/base/day.ts";
+import { isStorableDate, startInZone } from "../../../engine/expressions/calendar.ts";
 
 /** The only form that the Java client reads: three digits of fraction, and an offset with no colon. */
 export const writeDate = (date: Date) => date.toISOString().replace("Z", "+0000");
+
+/** As Camunda gives a form's date: midnight in the server's zone. */
+export const writeDay = (day: Day, timeZone: string) => startInZone(day, timeZone).replace(/:(\d\d)$/, "$1");
 
 export const dateExample = "2030-01-07T09:30:00.000+0000";
 

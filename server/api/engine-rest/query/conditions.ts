@@ -17,6 +17,7 @@ export function conditionsOf({ context, actor }: Call, table: Table<unknown>, as
   const queryOver = (given: Asked): Query => ({
     bind,
     now: () => bind(context.clock.now(), "timestamptz"),
+    timeZone: () => bind(context.settings.timeZone, "text"),
     isOn: (name) => parsed(name, flag, given[name]),
   });
   const query = queryOver(asked);
@@ -37,7 +38,7 @@ export function conditionsOf({ context, actor }: Call, table: Table<unknown>, as
 const joined = (conditions: string[], word: string) =>
   conditions.map((each) => `(${each})`).join(` ${word} `) || "true";
 
-const isGiven = (value: unknown) =>
+export const isGiven = (value: unknown) =>
   value != null && value !== false && value !== "false" && !(Array.isArray(value) && !value.length);
 
 function filtersOf({ noun, filters, lacks = "" }: Table<unknown>, asked: Asked, query: Query): string[] {

@@ -4,6 +4,7 @@ import { parseInput } from "../../../platform/input.ts";
 import type { Call } from "../call.ts";
 import { writeDate } from "../dates.ts";
 import { boolean, integer, optional, text } from "../fields.ts";
+import { type Writing, writingFor } from "../values/write.ts";
 import { type Asked, conditionsOf } from "./conditions.ts";
 import type { Row, Table } from "./table.ts";
 
@@ -46,9 +47,9 @@ export function findColumns<Item>(call: Call, table: Table<unknown>, id: string,
 
 const deserializing = z.object({ deserializeValues: optional(boolean), deserializeValue: optional(boolean) });
 
-export function wantsDeserialized(call: Call): boolean {
+export function writingAskedBy(call: Call): Writing {
   const { deserializeValues, deserializeValue } = call.query(deserializing);
-  return deserializeValues ?? deserializeValue ?? true;
+  return writingFor(call.context, deserializeValues ?? deserializeValue ?? true);
 }
 
 async function select<Item>(
@@ -59,7 +60,7 @@ async function select<Item>(
 ): Promise<Item[]> {
   const fields = Object.entries(columns).map(([name, column]) => `${column} as "${name}"`);
   const text = `select ${fields.join(", ")} from ${from} where ${where} ${rest}`;
-  const options = { deserialize: wantsDeserialized(call) };
+  const options = writingAskedBy(call);
   const rows = await call.context.sql.unsafe<Row[]>(text, bound as never[]);
   return rows.map((row) => present(withWrittenDates(row), options));
 }

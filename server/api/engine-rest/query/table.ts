@@ -1,9 +1,11 @@
 import type { z } from "zod";
+import type { Writing } from "../values/write.ts";
 
 /** What a filter writes its SQL with. A caller's value reaches the database only through `bind`. */
 export interface Query {
   bind(value: unknown, type: "text" | "text[]" | "int8" | "numeric" | "timestamptz"): string;
   now(): string;
+  timeZone(): string;
   /** Whether a switch beside the filter is on, such as `includeAssignedTasks`. */
   isOn(name: string): boolean;
 }
@@ -29,7 +31,7 @@ export interface Table<Item = Row> {
   tenant: string;
   /** The answer's fields. Dates are put into Camunda's form. */
   columns: Record<string, string>;
-  present?(row: Row, options: { deserialize: boolean }): Item;
+  present?(row: Row, options: Writing): Item;
   byId: Filter<string>;
   filters: Record<string, Filter>;
   sorts: Record<string, string>;

@@ -62,8 +62,13 @@ export function hasValue(wanted: { name: string; operator: Operator; value: unkn
     const date = isLike ? undefined : readDate(text);
     return date ? `(${asText} or ${hasValue({ ...wanted, value: date }, query)})` : asText;
   }
-  // Dates are stored in UTC at a fixed width, so their text sorts as they do.
-  if (type === "Null" || type === "Boolean" || type === "Date")
+  // A form's day is stored as midnight in UTC, and begins at midnight in the zone.
+  if (type === "Date")
+    return `case when variable.type <> 'Date' or variable.text !~ '^(?!0000)[0-9]{4}-' then null
+      when variable.declared is null and variable.text like '%T00:00:00.000Z'
+      then left(variable.text, 10)::timestamp at time zone ${query.timeZone()}
+      else variable.text::timestamptz end ${sign} ${bind(text, "timestamptz")}`;
+  if (type === "Null" || type === "Boolean")
     return `variable.type = '${type}' and variable.text collate "C" ${sign} ${bind(text, "text")}`;
   return `case when variable.type in ('Integer', 'Long', 'Double', 'Decimal')
     then variable.text::numeric ${sign} ${bind(text, "numeric")} end`;

@@ -9,7 +9,7 @@ import type { Row } from "../query/table.ts";
 import { type Route, type RouteOptions, route } from "../route.ts";
 import { definitions } from "../tables/definitions.ts";
 import { variables } from "../values/read.ts";
-import { writeValues } from "../values/write.ts";
+import { writeValues, writingFor } from "../values/write.ts";
 
 /** With no tenant in the path it is the caller's own, which is also where their deployments go. */
 async function newestByKey(call: Call): Promise<Row> {
@@ -48,7 +48,7 @@ async function start(call: Call, definition: Row) {
     suspended: instance.suspended,
     tenantId: definition.tenantId,
     links: call.linksTo("process-instance", instance.id),
-    variables: withVariablesInReturn ? writeValues(variables, false) : undefined,
+    variables: withVariablesInReturn ? writeValues(variables, writingFor(call.context)) : undefined,
   };
 }
 

@@ -10,7 +10,7 @@ import { route } from "../route.ts";
 import { executions } from "../tables/executions.ts";
 import { subscriptions } from "../tables/subscriptions.ts";
 import { variables } from "../values/read.ts";
-import { writeValues } from "../values/write.ts";
+import { writeValues, writingFor } from "../values/write.ts";
 
 const tenancy = { tenantId: optional(identifier), withoutTenantId: flag };
 
@@ -93,7 +93,7 @@ async function correlate(call: Call) {
       resultType: tokenId === null ? "ProcessDefinition" : "Execution",
       execution: tokenId === null ? null : { id, processInstanceId: instanceId, ended, tenantId: tenant || null },
       processInstance: tokenId === null ? instanceOf(call, each) : null,
-      variables: body.variablesInResultEnabled ? writeValues(each.variables, false) : undefined,
+      variables: body.variablesInResultEnabled ? writeValues(each.variables, writingFor(call.context)) : undefined,
     };
   });
 }

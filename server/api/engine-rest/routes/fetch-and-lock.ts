@@ -9,7 +9,7 @@ import { executionIdOf } from "../executions.ts";
 import { flag, identifier, integer, listOf, milliseconds, optional, text } from "../fields.ts";
 import { mostItems } from "../query/read.ts";
 import { route } from "../route.ts";
-import { writeValues } from "../values/write.ts";
+import { writeValues, writingFor } from "../values/write.ts";
 
 const mostTopics = 1000;
 
@@ -97,10 +97,10 @@ async function fetchAndLock({ context, actor, signal, body }: Call) {
     signal,
     actor,
   });
-  return fetched.map((task) => present(task, topics[task.filter]));
+  return fetched.map((task) => present(context, task, topics[task.filter]));
 }
 
-function present(task: Fetched, topic: Topic | undefined) {
+function present(context: Call["context"], task: Fetched, topic: Topic | undefined) {
   const executionId = executionIdOf(task.rootId, task.tokenId);
   return {
     id: task.id,
@@ -122,7 +122,7 @@ function present(task: Fetched, topic: Topic | undefined) {
     errorDetails: task.errorDetails,
     priority: BigInt(task.priority),
     suspended: false,
-    variables: writeValues(task.variables, Boolean(topic?.deserializeValues)),
+    variables: writeValues(task.variables, writingFor(context, Boolean(topic?.deserializeValues))),
     extensionProperties: topic?.includeExtensionProperties ? Object.fromEntries(task.properties) : {},
   };
 }

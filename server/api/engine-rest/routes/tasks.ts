@@ -9,7 +9,7 @@ import { comments } from "../tables/comments.ts";
 import { historicTasks } from "../tables/historic-tasks.ts";
 import { tasks } from "../tables/tasks.ts";
 import { variables } from "../values/read.ts";
-import { writeValues } from "../values/write.ts";
+import { writeValues, writingFor } from "../values/write.ts";
 import { bpmnError, thrownOf } from "./failures.ts";
 
 export const taskCall = ({ param, actor }: Call) => ({ taskId: param("id"), actor });
@@ -21,7 +21,7 @@ async function complete(call: Call) {
   const body = await call.body(z.object({ variables, withVariablesInReturn: flag, comment: optional(text(5000)) }));
   const { variables: typed, comment } = body;
   const after = await call.context.engine.integration.complete({ ...taskCall(call), typed, comment });
-  return body.withVariablesInReturn ? writeValues(after, false) : undefined;
+  return body.withVariablesInReturn ? writeValues(after, writingFor(call.context)) : undefined;
 }
 
 const assigning = (onlyIfFree: boolean) => async (call: Call) => {

@@ -3,7 +3,7 @@ import { Refusal } from "../../../../engine/base/refusal.ts";
 import type { Submitted, VariablePlace } from "../../../../engine/host.ts";
 import type { Call } from "../call.ts";
 import { identifier, listOf, optional } from "../fields.ts";
-import { count, findColumns, wantsDeserialized } from "../query/read.ts";
+import { count, findColumns, writingAskedBy } from "../query/read.ts";
 import type { Table } from "../query/table.ts";
 import { type Route, route } from "../route.ts";
 import { executions } from "../tables/executions.ts";
@@ -89,9 +89,9 @@ function routesOf(holder: Holder): Route[] {
 
   const ifGone = { statuses: { "not-found": 500 } };
   return [
-    route("GET", path, async (call) => writeValues(await read(call), wantsDeserialized(call)), ifGone),
+    route("GET", path, async (call) => writeValues(await read(call), writingAskedBy(call)), ifGone),
     route("POST", path, change, ifGone),
-    route("GET", `${path}/:name`, async (call) => writeValue(await readOne(call), wantsDeserialized(call))),
+    route("GET", `${path}/:name`, async (call) => writeValue(await readOne(call), writingAskedBy(call))),
     route("PUT", `${path}/:name`, set, ifGone),
     route("DELETE", `${path}/:name`, (call) => write(call, new Map([[call.param("name"), undefined]])), ifGone),
     route("GET", `${path}/:name/data`, async (call) => contentOf(call.param("name"), await readOne(call)), { worker }),

@@ -39,9 +39,9 @@ export const historicVariables: Table = {
     ...alwaysNull("caseDefinitionKey", "caseDefinitionId", "caseInstanceId", "caseExecutionId"),
     ...alwaysNull("errorMessage", "removalTime"),
   },
-  present: ({ stored, ...row }, { deserialize }) => ({
+  present: ({ stored, ...row }, writing) => ({
     ...row,
-    ...writeValue(decode(stored as StoredValue), deserialize),
+    ...writeValue(decode(stored as StoredValue), writing),
   }),
   byId: withText((value) => `variable.root_id = split_part(${value}, ':', 1) and ${id} = ${value}`),
   filters: {
