@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Deployed } from "../../engine/host.ts";
+import { tenantOf } from "../platform/access.ts";
+import { invalid } from "../platform/input.ts";
 import type { HttpCall } from "../platform/route.ts";
 import { processIdOf } from "./find.ts";
 
@@ -17,10 +19,18 @@ export async function processNamed({ context, viewer }: HttpCall, named: { proce
   return key === undefined ? undefined : processIdOf(context, viewer, { key, tenant });
 }
 
+/** The process that a list is narrowed to. There `tenant` only says whose key it is, and alone would narrow nothing. */
+export function processFilter(call: HttpCall) {
+  const { process, tenant } = call.query;
+  if (process === undefined && tenant !== undefined && tenant !== tenantOf(call.viewer))
+    throw invalid("tenant", "needs a process");
+  return processNamed(call, call.query);
+}
+
 /** The query, with the process's id in place of its key. */
 export const withProcessId = async (call: HttpCall) => ({
   ...call.query,
-  process: await processNamed(call, call.query),
+  process: await processFilter(call),
 });
 
 export const findingSchema = z.object({

@@ -5,6 +5,7 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput } from "../../platform/input.ts";
 import type { authenticateEngineCall } from "../authenticate.ts";
 import { jsonOf } from "../body.ts";
+import { refuseRepeats } from "../query-string.ts";
 import { text } from "./fields.ts";
 
 type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
@@ -19,7 +20,10 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, s
     signal,
     line: `${request.method} ${request.path}`,
     param: (name: string) => parsed(name, text(), request.param(name) ?? ""),
-    query: <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, request.query()),
+    query: <Schema extends z.ZodType>(schema: Schema) => {
+      refuseRepeats(request);
+      return parseInput(schema, request.query());
+    },
     // The Java client sends `null` for no fields.
     body: async <Schema extends z.ZodType>(schema: Schema) =>
       parseInput(schema, jsonOf(await request.arrayBuffer()) ?? {}),

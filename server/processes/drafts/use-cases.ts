@@ -4,7 +4,7 @@ import { reference } from "../../platform/input.ts";
 import { answersNothing, pageQuery, pageSchema, unchanged } from "../../platform/route.ts";
 import { UseCase } from "../../platform/use-case.ts";
 import { accessChanges } from "../access.ts";
-import { answersChecked, answersPublished, byKey, processNamed } from "../api-shapes.ts";
+import { answersChecked, answersPublished, byKey, processFilter, processNamed } from "../api-shapes.ts";
 import { compareDraft } from "../compare/compare.ts";
 import { checkProcessDraft } from "./check.ts";
 import {
@@ -55,7 +55,7 @@ export const processDraftUseCases = {
     path: "/process-drafts",
     summary: "List drafts, the last one saved first",
     query: z.object({ ...byKey, ...pageQuery.shape }),
-    input: async (call) => ({ processId: await processNamed(call, call.query), after: call.query.after }),
+    input: async (call) => ({ processId: await processFilter(call), after: call.query.after }),
     answer: pageSchema(draftSchema.extend({ savedBy: z.string(), savedAt: z.iso.datetime() })),
     present: ({ items, next }) => ({
       items: items.map(({ id, revision, tenant, name, key, baseVersion, savedBy, savedAt }) => ({

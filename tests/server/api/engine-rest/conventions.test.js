@@ -43,6 +43,22 @@ onDatabase((database) => {
     expect(await rest.post("/task/count", filters)).toEqual({ count: 1 });
   });
 
+  test("no filter is ignored: not a misspelt one, another list's, a repeated one or one in a POST's URL", async () => {
+    expect(await rest.refusal("GET", "/task?asignee=ana")).toMatch(
+      /^400 .*no task filter "asignee". Did you mean "assignee"/,
+    );
+    for (const path of [
+      "/task?businessKey=a",
+      "/process-instance/count?status=done",
+      "/job?assignee=ana",
+      "/task?name=a&name=b",
+    ])
+      expect(await rest.refusal("GET", path)).toMatch(/^400/);
+    expect(await rest.refusal("POST", "/task", { orQueries: [{ businessKey: "a" }] })).toMatch(/^400/);
+    expect(await rest.refusal("POST", "/job", { orQueries: [{ jobId: "a" }] })).toMatch(/^400/);
+    expect(await rest.post("/user/count?id=nobody", { id: null })).toEqual({ count: 0 });
+  });
+
   test("JSON as Windows saves it is read", async () => {
     expect(await rest.post("/user/count", '\uFEFF{\r\n\t"id": "admin"\r\n}\r\n')).toEqual({ count: 1 });
   });
