@@ -41,6 +41,7 @@ export type {
 export type { NamedValue, Verdict } from "./runtime/state.ts";
 export { checkVariableCount, type Submitted } from "./runtime/submit.ts";
 export { bindingRefusal, checkBoundScript } from "./services/check-binding.ts";
+export type { VersionChange, VersionLog } from "./services/definitions.ts";
 export type { Directory } from "./services/dependencies.ts";
 export {
   type Bundle,

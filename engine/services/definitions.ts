@@ -10,7 +10,7 @@ import type { Run } from "../runtime/run.ts";
 import { findDefinition, writeSuspended } from "../store/definitions.ts";
 import { markDeleted } from "../store/deployments.ts";
 import { runningRequestsOf } from "../store/requests.ts";
-import { query } from "../store/table.ts";
+import { type Connection, query, type Statement } from "../store/table.ts";
 import { jobs } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";
@@ -30,14 +30,28 @@ export interface Suspending {
   actor?: Actor;
 }
 
+export interface VersionChange extends Partial<Pick<Suspending, "includeRequests" | "comment" | "at">> {
+  kind: "suspended" | "resumed" | "deleted";
+  tenant: string;
+  key: string;
+  version: number;
+  /** Null for a job. */
+  actor: string | null;
+}
+
+/** A host's record of these, written in their transaction. */
+export type VersionLog = (connection: Connection, changes: VersionChange[]) => Statement;
+
 const finishAfterMs = 60_000;
 
 /** What can happen to a version after it was published. Each request that it touches is a transaction of its own. */
 export class Definitions {
   readonly #dependencies: Dependencies;
   readonly #runner: Runner;
+  readonly #log: (connection: Connection, changes: VersionChange[]) => Statement[];
 
-  constructor(dependencies: Dependencies, runner: Runner) {
+  constructor(dependencies: Dependencies, runner: Runner, log?: VersionLog) {
+    this.#log = (connection, changes) => (log ? [log(connection, changes)] : []);
     this.#dependencies = dependencies;
     this.#runner = runner;
   }
@@ -48,14 +62,19 @@ export class Definitions {
     const definition = await findDefinition(sql, { definitionId });
     if (!definition || !reachesTenant(actor, definition.tenant))
       throw new Refusal("not-found", "There is no such version.");
+    const { tenant, key, version } = definition;
+    const kind = suspended ? "suspended" : "resumed";
+    const logged = this.#log(sql, [
+      { kind, tenant, key, version, actor: actor?.id ?? null, includeRequests, comment, at },
+    ]);
     if (at) {
       const job = newJob({ kind: "suspension", data: { suspended, includeRequests } }, clock.now(), {
         definitionId,
         dueAt: at,
       });
-      await sql.batch(jobs.write(sql, { tenant: definition.tenant, id: null }, [job]));
+      await sql.batch([...jobs.write(sql, { tenant, id: null }, [job]), ...logged]);
     } else {
-      await writeSuspended(sql, definitionId, suspended);
+      await sql.batch([...writeSuspended(sql, definitionId, suspended), ...logged]);
       const command = async (run: Run) =>
         isRecusedAdmin(run, actor) ? undefined : setSuspended(run, suspended, comment);
       if (includeRequests) await this.#forEachRequest(definitionId, actor, command);
@@ -85,8 +104,13 @@ export class Definitions {
         const { model } = await repository.compiled(previous.definitionId, connection);
         due.push(...resumedStartTimersOf(model, previous, { now, timeZone }));
       }
+      const about = { kind: "deleted", tenant: deleted.tenant, actor: actor?.id ?? null } as const;
       await connection.batch([
         ...jobs.write(connection, { tenant: deleted.tenant, id: null }, due),
+        ...this.#log(
+          connection,
+          deleted.definitions.map(({ key, version }) => ({ ...about, key, version })),
+        ),
         query(connection, "commit"),
       ]);
       return due.filter(({ kind }) => kind === "cancel-requests");

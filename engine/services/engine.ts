@@ -22,7 +22,7 @@ import { writeSafeguards } from "../store/definitions.ts";
 import { commitLogOver } from "../store/pending-commits.ts";
 import { componentRunsOf } from "../store/requests.ts";
 import { auditPacksOver } from "./audit-packs.ts";
-import { Definitions } from "./definitions.ts";
+import { Definitions, type VersionLog } from "./definitions.ts";
 import type { Dependencies, Directory } from "./dependencies.ts";
 import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
 import { externalTasksOver } from "./external-tasks.ts";
@@ -113,6 +113,7 @@ export function createEngine(options: EngineOptions): Engine {
 /** @internal What only the product can set. */
 export interface HostOptions extends EngineOptions, Pick<Dependencies, "outbox" | "onEvents" | "signingKey"> {
   clock?: Clock;
+  versionLog?: VersionLog;
 }
 
 /** @internal The library's interface, and the services behind it. */
@@ -152,7 +153,7 @@ export function assemble(options: HostOptions) {
   const runner = new Runner(dependencies);
   const reader = new Reader(dependencies);
   const deployments = new Deployments(dependencies);
-  const definitions = new Definitions(dependencies, runner);
+  const definitions = new Definitions(dependencies, runner, options.versionLog);
   const jobs = new Jobs(dependencies, runner, reader, definitions);
 
   runner.follow = (requestId) => jobs.follower.follow(requestId);

@@ -64,11 +64,12 @@ export function lockStartable(connection: Connection, definitionId: string): Sta
   return requireRow(connection, "startable", rows, definitionId);
 }
 
-export async function writeSuspended(connection: Connection, definitionId: string, suspended: boolean): Promise<void> {
-  await connection.batch([
+/** For one batch. */
+export function writeSuspended(connection: Connection, definitionId: string, suspended: boolean): Statement[] {
+  return [
     query(connection, "select from definition where id = $1 for update", definitionId),
     query(connection, "update definition set suspended = $2 where id = $1", definitionId, suspended),
-  ]);
+  ];
 }
 
 /** Returns the settings as they then are, or nothing if there is no such process. */

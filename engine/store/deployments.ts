@@ -95,10 +95,10 @@ export async function markDeleted(connection: Connection, id: string, tenant: st
     // In the order that deployments take them.
     query(connection, `select from process where id in (${processes}) order by key collate "C" for no key update`, id),
     query(connection, `select from definition where ${ownDefinitions} for update`, id),
-    query<Pick<Definition, "definitionId" | "key"> & { wasLatest: boolean }>(
+    query<Pick<Definition, "definitionId" | "key" | "version"> & { wasLatest: boolean }>(
       connection,
       `update definition set deleted = true from process where process.id = process_id and ${ownDefinitions}
-       returning definition.id as "definitionId", key, version = latest_version as "wasLatest"`,
+       returning definition.id as "definitionId", key, version, version = latest_version as "wasLatest"`,
       id,
     ),
     query(

@@ -1,5 +1,6 @@
 import type { EngineHost, HostOptions } from "../../engine/host.ts";
 import { createHost, signingKeyFrom } from "../../engine/host.ts";
+import { versionLogOf } from "../audit-log/versions.ts";
 import { directory } from "../directory/for-engine.ts";
 import { passwordCost } from "../directory/passwords.ts";
 import { outboxOf } from "../notifications/outbox.ts";
@@ -39,6 +40,7 @@ export function createContext(options: ContextOptions): Context {
     signingKey: signingKeyFrom(secret),
     outbox: outboxOf(() => engine.wakeups.announce(deliveriesChannel)),
     onCommit: (requestId) => live.announce(requestId),
+    versionLog: versionLogOf(() => engine.clock),
     onEvents: countEvents,
     onError: (err, message) => log.error({ err }, message),
   });

@@ -66,6 +66,23 @@ onDatabase((database) => {
     ]);
   });
 
+  test("a suspension, one that is set for later and its coming, and a deletion", async () => {
+    const { deploymentId } = await (await rest("GET", "/process-definition/key/budget")).json();
+    const entries = await entriesOf(async () => {
+      const path = "/process-definition/key/budget/suspended";
+      await rest("PUT", path, { suspended: true });
+      await rest("PUT", path, { suspended: false, executionDate: "2001-01-01T00:00:00.000+0000" });
+      await api.context.engine.runDueJobs();
+      await rest("DELETE", `/deployment/${deploymentId}`);
+    });
+    expect(entries).toMatchObject([
+      { actor: "admin", action: "process.suspended", subject: "budget", details: { version: 1 } },
+      { actor: "admin", action: "process.resumed", details: { dueAt: "2001-01-01T00:00:00.000Z" } },
+      { actor: null, action: "process.resumed" },
+      { actor: "admin", action: "process.version-deleted", changes: { version: { before: 1, after: null } } },
+    ]);
+  });
+
   test("every way to a new password is logged, and no password, link, hash or webhook secret is", async () => {
     const secrets = ["scrypt", "first secret", "second secret", "third secret", "T0P-SECRET"];
     const entries = await entriesOf(async () => {
