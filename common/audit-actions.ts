@@ -14,6 +14,7 @@ export const auditActions = [
   "person.stand-in-ended",
   "person.signed-in",
   "person.signed-out",
+  "person.sign-in-failed",
   "person.locked-out",
   "group.created",
   "group.changed",

@@ -7,7 +7,14 @@ export const directoryLimits = {
   /** In one tenant. Pages show the whole tree. */
   departments: 5000,
   departmentDepth: 20,
-  wrongPasswords: 10,
+  /** Within `lockoutMinutes`. One network's limit is below that from anywhere, so it cannot lock the others out. */
+  wrongPasswords: {
+    fromAddress: 10,
+    fromNetwork: 20,
+    fromAnywhere: 50,
+    allNamesFromAddress: 100,
+    allNamesFromNetwork: 500,
+  },
   lockoutMinutes: 15,
   passwordLinkHours: 24,
 };

@@ -3,6 +3,7 @@
 import { services } from "@/server/boot/running.ts";
 import type { Redeeming } from "@/server/sign-in/new-password.ts";
 import { answer } from "../_lib/action.ts";
+import { currentSource } from "../_lib/source.ts";
 
 // The only actions that need no sign-in. Each is authorized by the token of a one-time link.
 
@@ -11,5 +12,5 @@ export async function setUp(token: string, admin: { id: string; name: string; pa
 }
 
 export async function redeemPasswordLink(input: Redeeming) {
-  return answer(() => services().signIn.redeemPasswordLink(input));
+  return answer(async () => services().signIn.redeemPasswordLink(input, await currentSource()));
 }

@@ -1,5 +1,6 @@
 import { redirect } from "next/navigation";
 import { getServerSession, type NextAuthOptions } from "next-auth";
+import type { JWT } from "next-auth/jwt";
 import credentials from "next-auth/providers/credentials";
 import { cache } from "react";
 import { isRefusal, messageOf } from "@/engine/base/refusal.ts";
@@ -7,6 +8,7 @@ import { services } from "@/server/boot/running.ts";
 import type { Viewer } from "@/server/platform/access.ts";
 import type { SignIn } from "@/server/sign-in/sign-in.ts";
 import { oidcProvider } from "./oidc.ts";
+import { currentSource } from "./source.ts";
 
 declare module "next-auth" {
   interface User extends SignIn {
@@ -18,14 +20,16 @@ declare module "next-auth" {
   }
 }
 
+const signInIn = ({ sub, key, stamp }: JWT): SignIn => ({ id: String(sub), key: String(key), stamp: String(stamp) });
+
 export function authOptions(): NextAuthOptions {
-  const { secret, demo, oidc } = services().settings;
-  const { signInWithPassword, signInAsSample, signInWithProvider } = services().signIn;
+  const { secret, demo, oidc, signInSeconds } = services().settings;
+  const { signInWithPassword, signInAsSample, signInWithProvider, signOut } = services().signIn;
   const password = credentials({
     id: "password",
     credentials: { id: {}, password: {} },
-    authorize: (given) =>
-      signInWithPassword(given?.id, given?.password).catch((error) => {
+    authorize: async (given) =>
+      signInWithPassword(given?.id, given?.password, await currentSource()).catch((error) => {
         // next-auth hands an error's message to the browser.
         if (isRefusal(error)) throw new Error("locked");
         console.error("A sign-in failed:", messageOf(error));
@@ -35,27 +39,40 @@ export function authOptions(): NextAuthOptions {
   const sample = credentials({
     id: "sample",
     credentials: { id: {} },
-    authorize: (given) => signInAsSample(given?.id),
+    authorize: async (given) => signInAsSample(given?.id, await currentSource()),
   });
+  const provider =
+    oidc &&
+    oidcProvider(oidc, async (confirmed) =>
+      signInWithProvider(confirmed, await currentSource(), await currentViewer()),
+    );
   return {
     secret,
-    providers: [password, ...(demo ? [sample] : []), ...(oidc ? [oidcProvider(oidc, signInWithProvider)] : [])],
-    session: { strategy: "jwt", maxAge: 7 * 24 * 3600 },
+    providers: [password, ...(demo ? [sample] : []), ...(provider ? [provider] : [])],
+    session: { strategy: "jwt", maxAge: signInSeconds },
     pages: { signIn: "/sign-in", error: "/sign-in" },
     callbacks: {
       signIn: ({ user }) => (user.refused ? `/sign-in?error=${user.refused}` : true),
-      jwt: ({ token, user }) => (user ? { sub: user.id, stamp: user.stamp } : token),
-      session: ({ session: { expires }, token }) => ({
-        expires,
-        signIn: { id: String(token.sub), stamp: String(token.stamp) },
-      }),
+      jwt: ({ token, user }) => (user ? { sub: user.id, key: user.key, stamp: user.stamp } : token),
+      session: ({ session: { expires }, token }) => ({ expires, signIn: signInIn(token) }),
+    },
+    events: {
+      signOut: ({ token }) => signOut(signInIn(token)),
+      // The cookie is about to be replaced, after which nobody could sign out of the sign-in that it held.
+      async signIn() {
+        const earlier = await currentSignIn();
+        if (earlier) await signOut(earlier);
+      },
     },
   };
 }
 
+/** What the cookie says, which may no longer hold. */
+export const currentSignIn = cache(async () => (await getServerSession(authOptions()))?.signIn);
+
 export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
-  const session = await getServerSession(authOptions());
-  return session ? services().signIn.viewerOf(session.signIn) : undefined;
+  const signIn = await currentSignIn();
+  return signIn && services().signIn.viewerOf(signIn);
 });
 
 /** `returnTo` is where to go on to after signing in. */

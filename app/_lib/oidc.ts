@@ -1,11 +1,12 @@
 import type { OAuthConfig } from "next-auth/providers/oauth";
-import type { Services } from "@/server/boot/services.ts";
 import type { OidcSettings } from "@/server/platform/settings.ts";
+import type { Confirmed, Refused } from "@/server/sign-in/claims.ts";
+import type { SignIn } from "@/server/sign-in/sign-in.ts";
 
 export function oidcProvider(
   { issuer, clientId, clientSecret, name = "OIDC" }: OidcSettings,
-  signInWithProvider: Services["signIn"]["signInWithProvider"],
-): OAuthConfig<Record<string, unknown>> {
+  signIn: (confirmed: Confirmed) => Promise<SignIn | Refused>,
+): OAuthConfig<Confirmed> {
   return {
     id: "oidc",
     type: "oauth",
@@ -21,13 +22,14 @@ export function oidcProvider(
       // would look no further. Given the whole token set, the client checks that both name the same subject.
       async request({ client, tokens }) {
         const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
-        const more = client.issuer.metadata.userinfo_endpoint ? await client.userinfo(tokenSet) : {};
-        return { ...tokenSet.claims(), ...more };
+        const userInfo = client.issuer.metadata.userinfo_endpoint ? await client.userinfo(tokenSet) : {};
+        const idToken = tokenSet.claims();
+        return { sub: idToken.sub, idToken, userInfo };
       },
     },
-    async profile(claims) {
-      const result = await signInWithProvider(claims);
-      return "refused" in result ? { id: String(claims.sub), stamp: "", ...result } : result;
+    async profile(confirmed) {
+      const result = await signIn(confirmed);
+      return "refused" in result ? { id: String(confirmed.idToken.sub), key: "", stamp: "", ...result } : result;
     },
   };
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pageSize } from "../../server/platform/paging.ts";
 import { inboxCounts, listInbox } from "../../server/requests/lists/inbox.ts";
-import { viewerByPassword } from "../../server/sign-in/sign-in.ts";
+import { viewerByPassword } from "../../server/sign-in/accounts.ts";
 import { type Bench, type Row, ratio } from "../row.ts";
 import { libraryDriver } from "../sides/library.ts";
 import { multiplyRequests } from "../support/copies.ts";

@@ -1,6 +1,7 @@
 "use client";
 
-import { Box, Text } from "@mantine/core";
+import { Box, Button, Text } from "@mantine/core";
+import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import { perform } from "@/app/_actions/perform.ts";
 import type { PersonDetail } from "@/server/directory/person-views.ts";
@@ -9,7 +10,7 @@ import { Card, Page } from "../common/page.tsx";
 import { confirmDone } from "../common/use-action.ts";
 import { PasswordForm } from "./password-form.tsx";
 
-export function AccountView({ person }: { person: PersonDetail }) {
+export function AccountView({ person, hasProvider }: { person: PersonDetail; hasProvider: boolean }) {
   const t = useTranslations();
   const facts = [
     [t("signIn.id"), person.id],
@@ -49,6 +50,16 @@ export function AccountView({ person }: { person: PersonDetail }) {
           </Box>
         )}
       </Card>
+      {hasProvider && person.roles.includes("admin") && (
+        <Card title={t("account.singleSignOn")}>
+          <Text c="dimmed">{t(person.usesSingleSignOn ? "account.linked" : "account.linkNote")}</Text>
+          {!person.usesSingleSignOn && (
+            <Button variant="default" mt="sm" onClick={() => signIn("oidc", { callbackUrl: "/account" })}>
+              {t("account.link")}
+            </Button>
+          )}
+        </Card>
+      )}
     </Page>
   );
 }

@@ -10,6 +10,7 @@ import { BackLink, Card } from "../common/page.tsx";
 import { Requester } from "../common/person.tsx";
 import { Time } from "../common/time.tsx";
 import { ActionBar } from "./action-bar.tsx";
+import { AuditPackLink } from "./audit-pack.tsx";
 import { Changes } from "./changes.tsx";
 import { Holdups } from "./holdups.tsx";
 import type { Intent } from "./intent.ts";
@@ -66,11 +67,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
                 {t("titles.components")}
               </Anchor>
             )}
-            {request.isOverseen && (
-              <Anchor href={`/requests/${request.id}/audit-pack`} download fz={13}>
-                {t("record.auditPack")}
-              </Anchor>
-            )}
+            {request.evidenceKeys && <AuditPackLink request={request} keys={request.evidenceKeys} />}
           </Group>
         </header>
         <Holdups request={request} />

@@ -13,7 +13,7 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
   const t = useTranslations("webhooks");
   const action = useAction();
   const [isDeleting, setDeleting] = useState(false);
-  const { id, url, events, tenant } = webhook;
+  const { id, url, events, tenant, isLost } = webhook;
   const test = () =>
     action.run(
       () => perform("testWebhook", id),
@@ -31,13 +31,14 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
             </Tag>
           ))}
         </Group>
+        {isLost && <Notice tone="red">{t("lost")}</Notice>}
         <FailureNotice failure={action.failure} />
       </Stack>
       <Group gap="xs">
-        <Button size="xs" variant="default" onClick={test}>
+        <Button size="xs" variant="default" disabled={isLost} onClick={test}>
           {t("test")}
         </Button>
-        <Button size="xs" variant="default" onClick={onEdit}>
+        <Button size="xs" variant="default" disabled={isLost} onClick={onEdit}>
           {t("edit")}
         </Button>
         <Button size="xs" variant="default" onClick={() => setDeleting(true)}>

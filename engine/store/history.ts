@@ -38,12 +38,9 @@ export async function revisionsUpTo(connection: Connection, requestId: string, l
   return [...(await query<Revision>(connection, text, requestId, last))];
 }
 
-/** The public key on the newest sealed request, among the last thousand. */
-export async function lastSealingKey(connection: Connection): Promise<string | undefined> {
-  const [last] = await query<{ key: string }>(
-    connection,
-    `select key from (select number, state->'seal'->>'key' as key from instance order by number desc limit 1000) newest
-     where key is not null order by number desc limit 1`,
-  );
-  return last?.key;
+/** The public keys under which requests are sealed. It reads every request. */
+export async function sealingKeys(connection: Connection): Promise<string[]> {
+  const text =
+    "select distinct state->'seal'->>'key' as key from instance where state->'seal'->>'key' is not null order by 1";
+  return (await query<{ key: string }>(connection, text)).map(({ key }) => key);
 }

@@ -1,22 +1,26 @@
-import { createHmac } from "node:crypto";
-import { existingSecret, type SecretSettings, secretFile } from "../platform/secret.ts";
+import { existingSecret, fingerprintOf, type SecretSettings, secretFile } from "../platform/secret.ts";
 import type { Manifest } from "./contents.ts";
 
 type Carried = Manifest["secret"];
 
-const fingerprintOf = (secret: string) => createHmac("sha256", secret).update("backup").digest("hex");
-
-/** A generated secret has no other copy, so it goes along. One that the operator has set stays with them. */
-export async function secretToCarry(settings: SecretSettings): Promise<Carried> {
+/** A backup holds only enough to recognise the secret. `stored` is the database's own fingerprint, if it has one. */
+export async function secretToCarry(settings: SecretSettings, stored?: string): Promise<Carried> {
   const secret = await existingSecret(settings);
-  if (!secret) return undefined;
-  return { fingerprint: fingerprintOf(secret), value: settings.secret ? undefined : secret };
+  const here = secret && fingerprintOf(secret);
+  const fingerprint = stored ?? here;
+  return fingerprint ? { fingerprint, isGenerated: fingerprint === here && !settings.secret } : undefined;
 }
 
-/** Whether these settings have the backup's secret, will have it once it is stored, or must do without. */
-export async function fateOf(carried: Carried, settings: SecretSettings): Promise<"same" | "to-store" | "other"> {
+/**
+ * How the secret here stands to the backup's. "to-store": an older backup brings its own. "to-copy-or-make": it was
+ * generated, and there is none here. "other": it has to come from the operator.
+ */
+export type Fate = "same" | "to-store" | "to-copy-or-make" | "other";
+
+export async function fateOf(carried: Carried, settings: SecretSettings): Promise<Fate> {
   const here = await existingSecret(settings);
   if (here && fingerprintOf(here) === carried?.fingerprint) return "same";
+  if (!here && carried?.isGenerated) return "to-copy-or-make";
   if (!carried?.value || settings.secret) return "other";
   if (!here) return "to-store";
   throw new Error(

@@ -3,6 +3,7 @@ import { knownMigrations } from "../../engine/host.ts";
 import { markMoved } from "../platform/database/embedded.ts";
 import { type Database, openExisting, openUnmigrated, type Place } from "../platform/database/open.ts";
 import { type SecretSettings, storeSecret } from "../platform/secret.ts";
+import { storedFingerprint } from "../secret/change.ts";
 import { fateOf, secretToCarry } from "./carried-secret.ts";
 import { type Progress, watched } from "./contents.ts";
 import { withBackup, writeBackup } from "./file.ts";
@@ -25,14 +26,18 @@ async function using<Result>(opening: Promise<Database>, use: (database: Databas
 /** It does not migrate, so a new version can back up the data that it is about to upgrade. */
 export async function backUp(settings: Installation, path: string, stages?: Stages) {
   if (existsSync(path)) throw new Error("That name is taken, and nothing is overwritten.");
-  const secret = await secretToCarry(settings);
-  return using(openExisting(settings), ({ sql }) =>
-    withSnapshot(sql, async ({ batches, leftOut, ...snapshot }) => {
+  return using(openExisting(settings), async ({ sql }) => {
+    const [tables] = await sql`select to_regclass('installation') is not null as "hasInstallation"`;
+    const fingerprint = tables?.hasInstallation ? await storedFingerprint(sql) : undefined;
+    const secret = await secretToCarry(settings, fingerprint);
+    return withSnapshot(sql, async ({ batches, leftOut, ...snapshot }) => {
       const manifest = { ...snapshot.manifest, secret };
       await writeBackup(path, watched({ manifest, batches }, stages?.("Writing")));
-      return { manifest, leftOut };
-    }),
-  );
+      // The first start encrypts them, and an older version, which this backup may have to go back to, could not read that.
+      const hasPlainKeys = !fingerprint && manifest.tables.some(({ name, rows }) => name === "webhook" && rows > 0);
+      return { manifest, leftOut, hasPlainKeys };
+    });
+  });
 }
 
 /** Reads all of a backup, and refuses one that this version could not restore. */
@@ -54,6 +59,9 @@ export async function restore(settings: Installation, path: string, stages?: Sta
       if (secret === "to-store") await storeSecret(settings.dataDir, manifest.secret?.value as string);
     };
     await withBackup(path, (contents) => load(database, watched(contents, stages?.("Restoring")), keepSecret));
+    // Some have been signed out since the backup, and must not come back.
+    await database.sql`delete from sign_in`;
+    await database.sql`update installation set may_make_secret = ${secret === "to-copy-or-make"}`;
     return { manifest, secret };
   });
 }

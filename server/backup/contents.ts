@@ -10,8 +10,10 @@ export const manifestSchema = z.object({
   migrations: z.array(z.string()).min(1),
   tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()), rows: z.int() })),
   sequences: z.array(z.object({ name: z.string(), value: z.string(), isUsed: z.boolean() })),
-  /** It has a `value` only if that was generated. */
-  secret: z.object({ fingerprint: z.string(), value: z.string().min(32).optional() }).optional(),
+  /** Only the backups of older versions have a `value`. */
+  secret: z
+    .object({ fingerprint: z.string(), isGenerated: z.boolean().optional(), value: z.string().min(32).optional() })
+    .optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 

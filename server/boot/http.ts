@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Settings } from "../platform/settings.ts";
+import { noteSource, sourceFinder } from "../platform/source.ts";
 import { commonHeaders } from "./security-headers.ts";
 import type { Site } from "./site.ts";
 
@@ -12,9 +13,11 @@ export interface Serving {
   close(): Promise<void>;
 }
 
-export async function serve(site: Site, { host, port, publicUrl }: Settings): Promise<Serving> {
+export async function serve(site: Site, { host, port, publicUrl, trustedProxies }: Settings): Promise<Serving> {
   const headers = commonHeaders(publicUrl);
+  const findSource = sourceFinder(trustedProxies);
   const server = createServer((request, response) => {
+    noteSource(request, findSource(request.socket.remoteAddress, request.headers["x-forwarded-for"]?.toString()));
     response.setHeaders(headers);
     site.answer(request, response);
   });

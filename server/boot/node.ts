@@ -1,6 +1,6 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../engine/base/refusal.ts";
-import { forgetOldFailures } from "../directory/passwords.ts";
 import { watchProcess } from "../monitoring/metrics.ts";
 import { Courier } from "../notifications/courier.ts";
 import { forgetOldNotifications } from "../notifications/list.ts";
@@ -10,12 +10,13 @@ import { type Database, openDatabase } from "../platform/database/open.ts";
 import { log, logStrayOutput } from "../platform/log.ts";
 import { loadPlugins } from "../platform/plugins.ts";
 import { forgetOldReceipts } from "../platform/receipts.ts";
-import { secretOf } from "../platform/secret.ts";
 import type { Settings } from "../platform/settings.ts";
 import { version } from "../platform/version.ts";
 import { shareWakeups } from "../platform/wakeups.ts";
 import { forgetUnusedUploads } from "../requests/uploads.ts";
+import { claimSecret, watchSecret } from "../secret/claim.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "../sign-in/setup.ts";
+import { forgetOldSignIns } from "../sign-in/sign-in.ts";
 import { type ContextOptions, createContext } from "./context.ts";
 import type { Outside } from "./demo/outside.ts";
 import { serve } from "./http.ts";
@@ -46,17 +47,19 @@ export async function runNode(settings: Settings, options: NodeOptions): Promise
   log.info({ version, role: options.role, address: node.address, database, jobs: Boolean(settings.worker) }, "Started");
   process.stdout.write(`${node.greeting}\n`);
 
-  log.info({ signal: await told }, "Stopping");
+  const signal = await Promise.race([told, node.outdated]);
+  if (signal) log.info({ signal }, "Stopping");
+  else log.fatal("The database's secret was changed. Start this node again with the new one");
   const hasStopped = await Promise.race([node.stop().then(() => true), sleep(shutdownMs, false)]);
   if (hasStopped) log.info("Stopped");
   else log.error("Stopped with work in hand, which is taken up again at the next start or by another node");
-  return hasStopped ? 0 : 1;
+  return hasStopped && signal ? 0 : 1;
 }
 
 async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   const plugins = await loadPlugins(settings.plugins);
   const database = await openDatabase(settings);
-  const secret = await secretOf(settings);
+  const secret = await claimSecret(database.sql, settings);
   const outside = await prepare?.({ database, secret });
   const { adminPassword: password, timeZone, openEngineRest, publicUrl, oidc } = settings;
   const context = createContext({
@@ -75,14 +78,13 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     secrets: settings.secrets,
     tenantsOf: settings.tenantsOf,
   });
-  if (await context.engine.auditPacks.sealsWithAnotherKey())
-    log.warn(
-      "Earlier requests were sealed under another secret. Unless you changed it, set COUNTERSIGN_SECRET to that one",
-    );
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
   if (!database.embedded) await shareWakeups(database.sql, context.engine.wakeups);
+  const secretChange = new EventEmitter();
+  const outdated = once(secretChange, "changed").then(() => undefined);
+  if (!database.embedded) await watchSecret(database.sql, secret, () => secretChange.emit("changed"));
   const serving = await serve(role === "worker" ? workerSite(context) : await fullSite(context, settings), settings);
   const url = publicUrl ?? serving.address;
   const worker = settings.worker && context.engine.startWorker(settings.worker);
@@ -92,6 +94,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
 
   return {
     address: serving.address,
+    outdated,
     /** For a person, and so not a line of the log. */
     greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
     async stop() {
@@ -119,7 +122,7 @@ async function hints(context: Context, url: string, outside?: Outside): Promise<
 async function keepHouse(context: Context, database: Database): Promise<void> {
   try {
     await forgetOldReceipts(context);
-    await forgetOldFailures(context);
+    await forgetOldSignIns(context);
     await forgetUnusedUploads(context);
     await forgetOldNotifications(context);
     if (database.embedded) await maintain(database.sql);

@@ -5,7 +5,7 @@ import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
 import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
 import { acceptsSetup, needsSetup, setUp } from "../sign-in/setup.ts";
-import { signInAsSample, signInWithPassword, viewerOf } from "../sign-in/sign-in.ts";
+import { signInAsSample, signInSeconds, signInWithPassword, signOut, viewerOf } from "../sign-in/sign-in.ts";
 import { signInWithProvider } from "../sign-in/single-sign-on.ts";
 import { samplePeople } from "./demo/sample-people.ts";
 
@@ -31,7 +31,7 @@ export function servicesOver(context: Context) {
       (viewer: Viewer, input: unknown) => useCase.run(context, viewer, input),
     ]),
   ) as BoundUseCases;
-  const { secret, demo, oidc } = context.settings;
+  const { secret, demo, oidc, publicUrl } = context.settings;
   return {
     ...bound,
 
@@ -57,10 +57,11 @@ export function servicesOver(context: Context) {
       signInAsSample: signInAsSample.bind(null, context),
       signInWithPassword: signInWithPassword.bind(null, context),
       signInWithProvider: signInWithProvider.bind(null, context),
+      signOut: signOut.bind(null, context),
       viewerOf: viewerOf.bind(null, context),
     },
 
     live: context.live,
-    settings: { secret, demo, oidc },
+    settings: { secret, demo, oidc, publicUrl, signInSeconds },
   };
 }

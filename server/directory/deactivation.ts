@@ -6,7 +6,7 @@ import { changeDirectory, checkAdminRemains, managedPerson, type Transaction } f
 import { revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
 import { watch } from "./recording.ts";
-import { revokeLeaversTokens } from "./tokens.ts";
+import { revokeStaleTokens } from "./tokens.ts";
 
 /** Groups, reports and departments stay as they are, for a reactivation. Tasks go to a stand-in or the manager. */
 export async function deactivatePerson(
@@ -22,10 +22,9 @@ export async function deactivatePerson(
     const after = await transaction.person.update({ where: { id: before.id }, data });
     await checkAdminRemains(context, transaction, before, after);
     await revokeStaleLinks(transaction);
-    await revokeLeaversTokens(transaction);
     const person = await personView(transaction, before.id);
     await receipt?.storeWith(transaction, person);
-    await record();
+    await record(await revokeStaleTokens(context, transaction, viewer));
     return person;
   });
   await context.engine.leavers.passOn(leaver.id, actorOf(viewer));

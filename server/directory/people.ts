@@ -10,6 +10,7 @@ import { clearFailures, hashPassword, revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
 import { watch } from "./recording.ts";
 import { requireFreeName, storedName } from "./sign-in-names.ts";
+import { revokeStaleTokens } from "./tokens.ts";
 
 export const personName = text(200).min(1);
 export const emailAddress = z.email({ pattern: z.regexes.unicodeEmail }).pipe(text(320));
@@ -77,7 +78,7 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
       await clearFailures(context, transaction, id);
     }
     await revokeStaleLinks(transaction);
-    await record();
+    await record(await revokeStaleTokens(context, transaction, viewer));
     return personView(transaction, id);
   });
 }

@@ -1,11 +1,14 @@
 import { createHash, randomBytes } from "node:crypto";
 import { v7 as newId } from "uuid";
 import { z } from "zod";
+import type { AuditAction } from "../../common/audit-actions.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { audit, type NewEntry } from "../audit-log/write.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import type { ApiToken, Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
-import type { Transaction } from "./changes.ts";
+import { changeDirectory, type Transaction } from "./changes.ts";
 import { requireServiceAccount } from "./service-accounts.ts";
 
 const scope = z.enum(["full", "worker"]);
@@ -29,23 +32,46 @@ export async function createToken(
   const id = newId();
   const secret = prefix + newSecret();
   const origin = { createdBy: viewer.id, createdAt: context.clock.now() };
-  await context.prisma.apiToken.create({
-    data: { ...token, ...origin, id, personId: accountId, hash: hashOf(secret) },
+  // Under the lock, or a token could be made just after its maker's others were revoked.
+  await changeDirectory(context, async (transaction) => {
+    if (!(await transaction.person.count({ where: { id: viewer.id, active: true, roles: { has: "admin" } } })))
+      throw new Refusal("forbidden", "Only an admin can do this.");
+    const data = { ...token, ...origin, id, personId: accountId, hash: hashOf(secret) };
+    const made = await transaction.apiToken.create({ data, include: { person: true } });
+    await audit(context, transaction, entryOn(made, viewer, "service-account.token-created"));
   });
   return { id, secret };
 }
 
-export async function revokeToken({ prisma, clock }: Context, viewer: Viewer, tokenId: string): Promise<void> {
-  const id = parseInput(reference, tokenId);
-  const token = await prisma.apiToken.findFirst({ where: { id, person: { tenant: tenantOf(viewer) } } });
-  if (!token) throw new Refusal("not-found", "There is no such token.");
-  await prisma.apiToken.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: clock.now() } });
+export async function revokeToken(context: Context, viewer: Viewer, tokenId: string): Promise<void> {
+  const where = { id: parseInput(reference, tokenId), person: { tenant: tenantOf(viewer) } };
+  await changeDirectory(context, async (transaction) => {
+    if (!(await transaction.apiToken.count({ where }))) throw new Refusal("not-found", "There is no such token.");
+    await audit(context, transaction, await revoke(context, transaction, viewer, where));
+  });
 }
 
-/** Whoever made a token saw it, and could go on using it after they have left. */
-export async function revokeLeaversTokens(transaction: Transaction): Promise<void> {
-  await transaction.$executeRaw`update api_token set revoked_at = now()
-    where revoked_at is null and exists (select from person where id = api_token.created_by and not active)`;
+/**
+ * Whoever made a token saw it, and could go on using it once they are no longer an admin. Call it after any change to
+ * people. It answers with the audit log's entries.
+ */
+export async function revokeStaleTokens(context: Context, transaction: Transaction, viewer: Viewer) {
+  const stale = await transaction.$queryRaw<{ id: string }[]>`select id from api_token where revoked_at is null
+    and not exists (select from person where id = created_by and active and 'admin' = any(roles))`;
+  return revoke(context, transaction, viewer, { id: { in: stale.map(({ id }) => id) } });
+}
+
+async function revoke({ clock }: Context, transaction: Transaction, viewer: Viewer, which: Prisma.ApiTokenWhereInput) {
+  const where = { ...which, revokedAt: null };
+  const tokens = await transaction.apiToken.findMany({ where, include: { person: true } });
+  await transaction.apiToken.updateMany({ where, data: { revokedAt: clock.now() } });
+  return tokens.map((token) => entryOn(token, viewer, "service-account.token-revoked"));
+}
+
+function entryOn(token: ApiToken & { person: Person }, viewer: Viewer, action: AuditAction): NewEntry {
+  const { tenant, id: subject, name } = token.person;
+  const details = { token: token.name, scope: token.scope, madeBy: token.createdBy };
+  return { tenant, actor: viewer.id, action, subject, name, details };
 }
 
 type Holder = Pick<Viewer, "id" | "name" | "tenant"> & {

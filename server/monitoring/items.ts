@@ -6,6 +6,7 @@ import { isAdmin, managed, overseen, tenantOf, type Viewer } from "../platform/a
 import type { Context } from "../platform/context.ts";
 import { uncompiled } from "../platform/database/uncompiled.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { decryptOrHint } from "../platform/keyed.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { ofProcess, overseenWithoutRequest } from "../requests/lists/conditions.ts";
 import { mostCounted } from "../requests/lists/needs-owner.ts";
@@ -91,6 +92,9 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
     tenantOf(viewer),
     found.map(({ holder }) => holder),
   );
+  // A webhook's address can hold a key.
+  const addressIn = (stored: string | null, isManaged: boolean) =>
+    stored && isManaged ? decryptOrHint(context.settings.secret, stored) : null;
   const items: Item[] = [];
   for (const { requestId, definitionId, holder, detail, error, ...item } of found) {
     const model = definitionId ? (await repository.compiled(definitionId)).model : undefined;
@@ -99,8 +103,7 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
       request: requests.get(requestId ?? "") ?? null,
       step: (model && stepNameOf(model, item.elementId ?? "")) ?? null,
       holder: holder === null ? null : person(holder),
-      // A webhook's address can hold a key.
-      detail: item.isManaged || item.kind !== "webhook" ? detail : null,
+      detail: item.kind === "webhook" ? addressIn(detail, item.isManaged) : detail,
       error: errorFor({ ...viewer, managesThis: item.isManaged }, error),
     });
   }

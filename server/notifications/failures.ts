@@ -4,6 +4,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
+import { decryptOrHint } from "../platform/keyed.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { deliveriesChannel } from "./queue.ts";
@@ -26,7 +27,7 @@ export interface FailedDelivery {
 }
 
 export async function listFailedDeliveries(
-  { sql }: Context,
+  { sql, settings: { secret } }: Context,
   viewer: Viewer,
   input: { after?: string },
 ): Promise<Page<FailedDelivery>> {
@@ -43,7 +44,8 @@ export async function listFailedDeliveries(
     where failed_at is not null and delivery.tenant = coalesce(${tenantOf(viewer) ?? null}, delivery.tenant)
       and (delivery.created_at, delivery.id) < (${after.at}::timestamptz, ${after.id})
     order by delivery.created_at desc, delivery.id desc limit ${pageSize + 1}`;
-  return pageOf([...rows], pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
+  const failures = rows.map((row) => ({ ...row, to: row.to && decryptOrHint(secret, row.to) }));
+  return pageOf(failures, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
 }
 
 /** Brings the next attempt forward, or gives one more to a delivery that was given up. */

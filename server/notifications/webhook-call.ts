@@ -3,16 +3,19 @@ import { messageOf } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import type { Delivery } from "./queue.ts";
+import { decryptWebhook, lostKey } from "./stored-webhook.ts";
 
 const timeoutSeconds = 15;
 
 /** Errors name neither the address's path, which may hold a key, nor the answer's body. */
 export async function callWebhook(
-  { prisma, settings: { allowedHosts } }: Context,
+  { prisma, settings: { allowedHosts, secret } }: Context,
   { id, lane, payload }: Delivery,
 ): Promise<void> {
-  const webhook = await prisma.webhook.findUnique({ where: { id: lane } });
-  if (!webhook) return;
+  const stored = await prisma.webhook.findUnique({ where: { id: lane } });
+  if (!stored) return;
+  const webhook = decryptWebhook(secret, stored);
+  if (!webhook) throw new Error(lostKey);
   // The allowed hosts may have changed since the endpoint was saved.
   requireAllowedHost(allowedHosts, webhook.url);
   const body = String(payload);

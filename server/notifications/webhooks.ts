@@ -9,20 +9,28 @@ import type { Transaction } from "../directory/changes.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
+import { decrypt, decryptOrHint } from "../platform/keyed.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { deliveriesChannel } from "./queue.ts";
+import { encryptAddress, encryptWebhook, lostKey } from "./stored-webhook.ts";
 
 export interface WebhookView {
   id: string;
   tenant: string;
   url: string;
   events: WebhookEventType[];
+  /** Its key and its path were stored under a secret that is lost. */
+  isLost?: boolean;
 }
 
 export type NewWebhook = WebhookView & { secret: string };
 
 const mostWebhooks = 20;
 const shown = { id: true, tenant: true, url: true, events: true };
+
+function viewOf({ settings: { secret } }: Context, stored: Omit<WebhookView, "events"> & { events: string[] }) {
+  return { ...stored, url: decryptOrHint(secret, stored.url), isLost: !decrypt(secret, stored.url) } as WebhookView;
+}
 
 const address = text(2000)
   .pipe(z.url({ protocol: /^https?$/, abort: true, error: "must be an http or https address" }))
@@ -41,9 +49,10 @@ export function outsideSettings({ settings: { mail, allowedHosts } }: Context) {
   return { mailFrom: mail?.from.address ?? null, allowedHosts };
 }
 
-export async function listWebhooks({ prisma }: Context, viewer: Viewer): Promise<WebhookView[]> {
+export async function listWebhooks(context: Context, viewer: Viewer): Promise<WebhookView[]> {
   const where = { tenant: tenantOf(viewer) };
-  return (await prisma.webhook.findMany({ where, select: shown, orderBy: { id: "asc" } })) as WebhookView[];
+  const stored = await context.prisma.webhook.findMany({ where, select: shown, orderBy: { id: "asc" } });
+  return stored.map((webhook) => viewOf(context, webhook));
 }
 
 /** Only this answer holds the new webhook's signing secret. */
@@ -61,7 +70,8 @@ export async function createWebhook(
   await prisma.$transaction(async (transaction) => {
     if ((await transaction.webhook.count({ where: { tenant } })) >= mostWebhooks)
       throw new Refusal("too-many-webhooks", `A tenant can have ${mostWebhooks} endpoints.`, { limit: mostWebhooks });
-    await transaction.webhook.create({ data: { ...webhook, createdBy: viewer.id, createdAt: clock.now() } });
+    const stored = { ...webhook, ...encryptWebhook(context.settings.secret, webhook) };
+    await transaction.webhook.create({ data: { ...stored, createdBy: viewer.id, createdAt: clock.now() } });
     await receipt?.storeWith(transaction, webhook);
     await audit(context, transaction, {
       ...entryOn(viewer, webhook),
@@ -76,10 +86,12 @@ export async function createWebhook(
 export async function updateWebhook(context: Context, viewer: Viewer, input: WebhookChange): Promise<WebhookView> {
   const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
   return context.prisma.$transaction(async (transaction) => {
-    const before = await lockWebhook(transaction, viewer, id);
+    const before = await lockWebhook(context, transaction, viewer, id);
+    if (before.isLost) throw new Refusal("invalid-input", lostKey);
     const after = { ...before, ...data };
     requireAllowedHost(context.settings.allowedHosts, after.url);
-    await transaction.webhook.update({ where: { id }, data });
+    const url = encryptAddress(context.settings.secret, after.url);
+    await transaction.webhook.update({ where: { id }, data: { url, events: after.events } });
     const change = { before: logged(context, before), after: logged(context, after) };
     await audit(context, transaction, { ...entryOn(viewer, after), action: "webhook.changed", ...change });
     return after;
@@ -88,7 +100,7 @@ export async function updateWebhook(context: Context, viewer: Viewer, input: Web
 
 export async function deleteWebhook(context: Context, viewer: Viewer, webhookId: string): Promise<void> {
   await context.prisma.$transaction(async (transaction) => {
-    const webhook = await lockWebhook(transaction, viewer, webhookId);
+    const webhook = await lockWebhook(context, transaction, viewer, webhookId);
     await transaction.webhook.delete({ where: { id: webhook.id } });
     await audit(context, transaction, {
       ...entryOn(viewer, webhook),
@@ -129,14 +141,19 @@ export async function testWebhook(
   context.engine.wakeups.announce(deliveriesChannel);
 }
 
-async function lockWebhook(transaction: Transaction, viewer: Viewer, id: string): Promise<WebhookView> {
+async function lockWebhook(
+  context: Context,
+  transaction: Transaction,
+  viewer: Viewer,
+  id: string,
+): Promise<WebhookView> {
   await transaction.$executeRaw`select from webhook where id = ${parseInput(reference, id)} for no key update`;
-  return findWebhook(transaction, viewer, id);
+  return viewOf(context, await findWebhook(transaction, viewer, id));
 }
 
-async function findWebhook(database: Transaction, viewer: Viewer, id: string): Promise<WebhookView> {
+async function findWebhook(database: Transaction, viewer: Viewer, id: string) {
   const where = { id: parseInput(reference, id), tenant: tenantOf(viewer) };
   const webhook = await database.webhook.findFirst({ where, select: shown });
   if (!webhook) throw new Refusal("not-found", "There is no such endpoint.");
-  return webhook as WebhookView;
+  return webhook;
 }

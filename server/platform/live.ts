@@ -5,12 +5,15 @@ import { log } from "./log.ts";
 
 export interface Watcher {
   viewer: Viewer;
+  /** The key of the sign-in that it belongs to. */
+  signIn: string;
   changed(): void;
-  /** Called when the server stops. */
+  /** Called when the server stops, or the person signs out. */
   closed(): void;
 }
 
 const channel = "countersign_requests";
+const signOutChannel = "countersign_sign_outs";
 const gatherMs = 100;
 /** A notification's payload must stay under 8000 bytes. */
 const idsPerNotification = 200;
@@ -46,6 +49,13 @@ export class Live {
       for (const watcher of this.#watchers) watcher.changed();
     };
     await this.#database.sql.listen(channel, (ids) => this.#attempt(this.#deliver(ids.split(","))), listening);
+    await this.#database.sql.listen(signOutChannel, (key) => this.#closeSignIn(key));
+  }
+
+  /** Closes that sign-in's watchers, on every node. */
+  async endSignIn(key: string): Promise<void> {
+    this.#closeSignIn(key);
+    if (!this.#database.embedded) await this.#database.sql`select pg_notify(${signOutChannel}, ${key})`;
   }
 
   announce(requestId: string): void {
@@ -74,6 +84,10 @@ export class Live {
     clearTimeout(this.#timer);
     for (const watcher of this.#watchers) watcher.closed();
     this.#watchers.clear();
+  }
+
+  #closeSignIn(key: string): void {
+    for (const watcher of this.#watchers) if (watcher.signIn === key) watcher.closed();
   }
 
   async #flush(): Promise<void> {

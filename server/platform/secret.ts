@@ -1,9 +1,10 @@
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Settings } from "./settings.ts";
 
-// The secret keys sign-in cookies and the signing key. It is COUNTERSIGN_SECRET, or else a file made on the first start.
+// The secret keys sign-in cookies, the signing key and what is stored encrypted. It is COUNTERSIGN_SECRET, or else a file
+// made on the first start.
 
 export type SecretSettings = Pick<Settings, "secret" | "dataDir">;
 
@@ -14,9 +15,7 @@ export async function existingSecret({ secret, dataDir }: SecretSettings): Promi
   const file = secretFile(dataDir);
   const stored = (await readFile(file, "utf8").catch(ignoring("ENOENT")))?.trim();
   if (stored !== undefined && stored.length < 32)
-    throw new Error(
-      `${file} is damaged. Put a copy back, or delete it: that ends all sign-ins and changes the signing key.`,
-    );
+    throw new Error(`${file} is damaged. Put a copy back, or delete it and run "countersign change-secret --lost".`);
   return stored;
 }
 
@@ -26,13 +25,16 @@ export async function storeSecret(dataDir: string, secret: string): Promise<void
   await writeFile(secretFile(dataDir), secret, { flag: "wx", mode: 0o600, flush: true }).catch(ignoring("EEXIST"));
 }
 
-export async function secretOf(settings: SecretSettings): Promise<string> {
-  const existing = await existingSecret(settings);
-  if (existing) return existing;
-  await storeSecret(settings.dataDir, randomBytes(32).toString("base64url"));
-  // Of two first starts at once, the other may have won.
-  return (await existingSecret(settings)) as string;
+export const newSecret = () => randomBytes(32).toString("base64url");
+
+export async function makeSecret(dataDir: string): Promise<string> {
+  await storeSecret(dataDir, newSecret());
+  // Another process may have been first.
+  return (await existingSecret({ dataDir })) as string;
 }
+
+/** Backups and the database hold it, so it never changes. */
+export const fingerprintOf = (secret: string) => createHmac("sha256", secret).update("backup").digest("hex");
 
 function ignoring(code: string) {
   return (error: NodeJS.ErrnoException): undefined => {

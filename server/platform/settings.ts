@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { domainToASCII } from "node:url";
 import addressparser from "nodemailer/lib/addressparser";
 import { z } from "zod";
 import { isWithinEdits } from "../../engine/base/spelling.ts";
@@ -9,6 +10,7 @@ import { isLocale, type Locale } from "../../messages/index.ts";
 import { passwordSchema } from "./input.ts";
 import { log } from "./log.ts";
 import { pluginPaths } from "./plugins.ts";
+import { proxiesSchema } from "./source.ts";
 
 const oneSender = "must be one address, such as Approvals <approvals@example.com>";
 
@@ -28,6 +30,7 @@ const environment = z.object({
     .url({ protocol: /^https?$/, abort: true, error: "must be like https://approvals.example.com" })
     .refine((url) => URL.parse(url)?.pathname === "/", "must have no path")
     .optional(),
+  COUNTERSIGN_TRUSTED_PROXIES: proxiesSchema.optional(),
   COUNTERSIGN_DATA_DIR: z.string().default("./data"),
   COUNTERSIGN_ADMIN_PASSWORD: passwordSchema.optional(),
   COUNTERSIGN_SECRET: z.string().min(32).optional(),
@@ -53,6 +56,16 @@ const environment = z.object({
   COUNTERSIGN_OIDC_CLIENT_SECRET: z.string().optional(),
   COUNTERSIGN_OIDC_NAME: z.string().optional(),
   COUNTERSIGN_OIDC_ID_CLAIM: z.string().optional(),
+  COUNTERSIGN_OIDC_TRUSTED_DOMAINS: z
+    .string()
+    .transform((list) =>
+      list
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(domainToASCII),
+    )
+    .pipe(z.array(z.hostname("must be like example.com,example.org")))
+    .optional(),
   COUNTERSIGN_ALLOWED_HOSTS: allowedHostsSchema.default([]),
   COUNTERSIGN_SMTP_URL: z
     .url({ protocol: /^smtps?$/, hostname: /./, error: "must be like smtps://user:password@mail.example.com:465" })
@@ -81,6 +94,8 @@ export interface OidcSettings {
   name?: string;
   /** The claim that holds a person's sign-in name. Without one, people are found by their verified email. */
   idClaim?: string;
+  /** Mail domains in which the provider's addresses count as verified. */
+  trustedDomains?: string[];
 }
 
 export interface MailSettings {
@@ -95,6 +110,7 @@ export interface Settings {
   host: string;
   databaseUrl?: string;
   publicUrl?: string;
+  trustedProxies?: string[];
   dataDir: string;
   adminPassword?: string;
   secret?: string;
@@ -129,6 +145,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     host: data.HOST,
     databaseUrl: data.DATABASE_URL,
     publicUrl: data.COUNTERSIGN_URL && new URL(data.COUNTERSIGN_URL).origin,
+    trustedProxies: data.COUNTERSIGN_TRUSTED_PROXIES,
     dataDir: resolve(data.COUNTERSIGN_DATA_DIR),
     adminPassword: data.COUNTERSIGN_ADMIN_PASSWORD,
     secret: data.COUNTERSIGN_SECRET,
@@ -172,6 +189,7 @@ function oidcOf(data: z.output<typeof environment>): OidcSettings | undefined {
     clientSecret: required("CLIENT_SECRET"),
     name: data.COUNTERSIGN_OIDC_NAME,
     idClaim: data.COUNTERSIGN_OIDC_ID_CLAIM,
+    trustedDomains: data.COUNTERSIGN_OIDC_TRUSTED_DOMAINS,
   };
 }
 

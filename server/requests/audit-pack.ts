@@ -2,6 +2,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import type { Pack } from "../../engine/host.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { formerKeys } from "../platform/former-keys.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { seesEverything } from "./projection.ts";
 
@@ -19,6 +20,13 @@ export async function auditPack(
   return { fileName: `request-${number}.audit.json`, pack };
 }
 
-export function evidenceKey({ engine }: Context): { key: string } {
-  return { key: engine.auditPacks.publicKey() };
+export interface EvidenceKeys {
+  /** The one that signs now. */
+  key: string;
+  /** Those under which older requests are sealed. */
+  formerKeys: string[];
+}
+
+export async function evidenceKey({ engine, sql, settings }: Context): Promise<EvidenceKeys> {
+  return { key: engine.auditPacks.publicKey(), formerKeys: await formerKeys(sql, settings.secret) };
 }

@@ -70,9 +70,9 @@ const views = {
   evidenceKey: new UseCase({ right: requireOversight, run: evidenceKey }).route({
     method: "get",
     path: "/evidence-key",
-    summary: "Read the public key that audit packs are signed with (admin or auditor)",
+    summary: "Read the public key that audit packs are signed with, and earlier ones (admin or auditor)",
     input: noInput,
-    answer: z.object({ key: z.string() }),
+    answer: z.object({ key: z.string(), formerKeys: z.array(z.string()) }),
     present: unchanged,
   }),
 };

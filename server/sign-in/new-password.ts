@@ -10,18 +10,20 @@ import { hashOf, newSecret } from "../directory/tokens.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, passwordSchema } from "../platform/input.ts";
-import { accountByPassword } from "./sign-in.ts";
+import { noSource } from "../platform/source.ts";
+import { confirmedAccount } from "./accounts.ts";
+import { noteKnown } from "./known-sources.ts";
 
 // The three ways to a new password: changing it, a one-time link from an admin, and the command line.
 
 export const passwordChange = z.strictObject({ currentPassword: z.string().max(200), password: passwordSchema });
 export type PasswordChange = z.input<typeof passwordChange>;
 
-/** Ends every sign-in of the viewer's, this one too. A wrong current password counts as a failed sign-in. */
+/** Ends every sign-in of the viewer's, this one too. Wrong current passwords are limited, like those of a sign-in. */
 export async function changePassword(context: Context, viewer: Viewer, input: PasswordChange): Promise<void> {
   const { currentPassword, password } = parseInput(passwordChange, input);
   const wrong = () => invalid("currentPassword", "is not your present password");
-  const account = await accountByPassword(context, viewer.id, currentPassword);
+  const account = await confirmedAccount(context, viewer, currentPassword);
   if (!account) throw wrong();
   const data = { passwordHash: await hashPassword(password, context.settings.passwordCost) };
   await changeDirectory(context, async (transaction) => {
@@ -97,8 +99,8 @@ export async function passwordLinkHolder(context: Context, token: string) {
 const redeeming = z.strictObject({ token: z.string(), password: passwordSchema });
 export type Redeeming = z.input<typeof redeeming>;
 
-/** Authorized by the link alone. */
-export async function redeemPasswordLink(context: Context, input: Redeeming): Promise<void> {
+/** Authorized by the link alone. Its person can then sign in from `source`, whatever others have guessed there. */
+export async function redeemPasswordLink(context: Context, input: Redeeming, source = noSource): Promise<void> {
   const { token, password } = parseInput(redeeming, input);
   const spent = () => new Refusal("not-found", "This link has been used, or has expired. Ask an admin for a new one.");
   const holder = await passwordLinkHolder(context, token);
@@ -114,4 +116,5 @@ export async function redeemPasswordLink(context: Context, input: Redeeming): Pr
     await clearFailures(context, transaction, id);
     await record();
   });
+  await noteKnown(context, holder.id, source);
 }

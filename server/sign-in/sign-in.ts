@@ -1,73 +1,80 @@
-import { createHmac } from "node:crypto";
-import { isLockedOut, lockedOut, passwordMatches } from "../directory/passwords.ts";
+import { randomUUID } from "node:crypto";
+import { audit } from "../audit-log/write.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { reference } from "../platform/input.ts";
+import { keyedHash } from "../platform/keyed.ts";
+import { noSource, type Source } from "../platform/source.ts";
+import { type Account, accountByPassword, accountOf, nameOf } from "./accounts.ts";
 
-/** What a sign-in cookie holds. A new password or a deactivation changes the stamp, and so ends earlier sign-ins. */
+// A browser's sign-in, from its start to its end.
+
+export const signInSeconds = 7 * 24 * 3600;
+
+/** What a sign-in cookie holds. */
 export interface SignIn {
+  /** The person's. */
   id: string;
+  /** That of its row, which signing out deletes, and which holds its expiry. */
+  key: string;
+  /** A new password or a deactivation changes it, and so ends all of the person's earlier sign-ins. */
   stamp: string;
 }
 
-interface Account {
-  viewer: Viewer;
-  hash: string | null;
-  epoch: number;
-  isLocked: boolean;
+const stampFor = ({ settings: { secret } }: Context, { hash, epoch }: Account) =>
+  keyedHash(secret, "sign-in", hash ?? "", String(epoch));
+
+type Way = "password" | "single-sign-on" | "demo";
+
+async function begin(context: Context, account: Account, way: Way, { address }: Source): Promise<SignIn> {
+  const { id, tenant } = account.viewer;
+  const key = randomUUID();
+  const expiresAt = new Date(context.clock.now().getTime() + signInSeconds * 1000);
+  await context.prisma.$transaction(async (transaction) => {
+    await transaction.signIn.create({ data: { id: key, personId: id, expiresAt } });
+    const details = { way, address };
+    await audit(context, transaction, { tenant, actor: id, action: "person.signed-in", subject: id, details });
+  });
+  return { id, key, stamp: stampFor(context, account) };
 }
 
-/** To everything here, a deactivated person has no account. */
-async function accountOf(context: Context, id: string): Promise<Account | undefined> {
-  const [row] = await context.together(context.sql<(Viewer & Omit<Account, "viewer">)[]>`
-    select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
-      array(select person_id from stand_in where stand_in_id = person.id
-        and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standsInFor",
-      array(select process.id from process where admins @> array[person.id] and process.tenant = person.tenant) as manages,
-      password_hash as hash, sign_in_epoch as epoch, ${isLockedOut(context, id)} as "isLocked"
-    from person where id = ${id} and kind = 'person' and active`);
-  if (!row) return undefined;
-  const { hash, epoch, isLocked, ...viewer } = row;
-  return { viewer, hash, epoch, isLocked };
-}
-
-const nameOf = (given: unknown) => reference.safeParse(given).data ?? "";
-
-function signInOf({ settings: { secret } }: Context, { viewer, hash, epoch }: Account): SignIn {
-  const state = `${hash ?? ""}${epoch ? `\n${epoch}` : ""}`;
-  return { id: viewer.id, stamp: createHmac("sha256", secret).update(state).digest("base64url") };
-}
-
-/** Undefined if the name or the password is wrong. Refuses once too many were. */
-export async function accountByPassword(context: Context, id: unknown, password: string): Promise<Account | undefined> {
-  const name = nameOf(id);
-  const account = await accountOf(context, name);
-  if (account?.isLocked) throw lockedOut();
-  const matches = await passwordMatches(context, name, password, account?.hash ?? null);
-  return matches ? account : undefined;
-}
-
-export async function viewerByPassword(context: Context, id: string, password: string): Promise<Viewer | undefined> {
-  return (await accountByPassword(context, id, password))?.viewer;
-}
-
-export async function signInWithPassword(context: Context, id: unknown, password: unknown): Promise<SignIn | null> {
-  const account = await accountByPassword(context, id, String(password));
-  return account ? signInOf(context, account) : null;
+export async function signInWithPassword(context: Context, id: unknown, password: unknown, source = noSource) {
+  const account = await accountByPassword(context, id, String(password), source);
+  return account ? begin(context, account, "password", source) : null;
 }
 
 /** For a caller that has already established who this is. */
-export async function signInAs(context: Context, id: string): Promise<SignIn | null> {
+export async function signInAs(context: Context, id: string, way: Way, source: Source): Promise<SignIn | null> {
   const account = await accountOf(context, id);
-  return account ? signInOf(context, account) : null;
+  return account ? begin(context, account, way, source) : null;
 }
 
-export async function signInAsSample(context: Context, id: unknown): Promise<SignIn | null> {
-  return context.settings.demo ? signInAs(context, nameOf(id)) : null;
+export async function signInAsSample(context: Context, id: unknown, source = noSource): Promise<SignIn | null> {
+  return context.settings.demo ? signInAs(context, nameOf(id), "demo", source) : null;
 }
 
-/** Read on every request, so that a deactivation or a change of role or group counts at once. */
-export async function viewerOf(context: Context, signIn: SignIn): Promise<Viewer | undefined> {
-  const account = await accountOf(context, nameOf(signIn.id));
-  return account && signInOf(context, account).stamp === signIn.stamp ? account.viewer : undefined;
+/** Read on every request, so that a sign-out, a deactivation or a change of role or group counts at once. */
+export async function viewerOf(context: Context, { id, key, stamp }: SignIn): Promise<Viewer | undefined> {
+  const isOpen = context.sql`exists (select from sign_in where id = ${key} and person_id = person.id
+    and expires_at > ${context.clock.now()}::timestamptz) as "isOpen"`;
+  const account = await accountOf<{ isOpen: boolean }>(context, nameOf(id), isOpen);
+  return account?.more.isOpen && stampFor(context, account) === stamp ? account.viewer : undefined;
+}
+
+/** Every copy of its cookie stops working, on every node. */
+export async function signOut(context: Context, signIn: SignIn): Promise<void> {
+  const viewer = await viewerOf(context, signIn);
+  await context.prisma.$transaction(async (transaction) => {
+    const { count } = await transaction.signIn.deleteMany({ where: { id: signIn.key } });
+    if (!count || !viewer) return;
+    const { id, tenant } = viewer;
+    await audit(context, transaction, { tenant, actor: id, action: "person.signed-out", subject: id });
+  });
+  await context.live.endSignIn(signIn.key);
+}
+
+export async function forgetOldSignIns({ prisma, clock }: Context): Promise<void> {
+  const where = { expiresAt: { lte: clock.now() } };
+  await prisma.signIn.deleteMany({ where });
+  await prisma.signInFailure.deleteMany({ where });
+  await prisma.knownSource.deleteMany({ where });
 }

@@ -13,7 +13,6 @@ export const signInUseCases = {
     // The change ends the page's sign-in, so the browser has to make a new one first.
     action: "keeps-page",
   }).route({
-    // Not a POST, for which an Idempotency-Key would have us store a quick hash of the passwords.
     method: "put",
     path: "/me/password",
     summary: "Change the caller's password",

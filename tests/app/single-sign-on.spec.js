@@ -3,13 +3,14 @@ import { startOnAnyDatabase } from "../support/app.js";
 import { client, startProvider } from "../support/provider.js";
 import { expectAccessible } from "./accessibility.js";
 import { compileScriptsOnce } from "./compiled-once.js";
-import { button, confirm, expect, opening, signIn } from "./fixtures.js";
+import { button, confirm, expect, open, opening, signIn } from "./fixtures.js";
 
 const accounts = {
   "u-1": { email: "Ana@Example.com", email_verified: true },
   "u-2": { email: "ana@example.com", email_verified: true },
   "u-3": { email: "ana@example.com", email_verified: false },
   "u-4": { email: "stranger@example.com", email_verified: true },
+  "u-5": { email: "admin@example.com", email_verified: true },
 };
 
 let provider;
@@ -96,6 +97,19 @@ test("a person arrives where they were going, stays linked, and is shut out by a
   await expect(page).toHaveURL(/sign-in/);
   await signOn(page, "u-2");
   await expectRefused(page, "deactivated");
+});
+
+test("an admin is linked only from their own account page", async ({ page }) => {
+  await app.ok("PATCH", "/users/admin", { email: "admin@example.com" });
+  await signOn(page, "u-5");
+  await expectRefused(page, "An admin links single sign-on themselves.");
+  await signIn(page, "admin");
+  await open(page, `${app.url}/account`);
+  // The provider still knows this browser.
+  await opening(page, () => button(page, "Link single sign-on").click());
+  await expect(page.getByText("Your company account is linked.")).toBeVisible();
+  await signOn(page, "u-5");
+  await expect(page).toHaveURL(`${app.url}/account`);
 });
 
 test("while the provider is down, passwords still work, and its secret is nowhere to be read", async ({ page }) => {

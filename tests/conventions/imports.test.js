@@ -11,7 +11,7 @@ const engine = [
 ];
 const server = under(
   "server",
-  "platform audit-log directory sign-in processes requests absences logic-flows notifications monitoring reports backup api boot",
+  "platform audit-log directory sign-in processes requests absences logic-flows notifications monitoring reports secret backup api boot",
 );
 const everywhere = [...pure, "messages", "authoring", "common"];
 

@@ -56,6 +56,7 @@ export async function tryCommand(folder, databaseUrl) {
   await run(["backup", "backup.gz"], /Backed up/, first);
   const restored = { COUNTERSIGN_DATA_DIR: "restored" };
   await run(["restore", "backup.gz"], /Restored/, restored);
+  copyFileSync(join(folder, "data", "secret"), join(folder, "restored", "secret"));
   const moved = { ...restored, DATABASE_URL: databaseUrl };
   await run(["move"], /Moved/, moved);
   await run(["reset-password", "admin"], /is changed/, moved, password);

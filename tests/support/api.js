@@ -4,7 +4,7 @@ import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
 import { createServiceAccount } from "../../server/directory/service-accounts.ts";
 import { createToken } from "../../server/directory/tokens.ts";
-import { viewerByPassword } from "../../server/sign-in/sign-in.ts";
+import { viewerByPassword } from "../../server/sign-in/accounts.ts";
 import { cheapCost, cheapHash } from "./passwords.js";
 
 export const password = "correct horse";

@@ -80,10 +80,11 @@ export function onEachDatabase(define) {
   onPostgres(define);
 }
 
-/** Every row of every table, to show that a call changed nothing. */
-export async function everyRow({ sql }) {
+/** Every row of every table, to show that a call changed nothing. Even a refused call notes where its right password came from. */
+export async function everyRow({ sql }, { except = ["known_source"] } = {}) {
   const rows = {};
   for (const { name } of await sql`select tablename as name from pg_tables where schemaname = 'public'`) {
+    if (except.includes(name)) continue;
     rows[name] = (await sql`select each::text as text from ${sql(name)} each order by 1`).map(({ text }) => text);
   }
   return rows;

@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { verifyPack } from "../../engine/evidence/verify.ts";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
+import { claimSecret } from "../../server/secret/claim.ts";
 import { movableClock } from "../support/clock.js";
 import { password } from "../support/passwords.js";
 import { finish, secret } from "./in-flight.js";
@@ -9,6 +10,7 @@ import { finish, secret } from "./in-flight.js";
 /** Finishes the requests in flight, from the time at which they were left, and checks the evidence of each. */
 export async function finishAll(database, leftAt) {
   const clock = movableClock(leftAt);
+  await claimSecret(database.sql, { secret });
   const context = createContext({ database, secret, clock });
   const api = createApi(context);
   const ids = await finish(api.request, async () => {

@@ -7,5 +7,7 @@ export const generateMetadata = titled("account");
 
 export default async function AccountPage() {
   const viewer = await requireViewer("/account");
-  return <AccountView person={await services().readOwnAccount(viewer)} />;
+  return (
+    <AccountView person={await services().readOwnAccount(viewer)} hasProvider={Boolean(services().settings.oidc)} />
+  );
 }

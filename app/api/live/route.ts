@@ -1,37 +1,49 @@
-import { currentViewer } from "@/app/_lib/auth.ts";
+import { currentSignIn, currentViewer } from "@/app/_lib/auth.ts";
 import { services } from "@/server/boot/running.ts";
 
 export const dynamic = "force-dynamic";
 
-/** The page then connects anew, and its rights are read again. */
+/** The page then connects anew and is read again, which makes up for any update that was lost. */
 const lifetimeMs = 5 * 60_000;
 /** Under the idle timeout of common proxies. */
 const heartbeatMs = 25_000;
+const beat = ":\n\n";
 
 /** Server-sent events that say only "something you can see has changed". */
 export async function GET(request: Request): Promise<Response> {
-  const viewer = await currentViewer();
-  if (!viewer) return new Response(null, { status: 401 });
+  const [signIn, viewer] = [await currentSignIn(), await currentViewer()];
+  if (!signIn || !viewer) return new Response(null, { status: 401 });
   const since = new URL(request.url).searchParams.get("since");
+  let isOpen = true;
   let stop = () => {};
   const events = new ReadableStream<string>({
     start(stream) {
       const closed = () => {
+        if (isOpen) stream.close();
         stop();
-        stream.close();
       };
-      const beat = () => stream.enqueue(":\n\n");
+      // A sign-in also ends with its time, a new password or a deactivation, and nobody tells the stream of those.
+      const send = async (text: string) => {
+        const present = await services()
+          .signIn.viewerOf(signIn)
+          .catch(() => undefined);
+        if (!present) return closed();
+        watcher.viewer = present;
+        if (isOpen) stream.enqueue(text);
+      };
+      const watcher = { viewer, signIn: signIn.key, closed, changed: () => void send("data: changed\n\n") };
       // The headers go out with the first bytes.
-      beat();
-      const heartbeat = setInterval(beat, heartbeatMs).unref();
+      stream.enqueue(beat);
+      const heartbeat = setInterval(() => send(beat), heartbeatMs).unref();
       const lifetime = setTimeout(closed, lifetimeMs).unref();
       let unwatch = () => {};
       stop = () => {
+        isOpen = false;
         clearInterval(heartbeat);
         clearTimeout(lifetime);
         unwatch();
       };
-      unwatch = services().live.watch({ viewer, closed, changed: () => stream.enqueue("data: changed\n\n") }, since);
+      unwatch = services().live.watch(watcher, since);
     },
     cancel: () => stop(),
   });

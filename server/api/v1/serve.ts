@@ -36,15 +36,15 @@ export async function serveRoute(
   const header = route.method === "post" ? req.header("idempotency-key") : undefined;
   if (header === undefined) return answer(await run());
   const { key } = parseInput(z.object({ key: reference }), { key: header });
-  const fingerprint = createHash("sha256")
+  const digest = createHash("sha256")
     .update(JSON.stringify([req.path, call.query]))
     .update(bytes)
     .digest("base64url");
-  const receiptKey = { personId: viewer.id, key, fingerprint };
+  const receiptKey = { personId: viewer.id, key, digest };
   const earlier = !route.isAtomic && (await storedAnswer(context, receiptKey));
   if (earlier) return earlier;
   try {
-    return answer(await run(new Receipt(receiptKey, answer)));
+    return answer(await run(new Receipt(context, receiptKey, answer)));
   } catch (error) {
     // A repeat fails because the first has committed, and gets the first's answer.
     return (await storedAnswer(context, receiptKey)) ?? Promise.reject(error);

@@ -36,8 +36,10 @@ export const commands: Record<string, Command> = {
   verify: {
     summary: "Check a request's audit pack and recount its votes, offline",
     operand: "FILE",
-    options: { key: { value: "KEY", repeats: true, summary: "The server's public key" } },
-    notes: "It loads COUNTERSIGN_PLUGINS, to recount their policies.",
+    options: {
+      key: { value: "KEY", repeats: true, summary: "The server's public key, from the page that gave the pack" },
+    },
+    notes: "It exits with 0 only for a pack that is verified. It loads COUNTERSIGN_PLUGINS, to recount their policies.",
     failure: "The pack cannot be checked.",
     load: () => import("./verify.ts"),
   },
@@ -61,6 +63,15 @@ export const commands: Record<string, Command> = {
     notes: "Stop Countersign first. It copies from COUNTERSIGN_DATA_DIR to the empty database at DATABASE_URL.",
     failure: "The data cannot be moved.",
     load: () => import("./move.ts"),
+  },
+  "change-secret": {
+    summary: "Give the database a new secret, and so a new key for evidence",
+    options: { lost: { summary: "Do without the secret that it has had. Webhooks then need new keys" } },
+    notes:
+      "Stop every node first. Set COUNTERSIGN_SECRET to the new secret, or leave it unset to have one generated.\n" +
+      "It asks for the secret that the database has had, or reads it from a pipe, unless that is in the data folder.",
+    failure: "The secret is unchanged.",
+    load: () => import("./change-secret.ts"),
   },
   "reset-password": {
     summary: "Give someone a new password, such as the only admin",

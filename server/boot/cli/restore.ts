@@ -19,9 +19,14 @@ export async function run({ operands: [file], options }: Invocation): Promise<nu
   const target = settings.databaseUrl ? "the database at DATABASE_URL" : settings.dataDir;
   console.log(`Restored ${figure(rowCount(manifest))} rows, as of ${manifest.createdAt}, to ${target}.`);
   if (secret === "to-store") console.log(`Its secret is in ${secretFile(settings.dataDir)}.`);
+  if (secret === "to-copy-or-make")
+    console.log(
+      `The backup does not hold its secret. Before the first start, put your copy at ${secretFile(settings.dataDir)}.\n` +
+        "Otherwise that start makes a new one: evidence gets a new key, and webhooks must be added again.",
+    );
   if (secret === "other")
     console.log(
-      "Start it with the secret that it had, as COUNTERSIGN_SECRET. Another one ends all sign-ins and changes the signing key.",
+      'Start it with the secret that it had, as COUNTERSIGN_SECRET. If that is lost, see "countersign change-secret --help".',
     );
   return 0;
 }

@@ -16,15 +16,28 @@ export async function run({ operands: [file], options }: Invocation): Promise<nu
     ...found.problems,
     ...strangers.map((key) => `It is signed with the key ${key}, which you did not name.`),
   ];
-  const verdict = problems.length ? problems.map((problem) => `FAILED: ${problem}`) : [passed(found, Boolean(trusted))];
+  const objections = problems.length
+    ? problems.map((problem) => `FAILED: ${problem}`)
+    : unproven(found, Boolean(trusted)).map((gap) => `NOT VERIFIED: ${gap}`);
+  const verdict = objections.length ? objections : [passed(found)];
   // Names in a pack are anyone's text, and must not draw lines of their own.
   for (const line of [...describe(pack, found), ...verdict]) console.log(line.replace(/\p{Cc}/gu, " "));
-  return problems.length ? 1 : 0;
+  return objections.length ? 1 : 0;
 }
 
-function passed({ keys, status }: Verification, isKeyKnown: boolean): string {
-  if (!isKeyKnown)
-    return `Consistent, but anyone could have signed it. If ${keys.join(" and ")} is the server's key, give it as --key.`;
+/** What could not be checked, in a pack in which nothing was found wrong. */
+function unproven({ rounds }: Verification, isKeyKnown: boolean): string[] {
+  const unknown = new Set(rounds.filter(({ isPolicyKnown }) => !isPolicyKnown).map(({ policy }) => policy));
+  const gaps = [...unknown].map(
+    (policy) => `No verdict of the policy "${policy}" was recounted. Name its plugin in COUNTERSIGN_PLUGINS.`,
+  );
+  // The pack's own key is not shown, since whoever copied it from here would verify any forgery.
+  const noKey =
+    "It is consistent, but anyone could have signed it. Give the server's key as --key: the page that gave the pack has it.";
+  return isKeyKnown ? gaps : [...gaps, noKey];
+}
+
+function passed({ status }: Verification): string {
   return status === "running"
     ? "Verified as of its export. The request has not ended, so nothing is sealed."
     : "Verified.";
@@ -52,10 +65,10 @@ function describe(
   if (!status) return [];
   return [
     `Request ${request}: ${status}. ${events.length} events, ${seal?.sequence ?? "none"} of them sealed. Exported ${exported.at}.`,
-    ...rounds.map(({ step, round, policy, settings, tally, verdict, isPolicyKnown }) => {
-      const caveat = isPolicyKnown ? "" : " The policy's plugin is not loaded, so only the tally was recounted.";
-      return `Round ${round} of "${step}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.${caveat}`;
-    }),
+    ...rounds.map(
+      ({ step, round, policy, settings, tally, verdict }) =>
+        `Round ${round} of "${step}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.`,
+    ),
     ...files.map(({ sha256, name }) => `File ${sha256}  ${name}`),
     ...withheld.map(({ name, revision }) => `Withheld: "${name}" of revision ${revision}.`),
   ];

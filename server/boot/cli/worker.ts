@@ -7,7 +7,7 @@ export async function run(): Promise<number> {
   const settings = readSettings({ ...process.env, COUNTERSIGN_WORKER: "on" });
   if (settings.mail && !settings.publicUrl)
     throw new Error("COUNTERSIGN_URL: is needed for the links in mail, because a worker has no pages");
-  // One that it made up would seal the requests that it ends under a key that nobody knows.
+  // On a new database, one that it made up would shut the other nodes out.
   if (!(await existingSecret(settings)))
     throw new Error("COUNTERSIGN_SECRET: is needed, and must be that of the other nodes");
   return runNode(settings, { role: "worker" });

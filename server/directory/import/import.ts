@@ -10,7 +10,7 @@ import { changeDirectory, type Transaction } from "../changes.ts";
 import { bringBack } from "../deactivation.ts";
 import { revokeStaleLinks } from "../passwords.ts";
 import { watch } from "../recording.ts";
-import { revokeLeaversTokens } from "../tokens.ts";
+import { revokeStaleTokens } from "../tokens.ts";
 import { type ImportFile, type Plan, planImport } from "./plan.ts";
 import { readSheet } from "./sheet.ts";
 import { type ImportSummary, summaryOf } from "./summary.ts";
@@ -74,7 +74,7 @@ export async function importPeople(
     await write(transaction, tenant, plan);
     const summary = summaryOf(plan, sheet.ignoredColumns);
     await receipt?.storeWith(transaction, summary);
-    await record(entries);
+    await record([...entries, ...(await revokeStaleTokens(context, transaction, viewer))]);
     return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };
   });
   for (const { after } of leavers) await context.engine.leavers.passOn(after.id, actorOf(viewer));
@@ -101,5 +101,4 @@ async function write(transaction: Transaction, tenant: string, { entries, depart
   await transaction.$executeRaw`update department set head_id = value
     from json_each_text(${JSON.stringify(Object.fromEntries(heads))}::text::json) where id = key`;
   await revokeStaleLinks(transaction);
-  await revokeLeaversTokens(transaction);
 }

@@ -3,6 +3,7 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { diagramOf } from "../../processes/diagram.ts";
 import { askedBy } from "../../processes/rule-view.ts";
+import { evidenceKey } from "../audit-pack.ts";
 import { seesEverything } from "../projection.ts";
 import { changesFor } from "./changes.ts";
 import { showsComponents } from "./component-runs.ts";
@@ -64,7 +65,8 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     /** For an admin who made the request, and so cannot decide it: where that is set. */
     recusal: isRecusedAdmin ? { processId: definition.processId, isOfProcess: instance.recused !== null } : null,
     showsComponents: await showsComponents(context, viewer, requestId),
-    isOverseen: seesEverything(viewer),
+    /** For someone who may export the audit pack. */
+    evidenceKeys: seesEverything(viewer) ? await evidenceKey(context) : null,
     diagram: await diagramOf(context, definitionId, { withNotes: seesEverything(viewer) }),
     path: request.path(),
   };

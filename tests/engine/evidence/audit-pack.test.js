@@ -2,7 +2,6 @@ import { beforeAll, expect, test } from "vitest";
 import { chained, sha256 } from "../../../engine/base/hashes.ts";
 import { signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
 import { verifyPack } from "../../../engine/evidence/verify.ts";
-import { createHost } from "../../../engine/host.ts";
 import { hashOf } from "../../../engine/runtime/submit.ts";
 import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
@@ -156,12 +155,6 @@ onEachDatabase((database) => {
       signed(signingKeyFrom(api.context.settings.secret), `export ${pack.exported.at}`, pack.request, head),
     );
     expect(verify(pack).problems).toEqual([`Event ${sequence} (data-submitted) was added after the request ended.`]);
-  });
-
-  test("a node can tell that its key is not the one that sealed last", async () => {
-    expect(await api.context.engine.auditPacks.sealsWithAnotherKey()).toBe(false);
-    const { auditPacks } = createHost({ sql: database.sql, signingKey: signingKeyFrom("a new secret") });
-    expect(await auditPacks.sealsWithAnotherKey()).toBe(true);
   });
 
   test("history that is rewritten in the database after the end fails its seal, though the server writes to it again", async () => {

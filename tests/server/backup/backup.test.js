@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash, createHmac, randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -9,6 +9,7 @@ import { withBackup, writeBackup } from "../../../server/backup/file.ts";
 import { load } from "../../../server/backup/load.ts";
 import { withSnapshot } from "../../../server/backup/snapshot.ts";
 import { createContext } from "../../../server/boot/context.ts";
+import { claimSecret } from "../../../server/secret/claim.ts";
 import { createFirstAdmin } from "../../../server/sign-in/setup.ts";
 import { dropTables, emptyPostgres, everyRow, onEmbedded } from "../../support/databases.js";
 import { temporaryFolder } from "../../support/folders.js";
@@ -21,7 +22,7 @@ const hasServer = inject("postgresUrl");
 const newFile = () => join(temporaryFolder(), "backup.gz");
 
 async function dataOf(database) {
-  const { _prisma_migrations, ...rows } = await everyRow(database);
+  const { _prisma_migrations, ...rows } = await everyRow(database, { except: [] });
   const { sql } = database;
   return {
     rows,
@@ -47,6 +48,7 @@ onEmbedded((database) => {
   let before;
   beforeAll(async () => {
     const context = createContext({ database, secret, passwordCost: cheapCost });
+    await claimSecret(database.sql, { secret });
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
     await stage(createApi(context).request);
     context.live.close();
@@ -185,20 +187,17 @@ describe.runIf(hasServer)("on PostgreSQL", () => {
     expect(readdirSync(folder)).toEqual([]);
   });
 
-  test("a generated secret goes along, and one that was set does not", async () => {
-    const [source, target, generated, set] = [await filledServer(), await server(), newFile(), newFile()];
+  test("an older version's backup brings its generated secret, unless another is there", async () => {
+    const [source, target, other, file] = [await filledServer(), await server(), await server(), newFile()];
     const secretIn = ({ settings }) => join(settings.dataDir, "secret");
-    writeFileSync(secretIn(source), secret);
-    await backUp(source.settings, generated);
-    await backUp({ ...source.settings, secret }, set);
-    expect(gunzipSync(readFileSync(set)).toString()).not.toContain(secret);
-
-    const other = await server();
+    const carried = { fingerprint: createHmac("sha256", secret).update("backup").digest("hex"), value: secret };
+    await withSnapshot(source.sql, ({ manifest, batches }) =>
+      writeBackup(file, { manifest: { ...manifest, secret: carried }, batches }),
+    );
     writeFileSync(secretIn(other), "another secret, of another installation");
-    await expect(restore(other.settings, generated)).rejects.toThrow("is not the backup's secret");
-    expect(await restore(other.settings, set)).toMatchObject({ secret: "other" });
-    expect(await restore((await server({ secret })).settings, set)).toMatchObject({ secret: "same" });
-    await restore(target.settings, generated);
+    await expect(restore(other.settings, file)).rejects.toThrow("is not the backup's secret");
+    expect(await restore((await server({ secret })).settings, file)).toMatchObject({ secret: "same" });
+    await restore(target.settings, file);
     expect(readFileSync(secretIn(target), "utf8")).toBe(secret);
   });
 });

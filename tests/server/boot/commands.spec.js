@@ -71,12 +71,14 @@ async function verifying(app) {
     await Promise.all([
       // As Windows PowerShell saves a download.
       verify(Buffer.from(`\uFEFF${text}`, "utf16le"), key),
+      verify(text),
       verify(text, "--key=another"),
       verify(text.replace("不同意", "同意"), key),
       verify(JSON.stringify({ ...pack, status: "approved" }), key),
     ]),
   ).toMatchObject([
     { code: 0, stdout: expect.stringMatching(/0 for and 1 against of 1, rejected.\nVerified.\n$/) },
+    { code: 1, stdout: saying("NOT VERIFIED: It is consistent, but anyone") },
     { code: 1, stdout: saying("which you did not name") },
     { code: 1, stdout: expect.stringMatching(/^FAILED: Event \d+ was edited/) },
     { code: 1, stderr: saying('"status"') },
@@ -132,7 +134,7 @@ test("data that is restored, moved to a server and given a new admin password go
     const file = join(dataFolder(), "backup.gz");
     expect(await countersign(["backup", file], settings)).toMatchObject({
       code: 0,
-      stdout: saying("generated secret"),
+      stdout: saying("does not hold the secret"),
     });
     expect(await countersign(["restore", "--check", file])).toMatchObject({ code: 0, stdout: saying("is whole") });
 

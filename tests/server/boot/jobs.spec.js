@@ -32,6 +32,7 @@ let sql;
 test.beforeAll(async () => {
   settings = {
     DATABASE_URL: await createDatabase(serverUrl, { migrated: true }),
+    COUNTERSIGN_SECRET: "the secret that all nodes share in this test",
     COUNTERSIGN_PLUGINS: "tests/engine/services/jobs/fixtures/bank.js",
     COUNTERSIGN_JOB_LEASE_SECONDS: String(leaseSeconds),
   };

@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
 import { addPeople, serverUrl, startApp } from "../../support/app.js";
+import { countersign } from "../../support/command.js";
 import { committee, policy } from "../../support/models.js";
 import { password } from "../../support/passwords.js";
 import { createDatabase } from "../../support/postgres.js";
@@ -10,9 +11,10 @@ test.skip(!serverUrl, "It needs a PostgreSQL server.");
 const users = Array.from({ length: 20 }, (_, index) => `voter${index}`);
 let nodes;
 let sql;
+let settings;
 
 test.beforeAll(async () => {
-  const settings = {
+  settings = {
     DATABASE_URL: await createDatabase(serverUrl),
     COUNTERSIGN_SECRET: "the secret that both nodes share in this test",
   };
@@ -70,7 +72,9 @@ for (const [process, needed] of [
   });
 }
 
-test("a page open on one node hears of a vote cast on the other", async ({ request }) => {
+test("a page open on one node hears of a vote cast on the other, until a sign-out there ends every copy of its cookie", async ({
+  request,
+}) => {
   const { csrfToken } = await (await request.get(`${nodes[0].url}/api/auth/csrf`)).json();
   await request.post(`${nodes[0].url}/api/auth/callback/password`, {
     form: { csrfToken, id: "voter1", password, json: "true" },
@@ -92,10 +96,25 @@ test("a page open on one node hears of a vote cast on the other", async ({ reque
   expect(await nextEvent()).toContain("data: changed");
   await nodes[0].ok("POST", "/requests", { process: "most", variables: { users } });
   expect(await nextEvent()).toContain("data: changed");
-  await texts.cancel();
+
+  const session = () => fetch(`${nodes[1].url}/api/auth/session`, { headers: { cookie } });
+  expect((await session()).headers.getSetCookie()).toEqual([]);
+  await request.post(`${nodes[0].url}/api/auth/signout`, { form: { csrfToken, json: "true" } });
+  expect((await fetch(`${nodes[1].url}/api/live`, { headers: { cookie } })).status).toBe(401);
+  expect(await (await session()).json()).toEqual({});
+  // It has ended once it has nothing more to say.
+  while (await nextEvent());
 });
 
 test("the product hashes a password at a cost that OWASP lists", async () => {
   const [{ hash }] = await sql`select password_hash as hash from person where id = 'admin'`;
   expect(hash).toMatch(/^scrypt\$32768\$8\$3\$/);
+});
+
+test("a node with another secret is refused, and a change of the secret stops those that were left running", async () => {
+  const other = { ...settings, COUNTERSIGN_SECRET: "another secret, which the operator means to use" };
+  await expect(startApp(other)).rejects.toThrow("COUNTERSIGN_SECRET is not this database's secret");
+  const changed = await countersign(["change-secret"], other, { input: `${settings.COUNTERSIGN_SECRET}\n` });
+  expect(changed).toMatchObject({ code: 0, stdout: expect.stringContaining("older seals stay valid") });
+  for (const node of nodes) await expect.poll(node.output).toContain('"Stopped"');
 });

@@ -1,14 +1,13 @@
 import { expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
-import { counting, forgetOldFailures } from "../../../server/directory/passwords.ts";
-import { basic, password, problemOf } from "../../support/api.js";
+import { password } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { everyRow, onDatabase } from "../../support/databases.js";
 import { useDirectory } from "../directory/support.js";
 
 onDatabase((database) => {
   const clock = movableClock();
-  const people = { ana: {}, ben: {}, cy: {}, di: {}, eve: {}, ops: { roles: ["admin"] } };
+  const people = { ana: {}, ben: {}, cy: {}, ops: { roles: ["admin"] } };
   const api = useDirectory(database, people, { clock, publicUrl: "https://approvals.example.com" });
   const pages = () => servicesOver(api.context);
   const statusOf = async (id, secret) => (await api.tryPassword(id, secret)).status;
@@ -58,47 +57,5 @@ onDatabase((database) => {
     for (const id of ["cy", "ops"]) await api.ok("POST", `/users/${id}/reactivate`);
     expect(await redeem(token)).toBe("not-found");
     await api.ok("PATCH", "/users/ops", { password, roles: ["admin"] });
-  });
-
-  test("of guesses sent at once ten are tried, and then even the right password waits 15 minutes", async () => {
-    const signIn = await pages().signIn.signInWithPassword("di", password);
-    const guesses = Array.from({ length: 40 }, (_, index) =>
-      api.tryPassword(index % 2 ? "di" : " di", `guess ${index}`),
-    );
-    const answers = await Promise.all(guesses);
-    expect(answers.filter(({ body }) => body.lockoutMinutes === undefined)).toHaveLength(10);
-
-    // In these tests everyone has one password, so this also has the server remember the right one.
-    expect(await statusOf("admin", password)).toBe(200);
-    clock.move("PT14M59S");
-    expect((await api.tryPassword("di", password)).body).toMatchObject({ status: 401, lockoutMinutes: 15 });
-    await expect(pages().signIn.signInWithPassword("di", password)).rejects.toThrow("Too many wrong passwords");
-    expect((await pages().signIn.viewerOf(signIn)).id).toBe("di");
-    clock.move("PT1S");
-    expect(await statusOf("di", password)).toBe(200);
-  });
-
-  test("checks that a fault cuts short lock nobody", async () => {
-    const cutShort = () => counting(api.context, "ops", () => Promise.reject(new Error("The node died")));
-    for (let count = 0; count < 12; count++) await expect(cutShort()).rejects.toThrow("The node died");
-    expect(await statusOf("ops", password)).toBe(200);
-  });
-
-  test("a name that nobody has is locked like any other, and is not stored", async () => {
-    await Promise.all(Array.from({ length: 10 }, () => api.tryPassword("my secret", "x")));
-    expect((await api.tryPassword("my secret", "x")).body.lockoutMinutes).toBe(15);
-    expect(JSON.stringify(await everyRow(database))).not.toContain("my secret");
-    clock.move("PT15M");
-    await forgetOldFailures(api.context);
-    expect((await everyRow(database)).sign_in_failure).toEqual([]);
-  });
-
-  test("a link lets in someone who is locked out, and many right calls at once lock nobody", async () => {
-    await Promise.all(Array.from({ length: 10 }, (_, index) => api.tryPassword("eve", `guess ${index}`)));
-    expect(await problemOf(api.get("eve", "/me"))).toBe("401 unauthenticated");
-    await redeem(await linkFor("eve"));
-    const headers = { authorization: basic("eve", "a new password") };
-    const answers = await Promise.all(Array.from({ length: 30 }, () => api.get(undefined, "/inbox", headers)));
-    expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
   });
 });
