@@ -17,4 +17,8 @@ export const directoryLimits = {
   },
   lockoutMinutes: 15,
   passwordLinkHours: 24,
+  /** For how long the admin who gave an account its first way in counts as able to use it. */
+  setUpDays: 90,
+  /** How long before their own request an admin's change to the directory counts as bearing on it. */
+  arrangingDays: 7,
 };

@@ -23,6 +23,7 @@ export { reportsOf } from "./logic/component-runs.ts";
 export { offers } from "./model/step-settings.ts";
 export type { HistoryEvent } from "./runtime/events.ts";
 export type { Thrown } from "./runtime/faults.ts";
+export type { Keyholding } from "./runtime/keyholding.ts";
 export { holderOf, isPending } from "./runtime/ledger.ts";
 export { defaultLeaseMs } from "./runtime/new-job.ts";
 export { fromNamed } from "./runtime/parameters.ts";

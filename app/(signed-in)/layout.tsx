@@ -19,7 +19,7 @@ export default async function SignedInLayout({ children }: { children: ReactNode
   return (
     <Shell
       readAt={readAt}
-      viewer={viewer}
+      viewer={{ ...viewer, keyholdings: undefined }}
       todo={todo}
       needingOwner={needingOwner}
       unread={unread}

@@ -24,6 +24,8 @@ const tones: Record<ControlException["kind"], Tone> = {
   corrected: "amber",
   "changed-after-approval": "red",
   cancelled: "grey",
+  "requester-had-access": "red",
+  arranged: "amber",
 };
 
 /** Its times are in the report's zone, so that each lies inside the period. */
@@ -41,7 +43,19 @@ export function ExceptionList({ page, timeZone }: { page: Page<ControlException>
       </Text>
     </>
   );
-  const story = ({ kind, step, actor, holder, to, decision, rule, fields, comment }: ControlException) => (
+  const story = ({
+    kind,
+    step,
+    actor,
+    holder,
+    to,
+    decision,
+    rule,
+    fields,
+    comment,
+    access,
+    subject,
+  }: ControlException) => (
     <>
       <Group gap="2px 8px">
         <Tag tone={tones[kind]}>{t(`exceptions.kinds.${kind}`)}</Tag>
@@ -52,6 +66,8 @@ export function ExceptionList({ page, timeZone }: { page: Page<ControlException>
           to: name(to),
           decision: decision ? t(`states.${decision}`) : "",
           rule: rule ? t(`exceptions.rules.${rule}`) : "",
+          access: access ? t(`exceptions.accesses.${access}`) : "",
+          subject: subject ?? "",
           fields: words.list(fields),
         })}
       </Group>
@@ -75,7 +91,7 @@ export function ExceptionList({ page, timeZone }: { page: Page<ControlException>
       {page.items.length ? (
         <Table
           rows={page.items}
-          keyOf={({ request, sequence }) => `${request.id} ${sequence}`}
+          keyOf={({ request, kind, sequence }) => `${request.id} ${kind} ${sequence}`}
           columns={[
             { title: t("titles.request"), cell: request },
             { title: t("exceptions.kind"), cell: story },

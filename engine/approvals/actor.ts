@@ -1,3 +1,5 @@
+import type { Keyholding } from "../runtime/keyholding.ts";
+
 /** Who is calling. The engine believes it: authentication is the caller's job. */
 export interface Actor {
   id: string;
@@ -12,6 +14,10 @@ export interface Actor {
   administers?: boolean;
   /** The people whose seats they may use just now. */
   standsInFor?: string[];
+  /** For each of those, who made them the stand-in. They have no part in that person's requests. */
+  standInNamers?: Record<string, string>;
+  /** Who else can act as them, or as one of those namers. On such a person's request, the history says so. */
+  keyholdings?: Keyholding[];
   /** An integration, which may complete any task that is not an approval, as the peers let it. */
   operates?: boolean;
   /** A program, which is never an approver: it decides an approval only as an override. */

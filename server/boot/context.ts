@@ -4,7 +4,6 @@ import { versionLogOf } from "../audit-log/versions.ts";
 import { directory } from "../directory/for-engine.ts";
 import { passwordCost } from "../directory/passwords.ts";
 import { outboxOf } from "../notifications/outbox.ts";
-import { deliveriesChannel } from "../notifications/queue.ts";
 import type { Context, ContextSettings } from "../platform/context.ts";
 import { countEvents } from "../platform/counters.ts";
 import type { Database } from "../platform/database/open.ts";
@@ -12,6 +11,7 @@ import { prismaOver } from "../platform/database/prisma.ts";
 import { readingTogether } from "../platform/database/together.ts";
 import { Live } from "../platform/live.ts";
 import { log } from "../platform/log.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 
 export interface ContextOptions
   extends Partial<ContextSettings>,

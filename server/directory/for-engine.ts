@@ -17,7 +17,10 @@ export const directory: Directory = {
     return (await query<{ id: string }>(connection, text, tenant, people)).map(({ id }) => id);
   },
 
-  /** A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain. */
+  /**
+   * A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain.
+   * A stand-in whom the requester named for someone else counts as none.
+   */
   async substitutesFor(connection, tenant, people, { requester, now }) {
     // The subquery hides the list's length from the planner, which would otherwise plan anew for every step that opens.
     const absent = await query<{ id: string; active: boolean; standIns: string[] }>(
@@ -26,6 +29,7 @@ export const directory: Directory = {
          select id, active, array(
            select stand_in_id from stand_in join person standing on standing.id = stand_in_id
            where person_id = person.id and starts_at <= $3::timestamptz and ends_at > $3::timestamptz and standing.active
+             and (created_by = person_id or created_by is distinct from $4::text)
            order by starts_at, stand_in.id) as "standIns"
          from person where tenant = $1 and id = any((select $2::text[])::text[])) found
        where not active or "standIns" = array[$4::text]`,

@@ -2,6 +2,7 @@ import type { AuditAction } from "../../common/audit-actions.ts";
 import { audit, type Fields, type NewEntry } from "../audit-log/write.ts";
 import type { Context } from "../platform/context.ts";
 import type { Transaction } from "./changes.ts";
+import { type KeyGiven, noteKeysGiven } from "./keyholders.ts";
 
 // Compares the directory before and after a change, so that the audit log has what happened to each person, group and
 // department, in the same words whichever door it came through.
@@ -24,12 +25,13 @@ interface Thing {
   id: string;
   fields: Fields & { name: string };
   /** Only compared. */
-  passwordHash?: string | null;
+  passwordHash: string | null;
+  hasWayIn: boolean;
 }
 
 /**
- * Call it under the directory's lock, before the change. The function that it gives writes the entries, and `more` with
- * them, and comes last in the transaction.
+ * Call it under the directory's lock, before the change. The function that it gives comes last in the transaction. It
+ * writes the entries, with `more`, and notes who has given whom a way in.
  */
 export async function watch(context: Context, transaction: Transaction, watched: Watched) {
   const before = await thingsIn(transaction, watched);
@@ -45,6 +47,9 @@ export async function watch(context: Context, transaction: Transaction, watched:
         details: watched.link ?? watched.details,
       })),
     );
+    const giver = watched.link?.madeBy ?? watched.actor;
+    const keys = [...after].flatMap(([key, thing]) => keysGiven(before.get(key), thing, watched));
+    if (giver) await noteKeysGiven(context, transaction, giver, keys);
     await audit(context, transaction, [...entries, ...more]);
   };
 }
@@ -60,9 +65,28 @@ function entriesOn(
     before: before?.fields,
     after: after?.fields,
   };
-  const hasNewPassword = after?.passwordHash && after.passwordHash !== before?.passwordHash;
-  return hasNewPassword ? [entry, { action: link ? "person.password-link-used" : "person.password-set" }] : [entry];
+  return hasNewPassword(before, after)
+    ? [entry, { action: link ? "person.password-link-used" : "person.password-set" }]
+    : [entry];
 }
+
+function keysGiven(before: Thing | undefined, after: Thing, { link }: Watched): KeyGiven[] {
+  if (after.kind !== "person") return [];
+  const key = (way: KeyGiven["way"], how: KeyGiven["how"]): KeyGiven => ({
+    personId: after.id,
+    way,
+    how: before ? how : "account-made",
+    isFirst: !before?.hasWayIn,
+  });
+  return [
+    ...(hasNewPassword(before, after) ? [key("password", link ? "password-link" : "password-set")] : []),
+    // A new account counts without an address, because a provider can also find it by its name.
+    ...(before?.fields.email === after.fields.email ? [] : [key("email", "email-set")]),
+  ];
+}
+
+const hasNewPassword = (before?: Thing, after?: Thing) =>
+  Boolean(after?.passwordHash) && after?.passwordHash !== before?.passwordHash;
 
 function verbFor(before?: Thing, after?: Thing): string {
   if (!before) return "created";
@@ -74,17 +98,17 @@ function verbFor(before?: Thing, after?: Thing): string {
 /** In SQL, because an import names more people than Prisma can list in one query. */
 async function thingsIn(transaction: Transaction, { people = [], groups, departments = [] }: Watched) {
   const things = await transaction.$queryRaw<Thing[]>`
-    select 'department' as kind, tenant, id, null as "passwordHash",
+    select 'department' as kind, tenant, id, null as "passwordHash", false as "hasWayIn",
       json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
     from department where id = any(${departments}::text[])
-    union all select 'group', tenant, id, null, json_build_object('name', name, 'members', array(
+    union all select 'group', tenant, id, null, false, json_build_object('name', name, 'members', array(
       select person_id from membership where membership.tenant = person_group.tenant and group_id = id order by 1))
     from person_group where tenant = ${groups?.tenant ?? ""} and id = any(${groups?.ids ?? []}::text[])
-    union all select 'person', tenant, id, password_hash, json_build_object(
+    union all select 'person', tenant, id, password_hash, coalesce(password_hash, sso_subject) is not null, json_build_object(
       'name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id, 'departmentId', department_id,
       'groups', array(select group_id from membership where person_id = id order by 1))
     from person where kind = 'person' and id = any(${people}::text[])
-    union all select 'service-account', tenant, id, null, json_build_object('name', name, 'mayOverride', may_override)
+    union all select 'service-account', tenant, id, null, false, json_build_object('name', name, 'mayOverride', may_override)
     from person where kind = 'service' and id = any(${people}::text[])`;
   return new Map(things.map((thing) => [`${thing.kind} ${thing.id}`, thing]));
 }

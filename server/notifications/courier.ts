@@ -4,10 +4,11 @@ import type { Watch } from "../../engine/host.ts";
 import { defaultLeaseMs, isOutage } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 import { fanOut } from "./fan-out.ts";
 import { sendMail } from "./mail.ts";
 import { gatherMs } from "./outbox.ts";
-import { type Batch, claim, deliveriesChannel, fail, finish, idsOf, newsAtOnce, nextDue, renew } from "./queue.ts";
+import { type Batch, claim, fail, finish, idsOf, newsAtOnce, nextDue, renew } from "./queue.ts";
 import { callWebhook } from "./webhook-call.ts";
 
 export interface CourierOptions {

@@ -7,7 +7,7 @@ import { parseInput, reference } from "../platform/input.ts";
 import { decryptOrHint } from "../platform/keyed.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { deliveriesChannel } from "./queue.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 
 /** A delivery whose last attempt failed. */
 export interface FailedDelivery {

@@ -2,9 +2,10 @@ import type { Sql } from "postgres";
 import { newId } from "../../engine/base/ids.ts";
 import { Table } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 import { taskNameForAnyone } from "../requests/projection.ts";
 import type { News } from "./outbox.ts";
-import { type Delivery, deliveriesChannel, finish } from "./queue.ts";
+import { type Delivery, finish } from "./queue.ts";
 import { type Reader, readersOf } from "./readers.ts";
 
 type Job = Delivery & { rootId: string; news: News; position: number };

@@ -2,8 +2,6 @@ import type { Sql, TransactionSql } from "postgres";
 import { v7 as newId } from "uuid";
 import { later } from "../../engine/base/clock.ts";
 
-export { deliveriesChannel } from "../platform/wakeups.ts";
-
 export interface Delivery {
   id: string;
   tenant: string;

@@ -44,6 +44,7 @@ export function readersOf({ sql, clock }: Context, notices: Telling[]) {
   const standIns = sql`
     select stand_in_id, person_id from stand_in
     where notice."standIns" and person_id = any(notice.people)
+      and (created_by = person_id or created_by is distinct from (select requester from instance where id = notice."rootId"))
       and ${clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at) and exists (
         select from task where assignee = stand_in.person_id and state = 'open' and root_id = notice."rootId"
         and id = coalesce(notice.task, id) and ${mayStandIn(sql, sql`stand_in_id`)} offset 0)`;

@@ -11,7 +11,7 @@ import type { Context } from "../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { decrypt, decryptOrHint } from "../platform/keyed.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { deliveriesChannel } from "./queue.ts";
+import { deliveriesChannel } from "../platform/wakeups.ts";
 import { encryptAddress, encryptWebhook, lostKey } from "./stored-webhook.ts";
 
 export interface WebhookView {

@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
 import { notFound } from "../../engine/base/not-found.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import type { Actor } from "../../engine/host.ts";
+import type { Actor, Keyholding } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
 import type { Process } from "./database/generated/client.ts";
 
@@ -18,6 +18,10 @@ export interface Viewer {
   groups: string[];
   /** The people whose seats they may use just now. */
   standsInFor?: string[];
+  /** For each of those, who named this viewer as the stand-in. */
+  standInNamers?: Record<string, string>;
+  /** Who else can act as them or as those namers. It is about other accounts too, so it is not for a browser. */
+  keyholdings?: Keyholding[];
   /** The ids of the processes that name them as an admin. */
   manages?: string[];
   /** Set only on the viewer that `requireVisible` gives back: the request is of a process that they manage. */
@@ -138,6 +142,8 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
     isServiceAccount: viewer.service !== undefined,
     administers: administers(viewer),
     standsInFor: viewer.standsInFor,
+    standInNamers: viewer.standInNamers,
+    keyholdings: viewer.keyholdings,
   };
 }
 

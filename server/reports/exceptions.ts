@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { labelFor } from "../../engine/forms/label.ts";
-import type { Automatic, Decision, HistoryEvent } from "../../engine/host.ts";
+import type { Automatic, Decision, HistoryEvent, Keyholding } from "../../engine/host.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
@@ -10,6 +10,7 @@ import { parseInput } from "../platform/input.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
 import { project } from "../requests/projection.ts";
+import { arrangementsIn } from "./arrangements.ts";
 import { type Period, periodOf, reportFilters } from "./period.ts";
 
 export const exceptionKinds = [
@@ -20,6 +21,8 @@ export const exceptionKinds = [
   "corrected",
   "changed-after-approval",
   "cancelled",
+  "requester-had-access",
+  "arranged",
 ] as const;
 
 /** Something that went past the usual course of people deciding their own tasks about unchanged data. */
@@ -37,6 +40,10 @@ export interface ControlException {
   to: Named | null;
   decision: Decision | "returned" | null;
   rule: Automatic | null;
+  /** How the requester came to be able to act as the actor, or as whoever named the actor a stand-in. */
+  access: Keyholding["how"] | null;
+  /** The person, group or department that the requester changed. */
+  subject: string | null;
   /** The labels of the fields that changed. */
   fields: string[];
   comment: string | null;
@@ -58,7 +65,12 @@ export async function listExceptions(context: Context, viewer: Viewer, input: Re
   return exceptionsPage(context, viewer, { ...filters, period: periodOf(context, filters) }, pageSize);
 }
 
-type Chosen = Pick<z.output<typeof exceptionFilters>, "process" | "kind" | "after"> & { period: Period };
+export type Chosen = Pick<z.output<typeof exceptionFilters>, "process" | "kind" | "after"> & { period: Period };
+
+const newestFirst = (a: ControlException, b: ControlException) =>
+  b.at.getTime() - a.at.getTime() ||
+  Buffer.compare(Buffer.from(b.request.id), Buffer.from(a.request.id)) ||
+  b.sequence - a.sequence;
 
 /** Newest first. */
 export async function exceptionsPage(
@@ -124,10 +136,17 @@ export async function exceptionsPage(
       to: person(receiverOf(row)),
       decision: vote?.decision ?? (event.type === "request-returned" ? "returned" : null),
       rule: vote?.automatic ?? null,
+      access: null,
+      subject: null,
       fields:
         event.type === "data-corrected" || event.type === "changed-after-approval" ? event.fields.map(labelOf) : [],
       comment: ("comment" in event && event.comment) || null,
     });
+  }
+  if ((kind ?? "arranged") === "arranged") {
+    const before = { at: after.at, rootId, sequence: Number(sequence) };
+    exceptions.push(...(await arrangementsIn(context, viewer, { process, period }, before, size + 1)));
+    exceptions.sort(newestFirst);
   }
   return pageOf(exceptions, size, ({ at, request, sequence }) => positionAt(at, `${request.id}_${sequence}`));
 }

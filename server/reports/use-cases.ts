@@ -69,6 +69,8 @@ export const reportUseCases = {
         to: text,
         decision: text,
         rule: text,
+        access: text,
+        subject: text,
         fields: z.array(name),
         comment: text,
       }),

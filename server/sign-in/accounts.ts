@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
 import type { Fragment } from "postgres";
+import { keyholdingsColumn } from "../directory/keyholders.ts";
 import { verifyPassword } from "../directory/passwords.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -22,14 +23,15 @@ export async function accountOf<More>(
 ): Promise<(Account & { more: More }) | undefined> {
   const [row] = await context.together(context.sql<(Viewer & Omit<Account, "viewer"> & { more: More })[]>`
     select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
-      array(select person_id from stand_in where stand_in_id = person.id
-        and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standsInFor",
+      (select coalesce(json_object_agg(person_id, created_by), '{}') from stand_in where stand_in_id = person.id
+        and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standInNamers",
+      ${keyholdingsColumn(context.sql, context.clock.now())} as keyholdings,
       array(select process.id from process where admins @> array[person.id] and process.tenant = person.tenant) as manages,
       password_hash as hash, sign_in_epoch as epoch, (select to_json(more) from (select ${columns}) more) as more
     from person where id = stored_name(${id}) and kind = 'person' and active`);
   if (!row) return undefined;
   const { hash, epoch, more, ...viewer } = row;
-  return { viewer, hash, epoch, more };
+  return { viewer: { ...viewer, standsInFor: Object.keys(viewer.standInNamers ?? {}) }, hash, epoch, more };
 }
 
 export const nameOf = (given: unknown) => reference.safeParse(given).data ?? "";

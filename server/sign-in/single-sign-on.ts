@@ -1,6 +1,7 @@
 import type { AuditAction } from "../../common/audit-actions.ts";
 import { audit, type Fields } from "../audit-log/write.ts";
 import { changeDirectory, checkAdminRemains, managedPerson, type Transaction } from "../directory/changes.ts";
+import { noteProviderLinked } from "../directory/keyholders.ts";
 import { type PersonView, personView } from "../directory/person-views.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -46,6 +47,7 @@ async function linkedPerson(context: Context, confirmed: Confirmed, present?: Vi
     // Whoever can get a name or an address at the provider must not get this server with it.
     if (match.roles.includes("admin") && present?.id !== match.id) return { refused: "admin-unlinked" };
     const person = await transaction.person.update({ where: { id: match.id }, data: link });
+    await noteProviderLinked(transaction, person.id);
     await audit(context, transaction, entryOn(person, person.id, "person.single-sign-on-linked"));
     return person;
   });

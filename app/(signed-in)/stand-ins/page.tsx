@@ -7,5 +7,10 @@ export const generateMetadata = titled("stand-ins");
 
 export default async function StandInsPage(props: PageProps) {
   const viewer = await requireViewer("/stand-ins");
-  return <StandInsView viewer={viewer} list={await found(services().listStandIns(viewer, await queryOf(props)))} />;
+  return (
+    <StandInsView
+      viewer={{ ...viewer, keyholdings: undefined }}
+      list={await found(services().listStandIns(viewer, await queryOf(props)))}
+    />
+  );
 }

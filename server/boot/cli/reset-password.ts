@@ -17,7 +17,7 @@ export async function run({ operands: [id] }: Invocation): Promise<number> {
   try {
     await migrate(database.sql);
     liftsLock = secret !== undefined && fingerprintOf(secret) === (await storedFingerprint(database.sql));
-    const context = createContext({ database, secret: secret ?? "" });
+    const context = createContext({ database, mail: settings.mail, secret: secret ?? "" });
     await requireRecoverable(context, id);
     await resetPassword(context, id, await askPassword());
   } finally {

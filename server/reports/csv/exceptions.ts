@@ -19,23 +19,27 @@ export const exceptionSheet: Sheet = async function* ({ context, viewer, period,
     "automatic",
     "fields",
     "comment",
+    "requestersPart",
   ] as const;
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
   for (let next: string | null | undefined; next !== null; ) {
     const after = cursor.optional().parse(next);
     const page = await exceptionsPage(context, viewer, { period, process, kind, after }, batchSize);
-    yield page.items.map(({ request, at, kind, step, actor, holder, to, decision, rule, fields, comment }) => [
-      { digits: request.number },
-      request.process,
-      timeOf(at),
-      t(`exceptions.kinds.${kind}`),
-      step,
-      ...[actor, holder, to].flatMap(personCells),
-      decision && t(`states.${decision}`),
-      rule && t(`exceptions.rules.${rule}`),
-      fields.join("; "),
-      comment,
-    ]);
+    yield page.items.map(
+      ({ request, at, kind, step, actor, holder, to, decision, rule, fields, comment, access, subject }) => [
+        { digits: request.number },
+        request.process,
+        timeOf(at),
+        t(`exceptions.kinds.${kind}`),
+        step,
+        ...[actor, holder, to].flatMap(personCells),
+        decision && t(`states.${decision}`),
+        rule && t(`exceptions.rules.${rule}`),
+        fields.join("; "),
+        comment,
+        access ? t(`exceptions.accesses.${access}`) : subject,
+      ],
+    );
     next = page.next;
   }
 };

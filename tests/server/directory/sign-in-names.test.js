@@ -22,6 +22,13 @@ onEachDatabase((database) => {
     expect(await problemOf(api.post("admin", "/users", { id: "ERP", name: "E" }))).toBe("409 already-exists");
   });
 
+  test("someone signs in under their name in any case or width, and wrong passwords under all of them count together", async () => {
+    for (const id of ["wang.fang", "ＷＡＮＧ．ＦＡＮＧ"])
+      expect((await api.tryPassword(id, password)).body.id).toBe("Wang.Fang");
+    for (let count = 0; count < 10; count++) await api.tryPassword(count % 2 ? "Émile" : "ÉMILE", `guess ${count}`);
+    expect((await api.tryPassword("émilE", password)).body.detail).toContain("Too many wrong passwords");
+  });
+
   test("a call may write a name in any case or width", async () => {
     await api.ok("PATCH", "/users/CAT", { managerId: "ＡＮＡ" });
     await api.ok("POST", "/groups", { id: "desk", name: "Desk", members: ["Cat", "cat"] });

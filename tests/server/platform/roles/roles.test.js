@@ -60,6 +60,16 @@ onEmbedded((database) => {
     from pg_tables where schemaname = 'public'`
     )[0].sum;
 
+  /** What the audit log is about, and how many entries it has. */
+  const setUp = async () => {
+    const tables =
+      "person person_group membership department stand_in calendar_day password_link api_token webhook process definition";
+    const rows = tables.split(" ").map((table) => `select '${table}' || ${table}::text as row from ${table}`);
+    const [state] = await database.sql.unsafe(`select md5(string_agg(row, '' order by row)) as sum,
+      (select count(*)::int from audit_entry) as entries from (${rows.join(" union all ")}) every`);
+    return state;
+  };
+
   /** `prepare` makes something to aim at, and gives back the call. That answers with the kind of refusal, or its text. */
   async function checkRoles(everyone, allowed, prepare) {
     const call = await prepare();
@@ -69,7 +79,11 @@ onEmbedded((database) => {
     expect(await writes(), "what the refused calls wrote").toBe(before);
 
     for (const [index, role] of everyone.filter((each) => allowed.includes(each)).entries()) {
-      const { refused, text } = await (index ? await prepare() : call)(role);
+      const fresh = index ? await prepare() : call;
+      const earlier = await setUp();
+      const { refused, text } = await fresh(role);
+      const later = await setUp();
+      if (later.sum !== earlier.sum) expect(later.entries, "entries of the audit log").toBeGreaterThan(earlier.entries);
       // Such as taking back a vote that was never cast: the right is there, and only the moment is wrong.
       expect(refused, `${role}: ${text}`).toBeOneOf([undefined, "wrong-state"]);
       if (role === "foreigner") expect(text).not.toMatch(/eastern|holder/);
