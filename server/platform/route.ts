@@ -20,7 +20,7 @@ export type FileBody = "xml" | "csv" | "file";
 interface Described {
   path: string;
   summary: string;
-  /** For the OpenAPI document. The use case parses the values. */
+  /** All the parameters that it takes; any other is refused. The use case parses the values. */
   query?: z.ZodObject;
 }
 

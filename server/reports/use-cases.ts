@@ -20,7 +20,7 @@ const idOf = (person: { id: string } | null) => person?.id ?? null;
 const sheetDownload = (sheet: string) => ({
   path: `/reports/${sheet}.csv`,
   summary: `Export ${sheet} for a spreadsheet`,
-  query: exportFilters.extend(byKey),
+  query: (sheet === "exceptions" ? exportFilters : exportFilters.omit({ kind: true })).extend(byKey),
   input: async (call: HttpCall) => ({ ...(await withProcessId(call)), sheet }),
   answer: { type: "text/csv", description: "UTF-8, with a byte order mark" },
   respond: unchanged,

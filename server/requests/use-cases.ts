@@ -2,6 +2,7 @@ import { z } from "zod";
 import { packSchema } from "../../engine/host.ts";
 import { componentTypes } from "../../engine/model/component-settings.ts";
 import { anyViewer, requireManager, requireOversight } from "../platform/access.ts";
+import { invalid } from "../platform/input.ts";
 import { noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { byKey, withProcessId } from "../processes/api-shapes.ts";
@@ -101,7 +102,10 @@ const lists = {
     path: "/requests",
     summary: "Search the requests that the caller oversees, newest first",
     query: requestFilters.extend({ ...byKey, ...pageQuery.shape }),
-    input: withProcessId,
+    input(call) {
+      if (call.query.at !== undefined && call.query.element === undefined) throw invalid("at", "needs an element");
+      return withProcessId(call);
+    },
     answer: pageSchema(
       z.object({
         id: z.string(),

@@ -8,10 +8,16 @@ import type { Download, HttpCall, Route } from "../../platform/route.ts";
 import type { AnyUseCase } from "../../platform/use-case.ts";
 import { authenticate } from "../authenticate.ts";
 import { jsonOf } from "../body.ts";
+import { refuseRepeats, refuseUnknown } from "../query-string.ts";
 
 async function authenticated(context: Context, { req }: HttpContext): Promise<HttpCall> {
   const viewer = await authenticate(context, req.raw);
   return { context, viewer, id: req.param("id") ?? "", query: req.query(), url: req.url };
+}
+
+function checkQuery({ req }: HttpContext, { query }: { query?: z.ZodObject }): void {
+  refuseUnknown(req, Object.keys(query?.shape ?? {}));
+  refuseRepeats(req);
 }
 
 /** Bodies are not left to Hono's validator, whose JSON parser rounds large numbers. */
@@ -27,7 +33,15 @@ export async function serveRoute(
   const bytes = new Uint8Array(route.method === "get" ? new ArrayBuffer(0) : await req.arrayBuffer());
   const body = typeof route.body === "object" ? parseInput(route.body, jsonOf(bytes)) : undefined;
   const run = (receipt?: Receipt<unknown>) =>
-    useCase.runLazily(context, viewer, () => route.input({ ...call, body, bytes }), receipt);
+    useCase.runLazily(
+      context,
+      viewer,
+      () => {
+        checkQuery(http, route);
+        return route.input({ ...call, body, bytes });
+      },
+      receipt,
+    );
   const answer = (output: unknown) => ({
     status: route.status ?? 200,
     body: JSON.stringify(route.present(output, call)),
@@ -58,5 +72,10 @@ export async function serveDownload(
   http: HttpContext,
 ): Promise<Response> {
   const call = await authenticated(context, http);
-  return download.respond(await useCase.runLazily(context, call.viewer, () => download.input(call)));
+  return download.respond(
+    await useCase.runLazily(context, call.viewer, () => {
+      checkQuery(http, download);
+      return download.input(call);
+    }),
+  );
 }

@@ -26,6 +26,18 @@ onDatabase((database) => {
     expect(new Set([...described, ...outside])).toEqual(new Set(served));
   });
 
+  test("every list refuses a filter that it does not have, and one that is given twice", async () => {
+    expect(await api.get("admin", "/requests?businessKey=nope")).toMatchObject({
+      status: 400,
+      body: { detail: expect.stringMatching(/no parameter "businessKey". It takes: .*status/) },
+    });
+    const { paths } = (await api.get(undefined, "/openapi.json")).body;
+    for (const path of Object.keys(paths).filter((each) => paths[each].get))
+      expect((await api.get("admin", `${path.replace("{id}", "any")}?colour=red`)).body.detail, path).toMatch("colour");
+    for (const query of ["status=running&status=approved", "tenant=acme", "at=failed"])
+      expect((await api.get("admin", `/requests?${query}`)).status, query).toBe(400);
+  });
+
   test("real answers fit the document's schemas", async () => {
     const { paths } = (await api.get(undefined, "/openapi.json")).body;
     const fitting = async (method, path, call) => {
