@@ -36,6 +36,7 @@ export const auditActions = [
   "webhook.deleted",
   "calendar.changed",
   "server.secret-changed",
+  "server.time-zone-changed",
 ] as const;
 export type AuditAction = (typeof auditActions)[number];
 

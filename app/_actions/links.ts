@@ -2,12 +2,13 @@
 
 import { services } from "@/server/boot/running.ts";
 import type { Redeeming } from "@/server/sign-in/new-password.ts";
+import type { SettingUp } from "@/server/sign-in/setup.ts";
 import { answer } from "../_lib/action.ts";
 import { currentSource } from "../_lib/source.ts";
 
 // The only actions that need no sign-in. Each is authorized by the token of a one-time link.
 
-export async function setUp(token: string, admin: { id: string; name: string; password: string }) {
+export async function setUp(token: string, admin: SettingUp) {
   return answer(() => services().signIn.setUp(token, admin));
 }
 

@@ -8,5 +8,5 @@ export const generateMetadata = titled("setup");
 export default async function SetupPage(props: PageProps) {
   const { token = "" } = await queryOf(props);
   if (!(await services().signIn.acceptsSetup(token))) redirect("/sign-in");
-  return <SetupView token={token} />;
+  return <SetupView token={token} timeZone={await services().signIn.timeZoneToChoose()} />;
 }

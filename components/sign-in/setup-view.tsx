@@ -1,6 +1,6 @@
 "use client";
 
-import { Button, PasswordInput, Stack, TextInput } from "@mantine/core";
+import { Button, NativeSelect, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useMounted } from "@mantine/hooks";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
@@ -10,7 +10,24 @@ import { FailureNotice, useInputError } from "../common/failure.tsx";
 import { useAction } from "../common/use-action.ts";
 import { Doorway } from "./doorway.tsx";
 
-export function SetupView({ token }: { token: string }) {
+/** A server in a container is in UTC wherever it stands, so the browser's zone is then the better guess. */
+function TimeZoneInput({ ofServer }: { ofServer: string }) {
+  const t = useTranslations("setup");
+  const guess = ofServer === "UTC" ? new Intl.DateTimeFormat().resolvedOptions().timeZone : ofServer;
+  const zones = [...new Set(["UTC", guess, ...Intl.supportedValuesOf("timeZone")])].sort();
+  return (
+    <NativeSelect
+      name="timeZone"
+      label={t("timeZone")}
+      description={t("timeZoneHelp")}
+      data={zones}
+      defaultValue={guess}
+    />
+  );
+}
+
+/** `timeZone` is null if there is none to choose. */
+export function SetupView({ token, timeZone }: { token: string; timeZone: string | null }) {
   const t = useTranslations();
   const { run, isBusy, failure } = useAction();
   const errorOf = useInputError(failure);
@@ -23,6 +40,7 @@ export function SetupView({ token }: { token: string }) {
       id: String(form.get("id")),
       name: String(form.get("name")),
       password: String(form.get("password")),
+      timeZone: form.get("timeZone")?.toString(),
     };
     const enter = async () => {
       await signIn("password", { id: admin.id, password: admin.password, redirect: false });
@@ -51,6 +69,7 @@ export function SetupView({ token }: { token: string }) {
             required
             error={errorOf("password")}
           />
+          {timeZone && isReady && <TimeZoneInput ofServer={timeZone} />}
           <FailureNotice failure={failure} inputs={["name", "id", "password"]} />
           <Button type="submit" mt={4} loading={isBusy} disabled={!isReady}>
             {t("setup.submit")}

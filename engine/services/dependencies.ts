@@ -37,7 +37,7 @@ export interface Dependencies {
   connectors: Connectors;
   clock: Clock;
   /** A host can change it while it runs, so read it where it is used. */
-  readonly timeZone: string;
+  timeZone: string;
   directory?: Directory;
   outbox?: Outbox;
   /** Without it, requests are chained but not sealed. */

@@ -228,6 +228,9 @@ export function assemble(options: HostOptions) {
     wakeups,
     clock,
     connectors,
+    setTimeZone(name: string) {
+      dependencies.timeZone = name;
+    },
     auditPacks: auditPacksOver(dependencies),
     previews: previewsOver(dependencies, runner),
     externalTasks: externalTasksOver(dependencies, runner, reader),

@@ -17,6 +17,7 @@ import { forgetUnusedUploads } from "../requests/uploads.ts";
 import { claimSecret, watchSecret } from "../secret/claim.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "../sign-in/setup.ts";
 import { forgetOldSignIns } from "../sign-in/sign-in.ts";
+import { followTimeZone, settleTimeZone } from "../sign-in/time-zone.ts";
 import { type ContextOptions, createContext } from "./context.ts";
 import type { Outside } from "./demo/outside.ts";
 import { serve } from "./http.ts";
@@ -68,6 +69,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     plugins,
     demo: role === "demo",
     timeZone,
+    fixedTimeZone: timeZone,
     openEngineRest,
     publicUrl,
     oidc,
@@ -78,10 +80,12 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     secrets: settings.secrets,
     tenantsOf: settings.tenantsOf,
   });
+  await settleTimeZone(context);
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
   await context.live.listen();
   if (!database.embedded) await shareWakeups(database.sql, context.engine.wakeups);
+  if (!database.embedded) void followTimeZone(context);
   const secretChange = new EventEmitter();
   const outdated = once(secretChange, "changed").then(() => undefined);
   if (!database.embedded) await watchSecret(database.sql, secret, () => secretChange.emit("changed"));

@@ -4,7 +4,7 @@ import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
 import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
-import { acceptsSetup, needsSetup, setUp } from "../sign-in/setup.ts";
+import { acceptsSetup, needsSetup, setUp, timeZoneToChoose } from "../sign-in/setup.ts";
 import { signInAsSample, signInSeconds, signInWithPassword, signOut, viewerOf } from "../sign-in/sign-in.ts";
 import { signInWithProvider } from "../sign-in/single-sign-on.ts";
 import { samplePeople } from "./demo/sample-people.ts";
@@ -50,6 +50,7 @@ export function servicesOver(context: Context) {
     signIn: {
       needsSetup: needsSetup.bind(null, context),
       acceptsSetup: acceptsSetup.bind(null, context),
+      timeZoneToChoose: timeZoneToChoose.bind(null, context),
       setUp: setUp.bind(null, context),
       passwordLinkHolder: passwordLinkHolder.bind(null, context),
       redeemPasswordLink: redeemPasswordLink.bind(null, context),

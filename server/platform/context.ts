@@ -20,7 +20,10 @@ export interface Context {
 /** The operator's settings that use cases read. */
 export interface ContextSettings {
   secret: string;
+  /** The installation's. It follows the database, so read it where it is used. */
   timeZone: string;
+  /** Set if the operator's settings name it, which leaves nothing to choose at set-up. */
+  fixedTimeZone?: string;
   /** Only `npm run demo` sets it, and only on loopback. */
   demo: boolean;
   /** Whether `/engine-rest` takes calls with no credentials. Only on loopback. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isTimeZone, zoned } from "../../engine/expressions/calendar.ts";
 import { invalid, text } from "./input.ts";
 
-// Stand-ins and the calendar count in whole days of the configured time zone.
+// Stand-ins and the calendar count in whole days of the installation's time zone.
 
 export const day = z.iso.date("must be a date like 2030-01-31").startsWith("2", "must be in the years 2000 to 2999");
 

@@ -45,7 +45,7 @@ const environment = z.object({
     .min(1)
     .max(3600)
     .default(defaultLeaseMs / 1000),
-  COUNTERSIGN_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA zone, such as Asia/Shanghai").default("UTC"),
+  COUNTERSIGN_TIME_ZONE: z.string().refine(isTimeZone, "must be an IANA zone, such as Asia/Shanghai").optional(),
   COUNTERSIGN_OPEN_ENGINE_REST: z.enum(["on", "off"]).default("off"),
   COUNTERSIGN_OIDC_ISSUER: z
     .url({ protocol: /^https?$/, abort: true })
@@ -118,7 +118,8 @@ export interface Settings {
   plugins: string[];
   /** Absent on a node that leaves jobs to others. */
   worker?: WorkerOptions;
-  timeZone: string;
+  /** Absent to keep the one that the database holds. */
+  timeZone?: string;
   openEngineRest: boolean;
   oidc?: OidcSettings;
   mail?: MailSettings;

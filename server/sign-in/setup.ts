@@ -4,7 +4,9 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { auditStatement } from "../audit-log/write.ts";
 import { hashPassword } from "../directory/passwords.ts";
 import type { Context } from "../platform/context.ts";
+import { zone } from "../platform/days.ts";
 import { newName, parseInput, passwordSchema, text } from "../platform/input.ts";
+import { changeTimeZone } from "./time-zone.ts";
 
 /** The same on every node that shares the secret, and worthless once anyone has an account. */
 export function setupToken({ settings: { secret } }: Context): string {
@@ -47,7 +49,16 @@ export async function createFirstAdmin(
   });
 }
 
-export async function setUp(context: Context, token: string, admin: z.input<typeof firstAdmin>): Promise<void> {
+/** The zone that set-up begins with, or null if the operator has fixed it. */
+export const timeZoneToChoose = async ({ settings }: Context) => (settings.fixedTimeZone ? null : settings.timeZone);
+
+const choices = z.object({ timeZone: zone.optional() });
+export type SettingUp = z.input<typeof firstAdmin> & z.input<typeof choices>;
+
+export async function setUp(context: Context, token: string, admin: SettingUp): Promise<void> {
+  const { timeZone } = parseInput(choices, admin);
   const created = (await acceptsSetup(context, String(token))) && (await createFirstAdmin(context, admin));
   if (!created) throw new Refusal("forbidden", "This set-up link is not valid, or has been used.");
+  if (timeZone && !context.settings.fixedTimeZone)
+    await changeTimeZone(context, timeZone, parseInput(newName, admin.id));
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readSettings, type Settings } from "../../platform/settings.ts";
+import { machineTimeZone } from "../../sign-in/time-zone.ts";
 import { openDemo } from "../demo/seed.ts";
 import { runNode } from "../node.ts";
 import { type Invocation, UsageError } from "./command.ts";
@@ -14,7 +15,7 @@ export function run({ options: { lang = "en" } }: Invocation): Promise<number> {
     dataDir: join(given.dataDir, `demo-${lang}`),
     plugins: given.plugins,
     worker: given.worker,
-    timeZone: given.timeZone,
+    timeZone: given.timeZone ?? machineTimeZone(),
     openEngineRest: given.openEngineRest,
     allowedHosts: given.allowedHosts,
   };
