@@ -1,5 +1,6 @@
 import type { Json } from "../../engine/base/json.ts";
 import type { ComponentSettings, ComponentType, FlowSettings } from "../../engine/model/component-settings.ts";
+import type { ShownVariable } from "../../engine/model/extensions/show.ts";
 import type { ApproverSource } from "../../engine/model/graph.ts";
 import type { StepSettings } from "../../engine/model/step-settings.ts";
 import type { Rule } from "./conditions.ts";
@@ -19,6 +20,8 @@ export interface Design {
   titleField?: string;
   summaryFields: string[];
   fields: FormField[];
+  /** What members see besides the fields. */
+  shown?: ShownVariable[];
   cards: Card[];
   /** Its settings as a logic flow, if it is one. */
   logicFlow?: Partial<FlowSettings>;

@@ -86,12 +86,15 @@ function withKnownOptions(fields: FormField[]): FormField[] {
 }
 
 function renameInDesign(design: Design, rename: Rename): Design {
-  const { logicFlow } = design;
+  const { logicFlow, shown } = design;
   return {
     ...mapCards(design, (card) => renameInCard(card, rename)),
     fields: renameInForm(design.fields, rename),
     ...(logicFlow?.outputs && {
       logicFlow: { ...logicFlow, outputs: logicFlow.outputs.map((name) => rename(name) || name) },
+    }),
+    ...(shown && {
+      shown: shown.flatMap((each) => (each.name && !rename(each.name) ? [] : { ...each, name: rename(each.name) })),
     }),
     titleField: (design.titleField && rename(design.titleField)) || undefined,
     summaryFields: design.summaryFields.flatMap((name) => rename(name) || []),

@@ -4,7 +4,10 @@ import { Checkbox, Stack, Text, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { branchesOf, cardsIn } from "@/authoring/cards/design.ts";
+import { subjectsIn } from "@/authoring/cards/subjects.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { Card } from "../common/page.tsx";
+import { ShownVariables } from "../design/shown-variables.tsx";
 import { useDesign } from "../design/use-design.ts";
 import { FlowForm } from "../logic-flows/flow-form.tsx";
 import classes from "./builder.module.css";
@@ -35,8 +38,23 @@ export function SettingsTab() {
           </Text>
         </Stack>
       </Card>
+      {cards && <AlsoShow {...cards} />}
       {cards && <ForPrograms key={cards.generation} {...cards} />}
     </div>
+  );
+}
+
+function AlsoShow({ design, change }: Cards) {
+  const t = useTranslations("shown");
+  const set = subjectsIn(design).filter(({ type }) => typeOf({ type }).isUntyped);
+  return (
+    <Card title={t("title")}>
+      <ShownVariables
+        suggestions={set.map(({ name }) => name)}
+        value={design.shown}
+        onChange={(shown) => change({ ...design, shown: shown.length ? shown : undefined })}
+      />
+    </Card>
   );
 }
 

@@ -37,7 +37,9 @@ export function NumberText({ value, onChange, currency, decimals, isInline, erro
   const doubt =
     read &&
     !("digits" in read) &&
-    ("either" in read ? t("either", { small: read.either[0], large: worded(read.either[1]) }) : t("unreadable"));
+    ("either" in read
+      ? t("either", { small: read.either[0], large: worded(read.either[1]) })
+      : t(decimals === 0 ? "unreadableWhole" : "unreadable"));
   // Half of a number is no mistake yet.
   const isMistake = doubt && (!isFocused || error);
   const note = doubt

@@ -9,6 +9,9 @@ import type { SectionProps } from "./step-draft.ts";
 
 type Access = StepSettings["fields"][number]["access"];
 
+/** A variable that is in no form, and that the process does not show, is seen only where a step lists it. */
+const usualFor = (isInternal?: boolean): Access => (isInternal ? "hidden" : "read-only");
+
 export function FieldRules(props: SectionProps) {
   return (
     <>
@@ -22,9 +25,9 @@ export function FieldAccess({ form, draft }: SectionProps) {
   const t = useTranslations("step.fields");
   const listed = draft.settings.fields;
   const fields = form.fields.filter(({ isOwn }) => !isOwn);
-  const choose = (name: string, access: Access) =>
+  const choose = (name: string, access: Access, usual: Access) =>
     draft.set({
-      fields: [...listed.filter((each) => each.name !== name), ...(access === "read-only" ? [] : [{ name, access }])],
+      fields: [...listed.filter((each) => each.name !== name), ...(access === usual ? [] : [{ name, access }])],
     });
   return (
     <Card title={t("title")}>
@@ -32,7 +35,7 @@ export function FieldAccess({ form, draft }: SectionProps) {
         {t(fields.length ? "help" : "none")}
       </Text>
       <ul className={common.lines}>
-        {fields.map(({ name, label, mayEdit }) => (
+        {fields.map(({ name, label, mayEdit, isInternal }) => (
           <li key={name}>
             <Text style={{ overflowWrap: "anywhere" }}>{label}</Text>
             <NativeSelect
@@ -44,8 +47,8 @@ export function FieldAccess({ form, draft }: SectionProps) {
                 label: t(value),
                 disabled: value === "editable" && !mayEdit,
               }))}
-              value={listed.find((each) => each.name === name)?.access ?? "read-only"}
-              onChange={(event) => choose(name, event.target.value as Access)}
+              value={listed.find((each) => each.name === name)?.access ?? usualFor(isInternal)}
+              onChange={(event) => choose(name, event.target.value as Access, usualFor(isInternal))}
             />
           </li>
         ))}

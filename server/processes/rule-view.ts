@@ -5,6 +5,7 @@ import { labelFor } from "../../engine/forms/label.ts";
 import type { ApproverSource, ProcessModel, UserTask } from "../../engine/model/graph.ts";
 import { fieldsIn } from "../../engine/model/graph.ts";
 import { readsIn } from "../../engine/model/reads.ts";
+import { fieldsShownBy } from "../../engine/model/sight.ts";
 import { isBuiltIn } from "../../engine/policies/built-in/index.ts";
 import type { Rule } from "../../engine/policies/rule.ts";
 import { formatShare } from "../../engine/policies/share.ts";
@@ -82,10 +83,10 @@ export async function askedByModel(
   return [...fields, ...requester, ...(await askedBySources(context, tenant, model, [...sources, ...others]))];
 }
 
-/** Those of all forms, each name once. */
+/** Those of all forms and the variables that the process shows, each name once. */
 export function fieldsOf(model: ProcessModel): Field[] {
-  const all = fieldsIn(model);
-  return all.filter((field) => field === all.find(({ name }) => name === field.name));
+  const all = [...fieldsIn(model), ...fieldsShownBy(model)];
+  return all.filter((field, index) => index === all.findIndex(({ name }) => name === field.name));
 }
 
 const assignmentsOf = ({ taskListeners }: UserTask) =>

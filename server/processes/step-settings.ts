@@ -53,9 +53,11 @@ export async function stepForm(context: Context, viewer: Viewer, input: { proces
           mayEdit: isFromStart && field.editable,
           /** The step's own form asks for it, whatever the settings say. */
           isOwn: isAsked && !isListed,
+          /** Members see it only if a step lists it. */
+          isInternal: false,
         };
       }),
-      ...unknown.map((name) => ({ name, label: name, mayEdit: false, isOwn: false })),
+      ...unknown.map((name) => ({ name, label: name, mayEdit: false, isOwn: false, isInternal: true })),
     ],
   };
 }

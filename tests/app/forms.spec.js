@@ -1,4 +1,16 @@
-import { bpmn, chain, element, end, exclusive, extensions, field, flow, start, userTask } from "../support/models.js";
+import {
+  bpmn,
+  chain,
+  element,
+  end,
+  exclusive,
+  extensions,
+  field,
+  flow,
+  form,
+  start,
+  userTask,
+} from "../support/models.js";
 import { button, card, confirm, decide, expect, openProcess, pick, status, test } from "./fixtures.js";
 
 async function openStartForm(page, process) {
@@ -23,12 +35,12 @@ test("a file with no forms is started and decided without typing JSON", async ({
   await app.ok("POST", "/processes", model);
   const admin = await as("admin");
   await openStartForm(admin, "Loan");
-  await admin.getByLabel("Loan amount").fill("1,000.01");
+  await admin.getByLabel("Loan amount").fill("1.000,01");
   await pick(admin, "Reviewer", "Ana Ruiz");
   await button(admin, "Submit").click();
-  await expect(admin.getByText("Enter a number like 1234.56")).toBeVisible();
+  await expect(admin.getByText("Write a number like 1,234.56")).toBeVisible();
   await expect(admin.getByLabel("Result")).toHaveCount(0);
-  await admin.getByLabel("Loan amount").fill("1000.01");
+  await admin.getByLabel("Loan amount").fill("1,000.01");
   await button(admin, "Submit").click();
   await expect(card(admin, "Details")).toContainText("Loan amount1,000.01ReviewerAna Ruiz");
 
@@ -81,4 +93,25 @@ test("declared forms keep every digit, and an offered task is claimed, released 
   await confirm(di, "Complete");
   await expect(status(admin)).toContainText("Completed");
   await expect(card(admin, "Details")).toContainText("ReferenceTX-7");
+});
+
+test("a number is read with its grouping and shown as understood, and one that could be thousands is asked about", async ({
+  app,
+  as,
+}) => {
+  const fields = form({ name: "Fee", type: "money", currency: "EUR" }, { name: "Weight", type: "number" });
+  const parts = [start(fields), userTask("weigh", "zed"), end(), chain("start", "weigh", "end")];
+  await app.ok("POST", "/processes", bpmn({ id: "freight", name: "Freight" }, parts));
+  const admin = await as("admin");
+  await openStartForm(admin, "Freight");
+  await admin.getByLabel("Fee").fill("5.000");
+  await admin.getByLabel("Weight").fill("1.500");
+  await button(admin, "Submit").click();
+  await expect(admin.getByText("Is that 5 or 5,000?")).toBeVisible();
+  await expect(admin.getByText("Is that 1.5 or 1,500?")).toBeVisible();
+  await admin.getByLabel("Fee").fill("5,000");
+  await admin.getByLabel("Weight").fill("1 500");
+  await expect(admin.getByText("Read as €5,000.00")).toBeVisible();
+  await button(admin, "Submit").click();
+  await expect(card(admin, "Details")).toContainText("Fee€5,000.00Weight1,500");
 });

@@ -1,6 +1,7 @@
 import { dialectOf } from "../../../engine/model/dialect.ts";
 import { summaryFieldsCodec, titleFieldCodec } from "../../../engine/model/extensions/attributes.ts";
 import { logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
+import { showCodec } from "../../../engine/model/extensions/show.ts";
 import { parseXmlText, type XmlElement, XmlError } from "../../../engine/xml/document.ts";
 import { attribute, children, isVendor, namespaces } from "../../../engine/xml/namespaces.ts";
 import { cardsIn, type Design, designLimits } from "../design.ts";
@@ -60,6 +61,7 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
   const initiator = source.text(start, "initiator", isVendor);
   const titleField = source.ownAttribute(start, titleFieldCodec);
   const logicFlow = source.own(process, logicFlowCodec);
+  const shown = source.own(process, showCodec);
   const design: Design = {
     key: source.text(process, "id"),
     name: source.text(process, "name"),
@@ -67,6 +69,7 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
     namespace: attribute(root, "targetNamespace") ?? "",
     ...(initiator && { initiator }),
     ...(logicFlow && { logicFlow: draftJsonIn(logicFlowCodec.schema, logicFlow, process) }),
+    ...(shown && { shown: draftJsonIn(showCodec.schema, shown, process).variables }),
     ...(titleField && { titleField }),
     summaryFields: source.ownAttribute(start, summaryFieldsCodec) ?? [],
     fields: readFields(source, start),

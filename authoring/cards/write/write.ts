@@ -8,6 +8,7 @@ import {
 import { formCodec } from "../../../engine/model/extensions/form.ts";
 import { componentCodec, logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
 import { copyCodec } from "../../../engine/model/extensions/people.ts";
+import { showCodec } from "../../../engine/model/extensions/show.ts";
 import { documentOf, element, extensionElements, type Markup } from "../../../engine/xml/markup.ts";
 import { namespaces } from "../../../engine/xml/namespaces.ts";
 import { expressionOf } from "../conditions.ts";
@@ -54,7 +55,7 @@ export function writeDesign(design: Design): string {
 
   const process = element("process", { id: design.key, name: design.name, isExecutable: true }, [
     design.description && element("documentation", {}, design.description),
-    extensionElements(logicFlowCodec.write(design.logicFlow)),
+    extensionElements(logicFlowCodec.write(design.logicFlow), showCodec.write(design.shown)),
     ...drawing.shapes.flatMap(({ node }) => [
       node.markup,
       ...flows.filter(({ source }) => source === node).map(flowMarkup),

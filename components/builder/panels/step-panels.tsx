@@ -5,6 +5,7 @@ import { blankBranch } from "@/authoring/cards/blanks.ts";
 import type { Approval, Handling, StepCard } from "@/authoring/cards/design.ts";
 import { isWorkedOut } from "@/authoring/cards/form.ts";
 import { formOf, holdsPeople, subjectsIn } from "@/authoring/cards/subjects.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { useSources } from "../../policy/use-sources.ts";
 import { useFlow } from "../flow/use-flow.ts";
@@ -94,9 +95,12 @@ function Sections({
   const flow = useFlow();
   const links = useFieldLinks(flow);
   const own = formOf(card);
-  const fields = subjectsIn(flow.design).map(({ name, label }) => ({
+  const shown = (flow.design.shown ?? []).filter(({ name }) => name);
+  const subjects = subjectsIn(flow.design).filter(({ name }) => !shown.some((each) => each.name === name));
+  const fields = [...subjects, ...shown].map(({ name, label, ...subject }) => ({
     name,
     label,
+    isInternal: "type" in subject && Boolean(typeOf(subject).isUntyped),
     mayEdit: flow.design.fields.some((field) => field.name === name && !isWorkedOut(field)),
     isOwn: own.some((field) => field.name === name),
   }));

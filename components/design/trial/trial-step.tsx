@@ -14,6 +14,7 @@ import { draftOf, valuesOf } from "../../forms/draft.ts";
 import { Fields } from "../../forms/fields.tsx";
 import { TallyBar } from "../../policy/tally-bar.tsx";
 import { useRuleSentence } from "../../policy/use-sentences.ts";
+import { Values } from "../../request/values.tsx";
 import { withoutUploads } from "./sample-values.ts";
 
 export interface MoveProps {
@@ -41,6 +42,12 @@ export function TrialStep({ step, tenant, failure, onMove }: MoveProps & { step:
             <TallyBar {...round} />
           </>
         )}
+        <details>
+          <Text component="summary" c="dimmed" fz={13} display="list-item" style={{ cursor: "pointer" }}>
+            {t("shown.seenHere", { count: step.sees.length })}
+          </Text>
+          <Values fields={step.sees} />
+        </details>
         {fields.length > 0 && (
           <Fields fields={fields} draft={draft} onChange={setDraft} tenant={tenant} failure={failure} />
         )}

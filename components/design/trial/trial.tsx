@@ -14,6 +14,7 @@ import { Card } from "../../common/page.tsx";
 import { Person } from "../../common/person.tsx";
 import { StatusTag } from "../../common/tag.tsx";
 import { useAction } from "../../common/use-action.ts";
+import { RequestValues } from "../../request/request-values.tsx";
 import { Values } from "../../request/values.tsx";
 import { useDesign } from "../use-design.ts";
 import { Story } from "./story.tsx";
@@ -124,6 +125,7 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
           <Values fields={view.values} />
         </Card>
       )}
+      <RequestValues fields={[]} called={[]} unshown={0} internal={view.internal} Section={Card} />
     </Stack>
   );
 }

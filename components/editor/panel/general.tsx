@@ -81,7 +81,8 @@ function IdInput({ writer, part }: SectionProps) {
 }
 
 /** What the panel has inputs for. */
-const edited = /^(countersign:(form|step|approvers|taskListener|component|flow)|\w+:(in|out|failedJobRetryTimeCycle))$/;
+const edited =
+  /^(countersign:(form|step|approvers|taskListener|component|flow|show)|\w+:(in|out|failedJobRetryTimeCycle))$/;
 
 export function Kept({ part }: SectionProps) {
   const t = useTranslations("editor.kept");

@@ -15,7 +15,7 @@ import { Form } from "./form.tsx";
 import { Details, Kept, Name } from "./general.tsx";
 import { Guard } from "./guard.tsx";
 import { Loop } from "./loop.tsx";
-import { Block, Process } from "./process.tsx";
+import { Block, Process, Shown } from "./process.tsx";
 import { Branches, Condition } from "./routes.tsx";
 import { Step } from "./step.tsx";
 import { Undrawn } from "./undrawn.tsx";
@@ -57,6 +57,7 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
       >
         <Name {...props} />
         {is("Process") && <Process {...props} />}
+        {is("Process") && <Shown {...props} />}
         {is("UserTask") && <Step {...props} />}
         {is("ServiceTask", "SendTask", "ScriptTask", "BusinessRuleTask") && <Work {...props} />}
         {is("CallActivity") && <Call {...props} />}

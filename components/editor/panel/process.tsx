@@ -2,6 +2,8 @@ import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import type { BlockSettings, FlowSettings } from "@/engine/model/component-settings.ts";
 import { blockCodec, logicFlowCodec } from "@/engine/model/extensions/logic.ts";
+import { showCodec } from "@/engine/model/extensions/show.ts";
+import { ShownVariables } from "../../design/shown-variables.tsx";
 import { BlockForm, FlowForm } from "../../logic-flows/flow-form.tsx";
 import { jsonFor } from "../canvas/extensions.ts";
 import { Section, type SectionProps } from "./section.tsx";
@@ -21,6 +23,16 @@ export function Process({ writer, part }: SectionProps) {
         onChange={({ target }) => writer.update(part, { isExecutable: target.checked })}
       />
       <FlowForm value={settings ?? {}} onChange={(next) => writer.setExtension(part, logicFlowCodec, ifAny(next))} />
+    </Section>
+  );
+}
+
+export function Shown({ writer, part }: SectionProps) {
+  const t = useTranslations("shown");
+  const shown = showCodec.shape.safeParse(jsonFor(part, showCodec)).data?.variables;
+  return (
+    <Section title={t("title")} open={Boolean(shown)}>
+      <ShownVariables value={shown} onChange={(next) => writer.setExtension(part, showCodec, next)} />
     </Section>
   );
 }

@@ -72,7 +72,7 @@ export function Step({ writer, part }: SectionProps) {
             value={settings}
             onChange={(next) => writer.setExtension(part, stepCodec, next)}
             rule={rule ?? alias}
-            fields={fields.map((field) => ({ ...field, isOwn: field.step === id }))}
+            fields={fields.map((field) => ({ ...field, isOwn: field.step === id, isInternal: false }))}
           />
         </Stack>
       </Section>

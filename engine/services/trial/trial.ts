@@ -149,6 +149,7 @@ export function trialsOver(dependencies: Dependencies) {
       return {
         request: new RequestView(trial.run, trial.events),
         waits: (most: number) => waitsOf(trial, most),
+        modelWith: (definitionId: string) => trial.models.get(definitionId) ?? setting.model,
         /** The model that an event's element is in. */
         modelAt: ({ instance = "" }: HistoryEvent) =>
           trial.models.get(trial.called.get(instance) ?? "") ?? setting.model,

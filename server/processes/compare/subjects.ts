@@ -19,6 +19,11 @@ export function subjectsOf(words: Wording): Subject[] {
     ),
     timeoutFact(words, model.flow?.timeoutMs),
     textFact(t("flows.form.flowOutputs"), model.flow?.outputs && words.list(model.flow.outputs)),
+    ...model.shown.map(({ name, label, currency, to = "everyone" }) =>
+      fact(t("shown.fact", { name }), [label, currency, to], () =>
+        [label, currency, t(`shown.${to}`)].filter(Boolean).join(" · "),
+      ),
+    ),
     listenersFact(words, model.executionListeners),
     ...hostCode.map(({ name, binding }) =>
       fact(t("compare.binding", { name }), binding, async () => {

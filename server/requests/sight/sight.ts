@@ -246,12 +246,16 @@ export function sightOfRequester(person: string, requestId: string, { models, st
 const mostCalledShown = 20;
 
 /** For someone who oversees a request: its own process, and the called ones in which they have acted or someone is asked. */
-export function placesOverseen(view: RequestView, person: string): Place[] {
+export function placesOverseen(
+  view: RequestView,
+  person: string | null,
+  modelWith = (version: string) => view.modelWith(version),
+): Place[] {
   const { id, definitionId, startedWith } = view.instance;
   const started = view.events.filter((event) => event.type === "call-started");
   const versions = new Map(started.map(({ called, definition }) => [called, definition]));
-  const models = new Map([definitionId, ...versions.values()].map((version) => [version, view.modelWith(version)]));
-  const own = view.tasks.filter(({ assignee, actor }) => assignee === person || actor === person);
+  const models = new Map([definitionId, ...versions.values()].map((version) => [version, modelWith(version)]));
+  const own = view.tasks.filter(({ assignee, actor }) => person && [assignee, actor].includes(person));
   const instances = new Set([...own, ...view.tasks.filter(isPending)].map(({ instanceId }) => instanceId));
   const wanted = [...instances].filter((each) => each !== id).slice(0, mostCalledShown);
   const calls = started

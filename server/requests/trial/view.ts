@@ -1,11 +1,15 @@
 import type { Namer } from "../../../engine/base/named.ts";
+import type { TypedValue } from "../../../engine/base/value.ts";
 import type { PlayedTrial, RequestView, Task } from "../../../engine/host.ts";
-import { fieldsIn } from "../../../engine/model/graph.ts";
+import { fieldsSeen, hiddenIn } from "../../../engine/model/sight.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";
+import { internalVariables } from "../projection.ts";
+import { type Place, placesOverseen } from "../sight/sight.ts";
 import { formOf } from "../views/open-tasks.ts";
-import { peopleIn, shownField } from "../views/shown.ts";
+import { peopleIn } from "../views/shown.ts";
+import { shownFields, shownVariables } from "../views/values.ts";
 import { peopleInStory, storyOf } from "./story.ts";
 
 const mostListed = 60;
@@ -16,15 +20,33 @@ export async function viewOf(context: Context, trial: PlayedTrial) {
   const { request } = trial;
   const { tenant, status } = request.instance;
   const open = request.tasks.filter((task) => task.state === "open").slice(0, mostListed);
-  const fields = fieldsIn(request.model);
-  const steering = ["nextSeqId", request.model.start?.initiator];
-  const values = [...request.variables()].filter(([name, { value }]) => value !== null && !steering.includes(name));
-  const fieldOf = (name: string) => fields.find((field) => field.name === name);
+  const places = placesOverseen(request, null, trial.modelWith);
+  const [{ fields }] = places as [Place];
+  const hidden = hiddenIn(places.map(({ model }) => model));
+  const filled = (variables: Iterable<[string, TypedValue | undefined]>) =>
+    new Map([...variables].filter((entry): entry is [string, TypedValue] => (entry[1]?.value ?? null) !== null));
+  const values = filled(request.variables());
+  /** What a member who holds only this task would see. */
+  const seenAt = (task: Task) => {
+    const step = request.stepOf(task);
+    const place = places.find(({ instanceId }) => instanceId === task.instanceId);
+    const seen = place
+      ? fieldsSeen(place.model, place.fields, new Set([...hidden, ...step.hidden]), {
+          isRequester: false,
+          steps: [step],
+        })
+      : [];
+    return { fields: seen, values: filled(seen.map(({ name }) => [name, request.variableAt(task, name)])) };
+  };
+  const firstTasks = open.filter((task) => task === open.find(({ tokenId }) => tokenId === task.tokenId));
+  const seen = new Map(firstTasks.map((task) => [task.tokenId, seenAt(task)]));
   const person = await peopleNamed(context, tenant, [
     ...peopleInStory(request.events),
     ...open.flatMap(({ assignee, candidateUsers, heldFor }) => [assignee, heldFor, ...candidateUsers]),
     ...request.seats.map(({ holder }) => holder),
-    ...values.flatMap(([name, { value }]) => peopleIn(fieldOf(name), value)),
+    ...[{ fields, values }, ...seen.values()].flatMap((each) =>
+      each.fields.flatMap((field) => peopleIn(field, each.values.get(field.name)?.value)),
+    ),
   ]);
   const group = await groupsNamed(
     context,
@@ -32,22 +54,19 @@ export async function viewOf(context: Context, trial: PlayedTrial) {
     open.flatMap(({ candidateGroups }) => candidateGroups),
   );
   const steps = [];
-  for (const tokenId of new Set(open.map((task) => task.tokenId)))
-    steps.push(
-      await stepView(
-        context,
-        request,
-        open.filter((task) => task.tokenId === tokenId),
-        { person, group },
-      ),
-    );
+  for (const [tokenId, own] of seen) {
+    const tasks = open.filter((task) => task.tokenId === tokenId);
+    const view = await stepView(context, request, tasks, { person, group });
+    steps.push({ ...view, sees: shownFields(own.fields, own.values, person) });
+  }
 
   return {
     status,
     story: storyOf(trial, person),
     steps,
     waits: trial.waits(mostListed),
-    values: values.map(([name, value]) => shownField(name, fieldOf(name), value, person)),
+    values: shownFields(fields, values, person),
+    internal: shownVariables(filled(internalVariables(request)), person),
     path: request.path(),
   };
 }

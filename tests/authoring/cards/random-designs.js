@@ -163,6 +163,7 @@ export const designs = fc.tuple(cards(2), text, optional).map(([made, name, desc
     description,
     fields,
     cards: made,
+    shown: [{ name: "budget", label: "Budget left", currency: "EUR", to: "holders" }],
     titleField: "note",
     summaryFields: ["amount"],
   };

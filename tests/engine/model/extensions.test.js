@@ -19,6 +19,7 @@ import { formCodec } from "../../../engine/model/extensions/form.ts";
 import { blockCodec, componentCodec, logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
 import { approversCodec, copyCodec } from "../../../engine/model/extensions/people.ts";
 import { defaultRoutes, policyCodec } from "../../../engine/model/extensions/policy.ts";
+import { showCodec } from "../../../engine/model/extensions/show.ts";
 import { stepCodec } from "../../../engine/model/extensions/step.ts";
 import { defaultStepSettings } from "../../../engine/model/step-settings.ts";
 import { parseXmlText } from "../../../engine/xml/document.ts";
@@ -85,6 +86,18 @@ test.each([
   ],
   ["a form", formCodec, fields, labelled],
   ["a component", componentCodec, record({ type: one("script"), source: text, inputs: pairs, outputs: pairs })],
+  [
+    "the list of shown variables",
+    showCodec,
+    fc.uniqueArray(
+      record({ name: one("budget", "风险"), label: one("Left & <due>"), currency: one("EUR"), to: one("holders") }, [
+        "name",
+        "label",
+      ]),
+      { selector: ({ name }) => name, minLength: 1 },
+    ),
+    (written) => showCodec.read(written).variables,
+  ],
   ["a block", blockCodec, record({ skip: text, timeoutMs }, [])],
   ["a logic flow", logicFlowCodec, record({ transactional: fc.boolean(), outputs: few(text), timeoutMs })],
 ])(

@@ -12,6 +12,7 @@ import {
   exclusive,
   flow,
   form,
+  showing,
   start,
   stepSettings,
   straight,
@@ -59,6 +60,11 @@ onDatabase((database) => {
 
   test.for([
     ["people", { asked: ["ana", "cfo"] }, ["Committee | Asks | ana, ben | ana, Fay Chen"]],
+    [
+      "what members are shown",
+      (xml) => xml.replace("<startEvent", `${showing({ name: "risk", label: "Risk", to: "holders" })}<startEvent`),
+      ["Purchase | Shows risk | null | Risk · To steps only"],
+    ],
     [
       "a policy",
       { rule: ["percentage-and-designated", { share: "2/3", people: ["cfo"] }] },

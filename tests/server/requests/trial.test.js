@@ -17,6 +17,7 @@ import {
   flow,
   form,
   serviceTask,
+  showing,
   start,
   stepSettings,
   straight,
@@ -77,6 +78,26 @@ onDatabase((database) => {
     walk.pass = (given) => move({ wait: walk.view.waits[0].id, ...given });
     return move();
   }
+
+  test("a trial lists what each open step's holders see, and which variables are internal", async () => {
+    const set = (name) => serviceTask(name, "${7}", { "flowable:resultVariable": name });
+    const blind = userTask(
+      "check",
+      "ben",
+      {},
+      extensions(stepSettings({ fields: [{ name: "amount", access: "hidden" }] })),
+    );
+    const model = bpmn(
+      "seen",
+      [showing({ name: "budget", label: "Budget left" }), start(form(amount)), set("budget"), set("token")],
+      [blind, userTask("sign", "cy"), end(), chain("start", "budget", "token", "check", "sign", "end")],
+    );
+    const labels = (fields) => fields.map(({ label }) => label);
+    const walk = await trial(model, { amount: 5 });
+    expect([walk.view.steps[0].sees, walk.view.internal].map(labels)).toEqual([["Budget left"], ["Token"]]);
+    await walk.decide("ben", "complete");
+    expect(labels(walk.view.steps[0].sees)).toEqual(["Amount", "Budget left"]);
+  });
 
   test("a trial asks whom a real request asks, step by step, and writes nothing", async () => {
     const walk = await trial(purchase, { amount: 1000 });
@@ -159,7 +180,10 @@ onDatabase((database) => {
     );
     const walk = await trial(xml);
     expect(walk.view.waits).toMatchObject([{ name: "budget", sets: ["left"] }]);
-    expect(walk.view.values.map(({ name, value }) => `${name} ${value.digits}`).sort()).toEqual(["sum 43", "twice 42"]);
+    expect(walk.view.internal.map(({ name, value }) => `${name} ${value.digits}`).sort()).toEqual([
+      "sum 43",
+      "twice 42",
+    ]);
     expect((await walk.pass({ variables: { left: 44 } })).view.waits).toMatchObject([{ name: "write" }]);
     expect((await walk.pass()).view.status).toBe("completed");
     expect(await everyRow(database)).toEqual(walk.before);
