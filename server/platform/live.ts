@@ -17,11 +17,27 @@ const signOutChannel = "countersign_sign_outs";
 const gatherMs = 100;
 /** A notification's payload must stay under 8000 bytes. */
 const idsPerNotification = 200;
-/** A page that may have missed more changes than this is simply read again. */
-const remembered = 200;
+/**
+ * A page that connects later than this after it was read is simply read again. It is a time and not a number of changes,
+ * because being told to read again would then say how busy other people's requests are.
+ */
+const rememberedMs = 30_000;
 
 /** A stand-in's inbox also lists the tasks of those whom they stand in for. */
 const peopleOf = ({ id, standsInFor = [] }: Viewer) => [id, ...standsInFor];
+
+/** Notes these as of now, and forgets what is too old. */
+function remember(times: Map<string, number>, keys: string[]): void {
+  const now = performance.now();
+  for (const key of keys) {
+    times.delete(key);
+    times.set(key, now);
+  }
+  for (const [key, at] of times) {
+    if (at >= now - rememberedMs) break;
+    times.delete(key);
+  }
+}
 
 /**
  * Tells open pages, on every node, that a request which they can see has changed. It is sent after the commit and not
@@ -31,9 +47,9 @@ export class Live {
   readonly #database: Database;
   readonly #watchers = new Set<Watcher>();
   readonly #changed = new Set<string>();
-  readonly #node = randomUUID();
-  readonly #recent: { id: string; at: number }[] = [];
-  #forgottenUntil = 0;
+  /** When each mark was taken and each request last changed, oldest first. */
+  readonly #marks = new Map<string, number>();
+  readonly #recent = new Map<string, number>();
   #timer?: NodeJS.Timeout;
   #closed = false;
 
@@ -45,7 +61,7 @@ export class Live {
     if (this.#database.embedded) return;
     // This runs again whenever a lost connection is back. What was sent meanwhile is unknown.
     const listening = () => {
-      this.#forgottenUntil = performance.now();
+      this.#marks.clear();
       for (const watcher of this.#watchers) watcher.changed();
     };
     await this.#database.sql.listen(channel, (ids) => this.#attempt(this.#deliver(ids.split(","))), listening);
@@ -64,9 +80,11 @@ export class Live {
     this.#timer ??= setTimeout(() => this.#attempt(this.#flush()), gatherMs).unref();
   }
 
-  /** This moment on this node. A page takes one before it reads, and gives it to `watch`. */
+  /** Stands for this moment on this node, and says nothing itself. A page takes one before it reads, and gives it to `watch`. */
   mark(): string {
-    return `${this.#node}_${performance.now()}`;
+    const mark = randomUUID();
+    remember(this.#marks, [mark]);
+    return mark;
   }
 
   /** The watcher also hears of what has changed since the mark. Without one, anything may have. */
@@ -100,24 +118,19 @@ export class Live {
   }
 
   #catchUp(watcher: Watcher, mark: string | null): void {
-    const [node, time] = mark?.split("_") ?? [];
-    const since = Number(time);
-    const canTell = node === this.#node && since > this.#forgottenUntil;
-    if (!canTell) {
+    const since = this.#marks.get(mark ?? "");
+    if (since === undefined || since < performance.now() - rememberedMs) {
       watcher.changed();
       return;
     }
-    const missed = this.#recent.filter(({ at }) => at >= since).map(({ id }) => id);
+    const missed = [...this.#recent].filter(([, at]) => at >= since).map(([id]) => id);
     const telling = this.#tell([watcher], missed);
     this.#attempt(telling);
     telling.catch(() => this.#watchers.has(watcher) && watcher.changed());
   }
 
   #deliver(ids: string[]): Promise<void> {
-    const at = performance.now();
-    for (const id of ids) this.#recent.push({ id, at });
-    const forgotten = this.#recent.splice(0, this.#recent.length - remembered).at(-1);
-    this.#forgottenUntil = Math.max(this.#forgottenUntil, forgotten?.at ?? 0);
+    remember(this.#recent, ids);
     return this.#tell([...this.#watchers], ids);
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { Live } from "../../../server/platform/live.ts";
 import { useApi } from "../../support/api.js";
 import { onPostgres } from "../../support/databases.js";
@@ -42,8 +42,26 @@ onPostgres((database) => {
     await hasHeard(await watch("ben", null));
 
     const before = live.mark();
-    for (let count = 0; count < 201; count++) live.announce(randomUUID());
-    await expect.poll(async () => (await watch("ben", before)).heard, { timeout: 15_000 }).toBe(1);
+    const viewer = await api.viewer("ben");
+    const late = { viewer, changed: vi.fn(), closed() {} };
+    const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 31_000);
+    live.watch(late, before)();
+    clock.mockRestore();
+    expect(late.changed).toHaveBeenCalledOnce();
+  });
+
+  test("a page learns nothing of how many requests change that it cannot see, and a mark holds no time", async () => {
+    const { live } = api.context;
+    const before = live.mark();
+    for (let count = 0; count < 500; count++) live.announce(randomUUID());
+    await markBeforeTaskForAna("busy");
+    const stranger = await watch("ben", before);
+    await hasHeard(await watch("ana", before));
+    expect(stranger.heard).toBe(0);
+
+    // No part of one mark is in the next, so nobody can read one or make one up.
+    const [first, second] = [live.mark(), live.mark()].map((mark) => mark.split(/[^\da-f]/));
+    expect(first.filter((part) => part.length > 4 && second.includes(part))).toEqual([]);
   });
 
   test("pages are read again when the node has not been listening for a while", async () => {
