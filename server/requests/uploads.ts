@@ -82,5 +82,3 @@ export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void
   await sql`delete from upload where root_id is null and created_at < ${before}::timestamptz
     and not exists (select from draft where author_id = uploader and upload.id = any(upload_ids))`;
 }
-
-export { fileResponse } from "./file-response.ts";
