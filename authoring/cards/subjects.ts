@@ -1,12 +1,11 @@
 import type { Test } from "../../engine/forms/descriptor.ts";
 import { computedType, type FieldType, typeOf } from "../../engine/forms/types/index.ts";
-import { branchesOf, type Card, cardsIn, type Design, type Handling, isStep } from "./design.ts";
+import { outcomeNameOf } from "../../engine/model/answers.ts";
+import { branchesOf, type Card, cardsIn, type Design, isStep } from "./design.ts";
 import type { FormField } from "./form.ts";
 
 /** A value that a card can read: a field, an outcome, or what a component sets, whose type is `any`. */
 export type Subject = Omit<FormField, "type"> & { type: FormField["type"] | FieldType; isDays?: boolean };
-
-export const outcomeNameOf = ({ id }: Pick<Handling, "id">) => `${id.replace(/[^\p{L}\p{N}_]/gu, "_")}_outcome`;
 
 /** A handling's outcomes are the options of one more field on its form. */
 export function formOf(card: Card): FormField[] {

@@ -1,10 +1,10 @@
+import { outcomeNameOf } from "../../engine/model/answers.ts";
 import { defaultStepSettings, type StepSettings } from "../../engine/model/step-settings.ts";
 import type { Messages } from "../../messages/index.ts";
 import { blankApproval, blankBranch, blankDesign, blankHandling } from "./blanks.ts";
 import type { Clause } from "./conditions.ts";
 import { type Approval, type Card, type Design, type Handling, newId } from "./design.ts";
 import type { FormField } from "./form.ts";
-import { outcomeNameOf } from "./subjects.ts";
 
 type Word = keyof Messages["builder"]["words"];
 

@@ -9,6 +9,7 @@ import { useInputError } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { ChangeNotice, useChangePreview } from "../request/change-notice.tsx";
 import { CorrectionInputs, useCorrection } from "./correction.tsx";
 import { FixResults } from "./fix-results.tsx";
 import { labelOf, type Target } from "./target.ts";
@@ -33,6 +34,9 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
   const labels = new Map(allowing.map((each) => [each.ids[fix] ?? "", isOfRow ? labelOf(each) : each.subject]));
   const ids = [...labels.keys()];
   const correction = useCorrection(fix === "correct" ? ids : []);
+  const { variables } = correction.changes();
+  const ask = () => perform("previewCorrection", { ids, variables });
+  const change = useChangePreview(variables, Object.keys(variables).length ? ask : undefined);
   if (results) return <FixResults fix={fix} labels={labels} results={results} onClose={onClose} />;
 
   const call = (): Intervention => {
@@ -63,7 +67,7 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
       dangerous={fix === "cancel"}
       action={{ ...action, failure: isStale ? undefined : (correction.failure ?? action.failure) }}
       inputs={["to"]}
-      onConfirm={() => action.run(() => perform("intervene", call()), finish)}
+      onConfirm={async () => (await change.hasNews()) || action.run(() => perform("intervene", call()), finish)}
       // Closing it midway would lose the results.
       onClose={() => action.isBusy || onClose()}
     >
@@ -86,6 +90,9 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
         />
       )}
       {fix === "correct" && <CorrectionInputs correction={correction} failure={action.failure} />}
+      <div role="status" style={{ display: "contents" }}>
+        {action.failure?.code !== "would-write-again" && <ChangeNotice results={change.results} />}
+      </div>
       <CommentInput value={reason} onChange={setReason} isReason focused={fix !== "reassign" && fix !== "correct"} />
       {isStale && <Notice tone="red">{t("fixes.stale")}</Notice>}
     </Dialog>

@@ -10,6 +10,7 @@ import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
+import { ChangeNotice, hasEffect, useChangePreview } from "./change-notice.tsx";
 import { verdictTones } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
 
@@ -36,23 +37,28 @@ export function DecisionDialog({ task, action, override = false, request, onClos
   const live = request.openTasks.find(({ id }) => id === task.id);
   const consequence = live?.consequence?.[isRejection ? "rejected" : "approved"];
 
-  const confirm = () =>
-    call.run(
-      () =>
-        perform("decideTask", {
-          taskId: task.id,
-          action,
-          override,
-          comment,
-          revision,
-          variables: valuesOf(fields, draft),
-        }),
+  const variables = valuesOf(fields, draft);
+  const [unchanged] = useState(JSON.stringify(variables));
+  const deciding = { taskId: task.id, action, override, revision, variables };
+  // A step's own answers change nothing that came before, and a resubmission starts again in any case.
+  const isEdited =
+    task.kind !== "resubmit" && JSON.stringify(variables) !== unchanged && fields.some(({ isAnswer }) => !isAnswer);
+  // No consequence depends on the words of a reason, and an override needs one.
+  const ask = () => perform("previewDecision", { ...deciding, comment: "…" });
+  const change = useChangePreview(variables, isEdited ? ask : undefined);
+  const effects = change.results.filter(hasEffect);
+
+  const confirm = async () => {
+    if (await change.hasNews()) return;
+    await call.run(
+      () => perform("decideTask", { ...deciding, comment }),
       () => {
         confirmDone(t(`done.${name}`));
         onClose();
         if (!override) onDecided?.(task.id);
       },
     );
+  };
   return (
     <Dialog
       title={t("dialogTitle", { action: t(name), title: request.title, number: request.number })}
@@ -65,7 +71,7 @@ export function DecisionDialog({ task, action, override = false, request, onClos
       {override && <Notice tone="amber">{t("overrideNote", { person: task.assignee?.name ?? task.name })}</Notice>}
       {task.may.standIn && <Notice tone="blue">{t("standInNote", { person: task.assignee?.name ?? "" })}</Notice>}
       {task.kind === "resubmit" && <Text c="dimmed">{t("resubmitNote")}</Text>}
-      {consequence && (
+      {consequence && !effects.length && (
         <Notice tone={verdictTones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>
       )}
       {!live && !call.isBusy && !call.failure && <Notice tone="amber">{t("closedMeanwhile")}</Notice>}
@@ -77,6 +83,9 @@ export function DecisionDialog({ task, action, override = false, request, onClos
       {fields.length > 0 && (
         <Fields fields={fields} draft={draft} onChange={setDraft} tenant={request.tenant} failure={call.failure} />
       )}
+      <div role="status" style={{ display: "contents" }}>
+        {call.failure?.code !== "would-write-again" && <ChangeNotice results={effects} />}
+      </div>
       <CommentInput value={comment} onChange={setComment} isReason={isRejection || override} focused={!fields.length} />
     </Dialog>
   );
@@ -84,7 +93,7 @@ export function DecisionDialog({ task, action, override = false, request, onClos
 
 /** The engine knows fields only by their names. */
 function withLabels(failure: Failure | undefined, { fields }: RequestDetail): Failure | undefined {
-  if (failure?.code !== "stale-revision") return failure;
+  if (failure?.code !== "stale-revision" && failure?.code !== "would-write-again") return failure;
   const changed = failure.details.changed as string[];
   const labels = changed.map((name) => fields.find((field) => field.name === name)?.label ?? name);
   if (!labels.length) return failure;

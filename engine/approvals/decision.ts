@@ -4,7 +4,7 @@ import type { Run } from "../runtime/run.ts";
 import { notePlainVoter } from "./one-vote.ts";
 import { resubmit } from "./returns.ts";
 import { closeExtras, extrasOf, loadSeatOf, markClosed, resumeTask, scopeOf } from "./task-states.ts";
-import { completeUserTask } from "./user-task.ts";
+import { type Answered, completeUserTask } from "./user-task.ts";
 import { castVote } from "./vote.ts";
 
 export interface Decided {
@@ -14,8 +14,8 @@ export interface Decided {
   automatic?: Automatic;
   override?: boolean;
   comment?: string;
-  /** Whether the step's outcome variable came with the decision, in a type that it should keep. */
-  isAnswered?: boolean;
+  /** Set if the step's outcome variable came with the decision, in a type that it should keep. */
+  answered?: Answered;
 }
 
 /** Records a decision that has been checked, and does what follows from it. */
@@ -44,8 +44,8 @@ export async function takeDecision(run: Run, task: Task, decided: Decided): Prom
   run.record({ type: "task-decided", ...event, for: owner === actor ? null : owner }, task);
 
   await closeExtras(run, token, "not-needed", ({ kind, parentId }) => kind === "subtask" && parentId === task.id);
-  if (task.kind === "resubmit") resubmit(run, token);
-  else if (task.kind === "step") await advance(run, task, decided.isAnswered);
+  if (task.kind === "resubmit") await resubmit(run, token);
+  else if (task.kind === "step") await advance(run, task, decided.answered);
   else if (task.kind === "signer") await advance(run, await parentOf(run, task));
 }
 
@@ -56,7 +56,7 @@ export async function parentOf(run: Run, extra: Task): Promise<Task> {
 }
 
 /** A step's task counts once it and all of its added signers have said yes, or any of them has said no. */
-export async function advance(run: Run, task: Task, isAnswered = false): Promise<void> {
+export async function advance(run: Run, task: Task, answered?: Answered): Promise<void> {
   const { ledger } = run;
   const token = run.tokens.get(task.tokenId);
   const isOwn = ({ parentId }: Task) => parentId === task.id;
@@ -85,5 +85,5 @@ export async function advance(run: Run, task: Task, isAnswered = false): Promise
       seat: ledger.seats.get(task.seatId),
       vote: decision,
     });
-  } else await completeUserTask(scopeOf(run, task), task, decision, isAnswered && decision === task.state);
+  } else await completeUserTask(scopeOf(run, task), task, decision, decision === task.state ? answered : undefined);
 }

@@ -2,9 +2,13 @@ import { Refusal } from "../base/refusal.ts";
 import { chosenFieldOf } from "../model/chosen-approvers.ts";
 import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
 import { readsIn } from "../model/reads.ts";
+import { settleDoubts } from "../runtime/doubts.ts";
+import { noteApproval } from "../runtime/readings.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
 import type { State } from "../runtime/state.ts";
+import { wasLeftOut } from "../runtime/submit.ts";
 
 // A vote is about what the voter saw. These are the variables that count as that.
 
@@ -36,6 +40,16 @@ export function guardsOf(run: Run, model: ProcessModel, step: UserTask): Set<str
   ])
     guards.delete(name);
   return guards;
+}
+
+/** A step has said yes to what it guards, as far as that was there to see. That settles the doubts on its path. */
+export function noteAcceptance(scope: Scope, step: UserTask): void {
+  const { run, token } = scope;
+  const guards = [...guardsOf(run, run.modelOf(token), step)];
+  const request = new Scope(run);
+  const keysIn = (at: Scope) => guards.flatMap((name) => (at.has(name) || wasLeftOut(at, name) ? at.keyOf(name) : []));
+  noteApproval(run, token, token.instanceId ? [...keysIn(scope), ...keysIn(request)] : keysIn(scope));
+  settleDoubts(run, token);
 }
 
 /** What a task's step guards, and has changed after a revision. */

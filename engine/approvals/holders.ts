@@ -6,10 +6,10 @@ import type { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 import type { Actor } from "./actor.ts";
 import { alreadySeated, hasPart, loopOverPeople } from "./one-vote.ts";
-import { recusedAt } from "./recusal.ts";
+import { isRecusedFrom, recusedAt } from "./recusal.ts";
 import { isRemoved } from "./removals.ts";
 import type { Capacity } from "./rights.ts";
-import { checkMayTake, hasCandidates, isAllowed, notYours } from "./rights.ts";
+import { checkMayTake, isAllowed, notYours } from "./rights.ts";
 import { scopeOf } from "./task-states.ts";
 
 // How a task changes hands. Every route goes through `changeTask`, so `confirmHolder` has the last word on all of them.
@@ -96,8 +96,7 @@ export async function confirmHolder(run: Run, task: Task): Promise<void> {
   const { ledger } = run;
   const seat = task.seatId ? ledger.seats.get(task.seatId) : undefined;
   const holder = holderOf(task);
-  const isRecused = task.isApproval && holder === recusedAt(run, run.stepOf(task));
-  const isBarred = isRecused || isRemoved(run, task, holder);
+  const isBarred = isRecusedFrom(run, task, holder) || isRemoved(run, task, holder);
   if (holder !== null && (isBarred || (holder !== seat?.holder && (await hasPart(run, task, holder))))) {
     Object.assign(task, { assignee: null, owner: null, delegation: null });
   }
@@ -112,7 +111,8 @@ function noteForLists(run: Run, task: Task, seat: Seat | undefined): void {
   const { state, recused } = run.instance;
   const step = run.stepOf(task);
   const key = `${task.definitionId} ${task.step}`;
-  if (hasCandidates(task) && recusedAt(run, step) !== recused)
+  const isKnownToLists = task.isApproval && recused !== null;
+  if (!isKnownToLists && recusedAt(run, step) !== null)
     state.recusingSteps = [...new Set(state.recusingSteps).add(key)];
   if (seat?.designated) state.deputies = { ...state.deputies, [key]: step.settings.deputies };
   const loop = loopOverPeople(run, task)?.loop;

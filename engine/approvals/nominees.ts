@@ -6,6 +6,7 @@ import { chosenFieldOf } from "../model/chosen-approvers.ts";
 import type { ApproverSource, Element, UserTask } from "../model/graph.ts";
 import type { Nominee } from "../policies/seating.ts";
 import { toNames, toPerson } from "../runtime/people.ts";
+import { noteValues } from "../runtime/readings.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
@@ -46,6 +47,7 @@ async function peopleOf(scope: Scope, step: Element, source: ApproverSource): Pr
   if (source.kind === "group") return ports.membersOf(source.id);
   if (source.kind === "field" || source.kind === "chosen") {
     const name = "id" in source ? source.id : chosenFieldOf(step);
+    noteValues(scope, [name], step);
     return scope.get(name) ? scope.read(new Expression(name, { kind: "name", name }), step, toNames) : [];
   }
   if (instance.requester === null) return [];

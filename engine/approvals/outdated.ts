@@ -15,25 +15,30 @@ import { askKeptSigners, keepSigners, signAgain } from "./signers.ts";
  * a voter who made the change: it goes along, so that their vote is the new round's first.
  */
 export async function outdateRounds(run: Run, own?: Task, { isRejection = false } = {}): Promise<void> {
+  noteChangesAfterApproval(run);
   const revised = run.revised.splice(0);
-  const changedAt = (token: Token, step: UserTask) => {
-    const guards = guardsOf(run, run.modelOf(token), step);
-    return revised
-      .filter((change) => concerns(change, token.instanceId) && guards.has(change.name))
-      .map(({ name }) => name);
-  };
-  for (const { step: element, verdict, calls, undone } of run.instance.state.steps) {
-    const step = verdict === "accepted" && !calls && !undone ? run.model.nodes.get(element) : undefined;
-    const fields = step?.type === "userTask" ? changedAt(run.tokens.root, step) : [];
-    if (fields.length) run.record({ type: "changed-after-approval", element, fields });
-  }
   for (const token of run.tokens.all()) {
     const step = token.roundId || token.hasExtras ? run.nodeOf(token) : undefined;
-    const fields = step?.type === "userTask" ? changedAt(token, step) : [];
+    const fields = step?.type === "userTask" ? changedAt(run, revised, token, step) : [];
     if (step?.type !== "userTask" || !fields.length) continue;
     if (token.roundId) await restart(run, token, step, fields, own?.tokenId === token.id ? { own, isRejection } : {});
     else if (isApproval(step)) await signAgain(run, token, fields);
   }
+}
+
+export function noteChangesAfterApproval(run: Run): void {
+  for (const { step: element, verdict, calls, undone } of run.instance.state.steps) {
+    const step = verdict === "accepted" && !calls && !undone ? run.model.nodes.get(element) : undefined;
+    const fields = step?.type === "userTask" ? changedAt(run, run.revised, run.tokens.root, step) : [];
+    if (fields.length) run.record({ type: "changed-after-approval", element, fields });
+  }
+}
+
+function changedAt(run: Run, revised: Run["revised"], token: Token, step: UserTask): string[] {
+  const guards = guardsOf(run, run.modelOf(token), step);
+  return revised
+    .filter((change) => concerns(change, token.instanceId) && guards.has(change.name))
+    .map(({ name }) => name);
 }
 
 async function restart(

@@ -1,6 +1,8 @@
 // Nobody decides their own request. Where it recuses them, an admin is a requester like any other: the runner refuses
 // them every command that does not say `allowsRecused`, so a new command is closed to them until someone opens it.
+
 import { Refusal } from "../base/refusal.ts";
+import { givesSay } from "../model/answers.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
 import { isApproval, userTasksOf } from "../model/graph.ts";
 import { nodeIn } from "../model/resubmission.ts";
@@ -8,18 +10,28 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
 
-/** The person who has no say at this step: the requester, if the step, its process or one that called it recuses them. */
-export function recusedAt(run: Run, step: UserTask): string | null {
+/** The requester, if the step, its process or one that called it recuses them. */
+export function recusedBy(run: Run, step: UserTask): string | null {
   const { requester, recused, state } = run.instance;
   if (step.settings.whenRequester !== "process") return requester;
-  const isCalled = state.recusingCalls?.some((key) =>
-    run.models.some((model) => model.id === key && nodeIn(model, step.id) === step),
-  );
-  return isCalled ? requester : recused;
+  return state.recusingCalls?.includes(modelWith(run, step).id) ? requester : recused;
 }
 
+/** The person who may not do this step. Nobody is kept from mere work, nor from what the model asks of the requester. */
+export function recusedAt(run: Run, step: UserTask): string | null {
+  const recused = recusedBy(run, step);
+  const isOwnRule = isApproval(step) && step.settings.whenRequester !== "process";
+  return recused !== null && (isOwnRule || givesSay(modelWith(run, step), step)) ? recused : null;
+}
+
+const modelWith = (run: Run, step: UserTask) =>
+  run.models.find((model) => nodeIn(model, step.id) === step) ?? run.model;
+
 export const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
-  person !== null && isApproval(step) && person === recusedAt(run, step);
+  person !== null && person === recusedAt(run, step);
+
+export const isRecusedFrom = (run: Run, task: Task, person: string | null) =>
+  task.kind !== "subtask" && isRecusedAt(run, run.stepOf(task), person);
 
 /** Where no person is ever asked, there is no say to keep the requester from. */
 const mayAskPeople = ({ nodes }: ProcessModel) =>
@@ -29,7 +41,7 @@ const mayAskPeople = ({ nodes }: ProcessModel) =>
 export function isRecusedAdmin(run: Run, actor: Actor | undefined): boolean {
   if (!actor?.administers || actor.id !== run.instance.requester) return false;
   if (actor.id === run.instance.recused) return mayAskPeople(run.model);
-  return run.models.flatMap(userTasksOf).some((step) => recusedAt(run, step) === actor.id);
+  return run.models.flatMap(userTasksOf).some((step) => recusedBy(run, step) === actor.id);
 }
 
 /** Trying failed work again gives no say, so an admin who is alone can do it for their own request. */
@@ -49,8 +61,7 @@ export function checkMaySteer(run: Run, actor: Actor | undefined): void {
 }
 
 export function checkNotRecused(run: Run, task: Task, person: string): void {
-  if (task.isApproval && person === recusedAt(run, run.stepOf(task)))
-    throw new Refusal("recused", "You cannot decide your own request.");
+  if (isRecusedFrom(run, task, person)) throw new Refusal("recused", "You cannot decide your own request.");
 }
 
 /** To change the total of one's own request is to have a say in it, admin or not. */

@@ -1,17 +1,18 @@
 import { scopesAround } from "../logic/transactions.ts";
-import { writesOutside } from "../model/component.ts";
-import { componentOf, type UserTask } from "../model/graph.ts";
+import type { UserTask } from "../model/graph.ts";
+import { writesOnce } from "../model/outside-writes.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
-import { begin } from "../runtime/containers.ts";
+import { doubtsAmong } from "../runtime/doubts.ts";
+import { clearRequest, startAgain, undoFrom } from "../runtime/going-back.ts";
 import { planEnter } from "../runtime/lifecycle.ts";
+import { mergeVerdicts } from "../runtime/path-verdicts.ts";
 import { stillLate } from "../runtime/paths.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token, Visit } from "../runtime/state.ts";
 import { visitsBefore } from "../runtime/visits.ts";
-import { dropWaits } from "../runtime/waits.ts";
 import { openTask } from "./user-task.ts";
 
 export interface ReturnTarget {
@@ -41,13 +42,15 @@ function earlierSteps(run: Run, task: Task): ReturnTarget[] {
   );
 }
 
-/** A job's write may have happened, though its attempt has failed or has not ended. Done again, it would have a new key. */
-function writesInHand(run: Run): Token[] {
+/**
+ * A job's or a worker's write may have happened, though its attempt has failed or has not ended. Done again, it would have
+ * a new key.
+ */
+export function writesInHand(run: Run): Token[] {
   return run.tokens.all().filter((token) => {
-    if (!token.held) return false;
-    const node = run.nodeOf(token);
-    const component = componentOf(node);
-    return scopesAround(run, token).length || (component && writesOutside(component) && !node.repeatable);
+    const isWithWorker = token.waits?.some(({ kind }) => kind === "external-task");
+    if (token.held && scopesAround(run, token).length) return true;
+    return (token.held || isWithWorker) && writesOnce(run.nodeOf(token));
   });
 }
 
@@ -57,6 +60,10 @@ export async function returnToStep(run: Run, { step, visited, from }: ReturnTarg
   const cameThrough = ({ visits }: Token) => visits?.some(({ visit }) => visit === visited.visit);
   await cancelTokens(run, run.tokens.childrenOf(owner).filter(cameThrough), "cancelled");
 
+  // A loop or a release that kept no routes may have left no point at which the step was entered.
+  const passed = run.waypoints.passedBy(from);
+  const entry = passed.findIndex(({ token, isExit }) => token === visited.visit && !isExit);
+  if (passed[entry]) undoFrom(run, passed[entry]);
   const undone = state.steps.filter(({ token, after }) => token === visited.visit || after?.includes(visited.visit));
   for (const round of undone) round.undone = round.token === visited.visit ? "again" : "passed";
   owner.innerVerdicts = owner.innerVerdicts?.filter(
@@ -67,7 +74,8 @@ export async function returnToStep(run: Run, { step, visited, from }: ReturnTarg
   const visits = from.visits?.slice(0, from.visits.indexOf(visited));
   const token = run.addToken(owner, {
     elementId: step.id,
-    verdicts: visited.verdicts,
+    verdicts: mergeVerdicts(visited.verdicts, doubtsAmong(from.verdicts)),
+    waypoint: passed[entry + 1]?.id,
     visits,
     late: stillLate(run, from, step),
   });
@@ -78,20 +86,14 @@ export async function returnToStep(run: Run, { step, visited, from }: ReturnTarg
 export async function returnToRequester(run: Run): Promise<void> {
   const { state, requester } = run.instance;
   const { root } = run.tokens;
-  dropWaits(run, root);
-  await cancelTokens(run, run.tokens.childrenOf(root), "cancelled");
-  for (const round of state.steps) round.undone ??= "passed";
-  Object.assign(state, { outcome: undefined, outcomeAfter: undefined, brokenOff: undefined });
-  root.done = undefined;
+  await clearRequest(run);
 
   const token = run.addToken(root, { elementId: resubmissionOf(run.model).id });
   state.returned = { to: "requester", token: token.id };
   await openTask(new Scope(run, token), token, { assignee: requester, offered: false, kind: "resubmit" });
 }
 
-/** The route is worked out again from the start, on today's data. */
-export function resubmit(run: Run, token: Token): void {
-  const { model, instance, tokens } = run;
+export function resubmit(run: Run, token: Token): Promise<void> {
   run.removeToken(token);
-  begin(run, tokens.root, model, { id: instance.state.startEvent ?? model.start?.id ?? "" });
+  return startAgain(run);
 }

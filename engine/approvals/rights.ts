@@ -14,7 +14,14 @@ import type { Round, Seat, Task } from "../runtime/records.ts";
 import { checkActive, checkRunning, type Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
 import { alreadySeated, hasPart, hasPlainPart, loopOverPeople } from "./one-vote.ts";
-import { checkDisinterested, checkMaySteer, checkNotRecused, checkNotRequester, isRecusedAdmin } from "./recusal.ts";
+import {
+  checkDisinterested,
+  checkMaySteer,
+  checkNotRecused,
+  checkNotRequester,
+  isRecusedAdmin,
+  isRecusedFrom,
+} from "./recusal.ts";
 import { checkNotRemoved } from "./removals.ts";
 import { countersignOf } from "./seats.ts";
 import { isDecided, openSteps } from "./steps-ahead.ts";
@@ -85,8 +92,8 @@ export async function checkMayDecide(run: Run, task: Task, caller: Actor): Promi
   checkOpen(run, task);
   checkNotDelegated(task);
   checkNotResubmission(task);
-  if (isWork) return "integration";
   checkNotRecused(run, task, actor.id);
+  if (isWork) return "integration";
   if (!run.ports.allowsOverride)
     throw new Refusal(
       "override-forbidden",
@@ -251,7 +258,7 @@ export async function checkMayTake(run: Run, task: Task, person: string, by: { b
   const countsLoop = task.isApproval || (!by.byAdmin && loopOverPeople(run, task) !== undefined);
   const position: Position = {
     step: run.stepOf(task),
-    isSay: countsLoop || task.kind === "signer",
+    isSay: countsLoop || task.kind === "signer" || isRecusedFrom(run, task, person),
     seat: task.seatId ? run.ledger.seats.get(task.seatId) : undefined,
     async hasOtherPart() {
       if (person === holderOf(task)) return false;

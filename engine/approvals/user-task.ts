@@ -3,6 +3,7 @@ import { typed } from "../base/value.ts";
 import { toDate } from "../expressions/calendar.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
+import { isRequesters } from "../model/answers.ts";
 import { masked } from "../model/derived.ts";
 import { isApproval, type UserTask } from "../model/graph.ts";
 import { hiddenIn } from "../model/sight.ts";
@@ -19,9 +20,12 @@ import type { Token } from "../runtime/state.ts";
 import { recordVerdict, roundAt } from "../runtime/step-verdicts.ts";
 import { applyRules } from "./automatic.ts";
 import { armDeadline, armTimeouts } from "./deadlines.ts";
+import { noteAcceptance } from "./guards.ts";
 import { confirmHolder } from "./holders.ts";
+import { recusedBy } from "./recusal.ts";
 import { askKeptSigners } from "./signers.ts";
 import { announce, closeExtras, closeTask, unacted } from "./task-states.ts";
+import { watchRejection } from "./unheeded.ts";
 
 const defaultPriority = 50;
 
@@ -42,21 +46,28 @@ async function enterUserTask(run: Run, token: Token, step: UserTask): Promise<vo
   await openTask(scope, token, { assignee, offered: true });
 }
 
+/** Who has set a step's outcome variable. An integration gets the peers' results. */
+export type Answered = "by-person" | "by-integration";
+
 export async function completeUserTask(
   scope: Scope,
   task: Task,
   decision: Decision,
-  isAnswered: boolean,
+  answered: Answered | undefined,
 ): Promise<void> {
   const { run, token } = scope;
   const step = run.stepOf(task);
   if (step.outcome && decision !== "completed") {
     const { variable, [decision]: answer } = step.outcome;
     // An answer that came as a variable keeps the type that it came in.
-    if (!isAnswered) scope.set(variable, typed(variable, answer));
+    if (!answered) scope.set(variable, typed(variable, answer));
     const round = recordVerdict(run, token, decision === "approved" ? "accepted" : "rejected");
     const value = scope.get(variable);
     if (decision === "rejected" && value && scope.isShared(variable)) putVerdict(token, round, variable, value);
+    if (answered !== "by-integration") round.byPerson = true;
+    if (isRequesters(run.modelOf(token), step) && recusedBy(run, step) !== null) round.isOwn = true;
+    if (decision === "rejected") watchRejection(run, token, step, round, answered === "by-integration");
+    else if (!round.isOwn) noteAcceptance(scope, step);
   }
   await fireTaskListeners(scope, step, { event: "complete", task });
   await fireTaskListeners(scope, step, { event: "delete", task });

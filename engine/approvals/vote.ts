@@ -11,7 +11,9 @@ import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
 import { recordVerdict } from "../runtime/step-verdicts.ts";
+import { noteAcceptance } from "./guards.ts";
 import { closeSeats, countersignOf, endSeat, openSeats, seatScope, viewsOf } from "./seats.ts";
+import { watchRejection } from "./unheeded.ts";
 
 export interface Ballot {
   task: Task;
@@ -77,4 +79,6 @@ async function judge(run: Run, token: Token, round: Round, tally: Tally): Promis
   const route = typed("nextSeqId", accepted ? accept : reject);
   scope.set("nextSeqId", route);
   putVerdict(token, decided, "nextSeqId", route);
+  if (accepted) noteAcceptance(scope, step);
+  else watchRejection(run, token, step, decided, countersignOf(step).rejectionEndsRequest !== undefined);
 }

@@ -1,6 +1,9 @@
 import { countersignStep } from "../approvals/open-round.ts";
 import { outdateRounds } from "../approvals/outdated.ts";
 import { plainTask } from "../approvals/plain-task.ts";
+import { plainVotes } from "../approvals/plain-votes.ts";
+import { followData, reroutesAhead } from "../approvals/reroute.ts";
+import { upholdsRejection } from "../approvals/unheeded.ts";
 import { userTask } from "../approvals/user-task.ts";
 import { refreshOverviews } from "../elements/aggregation.ts";
 import { callActivity, calledProcess } from "../elements/call-activity.ts";
@@ -56,11 +59,13 @@ export const behaviours: Behaviours = {
     if (token.undoing) return reopenedScope;
     const node = run.nodeOf(token);
     if (node.type === "userTask" && node.countersign) return countersignStep;
-    if (isBody(token, node)) return loopBody;
+    if (isBody(token, node)) return node.type === "userTask" ? plainVotes : loopBody;
     const own = ownBehaviour(node);
     return token.index === undefined ? own : asInstance(own);
   },
   dataRevised: (run) => outdateRounds(run),
+  followData,
+  turnsAway: async (run, token, node) => (await upholdsRejection(run, token, node)) || reroutesAhead(run, token, node),
   releaseJoins,
   cameToRest: refreshOverviews,
 };

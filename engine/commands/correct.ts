@@ -4,14 +4,12 @@ import { reservedNames } from "../compile/infer/writes.ts";
 import type { Field } from "../forms/field.ts";
 import { withRelated } from "../forms/formulas.ts";
 import { readSubmission } from "../forms/submission.ts";
-import { typeOf } from "../forms/types/index.ts";
-import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
-import { conditionsAfter } from "../model/paths.ts";
-import { readsIn } from "../model/reads.ts";
+import { answersAt } from "../model/answers.ts";
+import { isApproval, userTasksOf } from "../model/graph.ts";
 import type { Run } from "../runtime/run.ts";
 import { checkRunning } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import { submit } from "../runtime/submit.ts";
+import { recordCorrection, submit } from "../runtime/submit.ts";
 
 export interface Correction {
   form: ValueMap;
@@ -37,7 +35,7 @@ export function correctableFields(run: Run): Field[] {
   const barred = new Set([
     ...reservedNames(model),
     ...steps.flatMap(({ outcome, countersign }) => [outcome?.variable, ...(countersign?.supersedes ?? [])]),
-    ...steps.flatMap((step) => answersAt(model, step)),
+    ...steps.flatMap((step) => answersAt(model, step).map(({ name }) => name)),
     event?.type === "startEvent" && event.initiator,
   ]);
   return fields
@@ -45,18 +43,7 @@ export function correctableFields(run: Run): Field[] {
     .map((field) => ({ ...field, initial: undefined }));
 }
 
-/** A step's own question that picks the way on is a verdict, though nothing marks it as one. An amount is not. */
-function answersAt(model: ProcessModel, step: UserTask): string[] {
-  const read = conditionsAfter(model, step).flatMap((expression) => readsIn({ expression, role: "condition" }));
-  const picksTheWay = ({ name, type, editable }: Field) =>
-    editable &&
-    !typeOf({ type }).isAmount &&
-    read.some((each) => each.name === name) &&
-    !step.settings.fields.some((listed) => listed.name === name);
-  return step.form.filter((field) => field.isAnswer || picksTheWay(field)).map(({ name }) => name);
-}
-
-/** It works on a suspended request too. Settling afterwards starts a new round at each open step that guards a change. */
+/** It works on a suspended request too. Settling afterwards makes the route, and each open round, follow the change. */
 export function correct(run: Run, { form, comment, revision }: Correction): void {
   checkRunning(run);
   const { state } = run.instance;
@@ -75,16 +62,8 @@ export function correct(run: Run, { form, comment, revision }: Correction): void
   const stored = (name: string) => scope.get(name)?.value ?? null;
   const asked = fields.filter(({ name }) => related.has(name));
   const before = state.revision;
-  submit(
-    scope,
-    readSubmission(asked, form, (name) => stored(name) !== null, stored),
-  );
+  const entered = readSubmission(asked, form, (name) => stored(name) !== null, stored);
+  submit(scope, entered, { entered: new Set(entered.keys()) });
   if (state.revision === before) throw new Refusal("unchanged", "It has these values already.");
   recordCorrection(run, comment);
-}
-
-/** Marks the revision that was just made as a correction. */
-export function recordCorrection(run: Run, comment?: string): void {
-  const fields = run.revisions.at(-1)?.fields.map(({ name }) => name) ?? [];
-  run.record({ type: "data-corrected", fields, comment });
 }

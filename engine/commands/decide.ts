@@ -3,6 +3,7 @@ import { takeDecision } from "../approvals/decision.ts";
 import { alreadyApproved, changedSince, guardsOf } from "../approvals/guards.ts";
 import { takeUp } from "../approvals/holders.ts";
 import { outdateRounds } from "../approvals/outdated.ts";
+import { askAgain } from "../approvals/reroute.ts";
 import { checkMayDecide, checkOpen, checkReasonGiven } from "../approvals/rights.ts";
 import { extrasOf, scopeOf } from "../approvals/task-states.ts";
 import { Refusal } from "../base/refusal.ts";
@@ -45,12 +46,13 @@ export async function decide(run: Run, task: Task, deciding: Deciding): Promise<
   if (answerName && (step.countersign || task.kind === "signer")) trusted.delete(answerName);
   const given = deciding.form && Object.fromEntries(form.filter(([name]) => name !== answerName));
   await enter(run, task, { form: given, trusted, isRejection: decision === "rejected" });
+  const answerer = deciding.typed ? "by-integration" : "by-person";
   await takeDecision(run, task, {
     decision,
     actor: actor.id,
     override: capacity === "override",
     comment,
-    isAnswered: trusted.has(answerName ?? ""),
+    answered: trusted.has(answerName ?? "") ? answerer : undefined,
   });
 }
 
@@ -80,7 +82,9 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   const keeps = (name: string) => !isAnswer(name) && stored(name) !== null;
   const entered = form ? [...readSubmission(fields, form, keeps, stored)].filter(([name]) => !guarded.has(name)) : [];
   const { revision } = run.instance.state;
-  submit(scope, new Map([...entered, ...trusted]));
+  const byPerson = new Set(entered.map(([name]) => name).filter((name) => !trusted.has(name)));
+  submit(scope, new Map([...entered, ...trusted]), { entered: byPerson, step });
+  await askAgain(run);
   if (!run.revised.length) return;
 
   const changed = changedSince(run, task, revision);

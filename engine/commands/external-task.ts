@@ -5,9 +5,11 @@ import { Refusal } from "../base/refusal.ts";
 import { storableText } from "../base/value.ts";
 import { toText } from "../expressions/operand.ts";
 import { implementationOf } from "../model/graph.ts";
+import { namesReadIn } from "../model/steering.ts";
 import { type Thrown, throwError } from "../runtime/faults.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { mostDetails } from "../runtime/new-job.ts";
+import { noteValues } from "../runtime/readings.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { checkActive } from "../runtime/run.ts";
@@ -46,6 +48,10 @@ function takeResults(run: Run, task: ExternalTask, { workerId, values = new Map(
   const scope = new Scope(run, token);
   submit(scope, values);
   submit(scope, localValues, { local: true });
+  // Nothing says what a worker has read. That matters only if the model goes by its answer.
+  const steering = namesReadIn(run.modelOf(token));
+  if ([...values.keys(), ...localValues.keys()].some((name) => steering?.includes(name) ?? true))
+    noteValues(scope, undefined, run.nodeOf(token));
   return token;
 }
 

@@ -73,7 +73,7 @@ type Planned = Pick<NewSeat, "holder" | "firstHolder" | "designated">;
 
 /** Whom a step with no policy asks, once a recused requester is left out. */
 async function plainSeats(run: Run, scout: Token, step: UserTask): Promise<Planned[]> {
-  const recused = isApproval(step) ? recusedAt(run, step) : null;
+  const recused = recusedAt(run, step);
   const asksManager = recused !== null && step.settings.whenRequester === "manager";
   const instead = asksManager ? await run.ports.managerOf(recused) : null;
   const holders = (await nomineesOf(run, scout, step)).map(({ holder }) => holder);

@@ -67,7 +67,9 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   Object.assign(instance.state, { facts: [...given.keys()], startEvent: event === model.start ? undefined : event.id });
   // Nothing has been voted on yet.
   run.revised.length = 0;
+  run.waypoints.addFirst();
   await fireExecutionListeners(scope, model, "start");
+  run.waypoints.addBegun();
   begin(run, root, model, event);
   await settle(run);
 }

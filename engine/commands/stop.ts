@@ -13,7 +13,7 @@ export async function cancel(
   // Cancelling is the way out of a broken request, so a failing listener must not be able to stop it.
   run.skipsListeners = true;
   await cancelChildren(run, run.tokens.root, "cancelled");
-  await endRequest(run, status, comment);
+  await endRequest(run, { status }, comment);
 }
 
 /** One flag holds all of a request's tasks, jobs and timers, so it can never be half suspended. */

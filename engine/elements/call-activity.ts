@@ -1,13 +1,18 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { toText } from "../expressions/operand.ts";
+import type { ProcessModel } from "../model/graph.ts";
 import { type CallActivity, label } from "../model/graph.ts";
+import { namesReadIn, runsUnseen } from "../model/steering.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { begin, requireStartable, setData, whenEmpty } from "../runtime/containers.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
+import type { Passed } from "../runtime/parameters.ts";
 import { businessKeyFrom, passed, toName } from "../runtime/parameters.ts";
 import { mergeVerdicts, putVerdict, standingVerdict, verdictsOnPath } from "../runtime/path-verdicts.ts";
+import { handVerdictsUp } from "../runtime/paths.ts";
+import { noteValues } from "../runtime/readings.ts";
 import type { CalledInstance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -45,6 +50,7 @@ async function enterCall(run: Run, token: Token, call: CallActivity): Promise<vo
   const start = requireStartable(model);
   const businessKey = businessKeyFrom(scope, call, call.businessKey);
   const values = passed(scope, call, call.ins, true);
+  noteValues(scope, copiedTo(model, values), call);
 
   const process = run.addToken(token, { elementId: model.id, process: { definitionId, businessKey } });
   writeRow(run, process, "running");
@@ -65,6 +71,15 @@ async function enterCall(run: Run, token: Token, call: CallActivity): Promise<vo
   for (const { name, value } of values) inner.setLocal(name, value);
   await fireExecutionListeners(inner, model, "start");
   begin(run, process, model, start);
+}
+
+/** The variables whose copies a called process may look at. A flow that is given them all often reads only a few. */
+function copiedTo(model: ProcessModel, values: Passed[]): string[] {
+  const showsAll = [...model.nodes.values()].some(
+    (node) => node.type === "userTask" || node.type === "callActivity" || runsUnseen(node),
+  );
+  const read = showsAll ? undefined : namesReadIn(model);
+  return values.flatMap(({ name, source }) => (source !== undefined && (read?.includes(name) ?? true) ? source : []));
 }
 
 /** A process that recuses the requester does so whoever calls it, and in all that it calls in turn. */
@@ -90,6 +105,7 @@ async function resolve(scope: Scope, call: CallActivity) {
 async function endCall(run: Run, process: Token): Promise<void> {
   const isRejected = passesRejection(run, process) && isRejectedIn(run, process);
   await closeCall(run, process, "completed");
+  handVerdictsUp(run, process);
   run.removeToken(process);
   if (isRejected) await rejectRequest(run);
   else planLeave(run, run.tokens.parentOf(process));

@@ -4,12 +4,14 @@ import { type TypedValue, typed, type Value } from "../base/value.ts";
 import { cannotBe, type Operand, toLong } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type FlowNode, label, type MultiInstance } from "../model/graph.ts";
+import { noteValues } from "../runtime/readings.ts";
 import type { Scope } from "../runtime/scope.ts";
 
 /** One item for each instance, read once on entry. Without a collection the items are null. */
 export function loopItems(scope: Scope, node: FlowNode, { collection, cardinality }: MultiInstance): TypedValue[] {
   const toList = (operand: Operand): Value[] => {
     // Text names a variable. It is never split at commas.
+    if (typeof operand === "string") noteValues(scope, [operand], node);
     const list = typeof operand === "string" ? scope.get(operand)?.value : operand;
     if (list === undefined) throw new UnknownVariable(String(operand));
     return Array.isArray(list) ? list : cannotBe("a list", list);

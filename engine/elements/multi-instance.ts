@@ -1,9 +1,10 @@
 import { decode, encode } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
-import { descendantsOf } from "../expressions/syntax.ts";
+import { variablesRead } from "../expressions/variable-reads.ts";
 import type { FlowNode, MultiInstance } from "../model/graph.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
+import { settleAmong } from "../runtime/doubts.ts";
 import { rememberFinished } from "../runtime/finished.ts";
 import { asyncOf, finish, planEnter, planLeave } from "../runtime/lifecycle.ts";
 import { mergeVerdicts, verdictsAlsoIn, verdictsOnPath } from "../runtime/path-verdicts.ts";
@@ -92,6 +93,9 @@ async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<v
   if (isEnough) {
     await cancelChildren(run, token, "not-needed");
     const decided = namesDecidedBy(loop);
+    const others = progress.verdicts?.filter(({ name }) => decided.includes(name));
+    settleAmong(run, others?.filter((each) => !verdictsAlsoIn(before, [each])?.length) ?? []);
+    if (decided.length) progress.isDecided = true;
     progress.verdicts = mergeVerdicts(progress.verdicts, token.innerVerdicts)?.filter(
       ({ name }) => !decided.includes(name),
     );
@@ -111,8 +115,7 @@ async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<v
 
 /** A completion condition such as `${approved}` says that one instance's answer is enough. One that counts does not. */
 function namesDecidedBy({ completionCondition }: MultiInstance): string[] {
-  const syntax = completionCondition ? descendantsOf(completionCondition.syntax) : [];
-  const names = syntax.flatMap((each) => (each.kind === "name" ? each.name : []));
+  const names = (completionCondition && variablesRead(completionCondition.syntax)) ?? [];
   return names.some((name) => name.startsWith("nrOf")) ? [] : names;
 }
 

@@ -14,7 +14,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { rejectRequest } from "../runtime/settle.ts";
 import type { Token } from "../runtime/state.ts";
-import { declareOutcome } from "../runtime/step-verdicts.ts";
+import { reachEnd } from "../runtime/status.ts";
 import { passesRejection } from "./call-activity.ts";
 import { cancelTransaction, compensate, compensated } from "./compensation.ts";
 import { endLoop } from "./multi-instance.ts";
@@ -46,7 +46,7 @@ export function asEndEvent(work: Behaviour<EndEvent>): Behaviour<EndEvent> {
       const { outcome, trigger } = event;
       // A called process's end is not the request's, unless it ends the request or its caller says so.
       const endsRequest = !token.instanceId || (trigger?.kind === "terminate" && trigger.reach === "request");
-      if (outcome && endsRequest) declareOutcome(run, token, outcome);
+      if (endsRequest) reachEnd(run, token, event);
       else if (outcome === "rejected" && passesRejection(run, run.tokens.processOf(token))) return rejectRequest(run);
       return work.enter?.(run, token, event);
     },

@@ -15,6 +15,27 @@ export function outcomeOf(field: Field): Outcome | undefined {
   return byValues(field) ?? byLabels(field);
 }
 
+/** The same where an admin has said which value is the yes. A field with a third value stays a field. */
+export function outcomeBy(
+  { name: variable, type, options = [] }: Field,
+  [yes, another]: string[],
+): Outcome | undefined {
+  const { isYesOrNo, isNumber, isAmount } = typeOf({ type });
+  const values = isYesOrNo ? ["true", "false"] : options.map(({ value }) => value);
+  const [no, third] = values.filter((value) => value !== yes);
+  if (yes === undefined || another !== undefined || third !== undefined || (isAmount && !values.length))
+    return undefined;
+  // A model that tests for one answer sends any other down its default flow.
+  const other = isNumber ? String(Number(yes === "0")) : yes === "reject" ? "no" : "reject";
+  return { variable, approved: answerOf(type, yes), rejected: answerOf(type, no ?? other) };
+}
+
+function answerOf(type: Field["type"], value: string): Outcome["approved"] {
+  const { isYesOrNo, isNumber, isMoney } = typeOf({ type });
+  if (isYesOrNo) return value === "true";
+  return isNumber && !isMoney && /^-?\d{1,9}$/.test(value) ? Number(value) : value;
+}
+
 /** A 1 is yes in one file and no in the next, so only the words beside the values can tell. */
 function byLabels({ name: variable, type, options = [] }: Field): Outcome | undefined {
   if (options.length !== 2 || notAnAnswer.test(variable)) return undefined;
@@ -26,11 +47,7 @@ function byLabels({ name: variable, type, options = [] }: Field): Outcome | unde
   // The opposite of "reject" is an approval only where there can be no third answer, such as "escalate".
   const isBoolean = options.every(({ value }) => value === "true" || value === "false");
   if (Math.abs(first - second) < (isBoolean ? 1 : 2)) return undefined;
-  const { isYesOrNo, isNumber, isMoney } = typeOf({ type });
-  const values = options.map(({ value }) => {
-    if (isYesOrNo) return value === "true";
-    return isNumber && !isMoney && /^-?\d{1,9}$/.test(value) ? Number(value) : value;
-  });
+  const values = options.map(({ value }) => answerOf(type, value));
   const [approved, rejected] = first > second ? values : values.toReversed();
   return approved === undefined || rejected === undefined ? undefined : { variable, approved, rejected };
 }
@@ -54,3 +71,9 @@ export function isNamedAfter(variable: string, stepId: string): boolean {
   const stem = variable.replace(yesInName, "").replace(/_/g, "").toLowerCase();
   return stem.length > 1 && stepId.replace(/[_-]/g, "").toLowerCase().includes(stem);
 }
+
+const rejectionInName = /reject|declined|denied|refused|(not[ _]?|dis)approved|不同意|[不未]通过|驳回|拒绝|否决/i;
+
+/** Whether an end event's name plainly says that the request was turned down. */
+export const saysRejected = (name: string) =>
+  rejectionInName.test(name) && !yesInName.test(name.replace(new RegExp(rejectionInName, "gi"), ""));

@@ -1,4 +1,5 @@
 import type { Syntax } from "../expressions/syntax.ts";
+import { withPlainReads } from "../expressions/variable-reads.ts";
 import { typeOf } from "../forms/types/index.ts";
 import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
 import { flowsAfter } from "./paths.ts";
@@ -88,7 +89,7 @@ function valuesIn(model: ProcessModel): Map<string, string[]> {
 
 function flowsTaken({ type, outgoing, defaultFlow }: FlowNode, world: World): SequenceFlow[] {
   const open = outgoing.filter(
-    (flow) => flow !== defaultFlow && (!flow.condition || holds(flow.condition.syntax, world)),
+    (flow) => flow !== defaultFlow && (!flow.condition || holds(withPlainReads(flow.condition.syntax), world)),
   );
   if (!open.length) return defaultFlow ? [defaultFlow] : [];
   return type === "exclusiveGateway" ? open.slice(0, 1) : open;
@@ -98,7 +99,7 @@ function flowsTaken({ type, outgoing, defaultFlow }: FlowNode, world: World): Se
 export function choicesAt(model: ProcessModel, node: FlowNode, given: World = new Map()): SequenceFlow[][] | undefined {
   if (node.type === "parallelGateway") return [node.outgoing];
   if (node.type === "eventBasedGateway") return node.outgoing.map((flow) => [flow]);
-  const tests = node.outgoing.flatMap(({ condition }) => (condition ? testsIn(condition.syntax) : []));
+  const tests = node.outgoing.flatMap(({ condition }) => (condition ? testsIn(withPlainReads(condition.syntax)) : []));
   let worlds = [given];
   for (const key of new Set(tests.map((test) => test.key).filter((each) => !given.has(each)))) {
     const tested = tests.filter((test) => test.key === key).map(({ value }) => value);

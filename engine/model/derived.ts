@@ -1,11 +1,11 @@
 import { Expression } from "../expressions/expression.ts";
-import { functions, takesName } from "../expressions/functions.ts";
-import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
+import type { Syntax } from "../expressions/syntax.ts";
+import { variablesRead } from "../expressions/variable-reads.ts";
 import { type Component, namesSetBy, requestExpressionsOf } from "./component.ts";
-import { builtInNames, listenersOf, syntaxOf } from "./expressions-of.ts";
+import { listenersOf, syntaxOf } from "./expressions-of.ts";
 import { type CallActivity, implementationOf, type ProcessModel } from "./graph.ts";
 import { expressionsIn, type Passing } from "./mappings.ts";
-import { namesSetByScript } from "./scripts.ts";
+import { namesSetByScript, variablesReadByScript } from "./scripts.ts";
 
 // Where a model's expressions and scripts can carry a hidden value to.
 
@@ -71,32 +71,9 @@ function derivationsOf(component: Component): Derivation[] {
 const eachFrom = (names: string[], parts: Syntax[]): Derivation[] =>
   names.map((name) => ({ name, syntax: { kind: "template", parts } }));
 
-const readsByComputedName =
-  /getVariables|getVariable\w*\((?!\s*(["'])[^"'\n]*\1\s*\))|\b(this|globalThis|eval|Function)\b/;
-
-/** Any word or quoted text in a script may be the name of a variable that it reads. */
 function readByScript(source: string): Syntax {
-  if (readsByComputedName.test(source)) return anything;
-  const words = source.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
-  const quoted = source.match(/(?<=["'])[^"'\n]+(?=["'])/g) ?? [];
-  return { kind: "template", parts: [...new Set([...words, ...quoted])].map((name) => ({ kind: "name", name })) };
-}
-
-/** Undefined where it may read any: by a plugin's function, by a computed name, or all at once. */
-export function variablesRead(expression: Syntax): string[] | undefined {
-  const names: string[] = [];
-  for (const syntax of descendantsOf(expression)) {
-    if (syntax.kind === "name" && !builtInNames.has(syntax.name)) names.push(syntax.name);
-    if (syntax.kind === "function" && !functions.has(syntax.name)) return undefined;
-    const asksByName =
-      (syntax.kind === "function" && takesName(syntax.name)) ||
-      (syntax.kind === "method" && /^(get|has)Variable/.test(syntax.name));
-    if (!asksByName) continue;
-    const [name] = syntax.args;
-    if (name?.kind === "literal") names.push(String(name.value));
-    else if (name?.kind !== "name" || syntax.kind === "method") return undefined;
-  }
-  return names;
+  const names = variablesReadByScript(source);
+  return names ? { kind: "template", parts: names.map((name) => ({ kind: "name", name })) } : anything;
 }
 
 export const mayRead = (expression: Syntax, names: Set<string>) =>

@@ -1,5 +1,6 @@
 import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
+import { withPlainReads } from "../expressions/variable-reads.ts";
 import { expressionsOfComponent } from "./component.ts";
 import { type FlowNode, implementationOf, type Listener, type ProcessModel, triggerOf } from "./graph.ts";
 import { expressionsIn, type Passing } from "./mappings.ts";
@@ -18,7 +19,7 @@ export interface Placed {
   locals?: string[];
 }
 
-function listenersAt(node: FlowNode): Listener[] {
+export function listenersAt(node: FlowNode): Listener[] {
   return [
     ...node.executionListeners,
     // A service task's own code is named, and bound, as a listener's is.
@@ -110,12 +111,9 @@ export function syntaxOf(model: ProcessModel): Syntax[] {
   return expressionsOf(model).flatMap(({ expression }) => descendantsOf(expression.syntax));
 }
 
-/** Names that the engine itself gives a meaning in expressions. */
-export const builtInNames = new Set(["execution", "task", "externalTask", "authenticatedUserId", "currentTenantId"]);
-
 /** Whether any of the conditions looks at a policy's verdict. */
 export function readsVerdict(conditions: Expression[]): boolean {
   return conditions
-    .flatMap(({ syntax }) => descendantsOf(syntax))
+    .flatMap(({ syntax }) => descendantsOf(withPlainReads(syntax)))
     .some((syntax) => "name" in syntax && (syntax.name === "nextSeqId" || syntax.name === "countersign:verdict"));
 }

@@ -23,6 +23,7 @@ export type FindingRule =
   | "rejection-continues"
   | "condition-before-join"
   | "edited-after-approval"
+  | "unread-answer"
   | "empty-condition"
   | "endless-join"
   | "event-gateway"

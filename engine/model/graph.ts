@@ -193,7 +193,8 @@ export interface Countersign {
   /** The values of `nextSeqId` after each verdict. */
   accept: string;
   reject: string;
-  rejectionEndsRequest: boolean;
+  /** Where the file does not say, a rejection ends the request unless the model takes notice of it. */
+  rejectionEndsRequest?: boolean;
   /** Replaces the model's own collection or assignee. */
   approvers?: ApproverSource[];
   /** What the file's conditions read, where a binding routes by the verdict instead. */

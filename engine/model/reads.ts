@@ -1,6 +1,6 @@
-import { takesName } from "../expressions/functions.ts";
 import { childrenOf, descendantsOf, type Literal, type Syntax } from "../expressions/syntax.ts";
-import { builtInNames, expressionsOf, type Placed, type Role } from "./expressions-of.ts";
+import { builtInNames, namesIn, namesSpeltOut, withPlainReads } from "../expressions/variable-reads.ts";
+import { expressionsOf, type Placed, type Role } from "./expressions-of.ts";
 import type { FlowNode, ProcessModel } from "./graph.ts";
 import { expressionsIn } from "./mappings.ts";
 
@@ -13,6 +13,8 @@ export interface Read {
   path: string[];
   use: Use;
   literal?: Literal;
+  /** Set where it is looked up in a way that does not fail if it is unset. */
+  isLenient?: boolean;
   node?: FlowNode;
 }
 
@@ -39,11 +41,12 @@ export function readsIn({ expression, role, node, locals: own = [] }: Placed): R
   const use = role === "collection" && node && listsPeople(node) ? "people" : useOfRole[role];
   // A collection may be given as a variable's bare name.
   const bare = role === "collection" ? expression.fixedText : undefined;
-  const reads = classify(bare ? { kind: "name", name: bare } : expression.syntax, use);
+  const reads = classify(bare ? { kind: "name", name: bare } : withPlainReads(expression.syntax), use);
+  const plain = namesSpeltOut(expression.syntax);
   const locals = [...own, ...localsAt(node)];
   return reads
     .filter(({ name }) => !builtInNames.has(name) && !locals.includes(name))
-    .map((read) => ({ ...read, node }));
+    .map((read) => ({ ...read, node, isLenient: !bare && !plain.includes(read.name) }));
 }
 
 /** The names that the engine or the model sets on entering a node or what encloses it. */
@@ -53,16 +56,13 @@ function localsAt(node: FlowNode | undefined): (string | undefined)[] {
   return [
     ...(loop ? [loop.elementVariable, loop.indexVariable, ...counters] : []),
     ...node.inputs
-      .filter(({ name, value }) => !expressionsIn(value).some((each) => mentions(each.syntax, name)))
+      .filter(({ name, value }) => !expressionsIn(value).some((each) => namesIn(each.syntax).includes(name)))
       .map(({ name }) => name),
     ...(node.type === "subProcess" ? node.data.keys() : []),
     ...(node.type === "complexGateway" ? ["activationCount"] : []),
     ...localsAt(node.parent),
   ];
 }
-
-const mentions = (syntax: Syntax, name: string) =>
-  descendantsOf(syntax).some((part) => part.kind === "name" && part.name === name);
 
 function listsPeople(node: FlowNode, item = node.multiInstance?.elementVariable): boolean {
   if (node.type === "subProcess") return node.children.some((child) => item && listsPeople(child, item));
@@ -93,8 +93,7 @@ function classify(syntax: Syntax, use: Use, literal?: Literal): Read[] {
       return [...target, ...all(syntax.args, "any")];
     }
     case "function":
-      // The first argument of Flowable's `variables:` functions is a name, and may be unset.
-      return all(takesName(syntax.name) ? syntax.args.slice(1) : syntax.args, "any");
+      return all(syntax.args, "any");
     case "unary":
       return classify(
         syntax.operand,

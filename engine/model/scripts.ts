@@ -48,3 +48,14 @@ export const scriptLimits = {
   /** Listeners, besides those. */
   listenerThreads: 2,
 } as const;
+
+const readsByComputedName =
+  /getVariables|getVariable\w*\((?!\s*(["'])[^"'\n]*\1\s*\))|\b(this|globalThis|eval|Function)\b/;
+
+/** Any word or quoted text in it may be the name of a variable. Undefined where it may read any. */
+export function variablesReadByScript(source: string): string[] | undefined {
+  if (readsByComputedName.test(source)) return undefined;
+  const words = source.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
+  const quoted = source.match(/(?<=["'])[^"'\n]+(?=["'])/g) ?? [];
+  return [...new Set([...words, ...quoted])];
+}

@@ -1,6 +1,7 @@
+import { variablesRead } from "../expressions/variable-reads.ts";
 import type { Field } from "../forms/field.ts";
 import { labelFor } from "../forms/label.ts";
-import { type Derivation, derivationsBy, derivationsIn, mayRead, variablesRead } from "./derived.ts";
+import { type Derivation, derivationsBy, derivationsIn, mayRead } from "./derived.ts";
 import { expressionsOf } from "./expressions-of.ts";
 import type { ShownVariable } from "./extensions/show.ts";
 import { type CallActivity, componentOf, type ProcessModel, startsOf, type UserTask, userTasksOf } from "./graph.ts";

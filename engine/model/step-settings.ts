@@ -69,6 +69,11 @@ export const stepSettingsSchema = z.strictObject({
     .array(z.strictObject({ name: id, access: z.enum(["editable", "read-only", "hidden"]) }))
     .max(1000)
     .default([]),
+  /** For a field whose value picks the route: the values that are a yes. Without `yes`, none of its values is a no. */
+  answers: z
+    .array(z.strictObject({ name: id, yes: z.array(id).min(1).max(200).optional() }))
+    .max(200)
+    .default([]),
   deadline: deadline.optional(),
 });
 

@@ -37,6 +37,10 @@ export interface Behaviours {
   of(run: Run, token: Token): Behaviour;
   /** Before the next move, once submitted values have changed. It empties `run.revised`. */
   dataRevised(run: Run): Promise<void>;
+  /** Before the next move, once people have changed the forms' values, or while a reading of them is outdated. */
+  followData(run: Run): Promise<void>;
+  /** Ahead of a node, while a rejection or an outdated reading is in question. Returns whether the token is gone. */
+  turnsAway(run: Run, token: Token, node: FlowNode): Promise<boolean>;
   /** When no move is left. Returns whether a join went on. */
   releaseJoins(run: Run): Promise<boolean>;
   /** Once nothing moves any more. */

@@ -1,4 +1,5 @@
 import { behaviourOf } from "./behaviour.ts";
+import { carryOpenVerdict } from "./doubts.ts";
 import { finish } from "./lifecycle.ts";
 import { handVerdictsUp } from "./paths.ts";
 import type { Closure } from "./records.ts";
@@ -27,10 +28,20 @@ async function cancel(run: Run, token: Token, closure: Closure): Promise<void> {
   // A token that is still on its way to its node has not started, so it has nothing to end.
   if (token.entered) {
     const node = run.nodeOf(token);
+    if (node.type === "userTask") breakOffRound(run, token, closure);
     await finish(new Scope(run, token), node);
     // An end event that takes its own scope down has done its work.
     const type = node.type === "endEvent" && !token.waits ? "element-left" : "element-cancelled";
     run.record({ type, element: node.id, token: token.id }, token);
   }
   run.removeToken(token);
+}
+
+function breakOffRound(run: Run, token: Token, closure: Closure): void {
+  const round = run.instance.state.steps.find((each) => each.token === token.id);
+  if (!round) return;
+  // With no policy, the first yes stands for the step only until the others have spoken.
+  if (round.verdict === "accepted" && token.loop && token.loop.completed < token.loop.total) round.verdict = null;
+  if (closure === "not-needed") round.notNeeded = true;
+  carryOpenVerdict(run, token);
 }

@@ -1,8 +1,10 @@
 // How a token listens for an event, and what follows when it comes: at the token itself, on its boundary, or in an
 // event subprocess of its scope.
+
 import { type FlowNode, type StartEvent, triggerOf } from "../model/graph.ts";
 import { scheduleOf } from "../model/timer.ts";
 import { cancelChildren, cancelTokens } from "./cancel.ts";
+import { doubtInterruption } from "./doubts.ts";
 import { planEnter, planLeave } from "./lifecycle.ts";
 import { timerBody } from "./new-job.ts";
 import { toName } from "./parameters.ts";
@@ -77,6 +79,7 @@ export async function fire(run: Run, holder: Token, event: FlowNode): Promise<To
   if (event.interrupting) {
     await cancelTokens(run, [holder], "cancelled");
     next.verdicts = mergeVerdicts(verdictsOnPath(holder), holder.loop?.verdicts);
+    doubtInterruption(run, next, event);
   } else if (holder.roundId) putNoVerdict(next, await run.ledger.round(holder.roundId));
   planEnter(run, next);
   return next;
@@ -108,6 +111,7 @@ export async function startHandler(run: Run, owner: Token, start: StartEvent): P
     ...interrupted.flatMap((each) => [verdictsOnPath(each), each.loop?.verdicts]),
   );
   const token = run.addToken(owner, { elementId: start.parent?.id ?? "", via: start.id, verdicts });
+  if (interrupts) doubtInterruption(run, token, start);
   planEnter(run, token);
   return token;
 }

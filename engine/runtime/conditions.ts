@@ -2,6 +2,7 @@ import { isRefusal } from "../base/refusal.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { type FlowNode, triggerOf } from "../model/graph.ts";
 import { fire } from "./catching.ts";
+import { noteCondition } from "./readings.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import { addEventJob, isArmed } from "./waits.ts";
@@ -31,6 +32,7 @@ export async function fireConditions(run: Run): Promise<void> {
     // Jobs wait for the request to be resumed.
     if (run.instance.suspended) addEventJob(run, holder, wait, []);
     else if (trigger?.kind === "conditional" && isMet(new Scope(run, holder), trigger.condition, event)) {
+      if (event.type === "intermediateCatchEvent") noteCondition(new Scope(run, holder), trigger.condition, event);
       await fire(run, holder, event);
     }
   }

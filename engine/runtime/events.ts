@@ -6,7 +6,8 @@ import type { Verdict } from "./state.ts";
 export type EventBody =
   /** `model` is the SHA-256 of the version's file. */
   | { type: "request-started"; definition: string; model?: string; recused: string | null }
-  | { type: "request-ended"; status: RequestStatus; comment?: string }
+  /** `unread` is the element whose choice of route kept it from being approved. */
+  | { type: "request-ended"; status: RequestStatus; comment?: string; unread?: string }
   /** Values are named by salted hash, so that history can be shown without them. The revision's row has them. */
   | { type: "data-submitted"; fields: { name: string; hash: string }[] }
   /** The submission before it came with no task: from an admin, with a reason, or from an integration. */
@@ -98,6 +99,10 @@ export type EventBody =
   | { type: "signer-removed"; element: string; person: string | null; seat?: string; comment: string }
   /** `to` is a step's id, or null for the requester. */
   | { type: "request-returned"; element: string; task: string; to: string | null; comment?: string }
+  /** A change to `fields` has sent the request back to this element, or with none to its start. */
+  | { type: "request-rerouted"; element?: string; fields: string[] }
+  /** The model goes on as if the step had accepted, so its rejection ends the request. */
+  | { type: "rejection-upheld"; element: string }
   /** With an `element`, the model did it, and not the actor. */
   | { type: "request-copied"; people: string[]; element?: string; comment?: string }
   | { type: "commented"; id: string; task: string | null; mentions: string[]; comment: string }

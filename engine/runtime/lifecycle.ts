@@ -3,11 +3,14 @@ import type { Async, FlowNode, SequenceFlow } from "../model/graph.ts";
 import { behaviourOf } from "./behaviour.ts";
 import { listenFor } from "./catching.ts";
 import { fireConditions } from "./conditions.ts";
+import { carryOpenVerdict, doubtChoice, isUnreadChoice } from "./doubts.ts";
 import { rememberFinished } from "./finished.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import { applyInputs, applyOutputs } from "./parameters.ts";
 import { verdictsOnPath } from "./path-verdicts.ts";
 import { follow, pathEnded } from "./paths.ts";
+import { noteComponent, noteFlows } from "./readings.ts";
+import { passEntry } from "./route.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import { flowsOutOf, isSkipped } from "./sequence-flows.ts";
@@ -43,6 +46,8 @@ export async function enter(run: Run, token: Token): Promise<void> {
   const node = run.nodeOf(token);
   const scope = new Scope(run, token);
   const behaviour = behaviourOf(run, token);
+  passEntry(run, token, node);
+  if (isInQuestion(run) && (await run.ports.behaviours.turnsAway(run, token, node))) return;
   token.entered = true;
   beginVisit(run, token, node);
   const kind = behaviour.isLoop ? "multiInstanceBody" : kindOf(node);
@@ -65,14 +70,21 @@ export async function enter(run: Run, token: Token): Promise<void> {
   if (!run.tokens.isLive(token)) return;
 
   if (node.timeoutMs && token.index === undefined && !behaviour.keepsOwnTime) setLimit(run, token);
-  if (behaviour.isLoop || !isSkipped(scope, node)) return (behaviour.enter ?? planLeave)(run, token, node);
+  if (behaviour.isLoop || !isSkipped(scope, node)) {
+    if (!behaviour.isLoop) noteComponent(scope, node);
+    return (behaviour.enter ?? planLeave)(run, token, node);
+  }
   await behaviour.skip?.(run, token, node);
   token.skipped = true;
   planLeave(run, token);
 }
 
+const isInQuestion = ({ waypoints, instance }: Run) =>
+  waypoints.mayBeOutdated || instance.state.steps.some(({ unheeded }) => unheeded);
+
 export function planLeave(run: Run, token: Token): void {
   markWritten(run, token);
+  carryOpenVerdict(run, token);
   // At once, so that nothing interrupts finished work. A conditional boundary event still sees the values it ended with.
   dropWaits(
     run,
@@ -106,11 +118,28 @@ export async function leave(run: Run, token: Token): Promise<void> {
 /** The usual way out of a node. */
 export async function takeFlows(run: Run, token: Token, node: FlowNode): Promise<void> {
   const scope = new Scope(run, token);
-  const chosenEarly = run.modelOf(token).dialect.flowsBeforeEndListeners ? flowsOutOf(scope, node) : undefined;
+  const chosenEarly = run.modelOf(token).dialect.flowsBeforeEndListeners ? chooseFlows(scope, node) : undefined;
   await finish(scope, node);
-  const flows = chosenEarly ?? flowsOutOf(scope, node);
+  const choice = chosenEarly ?? chooseFlows(scope, node);
   rememberFinished(scope, node);
   run.record({ type: "element-left", element: node.id, token: token.id }, token);
+  await goOn(run, token, node, choice);
+}
+
+/** For a token that has been put back to behind a node's work. */
+export function takeFlowsAgain(run: Run, token: Token): void {
+  const node = run.nodeOf(token);
+  run.plan(token, () => goOn(run, token, node, chooseFlows(new Scope(run, token), node)));
+}
+
+function chooseFlows(scope: Scope, node: FlowNode) {
+  const flows = flowsOutOf(scope, node);
+  return { flows, isUnread: isUnreadChoice(scope, node, flows), note: noteFlows(scope, node, flows) };
+}
+
+async function goOn(run: Run, token: Token, node: FlowNode, { flows, isUnread, note }: ReturnType<typeof chooseFlows>) {
+  note();
+  if (isUnread) doubtChoice(run, token, node);
   const isHeld = asyncOf(run, token).after;
   if (isHeld) {
     for (const flow of flows.length ? flows : [undefined])

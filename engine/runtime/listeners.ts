@@ -8,6 +8,7 @@ import { type Element, type Listener, label, type UserTask } from "../model/grap
 import { type Script, scriptLimits } from "../model/scripts.ts";
 import { type Extras, pluginContext } from "./environment.ts";
 import type { Thrown } from "./faults.ts";
+import { noteScript, noteValues } from "./readings.ts";
 import type { Task } from "./records.ts";
 import type { Scope } from "./scope.ts";
 import { applyScript, scriptView } from "./scripts.ts";
@@ -64,10 +65,15 @@ export async function callPlugin(
     copyOf(field, scope.evaluate(expression, element, extrasOf(scope, event, task))),
   ]);
   const starts: [string, ValueMap][] = [];
+  const context = pluginContext(scope, element);
   let thrown: Thrown | undefined;
   try {
     await plugin.notify({
-      ...pluginContext(scope, element),
+      ...context,
+      getVariable(variable) {
+        noteValues(scope, [variable], element);
+        return context.getVariable(variable);
+      },
       event,
       fields: Object.fromEntries(fields),
       jobId: scope.run.ports.jobId,
@@ -99,6 +105,7 @@ export async function callScript(
   event: string,
   task?: Task,
 ): Promise<ScriptOutcome> {
+  noteScript(scope, script.source, element);
   const occasion = { event, task: task && taskHost(scope, task, event) };
   try {
     const outcome = await runScript({

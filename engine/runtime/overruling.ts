@@ -20,8 +20,10 @@ export function repeatsVerdict(token: Token, name: string, value: TypedValue | u
 
 export function checkMayReplace(run: Run, token: Token, name: string): void {
   const standing = standingVerdict(token, name);
-  if (standing && standing.verdict !== "accepted")
-    requireOverride(run, `"${name}" says that "${standing.step}" did not approve. Changing it`);
+  if (!standing || standing.verdict === "accepted") return;
+  requireOverride(run, `"${name}" says that "${standing.step}" did not approve. Changing it`);
+  for (const round of run.instance.state.steps)
+    if (round.step === standing.step && round.round === standing.round) round.unheeded = undefined;
 }
 
 /** Any timer may lead around an approval: a deadline, or one in an enclosing scope or on a parallel path. */

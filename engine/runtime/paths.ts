@@ -1,6 +1,7 @@
 import type { FlowNode } from "../model/graph.ts";
 import { waysInto } from "../model/paths.ts";
 import { behaviourOf } from "./behaviour.ts";
+import { doubtsAmong } from "./doubts.ts";
 import { mergeVerdicts, verdictsOnPath } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
@@ -16,6 +17,7 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
     late: stillLate(run, from, to),
     kept: from.kept,
     visits: from.visits,
+    waypoint: from.waypoint,
   });
   for (const name of from.kept ?? []) {
     const value = run.variables.get(from.id, name);
@@ -24,11 +26,12 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
   return token;
 }
 
-/** Hands a token's verdicts to the scope around it. A called process keeps its own. */
+/** Hands a token's verdicts to the scope around it. A called process keeps its own, and hands on only its doubts. */
 export function handVerdictsUp(run: Run, token: Token): void {
   const owner = run.tokens.parentOf(token);
-  if (owner !== run.tokens.root && !token.process)
-    owner.innerVerdicts = mergeVerdicts(owner.innerVerdicts, verdictsOnPath(token), token.loop?.verdicts);
+  if (owner === run.tokens.root) return;
+  const verdicts = token.process ? doubtsAmong(verdictsOnPath(token)) : verdictsOnPath(token);
+  owner.innerVerdicts = mergeVerdicts(owner.innerVerdicts, verdicts, token.loop?.verdicts);
 }
 
 /** For a token that nothing follows. A loop sees to its instances' verdicts itself. */

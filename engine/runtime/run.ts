@@ -8,6 +8,7 @@ import type { Registry } from "../model/plugins.ts";
 import { nodeIn } from "../model/resubmission.ts";
 import { Agenda, type Move } from "./agenda.ts";
 import type { Behaviours, OutsideCalls } from "./behaviour.ts";
+import type { Edit } from "./edits.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
 import type { Broadcast, Changes, ComponentReport, EventRow, Instance, Revision, Variable } from "./records.ts";
@@ -15,6 +16,7 @@ import type { State, Token, Wait } from "./state.ts";
 import { Tokens } from "./tokens.ts";
 import { Variables } from "./variables.ts";
 import { dropWaits } from "./waits.ts";
+import { type Waypoint, Waypoints } from "./waypoints.ts";
 
 /** The version that a call activity asks for. */
 export interface Callee {
@@ -63,6 +65,7 @@ export class Run {
   readonly ports: Ports;
   readonly tokens: Tokens;
   readonly variables: Variables;
+  readonly waypoints: Waypoints;
   readonly ledger: Ledger;
   readonly agenda = new Agenda();
   readonly revisions: Revision[] = [];
@@ -70,6 +73,9 @@ export class Run {
   readonly conditionsDue: { holder: Token; wait: Wait }[] = [];
   /** Submitted values that have changed since open rounds were last looked at. */
   readonly revised: State["replaced"] = [];
+  readonly edits: Edit[] = [];
+  /** Whether this command has made the change that the route must follow. Only then can it be refused for that. */
+  isEditing = false;
   /** What the directory has said of people who hold tasks. */
   readonly substitutes = new Map<string, string[]>();
   /** Signals for other requests. */
@@ -102,6 +108,11 @@ export class Run {
     const root: Token = { ...state.root, id, parentId: null, elementId: "", process: { definitionId, businessKey } };
     this.tokens = new Tokens(root, state.tokens);
     this.variables = new Variables(variables);
+    this.waypoints = new Waypoints(state.route ?? []);
+    if (!state.route && state.sequence && instance.status === "running") {
+      this.waypoints.addFirst();
+      this.waypoints.addBegun({ isUntraced: true, writes: state.hasWritten && [""] });
+    }
     this.ledger = new Ledger(ports.rows);
   }
 
@@ -176,7 +187,8 @@ export class Run {
     }
     const id = this.ports.newId();
     const parentId = parent === this.tokens.root ? null : parent.id;
-    return this.tokens.add({ id, parentId, instanceId: token.process ? id : parent.instanceId, ...token });
+    const instanceId = token.process ? id : parent.instanceId;
+    return this.tokens.add({ id, parentId, instanceId, waypoint: parent.waypoint, ...token });
   }
 
   removeToken(token: Token): void {
@@ -206,12 +218,21 @@ export class Run {
     return sequence;
   }
 
+  #route(): Waypoint[] {
+    const { waypoints, tokens, instance } = this;
+    waypoints.tidy(tokens.all());
+    const counting = new Set(instance.state.steps.map(({ token }) => token));
+    for (const waypoint of waypoints.all()) waypoint.rounds &&= waypoint.rounds.filter((token) => counting.has(token));
+    return waypoints.all();
+  }
+
   changes(): Changes {
     const { instance, ledger, tokens } = this;
     const { waits, done } = tokens.root;
     const root = waits || done ? { waits, done } : undefined;
+    const route = instance.status === "running" ? this.#route() : undefined;
     return {
-      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root } },
+      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root, route } },
       calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],

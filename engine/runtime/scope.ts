@@ -1,13 +1,17 @@
 import { Refusal } from "../base/refusal.ts";
+import { encode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type Element, label } from "../model/graph.ts";
 import { variableChanged } from "./conditions.ts";
+import { noteOrigin } from "./doubts.ts";
+import { noteCopiedEdit } from "./edits.ts";
 import { type Extras, environmentOf } from "./environment.ts";
 import { repeatsVerdict } from "./overruling.ts";
 import { supersedeVerdicts, verdictValue } from "./path-verdicts.ts";
+import { keyOf, noteExpression, noteOverwriting } from "./readings.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 
@@ -61,6 +65,22 @@ export class Scope {
     return onPath ?? (owner === undefined ? undefined : this.#local(owner, name));
   }
 
+  has(name: string): boolean {
+    return this.#ownerOf(name) !== undefined;
+  }
+
+  /** As `get` finds it, in the form in which it is stored. */
+  stored(name: string): StoredValue | undefined {
+    const row = this.run.variables.stored(this.#ownerOf(name) ?? "", name);
+    const value = row && !verdictValue(this.token, name) ? undefined : this.get(name);
+    return value ? encode(value) : row;
+  }
+
+  /** Names the variable that is read here, or that would be once it is set. */
+  keyOf(name: string): string {
+    return keyOf(this.run, this.#ownerOf(name) ?? this.instance.instanceId, name);
+  }
+
   /** Whether it is the process instance's, which parallel paths can overwrite. */
   isShared(name: string): boolean {
     return this.#ownerOf(name) === this.#ids.at(-1);
@@ -94,6 +114,7 @@ export class Scope {
     const scopeId = (local ? undefined : this.#ownerOf(name)) ?? this.id;
     if (!this.run.variables.get(scopeId, name)) return;
     if (this.isShared(name)) supersedeVerdicts(this.token, name);
+    noteOverwriting(this, scopeId, name);
     this.run.variables.delete(scopeId, name);
     variableChanged(this.run, scopeId, name, "delete");
   }
@@ -113,6 +134,7 @@ export class Scope {
 
   /** Evaluates and converts, and blames the element for a failure of either. */
   read<T>(expression: Expression, at: Element, convert: (operand: Operand) => T, extras?: Extras): T {
+    noteExpression(this, expression, at);
     try {
       return convert(expression.evaluate(environmentOf(this, at, extras)));
     } catch (error) {
@@ -133,6 +155,9 @@ export class Scope {
   #write(scopeId: string, name: string, value: TypedValue): void {
     const { run } = this;
     const change = run.variables.has(scopeId, name) ? "update" : "create";
+    if (!value.transient) noteOverwriting(this, scopeId, name);
+    noteOrigin(this, name);
+    noteCopiedEdit(this, scopeId, name, value);
     run.variables.set({ instanceId: this.instance.instanceId, scopeId, name, createdAt: run.ports.now }, value);
     variableChanged(run, scopeId, name, change);
   }

@@ -5,10 +5,9 @@ import { label } from "../model/graph.ts";
 import { cancelChildren } from "./cancel.ts";
 import { fireConditions } from "./conditions.ts";
 import { fireExecutionListeners } from "./listeners.ts";
-import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import { finalStatus } from "./step-verdicts.ts";
+import { type Ending, endingOf } from "./status.ts";
 import { dropWaits } from "./waits.ts";
 
 /** Runs until every token waits, and ends the request if none is left. */
@@ -16,6 +15,7 @@ export async function settle(run: Run): Promise<void> {
   const { behaviours } = run.ports;
   let isAtRest = false;
   for (let moves = 0; ; moves++) {
+    if (run.edits.length || run.waypoints.mayBeOutdated) await behaviours.followData(run);
     if (run.revised.length) await behaviours.dataRevised(run);
     if (run.conditionsDue.length) await fireConditions(run);
     const move = run.agenda.take();
@@ -41,20 +41,20 @@ export async function settle(run: Run): Promise<void> {
   }
   const { state } = run.instance;
   if (state.returned && !run.tokens.find(state.returned.token)) state.returned = undefined;
-  if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, finalStatus(run));
+  if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, endingOf(run));
 }
 
 /** Whatever else is open, in any branch, is not needed any more. */
 export async function rejectRequest(run: Run): Promise<void> {
   await cancelChildren(run, run.tokens.root, "not-needed");
-  await endRequest(run, "rejected");
+  await endRequest(run, { status: "rejected" });
 }
 
-export async function endRequest(run: Run, status: RequestStatus, comment?: string): Promise<void> {
+export async function endRequest(run: Run, { status, unread }: Ending, comment?: string): Promise<void> {
   const { root } = run.tokens;
   dropWaits(run, root);
   root.done = undefined;
   await fireExecutionListeners(new Scope(run), run.model, "end");
   Object.assign(run.instance, { status, endedAt: run.ports.now });
-  run.record({ type: "request-ended", status, comment });
+  run.record({ type: "request-ended", status, comment, unread });
 }

@@ -1,5 +1,6 @@
 import type { Signed } from "../base/hashes.ts";
 import type { StoredValue } from "../base/stored-value.ts";
+import type { Waypoint } from "./waypoints.ts";
 
 export type Verdict = "accepted" | "rejected";
 
@@ -14,6 +15,10 @@ export interface State {
   root?: Pick<Token, "waits" | "done">;
   /** The rounds that still count. */
   steps: StepRound[];
+  /** The points that it can be put back to. An ended request has none. */
+  route?: Waypoint[];
+  /** The variables that hold something whose meaning the model does not give, such as a worker's result. */
+  unread?: string[];
   /** What the end events reached so far declare. */
   outcome?: "approved" | "rejected" | "completed";
   /** The visits that every path to `outcome` came through. A return to one of them undoes it. */
@@ -39,7 +44,7 @@ export interface State {
   hasWritten?: true;
   /** The keys of the called processes that recuse the requester, where the request's own process does not. */
   recusingCalls?: string[];
-  /** The steps with candidates that recuse the requester by a setting of their own. Lists read it. */
+  /** The steps that recuse the requester, apart from the approvals of a process that does. Lists read it. */
   recusingSteps?: string[];
   /** The deputies of each step that has opened a designated seat. Lists read it. */
   deputies?: Record<string, { person: string; deputy: string }[]>;
@@ -58,8 +63,20 @@ export interface StepRound {
   calls?: string;
   /** For each enclosing multi-instance activity or event subprocess, the instance or run that it is in. */
   loops?: Record<string, number | string>;
-  /** Set where a step with no policy had a no, and then a yes. */
+  /** Set where a step with no policy had both a yes and a no. */
   overruled?: true;
+  /** Set at such a step once an answer has come by our own buttons or calls. */
+  byPerson?: true;
+  /** Set where the model gives the step to a recused requester, whose yes approves nothing. */
+  isOwn?: true;
+  /** Set if it has not accepted, and a later approval on its path has. */
+  settled?: true;
+  /** Set if it was closed because another path ended its scope. */
+  notNeeded?: true;
+  /** Set if it rejected, and the model has a way of its own for that. */
+  takesOwnWay?: true;
+  /** Set on a rejection that the model has not yet looked at. It says when that ends the request. */
+  unheeded?: "regardless" | "unless-read" | "if-overwritten";
   /** The visits to earlier steps that its token came through. */
   after?: string[];
   /** Set once a return has undone it: `again` if it was the return's target, whose people must look again. */
@@ -113,6 +130,10 @@ export interface Token {
   skipped?: true;
   /** The steps that its path has completed in this scope, oldest first. */
   visits?: Visit[];
+  /** The last point that its path has passed, unless that is the request's start. */
+  waypoint?: number;
+  /** The variables that people have changed at it or inside it. */
+  edited?: string[];
   /** Set once a task of its step has added signers or subtasks. */
   hasExtras?: true;
   /** The seats of its round that stand-ins have voted with. */
@@ -143,6 +164,8 @@ export interface Loop {
   items?: StoredValue[];
   /** Set in a loop over people: those whose tasks have been decided. */
   voters?: string[];
+  /** Set if its completion condition has let one instance's answer decide. */
+  isDecided?: true;
   /** For each aggregation, the finished instances' results by index. */
   results?: Record<number, StoredValue>[];
   /** The verdicts on the finished instances' paths. */

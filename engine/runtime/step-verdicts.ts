@@ -1,7 +1,6 @@
 import { isEventSubProcess } from "../model/graph.ts";
-import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
-import type { State, StepRound, Token, Verdict } from "./state.ts";
+import type { StepRound, Token, Verdict } from "./state.ts";
 import { visitsBefore } from "./visits.ts";
 
 // The verdicts that a request's status rests on. A step's new round takes the place of its closed ones, but not of one
@@ -52,6 +51,8 @@ export function roundAt(run: Run, token: Token): StepRound {
     follows,
   };
   state.steps = [...state.steps.filter((each) => !outdated.has(each)), next];
+  const waypoint = run.waypoints.lastOf(whole);
+  if (waypoint) waypoint.rounds = [...(waypoint.rounds ?? []), whole.id];
   return next;
 }
 
@@ -64,7 +65,7 @@ export function restartRoundAt(run: Run, token: Token): void {
 export function recordVerdict(run: Run, token: Token, verdict: Verdict): StepRound {
   const round = roundAt(run, token);
   const isRepeat = run.nodeOf(token).multiInstance?.standard;
-  if (round.verdict === "rejected" && verdict === "accepted" && !isRepeat) round.overruled = true;
+  if (round.verdict && round.verdict !== verdict && !isRepeat) round.overruled = true;
   return Object.assign(round, { verdict });
 }
 
@@ -90,22 +91,4 @@ export function isRejectedIn(run: Run, process: Token): boolean {
       path.every((id) => each.calls?.split(" ").includes(id)) &&
       isSamePlace({ loops: each.loops }, { loops }),
   );
-}
-
-export function finalStatus({ instance: { state } }: Run): RequestStatus {
-  const steps = state.steps.filter(({ undone }) => !undone);
-  const isRejected = steps.some(({ verdict }) => verdict === "rejected");
-  const isApproved = steps.length > 0 && steps.every((each) => each.verdict === "accepted" && !each.overruled);
-  const status = state.outcome ?? (isRejected ? "rejected" : isApproved ? "approved" : "completed");
-  return status === "approved" && state.brokenOff ? "completed" : status;
-}
-
-/** Of parallel branches that end differently, a rejection stands whichever came first. */
-export function declareOutcome(run: Run, token: Token, outcome: NonNullable<State["outcome"]>): void {
-  const { state } = run.instance;
-  if (state.outcome === "rejected" && outcome !== "rejected") return;
-  const visits = visitsBefore(run, token);
-  state.outcomeAfter =
-    state.outcome === outcome ? visits?.filter((visit) => state.outcomeAfter?.includes(visit)) : visits;
-  state.outcome = outcome;
 }

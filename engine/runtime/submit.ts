@@ -6,15 +6,23 @@ import { Refusal } from "../base/refusal.ts";
 import { encode } from "../base/stored-value.ts";
 import type { TypedValue, Value } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
+import { noteSent, type Sender, type Sent } from "./edits.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import type { Revision } from "./records.ts";
+import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 
 /** `undefined` deletes a variable. */
 export type Submitted = Map<string, TypedValue | undefined>;
 
+interface Submitting extends Sender {
+  local?: boolean;
+  /** Set where the call does nothing else, so that whatever it replaces is a correction. */
+  corrects?: boolean;
+}
+
 /** Sets the values that a caller sent, and keeps those that are new as the request's next revision. */
-export function submit(scope: Scope, values: Submitted, { local = false } = {}): void {
+export function submit(scope: Scope, values: Submitted, { local = false, corrects, ...sender }: Submitting = {}): void {
   if (!values.size) return;
   checkVariableCount(values.size);
   const { run } = scope;
@@ -22,6 +30,7 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   const held = run.variables.measure();
   const number = state.revision + 1;
   const fields: Revision["fields"] = [];
+  const sent: Sent[] = [];
   for (const [name, value] of values) {
     const before = local ? scope.getLocal(name) : scope.get(name);
     const wasShared = scope.isShared(name);
@@ -32,6 +41,8 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     const isRepeated = repeatsVerdict(token, name, value);
     // An imported model's own variable may be set again by its next step, so only a policy's is guarded here.
     if (name === "nextSeqId" && !isRepeated) checkMayReplace(run, token, name);
+    const wasUnread = Boolean(state.unread?.includes(name));
+    if (run.waypoints.first) sent.push({ name, before: before && encode(before), after: stored, wasUnread });
     if (!value) scope.delete(name, { local });
     else if (local) scope.setLocal(name, value);
     else scope.set(name, value);
@@ -48,6 +59,7 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
     }
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
   }
+  const replacesData = noteSent(scope, sent, sender);
   if (!fields.length) return;
   const { count, characters } = run.variables.measure();
   if (count > held.count) checkVariableCount(count);
@@ -60,6 +72,15 @@ export function submit(scope: Scope, values: Submitted, { local = false } = {}):
   run.revisions.push({ number, fields });
   const hashes = fields.map((field) => ({ name: field.name, hash: hashOf(field) }));
   run.record({ type: "data-submitted", fields: hashes }, scope.token);
+  if (corrects ? run.revised.length : replacesData && asksPeople(run)) recordCorrection(run);
+}
+
+const asksPeople = ({ models }: Run) => models.some((model) => userTasksOf(model).length > 0);
+
+/** Marks the revision that was just made as a correction, which reports list as a control exception. */
+export function recordCorrection(run: Run, comment?: string): void {
+  const fields = run.revisions.at(-1)?.fields.map(({ name }) => name) ?? [];
+  run.record({ type: "data-corrected", fields, comment });
 }
 
 export function checkVariableCount(count: number): void {
@@ -68,7 +89,7 @@ export function checkVariableCount(count: number): void {
 }
 
 /** Whether people may have voted on its absence. Any other new variable is a later step's own work. */
-function wasLeftOut({ run, token }: Scope, name: string): boolean {
+export function wasLeftOut({ run, token }: Scope, name: string): boolean {
   const { facts } = run.instance.state;
   const model = run.modelOf(token);
   if (!facts) return false;

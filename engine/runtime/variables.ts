@@ -1,8 +1,10 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
+import type { StoredValue } from "../base/stored-value.ts";
 import { decode, encode } from "../base/stored-value.ts";
 import { isStorableText, type TypedValue } from "../base/value.ts";
 import type { Variable } from "./records.ts";
+import type { NamedValue } from "./state.ts";
 
 /** A request's variables by scope. A value is decoded only when it is read, so a long list costs a vote nothing. */
 export class Variables {
@@ -42,6 +44,20 @@ export class Variables {
     const row = this.#scopes.get(scopeId)?.get(name);
     if (row && !this.#decoded.has(row)) this.#decoded.set(row, decode(row));
     return this.#transient.get(scopeId)?.get(name) ?? (row && this.#decoded.get(row));
+  }
+
+  /** As it is stored, which costs no decoding. */
+  stored(scopeId: string, name: string): StoredValue | undefined {
+    const { type, text, declared } = this.#scopes.get(scopeId)?.get(name) ?? {};
+    return type === undefined || text === undefined ? undefined : { type, text, ...(declared && { declared }) };
+  }
+
+  /** Those of these names that a scope holds. */
+  rowsIn(scopeId: string, names: string[]): NamedValue[] {
+    return names.flatMap((name) => {
+      const value = this.stored(scopeId, name);
+      return value ? { name, ...value } : [];
+    });
   }
 
   set(place: Pick<Variable, "instanceId" | "scopeId" | "name" | "createdAt">, value: TypedValue): void {

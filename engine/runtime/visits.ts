@@ -1,5 +1,6 @@
-import { writesOutside } from "../model/component.ts";
-import { type FlowNode, implementationOf, isApproval } from "../model/graph.ts";
+import { type FlowNode, isApproval } from "../model/graph.ts";
+import { writesOnce } from "../model/outside-writes.ts";
+import { markRouteWritten } from "./route.ts";
 import type { Run } from "./run.ts";
 import type { Token, Visit } from "./state.ts";
 
@@ -48,16 +49,15 @@ function forgetVisitsAhead(run: Run, token: Token): void {
 
 /** For a token whose work is done, though it may not have left yet. Going back past it would do that work again. */
 export function markWritten(run: Run, token: Token): void {
-  const node = run.nodeOf(token);
-  const work = implementationOf(node);
-  const isOutside = work?.kind === "component" ? writesOutside(work) : work && work.kind !== "expression";
-  if (!isOutside || node.repeatable || token.loop || token.skipped) return;
+  if (!writesOnce(run.nodeOf(token)) || token.loop || token.skipped) return;
+  markRouteWritten(run, token);
   run.instance.state.hasWritten = true;
   forget(run, visitsBefore(run, token) ?? []);
 }
 
 /** A step inside a fork that has joined cannot be done again alone: its token would wait at the join for ever. */
 export function joinVisits(run: Run, arrived: Token[]): void {
+  run.waypoints.join(arrived);
   const isCommon = (visit: string) => arrived.every(({ visits }) => visits?.some((visited) => visited.visit === visit));
   forget(
     run,

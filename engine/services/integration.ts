@@ -4,7 +4,7 @@ import { checkMayArrange, checkMayAskForHelp } from "../approvals/rights.ts";
 import { scopeOf } from "../approvals/task-states.ts";
 import { notFound } from "../base/not-found.ts";
 import { Refusal } from "../base/refusal.ts";
-import { type Correction, correct, recordCorrection } from "../commands/correct.ts";
+import { type Correction, correct } from "../commands/correct.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
 import { addSubtask, delegate, resolve, type Subtask } from "../commands/delegate.ts";
 import { editTask, failTask, type TaskEdit } from "../commands/edit-task.ts";
@@ -113,8 +113,7 @@ export function integrationOver(runner: Runner, reader: Reader) {
               supersedeVerdicts(token, name);
             }
           }
-          submit(scope, values, { local: place.local });
-          if (run.revised.length) recordCorrection(run);
+          submit(scope, values, { local: place.local, corrects: true });
         },
       ),
 

@@ -1,12 +1,14 @@
 import type { Actor } from "../approvals/actor.ts";
 import type { ValueMap } from "../base/value.ts";
+import { nameOfStep, previewChange } from "../commands/change-preview.ts";
+import { type Correction, correct } from "../commands/correct.ts";
+import { type Deciding, decide } from "../commands/decide.ts";
 import type { RequestAction } from "../commands/request-actions.ts";
 import { actOnRequest } from "../commands/request-actions.ts";
 import type { StepPreview } from "../commands/route-preview.ts";
 import { previewRoute } from "../commands/route-preview.ts";
 import type { TaskAction } from "../commands/task-actions.ts";
 import { actOnTask } from "../commands/task-actions.ts";
-import { withoutValues } from "../model/derived.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -25,11 +27,7 @@ export interface Consequence {
 
 function consequenceOf(run: Run, ownTaskId?: string): Consequence {
   const { ledger } = run;
-  // The actor may not see the values in another's task's name.
-  const nameOf = (task: Task) => {
-    const { title } = run.stepOf(task);
-    return title && task.kind !== "subtask" ? withoutValues(title) : task.name;
-  };
+  const nameOf = (task: Task) => (task.kind === "subtask" ? task.name : nameOfStep(run.stepOf(task)));
   const [round] = [...ledger.rounds.changed].filter(({ state }) => state !== "cancelled");
   const closed = [...ledger.tasks.changed].filter(
     ({ id, closedAt, state }) => id !== ownTaskId && closedAt !== null && state !== "removed",
@@ -55,6 +53,16 @@ export function previewsOver(dependencies: Dependencies, runner: Runner) {
         return consequenceOf(run);
       }),
 
+    decision: (call: Deciding & { taskId: string }) =>
+      runner.preview({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, async (run) => {
+        await decide(run, run.ledger.tasks.get(call.taskId), call);
+        return previewChange(run);
+      }),
+    correction: (call: Correction & { requestId: string; actor: Actor }) =>
+      runner.preview({ requestId: call.requestId }, { actor: call.actor }, (run) => {
+        correct(run, call);
+        return previewChange(run);
+      }),
     /** The steps that this form would go through if the actor submitted it now. */
     async route(ref: DefinitionRef, actor: Actor, form: ValueMap): Promise<StepPreview[]> {
       const run = await newRun(dependencies, ref, { actor });

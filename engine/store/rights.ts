@@ -25,12 +25,14 @@ function isRemoved(sql: Sql, person: Person) {
       @> jsonb_build_array(jsonb_build_object('id', task.token_id, 'parentId', removal->>'visit'))))`;
 }
 
+/** `isRecusedFrom`, where `own` is the task's request. */
+const isRecused = (sql: Sql, person: Person) => sql`(task.is_approval and own.recused = ${person}
+  or task.kind <> 'subtask' and own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(${stepKey(sql)}))`;
+
 /** A condition on an offered `task`: `checkMayClaimFor`. */
 export function mayClaim(sql: Sql, person: Person) {
-  const isRecused = sql`task.is_approval and (own.recused = ${person}
-    or own.requester = ${person} and own.state->'recusingSteps' @> to_jsonb(${stepKey(sql)}))`;
   return sql`(not exists (select from instance own where own.id = task.root_id
-    and (${isRecused} or ${isRemoved(sql, person)})) and not ${hasPart(sql, person)})`;
+    and (${isRecused(sql, person)} or ${isRemoved(sql, person)})) and not ${hasPart(sql, person)})`;
 }
 
 /** A condition on a held `task`: `standsIn` and `checkMayTake`, for someone who stands in for its holder. */
@@ -42,7 +44,7 @@ export function mayStandIn(sql: Sql, person: Person) {
       @> jsonb_build_array(jsonb_build_object('person', first_holder, 'deputy', ${person}::text)))`;
   return sql`(task.kind <> 'resubmit' and task.delegation is distinct from 'pending' and not ${hasPart(sql, person)}
     and not exists (select from instance own where own.id = task.root_id
-      and (${isRequester} or ${isNoDeputy} or ${isRemoved(sql, person)} or ${isBarredFromLoop(sql, person)})))`;
+      and (${isRequester} or ${isRecused(sql, person)} or ${isNoDeputy} or ${isRemoved(sql, person)} or ${isBarredFromLoop(sql, person)})))`;
 }
 
 /** `hasPlainPart`, or the requester, in a loop over people. `own` is the task's request. */

@@ -6,6 +6,7 @@ import { formValues, parseInput, reason, reference } from "../platform/input.ts"
 import type { Receipt } from "../platform/receipts.ts";
 import { performTaskAction } from "../requests/commands/actions.ts";
 import type { BulkResult } from "../requests/commands/bulk.ts";
+import { type ChangeResult, changeResultOf } from "../requests/commands/changes.ts";
 import { retryWork } from "./retry.ts";
 
 const mostIds = 200;
@@ -45,6 +46,27 @@ export async function intervene(
     }
   }
   await receipt?.storeWith(context.prisma, results);
+  return results;
+}
+
+const correcting = z.strictObject({ ids: common.ids, variables: formValues });
+
+/** A request that could not be corrected at all is left out: the correction itself says why. */
+export async function previewCorrection(
+  context: Context,
+  viewer: Viewer,
+  input: z.input<typeof correcting>,
+): Promise<ChangeResult[]> {
+  const { ids, variables: form } = parseInput(correcting, input);
+  const results: ChangeResult[] = [];
+  for (const requestId of new Set(ids)) {
+    try {
+      const actor = actorOf(await requireManaged(context, viewer, { requestId }));
+      results.push(await changeResultOf(context.engine.previews.correction({ requestId, actor, form, comment: "" })));
+    } catch (error) {
+      if (!isRefusal(error) || ids.length === 1) throw error;
+    }
+  }
   return results;
 }
 

@@ -5,7 +5,7 @@ import { UseCase } from "../platform/use-case.ts";
 import { byKey, processInPath, withProcessId } from "../processes/api-shapes.ts";
 import { processActivity } from "./activity.ts";
 import { correctionForm } from "./correction-form.ts";
-import { intervene, intervention } from "./interventions.ts";
+import { intervene, intervention, previewCorrection } from "./interventions.ts";
 import { countProblems, itemFilters, listItems } from "./items.ts";
 import { listLog, retryStart } from "./retry.ts";
 import { itemKinds, workKinds, workStates } from "./sources.ts";
@@ -15,6 +15,7 @@ const count = z.int();
 
 export const monitoringUseCases = {
   countProblems: new UseCase({ right: requireOversight, run: countProblems }),
+  previewCorrection: new UseCase({ right: requireManager, run: previewCorrection, action: "keeps-page" }),
   correctionForm: new UseCase({ right: requireManager, run: correctionForm, action: "keeps-page" }),
   retryStart: new UseCase({ right: requireManager, run: retryStart, action: "refreshes-page" }),
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { withPolicy } from "../../authoring/edits/policy.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { routesOnVerdict } from "../../engine/compile/checks/rejection-continues.ts";
 import { typeOf } from "../../engine/forms/types/index.ts";
 import { chosenFieldOf } from "../../engine/model/chosen-approvers.ts";
 import { mostLevels } from "../../engine/model/extensions/people.ts";
 import { defaultRoutes } from "../../engine/model/extensions/policy.ts";
 import { type ProcessModel, type UserTask, userTasksOf } from "../../engine/model/graph.ts";
+import { takesOwnWay } from "../../engine/model/rejections.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { trial } from "../../engine/policies/trial.ts";
 import { peopleNamed } from "../directory/names.ts";
@@ -85,7 +85,7 @@ export async function policyForm(context: Context, viewer: Viewer, input: { proc
   const mentioned = Object.values(settings)
     .flat()
     .filter((value) => typeof value === "string");
-  const routes = routesOnVerdict(model, step);
+  const routes = takesOwnWay(model, step);
   return {
     process: { id: process.id, name: definition.name, tenant: process.tenant, version: definition.version },
     step: { id: step.id, name: step.name ?? step.id },

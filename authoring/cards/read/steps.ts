@@ -62,7 +62,8 @@ function readPolicy(source: Source, task: XmlElement, listener: XmlElement): Omi
     policySettings,
     approvers: approvers ?? [],
     sequential: source.text(loop, "isSequential") === "true",
-    rejectionEndsRequest: written.rejectionEndsRequest,
+    // No card reads a verdict, so a rejection that the file says nothing about ends the request.
+    rejectionEndsRequest: written.rejectionEndsRequest ?? true,
   };
 }
 

@@ -1,9 +1,10 @@
+import { outcomeNameOf } from "../../../engine/model/answers.ts";
 import { outcomeCodec } from "../../../engine/model/extensions/attributes.ts";
 import type { XmlElement } from "../../../engine/xml/document.ts";
 import { attribute, children, isVendor } from "../../../engine/xml/namespaces.ts";
 import { expressionOf, ruleOf } from "../conditions.ts";
 import { type Branch, type Card, type Condition, designLimits, type Handling } from "../design.ts";
-import { formOf, outcomeNameOf } from "../subjects.ts";
+import { formOf } from "../subjects.ts";
 import { readCard } from "./cards.ts";
 import { Obstructed, type Source } from "./source.ts";
 

@@ -1,4 +1,5 @@
 import { computedType, typeOf } from "../../../engine/forms/types/index.ts";
+import { outcomeNameOf } from "../../../engine/model/answers.ts";
 import {
   callRejectionCodec,
   outcomeCodec,
@@ -14,7 +15,7 @@ import { namespaces } from "../../../engine/xml/namespaces.ts";
 import { expressionOf } from "../conditions.ts";
 import { type Branch, branchesOf, type Card, cardsIn, type Delay, type Design, defaultBranchOf } from "../design.ts";
 import { labelOf } from "../labels.ts";
-import { outcomeNameOf, type Subject, subjectsIn } from "../subjects.ts";
+import { type Subject, subjectsIn } from "../subjects.ts";
 import { type Block, type Box, type Drawing, layOut, type Node, type Path } from "./layout.ts";
 import { literal, stepMarkup } from "./steps.ts";
 

@@ -11,6 +11,7 @@ export function Story({ story }: { story: Happening[] }) {
   const lineOf = (happening: Happening) => {
     if (happening.kind === "copied")
       return t("trial.story.copied", { names: list(happening.people.map(({ name }) => name)) });
+    if (!("name" in happening)) return t(`trial.story.${happening.kind}`);
     if (happening.kind !== "decided") return t(`trial.story.${happening.kind}`, { name: happening.name });
     const { name, person, decision, automatic } = happening;
     return (

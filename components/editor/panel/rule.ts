@@ -29,13 +29,17 @@ export function readRule(task: Part): RuleValue | undefined {
     policy,
     settings: settings && typeof settings === "object" ? (settings as Settings) : {},
     sequential: Boolean(partOf(task, "loopCharacteristics")?.get("isSequential")),
-    rejectionEndsRequest,
+    rejectionEndsRequest: rejectionEndsRequest ?? false,
   };
 }
 
 /** With no rule, the step is a plain task again. The routes that its listener names stay, since conditions read them. */
 export function writeRule(writer: Writer, task: Part, rule: RuleValue | undefined): void {
-  writer.setExtension(task, policyCodec, rule && { ...policyOf(task), ...rule });
+  const written = policyOf(task);
+  // To write "false" where the file says nothing would turn the step into advice.
+  const isUnsaid = written && written.rejectionEndsRequest === undefined && !rule?.rejectionEndsRequest;
+  const rejectionEndsRequest = isUnsaid ? undefined : rule?.rejectionEndsRequest;
+  writer.setExtension(task, policyCodec, rule && { ...written, ...rule, rejectionEndsRequest });
   const approvers = rule?.approvers.length ? rule.approvers : undefined;
   writer.setExtension(task, approversCodec, approvers);
 

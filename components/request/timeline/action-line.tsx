@@ -13,6 +13,8 @@ const happenings = {
   "deadline-near": [IconClock, "grey"],
   "deadline-passed": [IconClock, "amber"],
   "round-outdated": [IconRefresh, "amber"],
+  rerouted: [IconRefresh, "amber"],
+  "rejection-upheld": [IconAlertTriangle, "amber"],
   "changed-after-approval": [IconAlertTriangle, "amber"],
 } as const;
 
@@ -30,6 +32,7 @@ export function ActionLine({ entry }: { entry: Extract<TimelineEntry, { kind: "a
   const values = {
     step,
     target,
+    hasTarget: String(target !== ""),
     count: people.length + fields.length,
     people: others ? `${names.join(t("common.comma"))} ${t("common.andMore", { count: others })}` : words.list(names),
     fields: words.list(fields),

@@ -55,7 +55,7 @@ export function PastEntry({ entry }: { entry: TimelineEntry }) {
       const ending =
         entry.status === "cancelled" || entry.status === "withdrawn" ? byActor : { at, mark, title: t("ended") };
       return (
-        <Entry {...ending}>
+        <Entry {...ending} detail={entry.isUnread ? t("unread") : undefined}>
           <StatusTag status={entry.status} />
         </Entry>
       );

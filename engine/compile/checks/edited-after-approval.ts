@@ -2,9 +2,9 @@ import { nextAfter } from "../../model/choices.ts";
 import { type Finding, warning } from "../../model/finding.ts";
 import { type FlowNode, isApproval, label, type ProcessModel, type UserTask, userTasksOf } from "../../model/graph.ts";
 import { reachable } from "../../model/paths.ts";
-import { doesSomething } from "./rejection-continues.ts";
+import { doesSomething } from "../../model/rejections.ts";
 
-/** The record would show "changed after approval", but by then the money has gone out on the old figure. */
+/** Every such edit sends the request back, which is seldom what a field such as a cost centre is made editable for. */
 export function editedAfterApproval(model: ProcessModel): Finding[] {
   const asked = (model.start?.form ?? []).filter(({ editable }) => editable);
   const editsOf = ({ form }: UserTask) =>
@@ -21,7 +21,7 @@ export function editedAfterApproval(model: ProcessModel): Finding[] {
       const guarded = editsOf(editor).filter(({ name }) => approval.settings.guards?.includes(name) ?? true);
       if (mustGoBack || !guarded.length || findings.has(editor.id)) continue;
       const fields = guarded.map((field) => field.label).join(", ");
-      const message = `${fields} can be changed here after ${label(approval)} approved. Make it read-only here, or leave it out of what that step guards.`;
+      const message = `${fields} can be changed here after ${label(approval)} approved, and that step is then asked again. To spare it, leave the field out of what it guards.`;
       findings.set(editor.id, warning(editor, "edited-after-approval", message, fields));
     }
   }

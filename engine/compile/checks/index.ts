@@ -24,6 +24,7 @@ import { rivalCatches } from "./rival-catches.ts";
 import { roundedShare } from "./rounded-share.ts";
 import { startEvents } from "./start-events.ts";
 import { unreachableStep } from "./unreachable-step.ts";
+import { unreadAnswer } from "./unread-answer.ts";
 import { unsetVariable } from "./unset-variable.ts";
 import { waitsInTransaction } from "./waits-in-transaction.ts";
 
@@ -58,5 +59,6 @@ export const checks: Check[] = [
   rejectionContinues,
   roundedShare,
   unreachableStep,
+  unreadAnswer,
   unsetVariable,
 ];

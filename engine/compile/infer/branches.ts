@@ -1,4 +1,5 @@
 import type { Syntax } from "../../expressions/syntax.ts";
+import { withPlainReads } from "../../expressions/variable-reads.ts";
 import type { Field } from "../../forms/field.ts";
 import { outcomeOf } from "../../forms/outcome.ts";
 import type { FlowNode, ProcessModel, SequenceFlow, UserTask } from "../../model/graph.ts";
@@ -27,7 +28,7 @@ export function wordedByBranches(field: Field, model: ProcessModel, task: UserTa
 
 /** The flow that each value takes, if the fork looks at nothing else and allows no other value. */
 function branchesOf(fork: FlowNode, { name, type }: Field): Map<string, SequenceFlow> | undefined {
-  const tested = fork.outgoing.map(({ condition }) => condition && valueTested(condition.syntax, name));
+  const tested = fork.outgoing.map(({ condition }) => condition && valueTested(withPlainReads(condition.syntax), name));
   const [first, second] = tested;
   // A boolean has only one value left for the default flow.
   if (type === "boolean" && tested.length === 2 && fork.outgoing.some(({ condition }) => !condition))

@@ -1,7 +1,8 @@
 import type { Field, Outcome } from "../../forms/field.ts";
 import { isComputed } from "../../forms/formulas.ts";
-import { isNamedAfter, outcomeOf } from "../../forms/outcome.ts";
+import { isNamedAfter, outcomeBy, outcomeOf } from "../../forms/outcome.ts";
 import { typeOf } from "../../forms/types/index.ts";
+import { isRequesters } from "../../model/answers.ts";
 import { approverReads } from "../../model/chosen-approvers.ts";
 import { readsVerdict } from "../../model/expressions-of.ts";
 import {
@@ -51,7 +52,7 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
     const own = task.form.filter(
       ({ name, editable }) => editable && questions.some((question) => question.name === name),
     );
-    const outcomes = [...own, ...answers].flatMap((field) => outcomeOf(field) ?? []);
+    const outcomes = outcomesAt(task, [...own, ...answers], start);
     const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(model, task));
     const [outcome] = outcomes.length === 1 && !routedByVerdict && !isResubmission(model, start, task) ? outcomes : [];
     task.outcome = outcome && isOwnAssignee(task, outcome.variable) ? asText(outcome) : outcome;
@@ -69,6 +70,19 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
     use === "person" && node?.type === "userTask" && node.outcome?.variable === name && !automatic.has(name);
   const wanted = [...reads, ...approverReads(model)].filter((read) => !later.has(read.name) || namesApprover(read));
   start.form = withStepNames(fieldsFor(wanted), reads);
+}
+
+/** The fields that can carry a step's yes or no. `routing` are those that the conditions behind it read. */
+function outcomesAt({ form, settings, countersign }: UserTask, routing: Field[], start: StartEvent): Outcome[] {
+  const read = (fields: Field[]) =>
+    fields.flatMap((field) => {
+      const said = settings.answers.find(({ name }) => name === field.name);
+      return (said ? said.yes && outcomeBy(field, said.yes) : outcomeOf(field)) ?? [];
+    });
+  const next = read(routing);
+  // A no in the step's own form is a no, though only a later gateway reads it, or nothing in the model does.
+  const own = form.filter(({ name, editable }) => editable && !start.form.some((field) => field.name === name));
+  return next.length || countersign ? next : read(own);
 }
 
 /** Among several pickers, names such as `assignee020` do not say which step each is for. */
@@ -96,11 +110,7 @@ const asText = ({ variable, approved, rejected }: Outcome): Outcome => ({
 
 /** A requester who was sent back says "again" or "give up", whatever the variable is called. That is no approval. */
 function isResubmission(model: ProcessModel, start: StartEvent, task: UserTask): boolean {
-  const syntax = task.assignee?.syntax;
-  const isRequesters =
-    (syntax?.kind === "name" && syntax.name === start.initiator) ||
-    (syntax?.kind === "function" && syntax.name === "countersign:requester");
-  if (!isRequesters || task.countersign) return false;
+  if (!isRequesters(model, task)) return false;
   const before = reachable(model, start, (node) => node !== task);
   const nextSteps = reachable(model, task, (node) => node === task || node.type !== "userTask");
   // It leads only back to earlier steps, or to an end.
@@ -115,7 +125,9 @@ const editableNames = ({ form }: StartEvent | UserTask) =>
 
 function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
   const uses = reads.filter(({ name }) => name === field.name);
-  const required = field.required || typeOf(field).isAlwaysRequired || needsValue(uses);
+  // A form that leaves a field optional, and a model that reads it with care, agree that it may be left out.
+  const strict = uses.filter(({ isLenient, use }) => !isLenient || use === "presence");
+  const required = field.required || typeOf(field).isAlwaysRequired || needsValue(strict);
   // Forms from engines with no directory ask for an assignee as text.
   const isPerson =
     field.type === "text" && !field.options && uses.length > 0 && uses.every(({ use }) => use === "person");

@@ -5,9 +5,9 @@ import { isPolicyListener } from "../../model/extensions/policy.ts";
 import { type FlowNode, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "../../model/graph.ts";
 import type { Registry } from "../../model/plugins.ts";
 import { readsIn } from "../../model/reads.ts";
+import { leadsOnRegardless } from "../../model/rejections.ts";
 import { descendants, type XmlElement } from "../../xml/document.ts";
 import { attribute, extensions } from "../../xml/namespaces.ts";
-import { rejectionContinues } from "../checks/rejection-continues.ts";
 import { constantsOf } from "../infer/writes.ts";
 import { boundCountersign } from "./policy.ts";
 import type { Reader } from "./reader.ts";
@@ -108,6 +108,8 @@ export function ignoresVerdict(model: ProcessModel, registry: Registry, { bindin
   return (
     uses.some(readsDeadCount) ||
     Boolean(binding.acceptedFlows?.some((id) => !flows.includes(id))) ||
-    rejectionContinues(model).some(({ elementId }) => uses.some((use) => use.elementId === elementId))
+    userTasksOf(model).some(
+      (step) => step.countersign && uses.some((use) => use.elementId === step.id) && leadsOnRegardless(model, step),
+    )
   );
 }

@@ -4,6 +4,7 @@ import { propertyOfGetter } from "../../expressions/members.ts";
 import { valueMethodNames } from "../../expressions/methods.ts";
 import { parse } from "../../expressions/parser.ts";
 import { type Literal, type Syntax, withChildren } from "../../expressions/syntax.ts";
+import { builtInNames } from "../../expressions/variable-reads.ts";
 import {
   type Binding,
   type Bindings,
@@ -14,7 +15,6 @@ import {
   suits,
   type ValuePlace,
 } from "../../model/bindings.ts";
-import { builtInNames } from "../../model/expressions-of.ts";
 import type { Code } from "../../model/graph.ts";
 import type { Registry } from "../../model/plugins.ts";
 import { descendants, type XmlElement } from "../../xml/document.ts";

@@ -44,7 +44,7 @@ export function readCountersign(reader: Reader, task: XmlElement, counting: Coun
 export function boundCountersign(
   reader: Reader,
   task: XmlElement,
-  { policy, settings, rejectionEndsRequest = false }: PolicyBinding,
+  { policy, settings, rejectionEndsRequest }: PolicyBinding,
   counting: Counting,
 ): Countersign {
   return {
@@ -91,7 +91,6 @@ function readPolicyClass(reader: Reader, listener: XmlElement): WrittenPolicy | 
     settings,
     accept: field("accpetSeqId") ?? field("acceptSeqId") ?? defaultRoutes.accept,
     reject: field("rejectSeqId") ?? defaultRoutes.reject,
-    rejectionEndsRequest: false,
   };
 }
 

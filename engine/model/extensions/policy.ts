@@ -24,12 +24,13 @@ export const policyCodec = {
   /** `settings` is undefined if they are no JSON. */
   read(listener: XmlElement, text: AttributeReader = attribute): WrittenPolicy {
     const settings = policyCodec.settingsIn(listener);
+    const ending = text(listener, "rejectionEndsRequest");
     return {
       policy: text(listener, "policy") ?? "",
       settings: settings ? jsonIn(settings) : {},
       accept: text(listener, "accept") ?? defaultRoutes.accept,
       reject: text(listener, "reject") ?? defaultRoutes.reject,
-      rejectionEndsRequest: text(listener, "rejectionEndsRequest") === "true",
+      rejectionEndsRequest: ending === undefined ? undefined : ending !== "false",
     };
   },
 

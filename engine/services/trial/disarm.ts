@@ -6,6 +6,7 @@ import { takesFiles } from "../../forms/files.ts";
 import { namesSetBy } from "../../model/component.ts";
 import { expressionsOf } from "../../model/expressions-of.ts";
 import type { FlowNode, Implementation, Listener, ProcessModel } from "../../model/graph.ts";
+import { writesToOthers } from "../../model/outside-writes.ts";
 
 const hostCallsIn = ({ syntax }: Expression) =>
   descendantsOf(syntax).flatMap((each) => (each.kind === "function" && !functions.has(each.name) ? each.name : []));
@@ -37,6 +38,8 @@ export function disarm(model: ProcessModel): ProcessModel {
   for (const node of model.nodes.values()) {
     if (node.type === "userTask") node.taskListeners = node.taskListeners.filter(isHarmless);
     if ("form" in node) node.form = withoutFiles(node.form);
+    // A stand-in for work that only reads can be done again, as that work can.
+    node.repeatable ||= !writesToOthers(node);
     if ("implementation" in node && node.implementation) node.implementation = standInFor(node, node.implementation);
   }
   model.unbound = model.unbound.filter((name) => !model.hostCode.some(({ listedAs }) => listedAs === name));

@@ -32,7 +32,7 @@ export function stepFacts(words: Wording, step: UserTask): Fact[] {
     fact(
       t("policy.onRejection.label"),
       countersign?.rejectionEndsRequest,
-      () => countersign && t(`policy.onRejection.${countersign.rejectionEndsRequest}`),
+      () => countersign && t(`policy.onRejection.${countersign.rejectionEndsRequest ?? false}`),
     ),
     ...stepActions.map((action) => ({
       ...fact(t("compare.offers", { action: t(`step.actions.names.${action}`) }), offers(step, action), () =>

@@ -3,10 +3,10 @@ import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { TaskResult } from "../../../engine/host.ts";
 import { actorOf, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-
 import { comment, formValues, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { withoutHidden } from "../projection.ts";
+import { type ChangeResult, changeResultOf } from "./changes.ts";
 
 export const decision = z.strictObject({
   comment,
@@ -28,11 +28,19 @@ export async function decideTask(
   input: Deciding,
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
-  const { variables, revision, override, ...call } = parseInput(deciding, input);
+  const call = { ...decidingCall(viewer, input), alongside: receipt?.alongside };
+  return hidingStrangers(context, viewer, call.taskId, context.engine.decide(call));
+}
 
-  const actor = actorOf(viewer, { override });
-  const options = { actor, form: variables ?? {}, revision: revision ?? undefined, alongside: receipt?.alongside };
-  return hidingStrangers(context, viewer, call.taskId, context.engine.decide({ ...call, ...options }));
+/** What the values that come with a decision would do to the request. */
+export async function previewDecision(context: Context, viewer: Viewer, input: Deciding): Promise<ChangeResult[]> {
+  const call = decidingCall(viewer, input);
+  return [await changeResultOf(hidingStrangers(context, viewer, call.taskId, context.engine.previews.decision(call)))];
+}
+
+function decidingCall(viewer: Viewer, input: Deciding) {
+  const { variables, revision, override, ...call } = parseInput(deciding, input);
+  return { ...call, actor: actorOf(viewer, { override }), form: variables ?? {}, revision: revision ?? undefined };
 }
 
 const holding = z.strictObject({ taskId: reference, action: z.enum(["claim", "release"]) });

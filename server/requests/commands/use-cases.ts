@@ -15,7 +15,7 @@ import {
 import { cancelRequest, countFailed, retryStep, setRequestSuspended } from "./admin.ts";
 import { approveMany, approveRows, bulkApproval } from "./bulk.ts";
 import { starting, startRequest, submitStartForm } from "./start.ts";
-import { type Deciding, decideTask, decision, type Holding, holdTask } from "./tasks.ts";
+import { type Deciding, decideTask, decision, type Holding, holdTask, previewDecision } from "./tasks.ts";
 
 // Who may vote on or act on a task is the engine's rule, checked under the request's lock. So most take any viewer.
 
@@ -100,6 +100,7 @@ export const commandUseCases = {
     ...requestActionRoutes,
   ),
 
+  previewDecision: new UseCase({ right: anyViewer, run: previewDecision, action: "keeps-page" }),
   previewAction: new UseCase({ right: anyViewer, run: previewAction, action: "keeps-page" }),
 
   approveRows: new UseCase({ right: anyViewer, run: approveRows, action: "refreshes-page" }),

@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import type { Expression } from "../../../engine/expressions/expression.ts";
+import { variablesRead } from "../../../engine/expressions/variable-reads.ts";
 import type { Field } from "../../../engine/forms/field.ts";
 import {
   engineSql,
@@ -9,7 +10,7 @@ import {
   type Started,
   type Task,
 } from "../../../engine/host.ts";
-import { variablesRead, withoutValues } from "../../../engine/model/derived.ts";
+import { withoutValues } from "../../../engine/model/derived.ts";
 import { type FlowNode, type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import { counters } from "../../../engine/model/reads.ts";
 import {

@@ -4,7 +4,8 @@ import type { FlowNode } from "../../../engine/model/graph.ts";
 
 export type Happening =
   | { kind: "decided"; name: string; decision: Decision; person: Named | null; automatic?: Automatic }
-  | { kind: "accepted" | "rejected" | "branch" | "passed" | "error"; name: string }
+  | { kind: "accepted" | "rejected" | "branch" | "passed" | "error" | "upheld"; name: string }
+  | { kind: "rerouted" | "unread" }
   | { kind: "copied"; people: Named[] };
 
 const mostShown = 300;
@@ -21,6 +22,8 @@ export function storyOf({ request, modelAt }: PlayedTrial, person: Namer): Happe
 
   const happenings = request.events.flatMap((event): Happening | [] => {
     if (event.type === "request-copied") return { kind: "copied", people: event.people.map(person) };
+    if (event.type === "request-rerouted") return { kind: "rerouted" };
+    if (event.type === "request-ended") return event.unread ? { kind: "unread" } : [];
     if (!("element" in event) || !event.element) return [];
     const model = modelAt(event);
     const node = model.nodes.get(event.element);
@@ -31,6 +34,7 @@ export function storyOf({ request, modelAt }: PlayedTrial, person: Namer): Happe
       return { kind: "decided", name, decision, automatic, person: by === null || by === someone ? null : person(by) };
     }
     if (event.type === "round-decided") return { kind: event.verdict, name };
+    if (event.type === "rejection-upheld") return { kind: "upheld", name };
     if (event.type === "error-thrown") return { kind: "error", name: event.code };
     if (event.type === "element-left" && isWork(node)) return { kind: "passed", name };
     const flow = event.type === "flow-taken" ? model.flows.find(({ id }) => id === event.element) : undefined;

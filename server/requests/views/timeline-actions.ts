@@ -7,6 +7,7 @@ export type ActionEntry = { people?: Named[]; fields?: string[]; target?: string
   | { kind: "took-back" | `added-${Signers["position"]}` | "removed" | "returned" | "returned-to-requester" }
   | { kind: "copied" | "informed" | "commented" | "reminded" | "edited" }
   | { kind: "turn" | "deadline-near" | "deadline-passed" | "round-outdated" | "changed-after-approval" }
+  | { kind: "rerouted" | "rejection-upheld" }
   | { kind: "moved"; from: Named }
   | { kind: "passed-on"; from: Named | null; by: Automatic }
 );
@@ -15,11 +16,13 @@ interface Words {
   person: Namer;
   group: Namer;
   stepName(id: string): string | undefined;
+  /** Undefined for any other element, such as a gateway. */
+  userTaskName(id: string): string | undefined;
   labels(names: string[]): string[];
 }
 
 export function actionEntryOf(event: HistoryEvent, task: Task | undefined, words: Words): ActionEntry | undefined {
-  const { person, group, stepName, labels } = words;
+  const { person, group, stepName, userTaskName, labels } = words;
   const named = (...ids: (string | null)[]) => ids.flatMap((id) => (id === null ? [] : person(id)));
   switch (event.type) {
     case "task-transferred":
@@ -50,6 +53,10 @@ export function actionEntryOf(event: HistoryEvent, task: Task | undefined, words
       return { kind: "removed", people: named(event.person) };
     case "request-returned":
       return event.to === null ? { kind: "returned-to-requester" } : { kind: "returned", target: stepName(event.to) };
+    case "request-rerouted":
+      return { kind: "rerouted", fields: labels(event.fields), target: event.element && userTaskName(event.element) };
+    case "rejection-upheld":
+      return { kind: event.type };
     case "request-copied":
       return { kind: event.element ? "informed" : "copied", people: named(...event.people) };
     case "commented":

@@ -13,7 +13,7 @@ export type TimelineEntry = { sequence: number; at: Date; actor: Named | null; s
   /** An automatic decision has no actor, and is `for` whoever held the task. */
   | { kind: "decided"; decision: Decision; for: Named | null; override: boolean; automatic?: Automatic; fate?: Fate }
   | { kind: "verdict"; verdict: Verdict; approved: number; seats: number }
-  | { kind: "ended"; status: RequestStatus }
+  | { kind: "ended"; status: RequestStatus; isUnread: boolean }
   | { kind: "action"; action: ActionEntry }
 );
 
@@ -45,6 +45,7 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
   const entries = events.flatMap((event, index): TimelineEntry | [] => {
     const model = request.modelWith(called.get(event.instance ?? "") ?? request.instance.definitionId);
     const stepName = (id: string) => model.nodes.get(id)?.name ?? model.nodes.get(id)?.id;
+    const userTaskName = (id: string) => (model.nodes.get(id)?.type === "userTask" ? stepName(id) : undefined);
     const node = "element" in event ? model.nodes.get(event.element ?? "") : undefined;
     const task = "task" in event ? tasks.get(event.task ?? "") : undefined;
     const entry = {
@@ -109,9 +110,9 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
         return seats > 1 ? { ...entry, kind: "verdict", verdict: event.verdict, approved, seats } : [];
       }
       case "request-ended":
-        return { ...entry, kind: "ended", status: event.status };
+        return { ...entry, kind: "ended", status: event.status, isUnread: event.unread !== undefined };
       default: {
-        const action = actionEntryOf(event, task, { ...inspection, stepName, labels });
+        const action = actionEntryOf(event, task, { ...inspection, stepName, userTaskName, labels });
         const comment = action?.kind === "subtask" ? (task?.description ?? undefined) : entry.comment;
         return action ? { ...entry, comment, kind: "action", action } : [];
       }

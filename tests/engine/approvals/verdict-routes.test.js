@@ -169,7 +169,9 @@ onDatabase((database) => {
     ["reject", "approve", "rejected"],
     ["approve", "reject", "rejected"],
   ])("two steps that %s and %s make a request %s", async (first, second, status) => {
-    const request = await office.start(straight("contract", review("legal"), review("finance")));
+    const request = await office.start(
+      straight("contract", review("legal", { rejectionEndsRequest: false }), review("finance")),
+    );
     await request[first]("legal");
     await request[second]("finance");
     expect(await request.status()).toBe(status);
@@ -183,10 +185,16 @@ onDatabase((database) => {
 
   test.each([
     ["approve", "rejected"],
-    ["reject", "approved"],
+    ["reject", "completed"],
     ["approve", "completed"],
   ])("after %s, an end event that declares %s has the last word", async (action, outcome) => {
-    const model = bpmn("contract", start(), review("legal"), end("end", outcome), chain("start", "legal", "end"));
+    const model = bpmn(
+      "contract",
+      start(),
+      review("legal", { rejectionEndsRequest: false }),
+      end("end", outcome),
+      chain("start", "legal", "end"),
+    );
     const request = await office.start(model);
     await request[action]("legal");
     expect(await request.status()).toBe(outcome);

@@ -90,3 +90,16 @@ onDatabase((database) => {
     expect(await request.reject("cfo", { form: {} })).toMatchObject({ requestStatus: "rejected" });
   });
 });
+
+test.each([
+  "execution.getVariable('amount') > 1000",
+  "execution.getVariables().amount > 1000",
+  "execution.processInstance.getVariable('amount') > 1000",
+  "vars:gt(amount, 1000)",
+  "variables:greaterThan('amount', 1000)",
+  "vars:getOrDefault(amount, 0) > 1000",
+])("a threshold that is read as %s is asked for on the start form", (condition) => {
+  const routed = [exclusive("gate", "gate-end"), userTask("big", "cfo"), end(), chain("start", "gate", "end")];
+  const { processes } = read(bpmn("a", start(), routed, flow("gate", "big", `\${${condition}}`)));
+  expect(processes[0].model.start.form).toMatchObject([{ name: "amount", type: "number", required: true }]);
+});

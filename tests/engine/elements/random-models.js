@@ -106,7 +106,10 @@ class Sheet {
 
   /** Goes on from a boundary event of `activity`, whose own way out is never taken. */
   leaveBy(activity, runs, definition) {
-    this.row(activity, this.add("end", 0, endAt));
+    this.row(
+      activity,
+      this.add("end", 0, (id) => element("endEvent", { id, "countersign:outcome": "completed" })),
+    );
     const event = this.add("boundary", runs, (id) => boundary(id, activity.first, definition(id)));
     return { first: activity.first, last: event.last };
   }
@@ -132,7 +135,11 @@ const leaves = {
   timer: (sheet, _, runs) => sheet.add("timer", runs, (id) => catchEvent(id, timeDuration("P1D"))),
   vote: (sheet, { pick }, runs) =>
     sheet.add(pick % 3 ? "yes" : "no", runs, (id) =>
-      node("userTask", id, extensions(policy("all-pass"), approvers("ana", "ben"))),
+      node(
+        "userTask",
+        id,
+        extensions(policy("all-pass", {}, { rejectionEndsRequest: false }), approvers("ana", "ben")),
+      ),
     ),
   link(sheet, _, runs) {
     const from = sheet.add("link", runs, (id) => throwEvent(id, link(id)));

@@ -31,7 +31,8 @@ import {
   through,
 } from "./drawing.js";
 
-const vote = (voter) => userTask("vote", voter, {}, extensions(policy("all-pass")));
+const vote = (voter) =>
+  userTask("vote", voter, {}, extensions(policy("all-pass", {}, { rejectionEndsRequest: false })));
 const routed = (from) => [
   path(from, exclusive("route"), "${nextSeqId == 'accept'}", task("pay")),
   path("route", "${nextSeqId != 'accept'}", task("refuse")),

@@ -58,7 +58,7 @@ onDatabase((database) => {
     expect(await request.status()).toBe("approved");
   });
 
-  test("without a policy the last vote routes, as in plain BPMN, but a round with a no is not called approved", async () => {
+  test("without a policy a no stands too, whoever votes last", async () => {
     const model = bpmn(
       "plain",
       start(),
@@ -70,8 +70,7 @@ onDatabase((database) => {
     const request = await office.start(model, { users: ["ana", "ben"] });
     await request.reject("ana");
     await request.approve("ben");
-    await request.complete("clerk");
-    expect(await request.status()).toBe("completed");
+    expect(await request.status()).toBe("rejected");
   });
 
   test("two rounds of one step that overlap each keep their verdict", async () => {

@@ -32,7 +32,14 @@ onDatabase((database) => {
     return request;
   };
   beforeAll(() =>
-    publish(process("order", fields, panel("manager", ["di"]), panel("board", ["ana", "ben"], { guards: ["total"] }))),
+    publish(
+      process(
+        "order",
+        fields,
+        panel("manager", ["di"], { guards: ["items"] }),
+        panel("board", ["ana", "ben"], { guards: ["total"] }),
+      ),
+    ),
   );
 
   test("a guarded correction works the total out again, and those who had voted are asked again", async () => {
@@ -43,12 +50,13 @@ onDatabase((database) => {
       variables: { total: "0.3", centre: "A" },
     });
     const { rounds, timeline } = await as.rita.requestDetail(request.id);
-    expect(rounds[0]).toMatchObject({ number: 2, tally: { approved: 0, seats: 2 } });
+    expect(rounds[0]).toMatchObject({ number: 2, tally: { approved: 0, seats: 1 } });
     expect(timeline.slice(-3)).toMatchObject([
       { actor: { id: "admin" }, comment: "Per the invoice", action: { kind: "edited", fields: ["items", "total"] } },
       { action: { kind: "changed-after-approval" }, step: "The manager" },
-      { action: { kind: "round-outdated" }, step: "The board" },
+      { action: { kind: "rerouted", fields: ["items"], target: "The manager" } },
     ]);
+    await request.vote("di");
     await request.vote("ben");
     expect((await request.read()).status).toBe("running");
     await request.vote("ana");

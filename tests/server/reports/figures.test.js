@@ -110,7 +110,6 @@ onEachDatabase((database) => {
       { kind: "corrected", actor: "admin", fields: ["note"], comment: "Typo" },
       { kind: "changed-after-approval", step: "The first", fields: ["note"] },
       { kind: "corrected", actor: null, comment: null },
-      { kind: "changed-after-approval" },
       { kind: "cancelled", actor: "admin", comment: "Twice" },
     ]);
     expect((await adminOf(id).listExceptions({ kind: "override" })).items).toHaveLength(2);

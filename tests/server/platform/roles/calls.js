@@ -279,11 +279,16 @@ export const useCases = [
   ["processActivity", ["admin", "auditor"], processId],
   ["intervene", admins, suspension],
   ["correctionForm", admin, requestId],
+  ["previewCorrection", admin, async (things) => ({ ids: [await requestId(things)], variables: {} })],
   ["auditPack", ["admin", "auditor"], requestId],
   ["cancelRequest", admin, holding("requestId", requestId)],
   ["setRequestSuspended", admin, holding("requestId", requestId, { suspended: true, comment: "Audit" })],
   ["retryStep", admin, holding("requestId", requestId, { elementId: "book", reason: "Fixed" })],
-  ["decideTask", ["holder", "admin"], holding("taskId", taskId, { action: "approve", override: true, comment: "Why" })],
+  ...each(
+    "decideTask previewDecision",
+    ["holder", "admin"],
+    holding("taskId", taskId, { action: "approve", override: true, comment: "Why" }),
+  ),
   ["holdTask", ["holder"], holding("taskId", taskId, { action: "claim" })],
   ...taskActions.flatMap(([action, who, body]) =>
     each("performTaskAction previewAction", who, holding("taskId", taskId, { action, ...body })),

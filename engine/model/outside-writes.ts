@@ -1,0 +1,12 @@
+import { writesOutside } from "./component.ts";
+import { type FlowNode, implementationOf } from "./graph.ts";
+
+/** Whether a node's work may change something in another system. What a worker or a plugin does is not known. */
+export function writesToOthers(node: FlowNode): boolean {
+  const work = implementationOf(node);
+  if (work?.kind === "component") return writesOutside(work);
+  return work?.kind === "external" || work?.kind === "plugin";
+}
+
+/** Whether a request must never be put back to before this node, once its work has begun. */
+export const writesOnce = (node: FlowNode) => writesToOthers(node) && !node.repeatable;

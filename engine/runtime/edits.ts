@@ -1,0 +1,85 @@
+import { encode, type StoredValue } from "../base/stored-value.ts";
+import type { TypedValue } from "../base/value.ts";
+import { answersAt, namesSetAfreshAt, nextPeopleAt, routingNames, saysYes } from "../model/answers.ts";
+import type { UserTask } from "../model/graph.ts";
+import { formNames, isVerdictName } from "../model/steering.ts";
+import { markUnread } from "./doubts.ts";
+import { keepOnReturn, keyOf, placeOfKey } from "./readings.ts";
+import type { Scope } from "./scope.ts";
+import { union } from "./waypoints.ts";
+
+// What a value that a caller sends to a running request means for its route and for its verdict.
+
+/** A person's change to a form's value, which what has read it has not yet been asked about. */
+export interface Edit {
+  key: string;
+  before: StoredValue | undefined;
+  /** Set where it names the next step's people, and so says nothing about whom earlier steps should have asked. */
+  isForNextStep?: boolean;
+}
+
+export interface Sender {
+  /** The names that a person has entered in a form. An integration has set the others. */
+  entered?: Set<string>;
+  /** The step that they came with. */
+  step?: UserTask;
+}
+
+export interface Sent {
+  name: string;
+  before: StoredValue | undefined;
+  after: StoredValue | undefined;
+  /** Whether it held something that cannot be read. */
+  wasUnread: boolean;
+}
+
+/** For values that have just been set. Returns whether an integration has replaced any of the request's data. */
+export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender): boolean {
+  const { run, token } = scope;
+  const model = run.modelOf(token);
+  const answers = step ? answersAt(model, step).map(({ name }) => name) : [];
+  const afresh = step ? namesSetAfreshAt(model, step) : [];
+  let replacesData = false;
+  for (const { name, before, after, wasUnread } of values) {
+    const key = scope.keyOf(name);
+    // A form sends every field back, with the field's own type, and nulls for those that were never set.
+    const isChanged = (before?.text ?? "") !== (after?.text ?? "");
+    const isRequests = entered?.has(name) && model.start?.form.some((field) => field.name === name);
+    const isRead = isVerdictName(model, name) || (step && saysYes(step, name, after?.text ?? ""));
+    markUnread(run, name, !isRead && (answers.includes(name) || (isChanged ? !isRequests : wasUnread)));
+    keepOnReturn(run, key);
+    if (!isChanged || afresh.includes(name) || isVerdictName(model, name)) continue;
+    if (entered?.has(name))
+      addEdit(scope, { key, before, isForNextStep: step && nextPeopleAt(model, step).includes(name) });
+    else if (before)
+      replacesData ||= formNames(model).has(name) || (isFact(scope, name) && routingNames(model).has(name));
+  }
+  return replacesData;
+}
+
+const isFact = ({ run }: Scope, name: string) => Boolean(run.instance.state.facts?.includes(name));
+
+function addEdit({ run, token }: Scope, edit: Edit): void {
+  run.edits.push(edit);
+  for (const each of run.tokens.lineOf(token).slice(0, -1)) each.edited = union(each.edited, [edit.key]);
+}
+
+/**
+ * A step's output mappings and listeners, and a call's, can copy what a person has entered into another field. That is the
+ * person's change too.
+ */
+export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, value: TypedValue): void {
+  const { run, token } = scope;
+  const model = token.edited && run.modelOf(token);
+  if (!model || value.transient || !formNames(model).has(name) || isVerdictName(model, name)) return;
+  const [before, { text }] = [run.variables.stored(scopeId, name), encode(value)];
+  const isCopy = token.edited?.some((key) => {
+    const source = placeOfKey(run, key);
+    return run.variables.stored(source.scopeId, source.name)?.text === text;
+  });
+  if (!before || before.text === text || !isCopy) return;
+  const key = keyOf(run, scopeId, name);
+  addEdit(scope, { key, before });
+  keepOnReturn(run, key);
+  run.revised.push({ name, revision: run.instance.state.revision, instanceId: token.instanceId });
+}

@@ -1,0 +1,126 @@
+import { sha256 } from "../base/hashes.ts";
+import type { Expression } from "../expressions/expression.ts";
+import { variablesRead } from "../expressions/variable-reads.ts";
+import { componentOf, type Element, type FlowNode, type SequenceFlow } from "../model/graph.ts";
+import { writesToOthers } from "../model/outside-writes.ts";
+import { variablesReadByScript } from "../model/scripts.ts";
+import { formNames, type Names, namesInComponent, namesInConditions, steeringExpressions } from "../model/steering.ts";
+import { passExit, waypointAt } from "./route.ts";
+import type { Run } from "./run.ts";
+import type { Scope } from "./scope.ts";
+import type { NamedValue, Token } from "./state.ts";
+import { addReading, type Reading, union } from "./waypoints.ts";
+
+// Notes what has read the forms' values, and what the model has set, so that both can be gone over again when a person
+// changes one of them.
+
+/** A variable in the scope that holds it. */
+export const keyOf = (run: Run, scopeId: string, name: string) =>
+  `${scopeId === run.instance.id ? "" : scopeId} ${name}`;
+
+export function placeOfKey(run: Run, key: string): { scopeId: string; name: string } {
+  const gap = key.indexOf(" ");
+  return { scopeId: key.slice(0, gap) || run.instance.id, name: key.slice(gap + 1) };
+}
+
+/** A longer value is not kept beside a reading. Asked again, that sees the value as it is then. */
+const longestSeen = 2000;
+
+type Found = Pick<Reading, "keys" | "seen" | "definitionId" | "instanceId">;
+
+/** Undefined if it reads nothing that a person can change. */
+function find(scope: Scope, read: Names): Found | undefined {
+  const { run, token } = scope;
+  if (!run.waypoints.first || read?.length === 0 || !run.tokens.isLive(token)) return undefined;
+  const fields = formNames(run.modelOf(token));
+  const names = read?.filter((name) => fields.has(name)) ?? [...fields];
+  if (!names.length) return undefined;
+  const keys = names.map((name) => scope.keyOf(name));
+  const isOwn = (name: string) => fields.has(name) && scope.keyOf(name) === keyOf(run, run.instance.id, name);
+  const seen = (read ?? []).flatMap((name): NamedValue | [] => {
+    const value = isOwn(name) ? undefined : scope.stored(name);
+    return value && value.text.length <= longestSeen ? { name, ...value } : [];
+  });
+  return { keys, seen: seen.length ? seen : undefined, ...(token.instanceId && scope.instance) };
+}
+
+function note(scope: Scope, read: Names, reading: Omit<Reading, keyof Found>): void {
+  const found = find(scope, read);
+  const waypoint = found && waypointAt(scope.run, scope.token);
+  if (waypoint) addReading(waypoint, { ...reading, ...found });
+}
+
+export function noteExpression(scope: Scope, expression: Expression, at: Element): void {
+  const steering = steeringExpressions(scope.run.modelOf(scope.token));
+  if (steering.has(expression))
+    note(scope, steering.get(expression), { kind: "expression", element: at.id, source: expression.source });
+}
+
+/** For a condition that a token has waited for. It is not noted while it is still false. */
+export function noteCondition(scope: Scope, { syntax, source }: Expression, at: Element): void {
+  note(scope, variablesRead(syntax), { kind: "expression", element: at.id, source });
+}
+
+export function noteScript(scope: Scope, source: string, at: Element): void {
+  note(scope, variablesReadByScript(source), { kind: "script", element: at.id, source: sha256(source) });
+}
+
+/** For what cannot be asked again without doing it again, so that any change to these values counts. */
+export function noteValues(scope: Scope, names: Names, at: Element): void {
+  note(scope, names, { kind: "value", element: at.id });
+}
+
+/** A mail only tells someone, and nothing rests on it. */
+export function noteComponent(scope: Scope, node: FlowNode): void {
+  const type = componentOf(node)?.type;
+  if (!type || type === "mail") return;
+  const kind = type === "assign" || type === "script" ? "component" : "value";
+  note(scope, namesInComponent(node), { kind, element: node.id, token: scope.token.id });
+}
+
+/**
+ * Called when a token has chosen its flows. End listeners may still run, and belong to the node's work, so it answers with
+ * the function that sets the waypoint behind them.
+ */
+export function noteFlows(scope: Scope, node: FlowNode, flows: SequenceFlow[]): () => void {
+  const { run, token } = scope;
+  const names = namesInConditions(node.outgoing);
+  const found = find(scope, names);
+  const isPlain = node.outgoing.length < 2 && !found && !flows[0]?.executionListeners.length;
+  if (isPlain || node.type === "eventBasedGateway") return () => {};
+  const locals = run.variables.rowsIn(token.id, names ?? run.variables.namesIn(token.id));
+  return () => {
+    const waypoint = passExit(run, token, locals);
+    const taken = flows.map(({ id }) => id);
+    if (waypoint && found) addReading(waypoint, { kind: "flows", element: node.id, flows: taken, ...found });
+  };
+}
+
+/** A step has said yes to these values. */
+export function noteApproval(run: Run, token: Token, keys: string[]): void {
+  const { id } = run.tokens.wholeOf(token);
+  const waypoint = run.waypoints.lastOf(token);
+  const reading = waypoint?.readings?.find((each) => each.kind === "step" && each.token === id);
+  if (reading) reading.keys = union(reading.keys, keys) ?? [];
+  // The step was entered before routes were kept.
+  else if (waypoint) addReading(waypoint, { kind: "step", element: token.elementId, token: id, keys });
+}
+
+/** Before the model sets or deletes a variable that outlives the token. Going back past here puts the old value back. */
+export function noteOverwriting({ run, token }: Scope, scopeId: string, name: string): void {
+  const waypoint = run.waypoints.lastOf(token);
+  const holder = run.tokens.find(scopeId);
+  if (!waypoint || !holder || (holder === token && holder !== run.tokens.root)) return;
+  // Such work may need what it was answered, such as an order's number, so as not to order twice.
+  if (!token.process && writesToOthers(run.nodeOf(token))) return;
+  waypoint.overwritten ??= {};
+  waypoint.overwritten[keyOf(run, scopeId, name)] ??= {
+    at: run.instance.state.sequence,
+    value: run.variables.stored(scopeId, name),
+  };
+}
+
+/** A value that a caller has sent stays, however far the request goes back. */
+export function keepOnReturn(run: Run, key: string): void {
+  for (const { overwritten } of run.waypoints.all()) delete overwritten?.[key];
+}
