@@ -1,9 +1,9 @@
 import { Expression } from "../expressions/expression.ts";
-import type { Syntax } from "../expressions/syntax.ts";
+import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
 import { type Component, namesSetBy, requestExpressionsOf } from "./component.ts";
 import { listenersOf, syntaxOf } from "./expressions-of.ts";
-import { type CallActivity, implementationOf, type ProcessModel } from "./graph.ts";
+import { type CallActivity, implementationOf, type ProcessModel, type UserTask } from "./graph.ts";
 import { expressionsIn, type Passing } from "./mappings.ts";
 import { namesSetByScript, variablesReadByScript } from "./scripts.ts";
 
@@ -74,6 +74,15 @@ const eachFrom = (names: string[], parts: Syntax[]): Derivation[] =>
 function readByScript(source: string): Syntax {
   const names = variablesReadByScript(source);
   return names ? { kind: "template", parts: names.map((name) => ({ kind: "name", name })) } : anything;
+}
+
+/** What a step's listeners make its tasks' names from. */
+export function renamingsAt({ taskListeners }: UserTask): Syntax[] {
+  return taskListeners.flatMap((listener) => {
+    if (listener.kind === "script") return listener.source.includes("setName") ? readByScript(listener.source) : [];
+    const parts = listener.kind === "expression" ? descendantsOf(listener.expression.syntax) : [];
+    return parts.flatMap((part) => (part.kind === "method" && part.name === "setName" ? part.args : []));
+  });
 }
 
 export const mayRead = (expression: Syntax, names: Set<string>) =>

@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
 import type { Field } from "../forms/field.ts";
 import { labelFor } from "../forms/label.ts";
@@ -7,14 +8,6 @@ import type { ShownVariable } from "./extensions/show.ts";
 import { type CallActivity, componentOf, type ProcessModel, startsOf, type UserTask, userTasksOf } from "./graph.ts";
 
 // What a model shows to members. A variable that nothing here lists is internal, and only those who oversee a request see it.
-
-function oncePerModel<T>(work: (model: ProcessModel) => T): (model: ProcessModel) => T {
-  const known = new WeakMap<ProcessModel, T>();
-  return (model) => {
-    if (!known.has(model)) known.set(model, work(model));
-    return known.get(model) as T;
-  };
-}
 
 const plainField = (name: string): Field => ({
   name,
@@ -37,7 +30,7 @@ function distinct(fields: Field[]): Field[] {
 }
 
 /** The variables that it reads for more than a header of a call or a mail, which is where credentials go. */
-const readByModel = oncePerModel((model) => {
+const readByModel = remembered((model: ProcessModel) => {
   const headers = [...model.nodes.values()].flatMap((node) => {
     const component = componentOf(node);
     return component && "headers" in component ? component.headers.flatMap(({ value }) => value) : [];
@@ -52,7 +45,7 @@ const readByModel = oncePerModel((model) => {
 });
 
 /** The fields of all its forms, then the variables that it chooses to show. */
-export const fieldsShownBy = oncePerModel((model) => {
+export const fieldsShownBy = remembered((model: ProcessModel) => {
   const { start, shown } = model;
   const chosen = shown.map(asField);
   const inferred = start?.declaresForm ? undefined : start;
@@ -95,11 +88,12 @@ export function fieldsOfCalled(called: ProcessModel, call: CallActivity, caller:
 
 const forHoldersOnly = (model: ProcessModel) => model.shown.flatMap(({ name, to }) => (to === "holders" ? name : []));
 
-const hiddenByModel = oncePerModel(
-  (model) => new Set([...userTasksOf(model).flatMap(({ hidden }) => [...hidden]), ...forHoldersOnly(model)]),
+const hiddenByModel = remembered(
+  (model: ProcessModel) =>
+    new Set([...userTasksOf(model).flatMap(({ hidden }) => [...hidden]), ...forHoldersOnly(model)]),
 );
 
-const derivationsAcross = oncePerModel((model): Derivation[] => [
+const derivationsAcross = remembered((model: ProcessModel): Derivation[] => [
   ...derivationsIn(model),
   ...[...model.nodes.values()].flatMap((node) =>
     node.type === "callActivity" ? derivationsBy([...node.ins, ...node.outs]) : [],
@@ -144,7 +138,7 @@ export function fieldsSeen(
 }
 
 /** They repeat who asked and how the steps decided, which the timeline tells everyone. Only a program needs them. */
-export const steeringFields = oncePerModel((model) =>
+export const steeringFields = remembered((model: ProcessModel) =>
   ["nextSeqId", model.start?.initiator, ...userTasksOf(model).map(({ outcome }) => outcome?.variable)]
     .filter((name) => name !== undefined)
     .map(plainField),

@@ -1,5 +1,7 @@
 import { Host, type Operand, toLong, toText } from "../expressions/operand.ts";
+import { mayRead, renamingsAt } from "../model/derived.ts";
 import type { ListenerContext } from "../model/plugins.ts";
+import { hiddenIn } from "../model/sight.ts";
 import { executionHost, variableMethods } from "./environment.ts";
 import { checkedName, toNames } from "./people.ts";
 import type { Task } from "./records.ts";
@@ -11,6 +13,10 @@ import type { Scope } from "./scope.ts";
 function edit({ run }: Scope, task: Task, changes: Partial<Task>): undefined {
   if (task.state === "open") run.ledger.tasks.update(task, changes);
 }
+
+/** Its holders read a task's name, so a listener that may put a hidden field there leaves the name as it is. */
+const mayQuoteHidden = ({ run }: Scope, task: Task) =>
+  renamingsAt(run.stepOf(task)).some((syntax) => mayRead(syntax, hiddenIn(run.models)));
 
 const linked = (names: string[], more: string[]) => [...new Set([...names, ...more])];
 
@@ -52,7 +58,7 @@ export function taskHost(scope: Scope, task: Task, event: string): Host {
   return new Host(properties, {
     ...variableMethods(scope),
     setAssignee: (person = null) => void taskHandle(scope, task).setAssignee(toText(person)),
-    setName: (name = null) => edit(scope, task, { name: toText(name) }),
+    setName: (name = null) => (mayQuoteHidden(scope, task) ? undefined : edit(scope, task, { name: toText(name) })),
     setDescription: (text = null) => edit(scope, task, { description: toText(text) }),
     setPriority: (priority = null) => edit(scope, task, { priority: Number(BigInt.asIntN(32, toLong(priority))) }),
     addCandidateUser: addUsers,

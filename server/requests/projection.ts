@@ -150,7 +150,10 @@ export async function wholeRequestFor(context: Context, viewer: Viewer, requestI
     /** Empty for a member. */
     internal: projection.places ? new Map<string, TypedValue>() : internalVariables(view),
     /** How many values a program started it with that its process neither shows nor hides on purpose. */
-    unshown: projection.places ? unshownAtStart(view).filter((name) => !projection.shows(name)).length : 0,
+    unshown:
+      projection.places?.[0]?.instanceId === requestId
+        ? unshownAtStart(view).filter((name) => !projection.shows(name)).length
+        : 0,
     /** For a form's input: as the request's own process has it, or as an open task's step sees it. */
     variable(name: string, task?: Task): TypedValue | undefined {
       if (!projection.shows(name, task?.instanceId)) return undefined;

@@ -10,7 +10,7 @@ export const hiddenIn = (model: ProcessModel) => [...new Set(userTasksOf(model).
 
 /** Turns each step's `settings.fields` into what it hides and what its form asks. */
 export function applyStepAccess(reader: Reader, model: ProcessModel): void {
-  for (const step of userTasksOf(model).filter(({ settings }) => settings.fields.length)) {
+  for (const step of userTasksOf(model).filter(({ settings, hidden }) => settings.fields.length || hidden.size)) {
     checkNames(reader.for(step.id), model, step);
     step.hidden = hiddenAt(model, step);
     const joined = joinedAt(model, step);
@@ -21,9 +21,12 @@ export function applyStepAccess(reader: Reader, model: ProcessModel): void {
 const listed = ({ settings }: UserTask, wanted: string) =>
   settings.fields.filter(({ access }) => access === wanted).map(({ name }) => name);
 
+const isListed = ({ settings, form }: UserTask, name: string) =>
+  [...settings.fields, ...form].some((each) => each.name === name);
+
 /** What would give a hidden value away is hidden with it, unless the step names it as shown. */
 function hiddenAt(model: ProcessModel, step: UserTask): Set<string> {
-  const hidden = new Set(listed(step, "hidden"));
+  const hidden = new Set([...listed(step, "hidden"), ...[...step.hidden].filter((name) => !isListed(step, name))]);
   const named = new Set([...step.settings.fields, ...step.form].map(({ name }) => name));
   const hide = (name: string) => named.has(name) || hidden.add(name);
   const fields = fieldsIn(model);

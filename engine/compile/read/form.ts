@@ -27,6 +27,23 @@ const fieldTypes = new Map<string, FieldType>(
   } as const),
 );
 
+const peersFieldsIn = (owner: XmlElement) => [
+  ...extensions(owner, "formProperty"),
+  ...extensions(owner, "formData").flatMap((data) => vendorChildren(data, "formField")),
+];
+
+const variableOf = (field: XmlElement) => attribute(field, "variable") ?? attribute(field, "id");
+
+const isWithheld = (field: XmlElement) => ["readable", "writable"].every((name) => attribute(field, name) === "false");
+
+/** The variables that a peer's form lets nobody read or write at this step. */
+export const withheldAt = (step: XmlElement) =>
+  new Set(
+    peersFieldsIn(step)
+      .filter(isWithheld)
+      .flatMap((field) => variableOf(field) ?? []),
+  );
+
 /** Our own `form`, then Flowable's and Activiti's `formProperty` and Camunda's `formData`. */
 export function readForm(reader: Reader, owner: XmlElement): Field[] {
   const formKey = vendorAttribute(owner, "formKey") ?? vendorAttribute(owner, "formRef");
@@ -38,10 +55,7 @@ export function readForm(reader: Reader, owner: XmlElement): Field[] {
       `The form "${formKey}" is not in this file. The model's own fields are shown.`,
     );
   }
-  const elements = [
-    ...extensions(owner, "formProperty"),
-    ...extensions(owner, "formData").flatMap((data) => vendorChildren(data, "formField")),
-  ];
+  const elements = peersFieldsIn(owner).filter((element) => !isWithheld(element));
   const own = readOwnForm(reader, owner);
   const others = elements.flatMap((element) => readField(reader, element) ?? []);
   for (const { name } of others.filter(({ name }) => own.some((field) => field.name === name)))
@@ -75,9 +89,8 @@ function readOwnForm(reader: Reader, owner: XmlElement): Field[] {
 }
 
 function readField(reader: Reader, element: XmlElement): Field | undefined {
-  const name = attribute(element, "variable") ?? attribute(element, "id");
+  const name = variableOf(element);
   if (!name) return reader.error("missing-id", element, element.tag, `<${element.tag}> has no id.`);
-  if (attribute(element, "readable") === "false" && attribute(element, "writable") === "false") return undefined;
   const typeName = attribute(element, "type") ?? "string";
   // Some frameworks keep a script for their own page in a field of this type.
   if (typeName === "javascript") return reader.warn("ignored", element, name, `The script in "${name}" is not run.`);

@@ -6,7 +6,7 @@ import type { FlowNode, UserTask } from "../../model/graph.ts";
 import { defaultStepSettings, type StepSettings } from "../../model/step-settings.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, child, children, extensions, vendorAttribute } from "../../xml/namespaces.ts";
-import { readForm } from "./form.ts";
+import { readForm, withheldAt } from "./form.ts";
 import { type BoundListener, readTaskListener } from "./listeners.ts";
 import { boundCountersign, readCountersign } from "./policy.ts";
 import type { Reader } from "./reader.ts";
@@ -53,7 +53,7 @@ export function readUserTask(reader: Reader, element: XmlElement): Omit<UserTask
       ? boundCountersign(reader, element, policy.bound, settings)
       : readCountersign(reader, element, settings),
     settings,
-    hidden: new Set(),
+    hidden: withheldAt(element),
     form: readForm(reader, element),
   };
 }

@@ -10,7 +10,7 @@ import {
   type Started,
   type Task,
 } from "../../../engine/host.ts";
-import { withoutValues } from "../../../engine/model/derived.ts";
+import { renamingsAt, withoutValues } from "../../../engine/model/derived.ts";
 import { type FlowNode, type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import { counters } from "../../../engine/model/reads.ts";
 import {
@@ -84,8 +84,10 @@ export class Sight {
   /** A model writes a task's name for its holders. Others get the values in it only if they see them. */
   taskName(task: TaskPlace & { name: string }): string {
     const step = this.#stepOf(task);
-    if (!step?.title || this.#holds(task) || this.reads(step.title, step, task.instanceId)) return task.name;
-    return withoutValues(step.title);
+    if (!step || this.#holds(task)) return task.name;
+    const isSeen = !renamingsAt(step).length && (!step.title || this.reads(step.title, step, task.instanceId));
+    if (isSeen) return task.name;
+    return step.title ? withoutValues(step.title) : step.id;
   }
 
   /** Likewise its due date, which not even its holders get if it comes from a field that is hidden from them. */

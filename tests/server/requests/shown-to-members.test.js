@@ -12,6 +12,7 @@ import {
   exclusive,
   extensions,
   externalTask,
+  field,
   flow,
   form,
   serviceTask,
@@ -19,6 +20,7 @@ import {
   start,
   stepSettings,
   straight,
+  taskListener,
   timeDate,
   userTask,
 } from "../../support/models.js";
@@ -294,6 +296,29 @@ onDatabase((database) => {
       expect(xml).toMatch(/userTask id="boss" name="Manager".*conditionExpression.*bpmnElement="boss"/s);
     }
     expect((await page("requestDetail", "admin", request.id)).diagram.xml).toContain("IN-NOTE");
+  });
+
+  test("a field that a peer's form withholds is hidden at its step, and no listener puts it into a task's name", async () => {
+    const renaming = (value) => taskListener("create", `\${task.setName(${value})}`);
+    const steps = [
+      set("risk", "'RISK'"),
+      userTask(
+        "boss",
+        "ana",
+        { name: "Judge" },
+        extensions(field("salary", "string", { readable: false, writable: false }), renaming("salary")),
+      ),
+      userTask("clerk", "ben", { name: "File" }, extensions(renaming("risk"))),
+    ];
+    await api.publish(withForm("renamed", [text("role"), text("salary")], ...steps), open);
+    const request = await api.start("renamed", { role: "Cook", salary: "SALARY" }, "rita");
+    await ok(api.post("ana", `${request.task("ana")}/complete`));
+    const namesFor = async (person) => (await api.get(person, request.path)).body.tasks.map(({ name }) => name);
+    expect(await variablesFor("ana", request)).toEqual({ role: "Cook" });
+    expect([await namesFor("ana"), await namesFor("ben")]).toEqual([
+      ["Judge", "File"],
+      ["Judge", "RISK"],
+    ]);
   });
 
   test("neither a timer nor a due date shows a hidden date", async () => {
