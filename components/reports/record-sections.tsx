@@ -89,11 +89,12 @@ export function Votes({ record: { votes } }: Props) {
       </>
     );
   };
-  const decision = ({ decision, override, automatic, fate, comment }: Row<"votes">) => (
+  const decision = ({ decision, override, requesterHadAccess, automatic, fate, comment }: Row<"votes">) => (
     <>
       <Group gap={4}>
         <StateTag state={decision} />
         {override && <Tag tone="amber">{t("timeline.override")}</Tag>}
+        {requesterHadAccess && <Tag tone="amber">{t("exceptions.kinds.requester-had-access")}</Tag>}
         {fate && <Tag tone="grey">{t(`timeline.fates.${fate}`)}</Tag>}
       </Group>
       <Note>{automatic ? t(`exceptions.rules.${automatic}`) : comment}</Note>

@@ -54,6 +54,11 @@ export function standsIn(task: Task, { standsInFor = [] }: Actor): boolean {
   return task.kind !== "resubmit" && task.delegation !== "pending" && standsInFor.some((id) => id === task.assignee);
 }
 
+/** Whether the requester made the actor the stand-in of someone else, and so would be choosing who decides. */
+function isRequestersChoice({ instance: { requester } }: Run, { assignee }: Task, { standInNamers }: Actor): boolean {
+  return assignee !== null && assignee !== requester && standInNamers?.[assignee] === requester;
+}
+
 const has = (task: Task, { id }: Actor) => task.assignee === id || holderOf(task) === id;
 
 /** Whether the task names the actor in any way. If not, only an admin or an integration can act on it. */
@@ -114,6 +119,7 @@ export function checkReasonGiven(run: Run, capacity: Capacity, comment: string |
 async function checkMayHold(run: Run, task: Task, actor: Actor): Promise<Capacity> {
   if (task.assignee !== actor.id && holderOf(task) === actor.id) checkNotDelegated(task);
   if (!standsIn(task, actor)) return checkMayClaim(run, task, actor);
+  if (isRequestersChoice(run, task, actor)) throw notYours(task);
   checkOpen(run, task);
   await checkMayTake(run, task, actor.id, { byAdmin: false });
   return "stand-in";

@@ -4,6 +4,7 @@ import { isMap, type Value } from "../base/value.ts";
 import { type Attachment, isAttachment } from "../forms/types/files.ts";
 import type { Policy } from "../policies/policy.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
+import type { RequesterAccess } from "../runtime/keyholding.ts";
 import type { RequestStatus } from "../runtime/records.ts";
 import { hashOf } from "../runtime/submit.ts";
 import type { Pack } from "./pack.ts";
@@ -20,12 +21,14 @@ export interface Verification {
   files: Attachment[];
   /** Values that the history refers to and the pack leaves out. */
   withheld: { name: string; revision: number }[];
+  /** Events that the requester may be behind. They leave the pack sound, and its reader must be told. */
+  accesses: (RequesterAccess & { sequence: number; actor: string | null; requester: string | null })[];
 }
 
 export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verification {
   const keys = [...new Set([pack.seal?.key ?? [], pack.exported.key].flat())];
   const broken = checkChain(pack) ?? checkSignatures(pack);
-  if (broken) return { problems: [broken], keys, rounds: [], files: [], withheld: [] };
+  if (broken) return { problems: [broken], keys, rounds: [], files: [], withheld: [], accesses: [] };
 
   const events = pack.events.map(({ text }): HistoryEvent => JSON.parse(text));
   const status = events.find((event) => event.type === "request-ended")?.status ?? "running";
@@ -45,6 +48,9 @@ export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verificat
     status,
     rounds,
     withheld,
+    accesses: events.flatMap(({ requesterAccess, sequence, actor }) =>
+      requesterAccess ? { ...requesterAccess, sequence, actor, requester: events[0]?.actor ?? null } : [],
+    ),
     files: [...new Map(files.map((file) => [file.id, file])).values()],
   };
 }

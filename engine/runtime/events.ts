@@ -1,4 +1,5 @@
 import type { Tally } from "../policies/policy.ts";
+import type { RequesterAccess } from "./keyholding.ts";
 import type { Automatic, Closure, Decision, RequestStatus } from "./records.ts";
 import type { Verdict } from "./state.ts";
 
@@ -120,5 +121,6 @@ export type HistoryEvent = EventBody & {
   at: string;
   /** Who made the call in which it happened. */
   actor: string | null;
+  requesterAccess?: RequesterAccess;
   revision: number;
 };

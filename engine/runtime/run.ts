@@ -10,6 +10,7 @@ import { Agenda, type Move } from "./agenda.ts";
 import type { Behaviours, OutsideCalls } from "./behaviour.ts";
 import type { Edit } from "./edits.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
+import { accessBehind, type Keyholding } from "./keyholding.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
 import type { Broadcast, Changes, ComponentReport, EventRow, Instance, Revision, Variable } from "./records.ts";
 import type { State, Token, Wait } from "./state.ts";
@@ -35,6 +36,8 @@ export interface Ports {
   timeZone: string;
   newId(): string;
   actor: string | null;
+  /** Those of the actor's that are the requester's. Absent where there are none, as nearly always. */
+  requesterKeys?: Keyholding[];
   /** False for a job, which may bring anyone's signal, and for an integration that may not override here. */
   mayOverrule: boolean;
   /** Whether the process lets anyone decide a task for its holder. */
@@ -206,12 +209,13 @@ export class Run {
   /** Appends to the history, and returns the event's number. `at` is the token or row that it happened to. */
   record(body: EventBody, at?: { instanceId?: string | null }): number {
     const { id: request, state } = this.instance;
-    const { now, actor } = this.ports;
+    const { now, actor, requesterKeys } = this.ports;
     const sequence = ++state.sequence;
     const instance = at?.instanceId === request ? undefined : (at?.instanceId ?? undefined);
     const stamp = { request, instance, sequence, at: now.toISOString(), actor, revision: state.revision };
     // Not a spread: Node.js 20 is slow to add to an object that began as a copy of another.
     const event: HistoryEvent = Object.assign({}, body, stamp);
+    if (requesterKeys) event.requesterAccess = accessBehind(body, actor, requesterKeys);
     const text = canonicalJson(event as unknown as Value);
     state.chain = chained(state.chain, text);
     this.#events.push({ sequence, type: body.type, at: now, text, hash: state.chain });

@@ -34,11 +34,13 @@ export async function runOver(
   const { instance, variables, allowOverride = false, trustsCallers } = stored;
   const { actor, jobId, connection = sql } = call;
   const now = clock.now();
+  const held = actor?.keyholdings?.filter(({ holder }) => holder === instance.requester && holder !== actor.id);
   const run = await Run.over(instance, variables, {
     now,
     timeZone,
     newId,
     actor: actor?.id ?? null,
+    requesterKeys: held?.length ? held : undefined,
     mayOverrule: actor?.operates
       ? Boolean(actor.mayOverride && allowOverride && actor.id !== instance.recused)
       : !jobId,

@@ -90,7 +90,7 @@ function refuseRightsForLeaver(leaver: Person, { passwordHash, roles }: { passwo
   if (roles?.some((role) => role !== "member" && !leaver.roles.includes(role))) throw invalid("active", reason);
 }
 
-/** The person, and the groups that naming them would make. */
+/** The person, and the groups that they may leave or join. */
 async function watchPerson(
   context: Context,
   transaction: Transaction,
@@ -99,8 +99,8 @@ async function watchPerson(
   groups: string[] = [],
 ) {
   const { id, tenant } = person;
-  const stored = await transaction.group.findMany({ where: { tenant, id: { in: groups } }, select: { id: true } });
-  const ids = groups.filter((group) => !stored.some((each) => each.id === group));
+  const present = await transaction.membership.findMany({ where: { personId: id } });
+  const ids = [...groups, ...present.map(({ groupId }) => groupId)];
   return watch(context, transaction, { actor: viewer.id, people: [id], groups: { tenant, ids } });
 }
 

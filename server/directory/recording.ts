@@ -15,6 +15,7 @@ export interface Watched {
   details?: Fields;
   /** Service accounts too. */
   people?: string[];
+  /** Of their members, only `people` are looked at. */
   groups?: { tenant: string; ids: string[] };
   departments?: string[];
 }
@@ -62,12 +63,19 @@ function entriesOn(
 ): Pick<NewEntry, "action" | "before" | "after">[] {
   const entry = {
     action: `${kind}.${verbFor(before, after)}` as AuditAction,
-    before: before?.fields,
-    after: after?.fields,
+    before: before && withoutStayers(before, after),
+    after: after && withoutStayers(after, before),
   };
   return hasNewPassword(before, after)
     ? [entry, { action: link ? "person.password-link-used" : "person.password-set" }]
     : [entry];
+}
+
+/** With all of a group's members in each entry, filling it one by one would make the log grow as their square. */
+function withoutStayers({ fields }: Thing, other: Thing | undefined): Fields {
+  if (!Array.isArray(fields.members)) return fields;
+  const others = new Set(other?.fields.members as string[] | undefined);
+  return { ...fields, members: fields.members.filter((id) => !others.has(id as string)) };
 }
 
 function keysGiven(before: Thing | undefined, after: Thing, { link }: Watched): KeyGiven[] {
@@ -102,7 +110,8 @@ async function thingsIn(transaction: Transaction, { people = [], groups, departm
       json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
     from department where id = any(${departments}::text[])
     union all select 'group', tenant, id, null, false, json_build_object('name', name, 'members', array(
-      select person_id from membership where membership.tenant = person_group.tenant and group_id = id order by 1))
+      select person_id from membership where membership.tenant = person_group.tenant and group_id = id
+        and person_id in (select unnest(${people}::text[])) order by 1))
     from person_group where tenant = ${groups?.tenant ?? ""} and id = any(${groups?.ids ?? []}::text[])
     union all select 'person', tenant, id, password_hash, coalesce(password_hash, sso_subject) is not null, json_build_object(
       'name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id, 'departmentId', department_id,

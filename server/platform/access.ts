@@ -147,6 +147,14 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
   };
 }
 
+/** A condition on `task`: the viewer stands in for its assignee, and its requester did not arrange that. */
+export function isCovered(sql: Sql, { standsInFor, standInNamers }: Pick<Viewer, "standsInFor" | "standInNamers">) {
+  if (!standsInFor?.length) return sql`false`;
+  return sql`(task.state = 'open' and task.assignee = any(${standsInFor}::text[]) and not exists (
+    select from instance own where own.id = task.root_id and own.requester <> task.assignee
+    and own.requester = ${JSON.stringify(standInNamers ?? {})}::text::jsonb->>task.assignee))`;
+}
+
 /** To someone with no part in it, a request and its tasks do not exist. */
 export async function requireVisible(
   { sql }: Context,
@@ -161,8 +169,7 @@ export async function requireVisible(
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${list(viewer.groups)}))
     ) or exists (
-      select from task where root_id = instance.id and state = 'open' and kind <> 'resubmit'
-      and assignee = any(${list(viewer.standsInFor)})
+      select from task where root_id = instance.id and kind <> 'resubmit' and ${isCovered(sql, viewer)}
     ) as "takesPart" from instance where id = ${id}`;
   if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
   const { managesThis, ...found } = request;

@@ -23,7 +23,8 @@ export async function arrangementsIn(
     when 'person.changed' then changes->'managerId'->>'after' = any(voters)
       or subject = requester and changes ?| '{managerId,departmentId}'
     when 'department.changed' then changes->'headId'->>'after' = any(voters)
-    when 'group.changed' then changes->'members'->'after' ?| voters
+    when 'group.changed' then changes ? 'members' and (changes->'members'->'after' ?| voters
+      or exists (select from membership where membership.tenant = entry.tenant and group_id = subject and person_id = any(voters)))
     when 'person.deactivated' then exists (select from person where person.id = subject and manager_id = any(voters))
       or exists (select from task where root_id = instance.id and subject in (assignee, held_for))
       or exists (select from membership own join membership other using (tenant, group_id)

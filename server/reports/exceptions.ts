@@ -91,15 +91,17 @@ export async function exceptionsPage(
         json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request,
         coalesce((select definition_id from called_instance where id = body->>'instance'), definition_id) as "definitionId",
         coalesce(body->>'for', body->>'from', body->>'person', (select assignee from task where id = body->>'task' and override)) as holder,
-        case type
-          when 'task-decided' then case when body ? 'automatic' then 'automatic' else 'override' end
+        coalesce(case type
+          when 'task-decided' then case when body ? 'automatic' then 'automatic' when body->'override' = 'true' then 'override' end
           when 'request-returned' then (select 'override' from task where id = body->>'task' and override)
           when 'signer-removed' then 'removed' when 'data-corrected' then 'corrected'
           when 'changed-after-approval' then type when 'request-ended' then 'cancelled'
-          else case when not body ? 'by' and body->'from' <> body->'actor' then 'reassigned' end end as kind
+          else case when not body ? 'by' and body->'from' <> body->'actor' then 'reassigned' end end,
+          case when body ? 'requesterAccess' then 'requester-had-access' end) as kind
       from (select *, text::jsonb as body from event where
         type in ('signer-removed', 'data-corrected', 'changed-after-approval', 'task-transferred', 'seat-transferred', 'request-returned')
         or type = 'task-decided' and (text like '%"override":true%' or text like '%"automatic":%')
+        or type in ('task-decided', 'signers-added') and text like '%"requesterAccess":%'
         or type = 'request-ended' and text like '%"status":"cancelled"%') unusual
       join instance on instance.id = root_id join definition on definition.id = definition_id
       where at >= ${period.start}::timestamptz and at < ${period.end}::timestamptz
@@ -136,7 +138,7 @@ export async function exceptionsPage(
       to: person(receiverOf(row)),
       decision: vote?.decision ?? (event.type === "request-returned" ? "returned" : null),
       rule: vote?.automatic ?? null,
-      access: null,
+      access: event.requesterAccess?.how ?? null,
       subject: null,
       fields:
         event.type === "data-corrected" || event.type === "changed-after-approval" ? event.fields.map(labelOf) : [],

@@ -52,6 +52,7 @@ export function ActionLine({ entry }: { entry: Extract<TimelineEntry, { kind: "a
   return (
     <Entry {...author} {...{ at, comment }} detail={sentence}>
       {kind.startsWith("returned") && <Tag tone="amber">{t("states.returned")}</Tag>}
+      {entry.requesterHadAccess && <Tag tone="amber">{t("exceptions.kinds.requester-had-access")}</Tag>}
     </Entry>
   );
 }

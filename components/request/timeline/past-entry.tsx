@@ -67,6 +67,7 @@ export function PastEntry({ entry }: { entry: TimelineEntry }) {
 
 function Vote({ entry }: { entry: Extract<TimelineEntry, { kind: "decided" }> }) {
   const t = useTranslations("timeline");
+  const kinds = useTranslations("exceptions.kinds");
   const { actor, at, comment, step = "", automatic, fate } = entry;
   // A vote that is carried over or repeated was once cast in person. One that a deadline cast never was.
   const isOwn = automatic === "carried-over" || automatic === "repeated";
@@ -81,6 +82,7 @@ function Vote({ entry }: { entry: Extract<TimelineEntry, { kind: "decided" }> })
     >
       <StateTag state={entry.decision} />
       {entry.override && <Tag tone="amber">{t("override")}</Tag>}
+      {entry.requesterHadAccess && <Tag tone="amber">{kinds("requester-had-access")}</Tag>}
       {automatic && <Tag tone="blue">{t(automatic === "carried-over" ? "carriedOver" : "automatic")}</Tag>}
       {fate && <Tag tone={fate === "changed-since" ? "amber" : "grey"}>{t(`fates.${fate}`)}</Tag>}
     </Entry>

@@ -5,7 +5,7 @@ import type { Task } from "../../../engine/host.ts";
 import { engineSql, mayClaim, mayStandIn } from "../../../engine/host.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { tenantOf, type Viewer } from "../../platform/access.ts";
+import { isCovered, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, type Page, type Position, pageSize } from "../../platform/paging.ts";
@@ -40,7 +40,7 @@ const holds = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and ass
 /** Those of people whom the viewer stands in for, and that the viewer may take. */
 function standsIn(sql: Sql, viewer: Viewer) {
   if (!viewer.standsInFor?.length) return sql`false`;
-  return sql`state = 'open' and assignee = any(${viewer.standsInFor}::text[])
+  return sql`${isCovered(sql, viewer)}
     and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
 }
 

@@ -1,11 +1,9 @@
 import type { Sql } from "postgres";
+import { isCovered, type Viewer } from "../../platform/access.ts";
 
 // Where in a request someone takes part: at which steps, and in which of its process instances.
 
-export interface Person {
-  id: string;
-  standsInFor?: string[];
-}
+export type Person = Pick<Viewer, "id" | "standsInFor" | "standInNamers">;
 
 export interface OwnStep {
   requestId: string;
@@ -19,15 +17,15 @@ export interface OwnStep {
  * The steps whose tasks these people hold, are offered or have decided, and those at which the first of them stands in.
  * Only history knows the tasks that were passed on.
  */
-export function ownSteps(sql: Sql, [{ id, standsInFor = [] }, ...others]: [Person, ...Person[]], requestIds: string[]) {
+export function ownSteps(sql: Sql, [first, ...others]: [Person, ...Person[]], requestIds: string[]) {
   return sql<OwnStep[]>`
     select distinct root_id as "requestId", person, instance_id as "instanceId", definition_id as "definitionId", step
-    from task cross join unnest(${[id, ...others.map((each) => each.id)]}::text[]) person
+    from task cross join unnest(${[first, ...others].map(({ id }) => id)}::text[]) person
     where root_id = any(${requestIds}::text[])
     and (person in (assignee, actor) or person = any(candidate_users)
       or candidate_groups <> '{}' and exists (select from membership
         where person_id = person and membership.tenant = task.tenant and group_id = any(candidate_groups))
-      or person = ${id} and state = 'open' and assignee = any(${standsInFor}::text[])
+      or person = ${first.id} and ${isCovered(sql, first)}
       or (id, person) in (
         select text::jsonb->>'task', unnest(array[text::jsonb->>'from', text::jsonb->>'to']) from event
         where root_id = any(${requestIds}::text[])

@@ -7,7 +7,15 @@ import { type ActionEntry, actionEntryOf } from "./timeline-actions.ts";
 import { type Fate, fatesOf } from "./votes.ts";
 import { stepNameOf } from "./waits.ts";
 
-export type TimelineEntry = { sequence: number; at: Date; actor: Named | null; step?: string; comment?: string } & (
+export type TimelineEntry = {
+  sequence: number;
+  at: Date;
+  actor: Named | null;
+  step?: string;
+  comment?: string;
+  /** The requester could use the actor's account. */
+  requesterHadAccess?: boolean;
+} & (
   | { kind: "started" | "resubmitted" | "claimed" | "released" | "suspended" | "resumed" | "retried" | "stopped" }
   | { kind: "scheduled" | "timed-out" | "overdue" | "incident" }
   /** An automatic decision has no actor, and is `for` whoever held the task. */
@@ -54,6 +62,7 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
       actor: person(event.actor),
       step: task?.kind === "subtask" ? task.name : (node?.name ?? node?.id),
       comment: "comment" in event ? event.comment : undefined,
+      requesterHadAccess: event.requesterAccess && true,
     };
     // Deciding claims a task or takes it over as a stand-in, and one line says both.
     const isTakenUp = event.type === "task-claimed" || (event.type === "task-transferred" && event.by === "stand-in");

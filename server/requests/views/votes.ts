@@ -44,6 +44,7 @@ export interface Vote {
   for: string | null;
   decision: Decision;
   override: boolean;
+  requesterHadAccess: boolean;
   automatic: Automatic | null;
   /** An added signer has no seat: their vote is part of the vote of the seat that they sign for. */
   isSigner: boolean;
@@ -78,6 +79,7 @@ export function votesOf(history: History): Vote[] {
       automatic,
       revision,
       comment,
+      requesterHadAccess: event.requesterAccess !== undefined,
       at: new Date(event.at),
       definitionId: task.definitionId,
       step: task.step,
