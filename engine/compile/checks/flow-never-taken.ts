@@ -1,18 +1,75 @@
+import { canHold, type Range } from "../../expressions/can-hold.ts";
+import type { Syntax } from "../../expressions/syntax.ts";
+import { typeOf } from "../../forms/types/index.ts";
 import { choicesAt } from "../../model/choices.ts";
 import { type Finding, warning } from "../../model/finding.ts";
-import type { ProcessModel } from "../../model/graph.ts";
+import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow } from "../../model/graph.ts";
 
-/** Such as the second of two flows with no condition: an exclusive gateway takes the first that fits. */
+/** Such as "at least 100,000" after "at least 15,000": an exclusive gateway takes the first flow that fits. */
 export function flowNeverTaken(model: ProcessModel): Finding[] {
-  return [...model.nodes.values()].flatMap((node) => {
-    const isChoice = node.type === "exclusiveGateway" && !node.outgoing.some(({ skip }) => skip);
-    const taken = isChoice && choicesAt(model, node)?.flat();
-    if (!taken) return [];
-    const message =
-      "It is never taken, because a flow before it fits whenever it does. Give each flow a condition of its own.";
+  const rangeOf = rangesIn(model);
+  return [...model.nodes.values()].filter(isChoice).flatMap((gateway) => {
+    const taken = choicesAt(model, gateway)?.flat() ?? gateway.outgoing;
+    const earlier = flowsInto(gateway);
+    const canBeTaken = (flows: SequenceFlow[]) =>
+      canHold(
+        flows.flatMap((flow) => (flow === flow.source.defaultFlow ? [] : conditionOf(flow))),
+        flows.flatMap(rivalsOf).map(conditionOf),
+        rangeOf,
+      );
+    // What lies behind a flow that is never taken needs no finding of its own.
+    const way = canBeTaken(earlier) ? earlier : [];
+    const isTried = (flow: SequenceFlow) => gateway.outgoing.indexOf(flow) < mostFlows;
+    const message = "It is never taken: whatever fits it goes an earlier way. Move it ahead, or change its condition.";
     // A default that is never needed is only caution.
-    return node.outgoing
-      .filter((flow) => !taken.includes(flow) && flow !== node.defaultFlow)
+    return gateway.outgoing
+      .filter((flow) => flow !== gateway.defaultFlow)
+      .filter((flow) => !taken.includes(flow) || (isTried(flow) && !canBeTaken([flow, ...way])))
       .map((flow) => warning(flow, "flow-never-taken", message));
   });
+}
+
+/** Each flow is compared with all that come before it, so these keep a huge model's check short. */
+const mostFlows = 50;
+const mostGateways = 20;
+
+const isChoice = (node: FlowNode) => node.type === "exclusiveGateway" && !node.outgoing.some(({ skip }) => skip);
+
+const conditionOf = ({ condition }: SequenceFlow): Syntax => condition?.syntax ?? { kind: "literal", value: true };
+
+/** The flows that must not fit, for this one to be taken. */
+function rivalsOf(flow: SequenceFlow): SequenceFlow[] {
+  const { outgoing, defaultFlow } = flow.source;
+  const before = flow === defaultFlow ? outgoing : outgoing.slice(0, outgoing.indexOf(flow));
+  return before.filter((each) => each !== defaultFlow).slice(0, mostFlows);
+}
+
+/** The only way to a gateway, back through those straight before it, between which no value can change. */
+function flowsInto(gateway: FlowNode): SequenceFlow[] {
+  const flows: SequenceFlow[] = [];
+  for (let node = gateway; flows.length < mostGateways; ) {
+    const [flow, other] = node.incoming;
+    if (!flow || other || !isChoice(flow.source) || [flow, node, flow.source].some(hasListeners)) break;
+    flows.push(flow);
+    node = flow.source;
+  }
+  return flows;
+}
+
+const hasListeners = ({ executionListeners }: FlowNode | SequenceFlow) => executionListeners.length > 0;
+
+function rangesIn(model: ProcessModel): (tested: Syntax) => Range {
+  const fields = new Map(fieldsIn(model).map((field) => [field.name, field]));
+  return (tested) => {
+    const isDays = tested.kind === "member" && tested.key.kind === "literal" && tested.key.value === "days";
+    const named = isDays ? tested.target : tested;
+    const field = named.kind === "name" ? fields.get(named.name) : undefined;
+    if (!field) return {};
+    const type = typeOf(field);
+    return {
+      isRequired: field.required && !field.when && model.start?.form.includes(field),
+      isWhole: isDays ? type.hasDays : field.type === "integer",
+      options: type.hasOnlyOptions ? field.options?.map(({ value }) => value) : undefined,
+    };
+  };
 }

@@ -40,8 +40,12 @@ async function withCardProblems(context: Context, draft: Draft, findings: Findin
     return { ...finding, elementName: element && attribute(element, "name") };
   });
   const replaced = told.flatMap(({ at }) => errorsOn(at));
-  return [...reworded, ...findings.filter((finding) => !replaced.includes(finding))];
+  return [...reworded, ...findings.filter((finding) => !replaced.includes(finding)).map(asInCards)];
 }
+
+/** A branch that can never be taken skips all who are in it, so cards are not published with one. */
+const asInCards = (finding: Finding): Finding =>
+  finding.rule === "flow-never-taken" ? { ...finding, severity: "error" } : finding;
 
 /** An element that the engine refused is in no model, so names come from the file. A sequence flow goes by its ends. */
 function withNames(xml: string, findings: Finding[]): Finding[] {
