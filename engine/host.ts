@@ -58,6 +58,7 @@ export type { VariablePlace } from "./services/integration.ts";
 export { everyChannel, Wakeups, type Watch } from "./services/jobs/wakeups.ts";
 export type { WorkerOptions } from "./services/jobs/worker.ts";
 export type { Received } from "./services/messaging.ts";
+export { refuseLosses } from "./services/own-settings.ts";
 export type { Consequence } from "./services/previews.ts";
 export { type Request, type Started, type Status, type TaskResult, taskSummaryOf } from "./services/request.ts";
 export { defaultWaitMs, type FlowResult } from "./services/run-flow.ts";

@@ -10,6 +10,7 @@ import { useInputError } from "../common/failure.tsx";
 import { bytesOf } from "../common/file-bytes.ts";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
+import { type LostSetting, LostSettings } from "./lost-settings.tsx";
 
 /** With no `tenant`, the admin may name one. */
 export function UploadButton({ tenant, children, ...button }: ButtonProps & { tenant: string | undefined }) {
@@ -32,12 +33,19 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
   const [file, setFile] = useState<File | null>(null);
   const [error, setError] = useState<string>();
   const [tenant, setTenant] = useState(fixedTenant ?? "");
+  const [lost, setLost] = useState<LostSetting[]>();
+  const [discardSettings, setDiscard] = useState(false);
   const megabytes = limits.modelBytes / 2 ** 20;
 
   const confirm = () => {
     if (!file || file.size > limits.modelBytes) return setError(file ? t("tooLarge", { megabytes }) : t("chooseFile"));
     void action.run(
-      async () => perform("uploadProcess", { bytes: await bytesOf(file), fileName: file.name, tenant }),
+      async () => {
+        const upload = { bytes: await bytesOf(file), fileName: file.name, tenant, discardSettings };
+        const answer = await perform("uploadProcess", upload);
+        if (answer.refused?.code === "settings-lost") setLost(answer.refused.details.lost as LostSetting[]);
+        return answer;
+      },
       ({ processes: [first, ...others], unbound }) => {
         if (unbound.length) confirmDone(t("publishedUnbound", { count: unbound.length }));
         else if (others.length) confirmDone(t("publishedMany", { count: others.length + 1 }));
@@ -47,16 +55,25 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
       },
     );
   };
+  const forgetLosses = () => {
+    setLost(undefined);
+    setDiscard(false);
+  };
+  const chooseTenant = (chosen: string) => {
+    setTenant(chosen);
+    forgetLosses();
+  };
   const choose = (chosen: File | null) => {
     setFile(chosen);
     setError(undefined);
     action.setFailure(undefined);
+    forgetLosses();
   };
   return (
     <Dialog
       title={t("title")}
       confirm={t("publish")}
-      action={action}
+      action={{ ...action, failure: action.failure?.code === "settings-lost" ? undefined : action.failure }}
       inputs={fixedTenant === undefined ? ["tenant"] : []}
       onConfirm={confirm}
       onClose={onClose}
@@ -72,7 +89,8 @@ function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefine
         error={error}
         data-autofocus
       />
-      {fixedTenant === undefined && <TenantInput value={tenant} onChange={setTenant} error={errorOf("tenant")} />}
+      {fixedTenant === undefined && <TenantInput value={tenant} onChange={chooseTenant} error={errorOf("tenant")} />}
+      {lost && <LostSettings lost={lost} discards={discardSettings} onChange={setDiscard} />}
     </Dialog>
   );
 }

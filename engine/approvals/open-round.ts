@@ -12,7 +12,7 @@ import { roundAt } from "../runtime/step-verdicts.ts";
 import { lookUpSubstitutes } from "./holders.ts";
 import { nomineesOf } from "./nominees.ts";
 import { recusedAt } from "./recusal.ts";
-import { inheritRemovals, removedAt } from "./removals.ts";
+import { enterRound, removedAt } from "./removals.ts";
 import { closeSeats, countersignOf, openSeats, viewOf } from "./seats.ts";
 
 export type NewSeat = Omit<Seat, "id" | "roundId" | "position" | "state">;
@@ -32,7 +32,7 @@ export const countersignStep: Behaviour<UserTask> = {
 
 async function openRound(run: Run, token: Token, step: UserTask): Promise<void> {
   supersedeVerdicts(token, "nextSeqId");
-  inheritRemovals(run, token);
+  enterRound(run, token);
   const seats = await seatsFor(run, token, step);
   const kept = step.settings.keepsVotes ? await seatsAddedBefore(run, token) : [];
   const added = kept.filter(({ holder }) => holder === null || !seats.some((seat) => seat.holder === holder));

@@ -32,11 +32,10 @@ export function checkNotRemoved(run: Run, at: AtStep, person: string): void {
 }
 
 /** Starts the token's round. If that takes the place of one that a return undid, the same people stay out. */
-export function inheritRemovals(run: Run, token: Token): void {
+export function enterRound(run: Run, token: Token): void {
   const { state } = run.instance;
-  if (!state.removed) return;
   const undone = state.steps.filter((each) => each.undone);
   roundAt(run, token);
   const replaced = undone.filter((each) => !state.steps.includes(each)).map((each) => each.token);
-  for (const each of state.removed) if (replaced.includes(each.visit)) each.visit = run.tokens.wholeOf(token).id;
+  for (const each of state.removed ?? []) if (replaced.includes(each.visit)) each.visit = run.tokens.wholeOf(token).id;
 }

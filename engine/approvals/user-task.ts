@@ -17,12 +17,13 @@ import type { Decision, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
-import { recordVerdict, roundAt } from "../runtime/step-verdicts.ts";
+import { recordVerdict } from "../runtime/step-verdicts.ts";
 import { applyRules } from "./automatic.ts";
 import { armDeadline, armTimeouts } from "./deadlines.ts";
 import { noteAcceptance } from "./guards.ts";
 import { confirmHolder } from "./holders.ts";
 import { recusedBy } from "./recusal.ts";
+import { enterRound } from "./removals.ts";
 import { askKeptSigners } from "./signers.ts";
 import { announce, closeExtras, closeTask, unacted } from "./task-states.ts";
 import { watchRejection } from "./unheeded.ts";
@@ -41,7 +42,7 @@ export const userTask: Behaviour<UserTask> = {
 
 async function enterUserTask(run: Run, token: Token, step: UserTask): Promise<void> {
   const scope = new Scope(run, token);
-  if (step.outcome) roundAt(run, token);
+  if (step.outcome) enterRound(run, token);
   const assignee = step.assignee ? scope.read(step.assignee, step, toPerson) : null;
   await openTask(scope, token, { assignee, offered: true });
 }

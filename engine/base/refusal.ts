@@ -32,6 +32,7 @@ export const refusalKinds = {
   "transfer-to-requester": "wrong-state",
   "stale-revision": "wrong-state",
   "stale-version": "wrong-state",
+  "settings-lost": "wrong-state",
   "draft-changed": "wrong-state",
   "process-exists": "wrong-state",
   "process-renamed": "wrong-state",

@@ -43,6 +43,7 @@ export type FindingRule =
   | "no-manager"
   | "no-department-head"
   | "unfinished-card"
+  | "settings-lost"
   | "unset-variable";
 
 /** An error means that the model cannot run. A warning does not stop it. */

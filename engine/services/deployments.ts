@@ -4,8 +4,6 @@ import { type Reading, readDefinitions } from "../compile/read/definitions.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
-import { newJob } from "../runtime/new-job.ts";
-import type { Job } from "../runtime/records.ts";
 import * as definitions from "../store/definitions.ts";
 import { insertDeployment, type NewDeployment, newestResources, type Resource } from "../store/deployments.ts";
 import { suspensionsOf } from "../store/jobs.ts";
@@ -17,7 +15,9 @@ import { checkBinding, checkVerdictsAreUsed } from "./check-binding.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { inheritanceOf } from "./inherited-bindings.ts";
 import { startTimersOf } from "./jobs/start-timers.ts";
+import { suspensionAfter } from "./jobs/suspensions.ts";
 import { jobsChannel } from "./jobs/wakeups.ts";
+import { type LostSetting, lostSettings, refuseLosses } from "./own-settings.ts";
 import type { Alongside } from "./runner.ts";
 
 export interface Deploying {
@@ -27,6 +27,8 @@ export interface Deploying {
   by?: string;
   /** The id of the one process to publish. The file's others keep the versions that they have. */
   only?: string;
+  /** Publishes the file although it undoes policies, people or step settings that were set here. */
+  discardSettings?: boolean;
   /** Findings of the caller's own about each process, for the answer. */
   advise?(model: ProcessModel): Promise<Finding[]>;
   alongside?: Alongside<Deployed>;
@@ -67,8 +69,10 @@ export interface Deployed {
 interface NewVersion {
   resourceId: string;
   model: ProcessModel;
-  /** The version that it is a change to, as it is under the lock. */
-  from?: definitions.Definition;
+  /** The newest version so far, as it is under the lock. */
+  previous?: definitions.Definition;
+  /** Whether it is only a change to `previous`. */
+  isChange: boolean;
   activeFrom?: Date;
   trustsCallers: boolean;
 }
@@ -139,6 +143,17 @@ export class Deployments {
     return read;
   }
 
+  /** What was set here, and would be undone by publishing these processes. */
+  async lostBy(tenant: string, models: ProcessModel[]): Promise<LostSetting[]> {
+    const { sql, repository } = this.#dependencies;
+    const lost: LostSetting[] = [];
+    for (const model of models) {
+      const latest = await definitions.findDefinition(sql, { tenant, key: model.id });
+      if (latest) lost.push(...(await lostSettings({ repository, connection: sql }, latest, model)));
+    }
+    return lost;
+  }
+
   /** Makes a version of each process, in one transaction. Any finding that is an error refuses them all. */
   async store(bundle: Bundle, resources: ReadResource[]): Promise<Deployed> {
     const { sql, wakeups } = this.#dependencies;
@@ -169,13 +184,21 @@ export class Deployments {
 
     const resources = (ifChanged === "deploy-changed" ? changed : read).map((each) => ({ ...each, id: newId() }));
     await connection.batch(insertDeployment(connection, deployment, resources));
-    const from = change && (await requireLatest(connection, change.from));
-    const versions = resources
-      .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model, from, activeFrom, trustsCallers })))
+    const common = { isChange: change !== undefined, activeFrom, trustsCallers };
+    const versions: NewVersion[] = resources
+      .flatMap(({ id, models }) => models.map((model) => ({ resourceId: id, model, ...common })))
       // In one order, so that two files with the same processes cannot deadlock.
       .sort((a, b) => Buffer.compare(Buffer.from(a.model.id), Buffer.from(b.model.id)));
     const processes: definitions.Published[] = [];
-    for (const version of versions) processes.push(await this.#writeVersion(connection, deployment, version));
+    const lost: LostSetting[] = [];
+    for (const version of versions) {
+      const previous = await definitions.lockLatest(connection, deployment.tenant, version.model.id);
+      if (change && previous?.version !== change.from.version) throw staleVersion();
+      if (previous && !change && !bundle.discardSettings)
+        lost.push(...(await lostSettings({ ...this.#dependencies, connection }, previous, version.model)));
+      processes.push(await this.#writeVersion(connection, deployment, { ...version, previous }));
+    }
+    refuseLosses(lost);
     const definitionIds = processes.map(({ definitionId }) => definitionId);
     if (!change) await refuseRivalStarts(connection, definitionIds);
     return {
@@ -187,39 +210,31 @@ export class Deployments {
   }
 
   async #writeVersion(connection: Connection, { tenant, deployedAt: now }: NewDeployment, version: NewVersion) {
-    const { resourceId, model, from, activeFrom, trustsCallers } = version;
+    const { resourceId, model, previous, isChange, activeFrom, trustsCallers } = version;
+    const planned = previous ? await suspensionsOf(connection, previous.definitionId) : [];
+    const suspension = suspensionAfter({ suspended: previous?.suspended ?? false, jobs: planned }, activeFrom, now);
     const published = await definitions.insertDefinition(connection, {
       tenant,
       resourceId,
       processId: newId(),
       uid: newId(),
       model,
-      suspended: from?.suspended ?? Boolean(activeFrom),
-      scheduledFrom: from?.scheduledFrom ?? now,
+      suspended: suspension.suspended,
+      scheduledFrom: previous && isChange ? previous.scheduledFrom : now,
       trustsCallers,
     });
     const { definitionId, processId } = published;
-    const due = await this.#jobsOf(connection, version, definitionId, now);
+    const timers = isChange ? [] : startTimersOf(model, definitionId, { now, timeZone: this.#dependencies.timeZone });
+    const due = [...timers, ...suspension.jobs.map((job) => ({ ...job, definitionId }))];
     await connection.batch([
       // A new policy or binding is no reason for a schedule to begin again.
-      from ? definitions.moveStartTimers(connection, published) : definitions.removeStartTimers(connection, processId),
+      isChange
+        ? definitions.moveStartTimers(connection, published)
+        : definitions.removeStartTimers(connection, processId),
       ...jobs.write(connection, { tenant, id: null }, due),
       ...subscriptions.write(connection, { tenant, id: null }, startSubscriptionsOf(model, definitionId, now)),
     ]);
     return published;
-  }
-
-  async #jobsOf(connection: Connection, version: NewVersion, definitionId: string, now: Date): Promise<Job[]> {
-    const { model, from, activeFrom } = version;
-    if (from) {
-      // Suspensions are copied, not moved: the old version still has its requests, and can be started by its id.
-      const suspensions = await suspensionsOf(connection, from.definitionId);
-      return suspensions.map((job) => ({ ...job, id: newId(), definitionId }));
-    }
-    const timers = startTimersOf(model, definitionId, { now, timeZone: this.#dependencies.timeZone });
-    if (!activeFrom) return timers;
-    const data = { suspended: false, includeRequests: false };
-    return [...timers, newJob({ kind: "suspension", data }, now, { definitionId, dueAt: activeFrom })];
   }
 }
 
@@ -243,13 +258,6 @@ function deploymentOf({ tenant = "", name, source, by, change }: Bundle, now: Da
 }
 
 const isSameFile = (a: Resource, b: Resource) => a.name === b.name && Buffer.compare(a.bytes, b.bytes) === 0;
-
-/** Returns the version as it is under the lock. */
-async function requireLatest(connection: Connection, { processId, version }: definitions.Definition) {
-  const latest = await definitions.lockLatest(connection, processId);
-  if (latest?.version !== version) throw staleVersion();
-  return latest;
-}
 
 /** Refuses files that cannot be stored together, or of which one has an error. */
 export function refuseFaults(resources: ReadResource[]): void {

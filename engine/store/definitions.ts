@@ -199,13 +199,26 @@ export function moveStartTimers(connection: Connection, { processId, definitionI
 }
 
 /** The process's newest version. Until the commit, none is added or deleted, and this one is not suspended or resumed. */
-export async function lockLatest(connection: Connection, processId: string): Promise<Definition | undefined> {
-  const latest = `${definitions} where process.id = $1 and version = latest_version for share of definition`;
+export async function lockLatest(connection: Connection, tenant: string, key: string): Promise<Definition | undefined> {
+  const latest = `${definitions} where tenant = $1 and key = $2 and version = latest_version for share of definition`;
   const [, [found]] = await connection.batch([
-    query(connection, "select from process where id = $1 for no key update", processId),
-    query<Definition>(connection, latest, processId),
+    query(connection, "select from process where tenant = $1 and key = $2 for no key update", tenant, key),
+    query<Definition>(connection, latest, tenant, key),
   ]);
   return found;
+}
+
+/** The versions that were made here from the one before, newest first: by a change to one `step`, or by a draft. */
+export function editsOf(connection: Connection, processId: string) {
+  return query<{ definitionId: string; previousId: string; step: string | null }>(
+    connection,
+    `select id as "definitionId", previous as "previousId", changed_step as step from (
+       select definition.id, version, changed_step, source, lag(definition.id) over (order by version) as previous
+       from definition join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
+       where process_id = $1 and not deleted) versions
+     where previous is not null and (changed_step is not null or source = 'draft') order by version desc`,
+    processId,
+  );
 }
 
 /** The newest versions that have bindings: of the processes with these keys, or with null of all in the tenant. */

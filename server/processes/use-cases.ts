@@ -10,6 +10,7 @@ import { answersChecked, answersPublished, checkedSchema, processInPath } from "
 import { type ProcessBindings, readBindings, rebinding, saveBindings } from "./bindings.ts";
 import { catalogue, startForm } from "./catalogue.ts";
 import { compareVersions, differenceSchema } from "./compare/compare.ts";
+import { discardQuery, discards } from "./discarding.ts";
 import { checkFile, downloadVersion, uploadProcess } from "./files.ts";
 import { listProcesses, processNames, processOverview } from "./overview.ts";
 import { policyForm, savePolicy } from "./policy.ts";
@@ -29,9 +30,9 @@ const versions = {
     method: "post",
     path: "/processes",
     summary: "Publish the processes of a BPMN file (admin or service account)",
-    query: tenantQuery,
+    query: tenantQuery.extend(discardQuery.shape),
     body: "xml",
-    input: ({ bytes, query }) => ({ bytes, tenant: query.tenant }),
+    input: (call) => ({ bytes: call.bytes, tenant: call.query.tenant, discardSettings: discards(call) }),
     ...answersPublished,
   }),
 

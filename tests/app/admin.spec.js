@@ -91,3 +91,15 @@ test("a process opened to a group can be started by its members, who are recused
     (await app.call("ana", "POST", "/requests", { process: "opened", variables: { users: ["ben"] } })).status,
   ).toBe(403);
 });
+
+test("an upload says which settings it would undo, and goes on only when told to", async ({ app, as }) => {
+  const xml = committee({ id: "uploaded-twice", name: "Uploaded twice" }, policy("all-pass"), { name: "Board" });
+  await app.ok("POST", "/processes", xml);
+  await app.ok("PUT", "/processes/uploaded-twice/step-settings?step=vote", { version: 1, settings: { veto: ["cfo"] } });
+  const admin = await as("admin", "/processes");
+  await upload(admin, xml);
+  await expect(admin.getByRole("dialog")).toContainText("Board: the veto");
+  await admin.getByLabel("Publish without them").check();
+  await confirm(admin, "Publish");
+  await expect(card(admin, "Versions")).toContainText("Version 3");
+});

@@ -104,10 +104,10 @@ test("a plain task becomes a vote of a group and a designated person, in order",
   );
 
   const { id } = await app.ok("POST", "/requests", { process: "plain" });
-  for (const person of ["clerk", "di"]) {
+  for (const [person, vote] of Object.entries({ clerk: "approve", di: "reject" })) {
     const waiting = (await app.ok("GET", `/requests/${id}`)).tasks.filter(({ state }) => state === "open");
     expect(waiting.map(({ assignee }) => assignee)).toEqual([person]);
-    await app.call(person, "POST", `/tasks/${waiting[0].id}/reject`);
+    await app.call(person, "POST", `/tasks/${waiting[0].id}/${vote}`);
   }
   expect(await app.ok("GET", `/requests/${id}`)).toMatchObject({
     status: "rejected",

@@ -5,6 +5,7 @@ import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { accessChanges } from "../access.ts";
+import { checkKeepsSettings } from "../discarding.ts";
 import { findManagedProcess, findVersion } from "../find.ts";
 import { changesOf, namedIn, presentAccess } from "./access.ts";
 import { blankFile, bytesOf, openFile } from "./file.ts";
@@ -20,6 +21,8 @@ export const creating = z.strictObject({
   name: text(200).min(1).optional(),
   xml: z.string().optional(),
   access: accessChanges.optional(),
+  /** Takes `xml` although it undoes what was set here. */
+  discardSettings: z.boolean().optional(),
 });
 const file = z.instanceof(Uint8Array).optional();
 const creation = creating.extend({ processId: reference.optional(), bytes: file });
@@ -47,6 +50,9 @@ export async function createProcessDraft(
       ? (await findVersion(context, base.process, version ?? base.definition.version)).bytes
       : bytesOf(blankFile(name ?? "")));
   const opened = openFile(context, bytes, base?.process.key);
+  // A file that names its base is compared with what came after it when it is published.
+  if (base && fileIn(given) && baseVersion === undefined && !given.discardSettings)
+    await checkKeepsSettings(context, base.process, bytes);
   const saved = { id: newId(), revision: 1 };
   await context.prisma.$transaction(async (transaction) => {
     await transaction.processDraft.create({
@@ -98,14 +104,17 @@ export const saving = z.strictObject({
   xml: z.string().optional(),
   access: accessChanges.optional(),
 });
-const change = saving.extend({ draftId: reference, bytes: file });
+const change = saving.extend({ draftId: reference, bytes: file, discardSettings: z.boolean().optional() });
 export type DraftChange = z.input<typeof change>;
 
 export async function saveProcessDraft(context: Context, viewer: Viewer, input: DraftChange): Promise<Saved> {
   const { draftId, revision, access, ...given } = parseInput(change, input);
-  const { id, process } = await findDraft(context, viewer, draftId);
+  const { id, process, xml } = await findDraft(context, viewer, draftId);
   const bytes = fileIn(given);
   const opened = bytes && openFile(context, bytes, process?.key);
+  // `xml` is the draft as its editor has changed it, and `bytes` a file from elsewhere.
+  if (process && given.bytes && !given.discardSettings)
+    await checkKeepsSettings(context, process, given.bytes, bytesOf(xml));
   const saved = { id, revision: revision + 1 };
   const { count } = await context.prisma.processDraft.updateMany({
     where: { id, revision },

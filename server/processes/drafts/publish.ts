@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Deployed, Published } from "../../../engine/host.ts";
 import { type Connection, isUnmet, query, requireRow } from "../../../engine/host.ts";
+import type { Finding } from "../../../engine/model/finding.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
@@ -9,6 +10,7 @@ import type { Receipt } from "../../platform/receipts.ts";
 import { checkAdmins } from "../access.ts";
 import { publish } from "../publish.ts";
 import { type Draft, draftChanged, findDraft } from "./find.ts";
+import { forDesigner } from "./findings.ts";
 import { requireMayReach } from "./outside.ts";
 import { readDraft } from "./read.ts";
 
@@ -32,7 +34,7 @@ export async function publishProcessDraft(
   const draft = await findDraft(context, viewer, draftId);
   if (draft.revision !== revision) throw await draftChanged(context, viewer, draftId);
   const { tenant, process } = draft;
-  const { model, models, publication } = await readDraft(context, draft);
+  const { model, models, findings, publication } = await readDraft(context, draft);
   const follows = process ? (overVersion ?? draft.baseVersion) : 0;
   if (process) {
     const { key, latestVersion } = process;
@@ -41,6 +43,8 @@ export async function publishProcessDraft(
     await requireMayReach(context, viewer, draft, model);
   }
   await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, publication.access?.changes.admins);
+  // The compiler's own errors are refused below, in the words that an upload gets.
+  if (!findings.some(({ severity }) => severity === "error")) refuseErrors(await forDesigner(context, draft, findings));
 
   const alongside = (connection: Connection, deployed: Deployed) => [
     requireRow(
@@ -51,10 +55,7 @@ export async function publishProcessDraft(
       revision,
     ),
     query(connection, "delete from process_draft where id = $1", draftId),
-    ...deployed.processes.flatMap((published) => [
-      requireFollowing(connection, published, follows),
-      keepSuspension(connection, published, follows),
-    ]),
+    ...deployed.processes.map((published) => requireFollowing(connection, published, follows)),
     ...(receipt?.alongside(connection, withFirst(model?.id, deployed)) ?? []),
   ];
   try {
@@ -64,6 +65,11 @@ export async function publishProcessDraft(
     const keys = models.map(({ id }) => id);
     throw isUnmet(error, "follows") ? await overtaken(context, draft, keys) : error;
   }
+}
+
+function refuseErrors(findings: Finding[]): void {
+  const error = findings.find(({ severity }) => severity === "error");
+  if (error) throw new Refusal("invalid-model", error.message, { findings });
 }
 
 /** Puts the draft's own process first in the answer. */
@@ -77,13 +83,6 @@ function requireFollowing(connection: Connection, { processId, version }: Publis
   const rows = `select from definition where process_id = $1 and version < $2 and not deleted
     having coalesce(max(version), 0) = $3`;
   return requireRow(connection, "follows", rows, processId, version, follows);
-}
-
-/** Editing a process is no decision to resume it. */
-function keepSuspension(connection: Connection, { processId, definitionId }: Published, follows: number | null) {
-  const text = `update definition set suspended = true where id = $1
-    and (select suspended from definition where process_id = $2 and version = $3 for share)`;
-  return query(connection, text, definitionId, processId, follows);
 }
 
 function staleVersion(version: number): Refusal {

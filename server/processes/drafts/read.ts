@@ -15,6 +15,8 @@ export async function readDraft(context: Context, draft: Draft) {
   const model = models.find(({ executable }) => executable) ?? models[0];
   const publication: Publication = {
     ...bundle,
+    // A draft begins with them, and a file that is put into it is checked then.
+    discardSettings: true,
     resources: [{ ...resource, name: model && `${model.id}.bpmn` }],
     access: model && { key: model.id, changes: process ? changesOf(draft) : accessOf(draft) },
   };

@@ -6,6 +6,7 @@ import { UseCase } from "../../platform/use-case.ts";
 import { accessChanges } from "../access.ts";
 import { answersChecked, answersPublished, byKey, processFilter, processNamed } from "../api-shapes.ts";
 import { compareDraft } from "../compare/compare.ts";
+import { discardQuery, discards } from "../discarding.ts";
 import { checkProcessDraft } from "./check.ts";
 import {
   createProcessDraft,
@@ -103,9 +104,14 @@ export const processDraftUseCases = {
       method: "put",
       path: "/process-drafts/{id}/xml",
       summary: "Save a BPMN file, in any encoding and of any allowed size, as a draft's XML",
-      query: z.object({ revision: z.int() }),
+      query: discardQuery.extend({ revision: z.int() }),
       body: "xml",
-      input: ({ id, bytes, query }) => ({ draftId: id, bytes, revision: Number(query.revision) }),
+      input: (call) => ({
+        draftId: call.id,
+        bytes: call.bytes,
+        revision: Number(call.query.revision),
+        discardSettings: discards(call),
+      }),
       ...answersSaved,
     }),
 

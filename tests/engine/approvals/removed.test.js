@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { movableClock } from "../../support/clock.js";
 import { onDatabase } from "../../support/databases.js";
+import { bpmn, end, flow, start, userTask } from "../../support/models.js";
 import { useOffice } from "../../support/office.js";
 import { admin, codeOf, voting } from "./support.js";
 
@@ -77,6 +78,17 @@ onDatabase((database) => {
     await request.complete("rita");
     expect(await request.open()).toEqual(["vote: ana", "vote: ben"]);
     expect(await codeOf(request.approve(standIn, { of: "ana" }))).toBe("removed-from-step");
+  });
+
+  test("so does an added signer of a step with no policy", async () => {
+    const flows = [flow("start", "vote"), flow("vote", "yes", "${approved}"), flow("vote", "no", "${!approved}")];
+    const request = await office.start(bpmn("plain", start(), userTask("vote", "ana"), end("yes"), end("no"), flows));
+    const adding = () => request.act("ana", "add-signers", { people: ["cy"], position: "parallel" });
+    await adding();
+    await request.act(admin, "remove", { of: "cy", comment });
+    await request.act("ana", "return", { to: "requester" });
+    await request.complete("rita");
+    expect(await codeOf(adding())).toBe("removed-from-step");
   });
 
   test("a removal that was made before the upgrade holds after it", async () => {

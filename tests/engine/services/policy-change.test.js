@@ -28,7 +28,7 @@ const alone = (...children) => straight("budget", userTask("vote", "old", { name
 
 onDatabase((database) => {
   const office = useOffice(database);
-  const publish = async (file) => (await office.deploy(file)).processes[0];
+  const publish = async (file) => (await office.deploy(file, { discardSettings: true })).processes[0];
   const change = async (from, edit) => {
     const whole = { accept: "accept", reject: "reject", rejectionEndsRequest: false, sequential: false, ...edit };
     return (await changePolicy(office, from.definitionId, "vote", whole)).processes[0];

@@ -33,12 +33,12 @@ onDatabase((database) => {
     const key = await api.publish(modelOf(id), { allowOverride: true });
     const { id: requestId, tasks } = await api.context.engine.start({ process: key, variables: { users: [id] } });
     const [{ id: taskId, assignee }] = tasks;
-    expect((await api.get(null, "/inbox", headers)).body.items).toEqual([]);
 
     const before = await everyRow(database);
+    expect(await robot.refusal("POST", `/task/${taskId}/complete`, yes)).toMatch(/^403 .*cannot be an approver/);
+    expect((await api.get(null, "/inbox", headers)).body.items).toEqual([]);
     for (const action of ["approve", "reject", "claim"])
       expect(await problemOf(api.post(null, `/tasks/${taskId}/${action}`, {}, headers))).toBe("403 forbidden");
-    expect(await robot.refusal("POST", `/task/${taskId}/complete`, yes)).toMatch(/^403 .*cannot be an approver/);
     if (!assignee) expect(await robot.refusal("POST", `/task/${taskId}/claim`, { userId: id })).toMatch(/^403/);
     if (!mayOverride) {
       expect(await robot.refusal("POST", `/task/${taskId}/delegate`, { userId: "ana" })).toMatch(/^403/);

@@ -1,0 +1,80 @@
+// What admins set here is written into a version's file, which the author's own copy knows nothing of. So a file that
+// comes from outside is compared with the newest version, and refused if it would undo any of that.
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../base/refusal.ts";
+import { type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import { defaultStepSettings, type StepSettings } from "../model/step-settings.ts";
+import { editsOf } from "../store/definitions.ts";
+import type { Connection } from "../store/table.ts";
+import type { Repository } from "./repository.ts";
+
+export interface LostSetting {
+  process: string;
+  step: string;
+  /** What people call the step. */
+  name: string;
+  setting: "policy" | "people" | "order" | "rejection" | keyof StepSettings;
+}
+
+/** Undefined wherever nothing is set, and for a step that is not there. */
+function settingsOf(step: UserTask | undefined): Partial<Record<LostSetting["setting"], unknown>> {
+  if (!step) return {};
+  const { countersign, multiInstance, assignee, candidateUsers, settings } = step;
+  const named = [assignee ?? [], candidateUsers].flat().map(({ source }) => source);
+  const differing = Object.entries(settings).filter(
+    ([name, value]) => !isDeepStrictEqual(value, defaultStepSettings[name as keyof StepSettings]),
+  );
+  return {
+    policy: countersign && [countersign.policy, countersign.rule?.settings],
+    people: countersign?.approvers ?? (named.length ? named : undefined),
+    order: multiInstance?.sequential || undefined,
+    rejection: countersign?.rejectionEndsRequest,
+    ...Object.fromEntries(differing),
+  };
+}
+
+function settingsAt(model: ProcessModel, step: string) {
+  const node = model.nodes.get(step);
+  return settingsOf(node?.type === "userTask" ? node : undefined);
+}
+
+/** The settings of the version `definitionId` that were made here, and that `next` does not have. */
+export async function lostSettings(
+  { repository, connection }: { repository: Repository; connection: Connection },
+  { processId, definitionId }: { processId: string; definitionId: string },
+  next: ProcessModel,
+): Promise<LostSetting[]> {
+  const edits = await editsOf(connection, processId);
+  if (!edits.length) return [];
+  const modelOf = async (id: string) => (await repository.compiled(id, connection)).model;
+  const differences = userTasksOf(await modelOf(definitionId)).flatMap((step) => {
+    const [present, wanted] = [settingsOf(step), settingsAt(next, step.id)];
+    const names = Object.keys({ ...present, ...wanted }) as LostSetting["setting"][];
+    return names
+      .filter((setting) => !isDeepStrictEqual(present[setting], wanted[setting]))
+      .map((setting) => ({ step, setting, present: present[setting], wanted: wanted[setting], isLost: false }));
+  });
+  for (const edit of edits) {
+    const open = differences.filter(({ step, isLost }) => !isLost && (edit.step ?? step.id) === step.id);
+    if (!open.length) continue;
+    const [before, after] = [await modelOf(edit.previousId), await modelOf(edit.definitionId)];
+    for (const difference of open) {
+      const { step, setting, present, wanted } = difference;
+      const [was, became] = [before, after].map((model) => settingsAt(model, step.id)[setting]);
+      // A draft is a whole file, as an upload is. So a third value is the author's next change, and no step back.
+      const isUndone = edit.step !== null || wanted === undefined || isDeepStrictEqual(wanted, was);
+      difference.isLost = isUndone && isDeepStrictEqual(became, present) && !isDeepStrictEqual(was, became);
+    }
+  }
+  return differences
+    .filter(({ isLost }) => isLost)
+    .map(({ step: { id, name = id }, setting }) => ({ process: next.id, step: id, name, setting }));
+}
+
+export function refuseLosses(lost: LostSetting[]): void {
+  if (!lost.length) return;
+  const listed = lost.slice(0, 20).map(({ process, name, setting }) => `${setting} at "${name}" in "${process}"`);
+  const remedy = "Download the newest version and change that file, or upload with discardSettings to drop them.";
+  const message = `This file would undo what was set here: ${listed.join("; ")}. ${remedy}`;
+  throw new Refusal("settings-lost", message, { lost });
+}
