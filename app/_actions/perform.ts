@@ -10,9 +10,12 @@ export async function perform<Name extends ActionName>(
   name: Name,
   input: InputOf<Name>,
 ): Promise<Answer<OutputOf<Name>>> {
-  return answerViewer(async (viewer) => {
+  const answer = await answerViewer(async (viewer) => {
     const { output, action } = await services().perform(viewer, name, input);
     if (action === "refreshes-page") refresh();
     return output;
   });
+  // So that the dialog shows the other person's change when it is opened again.
+  if (answer.refused?.code === "changed-meanwhile") refresh();
+  return answer;
 }

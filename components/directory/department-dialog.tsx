@@ -9,6 +9,7 @@ import type { DepartmentView } from "@/server/directory/departments.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
@@ -40,12 +41,12 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
     !inside.has(other.id) &&
     other.path.length < directoryLimits.departmentDepth;
 
-  const save = () => {
-    const input = { name, parentId, headId: head[0]?.id ?? null };
-    return department
-      ? perform("updateDepartment", { ...input, id: department.id })
-      : perform("createDepartment", { ...input, tenant });
-  };
+  const values = { name, parentId, headId: head[0]?.id ?? null };
+  const edit = useEdit(values);
+  const save = () =>
+    department
+      ? perform("updateDepartment", { ...edit, id: department.id })
+      : perform("createDepartment", { ...values, tenant });
   const done = () => {
     confirmDone(t("common.saved"));
     onClose();

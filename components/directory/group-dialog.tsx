@@ -7,6 +7,7 @@ import type { GroupView } from "@/server/directory/groups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
@@ -23,9 +24,12 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
     confirmDone(t("common.saved"));
     onClose();
   };
+  const values = { name: form.name, members: form.members.map((member) => member.id) };
+  const edit = useEdit(values);
+  const key = { id: form.id, tenant: form.tenant };
   const confirm = () =>
     action.run(
-      () => perform("saveGroup", { ...form, members: form.members.map((member) => member.id), isNew: !group }),
+      () => perform("saveGroup", group ? { ...key, ...edit, isNew: false } : { ...key, ...values, isNew: true }),
       done,
     );
   if (isDeleting) {

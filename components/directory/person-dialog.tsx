@@ -9,6 +9,7 @@ import type { Role } from "@/server/platform/access.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import { DepartmentSelect } from "./department-select.tsx";
@@ -49,25 +50,26 @@ export function PersonDialog({
     onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
   });
 
+  const values = {
+    name: form.name,
+    email: form.email.trim() || null,
+    password: form.password || null,
+    roles: [form.role],
+    managerId: form.manager[0]?.id ?? null,
+    departmentId: form.departmentId,
+    groups: form.groups.map(({ id }) => id),
+  };
+  const edit = useEdit(values);
+  const { id, tenant } = form;
   const confirm = () => {
-    const { role, manager, groups, email, password, tenant, ...rest } = form;
-    const input = {
-      ...rest,
-      email: email.trim() || null,
-      password: password || null,
-      roles: [role],
-      managerId: manager[0]?.id ?? null,
-      groups: groups.map(({ id }) => id),
-    };
     void action.run(
-      () => (person ? perform("updatePerson", input) : perform("createPerson", { ...input, tenant })),
+      () => (person ? perform("updatePerson", { ...edit, id }) : perform("createPerson", { ...values, id, tenant })),
       () => {
         confirmDone(t("common.saved"));
         onClose();
       },
     );
   };
-  const { tenant } = form;
   const isDeactivated = person?.active === false;
   return (
     <Dialog

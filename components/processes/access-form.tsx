@@ -5,11 +5,21 @@ import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 
-export function AccessForm({ process: { id, tenant, access } }: { process: ProcessOverview }) {
+/** The fields begin anew whenever the stored settings change, so that they never show what no longer holds. */
+export function AccessForm({ process }: { process: ProcessOverview }) {
+  return <AccessFields key={JSON.stringify(process.access)} process={process} action={useAction()} />;
+}
+
+interface FieldsProps {
+  process: ProcessOverview;
+  action: ReturnType<typeof useAction>;
+}
+
+function AccessFields({ process: { id, tenant, access }, action: { run, isBusy, failure } }: FieldsProps) {
   const t = useTranslations();
-  const { run, isBusy, failure } = useAction();
   const [named, setNamed] = useState([...access.starterGroups.map(asGroup), ...access.starterPeople.map(asPerson)]);
   const [who, setWho] = useState(access.everyoneMayStart ? "everyone" : named.length ? "some" : "admins");
   const [admins, setAdmins] = useState(access.admins.map(asPerson));
@@ -21,26 +31,21 @@ export function AccessForm({ process: { id, tenant, access } }: { process: Proce
     if (who === "admins") setRecuseRequester(true);
     setWho(chosen);
   };
-  const save = () => {
-    const ids = (kind: string) =>
-      who === "some" ? named.filter((each) => each.kind === kind).map((each) => each.id) : [];
-    const starters = {
-      everyoneMayStart: who === "everyone",
-      starterPeople: ids("person"),
-      starterGroups: ids("group"),
-    };
-    void run(
-      () =>
-        perform("saveProcessAccess", {
-          processId: id,
-          ...starters,
-          admins: admins.map((each) => each.id),
-          recuseRequester,
-          allowOverride,
-        }),
+  const ids = (kind: string) =>
+    who === "some" ? named.filter((each) => each.kind === kind).map((each) => each.id) : [];
+  const edit = useEdit({
+    everyoneMayStart: who === "everyone",
+    starterPeople: ids("person"),
+    starterGroups: ids("group"),
+    admins: admins.map((each) => each.id),
+    recuseRequester,
+    allowOverride,
+  });
+  const save = () =>
+    run(
+      () => perform("saveProcessAccess", { processId: id, ...edit }),
       () => confirmDone(t("common.saved")),
     );
-  };
   return (
     <Stack>
       <Radio.Group label={t("access.who")} value={who} onChange={chooseWho}>

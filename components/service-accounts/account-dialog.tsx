@@ -6,6 +6,7 @@ import type { ServiceAccountView } from "@/server/directory/service-accounts.ts"
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
 
 interface AccountProps {
@@ -20,13 +21,17 @@ export function AccountDialog({ account, ownTenant, onClose }: AccountProps) {
   const errorOf = useInputError(action.failure);
   const { id = "", name = "", mayOverride = false } = account ?? {};
   const [{ tenant, ...form }, change] = useSetState({ id, name, mayOverride, tenant: ownTenant });
+  const edit = useEdit(form);
   const done = () => {
     confirmDone(t("common.saved"));
     onClose();
   };
   const confirm = () =>
     action.run(
-      () => (account ? perform("updateServiceAccount", form) : perform("createServiceAccount", { ...form, tenant })),
+      () =>
+        account
+          ? perform("updateServiceAccount", { ...edit, id })
+          : perform("createServiceAccount", { ...form, tenant }),
       done,
     );
   return (

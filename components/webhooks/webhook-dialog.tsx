@@ -9,6 +9,7 @@ import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { Secret } from "../common/secret.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { useEdit } from "../common/use-edit.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
 
 interface WebhookProps {
@@ -24,6 +25,7 @@ export function WebhookDialog({ webhook, allowedHosts, ownTenant, onClose }: Web
   const errorOf = useInputError(action.failure);
   const events: WebhookEventType[] = webhook?.events ?? ["request.ended"];
   const [{ tenant, ...form }, change] = useSetState({ url: webhook?.url ?? "", events, tenant: ownTenant });
+  const edit = useEdit(form);
   const [created, setCreated] = useState<{ secret: string }>();
   if (created) {
     return (
@@ -43,7 +45,7 @@ export function WebhookDialog({ webhook, allowedHosts, ownTenant, onClose }: Web
   };
   const confirm = () =>
     webhook
-      ? action.run(() => perform("updateWebhook", { ...form, id: webhook.id }), saved)
+      ? action.run(() => perform("updateWebhook", { ...edit, id: webhook.id }), saved)
       : action.run(() => perform("createWebhook", { ...form, tenant }), setCreated);
   return (
     <Dialog

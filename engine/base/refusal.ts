@@ -33,6 +33,7 @@ export const refusalKinds = {
   "stale-revision": "wrong-state",
   "stale-version": "wrong-state",
   "settings-lost": "wrong-state",
+  "changed-meanwhile": "wrong-state",
   "draft-changed": "wrong-state",
   "process-exists": "wrong-state",
   "process-renamed": "wrong-state",

@@ -7,6 +7,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Department } from "../platform/database/generated/client.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { invalid, newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectory, requireActive, type Transaction } from "./changes.ts";
@@ -48,7 +49,7 @@ export const departmentChange = z.strictObject({
   parentId: reference.nullish(),
   headId: reference.nullish(),
 });
-const changing = departmentChange.extend({ id: reference });
+const changing = departmentChange.extend({ id: reference, seen });
 export type DepartmentChange = z.input<typeof changing>;
 
 export const departmentInput = departmentChange.extend({
@@ -82,9 +83,11 @@ export async function createDepartment(
 }
 
 export async function updateDepartment(context: Context, viewer: Viewer, input: DepartmentChange): Promise<Department> {
-  const { id, ...data } = parseInput(changing, input);
+  const change = parseInput(changing, input);
+  const { id, seen: _, ...data } = change;
   return changeDirectory(context, async (transaction) => {
     const before = await managedDepartment(transaction, viewer, id);
+    requireAsSeen(before, change);
     const { name = before.name, parentId = before.parentId } = data;
     const headId = await storedName(transaction, data.headId);
     await checkPlace(transaction, { ...before, name, parentId });

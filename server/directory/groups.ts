@@ -5,6 +5,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -60,7 +61,11 @@ export const groupInput = z.strictObject({
   members: z.array(reference).max(limits.instances),
   tenant: tenantName.optional(),
 });
-const saving = groupInput.extend({ isNew: z.boolean() });
+/** What a change leaves out stays as it is. */
+const saving = z.discriminatedUnion("isNew", [
+  groupInput.extend({ isNew: z.literal(true), seen: z.undefined().optional() }),
+  groupInput.partial({ name: true, members: true }).extend({ isNew: z.literal(false), seen }),
+]);
 export type GroupInput = z.input<typeof saving>;
 
 /** Seats are fixed when a round opens, so a change here reaches only later rounds, and tasks offered to the group. */
@@ -70,30 +75,34 @@ export async function saveGroup(
   input: GroupInput,
   receipt?: Receipt<GroupView>,
 ): Promise<GroupView> {
-  const { id, name, isNew, ...rest } = parseInput(saving, input);
-  const tenant = chosenTenant(viewer, rest.tenant);
+  const group = parseInput(saving, input);
+  const { id, name } = group;
+  const tenant = chosenTenant(viewer, group.tenant);
   return changeDirectory(context, async (transaction) => {
-    const members = await storedNames(transaction, rest.members);
+    const before = await transaction.group.findFirst({ where: { tenant, id }, include: { memberships: true } });
+    if (before && group.isNew) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
+    if (!before && !group.isNew) throw noSuchGroup(id);
+    if (before)
+      requireAsSeen({ name: before.name, members: before.memberships.map(({ personId }) => personId) }, group);
+    const members = group.members && (await storedNames(transaction, group.members));
     const record = await watchGroup(context, transaction, viewer, { tenant, id }, members);
-    const { count } = isNew
-      ? await transaction.group.createMany({ data: { tenant, id, name }, skipDuplicates: true })
-      : await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
-    if (!count && isNew) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
-    if (!count) throw noSuchGroup(id);
-
-    const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
-    const known = new Set(found.map((person) => person.id));
-    const person = members.find((member) => !known.has(member));
-    if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
-    await transaction.membership.deleteMany({ where: { tenant, groupId: id } });
-    await transaction.membership.createMany({
-      data: [...known].map((personId) => ({ tenant, groupId: id, personId })),
-    });
+    if (group.isNew) await transaction.group.create({ data: { tenant, id, name: group.name } });
+    else await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
+    if (members) await setMembers(transaction, { tenant, id }, members);
     const saved = viewOf(await transaction.group.findFirstOrThrow({ where: { tenant, id }, include }));
     await receipt?.storeWith(transaction, saved);
     await record();
     return saved;
   });
+}
+
+async function setMembers(transaction: Transaction, { tenant, id }: { tenant: string; id: string }, members: string[]) {
+  const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
+  const known = new Set(found.map((person) => person.id));
+  const person = members.find((member) => !known.has(member));
+  if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
+  await transaction.membership.deleteMany({ where: { tenant, groupId: id } });
+  await transaction.membership.createMany({ data: [...known].map((personId) => ({ tenant, groupId: id, personId })) });
 }
 
 const membershipInput = z.strictObject({ groupId: reference, personId: reference, isMember: z.boolean() });

@@ -3,6 +3,7 @@ import { directoryLimits } from "../../common/directory-limits.ts";
 import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person } from "../platform/database/generated/client.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { invalid, newName, parseInput, passwordSchema, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectory, checkAdminRemains, managedPerson, requireActive, type Transaction } from "./changes.ts";
@@ -25,7 +26,7 @@ export const personChange = z.strictObject({
   groups: z.array(newName).max(directoryLimits.groupsOfPerson).optional(),
   roles: z.array(z.enum(["admin", "auditor", "member"])).optional(),
 });
-const changing = personChange.extend({ id: reference });
+const changing = personChange.extend({ id: reference, seen });
 export type PersonChange = z.input<typeof changing>;
 
 export const personInput = personChange.extend({ id: newName, name: personName, tenant: tenantName.optional() });
@@ -64,6 +65,7 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
   return changeDirectory(context, async (transaction) => {
     const before = await managedPerson(transaction, viewer, change.id);
     const { id } = before;
+    await requirePersonAsSeen(transaction, before, change);
     if (!before.active) refuseRightsForLeaver(before, data);
     const managerId = await storedName(transaction, change.managerId);
     // A manager who was deactivated meanwhile must not stand in the way of other changes.
@@ -81,6 +83,14 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
     await record(await revokeStaleTokens(context, transaction, viewer));
     return personView(transaction, id);
   });
+}
+
+async function requirePersonAsSeen(transaction: Transaction, person: Person, change: z.output<typeof changing>) {
+  const { id, name, email, managerId, departmentId } = person;
+  const groups = (await transaction.membership.findMany({ where: { personId: id } })).map(({ groupId }) => groupId);
+  // A page shows one role, the highest.
+  const roles = [["admin", "auditor"].find((role) => person.roles.includes(role)) ?? "member"];
+  requireAsSeen({ name, email, managerId, departmentId, groups, roles }, change);
 }
 
 /** Reactivating them would take these away again. */

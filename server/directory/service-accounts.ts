@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import { changeDirectory } from "./changes.ts";
@@ -48,8 +49,10 @@ export async function listServiceAccounts(
   return pageOf(accounts as ServiceAccountView[], pageSize, ({ id }) => id);
 }
 
-const changing = z.strictObject({ id: newName, name: text(200).min(1), mayOverride: z.boolean().default(false) });
-const creating = changing.extend({ tenant: tenantName.optional() });
+const fields = z.strictObject({ id: newName, name: text(200).min(1), mayOverride: z.boolean().optional() });
+const creating = fields.extend({ tenant: tenantName.optional() });
+/** What is left out stays as it is. */
+const changing = fields.partial({ name: true }).extend({ seen });
 export type ServiceAccountChange = z.input<typeof changing>;
 export type ServiceAccountInput = z.input<typeof creating>;
 
@@ -75,10 +78,15 @@ export async function updateServiceAccount(
   viewer: Viewer,
   input: ServiceAccountChange,
 ): Promise<void> {
-  const { id, ...data } = parseInput(changing, input);
+  const change = parseInput(changing, input);
+  const { id, seen: _, ...data } = change;
   await requireServiceAccount(context, viewer, id);
   await changeDirectory(context, async (transaction) => {
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
+    requireAsSeen(
+      await transaction.person.findUniqueOrThrow({ where: { id }, select: { name: true, mayOverride: true } }),
+      change,
+    );
     await transaction.person.update({ where: { id }, data });
     await record();
   });

@@ -130,7 +130,7 @@ const groups = {
       path: "/groups",
       summary: "Add a group (admin)",
       body: groupInput,
-      input: ({ body }) => ({ ...body, isNew: true }),
+      input: ({ body }) => ({ ...body, isNew: true as const }),
       status: 201,
       ...answersGroup,
     })
@@ -139,7 +139,7 @@ const groups = {
       ...oneGroup,
       summary: "Replace a group's name and members (admin)",
       body: groupInput.pick({ name: true, members: true }),
-      input: ({ id, query, body }) => ({ ...body, id, tenant: query.tenant, isNew: false }),
+      input: ({ id, query, body }) => ({ ...body, id, tenant: query.tenant, isNew: false as const }),
       ...answersGroup,
     }),
 

@@ -8,6 +8,7 @@ import { audit, type NewEntry } from "../audit-log/write.ts";
 import type { Transaction } from "../directory/changes.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { decrypt, decryptOrHint } from "../platform/keyed.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -42,7 +43,9 @@ export const webhookChange = z.strictObject({
 });
 export const webhookInput = webhookChange.extend({ tenant: tenantName.optional() });
 export type WebhookInput = z.input<typeof webhookInput>;
-export type WebhookChange = z.input<typeof webhookChange> & { id: string };
+/** What is left out stays as it is. */
+const changing = webhookChange.partial().extend({ id: reference, seen });
+export type WebhookChange = z.input<typeof changing>;
 
 /** The operator's settings for mail and webhooks: the sender's address, and the hosts that may be called. */
 export function outsideSettings({ settings: { mail, allowedHosts } }: Context) {
@@ -84,16 +87,18 @@ export async function createWebhook(
 
 /** Calls that are still waiting go to the new address. */
 export async function updateWebhook(context: Context, viewer: Viewer, input: WebhookChange): Promise<WebhookView> {
-  const { id, ...data } = parseInput(webhookChange.extend({ id: reference }), input);
+  const change = parseInput(changing, input);
+  const { id, seen: _, ...data } = change;
   return context.prisma.$transaction(async (transaction) => {
     const before = await lockWebhook(context, transaction, viewer, id);
     if (before.isLost) throw new Refusal("invalid-input", lostKey);
+    requireAsSeen(before, change);
     const after = { ...before, ...data };
     requireAllowedHost(context.settings.allowedHosts, after.url);
     const url = encryptAddress(context.settings.secret, after.url);
     await transaction.webhook.update({ where: { id }, data: { url, events: after.events } });
-    const change = { before: logged(context, before), after: logged(context, after) };
-    await audit(context, transaction, { ...entryOn(viewer, after), action: "webhook.changed", ...change });
+    const sides = { before: logged(context, before), after: logged(context, after) };
+    await audit(context, transaction, { ...entryOn(viewer, after), action: "webhook.changed", ...sides });
     return after;
   });
 }

@@ -6,6 +6,7 @@ import type { Transaction } from "../directory/changes.ts";
 import { storedNames } from "../directory/sign-in-names.ts";
 import { requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { requireAsSeen, seen } from "../platform/edits.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 
@@ -38,17 +39,19 @@ export async function readProcessAccess(context: Context, viewer: Viewer, proces
   return accessIn((await findManagedProcess(context, viewer, processId)).process);
 }
 
-const access = accessChanges.extend({ processId: reference });
+const access = accessChanges.extend({ processId: reference, seen });
 export type ProcessAccess = z.input<typeof access>;
 
 /** Recusal reaches only requests started from now on. The rest counts at once. */
 export async function saveProcessAccess(context: Context, viewer: Viewer, input: ProcessAccess): Promise<Access> {
-  const { processId, ...given } = parseInput(access, input);
+  const change = parseInput(access, input);
+  const { processId, seen: _, ...given } = change;
   const data = await withStoredNames(context, given);
   const { process } = await findManagedProcess(context, viewer, processId);
   return context.prisma.$transaction(async (transaction) => {
     await transaction.$executeRaw`select from process where id = ${processId} for no key update`;
     const before = await transaction.process.findUniqueOrThrow({ where: { id: processId } });
+    requireAsSeen(accessIn(before), change);
     await checkAdmins({ prisma: transaction }, viewer, before, data.admins);
     const after = accessIn(await transaction.process.update({ where: { id: processId }, data }));
     await audit(context, transaction, accessEntry(viewer.id, process, accessIn(before), after));
