@@ -26,26 +26,41 @@ type Formula = Comparison | { not: Formula } | { all: Formula[] } | { any: Formu
 const mirrored = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
 const isComparing = (operator: string): operator is Comparison["operator"] => operator in mirrored;
 
-/** Comparisons made, after which the answer is yes. */
-const mostWork = 50_000;
+/** The comparisons that may still be made. Once they are spent, every answer is yes. */
+export interface Budget {
+  left: number;
+}
+
+interface Trying {
+  rangeOf?(tested: Syntax): Range;
+  /** Share one between calls to bound them all. */
+  budget?: Budget;
+}
+
+/** So that one hard condition leaves some for the others. */
+const mostPerCall = 50_000;
 
 /** Whether all of `holding` can be true while all of `failing` are false. */
-export function canHold(
-  holding: Syntax[],
-  failing: Syntax[],
-  rangeOf: (tested: Syntax) => Range = () => ({}),
-): boolean {
+export function canHold(holding: Syntax[], failing: Syntax[], trying: Trying = {}): boolean {
+  const { rangeOf = () => ({}), budget = { left: mostPerCall } } = trying;
+  if (budget.left <= 0) return true;
+  const floor = Math.max(0, budget.left - mostPerCall);
   const parts = (conditions: Syntax[]) => conditions.map((each) => formulaOf(withPlainReads(each)));
   const formula = { all: [...parts(holding), { not: { any: parts(failing) } }] };
   const comparisons = comparisonsIn(formula);
   const byKey = new Map<string, Comparison[]>();
-  for (const each of comparisons) byKey.set(each.key, [...(byKey.get(each.key) ?? []), each]);
+  for (const each of comparisons) {
+    const same = byKey.get(each.key) ?? [];
+    same.push(each);
+    byKey.set(each.key, same);
+  }
+  // Reading a comparison costs far more than making it.
+  budget.left -= 20 * comparisons.length;
   const keys = [...byKey].map(([key, tests]) => ({ key, samples: samplesFor(tests, rangeOf) }));
   const values = new Map<string, Sample>();
-  let work = 0;
   const search = (depth: number): boolean => {
-    work += comparisons.length;
-    const answer = work > mostWork || truthOf(formula, values);
+    budget.left -= comparisons.length;
+    const answer = budget.left < floor || truthOf(formula, values);
     const next = keys[depth];
     if (answer !== undefined || !next) return answer ?? true;
     const isFound = next.samples.some((sample) => values.set(next.key, sample) && search(depth + 1));

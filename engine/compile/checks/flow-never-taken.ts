@@ -7,15 +7,16 @@ import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow } from ".
 
 /** Such as "at least 100,000" after "at least 15,000": an exclusive gateway takes the first flow that fits. */
 export function flowNeverTaken(model: ProcessModel): Finding[] {
-  const rangeOf = rangesIn(model);
+  const trying = { rangeOf: rangesIn(model), budget: { left: mostComparisons } };
   return [...model.nodes.values()].filter(isChoice).flatMap((gateway) => {
     const taken = choicesAt(model, gateway)?.flat() ?? gateway.outgoing;
     const earlier = flowsInto(gateway);
     const canBeTaken = (flows: SequenceFlow[]) =>
+      trying.budget.left <= 0 ||
       canHold(
         flows.flatMap((flow) => (flow === flow.source.defaultFlow ? [] : conditionOf(flow))),
         flows.flatMap(rivalsOf).map(conditionOf),
-        rangeOf,
+        trying,
       );
     // What lies behind a flow that is never taken needs no finding of its own.
     const way = canBeTaken(earlier) ? earlier : [];
@@ -30,6 +31,7 @@ export function flowNeverTaken(model: ProcessModel): Finding[] {
 }
 
 /** Each flow is compared with all that come before it, so these keep a huge model's check short. */
+const mostComparisons = 1_000_000;
 const mostFlows = 50;
 const mostGateways = 20;
 
