@@ -24,7 +24,7 @@ export function Copyable({ label, description, value, autoFocus }: CopyableProps
         readOnly
         autosize
         spellCheck={false}
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
+        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", wordBreak: "break-all" } }}
         onFocus={(event) => event.target.select()}
       />
       <Button

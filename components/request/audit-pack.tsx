@@ -16,7 +16,7 @@ export function AuditPackLink({ request: { id, number }, keys: { key, formerKeys
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
   // With `=`, because a key can begin with a dash.
-  const options = [key, ...formerKeys].map((each) => `--key=${each}`).join(" ");
+  const options = [`--key=${key}`, ...formerKeys.map((each) => `--former-key=${each}`)].join(" ");
   return (
     <>
       <Anchor href={`/requests/${id}/audit-pack`} download fz={13} onClick={() => setOpen(true)}>

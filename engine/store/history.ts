@@ -41,6 +41,6 @@ export async function revisionsUpTo(connection: Connection, requestId: string, l
 /** The public keys under which requests are sealed. It reads every request. */
 export async function sealingKeys(connection: Connection): Promise<string[]> {
   const text =
-    "select distinct state->'seal'->>'key' as key from instance where state->'seal'->>'key' is not null order by 1";
+    "select distinct state->'seal'->>'key' as key from instance where state->'seal'->>'key' ~ '^[A-Za-z0-9_-]{43}$' order by 1";
   return (await query<{ key: string }>(connection, text)).map(({ key }) => key);
 }

@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { auditStatement, type NewEntry } from "../audit-log/write.ts";
@@ -20,7 +19,7 @@ export interface Attempt extends Pick<Known, "knownBy"> {
   name: string;
   source: Source;
   /** Who has that name, if anyone. */
-  person?: { id: string; tenant: string };
+  person?: { id: string; name: string; tenant: string };
 }
 
 interface Counter {
@@ -80,8 +79,8 @@ async function requireOpen(context: Context, attempt: Attempt): Promise<void> {
   refuseIfLocked(context, attempt, locks);
 }
 
-// Node hashes on four threads. Strangers get two at most, and never the last core.
-const strangers = new Turns(availableParallelism() > 2 ? 2 : 1);
+// Node hashes on four threads. One network gets one of them at most, and all strangers together two.
+const strangers = new Turns(2);
 const regulars = new Turns(2);
 
 /**
@@ -129,7 +128,7 @@ async function report(context: Context, { person, source }: Attempt, counts: (Co
       "Locked out after wrong passwords",
     );
   if (!person) return;
-  const about = { tenant: person.tenant, actor: null, subject: person.id };
+  const about = { tenant: person.tenant, actor: null, subject: person.id, name: person.name };
   const entries: NewEntry[] = filled
     .filter(({ name }) => name)
     .map(({ from }) => ({ ...about, action: "person.locked-out", details: { address, lockedFor: from } }));

@@ -26,13 +26,13 @@ const stampFor = ({ settings: { secret } }: Context, { hash, epoch }: Account) =
 type Way = "password" | "single-sign-on" | "demo";
 
 async function begin(context: Context, account: Account, way: Way, { address }: Source): Promise<SignIn> {
-  const { id, tenant } = account.viewer;
+  const { id, name, tenant } = account.viewer;
   const key = randomUUID();
   const expiresAt = new Date(context.clock.now().getTime() + signInSeconds * 1000);
   await context.prisma.$transaction(async (transaction) => {
     await transaction.signIn.create({ data: { id: key, personId: id, expiresAt } });
     const details = { way, address };
-    await audit(context, transaction, { tenant, actor: id, action: "person.signed-in", subject: id, details });
+    await audit(context, transaction, { tenant, actor: id, action: "person.signed-in", subject: id, name, details });
   });
   return { id, key, stamp: stampFor(context, account) };
 }
@@ -66,8 +66,8 @@ export async function signOut(context: Context, signIn: SignIn): Promise<void> {
   await context.prisma.$transaction(async (transaction) => {
     const { count } = await transaction.signIn.deleteMany({ where: { id: signIn.key } });
     if (!count || !viewer) return;
-    const { id, tenant } = viewer;
-    await audit(context, transaction, { tenant, actor: id, action: "person.signed-out", subject: id });
+    const { id, name, tenant } = viewer;
+    await audit(context, transaction, { tenant, actor: id, action: "person.signed-out", subject: id, name });
   });
   await context.live.endSignIn(signIn.key);
 }

@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import { panel, process } from "../server/monitoring/models.js";
 import { policy } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, expect, open, test } from "./fixtures.js";
+import { button, card, chooseProcess, confirm, expect, open, test } from "./fixtures.js";
 
 const fields = [
   { name: "purpose", label: "Purpose", type: "text" },
@@ -82,6 +82,13 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   await card(audrey, "Outcomes").getByRole("link", { name: "Approved" }).click();
   await expect(audrey.getByRole("table").getByRole("link")).toHaveText([/^Research fund/]);
   await audrey.getByRole("table").getByRole("link").click();
+  const [pack] = await Promise.all([
+    audrey.waitForEvent("download"),
+    audrey.getByRole("link", { name: "Audit pack" }).click(),
+  ]);
+  const { key } = await app.ok("GET", "/evidence-key");
+  await expect(audrey.getByLabel("Command")).toHaveValue(`countersign verify ${pack.suggestedFilename()} --key=${key}`);
+  await confirm(audrey, "Done");
   await audrey.getByRole("link", { name: "Printable record" }).click();
   await expect(card(audrey, "Rules")).toContainText(/At least 60% must approve.*Accepted.*3 of 5 approved/);
   await expect(card(audrey, "Votes").getByRole("row")).toContainText(["Who", ...voters]);

@@ -38,6 +38,7 @@ export const commands: Record<string, Command> = {
     operand: "FILE",
     options: {
       key: { value: "KEY", repeats: true, summary: "The server's public key, from the page that gave the pack" },
+      "former-key": { value: "KEY", repeats: true, summary: "An earlier key of the server's, trusted only for a seal" },
     },
     notes: "It exits with 0 only for a pack that is verified. It loads COUNTERSIGN_PLUGINS, to recount their policies.",
     failure: "The pack cannot be checked.",

@@ -11,10 +11,13 @@ export async function run({ operands: [file], options }: Invocation): Promise<nu
   const { policies } = new Registry(await loadPlugins(pluginPaths(process.env.COUNTERSIGN_PLUGINS)));
   const found = verifyPack(pack, policies);
   const trusted = Array.isArray(options.key) ? options.key : undefined;
-  const strangers = found.keys.filter((key) => trusted && !trusted.includes(key));
+  // A former secret may have leaked, so its key counts only for a seal that a trusted key has exported.
+  const former = Array.isArray(options["former-key"]) ? options["former-key"] : [];
+  const isNamed = (key: string) => trusted?.includes(key) || (former.includes(key) && key !== pack.exported.key);
+  const strangers = trusted ? found.keys.filter((key) => !isNamed(key)) : [];
   const problems = [
     ...found.problems,
-    ...strangers.map((key) => `It is signed with the key ${key}, which you did not name.`),
+    ...strangers.map((key) => `It is signed with the key ${key}, which you did not name as --key.`),
   ];
   const objections = problems.length
     ? problems.map((problem) => `FAILED: ${problem}`)

@@ -72,16 +72,11 @@ for (const [process, needed] of [
   });
 }
 
-test("a page open on one node hears of a vote cast on the other, until a sign-out there ends every copy of its cookie", async ({
-  request,
-}) => {
+/** Signs in on the first node, and listens for live updates on the second. */
+async function listening(request, id) {
   const { csrfToken } = await (await request.get(`${nodes[0].url}/api/auth/csrf`)).json();
-  await request.post(`${nodes[0].url}/api/auth/callback/password`, {
-    form: { csrfToken, id: "voter1", password, json: "true" },
-  });
+  await request.post(`${nodes[0].url}/api/auth/callback/password`, { form: { csrfToken, id, password, json: "true" } });
   const cookie = (await request.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
-  expect((await fetch(`${nodes[1].url}/api/live`)).status).toBe(401);
-
   const stream = await fetch(`${nodes[1].url}/api/live`, { headers: { cookie } });
   const texts = stream.body.pipeThrough(new TextDecoderStream());
   async function nextEvent() {
@@ -92,6 +87,23 @@ test("a page open on one node hears of a vote cast on the other, until a sign-ou
     }
     return heard;
   }
+  return { csrfToken, cookie, nextEvent };
+}
+
+test("an open page hears nothing more once its person has a new password", async ({ request }) => {
+  await addPeople(nodes[0], [{ id: "leaver" }]);
+  const { nextEvent } = await listening(request, "leaver");
+  await nextEvent();
+  await nodes[0].ok("PATCH", "/users/leaver", { password });
+  await nodes[0].ok("POST", "/requests", { process: "most", variables: { users: ["leaver"] } });
+  expect(await nextEvent()).not.toContain("data:");
+});
+
+test("a page open on one node hears of a vote cast on the other, until a sign-out there ends every copy of its cookie", async ({
+  request,
+}) => {
+  const { csrfToken, cookie, nextEvent } = await listening(request, "voter1");
+  expect((await fetch(`${nodes[1].url}/api/live`)).status).toBe(401);
   // A connection that does not say when its page was read is told of a change at once.
   expect(await nextEvent()).toContain("data: changed");
   await nodes[0].ok("POST", "/requests", { process: "most", variables: { users } });

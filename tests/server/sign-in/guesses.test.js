@@ -6,6 +6,7 @@ import { sourceFinder } from "../../../server/platform/source.ts";
 import { counting } from "../../../server/sign-in/guesses.ts";
 import { createPasswordLink, redeemPasswordLink } from "../../../server/sign-in/new-password.ts";
 import { forgetOldSignIns, signInWithPassword } from "../../../server/sign-in/sign-in.ts";
+import { Turns } from "../../../server/sign-in/turns.ts";
 import { basic, password, useApi } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { everyRow, onDatabase } from "../../support/databases.js";
@@ -127,12 +128,11 @@ onDatabase((database) => {
       });
     const guesses = times(24, (index) => check(`name${index}`, flood));
     await expect.poll(() => checked.length).toBe(1);
-    const newcomer = check("newcomer", from("198.51.100.4"));
+    await check("newcomer", from("198.51.100.4"));
     await check("regular", flood, "browser");
-    expect(checked.filter((name) => name.startsWith("name"))).toHaveLength(1);
+    expect(checked.slice(1)).toEqual(["newcomer", "regular"]);
     held.resolve();
-    await Promise.all([guesses, newcomer]);
-    expect(checked.indexOf("newcomer")).toBeLessThan(4);
+    await guesses;
   });
 
   let serving;
@@ -152,6 +152,13 @@ onDatabase((database) => {
     expect(tally(await times(12, (index) => call("203.0.113.16", `guess ${index}`, index)), "wrong")).toBe(10);
     expect([await call("203.0.113.16", password), await call("198.51.100.5", password)]).toEqual(["locked", "in"]);
   });
+});
+
+test("when every slot is taken, whoever has the fewest waiting goes next, and of those the newest", async () => {
+  const [turns, order] = [new Turns(1), []];
+  const asks = ["flood 1", "flood 2", "ana", "ben", "flood 3"];
+  await Promise.all(asks.map((ask) => turns.take(ask.split(" ")[0], async () => order.push(ask))));
+  expect(order).toEqual(["flood 1", "ben", "ana", "flood 3", "flood 2"]);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { knownMigrations } from "../../../engine/store/migrate.ts";
 import { createToken } from "../../../server/directory/tokens.ts";
 import { forgetOldSignIns, signInWithPassword, signOut, viewerOf } from "../../../server/sign-in/sign-in.ts";
 import { password } from "../../support/api.js";
@@ -57,5 +58,16 @@ onDatabase((database) => {
     expect(await logged(accountId)).toEqual(
       ["created", "token-created", "token-created", "token-revoked"].map((verb) => `service-account.${verb}`),
     );
+  });
+
+  test("the upgrade revokes the tokens of those who were demoted before it", async () => {
+    const [theirs, others] = [await api.serviceAccount("old"), await api.serviceAccount("kept")];
+    await database.sql`update api_token set created_by = 'ben' where id = ${theirs.id}`;
+    const { script } = (await knownMigrations()).find(({ name }) => name.endsWith("_demoted_makers_tokens"));
+    await database.sql.unsafe(script).simple();
+    const statuses = [theirs, others].map(
+      async ({ headers }) => (await api.get(undefined, "/requests", headers)).status,
+    );
+    expect(await Promise.all(statuses)).toEqual([401, 200]);
   });
 });
