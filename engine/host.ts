@@ -68,6 +68,7 @@ export { someone } from "./services/trial/moves.ts";
 export type { PlayedTrial } from "./services/trial/trial.ts";
 export type { Commit, Outbox } from "./store/commit.ts";
 export type { Published } from "./store/definitions.ts";
+export { sealingKeys } from "./store/history.ts";
 export { isRunnable, type JobChange } from "./store/jobs.ts";
 export {
   appliedMigrations,

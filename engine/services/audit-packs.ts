@@ -2,7 +2,7 @@ import { notFound } from "../base/not-found.ts";
 import type { Pack } from "../evidence/pack.ts";
 import type { SigningKey } from "../evidence/signing.ts";
 import { signed } from "../evidence/signing.ts";
-import { chainedHistory, sealingKeys } from "../store/history.ts";
+import { chainedHistory } from "../store/history.ts";
 import type { Dependencies } from "./dependencies.ts";
 export function auditPacksOver({ sql, repository, signingKey, clock }: Dependencies) {
   function key(): SigningKey {
@@ -12,8 +12,6 @@ export function auditPacksOver({ sql, repository, signingKey, clock }: Dependenc
 
   return {
     publicKey: () => key().publicKey,
-
-    sealingKeys: () => sealingKeys(sql),
 
     /** `number` is the one that people know the request by. */
     async export(requestId: string): Promise<{ number: string; pack: Pack }> {

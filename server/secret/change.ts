@@ -2,7 +2,7 @@ import { rename, writeFile } from "node:fs/promises";
 import type { Sql, TransactionSql } from "postgres";
 import { commandLine } from "../../common/audit-actions.ts";
 import { clockOver } from "../../engine/base/clock.ts";
-import { createHost, signingKeyFrom } from "../../engine/host.ts";
+import { sealingKeys, signingKeyFrom } from "../../engine/host.ts";
 import { auditStatement } from "../audit-log/write.ts";
 import { decryptWebhook, encryptWebhook } from "../notifications/stored-webhook.ts";
 import { formerKeys, storeFormerKeys } from "../platform/former-keys.ts";
@@ -24,8 +24,6 @@ export interface Changed {
   /** How many endpoints have a key that only the lost secret opens. */
   lostWebhooks: number;
 }
-
-export const sealingKeys = (sql: TransactionSql) => createHost({ sql: sql as unknown as Sql }).auditPacks.sealingKeys();
 
 export const storedFingerprint = async (sql: Sql | TransactionSql): Promise<string | undefined> =>
   (await sql`select secret_fingerprint from installation`)[0]?.secret_fingerprint ?? undefined;

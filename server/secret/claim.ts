@@ -1,10 +1,10 @@
 import type { Sql, TransactionSql } from "postgres";
-import { signingKeyFrom } from "../../engine/host.ts";
+import { sealingKeys, signingKeyFrom } from "../../engine/host.ts";
 import { storeFormerKeys } from "../platform/former-keys.ts";
 import { log } from "../platform/log.ts";
 import { protectOldReceipts } from "../platform/receipts.ts";
 import { existingSecret, fingerprintOf, makeSecret, type SecretSettings, secretFile } from "../platform/secret.ts";
-import { encryptWebhooks, moveToSecret, sealingKeys, secretChannel, storedFingerprint } from "./change.ts";
+import { encryptWebhooks, moveToSecret, secretChannel, storedFingerprint } from "./change.ts";
 
 /** The secret that a node may start with. A database takes the first that it is shown, and from then on refuses others. */
 export function claimSecret(sql: Sql, settings: SecretSettings): Promise<string> {
