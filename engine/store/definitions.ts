@@ -1,4 +1,3 @@
-import { hiddenIn } from "../compile/infer/step-access.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Safeguards } from "../model/safeguards.ts";
@@ -149,8 +148,8 @@ export async function insertDefinition(connection: Connection, definition: NewDe
          update process set latest_version = (select coalesce(max(version), 0) + 1 from definition where process_id = process.id)
          where tenant = $1 and key = $2 returning id, latest_version, concat(key, ':', latest_version, ':', $3::text) as long_id)
        insert into definition (id, process_id, version, name, resource_id, executable, description, category, version_tag,
-         history_days, startable_in_tasklist, suspended, scheduled_from, bindings, hidden_fields)
-       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14::text::jsonb, $15::text[]
+         history_days, startable_in_tasklist, suspended, scheduled_from, bindings)
+       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14::text::jsonb
        from numbered returning process_id as "processId", id as "definitionId", $2 as key, version`,
       ...[
         tenant,
@@ -169,7 +168,6 @@ export async function insertDefinition(connection: Connection, definition: NewDe
         JSON.stringify(
           Object.fromEntries(model.hostCode.flatMap(({ name, binding }) => (binding ? [[name, binding]] : []))),
         ),
-        hiddenIn(model),
       ],
     ),
   ]);

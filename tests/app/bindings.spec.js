@@ -41,7 +41,7 @@ test("a countersign with host code goes from upload to its end", async ({ as }) 
   await decide(ana, "Approve");
   await decide(await as("clerk", "/inbox?search=Stipend"), "Complete");
   await expect(status(admin)).toContainText("Approved");
-  await expect(card(admin, "Details")).not.toContainText("Yeses");
+  await expect(admin.getByRole("article")).not.toContainText("Yeses");
 });
 
 test("bindings are made on a phone, in Chinese", async ({ app, as }) => {

@@ -75,7 +75,7 @@ test("with the demo's service down the vote stands, and the call is retried with
 
   await become("Helen Lin");
   await page.getByRole("link", { name: /Oscilloscopes/ }).click();
-  await expect(card(page, "Details")).toContainText(/Budget left afterwards\s*435,400/);
+  await expect(card(page, "Details")).toContainText(/Budget left afterwards\s*CN¥435,400/);
   await expect(page.getByRole("link", { name: "Components" })).toBeHidden();
   await decide(page, "Approve");
   await expect.poll(calls).toMatchObject([{ status: 503, key: expect.any(String) }]);

@@ -146,7 +146,7 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
   await button(card(trial, "Vote").getByRole("listitem").filter({ hasText: "Ben Ito" }), "Approve").click();
   await button(trial, "Skip ahead").click();
   await expect(card(trial, "Pay")).toContainText("Kit Larsen");
-  await expect(card(trial, "The request’s data")).toContainText("42");
+  await expect(card(trial, "Internal variables")).toContainText("42");
   await expectAccessible(page);
   await button(trial, "Complete").click();
   await expect(trial).toContainText("The trial is over: Approved.");

@@ -43,7 +43,7 @@ export function TrialStep({ step, tenant, failure, onMove }: MoveProps & { step:
           </>
         )}
         <details>
-          <Text component="summary" c="dimmed" fz={13} display="list-item" style={{ cursor: "pointer" }}>
+          <Text component="summary" c="dimmed" fz={13} mb={4} display="list-item" style={{ cursor: "pointer" }}>
             {t("shown.seenHere", { count: step.sees.length })}
           </Text>
           <Values fields={step.sees} />

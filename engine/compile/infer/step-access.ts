@@ -5,9 +5,6 @@ import { fieldsIn, type ProcessModel, type UserTask, userTasksOf } from "../../m
 import type { Reader } from "../read/reader.ts";
 import { reservedNames } from "./writes.ts";
 
-/** The variables that any step hides. */
-export const hiddenIn = (model: ProcessModel) => [...new Set(userTasksOf(model).flatMap(({ hidden }) => [...hidden]))];
-
 /** Turns each step's `settings.fields` into what it hides and what its form asks. */
 export function applyStepAccess(reader: Reader, model: ProcessModel): void {
   for (const step of userTasksOf(model).filter(({ settings, hidden }) => settings.fields.length || hidden.size)) {

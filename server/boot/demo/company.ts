@@ -79,7 +79,7 @@ export const chineseLabels = new Map(
     "Equipment, software and services. The committee votes from ¥20,000, or if the budget is used up.":
       "设备、软件与服务。2 万元及以上或超出预算时，须经采购委员会会签。",
     "Check the budget": "查询预算",
-    budgetLeftAfterwards: "扣除本单后的预算余额",
+    "Budget left afterwards": "扣除本单后的预算余额",
     "≥ 20,000, or over budget": "≥ 20,000 或超出预算",
     "Write to the ledger": "记入台账",
     "Tell the ordering system": "通知订货系统",

@@ -82,7 +82,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
     const fileName = `${key}.bpmn`;
     const example = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
     const english = example.replace("orders.example.com", context.settings.allowedHosts.join());
-    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+|budgetLeftAfterwards/g;
+    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+/g;
     const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
     for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
       .processes) {

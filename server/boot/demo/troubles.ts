@@ -19,6 +19,7 @@ const labels: Words[] = [
   ["Supplier", "供应商"],
   ["Amount", "金额"],
   ["Instalments", "期数"],
+  ["Each instalment", "每期金额"],
   ["Finance check", "财务审核"],
   ["Work out the instalment", "计算每期金额"],
   ["30 days", "30 天账期"],

@@ -174,7 +174,7 @@ onDatabase((database) => {
   test("that a hidden field was changed is told only to those who see it", async () => {
     const edited = async (person) => {
       const { timeline } = await servicesOver(api.context).requestDetail(await api.viewer(person), request.id);
-      return timeline.flatMap(({ action }) => action?.fields ?? []);
+      return [...new Set(timeline.flatMap(({ action }) => action?.fields ?? []))];
     };
     expect([await edited("rita"), await edited("ana")]).toEqual([["health"], []]);
   });

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "definition" DROP COLUMN "hidden_fields";
