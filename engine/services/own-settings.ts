@@ -10,10 +10,11 @@ import type { Repository } from "./repository.ts";
 
 export interface LostSetting {
   process: string;
+  /** For `shown`, the process's own id. */
   step: string;
   /** What people call the step. */
   name: string;
-  setting: "policy" | "people" | "order" | "rejection" | keyof StepSettings;
+  setting: "policy" | "people" | "order" | "rejection" | "shown" | keyof StepSettings;
 }
 
 /** Undefined wherever nothing is set, and for a step that is not there. */
@@ -33,7 +34,8 @@ function settingsOf(step: UserTask | undefined): Partial<Record<LostSetting["set
   };
 }
 
-function settingsAt(model: ProcessModel, step: string) {
+function settingsAt(model: ProcessModel, step: string): ReturnType<typeof settingsOf> {
+  if (step === model.id) return { shown: model.shown.length ? model.shown : undefined };
   const node = model.nodes.get(step);
   return settingsOf(node?.type === "userTask" ? node : undefined);
 }
@@ -47,8 +49,9 @@ export async function lostSettings(
   const edits = await editsOf(connection, processId);
   if (!edits.length) return [];
   const modelOf = async (id: string) => (await repository.compiled(id, connection)).model;
-  const differences = userTasksOf(await modelOf(definitionId)).flatMap((step) => {
-    const [present, wanted] = [settingsOf(step), settingsAt(next, step.id)];
+  const newest = await modelOf(definitionId);
+  const differences = [newest, ...userTasksOf(newest)].flatMap((step) => {
+    const [present, wanted] = [settingsAt(newest, step.id), settingsAt(next, step.id)];
     const names = Object.keys({ ...present, ...wanted }) as LostSetting["setting"][];
     return names
       .filter((setting) => !isDeepStrictEqual(present[setting], wanted[setting]))

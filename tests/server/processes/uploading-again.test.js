@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { problemOf } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
-import { bpmn, chain, end, field, start } from "../../support/models.js";
+import { bpmn, chain, end, field, showing, start } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
 import { formOf, useRest } from "../api/engine-rest/rest.js";
 import { approval } from "./drafts/support.js";
@@ -65,6 +65,11 @@ onDatabase((database) => {
     await publishDraft(await newDraft({ process: "drafted", xml: fileOf("drafted", { asked: ["ana", "admin"] }) }));
     expect(lostIn(await api.upload(fileOf("drafted")))).toEqual(["vote people"]);
     expect((await api.upload(fileOf("drafted", { asked: ["admin"] }))).status).toBe(201);
+
+    await uploaded("shown");
+    const xml = fileOf("shown").replace("<startEvent", `${showing({ name: "budget", label: "Budget" })}<startEvent`);
+    await publishDraft(await newDraft({ process: "shown", xml }));
+    expect(lostIn(await api.upload(fileOf("shown")))).toEqual(["shown shown"]);
 
     await uploaded("handed");
     await as("handOverAll", { person: "ben", to: "cy" });
