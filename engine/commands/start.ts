@@ -3,6 +3,7 @@ import { Refusal } from "../base/refusal.ts";
 import { isStorableText, type TypedValue, typed, typedEntries, type ValueMap } from "../base/value.ts";
 import { readSubmission } from "../forms/submission.ts";
 import { begin, requireStartable } from "../runtime/containers.ts";
+import { initialValue } from "../runtime/days.ts";
 import { fireExecutionListeners } from "../runtime/listeners.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
@@ -62,7 +63,7 @@ export async function start(run: Run, starting: Starting): Promise<void> {
   const initiator = event.initiator ?? model.start?.initiator;
   if (initiator) scope.set(initiator, typed(initiator, instance.requester));
   const given = new Map([...entered, ...trusted]);
-  for (const [name, value] of model.data) if (!given.has(name)) scope.set(name, value);
+  for (const [name, value] of model.data) if (!given.has(name)) scope.set(name, initialValue(scope, value));
   submit(scope, given);
   Object.assign(instance.state, { facts: [...given.keys()], startEvent: event === model.start ? undefined : event.id });
   // Nothing has been voted on yet.

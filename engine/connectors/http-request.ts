@@ -67,7 +67,11 @@ function filledIn(step: Step, component: HttpComponent, read: ValueOf, secure: (
 
   const url = urlOf(component.url, read);
   const headers = component.headers.flatMap((written) => {
-    const pairs = headersOf(written, textOf, "http-failed").filter(([name]) => !framing.test(name));
+    // A secret may be a whole line, name and all, and its mask is none.
+    const lines = (parts: Template) => textOf(parts).replace(new RegExp(`^ *${mask} *$`, "gm"), `Secret: ${mask}`);
+    const pairs = headersOf(written, written.name ? textOf : lines, "http-failed").filter(
+      ([name]) => !framing.test(name),
+    );
     return pairs.map(([name, value]): [string, string] => [name, written.isSecure ? secure(value) : value]);
   });
   const header = (name: string) => headers.find(([each]) => each.toLowerCase() === name)?.[1];

@@ -19,7 +19,7 @@ export interface Field {
   maxLength?: string;
   /** A step's own answer, which never comes from an earlier step or round. */
   isAnswer?: boolean;
-  /** Set on a number that no form declares, and which may well be an amount of money. */
+  /** Set on a number or a date that no form declares, and which may well be an amount of money or a moment. */
   isInferred?: boolean;
   /** An object's parts. */
   fields?: Field[];

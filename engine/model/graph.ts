@@ -27,6 +27,9 @@ export type Code =
 /** A task listener on `timeout` has a `timer`. */
 export type Listener = { event: string; timer?: Timer } & (Code | { kind: "policy" });
 
+/** A date keeps its text too. */
+export type DataObject = TypedValue & { dateText?: string };
+
 export interface SequenceFlow extends Element {
   source: FlowNode;
   target: FlowNode;
@@ -91,7 +94,7 @@ interface Node<Type extends string> extends Element {
 export interface Container {
   children: FlowNode[];
   /** Data objects, which are set as variables on entry. */
-  data: Map<string, TypedValue>;
+  data: Map<string, DataObject>;
 }
 
 export interface StartEvent extends Node<"startEvent"> {

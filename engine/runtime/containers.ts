@@ -10,6 +10,7 @@ import {
   startsOf,
 } from "../model/graph.ts";
 import { listenFor, stopHandlers } from "./catching.ts";
+import { initialValue } from "./days.ts";
 import { planEnter } from "./lifecycle.ts";
 import { unbound } from "./listeners.ts";
 import type { Run } from "./run.ts";
@@ -41,7 +42,7 @@ export function requireStartable(model: ProcessModel, at?: string): StartEvent {
 }
 
 export function setData(scope: Scope, { data }: Container): void {
-  for (const [name, value] of data) scope.setLocal(name, value);
+  for (const [name, value] of data) scope.setLocal(name, initialValue(scope, value));
 }
 
 export function begin(run: Run, owner: Token, container: Container, start: Pick<StartEvent, "id">): void {

@@ -4,9 +4,8 @@ import { type TypedValue, typed } from "../base/value.ts";
 import type { Environment } from "../expressions/expression.ts";
 import { Host, type Operand, operandOf, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
-import type { Field } from "../forms/field.ts";
-import { typeOf } from "../forms/types/index.ts";
-import { type Element, type ProcessModel, userTasksOf } from "../model/graph.ts";
+import type { Element } from "../model/graph.ts";
+import { isDateColumn } from "./days.ts";
 import { Scope } from "./scope.ts";
 import { verdictOf } from "./step-verdicts.ts";
 import { taskHost } from "./task-handle.ts";
@@ -25,7 +24,7 @@ export function environmentOf(scope: Scope, at: Element, { event, names, local }
   const { run } = scope;
   return {
     moment: run.ports,
-    isDateColumn: (name) => hasDateColumn(run.modelOf(scope.token), name) || hasDateColumn(run.model, name),
+    isDateColumn: (name) => isDateColumn(scope, name),
     requester: run.instance.requester,
     manager: run.manager,
     verdictOf: (step) => verdictOf(run, scope.token, step),
@@ -49,15 +48,6 @@ export function environmentOf(scope: Scope, at: Element, { event, names, local }
       }
     },
   };
-}
-
-function hasDateColumn(model: ProcessModel, name: string): boolean {
-  const partsOf = ({ columns = [], fields = [] }: Field) => [...columns, ...fields];
-  const forms = [model.start?.form ?? [], ...userTasksOf(model).map(({ form }) => form)];
-  return forms
-    .flat()
-    .flatMap(partsOf)
-    .some((part) => part.name === name && typeOf(part).isDate);
 }
 
 /** A whole number is a bigint inside an expression, but a plugin expects a number wherever one holds it. */

@@ -6,6 +6,7 @@ import { Refusal } from "../base/refusal.ts";
 import { encode } from "../base/stored-value.ts";
 import type { TypedValue, Value } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
+import { withDay } from "./days.ts";
 import { noteSent, type Sender, type Sent } from "./edits.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import type { Revision } from "./records.ts";
@@ -31,7 +32,8 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   const number = state.revision + 1;
   const fields: Revision["fields"] = [];
   const sent: Sent[] = [];
-  for (const [name, value] of values) {
+  for (const [name, given] of values) {
+    const value = withDay(scope, name, given);
     const before = local ? scope.getLocal(name) : scope.get(name);
     const wasShared = scope.isShared(name);
     const stored = value && encode(value);

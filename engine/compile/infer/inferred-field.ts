@@ -38,7 +38,7 @@ function fieldFor(name: string, reads: Read[]): Field {
   return {
     ...field,
     type,
-    ...(type === "number" && { isInferred: true }),
+    ...((type === "number" || type === "date") && { isInferred: true }),
     required: field.required || type === "people",
     options: options.length ? options : undefined,
   };

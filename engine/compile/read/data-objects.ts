@@ -1,7 +1,8 @@
 import { parseJson } from "../../base/json.ts";
-import { type TypedValue, typed } from "../../base/value.ts";
+import { typed } from "../../base/value.ts";
 import { toDate } from "../../expressions/calendar.ts";
 import { toDouble, toLong } from "../../expressions/operand.ts";
+import type { DataObject } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
 import { attribute, children, extensions } from "../../xml/namespaces.ts";
 import type { Reader } from "./reader.ts";
@@ -17,15 +18,16 @@ const readers = new Map<string, (text: string) => unknown>([
 ]);
 
 /** In Flowable a data object with a type or a value is a variable of its scope. Any other is only drawn. */
-export function readData(reader: Reader, container: XmlElement): Map<string, TypedValue> {
-  const data = new Map<string, TypedValue>();
+export function readData(reader: Reader, container: XmlElement): Map<string, DataObject> {
+  const data = new Map<string, DataObject>();
   for (const object of children(container, "dataObject")) {
     const name = attribute(object, "name");
     const type = attribute(object, "itemSubjectRef")?.split(":").at(-1) ?? "";
     const text = extensions(object, "value")[0]?.text.trim();
     if (!name || !(text || readers.has(type))) continue;
     try {
-      data.set(name, typed(name, text ? (readers.get(type)?.(text) ?? text) : null));
+      const value = typed(name, text ? (readers.get(type)?.(text) ?? text) : null);
+      data.set(name, value.type === "Date" ? { ...value, dateText: text } : value);
     } catch {
       reader
         .for(attribute(object, "id"))

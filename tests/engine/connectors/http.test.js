@@ -9,7 +9,7 @@ import { awkward, catching, flowableTask, http, logic, startStranger, token, use
 import { changeBindings } from "../services/publishing.js";
 
 onPostgres((database) => {
-  const plant = usePlant(database, async () => ({ secrets: { token, pin: "42" } }));
+  const plant = usePlant(database, async () => ({ secrets: { token, pin: "42", line: "X-Key: k3y" } }));
   const get = (more, url = "${base}/first") => http("call", url, { outputs: { got: "${result}" }, ...more });
   const resultOf = async (component, variables) => (await plant.run(logic([component]), variables)).got;
   const failureOf = (component, variables) => refusalOf(plant.run(logic([component]), variables));
@@ -124,6 +124,8 @@ onPostgres((database) => {
     });
     const fields = { requestMethod: "POST", requestUrl: "${base}", saveRequestVariables: true };
     const flowable = flowableTask("call", "http", { ...fields, requestBody: "14200 ${secret('pin')}" });
+    await plant.run(logic([flowableTask("call", "http", { ...fields, requestHeaders: "${secret('line')}" })]));
+    expect(lastCall().headers["x-key"]).toBe("k3y");
     expect(await plant.run(logic([flowable]))).toMatchObject({ callRequestBody: "14200 •••", callResponseBody: body });
   });
 

@@ -54,8 +54,16 @@ describe.each([
       expect(await dueOf(request)).toEqual(at(time));
     });
 
+    test("a data object's time is in the zone", async () => {
+      const value = m.extensions(m.element("flowable:value", {}, "2030-03-01T09:00:00"));
+      const data = m.element("dataObject", { id: "data", name: "when", itemSubjectRef: "xsd:datetime" }, value);
+      const instance = await rest.run(m.adding(m.straight("dated", m.catchEvent("wait", m.timeDate("${when}"))), data));
+      expect(await dueOf(instance)).toEqual(at("2030-03-01T09:00"));
+    });
+
     test("a moment that happens to be midnight in UTC stays that moment", async () => {
-      const definition = await rest.deploy(m.straight("moment", m.catchEvent("wait", m.timeDate("${when}"))));
+      const due = m.userTask("check", "admin", { "flowable:dueDate": "${when}" });
+      const definition = await rest.deploy(m.straight("moment", m.catchEvent("wait", m.timeDate("${when}")), due));
       const variables = { when: { type: "Date", value: "2030-03-01T00:00:00.000+0000" } };
       const instance = await rest.post(`/process-definition/${definition.id}/start`, { variables });
       expect(await dueOf(instance)).toEqual(new Date("2030-03-01T00:00Z"));
@@ -92,6 +100,10 @@ describe.each([
       expect(value).toBe(`2030-03-01T00:00:00.000${offset.replace(":", "")}`);
       const filter = { processInstanceIds: [id], variables: [{ name: "firstDay", operator: "eq", value }] };
       expect(await rest.post("/process-instance/count", filter)).toEqual({ count: 1 });
+      for (const sent of [value, "2030-03-01T00:00:00.000+0000"]) {
+        await rest.put(`/process-instance/${id}/variables/firstDay`, { type: "Date", value: sent });
+        expect((await api.get("admin", `/requests/${id}`)).body).toMatchObject({ revision: 1, variables });
+      }
       const again = await api.post("admin", "/requests", {
         process: "trip",
         variables: { firstDay: variables.firstDay },
