@@ -19,8 +19,10 @@ export interface Field {
   maxLength?: string;
   /** A step's own answer, which never comes from an earlier step or round. */
   isAnswer?: boolean;
-  /** Set on a number or a date that no form declares, and which may well be an amount of money or a moment. */
+  /** Set on a date that no form declares, and which may well be a moment. */
   isInferred?: boolean;
+  /** Set on a number whose form cannot say that it is money, or that has no form, and on text that is read as a number. */
+  mayBeMoney?: boolean;
   /** An object's parts. */
   fields?: Field[];
   /** What each of the lines holds. */

@@ -134,6 +134,7 @@ function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
   return {
     ...field,
     type: isPerson ? "person" : field.type,
+    ...(typeOf(field).isText && uses.some(({ use }) => use === "number") && { mayBeMoney: true }),
     required,
     editable: field.editable && !reserved.has(field.name),
   };

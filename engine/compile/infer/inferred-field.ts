@@ -38,7 +38,8 @@ function fieldFor(name: string, reads: Read[]): Field {
   return {
     ...field,
     type,
-    ...((type === "number" || type === "date") && { isInferred: true }),
+    ...(type === "date" && { isInferred: true }),
+    ...(type === "number" && { mayBeMoney: true }),
     required: field.required || type === "people",
     options: options.length ? options : undefined,
   };

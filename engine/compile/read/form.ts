@@ -121,6 +121,7 @@ function readField(reader: Reader, element: XmlElement): Field | undefined {
     name,
     label: attribute(element, "label") ?? attribute(element, "name") ?? name,
     type: type ?? "text",
+    ...(type === "number" && { mayBeMoney: true }),
     required: attribute(element, "required") === "true" || constraints.has("required"),
     editable: attribute(element, "writable") !== "false" && !constraints.has("readonly"),
     options: options.length ? options : undefined,

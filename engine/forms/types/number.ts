@@ -11,7 +11,7 @@ export const number: DeclaredDescriptor = {
   read(given, field) {
     const value = readNumber(given, field);
     if (value instanceof Problem) return value;
-    const doubt = field.isInferred && doubtAbout(given);
+    const doubt = field.mayBeMoney && doubtAbout(given);
     if (doubt) return doubt;
     return value.isInteger() ? BigInt(value.toFixed()) : value;
   },

@@ -35,17 +35,24 @@ const own = modelOf(
     { name: "items", type: "lines", columns: [euros("price")] },
   ),
 );
-const peers = modelOf("peers", field("count", "long", { default: "2.0" }), field("amount", "money"));
+const peers = modelOf(
+  "peers",
+  field("count", "long", { default: "2.0" }),
+  field("amount", "money"),
+  field("rate", "double"),
+);
 const inferred = bpmn("inferred", start(), userTask("check", "ana"), end(), [
   flow("start", "check", "${amount > 1000 || other == given}"),
   flow("start", "end", "${amount <= 1000}"),
   flow("check", "end"),
 ]);
 
+const worded = inferred.replace('"inferred"', '"worded"').replace(start(), start(field("amount")));
+
 onDatabase((database) => {
   const api = useApi(database, { ana: {}, rita: {} });
   beforeAll(async () => {
-    for (const model of [own, peers, inferred]) await api.publish(model, { everyoneMayStart: true });
+    for (const model of [own, peers, inferred, worded]) await api.publish(model, { everyoneMayStart: true });
   });
   // As text, because JSON.stringify would drop the zeros.
   const begin = (process, variables) =>
@@ -61,6 +68,8 @@ onDatabase((database) => {
     ["own", '{"items": [{"price": 12.500}]}', "items.0.price too-precise"],
     ["peers", '{"count": 1.000}', "count not-integer"],
     ["peers", '{"amount": "5.000"}', "amount ambiguous-number"],
+    ["peers", '{"rate": 5.000}', "rate ambiguous-number"],
+    ["worded", '{"amount": "5.000"}', "amount ambiguous-number"],
     ["inferred", '{"amount": 5.000, "other": 1, "given": 2}', "amount ambiguous-number"],
   ])("the form of %s refuses %s", async ([process, variables, problem]) => {
     expect(await problemsOf(begin(process, variables))).toEqual([problem]);
