@@ -53,9 +53,13 @@ export const pairsText = (t: Translator, values: Record<string, Json>): string =
 
 /** A line for each field. Of a list that has changed, it names only what came and went. */
 export function changeLines(t: Translator, { changes, departments }: Pick<AuditFacts, "changes" | "departments">) {
-  return Object.entries(changes).flatMap(([field, { before, after }]) => {
+  const isDay = (field: string) => Number(field === "from" || field === "until");
+  const inOrder = Object.entries(changes).sort(([a], [b]) => isDay(a) - isDay(b));
+  return inOrder.flatMap(([field, { before, after }]) => {
     const text = (value: Json) => loggedText(t, field, value, departments);
     const line = (value: string) => (value ? t("audit.pair", { label: fieldText(t, field), value }) : []);
+    // That someone new is active, and the name that the entry is headed by, go without saying.
+    if (before === null && (field === "active" || field === "name")) return [];
     if (before === null) return line(text(after));
     if (field === "roles" || !Array.isArray(before) || !Array.isArray(after))
       return line(`${text(before)} → ${text(after) || t("audit.nothing")}`);

@@ -44,7 +44,8 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
   );
   const what = (entry: EntryView) => {
     const { action, name, subject, tenant, details } = entry;
-    const about = [name, name !== subject && subject, tenant !== ownTenant && tenant].filter(Boolean).join(" · ");
+    const hasReadableId = !/^(department|webhook|calendar|server)\./.test(action) && name !== subject;
+    const about = [name, hasReadableId && subject, tenant !== ownTenant && tenant].filter(Boolean).join(" · ");
     return (
       <div style={{ overflowWrap: "anywhere" }}>
         <Text>
@@ -53,11 +54,9 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
           </Text>
           {about}
         </Text>
-        {[...changeLines(t, entry), pairsText(t, details)].filter(Boolean).map((line) => (
-          <Text key={line} c="dimmed" fz={13}>
-            {line}
-          </Text>
-        ))}
+        <Text c="dimmed" fz={13}>
+          {[...changeLines(t, entry), pairsText(t, details)].filter(Boolean).join(" · ")}
+        </Text>
       </div>
     );
   };

@@ -142,7 +142,7 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
             value={returning}
             onChange={setReturning}
           >
-            <Group mt="xs">
+            <Group my="xs">
               {summary.returning.map(({ id, name }) => (
                 <Checkbox key={id} value={id} label={`${name} (${id})`} />
               ))}

@@ -59,7 +59,7 @@ export async function saveProcessAccess(context: Context, viewer: Viewer, input:
   });
 }
 
-export async function withStoredNames({ prisma }: Context, changes: AccessChanges): Promise<AccessChanges> {
+async function withStoredNames({ prisma }: Context, changes: AccessChanges): Promise<AccessChanges> {
   const spelled = { ...changes };
   for (const list of ["starterPeople", "admins"] as const)
     if (changes[list]) spelled[list] = [...new Set(await storedNames(prisma, changes[list]))];

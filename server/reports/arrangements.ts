@@ -19,7 +19,7 @@ export async function arrangementsIn(
   limit: number,
 ): Promise<ControlException[]> {
   const { sql } = context;
-  const bearsOnVoters = sql`case action
+  const bearsOnVoters = sql`case replace(action, '.created', '.changed')
     when 'person.changed' then changes->'managerId'->>'after' = any(voters)
       or subject = requester and changes ?| '{managerId,departmentId}'
     when 'department.changed' then changes->'headId'->>'after' = any(voters)
@@ -39,7 +39,8 @@ export async function arrangementsIn(
     join definition on definition.id = definition_id,
     lateral (select entry.text::jsonb as body, entry.text::jsonb->'changes' as changes, array(
       select task.actor from task where root_id = instance.id and is_approval and task.actor is not null) as voters) facts
-    where action in ('person.changed', 'department.changed', 'group.changed', 'person.deactivated', 'service-account.token-created')
+    where action in ('person.changed', 'person.deactivated', 'department.created', 'department.changed', 'group.created',
+        'group.changed', 'service-account.token-created')
       and entry.at >= ${period.start}::timestamptz and entry.at < ${period.end}::timestamptz
       and (entry.at, instance.id, entry.sequence) < (${before.at}::timestamptz, ${before.rootId}, ${before.sequence})
       and ${overseen(sql, viewer)} and ${ofProcess(sql, process)} and ${bearsOnVoters}

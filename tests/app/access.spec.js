@@ -20,8 +20,8 @@ test("each page is there only for those who may see it", async ({ app, as }) => 
     process.replace("processes", "new"),
   ];
   const visible = {
-    admin: [...forAdmins, "/requests", `/requests/${id}`],
-    audrey: ["/requests", `/requests/${id}`],
+    admin: [...forAdmins, "/audit-log", "/audit-log/export", "/requests", `/requests/${id}`],
+    audrey: ["/audit-log", "/audit-log/export", "/requests", `/requests/${id}`],
     ana: [`/requests/${id}`],
     zed: [],
   };

@@ -24,7 +24,8 @@ export async function run({ operands: [file], options }: Invocation): Promise<nu
     : unproven(found, Boolean(trusted)).map((gap) => `NOT VERIFIED: ${gap}`);
   const verdict = objections.length ? objections : [passed(found)];
   // Names in a pack are anyone's text, and must not draw lines of their own.
-  for (const line of [...describe(pack, found), ...verdict]) console.log(line.replace(/\p{Cc}/gu, " "));
+  for (const line of [...describe(pack, found), ...found.accesses.map(warningOf), ...verdict])
+    console.log(line.replace(/\p{Cc}/gu, " "));
   return objections.length ? 1 : 0;
 }
 
@@ -40,11 +41,25 @@ function unproven({ rounds }: Verification, isKeyKnown: boolean): string[] {
   return isKeyKnown ? gaps : [...gaps, noKey];
 }
 
-function passed({ status }: Verification): string {
+function passed({ status, accesses: { length } }: Verification): string {
+  const but = length ? `, but with ${length} control ${length === 1 ? "exception" : "exceptions"}: see above` : "";
   return status === "running"
-    ? "Verified as of its export. The request has not ended, so nothing is sealed."
-    : "Verified.";
+    ? `Verified as of its export${but}. The request has not ended, so nothing is sealed.`
+    : `Verified${but}.`;
 }
+
+const waysIn: Record<Access["how"], string> = {
+  "password-set": "set the password of",
+  "password-link": "made the link that set the password of",
+  "email-set": "set the address by which single sign-on found",
+  "account-made": "made the account of",
+  "through-another-account": "could use the account of the admin who gave a way in to",
+};
+
+type Access = Verification["accesses"][number];
+
+const warningOf = ({ sequence, actor, requester, how, account, at }: Access) =>
+  `CONTROL EXCEPTION: The requester, ${requester}, may be behind event ${sequence}, by ${actor}. They ${waysIn[how]} ${account} at ${at}.`;
 
 async function readPack(file: string): Promise<Pack> {
   let json: unknown;

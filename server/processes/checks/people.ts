@@ -117,7 +117,7 @@ function aboutPerson(step: FlowNode, person: Namer, id: string): Finding | [] {
   return warning(
     step,
     "unknown-person",
-    `There is no person "${name}". Add them to the directory, or name someone else.`,
+    `There is no person "${name}". Spell the name as the directory does, add them to it, or name someone else.`,
     name,
   );
 }

@@ -152,13 +152,25 @@ onDatabase((database) => {
         await api.call("eve", "PATCH", "/users/cfo7", { groups: [] });
       },
     ],
+    ["group:panel", "Panel", "sam", () => api.post("eve", "/groups", { id: "panel", name: "Panel", members: ["sam"] })],
     ["gone", "gone", "boss", () => api.post("eve", "/users/gone/deactivate")],
   ])("choosing in the directory who is asked as %s is a control exception", async (source, subject, voter, arrange) => {
     clock.move("P8D");
     await arrange();
-    await api.call("eve", "PATCH", "/users/ana", { managerId: "sam", name: source });
+    await api.call("eve", "PATCH", "/users/ana", { name: source, groups: [voter] });
     const request = await api.start(await api.publish(asking(voter, source), settings), {}, "eve");
     await api.post(voter, `${request.task(voter)}/approve`);
     expect(await exceptionsOf(request)).toMatchObject([{ kind: "arranged", actor: "eve", subject }]);
+  });
+
+  test("so is acting on it with a token of one's own making", async () => {
+    clock.move("P8D");
+    const request = await api.start("spend", { users: ["ana"] }, "eve");
+    const [pages, eve] = [servicesOver(api.context), await api.viewer("eve")];
+    await pages.createServiceAccount(eve, { id: "robot", name: "Robot" });
+    const { secret } = await pages.createToken(eve, { accountId: "robot", name: "mine", scope: "full" });
+    expect(await exceptionsOf(request)).toEqual([]);
+    await api.post(null, `${request.path}/comment`, { comment: "Fine" }, { authorization: `Bearer ${secret}` });
+    expect(await exceptionsOf(request)).toMatchObject([{ kind: "arranged", subject: "Robot" }]);
   });
 });

@@ -4,7 +4,7 @@ import { afterEach, beforeAll, expect, test, vi } from "vitest";
 import { signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
 import enoughSupport from "../../../examples/plugins/enough-support.js";
 import { runCommand } from "../../../server/boot/cli/run.ts";
-import { useApi } from "../../support/api.js";
+import { password, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import { temporaryFolder } from "../../support/folders.js";
 import { committee, policy } from "../../support/models.js";
@@ -37,6 +37,17 @@ onDatabase((database) => {
   test("a pack whose verdict could not be recounted is not verified", async () => {
     expect(await verify(pack, [`--key=${key}`])).toBe("0 Verified.");
     expect(await verify(pack, [`--key=${key}`], "")).toMatch(/^1 NOT VERIFIED: .*"enough-support"/);
+  });
+
+  test("a vote after its requester set the voter's password is not just verified", async () => {
+    await api.call("admin", "PATCH", "/users/ana", { password });
+    const request = await api.start("budget", { users: ["ana"] });
+    await api.post("ana", `${request.task("ana")}/reject`, { comment: "No" });
+    const marked = (await api.get("admin", `${request.path}/audit-pack`)).body;
+    expect(await verify(marked, [`--key=${key}`])).toBe("0 Verified, but with 1 control exception: see above.");
+    expect(console.log).toHaveBeenCalledWith(
+      expect.stringMatching(/^CONTROL EXCEPTION: .* set the password of ana at/),
+    );
   });
 
   test("a former key counts for a seal and not for the export, so whoever has a leaked secret cannot make a pack", async () => {
