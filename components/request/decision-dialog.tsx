@@ -32,7 +32,11 @@ export function DecisionDialog({ task, action, override = false, request, onClos
   const [draft, setDraft] = useState(() => draftOf(task.form.fields, task.form.values, task.form.people));
   const name = task.kind === "resubmit" ? "resubmit" : action;
   const isRejection = action === "reject";
-  const fields = isRejection ? task.form.fields.map((field) => ({ ...field, required: false })) : task.form.fields;
+  const fields = isRejection
+    ? task.form.fields
+        .filter(({ name }) => !task.unchangedByRejection.includes(name))
+        .map((field) => ({ ...field, required: false }))
+    : task.form.fields;
   // Other people's votes go on changing what this one would do.
   const live = request.openTasks.find(({ id }) => id === task.id);
   const consequence = live?.consequence?.[isRejection ? "rejected" : "approved"];

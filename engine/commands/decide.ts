@@ -75,8 +75,7 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   const asked = task.parentId === null ? step.form : [];
   // A rejection needs none of the answers that going on would, and does not get to change what is being voted on.
   const fields = isRejection ? asked.map((field) => ({ ...field, required: false })) : asked;
-  const guarded =
-    isRejection && step.countersign ? withRelated(asked, guardsOf(run, run.modelOf(scope.token), step)) : new Set();
+  const guarded = isRejection ? unchangedByRejection(run, task) : new Set();
   const isAnswer = (name: string) => asked.some((field) => field.name === name && field.isAnswer);
   const stored = (name: string) => scope.get(name)?.value ?? null;
   const keeps = (name: string) => !isAnswer(name) && stored(name) !== null;
@@ -95,6 +94,12 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   await outdateRounds(run, task, { isRejection });
   // A subtask of a round that has just started again.
   checkOpen(run, task);
+}
+
+/** The fields that someone who rejects cannot change, because the other seats are voting on them. */
+export function unchangedByRejection(run: Run, task: Task): Set<string> {
+  const step = run.stepOf(task);
+  return step.countersign ? withRelated(step.form, guardsOf(run, run.modelWith(task.definitionId), step)) : new Set();
 }
 
 function checkRevision(run: Run, task: Task, seen: number | undefined): void {

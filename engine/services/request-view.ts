@@ -6,6 +6,7 @@ import { checkMayRemoveSeat, isAllowed, isAsked } from "../approvals/rights.ts";
 import { stepsAhead } from "../approvals/steps-ahead.ts";
 import type { TypedValue } from "../base/value.ts";
 import { correctableFields } from "../commands/correct.ts";
+import { unchangedByRejection } from "../commands/decide.ts";
 import type { Field } from "../forms/field.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
@@ -132,6 +133,10 @@ export class RequestView {
   async mayRemove(seat: Seat, task: Task | undefined, actor: Actor): Promise<boolean> {
     const round = this.#run.ledger.rounds.get(seat.roundId);
     return isPending(seat) && isAllowed(() => checkMayRemoveSeat(this.#run, round, seat, task, actor));
+  }
+
+  unchangedByRejection(task: Task): string[] {
+    return [...unchangedByRejection(this.#run, task)];
   }
 
   verdictsAfter(task: Task) {

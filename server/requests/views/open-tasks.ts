@@ -33,6 +33,8 @@ export interface OpenTask extends Pick<Task, "kind" | "signs"> {
   may: TaskOffers;
   /** What each vote would do to the step, as the votes stand. */
   consequence?: Record<"approved" | "rejected", Standing["verdict"]>;
+  /** The fields of its form that a rejection is not asked for, because it cannot change them. */
+  unchangedByRejection: string[];
   /** What deciding asks for, with the present values, and those that its conditions read. */
   form: { fields: Field[]; values: Record<string, Json>; people: Named[] };
 }
@@ -53,6 +55,8 @@ export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promi
     open.push({ task, may: await request.offersOn(task, actor) });
   return open.map(({ task, may }) => {
     const step = request.stepOf(task);
+    const form = formOf(step, task, (name) => variable(name, task), person, Boolean(may.decide || may.override));
+    const isAsked = (name: string) => form.fields.some((field) => field.name === name);
     return {
       id: task.id,
       name: task.name,
@@ -72,7 +76,8 @@ export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promi
       dueAt: task.dueAt,
       may,
       consequence: may.decide || may.override ? request.verdictsAfter(task) : undefined,
-      form: formOf(step, task, (name) => variable(name, task), person, Boolean(may.decide || may.override)),
+      form,
+      unchangedByRejection: form.fields.length ? request.unchangedByRejection(task).filter(isAsked) : [],
     };
   });
 }

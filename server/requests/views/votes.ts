@@ -4,13 +4,15 @@ import type { Inspection } from "./inspection.ts";
 /** What became of a vote after it was cast. */
 export type Fate = "taken-back" | "superseded" | "changed-since";
 
+const goingBack = ["request-returned", "request-rerouted"];
+
 /** Gives a function that finds a vote's fate from its task and the number of the event that decided it. */
 export function fatesOf({
   instance,
   events,
   rounds,
 }: Pick<Inspection, "instance" | "events" | "rounds">): (task: Task, sequence: number) => Fate | undefined {
-  const returnedAt = events.findLast(({ type }) => type === "request-returned")?.sequence ?? 0;
+  const returnedAt = events.findLast(({ type }) => goingBack.includes(type))?.sequence ?? 0;
   const parents = new Map(
     events.flatMap((event) => (event.type === "element-entered" ? [[event.token, event.parent]] : [])),
   );
@@ -58,7 +60,7 @@ export interface Vote {
 export type History = Pick<Inspection, "instance" | "events" | "rounds" | "tasks" | "seats">;
 
 /** The events that `votesOf` reads. */
-export const votingEvents = ["task-decided", "request-returned", "changed-after-approval", "element-entered"];
+export const votingEvents = ["task-decided", ...goingBack, "changed-after-approval", "element-entered"];
 
 /** Every decision at a step, in the order cast, with those that no longer count. */
 export function votesOf(history: History): Vote[] {

@@ -64,6 +64,18 @@ onDatabase((database) => {
     expect(outcomes(await correct(request, { centre: "B" }))).toEqual(["request-ended"]);
   });
 
+  test("a preview says what each kind of correction would do, and changes nothing", async () => {
+    const [decided, fresh] = [await order(), await start("order", { items: [{ price: "1" }] })];
+    const before = await everyRow(database);
+    const preview = (variables) => as.admin.previewCorrection({ ids: [decided.id, fresh.id], variables });
+    expect(await preview({ centre: "B" })).toEqual([{ restarts: [] }, { restarts: [] }]);
+    expect(await preview({ items: [{ price: "2" }] })).toEqual([
+      { reroute: { ahead: ["The manager", "The board"], isLater: false }, restarts: [] },
+      { restarts: ["The manager"] },
+    ]);
+    expect(await everyRow(database)).toEqual(before);
+  });
+
   test("one that the open step does not guard keeps its votes, also while suspended", async () => {
     const request = await order();
     await as.admin.intervene({ action: "suspend", ids: [request.id], reason: "Checking" });
