@@ -1,11 +1,14 @@
 import { encode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import { answersAt, namesSetAfreshAt, nextPeopleAt, routingNames, saysYes } from "../model/answers.ts";
-import type { UserTask } from "../model/graph.ts";
+import type { ProcessModel, UserTask } from "../model/graph.ts";
+import type { Passing } from "../model/mappings.ts";
 import { formNames, isVerdictName } from "../model/steering.ts";
 import { markUnread } from "./doubts.ts";
 import { keepOnReturn, keyOf, placeOfKey } from "./readings.ts";
-import type { Scope } from "./scope.ts";
+import type { Run } from "./run.ts";
+import { Scope } from "./scope.ts";
+import type { State } from "./state.ts";
 import { union } from "./waypoints.ts";
 
 // What a value that a caller sends to a running request means for its route and for its verdict.
@@ -14,6 +17,7 @@ import { union } from "./waypoints.ts";
 export interface Edit {
   key: string;
   before: StoredValue | undefined;
+  after: StoredValue | undefined;
   /** Set where it names the next step's people, and so says nothing about whom earlier steps should have asked. */
   isForNextStep?: boolean;
 }
@@ -50,7 +54,7 @@ export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender
     keepOnReturn(run, key);
     if (!isChanged || afresh.includes(name) || isVerdictName(model, name)) continue;
     if (entered?.has(name))
-      addEdit(scope, { key, before, isForNextStep: step && nextPeopleAt(model, step).includes(name) });
+      addEdit(scope, { key, before, after, isForNextStep: step && nextPeopleAt(model, step).includes(name) });
     else if (before)
       replacesData ||= formNames(model).has(name) || (isFact(scope, name) && routingNames(model).has(name));
   }
@@ -71,15 +75,51 @@ function addEdit({ run, token }: Scope, edit: Edit): void {
 export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, value: TypedValue): void {
   const { run, token } = scope;
   const model = token.edited && run.modelOf(token);
-  if (!model || value.transient || !formNames(model).has(name) || isVerdictName(model, name)) return;
-  const [before, { text }] = [run.variables.stored(scopeId, name), encode(value)];
+  if (!model || value.transient || !isEditable(model, name)) return;
+  const [before, after] = [run.variables.stored(scopeId, name), encode(value)];
+  const { text } = after;
   const isCopy = token.edited?.some((key) => {
     const source = placeOfKey(run, key);
     return run.variables.stored(source.scopeId, source.name)?.text === text;
   });
   if (!before || before.text === text || !isCopy) return;
   const key = keyOf(run, scopeId, name);
-  addEdit(scope, { key, before });
+  addEdit(scope, { key, before, after });
   keepOnReturn(run, key);
-  run.revised.push({ name, revision: run.instance.state.revision, instanceId: token.instanceId });
+  noteReplaced(run, { name, revision: run.instance.state.revision, instanceId: token.instanceId });
+}
+
+/** Votes that were cast or begun on the value before are now out of date. */
+export function noteReplaced(run: Run, change: State["replaced"][number]): void {
+  const { state } = run.instance;
+  const others = state.replaced.filter((each) => each.name !== change.name || each.instanceId !== change.instanceId);
+  state.replaced = [...others, change];
+  run.revised.push(change);
+}
+
+/**
+ * An edit that a call will copy back into its caller's form is the caller's at once. By the time that the called process
+ * ends, it may have paid the new amount, and it is too late to refuse the person who entered it.
+ */
+export function carryEditsOut({ run, token }: Scope): void {
+  const { tokens, variables } = run;
+  for (const process of tokens.lineOf(token).filter((each) => each.process && each !== tokens.root)) {
+    const caller = new Scope(run, tokens.parentOf(process));
+    const call = run.nodeOf(caller.token);
+    const outs = call.type === "callActivity" ? call.outs.filter(({ local }) => !local) : [];
+    for (const { scopeId, name } of run.edits.map(({ key }) => placeOfKey(run, key))) {
+      const value = scopeId === process.id ? variables.get(scopeId, name) : undefined;
+      for (const target of outs.flatMap((out) => targetOf(out, name) ?? []))
+        if (value && caller.has(target) && isEditable(run.modelOf(caller.token), target)) caller.set(target, value);
+    }
+  }
+}
+
+const isEditable = (model: ProcessModel, name: string) => formNames(model).has(name) && !isVerdictName(model, name);
+
+/** The variable that a mapping copies this one to as it is. */
+function targetOf(out: Passing, name: string): string | undefined {
+  if (out.kind === "all") return name;
+  const source = out.kind === "variable" ? out.source : out.source.syntax.kind === "name" && out.source.syntax.name;
+  return source === name ? out.target.source : undefined;
 }

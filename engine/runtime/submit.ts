@@ -7,7 +7,7 @@ import { encode } from "../base/stored-value.ts";
 import type { TypedValue, Value } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
 import { withDay } from "./days.ts";
-import { noteSent, type Sender, type Sent } from "./edits.ts";
+import { carryEditsOut, noteReplaced, noteSent, type Sender, type Sent } from "./edits.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import type { Revision } from "./records.ts";
 import type { Run } from "./run.ts";
@@ -51,14 +51,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
     if (isRepeated) Object.assign(token, { verdicts, innerVerdicts });
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
     const isFilled = !before && value?.value != null && scope.isShared(name) && wasLeftOut(scope, name);
-    if ((before && wasShared) || isFilled) {
-      const change = { name, revision: number, instanceId: scope.token.instanceId };
-      state.replaced = [
-        ...state.replaced.filter((each) => each.name !== name || each.instanceId !== change.instanceId),
-        change,
-      ];
-      run.revised.push(change);
-    }
+    if ((before && wasShared) || isFilled) noteReplaced(run, { name, revision: number, instanceId: token.instanceId });
     fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
   }
   const replacesData = noteSent(scope, sent, sender);
@@ -74,6 +67,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   run.revisions.push({ number, fields });
   const hashes = fields.map((field) => ({ name: field.name, hash: hashOf(field) }));
   run.record({ type: "data-submitted", fields: hashes }, scope.token);
+  carryEditsOut(scope);
   if (corrects ? run.revised.length : replacesData && asksPeople(run)) recordCorrection(run);
 }
 

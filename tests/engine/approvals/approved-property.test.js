@@ -55,7 +55,6 @@ onDatabase((database) => {
       ["rejected", ended.filter(({ status }) => status === "rejected"), 0.05],
       ["kept from writing again", ended.filter(({ refusals }) => refusals.includes("would-write-again")), 0.01],
     ];
-    console.log(floors.map(([a, b]) => a + ": " + b.length).join("\n"), [...new Set(ended.flatMap((e) => e.refusals))]); // TEMP
     for (const [what, stories, share] of floors) expect(stories.length, what).toBeGreaterThanOrEqual(share * runs);
     expect([...new Set(ended.flatMap(({ done }) => done))]).toEqual(expect.arrayContaining(moveKinds));
   });

@@ -30,6 +30,7 @@ import {
   subProcess,
   task,
   through,
+  visitsTo,
 } from "../elements/drawing.js";
 import { assign, script } from "../logic/plant.js";
 import { admin, review } from "./support.js";
@@ -351,6 +352,34 @@ onDatabase((database) => {
     await request.approve("manager", { form });
     expect(await stepsOf(request)).toEqual(["cfo"]);
     expect(await request.variables()).toMatchObject({ amount: 5000n });
+  });
+
+  test("an edit that a call will pass back is followed, or refused, before the called process acts on it", async () => {
+    const paying = (before) =>
+      file(
+        process(
+          "claim",
+          path(begin, "size"),
+          tiers(undefined, [...before, call("ask", "called", {}, extensions(passIn(amountOnly), passOut(amountOnly)))]),
+          paid,
+        ),
+        process(
+          "called",
+          path(
+            start(field("amount", "long")).replace('"start"', '"called-start"'),
+            review("manager", { fields: [edits.fields[0]] }),
+            externalTask("pay", "payments"),
+            end("called-end"),
+          ),
+        ),
+      );
+    const request = await file900(paying([]));
+    await request.approve("manager", { form: { amount: 5000 } });
+    expect(await stepsOf(request)).toEqual(["cfo"]);
+    expect(await visitsTo(request, "pay")).toBe(0);
+
+    const booked = await file900(paying([serviceTask("book", "Book")]));
+    expect(await refusalOf(booked.approve("manager", { form: { amount: 5000 } }))).toMatchObject({ work: "book" });
   });
 
   test("an integration's change takes the peers' route, and is on the record as a correction", async () => {
