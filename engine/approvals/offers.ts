@@ -115,8 +115,8 @@ export function verdictsAfter(run: Run, task: Task): Record<"approved" | "reject
     return rule.decide(withVote(round.tally, vote, seat), views).verdict;
   };
   // A seat is approved only once its holder and all of their added signers have said yes.
-  const signs = (each: Task) => each === own || (each.kind === "signer" && each.parentId === own.id);
-  const isLast = !tasks.where((each) => each !== task && signs(each) && isPending(each)).length;
+  const signs = (each: Task) => each.id === own.id || (each.kind === "signer" && each.parentId === own.id);
+  const isLast = !tasks.where((each) => each.id !== task.id && signs(each) && isPending(each)).length;
   try {
     return { approved: isLast ? after("approved") : "wait", rejected: after("rejected") };
   } catch (error) {

@@ -82,6 +82,9 @@ onDatabase((database) => {
       await api.publish(flowOf("paused", m.element("task", { id: "more" })));
       await api.context.engine.definitions.deleteDeployment({ deploymentId: first.resource.deploymentId });
       await later("PT1H");
+      const second = await api.context.prisma.definition.findFirst({ where: { name: "paused", version: 2 } });
+      await api.context.engine.definitions.setSuspended({ definitionId: second.id, suspended: false });
+      await later("PT1H");
       expect(await runsOf("paused")).toEqual(["v2 1"]);
     });
 

@@ -22,8 +22,10 @@ onDatabase((database) => {
   const begin = async (key, listeners, users) => api.start(await api.publish(committee(key, listeners)), { users });
 
   test("a stand-in's rows and vote say for whom, and a designated seat is not offered", async () => {
-    const days = { startsAt: new Date(0), endsAt: new Date("2999-01-01"), standInId: "sam", createdBy: "admin" };
-    await api.context.prisma.standIn.createMany({ data: ["ana", "cfo"].map((id) => ({ id, personId: id, ...days })) });
+    const days = { startsAt: new Date(0), endsAt: new Date("2999-01-01"), standInId: "sam" };
+    await api.context.prisma.standIn.createMany({
+      data: ["ana", "cfo"].map((id) => ({ id, personId: id, createdBy: id, ...days })),
+    });
     const request = await begin("away", policy("designated", { people: ["cfo"] }), ["ana", "cfo"]);
     const sam = await api.viewer("sam");
     const offers = (await page("sam", request)).openTasks.map(({ may, barsStandIn }) => [may.decide, barsStandIn]);
