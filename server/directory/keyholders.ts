@@ -40,7 +40,11 @@ export async function noteKeysGiven({ clock }: Context, transaction: Transaction
     const people = keys.filter((key) => key.way === way).map(({ personId }) => personId);
     await transaction.$executeRaw`delete from keyholder where way = ${way} and person_id = any(${people}::text[])`;
   }
-  await transaction.keyholder.createMany({ data: rows, skipDuplicates: true });
+  // Prisma takes seconds to build this statement for a large import.
+  await transaction.$executeRaw`insert into keyholder (person_id, way, holder_id, how, at, lapses_at)
+    select * from json_to_recordset(${JSON.stringify(rows)}::text::json)
+      as given("personId" text, way text, "holderId" text, how text, at timestamptz, "lapsesAt" timestamptz)
+    on conflict do nothing`;
 }
 
 /** Whoever gave the address that the provider was matched by may be the one who signed in there. */

@@ -57,7 +57,9 @@ onDatabase((database) => {
 
   test.each(calls)("%s is for its tenant's admin alone, and answers as described", async (call, body, toStrangers) => {
     const [method, path] = call.split(" ");
-    const as = (who, headers) => api.call(who, method, `${path.replace("{id}", "target")}?tenant=east`, body, headers);
+    const takesTenant = paths[path][method.toLowerCase()].parameters?.some(({ name }) => name === "tenant");
+    const address = path.replace("{id}", "target") + (takesTenant ? "?tenant=east" : "");
+    const as = (who, headers) => api.call(who, method, address, body, headers);
     const before = await everyRow(database);
     const refused = [
       await as(undefined),
