@@ -1,8 +1,10 @@
 import { useTranslations } from "next-intl";
 import { isOfferedByDefault, type StepSettings, stepActions } from "@/engine/model/step-settings.ts";
 import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
+import { useDesign } from "../design/use-design.ts";
 import type { RuleValue } from "../policy/use-policy-draft.ts";
 import { Actions } from "../steps/actions.tsx";
+import { Answers, hasAnswers } from "../steps/answers.tsx";
 import { ApproverRules } from "../steps/approver-rules.tsx";
 import { Counting } from "../steps/counting.tsx";
 import { Deadline } from "../steps/deadline.tsx";
@@ -13,6 +15,7 @@ import { Section } from "./section.tsx";
 import { useDraftNames } from "./use-lookups.ts";
 
 interface EditorProps {
+  step: string;
   value: StepSettings;
   onChange(value: StepSettings): void;
   /** Absent for a step with no policy. */
@@ -22,14 +25,16 @@ interface EditorProps {
 }
 
 /** The settings of a step of the open draft, each part folded away. */
-export function StepSettingsEditor({ value, onChange, rule, fields }: EditorProps) {
+export function StepSettingsEditor({ step, value, onChange, rule, fields }: EditorProps) {
   const t = useTranslations("step");
   const own = useTranslations("builder.panel");
   const draft = stepDraftOf(value, onChange, { names: useDraftNames(), showsProblems: true });
   const { weighs = false, firstVoteDecides = false } = rule ? capabilitiesOf(rule.policy) : {};
+  const answers = useDesign().state.check?.answers.filter((choice) => choice.step === step) ?? [];
   const form = {
     settings: value,
     fields,
+    answers,
     step: { isApproval: Boolean(rule) },
     offeredByDefault: stepActions.filter((action) => isOfferedByDefault(action, rule?.policy)),
     counting: rule && {
@@ -40,6 +45,7 @@ export function StepSettingsEditor({ value, onChange, rule, fields }: EditorProp
     },
   };
   const sections = [
+    ...(hasAnswers(form) ? [{ title: t("answers.title"), Part: Answers, keys: [] }] : []),
     { title: own("access"), Part: FieldAccess, keys: [] },
     { title: t("deadline.title"), Part: Deadline, keys: ["deadline"] },
     { title: t("approvers"), Part: ApproverRules, keys: ["whenNobody"] },

@@ -1,5 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
 import type { Finding } from "@/engine/model/finding.ts";
 import { Notice } from "./notice.tsx";
 
@@ -19,13 +20,21 @@ export function useFindingText() {
   };
 }
 
-/** In a draft nobody sees the file, so a line number would not help. */
-export function Findings({ findings, inDraft }: { findings: Finding[]; inDraft?: boolean }) {
+interface FindingsProps {
+  findings: Finding[];
+  /** In a draft nobody sees the file, so a line number would not help. */
+  inDraft?: boolean;
+  /** A link to where the finding is mended. */
+  remedyOf?(finding: Finding): ReactNode;
+}
+
+export function Findings({ findings, inDraft, remedyOf }: FindingsProps) {
   const t = useTranslations();
   const textOf = useFindingText();
   const placed = (finding: Finding) => {
     const { line, elementName, elementId, rule } = finding;
     const text = textOf(finding);
+    if (rule === "unsettled-fields") return text;
     if (inDraft && elementName) return t("findings.named", { element: elementName, text });
     if (rule === "unfinished-card") return text;
     return t("findings.place", { line, element: elementName ?? elementId ?? "none", text });
@@ -35,7 +44,11 @@ export function Findings({ findings, inDraft }: { findings: Finding[]; inDraft?:
   return (
     <Stack gap={6}>
       {unique.slice(0, mostFindings).map((finding) => (
-        <Notice key={finding.message} tone={finding.severity === "error" ? "red" : "amber"}>
+        <Notice
+          key={finding.message}
+          tone={finding.severity === "error" ? "red" : "amber"}
+          action={remedyOf?.(finding)}
+        >
           {placed(finding)}
         </Notice>
       ))}

@@ -7,6 +7,8 @@ import { FailureNotice } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+import classes from "./processes.module.css";
+import { RouteFields, useRouteFields } from "./route-fields.tsx";
 
 /** The fields begin anew whenever the stored settings change, so that they never show what no longer holds. */
 export function AccessForm({ process }: { process: ProcessOverview }) {
@@ -18,8 +20,10 @@ interface FieldsProps {
   action: ReturnType<typeof useAction>;
 }
 
-function AccessFields({ process: { id, tenant, access }, action: { run, isBusy, failure } }: FieldsProps) {
+function AccessFields({ process, action: { run, isBusy, failure } }: FieldsProps) {
   const t = useTranslations();
+  const { id, tenant, access, routeFields } = process;
+  const said = useRouteFields(process);
   const [named, setNamed] = useState([...access.starterGroups.map(asGroup), ...access.starterPeople.map(asPerson)]);
   const [who, setWho] = useState(access.everyoneMayStart ? "everyone" : named.length ? "some" : "admins");
   const [admins, setAdmins] = useState(access.admins.map(asPerson));
@@ -41,11 +45,15 @@ function AccessFields({ process: { id, tenant, access }, action: { run, isBusy, 
     recuseRequester,
     allowOverride,
   });
-  const save = () =>
-    run(
-      () => perform("saveProcessAccess", { processId: id, ...edit }),
-      () => confirmDone(t("common.saved")),
-    );
+  const saveBoth = async () => {
+    if (said.isChanged) {
+      const bound = await perform("saveBindings", { processId: id, version: said.version, bindings: said.bindings });
+      if (bound.refused) return bound;
+      said.reset();
+    }
+    return perform("saveProcessAccess", { processId: id, ...edit });
+  };
+  const save = () => said.check() && run(saveBoth, () => confirmDone(t("common.saved")));
   return (
     <Stack>
       <Radio.Group label={t("access.who")} value={who} onChange={chooseWho}>
@@ -63,6 +71,12 @@ function AccessFields({ process: { id, tenant, access }, action: { run, isBusy, 
           value={named}
           onChange={setNamed}
         />
+      )}
+      {routeFields.length > 0 && (
+        <details id="route-fields" className={classes.routeFields} open={who !== "admins"}>
+          <summary className={classes.routeFieldsTitle}>{t("routeFields.title")}</summary>
+          <RouteFields process={process} said={said} />
+        </details>
       )}
       <DirectoryPicker
         label={t("access.ownAdmins")}

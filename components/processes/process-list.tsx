@@ -32,6 +32,7 @@ export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
       {row.tenant !== tenant && <Tag tone="grey">{row.tenant}</Tag>} {row.suspended && <StateTag state="suspended" />}{" "}
       {row.failed && <Tag tone="red">{t("processes.startFailedTag")}</Tag>}{" "}
       {row.isUnbound && <Tag tone="amber">{t("processes.unboundTag")}</Tag>}
+      {row.isUnsettled && <Tag tone="amber">{t("processes.unsettledTag")}</Tag>}
       {!row.executable && <Tag tone="grey">{t("processes.notExecutableTag")}</Tag>}
     </>
   );

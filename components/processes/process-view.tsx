@@ -5,6 +5,7 @@ import { IconDownload, IconPencil, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
+import type { Finding } from "@/engine/model/finding.ts";
 import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
@@ -99,15 +100,27 @@ export function ProcessView({
   );
 }
 
+const stepHref = (processId: string, step: string) => `/processes/${processId}/step?${new URLSearchParams({ step })}`;
+
 /** What is merely not used is folded away, so that it does not bury what can stop a request. */
-function ProcessFindings({ process: { findings, executable, versions } }: { process: ProcessOverview }) {
+function ProcessFindings({ process: { id, findings, executable, versions } }: { process: ProcessOverview }) {
   const t = useTranslations("processes");
   const inDraft = versions.items[0]?.isDesigned;
   const folded = findings.filter(({ rule }) => (executable ? rule === "ignored" : rule !== "not-executable"));
   const shown = findings.filter((finding) => !folded.includes(finding));
+  const remedyOf = ({ rule, elementId }: Finding) => {
+    const isAboutAnswers = rule === "unread-answer" || rule === "stray-answer";
+    if (!isAboutAnswers && rule !== "unsettled-fields") return undefined;
+    const href = isAboutAnswers ? stepHref(id, elementId ?? "") : "#route-fields";
+    return (
+      <Button component={Link} href={href} prefetch={false} variant="default" size="xs" flex="none">
+        {t(isAboutAnswers ? "sayWhichIsYes" : "settleFields")}
+      </Button>
+    );
+  };
   return (
     <>
-      {shown.length > 0 && <Findings findings={shown} inDraft={inDraft} />}
+      {shown.length > 0 && <Findings findings={shown} inDraft={inDraft} remedyOf={remedyOf} />}
       {folded.length > 0 && (
         <details className={classes.folded}>
           <summary>{t(executable ? "ignored" : "drawnOnly", { count: folded.length })}</summary>
@@ -156,13 +169,7 @@ function Steps({ process }: { process: ProcessOverview }) {
               >
                 {t(rule ? "editPolicy" : "addPolicy")}
               </Button>
-              <Button
-                component={Link}
-                href={`/processes/${process.id}/step?${new URLSearchParams({ step: id })}`}
-                prefetch={false}
-                variant="default"
-                size="xs"
-              >
+              <Button component={Link} href={stepHref(process.id, id)} prefetch={false} variant="default" size="xs">
                 {t("stepSettings")}
               </Button>
             </Group>

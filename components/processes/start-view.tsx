@@ -57,6 +57,8 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
       <Card>
         {latest.suspended ? (
           <Notice tone="amber">{t("catalogue.suspended")}</Notice>
+        ) : latest.awaited ? (
+          <Notice tone="amber">{t("refusals.fields-unsettled", { fields: latest.awaited })}</Notice>
         ) : unbound.length ? (
           <Notice
             tone="amber"

@@ -32,6 +32,8 @@ export function stepDraftOf(
 
 export interface SectionProps {
   /** `settings` are those that it was opened with. */
-  form: Pick<StepForm, "settings" | "offeredByDefault" | "counting" | "fields"> & { step: { isApproval: boolean } };
+  form: Pick<StepForm, "settings" | "offeredByDefault" | "counting" | "fields" | "answers"> & {
+    step: { isApproval: boolean };
+  };
   draft: ReturnType<typeof stepDraftOf>;
 }

@@ -14,6 +14,7 @@ import { confirmDone, useAction } from "../common/use-action.ts";
 import { asPerson } from "../forms/directory-picker.tsx";
 import { useNames } from "../forms/use-names.ts";
 import { Actions } from "./actions.tsx";
+import { Answers, hasAnswers } from "./answers.tsx";
 import { ApproverRules } from "./approver-rules.tsx";
 import { Counting } from "./counting.tsx";
 import { Deadline } from "./deadline.tsx";
@@ -54,6 +55,7 @@ export function StepEditor({ form }: { form: StepForm }) {
   return (
     <Page title={t("step.title", { step: step.name })} back={{ href: processHref, label: process.name }} narrow>
       <Stack className={classes.sections}>
+        {hasAnswers(form) && <Answers {...section} />}
         <Actions {...section} />
         <Counting {...section} aside={policyLink} />
         <ApproverRules {...section} />

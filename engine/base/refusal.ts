@@ -38,6 +38,7 @@ export const refusalKinds = {
   "process-exists": "wrong-state",
   "process-renamed": "wrong-state",
   "not-executable": "wrong-state",
+  "fields-unsettled": "wrong-state",
   suspended: "wrong-state",
   "lock-not-held": "wrong-state",
   "in-use": "wrong-state",

@@ -8,7 +8,7 @@ const notAnAnswer = /need|requir|skip|bypass|auto|^pre|^(is_?)?(not|dis|un)|pass
 const yesWords = /^(true|approved?|accept(ed)?|agreed?|pass(ed)?|同意|通过|批准)$/i;
 const noWords = /^(false|reject(ed)?|refused?|deny|denied|declined?|disagreed?|不同意|不通过|驳回|拒绝|否决)$/i;
 
-const isNamedAsAnswer = (variable: string) => yesInName.test(variable) && !notAnAnswer.test(variable);
+export const isNamedAsAnswer = (variable: string) => yesInName.test(variable) && !notAnAnswer.test(variable);
 
 /** Reads a field as an approver's yes or no, when its name, its two values or their labels plainly say so. */
 export function outcomeOf(field: Field): Outcome | undefined {

@@ -19,7 +19,7 @@ export const routingNames = remembered((model: ProcessModel) =>
 const isOnStartForm = (model: ProcessModel, name: string) => model.start?.form.some((field) => field.name === name);
 
 /** The fields that the step asks for itself, and not because its settings let it edit the start form's. */
-const ownFields = ({ form, settings }: UserTask) =>
+export const ownFields = ({ form, settings }: UserTask) =>
   form.filter(({ name, editable }) => editable && !settings.fields.some((listed) => listed.name === name));
 
 /** A step's own question that picks the way on is a verdict, though nothing marks it as one. An amount is not. */
@@ -84,6 +84,10 @@ export function isRequesters(model: ProcessModel, step: UserTask): boolean {
   return Boolean(!countersign && !isOffered && assignee && namesRequester(model, assignee));
 }
 
+/** Whether the model names the requester for the step, alone or among others. */
+export const asksRequester = (model: ProcessModel, { assignee, candidateUsers }: UserTask) =>
+  [assignee ?? [], candidateUsers].flat().some((each) => namesRequester(model, each));
+
 const stepsWithSay = remembered(
   (model: ProcessModel) => new Set(userTasksOf(model).filter((step) => picksForOthers(model, step))),
 );
@@ -93,7 +97,7 @@ export const givesSay = (model: ProcessModel, step: UserTask) => stepsWithSay(mo
 
 function picksForOthers(model: ProcessModel, step: UserTask): boolean {
   if (isApproval(step)) return !isRequesters(model, step);
-  if ([step.assignee ?? [], step.candidateUsers].flat().some((each) => namesRequester(model, each))) return false;
+  if (asksRequester(model, step)) return false;
   const saysNothing = ({ name }: Field) => step.settings.answers.some((said) => said.name === name && !said.yes);
   return !routingFieldsAt(model, step).every(saysNothing);
 }

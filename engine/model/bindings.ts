@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { limits } from "../base/limits.ts";
+import type { Field } from "../forms/field.ts";
+import type { UserTask } from "./graph.ts";
 import type { Registry } from "./plugins.ts";
 import { isPlainJavaScript, scriptLimits } from "./scripts.ts";
 
@@ -29,6 +31,8 @@ export const bindingSchema = z.discriminatedUnion("kind", [
     source: z.string().max(scriptLimits.sourceLength).regex(/\S/, "is empty"),
   }),
   z.strictObject({ kind: z.literal("nothing") }),
+  /** For a field, written as a form would send it. */
+  z.strictObject({ kind: z.literal("value"), value: z.unknown().refine((value) => value !== undefined, "is missing") }),
 ]);
 
 export type Binding = z.output<typeof bindingSchema>;
@@ -40,8 +44,8 @@ export type Bindings = Map<string, Binding>;
 /** What the model does with the value of a bean's method, a function or a script. */
 export type ValuePlace = "call" | "script" | "service-call" | "condition" | "completion" | "assignee" | "collection";
 
-/** `holder` is no code: it is whom a step names, or that it names nobody, and binding it is optional. */
-export type HostPlace = "task-listener" | "execution-listener" | "service" | "holder" | ValuePlace;
+/** Two are no code, and the engine runs without their bindings. `holder` is whom a step names, and `field` is a `RouteField`. */
+export type HostPlace = "task-listener" | "execution-listener" | "service" | "holder" | "field" | ValuePlace;
 
 export interface HostUse {
   place: HostPlace;
@@ -72,6 +76,23 @@ export interface HostCode {
   isBound: boolean;
 }
 
+/** An inferred field that picks the route, and that the requester would be asked for. */
+export interface RouteField {
+  /** That of its binding. */
+  name: string;
+  field: Field;
+  /** The requester's steps that ask for it. With none, the start form does. */
+  steps: UserTask[];
+  /** False where other people's steps answer in the same variable. */
+  canBeGiven: boolean;
+  /** `requester` or `value`. Absent while it is not settled. */
+  binding?: Binding;
+}
+
+const fieldPrefix = "field:";
+export const routeFieldName = (variable: string) => fieldPrefix + variable;
+export const namesRouteField = (name: string) => name.startsWith(fieldPrefix);
+
 type Kind = Binding["kind"];
 
 const code: Kind[] = ["plugin", "expression"];
@@ -93,6 +114,7 @@ const kindsFor: Record<HostPlace, Kind[]> = {
   condition: code,
   completion: [...code, "nothing", "policy"],
   holder: [...someone, "expression"],
+  field: ["requester", "value"],
 };
 
 export function kindsAt({ place, event = "" }: HostUse): Kind[] {

@@ -2,7 +2,7 @@ import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
 import type { Rule } from "../policies/rule.ts";
-import type { HostCode } from "./bindings.ts";
+import type { HostCode, RouteField } from "./bindings.ts";
 import type { Component } from "./component.ts";
 import type { FlowSettings } from "./component-settings.ts";
 import type { Dialect } from "./dialect.ts";
@@ -222,6 +222,8 @@ export interface UserTask extends Node<"userTask"> {
   hidden: Set<string>;
   form: Field[];
   outcome?: Outcome;
+  /** The field that its buttons stand for. */
+  outcomeField?: Field;
 }
 
 export type FlowNode =
@@ -260,6 +262,7 @@ export interface ProcessModel extends Element, Container {
   hostCode: HostCode[];
   /** The host code and the policies that nothing implements. */
   unbound: string[];
+  routeFields: RouteField[];
 
   /** Whether an expression asks for the requester's manager, who must then be looked up ahead. */
   needsManager: boolean;

@@ -1,4 +1,5 @@
 import { isRefusal, Refusal } from "../base/refusal.ts";
+import { givenValue } from "../compile/infer/route-fields.ts";
 import { checkScript, ScriptError } from "../connectors/sandbox/run-script.ts";
 import { functions } from "../expressions/functions.ts";
 import { propertyOfGetter } from "../expressions/members.ts";
@@ -6,7 +7,15 @@ import { valueMethodNames } from "../expressions/methods.ts";
 import { parse } from "../expressions/parser.ts";
 import { descendantsOf, ExpressionError, type Syntax } from "../expressions/syntax.ts";
 import { builtInNames } from "../expressions/variable-reads.ts";
-import { type Binding, type HostCode, kindsOf, type PolicyBinding, pluginsFor, suits } from "../model/bindings.ts";
+import {
+  type Binding,
+  type HostCode,
+  kindsOf,
+  type PolicyBinding,
+  pluginsFor,
+  type RouteField,
+  suits,
+} from "../model/bindings.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";
 import { Rule } from "../policies/rule.ts";
@@ -41,14 +50,18 @@ export function bindingRefusal(name: string, { problem, subject = "" }: BindingP
 
 /** Refuses a binding that could not run where the model uses the name. */
 export function checkBinding(
-  { hostCode }: ProcessModel,
+  { hostCode, routeFields }: ProcessModel,
   registry: Registry,
   name: string,
   binding: Binding | null,
 ): void {
   const code = hostCode.find((each) => each.name === name);
   if (!code) throw bindingRefusal(name, { problem: "not-named" });
-  const problem = binding && problemOf(code, binding, registry);
+  const asked = routeFields.find((each) => each.name === name);
+  const problem =
+    asked && binding?.kind === "value"
+      ? problemOfValue(asked, binding.value)
+      : binding && problemOf(code, binding, registry);
   if (problem) throw bindingRefusal(name, problem);
 }
 
@@ -78,6 +91,17 @@ function problemOf(code: HostCode, binding: Binding, registry: Registry): Bindin
     return binding.kind === "expression" ? problemOfExpression(binding.expression, registry) : undefined;
   } catch (error) {
     if (!isRefusal(error) && !(error instanceof ExpressionError)) throw error;
+    return { problem: "unreadable", subject: error.message };
+  }
+}
+
+function problemOfValue({ field, canBeGiven }: RouteField, value: unknown): BindingProblem | undefined {
+  if (!canBeGiven) return { problem: "wrong-kind", subject: "requester" };
+  try {
+    givenValue(field, value);
+    return undefined;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
     return { problem: "unreadable", subject: error.message };
   }
 }

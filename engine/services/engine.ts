@@ -12,6 +12,7 @@ import { actOnTask, type TaskAction } from "../commands/task-actions.ts";
 import { type ConnectorOptions, Connectors } from "../connectors/connectors.ts";
 import { isTimeZone } from "../expressions/calendar.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
+import type { ProcessModel } from "../model/graph.ts";
 import { type Plugin, Registry } from "../model/plugins.ts";
 import type { Safeguards } from "../model/safeguards.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
@@ -60,6 +61,8 @@ interface StartCall extends Call<Request>, Values {
   process: string;
   tenant?: string;
   businessKey?: string;
+  /** @internal Refuses the start of this version, before anything has run. */
+  admit?(model: ProcessModel): Promise<void>;
   /** @internal Makes the answer for a caller who may not see all of the request, ahead of `alongside`. */
   narrow?(request: Request, started: Started): Request;
 }
@@ -179,6 +182,7 @@ export function assemble(options: HostOptions) {
     },
     start: (call) =>
       runner.create({ tenant: call.tenant ?? call.actor?.tenant ?? "", key: call.process }, call, async (run) => {
+        await call.admit?.(run.model);
         await start(run, call);
         const request = requestOf(run, [...run.ledger.tasks.changed]);
         return call.narrow?.(request, startedOf(run)) ?? request;

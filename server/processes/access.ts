@@ -35,6 +35,10 @@ export type Starters = Pick<Access, "everyoneMayStart" | "starterPeople" | "star
 /** Those of a new process. */
 export const adminsOnly: Starters = { everyoneMayStart: false, starterPeople: [], starterGroups: [] };
 
+/** Whether anyone but its admins may start it. */
+export const isOpen = ({ everyoneMayStart, starterPeople, starterGroups }: Starters) =>
+  everyoneMayStart || starterPeople.length + starterGroups.length > 0;
+
 export async function readProcessAccess(context: Context, viewer: Viewer, processId: string): Promise<Access> {
   return accessIn((await findManagedProcess(context, viewer, processId)).process);
 }

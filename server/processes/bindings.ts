@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { isStorableText } from "../../engine/base/value.ts";
 import { bindingRefusal, checkBoundScript } from "../../engine/host.ts";
-import { bindingSchema } from "../../engine/model/bindings.ts";
+import { bindingSchema, namesRouteField } from "../../engine/model/bindings.ts";
 import { peopleNamed } from "../directory/names.ts";
-import type { Viewer } from "../platform/access.ts";
+import { managesAny, managesProcess, requireOperator, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { findingsOfVersion } from "./checks/index.ts";
 import { findProcess, requireVersion } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
 import { publishChange } from "./publish.ts";
+import { routeFieldsOf } from "./route-fields.ts";
 
 export type ProcessBindings = Awaited<ReturnType<typeof readBindings>>;
 
@@ -18,7 +19,7 @@ export async function readBindings(context: Context, viewer: Viewer, processId: 
   const { process, definition, model } = found;
   const findings = await findingsOfVersion(context, found);
   const items = await hostCodeOf(context, process.tenant, model);
-  return { version: definition.version, unbound: model.unbound, findings, items };
+  return { version: definition.version, unbound: model.unbound, findings, items, fields: routeFieldsOf(model) };
 }
 
 /** Whether PostgreSQL can hold it as JSON, with every digit. */
@@ -42,9 +43,15 @@ export const rebinding = z.strictObject({
 const saving = rebinding.extend({ processId: reference });
 export type BindingChange = z.input<typeof saving>;
 
+/** A process's own admins may settle its fields, as they could by declaring a form. They bind no code. */
+export function requireBinder(viewer: Viewer): void {
+  if (!managesAny(viewer)) requireOperator(viewer);
+}
+
 /** Publishes a new version. Null takes a binding away, and what is left out stays. */
 export async function saveBindings(context: Context, viewer: Viewer, input: BindingChange): Promise<ProcessBindings> {
   const { processId, version, bindings } = parseInput(saving, input);
+  if (!managesProcess(viewer, processId) || !Object.keys(bindings).every(namesRouteField)) requireOperator(viewer);
   const { process, definition } = await findProcess(context, viewer, processId);
   requireVersion(definition, version ?? definition.version);
   for (const [name, binding] of Object.entries(bindings)) {

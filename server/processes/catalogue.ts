@@ -3,6 +3,7 @@ import { isComputed } from "../../engine/forms/formulas.ts";
 import { isAdmin, mayStart, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
+import { fieldsAwaited, labelsOf } from "./route-fields.ts";
 
 export interface CatalogueEntry {
   id: string;
@@ -14,10 +15,8 @@ export interface CatalogueEntry {
 }
 
 /** The processes that this person can start. */
-export async function catalogue(
-  { prisma, sql, engine: { repository } }: Context,
-  viewer: Viewer,
-): Promise<CatalogueEntry[]> {
+export async function catalogue(context: Context, viewer: Viewer): Promise<CatalogueEntry[]> {
+  const { prisma, sql, engine } = context;
   const allowed = (await prisma.process.findMany({ where: { tenant: tenantOf(viewer) } })).filter((each) =>
     mayStart(viewer, each),
   );
@@ -27,8 +26,9 @@ export async function catalogue(
     where process.id = any(${allowed.map(({ id }) => id)}::text[]) and not suspended order by name`;
   const entries = [];
   for (const { definitionId, ...entry } of latest) {
-    const { model } = await repository.compiled(definitionId);
-    if (model.executable) entries.push({ ...entry, description: model.documentation, unbound: model.unbound });
+    const { model } = await engine.repository.compiled(definitionId);
+    if (!model.executable || (await fieldsAwaited(context, viewer, entry, model)).length) continue;
+    entries.push({ ...entry, description: model.documentation, unbound: model.unbound });
   }
   return entries;
 }
@@ -38,6 +38,8 @@ export interface StartForm extends CatalogueEntry {
   fields: Field[];
   mayBind: boolean;
   suspended: boolean;
+  /** The labels of the fields that an admin must settle before this viewer can start it. */
+  awaited: string;
 }
 
 export async function startForm(context: Context, viewer: Viewer, processId: string): Promise<StartForm> {
@@ -47,5 +49,6 @@ export async function startForm(context: Context, viewer: Viewer, processId: str
   const fields = model.start?.form.filter((field) => field.editable || isComputed(field)) ?? [];
   const { name, suspended } = definition;
   const { documentation: description, unbound } = model;
-  return { id, key, tenant, name, description, fields, unbound, mayBind: isAdmin(viewer), suspended };
+  const awaited = labelsOf(await fieldsAwaited(context, viewer, process, model));
+  return { id, key, tenant, name, description, fields, unbound, mayBind: isAdmin(viewer), suspended, awaited };
 }

@@ -2,8 +2,10 @@ import type { Named } from "../../engine/base/named.ts";
 import {
   type Binding,
   type HostCode,
+  type HostPlace,
   type HostUse,
   kindsOf,
+  namesRouteField,
   pluginsFor,
   runsAsWritten,
   takesOnePerson,
@@ -29,7 +31,8 @@ export interface HostCodeView {
   takesOnePerson: boolean;
   /** Those whom its binding names. */
   people: Named[];
-  uses: (Omit<HostUse, "fork" | "original"> & {
+  uses: (Omit<HostUse, "place" | "fork" | "original"> & {
+    place: Exclude<HostPlace, "field">;
     element: string;
     fork?: { flowId: string; leadsTo: string; condition?: string }[];
   })[];
@@ -38,7 +41,7 @@ export interface HostCodeView {
 /** All of a model's host code, and the steps that name nobody who is known here. */
 export async function hostCodeOf(context: Context, tenant: string, model: ProcessModel): Promise<HostCodeView[]> {
   const views: HostCodeView[] = [];
-  for (const code of model.hostCode) {
+  for (const code of model.hostCode.filter(({ name }) => !namesRouteField(name))) {
     const { name, isBound, binding, uses } = code;
     const isOptional = uses.every(({ place }) => place === "holder");
     if (isOptional && !binding && (!model.executable || (await reachesSomeone(context, tenant, model, code)))) continue;
@@ -55,8 +58,9 @@ export async function hostCodeOf(context: Context, tenant: string, model: Proces
       countsVotes: kinds.includes("policy") && uses.some(({ elementId }) => model.nodes.get(elementId)?.multiInstance),
       takesOnePerson: uses.some(takesOnePerson),
       people: ids.length ? ids.map(await peopleNamed(context, tenant, ids)) : [],
-      uses: uses.map(({ fork, original, ...use }) => ({
+      uses: uses.map(({ place, fork, original, ...use }) => ({
         ...use,
+        place: place as Exclude<HostPlace, "field">,
         element: elementName(model, use.elementId),
         fork: fork?.map(({ targetId, ...way }) => ({ ...way, leadsTo: elementName(model, targetId) })),
       })),

@@ -12,6 +12,7 @@ import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
 import { policyChoices } from "./policy.ts";
+import { routeFieldsOf, unsettledIn } from "./route-fields.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
 import { startTimersOf } from "./start-timers.ts";
 
@@ -29,15 +30,14 @@ export interface ProcessRow {
   failed: boolean;
   executable: boolean;
   isUnbound: boolean;
+  /** It is open to others, who cannot start it until its fields are settled. */
+  isUnsettled: boolean;
 }
 
-export async function listProcesses(
-  { sql, engine: { repository } }: Context,
-  viewer: Viewer,
-  input: { after?: string },
-) {
+export async function listProcesses(context: Context, viewer: Viewer, input: { after?: string }) {
+  const { sql, engine } = context;
   const after = parseInput(reference.default(""), input.after);
-  const rows = await sql<(Omit<ProcessRow, "isUnbound"> & { definitionId: string })[]>`
+  const rows = await sql<(Omit<ProcessRow, "isUnbound" | "isUnsettled"> & { definitionId: string })[]>`
     select definition.id as "definitionId", executable,
       process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
       exists (select from job where definition_id = definition.id and kind = 'start-timer' and retries = 0) as failed,
@@ -51,8 +51,9 @@ export async function listProcesses(
     order by process.id limit ${pageSize + 1}`;
   const items: ProcessRow[] = [];
   for (const { definitionId, ...row } of rows) {
-    const isUnbound = row.executable && (await repository.compiled(definitionId)).model.unbound.length > 0;
-    items.push({ ...row, isUnbound });
+    const model = row.executable ? (await engine.repository.compiled(definitionId)).model : undefined;
+    const unsettled = model && row.starters !== "admins" ? await unsettledIn(context, row.tenant, model) : [];
+    items.push({ ...row, isUnbound: Boolean(model?.unbound.length), isUnsettled: unsettled.length > 0 });
   }
   return pageOf(items, pageSize, ({ id }) => id);
 }
@@ -102,6 +103,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     findings: await findingsOfVersion(context, { process, model, findings }),
     unbound: model.unbound,
     hostCode: await hostCodeOf(context, tenant, model),
+    routeFields: routeFieldsOf(model),
     policies: policyChoices(context),
     missingCalls: await missingCallsOf(context, tenant, model),
     startFields: labelsOf(model.start?.form ?? []),

@@ -7,6 +7,7 @@ import { withholdCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
 import { formValues, parseInput, reference } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
+import { fieldsAwaited, refuseAwaited } from "./route-fields.ts";
 import { ruleView } from "./rule-view.ts";
 
 export interface RouteStep {
@@ -28,8 +29,9 @@ export type RouteQuestion = z.input<typeof asking>;
 /** Who would be asked if the viewer submitted this form now. Nothing is stored. */
 export async function routeAhead(context: Context, viewer: Viewer, input: RouteQuestion): Promise<RouteStep[]> {
   const { processId, variables } = parseInput(asking, input);
-  const { process, definition } = await findProcess(context, viewer, processId);
+  const { process, definition, model } = await findProcess(context, viewer, processId);
   if (!mayStart(viewer, process)) throw noSuchProcess();
+  refuseAwaited(await fieldsAwaited(context, viewer, process, model));
   const { tenant } = process;
   const preview = context.engine.previews.route({ definitionId: definition.id }, actorOf(viewer), variables ?? {});
   const steps = await (oversees(viewer) || managesProcess(viewer, process.id) ? preview : preview.catch(withholdCause));

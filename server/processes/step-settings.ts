@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { withStepSettings } from "../../authoring/edits/step-settings.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { offers } from "../../engine/host.ts";
+import { answerChoicesAt, faultOfAnswer } from "../../engine/model/answer-choices.ts";
 import { isApproval } from "../../engine/model/graph.ts";
 import { peopleInSettings } from "../../engine/model/named-people.ts";
 import {
@@ -41,6 +43,7 @@ export async function stepForm(context: Context, viewer: Viewer, input: { proces
       firstDecides: Boolean(rule.capabilities.firstVoteDecides),
       designated,
     },
+    answers: answerChoicesAt(model, step),
     people: mentioned.map(await peopleNamed(context, process.tenant, mentioned)),
     fields: [
       ...known.map((field) => {
@@ -85,6 +88,10 @@ export async function saveStepSettings(
   const fields = new Set([...fieldsOf(model).map(({ name }) => name), ...fieldsInSettings(step.settings)]);
   const stray = fieldsInSettings(settings).find((name) => !fields.has(name));
   if (stray) throw invalid("settings", `no form has a field "${stray}"`);
+  for (const said of settings.answers) {
+    const fault = !step.settings.answers.some((each) => isDeepStrictEqual(each, said)) && faultOfAnswer(step, said);
+    if (fault) throw invalid("settings.answers", fault);
+  }
   const before = new Set([...peopleInSettings(step.settings), ...(step.countersign?.rule?.designated ?? [])]);
   const added = peopleInSettings(settings).filter((person) => !before.has(person));
   const named = await peopleNamed(context, process.tenant, parseInput(z.array(reference), added));
@@ -97,8 +104,12 @@ export async function saveStepSettings(
   return { version: published.version };
 }
 
-function checkLists({ weights, fields, deputies }: StepSettings): void {
-  const lists = { weights: weights.map(({ person }) => person), fields: fields.map(({ name }) => name) };
+function checkLists({ weights, fields, answers, deputies }: StepSettings): void {
+  const lists = {
+    weights: weights.map(({ person }) => person),
+    fields: fields.map(({ name }) => name),
+    answers: answers.map(({ name }) => name),
+  };
   for (const [list, names] of Object.entries(lists)) {
     const repeated = names.find((name, index) => names.indexOf(name) < index);
     if (repeated) throw invalid(`settings.${list}`, `"${repeated}" is listed twice`);

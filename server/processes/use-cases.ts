@@ -7,7 +7,7 @@ import { type HttpCall, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { accessChanges, accessSchema, readProcessAccess, saveProcessAccess } from "./access.ts";
 import { answersChecked, answersPublished, checkedSchema, processInPath } from "./api-shapes.ts";
-import { type ProcessBindings, readBindings, rebinding, saveBindings } from "./bindings.ts";
+import { type ProcessBindings, readBindings, rebinding, requireBinder, saveBindings } from "./bindings.ts";
 import { catalogue, startForm } from "./catalogue.ts";
 import { compareVersions, differenceSchema } from "./compare/compare.ts";
 import { discardQuery, discards } from "./discarding.ts";
@@ -101,12 +101,29 @@ const hostCode = z.object({
   uses: z.array(hostCodeUse),
 });
 
+const routeField = z.object({
+  name: z.string(),
+  label: z.string(),
+  type: z.string(),
+  steps: z.array(z.string()),
+  binding: bindingSchema.nullable(),
+  kinds: z.array(z.string()),
+});
+
 const ofBindings = {
   path: "/processes/{id}/bindings",
   query: tenantQuery,
-  answer: checkedSchema.extend({ version: z.int(), items: z.array(hostCode) }),
-  present: ({ items, ...process }: ProcessBindings) => ({
+  answer: checkedSchema.extend({ version: z.int(), items: z.array(hostCode), fields: z.array(routeField) }),
+  present: ({ items, fields, ...process }: ProcessBindings) => ({
     ...process,
+    fields: fields.map(({ name, field: { label, type }, steps, binding, canBeGiven }) => ({
+      name,
+      label,
+      type,
+      steps: steps.map(({ id }) => id),
+      binding,
+      kinds: canBeGiven ? ["requester", "value"] : ["requester"],
+    })),
     items: items.map(({ name, isOptional, isBound, binding, kinds, plugins, uses }) => ({
       name,
       optional: isOptional,
@@ -127,10 +144,11 @@ const bindings = {
     input: processInPath,
   }),
 
-  saveBindings: new UseCase({ right: requireOperator, run: saveBindings, action: "refreshes-page" }).route({
+  saveBindings: new UseCase({ right: requireBinder, run: saveBindings, action: "refreshes-page" }).route({
     method: "patch",
     ...ofBindings,
-    summary: "Change bindings, which publishes the next version (admin or service account)",
+    summary:
+      "Change bindings, which publishes the next version (admin or service account; for fields, its own admins too)",
     body: rebinding,
     input: async (call) => ({ ...call.body, processId: await processInPath(call) }),
   }),

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect } from "vitest";
+import { readDefinitions } from "../../engine/compile/read/definitions.ts";
 import { noSafeguards } from "../../engine/model/safeguards.ts";
 import { createApi } from "../../server/api/api.ts";
 import { createContext } from "../../server/boot/context.ts";
@@ -11,6 +12,16 @@ export const password = "correct horse";
 const passwordHash = cheapHash(password);
 
 export const basic = (id, secret = password) => `Basic ${Buffer.from(`${id}:${secret}`).toString("base64")}`;
+
+/** Written into the version itself, before anything has read it, so that a story's versions keep their numbers. */
+async function leaveFieldsToRequester({ engine, prisma }, { key, version }) {
+  const { id } = await prisma.definition.findFirstOrThrow({ where: { process: { key, tenant: "" }, version } });
+  const { bytes, bindings } = await engine.repository.source(id);
+  const { processes } = readDefinitions(bytes, engine.registry, new Map([[key, new Map(Object.entries(bindings))]]));
+  const { routeFields } = processes.find(({ model }) => model.id === key).model;
+  const said = Object.fromEntries(routeFields.map(({ name }) => [name, { kind: "requester" }]));
+  await prisma.definition.update({ where: { id }, data: { bindings: { ...said, ...bindings } } });
+}
 
 /** The API on the suite's database, with `admin` and these people: `{ ana: { roles, groups, tenant } }`. */
 export function useApi(database, people, options) {
@@ -40,7 +51,10 @@ export function useApi(database, people, options) {
       return { ...token, headers: { authorization: `Bearer ${token.secret}` } };
     },
 
-    /** `access` is what an admin sets on the process's page. Unless it says so, nobody is recused and overrides are allowed. */
+    /**
+     * `access` is what an admin sets on the process's page. Unless it says so, nobody is recused and overrides are allowed.
+     * Where it lets members start, the requester fills in every inferred field.
+     */
     async publish(file, access = {}) {
       const { status, body } = await api.upload(file);
       expect(status, body.detail).toBe(201);
@@ -48,6 +62,8 @@ export function useApi(database, people, options) {
       const fresh = body.processes.filter(({ version }) => version === 1).map((each) => each.key);
       await api.context.prisma.process.updateMany({ where: { key: { in: fresh } }, data: noSafeguards });
       await api.context.prisma.process.updateMany({ where: { key }, data: access });
+      if (access.everyoneMayStart || access.starterPeople || access.starterGroups)
+        for (const published of body.processes) await leaveFieldsToRequester(api.context, published);
       return key;
     },
 

@@ -127,6 +127,7 @@ function Sections({
         </Section>
       )}
       <StepSettingsEditor
+        step={card.id}
         value={card.settings}
         onChange={(settings) => set({ settings })}
         rule={card.kind === "approval" ? { policy: card.policy, settings: card.policySettings } : undefined}

@@ -69,6 +69,7 @@ export function Step({ writer, part }: SectionProps) {
       <Section title={t("settings")} open={Boolean(extensionFor(part, stepCodec))}>
         <Stack gap={0}>
           <StepSettingsEditor
+            step={id}
             value={settings}
             onChange={(next) => writer.setExtension(part, stepCodec, next)}
             rule={rule ?? alias}

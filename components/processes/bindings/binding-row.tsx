@@ -27,7 +27,7 @@ export function BindingRow(props: RowProps) {
   const { code, binding, isChanged, error, onChange } = props;
   const { name, isOptional, isBound, plugins, uses } = code;
   const title = isOptional ? uses[0]?.source || t("nobody") : name;
-  const kinds = code.kinds.filter((kind) => kind !== "plugin" || plugins.length > 0);
+  const kinds = code.kinds.filter((kind) => kind !== "value").filter((kind) => kind !== "plugin" || plugins.length > 0);
   const unchosen = plugins.includes(name) ? "ownPlugin" : isOptional || code.runsAsWritten ? "asWritten" : "notBound";
   const choose = (value: string) => {
     const kind = kinds.find((each) => each === value);

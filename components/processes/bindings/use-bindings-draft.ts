@@ -38,6 +38,8 @@ export function blankOf(kind: Binding["kind"], { plugins }: HostCodeView): Bindi
       return { kind, expression: "" };
     case "script":
       return { kind, source: "" };
+    case "value":
+      return { kind, value: "" };
     default:
       return { kind };
   }

@@ -23,6 +23,7 @@ import { rejectionContinues } from "./rejection-continues.ts";
 import { rivalCatches } from "./rival-catches.ts";
 import { roundedShare } from "./rounded-share.ts";
 import { startEvents } from "./start-events.ts";
+import { strayAnswer } from "./stray-answer.ts";
 import { unreachableStep } from "./unreachable-step.ts";
 import { unreadAnswer } from "./unread-answer.ts";
 import { unsetVariable } from "./unset-variable.ts";
@@ -58,6 +59,7 @@ export const checks: Check[] = [
   overruledCompletion,
   rejectionContinues,
   roundedShare,
+  strayAnswer,
   unreachableStep,
   unreadAnswer,
   unsetVariable,

@@ -2,6 +2,7 @@ import type { Syntax } from "../../expressions/syntax.ts";
 import { withPlainReads } from "../../expressions/variable-reads.ts";
 import type { Field } from "../../forms/field.ts";
 import { outcomeOf } from "../../forms/outcome.ts";
+import { captionOf } from "../../model/answer-choices.ts";
 import type { FlowNode, ProcessModel, SequenceFlow, UserTask } from "../../model/graph.ts";
 import { conditionsAfter } from "../../model/paths.ts";
 import { readsIn } from "../../model/reads.ts";
@@ -49,10 +50,4 @@ function valueTested(syntax: Syntax, name: string): string | undefined {
   const sides = [syntax.left, syntax.right];
   const value = sides.find((side) => side.kind === "literal")?.value ?? "";
   return value !== "" && sides.some((side) => side.kind === "name" && side.name === name) ? String(value) : undefined;
-}
-
-/** Editors fill in names of their own, and some people paste the condition. */
-function captionOf({ id, name = "" }: { id: string; name?: string }): string | undefined {
-  const caption = name.replace(/\s+/g, " ").trim();
-  return caption && caption !== id && !/[$#]\{|^(ex|in)clusive ?gateway/i.test(caption) ? caption : undefined;
 }

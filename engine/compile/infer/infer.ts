@@ -1,8 +1,8 @@
 import type { Field, Outcome } from "../../forms/field.ts";
 import { isComputed } from "../../forms/formulas.ts";
-import { isNamedAfter, outcomeBy, outcomeOf } from "../../forms/outcome.ts";
+import { isNamedAfter, isNamedAsAnswer, outcomeBy, outcomeOf } from "../../forms/outcome.ts";
 import { typeOf } from "../../forms/types/index.ts";
-import { isRequesters } from "../../model/answers.ts";
+import { asksRequester, isRequesters } from "../../model/answers.ts";
 import { approverReads } from "../../model/chosen-approvers.ts";
 import { readsVerdict } from "../../model/expressions-of.ts";
 import {
@@ -18,16 +18,18 @@ import type { Registry } from "../../model/plugins.ts";
 import { type Read, readsIn, readsOf } from "../../model/reads.ts";
 import { wordedByBranches } from "./branches.ts";
 import { fieldsFor, needsValue } from "./inferred-field.ts";
-import { namesSetByModel, reservedNames } from "./writes.ts";
+import type { Inferred } from "./route-fields.ts";
+import { namesSetByModel, readOnlyByScripts, reservedNames } from "./writes.ts";
 
 /**
  * Settles who supplies each variable that the model reads, and completes the forms to match. A declared form stands.
  * A task with none is asked what the conditions after it test for a yes, a no or a given value. Whatever is left, such
- * as an amount held against a threshold, is a fact of the request and goes on the start form.
+ * as an amount held against a threshold, is a fact of the request and goes on the start form. Returns the fields that
+ * it has left to the requester.
  */
-export function inferForms(model: ProcessModel, registry: Registry): void {
+export function inferForms(model: ProcessModel, registry: Registry): Inferred[] {
   const { start } = model;
-  if (!start) return;
+  if (!start) return [];
   const tasks = userTasksOf(model);
   const reads = readsOf(model);
   const reserved = reservedNames(model);
@@ -41,6 +43,7 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
   const askable = new Map<FlowNode, Field[]>([...asked].filter(([task]) => !task.countersign));
   const isAnswer = ({ name }: Field) => !declared.has(name) && !isFact(name, model, start, reads, askable);
 
+  const inferred: Inferred[] = [];
   for (const [task, questions] of asked) {
     // An approver's yes or no is never left to the requester, even where the step's form forgets to ask for it.
     const isYesOrNo = (field: Field) => outcomeOf(field) && !(task.form.length && declared.has(field.name));
@@ -54,7 +57,12 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
     );
     const outcomes = outcomesAt(task, [...own, ...answers], start);
     const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(model, task));
-    const [outcome] = outcomes.length === 1 && !routedByVerdict && !isResubmission(model, start, task) ? outcomes : [];
+    const resubmits = isResubmission(model, start, task);
+    const [outcome] = outcomes.length === 1 && !routedByVerdict && !resubmits ? outcomes : [];
+    task.outcomeField = [...own, ...answers, ...task.form].find(({ name }) => name === outcome?.variable);
+    // One question is "again or give up". Among several, nothing tells which that is.
+    if (asksRequester(model, task) && !task.countersign && !(resubmits && answers.length + own.length === 1))
+      inferred.push(...answers.map((field) => ({ field, at: task })));
     task.outcome = outcome && isOwnAssignee(task, outcome.variable) ? asText(outcome) : outcome;
     // The buttons, or the verdict, give the outcome. A voter sets nothing that the step does not declare.
     const isVote = (field: Field) =>
@@ -63,13 +71,22 @@ export function inferForms(model: ProcessModel, registry: Registry): void {
     task.form = [...task.form, ...(task.countersign ? [] : answers)].filter((field) => !isButton(field));
   }
 
-  if (start.form.length) return;
+  if (start.form.length) return inferred;
   const later = new Set([...automatic, ...tasks.flatMap((task) => [...editableNames(task), task.outcome?.variable])]);
   // The step's answer replaces it before any condition sees it.
   const namesApprover = ({ name, node, use }: Read) =>
     use === "person" && node?.type === "userTask" && node.outcome?.variable === name && !automatic.has(name);
-  const wanted = [...reads, ...approverReads(model)].filter((read) => !later.has(read.name) || namesApprover(read));
+  const ahead = reachable(model, start, (node) => node.type !== "userTask");
+  const isBehindStep = (node: FlowNode | undefined) => node && (node.type === "userTask" || !ahead.has(node));
+  // An approver's yes or no is never left to the requester, though only a script looks at it.
+  const byScripts = readOnlyByScripts(model).filter(
+    ({ name, node, use }) => !(isNamedAsAnswer(name) && use !== "number" && isBehindStep(node)),
+  );
+  const wanted = [...reads, ...approverReads(model), ...byScripts].filter(
+    (read) => !later.has(read.name) || namesApprover(read),
+  );
   start.form = withStepNames(fieldsFor(wanted), reads);
+  return [...start.form.map((field) => ({ field, at: start })), ...inferred];
 }
 
 /** The fields that can carry a step's yes or no. `routing` are those that the conditions behind it read. */

@@ -12,6 +12,7 @@ import {
 import { conditionsAfter, reachable } from "../../model/paths.ts";
 import type { Registry } from "../../model/plugins.ts";
 import { counters, type Read, readsIn, readsOf } from "../../model/reads.ts";
+import { scriptReadsOf } from "../../model/script-reads.ts";
 import { namesSetByScript } from "../../model/scripts.ts";
 
 /** Skipping works only while the first of these that is a boolean is true. */
@@ -117,4 +118,16 @@ function workersResults(model: ProcessModel): string[] {
   );
   const known = new Set(reads.filter((read) => isAhead(read) || read.use === "people").map(({ name }) => name));
   return reads.map(({ name }) => name).filter((name) => !known.has(name) && !asked.has(name));
+}
+
+/** Scripts' look-ups of variables that no expression reads, and that no worker or message may have set by then. */
+export function readOnlyByScripts(model: ProcessModel): Read[] {
+  const reads = scriptReadsOf(model);
+  if (!model.start || !reads.length) return [];
+  const byExpressions = new Set(readsOf(model).map(({ name }) => name));
+  const ahead = reachable(model, model.start, (node) => !setsAnything(node));
+  const early = new Set(
+    reads.filter(({ node }) => !node || (ahead.has(node) && !setsAnything(node))).map(({ name }) => name),
+  );
+  return reads.filter(({ name }) => early.has(name) && !byExpressions.has(name));
 }

@@ -11,6 +11,7 @@ import { descendants, parseXml, type XmlElement, XmlError } from "../../xml/docu
 import { attribute, children, namespaces, vendorAttribute } from "../../xml/namespaces.ts";
 import { checks, structureChecks } from "../checks/index.ts";
 import { inferForms } from "../infer/infer.ts";
+import { settleRouteFields } from "../infer/route-fields.ts";
 import { applyStepAccess } from "../infer/step-access.ts";
 import { applyStepBindings, ignoresVerdict } from "./bound-steps.ts";
 import { HostCodeReader } from "./host-code.ts";
@@ -82,14 +83,14 @@ function compile(
   );
   const model = readProcess(reader, process);
   applyStepBindings(reader, process, model);
-  inferForms(model, registry);
+  const inferred = inferForms(model, registry);
   askForChosenApprovers(model);
   applyStepAccess(reader, model);
   const steps = userTasksOf(model);
   const lackingPolicies = steps.flatMap(({ countersign }) =>
     countersign && !registry.policies.has(countersign.policy) ? countersign.policy : [],
   );
-  model.hostCode = hostCode.found;
+  model.hostCode = [...hostCode.found, ...settleRouteFields(model, inferred, bindings)];
   for (const code of model.hostCode) code.isBound &&= !ignoresVerdict(model, registry, code);
   model.unbound = [
     ...new Set([

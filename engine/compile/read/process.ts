@@ -40,6 +40,7 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     ...readLogicFlow(reader, process, [...graph.nodes.values()]),
     hostCode: [],
     unbound: [],
+    routeFields: [],
     needsManager: false,
   };
 }

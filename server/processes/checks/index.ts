@@ -4,6 +4,7 @@ import type { Context } from "../../platform/context.ts";
 import type { Starters } from "../access.ts";
 import { type ConnectorSettings, connectorSettingsOf, findingsAboutConnectors } from "./connectors.ts";
 import { type Directory, findingsAboutPeople } from "./people.ts";
+import { findingsAboutRouteFields } from "./route-fields.ts";
 import { findingsAboutScripts } from "./scripts.ts";
 
 /** A compiled file: what the compiler found in it, and the processes that are to be checked further. */
@@ -33,6 +34,7 @@ type Check =
 const checks: Check[] = [
   // Those of engine/compile/checks, which the library makes too. Only they find errors.
   { needs: "file", find: ({ findings }) => findings },
+  { needs: "directory", find: findingsAboutRouteFields },
   { needs: "directory", find: findingsAboutPeople },
   { needs: "settings", find: findingsAboutConnectors },
   { needs: "sandbox", find: findingsAboutScripts },

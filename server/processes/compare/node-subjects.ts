@@ -31,6 +31,7 @@ const told = [
   ],
   ...["multiInstance", "async", "trigger", "interrupting", "implementation", "called", "ins", "outs", "copy", "skip"],
   ...["titleField", "summaryFields", "rejectionEndsRequest", "parent", "attachedTo", "outcome", "skipsIf", "timeoutMs"],
+  "outcomeField",
 ];
 
 export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {

@@ -1,4 +1,6 @@
+import { answerText } from "../../../common/answer-text.ts";
 import { offers } from "../../../engine/host.ts";
+import { answerChoicesAt } from "../../../engine/model/answer-choices.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
 import { defaultStepSettings, type StepSettings, stepActions } from "../../../engine/model/step-settings.ts";
 import { type Fact, fact } from "./subject.ts";
@@ -65,8 +67,21 @@ export function stepFacts(words: Wording, step: UserTask): Fact[] {
       const names = settings.fields.filter((field) => field.access === access).map(({ name }) => name);
       return fact(t(`compare.${access}Fields`), names.toSorted(), () => list(names.map(words.label)));
     }),
+    setting("answers", t("step.answers.title"), () => answersText(words, step)),
     setting("deadline", t("step.deadline.title"), () => deadlineText(words, settings.deadline)),
   ];
+}
+
+function answersText({ t, list, label, model }: Wording, step: UserTask): string {
+  const choices = answerChoicesAt(model, step);
+  const texts = step.settings.answers.map(({ name, yes }) => {
+    const choice = choices.find((each) => each.name === name);
+    const textOf = (value: string) =>
+      answerText(t, choice?.values.find((each) => each.value === value) ?? { value }, choice?.isYesOrNo);
+    const said = yes ? list(yes.map(textOf)) : t("step.answers.noneIsNo");
+    return t("step.answers.fact", { field: choice?.label ?? label(name), said });
+  });
+  return texts.join(" · ");
 }
 
 async function deadlineText({ t, list, people }: Wording, deadline: StepSettings["deadline"]) {

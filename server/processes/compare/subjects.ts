@@ -1,3 +1,6 @@
+import { canonicalJson } from "../../../engine/base/json.ts";
+import type { Value } from "../../../engine/base/value.ts";
+import { namesRouteField } from "../../../engine/model/bindings.ts";
 import { reachable } from "../../../engine/model/paths.ts";
 import type { Access } from "../access.ts";
 import { timeoutFact } from "./component-facts.ts";
@@ -9,6 +12,8 @@ import type { Wording } from "./wording.ts";
 export function subjectsOf(words: Wording): Subject[] {
   const { t, model } = words;
   const { name, documentation, executable, dialect, hostCode, listing, data, jobPriority, taskPriority } = model;
+  const given = model.routeFields.filter(({ binding }) => binding?.kind === "value").map(({ field }) => field.name);
+  const dataObjects = new Map([...data].filter(([name]) => !given.includes(name)));
   const facts = [
     textFact(t("editor.name"), name),
     textFact(t("editor.documentation"), documentation),
@@ -25,19 +30,29 @@ export function subjectsOf(words: Wording): Subject[] {
       ),
     ),
     listenersFact(words, model.executionListeners),
-    ...hostCode.map(({ name, binding }) =>
-      fact(t("compare.binding", { name }), binding, async () => {
-        if (!binding) return undefined;
-        const detail =
-          binding.kind === "people"
-            ? await words.people(binding.people)
-            : Object.entries(binding).find(([key, value]) => key !== "kind" && typeof value === "string")?.[1];
-        return [t(`compare.bindings.${binding.kind}`), detail].filter(Boolean).join(" · ");
+    ...model.routeFields.map(({ field, binding }) =>
+      fact(t("routeFields.fact", { field: field.label }), binding, () => {
+        if (binding?.kind !== "value") return binding && t("routeFields.requester");
+        const { value } = binding;
+        if (typeof value === "boolean") return words.yesNo(value);
+        return typeof value === "string" ? value : canonicalJson(value as Value);
       }),
     ),
+    ...hostCode
+      .filter(({ name }) => !namesRouteField(name))
+      .map(({ name, binding }) =>
+        fact(t("compare.binding", { name }), binding, async () => {
+          if (!binding || binding.kind === "value") return undefined;
+          const detail =
+            binding.kind === "people"
+              ? await words.people(binding.people)
+              : Object.entries(binding).find(([key, value]) => key !== "kind" && typeof value === "string")?.[1];
+          return [t(`compare.bindings.${binding.kind}`), detail].filter(Boolean).join(" · ");
+        }),
+      ),
     fact(
       t("compare.other"),
-      [{ ...listing, category: undefined }, data, jobPriority, taskPriority, model.start?.id],
+      [{ ...listing, category: undefined }, dataObjects, jobPriority, taskPriority, model.start?.id],
       () => undefined,
     ),
   ];

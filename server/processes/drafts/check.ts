@@ -1,4 +1,5 @@
 import { typeOf } from "../../../engine/forms/types/index.ts";
+import { answerChoicesAt } from "../../../engine/model/answer-choices.ts";
 import { chosenFieldOf } from "../../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import type { Viewer } from "../../platform/access.ts";
@@ -34,6 +35,11 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,
     fields: model ? fieldChoices(model) : [],
+    answers: model
+      ? userTasksOf(model).flatMap((step) =>
+          answerChoicesAt(model, step).map((choice) => ({ ...choice, step: step.id })),
+        )
+      : [],
     /** The steps that have a policy, by whatever means. */
     countedSteps: (model ? userTasksOf(model) : []).flatMap(({ id, countersign }) =>
       countersign

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import type { Request } from "../../../engine/host.ts";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
 import {
   actorOf,
   chosenTenant,
@@ -15,6 +16,7 @@ import { withholdCause } from "../../platform/causes.ts";
 import type { Context } from "../../platform/context.ts";
 import { formValues, parseInput, reference, tenantName } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
+import { fieldsAwaited, refuseAwaited } from "../../processes/route-fields.ts";
 import { draftDeletion } from "../drafts.ts";
 import { startedFor } from "../projection.ts";
 
@@ -36,6 +38,7 @@ export async function startRequest(
   const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   let isMember = !oversees(viewer);
+  let admit: ((model: ProcessModel) => Promise<void>) | undefined;
   if (!isAdmin(viewer)) {
     // Not through Prisma, which takes several times the CPU.
     const [process] = await context.together(context.sql<Starters[]>`
@@ -44,6 +47,8 @@ export async function startRequest(
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
     if (process && managesProcess(viewer, process.id)) isMember = false;
+    // Asked of the version that starts, which may be newer than any that was read here.
+    admit = async (model) => refuseAwaited(await fieldsAwaited(context, viewer, process ?? { id: "", tenant }, model));
   }
   const start = (once = {}) =>
     context.engine.start({
@@ -52,6 +57,7 @@ export async function startRequest(
       tenant,
       actor: actorOf(viewer),
       form: variables ?? {},
+      admit,
       narrow: isMember ? (request, started) => startedFor(viewer, request, started) : undefined,
       alongside: (connection, request) => [
         ...(receipt?.alongside(connection, request) ?? []),
