@@ -24,16 +24,21 @@ const failed = Symbol("failed");
 
 export async function comesOutDifferently(run: Run, reading: Reading, edits: Edit[]): Promise<boolean> {
   if (reading.kind === "step" || reading.kind === "value") return true;
-  const now = await answerOf(run, reading, []);
-  const then = reading.flows ?? (await answerOf(run, reading, edits));
+  const nameOf = ({ key }: Edit) => placeOfKey(run, key).name;
+  const now = await answerOf(run, reading, new Map(edits.map((edit) => [nameOf(edit), edit.after])));
+  const unseen = edits.filter((edit) => !reading.seen || reading.long?.includes(nameOf(edit))).reverse();
+  const then =
+    reading.flows ?? (await answerOf(run, reading, new Map(unseen.map((edit) => [nameOf(edit), edit.before]))));
   return now === failed || !isDeepStrictEqual(now, then);
 }
 
-export const canBeAsked = async (run: Run, reading: Reading) => (await answerOf(run, reading, [])) !== failed;
+export const canBeAsked = async (run: Run, reading: Reading) => (await answerOf(run, reading, new Map())) !== failed;
 
-/** With these edits taken back. */
-async function answerOf(run: Run, reading: Reading, edits: Edit[]): Promise<unknown> {
-  const scope = await scratchScope(run, reading, edits);
+/** Values that take the place of those that were seen. */
+type Replacing = Map<string, StoredValue | undefined>;
+
+async function answerOf(run: Run, reading: Reading, replacing: Replacing): Promise<unknown> {
+  const scope = await scratchScope(run, reading, replacing);
   const loaded = scope.run.variables.changed;
   try {
     const answer = await ask(scope, reading);
@@ -70,25 +75,17 @@ async function ask(scope: Scope, { kind, element, source = "" }: Reading): Promi
   return runScript({ ...scriptView(scope, at), source: script.source, storesGlobals, wantsResult, ...limits });
 }
 
-async function scratchScope(run: Run, reading: Reading, edits: Edit[]): Promise<Scope> {
-  const { definitionId = run.instance.definitionId, instanceId = run.instance.id, seen = [], keys } = reading;
+async function scratchScope(run: Run, reading: Reading, replacing: Replacing): Promise<Scope> {
+  const { definitionId = run.instance.definitionId, instanceId = run.instance.id, seen, long } = reading;
   const { id, state } = run.instance;
   const instance = { ...run.instance, definitionId, state: { ...initialState(), steps: state.steps } };
-  const rows = run.variables.live.filter(({ scopeId }) => scopeId === instanceId);
-  const scratch = await Run.over(
-    instance,
-    rows.map((row) => ({ ...row, instanceId: id, scopeId: id })),
-    run.ports,
-  );
+  const scratch = await Run.over(instance, [], run.ports);
   const put = (name: string, value: StoredValue | undefined) =>
     value
       ? scratch.variables.set({ instanceId: id, scopeId: id, name, createdAt: run.ports.now }, decode(value))
       : scratch.variables.delete(id, name);
-  for (const value of seen) put(value.name, value);
-  for (const key of keys) {
-    const { scopeId, name } = placeOfKey(run, key);
-    const edit = edits.find((each) => each.key === key);
-    if (edit || run.tokens.find(scopeId)) put(name, edit ? edit.before : run.variables.stored(scopeId, name));
-  }
+  const current = seen ? (long ?? []) : run.variables.namesIn(instanceId);
+  for (const value of [...run.variables.rowsIn(instanceId, current), ...(seen ?? [])]) put(value.name, value);
+  for (const [name, value] of replacing) put(name, value);
   return new Scope(scratch);
 }

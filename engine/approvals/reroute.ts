@@ -1,17 +1,17 @@
-import { Refusal } from "../base/refusal.ts";
+import { nextAfter } from "../model/choices.ts";
 import { type FlowNode, isActivity, isApproval, type ProcessModel } from "../model/graph.ts";
 import { writesToOthers } from "../model/outside-writes.ts";
 import { reachable } from "../model/paths.ts";
-import { steeringExpressions } from "../model/steering.ts";
 import { roundsInDoubt } from "../runtime/doubts.ts";
 import { goBackTo, undoApproval } from "../runtime/going-back.ts";
-import { keyOf, placeOfKey } from "../runtime/readings.ts";
+import { placeOfKey, see } from "../runtime/readings.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
 import type { Reading, Waypoint } from "../runtime/waypoints.ts";
 import { union } from "../runtime/waypoints.ts";
-import { canBeAsked, comesOutDifferently } from "./ask-again.ts";
-import { guardsOf } from "./guards.ts";
+import { wouldWriteAgain } from "../runtime/written.ts";
+import { comesOutDifferently } from "./ask-again.ts";
+import { assumeReadings } from "./assumed-readings.ts";
 import { noteChangesAfterApproval } from "./outdated.ts";
 import { writesInHand } from "./returns.ts";
 
@@ -29,7 +29,10 @@ export async function askAgain(run: Run): Promise<void> {
       const own = edits.filter(
         ({ key, isForNextStep }) => reading.keys.includes(key) && (!isForNextStep || reading.kind === "step"),
       );
-      if (!own.length || readsAgainByItself(run, reading) || !(await comesOutDifferently(run, reading, own))) continue;
+      if (!own.length) continue;
+      const differs = !readsAgainByItself(run, reading) && (await comesOutDifferently(run, reading, own));
+      for (const { key, after } of own) see(reading, placeOfKey(run, key).name, after);
+      if (!differs) continue;
       const names = own.map(({ key }) => placeOfKey(run, key).name);
       reading.outdatedBy = union(reading.outdatedBy, names);
       waypoints.mayBeOutdated = true;
@@ -42,25 +45,6 @@ export async function askAgain(run: Run): Promise<void> {
 function readsAgainByItself(run: Run, { token: id = "" }: Reading): boolean {
   const token = run.tokens.find(id);
   return Boolean(token?.held && writesToOthers(run.nodeOf(token)));
-}
-
-/** Nothing says what such a request has read, so it is taken to be all that it could have. */
-async function assumeReadings(run: Run, begun: Waypoint): Promise<void> {
-  const { model, instance } = run;
-  const keysOf = (names: Iterable<string>) => [...names].map((name) => keyOf(run, instance.id, name));
-  const conditions = model.flows.flatMap(({ condition }) => condition ?? []);
-  const sources = [...conditions, ...steeringExpressions(model).keys()].map(({ source }) => source);
-  const keys = keysOf(run.variables.namesIn(instance.id));
-  const readings: Reading[] = [];
-  for (const source of new Set(sources)) {
-    const reading: Reading = { kind: "expression", element: model.id, source, keys };
-    if (await canBeAsked(run, reading)) readings.push(reading);
-  }
-  for (const { step: element, verdict, undone } of instance.state.steps) {
-    const step = verdict === "accepted" && !undone ? model.nodes.get(element) : undefined;
-    if (step?.type === "userTask") readings.push({ kind: "step", element, keys: keysOf(guardsOf(run, model, step)) });
-  }
-  Object.assign(begun, { isUntraced: undefined, readings: [...readings, ...(begun.readings ?? [])] });
 }
 
 /** A point that the request must go back to. */
@@ -79,37 +63,52 @@ export interface Reroute {
 export function reroutesDue(run: Run): Reroute[] {
   const { waypoints, tokens } = run;
   waypoints.tidy(tokens.all());
-  for (const waypoint of waypoints.outdated()) {
-    for (const reading of waypoint.readings ?? [])
-      if (reading.ahead && reading.outdatedBy) undoApproval(run, waypoint, reading);
-  }
-  const outdated = waypoints.outdated();
-  waypoints.mayBeOutdated = outdated.length > 0;
-  const earliest = outdated.filter((each) => waypoints.upTo(each).findLast((one) => outdated.includes(one)) === each);
-  const due = earliest.map((waypoint) => rerouteAt(run, waypoint));
-  if (run.isEditing) for (const reroute of due) checkNothingIsWrittenTwice(run, reroute);
+  for (const reading of waypoints.all().flatMap(({ readings = [] }) => readings))
+    if (reading.ahead && reading.outdatedBy && reading.kind === "step") undoApproval(run, reading);
+  const due = earliestOutdated(run);
+  waypoints.mayBeOutdated = due.length > 0;
+  const inHand = run.isEditing && writesInHand(run);
+  if (inHand) for (const reroute of due) checkNothingIsWrittenTwice(run, reroute, inHand);
   run.isEditing = false;
   return due;
 }
 
-function rerouteAt(run: Run, waypoint: Waypoint): Reroute {
-  const readings = [...run.waypoints.from(waypoint)].flatMap(({ readings = [] }) => readings);
-  const tokens = run.tokens
-    .all()
-    .filter((token) => !run.tokens.childrenOf(token).length && run.waypoints.passedBy(token).includes(waypoint));
-  return {
-    waypoint,
-    node: modelAt(run, waypoint).nodes.get(waypoint.elementId),
-    fields: [...new Set(readings.flatMap(({ outdatedBy = [] }) => outdatedBy))],
-    tokens,
-    rejected: tokens.filter((token) => roundsInDoubt(run, token).some((round) => round.takesOwnWay)),
-  };
+/** In one pass, because each of thousands of instances can have a point of its own. */
+function earliestOutdated(run: Run): Reroute[] {
+  const { waypoints, tokens } = run;
+  const outdated = new Set(waypoints.outdated());
+  const behind = new Map<number | undefined, Reroute>();
+  for (const waypoint of outdated.size ? waypoints.all() : []) {
+    const reroute = behind.get(waypoint.before) ?? (outdated.has(waypoint) ? rerouteAt(run, waypoint) : undefined);
+    if (!reroute) continue;
+    behind.set(waypoint.id, reroute);
+    reroute.fields =
+      union(
+        reroute.fields,
+        waypoint.readings?.flatMap(({ outdatedBy = [] }) => outdatedBy),
+      ) ?? [];
+  }
+  for (const token of tokens.all()) {
+    const reroute = behind.get(token.waypoint);
+    if (!reroute || tokens.childrenOf(token).length) continue;
+    reroute.tokens.push(token);
+    if (isFromRejection(run, token)) reroute.rejected.push(token);
+  }
+  return [...new Set(behind.values())];
 }
+
+function rerouteAt(run: Run, waypoint: Waypoint): Reroute {
+  return { waypoint, node: modelAt(run, waypoint).nodes.get(waypoint.elementId), fields: [], tokens: [], rejected: [] };
+}
+
+const isFromRejection = (run: Run, token: Token) =>
+  run.instance.state.steps.some(({ defersChanges }) => defersChanges) &&
+  roundsInDoubt(run, token).some(({ defersChanges }) => defersChanges);
 
 const modelAt = (run: Run, { parentId }: Waypoint): ProcessModel =>
   run.modelOf(run.tokens.get(parentId ?? run.instance.id));
 
-function checkNothingIsWrittenTwice(run: Run, { waypoint, fields, tokens, rejected }: Reroute): void {
+function checkNothingIsWrittenTwice(run: Run, { waypoint, fields, tokens, rejected }: Reroute, inHand: Token[]): void {
   const model = modelAt(run, waypoint);
   const nodeIn = (token: Token) =>
     run.tokens
@@ -120,13 +119,10 @@ function checkNothingIsWrittenTwice(run: Run, { waypoint, fields, tokens, reject
   const looped = rejected
     .flatMap((token) => nodeIn(token)?.outgoing ?? [])
     .flatMap(({ target }) => [...reachable(model, target, () => true)].map(({ id }) => id));
-  const inHand = writesInHand(run).filter((token) => tokens.includes(token));
-  const writes = [...(waypoint.writes ?? []), ...inHand.flatMap((token) => nodeIn(token)?.id ?? [])];
+  const writing = inHand.filter((token) => tokens.includes(token));
+  const writes = [...(waypoint.writes ?? []), ...writing.flatMap((token) => nodeIn(token)?.id ?? [])];
   const id = writes.find((each) => !looped.includes(each));
-  if (id === undefined) return;
-  const [names, work] = [fields.join(", "), model.nodes.get(id)?.name ?? (id || (model.name ?? model.id))];
-  const message = `A change to ${names} would send the request back to before "${work}", which has written to another system. Keep the value, or end this request and file a new one.`;
-  throw new Refusal("would-write-again", message, { changed: fields, names, work });
+  if (id !== undefined) throw wouldWriteAgain(model, id, fields);
 }
 
 /** Goes back at once, unless the request cannot move, or the model may be about to end it or to send it round itself. */
@@ -139,15 +135,30 @@ export async function followData(run: Run): Promise<void> {
   for (const reroute of due) if (reroute.tokens.length && !reroute.rejected.length) await goBack(run, reroute);
 }
 
-/** A change that came with a rejection is followed before anyone is asked again, and before another path does more work. */
+/**
+ * A change that came with a rejection is followed before anyone is asked again, before another path does more work, and
+ * before a write that an acceptance would have led to as well.
+ */
 export async function reroutesAhead(run: Run, token: Token, node: FlowNode): Promise<boolean> {
   if (!run.waypoints.mayBeOutdated) return false;
   const asks = node.type === "userTask" && isApproval(node);
+  const goesOn = (rejected: Token[]) => !rejected.includes(token) || writesAsIfAccepted(run, token, node);
   const reroute = reroutesDue(run).find(
-    ({ tokens, rejected }) => tokens.includes(token) && (asks || (isActivity(node) && !rejected.includes(token))),
+    ({ tokens, rejected }) => tokens.includes(token) && (asks || (isActivity(node) && goesOn(rejected))),
   );
   if (reroute) await goBack(run, reroute);
   return Boolean(reroute);
+}
+
+function writesAsIfAccepted(run: Run, token: Token, node: FlowNode): boolean {
+  if (!writesToOthers(node) && node.type !== "callActivity") return false;
+  const model = run.modelOf(token);
+  const asksNobody = (each: FlowNode) => each.type !== "userTask" || !isApproval(each);
+  return roundsInDoubt(run, token).some((round) => {
+    const step = model.nodes.get(round.step);
+    const next = step?.type === "userTask" ? [...nextAfter(model, step, "accepted")] : [];
+    return next.some((each) => reachable(model, each, asksNobody).has(node));
+  });
 }
 
 export async function goBack(run: Run, { waypoint, node, fields }: Reroute): Promise<void> {

@@ -1,6 +1,5 @@
 import { scopesAround } from "../logic/transactions.ts";
 import type { UserTask } from "../model/graph.ts";
-import { writesOnce } from "../model/outside-writes.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import { cancelTokens } from "../runtime/cancel.ts";
 import { doubtsAmong } from "../runtime/doubts.ts";
@@ -13,6 +12,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token, Visit } from "../runtime/state.ts";
 import { visitsBefore } from "../runtime/visits.ts";
+import { isWriting } from "../runtime/written.ts";
 import { openTask } from "./user-task.ts";
 
 export interface ReturnTarget {
@@ -42,16 +42,9 @@ function earlierSteps(run: Run, task: Task): ReturnTarget[] {
   );
 }
 
-/**
- * A job's or a worker's write may have happened, though its attempt has failed or has not ended. Done again, it would have
- * a new key.
- */
+/** Done again, such a write would have a new key. */
 export function writesInHand(run: Run): Token[] {
-  return run.tokens.all().filter((token) => {
-    const isWithWorker = token.waits?.some(({ kind }) => kind === "external-task");
-    if (token.held && scopesAround(run, token).length) return true;
-    return (token.held || isWithWorker) && writesOnce(run.nodeOf(token));
-  });
+  return run.tokens.all().filter((token) => isWriting(run, token) || (token.held && scopesAround(run, token).length));
 }
 
 export async function returnToStep(run: Run, { step, visited, from }: ReturnTarget): Promise<void> {

@@ -25,7 +25,7 @@ const heeds = (model: ProcessModel, node: FlowNode, names: string[]) =>
 /** For a step that has just rejected. `isAdvice` where the model says that its rejection ends nothing. */
 export function watchRejection(run: Run, token: Token, step: UserTask, round: StepRound, isAdvice: boolean): void {
   const model = run.modelOf(token);
-  if (takesOwnWay(model, step)) round.takesOwnWay = true;
+  if (!isAdvice || takesOwnWay(model, step)) round.defersChanges = true;
   if (isAdvice) return;
   if (step.countersign && routesAlike(model, step)) {
     round.unheeded = "regardless";

@@ -94,7 +94,7 @@ async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<v
     await cancelChildren(run, token, "not-needed");
     const decided = namesDecidedBy(loop);
     const others = progress.verdicts?.filter(({ name }) => decided.includes(name));
-    settleAmong(run, others?.filter((each) => !verdictsAlsoIn(before, [each])?.length) ?? []);
+    settleAmong(run, token, others?.filter((each) => !verdictsAlsoIn(before, [each])?.length) ?? []);
     if (decided.length) progress.isDecided = true;
     progress.verdicts = mergeVerdicts(progress.verdicts, token.innerVerdicts)?.filter(
       ({ name }) => !decided.includes(name),

@@ -7,6 +7,7 @@ import { businessKeyFrom, passed, toName, toNamed } from "../runtime/parameters.
 import type { Scope } from "../runtime/scope.ts";
 import type { Token, Wait } from "../runtime/state.ts";
 import { addEventJob, isArmed } from "../runtime/waits.ts";
+import { markCaught, markSetOff } from "../runtime/written.ts";
 
 /** The request's own tokens get it in this command. Other requests have their own locks, so they get it from jobs. */
 export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal): Promise<void> {
@@ -23,6 +24,8 @@ export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal)
   const receivers = [tokens.root, ...tokens.all()].flatMap((holder) =>
     (holder.waits ?? []).filter((wait) => hears(holder, wait)).map((wait) => ({ holder, wait })),
   );
+  if (!signal.isLocal) markSetOff(run, scope.token);
+  for (const { holder, wait } of receivers) markCaught(run, scope.token, holder, run.nodeOf(holder, wait.elementId));
   for (const { holder, wait } of receivers) {
     if (signal.isAsync) addEventJob(run, holder, wait, toNamed(values));
     else if (isArmed(run, holder, wait)) await deliver(run, holder, wait, values);

@@ -10,3 +10,6 @@ export function writesToOthers(node: FlowNode): boolean {
 
 /** Whether a request must never be put back to before this node, once its work has begun. */
 export const writesOnce = (node: FlowNode) => writesToOthers(node) && !node.repeatable;
+
+/** The same, or a call, whose process is not known until it runs. */
+export const mayWrite = (node: FlowNode) => writesOnce(node) || (node.type === "callActivity" && !node.repeatable);

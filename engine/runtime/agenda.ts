@@ -22,6 +22,11 @@ export class Agenda {
     this.#fresh.push(move);
   }
 
+  /** Those that have a move to make, in no order. */
+  tokens(): Token[] {
+    return [...this.#fresh, ...this.#stack, ...this.#queue.slice(this.#head)].map(({ token }) => token);
+  }
+
   take(): Move | undefined {
     for (let move = this.#fresh.pop(); move; move = this.#fresh.pop()) this.#stack.push(move);
     return this.#stack.pop() ?? (this.#head < this.#queue.length ? this.#queue[this.#head++] : undefined);

@@ -11,7 +11,7 @@ import type { Token } from "./state.ts";
 export async function cancelChildren(run: Run, owner: Token, closure: Closure, spared?: Token): Promise<void> {
   const children = run.tokens.childrenOf(owner).filter((child) => child !== spared);
   await cancelTokens(run, children, closure);
-  for (const child of children) handVerdictsUp(run, child);
+  handVerdictsUp(run, ...children);
 }
 
 export async function cancelTokens(run: Run, tokens: Token[], closure: Closure): Promise<void> {
@@ -19,10 +19,7 @@ export async function cancelTokens(run: Run, tokens: Token[], closure: Closure):
 }
 
 async function cancel(run: Run, token: Token, closure: Closure): Promise<void> {
-  for (const child of run.tokens.childrenOf(token)) {
-    await cancel(run, child, closure);
-    handVerdictsUp(run, child);
-  }
+  await cancelChildren(run, token, closure);
   await run.calls?.cancelled(run, token);
   await behaviourOf(run, token).cancel?.(run, token, closure);
   // A token that is still on its way to its node has not started, so it has nothing to end.

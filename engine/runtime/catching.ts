@@ -15,6 +15,7 @@ import { Scope } from "./scope.ts";
 import type { Token, Wait } from "./state.ts";
 import { type Submitted, submit } from "./submit.ts";
 import { addJob, addWait, dropWaits } from "./waits.ts";
+import { markCutOff } from "./written.ts";
 
 /** Makes a token wait for an event, and returns whether it does. Errors and the like find their catch themselves. */
 export function listenFor(run: Run, holder: Token, event: FlowNode): boolean {
@@ -77,6 +78,7 @@ export async function fire(run: Run, holder: Token, event: FlowNode): Promise<To
   }
   const next = follow(run, holder, event);
   if (event.interrupting) {
+    markCutOff(run, holder, event);
     await cancelTokens(run, [holder], "cancelled");
     next.verdicts = mergeVerdicts(verdictsOnPath(holder), holder.loop?.verdicts);
     doubtInterruption(run, next, event);
@@ -101,6 +103,7 @@ export async function startHandler(run: Run, owner: Token, start: StartEvent): P
   const interrupts = kind === "error" || (start.interrupting && !isHarmless);
   const interrupted = interrupts ? run.tokens.childrenOf(owner) : [];
   if (interrupts) {
+    markCutOff(run, owner, start);
     stopHandlers(run, owner);
     await cancelChildren(run, owner, "cancelled");
     await run.calls?.rollBackAt(run, owner);

@@ -14,7 +14,7 @@ import { isVerdictName, type Names, namesInConditions, namesReadAt, runsUnseen }
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { PathVerdict, StepRound, Token } from "./state.ts";
-import { union } from "./waypoints.ts";
+import { union, type Waypoint } from "./waypoints.ts";
 
 // What keeps a request from ending as approved, until a later approval on the same path settles it: a step that did not
 // accept, and a choice of route by something whose meaning the model does not give. A path carries its doubts among its
@@ -53,21 +53,51 @@ export function roundsInDoubt(run: Run, token: Token): StepRound[] {
 
 /** An approval has accepted, as an appeal does. */
 export function settleDoubts(run: Run, token: Token): void {
-  settleAmong(
-    run,
-    run.tokens.lineOf(token).flatMap(({ verdicts = [] }) => verdicts),
-  );
+  settleAmong(run, token, carriedBy(run, token));
 }
 
-export function settleAmong(run: Run, verdicts: PathVerdict[]): void {
+const carriedBy = (run: Run, token: Token) => run.tokens.lineOf(token).flatMap(({ verdicts = [] }) => verdicts);
+
+const choicesCarriedBy = (run: Run, token: Token) => carriedBy(run, token).filter(({ round }) => round < 0);
+
+/** An end event that declares an approval says what the choices on the way to it mean. */
+export const settleChoices = (run: Run, token: Token) => settleAmong(run, token, choicesCarriedBy(run, token));
+
+export function followsUnreadChoice(run: Run, token: Token): boolean {
+  const ids = choicesCarriedBy(run, token).map(idOf);
+  return ids.length > 0 && run.waypoints.all().some(({ doubts }) => doubts?.some((id) => ids.includes(id)));
+}
+
+export function settleAmong(run: Run, token: Token, verdicts: PathVerdict[]): void {
   const ids = new Set(verdicts.map(idOf));
   if (!ids.size) return;
+  const settled: string[] = [];
   for (const round of run.instance.state.steps) {
     // A step that is still open beside this path has its say yet.
     const isOver = round.verdict === "rejected" || (!round.verdict && !run.tokens.find(round.token ?? ""));
-    if (isOver && ids.has(idOf(round))) round.settled = true;
+    if (!isOver || round.settled || !ids.has(idOf(round))) continue;
+    round.settled = true;
+    settled.push(idOf(round));
   }
-  for (const waypoint of run.waypoints.all()) waypoint.doubts &&= waypoint.doubts.filter((id) => !ids.has(id));
+  for (const waypoint of run.waypoints.all()) {
+    settled.push(...(waypoint.doubts?.filter((id) => ids.has(id)) ?? []));
+    waypoint.doubts &&= waypoint.doubts.filter((id) => !ids.has(id));
+  }
+  const waypoint = run.waypoints.lastOf(token);
+  if (waypoint) waypoint.settled = union(waypoint.settled, settled);
+}
+
+/** What was settled at the `undone` points stands again. `path` is the first of them, and all before it. */
+export function reopenDoubts(run: Run, undone: Waypoint[], path: Waypoint[]): void {
+  const ids = new Set(undone.flatMap(({ settled = [] }) => settled));
+  const [, before] = path;
+  if (!ids.size || !before) return;
+  for (const round of run.instance.state.steps) if (ids.has(idOf(round))) round.settled = undefined;
+  const choices = path.flatMap(({ verdicts = [] }) => verdicts).filter(({ round }) => round < 0);
+  before.doubts = union(
+    before.doubts,
+    choices.map(idOf).filter((id) => ids.has(id)),
+  );
 }
 
 /** The first element at which something that cannot be read chose the route, if nothing has settled that. */

@@ -13,6 +13,7 @@ import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
 import { type Submitted, submit } from "./submit.ts";
+import { markCaught } from "./written.ts";
 
 // Errors and escalations, which travel outwards through subprocesses and calls to the nearest event that takes them.
 
@@ -51,6 +52,7 @@ export async function throwFault(run: Run, token: Token, kind: Fault["kind"], th
     behaviourOf(run, left).thrownOut?.(run, left, token);
   if (!found) return false;
 
+  markCaught(run, token, found.holder, found.event);
   const next = await fire(run, found.holder, found.event);
   if (next.instanceId === token.instanceId) next.verdicts = mergeVerdicts(next.verdicts, verdictsOnPath(token));
   const scope = new Scope(run, next);

@@ -1,6 +1,7 @@
 import { decode } from "../base/stored-value.ts";
 import { cancelTokens } from "./cancel.ts";
 import { begin } from "./containers.ts";
+import { reopenDoubts } from "./doubts.ts";
 import { planEnter, planLeave, takeFlowsAgain } from "./lifecycle.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import { fromNamed } from "./parameters.ts";
@@ -93,21 +94,21 @@ export function undoFrom(run: Run, waypoint: Waypoint): StepRound[] {
   const left = run.waypoints.all();
   const beside = left.filter((each) => !earlier.includes(each));
   restore(run, waypoints, beside);
+  reopenDoubts(run, waypoints, earlier);
 
   const tokens = new Set(waypoints.flatMap(({ rounds = [] }) => rounds));
   const undone = state.steps.filter(({ token = "" }) => tokens.has(token));
   for (const round of undone) round.undone ??= "passed";
   const declared = (among: Waypoint[]) => among.flatMap(({ outcomes = [] }) => outcomes);
   if (state.outcome && declared(waypoints).includes(state.outcome) && !declared(left).includes(state.outcome)) {
-    state.outcome = declared(left).findLast((outcome) => outcome !== "named-rejected");
+    state.outcome = declared(left).findLast((outcome) => outcome !== "named-rejected" && outcome !== "unread");
     state.outcomeAfter = undefined;
   }
   return undone;
 }
 
 /** For an approval that now lies ahead of the request again, and has been outdated there. */
-export function undoApproval(run: Run, waypoint: Waypoint, reading: Reading): void {
-  waypoint.readings = waypoint.readings?.filter((each) => each !== reading);
+export function undoApproval(run: Run, reading: Reading): void {
   for (const round of run.instance.state.steps)
     if (round.token === reading.token && round.verdict === "accepted") round.undone = "passed";
 }

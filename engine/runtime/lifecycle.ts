@@ -16,8 +16,9 @@ import { Scope } from "./scope.ts";
 import { flowsOutOf, isSkipped } from "./sequence-flows.ts";
 import type { Token } from "./state.ts";
 import { runsOutOfTime, setLimit } from "./time-limits.ts";
-import { beginVisit, endVisit, markWritten } from "./visits.ts";
+import { beginVisit, endVisit } from "./visits.ts";
 import { addJob, dropWaits } from "./waits.ts";
+import { markWritten } from "./written.ts";
 
 // A token is made for each visit to a node. It enters (inputs, start listeners, boundary events, then the node's
 // behaviour), may wait, and leaves (end listeners, outputs, then a new token on each flow taken). Each of those is a move

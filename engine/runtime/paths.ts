@@ -26,12 +26,15 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
   return token;
 }
 
-/** Hands a token's verdicts to the scope around it. A called process keeps its own, and hands on only its doubts. */
-export function handVerdictsUp(run: Run, token: Token): void {
-  const owner = run.tokens.parentOf(token);
-  if (owner === run.tokens.root) return;
-  const verdicts = token.process ? doubtsAmong(verdictsOnPath(token)) : verdictsOnPath(token);
-  owner.innerVerdicts = mergeVerdicts(owner.innerVerdicts, verdicts, token.loop?.verdicts);
+/** Hands the verdicts of tokens to the scope that they share. A called process keeps its own, and hands on only its doubts. */
+export function handVerdictsUp(run: Run, ...tokens: Token[]): void {
+  const owner = tokens[0] && run.tokens.parentOf(tokens[0]);
+  if (!owner || owner === run.tokens.root) return;
+  const handed = tokens.flatMap((token) => [
+    token.process ? doubtsAmong(verdictsOnPath(token)) : verdictsOnPath(token),
+    token.loop?.verdicts,
+  ]);
+  owner.innerVerdicts = mergeVerdicts(owner.innerVerdicts, ...handed.filter((verdicts) => verdicts?.length));
 }
 
 /** For a token that nothing follows. A loop sees to its instances' verdicts itself. */

@@ -1,4 +1,5 @@
 import { sha256 } from "../base/hashes.ts";
+import type { StoredValue } from "../base/stored-value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
 import { componentOf, type Element, type FlowNode, type SequenceFlow } from "../model/graph.ts";
@@ -8,7 +9,7 @@ import { formNames, type Names, namesInComponent, namesInConditions, steeringExp
 import { passExit, waypointAt } from "./route.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
-import type { NamedValue, Token } from "./state.ts";
+import type { Token } from "./state.ts";
 import { addReading, type Reading, union } from "./waypoints.ts";
 
 // Notes what has read the forms' values, and what the model has set, so that both can be gone over again when a person
@@ -23,29 +24,39 @@ export function placeOfKey(run: Run, key: string): { scopeId: string; name: stri
   return { scopeId: key.slice(0, gap) || run.instance.id, name: key.slice(gap + 1) };
 }
 
-/** A longer value is not kept beside a reading. Asked again, that sees the value as it is then. */
 const longestSeen = 2000;
 
-type Found = Pick<Reading, "keys" | "seen" | "definitionId" | "instanceId">;
+/** What may read any variable keeps them all, up to this many. Past that, any change counts. */
+const mostSeen = 100;
+
+type Found = Pick<Reading, "keys" | "definitionId" | "instanceId"> & Partial<Pick<Reading, "kind" | "seen" | "long">>;
 
 /** Undefined if it reads nothing that a person can change. */
-function find(scope: Scope, read: Names): Found | undefined {
+function find(scope: Scope, read: Names, kind: Reading["kind"]): Found | undefined {
   const { run, token } = scope;
   if (!run.waypoints.first || read?.length === 0 || !run.tokens.isLive(token)) return undefined;
   const fields = formNames(run.modelOf(token));
-  const names = read?.filter((name) => fields.has(name)) ?? [...fields];
-  if (!names.length) return undefined;
-  const keys = names.map((name) => scope.keyOf(name));
-  const isOwn = (name: string) => fields.has(name) && scope.keyOf(name) === keyOf(run, run.instance.id, name);
-  const seen = (read ?? []).flatMap((name): NamedValue | [] => {
-    const value = isOwn(name) ? undefined : scope.stored(name);
-    return value && value.text.length <= longestSeen ? { name, ...value } : [];
-  });
-  return { keys, seen: seen.length ? seen : undefined, ...(token.instanceId && scope.instance) };
+  const keys = (read?.filter((name) => fields.has(name)) ?? [...fields]).map((name) => scope.keyOf(name));
+  if (!keys.length) return undefined;
+  const found: Found = { keys, ...(token.instanceId && scope.instance) };
+  const names = kind === "value" ? undefined : (read?.filter((name) => scope.stored(name)) ?? scope.names());
+  if (!names || names.length > mostSeen) return { ...found, kind: "value" };
+  found.seen = [];
+  for (const name of names) see(found, name, scope.stored(name));
+  return found;
 }
 
-function note(scope: Scope, read: Names, reading: Omit<Reading, keyof Found>): void {
-  const found = find(scope, read);
+/** Makes this the value that a reading is asked again with. */
+export function see(reading: Pick<Reading, "seen" | "long">, name: string, value: StoredValue | undefined): void {
+  if (!reading.seen) return;
+  const isLong = value && value.text.length > longestSeen;
+  reading.seen = reading.seen.filter((each) => each.name !== name);
+  reading.long = isLong ? union(reading.long, [name]) : reading.long?.filter((each) => each !== name);
+  if (value && !isLong) reading.seen.push({ name, ...value });
+}
+
+function note(scope: Scope, read: Names, reading: Pick<Reading, "kind" | "element" | "source" | "token">): void {
+  const found = find(scope, read, reading.kind);
   const waypoint = found && waypointAt(scope.run, scope.token);
   if (waypoint) addReading(waypoint, { ...reading, ...found });
 }
@@ -85,7 +96,7 @@ export function noteComponent(scope: Scope, node: FlowNode): void {
 export function noteFlows(scope: Scope, node: FlowNode, flows: SequenceFlow[]): () => void {
   const { run, token } = scope;
   const names = namesInConditions(node.outgoing);
-  const found = find(scope, names);
+  const found = find(scope, names, "flows");
   const isPlain = node.outgoing.length < 2 && !found && !flows[0]?.executionListeners.length;
   if (isPlain || node.type === "eventBasedGateway") return () => {};
   const locals = run.variables.rowsIn(token.id, names ?? run.variables.namesIn(token.id));

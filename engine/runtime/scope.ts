@@ -53,10 +53,14 @@ export class Scope {
   }
 
   /** Every variable that can be seen from here, or the innermost scope's alone. */
-  all({ local = false } = {}): Map<string, TypedValue> {
+  names({ local = false } = {}): string[] {
     const stored = (local ? [this.id] : this.#ids).flatMap((id) => this.run.variables.namesIn(id));
-    const names = new Set([...(this.#seat?.values.keys() ?? []), ...stored]);
-    return new Map([...names].map((name) => [name, (local ? this.getLocal(name) : this.get(name)) as TypedValue]));
+    return [...new Set([...(this.#seat?.values.keys() ?? []), ...stored])];
+  }
+
+  all({ local = false } = {}): Map<string, TypedValue> {
+    const names = this.names({ local });
+    return new Map(names.map((name) => [name, (local ? this.getLocal(name) : this.get(name)) as TypedValue]));
   }
 
   get(name: string): TypedValue | undefined {

@@ -2,8 +2,10 @@ import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { type Element, label } from "../model/graph.ts";
+import { mayWrite } from "../model/outside-writes.ts";
 import { toNamed } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
+import { markSetOff } from "./written.ts";
 
 export const visibleValues = (scope: Scope): ValueMap =>
   Object.fromEntries([...scope.all()].map(([name, { value }]) => [name, value]));
@@ -22,6 +24,8 @@ export async function startFlow(scope: Scope, at: Element, key: string, variable
     const message = `${limits.signalHops} flows in a row have each started another, the last from ${element}. They form a loop.`;
     throw new Refusal("limit-reached", message, { element, limit: limits.signalHops });
   }
+  const { nodes } = await run.ports.modelOf(callee.definitionId);
+  if ([...nodes.values()].some(mayWrite)) markSetOff(run, scope.token);
   run.broadcasts.push({
     name: key,
     starts: callee.definitionId,

@@ -73,8 +73,8 @@ export interface StepRound {
   settled?: true;
   /** Set if it was closed because another path ended its scope. */
   notNeeded?: true;
-  /** Set if it rejected, and the model has a way of its own for that. */
-  takesOwnWay?: true;
+  /** Set on a rejection that is more than advice. Until the request goes on from it, no change sends the request back. */
+  defersChanges?: true;
   /** Set on a rejection that the model has not yet looked at. It says when that ends the request. */
   unheeded?: "regardless" | "unless-read" | "if-overwritten";
   /** The visits to earlier steps that its token came through. */

@@ -1,6 +1,6 @@
 import { saysRejected } from "../forms/outcome.ts";
 import type { EndEvent } from "../model/graph.ts";
-import { unreadChoiceIn } from "./doubts.ts";
+import { followsUnreadChoice, settleChoices, unreadChoiceIn } from "./doubts.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
 import type { State, StepRound, Token } from "./state.ts";
@@ -21,9 +21,10 @@ export function endingOf(run: Run): Ending {
   const rounds = steps.filter(({ undone }) => !undone);
   const status = outcome === "approved" ? despite(rounds) : (outcome ?? byVotes(rounds));
   if (status !== "approved") return { status };
-  // An end event that declares an approval says what the route to it means.
-  const unread = outcome ? undefined : unreadChoiceIn(run);
-  if (run.waypoints.all().some(({ outcomes }) => outcomes?.includes("named-rejected"))) return { status: "rejected" };
+  const ends = run.waypoints.all().flatMap(({ outcomes = [] }) => outcomes);
+  // An end event that declares an approval speaks for the route to it, and not for one that has ended elsewhere.
+  const unread = outcome && !ends.includes("unread") ? undefined : unreadChoiceIn(run);
+  if (ends.includes("named-rejected")) return { status: "rejected" };
   const isOutdated = run.waypoints.outdated().length > 0;
   return { status: brokenOff || unread || isOutdated ? "completed" : status, unread };
 }
@@ -45,8 +46,10 @@ function despite(rounds: StepRound[]): RequestStatus {
 /** For a token at an end event of the request. */
 export function reachEnd(run: Run, token: Token, { id, name, outcome }: EndEvent): void {
   const waypoint = run.waypoints.lastOf(token);
-  const declared = outcome ?? (token.parentId === null && saysRejected(name ?? id) ? "named-rejected" : undefined);
-  if (waypoint && declared) waypoint.outcomes = union(waypoint.outcomes, [declared]);
+  const undeclared = () => (saysRejected(name ?? id) ? "named-rejected" : followsUnreadChoice(run, token) && "unread");
+  const meaning = outcome ?? (token.parentId === null && undeclared());
+  if (waypoint && meaning) waypoint.outcomes = union(waypoint.outcomes, [meaning]);
+  if (outcome === "approved") settleChoices(run, token);
   if (outcome) declareOutcome(run, token, outcome);
 }
 

@@ -1,6 +1,4 @@
 import { type FlowNode, isApproval } from "../model/graph.ts";
-import { writesOnce } from "../model/outside-writes.ts";
-import { markRouteWritten } from "./route.ts";
 import type { Run } from "./run.ts";
 import type { Token, Visit } from "./state.ts";
 
@@ -41,31 +39,23 @@ function forgetVisitsAhead(run: Run, token: Token): void {
     return isWork && verdicts?.some(({ verdict, replaced }) => verdict === "rejected" && !replaced);
   };
   const ahead = visits.slice(first).filter((visited) => !isRework(visited));
-  forget(
+  forgetVisits(
     run,
     ahead.map(({ visit }) => visit),
   );
-}
-
-/** For a token whose work is done, though it may not have left yet. Going back past it would do that work again. */
-export function markWritten(run: Run, token: Token): void {
-  if (!writesOnce(run.nodeOf(token)) || token.loop || token.skipped) return;
-  markRouteWritten(run, token);
-  run.instance.state.hasWritten = true;
-  forget(run, visitsBefore(run, token) ?? []);
 }
 
 /** A step inside a fork that has joined cannot be done again alone: its token would wait at the join for ever. */
 export function joinVisits(run: Run, arrived: Token[]): void {
   run.waypoints.join(arrived);
   const isCommon = (visit: string) => arrived.every(({ visits }) => visits?.some((visited) => visited.visit === visit));
-  forget(
+  forgetVisits(
     run,
     arrived.flatMap(({ visits = [] }) => visits.map(({ visit }) => visit)).filter((visit) => !isCommon(visit)),
   );
 }
 
-function forget(run: Run, visits: string[]): void {
+export function forgetVisits(run: Run, visits: string[]): void {
   if (!visits.length) return;
   for (const token of run.tokens.all()) {
     const rest = token.visits?.filter(({ visit }) => !visits.includes(visit));

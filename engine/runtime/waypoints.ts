@@ -19,9 +19,11 @@ export interface Waypoint extends Pick<Token, "parentId" | "elementId" | "via" |
   overwritten?: Record<string, { at: number; value?: StoredValue }>;
   /** The tokens whose rounds were opened. */
   rounds?: string[];
-  /** What the end events that were reached declare, or are named for. */
-  outcomes?: (NonNullable<State["outcome"]> | "named-rejected")[];
+  /** What the end events that were reached declare or are named for, or that an unreadable choice led to one. */
+  outcomes?: (NonNullable<State["outcome"]> | "named-rejected" | "unread")[];
   doubts?: string[];
+  /** The doubts that were settled here. */
+  settled?: string[];
   /** The elements that have written to another system, here or at any later point. */
   writes?: string[];
   /** Set at the start of a request that was running before routes were kept. */
@@ -38,8 +40,10 @@ export interface Reading {
   instanceId?: string;
   /** The values, each with the scope that holds it. */
   keys: string[];
-  /** The other variables that it read, as they were. */
+  /** All that it read, as it was then and as people have edited it since. Absent where that is not known. */
   seen?: NamedValue[];
+  /** The variables that are too long to keep in `seen`. Asked again, it sees them as they are then. */
+  long?: string[];
   /** An expression's text, or a script's SHA-256. */
   source?: string;
   /** The flows that were chosen. */
@@ -48,8 +52,8 @@ export interface Reading {
   token?: string;
   /** Set once a loop has come round. */
   past?: true;
-  /** Set on an approval that followed a step which is now being done again. */
-  ahead?: true;
+  /** The step that it followed, while that is being done again and this lies ahead of the request. */
+  ahead?: string;
   /** The changed values, once it would come out differently. */
   outdatedBy?: string[];
 }
@@ -85,7 +89,7 @@ export class Waypoints {
   }
 
   outdated(): Waypoint[] {
-    return this.all().filter(({ readings }) => readings?.some(({ outdatedBy }) => outdatedBy));
+    return this.all().filter(({ readings }) => readings?.some(({ outdatedBy, ahead }) => outdatedBy && !ahead));
   }
 
   /** Ahead of the process's start listeners. There is none in a run that only looks ahead. */
@@ -196,6 +200,7 @@ function absorb(into: Waypoint, later: Waypoint): void {
   into.rounds = union(into.rounds, later.rounds);
   into.outcomes = union(into.outcomes, later.outcomes);
   into.doubts = union(into.doubts, later.doubts);
+  into.settled = union(into.settled, later.settled);
 }
 
 export const union = <Item>(some: Item[] | undefined, more: Item[] | undefined) =>
@@ -208,15 +213,16 @@ export function addReading(waypoint: Waypoint, reading: Reading): void {
   const { kind, element, source, past } = reading;
   const readings = waypoint.readings ?? [];
   const alike = readings.filter((each) => each.element === element && each.source === source && each.past === past);
-  const text = JSON.stringify(reading);
   waypoint.readings = readings;
-  if (alike.some((each) => JSON.stringify(each) === text)) return;
   const last = alike.findLast((each) => each.kind === kind || each.kind === "value");
+  const isFull = alike.length >= mostAlike && last?.kind === "value";
+  const text = isFull || JSON.stringify(reading);
+  if (!isFull && alike.some((each) => JSON.stringify(each) === text)) return;
   if (!last || alike.length < mostAlike) {
     readings.push(reading);
     return;
   }
   last.keys = union(last.keys, reading.keys) ?? [];
   last.outdatedBy = union(last.outdatedBy, reading.outdatedBy);
-  if (kind !== "step") Object.assign(last, { kind: "value", seen: undefined });
+  if (kind !== "step") Object.assign(last, { kind: "value", seen: undefined, long: undefined });
 }

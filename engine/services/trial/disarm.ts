@@ -38,9 +38,10 @@ export function disarm(model: ProcessModel): ProcessModel {
   for (const node of model.nodes.values()) {
     if (node.type === "userTask") node.taskListeners = node.taskListeners.filter(isHarmless);
     if ("form" in node) node.form = withoutFiles(node.form);
+    if (!("implementation" in node) || !node.implementation) continue;
     // A stand-in for work that only reads can be done again, as that work can.
     node.repeatable ||= !writesToOthers(node);
-    if ("implementation" in node && node.implementation) node.implementation = standInFor(node, node.implementation);
+    node.implementation = standInFor(node, node.implementation);
   }
   model.unbound = model.unbound.filter((name) => !model.hostCode.some(({ listedAs }) => listedAs === name));
   return model;

@@ -224,6 +224,53 @@ onDatabase((database) => {
     expect(await request.status()).toBe(status);
   });
 
+  const questioned = (yes, no = end("no")) => [
+    ...path(task("cfo", extensions(field("ok", "boolean"))), exclusive("gate", "gate-no"), "${ok}", yes),
+    ...path("gate", no),
+  ];
+
+  test.each([
+    ["a rejection", "approved", "rejected"],
+    ["an unreadable answer", undefined, "completed"],
+  ])("%s stands again once the request has gone back past the approval that settled it", async (_, outcome, status) => {
+    const clerk = task("clerk", extensions(stepSettings({ fields: [{ name: "amount", access: "editable" }] })));
+    const guardsNothing = stepSettings({ guards: [] });
+    const first = task("first", extensions(policy("all-pass", {}, { rejectionEndsRequest: false }), guardsNothing));
+    const request = await office.start(
+      model(
+        "appeal",
+        path(start(field("amount", "long")), first, outcome ? "size" : "cfo"),
+        outcome ? [] : questioned("size"),
+        path(exclusive("size", "size-end"), "${amount < 1000}", voteBy("boss", true), clerk, end("end", outcome)),
+        path("size", "end"),
+      ),
+      undefined,
+      { form: { amount: 900 } },
+    );
+    await request[outcome ? "reject" : "approve"]("first");
+    if (!outcome) await request.complete("cfo", { form: { ok: true } });
+    await request.approve("boss");
+    await request.complete("clerk", { form: { amount: 5000 } });
+    expect(await request.status()).toBe(status);
+  });
+
+  test.each([
+    [true, "approved"],
+    [false, "completed"],
+  ])("an end that declares an approval says nothing of a choice on another path (%s)", async (ok, status) => {
+    const request = await office.start(
+      model(
+        "beside",
+        path(start(), parallel("fork"), voteBy("boss", true), end("end", "approved")),
+        path("fork", "cfo"),
+        questioned(end("yes", "approved")),
+      ),
+    );
+    await request.approve("boss");
+    await request.complete("cfo", { form: { ok } });
+    expect(await request.status()).toBe(status);
+  });
+
   test.each([
     [[], "completed"],
     [[voteBy("boss", true)], "approved"],

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { typed } from "../../../engine/base/value.ts";
 import { onDatabase } from "../../support/databases.js";
 import {
+  adding,
+  boundary,
   element,
   end,
   exclusive,
@@ -14,22 +16,28 @@ import {
   policy,
   serviceTask,
   start,
+  stepSettings,
+  timeDuration,
   userTask,
 } from "../../support/models.js";
 import { refusalOf, useOffice } from "../../support/office.js";
 import {
   call,
+  escalation,
   file,
+  handler,
   model,
   parameters,
   passIn,
   passOut,
   path,
   process,
+  signal,
   stepsOf,
   subProcess,
   task,
   through,
+  throwEvent,
   visitsTo,
 } from "../elements/drawing.js";
 import { assign, script } from "../logic/plant.js";
@@ -48,7 +56,12 @@ const tiers = (condition = "${amount >= 1000}", small = [manager], joined = "pai
 const claim = (before = [], condition, small) =>
   model("claim", path(begin, before, "size"), tiers(condition, small), paid);
 
-const plugins = [({ registerListener }) => registerListener({ name: "Book", notify() {} })];
+const plugins = [
+  ({ registerListener }) => {
+    registerListener({ name: "Book", notify() {} });
+    registerListener({ name: "Start", notify: ({ start }) => start("other", {}) });
+  },
+];
 
 onDatabase((database) => {
   const office = useOffice(database, { plugins });
@@ -312,6 +325,10 @@ onDatabase((database) => {
     expect(await request.open()).toEqual(["second: ben"]);
   });
 
+  const granting = task(
+    "manager",
+    parameters({ outputs: { amount: "${granted}" } }).replace(">", `>${policy("all-pass")}${field("granted", "long")}`),
+  );
   const amountOnly = { source: "amount", target: "amount" };
   const calling = (...passings) =>
     file(
@@ -334,19 +351,7 @@ onDatabase((database) => {
 
   test.each([
     ["a call's", calling(passIn(amountOnly), passOut(amountOnly)), { amount: 5000 }],
-    [
-      "a step's",
-      claim([], undefined, [
-        task(
-          "manager",
-          parameters({ outputs: { amount: "${granted}" } }).replace(
-            ">",
-            `>${policy("all-pass")}${field("granted", "long")}`,
-          ),
-        ),
-      ]),
-      { granted: 5000 },
-    ],
+    ["a step's", claim([], undefined, [granting]), { granted: 5000 }],
   ])("an edit that %s mapping carries into the request counts too", async (_, xml, form) => {
     const request = await file900(xml);
     await request.approve("manager", { form });
@@ -382,6 +387,184 @@ onDatabase((database) => {
     expect(await refusalOf(booked.approve("manager", { form: { amount: 5000 } }))).toMatchObject({ work: "book" });
   });
 
+  const setting = (name, value) => serviceTask("flag", `\${execution.setVariable('${name}', ${value})}`);
+
+  test.each([
+    ["a variable that was not set", "empty vars:get(isSmall)", setting("isSmall", true)],
+    ["a form's value", "note == 'Taxi'", setting("note", "'In review'")],
+    ["a variable with a computed name", "empty execution.getVariable(note)", setting("Taxi", true)],
+  ])("a condition is asked again with %s as it was, whatever the old route has set", async (_, also, sets) => {
+    const request = await file900(claim([], `\${amount >= 1000 && ${also}}`, [sets, manager]));
+    await correct(request, { amount: 5000 });
+    expect(await stepsOf(request)).toEqual(["cfo"]);
+  });
+
+  test("a condition is asked again with all the edits since, and with the verdict that it first saw", async () => {
+    const plain = (id) => task(id, extensions(field("approved", "boolean"), stepSettings({ guards: [] })));
+    const request = await file900(
+      model(
+        "claim",
+        path(begin, plain("boss"), "size"),
+        tiers("${approved && amount >= 1000 && note == 'Yacht'}", [plain("manager"), exclusive("gate", "gate-paid")]),
+        path("gate", "${!approved}", userTask("amend", "${initiator}", {}, extensions(stepSettings(edits))), "manager"),
+        paid,
+      ),
+    );
+    await request.approve("boss");
+    await correct(request, { note: "Yacht" });
+    await request.reject("manager");
+    await request.complete("rita", { form: { amount: 5000 } });
+    expect(await stepsOf(request)).toEqual(["cfo"]);
+  });
+
+  test.each([3, 50])("what a loop of %i passes has added up is added up again from its first", async (passes) => {
+    const request = await office.start(
+      model(
+        "claim",
+        path(begin, exclusive("top"), assign("add", { pass: "${pass + 1}", sum: "${sum + amount}" })),
+        path("add", exclusive("more", "more-manager"), `\${pass < ${passes}}`, "top"),
+        path("more", manager, paid),
+      ),
+      { pass: 0, sum: 0 },
+      { form: { amount: 900 } },
+    );
+    await correct(request, { amount: 1000 });
+    expect(await request.variables()).toMatchObject({ sum: BigInt(passes * 1000) });
+    const [{ size }] = await database.sql`select length(state::text) as size from instance where id = ${request.id}`;
+    expect(size).toBeLessThan(12_000);
+  });
+
+  const narrow = { ...edits, guards: ["note"] };
+
+  test.each([
+    ["ends the request", review("cfo", narrow)],
+    ["the model ignores", task("cfo", extensions(policy("all-pass"), stepSettings(narrow)))],
+    ["has no policy", task("cfo", extensions(field("approved", "boolean"), stepSettings(edits)))],
+  ])("a rejection that %s is not undone by the edit that came with it", async (_, cfo) => {
+    const xml = model(
+      "claim",
+      path(begin, exclusive("size", "size-paid"), "${amount >= 100}", cfo, paid),
+      path("size", "paid"),
+    );
+    const request = await file900(xml);
+    await request.reject("cfo", { form: { amount: 50 } });
+    expect(await request.status()).toBe("rejected");
+  });
+
+  test("a change after a rejection is followed before work that an acceptance leads to as well", async () => {
+    const small = [task("manager", extensions(policy("all-pass"))), exclusive("verdict", "verdict-pay")];
+    const request = await file900(
+      model(
+        "claim",
+        path(begin, "size"),
+        tiers(undefined, small, "pay"),
+        path("verdict", "${nextSeqId == 'reject'}", task("clerk", extensions(stepSettings(edits))), "pay"),
+        path(serviceTask("pay", "Book"), paid),
+      ),
+    );
+    await request.reject("manager");
+    await request.complete("clerk", { form: { amount: 5000 } });
+    expect(await stepsOf(request)).toEqual(["cfo"]);
+    expect(await visitsTo(request, "pay")).toBe(0);
+  });
+
+  /** After the manager's rejection, the requester's task leads straight back to the manager. */
+  const shortCut = (skipped) =>
+    model(
+      "claim",
+      path(
+        begin,
+        userTask("draft", "${initiator}", {}, extensions(stepSettings(edits))),
+        exclusive("again", "again-first"),
+      ),
+      path("again", element("task", { id: "first" }), skipped, "manager"),
+      path(
+        "again",
+        "${vars:eq(wasSeen, true)}",
+        task("manager", extensions(policy("all-pass"))),
+        exclusive("gate", "gate-paid"),
+        paid,
+      ),
+      path("gate", "${nextSeqId == 'reject'}", setting("wasSeen", true), "draft"),
+    );
+  const bySize = (xml) => adding(xml, path("size", "${amount >= 1000}", review("cfo"), "manager"));
+
+  test.each([
+    ["an approval", shortCut(review("cfo")), 900, "manager"],
+    ["an approval", shortCut(review("cfo")), 950, "cfo"],
+    ["a condition", bySize(shortCut(exclusive("size", "size-manager"))), 950, "manager"],
+    ["a condition", bySize(shortCut(exclusive("size", "size-manager"))), 5000, "cfo"],
+  ])("a loop's short cut past %s holds only while that is not outdated (%#)", async (_, xml, amount, step) => {
+    const request = await file900(xml);
+    await request.complete("rita");
+    if ((await stepsOf(request)).includes("cfo")) await request.approve("cfo");
+    await request.reject("manager");
+    await request.complete("rita", { form: { amount } });
+    if (step === "cfo") await request.complete("rita");
+    expect(await stepsOf(request)).toEqual([step]);
+  });
+
+  test("a change is refused if a loop's short cut leaves out a write that going back would repeat", async () => {
+    const request = await file900(shortCut([review("cfo"), serviceTask("book", "Book")]));
+    await request.complete("rita");
+    await request.approve("cfo");
+    await request.reject("manager");
+    expect(await refusalOf(request.complete("rita", { form: { amount: 950 } }))).toMatchObject({ work: "book" });
+  });
+
+  const beside = (trigger, work = serviceTask("book", "Book")) =>
+    handler("aside", trigger, [work], { interrupting: false });
+  const throwing = (trigger, ...more) =>
+    model("claim", path(begin, "size"), tiers(undefined, [throwEvent("throw", trigger), manager]), paid, more);
+  const starting = (work) =>
+    file(
+      process(
+        "claim",
+        path(begin, "size"),
+        tiers(undefined, [element("task", { id: "throw" }, extensions(executionListener("start", "Start"))), manager]),
+        paid,
+      ),
+      process("other", through("other", work)),
+    );
+
+  test.each([
+    ["an escalation", throwing(escalation("due"), beside(escalation("due")))],
+    ["a signal", throwing(signal("local"), beside(signal("local")))],
+    ["a signal to other requests", throwing(signal("pay"))],
+    ["a flow that it starts", starting(serviceTask("book", "Book"))],
+  ])("a write that the route has set off by %s is not set off again", async (_, xml) => {
+    const request = await file900(xml);
+    expect(await refusalOf(correct(request, { amount: 5000 }))).toMatchObject({ work: "throw" });
+    expect(await refusalOf(request.act("manager", "return", { to: "requester" }))).toMatchObject({
+      code: "cannot-return",
+    });
+  });
+
+  test.each([
+    ["an escalation", throwing(escalation("due"), beside(escalation("due"), setting("told", true)))],
+    ["a flow", starting(setting("told", true))],
+  ])("%s that writes nothing can be set off again", async (_, xml) => {
+    const request = await file900(xml);
+    await correct(request, { amount: 5000 });
+    expect(await stepsOf(request)).toEqual(["cfo"]);
+  });
+
+  test("a worker whom a timer has cut off may have written", async () => {
+    const late = path(boundary("late", "book", timeDuration("PT0S")), "manager");
+    const request = await file900(adding(claim([], undefined, [externalTask("book", "books"), manager]), late));
+    await office.engine.runDueJobs();
+    expect(await refusalOf(request.approve("manager", { form: { amount: 5000 } }))).toMatchObject({ work: "book" });
+  });
+
+  test("the preview sees an edit that a step's mapping will carry", async () => {
+    const request = await file900(claim([], undefined, [granting]));
+    const taskId = await request.taskOf("manager");
+    const preview = (granted) =>
+      office.previews.decision({ taskId, actor: { id: "manager" }, action: "approve", form: { granted } });
+    expect(await preview(5000)).toMatchObject({ reroute: { ahead: ["cfo"] } });
+    expect(await preview(900)).toEqual({ restarts: [] });
+  });
+
   test("an integration's change takes the peers' route, and is on the record as a correction", async () => {
     const request = await file900(claim());
     const values = new Map([
@@ -397,15 +580,53 @@ onDatabase((database) => {
     expect(await request.events("data-corrected")).toMatchObject([{ fields: ["amount"] }]);
   });
 
-  test("a request that was running before routes were kept follows its data too", async () => {
+  /** As a release that kept no routes has stored it. */
+  async function untraced(request) {
+    const [{ state }] = await database.sql`select state from instance where id = ${request.id}`;
+    const stored = JSON.stringify(state, (name, value) => (["route", "waypoint"].includes(name) ? undefined : value));
+    await database.sql`update instance set state = ${stored}::text::jsonb where id = ${request.id}`;
+    return request;
+  }
+
+  test.each([
+    ["a condition", claim()],
+    ["an assignment", claim([assign("work", { tier: `\${${byAmount}}` })], tier)],
+    ["a script", claim([script("work", inScript)], tier)],
+    ["a listener's script", claim([listening(scriptListener)], tier)],
+  ])("a request that was running before routes were kept follows its data too, through %s", async (_, xml) => {
     for (const [amount, steps] of [
       [950, []],
       [5000, ["cfo"]],
     ]) {
-      const request = await file900(claim());
-      await database.sql`update instance set state = jsonb_set(state - 'route', '{tokens,0}', (state #> '{tokens,0}') - 'waypoint') where id = ${request.id}`;
+      const request = await untraced(await file900(xml));
       await request.approve("manager", { form: { amount } });
+      await office.engine.runDueJobs();
       expect(await stepsOf(request)).toEqual(steps);
     }
+  });
+
+  test("so does one whose called process has approved the old value, or is being edited", async () => {
+    const asking = (called, ...after) =>
+      file(
+        process("claim", path(begin, call("ask", "called", {}, extensions(passIn(amountOnly))), after, paid)),
+        process(
+          "called",
+          start(field("amount", "long")).replace('"start"', '"called-start"'),
+          called,
+          end("called-end"),
+        ),
+      );
+    const approved = await file900(asking(path("called-start", review("boss"), "called-end"), manager));
+    await approved.approve("boss");
+    await (await untraced(approved)).approve("manager", { form: { amount: 950 } });
+    expect(await stepsOf(approved)).toEqual(["boss"]);
+
+    const inner = review("manager", { fields: [edits.fields[0]] });
+    const edited = await untraced(
+      await file900(asking([path("called-start", "size"), tiers(undefined, [inner], "called-end")])),
+    );
+    await edited.approve("manager", { form: { amount: 5000 } });
+    await edited.approve("manager", { form: { amount: 5000 } });
+    expect(await stepsOf(edited)).toEqual(["cfo"]);
   });
 });

@@ -5,8 +5,9 @@ import { fields, nodesIn } from "./random-models.js";
 
 const same = (a, b) => String(a) === String(b);
 
-function holds({ on, atLeast, is }, values) {
-  return atLeast ? Number(values[on]) >= atLeast : is ? values[on] === is : values[on];
+function holds({ on, atLeast, is, isNegated, and }, values) {
+  if (atLeast) return Number(values[on]) >= atLeast;
+  return is ? values[on] === is : values[on] !== isNegated && (!and || holds(and, values));
 }
 
 /** The route that the final data takes. Each of its steps has the approvals that come `after` it. */
@@ -137,6 +138,11 @@ export function objectionsToApproval(model, record) {
   if (!isDeclared && !approvals.length) found.push("the route has no approval");
   for (const [name, value] of Object.entries(values))
     if (!same(value, record.data[name])) found.push(`${name} is ${record.data[name]}, and works out as ${value}`);
+
+  for (const { id, onReject } of nodesIn(model.nodes)) {
+    const hasRejected = record.events.some(({ element, verdict }) => element === id && verdict === "rejected");
+    if (hasRejected && ["ends", "unsaid", "gateway"].includes(onReject)) found.push(`${id} has rejected for good`);
+  }
 
   const isAccepted = (step) => !objectionsTo(step, record).length;
   for (const step of steps) {

@@ -39,9 +39,13 @@ const settingsOf = ({ editable, guards, keepsVotes = false }) => ({
   ...(guards && { guards }),
 });
 
-function expressionOf({ on, atLeast, is, read }) {
+function expressionOf({ on, atLeast, is, read, isNegated, and }) {
   const value = read === "getVariable" ? `execution.getVariable('${on}')` : on;
-  return atLeast ? `${value} >= ${atLeast}` : is ? `${value} == '${is}'` : value;
+  return atLeast
+    ? `${value} >= ${atLeast}`
+    : is
+      ? `${value} == '${is}'`
+      : `${isNegated ? "!" : ""}${value}${and ? ` && ${expressionOf(and)}` : ""}`;
 }
 
 function approvalOf(node) {
@@ -70,7 +74,7 @@ function derivationOf({ id, rule, target, by, isAsync }) {
     listener: () => element("task", { id }, extensions(executionListener("end", `\${${sets}}`))),
     assignment: () => assign(id, { [target]: `\${${value}}` }),
     script: () => script(id, sets),
-    mapping: () => element("task", { id }, parameters({ outputs: { [target]: `\${${value}}` } })),
+    mapping: () => element("task", { id }, parameters({ outputs: { [target]: `\${${value.replace("&&", "and")}}` } })),
   }[by]();
   return isAsync ? xml.replace(" id=", ' flowable:async="true" id=') : xml;
 }

@@ -30,7 +30,8 @@ export function randomModel(dice, { isCards }) {
   const rich = (weight) => (isCards ? 0 : weight);
 
   function ruleIn({ derived }) {
-    if (derived.length && !isCards && chance(60)) return { on: one(derived) };
+    if (derived.length && !isCards && chance(70))
+      return { on: one(derived), isNegated: chance(50), and: chance(60) ? ruleIn({ derived: [] }) : undefined };
     const read = isCards ? "name" : one(["name", "name", "getVariable"]);
     return chance(70) ? { on: "amount", atLeast: one([100, 1000, 1000, 10_000]), read } : { on: "kind", is: "a", read };
   }
@@ -77,7 +78,7 @@ export function randomModel(dice, { isCards }) {
         return { ...made, holder: one(people), editable: place.editable };
       case "derive": {
         const rule = ruleIn(place);
-        const target = place.mayReplace && place.derived.length && chance(40) ? one(place.derived) : `${made.id}Holds`;
+        const target = place.mayReplace && place.derived.length && chance(60) ? one(place.derived) : `${made.id}Holds`;
         if (!place.derived.includes(target)) place.derived.push(target);
         const by = isCards ? "assignment" : one(["expression", "listener", "assignment", "script", "mapping"]);
         return { ...made, rule, target, by, isAsync: !isCards && chance(15) };
