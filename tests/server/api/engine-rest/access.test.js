@@ -88,10 +88,11 @@ onDatabase((database) => {
       const lists = calls.filter(({ method, path }) => method === "POST" && path.endsWith("/count"));
       expect(lists.length).toBeGreaterThanOrEqual(14);
       for (const path of lists.map(({ path }) => path.replace("/count", ""))) {
-        const east = { tenantIdIn: ["east"], memberOfTenant: "east" };
+        const east = ["/user", "/group"].includes(path) ? { memberOfTenant: "east" } : { tenantIdIn: ["east"] };
         expect(await rest.post(path, east), path).not.toEqual([]);
         expect(await wes.post(`${path}/count`, east), path).toEqual({ count: 0 });
-        const all = await wes.post(path, { orQueries: [{ ...east, withoutTenantId: true }] });
+        const takesOrQueries = /^(\/history)?\/(task|process-instance)$/.test(path);
+        const all = await wes.post(path, takesOrQueries ? { orQueries: [{ ...east, withoutTenantId: true }] } : {});
         expect(
           all.map(({ id }) => id),
           path,
