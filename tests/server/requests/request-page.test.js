@@ -56,7 +56,7 @@ onDatabase((database) => {
     expect((await page("admin", request)).may).toEqual({ ...nothing, retry: true });
   });
 
-  test("a rule's vote is not shown as the caller's, and a vote is marked once its data changes", async () => {
+  test("a rule's vote is not shown as the caller's, and a vote is marked once an integration changes its data", async () => {
     const approval = (id, person, settings) =>
       userTask(id, undefined, {}, extensions(policy("all-pass"), approvers(person), stepSettings(settings)));
     const model = bpmn(
@@ -64,13 +64,16 @@ onDatabase((database) => {
       start(form({ name: "amount", label: "Amount", type: "integer" })),
       approval("first", "ben", {}),
       approval("again", "ben", { whenRepeated: "approve" }),
-      approval("last", "ana", { fields: [{ name: "amount", access: "editable" }] }),
+      approval("last", "ana", {}),
       chain("start", "first", "again", "last"),
     );
     const request = await api.start(await api.publish(model), { amount: 1 });
     await api.post("ben", `${request.task("ben")}/approve`, {});
     const [last] = (await page("ana", request)).openTasks;
-    await api.post("ana", `/tasks/${last.id}/approve`, { variables: { amount: 2 } });
+    const amount = new Map([["amount", { type: "Long", value: 2n }]]);
+    await api.context.engine.integration.setVariables({ requestId: request.id }, amount);
+    expect(await api.post("ana", `/tasks/${last.id}/approve`)).toMatchObject({ body: { code: "stale-revision" } });
+    await api.post("ana", `/tasks/${(await page("ana", request)).openTasks[0].id}/approve`);
 
     const { timeline } = await page("ben", request);
     expect(timeline.filter(({ kind }) => kind === "decided")).toMatchObject([
