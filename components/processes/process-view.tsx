@@ -180,63 +180,62 @@ function Steps({ process }: { process: ProcessOverview }) {
   );
 }
 
+type Version = ProcessOverview["versions"]["items"][number];
+
 function Versions({ process }: { process: ProcessOverview }) {
   const t = useTranslations();
   const nameOf = useNameOf();
+  const changeIn = (change: Omit<Version, "version" | "at" | "by" | "running">) => {
+    const { changedStep, changedBindings, settledFields, isDesigned, fileName } = change;
+    if (changedStep) return t("processes.policyChanged", { step: changedStep });
+    if (settledFields.length) return t("processes.fieldsSettled", { fields: settledFields.join(t("common.comma")) });
+    if (changedBindings.length) return t("processes.bindingsChanged", { names: changedBindings.join(", ") });
+    return isDesigned ? t("design.designed") : t("processes.uploaded", { file: fileName });
+  };
   return (
     <Card title={t("processes.versions")}>
       <ol className={common.lines}>
-        {process.versions.items.map(
-          ({ version, at, by, fileName, isDesigned, changedStep, changedBindings, running }) => (
-            <li key={version}>
-              <div>
-                <Group gap={8}>
-                  <Text fw={500}>{t("common.version", { version })}</Text>
-                  {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
-                  {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
-                </Group>
-                <Text fz={13}>
-                  {changedStep
-                    ? t("processes.policyChanged", { step: changedStep })
-                    : changedBindings.length
-                      ? t("processes.bindingsChanged", { names: changedBindings.join(", ") })
-                      : isDesigned
-                        ? t("design.designed")
-                        : t("processes.uploaded", { file: fileName })}
-                </Text>
-                <Text c="dimmed" size="xs">
-                  {by && `${nameOf(by)} · `}
-                  <Time at={at} />
-                </Text>
-              </div>
-              <Group gap={6} wrap="nowrap">
-                {version !== process.version && (
-                  <Button
-                    component={Link}
-                    href={`/processes/${process.id}/compare?from=${version}`}
-                    prefetch={false}
-                    variant="default"
-                    size="compact-sm"
-                    h={28}
-                    fz={12}
-                    aria-label={t("compare.restoreVersion", { version })}
-                  >
-                    {t("compare.open")}
-                  </Button>
-                )}
-                <ActionIcon
-                  component="a"
-                  href={`/processes/${process.id}/versions/${version}`}
-                  download
-                  variant="default"
-                  aria-label={t("processes.download", { version })}
-                >
-                  <IconDownload size={16} />
-                </ActionIcon>
+        {process.versions.items.map(({ version, at, by, running, ...each }) => (
+          <li key={version}>
+            <div>
+              <Group gap={8}>
+                <Text fw={500}>{t("common.version", { version })}</Text>
+                {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
+                {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
               </Group>
-            </li>
-          ),
-        )}
+              <Text fz={13}>{changeIn(each)}</Text>
+              <Text c="dimmed" size="xs">
+                {by && `${nameOf(by)} · `}
+                <Time at={at} />
+              </Text>
+            </div>
+            <Group gap={6} wrap="nowrap">
+              {version !== process.version && (
+                <Button
+                  component={Link}
+                  href={`/processes/${process.id}/compare?from=${version}`}
+                  prefetch={false}
+                  variant="default"
+                  size="compact-sm"
+                  h={28}
+                  fz={12}
+                  aria-label={t("compare.restoreVersion", { version })}
+                >
+                  {t("compare.open")}
+                </Button>
+              )}
+              <ActionIcon
+                component="a"
+                href={`/processes/${process.id}/versions/${version}`}
+                download
+                variant="default"
+                aria-label={t("processes.download", { version })}
+              >
+                <IconDownload size={16} />
+              </ActionIcon>
+            </Group>
+          </li>
+        ))}
       </ol>
       <Pager next={process.versions.next} />
     </Card>

@@ -1,4 +1,4 @@
-import { Group, Radio, Stack, Text } from "@mantine/core";
+import { Box, Group, Radio, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { Json } from "@/engine/base/json.ts";
@@ -84,13 +84,15 @@ export function RouteFields({ process: { routeFields, tenant }, said }: RouteFie
               </Group>
             </Radio.Group>
             {choice.kind === "value" && (
-              <Fields
-                fields={[{ ...field, label: t("valueOf", { field: field.label }) }]}
-                draft={choice.draft}
-                onChange={(draft) => said.choose(each, { ...choice, draft })}
-                tenant={tenant}
-                failure={said.failure}
-              />
+              <Box pl={32}>
+                <Fields
+                  fields={[{ ...field, label: t("valueOf", { field: field.label }) }]}
+                  draft={choice.draft}
+                  onChange={(draft) => said.choose(each, { ...choice, draft })}
+                  tenant={tenant}
+                  failure={said.failure}
+                />
+              </Box>
             )}
           </Stack>
         );

@@ -152,7 +152,10 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
   const versions = [];
   for (const { id, version, resource, _count } of definitions) {
     const { deployedAt, deployedBy, changedStep, changedBindings } = resource.deployment;
-    const step = changedStep ? (await context.engine.repository.compiled(id)).model.nodes.get(changedStep) : undefined;
+    const isChange = changedStep || changedBindings.length > 0;
+    const model = isChange ? (await context.engine.repository.compiled(id)).model : undefined;
+    const step = changedStep ? model?.nodes.get(changedStep) : undefined;
+    const settled = model?.routeFields.filter(({ name }) => changedBindings.includes(name)) ?? [];
     const by = deployedBy ? person(deployedBy) : null;
     versions.push({
       version,
@@ -162,6 +165,8 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
       isDesigned: resource.deployment.source === "draft",
       changedStep: step?.name ?? step?.id,
       changedBindings,
+      /** The labels of the fields, if nothing else was bound. */
+      settledFields: settled.length === changedBindings.length ? settled.map(({ field }) => field.label) : [],
       running: _count.instances,
     });
   }

@@ -31,12 +31,14 @@ test("an admin settles the fields where they open a process, and says which answ
   await choose("Approval limit", "It has a given value");
   await button(access, "Save").click();
   await expect(access.getByLabel("Value of Approval limit")).toHaveAttribute("aria-invalid", "true");
+  await choose("Value of Auto approved", "No");
   await access.getByLabel("Value of Approval limit").fill("1000");
   await expectAccessible(admin);
   await button(access, "Save").click();
   await expect(admin.getByText("Members cannot start it yet")).toBeHidden();
+  await expect(card(admin, "Versions")).toContainText(/Said who fills in (Auto approved|Approval limit), A/);
   const { fields } = await app.ok("GET", "/processes/petty-cash/bindings");
-  expect(fields.map(({ binding }) => binding.value)).toEqual([false, undefined, "1000"]);
+  expect(fields.map(({ binding }) => binding.value)).toEqual(["false", undefined, "1000"]);
 
   await admin.getByRole("link", { name: "Say which is a yes" }).click();
   await admin.getByRole("radio", { name: "Anything else → Funded" }).check();

@@ -72,6 +72,7 @@ test("an admin sets up a step on a phone, and the policy's trial counts by it", 
     guards: ["amount"],
     keepsVotes: true,
     fields: [{ name: "iban", access: "hidden" }],
+    answers: [],
     deadline: { due: { hours: 0.5 }, reminders: [0.25], whenDue: { kind: "escalate" } },
   });
 

@@ -1,5 +1,6 @@
 import { canonicalJson } from "../../../engine/base/json.ts";
 import type { Value } from "../../../engine/base/value.ts";
+import { typeOf } from "../../../engine/forms/types/index.ts";
 import { namesRouteField } from "../../../engine/model/bindings.ts";
 import { reachable } from "../../../engine/model/paths.ts";
 import type { Access } from "../access.ts";
@@ -34,7 +35,7 @@ export function subjectsOf(words: Wording): Subject[] {
       fact(t("routeFields.fact", { field: field.label }), binding, () => {
         if (binding?.kind !== "value") return binding && t("routeFields.requester");
         const { value } = binding;
-        if (typeof value === "boolean") return words.yesNo(value);
+        if (typeOf(field).isYesOrNo) return words.yesNo(String(value) === "true");
         return typeof value === "string" ? value : canonicalJson(value as Value);
       }),
     ),

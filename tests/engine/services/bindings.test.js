@@ -42,6 +42,7 @@ test("every class, bean, function and script is listed with its place, and a var
   const code = model.hostCode.flatMap(({ name, uses }) => uses.map(({ place }) => `${name} ${place}`));
   expect(code.sort()).toEqual([
     "com.example.Remind task-listener",
+    "field:items field",
     "ledger service",
     "mail:thank service",
     "script:total service",

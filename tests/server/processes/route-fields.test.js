@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { catalogue, startForm } from "../../../server/processes/catalogue.ts";
+import { compareVersions } from "../../../server/processes/compare/compare.ts";
 import { listProcesses } from "../../../server/processes/overview.ts";
 import { basic, problemOf, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
@@ -133,8 +134,11 @@ onDatabase((database) => {
   });
 
   test("what was said carries over, but not to a new field or to a value of another type", async () => {
-    const { key } = await open(limited("again", ownLimit));
+    const { key, processId } = await open(limited("again", ownLimit));
     await settle(key);
+    const versions = { processId, from: 1, to: 2, locale: "en" };
+    const differences = JSON.stringify(await compareVersions(api.context, await api.viewer("admin"), versions));
+    expect(differences).toMatch(/Who fills in Auto approved[^}]*"No".*Who fills in Approval limit[^}]*"1000"/);
     await api.upload(limited(key, ownLimit));
     expect(waitsAt(await api.start(key, { amount: 1001 }, "rita"))).toEqual(["boss"]);
     const { body } = await api.upload(limited(key, "${autoApproved > 2 || amount <= approvalLimit || urgent}"));
