@@ -2,11 +2,11 @@ import { nextAfter } from "../model/choices.ts";
 import { type FlowNode, isActivity, isApproval, type ProcessModel } from "../model/graph.ts";
 import { writesToOthers } from "../model/outside-writes.ts";
 import { reachable } from "../model/paths.ts";
-import { roundsInDoubt } from "../runtime/doubts.ts";
+import { followsInterruption, roundsInDoubt } from "../runtime/doubts.ts";
 import { goBackTo, undoApproval } from "../runtime/going-back.ts";
 import { placeOfKey, see } from "../runtime/readings.ts";
 import type { Run } from "../runtime/run.ts";
-import type { Token } from "../runtime/state.ts";
+import type { StepRound, Token } from "../runtime/state.ts";
 import type { Reading, Waypoint } from "../runtime/waypoints.ts";
 import { union } from "../runtime/waypoints.ts";
 import { wouldWriteAgain } from "../runtime/written.ts";
@@ -55,7 +55,7 @@ export interface Reroute {
   fields: string[];
   /** The tokens with nothing under them that have passed it. */
   tokens: Token[];
-  /** The tokens among them that are on their way from a rejection, to its end or to another try. */
+  /** The tokens among them that are on their way from a rejection or an interrupting event, to its end or to another try. */
   rejected: Token[];
 }
 
@@ -92,7 +92,7 @@ function earliestOutdated(run: Run): Reroute[] {
     const reroute = behind.get(token.waypoint);
     if (!reroute || tokens.childrenOf(token).length) continue;
     reroute.tokens.push(token);
-    if (isFromRejection(run, token)) reroute.rejected.push(token);
+    if (isFromRejection(run, token) || followsInterruption(run, token)) reroute.rejected.push(token);
   }
   return [...new Set(behind.values())];
 }
@@ -161,9 +161,18 @@ function writesAsIfAccepted(run: Run, token: Token, node: FlowNode): boolean {
   });
 }
 
+/** Those whose paths have ended. No change undoes one: only a new round of its step does. */
+function endedRejections(run: Run): StepRound[] {
+  const rejections = run.instance.state.steps.filter((round) => round.defersChanges && !round.settled && !round.undone);
+  const carried = new Set(rejections.length ? run.tokens.all().flatMap((token) => roundsInDoubt(run, token)) : []);
+  return rejections.filter((round) => !carried.has(round));
+}
+
 export async function goBack(run: Run, { waypoint, node, fields }: Reroute): Promise<void> {
   noteChangesAfterApproval(run);
   const at = run.tokens.get(waypoint.parentId ?? run.instance.id);
   run.record({ type: "request-rerouted", element: node?.id, fields }, at);
+  const standing = endedRejections(run);
   await goBackTo(run, waypoint);
+  for (const round of standing) round.undone = undefined;
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "../base/refusal.ts";
 import { isEventSubProcess, label } from "../model/graph.ts";
+import { leadsToWrite } from "../model/outside-writes.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
 import { fire, startHandler } from "../runtime/catching.ts";
@@ -11,6 +12,7 @@ import { pathEnded } from "../runtime/paths.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Finished, Token } from "../runtime/state.ts";
+import { markSetOff } from "../runtime/written.ts";
 
 // Handlers run under the event that threw, which goes on when they have ended, or beside it where the dialect does not
 // wait for them.
@@ -30,9 +32,17 @@ export async function compensate(run: Run, thrower: Token, activity: string | un
   const finished = [...(isHandler ? [run.tokens.parentOf(owner)] : []), owner].flatMap((each) =>
     takeFinished(each, activity),
   );
+  if (finished.some((each) => undoingWrites(run, thrower, each))) markSetOff(run, thrower);
   const waits = finished.length > 0 && run.modelOf(thrower).dialect.compensationWaits;
   await undoAll(run, waits ? thrower : owner, finished);
   if (!waits) planLeave(run, thrower);
+}
+
+function undoingWrites(run: Run, thrower: Token, { elementId, inner = [] }: Finished): boolean {
+  const node = run.nodeOf(thrower, elementId);
+  const handler = node.compensation ?? undoingStartOf(node);
+  if (handler && leadsToWrite(run.modelOf(thrower), handler)) return true;
+  return inner.some((each) => undoingWrites(run, thrower, each));
 }
 
 export async function cancelTransaction(run: Run, end: Token): Promise<void> {

@@ -26,6 +26,11 @@ export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal)
   );
   if (!signal.isLocal) markSetOff(run, scope.token);
   for (const { holder, wait } of receivers) markCaught(run, scope.token, holder, run.nodeOf(holder, wait.elementId));
+  // A path that went back alone would wait for a signal that has already been thrown.
+  const waiting = receivers.filter(
+    ({ holder, wait }) => run.nodeOf(holder, wait.elementId).type === "intermediateCatchEvent",
+  );
+  if (waiting.length) run.waypoints.join([scope.token, ...waiting.map(({ holder }) => holder)]);
   for (const { holder, wait } of receivers) {
     if (signal.isAsync) addEventJob(run, holder, wait, toNamed(values));
     else if (isArmed(run, holder, wait)) await deliver(run, holder, wait, values);

@@ -1,5 +1,6 @@
 import { writesOutside } from "./component.ts";
-import { type FlowNode, implementationOf } from "./graph.ts";
+import { type FlowNode, implementationOf, type ProcessModel } from "./graph.ts";
+import { reachable } from "./paths.ts";
 
 /** Whether a node's work may change something in another system. What a worker or a plugin does is not known. */
 export function writesToOthers(node: FlowNode): boolean {
@@ -13,3 +14,6 @@ export const writesOnce = (node: FlowNode) => writesToOthers(node) && !node.repe
 
 /** The same, or a call, whose process is not known until it runs. */
 export const mayWrite = (node: FlowNode) => writesOnce(node) || (node.type === "callActivity" && !node.repeatable);
+
+export const leadsToWrite = (model: ProcessModel, from: FlowNode) =>
+  [...reachable(model, from, () => true)].some(mayWrite);

@@ -5,6 +5,7 @@ import { fire } from "./catching.ts";
 import { noteCondition } from "./readings.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
+import type { Token } from "./state.ts";
 import { addEventJob, isArmed } from "./waits.ts";
 
 // A conditional event is looked at when it starts to listen, and again for each change of a variable that it can see.
@@ -37,6 +38,15 @@ export async function fireConditions(run: Run): Promise<void> {
     }
   }
   run.conditionsDue.length = 0;
+}
+
+/** For a token whose work is done. Its boundary events and event subprocesses listen no more, but have read the values. */
+export function noteConditionsPassed(run: Run, token: Token): void {
+  for (const { kind, elementId } of token.waits ?? []) {
+    const event = kind === "condition" ? run.nodeOf(token, elementId) : undefined;
+    const trigger = event && event.type !== "intermediateCatchEvent" ? triggerOf(event) : undefined;
+    if (event && trigger?.kind === "conditional") noteCondition(new Scope(run, token), trigger.condition, event);
+  }
 }
 
 /** A variable that is not set yet is what such an event waits for, so that is no error here. */

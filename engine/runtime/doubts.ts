@@ -63,10 +63,18 @@ const choicesCarriedBy = (run: Run, token: Token) => carriedBy(run, token).filte
 /** An end event that declares an approval says what the choices on the way to it mean. */
 export const settleChoices = (run: Run, token: Token) => settleAmong(run, token, choicesCarriedBy(run, token));
 
-export function followsUnreadChoice(run: Run, token: Token): boolean {
-  const ids = choicesCarriedBy(run, token).map(idOf);
+export function followsUnreadChoice(run: Run, token: Token, isWanted = (_element: string) => true): boolean {
+  const ids = choicesCarriedBy(run, token).flatMap((choice) => (isWanted(choice.step) ? idOf(choice) : []));
   return ids.length > 0 && run.waypoints.all().some(({ doubts }) => doubts?.some((id) => ids.includes(id)));
 }
+
+/** Whether an event from outside has broken off the request's work, and leads this token to an end of its own. */
+export const followsInterruption = (run: Run, token: Token) =>
+  followsUnreadChoice(run, token, (element) => {
+    const node = run.modelOf(token).nodes.get(element);
+    const isEvent = node?.type === "boundaryEvent" || node?.type === "startEvent";
+    return isEvent && ["message", "signal"].includes(triggerOf(node)?.kind ?? "");
+  });
 
 export function settleAmong(run: Run, token: Token, verdicts: PathVerdict[]): void {
   const ids = new Set(verdicts.map(idOf));

@@ -3,7 +3,7 @@ import type { TypedValue } from "../base/value.ts";
 import { answersAt, namesSetAfreshAt, nextPeopleAt, routingNames, saysYes } from "../model/answers.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
 import type { Passing } from "../model/mappings.ts";
-import { formNames, isVerdictName } from "../model/steering.ts";
+import { formNames, isVerdictName, namesReadAt } from "../model/steering.ts";
 import { markUnread } from "./doubts.ts";
 import { keepOnReturn, keyOf, placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
@@ -69,16 +69,23 @@ function addEdit({ run, token }: Scope, edit: Edit): void {
 }
 
 /**
- * A step's output mappings and listeners, and a call's, can copy what a person has entered into another field. That is the
- * person's change too.
+ * A mapping, a listener or an assignment can copy what a person has entered into another field. That is the person's
+ * change too.
  */
 export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, value: TypedValue): void {
   const { run, token } = scope;
-  const model = token.edited && run.modelOf(token);
-  if (!model || value.transient || !isEditable(model, name)) return;
+  const model = run.modelOf(token);
+  if (!run.waypoints.first || token.process || value.transient || !isEditable(model, name)) return;
+  const read = namesReadAt(model, run.nodeOf(token));
+  const earlier = run.tokens
+    .lineOf(token)
+    .flatMap(({ editedBefore = [] }) => editedBefore)
+    .filter((key) => read?.includes(placeOfKey(run, key).name) ?? true);
+  const sources = [...(token.edited ?? []), ...earlier];
+  if (!sources.length) return;
   const [before, after] = [run.variables.stored(scopeId, name), encode(value)];
   const { text } = after;
-  const isCopy = token.edited?.some((key) => {
+  const isCopy = sources.some((key) => {
     const source = placeOfKey(run, key);
     return run.variables.stored(source.scopeId, source.name)?.text === text;
   });

@@ -2,7 +2,7 @@ import { kindOf } from "../model/element-kind.ts";
 import type { Async, FlowNode, SequenceFlow } from "../model/graph.ts";
 import { behaviourOf } from "./behaviour.ts";
 import { listenFor } from "./catching.ts";
-import { fireConditions } from "./conditions.ts";
+import { fireConditions, noteConditionsPassed } from "./conditions.ts";
 import { carryOpenVerdict, doubtChoice, isUnreadChoice } from "./doubts.ts";
 import { rememberFinished } from "./finished.ts";
 import { fireExecutionListeners } from "./listeners.ts";
@@ -84,6 +84,7 @@ const isInQuestion = ({ waypoints, instance }: Run) =>
   waypoints.mayBeOutdated || instance.state.steps.some(({ unheeded }) => unheeded);
 
 export function planLeave(run: Run, token: Token): void {
+  noteConditionsPassed(run, token);
   markWritten(run, token);
   carryOpenVerdict(run, token);
   // At once, so that nothing interrupts finished work. A conditional boundary event still sees the values it ended with.

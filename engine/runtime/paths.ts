@@ -6,6 +6,7 @@ import { mergeVerdicts, verdictsOnPath } from "./path-verdicts.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { union } from "./waypoints.ts";
 
 // How a path goes from one token to the next, and what its end means for the scope around it.
 
@@ -18,6 +19,7 @@ export function follow(run: Run, from: Token, to: FlowNode): Token {
     kept: from.kept,
     visits: from.visits,
     waypoint: from.waypoint,
+    editedBefore: union(from.editedBefore, from.edited),
   });
   for (const name of from.kept ?? []) {
     const value = run.variables.get(from.id, name);

@@ -67,7 +67,7 @@ export function noteExpression(scope: Scope, expression: Expression, at: Element
     note(scope, steering.get(expression), { kind: "expression", element: at.id, source: expression.source });
 }
 
-/** For a condition that a token has waited for. It is not noted while it is still false. */
+/** For an event's condition, once the event listens no more. Until then it hears of a change by itself. */
 export function noteCondition(scope: Scope, { syntax, source }: Expression, at: Element): void {
   note(scope, variablesRead(syntax), { kind: "expression", element: at.id, source });
 }

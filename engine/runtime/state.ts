@@ -134,6 +134,8 @@ export interface Token {
   waypoint?: number;
   /** The variables that people have changed at it or inside it. */
   edited?: string[];
+  /** Those that they have changed earlier on its path. */
+  editedBefore?: string[];
   /** Set once a task of its step has added signers or subtasks. */
   hasExtras?: true;
   /** The seats of its round that stand-ins have voted with. */

@@ -1,6 +1,7 @@
 import { type FlowNode, isApproval } from "../model/graph.ts";
 import type { Run } from "./run.ts";
 import type { Token, Visit } from "./state.ts";
+import { union } from "./waypoints.ts";
 
 // Each token lists the user tasks that its path has completed. A return goes back to one of them, and cancels exactly the
 // tokens that list that visit too: its own branch, or, from before a fork, all of the fork's.
@@ -48,6 +49,8 @@ function forgetVisitsAhead(run: Run, token: Token): void {
 /** A step inside a fork that has joined cannot be done again alone: its token would wait at the join for ever. */
 export function joinVisits(run: Run, arrived: Token[]): void {
   run.waypoints.join(arrived);
+  const edited = arrived.flatMap(({ editedBefore = [] }) => editedBefore);
+  for (const token of arrived) token.editedBefore = union(undefined, edited);
   const isCommon = (visit: string) => arrived.every(({ visits }) => visits?.some((visited) => visited.visit === visit));
   forgetVisits(
     run,

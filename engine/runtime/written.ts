@@ -1,7 +1,6 @@
 import { Refusal } from "../base/refusal.ts";
 import { type FlowNode, type ProcessModel, triggerOf } from "../model/graph.ts";
-import { mayWrite, writesOnce } from "../model/outside-writes.ts";
-import { reachable } from "../model/paths.ts";
+import { leadsToWrite, writesOnce } from "../model/outside-writes.ts";
 import type { Run } from "./run.ts";
 import type { Token } from "./state.ts";
 import { forgetVisits, visitsBefore } from "./visits.ts";
@@ -22,7 +21,7 @@ export function markSetOff(run: Run, token: Token): void {
 /** `holder` waits for `event`, and catches there what `thrower` has thrown. */
 export function markCaught(run: Run, thrower: Token, holder: Token, event: FlowNode): void {
   const runsBeside = (event.type === "boundaryEvent" || event.type === "startEvent") && !event.interrupting;
-  if (runsBeside && [...reachable(run.modelOf(holder), event, () => true)].some(mayWrite)) markSetOff(run, thrower);
+  if (runsBeside && leadsToWrite(run.modelOf(holder), event)) markSetOff(run, thrower);
 }
 
 /** A job's or a worker's write may have happened, though its attempt has failed or has not ended. */

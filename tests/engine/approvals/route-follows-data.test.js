@@ -4,6 +4,7 @@ import { onDatabase } from "../../support/databases.js";
 import {
   adding,
   boundary,
+  catchEvent,
   element,
   end,
   exclusive,
@@ -23,9 +24,12 @@ import {
 import { refusalOf, useOffice } from "../../support/office.js";
 import {
   call,
+  compensate,
+  conditional,
   escalation,
   file,
   handler,
+  message,
   model,
   parameters,
   passIn,
@@ -38,6 +42,7 @@ import {
   task,
   through,
   throwEvent,
+  undone,
   visitsTo,
 } from "../elements/drawing.js";
 import { assign, script } from "../logic/plant.js";
@@ -352,6 +357,14 @@ onDatabase((database) => {
   test.each([
     ["a call's", calling(passIn(amountOnly), passOut(amountOnly)), { amount: 5000 }],
     ["a step's", claim([], undefined, [granting]), { granted: 5000 }],
+    [
+      "a later assignment's",
+      claim([], undefined, [
+        task("manager", extensions(policy("all-pass"), field("granted", "long"))),
+        assign("copy", { amount: "${granted}" }),
+      ]),
+      { granted: 5000 },
+    ],
   ])("an edit that %s mapping carries into the request counts too", async (_, xml, form) => {
     const request = await file900(xml);
     await request.approve("manager", { form });
@@ -554,6 +567,104 @@ onDatabase((database) => {
     const request = await file900(adding(claim([], undefined, [externalTask("book", "books"), manager]), late));
     await office.engine.runDueJobs();
     expect(await refusalOf(request.approve("manager", { form: { amount: 5000 } }))).toMatchObject({ work: "book" });
+  });
+
+  test("nor is a write that compensation has made", async () => {
+    const undoing = [task("hold"), throwEvent("throw", compensate()), manager];
+    const request = await file900(adding(claim([], undefined, undoing), undone("hold", serviceTask("book", "Book"))));
+    await request.complete("hold");
+    expect(await refusalOf(correct(request, { amount: 5000 }))).toMatchObject({ code: "would-write-again" });
+  });
+
+  const clerk = task("clerk", extensions(stepSettings(edits)));
+
+  test.each([
+    [50, "rejected"],
+    [500, "approved"],
+  ])(
+    "a rejection whose path has ended stands, unless the new route asks its step again (%i)",
+    async (amount, status) => {
+      const request = await file900(
+        model(
+          "claim",
+          path(begin, exclusive("size", "size-fork"), "${amount < 100}", paid),
+          path("size", serviceTask("fork", "${execution.setVariable('twice', amount * 2)}"), clerk, "paid"),
+          path("fork", task("legal", extensions(policy("all-pass"))), exclusive("gate", "gate-fine"), end("fine")),
+          path("gate", "${nextSeqId == 'reject'}", end("refused", "rejected")),
+        ),
+      );
+      await request.reject("legal");
+      await request.complete("clerk", { form: { amount } });
+      for (const step of await stepsOf(request)) await request[step === "legal" ? "approve" : "complete"](step);
+      expect(await request.status()).toBe(status);
+    },
+  );
+
+  test.each([
+    ["an event subprocess", handler("stop", message("stop"), [clerk, end("stopped", "rejected")])],
+    ["a boundary event", path(boundary("stop", "manager", message("stop")), clerk, end("stopped", "rejected"))],
+  ])("a change does not revive a request that %s is ending", async (_, stopping) => {
+    const request = await file900(model("claim", path(begin, "size"), tiers(), paid, stopping));
+    await office.engine.message({ name: "stop", requestId: request.id });
+    await request.complete("clerk", { form: { amount: 5000 } });
+    expect(await request.status()).toBe("rejected");
+  });
+
+  test("a branch that has had another's signal goes back with it, and so does not wait for ever", async () => {
+    const request = await file900(
+      model(
+        "claim",
+        path(
+          begin,
+          parallel("fork"),
+          review("boss", { guards: [] }),
+          throwEvent("throw", signal("local")),
+          parallel("join"),
+          paid,
+        ),
+        path("fork", review("ana"), catchEvent("catch", signal("local")), manager, "join"),
+      ),
+    );
+    for (const form of [{ amount: 950 }, {}]) {
+      await request.approve("ana");
+      await request.approve("boss");
+      await request.approve("manager", { form });
+    }
+    expect(await request.status()).toBe("approved");
+  });
+
+  const isLarge = conditional("${amount >= 1000}");
+
+  test.each([
+    [
+      "on a step",
+      adding(
+        model("claim", path(begin, task("ana"), manager, paid)),
+        path(boundary("large", "ana", isLarge), review("cfo"), "manager"),
+      ),
+    ],
+    [
+      "in a subprocess",
+      model(
+        "claim",
+        path(
+          begin,
+          subProcess("sub", through("sub", task("ana")), handler("large", isLarge, [review("cfo")])),
+          manager,
+          paid,
+        ),
+      ),
+    ],
+  ])("a conditional event %s that has been passed is asked again", async (_, xml) => {
+    for (const [amount, steps] of [
+      [950, []],
+      [5000, ["cfo"]],
+    ]) {
+      const request = await file900(xml);
+      await request.complete("ana");
+      await request.approve("manager", { form: { amount } });
+      expect(await stepsOf(request)).toEqual(steps);
+    }
   });
 
   test("the preview sees an edit that a step's mapping will carry", async () => {
