@@ -13,6 +13,7 @@ import {
   serviceTask,
   start,
   taskListener,
+  timeCycle,
 } from "../../support/models.js";
 import { useOffice } from "../../support/office.js";
 import { errorsIn, read } from "../../support/reading.js";
@@ -58,6 +59,13 @@ const called = [
     startAt("second", signal("second")),
   ),
 ];
+
+const remindedBy = (cycle) => [
+  path(start(), task("ana")),
+  boundary("remind", "ana", timeCycle(cycle), { interrupting: false }),
+];
+const isDueLate = async ({ id }, _, { sql }) =>
+  (await sql`select from job where root_id = ${id} and due_at > '2098-01-01'`).length > 0;
 
 /** For each row of the table: a model, what to look at, and what Flowable, Camunda and Countersign then show. */
 const running = {
@@ -160,6 +168,8 @@ const running = {
     (_, { engine }) => engine.runDueJobs(),
     [1, 3, 1],
   ],
+  cyclesCountBack: [remindedBy("R3/P1D/2099-02-01T09:00Z"), isDueLate, [false, true, true]],
+  cyclesFireAtLastEnd: [remindedBy("R1/2000-01-01T09:00Z/P99Y"), isDueLate, [false, true, false]],
 };
 
 /** A model, and whether each of them refuses it. */
@@ -186,7 +196,7 @@ onDatabase((database) => {
     const xml = file(process(row, parts), ...called);
     const found = [];
     for (const inDialect of Object.values(dialects))
-      found.push(await look(await office.start(inDialect(xml), { log: "" }), office));
+      found.push(await look(await office.start(inDialect(xml), { log: "" }), office, database));
     expect(found).toEqual(expected);
   });
 });
