@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { audit, type NewEntry } from "../audit-log/write.ts";
-import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
+import { changeDirectoryAs, managedPerson, requireActive } from "../directory/changes.ts";
 import { named } from "../directory/names.ts";
 import { storedName } from "../directory/sign-in-names.ts";
 import { isAdmin, requireAdmin, tenantOf, type Viewer } from "../platform/access.ts";
@@ -101,7 +101,7 @@ export async function createStandIn(
   };
   if (period.endsAt <= context.clock.now()) throw invalid("until", "the last day has passed");
 
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const { tenant } = personId === viewer.id ? viewer : await managedPerson(transaction, viewer, personId);
     await requireActive(transaction, tenant, personId);
     await requireActive(transaction, tenant, standInId);
@@ -132,7 +132,7 @@ const overlapping = ({ standIn: { name }, from, until }: StandInView) =>
 export async function endStandIn(context: Context, viewer: Viewer, standInId: string): Promise<void> {
   const person = isAdmin(viewer) ? { tenant: tenantOf(viewer) } : { id: viewer.id };
   const id = parseInput(reference, standInId);
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const row = await transaction.standIn.findFirst({ where: { id, person }, include });
     if (!row) throw new Refusal("not-found", "There is no such stand-in of yours.");
     await transaction.standIn.delete({ where: { id } });

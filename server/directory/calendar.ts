@@ -5,7 +5,7 @@ import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { checkOrder, day, dayAfter, dayOf } from "../platform/days.ts";
 import { invalid, parseInput, tenantName, text } from "../platform/input.ts";
-import { changeDirectory } from "./changes.ts";
+import { changeDirectoryAs } from "./changes.ts";
 
 // The exceptions to a week of five working days. A deadline reads them when it is set.
 
@@ -68,7 +68,7 @@ export async function setCalendarDays(context: Context, viewer: Viewer, input: C
     if (days.push({ day: each, working, name }) > mostDaysAtOnce)
       throw invalid("until", `at most ${mostDaysAtOnce} days can be set at once`);
   }
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const where = { tenant, day: { in: days.map((each) => each.day) } };
     const before = await transaction.calendarDay.findMany({ where });
     await transaction.calendarDay.deleteMany({ where });
@@ -84,7 +84,7 @@ export type CalendarDayKey = z.input<typeof clearing>;
 export async function clearCalendarDay(context: Context, viewer: Viewer, input: CalendarDayKey): Promise<void> {
   const key = parseInput(clearing, input);
   const where = { day: key.day, tenant: chosenTenant(viewer, key.tenant) };
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await transaction.calendarDay.findMany({ where });
     if (!before.length) throw new Refusal("not-found", `The calendar has nothing on ${key.day}.`);
     await transaction.calendarDay.deleteMany({ where });

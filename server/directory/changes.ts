@@ -1,5 +1,5 @@
 import { Refusal } from "../../engine/base/refusal.ts";
-import { tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -25,6 +25,23 @@ export async function changeDirectory<T>(
   // For the mail that tells people of a change to their account.
   engine.wakeups.announce(deliveriesChannel);
   return result;
+}
+
+/**
+ * A viewer's rights are read when their call begins, and its body can arrive minutes later. So they are read again under
+ * the lock, or an admin who was demoted meanwhile could undo that, or leave themselves a token or a password link.
+ */
+export function changeDirectoryAs<T>(
+  context: Context,
+  viewer: Viewer,
+  change: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  return changeDirectory(context, async (transaction) => {
+    const where = { id: viewer.id, active: true, roles: { has: "admin" } };
+    if (isAdmin(viewer) && !(await transaction.person.count({ where })))
+      throw new Refusal("forbidden", "You are no longer an admin.");
+    return change(transaction);
+  });
 }
 
 /** Finds a person in the tenant that this admin manages. */

@@ -2,7 +2,7 @@ import type { NewEntry } from "../audit-log/write.ts";
 import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { changeDirectory, checkAdminRemains, managedPerson, type Transaction } from "./changes.ts";
+import { changeDirectoryAs, checkAdminRemains, managedPerson, type Transaction } from "./changes.ts";
 import { revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
 import { watch } from "./recording.ts";
@@ -15,7 +15,7 @@ export async function deactivatePerson(
   personId: string,
   receipt?: Receipt<PersonView>,
 ): Promise<PersonView> {
-  const leaver = await changeDirectory(context, async (transaction) => {
+  const leaver = await changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await managedPerson(transaction, viewer, personId);
     const record = await watch(context, transaction, { actor: viewer.id, people: [before.id] });
     const data = { active: false, signInEpoch: { increment: 1 } };
@@ -37,7 +37,7 @@ export function reactivatePerson(
   personId: string,
   receipt?: Receipt<PersonView>,
 ): Promise<PersonView> {
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const { id, active } = await managedPerson(transaction, viewer, personId);
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     const entries = await bringBack(transaction, viewer, active ? [] : [id]);

@@ -10,7 +10,7 @@ import type { Department } from "../platform/database/generated/client.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { invalid, newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { changeDirectory, requireActive, type Transaction } from "./changes.ts";
+import { changeDirectoryAs, requireActive, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
 import { watch } from "./recording.ts";
 import { storedName } from "./sign-in-names.ts";
@@ -67,7 +67,7 @@ export async function createDepartment(
 ): Promise<Department> {
   const { id = newId(), name, parentId = null, ...rest } = parseInput(departmentInput, input);
   const tenant = chosenTenant(viewer, rest.tenant);
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const headId = await storedName(transaction, rest.headId ?? null);
     const department = { id, name, parentId, headId, tenant };
     if (await transaction.department.count({ where: { id } }))
@@ -85,7 +85,7 @@ export async function createDepartment(
 export async function updateDepartment(context: Context, viewer: Viewer, input: DepartmentChange): Promise<Department> {
   const change = parseInput(changing, input);
   const { id, seen: _, ...data } = change;
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await managedDepartment(transaction, viewer, id);
     requireAsSeen(before, change);
     const { name = before.name, parentId = before.parentId } = data;
@@ -102,7 +102,7 @@ export async function updateDepartment(context: Context, viewer: Viewer, input: 
 /** Deactivated members do not prevent a deletion: they are left with no department. */
 export async function deleteDepartment(context: Context, viewer: Viewer, departmentId: string): Promise<void> {
   const id = parseInput(reference, departmentId);
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const { name } = await managedDepartment(transaction, viewer, id);
     const people = await transaction.person.count({ where: { departmentId: id, active: true } });
     const departments = await transaction.department.count({ where: { parentId: id } });

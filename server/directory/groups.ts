@@ -9,7 +9,7 @@ import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { changeDirectory, managedPerson, type Transaction } from "./changes.ts";
+import { changeDirectoryAs, managedPerson, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
 import { watch } from "./recording.ts";
 import { storedNames } from "./sign-in-names.ts";
@@ -78,7 +78,7 @@ export async function saveGroup(
   const group = parseInput(saving, input);
   const { id, name } = group;
   const tenant = chosenTenant(viewer, group.tenant);
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await transaction.group.findFirst({ where: { tenant, id }, include: { memberships: true } });
     if (before && group.isNew) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
     if (!before && !group.isNew) throw noSuchGroup(id);
@@ -110,7 +110,7 @@ const membershipInput = z.strictObject({ groupId: reference, personId: reference
 /** Adds one person to a group of their own tenant, or takes them out. To repeat either changes nothing. */
 export async function setMembership(context: Context, viewer: Viewer, input: z.input<typeof membershipInput>) {
   const { groupId, isMember, ...given } = parseInput(membershipInput, input);
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const { tenant, id: personId } = await managedPerson(transaction, viewer, given.personId);
     if (!(await transaction.group.count({ where: { tenant, id: groupId } }))) throw noSuchGroup(groupId);
     const membership = { tenant, groupId, personId };
@@ -129,7 +129,7 @@ export async function setMembership(context: Context, viewer: Viewer, input: z.i
 export async function deleteGroup(context: Context, viewer: Viewer, input: GroupKey): Promise<void> {
   const { id, tenant } = parseInput(groupKey, input);
   const where = { id, tenant: chosenTenant(viewer, tenant) };
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const record = await watchGroup(context, transaction, viewer, where);
     if (!(await transaction.group.deleteMany({ where })).count) throw noSuchGroup(id);
     await record();

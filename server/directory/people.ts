@@ -6,7 +6,7 @@ import type { Person } from "../platform/database/generated/client.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { invalid, newName, parseInput, passwordSchema, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
-import { changeDirectory, checkAdminRemains, managedPerson, requireActive, type Transaction } from "./changes.ts";
+import { changeDirectoryAs, checkAdminRemains, managedPerson, requireActive, type Transaction } from "./changes.ts";
 import { clearFailures, hashPassword, revokeStaleLinks } from "./passwords.ts";
 import { type PersonView, personView } from "./person-views.ts";
 import { watch } from "./recording.ts";
@@ -42,7 +42,7 @@ export async function createPerson(
   const { id, name, departmentId, groups = [] } = person;
   const tenant = chosenTenant(viewer, person.tenant);
   const data = { ...(await columnsOf(context, { roles: [], ...person })), id, name, tenant };
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const managerId = await storedName(transaction, person.managerId);
     if (managerId) await checkManager(transaction, { id, tenant }, managerId);
     if (departmentId) await checkDepartment(transaction, tenant, departmentId);
@@ -62,7 +62,7 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
   const change = parseInput(changing, input);
   const { departmentId, groups } = change;
   const data = await columnsOf(context, change);
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await managedPerson(transaction, viewer, change.id);
     const { id } = before;
     await requirePersonAsSeen(transaction, before, change);

@@ -5,7 +5,7 @@ import type { Context } from "../platform/context.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
-import { changeDirectory } from "./changes.ts";
+import { changeDirectoryAs } from "./changes.ts";
 import { watch } from "./recording.ts";
 import { requireFreeName } from "./sign-in-names.ts";
 import type { TokenScope } from "./tokens.ts";
@@ -65,7 +65,7 @@ export async function createServiceAccount(
   const account = parseInput(creating, input);
   const { id } = account;
   const data = { ...account, tenant: chosenTenant(viewer, account.tenant), kind: "service", roles: [] };
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     await requireFreeName(transaction, id);
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     await transaction.person.create({ data });
@@ -81,7 +81,7 @@ export async function updateServiceAccount(
   const change = parseInput(changing, input);
   const { id, seen: _, ...data } = change;
   await requireServiceAccount(context, viewer, id);
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     requireAsSeen(
       await transaction.person.findUniqueOrThrow({ where: { id }, select: { name: true, mayOverride: true } }),

@@ -8,7 +8,7 @@ import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { ApiToken, Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
-import { changeDirectory, type Transaction } from "./changes.ts";
+import { changeDirectoryAs, type Transaction } from "./changes.ts";
 import { requireServiceAccount } from "./service-accounts.ts";
 
 const scope = z.enum(["full", "worker"]);
@@ -32,10 +32,7 @@ export async function createToken(
   const id = newId();
   const secret = prefix + newSecret();
   const origin = { createdBy: viewer.id, createdAt: context.clock.now() };
-  // Under the lock, or a token could be made just after its maker's others were revoked.
-  await changeDirectory(context, async (transaction) => {
-    if (!(await transaction.person.count({ where: { id: viewer.id, active: true, roles: { has: "admin" } } })))
-      throw new Refusal("forbidden", "Only an admin can do this.");
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const data = { ...token, ...origin, id, personId: accountId, hash: hashOf(secret) };
     const made = await transaction.apiToken.create({ data, include: { person: true } });
     await audit(context, transaction, entryOn(made, viewer, "service-account.token-created"));
@@ -45,7 +42,7 @@ export async function createToken(
 
 export async function revokeToken(context: Context, viewer: Viewer, tokenId: string): Promise<void> {
   const where = { id: parseInput(reference, tokenId), person: { tenant: tenantOf(viewer) } };
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     if (!(await transaction.apiToken.count({ where }))) throw new Refusal("not-found", "There is no such token.");
     await audit(context, transaction, await revoke(context, transaction, viewer, where));
   });

@@ -3,7 +3,7 @@ import { commandLine } from "../../common/audit-actions.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { audit } from "../audit-log/write.ts";
-import { changeDirectory, managedPerson, requireActive } from "../directory/changes.ts";
+import { changeDirectory, changeDirectoryAs, managedPerson, requireActive } from "../directory/changes.ts";
 import { clearFailures, hashPassword } from "../directory/passwords.ts";
 import { watch } from "../directory/recording.ts";
 import { hashOf, newSecret } from "../directory/tokens.ts";
@@ -72,7 +72,7 @@ export interface PasswordLink {
 export async function createPasswordLink(context: Context, viewer: Viewer, id: string): Promise<PasswordLink> {
   const token = newSecret();
   const expiresAt = new Date(context.clock.now().getTime() + directoryLimits.passwordLinkHours * 3_600_000);
-  await changeDirectory(context, async (transaction) => {
+  await changeDirectoryAs(context, viewer, async (transaction) => {
     const { id: personId, tenant, name } = await managedPerson(transaction, viewer, id);
     await requireActive(transaction, tenant, personId);
     const link = { hash: hashOf(token), createdBy: viewer.id, expiresAt };

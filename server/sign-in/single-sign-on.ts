@@ -1,6 +1,12 @@
 import type { AuditAction } from "../../common/audit-actions.ts";
 import { audit, type Fields } from "../audit-log/write.ts";
-import { changeDirectory, checkAdminRemains, managedPerson, type Transaction } from "../directory/changes.ts";
+import {
+  changeDirectory,
+  changeDirectoryAs,
+  checkAdminRemains,
+  managedPerson,
+  type Transaction,
+} from "../directory/changes.ts";
 import { noteProviderLinked } from "../directory/keyholders.ts";
 import { type PersonView, personView } from "../directory/person-views.ts";
 import type { Viewer } from "../platform/access.ts";
@@ -77,7 +83,7 @@ function entryOn({ tenant, id, name, ssoIssuer, ssoSubject }: Person, actor: str
 
 /** Signs the person out. Their next single sign-on makes a new link. */
 export async function unlinkProvider(context: Context, viewer: Viewer, personId: string): Promise<PersonView> {
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, viewer, async (transaction) => {
     const person = await managedPerson(transaction, viewer, personId);
     if (person.ssoSubject !== null) {
       const data = { ssoIssuer: null, ssoSubject: null, signInEpoch: { increment: 1 } };

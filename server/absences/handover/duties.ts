@@ -1,5 +1,5 @@
 import type { HandoverItem } from "../../../common/handover-item.ts";
-import { changeDirectory, type Transaction } from "../../directory/changes.ts";
+import { changeDirectoryAs, type Transaction } from "../../directory/changes.ts";
 import { watch } from "../../directory/recording.ts";
 import type { Context } from "../../platform/context.ts";
 import { standInEntry, standInView } from "../stand-ins.ts";
@@ -8,7 +8,7 @@ import { type Handing, successorId } from "./handing.ts";
 /** The stand-ins that the leaver has taken on, their reports and their departments. These move together. */
 export function handOverDuties(context: Context, handing: Handing): Promise<HandoverItem[]> {
   if (handing.isPreview) return dutiesOf(context, context.prisma, handing);
-  return changeDirectory(context, async (transaction) => {
+  return changeDirectoryAs(context, handing.viewer, async (transaction) => {
     const items = await dutiesOf(context, transaction, handing);
     const to = successorId(handing);
     const moving = (kind: HandoverItem["kind"]) => ({

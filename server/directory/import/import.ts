@@ -6,7 +6,7 @@ import { actorOf, chosenTenant, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, tenantName } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
-import { changeDirectory, type Transaction } from "../changes.ts";
+import { changeDirectoryAs, type Transaction } from "../changes.ts";
 import { bringBack } from "../deactivation.ts";
 import { revokeStaleLinks } from "../passwords.ts";
 import { watch } from "../recording.ts";
@@ -49,7 +49,7 @@ export async function importPeople(
 ): Promise<ImportSummary> {
   const file = opened(viewer, input);
   const { tenant, sheet } = file;
-  const { summary, leavers } = await changeDirectory(context, async (transaction) => {
+  const { summary, leavers } = await changeDirectoryAs(context, viewer, async (transaction) => {
     const plan = await planImport(context, transaction, file);
     const { problems } = plan;
     const [first] = problems;

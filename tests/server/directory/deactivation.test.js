@@ -106,9 +106,10 @@ onDatabase((database) => {
       pages().deactivatePerson(viewers.admin, "ops"),
       pages().deactivatePerson(viewers.ops, "admin"),
     ]);
-    expect(results.map(({ reason }) => reason?.code ?? "done").sort()).toEqual(["done", "last-admin"]);
-    await pages().reactivatePerson(viewers.admin, "admin");
-    await pages().updatePerson(viewers.admin, { id: "admin", password, roles: ["admin"] });
+    expect(results.map(({ reason }) => reason?.code ?? "done").sort()).toEqual(["done", "forbidden"]);
+    const survivor = results[0].status === "fulfilled" ? viewers.admin : viewers.ops;
+    await pages().reactivatePerson(survivor, "admin");
+    await pages().updatePerson(survivor, { id: "admin", password, roles: ["admin"] });
     await pages().deactivatePerson(viewers.admin, "ops");
   });
 
