@@ -32,6 +32,9 @@ const others: AuditAction[] = [
 const isMailed = ({ action, changes }: Written) =>
   action !== "person.changed" || "email" in changes || "roles" in changes;
 
+/** A leaver's address, if it were changed in silence, would divert the mail about their return and their new password. */
+const reachesLeaver = ({ action, changes }: Written) => action === "person.deactivated" || "email" in changes;
+
 /** Whom these entries of one change tell about their own account. Mail goes to the address from before the change. */
 export function noticesOf(entries: Written[]) {
   const created = new Set(entries.filter(({ action }) => action === "person.created").map(({ subject }) => subject));
@@ -46,5 +49,6 @@ export function noticesOf(entries: Written[]) {
       entry: entry.id,
       mail: isMailed(entry) ? newId() : null,
       address: formerAddresses.get(entry.subject),
+      reachesLeaver: reachesLeaver(entry),
     }));
 }

@@ -53,8 +53,9 @@ const insert = `with entry as (
     as entry(id text, tenant text, at timestamptz, actor text, action text, subject text, text text)
     returning id, tenant, at, actor, subject),
   notice as materialized (
-    select given.id, given.entry, mail, coalesce(address, email) as address, entry.tenant, at, actor, subject
-    from json_to_recordset($2::text::json) as given(id text, entry text, mail text, address text)
+    select given.id, given.entry, mail, entry.tenant, at, actor, subject,
+      case when active or "reachesLeaver" then coalesce(address, email) end as address
+    from json_to_recordset($2::text::json) as given(id text, entry text, mail text, address text, "reachesLeaver" bool)
     join entry on entry.id = given.entry join person on person.id = subject),
   told as (
     insert into notification (id, tenant, person_id, kind, actor, at, audit_entry_id)

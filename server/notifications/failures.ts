@@ -34,7 +34,7 @@ export async function listFailedDeliveries(
   const { after = beforeEverything } = parseInput(z.object({ after: cursor.optional() }), input);
   const rows = await sql<FailedDelivery[]>`
     select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
-      coalesce(webhook.url, person.email) as "to",
+      coalesce(webhook.url, case when audit_entry_id is null then person.email else payload end) as "to",
       case when webhook_id is not null then payload::json->>'type' end as event,
       (select json_build_object('id', instance.id, 'number', number::text, 'title', definition.name)
        from instance join definition on definition.id = definition_id where instance.id = delivery.root_id) as request,

@@ -25,14 +25,14 @@ async function aboutRequest(context: Context, { tenant, notificationId }: Delive
   return { reader, letter: await letterOf(notification, reader.language ?? language, url, settings.timeZone) };
 }
 
-/** The address was fixed with the change, so that a later one cannot divert it. A leaver is told only that they are one. */
+/** The address was fixed with the change, so that no later one, nor a deactivation, can divert or stop the mail. */
 async function aboutAccount(context: Context, { notificationId, payload }: Delivery, language: Locale, url: string) {
   const { sql } = context;
-  const [reader] = await sql<(Reader & { active: boolean })[]>`
-    select name, ${payload}::text as email, language, active from notification join person on person.id = notification.person_id
+  const [reader] = await sql<Reader[]>`
+    select name, ${payload}::text as email, language from notification join person on person.id = notification.person_id
     left join preference on preference.person_id = person.id where notification.id = ${notificationId}`;
   const [notice] = await accountNoticesWhere(context, sql`notification.id = ${notificationId}`, 1);
-  if (!reader || !notice || !(reader.active || notice.action === "person.deactivated")) return undefined;
+  if (!reader || !notice) return undefined;
   return { reader, letter: await accountLetterOf(notice, reader.language ?? language, url) };
 }
 

@@ -43,6 +43,30 @@ onDatabase((database) => {
     ]);
   });
 
+  test("a deactivation neither stops the mail about an earlier change, nor hides a new address", async () => {
+    await api.update("cfo", { email: "cfo@example.com" });
+    await change({ password, roles: ["auditor"] });
+    await api.post("admin", "/users/cfo/deactivate");
+    await change({ roles: ["member"] });
+    await change({ email: "thief@example.com" });
+    expect(await mails()).toEqual([
+      "cfo@example.com: admin changed your account",
+      "cfo@example.com: admin changed your account",
+      "cfo@example.com: admin deactivated your account",
+      "cfo@example.com: admin set a new password for your account",
+    ]);
+    await api.post("admin", "/users/cfo/reactivate");
+    await change({ password });
+  });
+
+  test("a mail that fails is listed under the address that it was sent to", async () => {
+    await api.update("cfo", { email: "old@example.com" });
+    api.mailbox.refusing = 550;
+    await change({ email: "new@example.com" });
+    await api.deliver();
+    expect((await api.get("admin", "/failed-deliveries")).body.items).toMatchObject([{ to: "old@example.com" }]);
+  });
+
   test("a new group is only under the bell, and a new account or one's own stand-in is no news", async () => {
     await api.post("admin", "/groups", { id: "board", name: "Board", members: ["cfo"] });
     await api.post("admin", "/users", { id: "nova", name: "Nova", email: "nova@example.com", password });
