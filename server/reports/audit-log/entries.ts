@@ -27,8 +27,11 @@ export type EntryFilters = z.output<typeof entryFilters>;
 export const tenantRead = (viewer: Viewer, asked: string | undefined) =>
   asked ? chosenTenant(viewer, asked) : tenantOf(viewer);
 
+export const listQuery = entryFilters.extend({ limit: z.coerce.number().int().min(1).max(500).default(pageSize) });
+
 export function listAuditLog(context: Context, viewer: Viewer, input: Record<string, unknown>) {
-  return entriesPage(context, viewer, parseInput(entryFilters, input), pageSize);
+  const { limit, ...filters } = parseInput(listQuery, input);
+  return entriesPage(context, viewer, filters, limit);
 }
 
 /** Newest first. */

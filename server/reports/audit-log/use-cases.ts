@@ -5,7 +5,7 @@ import { isAdmin, type Viewer } from "../../platform/access.ts";
 import { pageQuery, pageSchema, unchanged } from "../../platform/route.ts";
 import { UseCase } from "../../platform/use-case.ts";
 import { checkAuditLog, checkQuery, checkSchema } from "./check.ts";
-import { entryFilters, listAuditLog } from "./entries.ts";
+import { listAuditLog, listQuery } from "./entries.ts";
 import { exportAuditLog, exportQuery } from "./export.ts";
 
 /** Narrower than the reports' right: the log is about all of a tenant, so neither a process's admin nor a token reads it. */
@@ -33,7 +33,7 @@ export const auditLogUseCases = {
     method: "get",
     path: "/audit-log",
     summary: "List changes to the company and its set-up, and sign-ins, newest first (admin or auditor)",
-    query: entryFilters.extend(pageQuery.shape),
+    query: listQuery.extend(pageQuery.shape),
     input: ({ query }) => query,
     answer: pageSchema(entrySchema),
     present: ({ items, next }) => ({

@@ -19,6 +19,8 @@ onDatabase((database) => {
     await api.call("east", "PATCH", "/users/ana", { email: "ana@example.com" });
     await api.post("east", "/groups", { id: "legal", name: "Legal", members: [] });
     expect(await subjects("")).toEqual(["legal", "ana", "ben"]);
+    const { next } = await api.ok("GET", "/audit-log?limit=1");
+    expect(await subjects(`limit=1&after=${encodeURIComponent(next)}`)).toEqual(["ana"]);
     expect(await subjects("", "checker")).toEqual(["legal", "ana"]);
     expect(await subjects("actor=admin")).toEqual(["ben"]);
     expect(await subjects("subject=ANA")).toEqual(["ana"]);
