@@ -6,7 +6,7 @@ import { callerByToken, type TokenScope } from "../directory/tokens.ts";
 import { actorOf, anonymousIntegration, operates, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { sourceIn } from "../platform/source.ts";
-import { viewerByPassword } from "../sign-in/accounts.ts";
+import { nameOf, viewerByPassword } from "../sign-in/accounts.ts";
 
 interface Caller {
   viewer: Viewer;
@@ -55,7 +55,7 @@ async function callerOf(context: Context, request: Request): Promise<Caller> {
   }
   const basic = auth(request);
   if (!basic) throw new Refusal("unauthenticated", "Send a token as Bearer, or a user id and password as Basic.");
-  const caller = await callerByToken(context, basic.password, basic.username);
+  const caller = await callerByToken(context, basic.password, nameOf(basic.username));
   if (caller) return caller;
   const viewer = await viewerByPassword(context, basic.username, basic.password, sourceIn(request.headers));
   if (!viewer) throw new Refusal("unauthenticated", "The user id, or its password or token, is wrong.");

@@ -87,8 +87,9 @@ export async function callerByToken(
   const hash = hashOf(secret);
   const [holder] = await sql<Holder[]>`
     select person.id, person.name, tenant, may_override as "mayOverride", scope, last_used_at as "lastUsedAt"
-    from api_token join person on person.id = person_id where hash = ${hash} and revoked_at is null and kind = 'service'`;
-  if (!holder || (accountId ?? holder.id) !== holder.id) return undefined;
+    from api_token join person on person.id = person_id where hash = ${hash} and revoked_at is null and kind = 'service'
+      and person.id = coalesce(stored_name(${accountId ?? null}::text), person.id)`;
+  if (!holder) return undefined;
   const { mayOverride, scope, lastUsedAt, ...account } = holder;
   const now = clock.now();
   const stale = new Date(now.getTime() - lastUseEveryMs);

@@ -6,6 +6,7 @@ import { audit } from "../audit-log/write.ts";
 import { changeDirectory, changeDirectoryAs, managedPerson, requireActive } from "../directory/changes.ts";
 import { clearFailures, hashPassword } from "../directory/passwords.ts";
 import { watch } from "../directory/recording.ts";
+import { storedName } from "../directory/sign-in-names.ts";
 import { hashOf, newSecret } from "../directory/tokens.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -36,8 +37,9 @@ export async function changePassword(context: Context, viewer: Viewer, input: Pa
   });
 }
 
-/** For the command line: says why this name cannot be given a password, before one is typed. */
-export async function requireRecoverable({ prisma }: Context, id: string): Promise<void> {
+/** For the command line: the account with this name, or why it cannot be given a password, before one is typed. */
+export async function recoverableId({ prisma }: Context, name: string): Promise<string> {
+  const id = await storedName(prisma, name);
   const person = await prisma.person.findUnique({ where: { id }, select: { kind: true, active: true } });
   if (!person) {
     const where = { active: true, roles: { has: "admin" } };
@@ -47,6 +49,7 @@ export async function requireRecoverable({ prisma }: Context, id: string): Promi
   }
   if (person.kind !== "person") throw new Refusal("forbidden", `"${id}" is a service account, which has no password.`);
   if (!person.active) throw new Refusal("forbidden", `"${id}" is deactivated. An admin must reactivate them first.`);
+  return id;
 }
 
 /** For the command line alone, where whoever can open the database needs no other right. */

@@ -4,7 +4,7 @@ import { openExisting } from "../../platform/database/open.ts";
 import { existingSecret, fingerprintOf } from "../../platform/secret.ts";
 import { readSettings } from "../../platform/settings.ts";
 import { storedFingerprint } from "../../secret/change.ts";
-import { requireRecoverable, resetPassword } from "../../sign-in/new-password.ts";
+import { recoverableId, resetPassword } from "../../sign-in/new-password.ts";
 import { createContext } from "../context.ts";
 import type { Invocation } from "./command.ts";
 import { askPassword } from "./prompts.ts";
@@ -18,8 +18,7 @@ export async function run({ operands: [id] }: Invocation): Promise<number> {
     await migrate(database.sql);
     liftsLock = secret !== undefined && fingerprintOf(secret) === (await storedFingerprint(database.sql));
     const context = createContext({ database, mail: settings.mail, secret: secret ?? "" });
-    await requireRecoverable(context, id);
-    await resetPassword(context, id, await askPassword());
+    await resetPassword(context, await recoverableId(context, id), await askPassword());
   } finally {
     await database.close();
   }

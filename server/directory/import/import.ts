@@ -4,7 +4,7 @@ import { encodings } from "../../../common/encodings.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { actorOf, chosenTenant, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { parseInput, tenantName } from "../../platform/input.ts";
+import { parseInput, tenantName, text } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { changeDirectoryAs, type Transaction } from "../changes.ts";
 import { bringBack } from "../deactivation.ts";
@@ -18,8 +18,7 @@ import { type ImportSummary, summaryOf } from "./summary.ts";
 export const importOptions = z.object({
   encoding: z.string().toLowerCase().pipe(z.enum(encodings)).default("utf-8"),
   tenant: tenantName.optional(),
-  reactivate: z
-    .string()
+  reactivate: text(directoryLimits.importBytes)
     .default("")
     .describe("The sign-in names, with commas, of the deactivated people whom the file may bring back"),
 });
@@ -31,7 +30,7 @@ function opened(viewer: Viewer, input: ImportInput): ImportFile {
   const megabytes = directoryLimits.importBytes / 2 ** 20;
   if (bytes.length > directoryLimits.importBytes)
     throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });
-  const confirmed = new Set(reactivate.split(",").map((id) => id.trim()));
+  const confirmed = reactivate.split(",").map((id) => id.trim());
   return { tenant: chosenTenant(viewer, tenant), sheet: readSheet(bytes, encoding), confirmed };
 }
 

@@ -3,7 +3,7 @@ import { newName } from "../../platform/input.ts";
 import type { Transaction } from "../changes.ts";
 import { canSignIn, isTopAdmin } from "../changes.ts";
 import { emailAddress, personName } from "../people.ts";
-import { lookUpNames, type NameLookup } from "../sign-in-names.ts";
+import { lookUpNames, type NameLookup, storedNames } from "../sign-in-names.ts";
 import { activeOrNot, roleOf, yesOrNo } from "./columns.ts";
 import { DepartmentPlan } from "./departments.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
@@ -16,7 +16,7 @@ export interface ImportFile {
   tenant: string;
   sheet: Sheet;
   /** The deactivated people whom the admin has agreed to bring back. */
-  confirmed: Set<string>;
+  confirmed: string[];
 }
 
 /** What a file would do to one tenant's directory. The preview shows it, and the import writes it. */
@@ -63,7 +63,7 @@ export async function planImport(context: Context, database: Transaction, file: 
       ids.filter((id) => newName.safeParse(id).success),
     ),
   );
-  planLeavers(plan, file.confirmed);
+  planLeavers(plan, new Set(await storedNames(database, file.confirmed)));
   planManagers(plan.entries, everyone);
   planHeads(plan);
 

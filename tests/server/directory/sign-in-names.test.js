@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { password, problemOf } from "../../support/api.js";
+import { recoverableId } from "../../../server/sign-in/new-password.ts";
+import { basic, password, problemOf } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { committee, policy } from "../../support/models.js";
 import { useDirectory } from "./support.js";
@@ -42,6 +43,17 @@ onEachDatabase((database) => {
     expect(await problemOf(transfer("ANA"))).toBe("409 transfer-to-requester");
     await transfer("wang.fang");
     expect((await api.ok("GET", request.path)).tasks).toMatchObject([{ assignee: "Wang.Fang" }]);
+  });
+
+  test("so may a program's Basic credentials, an import's confirmation and the command line", async () => {
+    const { secret } = await api.serviceAccount("Payroll");
+    const inboxAs = async (id) => (await api.get(null, "/inbox", { authorization: basic(id, secret) })).status;
+    expect([await inboxAs("payroll"), await inboxAs("cat"), await inboxAs("\0")]).toEqual([200, 401, 401]);
+
+    await api.ok("POST", "/users/иван/deactivate");
+    await api.ok("POST", "/users/import?reactivate=Иван", "id,active\nиван,yes");
+    expect((await api.user("иван")).active).toBe(true);
+    expect(await recoverableId(api.context, "wang.fang")).toBe("Wang.Fang");
   });
 
   test("twins that are already stored are each themselves, and a third spelling is neither", async () => {
