@@ -1,5 +1,5 @@
 import { isInteger, parse } from "lossless-json";
-import { Padded, settle } from "./padded-numbers.ts";
+import { Padded, readsLikeThousands, settle } from "./padded-numbers.ts";
 import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
 
 /** `JSON.parse` that loses no digit: a number that a double cannot hold becomes a bigint or a Decimal. */
@@ -7,7 +7,7 @@ export function parseJson(text: string): Value {
   let hasPadded = false;
   const parsed = parse(text, undefined, (written) => {
     const number = exactNumber(written);
-    if (!/\.\d*0$/.test(written)) return number;
+    if (!readsLikeThousands(written)) return number;
     hasPadded = true;
     return new Padded(written, number);
   });

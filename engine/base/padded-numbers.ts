@@ -3,8 +3,13 @@ import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
 
 // As a number, JSON's `5.000` is 5, and its sender may have meant five thousand. Only a form knows how many decimals are
 // too many, so the zeros are remembered beside the parsed values, which stay as any other reader expects them.
+// Those of `100.0` or `12.5000` are only how a program writes numbers, and are forgotten.
 
-/** What a parser gives for a number whose decimals end in a zero, until `settle` puts the number in its place. */
+/** As `5.000` or `12.500` does. `1.234` needs its three decimals, so it counts only with `isAnyEnding`. */
+export const readsLikeThousands = (written: string, { isAnyEnding = false } = {}) =>
+  /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(written) && (isAnyEnding || written.endsWith("0"));
+
+/** What a parser gives for a number that reads like thousands, until `settle` puts the number in its place. */
 export class Padded {
   readonly written: string;
   readonly value: Value;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { paddingOf } from "../base/padded-numbers.ts";
+import { paddingOf, readsLikeThousands } from "../base/padded-numbers.ts";
 import { Decimal, isDecimal, type Value } from "../base/value.ts";
 import type { Test } from "./descriptor.ts";
 import type { Field } from "./field.ts";
@@ -38,10 +38,6 @@ const writtenOf = (given: Value) =>
 /** Zeros count, because half the world writes five thousand as 5.000. */
 export const decimalsWritten = (given: Value) =>
   Math.max(/\.(\d+)$/.exec(writtenOf(given))?.[1]?.length ?? 0, new Decimal(writtenOf(given)).decimalPlaces());
-
-/** As `5.000` or `12.500` does. `1.234` needs its three decimals, so it counts only with `isAnyEnding`. */
-export const readsLikeThousands = (written: string, { isAnyEnding = false } = {}) =>
-  /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(written) && (isAnyEnding || written.endsWith("0"));
 
 /** For a field that nobody has given a number of decimals. */
 export const doubtAbout = (given: Value) =>

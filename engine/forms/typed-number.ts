@@ -1,5 +1,5 @@
+import { readsLikeThousands } from "../base/padded-numbers.ts";
 import { Decimal } from "../base/value.ts";
-import { readsLikeThousands } from "./numbers.ts";
 
 // A number as a person types or pastes it into a page. The API reads only digits and a point.
 

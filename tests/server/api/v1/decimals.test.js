@@ -91,6 +91,16 @@ onDatabase((database) => {
     });
   });
 
+  test("the zeros that a program's JSON writer adds are no decimals, unless they read like thousands", async () => {
+    const { body } = await begin("own", '{"amount": 1250.5000, "count": 100.0, "items": [{"price": 1250.500}]}');
+    expect(body.variables).toMatchObject({ amount: "1250.5", count: 100, items: [{ price: 1250.5 }] });
+    expect((await begin("peers", '{"count": 3.00, "rate": 1250.125}')).body.variables).toMatchObject({ count: 3 });
+    expect(await problemsOf(begin("own", '{"amount": 1250.125, "count": 12.50}'))).toEqual([
+      "amount too-precise",
+      "count not-integer",
+    ]);
+  });
+
   test("a step, a correction and a route's preview count decimals too", async () => {
     const request = await api.start("own", { amount: "1" }, "rita");
     const variables = '"variables": {"amount": 5.000}';
