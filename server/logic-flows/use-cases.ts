@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { requireOperator } from "../platform/access.ts";
 import type { Page } from "../platform/paging.ts";
-import { answersNothing, type HttpCall, pageQuery, pageSchema } from "../platform/route.ts";
+import { answersNothing, type HttpCall, pageQuery, pageSchema, tenantQuery } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { byKey } from "../processes/api-shapes.ts";
 import { presentVariables, statusSchema, variablesSchema } from "../requests/api-shapes.ts";
@@ -74,6 +74,7 @@ function triggerRoutes<Body, Answer>(of: {
       method: "delete",
       path: `${path}/{id}`,
       summary: `Remove a ${noun} ${who}`,
+      query: tenantQuery,
       input: ({ id }: HttpCall) => ({ id, kind }),
       ...answersNothing,
     },

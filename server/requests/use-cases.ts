@@ -3,7 +3,7 @@ import { packSchema } from "../../engine/host.ts";
 import { componentTypes } from "../../engine/model/component-settings.ts";
 import { anyViewer, requireManager, requireOversight } from "../platform/access.ts";
 import { invalid } from "../platform/input.ts";
-import { noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
+import { noInput, pageQuery, pageSchema, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { byKey, withProcessId } from "../processes/api-shapes.ts";
 import { answersRequest, statusSchema, taskSchema } from "./api-shapes.ts";
@@ -50,8 +50,8 @@ const views = {
     method: "get",
     path: "/requests/{id}/components",
     summary: "List what a request's components did, oldest first (admin, auditor or service account)",
-    query: z.object({ status: z.literal("failed"), after: z.string() }).partial(),
-    input: ({ id, query }) => ({ ...query, requestId: id }),
+    query: tenantQuery.extend({ status: z.literal("failed"), after: z.string() }).partial(),
+    input: ({ id, query: { status, after } }) => ({ status, after, requestId: id }),
     answer: pageSchema(componentRunSchema),
     present: ({ items, next }) => ({
       items: items.map((run) => ({ ...run, startedAt: run.startedAt.toISOString() })),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput, values } from "../../../platform/input.ts";
+import { values } from "../../../platform/input.ts";
 import type { Call } from "../call.ts";
 import { type Route, type RouteOptions, route } from "../route.ts";
 import { type Asked, isGiven } from "./conditions.ts";
@@ -21,7 +21,8 @@ export function queryRoutes(path: string, table: Table<unknown>, options?: Route
   ];
 }
 
-const listed = (call: Call, table: Table<unknown>, asked: Asked) => list(call, table, asked, parseInput(paging, asked));
+/** As in Camunda, paging is read from the URL alone. */
+const listed = (call: Call, table: Table<unknown>, asked: Asked) => list(call, table, asked, call.query(paging));
 
 /** A POST's filters can be in its URL too. Generated clients send every field of the body, with null for those not set. */
 function askedOf(call: Call, table: Table<unknown>, body: Asked = {}): Asked {

@@ -104,6 +104,7 @@ onEachDatabase((database) => {
       ];
       expect(await people({ sorting }, "?firstResult=1&maxResults=1")).toBe("ben");
       expect(await people({ sorting }, "?maxResults=2147483647")).toBe("o'neil ben ana");
+      expect(await people({ sorting, firstResult: 0, maxResults: 0 }, "?firstResult=1&maxResults=1")).toBe("ben");
       expect(await rest.get("/task/count?maxResults=1")).toEqual({ count: 3 });
       expect(await rest.refusal("GET", "/task?sortBy=name")).toMatch(/^400 .*together/);
       expect(await rest.refusal("GET", "/task?sortBy=colour&sortOrder=asc")).toMatch(/^400 .*"colour"/);

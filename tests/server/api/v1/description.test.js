@@ -38,6 +38,15 @@ onDatabase((database) => {
       expect((await api.get("admin", `/requests?${query}`)).status, query).toBe(400);
   });
 
+  test("the calls of flows take a tenant, also where an id says it all", async () => {
+    for (const [method, path] of [
+      ["DELETE", "/schedules/none"],
+      ["DELETE", "/event-subscriptions/none"],
+      ["GET", "/requests/none/components"],
+    ])
+      expect((await api.call("admin", method, `${path}?tenant=acme`)).status, path).toBe(404);
+  });
+
   test("real answers fit the document's schemas", async () => {
     const { paths } = (await api.get(undefined, "/openapi.json")).body;
     const fitting = async (method, path, call) => {
