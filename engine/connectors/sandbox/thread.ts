@@ -72,7 +72,7 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
     const run = (code: string, compileOnly = false) =>
       scope.manage(context.evalCode(code, "script", { type: "global", compileOnly }));
     // An amount of zero is a number, which `new` cannot give. Text that quotes these words is left alone.
-    let program = source.replace(/(["'`])(?:\\.|(?!\1).)*\1|\bnew(?= +Decimal *\()/g, (part) =>
+    let program = source.replace(/(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\bnew(?= +Decimal *\()/g, (part) =>
       part === "new" ? "   " : part,
     );
     let compiled = run(program, true);

@@ -67,6 +67,10 @@ describe("variables", () => {
     ]);
   });
 
+  test("a script runs whatever its comments hold", async () => {
+    expect(await resultOf(`// don't ${"\\".repeat(80)}\n!new Decimal(0)`)).toBe(true);
+  });
+
   test("equal amounts are equal", async () => {
     const variables = { asked: new Decimal("3"), half: new Decimal("1.5"), limit: new Decimal("3.00") };
     const source = "[asked === limit, half.add(half) == asked, [limit].includes(asked), half == asked]";
