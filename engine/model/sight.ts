@@ -44,6 +44,15 @@ const readByModel = remembered((model: ProcessModel) => {
   return { read, onlyInHeaders: new Set(sent.filter((name) => !read.has(name))) };
 });
 
+const isChosen = ({ shown }: ProcessModel, variable: string) => shown.some(({ name }) => name === variable);
+
+/** The inferred fields that an admin has given a value, such as a limit. They are internal, unless the model shows them. */
+const givenIn = remembered((model: ProcessModel) =>
+  model.routeFields.flatMap(({ field: { name }, binding }) =>
+    binding?.kind === "value" && !isChosen(model, name) ? name : [],
+  ),
+);
+
 /** The fields of all its forms, then the variables that it chooses to show. */
 export const fieldsShownBy = remembered((model: ProcessModel) => {
   const { start, shown } = model;
@@ -65,7 +74,7 @@ export const fieldsShownBy = remembered((model: ProcessModel) => {
  */
 export function fieldsOfRequest(model: ProcessModel, startedWith: string[]): Field[] {
   if (model.start?.declaresForm) return fieldsShownBy(model);
-  const sent = startedWith.filter((name) => readByModel(model).read.has(name));
+  const sent = startedWith.filter((name) => readByModel(model).read.has(name) && !givenIn(model).includes(name));
   return distinct([...fieldsShownBy(model), ...sent.map(plainField)]);
 }
 
@@ -86,28 +95,41 @@ export function fieldsOfCalled(called: ProcessModel, call: CallActivity, caller:
   return distinct([...labelled, ...passed.map(({ name }) => plainField(name))]);
 }
 
+/** A called process's fields, without those that a call has filled from a given value of any of these models. */
+export function withoutGiven(fields: Field[], called: ProcessModel, models: ProcessModel[]): Field[] {
+  const passed = models.flatMap(callsIn).flatMap(({ ins }) => derivationsBy(ins));
+  const given = withAllMadeFrom(models.flatMap(givenIn), passed);
+  const isAsked = (name: string) => userTasksOf(called).some(({ form }) => form.some((field) => field.name === name));
+  return fields.filter(({ name }) => !given.has(name) || isChosen(called, name) || isAsked(name));
+}
+
+const callsIn = ({ nodes }: ProcessModel) => [...nodes.values()].filter((node) => node.type === "callActivity");
+
+/** These variables, and all that the derivations set from them. */
+function withAllMadeFrom(variables: string[], derivations: Derivation[]): Set<string> {
+  const names = new Set(variables);
+  for (let size = 0; size < names.size; ) {
+    size = names.size;
+    for (const { name, syntax } of derivations) if (mayRead(syntax, names)) names.add(name);
+  }
+  return names;
+}
+
 const forHoldersOnly = (model: ProcessModel) => model.shown.flatMap(({ name, to }) => (to === "holders" ? name : []));
 
-const hiddenByModel = remembered(
-  (model: ProcessModel) =>
-    new Set([...userTasksOf(model).flatMap(({ hidden }) => [...hidden]), ...forHoldersOnly(model)]),
-);
+const hiddenByModel = remembered((model: ProcessModel) => [
+  ...new Set([...userTasksOf(model).flatMap(({ hidden }) => [...hidden]), ...forHoldersOnly(model)]),
+]);
 
 const derivationsAcross = remembered((model: ProcessModel): Derivation[] => [
   ...derivationsIn(model),
-  ...[...model.nodes.values()].flatMap((node) =>
-    node.type === "callActivity" ? derivationsBy([...node.ins, ...node.outs]) : [],
-  ),
+  ...callsIn(model).flatMap(({ ins, outs }) => derivationsBy([...ins, ...outs])),
 ]);
 
 /** What some member may not see in a request with these models, by name. It follows a value into and out of calls. */
 export function hiddenIn(models: ProcessModel[]): Set<string> {
-  const hidden = new Set(models.flatMap((model) => [...hiddenByModel(model)]));
-  for (let size = 0; size < hidden.size; ) {
-    size = hidden.size;
-    for (const { name, syntax } of models.flatMap(derivationsAcross)) if (mayRead(syntax, hidden)) hidden.add(name);
-  }
-  return hidden;
+  const hidden = models.flatMap(hiddenByModel);
+  return withAllMadeFrom(hidden, hidden.length ? models.flatMap(derivationsAcross) : []);
 }
 
 /** Someone's part in one process instance. With neither, they were copied or mentioned. */
@@ -127,7 +149,7 @@ export function fieldsSeen(
   hidden: Set<string>,
   { isRequester, steps }: Part,
 ): Field[] {
-  const named = steps.flatMap(namedBy);
+  const named = steps.flatMap(namedBy).filter((name) => !givenIn(model).includes(name));
   const notForRequester = forHoldersOnly(model);
   const isSeen = ({ name }: Field) => {
     if (named.includes(name)) return true;

@@ -21,6 +21,7 @@ import {
   hiddenIn,
   type Part,
   steeringFields,
+  withoutGiven,
 } from "../../../engine/model/sight.ts";
 import { overseen, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -156,7 +157,7 @@ function calledPlace(call: Call, models: Map<string, ProcessModel>, startedWith:
   );
   const fields =
     activity?.type === "callActivity" ? fieldsOfCalled(model, activity, caller, open) : fieldsShownBy(model);
-  return { instanceId: call.instanceId, model, fields };
+  return { instanceId: call.instanceId, model, fields: withoutGiven(fields, model, all) };
 }
 
 /** By request, except for those that the viewer oversees. It takes two queries, and more only where processes are called. */

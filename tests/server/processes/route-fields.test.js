@@ -92,6 +92,32 @@ onDatabase((database) => {
     expect((await api.get("rita", large.path)).body.variables).not.toHaveProperty("approvalLimit");
   });
 
+  test("no approver sees a given value: not by a guard, a call or a program's start", async () => {
+    const seenBy = async (person, { id }) => (await api.get(person, `/requests/${id}`)).body.variables;
+    const guarded = await open(limited("guarded", ownLimit, { settings: { guards: ["amount", "approvalLimit"] } }));
+    await settle(guarded.key);
+    const variables = { amount: { value: 5000 }, approvalLimit: { value: 2000 } };
+    const started = await api.app.request("/engine-rest/process-definition/key/guarded/start", {
+      method: "POST",
+      headers: { authorization: basic("admin"), "content-type": "application/json" },
+      body: JSON.stringify({ variables }),
+    });
+    for (const request of [await api.start("guarded", { amount: 5000 }, "rita"), await started.json()])
+      expect(Object.keys(await seenBy("ana", request)).sort()).toEqual(["amount", "initiator"]);
+
+    await open(limited("review", "${amount <= approvalLimit}"));
+    const passing = (attributes) => element("flowable:in", attributes);
+    const byName = ["amount", "approvalLimit"].map((name) => passing({ source: name, target: name }));
+    const over = passing({ sourceExpression: "${amount - approvalLimit}", target: "over" });
+    for (const [key, ins] of Object.entries({ named: [...byName, over], all: [passing({ variables: "all" })] })) {
+      await open(limited(`passes-${key}`, ownLimit, { before: [calling("review", ins)] }));
+      await settle(`passes-${key}`);
+      const request = await api.start(`passes-${key}`, { amount: 5000 }, "rita");
+      const { initiator: _, ...seen } = await seenBy("ana", request);
+      expect(seen, key).toEqual({ amount: 5000 });
+    }
+  });
+
   test("its admins and service accounts are not held up, and its own admins settle fields but bind no code", async () => {
     const file = limited("kept", "${amount < 10}", { before: [serviceTask("log", "com.example.Log")] });
     const { key } = await open(file, { everyoneMayStart: true, admins: ["pat"] });
