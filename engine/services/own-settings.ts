@@ -2,7 +2,7 @@
 // comes from outside is compared with the newest version, and refused if it would undo any of that.
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../base/refusal.ts";
-import { type ProcessModel, type UserTask, userTasksOf } from "../model/graph.ts";
+import type { ProcessModel, UserTask } from "../model/graph.ts";
 import { defaultStepSettings, type StepSettings } from "../model/step-settings.ts";
 import { editsOf } from "../store/definitions.ts";
 import type { Connection } from "../store/table.ts";
@@ -10,34 +10,39 @@ import type { Repository } from "./repository.ts";
 
 export interface LostSetting {
   process: string;
-  /** For `shown`, the process's own id. */
+  /** For `shown` and `form`, the process's own id. */
   step: string;
   /** What people call the step. */
   name: string;
-  setting: "policy" | "people" | "order" | "rejection" | "shown" | keyof StepSettings;
+  setting: "policy" | "people" | "order" | "rejection" | "conditions" | "shown" | "form" | keyof StepSettings;
 }
 
-/** Undefined wherever nothing is set, and for a step that is not there. */
-function settingsOf(step: UserTask | undefined): Partial<Record<LostSetting["setting"], unknown>> {
-  if (!step) return {};
-  const { countersign, multiInstance, assignee, candidateUsers, settings } = step;
-  const named = [assignee ?? [], candidateUsers].flat().map(({ source }) => source);
+/** Undefined wherever nothing is set. */
+type Settings = Partial<Record<LostSetting["setting"], unknown>>;
+
+const ifAny = <Item>(items: Item[]) => (items.length ? items : undefined);
+
+function settingsOf(step: UserTask): Settings {
+  const { countersign, multiInstance, assignee, candidateUsers, candidateGroups, settings } = step;
+  const named = [assignee ?? [], candidateUsers, candidateGroups, multiInstance?.collection ?? []].flat();
   const differing = Object.entries(settings).filter(
     ([name, value]) => !isDeepStrictEqual(value, defaultStepSettings[name as keyof StepSettings]),
   );
   return {
     policy: countersign && [countersign.policy, countersign.rule?.settings],
-    people: countersign?.approvers ?? (named.length ? named : undefined),
+    people: countersign?.approvers ?? ifAny(named.map(({ source }) => source)),
     order: multiInstance?.sequential || undefined,
     rejection: countersign?.rejectionEndsRequest,
     ...Object.fromEntries(differing),
   };
 }
 
-function settingsAt(model: ProcessModel, step: string): ReturnType<typeof settingsOf> {
-  if (step === model.id) return { shown: model.shown.length ? model.shown : undefined };
-  const node = model.nodes.get(step);
-  return settingsOf(node?.type === "userTask" ? node : undefined);
+function settingsAt({ id, shown, start, nodes }: ProcessModel, step: string): Settings {
+  if (step === id) return { shown: ifAny(shown), form: start?.declaresForm ? start.form : undefined };
+  const node = nodes.get(step);
+  if (!node) return {};
+  const conditions = ifAny(node.outgoing.flatMap(({ condition }) => condition?.source ?? []));
+  return { ...(node.type === "userTask" && settingsOf(node)), conditions };
 }
 
 /** The settings of the version `definitionId` that were made here, and that `next` does not have. */
@@ -50,23 +55,26 @@ export async function lostSettings(
   if (!edits.length) return [];
   const modelOf = async (id: string) => (await repository.compiled(id, connection)).model;
   const newest = await modelOf(definitionId);
-  const differences = [newest, ...userTasksOf(newest)].flatMap((step) => {
+  const differences = [newest, ...newest.nodes.values()].flatMap((step) => {
     const [present, wanted] = [settingsAt(newest, step.id), settingsAt(next, step.id)];
     const names = Object.keys({ ...present, ...wanted }) as LostSetting["setting"][];
     return names
       .filter((setting) => !isDeepStrictEqual(present[setting], wanted[setting]))
-      .map((setting) => ({ step, setting, present: present[setting], wanted: wanted[setting], isLost: false }));
+      .map((setting) => ({ step, setting, value: present[setting], wanted: wanted[setting], isLost: false }));
   });
+  // Each `value` is followed back through the edits that made it.
   for (const edit of edits) {
     const open = differences.filter(({ step, isLost }) => !isLost && (edit.step ?? step.id) === step.id);
     if (!open.length) continue;
     const [before, after] = [await modelOf(edit.previousId), await modelOf(edit.definitionId)];
     for (const difference of open) {
-      const { step, setting, present, wanted } = difference;
+      const { step, setting, value, wanted } = difference;
       const [was, became] = [before, after].map((model) => settingsAt(model, step.id)[setting]);
-      // A draft is a whole file, as an upload is. So a third value is the author's next change, and no step back.
-      const isUndone = edit.step !== null || wanted === undefined || isDeepStrictEqual(wanted, was);
-      difference.isLost = isUndone && isDeepStrictEqual(became, present) && !isDeepStrictEqual(was, became);
+      if (!isDeepStrictEqual(became, value) || isDeepStrictEqual(was, became)) continue;
+      // A draft is a whole file, as an upload is. So a new value is the author's next change, and no step back.
+      const isDropped = wanted === undefined && setting !== "conditions";
+      difference.isLost = edit.step !== null || isDropped || isDeepStrictEqual(wanted, was);
+      difference.value = was;
     }
   }
   return differences

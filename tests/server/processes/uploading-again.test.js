@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { problemOf } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
-import { bpmn, chain, end, field, showing, start } from "../../support/models.js";
+import { bpmn, chain, end, exclusive, field, flow, showing, start, userTask } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
 import { formOf, useRest } from "../api/engine-rest/rest.js";
 import { approval } from "./drafts/support.js";
@@ -74,6 +74,22 @@ onDatabase((database) => {
     await uploaded("handed");
     await as("handOverAll", { person: "ben", to: "cy" });
     expect(lostIn(await api.upload(fileOf("handed")))).toEqual(["vote people"]);
+  });
+
+  test("so are a threshold, a group and a start form that drafts changed, however many drafts ago", async () => {
+    const tiered = ({ limit = 1000, group = "staff", fields = ["amount"] } = {}) =>
+      bpmn(
+        "tiers",
+        start(...fields.map((name) => field(name, "long"))),
+        [exclusive("size", "size-end"), userTask("check", undefined, { "flowable:candidateGroups": group }), end()],
+        [chain("start", "size", "end"), flow("size", "check", `\${amount >= ${limit}}`), flow("check", "end")],
+      );
+    await api.upload(tiered());
+    const changes = { group: "board", fields: ["amount", "days"] };
+    for (const limit of [500, 200])
+      await publishDraft(await newDraft({ process: "tiers", xml: tiered({ ...changes, limit }) }));
+    expect(lostIn(await api.upload(tiered()))).toEqual(["tiers form", "size conditions", "check people"]);
+    expect((await api.upload(tiered({ ...changes, limit: 300 }))).status).toBe(201);
   });
 
   const doors = {
