@@ -5,7 +5,7 @@ import { hasCauseAgainst, objectionsToApproval, repeatedWrites } from "./stories
 import { moveKinds, play, plugins } from "./stories/player.js";
 import { diceOf, randomModel } from "./stories/random-models.js";
 
-const usualRuns = 80;
+const usualRuns = 100;
 const [seed, runs] = [Number(process.env.SEED ?? 1), Number(process.env.RUNS ?? usualRuns)];
 
 function objectionsTo(model, record) {

@@ -90,6 +90,12 @@ function approvalsIn({ tasks }) {
 const standsRejected = (node, record) =>
   seatsOf(node, record).some(({ tasks }) => tasks.some(({ state }) => state === "rejected"));
 
+/** A removal holds until the model's own loop begins another try. */
+function bars({ person, move }, vote, { votes }) {
+  const isNewTry = votes.some((each) => each.step.endsWith("Amend") && each.move > move && each.move < vote.move);
+  return person === vote.by && move < vote.move && !isNewTry;
+}
+
 /** Why this step cannot be said to have accepted the final data. */
 function objectionsTo({ node, people }, record) {
   const { id, needs, guards = fields.filter((name) => name !== "buyers" || node.who.by !== "buyers") } = node;
@@ -98,13 +104,8 @@ function objectionsTo({ node, people }, record) {
   const seats = seatsOf(node, record);
   const found = [];
 
-  for (const person of people)
-    if (
-      person !== "rita" &&
-      !seats.some((seat) => seat.for === person) &&
-      !removed.some((each) => each.person === person)
-    )
-      found.push(`${person} was not asked`);
+  const unasked = people.filter((person) => person !== "rita" && !seats.some((seat) => seat.for === person));
+  if (unasked.length > removed.length) found.push(`${unasked} not asked`);
   const counted = seats.filter(({ isRemoved }) => !isRemoved);
   const approved = counted.map(approvalsIn).filter(Boolean);
   const needed = Math.max(1, { all: counted.length, one: 1, half: counted.length / 2 }[needs]);
@@ -118,8 +119,7 @@ function objectionsTo({ node, people }, record) {
     const vote = at(record.votes).findLast((each) => each.action === "approve" && isIts(each) && isCurrent(each));
     if (!vote) return void found.push(`${task.assignee} did not approve the final values`);
     if (vote.by === "rita" || ![...people, ...brought].includes(vote.by)) found.push(`${vote.by} could not vote`);
-    if (removed.some(({ person, move }) => person === vote.by && move < vote.move))
-      found.push(`${vote.by} was removed`);
+    if (removed.some((removal) => bars(removal, vote, record))) found.push(`${vote.by} was removed`);
     return vote.by;
   });
   if (new Set(voters.filter(Boolean)).size < voters.filter(Boolean).length) found.push("someone voted twice");

@@ -37,7 +37,7 @@ export function randomModel(dice, { isCards }) {
   }
 
   function approval(place, onReject) {
-    const style = weighted({ policy: 6, plain: rich(2), shared: rich(2) });
+    const style = weighted({ policy: 6, plain: rich(2), shared: rich(3) });
     const voters = () => some([...people, ...people, "rita"], style === "plain" ? 1 : 3);
     const ways = { ends: 4, unsaid: rich(2), advice: rich(2), gateway: rich(place.mayEnd ? 3 : 0) };
     const by = weighted({ list: 4, rule: rich(2), buyers: style === "plain" ? 0 : 1 });
@@ -61,15 +61,17 @@ export function randomModel(dice, { isCards }) {
     return Array.from({ length: 1 + dice.below(most) }, () => node(here));
   }
 
-  function node(place) {
+  function node(place, wanted) {
     const nests = (weight) => (place.depth < 2 ? weight : 0);
     const inner = (more) => ({ ...place, depth: place.depth + 1, ...more });
     const apart = { mayEnd: false, mayReplace: false };
-    const type = weighted({
-      ...{ approval: 9, handling: 2, derive: isCards ? 1 : 4, write: rich(2), question: rich(place.mayEnd ? 1 : 0) },
-      ...{ exclusive: nests(6), inclusive: nests(rich(2)), parallel: nests(3), subprocess: nests(rich(2)) },
-      ...{ call: nests(rich(2)), rework: nests(rich(3)) },
-    });
+    const type =
+      wanted ??
+      weighted({
+        ...{ approval: 9, handling: 2, derive: isCards ? 1 : 4, write: rich(2), question: rich(place.mayEnd ? 1 : 0) },
+        ...{ exclusive: nests(6), inclusive: nests(rich(2)), parallel: nests(3), subprocess: nests(rich(2)) },
+        ...{ call: nests(rich(2)), rework: nests(rich(3)) },
+      });
     if (type === "approval") return approval(place);
     const made = { type, id: `${type}${count++}` };
     const branch = (more) => (chance(15) ? [] : sequence(inner(more), 2));
@@ -116,6 +118,7 @@ export function randomModel(dice, { isCards }) {
 
   const top = { depth: 0, derived: [], editable: fields, mayEnd: true, mayReplace: true };
   const nodes = [...sequence(top, 3), ...(chance(70) ? [approval(top)] : [])];
+  if (!isCards && chance(20)) nodes.push(node(top, "question"));
   return { isCards, nodes, ends: !isCards && chance(40) ? "approved" : undefined };
 }
 
