@@ -15,7 +15,8 @@ export const basic = (id, secret = password) => `Basic ${Buffer.from(`${id}:${se
 
 /** Written into the version itself, before anything has read it, so that a story's versions keep their numbers. */
 async function leaveFieldsToRequester({ engine, prisma }, { key, version }) {
-  const { id } = await prisma.definition.findFirstOrThrow({ where: { process: { key, tenant: "" }, version } });
+  const { tenant } = await prisma.person.findUniqueOrThrow({ where: { id: "admin" } });
+  const { id } = await prisma.definition.findFirstOrThrow({ where: { process: { key, tenant }, version } });
   const { bytes, bindings } = await engine.repository.source(id);
   const { processes } = readDefinitions(bytes, engine.registry, new Map([[key, new Map(Object.entries(bindings))]]));
   const { routeFields } = processes.find(({ model }) => model.id === key).model;
