@@ -10,6 +10,9 @@ import { storedName } from "./sign-in-names.ts";
 
 export type Transaction = Prisma.TransactionClient;
 
+/** An import of the most people, with their audit entries, can take over half a minute on a busy embedded database. */
+const longestChangeMs = 180_000;
+
 /**
  * Changes to the directory run one at a time, because its rules span rows: two admins must not both succeed in
  * demoting each other, or in closing a circle of managers from both ends. Readers, and so votes, do not wait.
@@ -18,10 +21,13 @@ export async function changeDirectory<T>(
   { prisma, engine }: Context,
   change: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
-  const result = await prisma.$transaction(async (transaction) => {
-    await transaction.$executeRaw`lock table person in share row exclusive mode`;
-    return change(transaction);
-  });
+  const result = await prisma.$transaction(
+    async (transaction) => {
+      await transaction.$executeRaw`lock table person in share row exclusive mode`;
+      return change(transaction);
+    },
+    { timeout: longestChangeMs },
+  );
   // For the mail that tells people of a change to their account.
   engine.wakeups.announce(deliveriesChannel);
   return result;
