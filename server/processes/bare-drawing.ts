@@ -34,6 +34,9 @@ const drawn =
   eventGatewayType associationDirection isExpanded isHorizontal isMarkerVisible x y width height
   bioc:stroke bioc:fill color:background-color color:border-color color:color`);
 
+/** The builder names a branch "Amount ≥ 5000" if nobody else does, and other files' flows are often named alike. */
+export const spellsCondition = (flowName: string) => /[<>=≤≥≠∋∌＜＞＝]|[$#]\{/.test(flowName);
+
 const qualified = ({ uri, name }: { uri: string; name: string }) => (uri ? `${prefixes.get(uri)}:${name}` : name);
 
 /** Keeps the processes that `diagram` draws, and the diagrams of their subprocesses. */
@@ -59,7 +62,8 @@ export function bareDrawing(root: XmlElement, diagram: XmlElement, { withNotes }
       name.endsWith("EventDefinition") ||
       (withNotes && notes.has(name));
     if (!isKept || !prefixes.has(each.uri)) return undefined;
-    const label = isShape ? "name" : name === "categoryValue" && "value";
+    const isWithheld = !withNotes && name === "sequenceFlow" && spellsCondition(attribute(each, "name") ?? "");
+    const label = isShape && !isWithheld ? "name" : name === "categoryValue" && "value";
     const attributes = each.attributes
       .map((written) => [qualified(written), written.value] as const)
       .filter(([key]) => drawn.has(key) || key === label);

@@ -6,7 +6,7 @@ import { descendants, escapeXml, parseXml, parseXmlText, splice, type XmlElement
 import { attribute, children, namespaces } from "../../engine/xml/namespaces.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
-import { bareDrawing } from "./bare-drawing.ts";
+import { bareDrawing, spellsCondition } from "./bare-drawing.ts";
 
 export interface Diagram {
   xml: string;
@@ -24,8 +24,8 @@ const diagrams = {
 };
 
 /**
- * Shapes and names. The designer's notes are for those who may read the file. Null if there is no drawing and none can
- * be made: a request must open without one.
+ * Shapes and names. The designer's notes, and names that spell out a condition, are for those who may read the file.
+ * Null if there is no drawing and none can be made: a request must open without one.
  */
 export async function diagramOf(
   { engine: { repository } }: Context,
@@ -40,7 +40,7 @@ export async function diagramOf(
 }
 
 export const drawingOf = async (bytes: Uint8Array, model: ProcessModel, options: { withNotes: boolean }) =>
-  asDrawn(bytes, model, options) ?? laidOut(model);
+  asDrawn(bytes, model, options) ?? laidOut(model, options);
 
 function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: boolean }): Diagram | undefined {
   const document = parseXml(bytes);
@@ -56,7 +56,7 @@ function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: b
 }
 
 /** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */
-async function laidOut(model: ProcessModel): Promise<Diagram | null> {
+async function laidOut(model: ProcessModel, { withNotes }: { withNotes: boolean }): Promise<Diagram | null> {
   if (model.nodes.size > mostLaidOut || !model.nodes.size) return null;
   const ids = new Map([...model.nodes.values(), ...model.flows].map(({ id }, index) => [id, `element${index}`]));
   const identity = ({ id, name }: { id: string; name?: string }) =>
@@ -77,8 +77,10 @@ async function laidOut(model: ProcessModel): Promise<Diagram | null> {
     ];
     return `<${type} ${identity({ id: node.id, name })}${references.join("")}>${content.join("")}</${type}>`;
   };
-  const flowXml = (flow: SequenceFlow) =>
-    `<sequenceFlow ${identity(flow)} sourceRef="${ids.get(flow.source.id)}" targetRef="${ids.get(flow.target.id)}" />`;
+  const flowXml = ({ id, name = "", source, target }: SequenceFlow) => {
+    const named = identity({ id, name: withNotes || !spellsCondition(name) ? name : "" });
+    return `<sequenceFlow ${named} sourceRef="${ids.get(source.id)}" targetRef="${ids.get(target.id)}" />`;
+  };
   const contentOf = (container: Container): string =>
     [...container.children.map(nodeXml), ...container.children.flatMap(({ outgoing }) => outgoing.map(flowXml))].join(
       "",

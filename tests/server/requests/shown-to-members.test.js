@@ -1,4 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { blankApproval, blankBranch, blankDesign } from "../../../authoring/cards/blanks.ts";
+import { writeDesign } from "../../../authoring/cards/write/write.ts";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { basic } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
@@ -296,6 +298,29 @@ onDatabase((database) => {
       expect(xml).toMatch(/userTask id="boss" name="Manager".*conditionExpression.*bpmnElement="boss"/s);
     }
     expect((await page("requestDetail", "admin", request.id)).diagram.xml).toContain("IN-NOTE");
+  });
+
+  test("a branch that is named by its threshold has no name in a member's diagram", async () => {
+    const tier = (id, name, value) =>
+      blankBranch({
+        name,
+        rule: [[{ field: "amount", test: "at-least", value }]],
+        cards: [{ ...blankApproval(id), approvers: [{ kind: "person", id: "ana" }] }],
+      });
+    const branches = [tier("board", "Large", "9876540"), tier("boss", "", "987654"), blankBranch()];
+    const cards = writeDesign({
+      ...blankDesign("Tiered"),
+      fields: [{ name: "amount", label: "Amount", type: "integer" }],
+      cards: [{ kind: "condition", id: "by", name: "", branches }],
+    });
+    const undrawn = cards.replace(/<bpmndi:BPMNDiagram.*<\/bpmndi:BPMNDiagram>/s, "");
+    expect(undrawn).not.toBe(cards);
+    for (const file of [cards, undrawn]) {
+      const { id } = await api.start(await api.publish(file, open), { amount: 1_000_000 }, "rita");
+      const { xml } = (await page("requestDetail", "rita", id)).diagram;
+      expect([xml.includes("987654"), xml.includes('name="Large"')]).toEqual([false, true]);
+      expect((await page("requestDetail", "admin", id)).diagram.xml).toContain("987654");
+    }
   });
 
   test("a field that a peer's form withholds is hidden at its step, and no listener puts it into a task's name", async () => {
