@@ -89,7 +89,8 @@ function classify(syntax: Syntax, use: Use, literal?: Literal): Read[] {
       return reads.map((read) => ({ ...read, path: [...read.path, key] }));
     }
     case "method": {
-      const target = classify(syntax.target, syntax.name === "size" ? "list" : "any");
+      const isNumber = /^(int|long|double|number)Value$/.test(syntax.name);
+      const target = classify(syntax.target, syntax.name === "size" ? "list" : isNumber ? "number" : "any");
       return [...target, ...all(syntax.args, "any")];
     }
     case "function":

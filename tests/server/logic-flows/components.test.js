@@ -92,6 +92,8 @@ onDatabase((database) => {
       m.bpmn("quote", m.element("startEvent", { id: "start" }, form), taxing, m.chain("start", "fifth")),
     );
     for (const amount of [1200.5, "1200.50"]) expect((await run("quote", { amount })).outputs.tax).toBe("240.1");
+    const thousands = api.post("admin", "/runs", { process: "quote", variables: { amount: "5.000" } });
+    expect(await problemOf(thousands)).toBe("400 invalid-input");
     await api.post("admin", "/event-subscriptions", { process: "quote", event: "asked" });
     await api.post("admin", "/events", { name: "asked", variables: { amount: 1201 } });
     const [{ id }] = await database.sql`select id from instance order by number desc limit 1`;

@@ -48,11 +48,12 @@ const inferred = bpmn("inferred", start(), userTask("check", "ana"), end(), [
 ]);
 
 const worded = inferred.replace('"inferred"', '"worded"').replace(start(), start(field("amount")));
+const converted = inferred.replace('"inferred"', '"converted"').replaceAll("{amount", "{amount.doubleValue()");
 
 onDatabase((database) => {
   const api = useApi(database, { ana: {}, rita: {} });
   beforeAll(async () => {
-    for (const model of [own, peers, inferred, worded]) await api.publish(model, { everyoneMayStart: true });
+    for (const model of [own, peers, inferred, worded, converted]) await api.publish(model, { everyoneMayStart: true });
   });
   // As text, because JSON.stringify would drop the zeros.
   const begin = (process, variables) =>
@@ -70,6 +71,7 @@ onDatabase((database) => {
     ["peers", '{"amount": "5.000"}', "amount ambiguous-number"],
     ["peers", '{"rate": 5.000}', "rate ambiguous-number"],
     ["worded", '{"amount": "5.000"}', "amount ambiguous-number"],
+    ["converted", '{"amount": "5.000", "other": 1, "given": 2}', "amount ambiguous-number"],
     ["inferred", '{"amount": 5.000, "other": 1, "given": 2}', "amount ambiguous-number"],
   ])("the form of %s refuses %s", async ([process, variables, problem]) => {
     expect(await problemsOf(begin(process, variables))).toEqual([problem]);
