@@ -12,8 +12,6 @@ const mark = "encrypted:";
 const [ivBytes, tagBytes] = [12, 16];
 const cipherKey = (secret: string) => Buffer.from(keyedHash(secret, "encryption"), "base64url");
 
-export const isEncrypted = (stored: string) => stored.startsWith(mark);
-
 /** `hint` stays readable beside the text, for the day that the secret is lost. */
 export function encrypt(secret: string, text: string, hint = ""): string {
   const iv = randomBytes(ivBytes);
@@ -24,7 +22,7 @@ export function encrypt(secret: string, text: string, hint = ""): string {
 
 /** Undefined if it was encrypted under another secret. Text that is not encrypted is given as it is. */
 export function decrypt(secret: string, stored: string): string | undefined {
-  if (!isEncrypted(stored)) return stored;
+  if (!stored.startsWith(mark)) return stored;
   const bytes = Buffer.from(stored.slice(mark.length, stored.indexOf(" ")), "base64url");
   try {
     const decipher = createDecipheriv("aes-256-gcm", cipherKey(secret), bytes.subarray(0, ivBytes));

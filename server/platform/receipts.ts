@@ -7,7 +7,7 @@ import type { Context } from "./context.ts";
 import type { Prisma } from "./database/generated/client.ts";
 import { decrypt, encrypt, keyedHash } from "./keyed.ts";
 
-export const receiptDays = 30;
+const receiptDays = 30;
 
 /** A row with this status is no answer. It claims its key for a call that is under way, which renews it. */
 const underWay = 0;
