@@ -5,8 +5,8 @@ import type { Context } from "../platform/context.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
 import type { Chosen, ControlException } from "./exceptions.ts";
 
-// An admin who may not vote on their own request can still choose who does, in the directory, and undo it afterwards.
-// No event of the request shows that, so it is found in the audit log.
+// An admin who may not vote on their own request can still choose who does, in the directory, or switch recusal off, and
+// undo it afterwards. No event of the request shows that, so it is found in the audit log.
 
 type Row = Pick<ControlException, "at" | "sequence" | "request" | "subject"> & { actor: string };
 
@@ -29,6 +29,9 @@ export async function arrangementsIn(
       or exists (select from task where root_id = instance.id and subject in (assignee, held_for))
       or exists (select from membership own join membership other using (tenant, group_id)
         where own.person_id = subject and other.person_id = any(voters))
+    when 'person.reactivated' then subject = any(voters)
+    when 'process.access-changed' then changes->'recuseRequester'->>'after' = 'false' and requester = any(voters)
+      and exists (select from process where process.id = definition.process_id and (process.tenant, process.key) = (entry.tenant, subject))
     else exists (select from event where root_id = instance.id and event.text::jsonb->>'actor' = subject) end`;
   const rows = await sql<Row[]>`
     select entry.at, entry.sequence, actor, coalesce(body->>'name', subject) as subject,
@@ -39,8 +42,8 @@ export async function arrangementsIn(
     join definition on definition.id = definition_id,
     lateral (select entry.text::jsonb as body, entry.text::jsonb->'changes' as changes, array(
       select task.actor from task where root_id = instance.id and is_approval and task.actor is not null) as voters) facts
-    where action in ('person.changed', 'person.deactivated', 'department.created', 'department.changed', 'group.created',
-        'group.changed', 'service-account.token-created')
+    where action in ('person.changed', 'person.deactivated', 'person.reactivated', 'department.created', 'department.changed',
+        'group.created', 'group.changed', 'process.access-changed', 'service-account.token-created')
       and entry.at >= ${period.start}::timestamptz and entry.at < ${period.end}::timestamptz
       and (entry.at, instance.id, entry.sequence) < (${before.at}::timestamptz, ${before.rootId}, ${before.sequence})
       and ${overseen(sql, viewer)} and ${ofProcess(sql, process)} and ${bearsOnVoters}

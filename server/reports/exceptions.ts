@@ -42,7 +42,7 @@ export interface ControlException {
   rule: Automatic | null;
   /** How the requester came to be able to act as the actor, or as whoever named the actor a stand-in. */
   access: Keyholding["how"] | null;
-  /** The person, group or department that the requester changed. */
+  /** The person, group, department or process that the requester changed. */
   subject: string | null;
   /** The labels of the fields that changed. */
   fields: string[];

@@ -163,6 +163,23 @@ onDatabase((database) => {
     expect(await exceptionsOf(request)).toMatchObject([{ kind: "arranged", actor: "eve", subject }]);
   });
 
+  test("so is bringing back a leaver who then votes", async () => {
+    clock.move("P8D");
+    await api.post("eve", "/users/gone/reactivate");
+    await setPassword("admin", "gone");
+    expect(await exceptionsOf(await voted("gone"))).toMatchObject([{ kind: "arranged", subject: "gone" }]);
+  });
+
+  test("so is voting on it with recusal switched off for the while", async () => {
+    clock.move("P8D");
+    const recuse = (recuseRequester) => api.call("eve", "PATCH", "/processes/spend/access", { recuseRequester });
+    await recuse(false);
+    const [own, fair] = [await voted("eve"), await voted("ana")];
+    await recuse(true);
+    expect(await exceptionsOf(own)).toMatchObject([{ kind: "arranged", actor: "eve", subject: "spend" }]);
+    expect(await exceptionsOf(fair)).toEqual([]);
+  });
+
   test("so is acting on it with a token of one's own making", async () => {
     clock.move("P8D");
     const request = await api.start("spend", { users: ["ana"] }, "eve");
