@@ -61,6 +61,8 @@ async function seed(options: ContextOptions, language: Language): Promise<void> 
 
 async function seedCompany(context: Context, language: Language): Promise<void> {
   const admin = viewerOf("ada");
+  // Only a stored admin can change the directory. Her manager, and the rest of her entry, come in her turn.
+  await context.prisma.person.create({ data: { id: admin.id, name: admin.name, roles: admin.roles } });
   for (const [id, name] of Object.entries(groups))
     await saveGroup(context, admin, { id, name: say(name, language), members: [], isNew: true });
   for (const { id, name, manager, groups, role = "member" } of people) {
@@ -72,7 +74,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
       groups,
       roles: [role],
     };
-    await createPerson(context, admin, person);
+    await (id === admin.id ? updatePerson : createPerson)(context, admin, person);
   }
   for (const { id, name, parent: parentId, members } of departments) {
     await createDepartment(context, admin, { id, name: say(name, language), parentId, headId: members[0] });
