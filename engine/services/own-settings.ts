@@ -73,7 +73,8 @@ export async function lostSettings(
       if (!isDeepStrictEqual(became, value) || isDeepStrictEqual(was, became)) continue;
       // A draft is a whole file, as an upload is. So a new value is the author's next change, and no step back.
       const isDropped = wanted === undefined && setting !== "conditions";
-      difference.isLost = edit.step !== null || isDropped || isDeepStrictEqual(wanted, was);
+      const isSetOnPage = edit.step !== null && isDeepStrictEqual(became, settingsAt(newest, step.id)[setting]);
+      difference.isLost = isSetOnPage || isDropped || isDeepStrictEqual(wanted, was);
       difference.value = was;
     }
   }

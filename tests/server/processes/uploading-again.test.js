@@ -74,6 +74,10 @@ onDatabase((database) => {
     await uploaded("handed");
     await as("handOverAll", { person: "ben", to: "cy" });
     expect(lostIn(await api.upload(fileOf("handed")))).toEqual(["vote people"]);
+    const drafted = { process: "handed", xml: fileOf("handed", { asked: ["cy"] }), discardSettings: true };
+    await publishDraft(await newDraft(drafted));
+    expect(lostIn(await api.upload(fileOf("handed")))).toEqual(["vote people"]);
+    expect((await api.upload(fileOf("handed", { asked: ["admin"] }))).status).toBe(201);
   });
 
   test("so are a threshold, a group and a start form that drafts changed, however many drafts ago", async () => {
