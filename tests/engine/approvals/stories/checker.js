@@ -72,10 +72,13 @@ function seatsOf({ id, style }, { events, tasks, rounds, seats }) {
   const opened = events.filter(
     ({ type, element, sequence }) => type === "task-opened" && element === id && sequence > entered.sequence,
   );
-  const asked = opened.map(({ task, assignee }) => ({ ...tasks.find(({ id }) => id === task), first: assignee }));
-  return [...new Set(asked.map(({ tokenId }) => tokenId))]
-    .map((token) => asked.filter(({ tokenId }) => tokenId === token))
-    .map((own) => ({ for: own[0].first, tasks: own }));
+  const firstHolders = new Map(
+    opened.toReversed().map(({ task, assignee }) => [tasks.find(({ id }) => id === task).tokenId, assignee]),
+  );
+  return [...firstHolders].map(([token, person]) => ({
+    for: person,
+    tasks: tasks.filter(({ tokenId }) => tokenId === token),
+  }));
 }
 
 /** The holder's task and those of the added signers, if all of them approved. */
