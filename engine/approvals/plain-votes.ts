@@ -4,7 +4,7 @@ import type { ProcessModel, UserTask } from "../model/graph.ts";
 import { conditionsAfter } from "../model/paths.ts";
 import { readsIn } from "../model/reads.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
-import { carryOpenVerdict } from "../runtime/doubts.ts";
+import { carryOpenVerdict, doubtChoice } from "../runtime/doubts.ts";
 import { takeFlows } from "../runtime/lifecycle.ts";
 import { putVerdict } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
@@ -15,6 +15,8 @@ import type { Token } from "../runtime/state.ts";
 export const plainVotes: Behaviour<UserTask> = {
   ...loopBody,
   leave(run, token, step) {
+    // Over an empty list the request goes on, as in the peers, but nobody has approved it here.
+    if (step.outcome && token.loop?.total === 0) doubtChoice(run, token, step);
     settleSplitVote(run, token, step);
     return takeFlows(run, token, step);
   },

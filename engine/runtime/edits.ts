@@ -69,8 +69,8 @@ function addEdit({ run, token }: Scope, edit: Edit): void {
 }
 
 /**
- * A mapping, a listener or an assignment can copy what a person has entered into another field. That is the person's
- * change too.
+ * A mapping, a listener or an assignment can copy what a person has entered into another field, or work that field out
+ * from it. That is the person's change too.
  */
 export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, value: TypedValue): void {
   const { run, token } = scope;
@@ -89,7 +89,9 @@ export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, valu
     const source = placeOfKey(run, key);
     return run.variables.stored(source.scopeId, source.name)?.text === text;
   });
-  if (!before || before.text === text || !isCopy) return;
+  // A value that is worked out from its own old one would be worked out twice if the request went back.
+  const isWorkedOut = read && !read.includes(name) && sources.some((key) => read.includes(placeOfKey(run, key).name));
+  if (!before || before.text === text || !(isCopy || isWorkedOut)) return;
   const key = keyOf(run, scopeId, name);
   addEdit(scope, { key, before, after });
   keepOnReturn(run, key);

@@ -351,6 +351,14 @@ onDatabase((database) => {
     expect(await counted.status()).toBe("approved");
   });
 
+  test("a vote that asked nobody is no approval, though the step before it left a yes behind", async () => {
+    const vote = userTask("vote", "${user}", {}, loop("users"));
+    const xml = model("nobody", path(start(), task("boss"), "${approved}", vote, "gate"), fork("approved"));
+    const request = await office.start(xml, { users: [] });
+    await request.approve("boss");
+    expect(await request.status()).toBe("completed");
+  });
+
   test("one yes of three is no approval when a timer ends the vote", async () => {
     const late = path(boundary("late", "vote", timeDuration("PT0S")), "paid");
     const request = await office.start(sharing().replace("</process>", `${late.join("")}</process>`), { users });

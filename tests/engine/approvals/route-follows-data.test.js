@@ -365,6 +365,14 @@ onDatabase((database) => {
       ]),
       { granted: 5000 },
     ],
+    [
+      "a sum's",
+      claim([], undefined, [
+        task("manager", extensions(policy("all-pass"), field("granted", "long"))),
+        assign("sum", { amount: "${granted * 100}" }),
+      ]),
+      { granted: 50 },
+    ],
   ])("an edit that %s mapping carries into the request counts too", async (_, xml, form) => {
     const request = await file900(xml);
     await request.approve("manager", { form });
