@@ -168,7 +168,8 @@ test("a stand-in finds the task marked, and votes for its holder", async ({ app,
     { id: "cover", name: "Col Cover" },
   ]);
   const day = (offset) => new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10);
-  await app.ok("POST", "/stand-ins", { person: "away", standIn: "cover", from: day(-1), until: day(2) });
+  const named = await app.call("away", "POST", "/stand-ins", { standIn: "cover", from: day(-1), until: day(2) });
+  expect(named.status).toBe(201);
   const cover = await as("cover");
   await begin(
     app,

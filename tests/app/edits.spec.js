@@ -2,20 +2,20 @@ import { addPeople } from "../support/app.js";
 import { button, confirm, expect, test } from "./fixtures.js";
 
 test("a dialog saves only what was changed in it, and reports a change to the same field", async ({ app, as }) => {
-  await addPeople(app, [{ id: "dora", name: "Dora Demoted", roles: ["admin"] }]);
-  const admin = await as("admin", "/people?search=dora");
-  await button(admin, "Dora Demoted").click();
-  await app.ok("PATCH", "/users/dora", { roles: ["member"] });
-  await admin.getByRole("dialog").getByLabel("Email").fill("dora@example.com");
+  await addPeople(app, [{ id: "demoted", name: "Demi Demoted", roles: ["admin"] }]);
+  const admin = await as("admin", "/people?search=demoted");
+  await button(admin, "Demi Demoted").click();
+  await app.ok("PATCH", "/users/demoted", { roles: ["member"] });
+  await admin.getByRole("dialog").getByLabel("Email").fill("demoted@example.com");
   await confirm(admin, "Save");
-  expect(await app.ok("GET", "/users/dora")).toMatchObject({ email: "dora@example.com", roles: ["member"] });
+  expect(await app.ok("GET", "/users/demoted")).toMatchObject({ email: "demoted@example.com", roles: ["member"] });
 
-  await expect(admin.getByRole("row", { name: "Dora Demoted" })).toContainText("Member");
-  await button(admin, "Dora Demoted").click();
-  await app.ok("PATCH", "/users/dora", { email: "theirs@example.com" });
+  await expect(admin.getByRole("row", { name: "Demi Demoted" })).toContainText("Member");
+  await button(admin, "Demi Demoted").click();
+  await app.ok("PATCH", "/users/demoted", { email: "theirs@example.com" });
   await admin.getByRole("dialog").getByLabel("Email").fill("mine@example.com");
   await button(admin, "Save").click();
   await expect(admin.getByRole("dialog")).toContainText("Someone else has changed the same thing");
   await button(admin, "Cancel").click();
-  await expect(admin.getByRole("row", { name: "Dora Demoted" })).toContainText("theirs@example.com");
+  await expect(admin.getByRole("row", { name: "Demi Demoted" })).toContainText("theirs@example.com");
 });
