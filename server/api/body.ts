@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { parseJson } from "../../engine/base/json.ts";
 import { messageOf, Refusal } from "../../engine/base/refusal.ts";
+import type { Context } from "../platform/context.ts";
 
 export function bodyLimitOf(maxSize: number): MiddlewareHandler {
   const megabytes = maxSize / 2 ** 20;
@@ -26,4 +27,13 @@ export function jsonOf(bytes: ArrayBuffer | Uint8Array): unknown {
   } catch (error) {
     throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
   }
+}
+
+/**
+ * A caller is let in before their body is read, and can hold it back until they have lost their rights. The function that
+ * this gives says whether so long has passed that they must be looked up again.
+ */
+export function watchForDelay({ clock }: Pick<Context, "clock">): () => boolean {
+  const began = clock.now().getTime();
+  return () => clock.now().getTime() - began > 1000;
 }

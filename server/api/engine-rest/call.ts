@@ -10,10 +10,16 @@ import { text } from "./fields.ts";
 
 type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
 
+interface Arrival {
+  signal: AbortSignal;
+  /** Passes on a body that has arrived, unless its caller has lost their rights meanwhile. */
+  stillAdmitted<Body>(body: Body): Promise<Body>;
+}
+
 /** What a route is given: who calls, and checked access to what they sent. */
 export type Call = ReturnType<typeof callOf>;
 
-export function callOf(context: Context, caller: Caller, request: HonoRequest, signal: AbortSignal) {
+export function callOf(context: Context, caller: Caller, request: HonoRequest, { signal, stillAdmitted }: Arrival) {
   return {
     ...caller,
     context,
@@ -26,9 +32,9 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, s
     },
     // The Java client sends `null` for no fields.
     body: async <Schema extends z.ZodType>(schema: Schema) =>
-      parseInput(schema, jsonOf(await request.arrayBuffer()) ?? {}),
+      parseInput(schema, jsonOf(await request.arrayBuffer().then(stillAdmitted)) ?? {}),
     form: () =>
-      request.raw.formData().catch(() => {
+      request.raw.formData().then(stillAdmitted, () => {
         throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
       }),
     linksTo: (resource: string, id: string) => [

@@ -3,7 +3,7 @@ import { canonicalJson } from "../../../engine/base/json.ts";
 import type { Value } from "../../../engine/base/value.ts";
 import type { Context } from "../../platform/context.ts";
 import { authenticateEngineCall } from "../authenticate.ts";
-import { bodyLimitOf } from "../body.ts";
+import { bodyLimitOf, watchForDelay } from "../body.ts";
 import { jsonAnswer } from "../json-answer.ts";
 import { type Call, callOf } from "./call.ts";
 import { answerTo, type Statuses } from "./errors.ts";
@@ -35,8 +35,13 @@ export function mount(app: Hono, context: Context, route: Route): void {
     try {
       // First, so that a stranger's body is never read.
       const caller = await authenticateEngineCall(context, raw, { worker });
+      const isDelayed = watchForDelay(context);
       await limitBody(http, async () => {});
-      return answerOf(http, await route.run(callOf(context, caller, http.req, raw.signal)));
+      const stillAdmitted = async <Body>(body: Body) => {
+        if (isDelayed()) await authenticateEngineCall(context, raw, { worker });
+        return body;
+      };
+      return answerOf(http, await route.run(callOf(context, caller, http.req, { signal: raw.signal, stillAdmitted })));
     } catch (error) {
       return answerTo(error, route.statuses);
     }

@@ -7,7 +7,7 @@ import { Receipt, storedAnswer } from "../../platform/receipts.ts";
 import type { Download, HttpCall, Route } from "../../platform/route.ts";
 import type { AnyUseCase } from "../../platform/use-case.ts";
 import { authenticate } from "../authenticate.ts";
-import { jsonOf } from "../body.ts";
+import { jsonOf, watchForDelay } from "../body.ts";
 import { refuseRepeats, refuseUnknown } from "../query-string.ts";
 
 async function authenticated(context: Context, { req }: HttpContext): Promise<HttpCall> {
@@ -28,9 +28,11 @@ export async function serveRoute(
   http: HttpContext,
 ): Promise<{ status: number; body: string }> {
   const { req } = http;
-  const call = await authenticated(context, http);
-  const { viewer } = call;
+  const admitted = await authenticated(context, http);
+  const isDelayed = watchForDelay(context);
   const bytes = new Uint8Array(route.method === "get" ? new ArrayBuffer(0) : await req.arrayBuffer());
+  const call = isDelayed() ? await authenticated(context, http) : admitted;
+  const { viewer } = call;
   const body = typeof route.body === "object" ? parseInput(route.body, jsonOf(bytes)) : undefined;
   const run = (receipt?: Receipt<unknown>) =>
     useCase.runLazily(
