@@ -26,17 +26,12 @@ export function actorText(t: Translator, actor: Named | null): string {
 }
 
 /** A field that has no label, such as a day of the calendar, goes by its own name. */
-export function fieldText(t: Translator, field: string): string {
+function fieldText(t: Translator, field: string): string {
   const key = `audit.fields.${field}` as "audit.fields.name";
   return t.has(key) ? t(key) : field;
 }
 
-export function loggedText(
-  t: Translator,
-  field: string,
-  value: Json,
-  departments: Record<string, string> = {},
-): string {
+function loggedText(t: Translator, field: string, value: Json, departments: Record<string, string> = {}): string {
   if (value === null) return "";
   if (typeof value === "boolean") return t(value ? "common.yes" : "common.no");
   if (Array.isArray(value)) return value.map((each) => loggedText(t, field, each)).join(t("common.comma"));

@@ -27,7 +27,7 @@ export function recusedAt(run: Run, step: UserTask): string | null {
 const modelWith = (run: Run, step: UserTask) =>
   run.models.find((model) => nodeIn(model, step.id) === step) ?? run.model;
 
-export const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
+const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
   person !== null && person === recusedAt(run, step);
 
 export const isRecusedFrom = (run: Run, task: Task, person: string | null) =>

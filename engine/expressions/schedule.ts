@@ -36,7 +36,7 @@ export interface Notation {
   firesAtLastEnd: boolean;
 }
 
-export const ownNotation: Notation = { weekdays: "quartz", countsBack: "counted", firesAtLastEnd: false };
+const ownNotation: Notation = { weekdays: "quartz", countsBack: "counted", firesAtLastEnd: false };
 
 /** More periods than an `Rn` can name. */
 const endless = 1e9;

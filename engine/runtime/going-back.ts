@@ -16,7 +16,7 @@ import type { Reading, Waypoint } from "./waypoints.ts";
 // Puts a request back to a point on its route, as if nothing since had happened. What people have entered stays.
 
 /** The tokens that have passed a point, in the scope that it is in. */
-export function tokensPast(run: Run, waypoint: Waypoint): Token[] {
+function tokensPast(run: Run, waypoint: Waypoint): Token[] {
   const owner = run.tokens.get(waypoint.parentId ?? run.instance.id);
   return run.tokens.childrenOf(owner).filter((token) => run.waypoints.passedBy(token).includes(waypoint));
 }

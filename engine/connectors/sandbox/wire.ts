@@ -15,7 +15,7 @@ export type Wire =
   | { day: string }
   | { map: [string, Wire][] };
 
-export function toWire(value: Value): Wire {
+function toWire(value: Value): Wire {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { long: `${value}` };
   if (isDecimal(value)) return { decimal: value.toFixed() };
   if (value instanceof Day) return { day: value.text };

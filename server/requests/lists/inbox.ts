@@ -82,7 +82,7 @@ function readTasks(sql: Sql, viewer: Viewer, which: Which, after: Position, limi
 const tasksWhere = (context: Context, viewer: Viewer, which: Which, search: string, after: Position, size: number) =>
   searchedPage(context, viewer, { search, after, size }, (...part) => readTasks(context.sql, viewer, which, ...part));
 
-export const taskPaging = z.object({
+const taskPaging = z.object({
   after: cursor.optional(),
   limit: z.coerce.number().int().min(1).max(500).default(100),
 });
