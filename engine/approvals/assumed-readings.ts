@@ -1,4 +1,5 @@
 import { sha256 } from "../base/hashes.ts";
+import { onlyComputes } from "../model/component.ts";
 import { listenersOf } from "../model/expressions-of.ts";
 import { componentOf, type ProcessModel } from "../model/graph.ts";
 import { steeringExpressions } from "../model/steering.ts";
@@ -32,9 +33,7 @@ function askableIn(model: ProcessModel): Omit<Reading, "keys">[] {
   const conditions = model.flows.flatMap(({ condition }) => condition ?? []);
   const expressions = [...conditions, ...steeringExpressions(model).keys()].map(({ source }) => source);
   const scripts = listenersOf(model).flatMap((each) => (each.kind === "script" ? sha256(each.source) : []));
-  const components = [...model.nodes.values()].filter((node) =>
-    ["assign", "script"].includes(componentOf(node)?.type ?? ""),
-  );
+  const components = [...model.nodes.values()].filter((node) => onlyComputes(componentOf(node)));
   return [
     ...[...new Set(expressions)].map((source) => ({ kind: "expression" as const, element: model.id, source })),
     ...[...new Set(scripts)].map((source) => ({ kind: "script" as const, element: model.id, source })),

@@ -10,6 +10,7 @@ import { putVerdict } from "../runtime/path-verdicts.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { roundBegunBy } from "../runtime/step-verdicts.ts";
 
 /** A multi-instance user task with no policy, whose voters all answer in one variable. */
 export const plainVotes: Behaviour<UserTask> = {
@@ -24,7 +25,7 @@ export const plainVotes: Behaviour<UserTask> = {
 
 /** In plain BPMN the last voter overwrites the others. Here a no stands, unless the model says how to count. */
 function settleSplitVote(run: Run, token: Token, step: UserTask): void {
-  const round = run.instance.state.steps.find((each) => each.token === token.id);
+  const round = roundBegunBy(run, token);
   if (!step.outcome || !round?.overruled || !round.byPerson || token.loop?.isDecided) return;
   if (countsItself(run.modelOf(token), step, step.outcome.variable)) {
     round.verdict = "accepted";

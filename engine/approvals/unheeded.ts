@@ -1,4 +1,5 @@
 import { passesRejection } from "../elements/call-activity.ts";
+import { callsOutside } from "../model/component.ts";
 import { componentOf, type FlowNode, type ProcessModel, triggerOf, type UserTask } from "../model/graph.ts";
 import { reachable } from "../model/paths.ts";
 import { doesSomething, isAskedFor, routesAlike, takesOwnWay } from "../model/rejections.ts";
@@ -20,7 +21,7 @@ const mentions = (model: ProcessModel, node: FlowNode, names: string[]) =>
 
 /** A mail or a call that quotes the verdict only tells someone. */
 const heeds = (model: ProcessModel, node: FlowNode, names: string[]) =>
-  mentions(model, node, names) && ["assign", "script"].includes(componentOf(node)?.type ?? "assign");
+  mentions(model, node, names) && !callsOutside(componentOf(node));
 
 /** For a step that has just rejected. `isAdvice` where the model says that its rejection ends nothing. */
 export function watchRejection(run: Run, token: Token, step: UserTask, round: StepRound, isAdvice: boolean): void {

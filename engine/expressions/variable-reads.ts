@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered.ts";
 import { functions, takesName } from "./functions.ts";
 import { type BinaryOperator, childrenOf, descendantsOf, type Syntax, withChildren } from "./syntax.ts";
 
@@ -13,17 +14,11 @@ const comparisons: [BinaryOperator, RegExp][] = [
   ["ge", /:(greaterThanOrEquals|gte)$/],
 ];
 
-const known = new WeakMap<Syntax, Syntax>();
-
 /**
  * The expression with each read of a variable spelt as its bare name: `vars:gt(amount, 5)` becomes `amount > 5`. It is
  * for analysis only, because the two differ where the variable is not set.
  */
-export function withPlainReads(syntax: Syntax): Syntax {
-  const found = known.get(syntax) ?? rewritten(syntax);
-  known.set(syntax, found);
-  return found;
-}
+export const withPlainReads = remembered(rewritten);
 
 function rewritten(written: Syntax): Syntax {
   const name = nameAskedFor(written);

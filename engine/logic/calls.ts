@@ -2,7 +2,7 @@ import { NIL, v5 as uuidOf } from "uuid";
 import type { Clock } from "../base/clock.ts";
 import type { Connectors } from "../connectors/connectors.ts";
 import type { Held, Transaction } from "../connectors/transaction.ts";
-import type { Component } from "../model/component.ts";
+import { type Component, onlyComputes } from "../model/component.ts";
 import type { OutsideCalls } from "../runtime/behaviour.ts";
 import type { CallOutcome, ComponentReport } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -89,8 +89,8 @@ export class Calls implements OutsideCalls {
     unfreezeVariables(run, token);
   }
 
-  mayMake({ type }: Component): boolean {
-    return !this.#start?.isRetried || type === "assign" || type === "script";
+  mayMake(component: Component): boolean {
+    return !this.#start?.isRetried || onlyComputes(component);
   }
 
   /** A called process with no tenant has its caller's, or a tenant could reach any data source through one. */

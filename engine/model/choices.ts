@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered.ts";
 import type { Syntax } from "../expressions/syntax.ts";
 import { withPlainReads } from "../expressions/variable-reads.ts";
 import { typeOf } from "../forms/types/index.ts";
@@ -68,12 +69,9 @@ function worldAfter({ id, countersign, outcome }: UserTask, verdict: "accepted" 
   return world;
 }
 
-const closedValues = new WeakMap<ProcessModel, Map<string, string[]>>();
-
 /** Verdicts and choices have no values but these. A field that the model routes by is required wherever it is shown. */
-function valuesIn(model: ProcessModel): Map<string, string[]> {
-  const known = closedValues.get(model) ?? new Map<string, string[]>();
-  if (closedValues.has(model)) return known;
+const valuesIn = remembered((model: ProcessModel) => {
+  const known = new Map<string, string[]>();
   const add = (key: string, value: string) => known.set(key, [...new Set([...(known.get(key) ?? []), value])]);
   for (const task of userTasksOf(model)) {
     for (const [key, value] of [...worldAfter(task, "accepted"), ...worldAfter(task, "rejected")]) add(key, value);
@@ -83,9 +81,8 @@ function valuesIn(model: ProcessModel): Map<string, string[]> {
     for (const { value } of options) add(name, value);
     if (when) add(name, somethingElse);
   }
-  closedValues.set(model, known);
   return known;
-}
+});
 
 function flowsTaken({ type, outgoing, defaultFlow }: FlowNode, world: World): SequenceFlow[] {
   const open = outgoing.filter(

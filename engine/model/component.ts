@@ -80,6 +80,12 @@ export const isSecret = (part: Template[number] | undefined): part is Secret =>
 export const usesDatabase = (component: Component | undefined): component is SqlComponent =>
   component?.type === "sql" || component?.type === "table";
 
+/** Whether it works within the request, and reaches no other system. */
+export const onlyComputes = (component: Component | undefined) =>
+  component?.type === "assign" || component?.type === "script";
+
+export const callsOutside = (component: Component | undefined) => component !== undefined && !onlyComputes(component);
+
 /** Whether running it twice would do something twice. */
 export function writesOutside(component: Component): boolean {
   if (usesDatabase(component)) return component.writes;

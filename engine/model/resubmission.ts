@@ -1,11 +1,10 @@
+import { remembered } from "../base/remembered.ts";
 import type { FlowNode, ProcessModel, UserTask } from "./graph.ts";
 import { defaultStepSettings } from "./step-settings.ts";
 
-const made = new WeakMap<ProcessModel, UserTask>();
-
 /** Where a request waits after a return to its requester. No file draws it: it asks for the start form again. */
-export function resubmissionOf(model: ProcessModel): UserTask {
-  const step = made.get(model) ?? {
+export const resubmissionOf = remembered(
+  (model: ProcessModel): UserTask => ({
     type: "userTask",
     id: model.nodes.has("requester") ? "countersign:requester" : "requester",
     name: "Revise and resubmit",
@@ -24,10 +23,8 @@ export function resubmissionOf(model: ProcessModel): UserTask {
     taskListeners: [],
     candidateUsers: [],
     candidateGroups: [],
-  };
-  made.set(model, step);
-  return step;
-}
+  }),
+);
 
 export function nodeIn(model: ProcessModel, id: string): FlowNode | undefined {
   return model.nodes.get(id) ?? (id === resubmissionOf(model).id ? resubmissionOf(model) : undefined);

@@ -1,3 +1,4 @@
+import { remembered } from "../base/remembered.ts";
 import { usesDatabase } from "./component.ts";
 import { type Container, componentOf, type FlowNode } from "./graph.ts";
 
@@ -15,16 +16,14 @@ function ownNodesOf({ children }: Container): FlowNode[] {
 export const hasDatabaseWork = (container: Container) =>
   ownNodesOf(container).some((node) => usesDatabase(componentOf(node)));
 
-const known = new WeakMap<FlowNode, boolean>();
-
 /** Any other transaction subprocess is BPMN's own kind, which can wait and is undone by compensation. */
-export function mayUseDatabase(node: FlowNode): boolean {
-  if (node.type !== "subProcess" || !isTransaction(node)) return false;
-  const may =
-    known.get(node) ?? (hasDatabaseWork(node) || ownNodesOf(node).some(({ type }) => type === "callActivity"));
-  known.set(node, may);
-  return may;
-}
+export const mayUseDatabase = (node: FlowNode) =>
+  node.type === "subProcess" && isTransaction(node) && reachesDatabase(node);
+
+const reachesDatabase = remembered(
+  (container: Container) =>
+    hasDatabaseWork(container) || ownNodesOf(container).some(({ type }) => type === "callActivity"),
+);
 
 export function sourcesWrittenIn(container: Container): string[] {
   const components = ownNodesOf(container).map(componentOf).filter(usesDatabase);

@@ -6,6 +6,7 @@ import type { Closure } from "./records.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
+import { roundBegunBy } from "./step-verdicts.ts";
 
 /** Removes everything under a token, innermost first, with its tasks, seats and variables. */
 export async function cancelChildren(run: Run, owner: Token, closure: Closure, spared?: Token): Promise<void> {
@@ -35,7 +36,7 @@ async function cancel(run: Run, token: Token, closure: Closure): Promise<void> {
 }
 
 function breakOffRound(run: Run, token: Token, closure: Closure): void {
-  const round = run.instance.state.steps.find((each) => each.token === token.id);
+  const round = roundBegunBy(run, token);
   if (!round) return;
   // With no policy, the first yes stands for the step only until the others have spoken.
   if (round.verdict === "accepted" && token.loop && token.loop.completed < token.loop.total) round.verdict = null;

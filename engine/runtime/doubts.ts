@@ -1,5 +1,6 @@
 import { remembered } from "../base/remembered.ts";
 import { callsPlugin } from "../expressions/variable-reads.ts";
+import { callsOutside } from "../model/component.ts";
 import { isOnlyOpenWay, picksAnEnd } from "../model/endings.ts";
 import { expressionsOf } from "../model/expressions-of.ts";
 import {
@@ -14,6 +15,7 @@ import { isVerdictName, type Names, namesInConditions, namesReadAt, runsUnseen }
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { PathVerdict, StepRound, Token } from "./state.ts";
+import { roundBegunBy } from "./step-verdicts.ts";
 import { union, type Waypoint } from "./waypoints.ts";
 
 // What keeps a request from ending as approved, until a later approval on the same path settles it: a step that did not
@@ -34,7 +36,7 @@ function carry(token: Token, step: string, round: number): void {
 
 /** For a token that leaves its step, or is taken from it. */
 export function carryOpenVerdict(run: Run, token: Token): void {
-  const round = run.instance.state.steps.find((each) => each.token === token.id);
+  const round = roundBegunBy(run, token);
   if (round && round.verdict !== "accepted") carry(token, round.step, round.round);
 }
 
@@ -167,8 +169,7 @@ const opaqueNodes = remembered((model: ProcessModel) => {
   const calling = expressionsOf(model).flatMap(({ expression, node }) =>
     callsPlugin(expression.syntax) ? [node] : [],
   );
-  const isOpaque = (node: FlowNode) =>
-    runsUnseen(node) || !["assign", "script"].includes(componentOf(node)?.type ?? "assign");
+  const isOpaque = (node: FlowNode) => runsUnseen(node) || callsOutside(componentOf(node));
   const hasOwn = model.executionListeners.some(({ kind }) => kind === "plugin");
   return new Set([...calling, ...[...model.nodes.values()].filter(isOpaque), ...(hasOwn ? [undefined] : [])]);
 });

@@ -43,6 +43,7 @@ export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender
   const model = run.modelOf(token);
   const answers = step ? answersAt(model, step).map(({ name }) => name) : [];
   const afresh = step ? namesSetAfreshAt(model, step) : [];
+  let nextPeople: string[] | undefined;
   let replacesData = false;
   for (const { name, before, after, wasUnread } of values) {
     const key = scope.keyOf(name);
@@ -53,9 +54,10 @@ export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender
     markUnread(run, name, !isRead && (answers.includes(name) || (isChanged ? !isRequests : wasUnread)));
     keepOnReturn(run, key);
     if (!isChanged || afresh.includes(name) || isVerdictName(model, name)) continue;
-    if (entered?.has(name))
-      addEdit(scope, { key, before, after, isForNextStep: step && nextPeopleAt(model, step).includes(name) });
-    else if (before)
+    if (entered?.has(name)) {
+      nextPeople ??= step && nextPeopleAt(model, step);
+      addEdit(scope, { key, before, after, isForNextStep: nextPeople?.includes(name) });
+    } else if (before)
       replacesData ||= formNames(model).has(name) || (isFact(scope, name) && routingNames(model).has(name));
   }
   return replacesData;

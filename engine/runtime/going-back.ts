@@ -5,6 +5,7 @@ import { reopenDoubts } from "./doubts.ts";
 import { planEnter, planLeave, takeFlowsAgain } from "./lifecycle.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import { fromNamed } from "./parameters.ts";
+import { isAmong } from "./path-verdicts.ts";
 import { stillLate } from "./paths.ts";
 import { placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
@@ -57,9 +58,6 @@ export async function goBackTo(run: Run, waypoint: Waypoint): Promise<void> {
   token.entered = true;
   planLeave(run, token);
 }
-
-const isAmong = (verdict: PathVerdict, verdicts: PathVerdict[] = []) =>
-  verdicts.some(({ step, round, name }) => step === verdict.step && round === verdict.round && name === verdict.name);
 
 /** Ends all paths, and undoes all but what the process's start listeners did. */
 export async function clearRequest(run: Run): Promise<void> {

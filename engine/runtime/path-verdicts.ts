@@ -44,6 +44,9 @@ export function verdictsAlsoIn(
   return before && now?.filter((each) => keys.has(keyOf(each)));
 }
 
+export const isAmong = (verdict: PathVerdict, verdicts: PathVerdict[] = []) =>
+  verdicts.some((each) => keyOf(each) === keyOf(verdict));
+
 const keyOf = ({ step, round, name }: PathVerdict) => `${step} ${round} ${name}`;
 
 /** Within a round, a verdict outranks the lack of one. */

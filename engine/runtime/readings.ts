@@ -2,6 +2,7 @@ import { sha256 } from "../base/hashes.ts";
 import type { StoredValue } from "../base/stored-value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
+import { onlyComputes } from "../model/component.ts";
 import { componentOf, type Element, type FlowNode, type SequenceFlow } from "../model/graph.ts";
 import { writesToOthers } from "../model/outside-writes.ts";
 import { variablesReadByScript } from "../model/scripts.ts";
@@ -83,9 +84,9 @@ export function noteValues(scope: Scope, names: Names, at: Element): void {
 
 /** A mail only tells someone, and nothing rests on it. */
 export function noteComponent(scope: Scope, node: FlowNode): void {
-  const type = componentOf(node)?.type;
-  if (!type || type === "mail") return;
-  const kind = type === "assign" || type === "script" ? "component" : "value";
+  const component = componentOf(node);
+  if (!component || component.type === "mail") return;
+  const kind = onlyComputes(component) ? "component" : "value";
   note(scope, namesInComponent(node), { kind, element: node.id, token: scope.token.id });
 }
 

@@ -28,6 +28,9 @@ function isSamePlace(a: Place, b: Place): boolean {
   return a.calls === b.calls && !isApart;
 }
 
+/** The round that this very token has begun, if any. */
+export const roundBegunBy = (run: Run, { id }: Token) => run.instance.state.steps.find(({ token }) => token === id);
+
 /** The round that a step's token is in. The first call starts it. */
 export function roundAt(run: Run, token: Token): StepRound {
   const { state } = run.instance;
