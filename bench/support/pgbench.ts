@@ -37,12 +37,12 @@ export async function recordTrips(url: string, recording: Recording): Promise<Se
   return [...trips.values()];
 }
 
-/** The part of a version 7 UUID that is its time. */
-const timeOfId = /\b[\da-f]{8}-[\da-f]{4}(?=(-7[\da-f]{3}-[\da-f]{4}-[\da-f]{12})\b)/g;
+/** The part of an id that is its time. */
+const timeOfId = /\b1[\da-v]{8}(?=([\da-v]{11})\b)/g;
 const marker = "@@";
 
 /**
- * pgbench has no way to make text, so the server puts a number of 13 digits in place of each id's time. Like the time,
+ * pgbench has no way to make text, so the server puts a number of 9 digits in place of each id's time. Like the time,
  * it rises, which keeps writes at the end of each index. `sharedId` is the one id that stays as it is.
  */
 function scriptOf(trips: Sent[][], sharedId: string) {
@@ -62,7 +62,7 @@ function scriptOf(trips: Sent[][], sharedId: string) {
     return `${text.replace(/\$(\d+)/g, (_, number) => String(written[number - 1]))};`;
   };
   const lines = trips.flatMap((trip) => ["\\startpipeline", ...trip.map(statement), "\\endpipeline"]);
-  const numbering = ["\\set count :count + 1", "\\set request :count * 100 + :client_id"];
+  const numbering = ["\\set count :count + 1", "\\set request :count * 10 + :client_id"];
   return { script: [...numbering, ...lines, ""].join("\n"), variables };
 }
 
@@ -88,7 +88,7 @@ export async function pgbenchOf(url: string, trips: Sent[][], sharedId: string) 
         `--time=${warmUpSeconds + seconds + 1}`,
         `--file=${file}`,
       ],
-      ...[`--define=count=${10 ** 10 + runs++ * 10 ** 7}`, ...variables, url],
+      ...[`--define=count=${2 * 10 ** 7 + runs++ * 10 ** 5}`, ...variables, url],
     ]);
     const [, count] = /actually processed: (\d+)/.exec(output) ?? [];
     const rates = [...output.matchAll(/progress: ([\d.]+) s, ([\d.]+) tps/g)]

@@ -1,21 +1,23 @@
-import { randomUUID } from "node:crypto";
+import { randomInt } from "node:crypto";
 
-const perMs = 0x1000;
+const digits = (value: number, length: number) => value.toString(32).padStart(length, "0");
+const countEnd = 32 ** 5;
+
 let lastMs = 0;
 let count = 0;
-let time = "";
+let prefix = "";
 
 /**
- * A version 7 UUID, each greater than the last (RFC 9562, method 1). The `uuid` package asks the system for randomness
- * on every call, which took a fourteenth of the engine's time; `randomUUID` draws on a pool.
+ * Twenty characters, each id greater than the last and than any version 7 UUID: the time, and a number that begins each
+ * millisecond with 54 random bits. A request stores some 150 ids, so a UUID's 36 characters would add a fifth to its size.
+ * An id is no secret, since the next one can be guessed.
  */
 export function newId(): string {
   const now = Date.now();
-  if (now > lastMs || ++count === perMs) {
+  if (now > lastMs || ++count === countEnd) {
     lastMs = Math.max(now, lastMs + 1);
-    count = 0;
-    const hex = lastMs.toString(16).padStart(12, "0");
-    time = `${hex.slice(0, 8)}-${hex.slice(8)}`;
+    count = randomInt(countEnd / 2);
+    prefix = digits(lastMs, 9) + digits(randomInt(32 ** 6), 6);
   }
-  return `${time}-${(0x7000 + count).toString(16)}${randomUUID().slice(18)}`;
+  return prefix + digits(count, 5);
 }

@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../base/ids.ts";
 import type { Occurrence } from "../expressions/schedule.ts";
 import type { Job, JobBody, Timeout } from "./records.ts";
 

@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Reading, readDefinitions } from "../compile/read/definitions.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";

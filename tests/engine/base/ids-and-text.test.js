@@ -1,20 +1,19 @@
 import fc from "fast-check";
-import { version } from "uuid";
+import { v7 } from "uuid";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { newId } from "../../../engine/base/ids.ts";
 import { canonicalJson } from "../../../engine/base/json.ts";
 
-test("ids are version 7 UUIDs that keep rising while the clock stands still or goes back", () => {
+test("ids come after those of the first release, and keep rising while the clock stands still or goes back", () => {
   const now = vi.spyOn(Date, "now");
   onTestFinished(() => now.mockRestore());
   const ids = [2e12, 1e12, 2e12 + 1, 3e12].flatMap((time) => {
     now.mockReturnValue(time);
     return Array.from({ length: 5000 }, newId);
   });
-  // The random half is left out, so that it cannot make up for a counter that repeats.
-  const heads = ids.map((id) => id.slice(0, 18));
-  expect(heads).toEqual([...new Set(heads)].sort());
-  expect(new Set(ids.map(version))).toEqual(new Set([7]));
+  const all = [v7({ msecs: 4e12 }), ...ids];
+  expect(all).toEqual([...new Set(all)].sort());
+  expect(ids.filter((id) => !/^[\da-v]{20}$/.test(id))).toEqual([]);
 });
 
 test("canonical text spells every key and plain value as JSON.stringify does", () => {
