@@ -18,7 +18,8 @@ export interface Copy {
 export const slotMs = 600_000;
 const slotOf = (at: Date) => at.toISOString().slice(0, "2030-01-31T09:0".length);
 
-const uuid = /[0-9a-f]{8}-[0-9a-f]{4}(?=-7[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12})/g;
+/** An id's first nine characters are its time. */
+const anyId = /\b[0-9a-v]{20}\b/g;
 
 /**
  * Each row of an original is read as text, and turned into a pattern for `format`. A copy then differs in its ids, which
@@ -46,17 +47,17 @@ export async function copyRequests(sql: Sql, batches: string[][], madeAt: Date, 
       }),
     ),
   );
-  const shared = new Set(definitions.flatMap(({ id }) => id.match(uuid) ?? []));
+  const shared = new Set(definitions.flatMap(({ id }) => id.match(anyId) ?? []));
   const ranks = new Map(
-    [...new Set(originals.flat().flatMap(({ text }) => text.match(uuid) ?? []))]
-      .filter((start) => !shared.has(start))
+    [...new Set(originals.flat().flatMap(({ text }) => text.match(anyId) ?? []))]
+      .filter((id) => !shared.has(id))
       .sort()
-      .map((start, rank) => [start, rank.toString(16).padStart(4, "0")]),
+      .map((id, rank) => [id, rank.toString(32).padStart(3, "0") + id.slice(12)]),
   );
   const patternOf = (text: string) =>
     definitionsIn(0)
       .reduce((pattern, id, kind) => pattern.replaceAll(id, `%${5 + kind}$s`), text.replaceAll("%", "%%"))
-      .replace(uuid, (start) => (ranks.has(start) ? `%1$s-${ranks.get(start)}` : start))
+      .replace(anyId, (id) => (ranks.has(id) ? `%1$s${ranks.get(id)}` : id))
       .replaceAll(teamName(0), "%2$s")
       .replaceAll(slotOf(madeAt), "%3$s")
       .replaceAll(slotOf(madeAt).replace("T", " "), "%4$s");
@@ -65,7 +66,7 @@ export async function copyRequests(sql: Sql, batches: string[][], madeAt: Date, 
     .map(({ batch, at, team, set }) => ({
       batch,
       parts: [
-        at.getTime().toString(16).padStart(12, "0").slice(0, 8),
+        at.getTime().toString(32).padStart(9, "0"),
         teamName(team),
         slotOf(at),
         slotOf(at).replace("T", " "),
