@@ -55,6 +55,7 @@ export {
 export type { Fetched, Fetching } from "./services/external-tasks.ts";
 export { type AddedTrigger, firstOf } from "./services/flow-triggers.ts";
 export type { VariablePlace } from "./services/integration.ts";
+export { mostUnfinished, stoppedItsNode } from "./services/jobs/isolation.ts";
 export { everyChannel, Wakeups, type Watch } from "./services/jobs/wakeups.ts";
 export type { WorkerOptions } from "./services/jobs/worker.ts";
 export type { Received } from "./services/messaging.ts";
@@ -83,6 +84,7 @@ export { isOutage } from "./store/outage.ts";
 export { mayClaim, mayStandIn } from "./store/rights.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";
 export { componentRuns } from "./store/tables.ts";
+export { UnfinishedAttempts } from "./store/unfinished.ts";
 
 export * as engineSql from "./store/views.ts";
 

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { realTime } from "./clock.ts";
 
 const digits = (value: number, length: number) => value.toString(32).padStart(length, "0");
 const countEnd = 32 ** 5;
@@ -13,7 +14,7 @@ let prefix = "";
  * An id is no secret, since the next one can be guessed.
  */
 export function newId(): string {
-  const now = Date.now();
+  const now = realTime();
   if (now > lastMs || ++count === countEnd) {
     lastMs = Math.max(now, lastMs + 1);
     count = randomInt(countEnd / 2);

@@ -1,5 +1,5 @@
 import type { ReservedSql } from "postgres";
-import { v7 as newId } from "uuid";
+import { newId } from "../base/ids.ts";
 import { briefly, type DataSources, failureOn } from "./data-sources.ts";
 import { ComponentFailure } from "./failure.ts";
 

@@ -6,6 +6,7 @@ import type { Registry } from "../model/plugins.ts";
 import type { Changes } from "../runtime/records.ts";
 import type { Outbox } from "../store/commit.ts";
 import type { Connection } from "../store/table.ts";
+import type { Isolation } from "./jobs/isolation.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Repository } from "./repository.ts";
 
@@ -34,6 +35,7 @@ export interface Dependencies {
   registry: Registry;
   repository: Repository;
   wakeups: Wakeups;
+  isolation: Isolation;
   connectors: Connectors;
   clock: Clock;
   /** A host can change it while it runs, so read it where it is used. */

@@ -19,6 +19,7 @@ import type { HistoryEvent } from "../runtime/events.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
+import { databaseClock } from "../store/database-clock.ts";
 import { writeSafeguards } from "../store/definitions.ts";
 import { commitLogOver } from "../store/pending-commits.ts";
 import { componentRunsOf } from "../store/requests.ts";
@@ -29,6 +30,7 @@ import { type Deployed, type Deploying, Deployments } from "./deployments.ts";
 import { externalTasksOver } from "./external-tasks.ts";
 import { flowTriggersOver } from "./flow-triggers.ts";
 import { integrationOver } from "./integration.ts";
+import { Isolation } from "./jobs/isolation.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { Wakeups } from "./jobs/wakeups.ts";
 import { runDueJobs, Worker, type WorkerOptions } from "./jobs/worker.ts";
@@ -48,6 +50,7 @@ export interface EngineOptions extends ConnectorOptions {
   plugins?: Plugin[];
   /** Needed only by models that name a group or the manager as approvers. */
   directory?: Directory;
+  /** For tests. Without it the time is the database's. */
   now?(): Date;
   /** The IANA zone of timers' calendars, and of dates that name none. UTC by default. */
   timeZone?: string;
@@ -110,12 +113,26 @@ export interface Engine {
 }
 
 export function createEngine(options: EngineOptions): Engine {
-  return assemble(options).engine;
+  const { onError } = options;
+  const onClockFault = onError && ((message: string) => onError(new Error(message), message));
+  const { engine, clock } = assemble({ ...options, onClockFault });
+  // The library has no timer of its own that could keep its clock right, so each call sees to that. A worker does so itself.
+  const { startWorker, ...calls } = engine;
+  const onTime = Object.entries(calls).map(([name, call]) => [
+    name,
+    async (input: never) => {
+      await clock.check?.();
+      return call(input);
+    },
+  ]);
+  return { ...Object.fromEntries(onTime), startWorker };
 }
 
 /** @internal What only the product can set. */
 export interface HostOptions extends EngineOptions, Pick<Dependencies, "outbox" | "onEvents" | "signingKey"> {
   clock?: Clock;
+  /** Told when the machine's clock jumps, or differs from the database's. */
+  onClockFault?(message: string): void;
   versionLog?: VersionLog;
 }
 
@@ -124,8 +141,9 @@ export function assemble(options: HostOptions) {
   const {
     sql,
     plugins = [],
-    now = () => new Date(),
-    clock = clockOver(now),
+    now,
+    onClockFault = console.warn,
+    clock = now ? clockOver(now) : databaseClock(sql, onClockFault),
     timeZone = "UTC",
     directory,
     outbox,
@@ -144,6 +162,7 @@ export function assemble(options: HostOptions) {
     registry,
     repository,
     wakeups,
+    isolation: new Isolation(),
     clock,
     timeZone,
     directory,
@@ -230,6 +249,7 @@ export function assemble(options: HostOptions) {
     jobs,
     messaging,
     wakeups,
+    isolation: dependencies.isolation,
     clock,
     connectors,
     setTimeZone(name: string) {

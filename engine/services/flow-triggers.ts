@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { type Moment, toDate } from "../expressions/calendar.ts";

@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../base/ids.ts";
 import { defaultAttempts } from "../runtime/new-job.ts";
 import type { Job } from "../runtime/records.ts";
 import type { NamedValue } from "../runtime/state.ts";
@@ -38,14 +38,24 @@ export const activeTriggers = `(select flow_trigger.*, definition.id as definiti
   join process on process.id = flow_trigger.process_id
   join definition on definition.process_id = process.id and version = latest_version and not deleted and not suspended) active`;
 
-/** The start is a job of its own, so that one which fails does not hold up the occurrences after it. */
-export function insertOccurrence(connection: Connection, scheduleId: string, now: Date): Statement {
+/**
+ * The start is a job of its own, so that one which fails does not hold up the occurrences after it. While an earlier one of
+ * the same version is an incident for killing its nodes, this one has its unfinished attempts too, and is not begun.
+ */
+export function insertOccurrence(
+  connection: Connection,
+  scheduleId: string,
+  now: Date,
+  mostUnfinished: number,
+): Statement {
   return query(
     connection,
-    `insert into job (id, tenant, definition_id, kind, data, priority, retries, created_at, due_at)
-     select $2, tenant, definition_id, 'event', jsonb_build_object('subscription', id, 'values', variables, 'hops', 0), 0, $3, $4, $4
+    `insert into job (id, tenant, definition_id, kind, data, priority, retries, created_at, due_at, unfinished)
+     select $2, tenant, definition_id, 'event', jsonb_build_object('subscription', id, 'values', variables, 'hops', 0), 0, $3, $4, $4,
+       case when exists (select from job where definition_id = active.definition_id and root_id is null and kind = 'event'
+         and retries = 0 and unfinished > 0 and data->>'subscription' = $1) then $5::int else 0 end
      from ${activeTriggers} where id = $1`,
-    ...[scheduleId, newId(), defaultAttempts, now],
+    ...[scheduleId, newId(), defaultAttempts, now, mostUnfinished],
   );
 }
 
@@ -54,7 +64,7 @@ export function moveSchedule(connection: Connection, { id, data, dueAt }: Pick<J
   return query(
     connection,
     `update job set data = $2::text::jsonb, due_at = $3, retries = $4, error = null, error_details = null, failed_at = null,
-       lease_id = null, lease_until = null where id = $1`,
+       lease_id = null, lease_until = null, unfinished = 0 where id = $1`,
     ...[id, JSON.stringify(data), dueAt, defaultAttempts],
   );
 }

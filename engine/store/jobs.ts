@@ -1,9 +1,10 @@
 import type { Job } from "../runtime/records.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import { jobs } from "./tables.ts";
+import type { Claimed } from "./unfinished.ts";
 
 /** A job as it was read. With a `leaseId`, nothing commits for it unless that lease still stands. */
-export type StoredJob = Job & { tenant: string; rootId: string | null; leaseId: string | null };
+export type StoredJob = Job & Claimed & { tenant: string; rootId: string | null };
 
 const columns = `${jobs.columns}, job.tenant, root_id as "rootId", lease_id as "leaseId"`;
 
@@ -53,10 +54,11 @@ export function claim(
   return query<StoredJob>(
     connection,
     `with due as materialized (
-       select id from job where ${isDue} and (lease_until is null or lease_until <= $1::timestamptz)
+       select id, unfinished from job where ${isDue} and (lease_until is null or lease_until <= $1::timestamptz)
        and ${isWanted(wanted)} ${requestId ? "and root_id = $5" : ""}
        order by priority desc, due_at limit $2 for update skip locked)
-     update job set lease_id = $3, lease_until = $4 from due where job.id = due.id returning ${columns}`,
+     update job set lease_id = $3, lease_until = $4, unfinished = greatest(due.unfinished, 1)
+     from due where job.id = due.id returning ${columns}, due.unfinished`,
     ...[now, most, lease.id, lease.until, ...(requestId ? [requestId] : [])],
   );
 }
@@ -92,7 +94,7 @@ export async function renew(connection: Connection, held: StoredJob[], until: Da
 export async function release(connection: Connection, { id, leaseId }: StoredJob): Promise<void> {
   await query(
     connection,
-    "update job set lease_id = null, lease_until = null where id = $1 and lease_id = $2",
+    "update job set lease_id = null, lease_until = null, unfinished = 0 where id = $1 and lease_id = $2",
     id,
     leaseId,
   );
@@ -119,7 +121,8 @@ export async function nextChance(connection: Connection, now: Date, wanted: Want
  * process renews nothing, and two nodes would take the job from each other for ever.
  */
 export async function find(connection: Connection, id: string): Promise<StoredJob | undefined> {
-  return (await query<StoredJob>(connection, `select ${columns} from job where id = $1 for key share`, id))[0];
+  const text = `select ${columns}, unfinished from job where id = $1 for key share`;
+  return (await query<StoredJob>(connection, text, id))[0];
 }
 
 export function suspensionsOf(connection: Connection, definitionId: string) {
@@ -134,13 +137,13 @@ export function requireLease(connection: Connection, { id, leaseId, definitionId
   return requireRow(connection, "lease", rows, id, leaseId, definitionId);
 }
 
-export function writeFailure(connection: Connection, job: Job): Statement {
+export function writeFailure(connection: Connection, job: Job, unfinished = 0): Statement {
   const { id, retries, dueAt, error, errorDetails, failedAt } = job;
   return query(
     connection,
-    `update job set retries = $2, due_at = $3, error = $4, error_details = $5, failed_at = $6, lease_id = null, lease_until = null
-     where id = $1`,
-    ...[id, retries, dueAt, error, errorDetails, failedAt],
+    `update job set retries = $2, due_at = $3, error = $4, error_details = $5, failed_at = $6, unfinished = $7,
+       lease_id = null, lease_until = null where id = $1`,
+    ...[id, retries, dueAt, error, errorDetails, failedAt, unfinished],
   );
 }
 

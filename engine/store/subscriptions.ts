@@ -1,5 +1,5 @@
-import { v7 as newId } from "uuid";
 import { later } from "../base/clock.ts";
+import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
 import { encode } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";

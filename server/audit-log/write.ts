@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { v7 as newId } from "uuid";
 import type { AuditAction } from "../../common/audit-actions.ts";
 import type { FieldChanges } from "../../common/audit-text.ts";
+import { newId } from "../../engine/base/ids.ts";
 import { canonicalJson, type Json } from "../../engine/base/json.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";

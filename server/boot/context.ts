@@ -31,8 +31,10 @@ export function createContext(options: ContextOptions): Context {
     dataSources,
     secrets,
     tenantsOf,
-    now,
+    // The embedded database is in this process, and has the machine's clock.
+    now: now ?? (database.embedded ? () => new Date() : undefined),
     clock,
+    onClockFault: (message) => log.warn(message),
     timeZone,
     directory,
     mail,

@@ -24,6 +24,7 @@ import { serve } from "./http.ts";
 import { fullSite, workerSite } from "./site.ts";
 
 const housekeepingMs = 5 * 60_000;
+const clockCheckMs = 1000;
 const shutdownMs = 30_000;
 
 const titles = { server: "Countersign", demo: "Countersign's demo", worker: "Countersign's worker" };
@@ -80,6 +81,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     secrets: settings.secrets,
     tenantsOf: settings.tenantsOf,
   });
+  await context.clock.check?.();
   await settleTimeZone(context);
   if (password && (await needsSetup(context)))
     await createFirstAdmin(context, { id: "admin", name: "Admin", password });
@@ -95,6 +97,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   const courier = settings.worker && new Courier(context, { url, leaseMs: settings.worker.leaseMs });
   courier?.start();
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
+  const timekeeping = setInterval(() => keepTime(context), clockCheckMs);
 
   return {
     address: serving.address,
@@ -103,6 +106,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
     async stop() {
       clearInterval(housekeeping);
+      clearInterval(timekeeping);
       context.live.close();
       context.engine.wakeups.close();
       await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
@@ -121,6 +125,10 @@ async function hints(context: Context, url: string, outside?: Outside): Promise<
     ? `\nCreate the first admin at ${url}/setup?token=${setupToken(context)}`
     : "";
   return open + link + (outside?.hint ?? "");
+}
+
+function keepTime({ clock }: Context): void {
+  clock.check?.().catch((err) => log.warn({ err }, "The database's clock could not be read; it will be tried again"));
 }
 
 async function keepHouse(context: Context, database: Database): Promise<void> {

@@ -1,7 +1,7 @@
-import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { folded, inTreeOrder } from "../../common/department-tree.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
+import { newId } from "../../engine/base/ids.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";

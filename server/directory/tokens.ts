@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
-import { v7 as newId } from "uuid";
 import { z } from "zod";
 import type { AuditAction } from "../../common/audit-actions.ts";
+import { newId } from "../../engine/base/ids.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { audit, type NewEntry } from "../audit-log/write.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";

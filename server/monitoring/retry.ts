@@ -1,5 +1,5 @@
-import { v7 as newId } from "uuid";
 import { z } from "zod";
+import { newId } from "../../engine/base/ids.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { query } from "../../engine/host.ts";

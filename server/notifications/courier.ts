@@ -1,14 +1,25 @@
 import { setTimeout } from "node:timers/promises";
 import { later } from "../../engine/base/clock.ts";
 import type { Watch } from "../../engine/host.ts";
-import { defaultLeaseMs, isOutage } from "../../engine/host.ts";
+import { defaultLeaseMs, isOutage, mostUnfinished, UnfinishedAttempts } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
 import { deliveriesChannel } from "../platform/wakeups.ts";
 import { fanOut } from "./fan-out.ts";
 import { sendMail } from "./mail.ts";
 import { gatherMs } from "./outbox.ts";
-import { type Batch, claim, fail, finish, idsOf, newsAtOnce, nextDue, renew } from "./queue.ts";
+import {
+  type Batch,
+  claim,
+  type Delivery,
+  fail,
+  finish,
+  idsOf,
+  newsAtOnce,
+  nextDue,
+  renew,
+  StoppedItsNode,
+} from "./queue.ts";
 import { callWebhook } from "./webhook-call.ts";
 
 export interface CourierOptions {
@@ -26,12 +37,14 @@ export class Courier {
   readonly #url: string;
   readonly #leaseMs: number;
   readonly #inHand = new Map<Batch, Promise<void>>();
+  readonly #unfinished: UnfinishedAttempts;
   #watch?: Watch;
   #working?: Promise<void>;
   #isStopping = false;
 
   constructor(context: Context, { url, leaseMs = defaultLeaseMs }: CourierOptions) {
     this.#context = context;
+    this.#unfinished = new UnfinishedAttempts(context.sql, "delivery");
     this.#url = url;
     this.#leaseMs = leaseMs;
   }
@@ -46,6 +59,11 @@ export class Courier {
     this.#isStopping = true;
     this.#watch?.wake();
     await this.#working;
+    // The process may be ended before they are done, which is not their doing.
+    this.#unfinished.excuse([...this.#inHand.keys()].flat());
+    await this.#unfinished
+      .writeExcuses()
+      .catch((err) => log.warn({ err }, "The deliveries in hand may count this stop as an attempt"));
     await Promise.all(this.#inHand.values());
     this.#watch?.end();
   }
@@ -76,12 +94,16 @@ export class Courier {
 
   async #claim(): Promise<number> {
     const { sql, clock } = this.#context;
+    await this.#unfinished.writeExcuses();
     const inHand = [...this.#inHand.keys()].flatMap(idsOf);
     const claimed = await claim(sql, { closed: this.#fullLanes(), inHand }, clock.now(), this.#leaseMs);
     for (const name of new Set(claimed.map(({ lane }) => lane))) {
       const batch = claimed.filter(({ lane }) => lane === name) as Batch;
       const attempt = this.#holding(batch)
-        .catch((err) => log.error({ err }, "A delivery's outcome was not recorded; it runs again when its lease ends"))
+        .catch((err) => {
+          this.#unfinished.excuse(batch);
+          log.error({ err }, "A delivery's outcome was not recorded; it runs again when its lease ends");
+        })
         .finally(() => {
           this.#inHand.delete(batch);
           this.#watch?.wake();
@@ -93,15 +115,32 @@ export class Courier {
 
   async #holding(batch: Batch): Promise<void> {
     const callOff = this.#keepLease(batch);
-    await this.#attempt(batch).finally(callOff);
+    await this.#isolated(batch).finally(callOff);
     // Unless there is a backlog, news is left to gather, so that under load many commands share the statements.
     if (this.#watch && batch[0].lane === "fan-out" && batch.length < newsAtOnce.commands) await setTimeout(gatherMs);
+  }
+
+  /** A last attempt is made alone, so that news which kills its node takes no other news with it. */
+  async #isolated(batch: Batch): Promise<void> {
+    const isLast = ({ unfinished }: Delivery) => unfinished >= mostUnfinished - 1;
+    const parts = [...batch.filter(isLast).map((each) => [each]), batch.filter((each) => !isLast(each))];
+    const attempts = parts
+      .filter((part): part is Batch => part.length > 0)
+      .map((part) =>
+        this.#context.engine.isolation.run(Math.max(...part.map(({ unfinished }) => unfinished)), async () => {
+          await this.#unfinished.begin(part);
+          await this.#attempt(part);
+        }),
+      );
+    await Promise.allSettled(attempts);
+    await Promise.all(attempts);
   }
 
   async #attempt(batch: Batch): Promise<void> {
     const context = this.#context;
     const [delivery] = batch;
     try {
+      if (delivery.unfinished >= mostUnfinished) throw new StoppedItsNode();
       if (delivery.lane === "fan-out") return await fanOut(context, batch, this.#url);
       await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
       await finish(context.sql, batch);

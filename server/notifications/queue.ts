@@ -1,6 +1,7 @@
 import type { Sql, TransactionSql } from "postgres";
-import { v7 as newId } from "uuid";
 import { later } from "../../engine/base/clock.ts";
+import { newId } from "../../engine/base/ids.ts";
+import { mostUnfinished, stoppedItsNode } from "../../engine/host.ts";
 
 export interface Delivery {
   id: string;
@@ -13,10 +14,19 @@ export interface Delivery {
   leaseId: string;
   /** The attempts that have failed. */
   attempts: number;
+  /** The attempts before this one that were begun and have no outcome. */
+  unfinished: number;
 }
 
 /** A failure that no later attempt would mend. */
 export class Undeliverable extends Error {}
+
+/** A retry by hand gets one more attempt. */
+export class StoppedItsNode extends Undeliverable {
+  constructor() {
+    super(stoppedItsNode("this delivery"));
+  }
+}
 
 /** Seconds before each retry, as Standard Webhooks suggests: ten attempts over three days. */
 const waits = [5, 300, 1800, ...[2, 5, 10, 14, 20, 24].map((hours) => hours * 3600)];
@@ -36,18 +46,18 @@ export const newsAtOnce = { commands: 200, bytes: 2 ** 20 };
 export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", string[]>, now: Date, leaseMs: number) {
   return sql<Delivery[]>`
     with due as materialized (
-      select head.id, sum(bytes) over (partition by lane order by due_at, head.id) - bytes as ahead
+      select head.id, head.unfinished, sum(bytes) over (partition by lane order by due_at, head.id) - bytes as ahead
       from ${openLanes(sql, closed)} lanes, lateral (
-        select id, due_at, coalesce(octet_length(payload), 0) as bytes from delivery
+        select id, due_at, unfinished, coalesce(octet_length(payload), 0) as bytes from delivery
         where lane = lanes.lane and due_at <= ${now}::timestamptz and id <> all(${inHand}::text[])
         order by due_at, id limit case lanes.lane when 'fan-out' then ${newsAtOnce.commands}::int else 1 end
         for update skip locked) head),
     claimed as (
-      update delivery set lease_id = ${newId()}, due_at = ${later(now, leaseMs)}::timestamptz
+      update delivery set lease_id = ${newId()}, due_at = ${later(now, leaseMs)}::timestamptz, unfinished = greatest(unfinished, 1)
       where id = any(array(select id from due where ahead < ${newsAtOnce.bytes}))
       returning id, tenant, root_id as "rootId", lane, notification_id as "notificationId", payload,
         created_at as "createdAt", lease_id as "leaseId", attempts)
-    select * from claimed order by "createdAt", id`;
+    select claimed.*, unfinished from claimed join due using (id) order by "createdAt", id`;
 }
 
 export async function nextDue(sql: Sql, closed: string[]): Promise<Date | null> {
@@ -78,6 +88,7 @@ export async function fail(sql: Sql, { id, leaseId, attempts }: Delivery, error:
   // The message comes from another system, so it may be long or hold control characters.
   const reason = error.message.replace(/\p{Cc}+/gu, " ").slice(0, 500);
   await sql`update delivery set attempts = attempts + 1, error = ${reason}, failed_at = ${now}::timestamptz,
-      due_at = ${wait === undefined ? null : later(now, wait * 1000)}::timestamptz, lease_id = null
+      due_at = ${wait === undefined ? null : later(now, wait * 1000)}::timestamptz, lease_id = null,
+      unfinished = ${error instanceof StoppedItsNode ? mostUnfinished - 1 : 0}
     where id = ${id} and lease_id = ${leaseId}`;
 }

@@ -1,4 +1,5 @@
 import { Webhook } from "standardwebhooks";
+import { realTime } from "../../engine/base/clock.ts";
 import { messageOf } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
@@ -20,7 +21,7 @@ export async function callWebhook(
   requireAllowedHost(allowedHosts, webhook.url);
   const body = String(payload);
   // Not the context's clock: the receiver compares the signature's time with a real one.
-  const now = new Date();
+  const now = new Date(realTime());
   const response = await fetch(webhook.url, {
     method: "POST",
     body,

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { v7 as newId } from "uuid";
 import { z } from "zod";
 import { type WebhookEventType, webhookEventTypes } from "../../common/webhook-events.ts";
+import { newId } from "../../engine/base/ids.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { requireAllowedHost } from "../../engine/host.ts";
 import { audit, type NewEntry } from "../audit-log/write.ts";

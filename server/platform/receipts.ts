@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { TransactionSql } from "postgres";
+import { realTime } from "../../engine/base/clock.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Alongside, Call } from "../../engine/host.ts";
 import { type Connection, query } from "../../engine/host.ts";
@@ -117,7 +118,9 @@ export class Receipt<Result> {
   }
 
   async storeWith(transaction: Prisma.TransactionClient, result: Result): Promise<void> {
-    await transaction.receipt.create({ data: { ...this.#key, ...this.#answer(result) } });
+    // Prisma would fill in the machine's time.
+    const createdAt = new Date(realTime());
+    await transaction.receipt.create({ data: { ...this.#key, ...this.#answer(result), createdAt } });
   }
 }
 

@@ -75,7 +75,8 @@ export async function moveToSecret(sql: TransactionSql, next: string, former?: s
   // These are found by keyed hashes, which nobody can make any more.
   await sql`truncate sign_in, sign_in_failure, known_source`;
   await sql`select pg_notify(${secretChannel}, '')`;
-  await auditStatement({ clock: clockOver(() => new Date()) }, sql, {
+  const [{ now }] = await sql<[{ now: Date }]>`select now()`;
+  await auditStatement({ clock: clockOver(() => now) }, sql, {
     tenant: "",
     actor: commandLine,
     action: "server.secret-changed",

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { realTime } from "../../base/clock.ts";
 import { scriptLimits } from "../../model/scripts.ts";
 import { prepare } from "./guest.ts";
 import { defineAmounts } from "./guest-amounts.ts";
@@ -53,7 +54,7 @@ async function ask(thread: Worker, order: Order, signal: AbortSignal | undefined
     await setImmediate();
     return { failure: "timeout" };
   };
-  thread.postMessage(order);
+  thread.postMessage({ ...order, now: realTime() });
   try {
     return await Promise.race([once(thread, "message", options).then(([reply]) => reply, crashed), overdue()]);
   } finally {

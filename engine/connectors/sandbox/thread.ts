@@ -17,6 +17,8 @@ export interface Order {
   /** Set if its `var` must be global, to be stored. */
   storesGlobals?: boolean;
   timeoutMs: number;
+  /** What the script's `Date` counts on from. */
+  now?: number;
   timeZone?: string;
 }
 
@@ -111,6 +113,9 @@ export async function serve(port: MessagePort, quickjs: typeof QuickJS, settings
   function replyTo(order: Order): Reply {
     const deadline = performance.now() + order.timeoutMs;
     timeZone = order.timeZone ?? "UTC";
+    const offset = (order.now ?? 0) - performance.now();
+    // QuickJS asks this thread's `Date` for the time.
+    Date.now = () => Math.floor(offset + performance.now());
     let isLate = false;
     const scope = new quickjs.Scope();
     // A runtime of its own, so that nothing of one script is left for the next.

@@ -7,6 +7,7 @@ import { mostDetails } from "../../runtime/new-job.ts";
 import type { Job } from "../../runtime/records.ts";
 import type { Run } from "../../runtime/run.ts";
 import { Scope } from "../../runtime/scope.ts";
+import { stoppedItsNode } from "./isolation.ts";
 
 /** The error code of a failure that is an incident at once. */
 export const commitUnknown = "commit-unknown";
@@ -23,6 +24,13 @@ export function retryCycleOf(run: Run, job: Job): RetryCycle {
     if (!isRefusal(error)) throw error;
   }
   return { waits: [run.modelOf(token).dialect.retryWait] };
+}
+
+/** The job as an incident, because its nodes did not outlive it. */
+export function givenUp(job: Job, now: Date): Job {
+  const isScheduled = job.kind === "event" && "subscription" in job.data;
+  const error = stoppedItsNode(isScheduled ? "this start, or an earlier one by the same trigger" : "this job");
+  return { ...job, retries: 0, dueAt: now, error, errorDetails: error, failedAt: now };
 }
 
 /** The job after one more failed attempt. */

@@ -1,8 +1,8 @@
-import { v7 as newId } from "uuid";
 import type { Actor } from "../../approvals/actor.ts";
 import { reachesTenant } from "../../approvals/actor.ts";
 import { checkMayChangeWork } from "../../approvals/recusal.ts";
 import { later } from "../../base/clock.ts";
+import { newId } from "../../base/ids.ts";
 import { isRefusal, Refusal, refusalKinds } from "../../base/refusal.ts";
 import { continueFrom } from "../../commands/continue-job.ts";
 import { start } from "../../commands/start.ts";
@@ -12,6 +12,7 @@ import { reportsOf } from "../../logic/component-runs.ts";
 import { defaultLeaseMs, newJob, occurrenceOf, timerBody } from "../../runtime/new-job.ts";
 import { checkMayMoveTimer } from "../../runtime/overruling.ts";
 import { fromNamed } from "../../runtime/parameters.ts";
+import type { Job } from "../../runtime/records.ts";
 import type { Run } from "../../runtime/run.ts";
 import { checkActive } from "../../runtime/run.ts";
 import { shareProcessLock } from "../../store/definitions.ts";
@@ -19,13 +20,15 @@ import * as store from "../../store/jobs.ts";
 import { isOutage } from "../../store/outage.ts";
 import { type Connection, isUnmet } from "../../store/table.ts";
 import { componentRuns, jobs } from "../../store/tables.ts";
+import { UnfinishedAttempts } from "../../store/unfinished.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Dependencies } from "../dependencies.ts";
 import type { Reader } from "../reader.ts";
 import type { Call, Runner } from "../runner.ts";
 import { performCalls } from "./call-job.ts";
-import { failed, retryCycleOf } from "./failure.ts";
+import { failed, givenUp, retryCycleOf } from "./failure.ts";
 import { CallFollower } from "./follow-calls.ts";
+import { mostUnfinished } from "./isolation.ts";
 import { keepLeases, Superseded } from "./leases.ts";
 import { fireSchedule } from "./schedules.ts";
 import { jobsChannel } from "./wakeups.ts";
@@ -46,6 +49,7 @@ function waitsUnder({ tokens }: Run, tokenId: string | null): string[] {
 /** Does jobs, and keeps count of their failures. `Worker` decides when. */
 export class Jobs {
   readonly follower: CallFollower;
+  readonly unfinished: UnfinishedAttempts;
   readonly #dependencies: Dependencies;
   readonly #runner: Runner;
   readonly #reader: Reader;
@@ -53,13 +57,15 @@ export class Jobs {
 
   constructor(dependencies: Dependencies, runner: Runner, reader: Reader, definitions: Definitions) {
     this.follower = new CallFollower(dependencies, this);
+    this.unfinished = new UnfinishedAttempts(dependencies.sql, "job");
     this.#dependencies = dependencies;
     this.#runner = runner;
     this.#reader = reader;
     this.#definitions = definitions;
   }
 
-  claim(most: number, leaseMs: number, wanted?: store.Wanted): Promise<store.StoredJob[]> {
+  async claim(most: number, leaseMs: number, wanted?: store.Wanted): Promise<store.StoredJob[]> {
+    await this.unfinished.writeExcuses();
     const now = this.#dependencies.clock.now();
     return store.claim(this.#dependencies.sql, most, now, { id: newId(), until: later(now, leaseMs) }, wanted);
   }
@@ -67,9 +73,14 @@ export class Jobs {
   /** A failure is recorded on the job, so this throws only if the database does. */
   async attempt(job: store.StoredJob, onHeld?: OnHeld): Promise<void> {
     try {
-      await this.#perform(job, undefined, onHeld);
+      await this.#dependencies.isolation.run(job.unfinished, async () => {
+        await this.unfinished.begin([job]);
+        if (job.unfinished >= mostUnfinished) await this.#giveUp(job);
+        else await this.#perform(job, undefined, onHeld).catch((error) => this.#afterError(job, error));
+      });
     } catch (error) {
-      await this.#afterError(job, error);
+      this.unfinished.excuse([job]);
+      throw error;
     }
   }
 
@@ -224,37 +235,49 @@ export class Jobs {
   }
 
   async #afterError(job: store.StoredJob, error: unknown): Promise<void> {
-    const { sql, clock, timeZone, wakeups, onError } = this.#dependencies;
+    const { sql, clock, timeZone, onError } = this.#dependencies;
     if (isSuperseded(error)) {
       // A request that was cancelled in mid-call still shows what was sent or written for it.
       await Promise.all(componentRuns.write(sql, { tenant: job.tenant, id: job.rootId }, reportsOf(error)));
+      // A call blocks nothing, so it is not why its lease ran out. A start's plugin can be.
+      if (job.kind === "call") this.unfinished.excuse([job]);
       return;
     }
     // That is no fault of the job's, so it costs no attempt. It runs again when its lease ends.
     if (isOutage(error)) throw error;
     if (isRefusal(error) && error.code === "suspended") return store.release(sql, job);
     if (!isRefusal(error)) onError(error, "A job failed");
+    await this.#recordFailure(job, (current, run) => {
+      if (!run) return failed(current, error, { waits: ["PT10S"] }, { now: clock.now(), timeZone });
+      run.componentRuns.push(...reportsOf(error));
+      return failed(current, error, retryCycleOf(run, current), run.ports);
+    });
+  }
+
+  /** One attempt stays short of the limit, so that a retry by hand is made, and is made once. */
+  async #giveUp(job: store.StoredJob): Promise<void> {
+    const { clock, onError } = this.#dependencies;
+    const after = givenUp(job, clock.now());
+    onError(new Error(`Job ${job.id}: ${after.error}`), "A job is now an incident");
+    // If a node has died even of this, it cannot load the request.
+    const place = job.unfinished > mostUnfinished ? { ...job, rootId: null } : job;
+    await this.#recordFailure(place, () => after, mostUnfinished - 1);
+  }
+
+  async #recordFailure(job: store.StoredJob, failing: (current: Job, run?: Run) => Job, unfinished = 0): Promise<void> {
+    const { sql, wakeups } = this.#dependencies;
+    const alongside = (connection: Connection, after: Job) => [store.writeFailure(connection, after, unfinished)];
     try {
-      if (job.rootId === null) {
-        const after = failed(job, error, { waits: ["PT10S"] }, { now: clock.now(), timeZone });
-        await sql.batch([store.requireLease(sql, job), store.writeFailure(sql, after)]);
-      } else {
-        const record = async (run: Run, current: store.StoredJob) => {
-          const after = failed(current, error, retryCycleOf(run, current), run.ports);
-          run.componentRuns.push(...reportsOf(error));
+      if (job.rootId === null) await sql.batch([store.requireLease(sql, job), ...alongside(sql, failing(job))]);
+      else
+        await this.#inRequest(job, job.rootId, { alongside }, async (run, current) => {
+          const after = failing(current, run);
           if (current.retries && !after.retries)
             run.record({ type: "incident-opened", element: job.elementId ?? "", work: job.id }, job);
           return after;
-        };
-        await this.#inRequest(
-          job,
-          job.rootId,
-          { alongside: (connection, after) => [store.writeFailure(connection, after)] },
-          record,
-        );
-      }
-    } catch (second) {
-      if (!isSuperseded(second)) throw second;
+        });
+    } catch (error) {
+      if (!isSuperseded(error)) throw error;
     }
     wakeups.announce(jobsChannel);
   }

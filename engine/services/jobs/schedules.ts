@@ -3,6 +3,7 @@ import { occurrenceOf, type TimerBody, timerBody } from "../../runtime/new-job.t
 import { insertOccurrence, moveSchedule, removeTrigger } from "../../store/flow-triggers.ts";
 import { requireLease, type StoredJob } from "../../store/jobs.ts";
 import type { Dependencies } from "../dependencies.ts";
+import { mostUnfinished } from "./isolation.ts";
 import { jobsChannel } from "./wakeups.ts";
 
 /** One transaction orders this occurrence's start and moves on to the next. A schedule with none left is removed. */
@@ -12,7 +13,7 @@ export async function fireSchedule(dependencies: Dependencies, job: StoredJob & 
   const next = nextOccurrence(occurrenceOf(job), { now, timeZone });
   await sql.batch([
     requireLease(sql, job),
-    insertOccurrence(sql, job.id, now),
+    insertOccurrence(sql, job.id, now, mostUnfinished),
     ...(next
       ? [moveSchedule(sql, { id: job.id, dueAt: next.dueAt, ...timerBody("schedule", next) })]
       : removeTrigger(sql, job.id)),

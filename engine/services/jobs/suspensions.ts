@@ -1,4 +1,4 @@
-import { v7 as newId } from "uuid";
+import { newId } from "../../base/ids.ts";
 import { newJob } from "../../runtime/new-job.ts";
 import type { Job } from "../../runtime/records.ts";
 

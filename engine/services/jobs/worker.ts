@@ -53,6 +53,11 @@ export class Worker {
     this.#isStopping = true;
     this.#watch.wake();
     await this.#claiming;
+    // The process may be ended before they are done, which is not their doing.
+    this.#jobs.unfinished.excuse([...this.#running.keys()]);
+    await this.#jobs.unfinished.writeExcuses().catch((error) => {
+      this.#dependencies.onError(error, "The jobs in hand may count this stop as an attempt");
+    });
     await Promise.all([...this.#running.values(), this.#jobs.follower.idle(), this.#stopRecovering()]);
     this.#watch.end();
     this.#callOffRenewal();
@@ -72,6 +77,7 @@ export class Worker {
   /** Returns when to look again, if nothing wakes it before. A job that ends does. */
   async #claim(): Promise<Date | null> {
     const { sql, clock, onError } = this.#dependencies;
+    await clock.check?.();
     const now = clock.now();
     const calling = [...this.#running.keys()].filter(isCall).length;
     const free = this.#concurrency - (this.#running.size - calling);

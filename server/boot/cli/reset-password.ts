@@ -18,6 +18,7 @@ export async function run({ operands: [id] }: Invocation): Promise<number> {
     await migrate(database.sql);
     liftsLock = secret !== undefined && fingerprintOf(secret) === (await storedFingerprint(database.sql));
     const context = createContext({ database, mail: settings.mail, secret: secret ?? "" });
+    await context.clock.check?.();
     await resetPassword(context, await recoverableId(context, id), await askPassword());
   } finally {
     await database.close();

@@ -1,6 +1,6 @@
-import { v7 as newId } from "uuid";
 import { folded, inTreeOrder } from "../../../common/department-tree.ts";
 import { directoryLimits } from "../../../common/directory-limits.ts";
+import { newId } from "../../../engine/base/ids.ts";
 import type { Department } from "../../platform/database/generated/client.ts";
 import { departmentName } from "../departments.ts";
 import { NameIndex } from "./name-index.ts";

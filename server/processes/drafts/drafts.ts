@@ -1,5 +1,5 @@
-import { v7 as newId } from "uuid";
 import { z } from "zod";
+import { newId } from "../../../engine/base/ids.ts";
 import { chosenTenant, isAdmin, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach } from "vitest";
+import { Isolation } from "../../../engine/services/jobs/isolation.ts";
 import { Courier } from "../../../server/notifications/courier.ts";
 import { readSettings } from "../../../server/platform/settings.ts";
 import { useApi } from "../../support/api.js";
@@ -28,7 +29,14 @@ export function usePost(database, people) {
   const seen = new Set();
   return Object.assign(api, {
     clock: options.clock,
-    courier: (settings) => new Courier({ ...api.context, settings: { ...api.context.settings, ...settings } }, { url }),
+    /** Each stands for a node of its own. */
+    courier(settings, more) {
+      const engine = { ...api.context.engine, isolation: new Isolation() };
+      return new Courier(
+        { ...api.context, engine, ...more, settings: { ...api.context.settings, ...settings } },
+        { url },
+      );
+    },
     deliver: (settings) => api.courier(settings).deliverDue(),
 
     /** What everyone has been told since it was last asked, like `["ana assigned", "sam assigned for ana"]`. */
