@@ -4,6 +4,7 @@ import { worthKeeping } from "../logic/component-runs.ts";
 import type { Changes, Instance } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { lockStartable } from "./definitions.ts";
+import { appendEvents } from "./history.ts";
 import { writeState } from "./state-document.ts";
 import { broadcast, removeSubscriptions } from "./subscriptions.ts";
 import { type Connection, query, type Statement } from "./table.ts";
@@ -52,7 +53,7 @@ export async function commit(connection: Connection, run: Run, committing: Commi
     .batch([
       ...before,
       ...own,
-      ...writeRows(connection, changes),
+      ...writeRows(connection, changes, run.ports.actor),
       ...attachFiles(connection, run),
       ...signals,
       ...(news ? [news.statement] : []),
@@ -87,7 +88,7 @@ function updateInstance(connection: Connection, { id, status, suspended, endedAt
   return query(connection, text, id, status, suspended, endedAt, writeState(state));
 }
 
-function writeRows(connection: Connection, changes: Changes): Statement[] {
+function writeRows(connection: Connection, changes: Changes, actor: string | null): Statement[] {
   const { instance } = changes;
   return [
     ...tables.calledInstances.write(connection, instance, changes.calledInstances),
@@ -96,7 +97,7 @@ function writeRows(connection: Connection, changes: Changes): Statement[] {
     ...tables.tasks.write(connection, instance, changes.tasks),
     ...tables.variables.write(connection, instance, changes.variables),
     ...tables.revisions.write(connection, instance, changes.revisions),
-    ...tables.events.write(connection, instance, changes.events),
+    ...appendEvents(connection, instance, actor, changes.events),
     ...tables.componentRuns.write(connection, instance, worthKeeping(changes.componentRuns)),
     ...tables.participants.write(connection, instance, changes.participants),
     ...tables.jobs.remove(connection, changes.removed.jobs),

@@ -1,7 +1,27 @@
-import type { Signed } from "../base/hashes.ts";
+import { chained, type Signed } from "../base/hashes.ts";
 import type { Pack } from "../evidence/pack.ts";
-import type { Revision } from "../runtime/records.ts";
-import { type Connection, query } from "./table.ts";
+import type { EventRow, Revision } from "../runtime/records.ts";
+import { type Connection, query, type Statement } from "./table.ts";
+
+/** A page of a timeline unpacks whole rows, so none is long. */
+export const eventsPerBatch = 50;
+
+/** Stores one command's events, which share their time and actor. */
+export function appendEvents(
+  connection: Connection,
+  { tenant, id }: { tenant: string; id: string },
+  actor: string | null,
+  events: EventRow[],
+): Statement[] {
+  const text = `insert into history (tenant, root_id, at, actor, sequence, hash, packed)
+    values ($1, $2, $3, $4, $5, decode($6, 'hex'), pack_events($7, $2, $3, $4))`;
+  return events.flatMap(({ sequence, at }, index) => {
+    if (index % eventsPerBatch) return [];
+    const batch = events.slice(index, index + eventsPerBatch);
+    const lines = batch.map((event) => event.text).join("\n");
+    return query(connection, text, tenant, id, at, actor, sequence, batch.at(-1)?.hash, lines);
+  });
+}
 
 type Head = { number: string; sequence: number; hash: string; revision: number; seal: Signed | null };
 
@@ -16,21 +36,19 @@ export async function chainedHistory(connection: Connection, requestId: string) 
   );
   if (!head) return undefined;
   // History only grows, so what lies within the head is as of one moment.
-  const events = await query<Pack["events"][number]>(
+  const stored = await query<{ type: string; text: string; hash: string | null }>(
     connection,
-    "select text, hash from event where root_id = $1 and sequence <= $2 order by sequence",
+    "select type, text, hash from event where root_id = $1 and sequence <= $2 order by sequence",
     requestId,
     head.sequence,
   );
-  const versions = await query<{ id: string }>(
-    connection,
-    `select distinct text::json->>'definition' as id from event
-     where root_id = $1 and sequence <= $2 and type in ('request-started', 'call-started')`,
-    requestId,
-    head.sequence,
-  );
+  // Each batch ends in its stored hash, so a change to any of its events breaks the chain there.
+  const events: Pack["events"] = [];
+  for (const { text, hash } of stored) events.push({ text, hash: hash ?? chained(events.at(-1)?.hash, text) });
+  const starts = stored.filter(({ type }) => type === "request-started" || type === "call-started");
+  const definitionIds = [...new Set(starts.map(({ text }): string => JSON.parse(text).definition))];
   const revisions = await revisionsUpTo(connection, requestId, head.revision);
-  return { head, events: [...events], revisions, definitionIds: versions.map(({ id }) => id) };
+  return { head, events, revisions, definitionIds };
 }
 
 export async function revisionsUpTo(connection: Connection, requestId: string, last: number): Promise<Revision[]> {

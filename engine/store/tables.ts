@@ -1,7 +1,6 @@
 import type {
   CalledInstance,
   ComponentReport,
-  EventRow,
   ExternalTask,
   Job,
   Participant,
@@ -168,14 +167,6 @@ export const subscriptions = new Table<Subscription>("subscription", {
   name: "text",
   isLocal: "bool",
   createdAt: "timestamptz",
-});
-
-export const events = new Table<EventRow>("event", {
-  sequence: "int",
-  type: "text",
-  at: "timestamptz",
-  text: "text",
-  hash: "text",
 });
 
 export const revisions = new Table<Revision>("revision", { number: "int", fields: "jsonb" });

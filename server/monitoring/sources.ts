@@ -64,7 +64,7 @@ const work = (sql: Sql, now: Date) => sql`
 const stranded = (sql: Sql) => sql`
   select min(token.id), 'stranded', instance.tenant, instance.id,
     coalesce(called.definition_id, instance.definition_id), token.element_id,
-    (select at from event where root_id = instance.id order by sequence desc limit 1), null, null, null, false, null, null
+    (select at from history where root_id = instance.id order by sequence desc limit 1), null, null, null, false, null, null
   from instance cross join ${sql.unsafe(engineSql.strandedTokens)} token
   left join called_instance called on called.id = token.called_id
   where instance.status = 'running' and not suspended
@@ -80,7 +80,7 @@ const suspended = (sql: Sql) => sql`
   select id, 'suspended', tenant, id, definition_id, null::text,
     coalesce(last.at, started_at), null::timestamptz, null::text, null::text, false, last.reason, null::text
   from instance left join lateral (select at, text::jsonb->>'comment' as reason from event
-    where root_id = instance.id and type = 'request-suspended' order by sequence desc limit 1) last on true
+    where root_id = instance.id and notable and type = 'request-suspended' order by sequence desc limit 1) last on true
   where status = 'running' and suspended`;
 
 /** A view's rows, as a table called `source`. */

@@ -32,7 +32,7 @@ export async function arrangementsIn(
     when 'person.reactivated' then subject = any(voters)
     when 'process.access-changed' then changes->'recuseRequester'->>'after' = 'false' and requester = any(voters)
       and exists (select from process where process.id = definition.process_id and (process.tenant, process.key) = (entry.tenant, subject))
-    else exists (select from event where root_id = instance.id and event.text::jsonb->>'actor' = subject) end`;
+    else exists (select from history where root_id = instance.id and history.actor = subject) end`;
   const rows = await sql<Row[]>`
     select entry.at, entry.sequence, actor, coalesce(body->>'name', subject) as subject,
       json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request

@@ -84,7 +84,7 @@ export async function exceptionsPage(
     engine: { repository },
   } = context;
   const [rootId = "", sequence] = after.id.split(/_(?=\d+$)/);
-  // The inner condition is that of the index `event_unusual`.
+  // A new kind of exception must also be in the view's column `unusual` and its index.
   const rows = await sql<Stored[]>`
     select * from (
       select at, root_id, unusual.sequence, body as event,
@@ -98,11 +98,11 @@ export async function exceptionsPage(
           when 'changed-after-approval' then type when 'request-ended' then 'cancelled'
           else case when not body ? 'by' and body->'from' <> body->'actor' then 'reassigned' end end,
           case when body ? 'requesterAccess' then 'requester-had-access' end) as kind
-      from (select *, text::jsonb as body from event where
+      from (select at, root_id, sequence, type, text::jsonb as body from event where unusual and (
         type in ('signer-removed', 'data-corrected', 'changed-after-approval', 'task-transferred', 'seat-transferred', 'request-returned')
         or type = 'task-decided' and (text like '%"override":true%' or text like '%"automatic":%')
         or type in ('task-decided', 'signers-added') and text like '%"requesterAccess":%'
-        or type = 'request-ended' and text like '%"status":"cancelled"%') unusual
+        or type = 'request-ended' and text like '%"status":"cancelled"%')) unusual
       join instance on instance.id = root_id join definition on definition.id = definition_id
       where at >= ${period.start}::timestamptz and at < ${period.end}::timestamptz
         and (at, root_id, unusual.sequence) < (${after.at}::timestamptz, ${rootId}, ${Number(sequence)})

@@ -51,7 +51,7 @@ export async function approveRows(context: Context, viewer: Viewer, input: Appro
   const results = await approveMany(context, viewer, input);
   // Only someone whose task it was is told that it is closed.
   const closed = results.filter(({ skipped }) => skipped?.code === "task-closed").map(({ id }) => id);
-  const where = { id: { in: closed }, root: { status: "withdrawn" } };
-  const withdrawn = await context.prisma.task.findMany({ where, select: { id: true } });
+  const withdrawn = await context.sql<{ id: string }[]>`select task.id from task join instance on instance.id = root_id
+    where task.id = any(${closed}::text[]) and status = 'withdrawn'`;
   return results.map((result) => ({ ...result, isWithdrawn: withdrawn.some(({ id }) => id === result.id) }));
 }

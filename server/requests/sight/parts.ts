@@ -29,7 +29,7 @@ export function ownSteps(sql: Sql, [first, ...others]: [Person, ...Person[]], re
       or (id, person) in (
         select text::jsonb->>'task', unnest(array[text::jsonb->>'from', text::jsonb->>'to']) from event
         where root_id = any(${requestIds}::text[])
-        and type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')))`;
+        and notable and type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')))`;
 }
 
 interface Share {
@@ -51,7 +51,8 @@ const sharesIn = (sql: Sql, requestIds: string[]) => sql<Share[]>`
   from event cross join lateral (select text::jsonb) parsed (body)
   join instance on instance.id = root_id join definition on definition.id = instance.definition_id
   join process on process.id = process_id left join person on person.id = body->>'actor'
-  where root_id = any(${requestIds}::text[]) and event.type in ('request-copied', 'commented') order by event.sequence`;
+  where root_id = any(${requestIds}::text[]) and notable and event.type in ('request-copied', 'commented')
+  order by event.sequence`;
 
 /**
  * For requests that have tasks in called processes: the instances that someone has a part in, by request. Whoever is

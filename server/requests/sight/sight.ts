@@ -142,7 +142,8 @@ const callsOf = (sql: Sql, requestIds: string[], instanceIds: string[]) => sql<(
   select event.root_id as "requestId", body->>'called' as "instanceId", body->>'definition' as "definitionId",
     body->>'element' as element, (select definition_id from called_instance where id = body->>'instance') as "callerVersion"
   from event cross join lateral (select text::jsonb) parsed (body)
-  where root_id = any(${requestIds}::text[]) and type = 'call-started' and body->>'called' = any(${instanceIds}::text[])
+  where root_id = any(${requestIds}::text[]) and notable and type = 'call-started'
+    and body->>'called' = any(${instanceIds}::text[])
   order by sequence`;
 
 /** The first of `models` is the request's own. */

@@ -157,13 +157,38 @@ onEachDatabase((database) => {
     expect(verify(pack).problems).toEqual([`Event ${sequence} (data-submitted) was added after the request ended.`]);
   });
 
+  /** As someone who can write to the database would. */
+  async function storeEvents(events) {
+    const { sql } = database;
+    await sql`alter table history disable trigger append_only`;
+    const batches =
+      await sql`select batch, max(sequence) as last from event where root_id = ${request.id} group by batch`;
+    for (const { batch, last } of batches) {
+      const lines = events
+        .slice(batch - 1, last)
+        .map(({ text }) => text)
+        .join("\n");
+      await sql`update history set packed = pack_events(${lines}, root_id, at, actor), hash = decode(${events[last - 1].hash}, 'hex')
+        where root_id = ${request.id} and sequence = ${batch}`;
+    }
+  }
+
+  test("any one event that is edited in the database breaks the chain, at the latest where its command ends", async () => {
+    for (const [index, { text }] of sound.events.entries()) {
+      await storeEvents(sound.events.with(index, { ...sound.events[index], text: text.replace("{", '{"a":1,') }));
+      const [{ last }] = await database.sql`select min(sequence) as last from event
+        where root_id = ${request.id} and sequence > ${index} and hash is not null`;
+      expect(verify(await packOf(request)).problems).toEqual([`Event ${last} was edited.`]);
+    }
+    await storeEvents(sound.events);
+    expect(verify(await packOf(request)).problems).toEqual([]);
+  });
+
   test("history that is rewritten in the database after the end fails its seal, though the server writes to it again", async () => {
     const forged = structuredClone(sound);
     turnVote(forged);
     rechain(forged.events);
-    await database.sql`alter table event disable trigger append_only`;
-    for (const [index, { text, hash }] of forged.events.entries())
-      await database.sql`update event set text = ${text}, hash = ${hash} where root_id = ${request.id} and sequence = ${index + 1}`;
+    await storeEvents(forged.events);
     await database.sql`update instance set state = state || ${{ chain: forged.events.at(-1).hash }} where id = ${request.id}`;
     expect((await api.post("ana", `${request.path}/comment`, { comment: "Again" })).status).toBe(200);
     expect(verify(await packOf(request)).problems).toEqual([expect.stringContaining("not those that were sealed")]);

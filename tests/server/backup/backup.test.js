@@ -67,7 +67,7 @@ onEmbedded((database) => {
     await withSnapshot(database.sql, (snapshot) => writeBackup(file, snapshot));
     const { manifest } = await restore(target.settings, file);
     expect(await dataOf(target)).toEqual(before);
-    await expect(target.sql`delete from event`).rejects.toThrow("append-only");
+    await expect(target.sql`delete from history`).rejects.toThrow("append-only");
     await expect(target.sql`delete from audit_entry`).rejects.toThrow("append-only");
     expect(await target.sql`select action from audit_entry where sequence = 1`).toEqual([{ action: "person.created" }]);
     await finishAll(target, manifest.createdAt);

@@ -23,7 +23,7 @@ const copies = `select cause.id || ':' || caller.id, cause.tenant, cause.root_id
     select id, parent_id from line) called
   join process_instance caller on caller.id = called.parent_id
   cross join lateral (select text::jsonb as body from event
-    where event.root_id = cause.root_id and event.type = 'call-started' and text::jsonb->>'called' = called.id) call`;
+    where event.root_id = cause.root_id and notable and event.type = 'call-started' and text::jsonb->>'called' = called.id) call`;
 
 const rows = `(${causes} union all ${copies}) incident`;
 
