@@ -1,6 +1,6 @@
-import { Cron } from "croner";
 import { Temporal } from "temporal-polyfill";
 import { isDuration, isStorableDate, isTimeZone, type Moment, toDate, zoned } from "./calendar.ts";
+import { nextByCron } from "./cron.ts";
 import { cannotBe, type Operand, toText } from "./operand.ts";
 import { inQuartzNumbers, type Weekdays } from "./weekdays.ts";
 
@@ -111,16 +111,10 @@ function following(cycle: Cycle, after: Date, timeZone: string): Occurrence | un
   return isInTime ? next : undefined;
 }
 
-/** Six or seven fields are Quartz's, where Sunday is 1. Five are Unix's, where it is 0. */
-function cronOf(pattern: string, timezone: string): Cron {
-  const alternativeWeekdays = pattern.split(/\s+/).length > 5;
-  return new Cron(pattern, { timezone, alternativeWeekdays, sloppyRanges: true, fixedTimeRule: "no-wildcard" });
-}
-
 function checkedCron(pattern: string): string {
   try {
     // Croner takes text with a colon for a date. A pattern such as 30 February has no occurrence at all.
-    if (!pattern.includes(":") && cronOf(pattern, "UTC").nextRun(new Date(0))) return pattern;
+    if (!pattern.includes(":") && nextByCron(pattern, new Date(0), "UTC")) return pattern;
   } catch {
     // Refused below, in words that name both notations.
   }
@@ -128,7 +122,7 @@ function checkedCron(pattern: string): string {
 }
 
 function byCron(cycle: Extract<Cycle, { cron: string }>, after: Date, timeZone: string): Occurrence | undefined {
-  const dueAt = cronOf(cycle.cron, timeZone).nextRun(after);
+  const dueAt = nextByCron(cycle.cron, after, timeZone);
   return dueAt ? { dueAt, cycle } : undefined;
 }
 
