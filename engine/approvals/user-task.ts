@@ -1,5 +1,5 @@
 import { isRefusal } from "../base/refusal.ts";
-import { typed } from "../base/value.ts";
+import { sizeOf, typed } from "../base/value.ts";
 import { toDate } from "../expressions/calendar.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
@@ -119,6 +119,8 @@ export async function openTask(
     revision: run.instance.state.revision,
     ...unacted,
   });
+  // Each seat's task stores them again.
+  run.allowance.spend(sizeOf(task.name) + sizeOf(task.description));
 
   if (step.idVariable) scope.set(scope.read(step.idVariable, step, toName), { type: "String", value: task.id });
   const assignedFirst = run.modelOf(token).dialect.assignmentBeforeCreate && task.assignee !== null;

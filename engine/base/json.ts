@@ -1,26 +1,57 @@
-import { isInteger, parse } from "lossless-json";
+import { limits } from "./limits.ts";
 import { Padded, readsLikeThousands, settle } from "./padded-numbers.ts";
-import { Decimal, isDecimal, isMap, type Value } from "./value.ts";
+import { readJson } from "./read-json.ts";
+import { Decimal, fitsDigits, isDecimal, isMap, type Value } from "./value.ts";
 
-/** `JSON.parse` that loses no digit: a number that a double cannot hold becomes a bigint or a Decimal. */
-export function parseJson(text: string): Value {
-  let hasPadded = false;
-  const parsed = parse(text, undefined, (written) => {
-    const number = exactNumber(written);
-    if (!readsLikeThousands(written)) return number;
-    hasPadded = true;
-    return new Padded(written, number);
+/**
+ * `JSON.parse` that loses no digit: a number that a double cannot hold becomes a bigint or a Decimal. Throws a
+ * `SyntaxError` for what is not JSON, and a `RangeError` for what is past a limit.
+ */
+export function parseJson(text: string, mostItems = limits.madeVariableSize / limits.itemSize): Value {
+  return parsed(text, mostItems, (written) => {
+    const shown = written.length > 30 ? `${written.slice(0, 30)}…` : written;
+    throw new RangeError(`the number ${shown} has more than ${limits.numberDigits} digits`);
   });
-  return hasPadded ? settle(parsed) : (parsed as Value);
 }
 
-function exactNumber(text: string): number | bigint | Decimal {
-  const number = Number(text);
-  if (isInteger(text)) return Number.isSafeInteger(number) ? number : BigInt(text);
+/** For another system's answer, whose work is done by now. A number with too many digits is kept as its text. */
+export const parseAnswer = (text: string) => parsed(text, limits.madeVariableSize / limits.itemSize, String);
+
+/** What was stored always opens, whatever the limits were then. */
+export const parseStored = (text: string) => parsed(text, Number.POSITIVE_INFINITY, String);
+
+/** Why `parseJson` threw, as the rest of a sentence about the text. */
+export const jsonFault = (error: unknown) =>
+  `${error instanceof RangeError ? "cannot be read" : "is not JSON"}: ${(error as Error).message}`;
+
+function parsed(text: string, mostItems: number, ifTooLong: (written: string) => Value): Value {
+  let hasPadded = false;
+  const whole = readJson(text, {
+    mostItems,
+    isSame: (first, second) => canonicalJson(first) === canonicalJson(second),
+    number(written) {
+      const number = exactNumber(written);
+      if (number === undefined) return ifTooLong(written);
+      if (!readsLikeThousands(written)) return number;
+      hasPadded = true;
+      return new Padded(written, number);
+    },
+  });
+  return hasPadded ? settle(whole) : (whole as Value);
+}
+
+/** Undefined if it has too many digits. */
+function exactNumber(written: string): number | bigint | Decimal | undefined {
+  const number = Number(written);
+  // A double holds any 15 digits.
+  if (written.length <= 15 && !/e/i.test(written)) return number;
   // An exponent past Decimal's own range would silently become zero or infinity.
-  if (/e[+-]?0*[1-9]\d{9}/i.test(text)) throw new RangeError("a number's exponent is out of range");
-  const decimal = new Decimal(text);
-  return Number.isFinite(number) && decimal.eq(number) ? number : decimal;
+  if (/e[+-]?0*[1-9]\d{9}/i.test(written)) return undefined;
+  const decimal = new Decimal(written);
+  const isInteger = !/[.e]/i.test(written);
+  if (isInteger ? Number.isSafeInteger(number) : Number.isFinite(number) && decimal.eq(number)) return number;
+  if (!fitsDigits(decimal)) return undefined;
+  return isInteger ? BigInt(written) : decimal;
 }
 
 /** Every digit is written, and keys are sorted, so equal values have equal text. */

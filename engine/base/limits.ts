@@ -10,11 +10,22 @@ export const limits = {
   /** Characters of a text that an expression puts together. */
   expressionText: 1_000_000,
   jsonDepth: 50,
+  /** Items of all the lists and maps in one body, or in one of our extensions. Each can make a fault to report. */
+  jsonItems: 250_000,
   numberDigits: 100,
+  /** Of a number on its way through an expression. Every double has fewer. */
+  workingDigits: 400,
   /** Of one scope. These two bound what callers send, so that the engine's own variables never hold a request up. */
   variables: 20_000,
-  /** Of all of a request's variables, which every command loads. */
-  variableCharacters: 20_000_000,
+  /** Of all of a request's variables, which every command loads. Sizes are as `sizeOf` counts. */
+  variableSize: 20_000_000,
+  /** The same, with those that the model makes. Also of one value, and of one result in an expression. */
+  madeVariableSize: 40_000_000,
+  /** What an item of a list or map counts as, beside its characters. An empty map is 2 of those, and 64 bytes of heap. */
+  itemSize: 20,
+  /** Of all that one command holds to write, and of all that its expressions and assignments go through. */
+  commandSize: 50_000_000,
+  commandWork: 500_000_000,
   lines: 200,
   filesInField: 20,
   fileBytes: 10 * 1024 * 1024,

@@ -23,12 +23,19 @@ export class Padded {
 const byHolder = new WeakMap<object, Map<string, Padded>>();
 const byDecimal = new WeakMap<Decimal, Padded>();
 
-const entriesOf = (value: unknown) => (Array.isArray(value) || isMap(value) ? Object.entries(value) : []);
+/** Those that are, or may hold, such a number. */
+function* entriesOf(value: unknown, padded?: Map<string, Padded>): Generator<[string, Value]> {
+  if (!Array.isArray(value) && !isMap(value)) return;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const item = (value as Record<string, Value>)[key] as Value;
+    if (typeof item === "object" || padded?.has(String(key))) yield [String(key), item];
+  }
+}
 
 export function settle(parsed: unknown): Value {
   if (parsed instanceof Padded) return parsed.value;
   const holder = parsed as Record<string, Value>;
-  for (const [key, item] of entriesOf(parsed) as [string, unknown][]) {
+  for (const [key, item] of entriesOf(parsed)) {
     const value = settle(item);
     if (!(item instanceof Padded)) continue;
     holder[key] = value;
@@ -40,7 +47,7 @@ export function settle(parsed: unknown): Value {
 /** For a form's input. It makes a decimal of each such number, in place, and that carries its zeros through any copy. */
 export function keepZeros<Parsed extends Value>(parsed: Parsed, depth = 0): Parsed {
   const holder = parsed as Record<string, Value>;
-  for (const [key, item] of depth < limits.jsonDepth ? entriesOf(parsed) : []) {
+  for (const [key, item] of depth < limits.jsonDepth ? entriesOf(parsed, byHolder.get(holder)) : []) {
     const padded = byHolder.get(holder)?.get(key);
     if (!padded) keepZeros(item, depth + 1);
     else {

@@ -1,5 +1,5 @@
 import { Day, dayIfMidnight, isUtcMidnight } from "./day.ts";
-import { canonicalJson, parseJson } from "./json.ts";
+import { canonicalJson, parseStored } from "./json.ts";
 import { Decimal, type Declared, type TypedValue, typed, type Value } from "./value.ts";
 
 /** A value as rows hold it: its type and an exact text. */
@@ -47,7 +47,7 @@ function plain({ type, text, declared }: StoredValue): TypedValue {
     case "Date":
       return { type, value: declared ? new Date(text) : dayIfMidnight(new Date(text)) };
     case "Json":
-      return { type, value: parseJson(text) };
+      return { type, value: parseStored(text) };
     default:
       throw new Error(`A stored variable has the unknown type "${type}".`);
   }

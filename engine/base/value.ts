@@ -2,9 +2,16 @@ import { Decimal as BaseDecimal } from "decimal.js";
 import { limits } from "./limits.ts";
 import { Refusal } from "./refusal.ts";
 
-/** Enough precision that sums and products of accepted numbers are never rounded; never written with an exponent. */
-export const Decimal = BaseDecimal.clone({ precision: 4 * limits.numberDigits, toExpNeg: -9e15, toExpPos: 9e15 });
+/**
+ * Enough precision that sums and products of accepted numbers are never rounded. Only a number that no door accepts is
+ * written with an exponent, so that not even a message about `1e999999999` writes its digits out.
+ */
+export const Decimal = BaseDecimal.clone({ precision: limits.workingDigits, toExpNeg: -1000, toExpPos: 1000 });
 export type Decimal = BaseDecimal;
+
+/** The one rule on a number's size. It counts the zeros that an exponent stands for. */
+export const fitsDigits = (number: Decimal, most: number = limits.numberDigits) =>
+  Math.abs(number.e) < most && number.precision() <= most;
 
 export type Value = null | boolean | string | number | bigint | Decimal | Date | Value[] | ValueMap;
 export type ValueMap = { [key: string]: Value };
@@ -43,12 +50,35 @@ export function isMap(value: unknown): value is ValueMap {
   return prototype === Object.prototype || prototype === null;
 }
 
+/**
+ * A value's characters, with `limits.itemSize` more for each item of a list or map. It gives up once it is past `most`,
+ * because a list that holds another twice is small in memory, and doubles when it is written out.
+ */
+export function sizeOf(value: unknown, most: number = limits.madeVariableSize): number {
+  if (typeof value !== "object") return typeof value === "string" ? value.length : 0;
+  let size = 0;
+  const pending: unknown[] = [value];
+  const add = (item: unknown, name = "") => {
+    size += limits.itemSize + name.length;
+    if (typeof item === "string") size += item.length;
+    else if (typeof item === "object") pending.push(item);
+  };
+  while (pending.length && size <= most) {
+    const next = pending.pop();
+    if (Array.isArray(next)) for (const item of next) add(item);
+    else if (isMap(next)) for (const name of Object.keys(next)) add(next[name], name);
+    else if (isDecimal(next)) size += Math.min(Math.abs(next.e) + next.precision() || 0, limits.workingDigits);
+  }
+  return size;
+}
+
 /** PostgreSQL stores neither NUL nor half of a surrogate pair. */
 export const isStorableText = (text: string) => !/[\0\p{Surrogate}]/u.test(text);
 
 /** Gives a JavaScript value the narrowest type that holds it exactly, or refuses it. */
 export function typed(name: string, value: unknown): TypedValue {
-  const problem = problemWith(value, 0);
+  const isTooLarge = sizeOf(value) > limits.madeVariableSize;
+  const problem = isTooLarge ? `has more than ${limits.madeVariableSize} characters` : problemWith(value, 0);
   if (problem) throw new Refusal("invalid-input", `The variable "${name}" ${problem}.`, { name });
   if (value === null) return { type: "Null", value };
   if (typeof value === "boolean") return { type: "Boolean", value };
@@ -76,10 +106,8 @@ function problemWith(value: unknown, depth: number): string | undefined {
   if (typeof value === "number") return Number.isFinite(value) ? undefined : "is not a finite number";
   if (typeof value === "bigint") return problemWith(new Decimal(value.toString()), depth);
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? "is not a valid date" : undefined;
-  if (isDecimal(value)) {
-    const fits = Math.abs(value.e) < limits.numberDigits && value.precision() <= limits.numberDigits;
-    return fits ? undefined : `is not a number of at most ${limits.numberDigits} digits`;
-  }
+  if (isDecimal(value))
+    return fitsDigits(value) ? undefined : `is not a number of at most ${limits.numberDigits} digits`;
   if (!Array.isArray(value) && !isMap(value)) return "is not text, a number, a boolean, a date, a list or a map";
   for (const item of Array.isArray(value) ? value : Object.values(value)) {
     const problem = problemWith(item, depth + 1);

@@ -1,23 +1,28 @@
 import { devNull } from "node:os";
 import postgres, { type ReservedSql, type Sql } from "postgres";
-import { canonicalJson, parseJson } from "../base/json.ts";
-import { Decimal } from "../base/value.ts";
+import { canonicalJson, parseAnswer } from "../base/json.ts";
+import { Decimal, fitsDigits } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
 import { byPlainName } from "./secrets.ts";
 
 const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
-const numeric = (text: string) => (/\d/.test(text) ? new Decimal(text) : text);
+
+/** NaN, an infinity and a number with too many digits stay text. */
+function numeric(text: string): Decimal | string {
+  const number = /\d/.test(text) && new Decimal(text);
+  return number && fitsDigits(number) ? number : text;
+}
 
 /** By type, where the driver's own would give text for a number or lose digits. A day and bytes stay text. */
-export const parsers = { 17: null, 20: int8, 114: parseJson, 1082: null, 1700: numeric, 3802: parseJson };
+export const parsers = { 17: null, 20: int8, 114: parseAnswer, 1082: null, 1700: numeric, 3802: parseAnswer };
 
 const options = {
   onnotice() {},
   connection: { TimeZone: "UTC", application_name: "countersign-flow" },
   // A query's own parsers do not reach into arrays.
   types: {
-    json: { to: 114, from: [114, 3802], parse: parseJson, serialize: canonicalJson },
+    json: { to: 114, from: [114, 3802], parse: parseAnswer, serialize: canonicalJson },
     int8: { to: 20, from: [20], parse: int8, serialize: String },
     numeric: { to: 1700, from: [1700], parse: numeric, serialize: String },
   },

@@ -1,5 +1,5 @@
 import { decodeBuffer } from "encoding-sniffer";
-import { parseJson } from "../base/json.ts";
+import { parseAnswer } from "../base/json.ts";
 import type { Value } from "../base/value.ts";
 import type { HttpComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
@@ -37,7 +37,7 @@ export async function callHttp(step: Step, component: HttpComponent, reach: Reac
 /** The other system has done its work by now, so an answer that is not what it claims to be is kept as it came. */
 export function jsonOrText(text: string): Value {
   try {
-    return text ? parseJson(text) : null;
+    return text ? parseAnswer(text) : null;
   } catch {
     return text;
   }

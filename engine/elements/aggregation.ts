@@ -37,11 +37,11 @@ function itemSoFar(instance: Scope, node: FlowNode, aggregation: Aggregation): V
 export function collect(instance: Scope, node: FlowNode): void {
   const { loop } = instance.run.tokens.parentOf(instance.token);
   if (!loop || !aggregationsOf(node).length) return;
-  loop.results = aggregationsOf(node).map((aggregation, position) =>
-    Object.assign(loop.results?.[position] ?? {}, {
-      [instance.token.index ?? 0]: encode(typed(node.id, itemOf(instance, node, aggregation))),
-    }),
-  );
+  loop.results = aggregationsOf(node).map((aggregation, position) => {
+    const item = encode(typed(node.id, itemOf(instance, node, aggregation)));
+    instance.run.allowance.spend(item.text.length);
+    return Object.assign(loop.results?.[position] ?? {}, { [instance.token.index ?? 0]: item });
+  });
 }
 
 /** Flowable works an overview out when it is read. Here it is brought up to date whenever the request comes to rest. */

@@ -1,5 +1,6 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
+import { sizeOf } from "../base/value.ts";
 import { type FlowNode, label, triggerOf } from "../model/graph.ts";
 import type { Signal } from "../model/triggers.ts";
 import { deliver } from "../runtime/catching.ts";
@@ -31,8 +32,10 @@ export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal)
     ({ holder, wait }) => run.nodeOf(holder, wait.elementId).type === "intermediateCatchEvent",
   );
   if (waiting.length) run.waypoints.join([scope.token, ...waiting.map(({ holder }) => holder)]);
+  const carried = toNamed(values);
   for (const { holder, wait } of receivers) {
-    if (signal.isAsync) addEventJob(run, holder, wait, toNamed(values));
+    run.allowance.spend(sizeOf(carried));
+    if (signal.isAsync) addEventJob(run, holder, wait, carried);
     else if (isArmed(run, holder, wait)) await deliver(run, holder, wait, values);
   }
   if (signal.isLocal) return;
@@ -43,5 +46,5 @@ export async function throwSignal(scope: Scope, event: FlowNode, signal: Signal)
     throw new Refusal("limit-reached", message, details);
   }
   const businessKey = businessKeyFrom(scope, event, signal.businessKey);
-  run.broadcasts.push({ name, values: toNamed(values), businessKey, hops: run.hops + 1, isAsync: signal.isAsync });
+  run.broadcasts.push({ name, values: carried, businessKey, hops: run.hops + 1, isAsync: signal.isAsync });
 }

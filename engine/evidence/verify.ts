@@ -1,5 +1,5 @@
 import { chained, type Signed, sha256 } from "../base/hashes.ts";
-import { parseJson } from "../base/json.ts";
+import { parseStored } from "../base/json.ts";
 import { isMap, type Value } from "../base/value.ts";
 import { type Attachment, isAttachment } from "../forms/types/files.ts";
 import type { Policy } from "../policies/policy.ts";
@@ -41,7 +41,7 @@ export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verificat
     ...rounds.flatMap(({ step, round, problems }) => problems.map((text) => `Round ${round} of "${step}": ${text}.`)),
   ];
   const values = ofValues.length ? [] : pack.revisions.flatMap(({ fields }) => fields);
-  const files = values.flatMap(({ type, text }) => (type === "Json" ? filesIn(parseJson(text)) : []));
+  const files = values.flatMap(({ type, text }) => (type === "Json" ? filesIn(parseStored(text)) : []));
   return {
     problems,
     keys,

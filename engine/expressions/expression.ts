@@ -1,9 +1,11 @@
 import jexl from "jexl";
 import { dayIfMidnight } from "../base/day.ts";
+import { limits } from "../base/limits.ts";
 import { comparable } from "./calendar.ts";
 import { functions, takesName } from "./functions.ts";
 import { callMethod, member } from "./members.ts";
-import { joinText, type Operand, toBoolean, toText } from "./operand.ts";
+import { looksUp } from "./methods.ts";
+import { joinText, type Operand, sizeOfOperand, toBoolean, toText } from "./operand.ts";
 import { operators } from "./operators.ts";
 import { parse } from "./parser.ts";
 import { ExpressionError, type Literal, type Syntax, UnknownVariable } from "./syntax.ts";
@@ -21,6 +23,8 @@ export interface Environment {
   task?(id: string): Operand;
   /** A plugin's function. Undefined if there is none of that name. */
   call?(name: string, args: Operand[]): Operand | undefined;
+  /** Hears the size of what is about to be worked through, and throws if that is too much by now. */
+  spend?(size: number): void;
 }
 
 /** One evaluation. jexl turns an error thrown in an argument into a plain one, so the original is kept here. */
@@ -42,32 +46,53 @@ function define<Args extends unknown[]>(name: string, run: (environment: Environ
   });
 }
 
-for (const [name, operate] of Object.entries(operators)) {
-  define(name, ({ moment }, left: Operand, right: Operand) => operate(...comparable(left, right, moment?.timeZone)));
+/** For what takes time by the size of its operands, or can make something larger than they are. */
+function measured(environment: Environment, operands: Operand[], run: () => Operand): Operand {
+  environment.spend?.(operands.reduce<number>((sum, operand) => sum + sizeOfOperand(operand), 0));
+  const result = run();
+  if (sizeOfOperand(result) <= limits.madeVariableSize) return result;
+  throw new ExpressionError(`a result would have more than ${limits.madeVariableSize} characters`);
 }
-define("truth", (_, operand: Operand) => toBoolean(operand));
-define("text", (_, ...parts: Operand[]) => joinText(parts.map(toText)));
-define("member", ({ isDateColumn }, target: Operand, key: Operand) => {
+
+for (const [name, operate] of Object.entries(operators)) {
+  define(name, (environment, left: Operand, right: Operand) => {
+    const isQuick = name === "empty" || left === null || right === null;
+    const run = () => operate(...comparable(left, right, environment.moment?.timeZone));
+    return isQuick ? run() : measured(environment, [left, right], run);
+  });
+}
+define("truth", (environment, operand: Operand) => measured(environment, [operand], () => toBoolean(operand)));
+define("text", (environment, ...parts: Operand[]) => {
+  // A part at a time, so that the first which is too long stops it.
+  const join = () => parts.reduce<string>((text, part) => joinText([text, toText(part)]), "");
+  return measured(environment, parts, join);
+});
+define("member", ({ isDateColumn, spend }, target: Operand, key: Operand) => {
+  spend?.(sizeOfOperand(key));
   const value = member(target, key);
   // Inside lines, a form's date is stored as text.
   const isDay =
     typeof value === "string" && /^\d{4}-\d\d-\d\dT00:00:00\.000Z$/.test(value) && isDateColumn?.(toText(key));
   return isDay ? dayIfMidnight(new Date(value)) : value;
 });
-define("method", ({ moment }, target: Operand, name: string, ...args: Operand[]) =>
-  callMethod(target, name, args, moment?.timeZone),
+define("method", (environment, target: Operand, name: string, ...args: Operand[]) =>
+  measured(environment, looksUp(name) ? args : [target, ...args], () =>
+    callMethod(target, name, args, environment.moment?.timeZone),
+  ),
 );
 define("variable", (environment, name: string) => {
   const operand = environment.resolve(name);
   if (operand === undefined) throw new UnknownVariable(name);
   return operand;
 });
-define("invoke", (environment, name: string, ...args: Operand[]) => {
-  const run = functions.get(name);
-  const result = run ? run(environment, ...args) : environment.call?.(name, args);
-  if (result === undefined) throw new ExpressionError(`there is no function "${name}"`);
-  return result;
-});
+define("invoke", (environment, name: string, ...args: Operand[]) =>
+  measured(environment, args, () => {
+    const run = functions.get(name);
+    const result = run ? run(environment, ...args) : environment.call?.(name, args);
+    if (result === undefined) throw new ExpressionError(`there is no function "${name}"`);
+    return result;
+  }),
+);
 
 /**
  * A JUEL expression, evaluated by jexl. jexl's own precedence and coercions differ from JUEL's, so it gets only calls
@@ -103,7 +128,10 @@ export class Expression {
     this.#compiled ??= evaluator.compile(this.#translate(this.syntax));
     const frame: Frame = { environment };
     try {
-      return this.#compiled.evalSync({ ...this.#constants, frame });
+      const result: Operand = this.#compiled.evalSync({ ...this.#constants, frame });
+      // Whoever asked goes on to copy it.
+      environment.spend?.(sizeOfOperand(result));
+      return result;
     } catch (error) {
       throw frame.failure ?? error;
     }

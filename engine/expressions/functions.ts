@@ -1,8 +1,9 @@
-import { parseJson } from "../base/json.ts";
+import { jsonFault, parseJson } from "../base/json.ts";
+import { limits } from "../base/limits.ts";
 import { isMap } from "../base/value.ts";
 import { comparable } from "./calendar.ts";
 import type { Environment } from "./expression.ts";
-import { cannotBe, Host, type Operand, operandOf, toText } from "./operand.ts";
+import { cannotBe, Host, type Operand, operandOf, shown, sizeOfOperand, toText } from "./operand.ts";
 import { equals, operators } from "./operators.ts";
 import { ExpressionError } from "./syntax.ts";
 
@@ -44,6 +45,12 @@ const onVariable: [string[], (value: Operand, ...args: Operand[]) => Operand][] 
   [["base64"], (value) => (value === null ? null : Buffer.from(toText(value)).toString("base64"))],
 ];
 
+/** Each argument may be compared with each item of a list. */
+function workOf(value: Operand, args: Operand[]): number {
+  const items = Array.isArray(value) ? value.length : 1;
+  return args.reduce<number>((sum, arg) => sum + items * (limits.itemSize + sizeOfOperand(arg)), sizeOfOperand(value));
+}
+
 function now({ moment }: Environment): Date {
   if (!moment) throw new ExpressionError("the time is not known outside a request");
   return moment.now;
@@ -54,7 +61,8 @@ function asJson(_: Environment, operand: Operand = null): Operand {
   if (Array.isArray(operand) || isMap(operand)) return operand;
   try {
     return operandOf(parseJson(toText(operand)));
-  } catch {
+  } catch (error) {
+    if (error instanceof RangeError) throw new ExpressionError(`${shown(operand)} ${jsonFault(error)}`);
     return cannotBe("JSON", operand);
   }
 }
@@ -78,6 +86,7 @@ export const functions = new Map<string, ExpressionFunction>([
           const value = environment.resolve(toText(variable)) ?? null;
           const [other = null] = args;
           const compares = /^(eq|ne|notEq|lt|gt|lower|less|greater)/.test(name);
+          if (compares || /^(contains|base64)/.test(name)) environment.spend?.(workOf(value, args));
           return compares ? run(...comparable(value, other, environment.moment?.timeZone)) : run(value, ...args);
         },
       ]),

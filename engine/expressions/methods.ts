@@ -1,4 +1,6 @@
 import type { Temporal } from "temporal-polyfill";
+import { limits } from "../base/limits.ts";
+import { remembered } from "../base/remembered.ts";
 import { isMap, type Value, type ValueMap } from "../base/value.ts";
 import { isStorableDate } from "./calendar.ts";
 import {
@@ -6,6 +8,7 @@ import {
   joinText,
   type Operand,
   operandOf,
+  textTooLong,
   toBoolean,
   toDecimal,
   toDouble,
@@ -23,24 +26,35 @@ export type Methods<T> = Record<string, (target: T, first: Operand, second: Oper
 const same = (left: Value, right: Operand) => typeof left === typeof right && toText(left) === toText(right);
 const index = (operand: Operand) => Number(toLong(operand));
 
+function indexIn(list: Value[], wanted: Operand): number {
+  // As `same` does, but writing `wanted` out only once.
+  let text: string | undefined;
+  return list.map(operandOf).findIndex((each) => {
+    if (typeof each !== typeof wanted) return false;
+    text ??= toText(wanted);
+    return toText(each) === text;
+  });
+}
+
 const item = (list: Value[], at: Operand) => operandOf(list[index(at)] ?? null);
 
 export const listMethods: Methods<Value[]> = {
   size: (list) => BigInt(list.length),
   isEmpty: (list) => list.length === 0,
-  contains: (list, wanted) => list.some((each) => same(operandOf(each), wanted)),
-  indexOf: (list, wanted) => BigInt(list.findIndex((each) => same(operandOf(each), wanted))),
+  contains: (list, wanted) => indexIn(list, wanted) >= 0,
+  indexOf: (list, wanted) => BigInt(indexIn(list, wanted)),
   get: item,
   path: item,
   elements: (list) => list,
 };
 
+const keysOf = remembered((map: ValueMap) => Object.keys(map));
 const hasKey = (map: ValueMap, key: Operand) => Object.hasOwn(map, toText(key));
 const entry = (map: ValueMap, key: Operand) => (hasKey(map, key) ? operandOf(map[toText(key)] ?? null) : null);
 
 export const mapMethods: Methods<ValueMap> = {
-  size: (map) => BigInt(Object.keys(map).length),
-  isEmpty: (map) => Object.keys(map).length === 0,
+  size: (map) => BigInt(keysOf(map).length),
+  isEmpty: (map) => keysOf(map).length === 0,
   containsKey: hasKey,
   has: hasKey,
   hasProp: hasKey,
@@ -48,7 +62,7 @@ export const mapMethods: Methods<ValueMap> = {
   path: entry,
   prop: entry,
   getOrDefault: (map, key, fallback) => (hasKey(map, key) ? entry(map, key) : fallback),
-  keySet: (map) => Object.keys(map),
+  keySet: keysOf,
   values: (map) => Object.values(map),
 };
 
@@ -63,18 +77,31 @@ export const textMethods: Methods<string> = {
   equalsIgnoreCase: (text, other) => typeof other === "string" && text.toLowerCase() === other.toLowerCase(),
   concat: (text, more) => joinText([text, toText(more)]),
   substring: (text, from, to) => text.slice(index(from), to === null ? undefined : index(to)),
-  replace: (text, part, by) => joinText(toText(part) ? text.split(toText(part)) : ["", ...text, ""], toText(by)),
+  replace,
   split,
   trim: (text) => text.trim(),
   toLowerCase: (text) => text.toLowerCase(),
   toUpperCase: (text) => text.toUpperCase(),
 };
 
+/** Pieces are counted as they are cut, because each takes many times the memory of a character. */
+function piecesOf(text: string, separator: string): string[] {
+  const pieces = text.split(separator, limits.expressionText + 1);
+  if (pieces.length > limits.expressionText)
+    throw new ExpressionError(`the text would be cut into more than ${limits.expressionText} pieces`);
+  return pieces;
+}
+
+function replace(text: string, part: Operand, by: Operand): string {
+  if (toText(part)) return joinText(piecesOf(text, toText(part)), toText(by));
+  return text.length > limits.expressionText ? textTooLong() : joinText(["", ...text, ""], toText(by));
+}
+
 /** Java takes a regular expression. One from a variable could run for ever, so only plain and escaped text is taken. */
 function split(text: string, separator: Operand): string[] {
   const pattern = toText(separator);
   if (/[.*+?^$|()[\]{}\\]/.test(pattern.replace(/\\\W/g, ""))) cannotBe("a plain separator", separator);
-  const parts = text.split(pattern.replace(/\\(\W)/g, "$1"));
+  const parts = piecesOf(text, pattern.replace(/\\(\W)/g, "$1"));
   while (parts.length > 1 && parts.at(-1) === "") parts.pop();
   return parts;
 }
@@ -128,6 +155,10 @@ export const anyMethods: Methods<Value> = {
   isArray: (value) => Array.isArray(value),
   isObject: (value) => isMap(value),
 };
+
+/** These take the same time whatever the size of their target. */
+export const looksUp = (name: string) =>
+  /^(size|length|get|path|prop|has|hasProp|containsKey|getOrDefault|elements|value|is(Empty|Array|Object))$/.test(name);
 
 /** Any other method on a plain name is a call to a Java bean. */
 export const valueMethodNames = new Set(

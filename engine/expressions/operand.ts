@@ -1,6 +1,7 @@
 import { canonicalJson } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
-import { Decimal, isDecimal, type TypedValue, typed, type Value } from "../base/value.ts";
+import { remembered } from "../base/remembered.ts";
+import { Decimal, fitsDigits, isDecimal, sizeOf, type TypedValue, typed, type Value } from "../base/value.ts";
 import { ExpressionError } from "./syntax.ts";
 
 /** An engine object such as `execution`. An expression reaches only what is listed here. */
@@ -32,7 +33,7 @@ export function typedOperand(name: string, operand: Operand): TypedValue {
 
 export function shown(operand: Operand): string {
   if (operand instanceof Host) return "an engine object";
-  const text = canonicalJson(operand);
+  const text = canonicalJson(typeof operand === "string" ? operand.slice(0, 61) : operand);
   return text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
 }
 
@@ -58,16 +59,34 @@ export function toText(operand: Operand): string {
 /** A text that is built from itself doubles each time, and would use up the memory long before any other limit. */
 export function joinText(parts: string[], separator = ""): string {
   const length = parts.reduce((sum, part) => sum + part.length + separator.length, -separator.length);
-  if (length > limits.expressionText)
-    throw new ExpressionError(`the text would be longer than ${limits.expressionText} characters`);
-  return parts.join(separator);
+  return length > limits.expressionText ? textTooLong() : parts.join(separator);
 }
+
+export function textTooLong(): never {
+  throw new ExpressionError(`the text would be longer than ${limits.expressionText} characters`);
+}
+
+const longBound = 10n ** BigInt(limits.workingDigits);
+
+/** Each product can double a number's digits, so those on the way are bounded as well as those that are stored. */
+export function withinDigits<Result extends Operand>(result: Result): Result {
+  const isTooLong = isDecimal(result)
+    ? !fitsDigits(result, limits.workingDigits)
+    : typeof result === "bigint" && (result >= longBound || result <= -longBound);
+  if (isTooLong) throw new ExpressionError(`a number would have more than ${limits.workingDigits} digits`);
+  return result;
+}
+
+const sizeOfWhole = remembered(sizeOf);
+
+/** A list or map is measured once, since no expression changes one. */
+export const sizeOfOperand = (operand: unknown) =>
+  typeof operand === "object" && operand !== null ? sizeOfWhole(operand) : sizeOf(operand);
 
 export function toLong(operand: Operand): bigint {
   if (typeof operand === "bigint") return operand;
   if (operand === null || operand === "") return 0n;
-  if (typeof operand === "string")
-    return /^[+-]?\d+$/.test(operand) ? BigInt(operand) : cannotBe("a whole number", operand);
+  if (typeof operand === "string" && !/^[+-]?\d+$/.test(operand)) return cannotBe("a whole number", operand);
   return BigInt(toDecimal(operand).trunc().toString());
 }
 
@@ -78,7 +97,7 @@ export function toDecimal(operand: Operand): Decimal {
   if (operand === null || operand === "") return new Decimal(0);
   if (typeof operand === "bigint" || Number.isFinite(operand)) return new Decimal(String(operand));
   return typeof operand === "string" && numeral.test(operand)
-    ? new Decimal(operand.trim())
+    ? withinDigits(new Decimal(operand.trim()))
     : cannotBe("a number", operand);
 }
 

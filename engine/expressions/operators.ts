@@ -1,6 +1,17 @@
 import { canonicalJson } from "../base/json.ts";
 import { type Decimal, isDecimal, isMap } from "../base/value.ts";
-import { Host, type Operand, shown, toBoolean, toDecimal, toDouble, toLong, toText } from "./operand.ts";
+import {
+  Host,
+  type Operand,
+  shown,
+  sizeOfOperand,
+  toBoolean,
+  toDecimal,
+  toDouble,
+  toLong,
+  toText,
+  withinDigits,
+} from "./operand.ts";
 import { ExpressionError } from "./syntax.ts";
 
 // JUEL picks the type of an operation from the first of these that either side has: decimal, double, long, boolean, text.
@@ -44,9 +55,9 @@ interface Arithmetic {
 
 function arithmetic({ decimal, double, long }: Arithmetic) {
   return (left: Operand, right: Operand): Operand => {
-    if (isDecimal(left) || isDecimal(right)) return decimal(toDecimal(left), toDecimal(right));
+    if (isDecimal(left) || isDecimal(right)) return withinDigits(decimal(toDecimal(left), toDecimal(right)));
     if (!long || looksFractional(left) || looksFractional(right)) return double(toDouble(left), toDouble(right));
-    return long(toLong(left), toLong(right));
+    return withinDigits(long(toLong(left), toLong(right)));
   };
 }
 
@@ -79,7 +90,8 @@ export const operators = {
   not: (operand: Operand) => !toBoolean(operand),
   negate: (operand: Operand) => sub(0n, operand),
   empty(operand: Operand): boolean {
-    if (Array.isArray(operand) || isMap(operand)) return Object.keys(operand).length === 0;
+    if (Array.isArray(operand)) return operand.length === 0;
+    if (isMap(operand)) return sizeOfOperand(operand) === 0;
     return operand === null || operand === "";
   },
 };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { limits } from "../base/limits.ts";
 import { paddingOf, readsLikeThousands } from "../base/padded-numbers.ts";
 import { Decimal, isDecimal, type Value } from "../base/value.ts";
 import type { Test } from "./descriptor.ts";
@@ -28,7 +29,7 @@ export const decimalsOf = (currency: string) =>
 
 /** It reads text too, because that is how a stored decimal reaches the browser. */
 export function storedNumber(value: Value | undefined): Decimal | undefined {
-  const isNumeral = typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value);
+  const isNumeral = typeof value === "string" && value.length <= limits.workingDigits && /^-?\d+(\.\d+)?$/.test(value);
   return isNumber(value) || isNumeral ? new Decimal(String(value)) : undefined;
 }
 

@@ -27,12 +27,16 @@ export function show(side: ShownValue[], name: string, value: Value): void {
   const used = side.reduce((sum, { text }) => sum + text.length, 0);
   const room = Math.max(0, Math.min(most.valueLength, most.sideLength - used));
   const text = canonicalJson(value);
-  side.push({ name: storableText(name, 255), text: text.length > room ? `${storableText(text, room)}…` : text });
+  // A copy, since a slice would keep the whole text in memory.
+  const shown = text.length > room ? structuredClone(`${storableText(text, room)}…`) : text;
+  side.push({ name: storableText(name, 255), text: shown });
 }
 
 /** A job's report was made in a rehearsal, whose tokens had other ids. */
 export function addReport(run: Run, token: Token, report: ComponentReport): void {
   run.componentRuns.push(Object.assign(report, placeOf(run, token)));
+  const { componentRuns: reports } = run;
+  if (reports.length >= 2 * most.runsPerCommand) reports.splice(0, reports.length, ...worthKeeping(reports));
 }
 
 /** A long loop keeps its first runs and its last, which is where it failed if it did. */

@@ -28,6 +28,7 @@ export function environmentOf(scope: Scope, at: Element, { event, names, local }
     requester: run.instance.requester,
     manager: run.manager,
     verdictOf: (step) => verdictOf(run, scope.token, step),
+    spend: (size) => run.allowance.spend(size),
     resolve(name) {
       if (names?.has(name)) return names.get(name);
       if (name === "execution") return executionHost(scope, at, event);

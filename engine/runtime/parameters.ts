@@ -2,7 +2,7 @@ import { limits } from "../base/limits.ts";
 import { decode, encode } from "../base/stored-value.ts";
 import { isStorableText, type TypedValue, typed } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
-import { cannotBe, type Operand, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
+import { cannotBe, type Operand, operandOfTyped, sizeOfOperand, toText, typedOperand } from "../expressions/operand.ts";
 import type { Element, FlowNode } from "../model/graph.ts";
 import type { Passing, Template } from "../model/mappings.ts";
 import type { Extras } from "./environment.ts";
@@ -65,7 +65,7 @@ export interface Passed {
 
 /** `readsLocally` says whether `local` limits what is read, as for an `in`. */
 export function passed(from: Scope, at: Element, passings: Passing[], readsLocally: boolean): Passed[] {
-  return passings.flatMap((passing): Passed | Passed[] => {
+  const copies = passings.flatMap((passing): Passed | Passed[] => {
     const { local } = passing;
     const isNarrow = local && readsLocally;
     if (passing.kind === "all")
@@ -80,6 +80,8 @@ export function passed(from: Scope, at: Element, passings: Passing[], readsLocal
     const value = (isNarrow ? from.getLocal(passing.source) : from.get(passing.source)) ?? typed(name, null);
     return { name, value: { ...value, transient: transient || value.transient }, source: passing.source, local };
   });
+  for (const { value } of copies) from.run.allowance.spend(sizeOfOperand(value.value));
+  return copies;
 }
 
 /** For mappings that read an event's own data, and not variables. */

@@ -7,6 +7,7 @@ import { type FlowNode, label, type ProcessModel, type UserTask } from "../model
 import type { Registry } from "../model/plugins.ts";
 import { nodeIn } from "../model/resubmission.ts";
 import { Agenda, type Move } from "./agenda.ts";
+import { Allowance } from "./allowance.ts";
 import type { Behaviours, OutsideCalls } from "./behaviour.ts";
 import type { Edit } from "./edits.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
@@ -70,6 +71,7 @@ export class Run {
   readonly variables: Variables;
   readonly waypoints: Waypoints;
   readonly ledger: Ledger;
+  readonly allowance: Allowance;
   readonly agenda = new Agenda();
   readonly revisions: Revision[] = [];
   /** Conditional events to look at before the next move. */
@@ -117,6 +119,7 @@ export class Run {
       this.waypoints.addBegun({ isUntraced: true, writes: state.hasWritten && [""] });
     }
     this.ledger = new Ledger(ports.rows);
+    this.allowance = new Allowance(this.variables, () => this.#held());
   }
 
   /** For a run that has changed nothing: another one, whose tokens and variables can be played forward. */
@@ -220,6 +223,13 @@ export class Run {
     state.chain = chained(state.chain, text);
     this.#events.push({ sequence, type: body.type, at: now, text, hash: state.chain });
     return sequence;
+  }
+
+  /** All but the variables that can carry a value's text. */
+  #held(): unknown[] {
+    const { tasks, jobs, externalTasks } = this.ledger;
+    const rows = [tasks.changed, jobs.changed, externalTasks.changed, this.#events];
+    return [rows, this.tokens.root, this.tokens.all(), this.waypoints.all(), this.broadcasts, this.componentRuns];
   }
 
   #route(): Waypoint[] {

@@ -162,7 +162,8 @@ export class Scope {
     if (!value.transient) noteOverwriting(this, scopeId, name);
     noteOrigin(this, name);
     noteCopiedEdit(this, scopeId, name, value);
-    run.variables.set({ instanceId: this.instance.instanceId, scopeId, name, createdAt: run.ports.now }, value);
+    const place = { instanceId: this.instance.instanceId, scopeId, name, createdAt: run.ports.now };
+    run.allowance.spendOnVariable(run.variables.set(place, value));
     variableChanged(run, scopeId, name, change);
   }
 

@@ -10,10 +10,13 @@ import { Scope } from "./scope.ts";
 import { type Ending, endingOf } from "./status.ts";
 import { dropWaits } from "./waits.ts";
 
+const betweenPausesMs = 50;
+
 /** Runs until every token waits, and ends the request if none is left. */
 export async function settle(run: Run): Promise<void> {
   const { behaviours } = run.ports;
   let isAtRest = false;
+  let pausedAt = performance.now();
   for (let moves = 0; ; moves++) {
     if (run.edits.length || run.waypoints.mayBeOutdated) await behaviours.followData(run);
     if (run.revised.length) await behaviours.dataRevised(run);
@@ -36,9 +39,13 @@ export async function settle(run: Run): Promise<void> {
       throw new Refusal("limit-reached", message, details);
     }
     // Lets other callers' work in during a long run.
-    if (moves % 1000 === 999) await setImmediate();
+    if (performance.now() - pausedAt > betweenPausesMs) {
+      await setImmediate();
+      pausedAt = performance.now();
+    }
     if (run.tokens.isLive(move.token)) await move.perform();
   }
+  run.allowance.check();
   const { state } = run.instance;
   if (state.returned && !run.tokens.find(state.returned.token)) state.returned = undefined;
   if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, endingOf(run));

@@ -1,6 +1,6 @@
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import { typedEntries, type ValueMap } from "../base/value.ts";
+import { sizeOf, typedEntries, type ValueMap } from "../base/value.ts";
 import { type Element, label } from "../model/graph.ts";
 import { mayWrite } from "../model/outside-writes.ts";
 import { toNamed } from "./parameters.ts";
@@ -26,6 +26,7 @@ export async function startFlow(scope: Scope, at: Element, key: string, variable
   }
   const { nodes } = await run.ports.modelOf(callee.definitionId);
   if ([...nodes.values()].some(mayWrite)) markSetOff(run, scope.token);
+  run.allowance.spend(sizeOf(variables));
   run.broadcasts.push({
     name: key,
     starts: callee.definitionId,

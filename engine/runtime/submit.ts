@@ -28,7 +28,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   checkVariableCount(values.size);
   const { run } = scope;
   const { state } = run.instance;
-  const held = run.variables.measure();
+  const held = { count: run.variables.count, growth: run.variables.growth };
   const number = state.revision + 1;
   const fields: Revision["fields"] = [];
   const sent: Sent[] = [];
@@ -56,12 +56,12 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   }
   const replacesData = noteSent(scope, sent, sender);
   if (!fields.length) return;
-  const { count, characters } = run.variables.measure();
+  const { count, growth } = run.variables;
   if (count > held.count) checkVariableCount(count);
-  if (characters > Math.max(held.characters, limits.variableCharacters))
+  if (growth > held.growth && run.variables.exceeds(limits.variableSize))
     throw new Refusal(
       "invalid-input",
-      `A request's variables can have at most ${limits.variableCharacters} characters in all.`,
+      `A request's variables can have at most ${limits.variableSize} characters in all.`,
     );
   state.revision = number;
   run.revisions.push({ number, fields });

@@ -1,8 +1,10 @@
 import { limits } from "../base/limits.ts";
+import { itemsInJson } from "../base/read-json.ts";
 import { Refusal } from "../base/refusal.ts";
+import { remembered } from "../base/remembered.ts";
 import type { StoredValue } from "../base/stored-value.ts";
 import { decode, encode } from "../base/stored-value.ts";
-import { isStorableText, type TypedValue } from "../base/value.ts";
+import { isStorableText, sizeOf, type TypedValue } from "../base/value.ts";
 import type { Variable } from "./records.ts";
 import type { NamedValue } from "./state.ts";
 
@@ -13,6 +15,7 @@ export class Variables {
   /** They hide stored variables of the same name until the command ends. */
   readonly #transient = new Map<string, Map<string, TypedValue>>();
   readonly #decoded = new WeakMap<Variable, TypedValue>();
+  #growth = 0;
 
   constructor(rows: Variable[]) {
     for (const row of rows) entriesOf(this.#scopes, row.scopeId).set(row.name, row);
@@ -26,14 +29,28 @@ export class Variables {
     return [...this.#scopes.values()].flatMap((scope) => [...scope.values()]);
   }
 
-  /** The number in the fullest scope, and the length of them all. */
-  measure(): { count: number; characters: number } {
-    let [count, characters] = [0, 0];
-    for (const scope of this.#scopes.values()) {
-      count = Math.max(count, scope.size);
-      for (const { text } of scope.values()) characters += text.length;
-    }
-    return { count, characters };
+  get transient(): TypedValue[] {
+    return [...this.#transient.values()].flatMap((scope) => [...scope.values()]);
+  }
+
+  /** The number in the fullest scope. */
+  get count(): number {
+    let count = 0;
+    for (const scope of this.#scopes.values()) count = Math.max(count, scope.size);
+    return count;
+  }
+
+  /** By how much this command has made them larger, as `sizeOf` counts. */
+  get growth(): number {
+    return this.#growth;
+  }
+
+  /** Whether they have more than `size` in all. */
+  exceeds(size: number): boolean {
+    const rows = this.live;
+    const sum = (measure: (row: Variable) => number) => rows.reduce((total, row) => total + measure(row), 0);
+    // An item takes two characters at least, so most requests need no count.
+    return sum(({ text }) => text.length) * (1 + limits.itemSize / 2) > size && sum(sizeOfRow) > size;
   }
 
   has(scopeId: string, name: string): boolean {
@@ -60,7 +77,8 @@ export class Variables {
     });
   }
 
-  set(place: Pick<Variable, "instanceId" | "scopeId" | "name" | "createdAt">, value: TypedValue): void {
+  /** Answers with the value's size. */
+  set(place: Pick<Variable, "instanceId" | "scopeId" | "name" | "createdAt">, value: TypedValue): number {
     const { scopeId, name } = place;
     if (name.length > limits.idLength || !isStorableText(name)) {
       const shown = JSON.stringify(name.slice(0, 60));
@@ -68,18 +86,22 @@ export class Variables {
     }
     if (value.transient) {
       entriesOf(this.#transient, scopeId).set(name, value);
-      return;
+      return sizeOf(value.value);
     }
     this.#transient.get(scopeId)?.delete(name);
     const row = { ...place, ...encode(value), live: true, deleted: false };
-    entriesOf(this.#scopes, scopeId).set(name, row);
+    const scope = entriesOf(this.#scopes, scopeId);
+    const before = scope.get(name);
+    this.#growth += sizeOfRow(row) - (before ? sizeOfRow(before) : 0);
+    scope.set(name, row);
     this.#write(row);
+    return sizeOfRow(row);
   }
 
   delete(scopeId: string, name: string): void {
     this.#transient.get(scopeId)?.delete(name);
     const row = this.#scopes.get(scopeId)?.get(name);
-    if (row) this.#write({ ...row, live: false, deleted: true });
+    if (row) this.#retire(row, { deleted: true });
     this.#scopes.get(scopeId)?.delete(name);
   }
 
@@ -88,15 +110,23 @@ export class Variables {
   }
 
   endScope(scopeId: string): void {
-    for (const row of this.#scopes.get(scopeId)?.values() ?? []) this.#write({ ...row, live: false });
+    for (const row of this.#scopes.get(scopeId)?.values() ?? []) this.#retire(row);
     this.#scopes.delete(scopeId);
     this.#transient.delete(scopeId);
+  }
+
+  #retire(row: Variable, more?: { deleted: true }): void {
+    this.#growth -= sizeOfRow(row);
+    this.#write({ ...row, live: false, ...more });
   }
 
   #write(row: Variable): void {
     this.#changed.set(`${row.scopeId} ${row.name}`, row);
   }
 }
+
+const itemsIn = remembered(({ text }: Variable) => itemsInJson(text));
+const sizeOfRow = (row: Variable) => row.text.length + (row.type === "Json" ? itemsIn(row) * limits.itemSize : 0);
 
 function entriesOf<T>(scopes: Map<string, Map<string, T>>, id: string): Map<string, T> {
   const scope = scopes.get(id) ?? new Map();

@@ -1,4 +1,4 @@
-import { parseJson } from "../base/json.ts";
+import { parseStored } from "../base/json.ts";
 import { Refusal } from "../base/refusal.ts";
 import { attachmentsIn, takesFiles } from "../forms/files.ts";
 import { fieldsIn } from "../model/graph.ts";
@@ -16,7 +16,7 @@ export function attachFiles(connection: Connection, { revisions, models, instanc
     models
       .flatMap(fieldsIn)
       .filter((field) => field.name === name && (takesFiles(field) || field.columns))
-      .flatMap((field) => attachmentsIn(field, parseJson(text)).map((file) => ({ ...file, field: name }))),
+      .flatMap((field) => attachmentsIn(field, parseStored(text)).map((file) => ({ ...file, field: name }))),
   );
   if (!files.length) return [];
   const text = `

@@ -1,7 +1,8 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { parseJson } from "../../engine/base/json.ts";
-import { messageOf, Refusal } from "../../engine/base/refusal.ts";
+import { jsonFault, parseJson } from "../../engine/base/json.ts";
+import { limits } from "../../engine/base/limits.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
 import type { Context } from "../platform/context.ts";
 
 export function bodyLimitOf(maxSize: number): MiddlewareHandler {
@@ -23,9 +24,9 @@ export function bodyLimitOf(maxSize: number): MiddlewareHandler {
 /** No body means no fields. */
 export function jsonOf(bytes: ArrayBuffer | Uint8Array): unknown {
   try {
-    return bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) : {};
+    return bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes), limits.jsonItems) : {};
   } catch (error) {
-    throw new Refusal("invalid-input", `The body is not JSON: ${messageOf(error)}.`);
+    throw new Refusal("invalid-input", `The body ${jsonFault(error)}.`);
   }
 }
 

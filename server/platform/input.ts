@@ -1,16 +1,17 @@
 import { z } from "zod";
-import { parseJson } from "../../engine/base/json.ts";
+import { jsonFault, parseJson } from "../../engine/base/json.ts";
 import { limits } from "../../engine/base/limits.ts";
 import { keepZeros } from "../../engine/base/padded-numbers.ts";
-import { messageOf, Refusal } from "../../engine/base/refusal.ts";
-import { faultOf } from "../../engine/base/schema-faults.ts";
+import { Refusal } from "../../engine/base/refusal.ts";
+import { checkedAgainst, faultOf } from "../../engine/base/schema-faults.ts";
 import { isMap, isStorableText, type ValueMap } from "../../engine/base/value.ts";
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(input);
+  const { data, error } = checkedAgainst(schema, input);
   if (!error) return data;
-  const fields = error.issues.map(({ path }) => path.join("."));
-  const reasons = error.issues.map((issue, index) => (fields[index] ? `${fields[index]}: ` : "") + faultOf(issue));
+  const issues = error.issues.slice(0, 1000);
+  const fields = issues.map(({ path }) => path.join("."));
+  const reasons = issues.map((issue, index) => (fields[index] ? `${fields[index]}: ` : "") + faultOf(issue));
   throw new Refusal("invalid-input", `${reasons.slice(0, 10).join("; ")}.`, { fields });
 }
 
@@ -53,7 +54,7 @@ export const typedValues = z
     try {
       return text.trim() ? parseJson(text) : {};
     } catch (error) {
-      return addIssue(`is not JSON: ${messageOf(error)}`);
+      return addIssue(jsonFault(error));
     }
   })
   .pipe(values);

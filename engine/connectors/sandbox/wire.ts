@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Day } from "../../base/day.ts";
+import { limits } from "../../base/limits.ts";
 import { Decimal, isDecimal, isMap, type Value } from "../../base/value.ts";
 
 /** A value as it crosses into the sandbox and back: JSON, with a tag on whatever JSON would damage. */
@@ -27,6 +28,9 @@ function toWire(value: Value): Wire {
 export const entriesToWire = (map: Record<string, Value>): [string, Wire][] =>
   Object.entries(map).map(([name, value]) => [name, toWire(value)]);
 
+/** Making a bigint takes more than linear time. As a Decimal, one that is too long gets the usual refusal. */
+const wholeNumber = (digits: string) => (digits.length > limits.workingDigits ? new Decimal(digits) : BigInt(digits));
+
 /** A script can replace the built-ins that write its answer, so nothing in that is believed unchecked. */
 const value: z.ZodType<Value, Wire> = z.lazy(() =>
   z.union([
@@ -37,7 +41,7 @@ const value: z.ZodType<Value, Wire> = z.lazy(() =>
     z.array(value),
     z.object({ map: entries }).transform(({ map }) => map),
     z.object({ decimal: z.string().regex(/^-?\d+(\.\d+)?$/) }).transform(({ decimal }) => new Decimal(decimal)),
-    z.object({ long: z.string().regex(/^-?\d+$/) }).transform(({ long }) => BigInt(long)),
+    z.object({ long: z.string().regex(/^-?\d+$/) }).transform(({ long }) => wholeNumber(long)),
     z.object({ day: z.iso.date() }).transform(({ day }) => new Day(day)),
     z.object({ date: z.number() }).transform(({ date }) => new Date(date)),
   ]),

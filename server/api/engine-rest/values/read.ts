@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseJson } from "../../../../engine/base/json.ts";
-import { messageOf, Refusal } from "../../../../engine/base/refusal.ts";
+import { jsonFault, parseJson } from "../../../../engine/base/json.ts";
+import { Refusal } from "../../../../engine/base/refusal.ts";
 import { type Declared, type TypedValue, typed } from "../../../../engine/base/value.ts";
 import { checkVariableCount } from "../../../../engine/host.ts";
 import { values } from "../../../platform/input.ts";
@@ -62,7 +62,7 @@ function json({ name, declared, as }: Sent): TypedValue {
   try {
     document = parseJson(source);
   } catch (error) {
-    throw new Refusal("invalid-input", `The variable "${name}" is not JSON: ${messageOf(error)}.`);
+    throw new Refusal("invalid-input", `The variable "${name}" ${jsonFault(error)}.`);
   }
   // The text is what is stored, so it must pass as well as what it holds.
   typed(name, source);

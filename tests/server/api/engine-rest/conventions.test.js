@@ -66,7 +66,7 @@ onDatabase((database) => {
   test.each([
     ["cut-off JSON", '{"assignee": "a', /^400 InvalidRequestException: The body is not JSON/],
     ["bytes that are not UTF-8", Buffer.from('{"assignee": "\xe9"}', "latin1"), /^400 .*not JSON/],
-    ["endless nesting", "[".repeat(200_000), /^400 .*not JSON/],
+    ["endless nesting", "[".repeat(200_000), /^400 .*nested more than 50 deep/],
     ["a list for an object", "[]", /^400 .*must be an object/],
     ["a NUL", { assignee: "a\0" }, /^400 .*assignee: holds a character/],
     ["a date with no offset", { dueBefore: "2030-01-07T09:00:00" }, /^400 .*dueBefore: must be a date like/],
