@@ -58,4 +58,4 @@ export const suspensionFilters = (suspended: string) => ({
 
 /** Applies a filter to other rows. `rows` is a select with a `where`. */
 export const within = <Value>(rows: string, { schema, where }: Filter<Value>) =>
-  filter(schema, (value, query) => [where(value, query)].flat().map((each) => `exists (${rows} and (${each}) offset 0)`));
+  filter(schema, (value, query) => [where(value, query)].flat().map((each) => `exists (${rows} and (${each}))`));

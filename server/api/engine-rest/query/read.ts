@@ -5,8 +5,7 @@ import type { Call } from "../call.ts";
 import { writeDate } from "../dates.ts";
 import { boolean, integer, optional, text } from "../fields.ts";
 import { type Writing, writingFor } from "../values/write.ts";
-import { type Asked, type Conditions, conditionsOf } from "./conditions.ts";
-import { countRows, readRows, type Sort, type Wanted } from "./plan.ts";
+import { type Asked, conditionsOf } from "./conditions.ts";
 import type { Row, Table } from "./table.ts";
 
 /** The most items in one answer. */
@@ -19,8 +18,8 @@ type Page = Partial<z.output<typeof paging>>;
 /** A list that does not fit is refused, never cut short. */
 export async function list<Item>(call: Call, table: Table<Item>, asked: Asked, page: Page = {}) {
   const { firstResult = 0, maxResults = Number.POSITIVE_INFINITY } = page;
-  const wanted = { sorts: sortsOf(table, asked), offset: firstResult, limit: Math.min(maxResults, mostItems + 1) };
-  const items = await select(call, table, conditionsOf(call, table, asked), wanted);
+  const rest = `order by ${orderOf(table, asked)} limit ${Math.min(maxResults, mostItems + 1)} offset ${firstResult}`;
+  const items = await select(call, table, conditionsOf(call, table, asked), rest);
   if (items.length <= mostItems) return items;
   throw new Refusal(
     "invalid-input",
@@ -29,11 +28,14 @@ export async function list<Item>(call: Call, table: Table<Item>, asked: Asked, p
 }
 
 export async function count(call: Call, table: Table<unknown>, asked: Asked): Promise<{ count: number }> {
-  return { count: await countRows(call, table, conditionsOf(call, table, asked)) };
+  const { where, bound } = conditionsOf(call, table, asked);
+  const text = `select count(*) from ${table.from} where ${where}`;
+  const [row] = await call.context.sql.unsafe(text, bound as never[]);
+  return { count: Number(row?.count) };
 }
 
 export async function find<Item>(call: Call, table: Table<Item>, id: string): Promise<Item> {
-  const [item] = await select(call, table, conditionsOf(call, table, {}, id), { sorts: [], offset: 0, limit: 1 });
+  const [item] = await select(call, table, conditionsOf(call, table, {}, id), `order by ${table.order} limit 1`);
   if (!item) throw new Refusal("not-found", `There is no ${table.noun} "${id}".`);
   return item;
 }
@@ -52,14 +54,14 @@ export function writingAskedBy(call: Call): Writing {
 
 async function select<Item>(
   call: Call,
-  table: Table<Item>,
-  conditions: Conditions,
-  wanted: Wanted,
+  { columns, from, present = (row) => row as Item }: Table<Item>,
+  { where, bound }: ReturnType<typeof conditionsOf>,
+  rest: string,
 ): Promise<Item[]> {
-  const { columns, present = (row) => row as Item } = table;
   const fields = Object.entries(columns).map(([name, column]) => `${column} as "${name}"`);
+  const text = `select ${fields.join(", ")} from ${from} where ${where} ${rest}`;
   const options = writingAskedBy(call);
-  const rows = await readRows(call, table, conditions, fields.join(", "), wanted);
+  const rows = await call.context.sql.unsafe<Row[]>(text, bound as never[]);
   return rows.map((row) => present(withWrittenDates(row), options));
 }
 
@@ -71,14 +73,15 @@ const withWrittenDates = (row: Row): Row =>
 const sort = z.object({ sortBy: optional(text()), sortOrder: optional(z.enum(["asc", "desc"])) });
 const sorts = sort.extend({ sorting: optional(z.array(sort).max(20)) });
 
-function sortsOf({ noun, sorts: columns }: Table<unknown>, asked: Asked): Sort[] {
+function orderOf({ noun, sorts: columns, order }: Table<unknown>, asked: Asked): string {
   const { sorting = [], ...single } = parseInput(sorts, asked);
-  return [single, ...sorting].flatMap(({ sortBy, sortOrder }) => {
+  const terms = [single, ...sorting].flatMap(({ sortBy, sortOrder }) => {
     if (sortBy === undefined && sortOrder === undefined) return [];
     if (sortBy === undefined || sortOrder === undefined)
       throw new Refusal("invalid-input", "sortBy and sortOrder must be given together.");
-    if (Object.hasOwn(columns, sortBy)) return { column: String(columns[sortBy]), direction: sortOrder };
+    if (Object.hasOwn(columns, sortBy)) return `${columns[sortBy]} ${sortOrder}`;
     const known = Object.keys(columns).join(", ");
     throw new Refusal("invalid-input", `The ${noun} sort "${sortBy}" is not supported. These are: ${known}.`);
   });
+  return [...terms, order].join(", ");
 }

@@ -1,5 +1,3 @@
-import * as find from "../query/finders.ts";
-import { byVariable } from "../query/variables.ts";
 import { executionOfRow } from "../executions.ts";
 import { is, isIn, isOneOf, number, suspensionFilters, tenantFilters, time, when } from "../query/filters.ts";
 import { type Table, tenantId, withLongPriority } from "../query/table.ts";
@@ -21,23 +19,6 @@ const sortable = {
 export const externalTasks: Table = {
   noun: "external task",
   from: `external_task ${joinInstance("external_task")} ${joinDefinition("external_task")}`,
-  stored: {
-    name: "external_task",
-    orders: [sortable.id, sortable.createTime],
-    finders: {
-      byId: find.byKey,
-      externalTaskId: find.byKey,
-      externalTaskIdIn: find.byKey,
-      processInstanceId: find.byInstance,
-      processInstanceIdIn: find.byInstance,
-      executionId: find.byInstance,
-      processVariables: byVariable,
-      noRetriesLeft: find.asWritten(),
-      suspended: find.inSuspendedRequests,
-      ...find.byVersion("external_task.definition_id = key.value", sortable.id),
-      topicName: find.asWritten(sortable.id),
-    },
-  },
   tenant: "external_task.tenant",
   columns: {
     ...sortable,
@@ -79,5 +60,5 @@ export const externalTasks: Table = {
     ...tenantFilters("external_task.tenant"),
   },
   sorts: { ...sortable, taskPriority: "priority" },
-  order: [sortable.id],
+  order: sortable.id,
 };

@@ -1,13 +1,12 @@
-import * as find from "../query/finders.ts";
 import { executionId } from "../executions.ts";
-import { is, like, tenantFilters, time, when } from "../query/filters.ts";
-import { alwaysNull, type Finder, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
-import { byAnyVersion, instanceFinders, instanceOrders, instances, running, started } from "./instances.ts";
+import { is, like, tenantFilters, time, when, withText } from "../query/filters.ts";
+import { alwaysNull, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
+import { instances } from "./instances.ts";
 import { visits } from "./visits.ts";
 
 const idOf = (tokenId: string) => executionId("process_instance.root_id", "process_instance.id", tokenId);
 const id = idOf("visit.token_id");
-const hasId = is(id);
+const hasId = withText((value) => `process_instance.root_id = split_part(${value}, ':', 1) and ${id} = ${value}`);
 
 const completeScope = "(visit.kind like '%EndEvent' and visit.ended_at is not null and not visit.cancelled) is true";
 
@@ -23,38 +22,12 @@ const sortable = {
 
 const duration = millisecondsBetween(sortable.startTime, sortable.endTime);
 
-// What happens in a process instance happens between its start and its end.
-const ended = "process_instance.ended_at";
-const notEndedBefore: Finder = {
-  ranges: (_, time, { bind }) =>
-    [`>= ${bind(time, "timestamptz")}`, "is null"].map((test) => ({ where: `${ended} ${test}`, orders: [ended] })),
-};
-const notStartedAfter: Finder = {
-  ranges: (_, time, { bind }) => [{ where: `${started} <= ${bind(time, "timestamptz")}`, orders: [started] }],
-};
-
 export const historicActivities: Table = {
   noun: "activity instance",
   // A step with a policy is one activity instance for all of its seats, so it names no task.
   from: `${instances.from} cross join lateral (${visits}) visit
-    left join lateral (select id, assignee from task where task.root_id = process_instance.root_id
-      and task.token_id = visit.token_id and task.round_id is null and task.kind = 'step' offset 0) task on true`,
-  stored: {
-    name: "process_instance",
-    orders: instanceOrders,
-    finders: {
-      ...instanceFinders,
-      activityInstanceId: find.byInstance,
-      executionId: find.byInstance,
-      taskAssignee: find.byRequestsOf("task"),
-      ...byAnyVersion,
-      unfinished: running,
-      startedAfter: notEndedBefore,
-      finishedAfter: notEndedBefore,
-      startedBefore: notStartedAfter,
-      finishedBefore: notStartedAfter,
-    },
-  },
+    left join task on task.root_id = process_instance.root_id and task.token_id = visit.token_id and task.round_id is null
+      and task.kind = 'step'`,
   tenant: instances.tenant,
   columns: {
     id,
@@ -101,5 +74,5 @@ export const historicActivities: Table = {
     duration,
     occurrence: "visit.sequence",
   },
-  order: [...instanceOrders, "visit.sequence"],
+  order: "process_instance.id, visit.sequence",
 };

@@ -1,11 +1,8 @@
-import * as find from "../query/finders.ts";
 import { is, like, number, time, when } from "../query/filters.ts";
 import { alwaysNull, millisecondsBetween, type Table } from "../query/table.ts";
-import { byParent, isUnfinished, opened, taskColumns, taskFilters, taskFinders, taskRows, wasDecided } from "./tasks.ts";
+import { taskColumns, taskFilters, taskRows, wasDecided } from "./tasks.ts";
 
 const deleteReason = `case when ${wasDecided} then 'completed' when task.closed_at is not null then 'deleted' end`;
-
-const closed = "task.closed_at";
 
 const sortable = {
   activityInstanceId: taskColumns.executionId,
@@ -18,24 +15,6 @@ const sortable = {
 export const historicTasks: Table = {
   noun: "historic task",
   from: taskRows,
-  stored: {
-    name: "task",
-    orders: [opened, closed, "task.id"],
-    finders: {
-      ...taskFinders,
-      rootProcessInstanceId: find.byKey,
-      taskParentTaskId: byParent,
-      taskAssignee: find.asWritten(closed),
-      ...find.byVersion("task.definition_id = key.value", opened),
-      unfinished: find.within(isUnfinished, opened),
-      finishedAfter: find.asWritten(closed),
-      finishedBefore: find.asWritten(closed),
-      startedAfter: find.asWritten(opened),
-      startedBefore: find.asWritten(opened),
-      finished: find.asWritten(closed, opened),
-      processUnfinished: find.inRequests("select id from instance where status = 'running'"),
-    },
-  },
   tenant: "task.tenant",
   columns: {
     ...taskColumns,
@@ -96,5 +75,5 @@ export const historicTasks: Table = {
     priority: "task.priority",
     tenantId: "task.tenant",
   },
-  order: [opened, "task.id"],
+  order: "task.id",
 };

@@ -29,7 +29,7 @@ export const users: Table = {
   },
   lacks: "potentialStarter",
   sorts: { userId: "person.id", ...profile },
-  order: ["person.id"],
+  order: "person.id",
 };
 
 export const groups: Table = {
@@ -51,5 +51,5 @@ export const groups: Table = {
   },
   lacks: "type",
   sorts: { id: "id", name: "name" },
-  order: ["id", "person_group.tenant"],
+  order: "id, person_group.tenant",
 };

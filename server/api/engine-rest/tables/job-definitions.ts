@@ -19,15 +19,6 @@ export const jobDefinitions: Table = {
     deploymentId: "(select deployment_id from resource where resource.id = definition.resource_id)",
     ...alwaysNull("overridingJobPriority"),
   },
-  stored: {
-    name: "job",
-    orders: [],
-    finders: {
-      byId: {
-        ranges: (_, id, { bind }) => [{ where: "job.definition_id = key.value", keys: `select id from definition where starts_with(${bind(id, "text")}, id || ':')`, orders: ["job.id"] }],
-      },
-    },
-  },
   present: undefined,
   byId: is(jobDefinitionId),
 };

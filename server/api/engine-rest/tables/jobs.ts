@@ -1,4 +1,3 @@
-import * as find from "../query/finders.ts";
 import { z } from "zod";
 import { executionOfRow } from "../executions.ts";
 import { date, listOf } from "../fields.ts";
@@ -34,31 +33,7 @@ const failedActivityId = "case when job.error is not null then job.element_id en
 
 export const jobs: Table = {
   noun: "job",
-  from: `job ${joinDefinition("job")} ${joinInstance("job")}`,
-  stored: {
-    name: "job",
-    orders: ["job.id", "job.due_at"],
-    finders: {
-      byId: find.byKey,
-      jobId: find.byKey,
-      jobIds: find.byKey,
-      processInstanceId: find.byInstance,
-      processInstanceIds: find.byInstance,
-      executionId: find.byInstance,
-      noRetriesLeft: find.asWritten(),
-      withException: find.asWritten(),
-      exceptionMessage: find.asWritten(),
-      suspended: {
-        ranges: () => [
-          { requests: "select id from instance where suspended" },
-          { where: "job.root_id is null" },
-        ],
-      },
-      ...find.byVersion("job.definition_id = key.value", "job.id"),
-      executable: { ranges: (_, __, { now }) => [{ where: `job.due_at <= ${now()}`, orders: ["job.due_at"] }] },
-      dueDates: find.asWritten("job.due_at"),
-    },
-  },
+  from: `job ${joinDefinition("job")} left ${joinInstance("job")}`,
   tenant: "job.tenant",
   columns: {
     id: "job.id",
@@ -107,5 +82,5 @@ export const jobs: Table = {
     jobRetries: "job.retries",
     jobDueDate: "job.due_at",
   },
-  order: ["job.id"],
+  order: "job.id",
 };

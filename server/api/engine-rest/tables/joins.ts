@@ -1,15 +1,11 @@
 import { is, isIn, isNotIn, like } from "../query/filters.ts";
 
-// A list's cost must follow its first table alone. So these joins do nothing unless a column of theirs is read.
-
-const instanceColumn = (table: string, name: string) =>
-  `(select ${name} from process_instance where id = ${table}.instance_id) as ${name}`;
-
-export const joinInstance = (table: string) => `cross join lateral (select ${table}.instance_id as id, ${table}.root_id,
-  ${["business_key", "suspended", "ended_at"].map((name) => instanceColumn(table, name))}) process_instance`;
+/** Joins on the request too, because that is what the rows are indexed by. */
+export const joinInstance = (table: string) =>
+  `join process_instance on process_instance.id = ${table}.instance_id and process_instance.root_id = ${table}.root_id`;
 
 export const joinDefinition = (table: string) =>
-  `left join definition on definition.id = ${table}.definition_id left join process on process.id = definition.process_id`;
+  `join definition on definition.id = ${table}.definition_id join process on process.id = definition.process_id`;
 
 /** For a table that has `joinDefinition`. */
 export const definitionFilters = {

@@ -1,4 +1,3 @@
-import * as find from "../query/finders.ts";
 import { executionOfRow } from "../executions.ts";
 import { is, tenantFilters } from "../query/filters.ts";
 import { type Table, tenantId } from "../query/table.ts";
@@ -9,18 +8,6 @@ const executionId = executionOfRow("subscription");
 export const subscriptions: Table = {
   noun: "event subscription",
   from: `subscription ${joinDefinition("subscription")}`,
-  stored: {
-    name: "subscription",
-    orders: ["subscription.id"],
-    finders: {
-      byId: find.byKey,
-      eventSubscriptionId: find.byKey,
-      processInstanceId: find.byInstance,
-      executionId: find.byInstance,
-      eventName: find.asWritten("subscription.id"),
-      eventType: find.asWritten("subscription.id"),
-    },
-  },
   // Only the newest version's start events listen.
   where: () => "subscription.root_id is not null or definition.version = process.latest_version",
   tenant: "subscription.tenant",
@@ -46,5 +33,5 @@ export const subscriptions: Table = {
   },
   lacks: "includeEventSubscriptionsWithoutTenantId",
   sorts: { created: "subscription.created_at", tenantId: "subscription.tenant" },
-  order: ["subscription.id"],
+  order: "subscription.id",
 };

@@ -1,9 +1,8 @@
-import * as find from "../query/finders.ts";
 import { executionOfRow } from "../executions.ts";
 import { date } from "../fields.ts";
 import * as filters from "../query/filters.ts";
-import { alwaysNull, type Finder, type Query, type Range, type Table, tenantId } from "../query/table.ts";
-import { byVariable, variablesOf } from "../query/variables.ts";
+import { alwaysNull, type Query, type Table, tenantId } from "../query/table.ts";
+import { variablesOf } from "../query/variables.ts";
 import { processVariables } from "./instances.ts";
 import { businessKeyFilters, definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
 
@@ -18,6 +17,7 @@ export const taskColumns = {
   name: "task.name",
   description: "task.description",
   assignee: "task.assignee",
+  // No task is delegated or has subtasks, so filters on these two rightly match nothing.
   owner: "task.owner",
   parentTaskId: "task.parent_id",
   due: "task.due_at",
@@ -56,108 +56,12 @@ const offered = (condition: string, { isOn }: Query) =>
 const groupsOf = (user: string) =>
   `array(select group_id from membership where person_id = ${user} and membership.tenant = task.tenant)`;
 
-/** What both lists of tasks find in the same way. */
-export const taskFinders = {
-  byId: find.byKey,
-  taskId: find.byKey,
-  processInstanceId: find.byInstance,
-  executionId: find.byInstance,
-  activityInstanceIdIn: find.byInstance,
-  processInstanceBusinessKey: find.byBusinessKey,
-  processInstanceBusinessKeyIn: find.byBusinessKey,
-  processVariables: byVariable,
-  taskVariables: byVariable,
-};
-
-export const byParent: Finder = {
-  isFew: true,
-  ranges: (_, id, { bind }) => [{ requests: `select root_id from task where id = ${bind(id, "text")}` }],
-};
-
-/** The condition of the indexes on tasks that are open or wait for a signer. */
-export const isUnfinished = "task.closed_at is null";
-export const opened = "task.opened_at";
-
-const held = find.byValue("task.state = 'open' and task.assignee = key.value", opened);
-
-const shortlisted = (list: string, keys: string): Range => ({
-  listed: `select id, at from shortlist where list = '${list}' and name = key.value`,
-  keys,
-  orders: [opened],
-});
-
-/** A model may name a group that the directory lacks, so each tenant that has a process is tried. */
-const offeredToGroups = (groups: string) =>
-  shortlisted(
-    "offered-to-group",
-    `select tenant || ' ' || name from (select distinct tenant from process) tenants, (${groups}) named (name)`,
-  );
-
-/** The shortlists lose a task once it is claimed. */
-const claimed = (column: string, names: string): Range => ({
-  where: `${isUnfinished} and task.assignee is not null and task.candidate_users || task.candidate_groups <> '{}'
-    and task.${column} && array(${names})`,
-});
-
-const groupsOfEach = (users: string) => `select group_id from membership where person_id in (${users})`;
-
-const byGroup: Finder = {
-  ranges(_, value, query) {
-    const groups = find.eachOf(value, query);
-    return [offeredToGroups(groups), ...(query.isOn("includeAssignedTasks") ? [claimed("candidate_groups", groups)] : [])];
-  },
-};
-
-const byCandidate: Finder = {
-  ranges(_, value, query) {
-    const user = find.eachOf(value, query);
-    const groups = groupsOfEach(user);
-    const taken = [claimed("candidate_users", user), claimed("candidate_groups", groups)];
-    return [shortlisted("offered", user), offeredToGroups(groups), ...(query.isOn("includeAssignedTasks") ? taken : [])];
-  },
-};
-
-const byInvolvement: Finder = {
-  ranges(condition, value, query) {
-    const user = find.eachOf(value, query);
-    return [...(held.ranges(condition, value, query) ?? []), shortlisted("offered", user), claimed("candidate_users", user)];
-  },
-};
-
-const unfinishedAnd = (...orders: string[]): Finder => ({
-  ranges: (condition) => [{ where: `${isUnfinished} and ${condition}`, orders }],
-});
-
 const delegationState = "upper(task.delegation)";
 
 export const tasks: Table = {
   noun: "task",
   from: taskRows,
-  stored: {
-    name: "task",
-    orders: [opened, "task.due_at", "task.priority", "task.id", "task.assignee"],
-    finders: {
-      ...taskFinders,
-      taskIdIn: find.byKey,
-      processInstanceIdIn: find.byInstance,
-      parentTaskId: byParent,
-      suspended: find.inSuspendedRequests,
-      assignee: held,
-      assigneeIn: held,
-      owner: find.byValue("task.state = 'open' and task.owner = key.value", opened),
-      involvedUser: byInvolvement,
-      candidateUser: byCandidate,
-      candidateGroup: byGroup,
-      candidateGroups: byGroup,
-      ...find.byVersion(`${isUnfinished} and task.definition_id = key.value`, opened),
-      dueBefore: unfinishedAnd("task.due_at"),
-      dueAfter: unfinishedAnd("task.due_at"),
-      priority: unfinishedAnd("task.priority"),
-      minPriority: unfinishedAnd("task.priority"),
-      maxPriority: unfinishedAnd("task.priority"),
-    },
-  },
-  where: () => `task.state = 'open' and ${isUnfinished}`,
+  where: () => "task.state = 'open'",
   tenant: "task.tenant",
   columns: {
     ...taskColumns,
@@ -243,5 +147,5 @@ export const tasks: Table = {
     priority: "task.priority",
     tenantId: "task.tenant",
   },
-  order: [opened, "task.id"],
+  order: "task.id",
 };
