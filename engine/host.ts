@@ -74,14 +74,18 @@ export { isRunnable, type JobChange } from "./store/jobs.ts";
 export {
   appliedMigrations,
   applyMigration,
+  createSchema,
   knownMigrations,
   lockMigrations,
   type Migration,
   migrate,
+  migrateSchema,
   packageRoot,
 } from "./store/migrate.ts";
 export { isOutage } from "./store/outage.ts";
 export { mayClaim, mayStandIn } from "./store/rights.ts";
+export { findSchema } from "./store/schema.ts";
+export { sessionSettings } from "./store/session.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";
 export { componentRuns } from "./store/tables.ts";
 export { UnfinishedAttempts } from "./store/unfinished.ts";

@@ -3,6 +3,8 @@ import { readdir, readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Sql, TransactionSql } from "postgres";
+import { findSchema } from "./schema.ts";
+import { sessionSettings } from "./session.ts";
 
 /** Found by the package's own name, which works from the source and from the bundle alike. */
 export const packageRoot = dirname(createRequire(import.meta.url).resolve("countersign/package.json"));
@@ -58,9 +60,30 @@ export async function applyMigration(
     values (${randomUUID()}, ${createHash("sha256").update(script).digest("hex")}, now(), ${name}, 1)`;
 }
 
-/** Applies the migrations that the database lacks. Any number of nodes may call it at once. */
-export async function migrate(sql: Sql): Promise<void> {
+/** Several nodes may do this at once, and a role may own a schema that it could not have made. */
+export async function createSchema(sql: Sql, schema: string): Promise<void> {
+  await sql.begin("isolation level read committed", async (transaction) => {
+    const find = () => transaction`select from pg_namespace where nspname = ${schema}`;
+    if ((await find()).length) return;
+    await lockMigrations(transaction);
+    if (!(await find()).length) await transaction`create schema ${transaction.identifier(schema)}`;
+  });
+}
+
+/** Applies the migrations that the schema lacks. Any number of nodes may call it at once. */
+export async function migrateSchema(sql: Sql, schema: string): Promise<void> {
   const known = await knownMigrations();
-  for (const migration of known)
-    await sql.begin("isolation level read committed", (transaction) => applyMigration(transaction, migration, known));
+  const settings = JSON.stringify({ ...sessionSettings(schema), lock_timeout: "0", statement_timeout: "0" });
+  await createSchema(sql, schema);
+  for (const migration of known) {
+    await sql.begin("isolation level read committed", async (transaction) => {
+      await transaction`select set_config(key, value, true) from json_each_text(${settings}::text::json)`;
+      await applyMigration(transaction, migration, known);
+    });
+  }
+}
+
+/** Applies the migrations that the database lacks, in a schema of its own if another program's tables are there. */
+export async function migrate(sql: Sql): Promise<void> {
+  await migrateSchema(sql, await findSchema(sql));
 }

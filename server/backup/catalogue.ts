@@ -36,11 +36,7 @@ export function namesMadeBy(migrations: Migration[]): Set<string> {
   return new Set(migrations.flatMap(({ script }) => [...script.matchAll(naming)].map(([, name]) => name as string)));
 }
 
-/** Undoes, for this transaction, the server's settings that would change a value's text, hide a row or cut it short. */
-export async function setExactSettings(transaction: TransactionSql): Promise<void> {
-  await transaction
-    .unsafe(`set local datestyle = 'ISO, YMD'; set local intervalstyle = postgres; set local bytea_output = hex;
-      set local extra_float_digits = 3; set local row_security = off; set local statement_timeout = 0;
-      set local idle_in_transaction_session_timeout = 0`)
-    .simple();
+/** No row may be hidden from a copy. It may also pause for its file, so it takes a name that no node's watch ends. */
+export async function prepareToCopy(transaction: TransactionSql): Promise<void> {
+  await transaction.unsafe("set local row_security = off; set local application_name = 'countersign copy'").simple();
 }

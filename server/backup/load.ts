@@ -2,7 +2,7 @@ import type { Sql, TransactionSql } from "postgres";
 import { applyMigration, knownMigrations, lockMigrations, type Migration, migrate } from "../../engine/host.ts";
 import { maintain } from "../platform/database/embedded.ts";
 import type { Database } from "../platform/database/open.ts";
-import { namesMadeBy, quoted, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
+import { namesMadeBy, prepareToCopy, quoted, type Table, tablesIn } from "./catalogue.ts";
 import type { Contents, Manifest } from "./contents.ts";
 
 /** Refuses the contents of a newer version. */
@@ -25,7 +25,7 @@ export async function load(
   const known = await knownMigrations();
   const migrations = migrationsOf(manifest, known);
   await sql.begin("isolation level read committed", async (transaction) => {
-    await setExactSettings(transaction);
+    await prepareToCopy(transaction);
     // A node that starts meanwhile waits here, and so never sees a database with no people.
     await lockMigrations(transaction);
     await requireEmpty(transaction);

@@ -1,7 +1,7 @@
 import type { Sql, TransactionSql } from "postgres";
 import { appliedMigrations, knownMigrations } from "../../engine/host.ts";
 import { version } from "../platform/version.ts";
-import { namesMadeBy, quoted, sequencesIn, setExactSettings, type Table, tablesIn } from "./catalogue.ts";
+import { namesMadeBy, prepareToCopy, quoted, sequencesIn, type Table, tablesIn } from "./catalogue.ts";
 import type { Batch, Contents, Manifest } from "./contents.ts";
 
 const batchBytes = 4 * 2 ** 20;
@@ -21,7 +21,7 @@ export async function withSnapshot<Result>(sql: Sql, use: (snapshot: Snapshot) =
   const toLock = (await tablesIn(sql)).map(({ name }) => name).filter((name) => ours.has(name));
   let result: Result | undefined;
   await sql.begin("isolation level repeatable read read only", async (transaction) => {
-    await setExactSettings(transaction);
+    await prepareToCopy(transaction);
     // Ahead of the first query, which fixes the moment: a table that is rewritten after that moment looks empty.
     await transaction.unsafe(
       `lock table ${["_prisma_migrations", ...toLock].map(quoted).join(", ")} in access share mode`,

@@ -11,6 +11,7 @@ import { prismaOver } from "../platform/database/prisma.ts";
 import { readingTogether } from "../platform/database/together.ts";
 import { Live } from "../platform/live.ts";
 import { log } from "../platform/log.ts";
+import { healthOf } from "../platform/outage.ts";
 import { deliveriesChannel } from "../platform/wakeups.ts";
 
 export interface ContextOptions
@@ -47,5 +48,14 @@ export function createContext(options: ContextOptions): Context {
     onError: (err, message) => log.error({ err }, message),
   });
   const settings = { passwordCost, ...given, allowedHosts, timeZone, demo, openEngineRest };
-  return { engine, sql, together: readingTogether(sql), prisma: prismaOver(sql), clock: engine.clock, live, settings };
+  return {
+    engine,
+    sql,
+    together: readingTogether(sql),
+    prisma: prismaOver(sql, database.schema),
+    isHealthy: healthOf(database.poolFor?.("watch") ?? sql),
+    clock: engine.clock,
+    live,
+    settings,
+  };
 }

@@ -12,6 +12,7 @@ export interface Context {
   sql: Sql;
   together: ReadTogether;
   prisma: PrismaClient;
+  isHealthy(): Promise<boolean>;
   clock: Clock;
   live: Live;
   settings: ContextSettings;

@@ -1,4 +1,6 @@
 import type { ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Sql } from "postgres";
 import { isOutage } from "../../engine/host.ts";
 import { messages } from "../../messages/index.ts";
 import type { Context } from "./context.ts";
@@ -15,6 +17,24 @@ export function noteOutage(err: unknown): void {
   if (Date.now() - loggedAt < 1000) return;
   loggedAt = Date.now();
   log.error({ err }, "The database does not answer");
+}
+
+const healthMs = 3000;
+
+/** Says within its deadline whether the database answers. Callers share a question, so that a flood of them asks only one. */
+export function healthOf(sql: Sql): () => Promise<boolean> {
+  let asking: Promise<boolean> | undefined;
+  const ask = () =>
+    sql`select 1`
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => (asking = undefined));
+  return () => {
+    asking ??= Promise.race([ask(), sleep(healthMs, false, { ref: false })]);
+    return asking;
+  };
 }
 
 const notice = `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">

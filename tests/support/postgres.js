@@ -30,11 +30,8 @@ const shortLived = {
   max_connections: 200,
 };
 
-/**
- * Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one with `jit` has the default
- * settings. That is off unless asked for, because tables with no statistics look large, and their queries get compiled.
- */
-export async function startPostgres({ durable = false, jit = false, preparedTransactions = 0 } = {}) {
+/** Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one has the default settings. */
+export async function startPostgres({ durable = false, preparedTransactions = 0 } = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
 
@@ -50,7 +47,6 @@ export async function startPostgres({ durable = false, jit = false, preparedTran
     listen_addresses: "127.0.0.1",
     unix_socket_directories: "''",
     max_prepared_transactions: preparedTransactions,
-    jit,
     ...(!durable && shortLived),
   };
   const options = Object.entries(settings)
@@ -125,7 +121,7 @@ export async function freePort() {
 }
 
 /** PostgreSQL refuses to run as root. */
-function serverAccount() {
+export function serverAccount() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag, user) => Number(execFileSync("id", [flag, user], { stdio: ["ignore", "pipe", "ignore"] }));
   const account = (user) => ({ uid: id("-u", user), gid: id("-g", user) });

@@ -37,7 +37,7 @@ async function run(sql: Pick<Sql, "unsafe">, { text, values, types }: PgQuery) {
  * Prisma's node-postgres adapter over our pool, so that there is one pool and it also reaches the embedded database.
  * This leans on what the adapter calls; tests/server/platform/database/prisma.test.js compares it with the real thing.
  */
-export function adapterOver(sql: Sql): PrismaPg {
+export function adapterOver(sql: Sql, schema?: string): PrismaPg {
   const pool = Object.assign(new pg.Pool(), {
     query: (query: PgQuery) => run(sql, query),
     async connect() {
@@ -50,9 +50,12 @@ export function adapterOver(sql: Sql): PrismaPg {
       };
     },
   });
-  return new PrismaPg(pool);
+  return new PrismaPg(pool, { schema });
 }
 
-export function prismaOver(sql: Sql): PrismaClient {
-  return new PrismaClient({ adapter: adapterOver(sql), transactionOptions: { maxWait: 30_000, timeout: 30_000 } });
+export function prismaOver(sql: Sql, schema?: string): PrismaClient {
+  return new PrismaClient({
+    adapter: adapterOver(sql, schema),
+    transactionOptions: { maxWait: 30_000, timeout: 30_000 },
+  });
 }
