@@ -10,8 +10,8 @@ export default async function SignedInLayout({ children }: { children: ReactNode
   const viewer = await currentViewer();
   // Each page sends a stranger to sign in itself, because only it knows where they should come back to.
   if (!viewer) return children;
-  const [{ todo }, needingOwner, unread] = await Promise.all([
-    services().inboxCounts(viewer),
+  const [todo, needingOwner, unread] = await Promise.all([
+    services().countToDo(viewer),
     services().countNeedingOwner(viewer),
     services().countUnread(viewer),
     services().rememberLanguage(viewer, await getLocale()),

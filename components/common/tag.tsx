@@ -13,12 +13,12 @@ export function Tag({ tone, children }: { tone: Tone; children: ReactNode }) {
   );
 }
 
-/** The server stops counting at a thousand. */
+/** The server stops counting at a hundred. */
 export function Count({ value, tone }: { value: number; tone: Tone }) {
   return (
     value > 0 && (
       <span className={`${classes.tag} ${classes.count}`} data-tone={tone}>
-        {value > 999 ? "999+" : value}
+        {value > 99 ? "99+" : value}
       </span>
     )
   );

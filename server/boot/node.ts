@@ -13,6 +13,7 @@ import { forgetOldReceipts } from "../platform/receipts.ts";
 import type { Settings } from "../platform/settings.ts";
 import { version } from "../platform/version.ts";
 import { shareWakeups } from "../platform/wakeups.ts";
+import { keepSweeping } from "../requests/lists/sweep.ts";
 import { forgetUnusedUploads } from "../requests/uploads.ts";
 import { claimSecret, watchSecret } from "../secret/claim.ts";
 import { createFirstAdmin, needsSetup, setupToken } from "../sign-in/setup.ts";
@@ -96,6 +97,8 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   const worker = settings.worker && context.engine.startWorker(settings.worker);
   const courier = settings.worker && new Courier(context, { url, leaseMs: settings.worker.leaseMs });
   courier?.start();
+  const stopping = new AbortController();
+  const sweeping = keepSweeping(context, stopping.signal);
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
   const timekeeping = setInterval(() => keepTime(context), clockCheckMs);
 
@@ -106,10 +109,11 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
     greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
     async stop() {
       clearInterval(housekeeping);
+      stopping.abort();
       clearInterval(timekeeping);
       context.live.close();
       context.engine.wakeups.close();
-      await Promise.all([serving.close(), worker?.stop(), courier?.stop()]);
+      await Promise.all([serving.close(), worker?.stop(), courier?.stop(), sweeping]);
       await context.engine.jobs.follower.idle();
       await outside?.close();
       await database.close();

@@ -3,7 +3,7 @@ import type { Context } from "../platform/context.ts";
 import { uncompiled } from "../platform/database/uncompiled.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { findProcess, noSuchProcess } from "../processes/find.ts";
-import { type PlaceState, placesIn, versionsInUse } from "../requests/lists/conditions.ts";
+import { type PlaceState, placesOf, versionsInUse } from "../requests/lists/conditions.ts";
 import { stepNameOf } from "../requests/views/waits.ts";
 
 /** Counts are of requests, not of their tasks. Those that are overdue or failed are also waiting. */
@@ -32,7 +32,9 @@ export async function processActivity(context: Context, viewer: Viewer, processI
       count(distinct root_id) filter (where place.state = 'waiting')::int as waiting,
       count(distinct root_id) filter (where place.state = 'overdue')::int as overdue,
       count(distinct root_id) filter (where place.state = 'failed')::int as failed
-    from ${placesIn(sql, process.id, clock.now())} place join instance on instance.id = root_id
+    from (select distinct root_id from process_instance where status = 'running'
+      and definition_id = any(array(select id from definition where process_id = ${process.id}))) running
+    join instance on instance.id = root_id cross join lateral ${placesOf(sql, process.id, clock.now())} place
     where ${overseen(sql, viewer)} group by 1 order by 2 desc, 1`,
   );
 

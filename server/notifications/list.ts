@@ -3,9 +3,9 @@ import { z } from "zod";
 import { later } from "../../engine/base/clock.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reference } from "../platform/input.ts";
-import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
-import { mostCounted } from "../requests/lists/needs-owner.ts";
+import { beforeEverything, cursor, mostCounted, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { type AccountNotice, accountNoticesWhere } from "./account-notices.ts";
 import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
 
@@ -13,13 +13,18 @@ import { isUnread, type NotificationView, notificationsWhere } from "./views.ts"
 const isOwn = (sql: Sql, viewer: Viewer) => sql`notification.person_id = ${viewer.id}
   and notification.tenant = coalesce(${tenantOf(viewer) ?? null}, notification.tenant)`;
 
-/** Every page shows this count, so it looks only at the newest `mostCounted` that are not marked as read. */
+const mostLookedAt = 3 * mostCounted;
+
+/** Every page shows this count, so it looks only at the newest `mostLookedAt` that are not marked as read. */
 export async function countUnread({ sql }: Context, viewer: Viewer): Promise<number> {
-  const [row] = await sql<{ count: number }[]>`
-    select count(*)::int from (
+  const [row] = await byIndex(
+    sql,
+    sql<{ count: number }[]>`
+    select count(*)::int from (select from (
       select read_at, kind, task_id from notification where ${isOwn(sql, viewer)} and read_at is null
-      order by at desc limit ${mostCounted}) notification
-    where ${isUnread(sql)}`;
+      order by at desc limit ${mostLookedAt}) notification
+    where ${isUnread(sql)} limit ${mostCounted}) unread`,
+  );
   return row?.count ?? 0;
 }
 

@@ -22,7 +22,7 @@ type Stored = Omit<NotificationView, People | "summary"> &
 
 /** A condition on `notification`. A call to act stops asking for attention once its task has closed. */
 export const isUnread = (sql: Sql) => sql`(notification.read_at is null and (notification.kind = 'deadline-passed'
-  or not exists (select from task where task.id = notification.task_id and task.closed_at is not null)))`;
+  or not exists (select from task where task.id = notification.task_id and task.closed_at is not null offset 0)))`;
 
 /** One person's, the newest first. People are named as a member of `tenant` knows them. */
 export async function notificationsWhere(

@@ -8,6 +8,9 @@ export interface Page<Item> {
 
 export const pageSize = 30;
 
+/** Counts stop here, and are shown as "99+", so that they cost the same however much is stored. */
+export const mostCounted = 100;
+
 /** A position in a list that is ordered by time and id, newest first. */
 export const cursor = z
   .string()

@@ -93,7 +93,11 @@ export class Projections {
 /** A condition on `instance`, for someone who oversees it: one of its values is like the pattern. */
 export const hasAnyValueLike = (sql: Sql, pattern: string) =>
   sql`exists (select from variable where root_id = instance.id and scope_id = root_id and live
-    and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern})`;
+    and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} offset 0)`;
+
+/** For the search index alone: a query of the `size` and `text` of all values by which anyone can find the row `instance`. */
+export const searchableValues = (sql: Sql) => sql`select octet_length(text) as size, ${searchedText(sql)} as text
+  from variable where root_id = instance.id and ${isOfProcess(sql)}`;
 
 /** It takes no query for those who see everything, and as many for one request as for all. */
 export async function project(context: Context, audience: Viewer | Letter, requestIds: string[]): Promise<Projections> {

@@ -10,7 +10,7 @@ import { answersRequest, statusSchema, taskSchema } from "./api-shapes.ts";
 import { auditPack, evidenceKey } from "./audit-pack.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "./drafts.ts";
 import { fileResponse } from "./file-response.ts";
-import { inboxCounts, listApprovable, listInbox, openTasks } from "./lists/inbox.ts";
+import { countToDo, inboxCounts, listApprovable, listInbox, openTasks } from "./lists/inbox.ts";
 import { listRequests, requestFilters } from "./lists/list.ts";
 import { countNeedingOwner } from "./lists/needs-owner.ts";
 import { prepareTrial, tryDraft } from "./trial/trial.ts";
@@ -81,6 +81,7 @@ const views = {
 
 const lists = {
   inboxCounts: new UseCase({ right: anyViewer, run: inboxCounts }),
+  countToDo: new UseCase({ right: anyViewer, run: countToDo }),
   listInbox: new UseCase({ right: anyViewer, run: listInbox }),
   listApprovable: new UseCase({ right: anyViewer, run: listApprovable, action: "keeps-page" }),
   countNeedingOwner: new UseCase({ right: anyViewer, run: countNeedingOwner }),

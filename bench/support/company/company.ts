@@ -1,10 +1,12 @@
 import type { Sql } from "postgres";
+import { clockOver } from "../../../engine/base/clock.ts";
 import { migrate } from "../../../engine/store/migrate.ts";
 import { audit } from "../../../server/audit-log/write.ts";
 import { createContext } from "../../../server/boot/context.ts";
 import { Courier } from "../../../server/notifications/courier.ts";
 import { forgetOldNotifications } from "../../../server/notifications/list.ts";
 import { serverPool } from "../../../server/platform/database/pool.ts";
+import { sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { password } from "../../workload.ts";
 import { type Copy, copyRequests, slotMs } from "./copies.ts";
 import { addDirectory, auditEntriesOf, staff, teamName, teamSize } from "./people.ts";
@@ -62,6 +64,8 @@ export async function fillCompany({ url, sql }: { url: string; sql: Sql }, size:
       if (name === "ended") await sql`update notification set read_at = at`;
     }
     await sql`update person set active = false where id = ${staff.leaver}`;
+    // The copies take the originals' entries in the shortlists and the search index with them.
+    await sweepLists(context, { settledAfterMs: 0 });
 
     const repeats = size.requests / requestsIn([...stories.ended, ...stories.open]) - 1;
     // What is still running began in the last six weeks.
@@ -69,6 +73,7 @@ export async function fillCompany({ url, sql }: { url: string; sql: Sql }, size:
       times.map((at, index): Copy => ({ batch, at, team: (index + 1) % teams, set: (index + 1) % sets })),
     );
     await copyRequests(sql, batches, madeAt, copies);
+    await sweepLists({ sql, clock: clockOver(() => new Date()) });
     await forgetOldNotifications({ ...context, sql });
   } finally {
     context.live.close();

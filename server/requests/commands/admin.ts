@@ -2,6 +2,8 @@ import { z } from "zod";
 import { actorOf, managed, managesAny, requireManaged, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reason, reference } from "../../platform/input.ts";
+import { shortlisted } from "../lists/shortlists.ts";
+import { countRequests } from "../lists/sources.ts";
 import { hasIncident } from "../views/waits.ts";
 
 // What an admin does to one request from its page.
@@ -26,11 +28,15 @@ export async function cancelRequest(
   await context.engine.cancel({ ...call, actor: actorOf(await requireManaged(context, viewer, call)) });
 }
 
-export async function countFailed({ sql }: Context, viewer: Viewer): Promise<number> {
+export async function countFailed(context: Context, viewer: Viewer): Promise<number> {
+  const { sql } = context;
   if (!managesAny(viewer)) return 0;
-  const [row] = await sql<{ count: number }[]>`
-    select count(*)::int from instance where ${hasIncident(sql)} and ${managed(sql, viewer)}`;
-  return row?.count ?? 0;
+  return countRequests(
+    context,
+    viewer,
+    shortlisted(sql, "failed"),
+    sql`${hasIncident(sql)} and ${managed(sql, viewer)}`,
+  );
 }
 
 const retrying = z.strictObject({ requestId: reference, elementId: reference, reason });

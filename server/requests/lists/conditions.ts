@@ -1,4 +1,4 @@
-import type { Sql } from "postgres";
+import type { Fragment, Sql } from "postgres";
 import { engineSql } from "../../../engine/host.ts";
 import { oversees, tenantOf, type Viewer } from "../../platform/access.ts";
 
@@ -6,7 +6,9 @@ import { oversees, tenantOf, type Viewer } from "../../platform/access.ts";
 
 /** A condition on `instance`. With no process, it holds for all. */
 export const ofProcess = (sql: Sql, processId: string | undefined) =>
-  processId ? sql`instance.definition_id in (select id from definition where process_id = ${processId})` : sql`true`;
+  processId
+    ? sql`instance.definition_id = any(array(select id from definition where process_id = ${processId}))`
+    : sql`true`;
 
 /** For what has no request: a condition on a row `each` with a `tenant`, and a `process_id` that may be null. */
 export function overseenWithoutRequest(sql: Sql, viewer: Viewer) {
@@ -20,30 +22,27 @@ export const isOverdue = (sql: Sql, now: Date) => sql`(task.state = 'open' and t
 export const placeStates = ["waiting", "overdue", "failed"] as const;
 export type PlaceState = (typeof placeStates)[number];
 
-/** Where running requests are in a process, their own or one that they called: rows of `root_id`, `element_id` and `state`. */
-export function placesIn(sql: Sql, processId: string, now: Date) {
-  const versions = sql`(select id from definition where process_id = ${processId})`;
-  const tokens = sql.unsafe(engineSql.tokens);
-  return sql`(
-    select instance.id as root_id, token.element_id, 'waiting' as state
-    from instance cross join ${tokens} token
-    where instance.status = 'running' and instance.definition_id in ${versions} and token.called_id is null
+/** Where the running request `instance` is in a process, its own or one that it called: rows of `element_id` and `state`. */
+export function placesOf(sql: Sql, processId: string, now: Date) {
+  const isOfProcess = (version: Fragment) =>
+    sql`(select process_id from definition where id = ${version}) = ${processId}`;
+  return sql`(select * from (
+    select token.element_id, 'waiting' as state from ${sql.unsafe(engineSql.tokens)} token
+    where instance.status = 'running' and (token.called_id is null or not token.is_process) and ${isOfProcess(
+      sql`case when token.called_id is null then instance.definition_id
+        else (select definition_id from called_instance where id = token.called_id and status = 'running') end`,
+    )}
     union all
-    select instance.id, token.element_id, 'waiting'
-    from called_instance called join instance on instance.id = called.root_id cross join ${tokens} token
-    where called.status = 'running' and called.definition_id in ${versions}
-      and token.called_id = called.id and not token.is_process
-    union all
-    select root_id, step, 'overdue' from task where ${isOverdue(sql, now)} and definition_id in ${versions}
-    union all
-    select root_id, element_id, 'failed' from job where retries = 0 and root_id is not null and definition_id in ${versions}
-    union all
-    select root_id, element_id, 'failed' from external_task where retries = 0 and definition_id in ${versions})`;
+    select element_id, state from (
+      select step as element_id, 'overdue' as state, definition_id from task where root_id = instance.id and ${isOverdue(sql, now)}
+      union all select element_id, 'failed', definition_id from job where root_id = instance.id and retries = 0
+      union all select element_id, 'failed', definition_id from external_task where root_id = instance.id and retries = 0) work
+    where ${isOfProcess(sql`work.definition_id`)}) places)`;
 }
 
 /** The ids of the versions that requests are running on, newest first. */
 export async function versionsInUse(sql: Sql, processId: string): Promise<string[]> {
   const rows = await sql<{ id: string }[]>`select id from definition where process_id = ${processId}
-    and exists (select from process_instance where definition_id = definition.id and status = 'running') order by version desc`;
+    and (select true from process_instance where definition_id = definition.id and status = 'running' limit 1) order by version desc`;
   return rows.map(({ id }) => id);
 }

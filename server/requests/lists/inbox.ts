@@ -7,13 +7,14 @@ import type { Standing } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { isCovered, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { byIndex } from "../../platform/database/by-index.ts";
 import { parseInput, text } from "../../platform/input.ts";
-import { beforeEverything, cursor, type Page, type Position, pageSize } from "../../platform/paging.ts";
+import { beforeEverything, cursor, mostCounted, type Page, type Position, pageSize } from "../../platform/paging.ts";
 import { mostApproved } from "../commands/bulk.ts";
 import { project } from "../projection.ts";
-import { mostCounted } from "./needs-owner.ts";
 import { inTenant, type RequestRow, requestRows } from "./rows.ts";
-import { searchedPage } from "./search.ts";
+import { type Part, searchedPage } from "./search.ts";
+import { among, firstOf, groupKey } from "./shortlists.ts";
 
 export interface InboxTask
   extends Pick<
@@ -48,39 +49,68 @@ const isOffered = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and
   and (candidate_users && ${[viewer.id]}::text[] or candidate_groups && ${viewer.groups}::text[] and tenant = ${viewer.tenant})
   and ${mayClaim(sql, viewer.id)}`;
 
-const isOwn = (sql: Sql, viewer: Viewer) => sql`requester = ${viewer.id} and ${inTenant(sql, viewer, "instance")}`;
-
-const isCopied = (sql: Sql, viewer: Viewer) => sql`${inTenant(sql, viewer, "instance")}
-  and id in (select root_id from participant where kind = 'copied' and name = ${viewer.id})`;
+const hasDone = (sql: Sql, viewer: Viewer) => sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`;
 
 type Which = "open" | "approvable" | "done";
 
-/** Each condition has a partial index of its own, and is asked for one page in that index's order. */
-function readTasks(sql: Sql, viewer: Viewer, which: Which, after: Position, limit: number, ofRequest?: Fragment) {
-  const done = which === "done";
-  const approvable = sql`is_approval and delegation is distinct from 'pending'`;
-  const at = sql(done ? "closed_at" : "opened_at");
-  const page = (condition: Fragment) => sql`(
-    select id, root_id, instance_id, definition_id, round_id, step, name, state, assignee, due_at, kind, is_approval, delegation, owner, held_for, ${at} as at
-    from task where ${condition} and ${which === "approvable" ? approvable : sql`true`}
-    and (${at}, id) < (${after.at}::timestamptz, ${after.id})
-    and ${ofRequest ? sql`exists (select from instance where instance.id = task.root_id and ${ofRequest})` : sql`true`}
+/** A query of `at` and `id` with a page of each way in which tasks reach the viewer. Each has an index in that order. */
+function taskPages(sql: Sql, viewer: Viewer, which: Which, { after, limit, condition, requestIds }: Part) {
+  const at = sql(which === "done" ? "closed_at" : "opened_at");
+  const isWanted = sql`${which === "approvable" ? sql`is_approval and delegation is distinct from 'pending'` : sql`true`}
+    and ${condition ? sql`(select ${condition} from instance where instance.id = task.root_id)` : sql`true`}`;
+  const page = (way: Fragment, tasks = sql`task`) => sql`(
+    select ${at} as at, id from ${tasks} where ${way} and ${isWanted} and (${at}, id) < (${after.at}::timestamptz, ${after.id})
     order by ${at} desc, id desc limit ${limit})`;
-  const found = done
-    ? page(sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`)
-    : sql`(${page(holds(sql, viewer))} union all ${page(isOffered(sql, viewer))} union all ${page(standsIn(sql, viewer))})`;
-  return sql<InboxTask[]>`
+  if (requestIds) {
+    const ways = sql`(${holds(sql, viewer)} or ${isOffered(sql, viewer)} or ${standsIn(sql, viewer)})`;
+    const tasks = sql`(select * from task where root_id = any(${requestIds}::text[]) offset 0) task`;
+    return page(which === "done" ? hasDone(sql, viewer) : ways, tasks);
+  }
+  if (which === "done") return page(hasDone(sql, viewer));
+
+  const names = [viewer.id, ...viewer.groups.map((group) => groupKey(viewer.tenant, group))];
+  const offered = sql`select page.* from unnest(${names}::text[]) with ordinality as candidate (name, place) cross join lateral (
+    select offer.at, offer.id from shortlist offer
+    cross join lateral (select from task where task.id = offer.id and ${isOffered(sql, viewer)} and ${isWanted} offset 0) wanted
+    where list = case place when 1 then 'offered' else 'offered-to-group' end and offer.name = candidate.name
+      and (offer.at, offer.id) < (${after.at}::timestamptz, ${after.id})
+    order by offer.at desc, offer.id desc limit ${limit}) page`;
+  const covered = viewer.standsInFor?.length
+    ? sql`union all select page.* from unnest(${viewer.standsInFor}::text[]) absent
+        cross join lateral ${page(sql`assignee = absent and ${standsIn(sql, viewer)}`)} page`
+    : sql``;
+  return sql`${page(holds(sql, viewer))} union all ${offered} ${covered}`;
+}
+
+function requestPages(sql: Sql, viewer: Viewer, tab: "mine" | "copied", { condition, requestIds, ...page }: Part) {
+  const wanted = { ...page, condition: sql`${inTenant(sql, viewer, "instance")} and ${condition ?? sql`true`}` };
+  const rows =
+    tab === "mine"
+      ? sql`select started_at as at, id from instance where requester = ${viewer.id}`
+      : sql`select at, id from shortlist where list = 'copied' and name = ${viewer.id}`;
+  if (!requestIds) return firstOf(sql, rows, wanted);
+  const listed = sql`select id from unnest(${requestIds}::text[]) few (request) cross join lateral (
+    select id from (${rows}) listed where id = request and at = (select started_at from instance where id = request) offset 0) listed`;
+  return among(sql, listed)(wanted);
+}
+
+function readTasks(sql: Sql, viewer: Viewer, which: Which, part: Part) {
+  const tasks = sql<InboxTask[]>`
     select id, root_id as "requestId", step, name, state, assignee, due_at as "dueAt", at, kind,
       is_approval as "isApproval", instance_id as "instanceId", definition_id as "definitionId",
       coalesce(delegation = 'pending', false) as "isDelegated",
       case when delegation = 'pending' then owner else coalesce(held_for, assignee) end as "heldFor",
       (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
       (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
-    from ${found} found order by at desc, id desc limit ${limit}`;
+    from (select distinct at, id from (${taskPages(sql, viewer, which, part)}) pages order by at desc, id desc limit ${part.limit}) found (at, task_id)
+    cross join lateral (select * from task where id = task_id offset 0) task order by at desc, id desc`;
+  return byIndex(sql, tasks);
 }
 
 const tasksWhere = (context: Context, viewer: Viewer, which: Which, search: string, after: Position, size: number) =>
-  searchedPage(context, viewer, { search, after, size }, (...part) => readTasks(context.sql, viewer, which, ...part));
+  searchedPage(context, viewer, { search, after, size, takesPart: which === "done" }, (part) =>
+    readTasks(context.sql, viewer, which, part),
+  );
 
 const taskPaging = z.object({
   after: cursor.optional(),
@@ -116,11 +146,14 @@ export async function listInbox(
   const { tab, search, after = beforeEverything } = parseInput(listing, input);
   let page: Page<{ id: string; task?: InboxTask }>;
   if (tab === "mine" || tab === "copied") {
-    const read = (from: Position, limit: number, condition?: Fragment) => sql<(Position & { requestId: string })[]>`
-      select id, id as "requestId", started_at as at from instance where ${(tab === "mine" ? isOwn : isCopied)(sql, viewer)}
-      and (started_at, id) < (${from.at}::timestamptz, ${from.id}) and ${condition ?? sql`true`}
-      order by started_at desc, id desc limit ${limit}`;
-    page = await searchedPage(context, viewer, { search, after, size: pageSize }, read);
+    const read = (part: Part) =>
+      byIndex(
+        sql,
+        sql<
+          (Position & { requestId: string })[]
+        >`select at, id, id as "requestId" from ${requestPages(sql, viewer, tab, part)} page`,
+      );
+    page = await searchedPage(context, viewer, { search, after, size: pageSize, takesPart: true }, read);
   } else {
     const { items, next } = await tasksWhere(
       context,
@@ -168,16 +201,26 @@ async function rowsOf(
   });
 }
 
-/** Counting stops at `mostCounted`, so that it costs the same however much is stored. */
+const counted = { after: beforeEverything, limit: mostCounted };
+
+const countOf = (sql: Sql, pages: Fragment) =>
+  sql`(select least(count(distinct id), ${mostCounted})::int from (${pages}) pages)`;
+
+/** What every page shows. */
+export async function countToDo({ sql }: Context, viewer: Viewer): Promise<number> {
+  const todo = countOf(sql, taskPages(sql, viewer, "open", counted));
+  const [row] = await byIndex(sql, sql<{ count: number }[]>`select ${todo} as count`);
+  return row?.count ?? 0;
+}
+
 export async function inboxCounts({ sql }: Context, viewer: Viewer): Promise<Record<InboxTab, number>> {
-  // In an index's order, or the planner scans the table in the hope of finding enough near its start.
-  const count = (table: string, condition: Fragment, order?: string) => sql`(select count(*)::int from (
-    select from ${sql(table)} where ${condition} ${order ? sql`order by ${sql(order)} desc` : sql``} limit ${mostCounted}) found)`;
-  const [counts = { todo: 0, done: 0, copied: 0, mine: 0 }] = await sql<Record<InboxTab, number>[]>`select
-    ${count("task", holds(sql, viewer), "opened_at")} + ${count("task", isOffered(sql, viewer))}
-      + ${count("task", standsIn(sql, viewer))} as todo,
-    ${count("task", sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`, "closed_at")} as done,
-    ${count("instance", isCopied(sql, viewer))} as copied,
-    ${count("instance", isOwn(sql, viewer), "started_at")} as mine`;
+  const [counts = { todo: 0, done: 0, copied: 0, mine: 0 }] = await byIndex(
+    sql,
+    sql<Record<InboxTab, number>[]>`select
+    ${countOf(sql, taskPages(sql, viewer, "open", counted))} as todo,
+    ${countOf(sql, taskPages(sql, viewer, "done", counted))} as done,
+    ${countOf(sql, requestPages(sql, viewer, "copied", counted))} as copied,
+    ${countOf(sql, requestPages(sql, viewer, "mine", counted))} as mine`,
+  );
   return counts;
 }

@@ -1,18 +1,19 @@
-import type { Sql } from "postgres";
+import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import { engineSql } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { managesAny, overseen, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { uncompiled } from "../../platform/database/uncompiled.ts";
 import { checkOrder, day, dayAfter, startOf, zone } from "../../platform/days.ts";
 import { invalid, parseInput, reference, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { hasIncident, stepNameOf } from "../views/waits.ts";
-import { isOverdue, ofProcess, placeStates, placesIn, versionsInUse } from "./conditions.ts";
-import { needsOwner } from "./needs-owner.ts";
+import { isOverdue, ofProcess, placeStates, placesOf, versionsInUse } from "./conditions.ts";
+import { hasUnownedTask, maybeUnowned } from "./needs-owner.ts";
 import { requestRows } from "./rows.ts";
-import { matchesOverseen } from "./search.ts";
+import { searchOverseen } from "./search.ts";
+import { overdueRequests, type Source, shortlisted } from "./shortlists.ts";
+import { everyRequest, heldBy, indexed, versionsFor, versionsPlacedIn } from "./sources.ts";
 
 const statuses = ["running", "returned", "approved", "rejected", "withdrawn", "cancelled", "completed"] as const;
 
@@ -36,18 +37,33 @@ export const requestFilters = z.object({
 type Filters = z.output<typeof requestFilters>;
 
 function hasStatus(sql: Sql, status: string, now: Date) {
-  if (status === "needs-owner") return sql`id in (select root_id from task where ${needsOwner(sql)})`;
-  if (status === "overdue") return sql`id in (select root_id from task where ${isOverdue(sql, now)})`;
+  if (status === "needs-owner") return hasUnownedTask(sql);
+  if (status === "overdue") return hasTask(sql, isOverdue(sql, now));
   if (status === "failed") return hasIncident(sql);
   if (status === "returned") return sql.unsafe(engineSql.isReturned);
   if (status === "running") return sql`status = 'running' and ${sql.unsafe(engineSql.status)} = 'running'`;
   return status === "suspended" ? sql`suspended` : sql`status = ${status}`;
 }
 
+const hasTask = (sql: Sql, condition: Fragment) =>
+  sql`exists (select from task where root_id = instance.id and ${condition} offset 0)`;
+
 function isPlaced(sql: Sql, { process, element, at }: Filters, now: Date) {
   if (!element) return ofProcess(sql, process);
   if (!process) throw invalid("element", "needs a process");
-  return sql`id in (select root_id from ${placesIn(sql, process, now)} place where element_id = ${element} and place.state = ${at})`;
+  return sql`exists (select from ${placesOf(sql, process, now)} place where element_id = ${element} and place.state = ${at})`;
+}
+
+/** The index or shortlist that the filters narrow most. */
+function sourceFor(sql: Sql, viewer: Viewer, { status, element, at, requester, holder }: Filters, now: Date): Source {
+  const state = element && at !== "waiting" ? at : status;
+  if (requester) return indexed(sql, sql`requester = ${requester}`);
+  if (holder) return heldBy(sql, holder);
+  if (state === "needs-owner") return maybeUnowned(sql);
+  if (state === "overdue") return overdueRequests(sql, now);
+  if (state === "failed" || state === "returned") return shortlisted(sql, state);
+  if (state === "suspended") return indexed(sql, sql`suspended`);
+  return everyRequest(sql, viewer, element ? "running" : state);
 }
 
 export type RequestListing = Awaited<ReturnType<typeof listRequests>>;
@@ -57,6 +73,8 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
   const filters = parseInput(requestFilters, input);
   const {
     search,
+    process,
+    element,
     status,
     requester,
     holder,
@@ -67,17 +85,20 @@ export async function listRequests(context: Context, viewer: Viewer, input: Reco
   } = filters;
   if (from && until) checkOrder(from, until);
   const any = sql`true`;
-  const found = await uncompiled(
-    sql,
-    sql<{ id: string }[]>`
-    select id from instance where (started_at, id) < (${after.at}::timestamptz, ${after.id})
-    and ${overseen(sql, viewer)} and ${matchesOverseen(sql, search)} and ${isPlaced(sql, filters, clock.now())}
-    and ${status ? hasStatus(sql, status, clock.now()) : any} and ${requester ? sql`requester = ${requester}` : any}
-    and ${holder ? sql`id in (select root_id from task where state = 'open' and ${holder} in (assignee, owner))` : any}
-    and ${from ? sql`started_at >= ${startOf(from, zone)}::timestamptz` : any}
-    and ${until ? sql`started_at < ${startOf(dayAfter(until), zone)}::timestamptz` : any}
-    order by started_at desc, id desc limit ${pageSize + 1}`,
-  );
+  const now = clock.now();
+  const condition = sql`${overseen(sql, viewer)} and ${isPlaced(sql, filters, now)}
+    and ${status ? hasStatus(sql, status, now) : any} and ${requester ? sql`requester = ${requester}` : any}
+    and ${holder ? hasTask(sql, sql`state = 'open' and ${holder} in (assignee, owner)`) : any}`;
+  const end = until ? { at: startOf(dayAfter(until), zone), id: "" } : beforeEverything;
+  const found = await searchOverseen(context, search, sourceFor(sql, viewer, filters, now), {
+    condition,
+    after: end.at <= after.at ? end : after,
+    since: from ? startOf(from, zone) : undefined,
+    limit: pageSize + 1,
+    ...(process && element
+      ? await versionsPlacedIn(sql, viewer, process)
+      : { versions: versionsFor(sql, viewer, process) }),
+  });
   const rows = await requestRows(
     context,
     viewer,

@@ -1,10 +1,12 @@
-import type { Sql } from "postgres";
+import type { Fragment, Sql } from "postgres";
 import { mayClaim } from "../../../engine/host.ts";
 import { managesAny, overseen, oversees, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { among, anyOf, shortlisted } from "./shortlists.ts";
+import { countRequests } from "./sources.ts";
 
 /**
- * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory and not stored, so
+ * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory, so
  * a task leaves the list by itself when its assignee gets an account or is reactivated, or its group gets a member.
  */
 export function needsOwner(sql: Sql) {
@@ -19,12 +21,30 @@ export function needsOwner(sql: Sql) {
                       and person.kind = 'person' and person.active and ${isFree}) end)`;
 }
 
-export const mostCounted = 1000;
+/** A condition on a request's id: one of its tasks needs an owner. */
+export const hasUnownedTask = (sql: Sql, requestId: Fragment = sql`instance.id`) =>
+  sql`exists (select from task where task.root_id = ${requestId} and ${needsOwner(sql)} offset 0)`;
 
-export async function countNeedingOwner({ sql }: Context, viewer: Viewer): Promise<number> {
+/** The ids of the requests whose tasks need an owner, among those of `changes`: rows of the shortlists of people and groups. */
+export const unownedAfter = (sql: Sql, changes: Fragment) => sql`
+  select task.root_id from (select distinct list, name from (${changes}) changes) change cross join lateral (
+    select id from task where change.list = 'changed' and state = 'open' and assignee = change.name
+    union all
+    select id from shortlist where name = change.name
+      and list = case change.list when 'changed' then 'offered' else 'offered-to-group' end) asked
+  cross join lateral (select root_id from task where task.id = asked.id and ${needsOwner(sql)} offset 0) task`;
+
+/** Where all requests that need an owner are, whether or not the sweep has been by. */
+export const maybeUnowned = (sql: Sql) =>
+  anyOf(
+    sql,
+    shortlisted(sql, "unowned"),
+    shortlisted(sql, "doubtful"),
+    among(sql, unownedAfter(sql, sql`select list, name from shortlist where list in ('changed', 'changed-group')`)),
+  );
+
+export async function countNeedingOwner(context: Context, viewer: Viewer): Promise<number> {
+  const { sql } = context;
   if (!oversees(viewer) && !managesAny(viewer)) return 0;
-  const [row] = await sql<{ count: number }[]>`select count(*)::int from (
-    select distinct root_id from task where ${needsOwner(sql)} and exists (
-      select from instance where id = root_id and ${overseen(sql, viewer)}) limit ${mostCounted}) found`;
-  return row?.count ?? 0;
+  return countRequests(context, viewer, maybeUnowned(sql), sql`${overseen(sql, viewer)} and ${hasUnownedTask(sql)}`);
 }

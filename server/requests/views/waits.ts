@@ -97,4 +97,5 @@ export function stepNameOf({ nodes }: ProcessModel, elementId: string): string |
 
 /** A condition on `instance`: one of its jobs or external tasks has no attempts left. */
 export const hasIncident = (sql: Sql) =>
-  sql`instance.id in (select root_id from job where retries = 0 union all select root_id from external_task where retries = 0)`;
+  sql`exists (select from job where root_id = instance.id and retries = 0
+    union all select from external_task where root_id = instance.id and retries = 0)`;

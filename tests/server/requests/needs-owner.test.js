@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { countNeedingOwner } from "../../../server/requests/lists/needs-owner.ts";
+import { reviewLists, sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { committee, element, extensions, policy, straight, userTask } from "../../support/models.js";
@@ -23,7 +24,17 @@ onEachDatabase((database) => {
     cy: { groups: ["legal"] },
     dee: { groups: ["legal"] },
   });
-  const count = () => countNeedingOwner(api.context, { id: "admin", tenant: "", roles: ["admin"], groups: [] });
+  /** It is the same before and after the sweep. */
+  async function count() {
+    const ask = () => countNeedingOwner(api.context, { id: "admin", tenant: "", roles: ["admin"], groups: [] });
+    const before = await ask();
+    await sweepLists(api.context, { settledAfterMs: 0 });
+    await reviewLists(api.context);
+    const [{ listed }] = await database.sql`select count(*)::int as listed from shortlist
+      where list in ('unowned', 'doubtful', 'changed', 'changed-group')`;
+    expect([await ask(), listed]).toEqual([before, before]);
+    return before;
+  }
 
   test("an assignee with no account stays the assignee, and needs an owner until they get one", async () => {
     const request = await api.start(await api.publish(committee("budget", policy("all-pass"))), {
@@ -66,5 +77,30 @@ onEachDatabase((database) => {
       "rita",
     );
     expect(await count()).toBe(1);
+  });
+
+  test("it follows people and groups as they change, and changes back", async () => {
+    const { prisma } = api.context;
+    const before = await count();
+    const change = (id, data) => prisma.person.update({ where: { id }, data });
+    await prisma.person.createMany({ data: ["hal", "ivy"].map((id) => ({ id, name: id, roles: ["member"] })) });
+    await prisma.group.create({ data: { id: "desk", name: "Desk" } });
+    const join = () => prisma.membership.create({ data: { tenant: "", groupId: "desk", personId: "ivy" } });
+    await join();
+    await api.start(await api.publish(straight("held", userTask("do", "hal"))));
+    await api.start(await api.publish(offeredTo("desk", "1")));
+    const changes = [
+      [() => change("hal", { active: false }), () => change("hal", { active: true })],
+      [() => change("hal", { tenant: "acme" }), () => change("hal", { tenant: "" })],
+      [() => change("ivy", { active: false }), () => change("ivy", { active: true })],
+      [() => prisma.membership.deleteMany({ where: { personId: "ivy" } }), join],
+      [() => prisma.person.delete({ where: { id: "ivy" } })],
+    ];
+    for (const [make, undo] of changes) {
+      expect(await count()).toBe(before);
+      await make();
+      expect(await count(), String(make)).toBe(before + 1);
+      await undo?.();
+    }
   });
 });

@@ -4,6 +4,7 @@ import { isRefusal } from "../../../engine/index.ts";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { actorOf } from "../../../server/platform/access.ts";
 import { needsOwner } from "../../../server/requests/lists/needs-owner.ts";
+import { reviewLists, sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { basic, useApi } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { onDatabase } from "../../support/databases.js";
@@ -267,6 +268,15 @@ onDatabase((database) => {
     const expected = open.map(({ id }) => id).filter((id) => !owned.has(id));
     expect(unowned.map(({ id }) => id).sort(), "needs an owner").toEqual(expected.sort());
     if (expected.length) seen.add("needs an owner");
+    // The sweep takes out every doubt, so the next move has to raise its own.
+    for (const sweep of [() => {}, sweepLists, reviewLists]) {
+      await sweep(api.context);
+      const { items } = await pages.listRequests(viewers.admin, { status: "needs-owner" });
+      expect(
+        items.some(({ id }) => id === view.instance.id),
+        "listed as needing an owner",
+      ).toBe(expected.length > 0);
+    }
   }
 
   /** `refusable` picks the actions that are sent through every door, since each refusal is a transaction. */

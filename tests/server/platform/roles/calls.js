@@ -178,7 +178,7 @@ export const useCases = [
   ...each("listPeople listGroups listDepartments listServiceAccounts listProcesses", admins, {}),
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
   ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
-  ...each("readOwnAccount catalogue inboxCounts countNeedingOwner countFailed listDrafts", people),
+  ...each("readOwnAccount catalogue countToDo inboxCounts countNeedingOwner countFailed listDrafts", people),
   ...each("countUnread listNotifications notificationSettings", people, {}),
   ["searchDirectory", people, { kinds: ["person"], search: "", tenant }],
   ["listInbox", people, { tab: "todo" }],
