@@ -86,6 +86,16 @@ export class Registry {
       });
     }
   }
+
+  /** The same names, with `instead` called in place of all that may have an effect outside. Policies have none. */
+  withheld(instead: () => never): Registry {
+    if (!this.listeners.size && !this.functions.size) return this;
+    const registry = new Registry([]);
+    for (const [name, policy] of this.policies) registry.policies.set(name, policy);
+    for (const [name, each] of this.listeners) registry.listeners.set(name, { ...each, notify: instead });
+    for (const [name, each] of this.functions) registry.functions.set(name, { ...each, call: instead });
+    return registry;
+  }
 }
 
 function register<T extends { name: string }>(kind: string, table: Map<string, T>, shape: z.ZodType, item: T): void {

@@ -5,6 +5,7 @@ import type { SigningKey } from "../evidence/signing.ts";
 import type { Registry } from "../model/plugins.ts";
 import type { Changes } from "../runtime/records.ts";
 import type { Outbox } from "../store/commit.ts";
+import type { Remembered } from "../store/remembered.ts";
 import type { Connection } from "../store/table.ts";
 import type { Isolation } from "./jobs/isolation.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
@@ -34,6 +35,7 @@ export interface Dependencies {
   sql: Sql;
   registry: Registry;
   repository: Repository;
+  remembered: Remembered;
   wakeups: Wakeups;
   isolation: Isolation;
   connectors: Connectors;

@@ -22,6 +22,7 @@ import { settle } from "../runtime/settle.ts";
 import { databaseClock } from "../store/database-clock.ts";
 import { writeSafeguards } from "../store/definitions.ts";
 import { commitLogOver } from "../store/pending-commits.ts";
+import { Remembered } from "../store/remembered.ts";
 import { componentRunsOf } from "../store/requests.ts";
 import { auditPacksOver } from "./audit-packs.ts";
 import { Definitions, type VersionLog } from "./definitions.ts";
@@ -161,6 +162,7 @@ export function assemble(options: HostOptions) {
     sql,
     registry,
     repository,
+    remembered: new Remembered(),
     wakeups,
     isolation: new Isolation(),
     clock,
@@ -183,9 +185,9 @@ export function assemble(options: HostOptions) {
   const messaging = messagingOver(dependencies, runner, jobs);
 
   const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
-    runner.change({ requestId: call.requestId }, { ...call, allowsRecused }, command);
+    runner.change({ requestId: call.requestId }, { ...call, allowsRecused, isRepeatable: true }, command);
   const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true } = {}) =>
-    runner.change({ taskId: call.taskId }, { ...call, allowsRecused }, async (run) => {
+    runner.change({ taskId: call.taskId }, { ...call, allowsRecused, isRepeatable: true }, async (run) => {
       const task = run.ledger.tasks.get(call.taskId);
       await command(run, task, call.actor);
       await settle(run);
@@ -252,6 +254,7 @@ export function assemble(options: HostOptions) {
     isolation: dependencies.isolation,
     clock,
     connectors,
+    remembered: dependencies.remembered,
     setTimeZone(name: string) {
       dependencies.timeZone = name;
     },

@@ -1,6 +1,7 @@
 import { checkMaySteer } from "../approvals/recusal.ts";
 import { notFound } from "../base/not-found.ts";
 import type { Run } from "../runtime/run.ts";
+import { copiesOf, loadedFrom } from "../store/remembered.ts";
 import * as store from "../store/requests.ts";
 import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";
@@ -26,10 +27,12 @@ export class Reader {
 
   /** With its tasks, but none of its rounds, seats or events. */
   async withTasks(requestId: string) {
-    const loaded = await withConnection(this.#dependencies.sql, (connection) => store.withTasks(connection, requestId));
+    const loaded =
+      (await this.#recall(requestId)) ??
+      (await withConnection(this.#dependencies.sql, (connection) => store.withTasks(connection, requestId)));
     if (!loaded) throw notFound({ requestId });
     const run = await runOver(this.#dependencies, loaded);
-    for (const { definitionId } of loaded.called) await run.load(definitionId);
+    for (const definitionId of loaded.called) await run.load(definitionId);
     return { run, tasks: loaded.tasks };
   }
 
@@ -48,6 +51,15 @@ export class Reader {
     const run = await runOver(this.#dependencies, loaded, { ...caller, connection: this.#dependencies.sql });
     checkMaySteer(run, caller.actor);
     return run;
+  }
+
+  async #recall(requestId: string) {
+    const { sql, remembered } = this.#dependencies;
+    const memory = remembered.find({ requestId });
+    if (!memory) return undefined;
+    const [stored] = await store.versionOf(sql, requestId);
+    if (stored?.version !== memory.version) return undefined;
+    return { ...loadedFrom(memory, { requestId }), tasks: copiesOf(memory.tasks), called: memory.called };
   }
 
   #liveState(requestIds: string[]) {

@@ -6,14 +6,15 @@ import { Calls } from "../logic/calls.ts";
 import { withCalls } from "../logic/transactions.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
-import { commit } from "../store/commit.ts";
+import { commit, type Guard, isOutdated } from "../store/commit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
-import * as store from "../store/requests.ts";
+import { loadedFrom, type Memory, rowsFrom } from "../store/remembered.ts";
+import type * as store from "../store/requests.ts";
 import { type Connection, isUnmet, query, type Statement } from "../store/table.ts";
-import { withConnection } from "../store/transaction.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
-import type { Caller } from "./runs.ts";
+import { Locks } from "./locks.ts";
+import type { RunCall } from "./runs.ts";
 import { newRun, processSuspended, runOver } from "./runs.ts";
 
 /** More statements to commit with a command, made from its result. If one fails, so does the command. */
@@ -35,9 +36,21 @@ export interface InnerCall<Result> extends Call<Result> {
   isCamundaCall?: boolean;
   /** Whether an admin may make it on a request from which they are recused. */
   allowsRecused?: boolean;
+  /** Set if the command changes nothing but its run and uses no connection, so that it may be run twice. */
+  isRepeatable?: boolean;
 }
 
 type Command<Result> = (run: Run, connection: Connection) => Promise<Result>;
+
+type Committed = Awaited<ReturnType<typeof commit>>;
+
+async function play<Result>(run: Run, connection: Connection, command: Command<Result>) {
+  const wasSuspended = run.instance.suspended;
+  const result = await command(run, connection);
+  // Any listener can set a variable that a conditional event or a join waits for.
+  await settle(run);
+  return { run, result, isResumed: wasSuspended && !run.instance.suspended };
+}
 
 /** Makes a command one transaction: lock and load, run in memory, write once. */
 export class Runner {
@@ -46,9 +59,11 @@ export class Runner {
   /** Makes the outside calls that a command has left to jobs. */
   follow?: (requestId: string) => Promise<void>;
   readonly #dependencies: Dependencies;
+  readonly #locks: Locks;
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
+    this.#locks = new Locks(dependencies);
   }
 
   /** Holds no lock and no connection until it writes, so it can call other systems on its way. */
@@ -58,24 +73,24 @@ export class Runner {
       start: { isRetried: call.jobId !== undefined, before: call.beforeCalls },
     });
     const result = await withCalls(run, calls, () => command(run));
-    const committed = await this.#commit(this.#dependencies.sql, run, call, result, { isNew: true }).catch((error) => {
+    const committed = await this.#commit(this.#dependencies.sql, run, call, result, { guard: "new" }).catch((error) => {
       throw isUnmet(error, "startable") ? processSuspended(run.model.id) : error;
     });
     await this.#announce(committed, { isResumed: false });
     return result;
   }
 
-  /** Commands on one request queue at its lock, so simultaneous votes neither conflict nor miss each other. */
+  /** Commands on one request take turns, so simultaneous votes neither conflict nor miss each other. */
   async change<Result>(target: store.Target, call: InnerCall<Result>, command: Command<Result>) {
-    const { result, committed, isResumed } = await withConnection(this.#dependencies.sql, async (connection) => {
-      const run = await this.#lockAndLoad(connection, target, call);
-      const wasSuspended = run.instance.suspended;
-      const result = await command(run, connection);
-      // Any listener can set a variable that a conditional event or a join waits for.
-      await settle(run);
-      const committed = await this.#commit(connection, run, call, result, { isNew: false });
-      return { result, committed, isResumed: wasSuspended && !run.instance.suspended };
-    });
+    const { result, committed, isResumed } = await this.#locks.holding(
+      target,
+      async (connection, loaded) => {
+        const played = await play(await this.#runOver(target, loaded, { ...call, connection }), connection, command);
+        const guard = { guard: "lock", from: loaded.version } as const;
+        return { ...played, committed: await this.#commit(connection, played.run, call, played.result, guard) };
+      },
+      (memory) => this.#changeRemembered(memory, target, call, command),
+    );
     await this.#announce(committed, { isResumed });
     const { jobs, instance } = committed.changes;
     // Nobody waits for a worker's answer.
@@ -86,8 +101,8 @@ export class Runner {
 
   /** Runs a command to show what it would do. Nothing is written, no listener is told, and no token moves on. */
   preview<Result>(target: store.Target, call: InnerCall<never>, command: Command<Result>): Promise<Result> {
-    return withConnection(this.#dependencies.sql, async (connection) => {
-      const run = await this.#lockAndLoad(connection, target, call);
+    return this.#locks.holding(target, async (connection, loaded) => {
+      const run = await this.#runOver(target, loaded, { ...call, connection });
       run.skipsListeners = true;
       const result = await command(run, connection);
       await query(connection, "rollback");
@@ -95,31 +110,70 @@ export class Runner {
     });
   }
 
-  async #lockAndLoad(connection: Connection, target: store.Target, call: Caller & { allowsRecused?: boolean }) {
-    const loaded = await store.lockAndLoad(connection, target);
-    if (!loaded || !reachesTenant(call.actor, loaded.instance.tenant)) throw notFound(target);
-    const run = await runOver(this.#dependencies, loaded, { ...call, connection });
+  /**
+   * Reads nothing, and commits in one round trip if the request is still as it is remembered. Answers with nothing if
+   * the command must be run under the lock: only there does a refusal count, and only there is a plugin called.
+   */
+  async #changeRemembered<Result>(
+    memory: Memory,
+    target: store.Target,
+    call: InnerCall<Result>,
+    command: Command<Result>,
+  ) {
+    const { sql, remembered } = this.#dependencies;
+    // What these callers may do depends on the process's settings, which are not remembered.
+    if (!call.isRepeatable || call.actor?.mayOverride || call.actor?.operates) return undefined;
+    let needsLock = false;
+    const registry = this.#dependencies.registry.withheld(() => {
+      needsLock = true;
+      throw new Error("A plugin is called only under the lock.");
+    });
+    const played = await this.#runOver(target, loadedFrom(memory, target), {
+      ...call,
+      registry,
+      rows: rowsFrom(memory),
+    })
+      .then((run) => play(run, sql, command))
+      .catch(() => undefined);
+    // A command may have changed what its rows share with the memory, so only a commit brings the memory back.
+    let committed: Committed | undefined;
+    try {
+      if (!played || needsLock) return undefined;
+      const { version } = memory;
+      committed = await this.#commit(sql, played.run, call, played.result, { guard: { version }, from: version });
+      return { ...played, committed };
+    } catch (error) {
+      if (isOutdated(error)) return undefined;
+      throw error;
+    } finally {
+      if (!committed) remembered.forget(memory.instance.id);
+    }
+  }
+
+  async #runOver(target: store.Target, loaded: store.Loaded, call: RunCall & { allowsRecused?: boolean }) {
+    if (!reachesTenant(call.actor, loaded.instance.tenant)) throw notFound(target);
+    const run = await runOver(this.#dependencies, loaded, call);
     if (!call.allowsRecused) checkMaySteer(run, call.actor);
     return run;
   }
 
-  #commit<Result>(
+  /** `from` is the version that the run began with. */
+  async #commit<Result>(
     connection: Connection,
     run: Run,
     call: InnerCall<Result>,
     result: Result,
-    { isNew }: { isNew: boolean },
+    { guard, from }: { guard: Guard; from?: string },
   ) {
-    const { outbox, signingKey, clock } = this.#dependencies;
+    const { outbox, signingKey, clock, remembered } = this.#dependencies;
     const before = call.guards?.(connection) ?? [];
     const after = call.alongside?.(connection, result) ?? [];
-    return commit(connection, run, { isNew, now: clock.now(), before, after, outbox, signingKey });
+    const committed = await commit(connection, run, { guard, now: clock.now(), before, after, outbox, signingKey });
+    remembered.note({ ...committed, before: from });
+    return committed;
   }
 
-  async #announce(
-    { changes, signalJobIds }: Awaited<ReturnType<typeof commit>>,
-    { isResumed }: { isResumed: boolean },
-  ) {
+  async #announce({ changes, signalJobIds }: Committed, { isResumed }: { isResumed: boolean }) {
     const { onCommit, onEvents, wakeups } = this.#dependencies;
     onCommit?.(changes.instance.id);
     onEvents?.(changes.events);

@@ -5,6 +5,8 @@ import { reachesTenant } from "../approvals/actor.ts";
 import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
 import { behaviours } from "../commands/behaviours.ts";
+import type { Registry } from "../model/plugins.ts";
+import type { RowSource } from "../runtime/ledger.ts";
 import { newInstance } from "../runtime/records.ts";
 import { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
@@ -22,17 +24,15 @@ export interface Caller {
   isCamundaCall?: boolean;
 }
 
+export type RunCall = Caller & { connection?: Connection; rows?: RowSource; registry?: Registry };
+
 type Stored = Pick<store.Loaded, "instance" | "variables"> & Partial<store.Loaded>;
 
-/** With a `connection`, the run reads more of its rows there as it needs them. Without one, it has all that it gets. */
-export async function runOver(
-  dependencies: Dependencies,
-  stored: Stored,
-  call: Caller & { connection?: Connection } = {},
-) {
-  const { sql, repository, registry, directory, clock, timeZone } = dependencies;
+/** The run reads more of its rows as it needs them, from `rows` or on a `connection`. With neither, it has all that it gets. */
+export async function runOver(dependencies: Dependencies, stored: Stored, call: RunCall = {}) {
+  const { sql, repository, directory, clock, timeZone } = dependencies;
   const { instance, variables, allowOverride = false, trustsCallers } = stored;
-  const { actor, jobId, connection = sql } = call;
+  const { actor, jobId, connection = sql, registry = dependencies.registry } = call;
   const now = clock.now();
   const held = actor?.keyholdings?.filter(({ holder }) => holder === instance.requester && holder !== actor.id);
   const run = await Run.over(instance, variables, {
@@ -49,7 +49,7 @@ export async function runOver(
     jobId: jobId ?? null,
     registry,
     behaviours,
-    rows: call.connection ? store.rowSource(connection, instance.id) : store.noRows,
+    rows: call.rows ?? (call.connection ? store.rowSource(connection, instance.id) : store.noRows),
     modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),
     ...directoryPorts(directory, connection, instance, now),

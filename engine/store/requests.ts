@@ -9,6 +9,8 @@ import * as tables from "./tables.ts";
 export type Target = { taskId: string } | { externalTaskId: string } | { requestId: string };
 
 export interface Loaded {
+  /** Changes with every command. */
+  version: string;
   instance: Instance;
   allowOverride: boolean;
   trustsCallers: boolean;
@@ -27,16 +29,18 @@ const allowsOverride = `allow_override and not exists (select from called_instan
 
 const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused,
   business_key as "businessKey", status, instance.suspended,  started_at as "startedAt", ended_at as "endedAt", state, ${allowsOverride} as "allowOverride",
-  trusts_callers as "trustsCallers"`;
+  trusts_callers as "trustsCallers", instance.xmin::text as version`;
 
 const instanceTables =
   "instance join definition on definition.id = definition_id join process on process.id = process_id";
 
-type InstanceRow = Instance & Pick<Loaded, "allowOverride" | "trustsCallers">;
+type InstanceRow = Instance & Pick<Loaded, "version" | "allowOverride" | "trustsCallers">;
 
-const instanceIn = ({ allowOverride: _, trustsCallers: __, state, ...row }: InstanceRow): Instance => ({
-  ...row,
-  state: readState(state),
+const rootIn = ({ version, allowOverride, trustsCallers, state, ...row }: InstanceRow) => ({
+  version,
+  allowOverride,
+  trustsCallers,
+  instance: { ...row, state: readState(state) },
 });
 
 function readRoot(connection: Connection, root: string, id: string) {
@@ -52,9 +56,15 @@ function readRoot(connection: Connection, root: string, id: string) {
 
 /**
  * Begins a transaction, locks the request and reads it, in one round trip. The reads are statements of their own: one
- * that also took the lock would, after waiting for it, return other tables' rows from before the wait.
+ * that also took the lock would, after waiting for it, return other tables' rows from before the wait. Unless it
+ * `waits`, it answers with the id of a request that is locked.
  */
-export async function lockAndLoad(connection: Connection, target: Target): Promise<Loaded | undefined> {
+export async function lockAndLoad(
+  connection: Connection,
+  target: Target,
+  { waits }: { waits: boolean },
+): Promise<Loaded | { lockedId: string } | undefined> {
+  const orSkip = waits ? "" : "skip locked";
   const [id, root] =
     "taskId" in target
       ? [target.taskId, "(select root_id from task where id = $1)"]
@@ -72,32 +82,24 @@ export async function lockAndLoad(connection: Connection, target: Target): Promi
     // Fetching takes no request's lock, so this row needs its own.
     externalTasks:
       "externalTaskId" in target &&
-      `select ${tables.externalTasks.columns} from external_task where id = $1 for update`,
+      `select ${tables.externalTasks.columns} from external_task where id = $1 for update ${orSkip}`,
   };
   const wanted = Object.entries(own).flatMap(([name, text]) => (text ? { name, text } : []));
-  const [, , [row], variables, ...rows] = await connection.batch([
+  const [, locked, [row], variables, ...rows] = await connection.batch([
     // Stated, because under a stricter default the reads would not see what the lock's last holder wrote.
     query(connection, "begin isolation level read committed"),
-    query(connection, `select from instance where id = ${root} for no key update`, id),
+    query(connection, `select from instance where id = ${root} for no key update ${orSkip}`, id),
     ...readRoot(connection, root, id),
     ...wanted.map(({ text }) => query(connection, text, id)),
   ]);
   if (!row) return undefined;
-  const { allowOverride, trustsCallers } = row;
-  const instance = instanceIn(row);
   const found = Object.fromEntries(wanted.map(({ name }, index) => [name, rows[index]]));
-  return {
-    instance,
-    allowOverride,
-    trustsCallers,
-    variables,
-    tasks: [],
-    rounds: [],
-    seats: [],
-    externalTasks: [],
-    ...found,
-  };
+  if (!waits && (!locked.length || found.externalTasks?.length === 0)) return { lockedId: row.id };
+  return { ...rootIn(row), variables, tasks: [], rounds: [], seats: [], externalTasks: [], ...found };
 }
+
+export const versionOf = (connection: Connection, id: string) =>
+  query<{ version: string }>(connection, "select xmin::text as version from instance where id = $1", id);
 
 /** Several requests' live state as of one moment, with no lock. `connection` must not be in a transaction. */
 export async function liveState(
@@ -119,7 +121,7 @@ export async function liveState(
     query(connection, "commit"),
   ]);
   return instances.map((instance) => ({
-    instance: instanceIn(instance),
+    ...rootIn(instance),
     variables: variables.filter(({ rootId }) => rootId === instance.id),
   }));
 }
@@ -137,7 +139,9 @@ export async function withTasks(connection: Connection, id: string) {
     ),
     query(connection, "commit"),
   ]);
-  return instance && { instance: instanceIn(instance), variables, tasks: [...tasks], called };
+  return (
+    instance && { ...rootIn(instance), variables, tasks: [...tasks], called: called.map((each) => each.definitionId) }
+  );
 }
 
 /** A whole request as of one moment, with no lock. `connection` must not be in a transaction. */
@@ -159,13 +163,9 @@ export async function snapshot(
     query(connection, "commit"),
   ]);
   if (!row) return undefined;
-  const { allowOverride, trustsCallers } = row;
-  const instance = instanceIn(row);
   const parsed = events.map(({ text }): HistoryEvent => JSON.parse(text));
   return {
-    instance,
-    allowOverride,
-    trustsCallers,
+    ...rootIn(row),
     variables,
     tasks: [...tasks],
     rounds: [...rounds],

@@ -17,6 +17,8 @@ export class Table<T extends object> {
   readonly #name: string;
   readonly #write: string;
   readonly #writeAcross: string;
+  readonly #fields: (keyof T)[];
+  readonly #updates: (keyof T)[];
 
   /** `updates` lists the fields that change after the insert; `"ignore"` lets a repeated row pass. */
   constructor(
@@ -29,6 +31,8 @@ export class Table<T extends object> {
     const updates = conflict && conflict.updates !== "ignore" && conflict.updates.map(snake);
     const action = updates ? `update set ${updates.map((column) => `${column} = excluded.${column}`)}` : "nothing";
     this.#name = name;
+    this.#fields = fields as (keyof T)[];
+    this.#updates = conflict && conflict.updates !== "ignore" ? conflict.updates : [];
     this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
     const insert = (rows: string) => `insert into ${name} (tenant, root_id, ${fields.map(snake)}) ${rows}
       ${conflict ? `on conflict (${conflict.key}) do ${action}` : ""}`;
@@ -45,6 +49,19 @@ export class Table<T extends object> {
   /** For rows of several requests. */
   writeAcross(connection: Connection, rows: (T & { tenant: string; rootId: string | null })[]): Statement[] {
     return rows.length ? [query(connection, this.#writeAcross, JSON.stringify(rows))] : [];
+  }
+
+  /** The rows that `write` leaves, where `stored` were. */
+  merge(stored: T[] = [], written: T[], keyOf: (row: T) => string): T[] {
+    if (!written.length) return stored;
+    const rows = new Map(stored.map((row) => [keyOf(row), row]));
+    for (const row of written) {
+      const before = rows.get(keyOf(row));
+      const merged: Partial<Record<keyof T, unknown>> = { ...before };
+      for (const field of before ? this.#updates : this.#fields) merged[field] = row[field] ?? null;
+      rows.set(keyOf(row), merged as T);
+    }
+    return [...rows.values()];
   }
 
   remove(connection: Connection, ids: string[]): Statement[] {

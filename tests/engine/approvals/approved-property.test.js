@@ -18,7 +18,9 @@ function objectionsTo(model, record) {
 }
 
 onDatabase((database) => {
-  const office = useOffice(database, { plugins });
+  // A third of the stories are read from the database for each command, as on a node that did not start them.
+  let isForgetful = false;
+  const office = useOffice(database, { plugins, onCommit: (id) => isForgetful && office.remembered.forget(id) });
 
   test("a request is approved when, and only when, the route of its final data has approved that data", {
     timeout: runs * 3000 + 30_000,
@@ -26,6 +28,7 @@ onDatabase((database) => {
     const failures = [];
     const ended = [];
     for (let story = seed; story < seed + runs; story++) {
+      isForgetful = story % 3 === 0;
       const dice = diceOf(story);
       const model = randomModel(dice, { isCards: story % 4 === 0 });
       const log = [];

@@ -47,6 +47,7 @@ onDatabase((database) => {
     const request = await office.start(twoThirdsAndCfo(), { users: five });
     await database.sql`update seat set weight = 1 where root_id = ${request.id}`;
     await database.sql`update round set tally = tally - 'listed' where root_id = ${request.id}`;
+    office.remembered.forget(request.id);
     for (const person of ["ana", "ben", "cy", "cfo"]) await request.approve(person);
     expect(await request.verdicts()).toEqual(["accepted"]);
   });

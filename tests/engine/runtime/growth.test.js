@@ -35,6 +35,7 @@ onDatabase((database) => {
     const model = straight("old", userTask("read", "ana"), setting("count", "${execution.setVariable('n', x.size())}"));
     const story = await office.start(model, { x: [] });
     await database.sql`update variable set text = ${`[${"0,".repeat(2_000_000)}1.${"0".repeat(500)}]`} where root_id = ${story.id} and name = 'x'`;
+    office.remembered.forget(story.id);
     await story.complete("ana");
     expect(await story.read()).toMatchObject({ status: "completed", variables: { n: 2_000_001n } });
   });

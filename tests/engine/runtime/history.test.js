@@ -38,7 +38,7 @@ onEachDatabase((database) => {
     expect(hashes.size).toBe(2);
   });
 
-  test.each(["event", "revision"])("the database refuses to rewrite the table %s", async (table) => {
+  test.each(["history", "revision"])("the database refuses to rewrite the table %s", async (table) => {
     await office.start(anyOne, variables);
     for (const statement of [`update ${table} set tenant = 'x'`, `delete from ${table}`, `truncate ${table}`]) {
       await expect(database.sql.unsafe(statement)).rejects.toThrow(/append-only/);

@@ -178,7 +178,7 @@ onPostgres((database) => {
     const [job] = await shop.jobs.claim(1, 15_000);
     const answer = answerTo(budget.approve("ben", { alongside }));
     await shop.blocked(1);
-    const firing = shop.jobs.attempt(job);
+    const firing = (await shop.node()).jobs.attempt(job);
     await shop.blocked(2);
     await Promise.all([release(), firing]);
     expect(await outcomeOf(budget, answer)).toEqual(voteWon);
@@ -189,7 +189,7 @@ onPostgres((database) => {
     shop.work = firing.pass;
     const listener = '<extensionElements><flowable:executionListener event="start" class="work"/></extensionElements>';
     const budget = await overdue(escalating().replace("<timerEventDefinition", `${listener}$&`));
-    const fired = shop.engine.runDueJobs();
+    const fired = (await shop.node()).engine.runDueJobs();
     await firing.reached();
     const answer = answerTo(budget.approve("ben"));
     await shop.blocked(1);

@@ -18,7 +18,11 @@ onPostgres((database) => {
   });
   const api = useApi(counted, { ana: {} });
 
-  test.each([5, 300])("among %i seats, a vote that does not decide takes three round trips", async (seats) => {
+  // The node remembers the small request, and reads the wide one under its lock.
+  test.each([
+    [5, 2],
+    [300, 3],
+  ])("among %i seats, a vote that does not decide takes %i round trips", async (seats, trips) => {
     // Live updates go out on a timer of their own, which would be counted too.
     api.context.live.close();
     const process = await api.publish(committee("budget", policy("percentage", { share: "60%" })));
@@ -32,6 +36,6 @@ onPostgres((database) => {
     }
     // The first also checks the password against its hash, and prepares the statements.
     await tripsOfVote();
-    expect(await tripsOfVote()).toBe(3);
+    expect(await tripsOfVote()).toBe(trips);
   });
 });

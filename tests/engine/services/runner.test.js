@@ -1,0 +1,105 @@
+import { expect, onTestFinished, test } from "vitest";
+import { onPostgres } from "../../support/databases.js";
+import { committee, policy, taskListener } from "../../support/models.js";
+import { refusalOf, Story } from "../../support/office.js";
+import { useWorkshop } from "./jobs/workshop.js";
+
+const users = ["ana", "ben", "cy"];
+const unanimous = committee("budget", policy("all-pass"));
+
+onPostgres((database) => {
+  const shop = useWorkshop(database);
+  const elsewhere = async ({ id }) => new Story((await shop.node()).engine, id);
+  const vote = (taskId, id) => shop.engine.decide({ taskId, actor: { id }, action: "approve" });
+
+  test("a node that remembers a request counts the vote that another node has taken since", async () => {
+    const request = await shop.start(unanimous, { users });
+    const [ana, cy] = [await request.taskOf("ana"), await request.taskOf("cy")];
+    await vote(ana, "ana");
+    await (await elsewhere(request)).approve("ben");
+    await vote(cy, "cy");
+    expect(await request.verdicts()).toEqual(["accepted"]);
+  });
+
+  test("it does not approve what another node has rejected", async () => {
+    const request = await shop.start(committee("budget", policy("count", { count: 1 })), { users: ["ana"] });
+    const task = await request.taskOf("ana");
+    await (await elsewhere(request)).reject("ana");
+    expect(await refusalOf(vote(task, "ana"))).toMatchObject({ code: "task-closed" });
+    expect(await request.status()).toBe("rejected");
+  });
+
+  test.each([
+    ["ana", "not-your-task"],
+    ["dee", "approved"],
+  ])("once another node has moved Ana's seat to Dee, a vote by %s is %s", async (person, answer) => {
+    const request = await shop.start(unanimous, { users });
+    const task = await request.taskOf("ana");
+    await (await elsewhere(request)).transfer("ana", "dee");
+    expect(
+      await vote(task, person).then(
+        ({ state }) => state,
+        ({ code }) => code,
+      ),
+    ).toBe(answer);
+  });
+
+  test("it reads what another node has written", async () => {
+    const request = await shop.start(unanimous, { users });
+    await (await elsewhere(request)).approve("ben");
+    expect(await request.states()).toEqual(["ana open", "ben approved", "cy open"]);
+  });
+
+  test("a plugin is called once for a vote, and not for one that is refused, however stale the node's memory", async () => {
+    const noting = committee("budget", policy("all-pass") + taskListener("complete", "note"));
+    for (const [voter, notes] of [
+      ["ben", 2],
+      ["ana", 1],
+    ]) {
+      const request = await shop.start(noting, { users });
+      const task = await request.taskOf("ana");
+      await (await elsewhere(request)).approve(voter);
+      await Promise.allSettled([vote(task, "ana")]);
+      expect(shop.notes.splice(0)).toHaveLength(notes);
+    }
+  });
+
+  test("a refused command leaves nothing behind for the next one", async () => {
+    const request = await shop.start(unanimous, { users });
+    const alongside = (connection) => [connection.unsafe("select 1 / 0")];
+    await expect(request.approve("ana", { alongside })).rejects.toThrow("division by zero");
+    for (const person of ["ben", "cy"]) await request.approve(person);
+    expect(await request.states()).toEqual(["ana open", "ben approved", "cy approved"]);
+    expect(await request.verdicts()).toEqual([]);
+  });
+
+  test.each([
+    [1, "remembers", 1],
+    [1, "has not seen", 1],
+    [12, "remembers", 3],
+  ])(
+    "with %i locked requests that the node %s, the votes that wait take %i connections",
+    async (count, seen, connections) => {
+      const voters = Array.from({ length: 12 }, (_, index) => `member${index}`);
+      const locked = [];
+      for (let index = 0; index < count; index++) locked.push(await shop.start(unanimous, { users: voters }));
+      const tasks = (await Promise.all(locked.map((request) => request.read()))).flatMap((request) => request.tasks);
+      if (seen !== "remembers") shop.remembered.forget(locked[0].id);
+      const holder = await database.sql.reserve();
+      onTestFinished(() => holder.release());
+      await holder`begin`;
+      await holder`select from instance where id = any(${locked.map(({ id }) => id)}::text[]) for update`;
+
+      const votes = Promise.all(tasks.map(({ id, assignee }) => vote(id, assignee)));
+      await shop.blocked(connections);
+      const other = await shop.start(unanimous, { users });
+      for (const person of users) await other.approve(person);
+      expect(await other.verdicts()).toEqual(["accepted"]);
+      await shop.blocked(connections);
+
+      await holder`rollback`;
+      await votes;
+      for (const request of locked) expect(await request.verdicts()).toEqual(["accepted"]);
+    },
+  );
+});
