@@ -1,5 +1,6 @@
 import { isApproval, type UserTask } from "../model/graph.ts";
 import { tallyOf } from "../policies/tally.ts";
+import { undoAdjustmentsBy } from "../runtime/adjustments.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
@@ -68,6 +69,7 @@ async function restart(
   await closeSeats(run, token, old, "outdated");
   ledger.rounds.update(old, { state: "outdated", closedAt: run.ports.now });
   restartRoundAt(run, token);
+  undoAdjustmentsBy(run, token);
   const round = await addRound(run, token, step, next);
   const seat = (await ledger.seatsOf(round.id))[position];
   if (own && seat) {

@@ -1,9 +1,12 @@
 import { nextAfter } from "../model/choices.ts";
 import { type FlowNode, isActivity, isApproval, type ProcessModel } from "../model/graph.ts";
 import { writesToOthers } from "../model/outside-writes.ts";
-import { reachable } from "../model/paths.ts";
+import { flowsAfter, reachable } from "../model/paths.ts";
+import { formulasBehind } from "../runtime/adjustments.ts";
 import { followsInterruption, roundsInDoubt } from "../runtime/doubts.ts";
+import type { Edit } from "../runtime/edits.ts";
 import { goBackTo, undoApproval } from "../runtime/going-back.ts";
+import { isSameFormula } from "../runtime/origins.ts";
 import { placeOfKey, see } from "../runtime/readings.ts";
 import type { Run } from "../runtime/run.ts";
 import type { StepRound, Token } from "../runtime/state.ts";
@@ -26,9 +29,7 @@ export async function askAgain(run: Run): Promise<void> {
   if (waypoints.begun?.isUntraced) await assumeReadings(run, waypoints.begun);
   for (const waypoint of waypoints.all()) {
     for (const reading of waypoint.readings ?? []) {
-      const own = edits.filter(
-        ({ key, isForNextStep }) => reading.keys.includes(key) && (!isForNextStep || reading.kind === "step"),
-      );
+      const own = edits.filter((edit) => reading.keys.includes(edit.key) && isNewsTo(run, reading, edit));
       if (!own.length) continue;
       const differs = !readsAgainByItself(run, reading) && (await comesOutDifferently(run, reading, own));
       for (const { key, after } of own) see(reading, placeOfKey(run, key).name, after);
@@ -39,6 +40,26 @@ export async function askAgain(run: Run): Promise<void> {
       run.isEditing = true;
     }
   }
+}
+
+function isNewsTo(run: Run, reading: Reading, { key, isForNextStep, ownAt, adjustedAt }: Edit): boolean {
+  if (isForNextStep) return reading.kind === "step";
+  const isFormula = reading.kind !== "step" && reading.kind !== "flows";
+  // What the step made of one voter's entry is not outdated by the next voter's.
+  if (!adjustedAt) return !isFormula || reading.element !== ownAt;
+  if (isFormula && formulasBehind(run, key).some((formula) => isSameFormula(formula, reading))) return false;
+  return !comesAgain(run, reading, adjustedAt);
+}
+
+/** Whether the model's own loop leads there on every way on, as to the test of a balance that each pass lowers. */
+function comesAgain(run: Run, { element, definitionId, kind }: Reading, token: Token): boolean {
+  const model = run.modelOf(token);
+  if (model !== run.modelWith(definitionId ?? run.instance.definitionId)) return false;
+  // Only the flows of the token's own node are still to come.
+  if (element === token.elementId) return kind === "flows";
+  const ahead = [...reachable(model, run.nodeOf(token), ({ id }) => id !== element)];
+  const isEnd = (node: FlowNode) => node.id !== element && !flowsAfter(model, node).length;
+  return ahead.some(({ id }) => id === element) && !ahead.some(isEnd);
 }
 
 /** A write that has failed is tried again with the values of that time, which is what a correction is for. */

@@ -1,7 +1,10 @@
 import type { Component } from "../model/component.ts";
+import { expressionsOfComponent } from "../model/component.ts";
 import { componentOf, type FlowNode } from "../model/graph.ts";
+import { namesInComponent } from "../model/steering.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
+import { beginFormula } from "../runtime/origins.ts";
 import { fromNamed } from "../runtime/parameters.ts";
 import type { CallOutcome, Kept } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -33,6 +36,8 @@ function workOf(node: FlowNode): Component {
 async function enterComponent(scope: Scope, node: FlowNode, component: Component): Promise<void> {
   const { run, token } = scope;
   const calls = callsAt(run, token);
+  const parts = expressionsOfComponent(component).map(({ expression }) => expression);
+  beginFormula(scope, { element: node.id }, namesInComponent(node), parts);
   if (!calls?.mayMake(component))
     return component.type === "assign"
       ? conclude(scope, node, await performComponent(scope, node, component))

@@ -52,6 +52,12 @@ export const steeringExpressions = remembered((model: ProcessModel) => {
   return new Map(steering.map(({ expression }) => [expression, variablesRead(expression.syntax)]));
 });
 
+/** The variables that pick a route, people or a time. */
+export const pickingNames = remembered((model: ProcessModel) => {
+  const picking = expressionsOf(model).filter(({ role }) => !["optional", "inner", "text", "other"].includes(role));
+  return new Set(picking.flatMap(({ expression }) => variablesRead(expression.syntax) ?? []));
+});
+
 export const namesInConditions = remembered((flows: SequenceFlow[]) =>
   allOf(flows.flatMap(({ condition, skip }) => [condition ?? [], skip ?? []].flat()).map(namesInExpression)),
 );

@@ -1,14 +1,16 @@
 import { encode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
-import { answersAt, namesSetAfreshAt, nextPeopleAt, routingNames, saysYes } from "../model/answers.ts";
+import { answersAt, namesSetAfreshAt, nextPeopleAt, ownFields, routingNames, saysYes } from "../model/answers.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
 import type { Passing } from "../model/mappings.ts";
 import { formNames, isVerdictName, namesReadAt } from "../model/steering.ts";
+import { adjust, forgetAdjustments } from "./adjustments.ts";
 import { markUnread } from "./doubts.ts";
+import { keepOrigins, originsOf } from "./origins.ts";
 import { keepOnReturn, keyOf, placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
-import type { State } from "./state.ts";
+import type { State, Token } from "./state.ts";
 import { union } from "./waypoints.ts";
 
 // What a value that a caller sends to a running request means for its route and for its verdict.
@@ -20,6 +22,10 @@ export interface Edit {
   after: StoredValue | undefined;
   /** Set where it names the next step's people, and so says nothing about whom earlier steps should have asked. */
   isForNextStep?: boolean;
+  /** The step, where it is what each of its several people enters for themselves. */
+  ownAt?: string;
+  /** Set where the model has worked it out from its own old value. */
+  adjustedAt?: Token;
 }
 
 export interface Sender {
@@ -56,7 +62,14 @@ export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender
     if (!isChanged || afresh.includes(name) || isVerdictName(model, name)) continue;
     if (entered?.has(name)) {
       nextPeople ??= step && nextPeopleAt(model, step);
-      addEdit(scope, { key, before, after, isForNextStep: nextPeople?.includes(name) });
+      const isOwn = step?.multiInstance && !isRequests && ownFields(step).some((field) => field.name === name);
+      addEdit(scope, {
+        key,
+        before,
+        after,
+        isForNextStep: nextPeople?.includes(name),
+        ownAt: isOwn ? step.id : undefined,
+      });
     } else if (before)
       replacesData ||= formNames(model).has(name) || (isFact(scope, name) && routingNames(model).has(name));
   }
@@ -66,38 +79,59 @@ export function noteSent(scope: Scope, values: Sent[], { entered, step }: Sender
 const isFact = ({ run }: Scope, name: string) => Boolean(run.instance.state.facts?.includes(name));
 
 function addEdit({ run, token }: Scope, edit: Edit): void {
+  const { state } = run.instance;
   run.edits.push(edit);
+  // A resubmission begins the route, as a start does.
+  if (state.returned?.token !== token.id || state.returned.to !== "requester")
+    state.edited = union(state.edited, [edit.key]);
   for (const each of run.tokens.lineOf(token).slice(0, -1)) each.edited = union(each.edited, [edit.key]);
 }
 
 /**
  * A mapping, a listener or an assignment can copy what a person has entered into another field, or work that field out
- * from it. That is the person's change too.
+ * from it. That is the person's change too. Answers false if the value is not to be set, because the field has it in it.
  */
-export function noteCopiedEdit(scope: Scope, scopeId: string, name: string, value: TypedValue): void {
+export function noteSetting(scope: Scope, scopeId: string, name: string, value: TypedValue): boolean {
   const { run, token } = scope;
   const model = run.modelOf(token);
-  if (!run.waypoints.first || token.process || value.transient || !isEditable(model, name)) return;
-  const read = namesReadAt(model, run.nodeOf(token));
-  const earlier = run.tokens
-    .lineOf(token)
-    .flatMap(({ editedBefore = [] }) => editedBefore)
-    .filter((key) => read?.includes(placeOfKey(run, key).name) ?? true);
-  const sources = [...(token.edited ?? []), ...earlier];
-  if (!sources.length) return;
-  const [before, after] = [run.variables.stored(scopeId, name), encode(value)];
-  const { text } = after;
-  const isCopy = sources.some((key) => {
-    const source = placeOfKey(run, key);
-    return run.variables.stored(source.scopeId, source.name)?.text === text;
-  });
-  // A value that is worked out from its own old one would be worked out twice if the request went back.
-  const isWorkedOut = read && !read.includes(name) && sources.some((key) => read.includes(placeOfKey(run, key).name));
-  if (!before || before.text === text || !(isCopy || isWorkedOut)) return;
+  if (!run.waypoints.first || isVerdictName(model, name)) return true;
   const key = keyOf(run, scopeId, name);
-  addEdit(scope, { key, before, after });
+  const origins = originsOf(scope, value);
+  keepOrigins(run, key, origins);
+  const before = formNames(model).has(name) && !value.transient ? run.variables.stored(scopeId, name) : undefined;
+  if (!before) return true;
+
+  const after = encode(value);
+  const onPath = [
+    ...(token.edited ?? []),
+    ...run.tokens.lineOf(token).flatMap(({ editedBefore = [] }) => editedBefore),
+  ];
+  const edited = new Set([...onPath, ...(run.instance.state.edited ?? [])]);
+  const others = origins.flatMap((each) => (each.key === key ? [] : each.key));
+  const isEntered = others.some((other) => edited.has(other));
+  const formulas = origins.flatMap((each) => (each.key === key && each.by) || []);
+  const adjusting = { key, formulas, others, current: before, result: after, isEntered };
+  const adjusted = formulas.length ? adjust(scope, adjusting) : undefined;
+  if (adjusted === "repeat") return false;
+  if (before.text === after.text) return true;
+  if (!adjusted) forgetAdjustments(run, key);
+
+  const isEdit = adjusted ? adjusted === "edit" : isEntered || isCopy(scope, onPath, after);
+  if (token.process || !isEdit) return true;
+  addEdit(scope, { key, before, after, adjustedAt: adjusted && token });
   keepOnReturn(run, key);
   noteReplaced(run, { name, revision: run.instance.state.revision, instanceId: token.instanceId });
+  return true;
+}
+
+/** What sets a value may not say what it read, so one that equals an entry on its own path is taken for a copy. */
+function isCopy({ run, token }: Scope, entered: string[], { text }: StoredValue): boolean {
+  const read = token.process ? [] : namesReadAt(run.modelOf(token), run.nodeOf(token));
+  return entered.some((key) => {
+    const { scopeId, name } = placeOfKey(run, key);
+    const mayBeRead = token.edited?.includes(key) || (read?.includes(name) ?? true);
+    return mayBeRead && run.variables.stored(scopeId, name)?.text === text;
+  });
 }
 
 /** Votes that were cast or begun on the value before are now out of date. */

@@ -1,4 +1,5 @@
 import { decode } from "../base/stored-value.ts";
+import { forgetAdjustments, undoAdjustmentsAt } from "./adjustments.ts";
 import { cancelTokens } from "./cancel.ts";
 import { begin } from "./containers.ts";
 import { reopenDoubts } from "./doubts.ts";
@@ -92,6 +93,7 @@ export function undoFrom(run: Run, waypoint: Waypoint): StepRound[] {
   const left = run.waypoints.all();
   const beside = left.filter((each) => !earlier.includes(each));
   restore(run, waypoints, beside);
+  undoAdjustmentsAt(run, waypoints);
   reopenDoubts(run, waypoints, earlier);
 
   const tokens = new Set(waypoints.flatMap(({ rounds = [] }) => rounds));
@@ -120,6 +122,7 @@ function restore(run: Run, waypoints: Waypoint[], beside: Waypoint[]): void {
     const holder = run.tokens.find(scopeId);
     if (!holder || beside.some(({ overwritten }) => overwritten?.[key])) continue;
     const place = { instanceId: run.placeOf(holder).instanceId, scopeId, name, createdAt: run.ports.now };
+    if (value?.text !== run.variables.stored(scopeId, name)?.text) forgetAdjustments(run, key, value);
     if (value) run.variables.set(place, decode(value));
     else run.variables.delete(scopeId, name);
   }

@@ -8,6 +8,7 @@ import { type Element, type Listener, label, type UserTask } from "../model/grap
 import { type Script, scriptLimits } from "../model/scripts.ts";
 import { type Extras, pluginContext } from "./environment.ts";
 import type { Thrown } from "./faults.ts";
+import { alsoReads, beginFormula } from "./origins.ts";
 import { noteScript, noteValues } from "./readings.ts";
 import type { Task } from "./records.ts";
 import type { Scope } from "./scope.ts";
@@ -60,6 +61,7 @@ export async function callPlugin(
   const { name } = listener;
   const plugin = scope.run.ports.registry.listeners.get(name);
   if (!plugin) throw unbound([name]);
+  beginFormula(scope, { element: element.id }, [], [...listener.fields.values()]);
   const fields = [...listener.fields].map(([field, expression]) => [
     field,
     copyOf(field, scope.evaluate(expression, element, extrasOf(scope, event, task))),
@@ -72,6 +74,7 @@ export async function callPlugin(
       ...context,
       getVariable(variable) {
         noteValues(scope, [variable], element);
+        alsoReads(scope, variable);
         return context.getVariable(variable);
       },
       event,

@@ -4,19 +4,25 @@ import { isStorableText, type TypedValue, typed } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand, operandOfTyped, sizeOfOperand, toText, typedOperand } from "../expressions/operand.ts";
 import type { Element, FlowNode } from "../model/graph.ts";
-import type { Passing, Template } from "../model/mappings.ts";
+import { expressionsIn, type Passing, type Template } from "../model/mappings.ts";
 import type { Extras } from "./environment.ts";
+import { beginExpressions, beginFormula, passOn } from "./origins.ts";
 import type { Scope } from "./scope.ts";
 import type { NamedValue } from "./state.ts";
 
 // Values on their way into or out of an element.
 
 export function applyInputs(scope: Scope, node: FlowNode): void {
-  for (const { name, value } of node.inputs) scope.setLocal(name, filled(scope, node, name, value));
+  for (const { name, value } of node.inputs) scope.setLocal(name, mapped(scope, node, name, value));
 }
 
 export function applyOutputs(scope: Scope, node: FlowNode): void {
-  for (const { name, value } of node.outputs) scope.set(name, filled(scope, node, name, value), { outside: true });
+  for (const { name, value } of node.outputs) scope.set(name, mapped(scope, node, name, value), { outside: true });
+}
+
+function mapped(scope: Scope, at: Element, name: string, template: Template): TypedValue {
+  beginExpressions(scope, at.id, expressionsIn(template));
+  return filled(scope, at, name, template);
 }
 
 function filled(scope: Scope, at: Element, name: string, template: Template): TypedValue {
@@ -68,17 +74,20 @@ export function passed(from: Scope, at: Element, passings: Passing[], readsLocal
   const copies = passings.flatMap((passing): Passed | Passed[] => {
     const { local } = passing;
     const isNarrow = local && readsLocally;
-    if (passing.kind === "all")
-      return [...from.all({ local: isNarrow })].map(([name, value]) => ({ name, value, source: name, local }));
+    const copyOf = (source: string, name: string, isTransient = false) => {
+      beginFormula(from, { element: at.id }, [source]);
+      const value = (isNarrow ? from.getLocal(source) : from.get(source)) ?? typed(name, null);
+      return { name, value: passOn(from, { ...value, transient: isTransient || value.transient }), source, local };
+    };
+    if (passing.kind === "all") return from.names({ local: isNarrow }).map((name) => copyOf(name, name));
     const name = from.read(passing.target, at, toName);
     const { transient } = passing;
     if (passing.kind === "expression") {
       const { syntax } = passing.source;
-      const value = { ...valueFrom(from, at, name, passing.source, { local: isNarrow }), transient };
+      const value = passOn(from, { ...valueFrom(from, at, name, passing.source, { local: isNarrow }), transient });
       return { name, value, local, source: syntax.kind === "name" ? syntax.name : undefined };
     }
-    const value = (isNarrow ? from.getLocal(passing.source) : from.get(passing.source)) ?? typed(name, null);
-    return { name, value: { ...value, transient: transient || value.transient }, source: passing.source, local };
+    return copyOf(passing.source, name, transient);
   });
   for (const { value } of copies) from.run.allowance.spend(sizeOfOperand(value.value));
   return copies;

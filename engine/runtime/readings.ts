@@ -7,6 +7,7 @@ import { componentOf, type Element, type FlowNode, type SequenceFlow } from "../
 import { writesToOthers } from "../model/outside-writes.ts";
 import { variablesReadByScript } from "../model/scripts.ts";
 import { formNames, type Names, namesInComponent, namesInConditions, steeringExpressions } from "../model/steering.ts";
+import { beginFormula } from "./origins.ts";
 import { passExit, waypointAt } from "./route.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
@@ -74,7 +75,9 @@ export function noteCondition(scope: Scope, { syntax, source }: Expression, at: 
 }
 
 export function noteScript(scope: Scope, source: string, at: Element): void {
-  note(scope, variablesReadByScript(source), { kind: "script", element: at.id, source: sha256(source) });
+  const [names, formula] = [variablesReadByScript(source), { element: at.id, source: sha256(source) }];
+  note(scope, names, { kind: "script", ...formula });
+  beginFormula(scope, formula, names);
 }
 
 /** For what cannot be asked again without doing it again, so that any change to these values counts. */

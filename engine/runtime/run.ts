@@ -13,6 +13,8 @@ import type { Edit } from "./edits.ts";
 import type { EventBody, HistoryEvent } from "./events.ts";
 import { accessBehind, type Keyholding } from "./keyholding.ts";
 import { Ledger, type RowSource } from "./ledger.ts";
+import type { Working } from "./origins.ts";
+import { placeOfKey } from "./readings.ts";
 import type { Broadcast, Changes, ComponentReport, EventRow, Instance, Revision, Variable } from "./records.ts";
 import type { State, Token, Wait } from "./state.ts";
 import { Tokens } from "./tokens.ts";
@@ -79,6 +81,7 @@ export class Run {
   /** Submitted values that have changed since open rounds were last looked at. */
   readonly revised: State["replaced"] = [];
   readonly edits: Edit[] = [];
+  working?: Working;
   /** Whether this command has made the change that the route must follow. Only then can it be refused for that. */
   isEditing = false;
   /** What the directory has said of people who hold tasks. */
@@ -240,11 +243,21 @@ export class Run {
     return waypoints.all();
   }
 
+  #inLiveScopes<Item>(byKey: Record<string, Item> = {}): Record<string, Item> | undefined {
+    const live = Object.entries(byKey).filter(([key]) => this.tokens.find(placeOfKey(this, key).scopeId));
+    return live.length ? Object.fromEntries(live) : undefined;
+  }
+
   changes(): Changes {
     const { instance, ledger, tokens } = this;
     const { waits, done } = tokens.root;
     const root = waits || done ? { waits, done } : undefined;
-    const route = instance.status === "running" ? this.#route() : undefined;
+    const isRunning = instance.status === "running";
+    const route = isRunning ? this.#route() : undefined;
+    const { state } = instance;
+    state.origins = isRunning ? this.#inLiveScopes(state.origins) : undefined;
+    state.adjustments = isRunning ? this.#inLiveScopes(state.adjustments) : undefined;
+    if (!isRunning) state.edited = undefined;
     return {
       instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root, route } },
       calledInstances: [...ledger.calledInstances.values()],

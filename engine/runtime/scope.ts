@@ -5,10 +5,12 @@ import type { Expression } from "../expressions/expression.ts";
 import { cannotBe, type Operand } from "../expressions/operand.ts";
 import { ExpressionError, UnknownVariable } from "../expressions/syntax.ts";
 import { type Element, label } from "../model/graph.ts";
+import { valueBeforeAdjusting } from "./adjustments.ts";
 import { variableChanged } from "./conditions.ts";
 import { noteOrigin } from "./doubts.ts";
-import { noteCopiedEdit } from "./edits.ts";
+import { noteSetting } from "./edits.ts";
 import { type Extras, environmentOf } from "./environment.ts";
+import { beginExpressions } from "./origins.ts";
 import { repeatsVerdict } from "./overruling.ts";
 import { supersedeVerdicts, verdictValue } from "./path-verdicts.ts";
 import { keyOf, noteExpression, noteOverwriting } from "./readings.ts";
@@ -64,6 +66,8 @@ export class Scope {
   }
 
   get(name: string): TypedValue | undefined {
+    const unadjusted = this.run.instance.state.adjustments && valueBeforeAdjusting(this, name);
+    if (unadjusted) return unadjusted;
     const owner = this.#ownerOf(name);
     const onPath = name === "nextSeqId" || this.isShared(name) ? verdictValue(this.token, name) : undefined;
     return onPath ?? (owner === undefined ? undefined : this.#local(owner, name));
@@ -139,6 +143,7 @@ export class Scope {
   /** Evaluates and converts, and blames the element for a failure of either. */
   read<T>(expression: Expression, at: Element, convert: (operand: Operand) => T, extras?: Extras): T {
     noteExpression(this, expression, at);
+    beginExpressions(this, at.id, [expression]);
     try {
       return convert(expression.evaluate(environmentOf(this, at, extras)));
     } catch (error) {
@@ -161,7 +166,7 @@ export class Scope {
     const change = run.variables.has(scopeId, name) ? "update" : "create";
     if (!value.transient) noteOverwriting(this, scopeId, name);
     noteOrigin(this, name);
-    noteCopiedEdit(this, scopeId, name, value);
+    if (!noteSetting(this, scopeId, name, value)) return;
     const place = { instanceId: this.instance.instanceId, scopeId, name, createdAt: run.ports.now };
     run.allowance.spendOnVariable(run.variables.set(place, value));
     variableChanged(run, scopeId, name, change);

@@ -1,5 +1,7 @@
 import type { Signed } from "../base/hashes.ts";
 import type { StoredValue } from "../base/stored-value.ts";
+import type { Adjustment } from "./adjustments.ts";
+import type { Origin } from "./origins.ts";
 import type { Waypoint } from "./waypoints.ts";
 
 export type Verdict = "accepted" | "rejected";
@@ -17,6 +19,10 @@ export interface State {
   steps: StepRound[];
   /** The points that it can be put back to. An ended request has none. */
   route?: Waypoint[];
+  /** While it runs: the variables that people have changed since its start, and by variable, how the model worked it out. */
+  edited?: string[];
+  origins?: Record<string, Origin[]>;
+  adjustments?: Record<string, Adjustment[]>;
   /** The variables that hold something whose meaning the model does not give, such as a worker's result. */
   unread?: string[];
   /** What the end events reached so far declare. */

@@ -28,6 +28,8 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   checkVariableCount(values.size);
   const { run } = scope;
   const { state } = run.instance;
+  // These come from the caller, and not from what the model worked out last.
+  run.working = undefined;
   const held = { count: run.variables.count, growth: run.variables.growth };
   const number = state.revision + 1;
   const fields: Revision["fields"] = [];

@@ -17,6 +17,8 @@ export interface Waypoint extends Pick<Token, "parentId" | "elementId" | "via" |
   readings?: Reading[];
   /** By variable: what it held before the model set it, and the number of the last event before that. */
   overwritten?: Record<string, { at: number; value?: StoredValue }>;
+  /** By element and variable: the number of the last event before the first adjustment here. */
+  adjusted?: Record<string, number>;
   /** The tokens whose rounds were opened. */
   rounds?: string[];
   /** What the end events that were reached declare or are named for, or that an unreadable choice led to one. */
@@ -197,6 +199,8 @@ function absorb(into: Waypoint, later: Waypoint): void {
     into.overwritten ??= {};
     if ((into.overwritten[key]?.at ?? Number.POSITIVE_INFINITY) > old.at) into.overwritten[key] = old;
   }
+  for (const [name, at] of Object.entries(later.adjusted ?? {}))
+    into.adjusted = { ...into.adjusted, [name]: Math.min(at, into.adjusted?.[name] ?? at) };
   into.rounds = union(into.rounds, later.rounds);
   into.outcomes = union(into.outcomes, later.outcomes);
   into.doubts = union(into.doubts, later.doubts);
