@@ -74,6 +74,7 @@ export const refusalKinds = {
   "timed-out": "cannot-continue",
   "uncaught-error": "cannot-continue",
   "limit-reached": "cannot-continue",
+  busy: "busy",
 } as const;
 
 export type RefusalCode = keyof typeof refusalKinds;

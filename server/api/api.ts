@@ -1,4 +1,4 @@
-import { Hono, type MiddlewareHandler } from "hono";
+import { Hono } from "hono";
 import type { Context } from "../platform/context.ts";
 import { createEngineRest } from "./engine-rest/app.ts";
 import { createMonitoring } from "./monitoring.ts";
@@ -9,18 +9,9 @@ import { createV1 } from "./v1/app.ts";
 /** These are answered ahead of Next, whose routing costs more than a vote does. */
 export const isApiPath = (url: string) => /^\/(api\/v1|api\/health|api\/metrics|engine-rest)([/?]|$)/.test(url);
 
-/** Hono's body limit copies a request that states no length, and Node cannot copy the adapter's stand-in for one. */
-const withNativeRequest: MiddlewareHandler = ({ req }, next) => {
-  if (req.method !== "GET" && req.header("content-length") === undefined) {
-    const { url, method, headers, body, signal } = req.raw;
-    req.raw = new Request(url, { method, headers, body, signal, duplex: "half" } as RequestInit);
-  }
-  return next();
-};
-
 export function createApi(context: Context): Hono {
   return new Hono()
-    .use(timeCall, withNativeRequest)
+    .use(timeCall)
     .route("/", createMonitoring(context))
     .route("/api/v1", createV1(context))
     .route("/engine-rest", createEngineRest(context))

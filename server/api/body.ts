@@ -1,28 +1,29 @@
-import type { MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { HttpBindings } from "@hono/node-server";
+import type { Context as HttpContext } from "hono";
 import { jsonFault, parseJson } from "../../engine/base/json.ts";
 import { limits } from "../../engine/base/limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { type Arrival, intake, isSmall, type ReceivedBody } from "../platform/bodies.ts";
 import type { Context } from "../platform/context.ts";
 
-export function bodyLimitOf(maxSize: number): MiddlewareHandler {
-  const megabytes = maxSize / 2 ** 20;
-  const limit = bodyLimit({
-    maxSize,
-    onError() {
-      throw new Refusal("too-large", `The body can have at most ${megabytes} MB.`, { megabytes });
-    },
-  });
-  // Hono's check makes a web stream of every body, which is slow, even where it then goes by the stated length.
-  return (http, next) => {
-    const { req } = http;
-    const fits = !req.header("transfer-encoding") && Number(req.header("content-length")) <= maxSize;
-    return fits || req.method === "GET" ? next() : limit(http, next);
-  };
+/** Takes a call's body, and keeps it until `use` ends. It comes after authentication, so a stranger's is never read. */
+export function withBody<Result>(
+  { req, env }: HttpContext<{ Bindings?: Partial<HttpBindings> }>,
+  terms: Pick<Arrival, "sender" | "limit" | "lane">,
+  use: (body: ReceivedBody) => Promise<Result>,
+): Promise<Result> {
+  const stated = req.header("content-length");
+  async function* chunks() {
+    if (req.method === "GET" || req.method === "HEAD") return;
+    if (isSmall(stated)) yield new Uint8Array(await req.arrayBuffer());
+    // Node.js 20's web stream of a request reads on however slowly it is emptied.
+    else yield* env?.incoming?.iterator({ destroyOnReturn: false }) ?? req.raw.body ?? [];
+  }
+  return intake.receive({ ...terms, stated, chunks: chunks() }, use);
 }
 
 /** No body means no fields. */
-export function jsonOf(bytes: ArrayBuffer | Uint8Array): unknown {
+export function jsonOf(bytes: Uint8Array): unknown {
   try {
     return bytes.byteLength ? parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes), limits.jsonItems) : {};
   } catch (error) {

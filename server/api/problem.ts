@@ -12,6 +12,7 @@ const statuses: Record<RefusalKind, number> = {
   "wrong-state": 409,
   "too-large": 413,
   "cannot-continue": 422,
+  busy: 503,
 };
 
 /** An RFC 9457 answer. */

@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { isIPv6, type Socket } from "node:net";
 import { packageRoot } from "../../engine/host.ts";
 import { log } from "../platform/log.ts";
@@ -15,12 +15,12 @@ async function load({ localAddress = "", localPort }: Socket) {
 }
 
 /** Next is loaded for the first page, so a node that serves only the APIs never spends the memory. */
-export function lazyPages(): { answer: RequestListener; close(): Promise<void> } {
+export function lazyPages() {
   let loading: ReturnType<typeof load> | undefined;
   return {
-    answer(request, response) {
+    answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
       loading ??= load(request.socket);
-      loading.then(
+      return loading.then(
         ({ handle }) => handle(request, response),
         (err) => {
           loading = undefined;

@@ -1,6 +1,9 @@
+import { limits } from "../../engine/base/limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
+import { sizeOf } from "../../engine/base/value.ts";
 import { type useCases, useCasesByName } from "../api/use-cases.ts";
 import type { Viewer } from "../platform/access.ts";
+import { intake } from "../platform/bodies.ts";
 import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
 import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
@@ -43,6 +46,8 @@ export function servicesOver(context: Context) {
     ): Promise<{ output: OutputOf<Name>; action: ServerAction }> {
       const action = useCasesByName.get(name)?.action;
       if (!action) throw new Refusal("not-found", "There is no such action.");
+      // React's encoding lets a list name another many times over, so a small body can stand for a vast value.
+      if (sizeOf(input) > limits.madeVariableSize) throw new Refusal("too-large", "What was sent is too large.");
       return { output: await bound[name](viewer, input), action };
     },
 
@@ -62,6 +67,7 @@ export function servicesOver(context: Context) {
       viewerOf: viewerOf.bind(null, context),
     },
 
+    intake,
     live: context.live,
     settings: { secret, demo, oidc, publicUrl, signInSeconds },
   };

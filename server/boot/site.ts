@@ -8,6 +8,7 @@ import { pageTimer } from "../api/timing.ts";
 import type { Context } from "../platform/context.ts";
 import { hasDatabase } from "../platform/outage.ts";
 import type { Settings } from "../platform/settings.ts";
+import { withBoundedBodies } from "./page-bodies.ts";
 import { lazyPages } from "./pages.ts";
 import { publishServices } from "./running.ts";
 import { securePage } from "./security-headers.ts";
@@ -32,7 +33,8 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
   const address = publicUrl ? { NEXTAUTH_URL: publicUrl } : { AUTH_TRUST_HOST: "1" };
   Object.assign(process.env, address, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   publishServices(servicesOver(context));
-  const { answer: pages, close } = lazyPages();
+  const { answer, close } = lazyPages();
+  const pages = withBoundedBodies(answer);
   const timePage = pageTimer();
   const api = listenerOf(createApi(context));
   return {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Viewer } from "./access.ts";
+import type { Body as ArrivedBody } from "./bodies.ts";
 import type { Context } from "./context.ts";
 
 // How a use case is reached over `/api/v1`, and the parts that many routes share. `api/v1` serves and describes them.
@@ -14,8 +15,13 @@ export interface HttpCall {
   url: string;
 }
 
-/** Bodies that reach their use case as `bytes`. */
+/** Bodies that are not JSON. The first two reach their use case as `bytes`, and the third only as `file`. */
 export type FileBody = "xml" | "csv" | "file";
+
+export interface Sent {
+  bytes: Uint8Array<ArrayBuffer>;
+  file: ArrivedBody;
+}
 
 interface Described {
   path: string;
@@ -28,7 +34,7 @@ export interface Route<Input, Output, Body = unknown, Answer = unknown> extends 
   method: "get" | "post" | "put" | "patch" | "delete";
   body?: z.ZodType<Body> | FileBody;
   /** Runs only for a caller who has the use case's right, so what it looks up tells others nothing. */
-  input(call: HttpCall & { body: Body; bytes: Uint8Array<ArrayBuffer> }): Input | Promise<Input>;
+  input(call: HttpCall & Sent & { body: Body }): Input | Promise<Input>;
   status?: 200 | 201;
   answer: z.ZodType<Answer>;
   present(output: Output, call: HttpCall): NoInfer<Answer>;

@@ -1,9 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
+import type { TransactionSql } from "postgres";
 import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
 import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
 import type { Attachment } from "../../engine/forms/types/files.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
+import { type Body, bodyOf, pieceBytes } from "../platform/bodies.ts";
+import { Budget } from "../platform/budget.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -18,10 +21,17 @@ const fileName = z
   .transform((name) => name.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "").normalize())
   .pipe(text(255).min(1));
 
-const uploading = z.strictObject({
-  name: fileName,
-  bytes: z.instanceof(Uint8Array).refine(({ length }) => length > 0, "the file is empty"),
-});
+const content = z
+  .custom<Uint8Array | Body>((given) => given instanceof Uint8Array || typeof Object(given).pieces === "function")
+  .transform((given) => (given instanceof Uint8Array ? bodyOf(given) : given))
+  .refine(({ size }) => size > 0, "the file is empty");
+
+const uploading = z.strictObject({ name: fileName, bytes: content });
+
+/** Each keeps a connection while it is stored, and votes need the others. */
+const storing = new Budget(2);
+
+// A file's row has its first bytes, and rows of `upload_piece` the rest, so no more than a piece is ever in memory.
 
 export async function uploadFile(
   { sql, clock }: Context,
@@ -29,39 +39,69 @@ export async function uploadFile(
   input: z.input<typeof uploading>,
   receipt?: Receipt<Attachment>,
 ): Promise<Attachment> {
-  const { name, bytes } = parseInput(uploading, input);
-  const size = bytes.length;
+  const { name, bytes: body } = parseInput(uploading, input);
+  const { size } = body;
   if (size > limits.fileBytes) {
     const megabytes = limits.fileBytes / 2 ** 20;
     throw new Refusal("too-large", `A file can have at most ${megabytes} MB.`, { megabytes });
   }
-  const { files, megabytes } = unused;
-  const [isFull] = await sql`select from upload where root_id is null and uploader = ${viewer.id}
-    having count(*) >= ${files} or sum(size) + ${size} > ${megabytes * 2 ** 20}`;
-  if (isFull) {
-    const message = `Uploads that are in no request yet are limited to ${files} files and ${megabytes} MB for each person.`;
-    throw new Refusal("too-many-uploads", message, { files, megabytes });
-  }
-  const file = { id: randomUUID(), name, size, sha256: createHash("sha256").update(bytes).digest("hex") };
-  await sql.batch([
-    sql`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
-      values (${file.id}, ${viewer.tenant}, ${viewer.id}, ${name}, ${size}, ${file.sha256}, ${bytes}, ${clock.now()}::timestamptz)`,
-    ...(receipt?.alongside(sql, file) ?? []),
-  ]);
+  const hash = createHash("sha256");
+  for await (const piece of body.pieces()) hash.update(piece);
+  const file = { id: randomUUID(), name, size, sha256: hash.digest("hex") };
+
+  const giveBack = await storing.take(viewer.id, 1);
+  await sql
+    .begin("isolation level read committed", async (transaction) => {
+      // This look only saves writing a file that will be refused.
+      await checkShare(transaction, viewer, file);
+      let start = 0;
+      for await (const piece of body.pieces()) {
+        await (start
+          ? transaction`insert into upload_piece (upload_id, start, bytes) values (${file.id}, ${start}, ${piece})`
+          : transaction`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
+              values (${file.id}, ${viewer.tenant}, ${viewer.id}, ${name}, ${size}, ${file.sha256}, ${piece}, ${clock.now()}::timestamptz)`);
+        start += piece.length;
+      }
+      // One person's uploads commit one by one, on whichever nodes, and each counts those before it.
+      await transaction`select pg_advisory_xact_lock(hashtext('uploads of ' || ${viewer.id}))`;
+      await checkShare(transaction, viewer, file);
+      await Promise.all(receipt?.alongside(transaction, file) ?? []);
+    })
+    .finally(giveBack);
   return file;
 }
 
+async function checkShare(transaction: TransactionSql, viewer: Viewer, { id, size }: Attachment): Promise<void> {
+  const { files, megabytes } = unused;
+  const [isFull] =
+    await transaction`select from upload where root_id is null and uploader = ${viewer.id} and id <> ${id}
+    having count(*) >= ${files} or sum(size) + ${size} > ${megabytes * 2 ** 20}`;
+  if (!isFull) return;
+  const message = `Uploads that are in no request yet are limited to ${files} files and ${megabytes} MB for each person.`;
+  throw new Refusal("too-many-uploads", message, { files, megabytes });
+}
+
 /** To anyone who may not see the field that it is in, a file does not exist. */
-export async function downloadFile(context: Context, viewer: Viewer, fileId: string) {
+export async function downloadFile(context: Context, viewer: Viewer, fileId: string): Promise<Body & { name: string }> {
   const { sql } = context;
   const id = parseInput(reference, fileId);
-  const [place] = await sql<Place[]>`select uploader, root_id as "requestId", field from upload where id = ${id}`;
-  const [file] =
-    place && (await maySee(context, viewer, id, place))
-      ? await sql<{ name: string; bytes: Uint8Array }[]>`select name, bytes from upload where id = ${id}`
-      : [];
-  if (!file) throw new Refusal("not-found", "There is no such file.");
-  return file;
+  const [file] = await sql<(Place & { name: string; size: number; inRow: number })[]>`
+    select uploader, root_id as "requestId", field, name, size, octet_length(bytes) as "inRow" from upload where id = ${id}`;
+  if (!file || !(await maySee(context, viewer, id, file))) throw new Refusal("not-found", "There is no such file.");
+  const { name, size, inRow } = file;
+
+  // A statement for each piece, so that a slow reader keeps no connection.
+  async function* pieces() {
+    for (let start = 0; start < size; ) {
+      const [piece] = await (start < inRow
+        ? sql`select substring(bytes from ${start + 1}::int for ${pieceBytes}::int) as bytes from upload where id = ${id}`
+        : sql`select bytes from upload_piece where upload_id = ${id} and start = ${start}`);
+      if (!piece) throw new Error(`The file ${id} ends at byte ${start} of ${size}.`);
+      start += piece.bytes.length;
+      yield piece.bytes as Uint8Array;
+    }
+  }
+  return { name, size, pieces };
 }
 
 type Place = { uploader: string } & ({ requestId: null } | { requestId: string; field: string });

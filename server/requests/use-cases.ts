@@ -141,7 +141,7 @@ const files = {
     summary: "Upload a file. Put the answer, as it is, into a files field",
     query: z.object({ name: z.string() }),
     body: "file",
-    input: ({ bytes, query }) => ({ name: query.name ?? "", bytes }),
+    input: ({ file, query }) => ({ name: query.name ?? "", bytes: file }),
     status: 201,
     answer: z.object({ id: z.string(), name: z.string(), size: z.int(), sha256: z.string() }),
     present: unchanged,

@@ -1,5 +1,4 @@
 import { answerViewer } from "@/app/_lib/action.ts";
-import { bytesOf } from "@/app/_lib/body.ts";
 import { limits } from "@/engine/base/limits.ts";
 import { Refusal } from "@/engine/base/refusal.ts";
 import { services } from "@/server/boot/running.ts";
@@ -11,7 +10,15 @@ export async function POST(request: Request): Promise<Response> {
     if (request.headers.get("content-type") !== "application/octet-stream")
       throw new Refusal("invalid-input", "A file is sent as application/octet-stream.");
     const name = new URL(request.url).searchParams.get("name") ?? "";
-    return services().uploadFile(viewer, { name, bytes: await bytesOf(request, limits.fileBytes) });
+    const { intake, uploadFile } = services();
+    const chunks = (request.body ?? []) as AsyncIterable<Uint8Array>;
+    const arrival = {
+      sender: viewer.id,
+      limit: limits.fileBytes,
+      stated: request.headers.get("content-length"),
+      chunks,
+    };
+    return intake.receive(arrival, (bytes) => uploadFile(viewer, { name, bytes }));
   });
   return Response.json(answer, { status: answer.refused ? 400 : 201 });
 }

@@ -1,6 +1,7 @@
 import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
+import { checkedAgainst } from "../../../engine/base/schema-faults.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput } from "../../platform/input.ts";
 import type { authenticateEngineCall } from "../authenticate.ts";
@@ -10,20 +11,14 @@ import { text } from "./fields.ts";
 
 type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
 
-interface Arrival {
-  signal: AbortSignal;
-  /** Passes on a body that has arrived, unless its caller has lost their rights meanwhile. */
-  stillAdmitted<Body>(body: Body): Promise<Body>;
-}
-
 /** What a route is given: who calls, and checked access to what they sent. */
 export type Call = ReturnType<typeof callOf>;
 
-export function callOf(context: Context, caller: Caller, request: HonoRequest, { signal, stillAdmitted }: Arrival) {
+export function callOf(context: Context, caller: Caller, request: HonoRequest, bytes: Uint8Array<ArrayBuffer>) {
   return {
     ...caller,
     context,
-    signal,
+    signal: request.raw.signal,
     line: `${request.method} ${request.path}`,
     param: (name: string) => parsed(name, text(), request.param(name) ?? ""),
     query: <Schema extends z.ZodType>(schema: Schema) => {
@@ -31,12 +26,13 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, {
       return parseInput(schema, request.query());
     },
     // The Java client sends `null` for no fields.
-    body: async <Schema extends z.ZodType>(schema: Schema) =>
-      parseInput(schema, jsonOf(await request.arrayBuffer().then(stillAdmitted)) ?? {}),
+    body: async <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, jsonOf(bytes) ?? {}),
     form: () =>
-      request.raw.formData().then(stillAdmitted, () => {
-        throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
-      }),
+      new Response(bytes, { headers: { "content-type": request.header("content-type") ?? "" } })
+        .formData()
+        .catch(() => {
+          throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
+        }),
     linksTo: (resource: string, id: string) => [
       { method: "GET", rel: "self", href: new URL(`/engine-rest/${resource}/${id}`, request.url).href },
     ],
@@ -45,7 +41,7 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, {
 
 /** Checks one value, and names it if it is wrong. */
 export function parsed<Schema extends z.ZodType>(name: string, schema: Schema, value: unknown): z.output<Schema> {
-  const { success, data } = schema.safeParse(value);
+  const { success, data } = checkedAgainst(schema, value);
   if (success) return data;
   // Only for the message: making a schema for each of many variables would take seconds.
   return parseInput(z.record(z.string(), schema), { [name]: value })[name] as z.output<Schema>;

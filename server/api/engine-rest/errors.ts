@@ -16,6 +16,7 @@ const statusOfKind: Record<RefusalKind, number> = {
   "wrong-state": 500,
   "too-large": 413,
   "cannot-continue": 500,
+  busy: 503,
 };
 
 const typeOfStatus: Record<number, string> = {

@@ -1,9 +1,10 @@
 import type { Hono, Context as HttpContext } from "hono";
 import { canonicalJson } from "../../../engine/base/json.ts";
 import type { Value } from "../../../engine/base/value.ts";
+import type { Arrival } from "../../platform/bodies.ts";
 import type { Context } from "../../platform/context.ts";
 import { authenticateEngineCall } from "../authenticate.ts";
-import { bodyLimitOf, watchForDelay } from "../body.ts";
+import { watchForDelay, withBody } from "../body.ts";
 import { jsonAnswer } from "../json-answer.ts";
 import { type Call, callOf } from "./call.ts";
 import { answerTo, type Statuses } from "./errors.ts";
@@ -14,6 +15,7 @@ export interface RouteOptions {
   statuses?: Statuses;
   /** The largest body. */
   megabytes?: number;
+  lane?: Arrival["lane"];
 }
 
 export interface Route extends RouteOptions {
@@ -28,20 +30,18 @@ export function route(method: Route["method"], path: string, run: Route["run"], 
 }
 
 export function mount(app: Hono, context: Context, route: Route): void {
-  const { method, path, worker = false, megabytes = 4 } = route;
-  const limitBody = bodyLimitOf(megabytes * 2 ** 20);
+  const { method, path, worker = false, megabytes = 4, lane } = route;
   app.on(method, [path, `${path}/`], async (http) => {
     const { raw } = http.req;
     try {
       // First, so that a stranger's body is never read.
       const caller = await authenticateEngineCall(context, raw, { worker });
       const isDelayed = watchForDelay(context);
-      await limitBody(http, async () => {});
-      const stillAdmitted = async <Body>(body: Body) => {
+      return await withBody(http, { sender: caller.viewer.id, limit: megabytes * 2 ** 20, lane }, async (body) => {
+        const bytes = await body.whole();
         if (isDelayed()) await authenticateEngineCall(context, raw, { worker });
-        return body;
-      };
-      return answerOf(http, await route.run(callOf(context, caller, http.req, { signal: raw.signal, stillAdmitted })));
+        return answerOf(http, await route.run(callOf(context, caller, http.req, bytes)));
+      });
     } catch (error) {
       return answerTo(error, route.statuses);
     }

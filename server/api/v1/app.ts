@@ -5,7 +5,6 @@ import { limits } from "../../../engine/base/limits.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Download, FileBody, Route } from "../../platform/route.ts";
 import { findingSchema } from "../../processes/api-shapes.ts";
-import { bodyLimitOf } from "../body.ts";
 import { jsonAnswer } from "../json-answer.ts";
 import { useCasesByName } from "../use-cases.ts";
 import { serveDownload, serveRoute } from "./serve.ts";
@@ -26,8 +25,8 @@ export function createV1(context: Context): OpenAPIHono {
     for (const route of useCase.routes) {
       const maxSize = typeof route.body === "string" ? files[route.body].maxSize : jsonBytes;
       document.registerPath(describeRoute(route));
-      app.on(route.method, honoPath(route.path), bodyLimitOf(maxSize), async (http) => {
-        const { status, body } = await serveRoute(context, useCase, route, http);
+      app.on(route.method, honoPath(route.path), async (http) => {
+        const { status, body } = await serveRoute(context, useCase, route, http, maxSize);
         return jsonAnswer(http, body, status);
       });
     }

@@ -4,10 +4,10 @@ import { z } from "zod";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { Receipt, storedAnswer } from "../../platform/receipts.ts";
-import type { Download, HttpCall, Route } from "../../platform/route.ts";
+import type { Download, HttpCall, Route, Sent } from "../../platform/route.ts";
 import type { AnyUseCase } from "../../platform/use-case.ts";
 import { authenticate } from "../authenticate.ts";
-import { jsonOf, watchForDelay } from "../body.ts";
+import { jsonOf, watchForDelay, withBody } from "../body.ts";
 import { refuseRepeats, refuseUnknown } from "../query-string.ts";
 
 async function authenticated(context: Context, { req }: HttpContext): Promise<HttpCall> {
@@ -26,13 +26,30 @@ export async function serveRoute(
   useCase: AnyUseCase,
   route: Route<unknown, unknown>,
   http: HttpContext,
-): Promise<{ status: number; body: string }> {
-  const { req } = http;
+  limit: number,
+): Promise<Answer> {
   const admitted = await authenticated(context, http);
   const isDelayed = watchForDelay(context);
-  const bytes = new Uint8Array(route.method === "get" ? new ArrayBuffer(0) : await req.arrayBuffer());
-  const call = isDelayed() ? await authenticated(context, http) : admitted;
-  const { viewer } = call;
+  return withBody(http, { sender: admitted.viewer.id, limit }, async (file) => {
+    const bytes = route.body === "file" ? new Uint8Array() : await file.whole();
+    const call = isDelayed() ? await authenticated(context, http) : admitted;
+    return answerCall(useCase, route, http, { ...call, bytes, file });
+  });
+}
+
+interface Answer {
+  status: number;
+  body: string;
+}
+
+async function answerCall(
+  useCase: AnyUseCase,
+  route: Route<unknown, unknown>,
+  http: HttpContext,
+  call: HttpCall & Sent,
+): Promise<Answer> {
+  const { req } = http;
+  const { context, viewer, bytes, file } = call;
   const body = typeof route.body === "object" ? parseInput(route.body, jsonOf(bytes)) : undefined;
   const run = (receipt?: Receipt<unknown>) =>
     useCase.runLazily(
@@ -40,7 +57,7 @@ export async function serveRoute(
       viewer,
       () => {
         checkQuery(http, route);
-        return route.input({ ...call, body, bytes });
+        return route.input({ ...call, body });
       },
       receipt,
     );
@@ -52,11 +69,9 @@ export async function serveRoute(
   const header = route.method === "post" ? req.header("idempotency-key") : undefined;
   if (header === undefined) return answer(await run());
   const { key } = parseInput(z.object({ key: reference }), { key: header });
-  const digest = createHash("sha256")
-    .update(JSON.stringify([req.path, call.query]))
-    .update(bytes)
-    .digest("base64url");
-  const receiptKey = { personId: viewer.id, key, digest };
+  const hash = createHash("sha256").update(JSON.stringify([req.path, call.query]));
+  for await (const piece of file.pieces()) hash.update(piece);
+  const receiptKey = { personId: viewer.id, key, digest: hash.digest("base64url") };
   const earlier = !route.isAtomic && (await storedAnswer(context, receiptKey));
   if (earlier) return earlier;
   try {

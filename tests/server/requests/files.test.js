@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { startRequest } from "../../../server/requests/commands/start.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "../../../server/requests/drafts.ts";
@@ -27,7 +27,7 @@ const model = bpmn(
 
 onEachDatabase((database) => {
   let time = Date.UTC(2031, 0, 1);
-  const api = useApi(database, { rita: {}, ana: {}, sam: {} }, { now: () => new Date(time) });
+  const api = useApi(database, { rita: {}, ana: {}, sam: {}, tess: {} }, { now: () => new Date(time) });
   const post = (person, name, bytes, headers) =>
     api.post(person, `/files?name=${encodeURIComponent(name)}`, bytes, headers);
   const upload = async (person, name = "a.pdf", bytes = "%PDF") => (await post(person, name, bytes)).body;
@@ -103,6 +103,34 @@ onEachDatabase((database) => {
       data: { size: 200 * 2 ** 20 },
     });
     expect(await problemOf(post("admin", "a.pdf", "x"))).toBe("413 too-many-uploads");
+  });
+
+  test("a file that is stored in one row, as earlier releases did, downloads whole", async () => {
+    const bytes = randomBytes(700_000);
+    await database.sql`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
+      values ('whole', '', 'ana', 'old.pdf', ${bytes.length}, '', ${bytes}, now())`;
+    const response = await download("ana", { id: "whole" });
+    expect(response.headers.get("content-length")).toBe("700000");
+    expect(bytes.equals(Buffer.from(await response.arrayBuffer()))).toBe(true);
+  });
+
+  test("a repeated upload stores one file, and its key fits no other", async () => {
+    const [bytes, key] = [randomBytes(600_000), { "idempotency-key": "scan" }];
+    const [first, second] = await Promise.all([
+      post("ana", "twice.pdf", bytes, key),
+      post("ana", "twice.pdf", bytes, key),
+    ]);
+    expect([first.status, second.body]).toEqual([201, first.body]);
+    expect(await api.context.prisma.upload.count({ where: { name: "twice.pdf" } })).toBe(1);
+    bytes[599_999]++;
+    expect(await problemOf(post("ana", "twice.pdf", bytes, key))).toBe("409 idempotency-key-reused");
+  });
+
+  test("a person's share holds when their uploads arrive together", async () => {
+    const { id } = await upload("tess");
+    await api.context.prisma.upload.update({ where: { id }, data: { size: 197 * 2 ** 20 } });
+    const answers = await Promise.all(Array.from({ length: 8 }, () => post("tess", "a.pdf", Buffer.alloc(2 ** 20))));
+    expect(answers.map(({ status }) => status).sort()).toEqual([201, 201, 201, 413, 413, 413, 413, 413]);
   });
 
   test("a draft is private, keeps its files from being cleared, and goes when it is submitted", async () => {

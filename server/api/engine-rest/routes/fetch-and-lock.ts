@@ -127,4 +127,7 @@ function present(context: Call["context"], task: Fetched, topic: Topic | undefin
   };
 }
 
-export const fetchAndLockRoute = route("POST", "/external-task/fetchAndLock", fetchAndLock, { worker: true });
+export const fetchAndLockRoute = route("POST", "/external-task/fetchAndLock", fetchAndLock, {
+  worker: true,
+  lane: "poll",
+});

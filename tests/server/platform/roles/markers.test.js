@@ -1,3 +1,4 @@
+import { buffer } from "node:stream/consumers";
 import { beforeAll, expect, test } from "vitest";
 import { isRefusal } from "../../../../engine/base/refusal.ts";
 import { routes as engineRest } from "../../../../server/api/engine-rest/app.ts";
@@ -56,8 +57,9 @@ onDatabase((database) => {
   }
 
   const called = (role, name, input) =>
-    pages[name](viewers[role], input).catch((error) =>
-      isRefusal(error) ? [error.message, error.details] : Promise.reject(error),
+    pages[name](viewers[role], input).then(
+      async (answer) => (answer?.pieces ? { ...answer, bytes: await buffer(answer.pieces()) } : answer),
+      (error) => (isRefusal(error) ? [error.message, error.details] : Promise.reject(error)),
     );
 
   test("an admin finds every marker, by the calls that members are tried with", async () => {
