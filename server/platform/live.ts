@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { oversees, reaches, type Viewer } from "./access.ts";
+import { Backlog } from "./backlog.ts";
 import type { Database } from "./database/open.ts";
 import { log } from "./log.ts";
 
@@ -41,7 +42,7 @@ function remember(times: Map<string, number>, keys: string[]): void {
 
 /**
  * Tells open pages, on every node, that a request which they can see has changed. It is sent after the commit and not
- * in it, where NOTIFY would make all commits queue on one lock. A lost one only leaves a page stale.
+ * in it, where NOTIFY would make all commits queue on one lock. Only a node that dies in that moment leaves a page stale.
  */
 export class Live {
   readonly #database: Database;
@@ -50,11 +51,17 @@ export class Live {
   /** When each mark was taken and each request last changed, oldest first. */
   readonly #marks = new Map<string, number>();
   readonly #recent = new Map<string, number>();
+  readonly #toSend: Backlog;
+  readonly #toTell: Backlog;
   #timer?: NodeJS.Timeout;
   #closed = false;
 
   constructor(database: Database) {
     this.#database = database;
+    const failed = (err: unknown) => log.warn({ err }, "A live update was not delivered; it will be tried again");
+    const send = (ids: string[]) => database.sql`select pg_notify(${channel}, ${ids.join(",")})`;
+    this.#toSend = new Backlog(idsPerNotification, send, failed);
+    this.#toTell = new Backlog(idsPerNotification, (ids) => this.#tell([...this.#watchers], ids), failed);
   }
 
   async listen(): Promise<void> {
@@ -64,7 +71,7 @@ export class Live {
       this.#marks.clear();
       for (const watcher of this.#watchers) watcher.changed();
     };
-    await this.#database.sql.listen(channel, (ids) => this.#attempt(this.#deliver(ids.split(","))), listening);
+    await this.#database.sql.listen(channel, (ids) => this.#deliver(ids.split(",")), listening);
     await this.#database.sql.listen(signOutChannel, (key) => this.#closeSignIn(key));
   }
 
@@ -77,7 +84,7 @@ export class Live {
   announce(requestId: string): void {
     if (this.#closed) return;
     this.#changed.add(requestId);
-    this.#timer ??= setTimeout(() => this.#attempt(this.#flush()), gatherMs).unref();
+    this.#timer ??= setTimeout(() => this.#flush(), gatherMs).unref();
   }
 
   /** Stands for this moment on this node, and says nothing itself. A page takes one before it reads, and gives it to `watch`. */
@@ -100,6 +107,8 @@ export class Live {
   close(): void {
     this.#closed = true;
     clearTimeout(this.#timer);
+    this.#toSend.close();
+    this.#toTell.close();
     for (const watcher of this.#watchers) watcher.closed();
     this.#watchers.clear();
   }
@@ -108,13 +117,12 @@ export class Live {
     for (const watcher of this.#watchers) if (watcher.signIn === key) watcher.closed();
   }
 
-  async #flush(): Promise<void> {
+  #flush(): void {
     const ids = [...this.#changed];
     this.#changed.clear();
     this.#timer = undefined;
-    if (this.#database.embedded) return this.#deliver(ids);
-    while (ids.length)
-      await this.#database.sql`select pg_notify(${channel}, ${ids.splice(0, idsPerNotification).join(",")})`;
+    if (this.#database.embedded) this.#deliver(ids);
+    else this.#toSend.add(ids);
   }
 
   #catchUp(watcher: Watcher, mark: string | null): void {
@@ -124,14 +132,15 @@ export class Live {
       return;
     }
     const missed = [...this.#recent].filter(([, at]) => at >= since).map(([id]) => id);
-    const telling = this.#tell([watcher], missed);
-    this.#attempt(telling);
-    telling.catch(() => this.#watchers.has(watcher) && watcher.changed());
+    this.#tell([watcher], missed).catch((err) => {
+      log.warn({ err }, "What a page has missed could not be looked up, so it is read again");
+      if (this.#watchers.has(watcher)) watcher.changed();
+    });
   }
 
-  #deliver(ids: string[]): Promise<void> {
+  #deliver(ids: string[]): void {
     remember(this.#recent, ids);
-    return this.#tell([...this.#watchers], ids);
+    this.#toTell.add(ids);
   }
 
   async #tell(watchers: Watcher[], ids: string[]): Promise<void> {
@@ -155,9 +164,5 @@ export class Live {
           (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
       if (this.#watchers.has(watcher) && rows.some(sees)) watcher.changed();
     }
-  }
-
-  #attempt(work: Promise<void>): void {
-    work.catch((err) => log.warn({ err }, "A live update was not delivered"));
   }
 }

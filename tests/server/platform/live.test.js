@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { Live } from "../../../server/platform/live.ts";
+import { log } from "../../../server/platform/log.ts";
 import { useApi } from "../../support/api.js";
 import { onPostgres } from "../../support/databases.js";
 import { straight, userTask } from "../../support/models.js";
@@ -71,6 +72,25 @@ onPostgres((database) => {
       where datname = current_database() and query ilike 'listen%'`;
     await hasHeard(connected);
     await hasHeard(await watch("ben", before));
+  });
+
+  test("a change whose look-up failed reaches its pages later, and the others are left alone", async () => {
+    const { live } = api.context;
+    const request = await api.start(await api.publish(straight("card", userTask("read", "ana"))));
+    // Changes are told in order, so a later one shows that the start has been.
+    await markBeforeTaskForAna("later");
+    const warned = vi.spyOn(log, "warn").mockImplementation(() => {});
+    onTestFinished(() => warned.mockRestore());
+    const [ana, ben] = [await watch("ana", live.mark()), await watch("ben", live.mark())];
+    await database.sql`alter table participant rename to away`;
+    try {
+      live.announce(request.id);
+      await expect.poll(() => warned.mock.calls.length, { timeout: 15_000 }).toBeGreaterThan(0);
+    } finally {
+      await database.sql`alter table away rename to participant`;
+    }
+    await expect.poll(() => ana.heard, { timeout: 15_000 }).toBeGreaterThan(0);
+    expect(ben.heard).toBe(0);
   });
 
   test("a page is read again when what it missed cannot be looked up", async () => {
