@@ -5,7 +5,7 @@ const lost = new Set([
   // PostgreSQL is shutting down, has crashed, is starting, is full, or is now a standby.
   ...["57P01", "57P02", "57P03", "53300", "25006"],
   // A lock or a statement is past its deadline, or the disk is full.
-  ...["55P03", "57014", "53100"],
+  ...["55P03", "57014", "53100", "ENOSPC"],
   // What Prisma's adapter makes of Node's.
   ...["DatabaseNotReachable", "ConnectionClosed", "SocketTimeout"],
 ]);

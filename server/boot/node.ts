@@ -7,6 +7,7 @@ import { forgetOldNotifications } from "../notifications/list.ts";
 import type { Context } from "../platform/context.ts";
 import { maintain } from "../platform/database/embedded.ts";
 import { type Database, openDatabase } from "../platform/database/open.ts";
+import { analyzeGrown } from "../platform/database/statistics.ts";
 import { log, logStrayOutput } from "../platform/log.ts";
 import { loadPlugins } from "../platform/plugins.ts";
 import { forgetOldReceipts } from "../platform/receipts.ts";
@@ -25,6 +26,7 @@ import { serve } from "./http.ts";
 import { fullSite, workerSite } from "./site.ts";
 
 const housekeepingMs = 5 * 60_000;
+const statisticsMs = 2000;
 const clockCheckMs = 1000;
 const shutdownMs = 30_000;
 
@@ -50,9 +52,8 @@ export async function runNode(settings: Settings, options: NodeOptions): Promise
   log.info({ version, role: options.role, address: node.address, database, jobs: Boolean(settings.worker) }, "Started");
   process.stdout.write(`${node.greeting}\n`);
 
-  const signal = await Promise.race([told, node.outdated]);
+  const signal = await Promise.race([told, node.failed.then((reason) => log.fatal(reason))]);
   if (signal) log.info({ signal }, "Stopping");
-  else log.fatal("The database's secret was changed. Start this node again with the new one");
   const hasStopped = await Promise.race([node.stop().then(() => true), sleep(shutdownMs, false)]);
   if (hasStopped) log.info("Stopped");
   else log.error("Stopped with work in hand, which is taken up again at the next start or by another node");
@@ -90,7 +91,13 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   if (!database.embedded) await shareWakeups(database.sql, context.engine.wakeups);
   if (!database.embedded) void followTimeZone(context);
   const secretChange = new EventEmitter();
-  const outdated = once(secretChange, "changed").then(() => undefined);
+  const outdated = once(secretChange, "changed").then(
+    () => "The database's secret was changed. Start this node again with the new one",
+  );
+  const crashed = database.crashed?.then(
+    (cause) =>
+      `The embedded database has stopped: ${cause}. Nothing that was answered is lost. Mend that, and start again`,
+  );
   if (!database.embedded) await watchSecret(database.sql, secret, () => secretChange.emit("changed"));
   const serving = await serve(role === "worker" ? workerSite(context) : await fullSite(context, settings), settings);
   const url = publicUrl ?? serving.address;
@@ -99,12 +106,14 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
   courier?.start();
   const stopping = new AbortController();
   const sweeping = keepSweeping(context, stopping.signal);
+  const analyzing = keepStatistics(database, stopping.signal);
   const housekeeping = setInterval(() => keepHouse(context, database), housekeepingMs);
   const timekeeping = setInterval(() => keepTime(context), clockCheckMs);
 
   return {
     address: serving.address,
-    outdated,
+    /** Gives the reason, once the node cannot go on. */
+    failed: Promise.race([outdated, crashed ?? outdated]),
     /** For a person, and so not a line of the log. */
     greeting: `${titles[role]} is running at ${role === "worker" ? serving.address : url + (await hints(context, url, outside))}`,
     async stop() {
@@ -113,7 +122,7 @@ async function startNode(settings: Settings, { role, prepare }: NodeOptions) {
       clearInterval(timekeeping);
       context.live.close();
       context.engine.wakeups.close();
-      await Promise.all([serving.close(), worker?.stop(), courier?.stop(), sweeping]);
+      await Promise.all([serving.close(), worker?.stop(), courier?.stop(), sweeping, analyzing]);
       await context.engine.jobs.follower.idle();
       await outside?.close();
       await database.close();
@@ -133,6 +142,13 @@ async function hints(context: Context, url: string, outside?: Outside): Promise<
 
 function keepTime({ clock }: Context): void {
   clock.check?.().catch((err) => log.warn({ err }, "The database's clock could not be read; it will be tried again"));
+}
+
+async function keepStatistics({ sql }: Database, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await analyzeGrown(sql).catch((err) => log.warn({ err }, "Tables could not be analysed; it will be tried again"));
+    await sleep(statisticsMs, undefined, { signal }).catch(() => {});
+  }
 }
 
 async function keepHouse(context: Context, database: Database): Promise<void> {

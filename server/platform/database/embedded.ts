@@ -1,9 +1,10 @@
 import fs from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 import type { Sql } from "postgres";
+import { stopAtCrash } from "./crash.ts";
 import { lockFolder } from "./folder-lock.ts";
 import { singleConnection } from "./pool.ts";
 import { wireTo } from "./wire.ts";
@@ -39,7 +40,14 @@ export async function markMoved(folder: string): Promise<void> {
   await writeFile(join(folder, "moved"), `${new Date().toISOString()}\n`, { flush: true });
 }
 
-export async function openEmbedded(folder: string): Promise<{ sql: Sql; close(): Promise<void> }> {
+interface Embedded {
+  sql: Sql;
+  /** Gives the cause, if the database ever stops by itself. Its files are then as after a power cut. */
+  crashed: Promise<string>;
+  close(): Promise<void>;
+}
+
+export async function openEmbedded(folder: string): Promise<Embedded> {
   const moved = join(folder, "moved");
   if (fs.existsSync(moved))
     throw new Error(
@@ -47,25 +55,49 @@ export async function openEmbedded(folder: string): Promise<{ sql: Sql; close():
     );
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(folder);
-  const database = await openFiles(join(folder, "database")).catch(async (cause) => {
+  let lastWords: string | undefined;
+  const onStderr = (line: string) => {
+    lastWords = /^[^[]*\[\d+\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? lastWords;
+    return true;
+  };
+  const database = await openFiles(join(folder, "database"), onStderr).catch(async (cause) => {
     await unlock();
     // What PGlite throws may have no message at all.
-    throw new Error(`The database in ${folder} cannot be opened. ${cause?.message ?? ""}`.trim(), { cause });
+    throw new Error(`The database in ${folder} cannot be opened. ${lastWords ?? cause?.message ?? ""}`.trim(), {
+      cause,
+    });
   });
   const sql = poolOver(database);
+  let hasCrashed = false;
+  const crashed = new Promise<string>((resolve) =>
+    stopAtCrash(database, () => {
+      hasCrashed = true;
+      resolve(lastWords ?? "It gave no cause");
+    }),
+  );
   return {
     sql,
+    crashed,
     async close() {
       await sql.end({ timeout: 5 });
-      await database.close();
+      if (!hasCrashed) await database.close();
       await unlock();
     },
   };
 }
 
-async function openFiles(files: string): Promise<PGlite> {
+/** The major version of PostgreSQL that PGlite holds, which opens no other's files. */
+const embeddedMajor = "19";
+
+async function openFiles(files: string, onStderr: (line: string) => boolean): Promise<PGlite> {
   if (!fs.existsSync(files)) await initialize(files);
-  return PGlite.create({ fs: new SyncedFiles(files), startParams });
+  const major = (await readFile(join(files, "PG_VERSION"), "utf8")).trim();
+  if (major !== embeddedMajor)
+    throw new Error(
+      `Its files are PostgreSQL ${major}'s, and this Countersign has PostgreSQL ${embeddedMajor}. ` +
+        'Run "countersign backup" with the version that made them, and then "countersign restore" into a new folder with this one.',
+    );
+  return PGlite.create({ fs: new SyncedFiles(files), startParams, onStderr });
 }
 
 /** Made beside its place and then moved, so that an interrupted first start leaves no half a database. */

@@ -14,6 +14,8 @@ export interface Database {
   schema?: string;
   /** The pool for another purpose than calls. Without this, `sql` serves them all. */
   poolFor?(purpose: Purpose): Sql;
+  /** Gives the cause, if the embedded database stops. */
+  crashed?: Promise<string>;
   close(): Promise<void>;
 }
 

@@ -37,6 +37,14 @@ test("a vote is synced to disk before it is answered, and is there after a close
   }
 });
 
+test("a folder of another PostgreSQL is named, with the way on, and is left as it is", async () => {
+  const dataDir = temporaryFolder();
+  fs.mkdirSync(join(dataDir, "database"));
+  fs.writeFileSync(join(dataDir, "database", "PG_VERSION"), "17\n");
+  await expect(openDatabase({ dataDir })).rejects.toThrow(/PostgreSQL 17's.*countersign backup/);
+  expect(fs.readdirSync(join(dataDir, "database"))).toEqual(["PG_VERSION"]);
+});
+
 test("a folder whose database cannot be opened is named, and is not left locked", async () => {
   const dataDir = temporaryFolder();
   fs.writeFileSync(join(dataDir, "database"), "not a folder");
