@@ -58,6 +58,7 @@ export type { VariablePlace } from "./services/integration.ts";
 export { mostUnfinished, stoppedItsNode } from "./services/jobs/isolation.ts";
 export { everyChannel, Wakeups, type Watch } from "./services/jobs/wakeups.ts";
 export type { WorkerOptions } from "./services/jobs/worker.ts";
+export { Lines } from "./services/lines.ts";
 export type { Received } from "./services/messaging.ts";
 export { refuseLosses } from "./services/own-settings.ts";
 export type { Consequence } from "./services/previews.ts";

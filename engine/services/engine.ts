@@ -113,22 +113,6 @@ export interface Engine {
   componentRuns(requestId: string): Promise<ComponentRun[]>;
 }
 
-export function createEngine(options: EngineOptions): Engine {
-  const { onError } = options;
-  const onClockFault = onError && ((message: string) => onError(new Error(message), message));
-  const { engine, clock } = assemble({ ...options, onClockFault });
-  // The library has no timer of its own that could keep its clock right, so each call sees to that. A worker does so itself.
-  const { startWorker, ...calls } = engine;
-  const onTime = Object.entries(calls).map(([name, call]) => [
-    name,
-    async (input: never) => {
-      await clock.check?.();
-      return call(input);
-    },
-  ]);
-  return { ...Object.fromEntries(onTime), startWorker };
-}
-
 /** @internal What only the product can set. */
 export interface HostOptions extends EngineOptions, Pick<Dependencies, "outbox" | "onEvents" | "signingKey"> {
   clock?: Clock;

@@ -1,6 +1,3 @@
-/** A call that has waited this long is answered as one is that got no connection. */
-const mostWaitedMs = 30_000;
-
 interface Line {
   running: number;
   waiting: Set<() => void>;
@@ -9,9 +6,12 @@ interface Line {
 /** Lets `width` calls with the same key run at once, in the order in which they came. The others hold nothing. */
 export class Lines {
   readonly #width: number;
+  readonly #mostWaitedMs: number;
   readonly #lines = new Map<string, Line>();
 
-  constructor(width: number) {
+  /** A call that has waited `mostWaitedMs` is answered as one is that got no connection. */
+  constructor(width: number, mostWaitedMs = 30_000) {
+    this.#mostWaitedMs = mostWaitedMs;
     this.#width = width;
   }
 
@@ -19,7 +19,7 @@ export class Lines {
     const line = this.#lines.get(key) ?? { running: 0, waiting: new Set() };
     this.#lines.set(key, line);
     if (line.running < this.#width) line.running++;
-    else await turnIn(line);
+    else await turnIn(line, this.#mostWaitedMs);
     try {
       return await work();
     } finally {
@@ -30,11 +30,11 @@ export class Lines {
   }
 }
 
-function turnIn({ waiting }: Line): Promise<void> {
+function turnIn({ waiting }: Line, mostWaitedMs: number): Promise<void> {
   return new Promise((resolve, reject) => {
     const deadline = setTimeout(() => {
       waiting.delete(begin);
-      const message = `Other calls have held the request for ${mostWaitedMs / 1000} seconds.`;
+      const message = `Other calls have been ahead of this one for ${mostWaitedMs / 1000} seconds.`;
       reject(Object.assign(new Error(message), { code: "QUEUE_TIMEOUT" }));
     }, mostWaitedMs);
     function begin() {

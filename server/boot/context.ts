@@ -9,6 +9,7 @@ import { countEvents } from "../platform/counters.ts";
 import type { Database } from "../platform/database/open.ts";
 import { prismaOver } from "../platform/database/prisma.ts";
 import { readingTogether } from "../platform/database/together.ts";
+import { lanesOver } from "../platform/lanes.ts";
 import { Live } from "../platform/live.ts";
 import { log } from "../platform/log.ts";
 import { healthOf } from "../platform/outage.ts";
@@ -53,6 +54,7 @@ export function createContext(options: ContextOptions): Context {
     sql,
     together: readingTogether(sql),
     prisma: prismaOver(sql, database.schema),
+    lanes: lanesOver(database),
     isHealthy: healthOf(database.poolFor?.("watch") ?? sql),
     clock: engine.clock,
     live,

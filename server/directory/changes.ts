@@ -18,18 +18,19 @@ const longestChangeMs = 180_000;
  * demoting each other, or in closing a circle of managers from both ends. Readers, and so votes, do not wait.
  */
 export async function changeDirectory<T>(
-  { prisma, engine }: Context,
+  context: Context,
   change: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
+  const { prisma } = context.lanes("directory").pools ?? context;
   const result = await prisma.$transaction(
     async (transaction) => {
       await transaction.$executeRaw`lock table person in share row exclusive mode`;
       return change(transaction);
     },
-    { timeout: longestChangeMs },
+    { maxWait: longestChangeMs, timeout: longestChangeMs },
   );
   // For the mail that tells people of a change to their account.
-  engine.wakeups.announce(deliveriesChannel);
+  context.engine.wakeups.announce(deliveriesChannel);
   return result;
 }
 

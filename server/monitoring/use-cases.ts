@@ -19,7 +19,7 @@ export const monitoringUseCases = {
   correctionForm: new UseCase({ right: requireManager, run: correctionForm, action: "keeps-page" }),
   retryStart: new UseCase({ right: requireManager, run: retryStart, action: "refreshes-page" }),
 
-  processActivity: new UseCase({ right: requireOversight, run: processActivity }).route({
+  processActivity: new UseCase({ right: requireOversight, run: processActivity, lane: "searches" }).route({
     method: "get",
     path: "/processes/{id}/activity",
     summary: "Count the requests that wait, are overdue or have failed at each element",
@@ -31,7 +31,7 @@ export const monitoringUseCases = {
     present: ({ elements }) => ({ elements: elements.map(({ isCurrent: _, ...element }) => element) }),
   }),
 
-  listItems: new UseCase({ right: requireOversight, run: listItems }).route({
+  listItems: new UseCase({ right: requireOversight, run: listItems, lane: "searches" }).route({
     method: "get",
     path: "/operations/items",
     summary: "List what is stuck, overdue, failed or suspended, or all jobs and timers, oldest first",
@@ -89,7 +89,7 @@ export const monitoringUseCases = {
     }),
   }),
 
-  listLog: new UseCase({ right: requireOversight, run: listLog }).route({
+  listLog: new UseCase({ right: requireOversight, run: listLog, lane: "searches" }).route({
     method: "get",
     path: "/operations/log",
     summary: "List the retries of work that belongs to no request's history, newest first",

@@ -3,6 +3,7 @@ import type { Clock } from "../../engine/base/clock.ts";
 import type { EngineHost } from "../../engine/host.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
 import type { ReadTogether } from "./database/together.ts";
+import type { Lanes } from "./lanes.ts";
 import type { Live } from "./live.ts";
 import type { MailSettings, OidcSettings } from "./settings.ts";
 
@@ -12,6 +13,7 @@ export interface Context {
   sql: Sql;
   together: ReadTogether;
   prisma: PrismaClient;
+  lanes: Lanes;
   isHealthy(): Promise<boolean>;
   clock: Clock;
   live: Live;

@@ -1,5 +1,6 @@
 import type { Viewer } from "./access.ts";
 import type { Context } from "./context.ts";
+import { inLane, type Lane } from "./lanes.ts";
 import type { Receipt } from "./receipts.ts";
 import type { Download, Route } from "./route.ts";
 
@@ -15,6 +16,8 @@ interface Declaration<Input, Output, Action> {
   run(context: Context, viewer: Viewer, input: Input, receipt?: Receipt<Output>): Output | Promise<Output>;
   /** Lets a signed-in browser call it. Without this, only code on the server can. */
   action?: Action;
+  /** For one that can take long, and so must not take the connections that votes need. */
+  lane?: Lane;
 }
 
 /**
@@ -43,8 +46,11 @@ export class UseCase<Input = void, Output = void, Action extends ServerAction | 
     input: () => Input | Promise<Input>,
     receipt?: Receipt<Output>,
   ): Promise<Output> {
-    this.#declaration.right(viewer);
-    return this.#declaration.run(context, viewer, await input(), receipt);
+    const { right, run, lane } = this.#declaration;
+    right(viewer);
+    const given = await input();
+    const work = (context: Context) => run(context, viewer, given, receipt);
+    return lane ? inLane(context, lane, work) : work(context);
   }
 
   /** Adds calls of `/api/v1` that answer with JSON. */

@@ -27,7 +27,7 @@ const sheetDownload = (sheet: string) => ({
 });
 
 export const reportUseCases = {
-  readReport: new UseCase({ right: requireOversight, run: readReport }).route({
+  readReport: new UseCase({ right: requireOversight, run: readReport, lane: "reports" }).route({
     method: "get",
     path: "/reports/summary",
     summary: "Volume, outcomes, time in each step, and backlog by person",
@@ -51,7 +51,7 @@ export const reportUseCases = {
     }),
   }),
 
-  listExceptions: new UseCase({ right: requireOversight, run: listExceptions }).route({
+  listExceptions: new UseCase({ right: requireOversight, run: listExceptions, lane: "searches" }).route({
     method: "get",
     path: "/reports/exceptions",
     summary: "List control exceptions, newest first",
@@ -88,7 +88,7 @@ export const reportUseCases = {
     }),
   }),
 
-  exportCsv: new UseCase({ right: requireOversight, run: exportCsv }).download(
+  exportCsv: new UseCase({ right: requireOversight, run: exportCsv, lane: "reports" }).download(
     sheetDownload("requests"),
     sheetDownload("votes"),
     sheetDownload("exceptions"),

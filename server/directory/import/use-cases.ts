@@ -25,7 +25,7 @@ const takesFile = {
 } as const;
 
 export const importUseCases = {
-  previewImport: new UseCase({ right: requireAdmin, run: previewImport, action: "keeps-page" }).route({
+  previewImport: new UseCase({ right: requireAdmin, run: previewImport, lane: "reports", action: "keeps-page" }).route({
     ...takesFile,
     path: "/users/import/preview",
     summary: "Say what a CSV file of people would change, and what is wrong with it (admin)",

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import postgres, { type Options, type Sql } from "postgres";
 import { sessionSettings } from "../../../engine/host.ts";
 import { connect, Sessions } from "./sessions.ts";
@@ -31,8 +32,14 @@ const backoff = (attempt: number) => Math.min(0.05 * attempt, 0.5);
  * Each has a pool of its own. Times are in seconds, and 0 is no limit: a wait for a connection, a wait for a lock, a
  * statement, and how long a connection is kept unused. The waits outlast the 5 s in which a frozen node's lock is taken.
  */
-const purposes = {
+export const purposes = {
   calls: { max: 10, queue: 8, lock: 8, statement: 30, idle: 0 },
+  /** Each keeps a core busy, and the database may share this machine's. */
+  reports: { max: Math.min(Math.ceil(availableParallelism() / 2), 3), queue: 120, lock: 8, statement: 300, idle: 10 },
+  searches: { max: 3, queue: 30, lock: 8, statement: 30, idle: 60 },
+  files: { max: 2, queue: 120, lock: 8, statement: 30, idle: 10 },
+  /** Changes take turns anyway, and so those behind an import hold no connection. */
+  directory: { max: 1, queue: 120, lock: 60, statement: 120, idle: 10 },
   /** Migrations, backups and other commands, which take as long as the data is large. */
   upkeep: { max: 2, queue: 0, lock: 0, statement: 0, idle: 1 },
   /** For the watch and for health, which a full pool must not hold up. */
@@ -43,6 +50,7 @@ export type Purpose = keyof typeof purposes;
 
 interface PoolOptions {
   purpose?: Purpose;
+  /** A node's. Without them, no watch ever ends the pool's transactions. */
   sessions?: Sessions;
   schema?: string;
 }
@@ -67,23 +75,25 @@ function poolAt(given: string, options: object, { connectSeconds }: { connectSec
 }
 
 export function serverPool(url: string, options: PoolOptions = {}): Sql {
-  const { purpose = "calls", sessions = new Sessions(), schema = splitSchema(url).schema } = options;
+  const { purpose = "calls", sessions, schema = splitSchema(url).schema } = options;
   const { max, queue, lock, statement, idle } = purposes[purpose];
-  const open = sessions.opener({
+  const open = (sessions ?? new Sessions()).opener({
+    application_name: (purpose === "watch" ? sessions?.watchName : sessions?.name) ?? "countersign",
     ...sessionSettings(schema),
     lock_timeout: `${lock}s`,
     statement_timeout: `${statement}s`,
+    // Or one query would take three cores.
+    ...(purpose !== "upkeep" && { max_parallel_workers_per_gather: "0" }),
     // The watch ends stalled transactions by its own rules, and a backup may pause for its file.
     idle_in_transaction_session_timeout: "0",
     idle_session_timeout: "0",
-    ...(purpose === "watch" && { application_name: sessions.watchName }),
   });
   // `query_timeout` is for an answer that is lost behind another's, which the watch cannot tell from an idle connection.
   const limits = {
     max,
     queue_timeout: queue,
     ...(idle && { idle_timeout: idle }),
-    query_timeout: statement && statement + 5,
+    query_timeout: statement && queue + statement,
   };
   // A connection that is begun in the silence of a failover may never be answered, where the next one would.
   return poolAt(url, { ...limits, open }, { connectSeconds: purpose === "upkeep" ? 10 : 3 });

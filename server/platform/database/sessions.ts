@@ -90,7 +90,7 @@ export class Sessions {
       try {
         const [{ pid }] = await sql<[{ pid: number }]>`
           select pg_backend_pid() as pid, set_config(key, value, false)
-          from json_each_text(${JSON.stringify({ application_name: this.name, ...settings })}::text::json)`;
+          from json_each_text(${JSON.stringify(settings)}::text::json)`;
         this.#all = [...this.open, new Session(ready.socket, pid)];
         return ready;
       } catch (error) {

@@ -29,7 +29,7 @@ const entrySchema = z.object({
 });
 
 export const auditLogUseCases = {
-  listAuditLog: new UseCase({ right, run: listAuditLog }).route({
+  listAuditLog: new UseCase({ right, run: listAuditLog, lane: "searches" }).route({
     method: "get",
     path: "/audit-log",
     summary: "List changes to the company and its set-up, and sign-ins, newest first (admin or auditor)",
@@ -47,7 +47,7 @@ export const auditLogUseCases = {
     }),
   }),
 
-  exportAuditLog: new UseCase({ right, run: exportAuditLog }).download({
+  exportAuditLog: new UseCase({ right, run: exportAuditLog, lane: "reports" }).download({
     path: "/audit-log.csv",
     summary: "Download the audit log (admin or auditor)",
     query: exportQuery,
@@ -56,7 +56,7 @@ export const auditLogUseCases = {
     respond: unchanged,
   }),
 
-  checkAuditLog: new UseCase({ right, run: checkAuditLog, action: "keeps-page" }).route({
+  checkAuditLog: new UseCase({ right, run: checkAuditLog, lane: "reports", action: "keeps-page" }).route({
     method: "get",
     path: "/audit-log/check",
     summary: "Check the audit log's hash chain (admin or auditor)",

@@ -9,6 +9,7 @@ import { isCovered, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
 import { parseInput, text } from "../../platform/input.ts";
+import { inLane } from "../../platform/lanes.ts";
 import { beforeEverything, cursor, mostCounted, type Page, type Position, pageSize } from "../../platform/paging.ts";
 import { mostApproved } from "../commands/bulk.ts";
 import { project } from "../projection.ts";
@@ -137,13 +138,19 @@ const listing = z.object({
 });
 export type InboxTab = z.output<typeof listing>["tab"];
 
-export async function listInbox(
+export async function listInbox(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
+  const asked = parseInput(listing, input);
+  // The plain inbox is on the way to every vote, so it does not wait behind searches.
+  const read = (context: Context) => inboxPage(context, viewer, asked);
+  return asked.search ? inLane(context, "searches", read) : read(context);
+}
+
+async function inboxPage(
   context: Context,
   viewer: Viewer,
-  input: z.input<typeof listing>,
+  { tab, search, after = beforeEverything }: z.output<typeof listing>,
 ): Promise<Page<InboxRow>> {
   const { sql } = context;
-  const { tab, search, after = beforeEverything } = parseInput(listing, input);
   let page: Page<{ id: string; task?: InboxTask }>;
   if (tab === "mine" || tab === "copied") {
     const read = (part: Part) =>

@@ -5,6 +5,7 @@ import { withSnapshot } from "../../../../server/backup/snapshot.ts";
 import { createContext } from "../../../../server/boot/context.ts";
 import { openDatabase } from "../../../../server/platform/database/open.ts";
 import { serverPool } from "../../../../server/platform/database/pool.ts";
+import { Sessions } from "../../../../server/platform/database/sessions.ts";
 import { straight, userTask } from "../../../support/models.js";
 import { createDatabase, dropDatabase } from "../../../support/postgres.js";
 import { silentProxy } from "../../../support/silent-proxy.js";
@@ -98,7 +99,8 @@ describe.runIf(inject("postgresUrl")).concurrent("on PostgreSQL", () => {
   test("a slow node, a backup and another program keep their locks, and who waits is turned away", async (context) => {
     const { expect } = context;
     const { url, near, far, contexts, sessions } = await twoNodes(context);
-    const other = serverPool(url);
+    // A node whose watch is silent.
+    const other = serverPool(url, { sessions: new Sessions() });
     let finish;
     const finished = new Promise((resolve) => (finish = resolve));
     const hold = async (transaction, id, name) => {
