@@ -2,6 +2,7 @@ import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { allPeers, type Report, type Row } from "./row.ts";
+import { besideLoad } from "./rows/beside-load.ts";
 import { floor } from "./rows/floor.ts";
 import { inMemory } from "./rows/in-memory.ts";
 import { inbox } from "./rows/inbox.ts";
@@ -24,6 +25,7 @@ const rows: Record<string, Row> = {
   opening,
   inbox,
   simultaneous,
+  "beside-load": besideLoad,
   limits,
 };
 

@@ -8,8 +8,8 @@ import { clientOf } from "../support/http.ts";
 import { countOf } from "../support/postgres.ts";
 import { addPeople, countApproved } from "../support/product.ts";
 import { startServer, temporaryFolder } from "../support/programs.ts";
-import { clerk, heapMegabytes, type OpenTask, password, requester, theOnly } from "../workload.ts";
-import type { StartSide } from "./side.ts";
+import { clerk, heapMegabytes, type Motion, type OpenTask, password, requester, theOnly } from "../workload.ts";
+import type { Side } from "./side.ts";
 
 interface Request {
   id: string;
@@ -17,7 +17,10 @@ interface Request {
 }
 
 /** The built product as `npm start` runs it, with its worker and notifications on. */
-export const countersign: StartSide = async ({ url: databaseUrl, sql }, motion) => {
+export async function countersign(
+  { url: databaseUrl, sql }: { url: string; sql: Sql },
+  motion: Motion,
+): Promise<Side & { api: string }> {
   const command = [`--max-old-space-size=${heapMegabytes}`, join(packageRoot, "bin", "countersign.mjs"), "start"];
   const { url, pid } = await startServer(process.execPath, command, {
     PORT: "0",
@@ -33,6 +36,7 @@ export const countersign: StartSide = async ({ url: databaseUrl, sql }, motion) 
   return {
     name: "Countersign",
     pid,
+    api: `${url}/api/v1`,
     start: ({ key, members }) =>
       api.post<Request>(requester, "/requests", { process: key, variables: { users: members } }),
     approve: ({ id, assignee }) => api.post(assignee, `/tasks/${id}/approve`, {}),
@@ -55,7 +59,7 @@ export const countersign: StartSide = async ({ url: databaseUrl, sql }, motion) 
     countVotes: () => countOf(sql`select count(*) from task where step = 'vote' and state = 'approved'`),
     isConflict: ({ status }) => status === 409,
   };
-};
+}
 
 function countSealedAndTold(sql: Sql): Promise<number> {
   return countOf(sql`select count(*) from instance join notification on root_id = instance.id
