@@ -53,8 +53,8 @@ function isNewsTo(run: Run, reading: Reading, { key, isForNextStep, ownAt, adjus
 
 /** Whether the model's own loop leads there on every way on, as to the test of a balance that each pass lowers. */
 function comesAgain(run: Run, { element, definitionId, kind }: Reading, token: Token): boolean {
+  if (run.placeOf(token).definitionId !== (definitionId ?? run.instance.definitionId)) return false;
   const model = run.modelOf(token);
-  if (model !== run.modelWith(definitionId ?? run.instance.definitionId)) return false;
   // Only the flows of the token's own node are still to come.
   if (element === token.elementId) return kind === "flows";
   const ahead = [...reachable(model, run.nodeOf(token), ({ id }) => id !== element)];

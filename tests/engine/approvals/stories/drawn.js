@@ -66,8 +66,7 @@ function approvalOf(node) {
   return userTask(id, "${user}", attributes, settings, element("multiInstanceLoopCharacteristics", each));
 }
 
-function derivationOf({ id, rule, target, by, isAsync }) {
-  const value = expressionOf(rule);
+function derivationOf({ id, rule, target, by, isAsync }, value = expressionOf(rule)) {
   const sets = `execution.setVariable('${target}', ${value})`;
   const xml = {
     expression: () => serviceTask(id, `\${${sets}}`),
@@ -127,6 +126,10 @@ function asBpmn(key, model) {
           return add(way, userTask(id, node.holder, {}, extensions(stepSettings(settingsOf(node)))));
         case "derive":
           return add(way, derivationOf(node));
+        case "sum": {
+          const asked = add(way, userTask(id, node.holder, {}, extensions(field(`${id}Extra`, "long"))));
+          return add(asked, derivationOf({ id: `${id}Add`, target: "amount", by: node.by }, `amount + ${id}Extra`));
+        }
         case "write": {
           const attributes = { "flowable:async": node.isAsync, "countersign:repeatable": node.isRepeatable };
           return add(way, serviceTask(id, node.readsAmount ? "Pay" : "Book", attributes));

@@ -82,19 +82,23 @@ export async function play(office, { key, model, dice, log }) {
     return true;
   }
 
-  async function decide(task, { isNo = false, edits = false, actor = { id: task.assignee } }) {
+  async function decide(task, { isNo = false, edits = false, actor = { id: task.assignee }, extra }) {
     const node = nodeOf(task);
     if (!task.assignee) return transfer(task, admin);
     const form = edits ? editOf(task.kind === "resubmit" ? fields : (node.editable ?? [])) : {};
     const isVote = task.kind !== "resubmit" && node.type === "approval";
     if (task.kind === "step" && node.type === "question") form[`${node.id}Fine`] = !isNo;
     if (task.kind === "step" && node.mayGiveUp) form[`${node.id}Again`] = !isNo;
+    const isSum = task.kind === "step" && node.type === "sum";
+    if (isSum) form[`${node.id}Extra`] = extra ?? node.extra;
     const action = isVote ? (isNo ? "reject" : "approve") : "complete";
     const shown = isVote ? await integration.variables({ requestId, taskId: task.id }) : [];
     const saw = { ...Object.fromEntries([...shown].map(([name, { value }]) => [name, value])), ...form };
     const call = { taskId: task.id, actor, action, form, comment: "Why", revision: now.instance.state.revision };
     const words = `${actor.id} ${action} ${task.step}:${task.assignee} ${JSON.stringify(form)}`;
-    if (!(await attempt(words, () => engine.decide(call), edits && (() => previews.decision(call))))) return false;
+    // A preview ends at the step, and so knows nothing of the sum behind it. One that is refused is tried with nothing added.
+    if (!(await attempt(words, () => engine.decide(call), edits && !isSum && (() => previews.decision(call)))))
+      return isSum && extra === undefined && decide(task, { actor, extra: 0 });
     noted.votes.push({
       step: task.step,
       task: task.id,

@@ -70,7 +70,11 @@ export function randomModel(dice, { isCards }) {
       weighted({
         ...{ approval: 9, handling: 2, derive: isCards ? 1 : 4, write: rich(2), question: rich(place.mayEnd ? 1 : 0) },
         ...{ exclusive: nests(6), inclusive: nests(rich(2)), parallel: nests(3), subprocess: nests(rich(2)) },
-        ...{ call: nests(rich(2)), rework: nests(rich(3)) },
+        ...{
+          call: nests(rich(2)),
+          rework: nests(rich(3)),
+          sum: rich(place.editable.length && !place.isCalled ? 2 : 0),
+        },
       });
     if (type === "approval") return approval(place);
     const made = { type, id: `${type}${count++}` };
@@ -84,6 +88,10 @@ export function randomModel(dice, { isCards }) {
         if (!place.derived.includes(target)) place.derived.push(target);
         const by = isCards ? "assignment" : one(["expression", "listener", "assignment", "script", "mapping"]);
         return { ...made, rule, target, by, isAsync: !isCards && chance(15) };
+      }
+      case "sum": {
+        const by = one(["expression", "listener", "assignment", "script", "mapping"]);
+        return { ...made, holder: one(people), extra: one([60, 100, 9000]), by };
       }
       case "write":
         return { ...made, readsAmount: chance(30), isAsync: chance(30), isRepeatable: chance(30) };
@@ -106,7 +114,7 @@ export function randomModel(dice, { isCards }) {
         return { ...made, nodes: sequence(inner({ mayEnd: false }), 2) };
       case "call": {
         const givesAmount = place.editable.length > 0 && chance(50);
-        const called = inner({ ...apart, derived: [], editable: givesAmount ? ["amount"] : [] });
+        const called = inner({ ...apart, isCalled: true, derived: [], editable: givesAmount ? ["amount"] : [] });
         return { ...made, givesAmount, nodes: sequence(called, 2) };
       }
       case "rework": {
