@@ -5,7 +5,7 @@
 export const mostUnfinished = 3;
 
 export const stoppedItsNode = (work: string) =>
-  `The server stopped each of the ${mostUnfinished} times that it began ${work}. It may run out of memory there, or never end.`;
+  `${mostUnfinished} attempts at ${work} ended with no outcome: the server stopped, or gave up waiting for it. It may run out of memory, or never end.`;
 
 /**
  * By the number of unfinished attempts: how long it is kept apart from other work. Most second attempts follow a plain

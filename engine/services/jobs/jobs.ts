@@ -36,6 +36,9 @@ import { jobsChannel } from "./wakeups.ts";
 /** Told of a request that a job has started, and that has left calls to jobs of its own. */
 type OnHeld = (requestId: string) => void;
 
+/** The least time after which a transaction that sends nothing is ended. */
+const slowMs = 4000;
+
 const noSuchJob = () => new Refusal("not-found", "There is no such job.");
 
 const isSuperseded = (error: unknown) => error instanceof Superseded || isUnmet(error, "lease");
@@ -50,6 +53,8 @@ function waitsUnder({ tokens }: Run, tokenId: string | null): string[] {
 export class Jobs {
   readonly follower: CallFollower;
   readonly unfinished: UnfinishedAttempts;
+  /** Jobs that held a lock for so long that it may be taken from them. That looks like an outage, and is their own doing. */
+  readonly #slow = new WeakSet<store.StoredJob>();
   readonly #dependencies: Dependencies;
   readonly #runner: Runner;
   readonly #reader: Reader;
@@ -79,7 +84,7 @@ export class Jobs {
         else await this.#perform(job, undefined, onHeld).catch((error) => this.#afterError(job, error));
       });
     } catch (error) {
-      this.unfinished.excuse([job]);
+      if (!this.#slow.has(job)) this.unfinished.excuse([job]);
       throw error;
     }
   }
@@ -220,18 +225,28 @@ export class Jobs {
   }
 
   /** The lease is checked under the request's lock, to spare a handler's side effects, and again with the commit. */
-  #inRequest<Result>(
+  async #inRequest<Result>(
     job: store.StoredJob,
     requestId: string,
     call: Call<Result>,
     command: (run: Run, current: store.StoredJob) => Promise<Result>,
   ) {
-    const guards = (connection: Connection) => [store.requireLease(connection, job)];
-    return this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, connection) => {
-      const current = await store.find(connection, job.id);
-      if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
-      return command(run, current);
-    });
+    let began: number | undefined;
+    let ended: number | undefined;
+    const guards = (connection: Connection) => {
+      ended = performance.now();
+      return [store.requireLease(connection, job)];
+    };
+    try {
+      return await this.#runner.change({ requestId }, { ...call, jobId: job.id, guards }, async (run, connection) => {
+        const current = await store.find(connection, job.id);
+        if (!current || (job.leaseId !== null && current.leaseId !== job.leaseId)) throw new Superseded();
+        began = performance.now();
+        return command(run, current);
+      });
+    } finally {
+      if (began !== undefined && (ended ?? performance.now()) - began >= slowMs) this.#slow.add(job);
+    }
   }
 
   async #afterError(job: store.StoredJob, error: unknown): Promise<void> {

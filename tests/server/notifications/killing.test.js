@@ -26,7 +26,7 @@ onDatabase((database) => {
     await api.deliver();
     expect(api.receiver.take()).toHaveLength(3);
     const [failure] = await failures();
-    expect(failure).toMatchObject({ error: expect.stringContaining("The server stopped each"), nextAttemptAt: null });
+    expect(failure).toMatchObject({ error: expect.stringContaining("ended with no outcome"), nextAttemptAt: null });
 
     await api.post("admin", `/failed-deliveries/${failure.id}/retry`);
     await api.deliver();

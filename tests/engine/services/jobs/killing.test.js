@@ -1,6 +1,6 @@
 // A node dies here by losing its pool for good in mid-job. tests/chaos has processes that really run out of memory.
 import { setTimeout } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { assemble } from "../../../../engine/services/engine.ts";
 import { serverPool } from "../../../../server/platform/database/pool.ts";
 import { movableClock } from "../../../support/clock.js";
@@ -11,7 +11,7 @@ import { gate, until, useWorkshop } from "./workshop.js";
 
 const payment = straight("payment", serviceTask("wire", "work", { "flowable:async": true }), userTask("file", "clerk"));
 const never = () => new Promise(() => {});
-const cause = expect.stringContaining("The server stopped each of the 3 times");
+const cause = expect.stringContaining("ended with no outcome: the server stopped");
 
 onPostgres((database) => {
   const shop = useWorkshop(database);
@@ -53,6 +53,8 @@ onPostgres((database) => {
     return "without end";
   }
 
+  const endTransactions = () => database.sql`select pg_terminate_backend(pid, 10000) from pg_stat_activity
+    where datname = current_database() and state = 'idle in transaction'`;
   const dying = (_, node) => node.die();
 
   test("a job that kills three nodes is an incident, the jobs beside it are done, and a retry is one attempt", async () => {
@@ -99,6 +101,24 @@ onPostgres((database) => {
     expect(await incidents()).toMatchObject(Array(2).fill({ kind: "event", error: cause }));
   });
 
+  test("a job that always holds its lock until that is taken from it is an incident", async () => {
+    const request = await shop.start(payment);
+    const trueNow = performance.now.bind(performance);
+    let aheadMs = 0;
+    const time = vi.spyOn(performance, "now").mockImplementation(() => trueNow() + aheadMs);
+    onTestFinished(() => time.mockRestore());
+    shop.work = async () => {
+      aheadMs += 60_000;
+      await endTransactions();
+    };
+    const { engine } = await shop.node({ onError() {} });
+    for (let count = 0; count < 4; count++) {
+      shop.clock.move("PT15S");
+      await engine.runDueJobs().catch(() => {});
+    }
+    expect([aheadMs / 60_000, ...(await shop.jobsOf(request))]).toMatchObject([3, { retries: 0, error: cause }]);
+  });
+
   test.each([
     [
       "is told to stop, and then ended",
@@ -111,8 +131,7 @@ onPostgres((database) => {
     [
       "loses its database",
       async (node, bank) => {
-        await database.sql`select pg_terminate_backend(pid, 10000) from pg_stat_activity
-          where datname = current_database() and state = 'idle in transaction'`;
+        await endTransactions();
         bank.open();
         await until(async () => expect(await database.sql`select from job where unfinished > 0`).toHaveLength(0));
         await node.worker.stop().then(() => node.sql.end());
