@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { Actor } from "../approvals/actor.ts";
 import { later } from "../base/clock.ts";
 import { isRefusal } from "../base/refusal.ts";
@@ -7,9 +8,10 @@ import { implementationOf } from "../model/graph.ts";
 import type { ExternalTask } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
-import { type LockedTask, lockOffered, nextOffer, type TopicFilter } from "../store/external-tasks.ts";
+import { type LockedTask, lockOffered, type TopicFilter } from "../store/external-tasks.ts";
 import type { Dependencies } from "./dependencies.ts";
-import { topicChannel } from "./jobs/wakeups.ts";
+import { shortestSleepMs } from "./jobs/wakeups.ts";
+import { LongPolls } from "./long-polls.ts";
 import type { Reader } from "./reader.ts";
 import type { Runner } from "./runner.ts";
 
@@ -31,7 +33,9 @@ export type Fetched = LockedTask & { variables: Map<string, TypedValue>; propert
 type Command<Args> = (run: Run, task: ExternalTask, args: Args) => Promise<void>;
 
 /** What outside workers do. Only the fetch takes no request's lock. */
-export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner: Runner, reader: Reader) {
+export function externalTasksOver(dependencies: Dependencies, runner: Runner, reader: Reader) {
+  const { sql, clock } = dependencies;
+  const polls = new LongPolls(dependencies);
   const onTask =
     <Args>(command: Command<Args>, { allowsRecused = false } = {}) =>
     (call: Args & { id: string; actor?: Actor }) =>
@@ -44,22 +48,19 @@ export function externalTasksOver({ sql, clock, wakeups }: Dependencies, runner:
     if (!most || !topics.length) return [];
     const offer = { topics, tenant: actor?.tenant };
     const deadline = later(clock.now(), waitMs);
-    const watch = wakeups.watch(topics.map(({ topic }) => topicChannel(topic)));
-    signal?.addEventListener("abort", watch.wake);
-    try {
-      while (!signal?.aborted) {
-        const locked = await lockOffered(sql, offer, { workerId, most, byPriority, newestFirst, now: clock.now() });
-        if (signal?.aborted) return await giveBack(locked);
-        if (locked.length) return await withVariables(locked, fetching);
-        if (clock.now() >= deadline || wakeups.closed) break;
-        const next = await nextOffer(sql, offer);
-        await watch.sleepUntil(next && next < deadline ? next : deadline);
+    const lock = () => lockOffered(sql, offer, { workerId, most, byPriority, newestFirst, now: clock.now() });
+    let locked: LockedTask[] = signal?.aborted ? [] : await lock();
+    while (!locked.length && (await polls.turn(offer, { most, deadline, signal }))) {
+      try {
+        locked = await lock();
+        // Another node was quicker, or the task's row is held by someone who has not committed yet.
+        if (!locked.length) await setTimeout(shortestSleepMs);
+      } finally {
+        polls.lookAgain(offer);
       }
-      return [];
-    } finally {
-      watch.end();
-      signal?.removeEventListener("abort", watch.wake);
     }
+    if (signal?.aborted) return giveBack(locked);
+    return locked.length ? withVariables(locked, fetching) : [];
   }
 
   /** Nobody will hear of these, so they should not wait out their locks. */

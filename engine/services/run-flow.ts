@@ -9,7 +9,7 @@ import type { Run } from "../runtime/run.ts";
 import { query } from "../store/table.ts";
 import type { Dependencies } from "./dependencies.ts";
 import type { Jobs } from "./jobs/jobs.ts";
-import { jobsChannel } from "./jobs/wakeups.ts";
+import { requestChannel } from "./jobs/wakeups.ts";
 import type { Reader } from "./reader.ts";
 import { requestOf, type Status } from "./request.ts";
 import type { Call, Runner } from "./runner.ts";
@@ -66,7 +66,7 @@ function resultOf(run: Run): FlowResult {
 
 /** Does the run's own jobs, so that it needs no worker, for as long as it may end by the deadline with no person's help. */
 async function seeThrough({ sql, clock, wakeups }: Dependencies, jobs: Jobs, requestId: string, deadline: Date) {
-  const watch = wakeups.watch([jobsChannel]);
+  const watch = wakeups.watch(requestChannel(requestId));
   try {
     while (clock.now() < deadline && !wakeups.closed) {
       const [job] = await jobs.claim(1, defaultLeaseMs, { requestId });

@@ -50,7 +50,7 @@ export class Courier {
   }
 
   start(): void {
-    this.#watch = this.#context.engine.wakeups.watch([deliveriesChannel]);
+    this.#watch = this.#context.engine.wakeups.watch(deliveriesChannel);
     this.#working = this.#work(this.#watch);
   }
 

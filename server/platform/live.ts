@@ -145,7 +145,7 @@ export class Live {
 
   async #tell(watchers: Watcher[], ids: string[]): Promise<void> {
     if (!watchers.length || !ids.length) return;
-    const names = watchers.flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]);
+    const names = [...new Set(watchers.flatMap(({ viewer }) => [...peopleOf(viewer), ...viewer.groups]))];
     const rows = await this.#database.sql<
       { tenant: string; processId: string | null; kind: string | null; name: string }[]
     >`
@@ -155,14 +155,24 @@ export class Live {
       where instance.id = any(${ids}::text[])
       union select tenant, null, 'person', person_id from notification
       where root_id = any(${ids}::text[]) and person_id = any(${names}::text[])`;
+    // By tenant, so that a watcher costs the same however much has changed.
+    const concerned = new Map<string, Set<string>>();
+    for (const { tenant, processId, kind, name } of rows) {
+      const keys = concerned.get(tenant) ?? new Set();
+      if (processId) keys.add(`process ${processId}`);
+      if (kind) keys.add(`${kind === "person" ? "person" : "group"} ${name}`);
+      concerned.set(tenant, keys);
+    }
     for (const watcher of watchers) {
       const { viewer } = watcher;
-      const sees = ({ tenant, processId, kind, name }: (typeof rows)[number]) =>
-        reaches(viewer, tenant) &&
-        (oversees(viewer) ||
-          viewer.manages?.includes(processId ?? "") ||
-          (kind === "person" ? peopleOf(viewer).includes(name) : viewer.groups.includes(name)));
-      if (this.#watchers.has(watcher) && rows.some(sees)) watcher.changed();
+      const own = [
+        ...peopleOf(viewer).map((id) => `person ${id}`),
+        ...viewer.groups.map((id) => `group ${id}`),
+        ...(viewer.manages ?? []).map((id) => `process ${id}`),
+      ];
+      const sees = ([tenant, keys]: [string, Set<string>]) =>
+        reaches(viewer, tenant) && (oversees(viewer) || own.some((key) => keys.has(key)));
+      if (this.#watchers.has(watcher) && [...concerned].some(sees)) watcher.changed();
     }
   }
 }

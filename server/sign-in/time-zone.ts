@@ -47,7 +47,7 @@ export async function changeTimeZone(context: Context, timeZone: string, actor: 
 /** Until the node stops. It also looks when no wake-up has come for a while, in case one was lost. */
 export async function followTimeZone(context: Context): Promise<void> {
   const { wakeups } = context.engine;
-  const watch = wakeups.watch([channel]);
+  const watch = wakeups.watch(channel);
   while (!wakeups.closed) {
     await readTimeZone(context).catch((err) => log.warn({ err }, "The time zone could not be read again"));
     await watch.sleepUntil(null);

@@ -5,10 +5,13 @@ import type { Changes } from "../../runtime/records.ts";
 export const jobsChannel = "jobs";
 export const everyChannel = "*";
 export const topicChannel = (topic: string) => `topic ${topic}`;
+/** Rung for each commit on a request, and on its own node only. */
+export const requestChannel = (id: string) => `request ${id}`;
 
-export function channelsFor({ jobs, externalTasks, broadcasts }: Changes, resumed: boolean): string[] {
+export function channelsFor({ instance, jobs, externalTasks, broadcasts }: Changes, resumed: boolean): string[] {
   if (resumed) return [everyChannel];
   return [
+    requestChannel(instance.id),
     ...new Set([
       ...(jobs.length || broadcasts.length ? [jobsChannel] : []),
       ...externalTasks.map(({ topic }) => topicChannel(topic)),
@@ -17,9 +20,9 @@ export function channelsFor({ jobs, externalTasks, broadcasts }: Changes, resume
 }
 
 /** A wake-up from another node can be lost with its connection, so nobody sleeps for longer. */
-const longestSleepMs = 30_000;
+export const longestSleepMs = 30_000;
 /** For a row that was free but is locked by someone who has not committed yet. */
-const shortestSleepMs = 25;
+export const shortestSleepMs = 25;
 
 export interface Watch {
   /** Ends at `at`, or at a wake-up, even one that came since the last sleep ended. */
@@ -33,7 +36,7 @@ export class Wakeups {
   /** Set by whoever can reach the other nodes, which pass it to `ring`. */
   broadcast?: (channel: string) => void;
   readonly #clock: Clock;
-  readonly #watches = new Map<Watch, string[]>();
+  readonly #listeners = new Map<string, Set<() => void>>();
   #closed = false;
 
   constructor(clock: Clock) {
@@ -52,16 +55,25 @@ export class Wakeups {
 
   announce(channel: string): void {
     this.ring(channel);
-    this.broadcast?.(channel);
+    if (!channel.startsWith(requestChannel(""))) this.broadcast?.(channel);
   }
 
   ring(channel: string): void {
-    for (const [watch, channels] of this.#watches)
-      if (channel === everyChannel || channels.includes(channel)) watch.wake();
+    const heard = channel === everyChannel ? [...this.#listeners.values()] : [this.#listeners.get(channel) ?? []];
+    for (const listeners of heard) for (const listener of listeners) listener();
+  }
+
+  /** Returns the way to stop. */
+  listen(channel: string, listener: () => void): () => void {
+    const listeners = this.#listeners.get(channel) ?? new Set();
+    this.#listeners.set(channel, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && !listeners.size) this.#listeners.delete(channel);
+    };
   }
 
   /** Begin to watch before looking for work, or what arrives between the look and the sleep is missed. */
-  watch(channels: string[]): Watch {
+  watch(channel: string): Watch {
     let isWoken = false;
     let rouse = () => {};
     const watch: Watch = {
@@ -83,9 +95,8 @@ export class Wakeups {
         isWoken = true;
         rouse();
       },
-      end: () => this.#watches.delete(watch),
+      end: this.listen(channel, () => watch.wake()),
     };
-    this.#watches.set(watch, channels);
     return watch;
   }
 }

@@ -42,7 +42,7 @@ export class Worker {
     this.#jobs = jobs;
     this.#concurrency = concurrency;
     this.#leaseMs = leaseMs;
-    this.#watch = dependencies.wakeups.watch([jobsChannel]);
+    this.#watch = dependencies.wakeups.watch(jobsChannel);
     this.#stopRecovering = keepRecovering(dependencies);
     this.#claiming = this.#claimUntilStopped();
     this.#callOffRenewal = keepLeases(dependencies, leaseMs, () => [...this.#running.keys()]);

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import postgres from "postgres";
+import { expect, onTestFinished, test } from "vitest";
 import { assemble } from "../../../engine/services/engine.ts";
 import { onEachDatabase, onPostgres } from "../../support/databases.js";
-import { externalTask, straight } from "../../support/models.js";
+import { catchEvent, externalTask, serviceTask, straight, timeDuration } from "../../support/models.js";
 import { until, useWorkshop } from "./jobs/workshop.js";
 
 const booking = straight("order", externalTask("book", "ledger"));
@@ -30,7 +31,7 @@ const wakers = {
     const task = await lockedByWalt(node);
     return async () => {
       await node.externalTasks.fail({ ...task, retries: 1, retryAfterMs: 1000 });
-      await until(() => expect(node.clock.alarms()).toEqual([new Date("2030-01-07T09:00:01Z")]));
+      await until(() => expect(node.clock.alarms()).toContainEqual(new Date("2030-01-07T09:00:01Z")));
       node.clock.move("PT1S");
     };
   },
@@ -94,7 +95,8 @@ onEachDatabase((database) => {
     const answer = poll(shop, { signal: waiting.signal });
     await shop.asleep({ polls: 1 });
     waiting.abort();
-    expect([await answer, shop.clock.alarms()]).toEqual([[], []]);
+    expect(await answer).toEqual([]);
+    await shop.asleep({ polls: 0 });
 
     await shop.start(booking);
     const underWay = poll(shop, { signal: fetching.signal });
@@ -119,4 +121,62 @@ onPostgres((database) => {
   test.each(Object.keys(wakers))("a poll on one node is woken by %s on another", async (waker) =>
     expectWoken(shop, waker, { acting: await joined(), polling: joined }),
   );
+
+  /** A node that lists its statements. */
+  function counting() {
+    const statements = [];
+    const sql = postgres(database.url, { debug: (_, text) => statements.push(text) });
+    const node = assemble({ sql, clock: shop.clock });
+    onTestFinished(() => sql.end());
+    return { ...node, statements };
+  }
+
+  test.each([
+    ["the same filter", () => ({})],
+    ["filters that differ, and all match", (number) => ({ processKeys: ["order", `other${number}`] })],
+    ["a business key each", (number) => ({ businessKey: `key${number}` })],
+  ])("a new task costs a few statements, with 200 polls that have %s", async (_, filterOf) => {
+    await shop.deploy(booking);
+    const node = counting();
+    const answers = Array.from({ length: 200 }, (_, number) =>
+      poll(node, { topics: [{ topic: "ledger", lockMs: 60_000, ...filterOf(number) }] }),
+    );
+    await shop.asleep({ polls: 200 });
+    const fetched = [];
+    for (const answer of answers) answer.then((tasks) => fetched.push(...tasks));
+    node.statements.length = 0;
+    for (let number = 0; number < 5; number++) {
+      await shop.engine.start({ process: "order", businessKey: `key${number}` });
+      node.wakeups.ring("topic ledger");
+      await until(() => expect(fetched).toHaveLength(number + 1));
+    }
+    node.wakeups.close();
+    await Promise.all(answers);
+    expect(node.statements.length / 5).toBeLessThan(12);
+  });
+
+  test("many tasks at once reach as many polls", async () => {
+    const node = counting();
+    const answers = Array.from({ length: 30 }, () => poll(node, { most: 2 }));
+    await shop.asleep({ polls: 30 });
+    for (let count = 0; count < 20; count++) await shop.start(booking);
+    node.wakeups.ring("topic ledger");
+    await until(async () => expect(await database.sql`select from external_task where worker_id is null`).toEqual([]));
+    node.wakeups.close();
+    expect(new Set((await Promise.all(answers)).flat().map(({ id }) => id)).size).toBe(20);
+  });
+
+  test("callers who wait for their flows are not woken by other requests' jobs", async () => {
+    await shop.deploy(straight("pause", catchEvent("wait", timeDuration("PT5S"))));
+    await shop.deploy(straight("other", serviceTask("wire", "${true}", { "flowable:async": true })));
+    const node = counting();
+    const runs = Array.from({ length: 20 }, () => node.engine.runFlow({ process: "pause" }));
+    await until(() => expect(shop.clock.alarms()).toHaveLength(20));
+    node.statements.length = 0;
+    await node.engine.start({ process: "other" });
+    await until(() => expect(shop.clock.alarms()).toHaveLength(20));
+    expect(node.statements.length).toBeLessThan(15);
+    shop.clock.move("PT5S");
+    for (const { status } of await Promise.all(runs)) expect(status).toBe("completed");
+  });
 });

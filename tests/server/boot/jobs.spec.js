@@ -148,7 +148,7 @@ test("a long poll on one node is woken by a new task, an unlock, a retry, a lock
     // Its last query before it sleeps, on a connection that is in no transaction.
     await until(
       () => sql`select from pg_stat_activity where datname = current_database()
-        and state = 'idle' and query like 'select min(coalesce(locked_until%' and query_start >= ${now}::timestamptz`,
+        and state = 'idle' and query like 'with wanted%select external_task.topic%' and query_start >= ${now}::timestamptz`,
     ).toHaveLength(1);
     expect(tasks).toBeUndefined();
     await action();

@@ -90,8 +90,9 @@ export function useWorkshop(database, settings = {}) {
       return node;
     },
 
-    /** Until this many workers and long polls sleep. A worker also has an alarm for its leases. */
-    asleep: ({ workers = 0, polls = 0 }) => until(() => expect(clock.alarms()).toHaveLength(2 * workers + polls)),
+    /** Until this many workers and long polls sleep. A worker also has an alarm for its leases, and polls one for all. */
+    asleep: ({ workers = 0, polls = 0 }) =>
+      until(() => expect(clock.alarms()).toHaveLength(2 * workers + (polls && polls + 1))),
 
     /** On PostgreSQL, an `alongside` that keeps its transaction from committing until `release`. */
     async holdCommit() {

@@ -7,7 +7,8 @@ import { untyped, useRest } from "./rest.js";
 
 onDatabase((database) => {
   const rest = useRest(database);
-  const untilAsleep = (count) => vi.waitFor(() => expect(rest.clock.alarms()).toHaveLength(count), 60_000);
+  /** Each poll has an alarm for its end, and they share one for the next look. */
+  const untilAsleep = (count) => vi.waitFor(() => expect(rest.clock.alarms()).toHaveLength(count && count + 1), 60_000);
   async function locked(key) {
     const instance = await rest.run(payout(key));
     const [{ id }] = await rest.fetch(key);
