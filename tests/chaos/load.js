@@ -4,6 +4,7 @@ import {
   bpmn,
   catchEvent,
   chain,
+  element,
   end,
   form,
   policy,
@@ -14,17 +15,26 @@ import {
 } from "../support/models.js";
 
 export const voters = ["ana", "ben", "cy", "di", "eve"];
+export const requester = "rita";
+export const pauseMs = 1000;
 
 /** A job and a timer follow the vote, so that a request ends only if workers outlive the faults too. */
-export const model = bpmn(
-  "payment",
-  start(form({ name: "users", type: "people" })),
-  step("vote", policy("percentage", { share: "60%" })),
-  serviceTask("book", "${true}", { "flowable:async": "true" }),
-  catchEvent("pause", timeDuration("PT1S")),
-  end(),
-  chain("start", "vote", "book", "pause", "end"),
-);
+const modelOf = (key, work, ...listeners) =>
+  bpmn(
+    key,
+    start(form({ name: "users", type: "people" }, { name: "trap", type: "text" })),
+    step("vote", [policy("percentage", { share: "60%" }), ...listeners].join("")),
+    serviceTask("book", work, { "flowable:async": "true" }),
+    catchEvent("pause", timeDuration(`PT${pauseMs / 1000}S`)),
+    end(),
+    chain("start", "vote", "book", "pause", "end"),
+  );
+
+/** The second calls `plugin.js`. */
+export const models = [
+  modelOf("payment", "${true}"),
+  modelOf("trapped", "kill", element("flowable:taskListener", { event: "complete", class: "freeze" })),
+];
 
 /** A linear congruential generator: numbers from 0 to 1. */
 export function seeded(seed) {
@@ -35,48 +45,87 @@ export function seeded(seed) {
   };
 }
 
-const mostAttempts = 1200;
+const mostAttempts = 600;
+/** A call that takes longer is sent again, and both stay under way. */
+const patienceMs = 1500;
 
-export function startLoad({ nodes, seed, clients = 6 }) {
-  /** What the clients were told. */
-  const told = { requests: [], votes: new Map(), unavailable: 0, unanswered: 0, surprises: [] };
+export function startLoad({ nodes, seed, clients = 4 }) {
+  /** What the clients were told. Each request has the time of its start, and of its latest vote that counted. */
+  const told = { requests: new Map(), votes: new Map(), unavailable: 0, unanswered: 0, surprises: [] };
+  const underWay = new Set();
+  const track = (work) => {
+    underWay.add(work);
+    return work.finally(() => underWay.delete(work));
+  };
   let isStopping = false;
+  let starts = 0;
 
-  async function send(random, person, path, body, key) {
-    for (let attempt = 0; attempt < mostAttempts; attempt++) {
-      const node = nodes[Math.floor(random() * nodes.length)];
+  /** `hear` gets every answer but a 503, also one that comes after another attempt's. */
+  function send({ random, via }, { person, path, body, key }, hear) {
+    const call = async () => {
+      const node = via ?? nodes[Math.floor(random() * nodes.length)];
       const answer = await node.call(person, "POST", path, body, { "idempotency-key": key }).catch(() => undefined);
-      if (answer && answer.status !== 503) return answer;
+      if (answer && answer.status !== 503) return hear(answer) ?? answer;
       told[answer ? "unavailable" : "unanswered"]++;
       await sleep(100);
-    }
-    return { status: 0, body: { code: "never answered" } };
+    };
+    return track(
+      (async () => {
+        for (let attempt = 0; attempt < mostAttempts; attempt++) {
+          const answer = await Promise.race([track(call()), sleep(patienceMs)]);
+          if (answer) return answer;
+        }
+        throw new Error(`POST ${path} was never answered`);
+      })(),
+    );
   }
 
-  async function vote(random, task) {
-    const action = random() < 0.6 ? "approve" : "reject";
-    const { status, body } = await send(random, task.assignee, `/tasks/${task.id}/${action}`, {}, task.id);
-    if (status === 200) told.votes.set(task.id, action === "approve" ? "approved" : "rejected");
-    else if (body.code !== "task-closed") told.surprises.push(`a vote: ${status} ${body.code}`);
+  /** `client` has `random`, and `via` if it keeps to one node. */
+  async function begin(client, trap) {
+    const sentAt = Date.now();
+    const body = { process: trap ? "trapped" : "payment", variables: { users: voters, trap } };
+    const call = { person: requester, path: "/requests", body, key: `start-${starts++}` };
+    const answer = await send(client, call, ({ status, body }) => {
+      if (status !== 201) told.surprises.push(`a start: ${status} ${body.code}`);
+      else if (!told.requests.has(body.id)) told.requests.set(body.id, { trap, sentAt, votedAt: sentAt });
+    });
+    return (answer.body.tasks ?? []).map((task) => ({ ...task, requestId: answer.body.id }));
   }
 
-  async function client(number) {
-    const random = seeded(seed * 100 + number);
-    for (let count = 0; !isStopping; count++) {
-      const starting = { process: "payment", variables: { users: voters } };
-      const { status, body } = await send(random, "admin", "/requests", starting, `${number}-${count}`);
-      if (status !== 201) return told.surprises.push(`a start: ${status} ${body.code}`);
-      told.requests.push(body.id);
-      await Promise.all(body.tasks.map((task) => sleep(random() * 600).then(() => vote(random, task))));
-    }
+  const actions = new WeakMap();
+
+  /** Sent again, it is the same call. */
+  function vote(client, task, wanted = client.random() < 0.6 ? "approve" : "reject") {
+    if (!actions.has(task)) actions.set(task, { action: wanted, sentAt: Date.now() });
+    const { action, sentAt } = actions.get(task);
+    const call = { person: task.assignee, path: `/tasks/${task.id}/${action}`, body: {}, key: task.id };
+    return send(client, call, ({ status, body }) => {
+      const request = told.requests.get(task.requestId);
+      if (status === 200) {
+        told.votes.set(task.id, action === "approve" ? "approved" : "rejected");
+        request.votedAt = Math.max(request.votedAt, sentAt);
+      } else if (body.code !== "task-closed") told.surprises.push(`a vote: ${status} ${body.code}`);
+    });
   }
 
-  const running = Array.from({ length: clients }, (_, number) => client(number));
+  const voteAtLeisure = (client, tasks) =>
+    track(Promise.all(tasks.map((task) => sleep(client.random() * 1000).then(() => vote(client, task)))));
+
+  for (let number = 0; number < clients; number++) {
+    const client = { random: seeded(seed * 100 + number) };
+    const work = async () => {
+      while (!isStopping) await voteAtLeisure(client, await begin(client));
+    };
+    void track(work());
+  }
   return {
     told,
+    begin,
+    vote,
+    voteAtLeisure,
     async stop() {
       isStopping = true;
-      await Promise.all(running);
+      while (underWay.size) await Promise.all(underWay);
     },
   };
 }

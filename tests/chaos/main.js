@@ -11,16 +11,23 @@ if (!Number.isInteger(faults) || faults < 1 || !Number.isInteger(seed))
 
 let hasFailed = false;
 for (const [title, options] of [
-  ["Two nodes on PostgreSQL", { faults }],
+  ["Four nodes on PostgreSQL", { faults }],
   ["The embedded database", { faults: Math.ceil(faults / 10), embedded: true }],
 ]) {
   console.log(title);
-  const { problems, counts } = await runChaos({ ...options, seed, report: (line) => console.log(`  ${line}`) });
+  const { problems, struck, longestWaits, counts } = await runChaos({
+    ...options,
+    seed,
+    report: (line) => console.log(`  ${line}`),
+  });
+  console.table(struck);
+  console.log("The longest wait of other requests, in ms:");
+  console.table(longestWaits);
   console.table(counts);
   console.log(
     problems.length
       ? [`${problems.length} problems:`, ...[...new Set(problems)].slice(0, 50)].join("\n")
-      : "Nothing was lost, doubled, miscounted or stranded.",
+      : "Nothing was lost, doubled, miscounted, stranded or early.",
   );
   hasFailed ||= problems.length > 0;
 }

@@ -68,6 +68,7 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
     url,
     databaseUrl: settings.DATABASE_URL,
     call,
+    child,
     output: () => output,
     /** As the admin, and it must succeed. One admin plays most parts here, so an upload's new processes trust them. */
     async ok(method, path, body) {

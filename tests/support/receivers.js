@@ -64,7 +64,7 @@ export async function startReceiver() {
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(senderDied);
     if (body === undefined) return;
-    const call = { path: request.url, headers: request.headers, body };
+    const call = { path: request.url, headers: request.headers, body, at: Date.now() };
     receiver.calls.push(call);
     response.writeHead(await receiver.answer(call), { location: "/elsewhere" }).end();
   });

@@ -3,10 +3,13 @@ import { runChaos } from "../../chaos/run.js";
 import { findPostgres } from "../../support/postgres.js";
 import { canRun } from "../../support/requirements.js";
 
-test("through killed nodes and a crashed database, every vote counts once and every request ends", async () => {
+test("through a fault of each kind that strikes a node, and a crashed database, every vote counts once", async () => {
   test.skip(!canRun("a PostgreSQL server's binaries", findPostgres()));
-  const { problems, counts } = await runChaos({ faults: 4, seed: 1 });
+  test.slow();
+  // How long others wait is for the fault run to judge, on a machine that does nothing else.
+  const { problems, struck, counts } = await runChaos({ faults: 7, seed: 1, mostWaitMs: 120_000 });
   expect(problems).toEqual([]);
-  expect(counts.votes).toBeGreaterThanOrEqual(80);
-  expect(Math.min(counts.unavailable, counts.unanswered), "the load met both kinds of fault").toBeGreaterThan(0);
+  expect(Object.keys(struck)).toHaveLength(7);
+  expect(counts.locksTaken).toBe(1);
+  expect(Math.min(counts.unavailable, counts.unanswered, counts.killedByJobs), "the load met them").toBeGreaterThan(0);
 });
