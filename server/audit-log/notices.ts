@@ -2,7 +2,7 @@ import type { AuditAction } from "../../common/audit-actions.ts";
 import type { FieldChanges } from "../../common/audit-text.ts";
 import { newId } from "../../engine/base/ids.ts";
 
-interface Written {
+export interface Written {
   id: string;
   actor: string | null;
   action: AuditAction;
@@ -35,20 +35,17 @@ const isMailed = ({ action, changes }: Written) =>
 /** A leaver's address, if it were changed in silence, would divert the mail about their return and their new password. */
 const reachesLeaver = ({ action, changes }: Written) => action === "person.deactivated" || "email" in changes;
 
-/** Whom these entries of one change tell about their own account. Mail goes to the address from before the change. */
-export function noticesOf(entries: Written[]) {
+/** Gives the notice, if any, by which an entry of this change tells someone about their own account. Mail goes to the address from before. */
+export function noticesAmong(entries: Written[]) {
   const created = new Set(entries.filter(({ action }) => action === "person.created").map(({ subject }) => subject));
   const formerAddresses = new Map(
-    entries.flatMap(({ subject, changes: { email } }) => (email ? [[subject, email.before]] : [])),
+    entries.filter(({ changes }) => changes.email).map(({ subject, changes }) => [subject, changes.email?.before]),
   );
-  return entries
-    .filter(({ action, actor, subject }) => waysIn.includes(action) || (others.includes(action) && actor !== subject))
-    .filter(({ subject }) => !created.has(subject))
-    .map((entry) => ({
-      id: newId(),
-      entry: entry.id,
-      mail: isMailed(entry) ? newId() : null,
-      address: formerAddresses.get(entry.subject),
-      reachesLeaver: reachesLeaver(entry),
-    }));
+  return (entry: Written) => {
+    const { id, action, actor, subject } = entry;
+    const isTold = waysIn.includes(action) || (others.includes(action) && actor !== subject);
+    if (!isTold || created.has(subject)) return [];
+    const mail = isMailed(entry) ? newId() : null;
+    return { id: newId(), entry: id, mail, address: formerAddresses.get(subject), reachesLeaver: reachesLeaver(entry) };
+  };
 }

@@ -6,7 +6,8 @@ import { canonicalJson, type Json } from "../../engine/base/json.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
-import { noticesOf } from "./notices.ts";
+import { paced, partsOf } from "../platform/pacing.ts";
+import { noticesAmong, type Written } from "./notices.ts";
 
 export type Fields = Record<string, Json | undefined>;
 
@@ -36,15 +37,22 @@ function changesBetween(before: Fields = {}, after: Fields = {}): FieldChanges {
 
 type Writer = Pick<Context, "clock"> & Partial<Pick<Context, "settings">>;
 
-function parametersFor({ clock, settings }: Writer, entries: NewEntry | NewEntry[]) {
-  const at = clock.now().toISOString();
-  const written = [entries].flat().flatMap(({ tenant, actor, action, subject, name, before, after, details }) => {
+const writtenAt = (at: Date) => {
+  const time = at.toISOString();
+  return ({ tenant, actor, action, subject, name, before, after, details }: NewEntry) => {
     const changes = changesBetween(before, after);
     if (before && after && !Object.keys(changes).length) return [];
-    return { id: newId(), tenant, at, actor, action, subject, name, changes, details };
-  });
-  const rows = written.map((entry) => ({ ...entry, changes: undefined, text: canonicalJson(entry as Json) }));
-  return [JSON.stringify(rows), JSON.stringify(noticesOf(written)), Boolean(settings?.mail)];
+    return { id: newId(), tenant, at: time, actor, action, subject, name, changes, details };
+  };
+};
+
+function parametersFor({ settings }: Writer, written: Written[], noticeOf = noticesAmong(written)) {
+  const rows = written.map((entry) => ({
+    ...entry,
+    changes: undefined,
+    text: canonicalJson(entry as unknown as Json),
+  }));
+  return [JSON.stringify(rows), JSON.stringify(written.flatMap(noticeOf)), Boolean(settings?.mail)];
 }
 
 const insert = `with entry as (
@@ -72,9 +80,13 @@ export async function audit(
   transaction: Prisma.TransactionClient,
   entries: NewEntry | NewEntry[],
 ): Promise<void> {
-  await transaction.$executeRawUnsafe(insert, ...parametersFor(context, entries));
+  const written = await paced([entries].flat(), writtenAt(context.clock.now()));
+  const noticeOf = noticesAmong(written);
+  // All are made ready before the first takes the lock.
+  const parts = await paced(partsOf(written), (part) => ({ parameters: parametersFor(context, part, noticeOf) }));
+  for (const { parameters } of parts) await transaction.$executeRawUnsafe(insert, ...parameters);
 }
 
 /** `audit` for a transaction that is not Prisma's. Await the statement, or put it in a batch. */
 export const auditStatement = (context: Writer, connection: Connection, entries: NewEntry | NewEntry[]) =>
-  query(connection, insert, ...parametersFor(context, entries));
+  query(connection, insert, ...parametersFor(context, [entries].flat().flatMap(writtenAt(context.clock.now()))));

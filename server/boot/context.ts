@@ -53,7 +53,7 @@ export function createContext(options: ContextOptions): Context {
     engine,
     sql,
     together: readingTogether(sql),
-    prisma: prismaOver(sql, database.schema),
+    prisma: prismaOver(sql, { schema: database.schema, transactions: database.poolFor?.("changes") }),
     lanes: lanesOver(database),
     isHealthy: healthOf(database.poolFor?.("watch") ?? sql),
     clock: engine.clock,

@@ -18,19 +18,18 @@ const longestChangeMs = 180_000;
  * demoting each other, or in closing a circle of managers from both ends. Readers, and so votes, do not wait.
  */
 export async function changeDirectory<T>(
-  context: Context,
+  { prisma, engine }: Context,
   change: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
-  const { prisma } = context.lanes("directory").pools ?? context;
   const result = await prisma.$transaction(
     async (transaction) => {
       await transaction.$executeRaw`lock table person in share row exclusive mode`;
       return change(transaction);
     },
-    { maxWait: longestChangeMs, timeout: longestChangeMs },
+    { timeout: longestChangeMs },
   );
   // For the mail that tells people of a change to their account.
-  context.engine.wakeups.announce(deliveriesChannel);
+  engine.wakeups.announce(deliveriesChannel);
   return result;
 }
 

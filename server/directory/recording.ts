@@ -1,6 +1,7 @@
 import type { AuditAction } from "../../common/audit-actions.ts";
 import { audit, type Fields, type NewEntry } from "../audit-log/write.ts";
 import type { Context } from "../platform/context.ts";
+import { inParts, paced, partsOf } from "../platform/pacing.ts";
 import type { Transaction } from "./changes.ts";
 import { type KeyGiven, noteKeysGiven } from "./keyholders.ts";
 
@@ -38,7 +39,9 @@ export async function watch(context: Context, transaction: Transaction, watched:
   const before = await thingsIn(transaction, watched);
   return async (more: NewEntry[] = []): Promise<void> => {
     const after = await thingsIn(transaction, watched);
-    const entries = [...new Map([...before, ...after])].flatMap(([key, thing]) =>
+    const all = new Map(before);
+    await paced(after, ([key, thing]) => void all.set(key, thing));
+    const entries = await paced(all, ([key, thing]) =>
       entriesOn(thing, before.get(key), after.get(key), watched).map((entry) => ({
         ...entry,
         tenant: thing.tenant,
@@ -49,8 +52,8 @@ export async function watch(context: Context, transaction: Transaction, watched:
       })),
     );
     const giver = watched.link?.madeBy ?? watched.actor;
-    const keys = [...after].flatMap(([key, thing]) => keysGiven(before.get(key), thing, watched));
-    if (giver) await noteKeysGiven(context, transaction, giver, keys);
+    const keys = await paced(after, ([key, thing]) => keysGiven(before.get(key), thing, watched));
+    if (giver) for (const part of partsOf(keys)) await noteKeysGiven(context, transaction, giver, part);
     await audit(context, transaction, [...entries, ...more]);
   };
 }
@@ -103,21 +106,35 @@ function verbFor(before?: Thing, after?: Thing): string {
   return after.fields.active ? "reactivated" : "deactivated";
 }
 
-/** In SQL, because an import names more people than Prisma can list in one query. */
+/** In SQL and in parts, because an import names more people than Prisma can list in one query. */
 async function thingsIn(transaction: Transaction, { people = [], groups, departments = [] }: Watched) {
-  const things = await transaction.$queryRaw<Thing[]>`
-    select 'department' as kind, tenant, id, null as "passwordHash", false as "hasWayIn",
-      json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
-    from department where id = any(${departments}::text[])
-    union all select 'group', tenant, id, null, false, json_build_object('name', name, 'members', array(
-      select person_id from membership where membership.tenant = person_group.tenant and group_id = id
-        and person_id in (select unnest(${people}::text[])) order by 1))
-    from person_group where tenant = ${groups?.tenant ?? ""} and id = any(${groups?.ids ?? []}::text[])
-    union all select 'person', tenant, id, password_hash, coalesce(password_hash, sso_subject) is not null, json_build_object(
-      'name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id, 'departmentId', department_id,
-      'groups', array(select group_id from membership where person_id = id order by 1))
-    from person where kind = 'person' and id = any(${people}::text[])
-    union all select 'service-account', tenant, id, null, false, json_build_object('name', name, 'mayOverride', may_override)
-    from person where kind = 'service' and id = any(${people}::text[])`;
-  return new Map(things.map((thing) => [`${thing.kind} ${thing.id}`, thing]));
+  const watchedPeople = JSON.stringify(people);
+  const things = [
+    await inParts(
+      departments,
+      (ids) => transaction.$queryRaw<Thing[]>`
+      select 'department' as kind, tenant, id, null as "passwordHash", false as "hasWayIn",
+        json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
+      from department where id = any(${ids}::text[])`,
+    ),
+    await inParts(
+      groups?.ids ?? [],
+      (ids) => transaction.$queryRaw<Thing[]>`
+      select 'group' as kind, tenant, id, null as "passwordHash", false as "hasWayIn", json_build_object('name', name, 'members', array(
+        select person_id from membership where membership.tenant = person_group.tenant and group_id = id
+          and (person_id in (select json_array_elements_text(${watchedPeople}::text::json))) is true order by 1)) as fields
+      from person_group where tenant = ${groups?.tenant} and id = any(${ids}::text[])`,
+    ),
+    await inParts(
+      people,
+      (ids) => transaction.$queryRaw<Thing[]>`
+      select 'person' as kind, tenant, id, password_hash as "passwordHash", coalesce(password_hash, sso_subject) is not null as "hasWayIn",
+        json_build_object('name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id,
+          'departmentId', department_id, 'groups', array(select group_id from membership where person_id = id order by 1)) as fields
+      from person where kind = 'person' and id = any(${ids}::text[])
+      union all select 'service-account', tenant, id, null, false, json_build_object('name', name, 'mayOverride', may_override)
+      from person where kind = 'service' and id = any(${ids}::text[])`,
+    ),
+  ];
+  return new Map(things.flat().map((thing) => [`${thing.kind} ${thing.id}`, thing]));
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
+import { inParts } from "../platform/pacing.ts";
 
 // A sign-in name is one in any letter case or width. The rule is two functions of the database, `name_key` and
 // `stored_name`, so that any query can ask it. Twins from before the rule are each found by their exact spelling.
@@ -25,9 +26,12 @@ export interface NameLookup {
 }
 
 export async function lookUpNames(database: Database, names: string[]): Promise<Map<string, NameLookup>> {
-  const rows = await database.$queryRaw<(NameLookup & { given: string })[]>`
+  const rows = await inParts(
+    names,
+    (part) => database.$queryRaw<(NameLookup & { given: string })[]>`
     select given, key, (select id from unnest(names_with_key(key)) id order by id <> given, id limit 1) as holder
-    from unnest(${names}::text[]) given, name_key(given) key`;
+    from unnest(${part}::text[]) given, name_key(given) key`,
+  );
   return new Map(rows.map((row) => [row.given, row]));
 }
 

@@ -5,7 +5,7 @@ import { purposes } from "./database/pool.ts";
 import { prismaOver } from "./database/prisma.ts";
 
 /** Work whose cost grows with the data. Each kind has a few connections of its own, so it takes none that a vote needs. */
-export type Lane = "reports" | "searches" | "files" | "directory";
+export type Lane = "reports" | "searches" | "files";
 
 export type Lanes = ReturnType<typeof lanesOver>;
 
@@ -15,7 +15,7 @@ export function lanesOver({ poolFor, schema, embedded }: Database) {
     const { max, queue } = purposes[lane];
     // The embedded database has one connection for all. A vote then waits for a statement of each lane, and no more.
     const line = new Lines(embedded ? 1 : max, queue * 1000);
-    return { line, pools: sql && { sql, prisma: prismaOver(sql, schema) } };
+    return { line, pools: sql && { sql, prisma: prismaOver(sql, { schema }) } };
   };
   const opened: Partial<Record<Lane, ReturnType<typeof open>>> = {};
   return (lane: Lane) => {

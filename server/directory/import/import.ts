@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import { encodings } from "../../../common/encodings.ts";
@@ -5,6 +6,7 @@ import { Refusal } from "../../../engine/base/refusal.ts";
 import { actorOf, chosenTenant, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, tenantName, text } from "../../platform/input.ts";
+import { paced } from "../../platform/pacing.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { changeDirectoryAs, type Transaction } from "../changes.ts";
 import { bringBack } from "../deactivation.ts";
@@ -25,17 +27,17 @@ export const importOptions = z.object({
 const importing = importOptions.extend({ bytes: z.instanceof(Uint8Array) });
 type ImportInput = z.input<typeof importing>;
 
-function opened(viewer: Viewer, input: ImportInput): ImportFile {
+async function opened(viewer: Viewer, input: ImportInput): Promise<ImportFile> {
   const { bytes, encoding, tenant, reactivate } = parseInput(importing, input);
   const megabytes = directoryLimits.importBytes / 2 ** 20;
   if (bytes.length > directoryLimits.importBytes)
     throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });
   const confirmed = reactivate.split(",").map((id) => id.trim());
-  return { tenant: chosenTenant(viewer, tenant), sheet: readSheet(bytes, encoding), confirmed };
+  return { tenant: chosenTenant(viewer, tenant), sheet: await readSheet(bytes, encoding), confirmed };
 }
 
 export async function previewImport(context: Context, viewer: Viewer, input: ImportInput): Promise<ImportSummary> {
-  const file = opened(viewer, input);
+  const file = await opened(viewer, input);
   return summaryOf(await planImport(context, context.prisma, file), file.sheet.ignoredColumns);
 }
 
@@ -46,7 +48,7 @@ export async function importPeople(
   input: ImportInput,
   receipt?: Receipt<ImportSummary>,
 ): Promise<ImportSummary> {
-  const file = opened(viewer, input);
+  const file = await opened(viewer, input);
   const { tenant, sheet } = file;
   const { summary, leavers } = await changeDirectoryAs(context, viewer, async (transaction) => {
     const plan = await planImport(context, transaction, file);
@@ -71,7 +73,7 @@ export async function importPeople(
       returning.map(({ after }) => after.id),
     );
     await write(transaction, tenant, plan);
-    const summary = summaryOf(plan, sheet.ignoredColumns);
+    const summary = await summaryOf(plan, sheet.ignoredColumns);
     await receipt?.storeWith(transaction, summary);
     await record([...entries, ...(await revokeStaleTokens(context, transaction, viewer))]);
     return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };
@@ -81,22 +83,27 @@ export async function importPeople(
 }
 
 async function write(transaction: Transaction, tenant: string, { entries, departments, groups, heads }: Plan) {
-  await transaction.group.createMany({ data: groups.added.map((id) => ({ tenant, id, name: id })) });
-  await transaction.department.createMany({
-    data: departments.added.map(({ id, name, parentId }) => ({ tenant, id, name, parentId })),
-  });
-  const people = JSON.stringify(entries.map(({ after }) => after));
+  // In SQL, because Prisma holds the thread while it builds a statement of many rows.
+  await transaction.$executeRaw`insert into person_group (tenant, id, name)
+    select ${tenant}, id, id from json_array_elements_text(${JSON.stringify(groups.added)}::text::json) id`;
+  await transaction.$executeRaw`insert into department (tenant, id, name, parent_id) select ${tenant}, *
+    from json_to_recordset(${JSON.stringify(departments.added)}::text::json) as row(id text, name text, "parentId" text)`;
+  const changed = await paced(entries, ({ before, after }) =>
+    isDeepStrictEqual(before, after) ? undefined : JSON.stringify(after),
+  );
+  const people = `[${changed.join()}]`;
   // One statement, because a row may name a manager who is made by a later one.
-  await transaction.$executeRaw`insert into person (tenant, id, name, email, roles, active, manager_id, department_id)
-    select ${tenant}, * from json_to_recordset(${people}::text::json)
-      as row(id text, name text, email text, roles text[], active boolean, "managerId" text, "departmentId" text)
-    on conflict (id) do update set name = excluded.name, email = excluded.email, roles = excluded.roles,
-      active = excluded.active, manager_id = excluded.manager_id, department_id = excluded.department_id,
-      sign_in_epoch = person.sign_in_epoch + (person.active and not excluded.active)::int`;
-  await transaction.$executeRaw`delete from membership
-    where person_id in (select id from json_to_recordset(${people}::text::json) as row(id text))`;
-  await transaction.$executeRaw`insert into membership (tenant, person_id, group_id)
-    select ${tenant}, id, unnest(groups) from json_to_recordset(${people}::text::json) as row(id text, groups text[])`;
+  await transaction.$executeRaw`with given as (select * from json_to_recordset(${people}::text::json) as row(
+      id text, name text, email text, roles text[], active boolean, "managerId" text, "departmentId" text, groups text[])),
+    written as (
+      insert into person (tenant, id, name, email, roles, active, manager_id, department_id)
+      select ${tenant}, id, name, email, roles, active, "managerId", "departmentId" from given
+      on conflict (id) do update set name = excluded.name, email = excluded.email, roles = excluded.roles,
+        active = excluded.active, manager_id = excluded.manager_id, department_id = excluded.department_id,
+        sign_in_epoch = person.sign_in_epoch + (person.active and not excluded.active)::int),
+    removed as (delete from membership using given where person_id = given.id and group_id <> all(groups))
+    insert into membership (tenant, person_id, group_id) select ${tenant}, id, unnest(groups) from given
+    on conflict do nothing`;
   await transaction.$executeRaw`update department set head_id = value
     from json_each_text(${JSON.stringify(Object.fromEntries(heads))}::text::json) where id = key`;
   await revokeStaleLinks(transaction);

@@ -1,12 +1,14 @@
+import { paced } from "../../platform/pacing.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
 import { NameIndex } from "./name-index.ts";
 
 /** Runs once every row is read, because a manager may come further down the file. */
-export function planManagers(entries: Entry[], everyone: Map<string, PlannedPerson>): void {
+export async function planManagers(entries: Entry[], everyone: Map<string, PlannedPerson>): Promise<void> {
   const active = new NameIndex<PlannedPerson>();
   const deactivated = new NameIndex<PlannedPerson>();
-  for (const person of everyone.values())
+  await paced(everyone.values(), (person) => {
     (person.active ? active : deactivated).add(person, person.id, person.email, person.name);
+  });
 
   const managerFor = ({ before, after, report }: Entry, cell: string) => {
     const exact = everyone.get(cell);
@@ -17,10 +19,10 @@ export function planManagers(entries: Entry[], everyone: Map<string, PlannedPers
     if (!manager.active && after.active && manager.id !== before?.managerId) return report("deactivated-manager", cell);
     return manager.id;
   };
-  for (const entry of entries) {
+  await paced(entries, (entry) => {
     const { manager } = entry.cells;
     if (manager !== undefined) entry.after.managerId = (manager && managerFor(entry, manager)) || null;
-  }
+  });
 
   const looped = inLoops(everyone);
   for (const { after, report } of entries) if (looped.has(after.id)) report("manager-loop", after.managerId ?? "");

@@ -1,5 +1,6 @@
 import type { Context } from "../../platform/context.ts";
 import { newName } from "../../platform/input.ts";
+import { inParts, paced } from "../../platform/pacing.ts";
 import type { Transaction } from "../changes.ts";
 import { canSignIn, isTopAdmin } from "../changes.ts";
 import { emailAddress, personName } from "../people.ts";
@@ -35,15 +36,7 @@ export interface Plan {
 
 export async function planImport(context: Context, database: Transaction, file: ImportFile): Promise<Plan> {
   const { tenant, sheet } = file;
-  const stored = await database.person.findMany({ where: { tenant, kind: "person" } });
-  const everyone = new Map<string, PlannedPerson>(
-    stored.map(({ id, name, email, roles, active, managerId, departmentId }) => [
-      id,
-      { id, name, email, roles, active, managerId, departmentId, groups: [] },
-    ]),
-  );
-  for (const { personId, groupId } of await database.membership.findMany({ where: { tenant } }))
-    everyone.get(personId)?.groups.push(groupId);
+  const everyone = await storedPeople(database, tenant);
   const plan: Plan = {
     entries: [],
     everyone,
@@ -54,34 +47,44 @@ export async function planImport(context: Context, database: Transaction, file: 
     returning: [],
   };
 
-  const ids = sheet.rows.flatMap(({ cells }) => cells.id ?? []);
-  planPeople(
-    plan,
-    sheet,
-    await lookUpNames(
-      database,
-      ids.filter((id) => newName.safeParse(id).success),
-    ),
-  );
+  const ids = await paced(sheet.rows, ({ cells: { id } }) => (newName.safeParse(id).success ? id : undefined));
+  await planPeople(plan, sheet, await lookUpNames(database, ids));
   planLeavers(plan, new Set(await storedNames(database, file.confirmed)));
-  planManagers(plan.entries, everyone);
+  await planManagers(plan.entries, everyone);
   planHeads(plan);
 
-  const isAdmin = (person?: PlannedPerson) => person !== undefined && isTopAdmin({ ...person, tenant });
-  if (!stored.some((person) => isAdmin(everyone.get(person.id)) && canSignIn(context, person)))
+  const isAdmin = (person?: PlannedPerson) => person !== undefined && isTopAdmin({ tenant, roles: person.roles, active: person.active });
+  const futureAdmins = [...everyone.values()].filter(isAdmin).map(({ id }) => id);
+  const stored = await inParts(futureAdmins, (ids) =>
+    database.person.findMany({ where: { id: { in: ids }, tenant, kind: "person" } }),
+  );
+  if (!stored.some((person) => canSignIn(context, person)))
     for (const { before, after, report } of plan.entries) if (isAdmin(before) && !isAdmin(after)) report("last-admin");
   plan.problems.sort((a, b) => (a.row ?? 0) - (b.row ?? 0));
   return plan;
 }
 
+async function storedPeople(database: Transaction, tenant: string): Promise<Map<string, PlannedPerson>> {
+  const [{ ids }] = await database.$queryRaw<[{ ids: string }]>`
+    select coalesce(json_agg(id), '[]')::text as ids from person where tenant = ${tenant} and kind = 'person'`;
+  const people = await inParts(
+    JSON.parse(ids) as string[],
+    (part) => database.$queryRaw<PlannedPerson[]>`
+      select id, name, email, roles, active, manager_id as "managerId", department_id as "departmentId",
+        array(select group_id from membership where person_id = id) as groups
+      from person where id = any(${part}::text[])`,
+  );
+  return new Map(people.map((person) => [person.id, person]));
+}
+
 /** Spreadsheets drop leading zeros, which must not give someone a second account. */
 const likenessOf = (id: string) => id.replace(/^0+(?=\d+$)/, "");
 
-function planPeople(plan: Plan, { rows }: Sheet, names: Map<string, NameLookup>): void {
+async function planPeople(plan: Plan, { rows }: Sheet, names: Map<string, NameLookup>): Promise<void> {
   const stored = new Map(plan.everyone);
   const storedLike = new Map([...stored.keys()].map((id) => [likenessOf(id), id]));
   const rowOf = new Map<string, number>();
-  for (const { row, cells } of rows) {
+  await paced(rows, ({ row, cells }) => {
     const report: Report = (code, value) => void plan.problems.push(problemAt(row, code, value));
     const { id = "" } = cells;
     const { key = id, holder } = names.get(id) ?? {};
@@ -100,10 +103,10 @@ function planPeople(plan: Plan, { rows }: Sheet, names: Map<string, NameLookup>)
     const entry = { row, cells, report, before, after: { ...(before ?? { ...blank, groups: [] }) } };
     readCells(plan, entry);
     plan.entries.push(entry);
-    if (!id || earlier) continue;
+    if (!id || earlier) return;
     rowOf.set(like, row);
     plan.everyone.set(entry.after.id, entry.after);
-  }
+  });
 }
 
 /** An empty cell clears its value, except that a name, a role and being active cannot be empty, and so stay. */

@@ -1,8 +1,11 @@
-import { CsvError, parse } from "csv-parse/sync";
+import { finished } from "node:stream/promises";
+import { setImmediate } from "node:timers/promises";
+import { CsvError, parse } from "csv-parse";
 import { decodeBuffer } from "encoding-sniffer";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import type { Encoding } from "../../../common/encodings.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
+import { paced } from "../../platform/pacing.ts";
 import { type Column, columnOf } from "./columns.ts";
 import { type ImportProblem, problemAt } from "./problems.ts";
 
@@ -27,13 +30,16 @@ const tooLong = () =>
 
 const unreadable = (problem: ImportProblem): Sheet => ({ rows: [], ignoredColumns: [], problems: [problem] });
 
-export function readSheet(bytes: Uint8Array, encoding: Encoding): Sheet {
+/** Other calls get a turn after each piece. */
+const pieceBytes = 4096;
+
+export async function readSheet(bytes: Uint8Array, encoding: Encoding): Promise<Sheet> {
   const text = decodeBuffer(Buffer.from(bytes), { userEncoding: encoding });
   if (/[\0\uFFFD]/.test(text)) return unreadable(problemAt(null, "wrong-encoding", encoding.toUpperCase()));
   const records: { row: number; values: string[] }[] = [];
   let lastRow = 0;
   try {
-    parse(text, {
+    const parser = parse({
       // The header's own separator. csv-parse's `delimiter_auto` throws on any character outside ASCII.
       delimiter: /[,;\t]/.exec(text)?.[0],
       record_delimiter: ["\r\n", "\n", "\r"],
@@ -48,6 +54,14 @@ export function readSheet(bytes: Uint8Array, encoding: Encoding): Sheet {
         return null;
       },
     });
+    const feed = async (utf8: Buffer) => {
+      for (let start = 0; start < utf8.length && !parser.errored; start += pieceBytes) {
+        parser.write(utf8.subarray(start, start + pieceBytes));
+        await setImmediate();
+      }
+      parser.end();
+    };
+    await Promise.all([finished(parser.resume()), feed(Buffer.from(text))]);
   } catch (error) {
     if (error instanceof CsvError) return unreadable(problemAt(lastRow + 1, "open-quote"));
     throw error;
@@ -55,7 +69,7 @@ export function readSheet(bytes: Uint8Array, encoding: Encoding): Sheet {
   return underHeader(records);
 }
 
-function underHeader(records: { row: number; values: string[] }[]): Sheet {
+async function underHeader(records: { row: number; values: string[] }[]): Promise<Sheet> {
   // A title may stand above the header row.
   const header = records.find(({ values }) => values.some((title) => columnOf(title) === "id"));
   if (!header) return unreadable(problemAt(null, "no-header"));
@@ -67,7 +81,7 @@ function underHeader(records: { row: number; values: string[] }[]): Sheet {
   if (body.length > importPeople) throw tooLong();
 
   return {
-    rows: body.map(({ row, values }) => ({
+    rows: await paced(body, ({ row, values }) => ({
       row,
       cells: Object.fromEntries(values.flatMap((value, index) => (columns[index] ? [[columns[index], value]] : []))),
     })),

@@ -1,3 +1,4 @@
+import { paced } from "../../platform/pacing.ts";
 import type { Column } from "./columns.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
 import type { Plan } from "./plan.ts";
@@ -31,11 +32,13 @@ export interface ImportSummary {
   ignoredColumns: string[];
 }
 
-export function summaryOf(plan: Plan, ignoredColumns: string[]): ImportSummary {
+export async function summaryOf(plan: Plan, ignoredColumns: string[]): Promise<ImportSummary> {
   const { problems, entries, departments, groups } = plan;
   const badRows = new Set(problems.map(({ row }) => row));
   const good = entries.filter(({ row }) => !badRows.has(row));
-  const changes = good.map((entry) => changeOf(plan, entry)).filter(({ isNew, fields }) => isNew || fields.length);
+  const changes = (await paced(good, (entry) => changeOf(plan, entry))).filter(
+    ({ isNew, fields }) => isNew || fields.length,
+  );
   return {
     problems,
     changes,

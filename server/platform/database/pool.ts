@@ -38,8 +38,8 @@ export const purposes = {
   reports: { max: Math.min(Math.ceil(availableParallelism() / 2), 3), queue: 120, lock: 8, statement: 300, idle: 10 },
   searches: { max: 3, queue: 30, lock: 8, statement: 30, idle: 60 },
   files: { max: 2, queue: 120, lock: 8, statement: 30, idle: 10 },
-  /** Changes take turns anyway, and so those behind an import hold no connection. */
-  directory: { max: 1, queue: 120, lock: 60, statement: 120, idle: 10 },
+  /** Sign-ins and changes to the set-up, which queue at the locks of the directory and the audit log, as behind an import. */
+  changes: { max: 3, queue: 25, lock: 25, statement: 120, idle: 60 },
   /** Migrations, backups and other commands, which take as long as the data is large. */
   upkeep: { max: 2, queue: 0, lock: 0, statement: 0, idle: 1 },
   /** For the watch and for health, which a full pool must not hold up. */

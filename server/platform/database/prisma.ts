@@ -11,6 +11,12 @@ interface PgQuery {
   types: { getTypeParser(type: number, format: "text"): (text: string) => unknown };
 }
 
+interface PrismaOptions {
+  schema?: string;
+  /** The pool that transactions take their connections from. */
+  transactions?: Sql;
+}
+
 const [charType, textType] = [18, 25];
 
 async function run(sql: Pick<Sql, "unsafe">, { text, values, types }: PgQuery) {
@@ -37,11 +43,11 @@ async function run(sql: Pick<Sql, "unsafe">, { text, values, types }: PgQuery) {
  * Prisma's node-postgres adapter over our pool, so that there is one pool and it also reaches the embedded database.
  * This leans on what the adapter calls; tests/server/platform/database/prisma.test.js compares it with the real thing.
  */
-export function adapterOver(sql: Sql, schema?: string): PrismaPg {
+export function adapterOver(sql: Sql, { schema, transactions = sql }: PrismaOptions = {}): PrismaPg {
   const pool = Object.assign(new pg.Pool(), {
     query: (query: PgQuery) => run(sql, query),
     async connect() {
-      const reserved = await sql.reserve();
+      const reserved = await transactions.reserve();
       return {
         query: (query: PgQuery) => run(reserved, query),
         release: () => reserved.release(),
@@ -53,9 +59,9 @@ export function adapterOver(sql: Sql, schema?: string): PrismaPg {
   return new PrismaPg(pool, { schema });
 }
 
-export function prismaOver(sql: Sql, schema?: string): PrismaClient {
+export function prismaOver(sql: Sql, options?: PrismaOptions): PrismaClient {
   return new PrismaClient({
-    adapter: adapterOver(sql, schema),
+    adapter: adapterOver(sql, options),
     transactionOptions: { maxWait: 30_000, timeout: 30_000 },
   });
 }

@@ -18,9 +18,9 @@ async function onSmallDisk(work) {
   if (!isMounted) console.warn("SKIPPED: the tests of a full disk, which need the right to mount a tmpfs.");
   test.skip(!isMounted, "It needs the right to mount a tmpfs.");
   const filler = join(disk, "filler");
-  const fill = () => {
+  const fill = (megabytesLeft) => {
     const { bavail, bsize } = statfsSync(disk);
-    writeFileSync(filler, Buffer.alloc(bavail * bsize - 2 ** 20));
+    writeFileSync(filler, Buffer.alloc(bavail * bsize - Math.round(megabytesLeft * 2 ** 20)));
   };
   try {
     await work({ disk, fill, makeRoom: () => rmSync(filler) });
@@ -51,17 +51,18 @@ test("on a full disk the embedded database answers 503, says why and exits, and 
     const settings = { COUNTERSIGN_DATA_DIR: disk };
     const app = await startApp(settings);
     let request;
+    let code;
     try {
       request = await startRequest(app);
-      fill();
-      // It lives through a table that cannot grow, and stops when its log cannot.
-      for (let turn = 0; turn < 10 && !app.output().includes("has stopped"); turn++)
-        expect(await upload(app)).toBe(503);
+      // Too little for the log's next file of 16 MB. A table that cannot grow would only fail its statement.
+      fill(15.9);
+      if ((await upload(app)) !== 503) expect(await upload(app)).toBe(503);
       await expect.poll(app.output).toContain('"msg":"Stopped"');
       expect(app.output()).toMatch(/The embedded database has stopped: .*No space left on device/);
     } finally {
-      expect(await app.stop("SIGTERM")).toBe(1);
+      code = await app.stop();
     }
+    expect(code).toBe(1);
 
     makeRoom();
     const again = await startApp(settings);
@@ -87,7 +88,7 @@ test("while a server's disk is full a write gets 503 and a log line, and works a
     const app = await startApp({ DATABASE_URL });
     try {
       const request = await startRequest(app);
-      fill();
+      fill(1);
       expect(await upload(app)).toBe(503);
       await expect.poll(app.output).toContain("No space left on device");
       await app.ok("GET", `/requests/${request.id}`);
