@@ -70,7 +70,7 @@ export async function callPlugin(
   const context = pluginContext(scope, element);
   let thrown: Thrown | undefined;
   try {
-    await plugin.notify({
+    const notified = plugin.notify({
       ...context,
       getVariable(variable) {
         noteValues(scope, [variable], element);
@@ -92,6 +92,7 @@ export async function callPlugin(
       },
       setVariableLocal: (variable, value) => scope.setLocal(variable, typed(variable, value)),
     });
+    if (notified) await inTime(notified);
   } catch (cause) {
     if (!(cause instanceof ModelledError) || event !== "execute") throw failure(name, element, cause);
     thrown = { code: cause.code, message: cause.detail };
@@ -128,6 +129,17 @@ export async function callScript(
     const isScripts = [ScriptError, ModelledError, ExpressionError].some((kind) => cause instanceof kind);
     throw isScripts ? failure(script.name, element, cause) : cause;
   }
+}
+
+/** A plugin's listener holds its request's lock and a connection, so one that never answers must not keep them. */
+const mostListenedMs = 30_000;
+
+async function inTime(notified: PromiseLike<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`it took more than ${mostListenedMs / 1000} seconds`)), mostListenedMs);
+  });
+  await Promise.race([notified, late]).finally(() => clearTimeout(timer));
 }
 
 function failure(listener: string, element: Element, cause: unknown): Refusal {

@@ -1,4 +1,4 @@
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { onDatabase } from "../../support/databases.js";
 import {
   bpmn,
@@ -15,7 +15,7 @@ import {
   taskListener,
   userTask,
 } from "../../support/models.js";
-import { useOffice } from "../../support/office.js";
+import { refusalOf, useOffice } from "../../support/office.js";
 
 let heard;
 beforeEach(() => {
@@ -28,6 +28,14 @@ function recorder({ registerListener }) {
     notify({ event, task, fields, getVariable }) {
       const values = fields.show?.split(",").map((name) => getVariable(name) ?? "-") ?? [];
       heard.push([task ? `task ${event}` : event, ...values].join(" "));
+    },
+  });
+  registerListener({
+    name: "Hang",
+    notify() {
+      vi.useFakeTimers({ toFake: ["setTimeout"] });
+      setImmediate(() => vi.advanceTimersByTime(30_000).useRealTimers());
+      return new Promise(() => {});
     },
   });
   registerListener({ name: "Meddle", notify: ({ getVariable }) => void getVariable("users").pop() });
@@ -50,6 +58,15 @@ const inDialect = (prefix, listeners, ...rest) =>
 
 onDatabase((database) => {
   const office = useOffice(database, { plugins: [recorder] });
+
+  test("a listener that never answers fails its call, and the request is free again", async () => {
+    onTestFinished(() => vi.useRealTimers());
+    const request = await office.start(inDialect("flowable", taskListener("complete", "Hang")));
+    for (const _attempt of [1, 2]) {
+      const { code, message } = await refusalOf(request.complete("ana"));
+      expect(`${code} ${message}`).toMatch(/^listener-failed .*more than 30 seconds/);
+    }
+  });
 
   test.each([
     ["flowable", ["task assignment", "task create"]],
