@@ -24,8 +24,10 @@ export function lanesOver({ poolFor, schema, embedded }: Database) {
   };
 }
 
+/** For work that takes turns by a rule of its own. */
+export const onLane = (context: Context, lane: Lane): Context => ({ ...context, ...context.lanes(lane).pools });
+
 /** What `work` leaves to be streamed afterwards gives up its turn, and still uses the lane's connections. */
 export function inLane<Result>(context: Context, lane: Lane, work: (context: Context) => Result | Promise<Result>) {
-  const { line, pools } = context.lanes(lane);
-  return line.inTurn(lane, async () => work({ ...context, ...pools }));
+  return context.lanes(lane).line.inTurn(lane, async () => work(onLane(context, lane)));
 }

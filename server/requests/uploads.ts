@@ -9,6 +9,7 @@ import { type Body, bodyOf, pieceBytes } from "../platform/bodies.ts";
 import { Budget } from "../platform/budget.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
+import { onLane } from "../platform/lanes.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { seesFile } from "./projection.ts";
 
@@ -28,17 +29,18 @@ const content = z
 
 const uploading = z.strictObject({ name: fileName, bytes: content });
 
-/** Each keeps a connection while it is stored, and votes need the others. */
+/** Each keeps a connection while it is stored, and downloads need one too. */
 const storing = new Budget(2);
 
 // A file's row has its first bytes, and rows of `upload_piece` the rest, so no more than a piece is ever in memory.
 
 export async function uploadFile(
-  { sql, clock }: Context,
+  context: Context,
   viewer: Viewer,
   input: z.input<typeof uploading>,
   receipt?: Receipt<Attachment>,
 ): Promise<Attachment> {
+  const { sql, clock } = onLane(context, "files");
   const { name, bytes: body } = parseInput(uploading, input);
   const { size } = body;
   if (size > limits.fileBytes) {
@@ -83,7 +85,7 @@ async function checkShare(transaction: TransactionSql, viewer: Viewer, { id, siz
 
 /** To anyone who may not see the field that it is in, a file does not exist. */
 export async function downloadFile(context: Context, viewer: Viewer, fileId: string): Promise<Body & { name: string }> {
-  const { sql } = context;
+  const { sql } = onLane(context, "files");
   const id = parseInput(reference, fileId);
   const [file] = await sql<(Place & { name: string; size: number; inRow: number })[]>`
     select uploader, root_id as "requestId", field, name, size, octet_length(bytes) as "inRow" from upload where id = ${id}`;

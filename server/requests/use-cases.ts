@@ -99,7 +99,7 @@ const lists = {
     }),
   }),
 
-  listRequests: new UseCase({ right: requireOversight, run: listRequests }).route({
+  listRequests: new UseCase({ right: requireOversight, run: listRequests, lane: "searches" }).route({
     method: "get",
     path: "/requests",
     summary: "Search the requests that the caller oversees, newest first",

@@ -53,7 +53,8 @@ export async function planImport(context: Context, database: Transaction, file: 
   await planManagers(plan.entries, everyone);
   planHeads(plan);
 
-  const isAdmin = (person?: PlannedPerson) => person !== undefined && isTopAdmin({ tenant, roles: person.roles, active: person.active });
+  const isAdmin = (person?: PlannedPerson) =>
+    person !== undefined && isTopAdmin({ tenant, roles: person.roles, active: person.active });
   const futureAdmins = [...everyone.values()].filter(isAdmin).map(({ id }) => id);
   const stored = await inParts(futureAdmins, (ids) =>
     database.person.findMany({ where: { id: { in: ids }, tenant, kind: "person" } }),

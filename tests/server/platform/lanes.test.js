@@ -22,7 +22,10 @@ onPostgres((outside) => {
   test.each([
     ["reports", "task", get("/api/v1/reports/summary")],
     ["exports", "audit_entry", get("/api/v1/audit-log.csv")],
+    ["searches", "task", get("/api/v1/requests?holder=ana")],
+    ["lists of /engine-rest", "task", get("/engine-rest/history/task?maxResults=20")],
     ["imports", "audit_entry", post("/api/v1/users/import", (turn) => `id,name\np${turn},P`, "text/csv")],
+    ["uploads", "upload", post("/api/v1/files?name=a.txt", (turn) => `file ${turn}`, "application/octet-stream")],
   ])("24 slow %s leave every connection to the votes", async (_, table, call) => {
     const request = await api.start(await api.publish(straight("note", userTask("read", "ana"))));
     let slow;
