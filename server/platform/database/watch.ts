@@ -27,7 +27,8 @@ export function startWatch(sql: Sql, sessions: Sessions): { stop(): void } {
       takeLocks(sql, sessions.name, abandoned),
       sql<{ pid: number; isWorking: boolean }[]>`
         select pid, wait_event_type is distinct from 'Client' as "isWorking"
-        from pg_stat_activity where application_name in (${sessions.name}, ${sessions.watchName})`,
+        from pg_stat_activity
+        where pid = any(${open.map(({ pid }) => pid)}::int[]) and application_name like 'countersign %'`,
     ]);
     for (const session of closed) known.delete(session);
     if (taken.length) log.warn({ sessions: taken }, "Ended the transactions of a node that had fallen silent");

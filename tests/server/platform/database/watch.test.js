@@ -112,9 +112,10 @@ describe.runIf(inject("postgresUrl")).concurrent("on PostgreSQL", () => {
       far.sql.begin((transaction) => hold(transaction, 1)),
       other.begin((transaction) => hold(transaction, 2, "psql")),
       withSnapshot(other, () => finished),
+      withSnapshot(far.poolFor("upkeep"), () => finished),
     ];
     const holding = near.sql`state = 'idle in transaction' and (backend_xid is not null or query like '%last_value%')`;
-    await expect.poll(() => sessions(holding), patiently).toHaveLength(3);
+    await expect.poll(() => sessions(holding), patiently).toHaveLength(4);
 
     const waiters = [
       failureOf(near.sql.begin((transaction) => transaction`lock table person`)),
