@@ -2,6 +2,13 @@
 export const limits = {
   modelBytes: 5 * 1024 * 1024,
   xmlDepth: 100,
+  /** Each takes about a kilobyte while its file is read. A drawn model of `modelBytes` has fewer. */
+  xmlElements: 100_000,
+  xmlAttributes: 250_000,
+  /** Declarations of namespaces among them. */
+  attributesOfElement: 500,
+  /** Of inferring one file's forms and checking it, as `spendEffort` counts. It comes to a few seconds. */
+  analysisEffort: 30_000_000,
   idLength: 255,
   expressionLength: 4000,
   expressionDepth: 100,

@@ -57,12 +57,11 @@ export const namesIn = (syntax: Syntax): string[] =>
   descendantsOf(withPlainReads(syntax)).flatMap((part) => (part.kind === "name" ? part.name : []));
 
 /** Those that it reads by their bare names, and so fails without. */
-export function namesSpeltOut(syntax: Syntax): string[] {
-  if (syntax.kind === "name") return [syntax.name];
+export function namesSpeltOut(syntax: Syntax, found: string[] = []): string[] {
+  if (syntax.kind === "name") found.push(syntax.name);
   const isLookUp = syntax.kind === "function" && takesName(syntax.name);
-  return childrenOf(syntax)
-    .slice(isLookUp ? 1 : 0)
-    .flatMap(namesSpeltOut);
+  for (const child of childrenOf(syntax).slice(isLookUp ? 1 : 0)) namesSpeltOut(child, found);
+  return found;
 }
 
 /** A plugin's function can read any variable, and what it does with them is not in the model. */

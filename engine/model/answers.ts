@@ -2,6 +2,7 @@ import { remembered } from "../base/remembered.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field } from "../forms/field.ts";
 import { typeOf } from "../forms/types/index.ts";
+import { spendEffort } from "./analysis.ts";
 import { expressionsOf, type Placed } from "./expressions-of.ts";
 import { isApproval, type ProcessModel, type UserTask, userTasksOf } from "./graph.ts";
 import { conditionsAfter, reachable } from "./paths.ts";
@@ -16,7 +17,11 @@ export const routingNames = remembered((model: ProcessModel) =>
   namesReadIn(model.flows.flatMap(({ condition }) => (condition ? { expression: condition, role: "condition" } : []))),
 );
 
-const isOnStartForm = (model: ProcessModel, name: string) => model.start?.form.some((field) => field.name === name);
+function isOnStartForm(model: ProcessModel, name: string): boolean {
+  const form = model.start?.form ?? [];
+  spendEffort(form.length / 10);
+  return form.some((field) => field.name === name);
+}
 
 /** The fields that the step asks for itself, and not because its settings let it edit the start form's. */
 export const ownFields = ({ form, settings }: UserTask) =>
@@ -35,9 +40,9 @@ export function answersAt(model: ProcessModel, step: UserTask): Field[] {
 
 /** Its answers, and the figures that it adds to the request, such as a score, as far as they pick the route. */
 export function routingFieldsAt(model: ProcessModel, step: UserTask): Field[] {
-  const answers = answersAt(model, step);
+  const answers = new Set(answersAt(model, step));
   const isAdded = ({ name }: Field) => routingNames(model).has(name) && !isOnStartForm(model, name);
-  return ownFields(step).filter((field) => answers.includes(field) || isAdded(field));
+  return ownFields(step).filter((field) => answers.has(field) || isAdded(field));
 }
 
 /** The variables that a step sets afresh for what follows it. A new value there changes nothing that came before. */

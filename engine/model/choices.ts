@@ -2,6 +2,7 @@ import { remembered } from "../base/remembered.ts";
 import type { Syntax } from "../expressions/syntax.ts";
 import { withPlainReads } from "../expressions/variable-reads.ts";
 import { typeOf } from "../forms/types/index.ts";
+import { spendEffort } from "./analysis.ts";
 import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow, type UserTask, userTasksOf } from "./graph.ts";
 import { flowsAfter } from "./paths.ts";
 
@@ -71,8 +72,8 @@ function worldAfter({ id, countersign, outcome }: UserTask, verdict: "accepted" 
 
 /** Verdicts and choices have no values but these. A field that the model routes by is required wherever it is shown. */
 const valuesIn = remembered((model: ProcessModel) => {
-  const known = new Map<string, string[]>();
-  const add = (key: string, value: string) => known.set(key, [...new Set([...(known.get(key) ?? []), value])]);
+  const known = new Map<string, Set<string>>();
+  const add = (key: string, value: string) => known.set(key, (known.get(key) ?? new Set<string>()).add(value));
   for (const task of userTasksOf(model)) {
     for (const [key, value] of [...worldAfter(task, "accepted"), ...worldAfter(task, "rejected")]) add(key, value);
   }
@@ -97,15 +98,18 @@ export function choicesAt(model: ProcessModel, node: FlowNode, given: World = ne
   if (node.type === "parallelGateway") return [node.outgoing];
   if (node.type === "eventBasedGateway") return node.outgoing.map((flow) => [flow]);
   const tests = node.outgoing.flatMap(({ condition }) => (condition ? testsIn(withPlainReads(condition.syntax)) : []));
+  spendEffort(20 * tests.length);
   let worlds = [given];
   for (const key of new Set(tests.map((test) => test.key).filter((each) => !given.has(each)))) {
     const tested = tests.filter((test) => test.key === key).map(({ value }) => value);
     const others =
       valuesIn(model).get(key) ?? (tested.every((each) => yesOrNo.includes(each)) ? yesOrNo : [somethingElse]);
     const values = [...new Set([...tested, ...others])];
+    spendEffort(values.length);
     if (worlds.length * values.length > mostWorlds) return undefined;
     worlds = worlds.flatMap((world) => values.map((value) => new Map(world).set(key, value)));
   }
+  spendEffort(5 * worlds.length * (tests.length + node.outgoing.length));
   const choices = worlds.map((world) => flowsTaken(node, world));
   return [...new Map(choices.map((flows) => [flows.map(({ id }) => id).join(" "), flows])).values()];
 }

@@ -1,6 +1,7 @@
 import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
+import { sharedInAnalysis } from "./analysis.ts";
 import { type Component, namesSetBy, requestExpressionsOf } from "./component.ts";
 import { listenersOf, syntaxOf } from "./expressions-of.ts";
 import { type CallActivity, implementationOf, type ProcessModel, type UserTask } from "./graph.ts";
@@ -18,7 +19,9 @@ export interface Derivation {
 const anything: Syntax = { kind: "function", name: "", args: [] };
 
 /** The variables that the model sets from others. */
-export function derivationsIn(model: ProcessModel): Derivation[] {
+export const derivationsIn = sharedInAnalysis(derivations);
+
+function derivations(model: ProcessModel): Derivation[] {
   const mapped = [...model.nodes.values()].flatMap((node) => {
     const work = implementationOf(node);
     const results = work?.kind === "expression" && work.result ? [{ ...work.result, value: work.expression }] : [];

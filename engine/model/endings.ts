@@ -1,13 +1,14 @@
 import { remembered } from "../base/remembered.ts";
 import type { FlowNode, ProcessModel, SequenceFlow } from "./graph.ts";
-import { flowsAfter, linkTarget, reachable } from "./paths.ts";
+import { areInOneLoop, flowsAfter, leadingTo, linkTarget, reachable, reaches } from "./paths.ts";
 
 // What a choice of route means for how a request ends.
 
+const isEnd = (model: ProcessModel, node: FlowNode) =>
+  !node.parent && !node.outgoing.length && !linkTarget(model, node);
+
 const endsFrom = (model: ProcessModel, from: FlowNode, passes: (node: FlowNode) => boolean = () => true) =>
-  [...reachable(model, from, passes)].filter(
-    (node) => !node.parent && !node.outgoing.length && !linkTarget(model, node),
-  );
+  [...reachable(model, from, passes)].filter((node) => isEnd(model, node));
 
 /** How a request can end behind this flow, without coming to its fork again. Undefined is an end that declares nothing. */
 export function endsBehind(model: ProcessModel, { source, target }: SequenceFlow, passes = (_: FlowNode) => true) {
@@ -18,9 +19,27 @@ export function endsBehind(model: ProcessModel, { source, target }: SequenceFlow
 
 /** Whether the model declares that no request which takes this flow is approved. */
 export function isDeclaredNo(model: ProcessModel, flow: SequenceFlow): boolean {
-  const ends = endsBehind(model, flow);
-  return ends.length > 0 && ends.every((outcome) => outcome === "rejected" || outcome === "completed");
+  const { source, target } = flow;
+  const { anyEnd, openEnd } = leadingToEnds(model);
+  // Only in a loop can a token come to the fork again.
+  if (target !== model.start && !areInOneLoop(model, source, target)) return anyEnd.has(target) && !openEnd.has(target);
+  const leadsTo = (isWanted: (node: FlowNode) => boolean) =>
+    reaches(
+      model,
+      [target],
+      (node) => node !== source,
+      (node) => isEnd(model, node) && isWanted(node),
+    );
+  return !leadsTo(isOpen) && leadsTo(() => true);
 }
+
+const isOpen = (end: FlowNode) =>
+  end.type !== "endEvent" || (end.outcome !== "rejected" && end.outcome !== "completed");
+
+const leadingToEnds = remembered((model: ProcessModel) => {
+  const ends = [...model.nodes.values()].filter((node) => isEnd(model, node));
+  return { anyEnd: leadingTo(model, ends), openEnd: leadingTo(model, ends.filter(isOpen)) };
+});
 
 /** Where each of a fork's other ways is declared a no, the one that is left is the yes. */
 export const isOnlyOpenWay = (model: ProcessModel, [taken, another]: SequenceFlow[]) =>

@@ -1,6 +1,7 @@
 import { Expression } from "../expressions/expression.ts";
 import { descendantsOf, type Syntax } from "../expressions/syntax.ts";
 import { withPlainReads } from "../expressions/variable-reads.ts";
+import { sharedInAnalysis, spendEffort } from "./analysis.ts";
 import { expressionsOfComponent } from "./component.ts";
 import { type FlowNode, implementationOf, type Listener, type ProcessModel, triggerOf } from "./graph.ts";
 import { expressionsIn, type Passing } from "./mappings.ts";
@@ -36,7 +37,9 @@ export function listenersOf(model: ProcessModel): Listener[] {
 }
 
 /** Every expression that a run of the process can evaluate, in file order. */
-export function expressionsOf(model: ProcessModel): Placed[] {
+export const expressionsOf = sharedInAnalysis(placedIn);
+
+function placedIn(model: ProcessModel): Placed[] {
   const placed: Placed[] = [];
   const add = (node: FlowNode | undefined, role: Role, ...expressions: (Expression | undefined)[]) => {
     for (const expression of expressions) if (expression) placed.push({ expression, role, node });
@@ -55,8 +58,8 @@ export function expressionsOf(model: ProcessModel): Placed[] {
       add(node, "collection", loop?.collection);
       add(node, "number", loop?.cardinality);
       add(node, "assignee", task?.assignee);
-      add(node, "candidates", ...(task?.candidateUsers ?? []));
-      add(node, "other", ...(task?.candidateGroups ?? []));
+      for (const user of task?.candidateUsers ?? []) add(node, "candidates", user);
+      for (const group of task?.candidateGroups ?? []) add(node, "other", group);
     }
     add(node, "text", task?.title);
     add(node, "date", task?.dueDate);
@@ -107,12 +110,13 @@ function sourcesOf(passings: Passing[]): Expression[] {
   });
 }
 
-export function syntaxOf(model: ProcessModel): Syntax[] {
-  return expressionsOf(model).flatMap(({ expression }) => descendantsOf(expression.syntax));
-}
+export const syntaxOf = sharedInAnalysis((model: ProcessModel): Syntax[] =>
+  expressionsOf(model).flatMap(({ expression }) => descendantsOf(expression.syntax)),
+);
 
 /** Whether any of the conditions looks at a policy's verdict. */
 export function readsVerdict(conditions: Expression[]): boolean {
+  spendEffort(20 * conditions.length);
   return conditions
     .flatMap(({ syntax }) => descendantsOf(withPlainReads(syntax)))
     .some((syntax) => "name" in syntax && (syntax.name === "nextSeqId" || syntax.name === "countersign:verdict"));

@@ -3,6 +3,7 @@ export type FindingRule =
   | "truncated-xml"
   | "not-xml"
   | "wrong-encoding"
+  | "too-large"
   | "not-bpmn"
   | "no-process"
   | "not-executable"

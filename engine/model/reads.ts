@@ -1,5 +1,6 @@
 import { childrenOf, descendantsOf, type Literal, type Syntax } from "../expressions/syntax.ts";
 import { builtInNames, namesIn, namesSpeltOut, withPlainReads } from "../expressions/variable-reads.ts";
+import { sharedInAnalysis, spendEffort } from "./analysis.ts";
 import { expressionsOf, type Placed, type Role } from "./expressions-of.ts";
 import type { FlowNode, ProcessModel } from "./graph.ts";
 import { expressionsIn } from "./mappings.ts";
@@ -31,9 +32,7 @@ const useOfRole: Record<Exclude<Role, "optional" | "inner">, Use> = {
 
 export const counters = ["nrOfInstances", "nrOfActiveInstances", "nrOfCompletedInstances"];
 
-export function readsOf(model: ProcessModel): Read[] {
-  return expressionsOf(model).flatMap(readsIn);
-}
+export const readsOf = sharedInAnalysis((model: ProcessModel): Read[] => expressionsOf(model).flatMap(readsIn));
 
 export function readsIn({ expression, role, node, locals: own = [] }: Placed): Read[] {
   // Nobody is asked for these: a requester who could set what a skipExpression reads could skip their approvers.
@@ -42,27 +41,28 @@ export function readsIn({ expression, role, node, locals: own = [] }: Placed): R
   // A collection may be given as a variable's bare name.
   const bare = role === "collection" ? expression.fixedText : undefined;
   const reads = classify(bare ? { kind: "name", name: bare } : withPlainReads(expression.syntax), use);
-  const plain = namesSpeltOut(expression.syntax);
-  const locals = [...own, ...localsAt(node)];
+  const plain = new Set(namesSpeltOut(expression.syntax));
+  spendEffort(20 + 20 * reads.length);
   return reads
-    .filter(({ name }) => !builtInNames.has(name) && !locals.includes(name))
-    .map((read) => ({ ...read, node, isLenient: !bare && !plain.includes(read.name) }));
+    .filter(({ name }) => !builtInNames.has(name) && !own.includes(name) && !isLocalAt(node, name))
+    .map((read) => ({ ...read, node, isLenient: !bare && !plain.has(read.name) }));
 }
 
-/** The names that the engine or the model sets on entering a node or what encloses it. */
-function localsAt(node: FlowNode | undefined): (string | undefined)[] {
-  if (!node) return [];
+const isLocalAt = (node: FlowNode | undefined, name: string): boolean =>
+  node !== undefined && (localsOf(node).has(name) || isLocalAt(node.parent, name));
+
+/** The names that the engine or the model sets on entering a node. */
+const localsOf = sharedInAnalysis((node: FlowNode) => {
   const loop = node.multiInstance;
-  return [
+  return new Set([
     ...(loop ? [loop.elementVariable, loop.indexVariable, ...counters] : []),
     ...node.inputs
       .filter(({ name, value }) => !expressionsIn(value).some((each) => namesIn(each.syntax).includes(name)))
       .map(({ name }) => name),
     ...(node.type === "subProcess" ? node.data.keys() : []),
     ...(node.type === "complexGateway" ? ["activationCount"] : []),
-    ...localsAt(node.parent),
-  ];
-}
+  ]);
+});
 
 function listsPeople(node: FlowNode, item = node.multiInstance?.elementVariable): boolean {
   if (node.type === "subProcess") return node.children.some((child) => item && listsPeople(child, item));

@@ -2,7 +2,7 @@ import { descendantsOf } from "../expressions/syntax.ts";
 import { nextAfter } from "./choices.ts";
 import { expressionsOf, readsVerdict } from "./expressions-of.ts";
 import { type FlowNode, isActivity, type ProcessModel, type UserTask } from "./graph.ts";
-import { conditionsAfter, reachable } from "./paths.ts";
+import { conditionsAfter, reaches } from "./paths.ts";
 
 // What a model does about a step's rejection.
 
@@ -20,12 +20,12 @@ export const doesSomething = (node: FlowNode) =>
 export function routesAlike(model: ProcessModel, task: UserTask): boolean {
   const [accepted, rejected] = [nextAfter(model, task, "accepted"), nextAfter(model, task, "rejected")];
   if (accepted.size !== rejected.size || [...accepted].some((node) => !rejected.has(node))) return false;
-  const later = [...accepted].flatMap((node) => [...reachable(model, node, (each) => each !== task)]);
   const ownNames = [task.outcome?.variable ?? [], task.countersign ? ["nextSeqId", task.id] : []].flat();
   const isRead = ({ outgoing }: FlowNode) =>
     outgoing.some(({ condition }) => ownNames.some((name) => condition?.source.includes(name)));
   const isCounted = !conditionsAfter(model, task).some(({ source }) => ownNames.some((name) => source.includes(name)));
-  return !isCounted && !later.some((node) => node !== task && isRead(node));
+  const isOther = (node: FlowNode) => node !== task;
+  return !isCounted && !reaches(model, [...accepted], isOther, (node) => isOther(node) && isRead(node));
 }
 
 export const takesOwnWay = (model: ProcessModel, task: UserTask) =>
@@ -33,10 +33,15 @@ export const takesOwnWay = (model: ProcessModel, task: UserTask) =>
 
 /** A vote that changes nothing: everyone rejects, and the money still goes out. */
 export function leadsOnRegardless(model: ProcessModel, task: UserTask): boolean {
-  const leadsOn = task.outgoing.some(({ target }) =>
-    [...reachable(model, target, () => true)].some((node) => node !== task && doesSomething(node)),
+  if (task.countersign?.rejectionEndsRequest) return false;
+  const targets = task.outgoing.map(({ target }) => target);
+  const leadsOn = reaches(
+    model,
+    targets,
+    () => true,
+    (node) => node !== task && doesSomething(node),
   );
-  return leadsOn && !task.countersign?.rejectionEndsRequest && !takesOwnWay(model, task);
+  return leadsOn && !takesOwnWay(model, task);
 }
 
 /** Whether any expression asks for this step's verdict by the step's id. */

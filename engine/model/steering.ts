@@ -1,3 +1,4 @@
+import { grouped } from "../base/grouped.ts";
 import { remembered } from "../base/remembered.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
@@ -72,8 +73,8 @@ export const namesInComponent = remembered((node: FlowNode): Names => {
 });
 
 const namesByNode = remembered((model: ProcessModel) => {
-  const lists = new Map<FlowNode | undefined, Names[]>();
-  const add = (node: FlowNode | undefined, names: Names) => lists.set(node, [...(lists.get(node) ?? []), names]);
+  const reads: { node: FlowNode | undefined; names: Names }[] = [];
+  const add = (node: FlowNode | undefined, names: Names) => reads.push({ node, names });
   const addScripts = (node: FlowNode | undefined) => {
     for (const listener of node ? listenersAt(node) : model.executionListeners)
       if (listener.kind === "script") add(node, variablesReadByScript(listener.source));
@@ -92,7 +93,9 @@ const namesByNode = remembered((model: ProcessModel) => {
     addScripts(node);
     add(node, namesInComponent(node));
   }
-  return new Map([...lists].map(([node, names]) => [node, allOf(names)]));
+  return new Map(
+    [...grouped(reads, ({ node }) => node)].map(([node, own]) => [node, allOf(own.map(({ names }) => names))]),
+  );
 });
 
 /** All that a node's expressions and scripts read, with its flows'. Without a node, the process's own listeners'. */

@@ -38,11 +38,9 @@ export class Repository {
     let compiled = this.#compiled.get(definitionId);
     if (!compiled) {
       const { key, bytes, bindings } = await this.source(definitionId, connection);
-      compiled = readDefinitions(
-        bytes,
-        this.#registry,
-        new Map([[key, new Map(Object.entries(bindings))]]),
-      ).processes.find(({ model }) => model.id === key);
+      compiled = readDefinitions(bytes, this.#registry, new Map([[key, new Map(Object.entries(bindings))]]), {
+        isStored: true,
+      }).processes.find(({ model }) => model.id === key);
       if (!compiled) throw new Error(`The stored file of ${definitionId} has no process "${key}".`);
       compiled.model.digest = sha256(bytes);
     }

@@ -2,6 +2,7 @@ import { decodeBuffer } from "encoding-sniffer";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { limits } from "../base/limits.ts";
 import { messageOf } from "../base/refusal.ts";
+import { excessIn } from "./excess.ts";
 
 export interface XmlAttribute {
   uri: string;
@@ -31,7 +32,7 @@ export interface XmlDocument {
 }
 
 export class XmlError extends Error {
-  readonly rule: "malformed-xml" | "truncated-xml" | "not-xml" | "wrong-encoding";
+  readonly rule: "malformed-xml" | "truncated-xml" | "not-xml" | "wrong-encoding" | "too-large";
   readonly line: number;
 
   constructor(rule: XmlError["rule"], message: string, line: number) {
@@ -59,12 +60,19 @@ const parser = new XMLParser({
 });
 const position = XMLParser.getMetaDataSymbol() as symbol;
 
-export function parseXml(bytes: Uint8Array): XmlDocument {
-  return parseXmlText(decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" }));
+export interface XmlOptions {
+  /** A file that was once accepted opens whatever the limits are now. */
+  isStored?: boolean;
 }
 
-export function parseXmlText(decoded: string): XmlDocument {
+export function parseXml(bytes: Uint8Array, options?: XmlOptions): XmlDocument {
+  return parseXmlText(decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" }), options);
+}
+
+export function parseXmlText(decoded: string, { isStored = false }: XmlOptions = {}): XmlDocument {
   const text = decoded.replace(/\r\n?/g, "\n");
+  const excess = !isStored && excessIn(text);
+  if (excess) throw new XmlError("too-large", excess.message, lineCounter(text)(excess.at));
   checkWellFormed(text);
   let nodes: ParsedNode[];
   try {
@@ -117,7 +125,12 @@ function lineCounter(text: string): (index: number) => number {
   };
 }
 
-function elementOf(node: ParsedNode, outer: Map<string, string>, lineAt: (index: number) => number): XmlElement {
+/** `prefixes` is one map for the whole file. An element changes it for its children, and then puts it back. */
+function elementOf(
+  node: ParsedNode,
+  prefixes: Map<string, string | undefined>,
+  lineAt: (index: number) => number,
+): XmlElement {
   const tag = Object.keys(node).find((key) => key !== ":@") ?? "";
   const { startIndex: start, endIndex: end } = Reflect.get(node, position) ?? { startIndex: 0, endIndex: 0 };
   const line = lineAt(start);
@@ -129,7 +142,8 @@ function elementOf(node: ParsedNode, outer: Map<string, string>, lineAt: (index:
   const declared = written
     .filter(isDeclaration)
     .map(({ name, value }) => [name.slice("xmlns:".length), value] as const);
-  const prefixes = declared.length ? new Map([...outer, ...declared]) : outer;
+  const outer = declared.map(([prefix]) => [prefix, prefixes.get(prefix)] as const);
+  for (const [prefix, uri] of declared) prefixes.set(prefix, uri);
 
   const resolve = (qualified: string) => {
     const colon = qualified.indexOf(":");
@@ -163,6 +177,7 @@ function elementOf(node: ParsedNode, outer: Map<string, string>, lineAt: (index:
     else if (child["#cdata"]) element.text += child["#cdata"][0]?.["#text"] ?? "";
     else element.children.push(elementOf(child, prefixes, lineAt));
   }
+  for (const [prefix, uri] of outer) prefixes.set(prefix, uri);
   return element;
 }
 

@@ -43,14 +43,14 @@ export const drawingOf = async (bytes: Uint8Array, model: ProcessModel, options:
   asDrawn(bytes, model, options) ?? laidOut(model, options);
 
 function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: boolean }): Diagram | undefined {
-  const document = parseXml(bytes);
+  const document = parseXml(bytes, { isStored: true });
   const showsModel = (diagram: XmlElement) =>
     descendants(diagram).some((shape) => model.nodes.has(attribute(shape, "bpmnElement") ?? ""));
   const diagramIn = (root: XmlElement) => children(root, "BPMNDiagram", namespaces.diagram).find(showsModel);
   const written = diagramIn(document.root);
   // The viewer would leave out an element such as `SQLTask`, which BPMN does not know.
   if (!written || descendants(document.root).some((each) => standardNameOf(each) !== each.name)) return undefined;
-  const { root } = parseXmlText(splice(document, mendsOf(document.root, written)));
+  const { root } = parseXmlText(splice(document, mendsOf(document.root, written)), { isStored: true });
   const diagram = diagramIn(root) as XmlElement;
   return { xml: bareDrawing(root, diagram, options), diagramId: attribute(diagram, "id"), drawnAs: [] };
 }

@@ -86,9 +86,9 @@ export async function publishChange(context: Context, viewer: Viewer, definition
 /** What `publish` would find in its files. Nothing is stored. */
 export async function check(context: Context, publication: Publication, files: CompiledFile[]): Promise<Checked> {
   const means = meansFor(context, publication);
-  const findings: Finding[] = [];
-  for (const file of files) findings.push(...(await findingsIn(file, means)));
-  return { findings, unbound: unboundIn(files.flatMap(({ models }) => models)) };
+  const findings: Finding[][] = [];
+  for (const file of files) findings.push(await findingsIn(file, means));
+  return { findings: findings.flat(), unbound: unboundIn(files.flatMap(({ models }) => models)) };
 }
 
 /** The checks see each process's starters as they will be once it is published. */

@@ -1,3 +1,5 @@
+import { grouped } from "../../base/grouped.ts";
+import { spendEffort } from "../../model/analysis.ts";
 import { choicesAt } from "../../model/choices.ts";
 import { type Finding, warning } from "../../model/finding.ts";
 import { type FlowNode, type ProcessModel, startsOf, triggerOf } from "../../model/graph.ts";
@@ -26,17 +28,23 @@ function stuckFrom(model: ProcessModel, start: FlowNode): FlowNode[] {
   const moves = new Map<FlowNode, FlowNode[][]>();
   const stuck: FlowNode[] = [];
   const seen = new Set<string>();
+  const looked = new Set<FlowNode>();
   const open = [[start]];
   let steps = 0;
   for (let tokens = open.pop(); tokens && steps < mostSteps; tokens = open.pop()) {
     steps += tokens.length;
+    spendEffort(5 * tokens.length);
     const key = JSON.stringify(tokens.map(({ id }) => id).sort());
     if (seen.has(key)) continue;
     seen.add(key);
     const places = [...new Set(tokens)];
-    const isFull = (join: FlowNode) => tokens.filter((each) => each === join).length >= join.incoming.length;
+    const standing = grouped(tokens, (each) => each);
+    const isFull = (join: FlowNode) => (standing.get(join)?.length ?? 0) >= join.incoming.length;
     const moving = places.find((each) => !isJoin(each)) ?? places.find(isFull);
     const isFirst = (join: FlowNode) => !places.some((other) => other !== join && waysInto(model, join).has(other));
+    // Each look at what leads to a join goes over the whole scope.
+    for (const join of moving || places.length < 2 ? [] : places)
+      if (!looked.has(join) && looked.add(join)) steps += (join.parent ?? model).children.length / 4;
     const first = moving ? [] : places.filter(isFirst);
     const node = moving ?? first.find((each) => !isParallelJoin(each));
     if (!node) {
@@ -47,7 +55,10 @@ function stuckFrom(model: ProcessModel, start: FlowNode): FlowNode[] {
     let taken = isJoin(node) ? node.incoming.length : 1;
     const rest = tokens.filter((each) => each !== node || taken-- <= 0);
     if (!moves.has(node)) moves.set(node, movesFrom(model, node));
-    for (const targets of moves.get(node) ?? []) open.push([...rest, ...targets]);
+    for (const targets of moves.get(node) ?? []) {
+      spendEffort(rest.length + targets.length);
+      open.push([...rest, ...targets]);
+    }
   }
   return stuck;
 }
@@ -62,6 +73,7 @@ function movesFrom(model: ProcessModel, node: FlowNode): FlowNode[][] {
     ? choices.filter((flows) => flows.length).map((flows) => flows.map(({ target }) => target))
     : [link ? [link] : []];
   const events = node.boundaries.filter(({ trigger }) => trigger.kind !== "compensate");
+  spendEffort(events.length * ordinary.flat().length);
   return [
     ...ordinary,
     ...events.flatMap((event) => (event.interrupting ? [[event]] : ordinary.map((targets) => [...targets, event]))),

@@ -9,7 +9,7 @@ import { type FlowNode, fieldsIn, type ProcessModel, type SequenceFlow } from ".
 export function flowNeverTaken(model: ProcessModel): Finding[] {
   const trying = { rangeOf: rangesIn(model), budget: { left: mostComparisons } };
   return [...model.nodes.values()].filter(isChoice).flatMap((gateway) => {
-    const taken = choicesAt(model, gateway)?.flat() ?? gateway.outgoing;
+    const taken = new Set(choicesAt(model, gateway)?.flat() ?? gateway.outgoing);
     const earlier = flowsInto(gateway);
     const canBeTaken = (flows: SequenceFlow[]) =>
       trying.budget.left <= 0 ||
@@ -20,12 +20,12 @@ export function flowNeverTaken(model: ProcessModel): Finding[] {
       );
     // What lies behind a flow that is never taken needs no finding of its own.
     const way = canBeTaken(earlier) ? earlier : [];
-    const isTried = (flow: SequenceFlow) => gateway.outgoing.indexOf(flow) < mostFlows;
+    const tried = new Set(gateway.outgoing.slice(0, mostFlows));
     const message = "It is never taken: whatever fits it goes an earlier way. Move it ahead, or change its condition.";
     // A default that is never needed is only caution.
     return gateway.outgoing
       .filter((flow) => flow !== gateway.defaultFlow)
-      .filter((flow) => !taken.includes(flow) || (isTried(flow) && !canBeTaken([flow, ...way])))
+      .filter((flow) => !taken.has(flow) || (tried.has(flow) && !canBeTaken([flow, ...way])))
       .map((flow) => warning(flow, "flow-never-taken", message));
   });
 }
@@ -42,8 +42,8 @@ const conditionOf = ({ condition }: SequenceFlow): Syntax => condition?.syntax ?
 /** The flows that must not fit, for this one to be taken. */
 function rivalsOf(flow: SequenceFlow): SequenceFlow[] {
   const { outgoing, defaultFlow } = flow.source;
-  const before = flow === defaultFlow ? outgoing : outgoing.slice(0, outgoing.indexOf(flow));
-  return before.filter((each) => each !== defaultFlow).slice(0, mostFlows);
+  const first = outgoing.slice(0, mostFlows + 1).filter((each) => each !== defaultFlow);
+  return first.slice(0, first.includes(flow) ? first.indexOf(flow) : mostFlows);
 }
 
 /** The only way to a gateway, back through those straight before it, between which no value can change. */

@@ -7,12 +7,14 @@ const isVerdict = (syntax: Syntax) => syntax.kind === "function" && syntax.name 
 
 /** A misspelt step or verdict is never equal to anything, so `!= 'rejcted'` sends a rejection on to payment. */
 export function impossibleVerdict(model: ProcessModel): Finding[] {
-  const routes = userTasksOf(model).flatMap(({ countersign }) =>
-    countersign ? [countersign.accept, countersign.reject] : [],
-  );
+  const routes = [
+    ...new Set(
+      userTasksOf(model).flatMap(({ countersign }) => (countersign ? [countersign.accept, countersign.reject] : [])),
+    ),
+  ];
   const valuesOf = (syntax: Syntax) => {
     if (isVerdict(syntax)) return ["accepted", "rejected"];
-    return syntax.kind === "name" && syntax.name === "nextSeqId" && routes.length ? [...new Set(routes)] : undefined;
+    return syntax.kind === "name" && syntax.name === "nextSeqId" && routes.length ? routes : undefined;
   };
   return expressionsOf(model).flatMap(({ expression, node }) =>
     descendantsOf(expression.syntax).flatMap((syntax) => {
@@ -33,7 +35,7 @@ export function impossibleVerdict(model: ProcessModel): Finding[] {
       return found(
         "warning",
         tested,
-        `${expression.source} tests for "${tested}", but the verdict is only ever ${values.join(" or ")}.`,
+        `${expression.source} tests for "${tested}", but the verdict is only ever ${values.slice(0, 20).join(" or ")}.`,
       );
     }),
   );

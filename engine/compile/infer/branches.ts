@@ -1,20 +1,25 @@
+import { grouped } from "../../base/grouped.ts";
 import type { Syntax } from "../../expressions/syntax.ts";
 import { withPlainReads } from "../../expressions/variable-reads.ts";
 import type { Field } from "../../forms/field.ts";
 import { outcomeOf } from "../../forms/outcome.ts";
+import { spendEffort } from "../../model/analysis.ts";
 import { captionOf } from "../../model/answer-choices.ts";
 import type { FlowNode, ProcessModel, SequenceFlow, UserTask } from "../../model/graph.ts";
-import { conditionsAfter } from "../../model/paths.ts";
+import { flowsToNextStep } from "../../model/paths.ts";
 import { readsIn } from "../../model/reads.ts";
 
+/** The nodes at which a request chooses its way from this step to the next, by the variables that they choose by. */
+export function forksAfter(model: ProcessModel, task: UserTask): (name: string) => FlowNode[] {
+  const tests = flowsToNextStep(model, task).flatMap(({ condition: expression, source }) =>
+    expression ? readsIn({ expression, role: "condition" }).map(({ name }) => ({ name, source })) : [],
+  );
+  const byName = grouped(tests, ({ name }) => name);
+  return (name) => [...new Set(byName.get(name)?.map(({ source }) => source))];
+}
+
 /** Words an inferred field as the diagram does: the gateway's name asks, and its flows' names answer. */
-export function wordedByBranches(field: Field, model: ProcessModel, task: UserTask): Field {
-  const conditions = conditionsAfter(model, task).filter((expression) =>
-    readsIn({ expression, role: "condition" }).some(({ name }) => name === field.name),
-  );
-  const [fork, another] = new Set(
-    model.flows.filter(({ condition }) => condition && conditions.includes(condition)).map(({ source }) => source),
-  );
+export function wordedByBranches(field: Field, [fork, another]: FlowNode[]): Field {
   const branches = fork && !another ? branchesOf(fork, field) : undefined;
   if (!fork || !branches) return field;
   const options = [...branches].map(([value, flow]) => ({ value, label: captionOf(flow) ?? value }));
@@ -29,7 +34,10 @@ export function wordedByBranches(field: Field, model: ProcessModel, task: UserTa
 
 /** The flow that each value takes, if the fork looks at nothing else and allows no other value. */
 function branchesOf(fork: FlowNode, { name, type }: Field): Map<string, SequenceFlow> | undefined {
-  const tested = fork.outgoing.map(({ condition }) => condition && valueTested(withPlainReads(condition.syntax), name));
+  const testOf = ({ condition }: SequenceFlow) => condition && valueTested(withPlainReads(condition.syntax), name);
+  if (fork.outgoing.length > 2 && !fork.outgoing.every((flow) => testOf(flow) !== undefined)) return undefined;
+  spendEffort(10 * fork.outgoing.length);
+  const tested = fork.outgoing.map(testOf);
   const [first, second] = tested;
   // A boolean has only one value left for the default flow.
   if (type === "boolean" && tested.length === 2 && fork.outgoing.some(({ condition }) => !condition))

@@ -1,7 +1,9 @@
+import { grouped } from "../../base/grouped.ts";
 import type { Field, Outcome } from "../../forms/field.ts";
 import { isComputed } from "../../forms/formulas.ts";
 import { isNamedAfter, isNamedAsAnswer, outcomeBy, outcomeOf } from "../../forms/outcome.ts";
 import { typeOf } from "../../forms/types/index.ts";
+import { sharedInAnalysis, spendEffort } from "../../model/analysis.ts";
 import { asksRequester, isRequesters } from "../../model/answers.ts";
 import { approverReads } from "../../model/chosen-approvers.ts";
 import { readsVerdict } from "../../model/expressions-of.ts";
@@ -13,10 +15,10 @@ import {
   type UserTask,
   userTasksOf,
 } from "../../model/graph.ts";
-import { conditionsAfter, reachable } from "../../model/paths.ts";
+import { areInOneLoop, comesFromStart, conditionsAfter, reachable } from "../../model/paths.ts";
 import type { Registry } from "../../model/plugins.ts";
 import { type Read, readsIn, readsOf } from "../../model/reads.ts";
-import { wordedByBranches } from "./branches.ts";
+import { forksAfter, wordedByBranches } from "./branches.ts";
 import { fieldsFor, needsValue } from "./inferred-field.ts";
 import type { Inferred } from "./route-fields.ts";
 import { namesSetByModel, readOnlyByScripts, reservedNames } from "./writes.ts";
@@ -32,16 +34,28 @@ export function inferForms(model: ProcessModel, registry: Registry): Inferred[] 
   if (!start) return [];
   const tasks = userTasksOf(model);
   const reads = readsOf(model);
+  const byName = grouped(reads, ({ name }) => name);
+  const usesOf = ({ name }: Field) => byName.get(name) ?? [];
   const reserved = reservedNames(model);
-  for (const owner of [start, ...tasks]) owner.form = owner.form.map((field) => tightened(field, reads, reserved));
+  for (const owner of [start, ...tasks])
+    owner.form = owner.form.map((field) => tightened(field, usesOf(field), reserved));
 
   const automatic = new Set([...namesSetByModel(model, registry), ...reserved]);
   const declared = new Set([start, ...tasks].flatMap(editableNames));
   const asked = new Map(
     tasks.map((task) => [task, questionsFor(model, task, tasks).filter(({ name }) => !automatic.has(name))]),
   );
-  const askable = new Map<FlowNode, Field[]>([...asked].filter(([task]) => !task.countersign));
-  const isAnswer = ({ name }: Field) => !declared.has(name) && !isFact(name, model, start, reads, askable);
+  const askable = new Map<FlowNode, Set<string>>(
+    [...asked].filter(([task]) => !task.countersign).map(([task, questions]) => [task, namesOf(questions)]),
+  );
+  const facts = new Map<string, boolean>();
+  const isAnswer = (field: Field) => {
+    const { name } = field;
+    if (declared.has(name)) return false;
+    if (!facts.has(name)) facts.set(name, isFact(name, model, usesOf(field), askable));
+    return !facts.get(name);
+  };
+  const onStartForm = namesOf(start.form);
 
   const inferred: Inferred[] = [];
   for (const [task, questions] of asked) {
@@ -49,15 +63,15 @@ export function inferForms(model: ProcessModel, registry: Registry): Inferred[] 
     const isYesOrNo = (field: Field) => outcomeOf(field) && !(task.form.length && declared.has(field.name));
     // Beside a declared form, only what no start form could ask for instead.
     const isAsked = (field: Field) => (!task.form.length || start.form.length > 0) && isAnswer(field);
+    const forksBy = forksAfter(model, task);
     const answers = questions
       .filter((field) => isYesOrNo(field) || isAsked(field))
-      .map((field) => ({ ...wordedByBranches(field, model, task), isAnswer: true }));
-    const own = task.form.filter(
-      ({ name, editable }) => editable && questions.some((question) => question.name === name),
-    );
-    const outcomes = outcomesAt(task, [...own, ...answers], start);
+      .map((field) => ({ ...wordedByBranches(field, forksBy(field.name)), isAnswer: true }));
+    const questioned = namesOf(questions);
+    const own = task.form.filter(({ name, editable }) => editable && questioned.has(name));
+    const outcomes = outcomesAt(task, [...own, ...answers], onStartForm);
     const routedByVerdict = task.countersign && readsVerdict(conditionsAfter(model, task));
-    const resubmits = isResubmission(model, start, task);
+    const resubmits = isResubmission(model, task);
     const [outcome] = outcomes.length === 1 && !routedByVerdict && !resubmits ? outcomes : [];
     task.outcomeField = [...own, ...answers, ...task.form].find(({ name }) => name === outcome?.variable);
     // One question is "again or give up". Among several, nothing tells which that is.
@@ -65,8 +79,7 @@ export function inferForms(model: ProcessModel, registry: Registry): Inferred[] 
       inferred.push(...answers.map((field) => ({ field, at: task })));
     task.outcome = outcome && isOwnAssignee(task, outcome.variable) ? asText(outcome) : outcome;
     // The buttons, or the verdict, give the outcome. A voter sets nothing that the step does not declare.
-    const isVote = (field: Field) =>
-      field.name === "approved" || (outcomeOf(field) && !reads.some(({ name }) => name === field.name));
+    const isVote = (field: Field) => field.name === "approved" || (outcomeOf(field) && !byName.has(field.name));
     const isButton = (field: Field) => field.name === task.outcome?.variable || (task.countersign && isVote(field));
     task.form = [...task.form, ...(task.countersign ? [] : answers)].filter((field) => !isButton(field));
   }
@@ -85,12 +98,14 @@ export function inferForms(model: ProcessModel, registry: Registry): Inferred[] 
   const wanted = [...reads, ...approverReads(model), ...byScripts].filter(
     (read) => !later.has(read.name) || namesApprover(read),
   );
-  start.form = withStepNames(fieldsFor(wanted), reads);
+  start.form = withStepNames(fieldsFor(wanted), usesOf);
   return [...start.form.map((field) => ({ field, at: start })), ...inferred];
 }
 
+const namesOf = (fields: Field[]) => new Set(fields.map(({ name }) => name));
+
 /** The fields that can carry a step's yes or no. `routing` are those that the conditions behind it read. */
-function outcomesAt({ form, settings, countersign }: UserTask, routing: Field[], start: StartEvent): Outcome[] {
+function outcomesAt({ form, settings, countersign }: UserTask, routing: Field[], onStartForm: Set<string>): Outcome[] {
   const read = (fields: Field[]) =>
     fields.flatMap((field) => {
       const said = settings.answers.find(({ name }) => name === field.name);
@@ -98,18 +113,16 @@ function outcomesAt({ form, settings, countersign }: UserTask, routing: Field[],
     });
   const next = read(routing);
   // A no in the step's own form is a no, though only a later gateway reads it, or nothing in the model does.
-  const own = form.filter(({ name, editable }) => editable && !start.form.some((field) => field.name === name));
+  const own = form.filter(({ name, editable }) => editable && !onStartForm.has(name));
   return next.length || countersign ? next : read(own);
 }
 
 /** Among several pickers, names such as `assignee020` do not say which step each is for. */
-function withStepNames(form: Field[], reads: Read[]): Field[] {
+function withStepNames(form: Field[], usesOf: (field: Field) => Read[]): Field[] {
   const pickers = form.filter((field) => typeOf(field).holdsPeople);
   return form.map((field) => {
-    const [step, another] = new Set(
-      reads.filter(({ name }) => name === field.name).flatMap(({ node }) => (node?.type === "userTask" ? node : [])),
-    );
-    const isAmbiguous = pickers.length > 1 && pickers.includes(field);
+    const [step, another] = new Set(usesOf(field).flatMap(({ node }) => (node?.type === "userTask" ? node : [])));
+    const isAmbiguous = pickers.length > 1 && typeOf(field).holdsPeople;
     return isAmbiguous && step?.name && !another ? { ...field, label: `${field.label} (${step.name})` } : field;
   });
 }
@@ -126,33 +139,36 @@ const asText = ({ variable, approved, rejected }: Outcome): Outcome => ({
 });
 
 /** A requester who was sent back says "again" or "give up", whatever the variable is called. That is no approval. */
-function isResubmission(model: ProcessModel, start: StartEvent, task: UserTask): boolean {
+function isResubmission(model: ProcessModel, task: UserTask): boolean {
   if (!isRequesters(model, task)) return false;
-  const before = reachable(model, start, (node) => node !== task);
   const nextSteps = reachable(model, task, (node) => node === task || node.type !== "userTask");
   // It leads only back to earlier steps, or to an end.
   const steps = [...nextSteps].filter((node) => node !== task && isActivity(node));
-  return steps.length > 0 && steps.every((node) => before.has(node) && leadsTo(model, node, task));
+  return (
+    steps.length > 0 &&
+    steps.every((node) => areInOneLoop(model, node, task) && comesFromStart(model, [node], (each) => each !== task))
+  );
 }
-
-const leadsTo = (model: ProcessModel, from: FlowNode, to: FlowNode) => reachable(model, from, () => true).has(to);
 
 const editableNames = ({ form }: StartEvent | UserTask) =>
   form.filter((field) => field.editable || isComputed(field)).map(({ name }) => name);
 
-function tightened(field: Field, reads: Read[], reserved: Set<string>): Field {
-  const uses = reads.filter(({ name }) => name === field.name);
+/** What all the reads of one variable ask of its field. */
+const demandsOf = sharedInAnalysis((uses: Read[]) => ({
   // A form that leaves a field optional, and a model that reads it with care, agree that it may be left out.
-  const strict = uses.filter(({ isLenient, use }) => !isLenient || use === "presence");
-  const required = field.required || typeOf(field).isAlwaysRequired || needsValue(strict);
-  // Forms from engines with no directory ask for an assignee as text.
-  const isPerson =
-    field.type === "text" && !field.options && uses.length > 0 && uses.every(({ use }) => use === "person");
+  isNeeded: needsValue(uses.filter(({ isLenient, use }) => !isLenient || use === "presence")),
+  isPerson: uses.length > 0 && uses.every(({ use }) => use === "person"),
+  isNumber: uses.some(({ use }) => use === "number"),
+}));
+
+function tightened(field: Field, uses: Read[], reserved: Set<string>): Field {
+  const { isNeeded, isPerson, isNumber } = demandsOf(uses);
   return {
     ...field,
-    type: isPerson ? "person" : field.type,
-    ...(typeOf(field).isText && uses.some(({ use }) => use === "number") && { mayBeMoney: true }),
-    required,
+    // Forms from engines with no directory ask for an assignee as text.
+    type: field.type === "text" && !field.options && isPerson ? "person" : field.type,
+    ...(typeOf(field).isText && isNumber && { mayBeMoney: true }),
+    required: field.required || typeOf(field).isAlwaysRequired || isNeeded,
     editable: field.editable && !reserved.has(field.name),
   };
 }
@@ -171,24 +187,19 @@ function questionsFor(model: ProcessModel, task: UserTask, tasks: UserTask[]): F
     ...fieldsFor(heard).filter((field) => outcomeOf(field) && !fields.some(({ name }) => name === field.name)),
   );
   // After a join, one condition holds the answers of several steps.
-  const isAnothers = (field: Field) =>
-    outcomeOf(field) && !isNamedAfter(field.name, task.id) && tasks.some(({ id }) => isNamedAfter(field.name, id));
+  const isAnothers = (field: Field) => {
+    if (!outcomeOf(field) || isNamedAfter(field.name, task.id)) return false;
+    spendEffort(3 * tasks.length);
+    return tasks.some(({ id }) => isNamedAfter(field.name, id));
+  };
   return fields.length > 1 ? fields.filter((field) => !isAnothers(field)) : fields;
 }
 
-function isFact(
-  name: string,
-  model: ProcessModel,
-  start: StartEvent,
-  allReads: Read[],
-  asked: Map<FlowNode, Field[]>,
-): boolean {
-  const reads = allReads.filter(
-    (read) => read.name === name && !(read.use === "person" && isOwnAssignee(read.node, name)),
-  );
+function isFact(name: string, model: ProcessModel, uses: Read[], asked: Map<FlowNode, Set<string>>): boolean {
+  const reads = uses.filter((read) => !(read.use === "person" && isOwnAssignee(read.node, name)));
   if (reads.some(({ use, path }) => path.length || !["boolean", "equals", "presence", "text"].includes(use)))
     return true;
-  const answers = (node: FlowNode) => asked.get(node)?.some((field) => field.name === name);
-  const beforeAnyAnswer = reachable(model, start, (node) => !answers(node));
-  return reads.some(({ node }) => !node || (beforeAnyAnswer.has(node) && !answers(node)));
+  const doesNotAnswer = (node: FlowNode) => !asked.get(node)?.has(name);
+  const readers = reads.flatMap(({ node }) => node ?? []);
+  return readers.length < reads.length || comesFromStart(model, readers.filter(doesNotAnswer), doesNotAnswer);
 }

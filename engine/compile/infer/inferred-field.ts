@@ -1,3 +1,4 @@
+import { grouped } from "../../base/grouped.ts";
 import type { Field } from "../../forms/field.ts";
 import { labelFor } from "../../forms/label.ts";
 import type { FieldType } from "../../forms/types/index.ts";
@@ -21,9 +22,7 @@ export function needsValue(reads: Read[]): boolean {
 
 /** One field for each variable that is read, typed by how it is read. */
 export function fieldsFor(reads: Read[]): Field[] {
-  const byName = new Map<string, Read[]>();
-  for (const read of reads) byName.set(read.name, [...(byName.get(read.name) ?? []), read]);
-  return [...byName].map(([name, uses]) => fieldFor(name, uses));
+  return [...grouped(reads, ({ name }) => name)].map(([name, uses]) => fieldFor(name, uses));
 }
 
 function fieldFor(name: string, reads: Read[]): Field {

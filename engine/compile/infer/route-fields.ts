@@ -1,9 +1,11 @@
+import { grouped } from "../../base/grouped.ts";
 import { isRefusal } from "../../base/refusal.ts";
 import type { TypedValue, Value } from "../../base/value.ts";
 import { variablesRead } from "../../expressions/variable-reads.ts";
 import type { Field } from "../../forms/field.ts";
 import { readSubmission } from "../../forms/submission.ts";
 import { typeOf } from "../../forms/types/index.ts";
+import { spendEffort } from "../../model/analysis.ts";
 import { routingNames } from "../../model/answers.ts";
 import { type Bindings, type HostCode, routeFieldName } from "../../model/bindings.ts";
 import { derivationsIn } from "../../model/derived.ts";
@@ -33,13 +35,19 @@ export function settleRouteFields(model: ProcessModel, inferred: Inferred[], bin
   const picksRoute = ({ name, type }: Field) =>
     typeOf({ type }).holdsPeople ? routingNames(model).has(name) : (picking?.has(name) ?? true);
   const fields = new Map(inferred.map(({ field }) => [field.name, field]));
+  const byName = grouped(inferred, ({ field }) => field.name);
+  const answering = grouped(
+    userTasksOf(model).flatMap((step) => namesAnswered(step).map((variable) => ({ step, variable }))),
+    ({ variable }) => variable,
+  );
   return [...fields].flatMap(([variable, field]): HostCode | [] => {
     const name = routeFieldName(variable);
     const stored = bindings.get(name);
     // A given value stays given where a later version only prints it.
     if (!picksRoute(field) && stored?.kind !== "value") return [];
-    const owners = inferred.filter((each) => each.field.name === variable).map(({ at }) => at);
-    const canBeGiven = !userTasksOf(model).some((step) => !owners.includes(step) && answers(step, variable));
+    const owners = byName.get(variable)?.map(({ at }) => at) ?? [];
+    const owning = new Set(owners);
+    const canBeGiven = answering.get(variable)?.every(({ step }) => owning.has(step)) ?? true;
     const value = stored?.kind === "value" && canBeGiven ? givenOrNothing(field, stored.value) : undefined;
     if (value) give(model, variable, value);
     const binding = value || stored?.kind === "requester" ? stored : undefined;
@@ -50,8 +58,8 @@ export function settleRouteFields(model: ProcessModel, inferred: Inferred[], bin
   });
 }
 
-const answers = ({ form, outcome }: UserTask, variable: string) =>
-  outcome?.variable === variable || form.some(({ name, isAnswer }) => isAnswer && name === variable);
+const namesAnswered = ({ form, outcome }: UserTask) =>
+  [outcome?.variable ?? [], form.flatMap(({ name, isAnswer }) => (isAnswer ? name : []))].flat();
 
 /** The value with its field's type. It is refused as it would be from the requester. */
 export function givenValue(field: Field, value: unknown): TypedValue | undefined {
@@ -70,6 +78,7 @@ function givenOrNothing(field: Field, value: unknown): TypedValue | undefined {
 
 /** It is then set at the start, as a data object is. */
 function give(model: ProcessModel, variable: string, value: TypedValue): void {
+  spendEffort(model.nodes.size + (model.start?.form.length ?? 0));
   model.data.set(variable, value);
   for (const node of model.nodes.values()) {
     if ("form" in node) node.form = node.form.filter(({ name }) => name !== variable);
@@ -87,9 +96,9 @@ function namesThatPickRoute(model: ProcessModel): Set<string> | undefined {
   ]);
   if (!direct) return undefined;
   const names = new Set(direct);
-  const derivations = derivationsIn(model);
+  const derivations = grouped(derivationsIn(model), ({ name }) => name);
   for (const name of names) {
-    const sources = allOf(derivations.filter((each) => each.name === name).map(({ syntax }) => variablesRead(syntax)));
+    const sources = allOf(derivations.get(name)?.map(({ syntax }) => variablesRead(syntax)) ?? []);
     if (!sources) return undefined;
     for (const source of sources) names.add(source);
   }

@@ -1,6 +1,9 @@
+import { grouped } from "../../base/grouped.ts";
+import { variablesRead } from "../../expressions/variable-reads.ts";
 import type { Field } from "../../forms/field.ts";
 import { isComputed, sourcesOf } from "../../forms/formulas.ts";
-import { derivationsIn, mayRead } from "../../model/derived.ts";
+import { sharedInAnalysis, spendEffort } from "../../model/analysis.ts";
+import { derivationsIn } from "../../model/derived.ts";
 import { fieldsIn, type ProcessModel, type UserTask, userTasksOf } from "../../model/graph.ts";
 import type { Reader } from "../read/reader.ts";
 import { reservedNames } from "./writes.ts";
@@ -26,23 +29,45 @@ function hiddenAt(model: ProcessModel, step: UserTask): Set<string> {
   const hidden = new Set([...listed(step, "hidden"), ...[...step.hidden].filter((name) => !isListed(step, name))]);
   const named = new Set([...step.settings.fields, ...step.form].map(({ name }) => name));
   const hide = (name: string) => named.has(name) || hidden.add(name);
-  const fields = fieldsIn(model);
-  const derivations = derivationsIn(model);
+  const { computed, dependents } = namesIn(model);
   // Anyone can add up the lines, or multiply the factors.
-  for (const { name, total, product = [] } of fields)
-    if (hidden.has(name)) [total?.of ?? [], product].flat().forEach(hide);
-  for (let size = 0; size < hidden.size; ) {
-    size = hidden.size;
-    for (const field of fields) if (sourcesOf(field).some((name) => hidden.has(name))) hide(field.name);
-    for (const { name, syntax } of derivations) if (mayRead(syntax, hidden)) hide(name);
+  if ([...hidden].some((name) => computed.has(name))) {
+    spendEffort(model.nodes.size);
+    for (const { name, total, product = [] } of fieldsIn(model))
+      if (hidden.has(name)) [total?.of ?? [], product].flat().forEach(hide);
   }
+  const hideDependents = (source: string | undefined) => {
+    const found = dependents.get(source) ?? [];
+    spendEffort(4 * found.length);
+    for (const { name } of found) hide(name);
+  };
+  if (hidden.size) hideDependents(undefined);
+  // A set's loop also visits what is added during it.
+  for (const name of hidden) hideDependents(name);
   return hidden;
 }
+
+/** Steps only get copies of the start form's fields here, so this holds for all. An undefined source is any variable. */
+const namesIn = sharedInAnalysis((model: ProcessModel) => {
+  const [fields, derivations] = [fieldsIn(model), derivationsIn(model)];
+  const links = [
+    ...fields.flatMap((field) => sourcesOf(field).map((source) => ({ name: field.name, source }))),
+    ...derivations.flatMap(({ name, syntax }) =>
+      (variablesRead(syntax) ?? [undefined]).map((source) => ({ name, source })),
+    ),
+  ];
+  return {
+    known: new Set([...fields, ...model.shown, ...derivations].map(({ name }) => name)),
+    computed: new Set(fields.filter(({ total, product }) => total ?? product).map(({ name }) => name)),
+    dependents: grouped(links, ({ source }) => source),
+  };
+});
 
 /** The start form's fields that the step may edit, with those that must follow them: totals, and conditional fields. */
 function joinedAt(model: ProcessModel, step: UserTask): Field[] {
   const editable = listed(step, "editable");
   const joined: Field[] = [];
+  spendEffort(4 * (model.start?.form.length ?? 0));
   for (const field of model.start?.form ?? []) {
     const follows = sourcesOf(field).some((source) => joined.some(({ name }) => name === source));
     const isEditable = editable.includes(field.name) && canBeEdited(model, field);
@@ -56,7 +81,7 @@ const canBeEdited = (model: ProcessModel, field: Field) => !isComputed(field) &&
 
 function checkNames(reader: Reader, model: ProcessModel, step: UserTask): void {
   const seen = new Set<string>();
-  const known = new Set([...fieldsIn(model), ...model.shown, ...derivationsIn(model)].map(({ name }) => name));
+  const { known } = namesIn(model);
   for (const { name, access } of step.settings.fields) {
     const refuse = (reason: string) => reader.error("invalid-attribute", step, name, `The field "${name}" ${reason}.`);
     const field = model.start?.form.find((each) => each.name === name);

@@ -1,4 +1,5 @@
 import type { Literal, Syntax } from "../../expressions/syntax.ts";
+import { spendEffort } from "../../model/analysis.ts";
 import { namesSetBy } from "../../model/component.ts";
 import { listenersOf, syntaxOf } from "../../model/expressions-of.ts";
 import {
@@ -51,6 +52,7 @@ function assignmentsOf(model: ProcessModel): { name: string; value?: Syntax }[] 
 }
 
 function namesSetOtherwise(model: ProcessModel, registry: Registry): Set<string> {
+  spendEffort(40 * model.nodes.size);
   const names = new Set([
     model.start?.initiator ?? "initiator",
     ...[...model.data].filter(([, { value }]) => value !== null).map(([name]) => name),

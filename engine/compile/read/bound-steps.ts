@@ -78,11 +78,11 @@ const namesReadBy = (flows: SequenceFlow[]) =>
 
 /** A holder's binding is named after whom the file names, so that it lapses when a later file names someone else. */
 function bindHolder({ hostCode }: Reader, step: UserTask): void {
-  const isLeftToCode = hostCode.found.some(
-    ({ binding, uses }) =>
-      binding?.kind !== "nothing" &&
-      uses.some((use) => use.elementId === step.id && kindsAt(use).includes("manager") && use.place !== "call"),
-  );
+  const isLeftToCode = hostCode
+    .usesAt(step.id)
+    .some(
+      ({ code, use }) => code.binding?.kind !== "nothing" && kindsAt(use).includes("manager") && use.place !== "call",
+    );
   if (step.multiInstance || step.countersign?.approvers || isLeftToCode) return;
   const source = [step.assignee ?? [], step.candidateUsers, step.candidateGroups]
     .flat()
@@ -108,8 +108,9 @@ export function ignoresVerdict(model: ProcessModel, registry: Registry, { bindin
   return (
     uses.some(readsDeadCount) ||
     Boolean(binding.acceptedFlows?.some((id) => !flows.includes(id))) ||
-    userTasksOf(model).some(
-      (step) => step.countersign && uses.some((use) => use.elementId === step.id) && leadsOnRegardless(model, step),
-    )
+    uses.some(({ elementId }) => {
+      const step = model.nodes.get(elementId);
+      return step?.type === "userTask" && step.countersign && leadsOnRegardless(model, step);
+    })
   );
 }

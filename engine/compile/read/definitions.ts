@@ -1,5 +1,7 @@
 import { limits } from "../../base/limits.ts";
+import { itemsInJson } from "../../base/read-json.ts";
 import { Refusal } from "../../base/refusal.ts";
+import { analysing, TooIntricate, withinEffort } from "../../model/analysis.ts";
 import type { Bindings } from "../../model/bindings.ts";
 import { askForChosenApprovers } from "../../model/chosen-approvers.ts";
 import { dialectOf } from "../../model/dialect.ts";
@@ -7,7 +9,7 @@ import { syntaxOf } from "../../model/expressions-of.ts";
 import { type Finding, findingAt } from "../../model/finding.ts";
 import { type ProcessModel, userTasksOf } from "../../model/graph.ts";
 import type { Registry } from "../../model/plugins.ts";
-import { descendants, parseXml, type XmlElement, XmlError } from "../../xml/document.ts";
+import { descendants, parseXml, type XmlElement, XmlError, type XmlOptions } from "../../xml/document.ts";
 import { attribute, children, namespaces, vendorAttribute } from "../../xml/namespaces.ts";
 import { checks, structureChecks } from "../checks/index.ts";
 import { inferForms } from "../infer/infer.ts";
@@ -29,6 +31,7 @@ export function readDefinitions(
   bytes: Uint8Array,
   registry: Registry,
   bindings: Map<string, Bindings> = new Map(),
+  options: XmlOptions = {},
 ): Reading {
   if (bytes.length > limits.modelBytes) {
     const megabytes = limits.modelBytes / 2 ** 20;
@@ -36,7 +39,7 @@ export function readDefinitions(
   }
   let root: XmlElement;
   try {
-    root = parseXml(bytes).root;
+    root = parseXml(bytes, options).root;
   } catch (error) {
     if (!(error instanceof XmlError)) throw error;
     const { rule, line, message } = error;
@@ -59,11 +62,24 @@ export function readDefinitions(
     reader.error("not-bpmn", root, root.tag, message);
     return { processes: [], findings };
   }
+  if (!options.isStored) checkOurJson(reader, root);
+  if (findings.length) return { processes: [], findings };
   checkIds(reader, root);
   checkSignals(reader, root);
-  const processes = children(root, "process").map((process) =>
-    compile(registry, root, process, bindings.get(attribute(process, "id") ?? "") ?? new Map()),
-  );
+  let processes: Reading["processes"];
+  try {
+    processes = withinEffort(options.isStored ? Number.POSITIVE_INFINITY : limits.analysisEffort, () =>
+      children(root, "process").map((process) =>
+        compile(registry, root, process, bindings.get(attribute(process, "id") ?? "") ?? new Map()),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof TooIntricate)) throw error;
+    const message =
+      "So many steps lead to so many others that the file cannot be checked. Split it into processes that call each other.";
+    reader.error("too-large", root, root.tag, message);
+    return { processes: [], findings };
+  }
   if (!processes.length) reader.error("no-process", root, "process", "The file has no <process>.");
   const all = [...findings, ...processes.flatMap((process) => process.findings)];
   return { processes, findings: all.sort((a, b) => a.line - b.line) };
@@ -83,6 +99,12 @@ function compile(
   );
   const model = readProcess(reader, process);
   applyStepBindings(reader, process, model);
+  return analysing(() => completed(reader, model, bindings));
+}
+
+/** Infers what the file leaves unsaid, and checks the whole. */
+function completed(reader: Reader, model: ProcessModel, bindings: Bindings): Reading["processes"][number] {
+  const { registry, hostCode, findings } = reader;
   const inferred = inferForms(model, registry);
   askForChosenApprovers(model);
   applyStepAccess(reader, model);
@@ -105,17 +127,23 @@ function compile(
   // A graph with pieces missing would draw false findings.
   for (const stage of [structureChecks, checks]) {
     if (!findings.some(({ severity }) => severity === "error"))
-      findings.push(...stage.flatMap((check) => check(model, registry)));
+      for (const finding of stage.flatMap((check) => check(model, registry))) findings.push(finding);
   }
   if (model.executable) return { model, findings };
   // A pool that is only drawn must not stop the process beside it.
-  reader.warn(
-    "not-executable",
-    process,
-    model.id,
-    'It is marked isExecutable="false": it is stored, but cannot start.',
-  );
+  reader.warn("not-executable", model, model.id, 'It is marked isExecutable="false": it is stored, but cannot start.');
   return { model, findings: findings.map((finding) => ({ ...finding, severity: "warning" })) };
+}
+
+/** The limits on a JSON body hold for the JSON in our extensions too. */
+function checkOurJson(reader: Reader, root: XmlElement): void {
+  const longNumber = new RegExp(`"(?:min|max|atLeast)"\\s*:\\s*"[-.\\d]{${limits.numberDigits + 3}}`);
+  for (const element of descendants(root).filter(({ uri }) => uri === namespaces.countersign)) {
+    const refuse = (what: string) => reader.error("too-large", element, element.tag, `<${element.tag}> has ${what}.`);
+    if (itemsInJson(element.text) > limits.jsonItems)
+      refuse(`more than ${limits.jsonItems} items in its lists and maps`);
+    else if (longNumber.test(element.text)) refuse(`a number of more than ${limits.numberDigits} digits`);
+  }
 }
 
 function checkIds(reader: Reader, root: XmlElement): void {

@@ -32,6 +32,7 @@ const onTask = (name: string, argument: Syntax): Syntax => ({
 /** Notes the host code that one process names, and puts what is bound in its place, so the runtime never sees a binding. */
 export class HostCodeReader {
   readonly #found = new Map<string, HostCode>();
+  readonly #byElement = new Map<string, { code: HostCode; use: HostUse }[]>();
   readonly #registry: Registry;
   readonly #bindings: Bindings;
   readonly #variables: Set<string>;
@@ -49,6 +50,10 @@ export class HostCodeReader {
     return [...this.#found.values()];
   }
 
+  usesAt(elementId: string): { code: HostCode; use: HostUse }[] {
+    return this.#byElement.get(elementId) ?? [];
+  }
+
   /** A binding from an earlier version may not suit the place where this one uses the name. */
   bindingOf(name: string, use: HostUse, listedAs = name): Binding | undefined {
     const stored = this.#bindings.get(name);
@@ -64,6 +69,9 @@ export class HostCodeReader {
     const entry = this.#found.get(name) ?? { name, listedAs, uses: [], binding: stored, isBound };
     entry.isBound &&= isBound;
     entry.uses.push(use);
+    const here = this.usesAt(use.elementId);
+    here.push({ code: entry, use });
+    this.#byElement.set(use.elementId, here);
     this.#found.set(name, entry);
     return binding;
   }
@@ -104,8 +112,7 @@ export class HostCodeReader {
 
   /** What the call that is all of a service task's expression is bound to. */
   serviceCallAt(elementId: string): Binding | undefined {
-    const isThere = (use: HostUse) => use.place === "service-call" && use.elementId === elementId;
-    return this.found.find(({ uses }) => uses.some(isThere))?.binding;
+    return this.usesAt(elementId).find(({ use }) => use.place === "service-call")?.code.binding;
   }
 
   /** Who gets a step in place of whom it names, if an admin has said so. */

@@ -1,3 +1,6 @@
+import { grouped } from "../../base/grouped.ts";
+import { remembered } from "../../base/remembered.ts";
+import { spendEffort } from "../../model/analysis.ts";
 import { type ProcessModel, startsOf, triggerOf } from "../../model/graph.ts";
 import { descendants, type XmlElement } from "../../xml/document.ts";
 import { attribute, children, vendorAttribute } from "../../xml/namespaces.ts";
@@ -18,9 +21,7 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
   readCompensation(reader, process, graph);
   const starts = startsOf(container);
   const element = readElement(reader, process);
-  const pool = children(reader.root, "collaboration")
-    .flatMap((each) => children(each, "participant"))
-    .find((each) => attribute(each, "processRef") === element.id);
+  const pool = collaborationsIn(reader.root).pools.get(element.id)?.[0];
   return {
     ...element,
     name: element.name ?? (pool && attribute(pool, "name")),
@@ -45,6 +46,17 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
   };
 }
 
+const associationsIn = (element: XmlElement) => descendants(element).filter(({ name }) => name === "association");
+
+const collaborationsIn = remembered((root: XmlElement) => {
+  const collaborations = children(root, "collaboration");
+  const pools = collaborations.flatMap((each) => children(each, "participant"));
+  return {
+    pools: grouped(pools, (each) => attribute(each, "processRef")),
+    associations: collaborations.flatMap(associationsIn),
+  };
+});
+
 function readListing(reader: Reader, process: XmlElement): ProcessModel["listing"] {
   const [, days] = /^P?(\d{1,9})D?$/.exec(vendorAttribute(process, "historyTimeToLive") ?? "") ?? [];
   return {
@@ -57,10 +69,9 @@ function readListing(reader: Reader, process: XmlElement): ProcessModel["listing
 
 /** An association from a compensation boundary event names the handler. Editors put it at any depth. */
 function readCompensation(reader: Reader, process: XmlElement, { nodes }: Graph): void {
-  const collaborations = children(reader.root, "collaboration");
-  for (const association of [process, ...collaborations]
-    .flatMap(descendants)
-    .filter(({ name }) => name === "association")) {
+  const { associations } = collaborationsIn(reader.root);
+  spendEffort(5 * associations.length);
+  for (const association of [...associationsIn(process), ...associations]) {
     const [source, target] = ["sourceRef", "targetRef"].map((end) => nodes.get(attribute(association, end) ?? ""));
     if (source?.type === "boundaryEvent" && source.trigger.kind === "compensate" && source.attachedTo && target) {
       source.attachedTo.compensation = target;

@@ -1,3 +1,5 @@
+import { grouped } from "../../base/grouped.ts";
+import { remembered } from "../../base/remembered.ts";
 import { faultsIn } from "../../base/schema-faults.ts";
 import type { Expression } from "../../expressions/expression.ts";
 import { ExpressionError } from "../../expressions/syntax.ts";
@@ -6,7 +8,7 @@ import type { Dialect } from "../../model/dialect.ts";
 import { type Finding, type FindingRule, findingAt } from "../../model/finding.ts";
 import type { Registry } from "../../model/plugins.ts";
 import type { XmlElement } from "../../xml/document.ts";
-import { attribute, children } from "../../xml/namespaces.ts";
+import { attribute, namespaces } from "../../xml/namespaces.ts";
 import type { HostCodeReader } from "./host-code.ts";
 import { originalOfScript } from "./original.ts";
 
@@ -17,6 +19,8 @@ export interface Source {
   hostCode: HostCodeReader;
   findings: Finding[];
 }
+
+const childrenById = remembered(({ children }: XmlElement) => grouped(children, (each) => attribute(each, "id")));
 
 /** Collects what is wrong with one element, so that a whole file's faults are reported at once. */
 export class Reader {
@@ -47,7 +51,15 @@ export class Reader {
   /** The file's `<error>`, or the like, that a reference names. A reference may carry a namespace prefix. */
   declared(name: string, ref: string | undefined): XmlElement | undefined {
     const ids = ref ? [ref, ref.slice(ref.indexOf(":") + 1)] : [];
-    return children(this.root, name).find((each) => ids.includes(attribute(each, "id") ?? ""));
+    const found = ids.flatMap(
+      (id) => this.withId(id).find((each) => each.name === name && each.uri === namespaces.bpmn) ?? [],
+    );
+    return found.sort((a, b) => a.start - b.start)[0];
+  }
+
+  /** Among the children of the file's root. */
+  withId(id: string): XmlElement[] {
+    return childrenById(this.root).get(id) ?? [];
   }
 
   error(rule: FindingRule, at: { line: number }, subject: string, message: string): undefined {

@@ -30,7 +30,7 @@ export const isEventDefinition = ({ uri, name }: XmlElement) =>
 export function definitionOf(reader: Reader, event: XmlElement): XmlElement | undefined {
   const definition = event.children.find(isEventDefinition);
   if (definition?.name !== "eventDefinitionRef") return definition;
-  return reader.root.children.find((each) => attribute(each, "id") === definition.text.trim()) ?? definition;
+  return reader.withId(definition.text.trim())[0] ?? definition;
 }
 
 export function readTrigger(reader: Reader, event: XmlElement, place: EventPlace): Trigger | undefined {

@@ -42,12 +42,12 @@ const checks: Check[] = [
 
 /** Runs every check whose needs are met. */
 export async function findingsIn(file: CompiledFile, means: Means): Promise<Finding[]> {
-  const findings: Finding[] = [];
+  const findings: Finding[][] = [];
   for (const check of checks) {
-    if (check.needs === "file") findings.push(...(await check.find(file)));
-    else for (const model of file.models) findings.push(...(await run(check, model, means)));
+    if (check.needs === "file") findings.push(await check.find(file));
+    else for (const model of file.models) findings.push(await run(check, model, means));
   }
-  return findings;
+  return findings.flat();
 }
 
 function run(check: Exclude<Check, { needs: "file" }>, model: ProcessModel, { settings, directory }: Means): Found {

@@ -6,13 +6,9 @@ import { Expression } from "../../../engine/expressions/expression.ts";
 import { functions } from "../../../engine/expressions/functions.ts";
 import { ExpressionError } from "../../../engine/expressions/syntax.ts";
 import { Decimal } from "../../../engine/index.ts";
+import { search } from "../../support/fuzzing.js";
 import { read } from "../../support/reading.js";
 
-const search = (runs) => ({
-  seed: Number(process.env.SEED ?? 8),
-  numRuns: runs * Number(process.env.RUNS ?? 1),
-  endOnFailure: true,
-});
 const oneOf = (text) => fc.constantFrom(...text.split(" "));
 
 const files = readdirSync("examples/processes").map((name) => readFileSync(`examples/processes/${name}`, "utf8"));
@@ -25,7 +21,9 @@ const parts = fc.tuple(
   ),
   oneOf('{} [] null ${ ${x} 0 {"fields":[null]} {"__proto__":1} {"kind":"sql"} PT1H'),
 );
-const oddText = oneOf("__proto__ constructor start end -1 1e999 ${ ${a.b(} ${x} &#0; &nope; &#x1F4A5; 审批 true  ");
+const oddText = oneOf(
+  "__proto__ constructor start end -1 1e999 1e999999999 99999999999999999999 ${ ${a.b(} ${x} &#0; &nope; &#x1F4A5; 审批 true  ",
+);
 
 /** Changes the nth match of a pattern. */
 const at = (pattern, replacement) =>
