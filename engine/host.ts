@@ -4,6 +4,7 @@ import { assemble, type HostOptions } from "./services/engine.ts";
 import { requestOf } from "./services/request.ts";
 import type { RequestFacts } from "./services/request-view.ts";
 import { RequestView } from "./services/request-view.ts";
+import type { ExcerptWanted } from "./store/excerpt.ts";
 import { revisionsUpTo } from "./store/history.ts";
 
 export { type Actor, reachesTenant } from "./approvals/actor.ts";
@@ -93,7 +94,7 @@ export { UnfinishedAttempts } from "./store/unfinished.ts";
 
 export * as engineSql from "./store/views.ts";
 
-export type { HostOptions, RequestFacts, RequestView };
+export type { ExcerptWanted, HostOptions, RequestFacts, RequestView };
 
 export type EngineHost = ReturnType<typeof createHost>;
 
@@ -108,6 +109,12 @@ export function createHost(options: HostOptions) {
     async view(requestId: string): Promise<RequestView> {
       const { run, events } = await reader.whole(requestId);
       return new RequestView(run, events);
+    },
+
+    /** A view with only some of its tasks, seats and events. Its offers are right for `wanted.person` alone. */
+    async excerpt(requestId: string, wanted: ExcerptWanted) {
+      const { run, events, extent } = await reader.excerpt(requestId, wanted);
+      return { view: new RequestView(run, events), extent };
     },
 
     /** Far cheaper than `view`. The models are its own and those that it has called. */

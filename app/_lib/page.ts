@@ -17,6 +17,10 @@ export async function queryOf({
   );
 }
 
+/** How much of a request the address asks for. */
+export const extentIn = ({ of, lines, places, holder }: Record<string, string | undefined>, requestId: string) =>
+  of === requestId ? { lines, places, holder } : {};
+
 /** Undefined for what does not exist, is not this viewer's to see, or was asked for by a malformed address. */
 export async function ifFound<T>(reading: Promise<T>): Promise<T | undefined> {
   try {

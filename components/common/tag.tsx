@@ -14,11 +14,13 @@ export function Tag({ tone, children }: { tone: Tone; children: ReactNode }) {
 }
 
 /** The server stops counting at a hundred. */
+export const counted = (value: number) => (value > 99 ? "99+" : String(value));
+
 export function Count({ value, tone }: { value: number; tone: Tone }) {
   return (
     value > 0 && (
       <span className={`${classes.tag} ${classes.count}`} data-tone={tone}>
-        {value > 99 ? "99+" : value}
+        {counted(value)}
       </span>
     )
   );

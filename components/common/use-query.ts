@@ -23,13 +23,15 @@ export function useQuery() {
     }
     return next.size ? `${path}?${next}` : path;
   };
+  const replace = (changes: Changes) => {
+    underWay = { ...underWay, ...changes };
+    router.replace(href(underWay), { scroll: false });
+  };
   return {
     get: (name: string) => query.get(name),
     href,
+    replace,
     /** A change of filter goes back to the first page. */
-    filter(changes: Changes) {
-      underWay = { ...underWay, ...changes };
-      router.replace(href({ ...underWay, after: null }), { scroll: false });
-    },
+    filter: (changes: Changes) => replace({ ...changes, after: null }),
   };
 }

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { inTreeOrder } from "@/common/department-tree.ts";
 import { directoryLimits } from "@/common/directory-limits.ts";
-import type { DepartmentView } from "@/server/directory/departments.ts";
+import type { DepartmentView, SizedDepartment } from "@/server/directory/departments.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
@@ -17,7 +17,7 @@ import { DeleteButton } from "./delete-button.tsx";
 import { DepartmentSelect } from "./department-select.tsx";
 
 interface DepartmentDialogProps {
-  department?: DepartmentView;
+  department?: SizedDepartment;
   departments: DepartmentView[];
   ownTenant: string;
   onClose(): void;

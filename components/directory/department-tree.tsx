@@ -5,7 +5,7 @@ import { IconBuilding, IconChevronDown, IconChevronRight, IconPlus } from "@tabl
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { DepartmentView } from "@/server/directory/departments.ts";
+import type { SizedDepartment } from "@/server/directory/departments.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Person } from "../common/person.tsx";
@@ -16,12 +16,12 @@ import classes from "./directory.module.css";
 /** A larger tree starts with only its top level open. */
 const mostUnfolded = 60;
 
-export function DepartmentTree({ departments, tenant }: { departments: DepartmentView[]; tenant: string }) {
+export function DepartmentTree({ departments, tenant }: { departments: SizedDepartment[]; tenant: string }) {
   const t = useTranslations();
-  const [editing, setEditing] = useState<{ department?: DepartmentView }>();
+  const [editing, setEditing] = useState<{ department?: SizedDepartment }>();
   const [chosen, setChosen] = useState(new Map<string, boolean>());
   const parents = new Set(departments.map(({ parentId }) => parentId));
-  const isOpen = ({ id, parentId }: DepartmentView) =>
+  const isOpen = ({ id, parentId }: SizedDepartment) =>
     chosen.get(id) ?? (parentId === null || departments.length <= mostUnfolded);
   const unfolded = new Set<string | null>([null]);
   const shown = departments.filter((department) => {
@@ -30,7 +30,7 @@ export function DepartmentTree({ departments, tenant }: { departments: Departmen
     return isShown;
   });
 
-  const name = (department: DepartmentView) => {
+  const name = (department: SizedDepartment) => {
     const Chevron = isOpen(department) ? IconChevronDown : IconChevronRight;
     return (
       <Group gap={2} wrap="nowrap" className={classes.level} style={{ "--level": department.path.length - 1 }}>
@@ -58,7 +58,7 @@ export function DepartmentTree({ departments, tenant }: { departments: Departmen
       </Group>
     );
   };
-  const people = ({ id, name, people: count }: DepartmentView) => (
+  const people = ({ id, name, people: count }: SizedDepartment) => (
     <Link
       href={`/people?${new URLSearchParams({ department: id, status: "active" })}`}
       prefetch={false}

@@ -4,32 +4,40 @@ import { Button, Text } from "@mantine/core";
 import { IconPlus, IconUsersGroup } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { GroupView } from "@/server/directory/groups.ts";
+import { perform } from "@/app/_actions/perform.ts";
+import type { GroupRow, GroupView } from "@/server/directory/groups.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
+import { FailureNotice } from "../common/failure.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { useNameOf } from "../common/person.tsx";
 import { RowButton, Table } from "../common/table.tsx";
+import { counted } from "../common/tag.tsx";
+import { useAction } from "../common/use-action.ts";
 import { GroupDialog } from "./group-dialog.tsx";
 
-const mostNamed = 8;
-
-export function GroupList({ page, tenant }: { page: Rows<GroupView>; tenant: string }) {
+export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: string }) {
   const t = useTranslations();
   const nameOf = useNameOf();
   const [editing, setEditing] = useState<{ group?: GroupView }>();
-  const name = (group: GroupView) => (
+  const { run, failure } = useAction();
+  const open = ({ id, tenant }: GroupRow) =>
+    run(
+      () => perform("readGroup", { id, tenant }),
+      (group) => setEditing({ group }),
+    );
+  const name = (group: GroupRow) => (
     <div style={{ minWidth: 110 }}>
-      <RowButton onClick={() => setEditing({ group })}>{group.name}</RowButton>
+      <RowButton onClick={() => open(group)}>{group.name}</RowButton>
       <Text c="dimmed" size="xs">
         {[group.id, group.tenant !== tenant && group.tenant].filter(Boolean).join(" · ")}
       </Text>
     </div>
   );
-  const members = ({ members: all }: GroupView) => {
-    const more = all.length > mostNamed ? [t("common.andMore", { count: all.length - mostNamed })] : [];
-    return [...all.slice(0, mostNamed).map(nameOf), ...more].join(t("common.comma")) || "—";
+  const members = ({ members: first, others }: GroupRow) => {
+    const more = others ? [t("common.andMore", { count: counted(others) })] : [];
+    return [...first.map(nameOf), ...more].join(t("common.comma")) || "—";
   };
   return (
     <Page
@@ -40,6 +48,7 @@ export function GroupList({ page, tenant }: { page: Rows<GroupView>; tenant: str
         </Button>
       }
     >
+      {failure && <FailureNotice failure={failure} />}
       {page.items.length ? (
         <Table
           rows={page.items}

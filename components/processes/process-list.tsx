@@ -11,7 +11,7 @@ import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { RowLink, Table } from "../common/table.tsx";
-import { StateTag, Tag } from "../common/tag.tsx";
+import { counted, StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
 import { DraftList } from "../design/draft-list.tsx";
 import { UploadButton } from "./upload.tsx";
@@ -57,7 +57,7 @@ export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
             { title: t("requests.process"), cell: name },
             { title: t("processes.version"), cell: ({ version }) => version },
             { title: t("access.who"), wide: true, cell: ({ starters }) => t(`access.${starters}`) },
-            { title: t("statuses.running"), cell: ({ running }) => running },
+            { title: t("statuses.running"), cell: ({ running }) => counted(running) },
             {
               title: t("processes.published"),
               wide: true,

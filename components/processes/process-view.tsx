@@ -16,7 +16,7 @@ import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { useNameOf } from "../common/person.tsx";
-import { Tag } from "../common/tag.tsx";
+import { counted, Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { DraftList } from "../design/draft-list.tsx";
 import { useNewDraft } from "../design/use-new-draft.ts";
@@ -201,7 +201,7 @@ function Versions({ process }: { process: ProcessOverview }) {
               <Group gap={8}>
                 <Text fw={500}>{t("common.version", { version })}</Text>
                 {version === process.version && <Tag tone="green">{t("processes.current")}</Tag>}
-                {running > 0 && <Tag tone="blue">{t("processes.running", { count: running })}</Tag>}
+                {running > 0 && <Tag tone="blue">{t("processes.running", { count: counted(running) })}</Tag>}
               </Group>
               <Text fz={13}>{changeIn(each)}</Text>
               <Text c="dimmed" size="xs">

@@ -71,9 +71,8 @@ function Recused({ processId, isOfProcess }: NonNullable<RequestDetail["recusal"
   );
 }
 
-function Returned({ request: { timeline } }: { request: RequestDetail }) {
+function Returned({ request: { lastReturn: last } }: { request: RequestDetail }) {
   const t = useTranslations("request");
-  const last = timeline.findLast((entry) => entry.kind === "action" && entry.action.kind.startsWith("returned"));
   if (last?.kind !== "action") return null;
   const { target } = last.action;
   const person = last.actor?.name ?? "";

@@ -4,6 +4,7 @@ import { Anchor, Group, Text, Title } from "@mantine/core";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { extentSteps } from "@/common/request-extent.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import { Diagram } from "../common/diagram.tsx";
 import { BackLink, Card } from "../common/page.tsx";
@@ -18,6 +19,7 @@ import { Notices } from "./notices.tsx";
 import classes from "./request.module.css";
 import { RequestValues } from "./request-values.tsx";
 import { RoundCard } from "./round-card.tsx";
+import { FindHolder } from "./show-more.tsx";
 import { RequestStatus } from "./status.tsx";
 import { Timeline } from "./timeline/timeline.tsx";
 
@@ -35,7 +37,11 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
   const onIntent = (chosen: Intent) => setIntent(() => chosen);
   const { requester, rounds, diagram } = request;
   // A finished step with one seat says nothing that the timeline does not.
-  const tallies = rounds.filter(({ seats }) => seats.length > 1);
+  const tallies = rounds.filter(({ seats, tally }) => seats.length > 1 || tally.seats > 1);
+  // The box that finds a holder must stay in one place while the lists narrow.
+  const { first } = extentSteps.places;
+  const searched = tallies.find(({ tally }) => tally.seats > first);
+  const hasManyTasks = request.openTasks.length + request.unlistedTasks > first;
 
   return (
     <article className={classes.request} aria-label={`${request.title} #${request.number}`}>
@@ -75,9 +81,18 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
         {request.changes.length > 0 && <Changes changes={request.changes} />}
         <RequestValues {...request} Section={Card} />
         {tallies.map((round) => (
-          <RoundCard key={round.id} round={round} onIntent={onIntent} />
+          <RoundCard
+            key={round.id}
+            request={request}
+            round={round}
+            isSearched={round === searched}
+            onIntent={onIntent}
+          />
         ))}
-        <Card title={t("request.timeline")}>
+        <Card
+          title={t("request.timeline")}
+          aside={!searched && (hasManyTasks || request.extent.holder) && <FindHolder request={request} />}
+        >
           <Timeline request={request} onIntent={onIntent} />
         </Card>
         {diagram && (

@@ -1,5 +1,6 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { RoundView, SeatRow } from "@/server/requests/views/rounds.ts";
 import { Card } from "../common/page.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
@@ -9,6 +10,7 @@ import { TallyBar } from "../policy/tally-bar.tsx";
 import { useRuleSentence } from "../policy/use-sentences.ts";
 import type { Intent } from "./intent.ts";
 import { RoundSeat } from "./round-seat.tsx";
+import { FindHolder, mayShowMore, ShowMore } from "./show-more.tsx";
 import { RemoveSeatDialog } from "./task-dialogs.tsx";
 
 /** All that a round is counted by, in sentences. */
@@ -28,7 +30,19 @@ export function useRoundRules(): (round: Pick<RoundView, "rule" | "sequential" |
       .join(t("betweenRules"));
 }
 
-export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(intent: Intent): void }) {
+/** How many of its seats the page leaves out. */
+const unlistedIn = ({ tally, seats }: RoundView) =>
+  tally.seats - seats.filter(({ state }) => state !== "removed").length;
+
+interface RoundProps {
+  request: RequestDetail;
+  round: RoundView;
+  /** Whether the box that finds a holder is in this card. */
+  isSearched: boolean;
+  onIntent(intent: Intent): void;
+}
+
+export function RoundCard({ request, round, isSearched, onIntent }: RoundProps) {
   const t = useTranslations();
   const words = useWords();
   const { seats, tally } = round;
@@ -41,7 +55,7 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
         )
       : t("tally.vacant"));
   const rules = useRoundRules()(round);
-  const unlisted = tally.seats - seats.filter(({ state }) => state !== "removed").length;
+  const unlisted = unlistedIn(round);
 
   const aside = (
     <Group gap={6} wrap="nowrap">
@@ -69,6 +83,7 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
             .filter(({ designated }) => designated)
             .map((seat) => ({ name: nameOf(seat), state: seat.state }))}
         />
+        {isSearched && <FindHolder request={request} />}
         <Seats>
           {seats.map((seat) => (
             <RoundSeat
@@ -81,7 +96,12 @@ export function RoundCard({ round, onIntent }: { round: RoundView; onIntent(inte
             />
           ))}
         </Seats>
-        {unlisted > 0 && <Text c="dimmed">{t("common.andMore", { count: unlisted })}</Text>}
+        {unlisted > 0 && mayShowMore(request, seats.length) && (
+          <Group gap="sm">
+            <ShowMore request={request} of="places" label={t("request.showMore")} />
+            {!request.extent.holder && <Text c="dimmed">{t("request.moreSeats", { count: unlisted })}</Text>}
+          </Group>
+        )}
       </Stack>
     </Card>
   );

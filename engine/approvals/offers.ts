@@ -34,7 +34,7 @@ export type TaskOffers = Awaited<ReturnType<typeof taskOffers>>;
 
 const asOwn: (Capacity | undefined)[] = ["holder", "candidate", "stand-in"];
 
-/** The run must have all of its rows loaded. */
+/** The run must have loaded the rows that the checks ask about. `store/excerpt.ts` lists them. */
 export async function taskOffers(run: Run, task: Task, actor: Actor) {
   const capacityFor = async (check: () => Promise<Capacity>) => (await ifAllowed(check))?.answer;
   const deciding = await capacityFor(() => checkMayDecide(run, task, actor));

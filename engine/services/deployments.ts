@@ -8,6 +8,7 @@ import * as definitions from "../store/definitions.ts";
 import { insertDeployment, type NewDeployment, newestResources, type Resource } from "../store/deployments.ts";
 import { suspensionsOf } from "../store/jobs.ts";
 import { refuseRivalStarts, startSubscriptionsOf } from "../store/subscriptions.ts";
+import { summarized, writeSummary } from "../store/summaries.ts";
 import { type Connection, query } from "../store/table.ts";
 import { jobs, subscriptions } from "../store/tables.ts";
 import { withConnection } from "../store/transaction.ts";
@@ -231,6 +232,7 @@ export class Deployments {
       isChange
         ? definitions.moveStartTimers(connection, published)
         : definitions.removeStartTimers(connection, processId),
+      writeSummary(connection, this.#dependencies.registry, definitionId, summarized(model)),
       ...jobs.write(connection, { tenant, id: null }, due),
       ...subscriptions.write(connection, { tenant, id: null }, startSubscriptionsOf(model, definitionId, now)),
     ]);

@@ -1,6 +1,7 @@
 import { checkMaySteer } from "../approvals/recusal.ts";
 import { notFound } from "../base/not-found.ts";
 import type { Run } from "../runtime/run.ts";
+import { type ExcerptWanted, excerpt } from "../store/excerpt.ts";
 import { copiesOf, loadedFrom } from "../store/remembered.ts";
 import * as store from "../store/requests.ts";
 import { withConnection } from "../store/transaction.ts";
@@ -22,6 +23,17 @@ export class Reader {
     if (!loaded) throw notFound({ requestId });
     const run = await runOver(this.#dependencies, loaded);
     for (const event of loaded.events) if (event.type === "call-started") await run.load(event.definition);
+    return { ...loaded, run };
+  }
+
+  /** With as much as one person's page shows. */
+  async excerpt(requestId: string, wanted: ExcerptWanted) {
+    const { sql, registry } = this.#dependencies;
+    const whole = [...registry.policies.values()].flatMap(({ name, needsSeats }) => (needsSeats ? name : []));
+    const loaded = await withConnection(sql, (connection) => excerpt(connection, requestId, wanted, whole));
+    if (!loaded) throw notFound({ requestId });
+    const run = await runOver(this.#dependencies, loaded);
+    for (const definitionId of loaded.called) await run.load(definitionId);
     return { ...loaded, run };
   }
 

@@ -6,6 +6,7 @@ import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";
 import { type Source, sourceOf } from "../store/definitions.ts";
+import { type Summarized, storedSummaries, summarized, writeSummary } from "../store/summaries.ts";
 import type { Connection } from "../store/table.ts";
 
 export interface Compiled {
@@ -31,6 +32,18 @@ export class Repository {
     const source = await sourceOf(connection, definitionId);
     if (!source) throw new Refusal("not-found", "There is no such version.");
     return source;
+  }
+
+  /** By version. Publishing stores them, so a version is compiled only once after an upgrade or a change of plugins. */
+  async summaries<Part extends keyof Summarized>(part: Part, definitionIds: string[]) {
+    const found = await storedSummaries(this.#sql, this.#registry, part, definitionIds);
+    for (const id of definitionIds) {
+      if (found.has(id)) continue;
+      const made = summarized((await this.compiled(id)).model);
+      await writeSummary(this.#sql, this.#registry, id, made);
+      found.set(id, made[part]);
+    }
+    return (definitionId: string) => found.get(definitionId) as Summarized[Part];
   }
 
   /** A stored version always loads: findings that a later release adds never stop its requests. */

@@ -40,7 +40,7 @@ export class RequestView {
   readonly events: HistoryEvent[];
   readonly #run: Run;
 
-  /** The run must have all of its rows loaded. */
+  /** The run must have all of its rows loaded, or those of an excerpt. */
   constructor(run: Run, events: HistoryEvent[]) {
     const { state, ...row } = run.instance;
     this.#run = run;

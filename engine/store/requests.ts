@@ -36,14 +36,14 @@ const instanceTables =
 
 type InstanceRow = Instance & Pick<Loaded, "version" | "allowOverride" | "trustsCallers">;
 
-const rootIn = ({ version, allowOverride, trustsCallers, state, ...row }: InstanceRow) => ({
+export const rootIn = ({ version, allowOverride, trustsCallers, state, ...row }: InstanceRow) => ({
   version,
   allowOverride,
   trustsCallers,
   instance: { ...row, state: readState(state) },
 });
 
-function readRoot(connection: Connection, root: string, id: string) {
+export function readRoot(connection: Connection, root: string, id: string) {
   return [
     query<InstanceRow>(connection, `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`, id),
     query<Variable>(

@@ -61,3 +61,11 @@ export const awaitedEvents = `lateral (
 export const timerPurpose = `case when job.kind <> 'timer' then null
   when job.data->'timeout'->>'isReminder' = 'true' then 'reminder' when job.data->'timeout' ? 'due' then 'deadline'
   when job.data ? 'timeout' then 'timeout' when job.data ? 'isLimit' then 'time-limit' else 'event' end`;
+
+/** The row `history` has an event of a rare type, and is not just a comment. A partial index holds these. */
+export const isMoreThanTalk = `(packed like '%"type":"%' and (packed not like '%"type":"commented"}' or strpos(packed, E'\\n') > 0))`;
+
+/** A lateral table of the events in such rows, of the request `request.id`. Unlike `event`, it is cheap among many comments. */
+export const eventsBeyondTalk = `lateral (
+  select event.* from (select sequence from history where root_id = request.id and ${isMoreThanTalk} offset 0) stored
+  cross join lateral (select * from event where root_id = request.id and batch = stored.sequence offset 0) event)`;

@@ -19,19 +19,25 @@ export interface DepartmentView extends Department {
   /** The names from the top down to its own. */
   path: string[];
   head: Named | null;
-  /** Active people, those of the departments below included. */
-  people: number;
 }
 
 /** The whole tree, each department followed by those below it. */
 export async function listDepartments({ prisma }: Context, viewer: Viewer): Promise<DepartmentView[]> {
   const stored = await prisma.department.findMany({
     where: { tenant: tenantOf(viewer) },
-    include: { head: true, _count: { select: { members: { where: { active: true } } } } },
+    include: { head: { select: { id: true, name: true, kind: true, active: true } } },
   });
-  const tree = inTreeOrder(
-    stored.map(({ head, _count, ...rest }) => ({ ...rest, head: head && named(head), people: _count.members })),
-  );
+  return inTreeOrder(stored.map(({ head, ...rest }) => ({ ...rest, head: head && named(head) })));
+}
+
+/** `people` are the active ones, those of the departments below included. */
+export type SizedDepartment = DepartmentView & { people: number };
+
+export async function listDepartmentsWithSizes(context: Context, viewer: Viewer): Promise<SizedDepartment[]> {
+  const where = { tenant: tenantOf(viewer), active: true };
+  const counts = await context.prisma.person.groupBy({ by: "departmentId", where, _count: true });
+  const sizes = new Map(counts.map(({ departmentId, _count }) => [departmentId, _count]));
+  const tree = (await listDepartments(context, viewer)).map((each) => ({ ...each, people: sizes.get(each.id) ?? 0 }));
   const byId = new Map(tree.map((department) => [department.id, department]));
   for (const department of tree.toReversed()) {
     const parent = byId.get(department.parentId ?? "");

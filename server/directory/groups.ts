@@ -1,3 +1,4 @@
+import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import { limits } from "../../engine/base/limits.ts";
 import type { Named } from "../../engine/base/named.ts";
@@ -7,10 +8,10 @@ import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
-import { type Page, pageOf, pageSize } from "../platform/paging.ts";
+import { mostCounted, type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectoryAs, managedPerson, type Transaction } from "./changes.ts";
-import { named } from "./names.ts";
+import { named, peopleNamed } from "./names.ts";
 import { watch } from "./recording.ts";
 import { storedNames } from "./sign-in-names.ts";
 
@@ -21,26 +22,56 @@ export interface GroupView {
   members: Named[];
 }
 
-const include = { memberships: { include: { person: true }, orderBy: { personId: "asc" } } } as const;
+const member = { select: { id: true, name: true, kind: true, active: true } } as const;
+const include = { memberships: { include: { person: member }, orderBy: { personId: "asc" } } } as const;
 
 function viewOf({ memberships, ...group }: Prisma.GroupGetPayload<{ include: typeof include }>): GroupView {
   return { ...group, members: memberships.map(({ person }) => named(person)) };
 }
 
-export async function listGroups(
-  { prisma }: Context,
+type Listed<Columns> = Omit<GroupView, "members"> & Columns;
+
+/** `columns` are about the row `listed`. */
+async function groupsWith<Columns>({ sql }: Context, viewer: Viewer, after: string | undefined, columns: Fragment) {
+  // Neither a tenant nor an id holds a comma.
+  const [tenant = "", id = ""] = parseInput(reference.optional(), after)?.split(",") ?? [];
+  const groups = await sql<Listed<Columns>[]>`select id, name, tenant, ${columns} from (
+    select * from person_group where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) and (tenant, id) > (${tenant}, ${id})
+    order by tenant, id limit ${pageSize + 1}) listed order by tenant, id`;
+  return pageOf([...groups], pageSize, (group) => `${group.tenant},${group.id}`);
+}
+
+const membersOfListed = (sql: Sql) =>
+  sql`select person_id from membership where membership.tenant = listed.tenant and group_id = listed.id order by person_id`;
+
+/** With the ids of all their members, for programs. */
+export function listGroups(context: Context, viewer: Viewer, input: { after?: string }) {
+  const members = context.sql`array(${membersOfListed(context.sql)}) as members`;
+  return groupsWith<{ members: string[] }>(context, viewer, input.after, members);
+}
+
+/** A group as its page lists it: with its first members, and how many others it has, up to `mostCounted`. */
+export type GroupRow = GroupView & { others: number };
+
+const mostNamed = 8;
+
+export async function listGroupRows(
+  context: Context,
   viewer: Viewer,
   input: { after?: string },
-): Promise<Page<GroupView>> {
-  // Neither a tenant nor an id holds a comma.
-  const [tenant = "", id = ""] = parseInput(reference.optional(), input.after)?.split(",") ?? [];
-  const groups = await prisma.group.findMany({
-    where: { tenant: tenantOf(viewer), OR: [{ tenant: { gt: tenant } }, { tenant, id: { gt: id } }] },
-    include,
-    orderBy: [{ tenant: "asc" }, { id: "asc" }],
-    take: pageSize + 1,
-  });
-  return pageOf(groups.map(viewOf), pageSize, (group) => `${group.tenant},${group.id}`);
+): Promise<Page<GroupRow>> {
+  const members = context.sql`array(${membersOfListed(context.sql)} limit ${mostNamed + mostCounted}) as members`;
+  const { items, next } = await groupsWith<{ members: string[] }>(context, viewer, input.after, members);
+  const first = ({ members }: { members: string[] }) => members.slice(0, mostNamed);
+  const person = await peopleNamed(context, tenantOf(viewer), items.flatMap(first));
+  return {
+    items: items.map((group) => ({
+      ...group,
+      members: first(group).map(person),
+      others: group.members.slice(mostNamed).length,
+    })),
+    next,
+  };
 }
 
 const groupKey = z.strictObject({ id: reference, tenant: tenantName.optional() });
@@ -99,7 +130,7 @@ export async function saveGroup(
 async function setMembers(transaction: Transaction, { tenant, id }: { tenant: string; id: string }, members: string[]) {
   const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
   const known = new Set(found.map((person) => person.id));
-  const person = members.find((member) => !known.has(member));
+  const person = members.find((id) => !known.has(id));
   if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
   await transaction.membership.deleteMany({ where: { tenant, groupId: id } });
   await transaction.membership.createMany({ data: [...known].map((personId) => ({ tenant, groupId: id, personId })) });

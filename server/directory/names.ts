@@ -3,6 +3,7 @@ import type { Named, Namer } from "../../engine/base/named.ts";
 import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { containing, parseInput, tenantName, text } from "../platform/input.ts";
+import { peopleWith } from "./search.ts";
 
 interface Row {
   id: string;
@@ -54,11 +55,16 @@ export async function searchDirectory({ sql }: Context, viewer: Viewer, input: z
   const { kinds, search, tenant = tenantOf(viewer) ?? "" } = parseInput(searching, input);
   if (!reaches(viewer, tenant)) return [];
   const pattern = containing(search);
+  const matching = {
+    group: sql`person_group where (name ilike ${pattern} or id ilike ${pattern})`,
+    person: sql`${peopleWith(sql, search)} where kind = 'person' and active`,
+  };
   const find = async (kind: "person" | "group") => {
     if (!kinds.includes(kind)) return [];
-    const rows = await sql<Row[]>`select id, name from ${sql(kind === "person" ? "person" : "person_group")}
-      where tenant = ${tenant} and ${kind === "person" ? sql`kind = 'person' and active` : sql`true`}
-      and (name ilike ${pattern} or id ilike ${pattern}) order by id <> ${search}, name limit 30`;
+    const order = search ? sql`id <> ${search}, name` : sql`name`;
+    const rows = await sql<
+      Row[]
+    >`select id, name from ${matching[kind]} and tenant = ${tenant} order by ${order} limit 30`;
     return rows.map((row) => ({ kind, ...named(row) }));
   };
   return [...(await find("group")), ...(await find("person"))];

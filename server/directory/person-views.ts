@@ -4,12 +4,13 @@ import type { Named } from "../../engine/base/named.ts";
 import { type Role, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
-import { containing, parseInput, reference, text } from "../platform/input.ts";
+import { parseInput, reference, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Transaction } from "./changes.ts";
 import { managedPerson } from "./changes.ts";
 import { named, peopleNamed } from "./names.ts";
 import { departmentHeadOf, managerChainOf } from "./reporting-lines.ts";
+import { peopleWith } from "./search.ts";
 
 export interface PersonView {
   id: string;
@@ -68,24 +69,20 @@ export const peopleQuery = z.object({
 });
 
 export async function listPeople(
-  { prisma }: Context,
+  { prisma, sql }: Context,
   viewer: Viewer,
   input: Record<string, unknown>,
 ): Promise<Page<PersonView>> {
   const { search, department, status, after } = parseInput(peopleQuery, input);
   const tenant = tenantOf(viewer);
-  // Prisma passes `contains` to LIKE as it is.
-  const match = { contains: containing(search).slice(1, -1), mode: "insensitive" } as const;
   const below = department ? inTreeOrder(await prisma.department.findMany({ where: { tenant } }), department) : [];
-  const where = {
-    kind: "person",
-    tenant,
-    id: { gt: after },
-    active: status && status === "active",
-    departmentId: department ? { in: [department, ...below.map(({ id }) => id)] } : undefined,
-    OR: [{ id: match }, { name: match }, { email: match }],
-  };
-  const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" }, take: pageSize + 1 });
+  const departments = department ? [department, ...below.map(({ id }) => id)] : undefined;
+  const found = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["id", "name", "email"])}
+    where kind = 'person' and id > ${after ?? ""}
+    ${tenant === undefined ? sql`` : sql`and tenant = ${tenant}`} ${status ? sql`and active = ${status === "active"}` : sql``}
+    ${departments ? sql`and department_id = any(${departments}::text[])` : sql``} order by id limit ${pageSize + 1}`;
+  const where = { id: { in: found.map(({ id }) => id) } };
+  const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" } });
   return pageOf(people.map(viewOf), pageSize, ({ id }) => id);
 }
 

@@ -12,9 +12,19 @@ import {
   departmentChange,
   departmentInput,
   listDepartments,
+  listDepartmentsWithSizes,
   updateDepartment,
 } from "./departments.ts";
-import { deleteGroup, type GroupView, groupInput, listGroups, readGroup, saveGroup, setMembership } from "./groups.ts";
+import {
+  deleteGroup,
+  type GroupView,
+  groupInput,
+  listGroupRows,
+  listGroups,
+  readGroup,
+  saveGroup,
+  setMembership,
+} from "./groups.ts";
 import { searchDirectory } from "./names.ts";
 import { createPerson, personChange, personInput, updatePerson } from "./people.ts";
 import { listPeople, peopleQuery, readOwnAccount, readPerson } from "./person-views.ts";
@@ -113,10 +123,12 @@ const groups = {
     query: pageQuery,
     input: ({ query }) => query,
     answer: pageSchema(groupSchema),
-    present: ({ items, next }) => ({ items: items.map(presentGroup), next }),
+    present: ({ items, next }) => ({ items: items.map((group) => ({ ...group, tenant: group.tenant || null })), next }),
   }),
 
-  readGroup: new UseCase({ right: requireAdmin, run: readGroup }).route({
+  listGroupRows: new UseCase({ right: requireAdmin, run: listGroupRows }),
+
+  readGroup: new UseCase({ right: requireAdmin, run: readGroup, action: "keeps-page" }).route({
     method: "get",
     ...oneGroup,
     summary: "Read a group (admin)",
@@ -173,6 +185,8 @@ const presentDepartment = ({ id, name, parentId, headId, tenant }: Department) =
 const answersDepartment = { answer: departmentSchema, present: presentDepartment };
 
 const departments = {
+  listDepartmentsWithSizes: new UseCase({ right: requireAdmin, run: listDepartmentsWithSizes }),
+
   listDepartments: new UseCase({ right: requireAdmin, run: listDepartments }).route({
     method: "get",
     path: "/departments",

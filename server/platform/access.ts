@@ -3,6 +3,7 @@ import { notFound } from "../../engine/base/not-found.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Actor, Keyholding } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
+import { rowsBy } from "./database/by-index.ts";
 import type { Process } from "./database/generated/client.ts";
 
 // Who may see and change what. Who may decide a task is the engine's rule, because it must be checked under the lock.
@@ -169,7 +170,7 @@ export async function requireVisible(
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${list(viewer.groups)}))
     ) or exists (
-      select from task where root_id = instance.id and kind <> 'resubmit' and ${isCovered(sql, viewer)}
+      select from ${rowsBy(sql, "task", sql`root_id = instance.id`)} where kind <> 'resubmit' and ${isCovered(sql, viewer)}
     ) as "takesPart" from instance where id = ${id}`;
   if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
   const { managesThis, ...found } = request;

@@ -1,9 +1,11 @@
+import { z } from "zod";
 import type { Field } from "../../engine/forms/field.ts";
 import { isComputed } from "../../engine/forms/formulas.ts";
-import { isAdmin, mayStart, tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, mayStart, type Starters, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { containing, parseInput, reference, text } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
-import { fieldsAwaited, labelsOf } from "./route-fields.ts";
+import { awaitsSettling, fieldsAwaited, labelsOf, readinessOf } from "./route-fields.ts";
 
 export interface CatalogueEntry {
   id: string;
@@ -14,23 +16,42 @@ export interface CatalogueEntry {
   unbound: string[];
 }
 
-/** The processes that this person can start. */
-export async function catalogue(context: Context, viewer: Viewer): Promise<CatalogueEntry[]> {
-  const { prisma, sql, engine } = context;
-  const allowed = (await prisma.process.findMany({ where: { tenant: tenantOf(viewer) } })).filter((each) =>
-    mayStart(viewer, each),
-  );
-  const latest = await sql<{ id: string; definitionId: string; name: string; tenant: string }[]>`
-    select process.id, definition.id as "definitionId", name, tenant from process
-    join definition on process_id = process.id and version = latest_version
-    where process.id = any(${allowed.map(({ id }) => id)}::text[]) and not suspended order by name`;
-  const entries = [];
-  for (const { definitionId, ...entry } of latest) {
-    const { model } = await engine.repository.compiled(definitionId);
-    if (!model.executable || (await fieldsAwaited(context, viewer, entry, model)).length) continue;
-    entries.push({ ...entry, description: model.documentation, unbound: model.unbound });
+/** A card shows three lines of it. */
+const describedIn = 300;
+
+const listing = z.object({
+  search: text(200).default(""),
+  /** The id of the process before the first that is wanted. */
+  after: reference.optional(),
+  limit: z.int().min(1).max(1000).default(1000),
+  among: z.array(reference).optional(),
+});
+
+type Stored = Starters & { definitionId: string; name: string; description: string | null };
+
+/** The processes that this person can start, by name. None is compiled. */
+export async function catalogue(context: Context, viewer: Viewer, input: z.input<typeof listing> = {}) {
+  const { sql } = context;
+  const { search, after, limit, among } = parseInput(listing, input);
+  const pattern = containing(search);
+  const latest = sql`process join definition on process_id = process.id and version = latest_version`;
+  const entries: CatalogueEntry[] = [];
+  for (let last = after, size = limit; ; size *= 2) {
+    const rows = await sql<Stored[]>`
+      select process.id, definition.id as "definitionId", name, left(description, ${describedIn}) as description, tenant,
+        everyone_may_start as "everyoneMayStart", starter_people as "starterPeople", starter_groups as "starterGroups"
+      from ${latest} where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) and executable and not suspended
+      ${search ? sql`and (name ilike ${pattern} or description ilike ${pattern})` : sql``}
+      ${among ? sql`and process.id = any(${among}::text[])` : sql``}
+      ${last ? sql`and (name, process.id) > (select name, process.id from ${latest} where process.id = ${last})` : sql``}
+      order by name, process.id limit ${size}`;
+    const allowed = rows.filter((row) => mayStart(viewer, row));
+    for (const { id, name, description, tenant, unbound, isUnsettled } of await readinessOf(context, allowed))
+      if (!isUnsettled || !awaitsSettling(viewer, id))
+        entries.push({ id, name, description: description ?? undefined, tenant, unbound });
+    last = rows[size - 1]?.id;
+    if (!last || entries.length >= limit) return entries.slice(0, limit);
   }
-  return entries;
 }
 
 export interface StartForm extends CatalogueEntry {

@@ -1,3 +1,4 @@
+import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import type { Field } from "../../engine/forms/field.ts";
 import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
@@ -5,14 +6,15 @@ import { reachable } from "../../engine/model/paths.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { isAdmin, oversees, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reference } from "../platform/input.ts";
-import { pageOf, pageSize } from "../platform/paging.ts";
+import { mostCounted, pageOf, pageSize } from "../platform/paging.ts";
 import { findingsOfVersion } from "./checks/index.ts";
 import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
 import { policyChoices } from "./policy.ts";
-import { routeFieldsOf, unsettledIn } from "./route-fields.ts";
+import { readinessOf, routeFieldsOf } from "./route-fields.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
 import { startTimersOf } from "./start-timers.ts";
 
@@ -34,27 +36,37 @@ export interface ProcessRow {
   isUnsettled: boolean;
 }
 
+/** Of the versions that a query gives, up to `mostCounted`. */
+const countRunning = (sql: Sql, versions: Fragment, condition = sql`true`) => sql`(select count(*)::int from (
+  select from (${versions}) version (id) cross join lateral (
+    select from instance where definition_id = version.id and status = 'running' and ${condition}
+    order by started_at desc, id desc limit ${mostCounted}) running limit ${mostCounted}) counted)`;
+
 export async function listProcesses(context: Context, viewer: Viewer, input: { after?: string }) {
-  const { sql, engine } = context;
+  const { sql } = context;
   const after = parseInput(reference.default(""), input.after);
-  const rows = await sql<(Omit<ProcessRow, "isUnbound" | "isUnsettled"> & { definitionId: string })[]>`
+  const rows = await byIndex(
+    sql,
+    sql<(Omit<ProcessRow, "isUnbound" | "isUnsettled"> & { definitionId: string })[]>`
     select definition.id as "definitionId", executable,
       process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
-      exists (select from job where definition_id = definition.id and kind = 'start-timer' and retries = 0) as failed,
+      exists (select from job where definition_id = definition.id and root_id is null and kind = 'start-timer' and retries = 0 offset 0) as failed,
       case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
-      (select count(*)::int from instance join definition used on used.id = definition_id
-       where used.process_id = process.id and status = 'running') as running
+      ${countRunning(sql, sql`select id from definition used where used.process_id = process.id`)} as running
     from process join definition on process_id = process.id and version = latest_version
     join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
     where process.tenant = coalesce(${tenantOf(viewer) ?? null}, process.tenant) and process.id > ${after}
       and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
-    order by process.id limit ${pageSize + 1}`;
-  const items: ProcessRow[] = [];
-  for (const { definitionId, ...row } of rows) {
-    const model = row.executable ? (await engine.repository.compiled(definitionId)).model : undefined;
-    const unsettled = model && row.starters !== "admins" ? await unsettledIn(context, row.tenant, model) : [];
-    items.push({ ...row, isUnbound: Boolean(model?.unbound.length), isUnsettled: unsettled.length > 0 });
-  }
+    order by process.id limit ${pageSize + 1}`,
+  );
+  const ready = await readinessOf(
+    context,
+    rows.filter(({ executable }) => executable),
+  );
+  const items = rows.map(({ definitionId, ...row }): ProcessRow => {
+    const { unbound = [], isUnsettled = false } = ready.find((each) => each.definitionId === definitionId) ?? {};
+    return { ...row, isUnbound: unbound.length > 0, isUnsettled: isUnsettled && row.starters !== "admins" };
+  });
   return pageOf(items, pageSize, ({ id }) => id);
 }
 
@@ -72,8 +84,16 @@ export type ProcessOverview = Awaited<ReturnType<typeof processOverview>>;
 export async function processOverview(context: Context, viewer: Viewer, input: { processId: string; after?: string }) {
   const { process, definition, model, findings } = await findManagedProcess(context, viewer, input.processId);
   const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
-  const countRunning = (suspended: boolean) =>
-    context.prisma.instance.count({ where: { definition: { processId: id }, status: "running", suspended } });
+  const { sql } = context;
+  const versions = sql`select id from definition where process_id = ${id}`;
+  // Few requests are suspended, so those are read from their own index and not from the versions'.
+  const [requests = { active: 0, suspended: 0 }] = await byIndex(
+    sql,
+    sql<Record<"active" | "suspended", number>[]>`select
+    ${countRunning(sql, versions, sql`not suspended`)} as active,
+    (select count(*)::int from (select from instance where suspended and (status = 'running') is true
+      and definition_id || '' = any(array(${versions})) limit ${mostCounted}) counted) as suspended`,
+  );
   const inOrder = new Set([...(model.start ? reachable(model, model.start, () => true) : []), ...userTasksOf(model)]);
   const steps = [];
   for (const step of [...inOrder].filter((node) => node.type === "userTask")) {
@@ -98,7 +118,7 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     executable: model.executable,
     canStart: model.executable && !model.unbound.length && !definition.suspended,
     suspended: definition.suspended,
-    requests: { active: await countRunning(false), suspended: await countRunning(true) },
+    requests: { ...requests },
     startTimers: await startTimersOf(context, definition.id),
     findings: await findingsOfVersion(context, { process, model, findings }),
     unbound: model.unbound,
@@ -139,7 +159,6 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
     where: { processId: process.id, version: { lt: before }, deleted: false },
     include: {
       resource: { select: { name: true, deployment: true } },
-      _count: { select: { instances: { where: { status: "running" } } } },
     },
     orderBy: { version: "desc" },
     take: 11,
@@ -149,8 +168,15 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
     process.tenant,
     definitions.map(({ resource }) => resource.deployment.deployedBy),
   );
+  const { sql } = context;
+  const counts = await byIndex(
+    sql,
+    sql<{ id: string; running: number }[]>`
+    select listed.id, ${countRunning(sql, sql`select listed.id`)} as running
+    from unnest(${definitions.map(({ id }) => id)}::text[]) listed (id)`,
+  );
   const versions = [];
-  for (const { id, version, resource, _count } of definitions) {
+  for (const { id, version, resource } of definitions) {
     const { deployedAt, deployedBy, changedStep, changedBindings } = resource.deployment;
     const isChange = changedStep || changedBindings.length > 0;
     const model = isChange ? (await context.engine.repository.compiled(id)).model : undefined;
@@ -167,7 +193,7 @@ async function versionsOf(context: Context, process: { id: string; tenant: strin
       changedBindings,
       /** The labels of the fields, if nothing else was bound. */
       settledFields: settled.length === changedBindings.length ? settled.map(({ field }) => field.label) : [],
-      running: _count.instances,
+      running: counts.find((each) => each.id === id)?.running ?? 0,
     });
   }
   return pageOf(versions, 10, ({ version }) => String(version));

@@ -3,6 +3,7 @@ import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
 import { decode, encode, type StoredValue } from "../../engine/base/stored-value.ts";
 import type { TypedValue } from "../../engine/base/value.ts";
 import {
+  type ExcerptWanted,
   type HistoryEvent,
   type Request,
   type RequestView,
@@ -15,6 +16,7 @@ import { fieldsOfRequest, hiddenIn, steeringFields } from "../../engine/model/si
 import { administers, overseen, oversees, requireVisible, type Viewer } from "../platform/access.ts";
 import { isStuck, withoutCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
+import { rowsBy } from "../platform/database/by-index.ts";
 import { type Letter, type Place, placesOverseen, type Sight, sightOfRequester, sightsOf } from "./sight/sight.ts";
 import { searchedText } from "./views/integration-files.ts";
 
@@ -69,9 +71,10 @@ export class Projections {
     if (!names.length) return () => undefined;
     const scopes = this.requestIds.map((id) => this.of(id).places?.[0]?.instanceId ?? id);
     const stored = await this.#sql<(StoredValue & { id: string; scope: string; name: string })[]>`
-      select root_id as id, scope_id as scope, name, type, text, declared from variable
-      where root_id = any(${this.requestIds}::text[]) and scope_id = any(${scopes}::text[])
-      and ${isOfProcess(this.#sql)} and name = any(${names}::text[])`;
+      select root_id as id, scope_id as scope, name, type, text, declared
+      from unnest(${this.requestIds}::text[], ${scopes}::text[]) wanted (request, scope)
+      cross join lateral ${rowsBy(this.#sql, "variable", this.#sql`root_id = request and scope_id = scope`)}
+      where ${isOfProcess(this.#sql)} and name = any(${names}::text[])`;
     const shown = stored.filter(({ id, scope, name }) => this.of(id).shows(name, scope));
     const values = new Map(shown.map((each) => [`${each.id} ${each.name}`, decode(each)]));
     return (requestId, name) => values.get(`${requestId} ${name}`);
@@ -85,8 +88,8 @@ export class Projections {
     );
     return sql`(${overseen(sql, viewer)} and ${hasAnyValueLike(sql, pattern)} or instance.id in (
       select shown.id from jsonb_to_recordset(${JSON.stringify(shown)}::text::jsonb) shown (id text, scope text, names text[])
-      join variable on root_id = shown.id and scope_id = shown.scope and name = any(shown.names)
-      where ${isOfProcess(sql)} and ${searchedText(sql)} ilike ${pattern}))`;
+      cross join lateral ${rowsBy(sql, "variable", sql`root_id = shown.id and scope_id = shown.scope`)}
+      where name = any(shown.names) and ${isOfProcess(sql)} and ${searchedText(sql)} ilike ${pattern}))`;
   }
 }
 
@@ -129,9 +132,21 @@ async function filled({ sql }: Context, requestId: string, places: Place[], own:
 /** What a `RequestView` can still be asked once its values and its history come from the projection. */
 type Questions = Omit<RequestView, "variables" | "variableAt" | "tasks" | "rounds" | "seats" | "events">;
 
-/** All of a request as of one moment, for its page and its record. `viewer` is the one that `requireVisible` gives back. */
+/** All of a request as of one moment, for its record. `viewer` is the one that `requireVisible` gives back. */
 export async function wholeRequestFor(context: Context, viewer: Viewer, requestId: string) {
-  const view = await context.engine.view(requestId);
+  return projected(context, viewer, await context.engine.view(requestId));
+}
+
+/** The same for its page, with only some of its tasks, seats and events. */
+export async function excerptFor(context: Context, viewer: Viewer, requestId: string, wanted: ExcerptWanted) {
+  const { view, extent } = await context.engine.excerpt(requestId, wanted);
+  return { ...(await projected(context, viewer, view)), extent };
+}
+
+export type ProjectedRequest = Awaited<ReturnType<typeof projected>>;
+
+async function projected(context: Context, viewer: Viewer, view: RequestView) {
+  const requestId = view.instance.id;
   // Asked second, so that it knows of every process that the view has called.
   const projections = await project(context, viewer, [requestId]);
   const projection = projections.of(requestId);

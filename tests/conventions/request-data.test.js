@@ -23,7 +23,7 @@ test.each([
   ],
   [
     "reads a request's values",
-    /(from|join) (variable|revision)\b|prisma\.(variable|revision)\b|engine\.(view|request|requestWithModels|revisions|history)\(/,
+    /(from|join) (variable|revision)\b|prisma\.(variable|revision)\b|engine\.(view|excerpt|request|requestWithModels|revisions|history)\(/,
     ["engine/", "server/requests/projection.ts", "server/api/engine-rest/"],
   ],
 ])("only its owner %s", (_, pattern, owners) => {

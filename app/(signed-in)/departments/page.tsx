@@ -7,5 +7,7 @@ export const generateMetadata = titled("departments");
 
 export default async function DepartmentsPage() {
   const viewer = await requireViewer("/departments");
-  return <DepartmentTree departments={await found(services().listDepartments(viewer))} tenant={viewer.tenant} />;
+  return (
+    <DepartmentTree departments={await found(services().listDepartmentsWithSizes(viewer))} tenant={viewer.tenant} />
+  );
 }

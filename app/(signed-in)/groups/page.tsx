@@ -7,5 +7,7 @@ export const generateMetadata = titled("groups");
 
 export default async function GroupsPage(props: PageProps) {
   const viewer = await requireViewer("/groups");
-  return <GroupList page={await found(services().listGroups(viewer, await queryOf(props)))} tenant={viewer.tenant} />;
+  return (
+    <GroupList page={await found(services().listGroupRows(viewer, await queryOf(props)))} tenant={viewer.tenant} />
+  );
 }

@@ -1,18 +1,19 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
-import { found, ifFound, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { extentIn, found, ifFound, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { InboxView } from "@/components/inbox/inbox-view.tsx";
 import { services } from "@/server/boot/running.ts";
 
 export const generateMetadata = titled("inbox");
 
 export default async function InboxPage(props: PageProps) {
-  const { tab: asked, search, after, request: id } = await queryOf(props);
+  const query = await queryOf(props);
+  const { tab: asked, search, after, request: id } = query;
   const viewer = await requireViewer(id && `/requests/${id}`);
   const tab = asked === "done" || asked === "copied" || asked === "mine" ? asked : "todo";
   const [page, counts, request] = await Promise.all([
     found(services().listInbox(viewer, { tab, search, after })),
     services().inboxCounts(viewer),
-    id ? ifFound(services().requestDetail(viewer, id)) : undefined,
+    id ? ifFound(services().requestDetail(viewer, { id, extent: extentIn(query, id) })) : undefined,
   ]);
   return <InboxView tab={tab} page={page} counts={counts} request={request} />;
 }

@@ -1,17 +1,27 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
-import { titled } from "@/app/_lib/page.ts";
+import { found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
 import { Catalogue } from "@/components/processes/catalogue.tsx";
 import { services } from "@/server/boot/running.ts";
 import { isAdmin } from "@/server/platform/access.ts";
+import { pageOf } from "@/server/platform/paging.ts";
 
 export const generateMetadata = titled("new");
 
-export default async function CataloguePage() {
+/** Most companies have fewer processes, and see them all at once. */
+const cardsShown = 120;
+
+export default async function CataloguePage(props: PageProps) {
   const viewer = await requireViewer("/new");
+  const { search, after } = await queryOf(props);
+  const entries = await found(services().catalogue(viewer, { search, after, limit: cardsShown + 1 }));
+  const drafts = await services().listDrafts(viewer);
+  const among = drafts.map(({ processId }) => processId);
+  const startable = among.length ? await services().catalogue(viewer, { among }) : [];
   return (
     <Catalogue
-      entries={await services().catalogue(viewer)}
-      drafts={await services().listDrafts(viewer)}
+      page={pageOf(entries, cardsShown, ({ id }) => id)}
+      drafts={drafts}
+      startable={startable.map(({ id }) => id)}
       isAdmin={isAdmin(viewer)}
     />
   );

@@ -23,9 +23,11 @@ export function Entry({ mark, title, detail, at, comment, children }: EntryProps
       {mark}
       <div className={classes.entryBody}>
         <div className={classes.entryLine}>
-          <Text component="span" fw={500} suppressHydrationWarning>
-            {title}
-          </Text>
+          {title !== undefined && (
+            <Text component="span" fw={500} suppressHydrationWarning>
+              {title}
+            </Text>
+          )}
           {children}
           {detail && (
             <Text component="span" c="dimmed" fz={13}>

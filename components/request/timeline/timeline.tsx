@@ -1,4 +1,4 @@
-import { IconAlertTriangle, IconClock, IconPoint, IconSettings } from "@tabler/icons-react";
+import { IconAlertTriangle, IconClock, IconDots, IconPoint, IconSettings } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { Wait } from "@/server/requests/views/waits.ts";
@@ -6,10 +6,17 @@ import { StateTag, Tag } from "../../common/tag.tsx";
 import { useAskedText } from "../../policy/use-sentences.ts";
 import type { Intent } from "../intent.ts";
 import classes from "../request.module.css";
+import { mayShowMore, ShowMore } from "../show-more.tsx";
 import { useWaitText } from "../status.tsx";
 import { Entry, Mark } from "./entry.tsx";
 import { PastEntry } from "./past-entry.tsx";
 import { WaitingEntry } from "./waiting-entry.tsx";
+
+const gap = (
+  <Mark tone="grey">
+    <IconDots size={16} />
+  </Mark>
+);
 
 /** What has happened, who is being waited for, and the steps to come. */
 export function Timeline({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
@@ -17,12 +24,24 @@ export function Timeline({ request, onIntent }: { request: RequestDetail; onInte
   const askedText = useAskedText();
   return (
     <ol className={classes.timeline}>
+      {request.hasEarlier && (
+        <Entry mark={gap} title={undefined}>
+          <ShowMore request={request} of="lines" label={t("showEarlier")} />
+        </Entry>
+      )}
       {request.timeline.map((entry) => (
         <PastEntry key={entry.sequence} entry={entry} />
       ))}
       {request.openTasks.map((task) => (
         <WaitingEntry key={task.id} task={task} suspended={request.suspended} onIntent={onIntent} />
       ))}
+      {request.unlistedTasks > 0 && (
+        <Entry mark={gap} title={t("moreTasks", { count: request.unlistedTasks })}>
+          {mayShowMore(request, request.openTasks.length) && (
+            <ShowMore request={request} of="places" label={t("showMore")} />
+          )}
+        </Entry>
+      )}
       {request.waits.map((wait) => (
         <WaitEntry key={`${wait.elementId} ${wait.kind} ${wait.failed}`} wait={wait} suspended={request.suspended} />
       ))}

@@ -1,4 +1,11 @@
-import type { PendingQuery, Sql, TransactionSql } from "postgres";
+import type { Fragment, PendingQuery, Sql, TransactionSql } from "postgres";
+
+/**
+ * A table called `name`, of the rows of that table that one key finds. Further conditions go outside it, where the planner
+ * cannot swap the key's index for a partial one, which it takes for tiny until it has statistics.
+ */
+export const rowsBy = (sql: Sql, name: string, key: Fragment) =>
+  sql`(select * from ${sql(name)} where ${key} offset 0) ${sql(name)}`;
 
 /**
  * For a query that is written to follow indexes and stop early. A planner that lacks statistics, or trusts them, would

@@ -40,23 +40,11 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
     join definition on process_id = process.id and version = latest_version
     where tenant = ${tenant} and executable and process.id is distinct from ${processId}::text
     order by name, key`;
-  const processes = [];
-  for (const { definitionId, ...process } of latest) {
-    const { model } = await context.engine.repository.compiled(definitionId);
-    const fields = (model.start?.form ?? []).map(
-      ({ name, label, type, required, when, editable, currency, options }) => ({
-        name,
-        label,
-        type,
-        currency,
-        options,
-        // A call works out no total, so one that the called process routes by must be passed too.
-        isNeeded: (required || !editable) && !when,
-      }),
-    );
-    processes.push({ ...process, fields });
-  }
-  return processes;
+  const fieldsOf = await context.engine.repository.summaries(
+    "fields",
+    latest.map(({ definitionId }) => definitionId),
+  );
+  return latest.map(({ definitionId, ...process }) => ({ ...process, fields: fieldsOf(definitionId) }));
 }
 
 const { weights, veto, hearEveryone } = stepSettingsSchema.shape;

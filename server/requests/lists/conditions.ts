@@ -1,6 +1,7 @@
 import type { Fragment, Sql } from "postgres";
 import { engineSql } from "../../../engine/host.ts";
 import { oversees, tenantOf, type Viewer } from "../../platform/access.ts";
+import { rowsBy } from "../../platform/database/by-index.ts";
 
 // The SQL that the lists, the diagram and the reports share, so that a count and the list behind it always agree.
 
@@ -15,6 +16,10 @@ export function overseenWithoutRequest(sql: Sql, viewer: Viewer) {
   return sql`(each.tenant = coalesce(${tenantOf(viewer) ?? null}, each.tenant)
     and (${oversees(viewer)} or each.process_id = any(${viewer.manages ?? []}::text[])))`;
 }
+
+/** A table called `task`, of one request's. */
+export const tasksIn = (sql: Sql, requestId: Fragment = sql`instance.id`) =>
+  rowsBy(sql, "task", sql`task.root_id = ${requestId}`);
 
 /** A condition on `task`. */
 export const isOverdue = (sql: Sql, now: Date) => sql`(task.state = 'open' and task.due_at <= ${now}::timestamptz)`;
@@ -34,7 +39,7 @@ export function placesOf(sql: Sql, processId: string, now: Date) {
     )}
     union all
     select element_id, state from (
-      select step as element_id, 'overdue' as state, definition_id from task where root_id = instance.id and ${isOverdue(sql, now)}
+      select step as element_id, 'overdue' as state, definition_id from ${tasksIn(sql)} where ${isOverdue(sql, now)}
       union all select element_id, 'failed', definition_id from job where root_id = instance.id and retries = 0
       union all select element_id, 'failed', definition_id from external_task where root_id = instance.id and retries = 0) work
     where ${isOfProcess(sql`work.definition_id`)}) places)`;

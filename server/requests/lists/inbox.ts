@@ -7,7 +7,7 @@ import type { Standing } from "../../../engine/policies/policy.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { isCovered, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { byIndex } from "../../platform/database/by-index.ts";
+import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
 import { parseInput, text } from "../../platform/input.ts";
 import { inLane } from "../../platform/lanes.ts";
 import { beforeEverything, cursor, mostCounted, type Page, type Position, pageSize } from "../../platform/paging.ts";
@@ -15,7 +15,7 @@ import { mostApproved } from "../commands/bulk.ts";
 import { project } from "../projection.ts";
 import { inTenant, type RequestRow, requestRows } from "./rows.ts";
 import { type Part, searchedPage } from "./search.ts";
-import { among, firstOf, groupKey } from "./shortlists.ts";
+import { among, firstOf, groupKey, unionOf } from "./shortlists.ts";
 
 export interface InboxTask
   extends Pick<
@@ -54,43 +54,53 @@ const hasDone = (sql: Sql, viewer: Viewer) => sql`actor = ${viewer.id} and ${inT
 
 type Which = "open" | "approvable" | "done";
 
+/** The names under which tasks reach the viewer, as the search index spells them. */
+const namesOf = ({ id, groups, standsInFor = [] }: Viewer, which: Which) =>
+  which === "done" ? [id] : [id, ...groups.map((group) => `group:${group}`), ...standsInFor];
+
 /** A query of `at` and `id` with a page of each way in which tasks reach the viewer. Each has an index in that order. */
-function taskPages(sql: Sql, viewer: Viewer, which: Which, { after, limit, condition, requestIds }: Part) {
+function taskPages(sql: Sql, viewer: Viewer, which: Which, { after, limit, condition, only }: Part) {
   const at = sql(which === "done" ? "closed_at" : "opened_at");
   const isWanted = sql`${which === "approvable" ? sql`is_approval and delegation is distinct from 'pending'` : sql`true`}
     and ${condition ? sql`(select ${condition} from instance where instance.id = task.root_id)` : sql`true`}`;
   const page = (way: Fragment, tasks = sql`task`) => sql`(
     select ${at} as at, id from ${tasks} where ${way} and ${isWanted} and (${at}, id) < (${after.at}::timestamptz, ${after.id})
     order by ${at} desc, id desc limit ${limit})`;
-  if (requestIds) {
-    const ways = sql`(${holds(sql, viewer)} or ${isOffered(sql, viewer)} or ${standsIn(sql, viewer)})`;
-    const tasks = sql`(select * from task where root_id = any(${requestIds}::text[]) offset 0) task`;
-    return page(which === "done" ? hasDone(sql, viewer) : ways, tasks);
+  const isRead = (name: string) => only?.common.includes(name) ?? true;
+  const pages: Fragment[] = [];
+  if (only) {
+    const isOpen = sql`(${holds(sql, viewer)} or ${isOffered(sql, viewer)} or ${standsIn(sql, viewer)})`;
+    const tasks = rowsBy(sql, "task", sql`root_id = any(${only.requestIds}::text[])`);
+    pages.push(page(which === "done" ? hasDone(sql, viewer) : isOpen, tasks));
   }
-  if (which === "done") return page(hasDone(sql, viewer));
+  if (isRead(viewer.id)) pages.push(page((which === "done" ? hasDone : holds)(sql, viewer)));
+  if (which === "done") return unionOf(sql, pages);
 
-  const names = [viewer.id, ...viewer.groups.map((group) => groupKey(viewer.tenant, group))];
-  const offered = sql`select page.* from unnest(${names}::text[]) with ordinality as candidate (name, place) cross join lateral (
-    select offer.at, offer.id from shortlist offer
-    cross join lateral (select from task where task.id = offer.id and ${isOffered(sql, viewer)} and ${isWanted} offset 0) wanted
+  const groups = viewer.groups.filter((group) => isRead(`group:${group}`));
+  const candidates = [viewer.id, ...groups.map((group) => groupKey(viewer.tenant, group))];
+  // A task that is offered to several of them counts under the first.
+  pages.push(sql`select page.* from unnest(${candidates}::text[]) with ordinality as candidate (name, place) cross join lateral (
+    select offer.at, offer.id from shortlist offer cross join lateral (
+      select from ${rowsBy(sql, "task", sql`id = offer.id`)} where case when ${isWanted} then ${isOffered(sql, viewer)} end
+      and (place = 1 or not (${viewer.id} = any(candidate_users) or candidate_groups && (${groups}::text[])[:place - 2])) offset 0) wanted
     where list = case place when 1 then 'offered' else 'offered-to-group' end and offer.name = candidate.name
       and (offer.at, offer.id) < (${after.at}::timestamptz, ${after.id})
-    order by offer.at desc, offer.id desc limit ${limit}) page`;
-  const covered = viewer.standsInFor?.length
-    ? sql`union all select page.* from unnest(${viewer.standsInFor}::text[]) absent
-        cross join lateral ${page(sql`assignee = absent and ${standsIn(sql, viewer)}`)} page`
-    : sql``;
-  return sql`${page(holds(sql, viewer))} union all ${offered} ${covered}`;
+    order by offer.at desc, offer.id desc limit ${limit}) page`);
+  const absent = [...new Set(viewer.standsInFor)].filter(isRead);
+  if (absent.length)
+    pages.push(sql`select page.* from unnest(${absent}::text[]) absent
+      cross join lateral ${page(sql`assignee = absent and ${standsIn(sql, viewer)}`)} page`);
+  return unionOf(sql, pages);
 }
 
-function requestPages(sql: Sql, viewer: Viewer, tab: "mine" | "copied", { condition, requestIds, ...page }: Part) {
+function requestPages(sql: Sql, viewer: Viewer, tab: "mine" | "copied", { condition, only, ...page }: Part) {
   const wanted = { ...page, condition: sql`${inTenant(sql, viewer, "instance")} and ${condition ?? sql`true`}` };
   const rows =
     tab === "mine"
       ? sql`select started_at as at, id from instance where requester = ${viewer.id}`
       : sql`select at, id from shortlist where list = 'copied' and name = ${viewer.id}`;
-  if (!requestIds) return firstOf(sql, rows, wanted);
-  const listed = sql`select id from unnest(${requestIds}::text[]) few (request) cross join lateral (
+  if (!only || only.common.length) return firstOf(sql, rows, wanted);
+  const listed = sql`select id from unnest(${only.requestIds}::text[]) few (request) cross join lateral (
     select id from (${rows}) listed where id = request and at = (select started_at from instance where id = request) offset 0) listed`;
   return among(sql, listed)(wanted);
 }
@@ -104,12 +114,12 @@ function readTasks(sql: Sql, viewer: Viewer, which: Which, part: Part) {
       (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
       (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
     from (select distinct at, id from (${taskPages(sql, viewer, which, part)}) pages order by at desc, id desc limit ${part.limit}) found (at, task_id)
-    cross join lateral (select * from task where id = task_id offset 0) task order by at desc, id desc`;
+    cross join lateral ${rowsBy(sql, "task", sql`id = task_id`)} order by at desc, id desc`;
   return byIndex(sql, tasks);
 }
 
 const tasksWhere = (context: Context, viewer: Viewer, which: Which, search: string, after: Position, size: number) =>
-  searchedPage(context, viewer, { search, after, size, takesPart: which === "done" }, (part) =>
+  searchedPage(context, viewer, { search, after, size, names: namesOf(viewer, which) }, (part) =>
     readTasks(context.sql, viewer, which, part),
   );
 
@@ -160,7 +170,7 @@ async function inboxPage(
           (Position & { requestId: string })[]
         >`select at, id, id as "requestId" from ${requestPages(sql, viewer, tab, part)} page`,
       );
-    page = await searchedPage(context, viewer, { search, after, size: pageSize, takesPart: true }, read);
+    page = await searchedPage(context, viewer, { search, after, size: pageSize, names: [`${tab}:${viewer.id}`] }, read);
   } else {
     const { items, next } = await tasksWhere(
       context,
@@ -211,7 +221,7 @@ async function rowsOf(
 const counted = { after: beforeEverything, limit: mostCounted };
 
 const countOf = (sql: Sql, pages: Fragment) =>
-  sql`(select least(count(distinct id), ${mostCounted})::int from (${pages}) pages)`;
+  sql`(select count(*)::int from (select from (${pages}) pages limit ${mostCounted}) first)`;
 
 /** What every page shows. */
 export async function countToDo({ sql }: Context, viewer: Viewer): Promise<number> {

@@ -8,7 +8,7 @@ import { checkOrder, day, dayAfter, startOf, zone } from "../../platform/days.ts
 import { invalid, parseInput, reference, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { hasIncident, stepNameOf } from "../views/waits.ts";
-import { isOverdue, ofProcess, placeStates, placesOf, versionsInUse } from "./conditions.ts";
+import { isOverdue, ofProcess, placeStates, placesOf, tasksIn, versionsInUse } from "./conditions.ts";
 import { hasUnownedTask, maybeUnowned } from "./needs-owner.ts";
 import { requestRows } from "./rows.ts";
 import { searchOverseen } from "./search.ts";
@@ -46,7 +46,7 @@ function hasStatus(sql: Sql, status: string, now: Date) {
 }
 
 const hasTask = (sql: Sql, condition: Fragment) =>
-  sql`exists (select from task where root_id = instance.id and ${condition} offset 0)`;
+  sql`exists (select from ${tasksIn(sql)} where ${condition} offset 0)`;
 
 function isPlaced(sql: Sql, { process, element, at }: Filters, now: Date) {
   if (!element) return ofProcess(sql, process);

@@ -2,6 +2,8 @@ import type { Fragment, Sql } from "postgres";
 import { mayClaim } from "../../../engine/host.ts";
 import { managesAny, overseen, oversees, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
+import { tasksIn } from "./conditions.ts";
 import { among, anyOf, shortlisted } from "./shortlists.ts";
 import { countRequests } from "./sources.ts";
 
@@ -22,8 +24,8 @@ export function needsOwner(sql: Sql) {
 }
 
 /** A condition on a request's id: one of its tasks needs an owner. */
-export const hasUnownedTask = (sql: Sql, requestId: Fragment = sql`instance.id`) =>
-  sql`exists (select from task where task.root_id = ${requestId} and ${needsOwner(sql)} offset 0)`;
+export const hasUnownedTask = (sql: Sql, requestId?: Fragment) =>
+  sql`exists (select from ${tasksIn(sql, requestId)} where ${needsOwner(sql)} offset 0)`;
 
 /** The ids of the requests whose tasks need an owner, among those of `changes`: rows of the shortlists of people and groups. */
 export const unownedAfter = (sql: Sql, changes: Fragment) => sql`
@@ -32,7 +34,7 @@ export const unownedAfter = (sql: Sql, changes: Fragment) => sql`
     union all
     select id from shortlist where name = change.name
       and list = case change.list when 'changed' then 'offered' else 'offered-to-group' end) asked
-  cross join lateral (select root_id from task where task.id = asked.id and ${needsOwner(sql)} offset 0) task`;
+  cross join lateral (select root_id from ${rowsBy(sql, "task", sql`id = asked.id`)} where ${needsOwner(sql)}) task`;
 
 /** Where all requests that need an owner are, whether or not the sweep has been by. */
 export const maybeUnowned = (sql: Sql) =>
@@ -42,6 +44,17 @@ export const maybeUnowned = (sql: Sql) =>
     shortlisted(sql, "doubtful"),
     among(sql, unownedAfter(sql, sql`select list, name from shortlist where list in ('changed', 'changed-group')`)),
   );
+
+/** The ids of a request's, oldest first. Its tasks are looked at only if a shortlist gives a reason. */
+export async function unownedTasksIn(sql: Sql, requestId: string): Promise<string[]> {
+  const rows = await byIndex(
+    sql,
+    sql<{ id: string }[]>`select id from ${tasksIn(sql, sql`${requestId}`)} where ${needsOwner(sql)}
+    and (exists (select from shortlist where cause = ${requestId} and list || '' in ('doubtful', 'unowned'))
+      or exists (select from shortlist where list in ('changed', 'changed-group'))) order by sequence`,
+  );
+  return rows.map(({ id }) => id);
+}
 
 export async function countNeedingOwner(context: Context, viewer: Viewer): Promise<number> {
   const { sql } = context;

@@ -9,6 +9,7 @@ import { type Projections, project } from "../projection.ts";
 import type { TaskPlace } from "../sight/sight.ts";
 import { headingsOf } from "../views/heading.ts";
 import { type Wait, waitsOf } from "../views/waits.ts";
+import { tasksIn } from "./conditions.ts";
 
 /** A request as a list shows it. */
 export interface RequestRow {
@@ -46,8 +47,8 @@ export async function requestRows(
       ${sql.unsafe(engineSql.isReturned)} as "isReturned", instance.suspended, requester,
       started_at as "startedAt", definition_id as "definitionId",
       (select coalesce(json_agg(each order by each.name), '[]') from (
-        select distinct name, step, kind, instance_id as "instanceId", task.definition_id as "definitionId" from task
-        where root_id = instance.id and state = 'open' and kind in ('step', 'signer')) each) as tasks
+        select distinct name, step, kind, instance_id as "instanceId", task.definition_id as "definitionId" from ${tasksIn(sql)}
+        where state = 'open' and kind in ('step', 'signer')) each) as tasks
     from instance join definition on definition.id = definition_id where instance.id = any(${ids}::text[])`;
   const projections = projected ?? (await project(context, viewer, ids));
   const tenant = tenantOf(viewer);

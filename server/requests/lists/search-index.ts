@@ -1,4 +1,5 @@
 import type { Fragment, Sql, TransactionSql } from "postgres";
+import { peopleLike } from "../../directory/search.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
 import { containing } from "../../platform/input.ts";
 import type { Position } from "../../platform/paging.ts";
@@ -27,22 +28,18 @@ interface Period {
   requestIds?: string[];
 }
 
-/** With a `participant`, only requests that name that person are certain to be found. */
-export async function lookUp(sql: Sql, search: string, participant?: string) {
+export async function lookUp(sql: Sql, search: string) {
   const pattern = containing(search);
   const number = /^#?(\d{1,18})$/.exec(search)?.[1] ?? null;
-  const [{ people, unindexed } = { people: [], unindexed: [] }] = await sql<
-    Record<"people" | "unindexed", string[]>[]
-  >`select
-    array(select id from person where name ilike ${pattern} or id ilike ${pattern} limit ${mostPeople + 1}) as people,
-    array(select root_id from search_backlog limit ${longestBacklog + 1})
-      || array(select id from instance where number = ${number}::text::bigint) as unindexed`;
+  const people = await peopleLike(sql, search, mostPeople + 1);
+  const notes = await sql<{ id: string }[]>`(select root_id as id from search_backlog limit ${longestBacklog + 1})
+    union all select id from instance where number = ${number}::text::bigint`;
+  const unindexed = notes.map(({ id }) => id);
   const isUsable = people.length <= mostPeople && unindexed.length <= longestBacklog;
 
   async function candidates(within: Fragment): Promise<string[] | undefined> {
     if (!isUsable) return undefined;
-    const entries = (match: Fragment) => sql`select root_id as id from search_entry where ${match} and ${within}
-      and ${participant ? sql`people @> ${[participant]}::text[]` : sql`true`}`;
+    const entries = (match: Fragment) => sql`select root_id as id from search_entry where ${match} and ${within}`;
     const byText = entries(sql`search_grams(text) @@ search_query(${search}) and text ilike ${pattern}`);
     const byPeople = people.length ? sql`union all ${entries(sql`people && ${people}::text[]`)}` : sql``;
     const query = sql<{ id: string }[]>`${byText} ${byPeople} limit ${mostCandidates + 1}`;
@@ -51,8 +48,27 @@ export async function lookUp(sql: Sql, search: string, participant?: string) {
   }
 
   return {
+    /** A condition on `instance` that is cheap to ask of many, for when a list is read without candidates. */
+    mayMatch: isUsable
+      ? sql`(instance.id = any(${unindexed}::text[]) or (select text ilike ${pattern} or people && ${people}::text[]
+          from search_entry where search_entry.root_id = instance.id))`
+      : sql`true`,
+
     /** Undefined if they are many. */
     all: () => candidates(sql`true`),
+
+    /**
+     * For a list whose requests each have one of these in `people`: a person's id, `group:<id>`, `mine:<id>` or
+     * `copied:<id>`. It gives the candidates under some of them, and the others, under which the term is `common`.
+     */
+    async under(names: string[]): Promise<{ requestIds: string[]; common: string[] }> {
+      const all = await candidates(sql`people && ${names}::text[]`);
+      if (all || names.length === 1) return { requestIds: all ?? [], common: all ? [] : names };
+      const each = new Map<string, string[] | undefined>();
+      for (const name of names) each.set(name, await candidates(sql`people && ${[name]}::text[]`));
+      const requestIds = [...new Set([...each.values()].flatMap((ids) => ids ?? []))];
+      return { requestIds, common: names.filter((name) => !each.get(name)) };
+    },
 
     /** For a list in the order of requests' starts. Many candidates come in periods, each four times the one before. */
     async *periods({ after, since }: Omit<Period, "requestIds">): AsyncGenerator<Period> {
@@ -108,7 +124,8 @@ export async function indexBacklog(sql: Sql, transaction: TransactionSql): Promi
     select id, started_at,
       concat_ws(' ', (select left(name, 10000) from definition where id = definition_id),
         (select string_agg(distinct text, ' ') from (${searchableValues(sql)}) value)),
-      array(select name from participant where root_id = instance.id and kind = 'person' order by name)
+      array(select case kind when 'person' then '' else kind || ':' end || name from participant where root_id = instance.id
+        union all select 'mine:' || requester where requester is not null order by 1)
     from instance where id = any(array(select id from batch where not is_too_long))
     on conflict (root_id) do update set text = excluded.text, people = excluded.people
       where (search_entry.text, search_entry.people) <> (excluded.text, excluded.people)`,

@@ -3,7 +3,7 @@ import { oversees, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
 import { containing } from "../../platform/input.ts";
-import { type Page, type Position, pageOf, positionAt } from "../../platform/paging.ts";
+import { type Page, type Position, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { hasAnyValueLike, project } from "../projection.ts";
 import { lookUp } from "./search-index.ts";
 import { among, pageFrom, type Source, type Wanted } from "./shortlists.ts";
@@ -23,9 +23,10 @@ const matchesOverseen = (sql: Sql, search: string) => matches(sql, search, (patt
 /** A page of requests for someone who oversees all that `wanted` allows. */
 export async function searchOverseen({ sql }: Context, search: string, source: Source, wanted: Wanted) {
   if (!search) return byIndex(sql, pageFrom(sql, source, wanted));
-  const condition = sql`${wanted.condition} and ${matchesOverseen(sql, search)}`;
+  const index = await lookUp(sql, search);
+  const condition = sql`${wanted.condition} and case when ${index.mayMatch} then ${matchesOverseen(sql, search)} end`;
   const found: Position[] = [];
-  for await (const { requestIds, ...period } of (await lookUp(sql, search)).periods(wanted)) {
+  for await (const { requestIds, ...period } of index.periods(wanted)) {
     const from = requestIds ? among(sql, sql`select unnest(${requestIds}::text[])`) : source;
     const limit = wanted.limit - found.length;
     found.push(...(await byIndex(sql, pageFrom(sql, from, { ...wanted, ...period, condition, limit }))));
@@ -38,34 +39,38 @@ export async function searchOverseen({ sql }: Context, search: string, source: S
 export interface Part extends Pick<Wanted, "after" | "limit"> {
   /** On a row's request, as `instance`. */
   condition?: Fragment;
-  /** Only the rows of these few requests. */
-  requestIds?: string[];
+  /** The rows of these few requests, and those that are on the list under one of the `common` names. */
+  only?: { requestIds: string[]; common: string[] };
 }
 
 interface Search {
   search: string;
   after: Position;
   size: number;
-  /** Whether a member is named in every request of the list. In To do they may only be in its group, or stand in. */
-  takesPart: boolean;
+  /** The names under which the index has the list's requests. */
+  names: string[];
 }
 
 /** How many rows of a member's list are compared at once: at first, and at most. */
-const [fewAtOnce, mostAtOnce] = [40, 500];
+const [fewAtOnce, mostAtOnce] = [pageSize + 1, 500];
 
 /** A page of someone's own list. What a member is shown differs by request, so their list is searched a part at a time. */
 export async function searchedPage<Row extends Position & { requestId: string }>(
   context: Context,
   viewer: Viewer,
-  { search, after, size, takesPart }: Search,
+  { search, after, size, names }: Search,
   read: (part: Part) => Promise<Row[]>,
 ): Promise<Page<Row>> {
   const { sql } = context;
   const paged = (rows: Row[]) => pageOf([...rows], size, ({ at, id }) => positionAt(at, id));
   if (!search) return paged(await read({ after, limit: size + 1 }));
   if (oversees(viewer)) {
-    const requestIds = await (await lookUp(sql, search)).all();
-    return paged(await read({ after, limit: size + 1, requestIds, condition: matchesOverseen(sql, search) }));
+    const index = await lookUp(sql, search);
+    const condition = sql`case when ${index.mayMatch} then ${matchesOverseen(sql, search)} end`;
+    // As an integration, an admin completes tasks of requests that do not name them.
+    const requestIds = await index.all();
+    const only = requestIds && { requestIds, common: [] };
+    return paged(await read({ after, limit: size + 1, only, condition }));
   }
 
   // The index knows hidden values too. So the newest rows are compared without it, and the last of them again with
@@ -73,10 +78,11 @@ export async function searchedPage<Row extends Position & { requestId: string }>
   const newest = await read({ after, limit: fewAtOnce });
   const found = await matching(context, viewer, search, newest);
   let last = newest[fewAtOnce - 1];
-  const requestIds =
-    last && found.length <= size ? await (await lookUp(sql, search, takesPart ? viewer.id : undefined)).all() : [];
-  for (let limit = fewAtOnce; last && found.length <= size; limit = Math.min(2 * limit, mostAtOnce)) {
-    const rows = await read({ after: last, limit, requestIds });
+  if (!last || found.length > size) return paged(found);
+  const index = await lookUp(sql, search);
+  const only = await index.under(names);
+  for (let limit = size + 1 - found.length; last && found.length <= size; limit = Math.min(2 * limit, mostAtOnce)) {
+    const rows = await read({ after: last, limit, only, condition: index.mayMatch });
     found.push(...(await matching(context, viewer, search, [last, ...rows])).filter((row) => row !== last));
     last = rows[limit - 1];
   }

@@ -62,10 +62,15 @@ export const among =
       wanted,
     );
 
+export const unionOf = (sql: Sql, queries: Fragment[]) => queries.reduce((all, each) => sql`${all} union all ${each}`);
+
 export const anyOf =
   (sql: Sql, ...sources: Source[]): Source =>
   (wanted) =>
-    sources.map((source) => source(wanted)).reduce((all, page) => sql`${all} union all ${page}`);
+    unionOf(
+      sql,
+      sources.map((source) => source(wanted)),
+    );
 
 export const overdueRequests = (sql: Sql, now: Date) =>
   anyOf(

@@ -19,13 +19,16 @@ export const indexed =
 /** The requests of the wanted versions, or else of the viewer's tenant. */
 export function everyRequest(sql: Sql, viewer: Viewer, status?: string): Source {
   const tenant = tenantOf(viewer);
-  const running = status === "running" ? sql`and status = 'running'` : sql``;
+  // A partial index is used only where the query spells its condition.
+  const others =
+    status && status !== "approved" ? sql`and status = ${status} and status not in ('running', 'approved')` : sql``;
+  const ofStatus = status === "running" ? sql`and status = 'running'` : others;
   return (wanted) => {
     if (wanted.versions)
       return ofEachVersion(
         sql,
         wanted.versions,
-        requestsWhere(sql, sql`definition_id = version.id ${running}`),
+        requestsWhere(sql, sql`definition_id = version.id ${ofStatus}`),
         wanted,
       );
     if (status) return indexed(sql, sql`status = ${status}`)(wanted);

@@ -1,5 +1,7 @@
 import type { Sql } from "postgres";
+import { engineSql } from "../../../engine/host.ts";
 import { isCovered, type Viewer } from "../../platform/access.ts";
+import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
 
 // Where in a request someone takes part: at which steps, and in which of its process instances.
 
@@ -18,18 +20,21 @@ export interface OwnStep {
  * Only history knows the tasks that were passed on.
  */
 export function ownSteps(sql: Sql, [first, ...others]: [Person, ...Person[]], requestIds: string[]) {
-  return sql<OwnStep[]>`
+  return byIndex(
+    sql,
+    sql<OwnStep[]>`
     select distinct root_id as "requestId", person, instance_id as "instanceId", definition_id as "definitionId", step
-    from task cross join unnest(${[first, ...others].map(({ id }) => id)}::text[]) person
-    where root_id = any(${requestIds}::text[])
-    and (person in (assignee, actor) or person = any(candidate_users)
-      or candidate_groups <> '{}' and exists (select from membership
-        where person_id = person and membership.tenant = task.tenant and group_id = any(candidate_groups))
+    from ${rowsBy(sql, "task", sql`root_id = any(${requestIds}::text[])`)} cross join (
+      select person, array(select (tenant, group_id)::text from membership where person_id = person) as groups
+      from unnest(${[first, ...others].map(({ id }) => id)}::text[]) person offset 0) people
+    where (person in (assignee, actor) or person = any(candidate_users)
+      or candidate_groups <> '{}' and groups && array(select (task.tenant, name)::text from unnest(candidate_groups) name)
       or person = ${first.id} and ${isCovered(sql, first)}
       or (id, person) in (
-        select text::jsonb->>'task', unnest(array[text::jsonb->>'from', text::jsonb->>'to']) from event
-        where root_id = any(${requestIds}::text[])
-        and notable and type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')))`;
+        select text::jsonb->>'task', unnest(array[text::jsonb->>'from', text::jsonb->>'to'])
+        from unnest(${requestIds}::text[]) request (id) cross join ${sql.unsafe(engineSql.eventsBeyondTalk)} event
+        where type in ('task-released', 'task-transferred', 'task-delegated', 'task-resolved')))`,
+  );
 }
 
 interface Share {

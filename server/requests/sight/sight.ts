@@ -141,9 +141,9 @@ interface Call {
 const callsOf = (sql: Sql, requestIds: string[], instanceIds: string[]) => sql<(Call & { requestId: string })[]>`
   select event.root_id as "requestId", body->>'called' as "instanceId", body->>'definition' as "definitionId",
     body->>'element' as element, (select definition_id from called_instance where id = body->>'instance') as "callerVersion"
-  from event cross join lateral (select text::jsonb) parsed (body)
-  where root_id = any(${requestIds}::text[]) and notable and type = 'call-started'
-    and body->>'called' = any(${instanceIds}::text[])
+  from unnest(${requestIds}::text[]) request (id) cross join ${sql.unsafe(engineSql.eventsBeyondTalk)} event
+  cross join lateral (select text::jsonb) parsed (body)
+  where type = 'call-started' and body->>'called' = any(${instanceIds}::text[])
   order by sequence`;
 
 /** The first of `models` is the request's own. */

@@ -7,20 +7,21 @@ import { evidenceKey } from "../audit-pack.ts";
 import { seesEverything } from "../projection.ts";
 import { changesFor } from "./changes.ts";
 import { showsComponents } from "./component-runs.ts";
+import { inspectForPage } from "./extent.ts";
 import { titleOf } from "./heading.ts";
-import { inspect } from "./inspection.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
-import { timelineOf } from "./timeline.ts";
 import { valuesOf } from "./values.ts";
 import { waitsOf } from "./waits.ts";
 
 export type RequestDetail = Awaited<ReturnType<typeof requestDetail>>;
 
-export async function requestDetail(context: Context, asker: Viewer, id: string) {
+/** With an id alone, it has as much of a long or wide request as its page shows at first. */
+export async function requestDetail(context: Context, asker: Viewer, input: string | { id: string; extent: object }) {
+  const { id, extent } = typeof input === "object" ? input : { id: input, extent: {} };
   const requestId = parseInput(reference, id);
   const { takesPart, viewer } = await requireVisible(context, asker, { requestId });
-  const inspection = await inspect(context, viewer, requestId);
+  const inspection = await inspectForPage(context, viewer, requestId, extent);
   const { request, projections, instance, person } = inspection;
   const { tenant, status, isReturned, suspended, startedAt, revision, sequence, requester, definitionId } = instance;
   const select = { number: true, definition: { select: { name: true, version: true, processId: true } } };
@@ -32,7 +33,6 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
   const comment = mayComment(viewer, takesPart);
   const changes = await changesFor(context, viewer, inspection, openTasks);
   const rounds = await roundsOf(context, viewer, inspection);
-  const timeline = timelineOf(inspection);
 
   const ahead = [];
   for (const { step, model } of await request.stepsAhead()) {
@@ -57,7 +57,12 @@ export async function requestDetail(context: Context, asker: Viewer, id: string)
     rounds,
     openTasks,
     waits: (await waitsOf(context, viewer, projections)).get(requestId) ?? [],
-    timeline,
+    /** How many more tasks are open or waiting. */
+    unlistedTasks: inspection.extent.pendingTasks - openTasks.length,
+    timeline: inspection.timeline,
+    hasEarlier: inspection.hasEarlier,
+    lastReturn: isReturned ? inspection.lastReturn : undefined,
+    extent: inspection.asked,
     ahead,
     may: { ...offers, comment, copy: comment && offers.copy },
     /** Cancel, suspend, resume and correct. */

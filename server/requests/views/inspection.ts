@@ -1,19 +1,20 @@
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { needsOwner } from "../lists/needs-owner.ts";
-import { wholeRequestFor } from "../projection.ts";
+import { type ProjectedRequest, wholeRequestFor } from "../projection.ts";
 import { peopleIn } from "./shown.ts";
 import { peopleInEvents } from "./timeline.ts";
 
 export type Inspection = Awaited<ReturnType<typeof inspect>>;
 
-/** Everything that a request's page is made from, with the names of everyone in it. `viewer` is from `requireVisible`. */
+/** Everything that a request's record is made from. `viewer` is from `requireVisible`. */
 export async function inspect(context: Context, viewer: Viewer, requestId: string) {
-  const { sql } = context;
-  const whole = await wholeRequestFor(context, viewer, requestId);
+  return withNames(context, await wholeRequestFor(context, viewer, requestId));
+}
+
+/** Adds the names of everyone in it. */
+export async function withNames<Read extends ProjectedRequest>(context: Context, whole: Read) {
   const { instance, tasks, seats, events, places } = whole;
-  const unowned = await sql<{ id: string }[]>`select id from task where root_id = ${requestId} and ${needsOwner(sql)}`;
   const mentioned = [
     instance.requester,
     ...tasks.flatMap((task) => [
@@ -32,7 +33,6 @@ export async function inspect(context: Context, viewer: Viewer, requestId: strin
   ];
   return {
     ...whole,
-    unowned: new Set(unowned.map(({ id }) => id)),
     person: await peopleNamed(context, instance.tenant, mentioned),
     group: await groupsNamed(context, instance.tenant, [...new Set(tasks.flatMap((task) => task.candidateGroups))]),
   };

@@ -7,7 +7,7 @@ import { isPending, standsIn, type Task, type TaskOffers } from "../../../engine
 import type { UserTask } from "../../../engine/model/graph.ts";
 import type { Standing } from "../../../engine/policies/policy.ts";
 import { actorOf, type Viewer } from "../../platform/access.ts";
-import type { Inspection } from "./inspection.ts";
+import type { PageInspection } from "./extent.ts";
 import { isFile } from "./integration-files.ts";
 import { peopleIn } from "./shown.ts";
 
@@ -39,19 +39,12 @@ export interface OpenTask extends Pick<Task, "kind" | "signs"> {
   form: { fields: Field[]; values: Record<string, Json>; people: Named[] };
 }
 
-const mostListed = 200;
-
-export async function openTasksOf(viewer: Viewer, inspection: Inspection): Promise<OpenTask[]> {
-  const { request, tasks, instance, variable, unowned, person, group } = inspection;
+export async function openTasksOf(viewer: Viewer, inspection: PageInspection): Promise<OpenTask[]> {
+  const { request, tasks, instance, extent, variable, unowned, person, group } = inspection;
   const actor = actorOf(viewer, { override: true });
   const named = (id: string | null) => (id === null ? null : person(id));
-  const matters = (task: Task, index: number) =>
-    index < mostListed || request.isAsked(task, actor) || unowned.has(task.id);
   const open: { task: Task; may: TaskOffers }[] = [];
-  for (const task of tasks
-    .filter(isPending)
-    .filter(matters)
-    .slice(0, 2 * mostListed))
+  for (const task of tasks.filter((task) => isPending(task) && extent.listed.has(task.id)))
     open.push({ task, may: await request.offersOn(task, actor) });
   return open.map(({ task, may }) => {
     const step = request.stepOf(task);

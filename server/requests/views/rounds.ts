@@ -8,7 +8,7 @@ import type { Viewer } from "../../platform/access.ts";
 import { actorOf } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";
-import type { Inspection } from "./inspection.ts";
+import type { PageInspection } from "./extent.ts";
 
 export interface SeatRow extends Pick<Seat, "id" | "weight" | "veto">, Pick<Task, "automatic"> {
   holder: Named | null;
@@ -44,11 +44,9 @@ export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
   seats: SeatRow[];
 }
 
-const mostSeatsShown = 200;
-
 /** Each step's latest round: open ones first, then the newest. Earlier rounds are in the timeline. */
-export async function roundsOf(context: Context, viewer: Viewer, inspection: Inspection): Promise<RoundView[]> {
-  const { request, instance, rounds, seats, tasks, unowned, person, group } = inspection;
+export async function roundsOf(context: Context, viewer: Viewer, inspection: PageInspection): Promise<RoundView[]> {
+  const { request, instance, extent, seats, tasks, unowned, person, group } = inspection;
   const taskOf = new Map(tasks.map((task) => [task.seatId, task]));
   const named = (id: string | null | undefined) => (id ? person(id) : null);
   const signers = tasks.filter(({ kind }) => kind === "signer");
@@ -81,23 +79,13 @@ export async function roundsOf(context: Context, viewer: Viewer, inspection: Ins
     };
   };
 
-  const isLatest = (round: Round) =>
-    !rounds.some(
-      ({ step, number, definitionId }) =>
-        step === round.step && definitionId === round.definitionId && number > round.number,
-    );
   const views: RoundView[] = [];
-  for (const round of [
-    ...rounds.filter(({ state }) => state === "open"),
-    ...rounds.filter((each) => each.state !== "open" && isLatest(each)).reverse(),
-  ]) {
+  for (const round of extent.rounds) {
     const { id, number, state, tally, standing } = round;
     const step = request.stepOf(round);
     const rule = step.countersign?.rule;
     const { veto, hearEveryone } = step.settings;
-    const shown = seats.filter(
-      (seat) => seat.roundId === id && (seat.position < mostSeatsShown || seat.designated || seat.addedBy),
-    );
+    const shown = seats.filter((seat) => seat.roundId === id && extent.listed.has(seat.id));
     views.push({
       id,
       number,

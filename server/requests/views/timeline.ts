@@ -48,7 +48,7 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
   const called = new Map(
     events.flatMap((event) => (event.type === "call-started" ? [[event.called, event.definition]] : [])),
   );
-  const firstTask = events.findIndex(({ type }) => type === "task-opened");
+  const firstTask = inspection.tasks[0]?.sequence ?? Infinity;
 
   const entries = events.flatMap((event, index): TimelineEntry | [] => {
     const model = request.modelWith(called.get(event.instance ?? "") ?? request.instance.definitionId);
@@ -85,7 +85,7 @@ export function timelineOf(inspection: Inspection): TimelineEntry[] {
         }
         const isOfRequest = (name: string) => request.model.start?.form.some((field) => field.name === name);
         const edited = labels(event.fields.map(({ name }) => name).filter(isOfRequest));
-        const isEdit = firstTask >= 0 && index > firstTask && !event.instance && edited.length > 0;
+        const isEdit = event.sequence > firstTask && !event.instance && edited.length > 0;
         return isEdit ? { ...entry, kind: "action", action: { kind: "edited", fields: edited } } : [];
       }
       case "element-entered": {

@@ -3,6 +3,7 @@ import { engineSql } from "../../../engine/host.ts";
 import { type ProcessModel, triggerOf } from "../../../engine/model/graph.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { rowsBy } from "../../platform/database/by-index.ts";
 import { errorFor, type Projections } from "../projection.ts";
 
 type EventKind = "message" | "signal" | "condition" | "trigger";
@@ -80,12 +81,11 @@ function awaitedEvents(sql: Sql, ids: string[]) {
     (Pick<Stored, "requestId" | "instanceId" | "definitionId" | "elementId"> & { kind: EventKind; name: string })[]
   >`
     select distinct on (1, 2, 3) instance.id as "requestId",
-      coalesce(called.definition_id, instance.definition_id) as "definitionId", wait.element_id as "elementId",
-      coalesce(called.id, instance.id) as "instanceId", wait.kind, coalesce(wait.name, subscription.name, '') as name
-    from instance cross join ${sql.unsafe(engineSql.awaitedEvents)} wait
-    left join called_instance called on called.id = wait.called_id
-    left join subscription on subscription.id = wait.id
-    where instance.id = any(${ids}::text[]) and instance.status = 'running' order by 1, 2, 3`;
+      coalesce((select definition_id from called_instance where id = wait.called_id), instance.definition_id) as "definitionId",
+      wait.element_id as "elementId", coalesce(wait.called_id, instance.id) as "instanceId", wait.kind,
+      coalesce(wait.name, (select name from subscription where id = wait.id), '') as name
+    from ${rowsBy(sql, "instance", sql`id = any(${ids}::text[])`)} cross join ${sql.unsafe(engineSql.awaitedEvents)} wait
+    where instance.status = 'running' order by 1, 2, 3`;
 }
 
 /** People know a boundary event by the step that it is attached to. */

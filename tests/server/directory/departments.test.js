@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { listDepartments } from "../../../server/directory/departments.ts";
+import { listDepartmentsWithSizes } from "../../../server/directory/departments.ts";
 import { problemOf } from "../../support/api.js";
 import { everyRow, onDatabase } from "../../support/databases.js";
 import { useDirectory } from "./support.js";
@@ -30,7 +30,7 @@ onDatabase((database) => {
   });
 
   test("a department counts and lists the people of those inside it", async () => {
-    const tree = await listDepartments(api.context, await api.viewer("admin"));
+    const tree = await listDepartmentsWithSizes(api.context, await api.viewer("admin"));
     expect(tree.map(({ path, people }) => `${path.join("/")} ${people}`)).toEqual([
       "abroad 0",
       "company 4",

@@ -269,14 +269,30 @@ onDatabase((database) => {
     expect(unowned.map(({ id }) => id).sort(), "needs an owner").toEqual(expected.sort());
     if (expected.length) seen.add("needs an owner");
     // The sweep takes out every doubt, so the next move has to raise its own.
-    for (const sweep of [() => {}, sweepLists, reviewLists]) {
-      await sweep(api.context);
+    for (const sweep of [() => {}, () => sweepLists(api.context).then(() => reviewLists(api.context))]) {
+      await sweep();
       const { items } = await pages.listRequests(viewers.admin, { status: "needs-owner" });
       expect(
         items.some(({ id }) => id === view.instance.id),
         "listed as needing an owner",
       ).toBe(expected.length > 0);
     }
+  }
+
+  /** A page that reads as little as it can says nothing else than all of the request does. */
+  async function checkExcerpt(view, page, person) {
+    const least = await pages.requestDetail(viewers[person], { id: page.id, extent: { lines: 2, places: 1 } });
+    const { timeline } = await pages.requestRecord(viewers[person], page.id);
+    for (const each of [page, least]) {
+      expect(each.timeline).toEqual(timeline.slice(-each.timeline.length));
+      expect(each.hasEarlier).toBe(each.timeline.length < timeline.length);
+      expect(each.path).toEqual(view.path());
+    }
+    expect(page.openTasks).toEqual(expect.arrayContaining(least.openTasks));
+    expect(least.openTasks.length + least.unlistedTasks).toBe(page.openTasks.length);
+    expect([least.may, least.lastReturn, least.changes]).toEqual([page.may, page.lastReturn, page.changes]);
+    for (const [index, { seats }] of least.rounds.entries())
+      expect(page.rounds[index].seats).toEqual(expect.arrayContaining(seats));
   }
 
   /** `refusable` picks the actions that are sent through every door, since each refusal is a transaction. */
@@ -315,6 +331,7 @@ onDatabase((database) => {
       const likely = [...involved.filter((id) => id in viewers), "admin", "cy", "dee", "sam", requester, other];
       const person = likely[pick % likely.length];
       const page = await pageOf(person, id);
+      if (page && pick % 3 === 0) await checkExcerpt(view, page, person);
       const request = { id, tasks: view.tasks, seats: view.seats };
       await checkOffers(
         person,

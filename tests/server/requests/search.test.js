@@ -5,7 +5,7 @@ import { sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { useApi } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { onEachDatabase } from "../../support/databases.js";
-import { bpmn, chain, end, field, start, stepSettings, userTask } from "../../support/models.js";
+import { bpmn, chain, end, field, start, stepSettings, straight, userTask } from "../../support/models.js";
 
 const purchase = bpmn(
   "purchase",
@@ -29,7 +29,7 @@ const texts = {
 
 onEachDatabase((database) => {
   const clock = movableClock();
-  const api = useApi(database, { ana: {}, rita: {}, wang: {} }, { clock });
+  const api = useApi(database, { ana: { groups: ["stores", "audit"] }, rita: {}, wang: {} }, { clock });
   const viewers = {};
   const requests = {};
   const reams = [];
@@ -53,6 +53,7 @@ onEachDatabase((database) => {
       (after) => pages.listInbox(viewers[person], { tab, search, after }),
       ({ request }) => request.id,
     );
+  const candidates = async (term) => (await (await lookUp(database.sql, term)).under(["ana"])).requestIds;
   const begin = (variables, by = "rita") =>
     api.context.engine.start({ process: "purchase", actor: { id: by }, variables });
 
@@ -62,6 +63,10 @@ onEachDatabase((database) => {
     await api.publish(purchase, { everyoneMayStart: true });
     for (const [name, what] of Object.entries(texts)) requests[name] = (await begin({ what, secret: "zebra" })).id;
     requests.wangs = (await begin({ what: "Chair" }, "wang")).id;
+    await api.publish(
+      straight("streams", userTask("count", undefined, { "flowable:candidateGroups": "stores,audit" })),
+    );
+    requests.offered = (await api.start("streams")).id;
     // More than the index gives at once, over three years, and all newer than those above.
     for (let number = 0; number < 205; number++) {
       clock.move(number < 40 ? "P25D" : "PT13H");
@@ -79,7 +84,7 @@ onEachDatabase((database) => {
     for (const term of terms) {
       const expected = [requests[name]];
       if (!/^\d+$/.test(term)) expect(await inAll(term), term).toEqual(expected);
-      expect(await (await lookUp(database.sql, term)).all(), term).toContain(requests[name]);
+      expect(await candidates(term), term).toContain(requests[name]);
     }
     for (const [person, tab] of [
       ["ana", "todo"],
@@ -89,15 +94,21 @@ onEachDatabase((database) => {
   });
 
   test("a term that nothing has leaves no request to compare", async () => {
-    for (const term of ["桌", "电笔", "reams"]) expect(await (await lookUp(database.sql, term)).all()).toEqual([]);
+    for (const term of ["桌", "电笔", "reamer"]) expect(await candidates(term)).toEqual([]);
   });
 
   test("a common term gives every request once, in order, also between two days", async () => {
-    expect(await inAll("ream")).toEqual(reams);
+    expect(await inAll("ream")).toEqual([...reams, requests.offered]);
+    expect(await inTab("rita", "mine", "ream")).toEqual(reams);
     const days = { from: "2031-01-01", until: "2032-12-31" };
     const between = await inAll("", days);
     expect(between.length).toBeGreaterThan(60);
     expect(await inAll("ream", days)).toEqual(between);
+  });
+
+  test("a task of one's group is found among one's own, and once", async () => {
+    expect(await inTab("ana", "todo", "streams")).toEqual([requests.offered]);
+    expect(await inTab("ana", "todo", "ream")).toEqual([...reams, requests.offered]);
   });
 
   test("nobody finds a request by what is hidden from them", async () => {

@@ -175,7 +175,11 @@ const each = (names, ...row) => names.split(" ").map((name) => [name, ...row]);
 
 /** Every declared use case: its name, who may call it, and its input. */
 export const useCases = [
-  ...each("listPeople listGroups listDepartments listServiceAccounts listProcesses", admins, {}),
+  ...each(
+    "listPeople listGroups listGroupRows listDepartments listDepartmentsWithSizes listServiceAccounts listProcesses",
+    admins,
+    {},
+  ),
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
   ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
   ...each("readOwnAccount catalogue countToDo inboxCounts countNeedingOwner countFailed listDrafts", people),

@@ -1,0 +1,57 @@
+import { beforeAll, expect, test } from "vitest";
+import { servicesOver } from "../../../server/boot/services.ts";
+import { useApi } from "../../support/api.js";
+import { onEachDatabase } from "../../support/databases.js";
+import { committee, policy } from "../../support/models.js";
+
+const members = Array.from({ length: 300 }, (_, index) => `member${index}`);
+
+onEachDatabase((database) => {
+  const api = useApi(database, { member7: {}, member299: {} });
+  let pages;
+  const pageOf = async (person, id, extent = {}) => pages.requestDetail(await api.viewer(person), { id, extent });
+  const holders = (page) => page.rounds[0].seats.map(({ holder }) => holder.id);
+  const comment = (requestId, comment) =>
+    api.context.engine.actOnRequest({ requestId, action: "comment", comment, actor: { id: "admin" } });
+
+  beforeAll(async () => {
+    pages = servicesOver(api.context);
+    const data = members.map((id, index) => ({ id, name: index === 250 ? "王芳" : id, roles: ["member"] }));
+    await api.context.prisma.person.createMany({ data, skipDuplicates: true });
+    await api.publish(committee("assembly", policy("all-pass")));
+  });
+
+  test("of many seats a page has the first, the viewer's own, and those that it is asked for", async () => {
+    const { id, task } = await api.start("assembly", { users: members });
+    const page = await pageOf("member299", id);
+    expect(holders(page)).toEqual([...members.slice(0, 12), "member299"]);
+    expect(page.openTasks.filter(({ may }) => may.decide).map(({ assignee }) => assignee.id)).toEqual(["member299"]);
+    expect([page.openTasks.length, page.unlistedTasks, page.rounds[0].tally.seats]).toEqual([13, 287, 300]);
+    expect(holders(await pageOf("admin", id, { places: "108" }))).toEqual(members.slice(0, 108));
+
+    const found = await pageOf("admin", id, { holder: "芳" });
+    expect([holders(found), found.openTasks.map(({ may }) => may.reassign)]).toEqual([["member250"], [true]]);
+
+    await api.post("member299", `${task("member299")}/approve`);
+    const voted = await pageOf("member299", id);
+    expect([voted.rounds[0].seats.at(-1).state, voted.may.takeBack.length]).toEqual(["approved", 1]);
+
+    await api.context.prisma.person.update({ where: { id: "member280" }, data: { active: false } });
+    const unowned = (await pageOf("admin", id)).openTasks.filter(({ needsOwner }) => needsOwner);
+    expect(unowned.map(({ assignee }) => assignee.id)).toEqual(["member280"]);
+  });
+
+  test("of a long timeline it has the end, and earlier lines when it is asked", async () => {
+    const { id } = await api.start("assembly", { users: ["member7", "member8"] });
+    const said = Array.from({ length: 70 }, (_, index) => `Remark ${index}`);
+    for (const text of said) await comment(id, text);
+    const page = await pageOf("member7", id);
+    expect([page.timeline.map((line) => line.comment), page.hasEarlier]).toEqual([said.slice(-30), true]);
+    expect(page.path.passed).toContain("start");
+    const all = await pageOf("member7", id, { lines: 90 });
+    expect([all.timeline.length, all.timeline[0].kind, all.hasEarlier]).toEqual([71, "started", false]);
+
+    for (let count = 0; count < 8; count++) await comment(id, "x".repeat(4000));
+    expect((await pageOf("member7", id)).timeline).toHaveLength(5);
+  });
+});
