@@ -7,10 +7,12 @@ import { floor } from "./rows/floor.ts";
 import { inMemory } from "./rows/in-memory.ts";
 import { inbox } from "./rows/inbox.ts";
 import { limits } from "./rows/limits.ts";
+import { newRequest } from "./rows/new-request.ts";
 import { opening } from "./rows/opening.ts";
 import { roundTrips } from "./rows/round-trips.ts";
 import { simultaneous } from "./rows/simultaneous.ts";
 import { throughput } from "./rows/throughput.ts";
+import { widePage } from "./rows/wide-page.ts";
 import { wideVote } from "./rows/wide-vote.ts";
 import { cleaningUp, stopEverything } from "./support/clean-up.ts";
 import { progress, table } from "./support/output.ts";
@@ -24,6 +26,8 @@ const rows: Record<string, Row> = {
   "wide-vote": wideVote,
   opening,
   inbox,
+  "new-request": newRequest,
+  "wide-page": widePage,
   simultaneous,
   "beside-load": besideLoad,
   limits,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Sql } from "postgres";
 import { withPeopleRenamed } from "../../../authoring/edits/people.ts";
 import type { HandoverItem } from "../../../common/handover-item.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
@@ -20,12 +21,23 @@ interface Mention {
   change?(bytes: Uint8Array): Change;
 }
 
+/**
+ * A condition on `definition` that spares compiling most processes. A plain id is spelt as it is, unless the file
+ * escapes characters or is in UTF-16.
+ */
+function mayName(sql: Sql, id: string) {
+  if (!/^[\w.@-]+$/.test(id)) return sql`true`;
+  const signs = [id, "&#", "\\u", "\0"].map((sign) => Buffer.from(sign).toString("hex"));
+  return sql`(strpos(bindings::text, ${id}) > 0 or exists (select from resource, unnest(${signs}::text[]) sign
+    where resource.id = resource_id and position(decode(sign, 'hex') in bytes) > 0))`;
+}
+
 /** The latest version of each process that names the leaver gets a new one for each step or binding that does. */
 export async function handOverRules(context: Context, handing: Handing): Promise<HandoverItem[]> {
   const processes = await context.sql<{ id: string; definitionId: string; name: string }[]>`
     select process.id, definition.id as "definitionId", name from process
     join definition on process_id = process.id and version = latest_version
-    where tenant = ${handing.leaver.tenant} order by name, process.id`;
+    where tenant = ${handing.leaver.tenant} and ${mayName(context.sql, handing.leaver.id)} order by name, process.id`;
   const items: HandoverItem[] = [];
   for (const { id, name, definitionId } of processes) {
     let latest = definitionId;
