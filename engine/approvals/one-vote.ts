@@ -1,7 +1,8 @@
 import { Refusal } from "../base/refusal.ts";
 import { decode } from "../base/stored-value.ts";
 import type { UserTask } from "../model/graph.ts";
-import { holderOf } from "../runtime/ledger.ts";
+import { isWideInstance } from "../runtime/alike.ts";
+import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
@@ -19,16 +20,26 @@ export function loopOverPeople(run: Run, task: Task): Token | undefined {
 export const loopsOverPeople = ({ assignee, multiInstance }: UserTask) =>
   assignee?.syntax.kind === "name" && assignee.syntax.name === multiInstance?.elementVariable;
 
-/** A finished instance leaves no token by which to find its task. */
+/** A finished instance leaves no token by which to find its task. Only in a wide loop does the task itself name its loop. */
 export function notePlainVoter(run: Run, task: Task): void {
   const loop = loopOverPeople(run, task)?.loop;
-  if (loop && task.assignee !== null) loop.voters = [...(loop.voters ?? []), task.assignee];
+  if (loop && task.assignee !== null && !isWideInstance(task.tokenId))
+    loop.voters = [...(loop.voters ?? []), task.assignee];
 }
+
+const decisions: Task["state"][] = ["approved", "rejected", "completed"];
 
 /** Whether someone has decided, holds or is still to get another task of the loop. Its own list may name them twice. */
 export async function hasPlainPart(run: Run, task: Task, person: string): Promise<boolean> {
   const whole = loopOverPeople(run, task);
   if (!whole?.loop) return false;
+  if (isWideInstance(task.tokenId))
+    return (await run.ledger.tasksInLoop(whole.id, person)).some(
+      (other) =>
+        other.kind !== "subtask" &&
+        holderOf(other) === person &&
+        (isPending(other) ? other.id !== task.id : decisions.includes(other.state)),
+    );
   const { voters = [], items = [], started } = whole.loop;
   if (voters.includes(person) || items.slice(started).some((item) => String(decode(item).value) === person))
     return true;

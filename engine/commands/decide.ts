@@ -83,6 +83,7 @@ async function enter(run: Run, task: Task, { form, trusted, isRejection }: Enter
   const { revision } = run.instance.state;
   const byPerson = new Set(entered.map(([name]) => name).filter((name) => !trusted.has(name)));
   submit(scope, new Map([...entered, ...trusted]), { entered: byPerson, step });
+  if (run.hasChangedData) await run.wake();
   await askAgain(run);
   if (!run.revised.length) return;
 

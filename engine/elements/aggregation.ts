@@ -52,6 +52,7 @@ export async function refreshOverviews(run: Run): Promise<void> {
     .filter((token) => token.loop && hasOverview(token) && run.tokens.childrenOf(token).length);
   // `task:get` sees only the tasks that are loaded.
   if (bodies.length) await run.ledger.openTasks();
+  if (bodies.length) await run.wake();
   // Inner ones first, because an outer one may take them in.
   for (const body of bodies.reverse()) writeAggregates(new Scope(run, body), run.nodeOf(body), { isFinal: false });
 }

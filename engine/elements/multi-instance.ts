@@ -2,6 +2,7 @@ import { decode, encode } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
 import type { FlowNode, MultiInstance } from "../model/graph.ts";
+import { instanceIdIn, wideLoop } from "../runtime/alike.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { cancelChildren } from "../runtime/cancel.ts";
 import { settleAmong } from "../runtime/doubts.ts";
@@ -79,6 +80,8 @@ async function completeInstance(run: Run, instance: Token): Promise<void> {
 async function instanceEnded(run: Run, instance: Token, ending?: () => Promise<void>): Promise<void> {
   const body = bodyAt(run, run.tokens.parentOf(instance));
   const { token, node, loop, progress } = body;
+  // An overview takes in the instances that still run.
+  if (loop.aggregations?.length) await run.wake();
   progress.completed++;
   if (!loop.standard) writeCounters(body);
   await ending?.();
@@ -137,9 +140,11 @@ function repeat(body: Body, isTested: boolean): void {
   else endLoop(run, token);
 }
 
-function startInstance({ run, token, loop, progress }: Body, item: TypedValue | undefined): void {
+function startInstance({ run, token, node, loop, progress }: Body, item: TypedValue | undefined): void {
   const index = progress.started++;
-  const instance = run.addToken(token, { elementId: token.elementId, index, verdicts: token.verdicts });
+  const isWide = node.type === "userTask" && !loop.sequential && !loop.standard && progress.total >= wideLoop;
+  const id = isWide ? instanceIdIn(token.id, index) : undefined;
+  const instance = run.addToken(token, { elementId: token.elementId, index, verdicts: token.verdicts }, id);
   const scope = new Scope(run, instance);
   for (const [name, value] of instanceLocals(loop, index, loop.collection && item)) scope.setLocal(name, value);
   planEnter(run, instance);

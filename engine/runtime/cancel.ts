@@ -16,7 +16,8 @@ export async function cancelChildren(run: Run, owner: Token, closure: Closure, s
 }
 
 export async function cancelTokens(run: Run, tokens: Token[], closure: Closure): Promise<void> {
-  for (const token of tokens) await cancel(run, token, closure);
+  const woken = tokens.length ? await run.wake() : undefined;
+  for (const token of tokens.flatMap((each) => [each, ...(woken?.get(each) ?? [])])) await cancel(run, token, closure);
 }
 
 async function cancel(run: Run, token: Token, closure: Closure): Promise<void> {

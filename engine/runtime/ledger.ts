@@ -1,4 +1,15 @@
-import type { CalledInstance, ExternalTask, Job, Participant, Round, Seat, Subscription, Task } from "./records.ts";
+import { instanceIdIn } from "./alike.ts";
+import type {
+  CalledInstance,
+  ExternalTask,
+  Job,
+  Participant,
+  Round,
+  Seat,
+  Subscription,
+  Task,
+  Variable,
+} from "./records.ts";
 import type { Token } from "./state.ts";
 
 /** `next` is the first seat that waits for its turn. */
@@ -9,6 +20,10 @@ export interface RowSource {
   /** The tasks that are open, or that wait for their turn. */
   openTasks(): Promise<Task[]>;
   tasksAt(tokenId: string): Promise<Task[]>;
+  /** The tasks that someone holds or has decided at the instances of a wide loop. */
+  tasksInLoop(loopId: string, person: string): Promise<Task[]>;
+  /** The variables of the instances of wide loops. */
+  instanceVariables(): Promise<Variable[]>;
   round(id: string): Promise<Round[]>;
   seats(roundId: string, which?: SeatFilter): Promise<Seat[]>;
 }
@@ -129,6 +144,12 @@ export class Ledger {
     if (!this.#completeTokens.has(tokenId)) this.tasks.adopt(await this.#source.tasksAt(tokenId));
     this.#completeTokens.add(tokenId);
     return this.tasks.where((task) => task.tokenId === tokenId).sort((a, b) => a.sequence - b.sequence);
+  }
+
+  /** At least those of `person`. */
+  async tasksInLoop(loopId: string, person: string): Promise<Task[]> {
+    this.tasks.adopt(await this.#source.tasksInLoop(loopId, person));
+    return this.tasks.where(({ tokenId }) => tokenId.startsWith(instanceIdIn(loopId, "")));
   }
 
   async round(id: string): Promise<Round> {

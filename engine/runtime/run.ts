@@ -7,6 +7,7 @@ import { type FlowNode, label, type ProcessModel, type UserTask } from "../model
 import type { Registry } from "../model/plugins.ts";
 import { nodeIn } from "../model/resubmission.ts";
 import { Agenda, type Move } from "./agenda.ts";
+import { folded, isWideInstance, unfold, withOwnToken } from "./alike.ts";
 import { Allowance } from "./allowance.ts";
 import type { Behaviours, OutsideCalls } from "./behaviour.ts";
 import type { Edit } from "./edits.ts";
@@ -53,6 +54,8 @@ export interface Ports {
   registry: Registry;
   behaviours: Behaviours;
   rows: RowSource;
+  /** For a command on one task. Until `wake`, it sees the other instances of a wide loop as they are stored. */
+  onlyToken?: string;
   modelOf(definitionId: string): Promise<ProcessModel>;
   findCallee(
     callee: Callee,
@@ -105,6 +108,7 @@ export class Run {
     const run = new Run(instance, variables, ports);
     await run.load(instance.definitionId);
     for (const { process } of instance.state.tokens) if (process) await run.load(process.definitionId);
+    if (!ports.onlyToken || !isWideInstance(ports.onlyToken)) await run.wake();
     return run;
   }
 
@@ -114,8 +118,11 @@ export class Run {
     this.instance = instance;
     this.ports = ports;
     const root: Token = { ...state.root, id, parentId: null, elementId: "", process: { definitionId, businessKey } };
-    this.tokens = new Tokens(root, state.tokens);
+    const { onlyToken = "" } = ports;
+    this.tokens = new Tokens(root, withOwnToken(state.tokens, onlyToken));
     this.variables = new Variables(variables);
+    if (state.tokens.some((token) => isWideInstance(token.id)))
+      this.variables.isUnread = (scopeId) => isWideInstance(scopeId) && scopeId !== onlyToken;
     this.waypoints = new Waypoints(state.route ?? []);
     if (!state.route && state.sequence && instance.status === "running") {
       this.waypoints.addFirst();
@@ -130,6 +137,21 @@ export class Run {
     const copy = await Run.over(structuredClone(this.instance), this.variables.live, this.ports);
     copy.ledger.adopt({ tasks: this.ledger.tasks.all() });
     return copy;
+  }
+
+  /** Whether there is a change that the route or an open round has yet to follow. */
+  get hasChangedData(): boolean {
+    return this.edits.length > 0 || this.revised.length > 0 || this.waypoints.mayBeOutdated;
+  }
+
+  /** Gives each instance of the wide loops its own token and its variables. Answers with the new tokens, by the old. */
+  async wake(): Promise<Map<Token, Token[]>> {
+    const { tokens, variables } = this;
+    const { isUnread } = variables;
+    if (!isUnread) return new Map();
+    variables.adopt((await this.ports.rows.instanceVariables()).filter(({ scopeId }) => isUnread(scopeId)));
+    variables.isUnread = undefined;
+    return new Map(tokens.all().map((token) => [token, unfold(token).map((each) => tokens.add(each))]));
   }
 
   async load(definitionId: string): Promise<ProcessModel> {
@@ -185,7 +207,7 @@ export class Run {
     return node;
   }
 
-  addToken(parent: Token, token: Omit<Token, "id" | "parentId" | "instanceId">): Token {
+  addToken(parent: Token, token: Omit<Token, "id" | "parentId" | "instanceId">, id = this.ports.newId()): Token {
     if (this.tokens.size >= limits.tokens) {
       const details = { element: label({ id: token.elementId }), limit: limits.tokens };
       throw new Refusal(
@@ -194,7 +216,6 @@ export class Run {
         details,
       );
     }
-    const id = this.ports.newId();
     const parentId = parent === this.tokens.root ? null : parent.id;
     const instanceId = token.process ? id : parent.instanceId;
     return this.tokens.add({ id, parentId, instanceId, waypoint: parent.waypoint, ...token });
@@ -259,7 +280,7 @@ export class Run {
     state.adjustments = isRunning ? this.#inLiveScopes(state.adjustments) : undefined;
     if (!isRunning) state.edited = undefined;
     return {
-      instance: { ...instance, state: { ...instance.state, tokens: tokens.all(), root, route } },
+      instance: { ...instance, state: { ...instance.state, tokens: folded(tokens.all()), root, route } },
       calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],

@@ -18,6 +18,7 @@ export async function settle(run: Run): Promise<void> {
   let isAtRest = false;
   let pausedAt = performance.now();
   for (let moves = 0; ; moves++) {
+    if (run.hasChangedData || run.conditionsDue.length) await run.wake();
     if (run.edits.length || run.waypoints.mayBeOutdated) await behaviours.followData(run);
     if (run.revised.length) await behaviours.dataRevised(run);
     if (run.conditionsDue.length) await fireConditions(run);
@@ -43,6 +44,7 @@ export async function settle(run: Run): Promise<void> {
       await setImmediate();
       pausedAt = performance.now();
     }
+    if (run.variables.isUnread && move.token.id !== run.ports.onlyToken) await run.wake();
     if (run.tokens.isLive(move.token)) await move.perform();
   }
   run.allowance.check();

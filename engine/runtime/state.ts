@@ -118,6 +118,8 @@ export interface Token {
   loop?: Loop;
   /** Set on one instance of a multi-instance activity. */
   index?: number;
+  /** In base 64, a bit at the index of each other instance that it stands for. See `alike.ts`. */
+  alike?: string;
   /** Set at a step with a policy, whose seats are rows and not tokens. */
   roundId?: string;
   /** Set while it waits at a join. */
@@ -170,7 +172,7 @@ export interface Loop {
   started: number;
   completed: number;
   items?: StoredValue[];
-  /** Set in a loop over people: those whose tasks have been decided. */
+  /** Set in a loop over people: those whose tasks have been decided. In a wide loop it stays empty. */
   voters?: string[];
   /** Set if its completion condition has let one instance's answer decide. */
   isDecided?: true;

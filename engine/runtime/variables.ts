@@ -17,7 +17,14 @@ export class Variables {
   readonly #decoded = new WeakMap<Variable, TypedValue>();
   #growth = 0;
 
+  /** Set while the command has not read every scope. */
+  isUnread?: (scopeId: string) => boolean;
+
   constructor(rows: Variable[]) {
+    this.adopt(rows);
+  }
+
+  adopt(rows: Variable[]): void {
     for (const row of rows) entriesOf(this.#scopes, row.scopeId).set(row.name, row);
   }
 
@@ -54,18 +61,18 @@ export class Variables {
   }
 
   has(scopeId: string, name: string): boolean {
-    return Boolean(this.#scopes.get(scopeId)?.has(name) || this.#transient.get(scopeId)?.has(name));
+    return Boolean(this.#rowsOf(scopeId)?.has(name) || this.#transient.get(scopeId)?.has(name));
   }
 
   get(scopeId: string, name: string): TypedValue | undefined {
-    const row = this.#scopes.get(scopeId)?.get(name);
+    const row = this.#rowsOf(scopeId)?.get(name);
     if (row && !this.#decoded.has(row)) this.#decoded.set(row, decode(row));
     return this.#transient.get(scopeId)?.get(name) ?? (row && this.#decoded.get(row));
   }
 
   /** As it is stored, which costs no decoding. */
   stored(scopeId: string, name: string): StoredValue | undefined {
-    const { type, text, declared } = this.#scopes.get(scopeId)?.get(name) ?? {};
+    const { type, text, declared } = this.#rowsOf(scopeId)?.get(name) ?? {};
     return type === undefined || text === undefined ? undefined : { type, text, ...(declared && { declared }) };
   }
 
@@ -90,7 +97,7 @@ export class Variables {
     }
     this.#transient.get(scopeId)?.delete(name);
     const row = { ...place, ...encode(value), live: true, deleted: false };
-    const scope = entriesOf(this.#scopes, scopeId);
+    const scope = this.#rowsOf(scopeId) ?? entriesOf(this.#scopes, scopeId);
     const before = scope.get(name);
     this.#growth += sizeOfRow(row) - (before ? sizeOfRow(before) : 0);
     scope.set(name, row);
@@ -100,9 +107,9 @@ export class Variables {
 
   delete(scopeId: string, name: string): void {
     this.#transient.get(scopeId)?.delete(name);
-    const row = this.#scopes.get(scopeId)?.get(name);
+    const row = this.#rowsOf(scopeId)?.get(name);
     if (row) this.#retire(row, { deleted: true });
-    this.#scopes.get(scopeId)?.delete(name);
+    this.#rowsOf(scopeId)?.delete(name);
   }
 
   namesIn(scopeId: string): string[] {
@@ -110,7 +117,7 @@ export class Variables {
   }
 
   endScope(scopeId: string): void {
-    for (const row of this.#scopes.get(scopeId)?.values() ?? []) this.#retire(row);
+    for (const row of this.#rowsOf(scopeId)?.values() ?? []) this.#retire(row);
     this.#scopes.delete(scopeId);
     this.#transient.delete(scopeId);
   }
@@ -118,6 +125,11 @@ export class Variables {
   #retire(row: Variable, more?: { deleted: true }): void {
     this.#growth -= sizeOfRow(row);
     this.#write({ ...row, live: false, ...more });
+  }
+
+  #rowsOf(scopeId: string): Map<string, Variable> | undefined {
+    if (this.isUnread?.(scopeId)) throw new Error(`The variables of ${scopeId} have not been read.`);
+    return this.#scopes.get(scopeId);
   }
 
   #write(row: Variable): void {

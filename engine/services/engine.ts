@@ -170,8 +170,8 @@ export function assemble(options: HostOptions) {
 
   const onRequest = (call: RequestCall, command: (run: Run) => Promise<void>, { allowsRecused = false } = {}) =>
     runner.change({ requestId: call.requestId }, { ...call, allowsRecused, isRepeatable: true }, command);
-  const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true } = {}) =>
-    runner.change({ taskId: call.taskId }, { ...call, allowsRecused, isRepeatable: true }, async (run) => {
+  const onTask = (call: TaskCall, command: TaskCommand, { allowsRecused = true, isDecision = false } = {}) =>
+    runner.change({ taskId: call.taskId }, { ...call, allowsRecused, isDecision, isRepeatable: true }, async (run) => {
       const task = run.ledger.tasks.get(call.taskId);
       await command(run, task, call.actor);
       await settle(run);
@@ -193,7 +193,7 @@ export function assemble(options: HostOptions) {
         return call.narrow?.(request, startedOf(run)) ?? request;
       }),
     runFlow: (call) => runFlow(dependencies, { runner, reader, jobs }, call),
-    decide: (call) => onTask(call, (run, task) => decide(run, task, call)),
+    decide: (call) => onTask(call, (run, task) => decide(run, task, call), { isDecision: true }),
     claim: (call) => onTask(call, claim),
     release: (call) => onTask(call, release),
     transfer: (call) =>

@@ -34,8 +34,12 @@ type TaskCall = { taskId: string; actor: Actor };
 
 /** The commands as an integration makes them: with typed values, and on any task. They are no part of the library. */
 export function integrationOver(runner: Runner, reader: Reader) {
-  const onTask = <Result>(call: TaskCall, command: (run: Run, task: Task, actor: Actor) => Promise<Result>) =>
-    runner.change({ taskId: call.taskId }, { actor: call.actor, isCamundaCall: true }, (run) => {
+  const onTask = <Result>(
+    call: TaskCall,
+    command: (run: Run, task: Task, actor: Actor) => Promise<Result>,
+    { isDecision = false } = {},
+  ) =>
+    runner.change({ taskId: call.taskId }, { actor: call.actor, isCamundaCall: true, isDecision }, (run) => {
       const task = run.ledger.tasks.get(call.taskId);
       checkNotRemoved(run, task, call.actor.id);
       return command(run, task, call.actor);
@@ -50,13 +54,17 @@ export function integrationOver(runner: Runner, reader: Reader) {
 
     /** Returns the variables that the task's process instance then has. */
     complete: (call: TaskCall & Pick<Deciding, "typed" | "comment">) =>
-      onTask(call, async (run, task, actor) => {
-        const before = task.state === "open" ? scopeOf(run, task).all() : [];
-        await decide(run, task, { action: "complete", actor, typed: call.typed, comment: call.comment });
-        await settle(run);
-        const process = run.tokens.find(task.instanceId);
-        return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);
-      }),
+      onTask(
+        call,
+        async (run, task, actor) => {
+          const before = task.state === "open" ? scopeOf(run, task).all() : [];
+          await decide(run, task, { action: "complete", actor, typed: call.typed, comment: call.comment });
+          await settle(run);
+          const process = run.tokens.find(task.instanceId);
+          return new Map([...before, ...(process ? new Scope(run, process).all() : [])]);
+        },
+        { isDecision: true },
+      ),
     assign: (call: TaskCall & Assigning) => onTask(call, (run, task, actor) => assign(run, task, actor, call)),
     editTask: (call: TaskCall & TaskEdit) => onTask(call, (run, task, actor) => editTask(run, task, actor, call)),
     failTask: (call: TaskCall & Thrown) => onTask(call, (run, task, actor) => failTask(run, task, actor, call)),

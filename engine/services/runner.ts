@@ -38,6 +38,8 @@ export interface InnerCall<Result> extends Call<Result> {
   allowsRecused?: boolean;
   /** Set if the command changes nothing but its run and uses no connection, so that it may be run twice. */
   isRepeatable?: boolean;
+  /** Set if it decides its task, which needs no other instance of a wide loop. */
+  isDecision?: boolean;
 }
 
 type Command<Result> = (run: Run, connection: Connection) => Promise<Result>;
@@ -150,9 +152,14 @@ export class Runner {
     }
   }
 
-  async #runOver(target: store.Target, loaded: store.Loaded, call: RunCall & { allowsRecused?: boolean }) {
+  async #runOver(
+    target: store.Target,
+    loaded: store.Loaded,
+    call: RunCall & Pick<InnerCall<never>, "allowsRecused" | "isDecision">,
+  ) {
     if (!reachesTenant(call.actor, loaded.instance.tenant)) throw notFound(target);
-    const run = await runOver(this.#dependencies, loaded, call);
+    const onlyToken = call.isDecision ? loaded.tasks[0]?.tokenId : undefined;
+    const run = await runOver(this.#dependencies, loaded, { ...call, onlyToken });
     if (!call.allowsRecused) checkMaySteer(run, call.actor);
     return run;
   }

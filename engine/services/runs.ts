@@ -24,7 +24,7 @@ export interface Caller {
   isCamundaCall?: boolean;
 }
 
-export type RunCall = Caller & { connection?: Connection; rows?: RowSource; registry?: Registry };
+export type RunCall = Caller & { connection?: Connection; rows?: RowSource; registry?: Registry; onlyToken?: string };
 
 type Stored = Pick<store.Loaded, "instance" | "variables"> & Partial<store.Loaded>;
 
@@ -49,6 +49,7 @@ export async function runOver(dependencies: Dependencies, stored: Stored, call: 
     jobId: jobId ?? null,
     registry,
     behaviours,
+    onlyToken: call.onlyToken,
     rows: call.rows ?? (call.connection ? store.rowSource(connection, instance.id) : store.noRows),
     modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),

@@ -109,10 +109,12 @@ export function loadedFrom(memory: Memory, target: Target): Loaded {
   };
 }
 
-export function rowsFrom({ tasks, rounds, seats }: Memory): RowSource {
+export function rowsFrom({ tasks, rounds, seats, variables }: Memory): RowSource {
   return {
     openTasks: async () => copiesOf(tasks.filter(isPending)),
     tasksAt: async (tokenId) => copiesOf(tasks.filter((task) => task.tokenId === tokenId)),
+    tasksInLoop: async () => copiesOf(tasks),
+    instanceVariables: async () => variables,
     round: async (id) => copiesOf(rounds.filter((round) => round.id === id)),
     // The ledger picks from them.
     seats: async (roundId) => copiesOf(seats.filter((seat) => seat.roundId === roundId)),

@@ -1,4 +1,5 @@
 import type { ComponentRun } from "../model/component-settings.ts";
+import { instanceIdIn, widePrefix } from "../runtime/alike.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import type { ExternalTask, Instance, Round, Seat, Task, Variable } from "../runtime/records.ts";
@@ -43,21 +44,20 @@ export const rootIn = ({ version, allowOverride, trustsCallers, state, ...row }:
   instance: { ...row, state: readState(state) },
 });
 
+const readInstance = (connection: Connection, root: string, id: string) =>
+  query<InstanceRow>(connection, `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`, id);
+
+const liveVariables = (root: string) =>
+  `select ${tables.variables.columns} from variable where root_id = ${root} and live`;
+
 export function readRoot(connection: Connection, root: string, id: string) {
-  return [
-    query<InstanceRow>(connection, `select ${instanceColumns} from ${instanceTables} where instance.id = ${root}`, id),
-    query<Variable>(
-      connection,
-      `select ${tables.variables.columns} from variable where root_id = ${root} and live`,
-      id,
-    ),
-  ] as const;
+  return [readInstance(connection, root, id), query<Variable>(connection, liveVariables(root), id)] as const;
 }
 
 /**
  * Begins a transaction, locks the request and reads it, in one round trip. The reads are statements of their own: one
  * that also took the lock would, after waiting for it, return other tables' rows from before the wait. Unless it
- * `waits`, it answers with the id of a request that is locked.
+ * `waits`, it answers with the id of a request that is locked. Of the instances of wide loops, it reads only the target's variables.
  */
 export async function lockAndLoad(
   connection: Connection,
@@ -89,7 +89,15 @@ export async function lockAndLoad(
     // Stated, because under a stricter default the reads would not see what the lock's last holder wrote.
     query(connection, "begin isolation level read committed"),
     query(connection, `select from instance where id = ${root} for no key update ${orSkip}`, id),
-    ...readRoot(connection, root, id),
+    readInstance(connection, root, id),
+    query<Variable>(
+      connection,
+      `${liveVariables(root)} and scope_id < '${widePrefix}'` +
+        ("taskId" in target
+          ? ` union all ${liveVariables(root)} and scope_id = (select token_id from task where id = $1 and token_id >= '${widePrefix}')`
+          : ""),
+      id,
+    ),
     ...wanted.map(({ text }) => query(connection, text, id)),
   ]);
   if (!row) return undefined;
@@ -191,6 +199,14 @@ export function rowSource(connection: Connection, rootId: string): RowSource {
         rootId,
         tokenId,
       ),
+    tasksInLoop: (loopId, person) =>
+      query<Task>(
+        connection,
+        `select ${tables.tasks.columns} from task where root_id = $1 and starts_with(token_id, $2) and $3 in (assignee, owner)`,
+        ...[rootId, instanceIdIn(loopId, ""), person],
+      ),
+    instanceVariables: () =>
+      query<Variable>(connection, `${liveVariables("$1")} and scope_id >= '${widePrefix}'`, rootId),
     round: (id) => query<Round>(connection, `select ${tables.rounds.columns} from round where id = $1`, id),
     seats(roundId, which) {
       if (!which) return query<Seat>(connection, seats, roundId);
@@ -204,6 +220,8 @@ export function rowSource(connection: Connection, rootId: string): RowSource {
 export const noRows: RowSource = {
   openTasks: async () => [],
   tasksAt: async () => [],
+  tasksInLoop: async () => [],
+  instanceVariables: async () => [],
   round: async () => [],
   seats: async () => [],
 };

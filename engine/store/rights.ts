@@ -1,5 +1,7 @@
 // The checks of `approvals/rights.ts` that lists need, again in SQL. A property test holds the two together.
+
 import type { Fragment, Sql } from "postgres";
+import { widePrefix } from "../runtime/alike.ts";
 
 type Person = string | Fragment;
 
@@ -18,10 +20,15 @@ function hasPart(sql: Sql, person: Person) {
     or task.round_id is null and exists (select from task other where other.id = task.parent_id and ${counts})))`;
 }
 
+/** An instance of a wide loop may have no token of its own in the state. Its id begins with its loop's. */
+const isInWideLoop = (sql: Sql, task: string, loopId: Fragment) =>
+  sql`starts_with(${sql(task)}.token_id, ${widePrefix}::text || (${loopId}))`;
+
 /** `isRemoved`, where `own` is the task's request. In a loop, the visit is the parent of the task's token. */
 function isRemoved(sql: Sql, person: Person) {
   return sql`exists (select from jsonb_array_elements(own.state->'removed') removal
-    where removal->>'person' = ${person} and (removal->>'visit' = task.token_id or own.state->'tokens'
+    where removal->>'person' = ${person} and (removal->>'visit' = task.token_id
+      or ${isInWideLoop(sql, "task", sql`removal->>'visit'`)} or own.state->'tokens'
       @> jsonb_build_array(jsonb_build_object('id', task.token_id, 'parentId', removal->>'visit'))))`;
 }
 
@@ -53,12 +60,15 @@ function isBarredFromLoop(sql: Sql, person: Person) {
   return sql`(task.round_id is null and task.kind <> 'subtask' and exists (
     select from ${tokens} whole
     where whole->'loop' ? 'voters'
-      and whole->>'id' = (select token->>'parentId' from ${tokens} token where token->>'id' = task.token_id)
+      and (whole->>'id' = (select token->>'parentId' from ${tokens} token where token->>'id' = task.token_id)
+        or ${isInWideLoop(sql, "task", sql`whole->>'id'`)})
       and (own.requester = ${person} or whole->'loop'->'voters' ? ${person}
         or exists (select from jsonb_array_elements(whole->'loop'->'items') with ordinality as listed(item, place)
           where place > (whole->'loop'->'started')::int and item->>'text' = ${person})
         or exists (select from task other
-          where other.root_id = own.id and other.id <> task.id and other.kind <> 'subtask'
-            and other.state in ('open', 'waiting') and ${holderOf(sql, "other")} = ${person}
-            and other.token_id in (select token->>'id' from ${tokens} token where token->>'parentId' = whole->>'id')))))`;
+          where other.root_id = own.id and other.id <> task.id and other.kind <> 'subtask' and ${holderOf(sql, "other")} = ${person}
+            and case when ${isInWideLoop(sql, "other", sql`whole->>'id'`)}
+              then other.state in ('open', 'waiting', 'approved', 'rejected', 'completed')
+              else other.state in ('open', 'waiting')
+                and other.token_id in (select token->>'id' from ${tokens} token where token->>'parentId' = whole->>'id') end))))`;
 }

@@ -1,3 +1,5 @@
+import { widePrefix } from "../runtime/alike.ts";
+
 // SQL for a host's lists. Only the engine knows the keys of `instance.state` and `job.data`; these fragments give them
 // as plain columns. Each is a constant text about a row of the surrounding query. PostgreSQL pulls a lateral subquery
 // up into that query, so a column that nobody selects costs nothing.
@@ -25,10 +27,14 @@ export const standingVisits = `(select coalesce(json_agg(json_strip_nulls(json_b
  * `in_transition` waits for the job before or after an `async` element's work.
  */
 export const tokens = `lateral (
-  select token->>'id' as id, token->>'parentId' as parent_id, token->>'elementId' as element_id,
+  select each.id, token->>'parentId' as parent_id, token->>'elementId' as element_id,
     token->>'instanceId' as called_id, token ? 'process' as is_process, token ? 'loop' as is_loop,
     coalesce(token->'waits' @> '[{"kind": "arrival"}]' or token->'waits' @> '[{"kind": "departure"}]', false) as in_transition
-  from jsonb_array_elements(instance.state->'tokens') token)`;
+  from jsonb_array_elements(instance.state->'tokens') token, lateral (
+    select token->>'id' union all
+    select '${widePrefix}' || (token->>'parentId') || index
+    from decode(token->>'alike', 'base64') alike, generate_series(0, 8 * length(alike) - 1) index
+    where get_bit(alike, index) = 1) each (id))`;
 
 /**
  * A lateral table of the tokens of the row `instance` that nothing will move: those at a join when every path of their
