@@ -73,3 +73,17 @@ export function bpmnEngineModel(motion: Motion): string {
     accepted: "environment.services.isAccepted()",
   });
 }
+
+/** Everyone on a list completes a task, and nothing is counted. */
+export const plainLoopModel = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"
+    xmlns:flowable="http://flowable.org/bpmn" id="sample" targetNamespace="urn:example">
+  <process id="notice" name="Sample notice" isExecutable="true">
+    <startEvent id="start" />
+    <sequenceFlow id="toRead" sourceRef="start" targetRef="read" />
+    <userTask id="read" name="Read" flowable:assignee="\${user}">
+      <multiInstanceLoopCharacteristics flowable:collection="\${users}" flowable:elementVariable="user" />
+    </userTask>
+    <sequenceFlow id="toEnd" sourceRef="read" targetRef="end" />
+    <endEvent id="end" />
+  </process>
+</definitions>`;

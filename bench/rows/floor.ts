@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { createEngine, migrate } from "../../engine/index.ts";
+import { analyzeGrown } from "../../server/platform/database/statistics.ts";
 import { type Row, ratio } from "../row.ts";
 import { libraryDriver } from "../sides/library.ts";
 import { whole } from "../support/output.ts";
@@ -28,8 +29,11 @@ export const floor: Row = async ({ postgres, scaled }) => {
     requests += length;
     return (1000 * length) / (performance.now() - began);
   }
-  for (let turn = 0; turn < warmUpTurns; turn++) await library();
-  await sql`analyze`;
+  for (let turn = 0; turn < warmUpTurns; turn++) {
+    await library();
+    // What a node does by itself. Without it the library would keep its plans for empty tables, and pgbench get new ones.
+    await analyzeGrown(sql);
+  }
 
   const trips = await recordTrips(url, async (pool, record) => {
     const driver = libraryDriver(createEngine({ sql: pool }));
@@ -51,5 +55,5 @@ export const floor: Row = async ({ postgres, scaled }) => {
   assert.equal(await countApproved(sql, fiveSeats), requests, "Not every request ended approved.");
   const [ours, theirs] = [median(rates[0]), median(rates[1])];
   const measure = `The library against pgbench on the same ${trips.flat().length} statements in ${trips.length} round trips`;
-  return { figures: [ratio(measure, ours / theirs, `${whole(ours)} and ${whole(theirs)} a second`, { atLeast: 0.5 })] };
+  return { figures: [ratio(measure, ours / theirs, `${whole(ours)} and ${whole(theirs)} a second`, { atLeast: 0.6 })] };
 };

@@ -28,11 +28,22 @@ export const roundTrips: Row = async ({ postgres }) => {
 
   const counts: number[] = [];
   for (let turn = 0; turn < 10; turn++) {
-    const { tasks } = await libraryDriver(context.engine).start(fiveSeats);
+    const { id, tasks } = await libraryDriver(context.engine).start(fiveSeats);
+    // As if another node had started it.
+    if (turn % 2) context.engine.remembered.forget(id);
     for (const task of tasks.slice(0, 2)) counts.push(await tripsOf(task));
   }
   // The first request's votes also check a password against its hash, and prepare their statements.
   const most = Math.max(...counts.slice(2));
   const measure = "Round trips to the database for a vote that does not decide, with authentication and idempotency";
-  return { figures: [{ measure, result: `**${most}**`, target: "at most 3", isMet: most <= 3 }] };
+  return {
+    figures: [
+      {
+        measure,
+        result: `**${most}** (${Math.min(...counts)} on a remembered request)`,
+        target: "at most 3",
+        isMet: most <= 3,
+      },
+    ],
+  };
 };

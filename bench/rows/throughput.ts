@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import type { Sql } from "postgres";
 import { type Bench, type Row, ratio } from "../row.ts";
 import { onEachSide } from "../sides/each.ts";
 import { resendingVotes, type Side } from "../sides/side.ts";
@@ -16,7 +15,7 @@ const measuredMs = 30_000;
 const hasLevelled = (rates: number[]) =>
   rates.length >= 9 && Math.max(...rates.slice(-3)) <= 1.05 * Math.max(...rates.slice(0, -3));
 
-async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
+async function measure({ postgres, scaled }: Bench, side: Side) {
   await assert.rejects(side.approve({ id: "none", assignee: "stranger" }), { status: 401 });
   let requests = 0;
   let resent = 0;
@@ -34,8 +33,6 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
     const { rate } = await load(warmUpPartMs);
     warmUp.push(rate);
     progress(`    warming up: ${whole(rate)} a second`);
-    // As autovacuum would have by now on a server in use, so that no side runs on plans made for empty tables.
-    if (part === 1) await sql`analyze`;
   }
 
   const cpu = () => [cpuMs(side.pid), familyCpuMs(postgres.pid)] as const;
@@ -63,7 +60,7 @@ async function measure({ postgres, scaled }: Bench, side: Side, sql: Sql) {
 }
 
 export const throughput: Row = async (bench) => {
-  const { ours, peers, absent } = await onEachSide(bench, fiveSeats, (side, { sql }) => measure(bench, side, sql));
+  const { ours, peers, absent } = await onEachSide(bench, fiveSeats, (side) => measure(bench, side));
   const sides = table(
     [
       "Over HTTP",
@@ -85,12 +82,12 @@ export const throughput: Row = async (bench) => {
   const details = [sides, pages, ...absent].join("\n\n");
   const speed = "Requests a second, against the faster Java engine";
   const [faster] = peers.toSorted((a, b) => b.rate - a.rate);
-  if (!faster) return { figures: [{ measure: speed, result: "no peer was run", target: "at least 3x" }], details };
+  if (!faster) return { figures: [{ measure: speed, result: "no peer was run", target: "at least 5x" }], details };
 
   const rates = `${whole(ours.rate)} and ${whole(faster.rate)}`;
   const sizes = `${whole(ours.megabytes)} and ${whole(faster.megabytes)} MB`;
   const figures = [
-    ratio(speed, ours.rate / faster.rate, rates, { atLeast: 3 }),
+    ratio(speed, ours.rate / faster.rate, rates, { atLeast: 5 }),
     ratio("Memory, against that engine's", ours.megabytes / faster.megabytes, sizes, { atMost: 0.5 }),
   ];
   return { figures, details };

@@ -11,13 +11,19 @@ const wide: Motion = { key: "assembly", members: membersOf(2000), percent: 60 };
 
 export const wideVote: Row = async ({ postgres, scaled }) => {
   const { url, sql } = await postgres.createDatabase();
-  const driver = libraryDriver((await productOn(url, [fiveSeats, wide])).engine);
+  const { engine } = await productOn(url, [fiveSeats, wide]);
+  const driver = libraryDriver(engine);
   const votes = scaled(1000);
 
   /** Opens as many requests as it takes to cast `votes` without deciding any. */
   async function voterIn(motion: Motion) {
     const tasks: OpenTask[] = [];
-    while (tasks.length < votes) tasks.push(...(await driver.start(motion)).tasks.slice(0, votesNeeded(motion) - 1));
+    while (tasks.length < votes) {
+      const started = await driver.start(motion);
+      // So that both are read under their lock: a node remembers no wide request.
+      engine.remembered.forget(started.id);
+      tasks.push(...started.tasks.slice(0, votesNeeded(motion) - 1));
+    }
     return () => driver.approve(tasks.pop() as OpenTask);
   }
   const [many, few] = await sideBySide(votes, await voterIn(wide), await voterIn(fiveSeats));
