@@ -32,9 +32,9 @@ import { createServiceAccount, listServiceAccounts, updateServiceAccount } from 
 import { createToken, revokeToken } from "./tokens.ts";
 
 const people = {
-  searchDirectory: new UseCase({ right: anyViewer, run: searchDirectory, action: "keeps-page" }),
+  searchDirectory: new UseCase({ right: anyViewer, run: searchDirectory, action: "keeps-page", lane: "searches" }),
 
-  listPeople: new UseCase({ right: requireAdmin, run: listPeople }).route({
+  listPeople: new UseCase({ right: requireAdmin, run: listPeople, lane: "searches" }).route({
     method: "get",
     path: "/users",
     summary: "List people, by id (admin)",

@@ -249,7 +249,8 @@ export async function seesFile(
   file: { requestId: string; field: string },
 ) {
   if (seesEverything(viewer)) return true;
-  const { places, revisions } = await wholeRequestFor(context, viewer, file.requestId);
+  const least = { person: { id: viewer.id, groups: [], standsInFor: [] }, commands: 1, places: 0, taskIds: [] };
+  const { places, revisions } = await excerptFor(context, viewer, file.requestId, least);
   const sent = (await revisions()).flatMap(({ fields }) => fields.filter(({ name }) => name === file.field));
   const passed = places.flatMap(({ instanceId, variables }) =>
     instanceId === file.requestId ? [] : [...variables.values()],

@@ -1,0 +1,59 @@
+import { beforeAll, expect, test } from "vitest";
+import { servicesOver } from "../../../server/boot/services.ts";
+import { sweepLists } from "../../../server/requests/lists/sweep.ts";
+import { useApi } from "../../support/api.js";
+import { onEmbedded } from "../../support/databases.js";
+import { straight, userTask } from "../../support/models.js";
+
+// The embedded database has one connection, whose own counters tell exactly what a page has read. It is never analysed.
+
+onEmbedded((database) => {
+  const api = useApi(database, { ana: {}, ben: { groups: ["desk"] } });
+  const viewers = {};
+  const costs = [];
+  let pages;
+
+  const looks = {
+    "the count of requests that need an owner": () => pages.countNeedingOwner(viewers.admin),
+    "their list": () => pages.listRequests(viewers.admin, { status: "needs-owner" }),
+    "cancelled requests": () => pages.listRequests(viewers.admin, { status: "cancelled" }),
+    "a search of all requests with no hit": () => pages.listRequests(viewers.admin, { search: "无" }),
+    "a member's search of Done with no hit": () => pages.listInbox(viewers.ana, { tab: "done", search: "nothing" }),
+    "the tasks that are offered to one's group": () => pages.listInbox(viewers.ben, { tab: "todo" }),
+  };
+
+  async function rowsRead() {
+    await database.sql`select pg_stat_force_next_flush()`;
+    const [{ rows }] = await database.sql`select sum(seq_tup_read + coalesce(idx_tup_fetch, 0))::int as rows
+      from pg_stat_user_tables where relname in ('instance', 'task', 'variable', 'participant')`;
+    return rows;
+  }
+
+  beforeAll(async () => {
+    pages = servicesOver(api.context);
+    for (const person of ["admin", "ana", "ben"]) viewers[person] = await api.viewer(person);
+    const { engine } = api.context;
+    await api.publish(straight("order", userTask("check", "ana"), userTask("pay", undefined, { "flowable:candidateGroups": "desk" })));
+    await api.start(await api.publish(straight("lost", userTask("check", "nobody"))));
+    for (const more of [35, 105]) {
+      for (let count = 0; count < more; count++) {
+        const { tasks } = await engine.start({ process: "order", actor: { id: "admin" }, variables: { what: "Paper" } });
+        await engine.decide({ taskId: tasks[0].id, action: "complete", actor: { id: "ana" } });
+      }
+      await sweepLists(api.context);
+      const cost = {};
+      for (const [name, look] of Object.entries(looks)) {
+        const before = await rowsRead();
+        await look();
+        cost[name] = (await rowsRead()) - before;
+      }
+      costs.push(cost);
+    }
+  });
+
+  test.each(Object.keys(looks))("with four times the requests, no more rows are read for %s", (name) => {
+    const [few, many] = costs;
+    expect(few["the tasks that are offered to one's group"]).toBeGreaterThan(30);
+    expect(many[name]).toBeLessThanOrEqual(1.2 * few[name]);
+  });
+});
