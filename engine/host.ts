@@ -15,7 +15,7 @@ export type { Signers } from "./commands/signers.ts";
 export { allowedHostsSchema, hostAndPort, isLoopback, requireAllowedHost } from "./connectors/allowed-hosts.ts";
 export { Connectors } from "./connectors/connectors.ts";
 export { checkScript, ScriptError } from "./connectors/sandbox/run-script.ts";
-export { automatic, headerText, messageIdOf, oneLine, transportTo } from "./connectors/smtp.ts";
+export { automatic, headerText, isPermanentReply, messageIdOf, oneLine, transportTo } from "./connectors/smtp.ts";
 export { type Pack, packSchema } from "./evidence/pack.ts";
 export { inWords } from "./evidence/recount.ts";
 export { signingKeyFrom } from "./evidence/signing.ts";

@@ -27,18 +27,7 @@ export function WebhookDialog({ webhook, allowedHosts, ownTenant, onClose }: Web
   const [{ tenant, ...form }, change] = useSetState({ url: webhook?.url ?? "", events, tenant: ownTenant });
   const edit = useEdit(form);
   const [created, setCreated] = useState<{ secret: string }>();
-  if (created) {
-    return (
-      <Dialog title={t("webhooks.ready")} confirm={t("tokens.done")} onConfirm={onClose} onClose={onClose}>
-        <Secret
-          label={t("webhooks.secret")}
-          description={t("webhooks.usage")}
-          warning={t("webhooks.once")}
-          value={created.secret}
-        />
-      </Dialog>
-    );
-  }
+  if (created) return <SecretDialog title={t("webhooks.ready")} secret={created.secret} onClose={onClose} />;
   const saved = () => {
     confirmDone(t("common.saved"));
     onClose();
@@ -88,6 +77,20 @@ export function WebhookDialog({ webhook, allowedHosts, ownTenant, onClose }: Web
           onChange={(next) => change({ tenant: next })}
         />
       )}
+    </Dialog>
+  );
+}
+
+export function SecretDialog({ title, secret, onClose }: { title: string; secret: string; onClose(): void }) {
+  const t = useTranslations();
+  return (
+    <Dialog title={title} confirm={t("tokens.done")} onConfirm={onClose} onClose={onClose}>
+      <Secret
+        label={t("webhooks.secret")}
+        description={t("webhooks.usage")}
+        warning={t("webhooks.once")}
+        value={secret}
+      />
     </Dialog>
   );
 }

@@ -1,4 +1,5 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Menu, Stack, Text } from "@mantine/core";
+import { IconChevronDown } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
@@ -7,13 +8,22 @@ import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Tag } from "../common/tag.tsx";
+import { Time } from "../common/time.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { SecretDialog } from "./webhook-dialog.tsx";
 
 export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(): void }) {
   const t = useTranslations("webhooks");
   const action = useAction();
-  const [isDeleting, setDeleting] = useState(false);
-  const { id, url, events, tenant, isLost } = webhook;
+  const [dialog, setDialog] = useState<"rotate" | "delete">();
+  const close = () => setDialog(undefined);
+  const { id, url, events, tenant, isLost, disabledAt, pausedUntil, formerUntil } = webhook;
+  const sentence = (key: "disabled" | "paused" | "rotating", at: Date) => t.rich(key, { time: () => <Time at={at} /> });
+  const enable = () =>
+    action.run(
+      () => perform("enableWebhook", id),
+      () => confirmDone(t("enabled")),
+    );
   const test = () =>
     action.run(
       () => perform("testWebhook", id),
@@ -32,21 +42,57 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
           ))}
         </Group>
         {isLost && <Notice tone="red">{t("lost")}</Notice>}
+        {disabledAt && <Notice tone="red">{sentence("disabled", disabledAt)}</Notice>}
+        {pausedUntil && <Notice tone="amber">{sentence("paused", pausedUntil)}</Notice>}
+        {formerUntil && (
+          <Text size="sm" c="dimmed">
+            {sentence("rotating", formerUntil)}
+          </Text>
+        )}
         <FailureNotice failure={action.failure} />
       </Stack>
       <Group gap="xs">
-        <Button size="xs" variant="default" disabled={isLost} onClick={test}>
-          {t("test")}
+        <Button size="xs" variant="default" disabled={isLost} onClick={disabledAt ? enable : test}>
+          {t(disabledAt ? "enable" : "test")}
         </Button>
         <Button size="xs" variant="default" disabled={isLost} onClick={onEdit}>
           {t("edit")}
         </Button>
-        <Button size="xs" variant="default" onClick={() => setDeleting(true)}>
-          {t("delete")}
-        </Button>
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <Button size="xs" variant="default" rightSection={<IconChevronDown size={14} />}>
+              {t("more")}
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item disabled={isLost} onClick={() => setDialog("rotate")}>
+              {t("rotate")}
+            </Menu.Item>
+            <Menu.Item onClick={() => setDialog("delete")}>{t("delete")}</Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
       </Group>
-      {isDeleting && <DeleteDialog webhook={webhook} onClose={() => setDeleting(false)} />}
+      {dialog === "rotate" && <RotateDialog webhook={webhook} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog webhook={webhook} onClose={close} />}
     </li>
+  );
+}
+
+function RotateDialog({ webhook: { id, url }, onClose }: { webhook: WebhookView; onClose(): void }) {
+  const t = useTranslations("webhooks");
+  const action = useAction();
+  const [rotated, setRotated] = useState<{ secret: string }>();
+  if (rotated) return <SecretDialog title={t("rotated")} secret={rotated.secret} onClose={onClose} />;
+  return (
+    <Dialog
+      title={t("rotateTitle")}
+      confirm={t("rotate")}
+      action={action}
+      onConfirm={() => action.run(() => perform("rotateWebhookSecret", id), setRotated)}
+      onClose={onClose}
+    >
+      <Text style={{ overflowWrap: "anywhere" }}>{t("rotateNote", { url })}</Text>
+    </Dialog>
   );
 }
 

@@ -3,8 +3,8 @@ export interface Failure {
   /** What an error boundary event catches it by. */
   code: string;
   message: string;
-  /** `thrown` is a BPMN error that the model asked for. Nothing catches one that is `fatal`. */
-  kind?: "thrown" | "fatal";
+  /** `thrown` is a BPMN error that the model asked for. Nothing catches one that is `fatal`. One that is `permanent` is not retried. */
+  kind?: "thrown" | "fatal" | "permanent";
 }
 
 /** Its message never holds a secret or anything of a data source's address. */

@@ -9,10 +9,16 @@ import { componentLimits } from "../model/component-settings.ts";
 import { inMarkup } from "./escaping.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
 import { headersOf } from "./headers.ts";
-import { automatic, headerText, type MailServer, messageIdOf, oneLine, transportTo } from "./smtp.ts";
+import { automatic, headerText, isPermanentReply, type MailServer, messageIdOf, oneLine, transportTo } from "./smtp.ts";
 import type { Step } from "./step.ts";
 
-const failed = (reason: string) => new ComponentFailure("mail-failed", reason);
+/** With the server's `replies`, it is permanent if they all are. */
+const failed = (reason: string, replies: Parameters<typeof isPermanentReply>[0][] = []) =>
+  new ComponentFailure(
+    "mail-failed",
+    reason,
+    replies.length && replies.every(isPermanentReply) ? "permanent" : undefined,
+  );
 
 /** Sends it to the recipients who are not in `delivered`, and adds those whom the server takes. It fails if any is left. */
 export async function sendMail(
@@ -34,14 +40,17 @@ export async function sendMail(
     .sendMail({ ...mail, envelope: { from: mail.from.address, to } })
     .catch((error) => {
       if (delivered.length && error.rejectedErrors) return error as SentMessageInfo;
-      throw failed(`the mail server did not take it (${error.responseCode ?? codeOf(error)})`);
+      throw failed(
+        `the mail server did not take it (${error.responseCode ?? codeOf(error)})`,
+        error.rejectedErrors ?? [error],
+      );
     });
   const refused = rejectedErrors.map(({ recipient }) => recipient);
   delivered.push(...to.filter((address) => !refused.includes(asSent(address))));
   if (!refused.length) return;
   step.show("outputs", "delivered", delivered);
   const answers = rejectedErrors.map(({ recipient, responseCode }) => `${recipient} (${responseCode})`);
-  throw failed(`the mail server did not take it for ${answers.join(", ")}. The others have it`);
+  throw failed(`the mail server did not take it for ${answers.join(", ")}. The others have it`, rejectedErrors);
 }
 
 /** Nodemailer reports an address as it wrote it, with its domain in lower case and in ASCII. */

@@ -18,6 +18,13 @@ export function transportTo({ smtpUrl }: MailServer, socket?: Socket) {
   return createTransport({ ...timeouts, requireTLS: password !== "" && !isLoopback(hostname), url: smtpUrl, socket });
 }
 
+/**
+ * At any stage, a reply of 5yz means that the same mail should not be sent again (RFC 5321, 4.2.1). The exception is 552 for
+ * a recipient, by which old servers mean 452 (4.5.3.1.10).
+ */
+export const isPermanentReply = ({ responseCode = 0, command }: { responseCode?: number; command?: string }) =>
+  responseCode >= 500 && !(responseCode === 552 && command === "RCPT TO");
+
 export const messageIdOf = (id: string, { from }: MailServer) => `<${id}@${from.address.split("@").at(-1)}>`;
 
 /** Keeps out-of-office replies away (RFC 3834). */

@@ -14,8 +14,9 @@ export async function fail(run: Run, token: Token, failure: Failure): Promise<vo
     throw refusalOf(elementOf(run, token), failure);
 }
 
-export function refusalOf(element: { id: string; name?: string }, { code, message: reason }: Failure): Refusal {
+export function refusalOf(element: { id: string; name?: string }, { code, message: reason, kind }: Failure): Refusal {
   if (code === "timeout") return timedOut(element, reason);
   const details = { element: label(element), elementId: element.id, errorCode: code, reason };
+  if (kind === "permanent") Object.assign(details, { isPermanent: true });
   return new Refusal("component-failed", `${details.element} failed: ${reason}.`, details);
 }

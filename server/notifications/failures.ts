@@ -48,7 +48,7 @@ export async function listFailedDeliveries(
   return pageOf(failures, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
 }
 
-/** Brings the next attempt forward, or gives one more to a delivery that was given up. */
+/** Brings the next attempt forward, or gives one more to a delivery that was given up. It ends its endpoint's pause. */
 export async function retryDelivery(
   { prisma, clock, engine: { wakeups } }: Context,
   viewer: Viewer,
@@ -61,6 +61,7 @@ export async function retryDelivery(
       throw new Refusal("not-found", "There is no such failed delivery. It may have got through by now.");
     // One that has a lease is being tried at this moment.
     await transaction.delivery.updateMany({ where: { ...where, leaseId: null }, data: { dueAt: clock.now() } });
+    await transaction.webhook.updateMany({ where: { deliveries: { some: where } }, data: { pausedUntil: null } });
     await receipt?.storeWith(transaction);
   });
   wakeups.announce(deliveriesChannel);

@@ -110,7 +110,8 @@ async function stepName({ engine: { repository } }: Context, reader: Reader): Pr
 
 async function callsOf(sql: Sql, jobs: Job[], url: string) {
   const webhooks = await sql<{ id: string; tenant: string; events: string[] }[]>`
-    select id, tenant, events from webhook where tenant = any(${[...new Set(jobs.map(({ tenant }) => tenant))]}::text[])`;
+    select id, tenant, events from webhook
+    where disabled_at is null and tenant = any(${[...new Set(jobs.map(({ tenant }) => tenant))]}::text[])`;
   if (!webhooks.length) return [];
   const requests = await sql`
     select instance.id, number::text, process.key as process, business_key as "businessKey", requester

@@ -1,4 +1,4 @@
-import { automatic, headerText, messageIdOf, oneLine, transportTo } from "../../engine/host.ts";
+import { automatic, headerText, isPermanentReply, messageIdOf, oneLine, transportTo } from "../../engine/host.ts";
 import type { Locale } from "../../messages/index.ts";
 import type { Context } from "../platform/context.ts";
 import { accountNoticesWhere } from "./account-notices.ts";
@@ -52,7 +52,6 @@ export async function sendMail(context: Context, delivery: Delivery, url: string
       headers: automatic,
     })
     .catch((error) => {
-      const isUnknownThere = error.command === "RCPT TO" && error.responseCode >= 500;
-      throw isUnknownThere ? new Undeliverable(error.message) : error;
+      throw isPermanentReply(error) ? new Undeliverable(error.message) : error;
     });
 }

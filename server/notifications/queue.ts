@@ -21,6 +21,16 @@ export interface Delivery {
 /** A failure that no later attempt would mend. */
 export class Undeliverable extends Error {}
 
+/** A failure whose receiver has said when to come back. */
+export class Deferred extends Error {
+  readonly until: Date;
+
+  constructor(message: string, until: Date) {
+    super(message);
+    this.until = until;
+  }
+}
+
 /** A retry by hand gets one more attempt. */
 export class StoppedItsNode extends Undeliverable {
   constructor() {
@@ -33,7 +43,9 @@ const waits = [5, 300, 1800, ...[2, 5, 10, 14, 20, 24].map((hours) => hours * 36
 
 /** Each endpoint is a lane of its own, so that one which hangs holds up no other. */
 const openLanes = (sql: Sql, closed: string[]) => sql`(
-  select lane from (select unnest('{fan-out,mail}'::text[]) as lane union all select id from webhook) every
+  select * from (
+    select unnest('{fan-out,mail}'::text[]) as lane, null::timestamptz as paused_until
+    union all select id, paused_until from webhook) every
   where lane <> all(${closed}::text[]))`;
 
 /** How much news is fanned out together. One command's can be megabytes, and then goes alone. */
@@ -50,6 +62,7 @@ export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", 
       from ${openLanes(sql, closed)} lanes, lateral (
         select id, due_at, unfinished, coalesce(octet_length(payload), 0) as bytes from delivery
         where lane = lanes.lane and due_at <= ${now}::timestamptz and id <> all(${inHand}::text[])
+          and (paused_until is null or paused_until <= ${now}::timestamptz)
         order by due_at, id limit case lanes.lane when 'fan-out' then ${newsAtOnce.commands}::int else 1 end
         for update skip locked) head),
     claimed as (
@@ -62,7 +75,8 @@ export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", 
 
 export async function nextDue(sql: Sql, closed: string[]): Promise<Date | null> {
   const [next] = await sql<{ at: Date | null }[]>`
-    select min((select min(due_at) from delivery where lane = lanes.lane)) as at from ${openLanes(sql, closed)} lanes`;
+    select min(greatest(due_at, paused_until)) as at from ${openLanes(sql, closed)} lanes,
+    lateral (select min(due_at) as due_at from delivery where lane = lanes.lane) head where due_at is not null`;
   return next?.at ?? null;
 }
 
@@ -85,10 +99,12 @@ export async function finish(sql: Sql | TransactionSql, deliveries: Delivery[]):
 
 export async function fail(sql: Sql, { id, leaseId, attempts }: Delivery, error: Error, now: Date): Promise<void> {
   const wait = error instanceof Undeliverable ? undefined : waits[attempts];
+  const planned = wait === undefined ? null : later(now, wait * 1000);
+  const dueAt = planned && error instanceof Deferred && error.until > planned ? error.until : planned;
   // The message comes from another system, so it may be long or hold control characters.
   const reason = error.message.replace(/\p{Cc}+/gu, " ").slice(0, 500);
   await sql`update delivery set attempts = attempts + 1, error = ${reason}, failed_at = ${now}::timestamptz,
-      due_at = ${wait === undefined ? null : later(now, wait * 1000)}::timestamptz, lease_id = null,
+      due_at = ${dueAt}::timestamptz, lease_id = null,
       unfinished = ${error instanceof StoppedItsNode ? mostUnfinished - 1 : 0}
     where id = ${id} and lease_id = ${leaseId}`;
 }

@@ -12,8 +12,11 @@ import type { NotificationView } from "./views.ts";
 import {
   createWebhook,
   deleteWebhook,
+  enableWebhook,
   listWebhooks,
+  type NewWebhook,
   outsideSettings,
+  rotateWebhookSecret,
   testWebhook,
   updateWebhook,
   type WebhookView,
@@ -115,9 +118,30 @@ const notifications = {
   }),
 };
 
-const webhookSchema = z.object({ id: z.string(), url: z.string(), events: z.array(z.string()), tenant: nullableText });
+const webhookSchema = z.object({
+  id: z.string(),
+  url: z.string(),
+  events: z.array(z.string()),
+  tenant: nullableText,
+  disabledAt: z.iso.datetime().nullable().describe("When it answered 410, if it is still off"),
+  pausedUntil: z.iso.datetime().nullable().describe("Until when it has asked not to be called"),
+  formerSecretUntil: z.iso.datetime().nullable().describe("Until when calls are signed with its former secret too"),
+});
 
-const presentWebhook = ({ id, url, events, tenant }: WebhookView) => ({ id, url, events, tenant: tenant || null });
+const presentWebhook = ({ id, url, events, tenant, disabledAt, pausedUntil, formerUntil }: WebhookView) => ({
+  id,
+  url,
+  events,
+  tenant: tenant || null,
+  disabledAt: disabledAt?.toISOString() ?? null,
+  pausedUntil: pausedUntil?.toISOString() ?? null,
+  formerSecretUntil: formerUntil?.toISOString() ?? null,
+});
+
+const withSecret = {
+  answer: webhookSchema.extend({ secret: z.string() }),
+  present: (webhook: NewWebhook) => ({ ...presentWebhook(webhook), secret: webhook.secret }),
+};
 
 const webhooks = {
   outsideSettings: new UseCase({ right: requireAdmin, run: outsideSettings }),
@@ -138,8 +162,23 @@ const webhooks = {
     body: webhookInput,
     input: ({ body }) => body,
     status: 201,
-    answer: webhookSchema.extend({ secret: z.string() }),
-    present: (webhook) => ({ ...presentWebhook(webhook), secret: webhook.secret }),
+    ...withSecret,
+  }),
+
+  rotateWebhookSecret: new UseCase({ right: requireAdmin, run: rotateWebhookSecret, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/webhooks/{id}/rotate-secret",
+    summary: "Give an endpoint a new secret, and get it. The former one signs too for 24 hours (admin)",
+    input: ({ id }) => id,
+    ...withSecret,
+  }),
+
+  enableWebhook: new UseCase({ right: requireAdmin, run: enableWebhook, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/webhooks/{id}/enable",
+    summary: "Turn on an endpoint that has answered 410, or end its pause (admin)",
+    input: ({ id }) => id,
+    ...answersNothing,
   }),
 
   updateWebhook: new UseCase({ right: requireAdmin, run: updateWebhook, action: "refreshes-page" }).route({

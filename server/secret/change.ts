@@ -4,7 +4,7 @@ import { commandLine } from "../../common/audit-actions.ts";
 import { clockOver } from "../../engine/base/clock.ts";
 import { sealingKeys, signingKeyFrom } from "../../engine/host.ts";
 import { auditStatement } from "../audit-log/write.ts";
-import { decryptWebhook, encryptWebhook } from "../notifications/stored-webhook.ts";
+import { decryptWebhook, encryptWebhook, type StoredEndpoint } from "../notifications/stored-webhook.ts";
 import { formerKeys, storeFormerKeys } from "../platform/former-keys.ts";
 import { voidReceipts } from "../platform/receipts.ts";
 import {
@@ -91,10 +91,16 @@ export async function moveToSecret(sql: TransactionSql, next: string, former?: s
 /** Answers with the number that neither secret opens. */
 export async function encryptWebhooks(sql: TransactionSql, next: string, former: string): Promise<number> {
   let lost = 0;
-  for (const stored of await sql<{ id: string; url: string; secret: string }[]>`select id, url, secret from webhook`) {
+  const webhooks = await sql<(StoredEndpoint & { id: string })[]>`
+    select id, url, secret, former_secret as "formerSecret" from webhook`;
+  for (const stored of webhooks) {
     const webhook = decryptWebhook(former, stored) ?? decryptWebhook(next, stored);
-    if (webhook) await sql`update webhook set ${sql({ ...encryptWebhook(next, webhook) })} where id = ${stored.id}`;
-    else lost++;
+    if (!webhook) {
+      lost++;
+      continue;
+    }
+    const { url, secret, formerSecret } = encryptWebhook(next, webhook);
+    await sql`update webhook set url = ${url}, secret = ${secret}, former_secret = ${formerSecret} where id = ${stored.id}`;
   }
   return lost;
 }

@@ -113,6 +113,23 @@ test("an admin adds an endpoint and retries its failure, and gets mail in the la
     const { body, headers } = receiver.calls.at(-1);
     expect(new Webhook(secret).verify(body, headers).type).toBe("webhook.test");
 
+    const endpoints = card(page, "Webhooks");
+    await button(endpoints, "More").click();
+    await page.getByRole("menuitem", { name: "New secret" }).click();
+    await button(page.getByRole("dialog"), "New secret").click();
+    const rotated = await page.getByLabel("Signing secret").inputValue();
+    await confirm(page, "Done");
+    receiver.answer = () => 410;
+    await button(page, "Send a test").click();
+    await expect(failures).toContainText("HTTP 410");
+    const gone = receiver.calls.at(-1);
+    for (const key of [secret, rotated]) new Webhook(key).verify(gone.body, gone.headers);
+    await expect(endpoints).toContainText("410 Gone");
+    await expectAccessible(page);
+    receiver.answer = () => 200;
+    await button(endpoints, "Turn on").click();
+    await expect(button(endpoints, "Send a test")).toBeVisible();
+
     await app.ok("PATCH", "/users/admin", { email: "admin@example.com" });
     await page.context().addCookies([{ name: "locale", value: "zh-CN", url: app.url }]);
     await open(page, `${app.url}/notifications`);

@@ -20,17 +20,24 @@ export async function startMailServer() {
     refusing: undefined,
     /** SMTP codes to refuse single recipients with, by address. */
     refusals: {},
+    /** SMTP codes to refuse with at `connect`, `auth` or `from`. */
+    stages: {},
     take: () => mailbox.mails.splice(0),
     close: () => new Promise((closed) => server.close(closed)),
   };
   const refusal = (responseCode, message) => Object.assign(new Error(message), { responseCode });
+  const refusalAt = (stage) => (mailbox.stages[stage] ? refusal(mailbox.stages[stage], "Not taken") : null);
   const server = new SMTPServer({
     disabledCommands: ["STARTTLS"],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1000,
+    onConnect: (_, answer) => answer(refusalAt("connect")),
     onAuth: ({ username, password }, _, answer) =>
-      password === smtpPassword ? answer(null, { user: username }) : answer(refusal(535, "Wrong password")),
+      password === smtpPassword
+        ? answer(refusalAt("auth"), { user: username })
+        : answer(refusal(535, "Wrong password")),
+    onMailFrom: (_, __, answer) => answer(refusalAt("from")),
     onRcptTo({ address }, _, answer) {
       const code = address.startsWith("unknown") ? 550 : mailbox.refusals[address];
       answer(code ? refusal(code, code < 500 ? "Try later" : "No such user") : null);
@@ -53,7 +60,7 @@ export async function startMailServer() {
 export async function startReceiver() {
   const receiver = {
     calls: [],
-    /** Gives a call's status. It may take its time. */
+    /** Gives a call's status, or that and its headers. It may take its time. */
     answer: () => 204,
     take: () => receiver.calls.splice(0),
     close() {
@@ -66,7 +73,8 @@ export async function startReceiver() {
     if (body === undefined) return;
     const call = { path: request.url, headers: request.headers, body, at: Date.now() };
     receiver.calls.push(call);
-    response.writeHead(await receiver.answer(call), { location: "/elsewhere" }).end();
+    const [status, headers] = [await receiver.answer(call)].flat();
+    response.writeHead(status, { location: "/elsewhere", ...headers }).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${server.address().port}`;

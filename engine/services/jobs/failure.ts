@@ -37,7 +37,8 @@ export function givenUp(job: Job, now: Date): Job {
 export function failed(job: Job, error: unknown, { attempts, waits }: RetryCycle, moment: Moment): Job {
   // The cycle's count is taken at the first failure. After that the job's own stands, which an operator may have set.
   const left = Math.max(0, (job.failedAt ? job.retries : (attempts ?? job.retries)) - 1);
-  const retries = isRefusal(error) && error.details.errorCode === commitUnknown ? 0 : left;
+  const isFinal = isRefusal(error) && (error.details.errorCode === commitUnknown || error.details.isPermanent);
+  const retries = isFinal ? 0 : left;
   const wait = retries ? waits[Math.max(0, waits.length - retries)] : undefined;
   const cause = isRefusal(error) && error.cause ? error.cause : error;
   return {

@@ -90,6 +90,27 @@ onDatabase((database) => {
     expect(await kept("P2D")).toEqual([[], 0]);
   });
 
+  test.each([
+    ["the greeting", 554, 421, (code) => ({ stages: { connect: code } })],
+    ["AUTH", 535, 454, (code) => ({ stages: { auth: code } })],
+    ["MAIL FROM", 553, 451, (code) => ({ stages: { from: code } })],
+    ["RCPT TO", 550, 552, (code) => ({ refusals: { "ana@example.com": code } })],
+    ["the end of DATA", 552, 452, (code) => ({ refusing: code })],
+  ])("at %s, %i gives a mail up and %i does not", async (_, permanent, temporary, refusing) => {
+    await api.update("ana", { email: "ana@example.com" });
+    await ask("ana");
+    const nextAttempts = [];
+    for (const code of [temporary, permanent]) {
+      Object.assign(api.mailbox, refusing(code));
+      await api.deliver();
+      const [{ error, nextAttemptAt }] = await failures();
+      expect(error).toContain(String(code));
+      nextAttempts.push(nextAttemptAt);
+      api.clock.move("PT5S");
+    }
+    expect(nextAttempts).toEqual([expect.any(String), null]);
+  });
+
   test("whoever turns mail off or is deactivated gets none, not even what was waiting", async () => {
     await ask("ana", "ben");
     api.mailbox.refusing = 451;

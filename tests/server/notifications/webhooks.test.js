@@ -1,10 +1,16 @@
 import { Webhook } from "standardwebhooks";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { nextDue } from "../../../server/notifications/queue.ts";
 import { basic, problemOf } from "../../support/api.js";
 import { everyRow, onEachDatabase } from "../../support/databases.js";
 import * as m from "../../support/models.js";
 import { url, usePost } from "./support.js";
 
+const isFulfilled = (promise) =>
+  promise.then(
+    () => true,
+    () => false,
+  );
 const patiently = { timeout: 60_000 };
 
 onEachDatabase((database) => {
@@ -75,6 +81,108 @@ onEachDatabase((database) => {
       Array(11).fill([failure.id, calls[0].body]),
     );
     expect(await failures()).toEqual([]);
+  });
+
+  const endpoints = async () => (await api.get("admin", "/webhooks")).body.items;
+  const logged = async (id) =>
+    (await database.sql`select actor, action from audit_entry where subject = ${id} order by number`).map(
+      ({ actor, action }) => `${actor} ${action}`,
+    );
+
+  test("410 turns an endpoint off, until an admin turns it on", async () => {
+    const { id } = await add("/gone");
+    api.receiver.answer = () => 410;
+    for (const _ of [1, 2]) await ask();
+    expect(await delivered()).toHaveLength(1);
+    await ask();
+    api.clock.move("P1D");
+    expect(await delivered()).toEqual([]);
+    expect(await endpoints()).toMatchObject([{ disabledAt: expect.any(String) }]);
+    const givenUp = await failures();
+    expect(givenUp).toMatchObject(Array(2).fill({ error: expect.stringContaining("410"), nextAttemptAt: null }));
+
+    api.receiver.answer = () => 204;
+    for (const _ of [1, 2]) await api.post("admin", `/webhooks/${id}/enable`);
+    await api.post("admin", `/failed-deliveries/${givenUp[0].id}/retry`);
+    await ask();
+    expect(await delivered()).toHaveLength(2);
+    expect(await logged(id)).toEqual(["admin webhook.created", "null webhook.disabled", "admin webhook.enabled"]);
+  });
+
+  test("a 410 from an address that the endpoint no longer has does not turn it off, and a new address turns it on", async () => {
+    const { id, events } = await add("/old");
+    const move = (path) => api.call("admin", "PUT", `/webhooks/${id}`, { url: api.receiver.url + path, events });
+    api.receiver.answer = ({ path }) => (path === "/old" ? move("/new").then(() => 410) : 410);
+    await ask();
+    await api.deliver();
+    expect(await endpoints()).toMatchObject([{ disabledAt: null }]);
+    api.clock.move("PT5S");
+    await api.deliver();
+    expect((await move("/new")).body.disabledAt).not.toBeNull();
+    expect((await move("/newer")).body.disabledAt).toBeNull();
+  });
+
+  const date = "Sun, 06 Nov 1994 08:49:37 GMT";
+
+  test.each([
+    [429, { "retry-after": "120" }, 120],
+    [503, { "retry-after": "Sun, 06 Nov 1994 08:59:37 GMT", date }, 600],
+    [503, { "retry-after": "Sunday, 06-Nov-94 08:59:37 GMT", date }, 600],
+    [503, { "retry-after": "Sun Nov  6 08:59:37 1994", date }, 600],
+    [429, { "retry-after": "9".repeat(400) }, 86_400],
+    [429, { "retry-after": "soon" }, 5],
+    [429, { "retry-after": "-3" }, 5],
+    [502, {}, 5],
+    [504, {}, 5],
+  ])("%i with %j holds back all of an endpoint's calls for %i seconds", async (status, headers, seconds) => {
+    await add("/busy");
+    await add("/other");
+    api.receiver.answer = ({ path }) => (path === "/busy" ? [status, headers] : 204);
+    for (const _ of [1, 2, 3]) await ask();
+    const paths = async () => (await delivered()).map(({ path }) => path).sort();
+    expect(await paths()).toEqual(["/busy", "/other", "/other", "/other"]);
+    const until = new Date(api.clock.now().getTime() + seconds * 1000);
+    expect(await failures()).toMatchObject([{ nextAttemptAt: until.toISOString() }]);
+    expect(await nextDue(database.sql, [])).toEqual(until);
+
+    api.receiver.answer = () => 204;
+    api.clock.set(until - 1);
+    expect(await paths()).toEqual([]);
+    api.clock.set(until);
+    expect([await paths(), await failures()]).toEqual([["/busy", "/busy", "/busy"], []]);
+  });
+
+  test("a retry by hand ends a pause", async () => {
+    await add("/busy");
+    api.receiver.answer = () => [429, { "retry-after": "3600" }];
+    await ask();
+    await delivered();
+    expect(await endpoints()).toMatchObject([{ pausedUntil: expect.any(String) }]);
+    api.receiver.answer = () => 204;
+    await api.post("admin", `/failed-deliveries/${(await failures())[0].id}/retry`);
+    expect(await delivered()).toHaveLength(1);
+  });
+
+  test("for a day after a change of secret, calls are good under the old ones and the new one", async () => {
+    const { id, secret: first } = await add("/erp");
+    const rotate = async (key) =>
+      (await api.post("admin", `/webhooks/${id}/rotate-secret`, {}, { "idempotency-key": key })).body.secret;
+    const secrets = [first, await rotate("once"), await rotate("twice")];
+    expect(await rotate("twice")).toBe(secrets[2]);
+    async function goodUnder() {
+      await ask();
+      const [{ body, headers }] = await delivered();
+      return Promise.all(secrets.map(async (secret) => new Webhook(secret).verify(body, headers)).map(isFulfilled));
+    }
+    expect(await goodUnder()).toEqual([true, true, true]);
+    api.clock.move("P1D");
+    expect(await goodUnder()).toEqual([false, false, true]);
+    secrets.push(await rotate("again"));
+    expect(await goodUnder()).toEqual([false, false, true, true]);
+
+    expect(await logged(id)).toEqual(["admin webhook.created", ...Array(3).fill("admin webhook.secret-rotated")]);
+    const stored = JSON.stringify(await everyRow(database));
+    for (const secret of secrets) expect(stored).not.toContain(secret.slice("whsec_".length));
   });
 
   test("only allowed hosts are called, and a redirect is not followed", async () => {
@@ -149,6 +257,8 @@ onEachDatabase((database) => {
       ["PUT", `/webhooks/${id}`, endpoint, "404 not-found"],
       ["DELETE", `/webhooks/${id}`, {}, "404 not-found"],
       ["POST", `/webhooks/${id}/test`, {}, "404 not-found"],
+      ["POST", `/webhooks/${id}/rotate-secret`, {}, "404 not-found"],
+      ["POST", `/webhooks/${id}/enable`, {}, "404 not-found"],
       ["POST", `/failed-deliveries/${failure.id}/retry`, {}, "404 not-found"],
     ]) {
       for (const [person, headers] of [["ana"], ["audrey"], [undefined, service.headers]])

@@ -167,6 +167,7 @@ export const routes = [
   ["POST /webhooks", admin, (make) => ({ ...hook(make), tenant })],
   ["PUT /webhooks/{id}", admin, hook, one("webhook")],
   ...["DELETE /webhooks/{id}", "POST /webhooks/{id}/test"].map((call) => [call, admin, undefined, one("webhook")]),
+  ...["rotate-secret", "enable"].map((call) => [`POST /webhooks/{id}/${call}`, admin, undefined, one("webhook")]),
   ["GET /failed-deliveries", admins],
   ["POST /failed-deliveries/{id}/retry", admin, undefined, one("delivery")],
 ];
@@ -218,7 +219,7 @@ export const useCases = [
   ["revokeToken", admin, one("token")],
   ["createWebhook", admin, (make) => ({ ...hook(make), tenant })],
   ["updateWebhook", admin, async (make) => ({ ...hook(make), id: await make.webhook() })],
-  ...each("deleteWebhook testWebhook", admin, one("webhook")),
+  ...each("deleteWebhook testWebhook rotateWebhookSecret enableWebhook", admin, one("webhook")),
   ["retryDelivery", admin, one("delivery")],
 
   ...each("uploadProcess checkFile", admin, () => ({ bytes: Buffer.from(modelOf(named())), tenant })),
