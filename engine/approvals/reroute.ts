@@ -1,6 +1,6 @@
 import { nextAfter } from "../model/choices.ts";
 import { type FlowNode, isActivity, isApproval, type ProcessModel } from "../model/graph.ts";
-import { writesToOthers } from "../model/outside-writes.ts";
+import { mayWrite, writesToOthers } from "../model/outside-writes.ts";
 import { flowsAfter, reachable } from "../model/paths.ts";
 import { formulasBehind } from "../runtime/adjustments.ts";
 import { followsInterruption, roundsInDoubt } from "../runtime/doubts.ts";
@@ -158,14 +158,17 @@ export async function followData(run: Run): Promise<void> {
 
 /**
  * A change that came with a rejection is followed before anyone is asked again, before another path does more work, and
- * before a write that an acceptance would have led to as well.
+ * before a write that an acceptance would have led to as well, and before a join.
  */
 export async function reroutesAhead(run: Run, token: Token, node: FlowNode): Promise<boolean> {
   if (!run.waypoints.mayBeOutdated) return false;
-  const asks = node.type === "userTask" && isApproval(node);
+  // Once branches have joined, the way back is through their fork, and would repeat the others' writes.
+  const isJoin = node.incoming.length > 1 && (node.type === "parallelGateway" || node.type === "inclusiveGateway");
+  const cannotWait =
+    (node.type === "userTask" && isApproval(node)) || (isJoin && [...run.modelOf(token).nodes.values()].some(mayWrite));
   const goesOn = (rejected: Token[]) => !rejected.includes(token) || writesAsIfAccepted(run, token, node);
   const reroute = reroutesDue(run).find(
-    ({ tokens, rejected }) => tokens.includes(token) && (asks || (isActivity(node) && goesOn(rejected))),
+    ({ tokens, rejected }) => tokens.includes(token) && (cannotWait || (isActivity(node) && goesOn(rejected))),
   );
   if (reroute) await goBack(run, reroute);
   return Boolean(reroute);

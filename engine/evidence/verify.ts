@@ -6,7 +6,7 @@ import type { Policy } from "../policies/policy.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { RequesterAccess } from "../runtime/keyholding.ts";
 import type { RequestStatus } from "../runtime/records.ts";
-import { hashOf } from "../runtime/submit.ts";
+import { hashOf } from "../runtime/revisions.ts";
 import type { Pack } from "./pack.ts";
 import { type Recount, recountRounds } from "./recount.ts";
 import { isGenuine } from "./signing.ts";

@@ -8,6 +8,7 @@ import { adjust, forgetAdjustments } from "./adjustments.ts";
 import { markUnread } from "./doubts.ts";
 import { keepOrigins, originsOf } from "./origins.ts";
 import { keepOnReturn, keyOf, placeOfKey } from "./readings.ts";
+import { addRevision } from "./revisions.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { State, Token } from "./state.ts";
@@ -120,6 +121,8 @@ export function noteSetting(scope: Scope, scopeId: string, name: string, value: 
   if (token.process || !isEdit) return true;
   addEdit(scope, { key, before, after, adjustedAt: adjusted && token });
   keepOnReturn(run, key);
+  // Votes are told apart by revision. What no formula has made is being sent by a caller, in a revision of its own.
+  if (origins.length) addRevision(scope, new Map([[name, after]]));
   noteReplaced(run, { name, revision: run.instance.state.revision, instanceId: token.instanceId });
   return true;
 }

@@ -1,15 +1,13 @@
-import { createHash, randomBytes } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { canonicalJson } from "../base/json.ts";
 import { limits } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import { encode } from "../base/stored-value.ts";
-import type { TypedValue, Value } from "../base/value.ts";
+import { encode, type StoredValue } from "../base/stored-value.ts";
+import type { TypedValue } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
 import { withDay } from "./days.ts";
 import { carryEditsOut, noteReplaced, noteSent, type Sender, type Sent } from "./edits.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
-import type { Revision } from "./records.ts";
+import { addRevision } from "./revisions.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 
@@ -32,7 +30,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
   run.working = undefined;
   const held = { count: run.variables.count, growth: run.variables.growth };
   const number = state.revision + 1;
-  const fields: Revision["fields"] = [];
+  const fields = new Map<string, StoredValue | undefined>();
   const sent: Sent[] = [];
   for (const [name, given] of values) {
     const value = withDay(scope, name, given);
@@ -54,10 +52,10 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
     if (value?.transient || (!before?.transient && isDeepStrictEqual(before && encode(before), stored))) continue;
     const isFilled = !before && value?.value != null && scope.isShared(name) && wasLeftOut(scope, name);
     if ((before && wasShared) || isFilled) noteReplaced(run, { name, revision: number, instanceId: token.instanceId });
-    fields.push({ name, ...(stored ?? { type: "Deleted", text: "" }), salt: randomBytes(16).toString("base64url") });
+    fields.set(name, stored);
   }
   const replacesData = noteSent(scope, sent, sender);
-  if (!fields.length) return;
+  if (!fields.size) return;
   const { count, growth } = run.variables;
   if (count > held.count) checkVariableCount(count);
   if (growth > held.growth && run.variables.exceeds(limits.variableSize))
@@ -65,10 +63,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
       "invalid-input",
       `A request's variables can have at most ${limits.variableSize} characters in all.`,
     );
-  state.revision = number;
-  run.revisions.push({ number, fields });
-  const hashes = fields.map((field) => ({ name: field.name, hash: hashOf(field) }));
-  run.record({ type: "data-submitted", fields: hashes }, scope.token);
+  addRevision(scope, fields);
   carryEditsOut(scope);
   if (corrects ? run.revised.length : replacesData && asksPeople(run)) recordCorrection(run);
 }
@@ -97,8 +92,3 @@ export function wasLeftOut({ run, token }: Scope, name: string): boolean {
     userTasksOf(model).some(({ settings }) => settings.guards?.includes(name))
   );
 }
-
-export const hashOf = (field: object) =>
-  createHash("sha256")
-    .update(canonicalJson(field as Value))
-    .digest("base64url");

@@ -200,6 +200,22 @@ onDatabase((database) => {
     expect(outcome).toEqual({ asked: "manager cfo manager", status: "approved", amount: 5000 });
   });
 
+  test.each([
+    ["a sum", add],
+    ["a copy", assign("copy", { amount: "${extra}" })],
+  ])("a step that keeps votes is asked again about %s, and sees it as a revision", async (_, sets) => {
+    const keeping = review("boss", { keepsVotes: true, guards: ["amount"] });
+    const request = await file900(
+      model("claim", path(begin, task("clerk", extensions(field("extra", "long"))), keeping, sets, paid)),
+    );
+    await request.complete("clerk", { form: { extra: 50 } });
+    await request.approve("boss");
+    expect(await request.open()).toEqual(["boss: boss"]);
+    expect((await request.events("data-submitted")).at(-1).fields).toMatchObject([{ name: "amount" }]);
+    await request.approve("boss");
+    expect(await request.status()).toBe("approved");
+  });
+
   test("a sum that would repeat a write is refused", async () => {
     const request = await file900(claim([serviceTask("book", "Book"), manager, add]));
     const refusal = await refusalOf(request.approve("manager", { form: { extra: 5000 } }));

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { chained, sha256 } from "../../../engine/base/hashes.ts";
 import { signed, signingKeyFrom } from "../../../engine/evidence/signing.ts";
 import { verifyPack } from "../../../engine/evidence/verify.ts";
-import { hashOf } from "../../../engine/runtime/submit.ts";
+import { hashOf } from "../../../engine/runtime/revisions.ts";
 import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { bpmn, chain, end, form, policy, start, step } from "../../support/models.js";

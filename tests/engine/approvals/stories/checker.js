@@ -175,7 +175,11 @@ export function hasCauseAgainst(model, record) {
   const { steps, ends } = routeOf(model, record.data);
   const approvals = nodesIn(model.nodes).filter(({ type }) => type === "approval");
   const isUnread = ({ node, after }) => node.type === "question" && !after.length;
+  // A condition on a sum is one on a step's own answer, so it needs an approval behind it.
+  const isSum = ({ type }) => type === "sum";
+  const testsAmount = ({ branches = [] }) => branches.some(({ rule }) => rule && rule.on !== "kind");
   return (
+    (record.status === "completed" && [isSum, testsAmount].every((is) => nodesIn(model.nodes).some(is))) ||
     approvals.some((node) => standsRejected(node, record)) ||
     (ends ? ends !== "approved" : steps.some(isUnread) || !steps.some(({ node }) => node.type === "approval"))
   );

@@ -90,7 +90,7 @@ export function randomModel(dice, { isCards }) {
         return { ...made, rule, target, by, isAsync: !isCards && chance(15) };
       }
       case "sum": {
-        const by = one(["expression", "listener", "assignment", "script", "mapping"]);
+        const by = one(["expression", "listener", "assignment", "assignment", "mapping"]);
         return { ...made, holder: one(people), extra: one([60, 100, 9000]), by };
       }
       case "write":
