@@ -114,7 +114,7 @@ export function startLoad({ nodes, seed, clients = 4 }) {
   for (let number = 0; number < clients; number++) {
     const client = { random: seeded(seed * 100 + number) };
     const work = async () => {
-      while (!isStopping) await voteAtLeisure(client, await begin(client));
+      while (!isStopping && told.surprises.length < 100) await voteAtLeisure(client, await begin(client));
     };
     void track(work());
   }

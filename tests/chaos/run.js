@@ -40,7 +40,10 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
     const workers = await Promise.all(Array.from({ length: server ? 3 : 1 }, () => addNode(skew)));
     const [{ app }] = nodes;
     await addPeople(app, [...voters.map((id) => ({ id })), { id: requester, email: "rita@example.com" }]);
-    for (const model of models) await app.ok("POST", "/processes", model);
+    for (const model of models) {
+      const [{ key }] = (await app.ok("POST", "/processes", model)).processes;
+      await app.ok("PATCH", `/processes/${key}/access`, { everyoneMayStart: true });
+    }
     await app.ok("POST", "/webhooks", { url: receiver.url, events: webhookEvents });
 
     const load = startLoad({ nodes, seed });
@@ -97,7 +100,8 @@ async function strikeAll({ faults, kinds, workers, told, random, seen, report })
     const name = plans[which].shift();
     // Each fault meets work in flight, and shows that the one before was got over unaided.
     const before = told.votes.size;
-    if (!(await until(() => told.votes.size >= before + 5))) throw new Error(`Voting stopped after ${count} faults`);
+    if (!(await until(() => told.votes.size >= before + 5)))
+      throw new Error(`Voting stopped after ${count} faults. ${told.surprises.slice(0, 5)}`);
     await sleep(random() * 200);
     await kinds[which][name](node);
     seen.struck[name] = (seen.struck[name] ?? 0) + 1;
