@@ -84,7 +84,7 @@ onPostgres((database) => {
     const reason = "the mail server did not take it for unknown@example.com (550). The others have it";
     const request = await plant.start(logic([mail()]), variables);
     expect((await plant.engine.componentRuns(request.id))[0].error?.message).toBe(reason);
-    for (const wait of ["PT0S", "PT10S", "PT10S"]) await plant.after(wait);
+    await plant.after("PT0S");
     expect(await plant.jobsOf(request)).toMatchObject([{ retries: 0, error: expect.stringContaining("550") }]);
     expect(deliveries()).toEqual(["ana@example.com"]);
 

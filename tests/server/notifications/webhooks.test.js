@@ -85,7 +85,7 @@ onEachDatabase((database) => {
 
   const endpoints = async () => (await api.get("admin", "/webhooks")).body.items;
   const logged = async (id) =>
-    (await database.sql`select actor, action from audit_entry where subject = ${id} order by number`).map(
+    (await database.sql`select actor, action from audit_entry where subject = ${id} order by id`).map(
       ({ actor, action }) => `${actor} ${action}`,
     );
 

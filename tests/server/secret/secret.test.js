@@ -7,6 +7,7 @@ import { migrate } from "../../../engine/index.ts";
 import { createApi } from "../../../server/api/api.ts";
 import { backUp, restore } from "../../../server/backup/commands.ts";
 import { createContext } from "../../../server/boot/context.ts";
+import { decryptWebhook } from "../../../server/notifications/stored-webhook.ts";
 import { callWebhook } from "../../../server/notifications/webhook-call.ts";
 import { changeSecret } from "../../../server/secret/change.ts";
 import { claimSecret, watchSecret } from "../../../server/secret/claim.ts";
@@ -134,6 +135,7 @@ describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => {
     async (_, old, secret) => {
       const source = await place(old);
       const before = await used(source);
+      const rotated = await before.call(`/webhooks/${before.webhook.id}/rotate-secret`, {});
       const outdated = vi.fn();
       await watchSecret(source.sql, before.secret, outdated);
       const { key } = await changeSecret(source.sql, { ...source, secret }, () => old);
@@ -147,6 +149,10 @@ describe.runIf(inject("postgresUrl"))("on PostgreSQL", () => {
         detail: expect.stringContaining("was carried out"),
       });
       expect((await call("/webhooks")).items).toMatchObject([endpoint]);
+      expect(decryptWebhook(context.settings.secret, await context.prisma.webhook.findFirst())).toMatchObject({
+        secret: rotated.secret,
+        formerSecrets: [before.webhook.secret],
+      });
       expect(await viewerOf(context, before.signIn)).toBeUndefined();
       expect(await context.prisma.auditEntry.count({ where: { action: "server.secret-changed" } })).toBe(1);
 
