@@ -14,7 +14,13 @@ const inBrowser = {
   testDir: "tests/app",
   use: { launchOptions: { executablePath, args: chromiumFlags }, locale: "en-US", timezoneId: "Asia/Shanghai" },
 };
-const withOwnProduct = ["demo*.spec.js", "first-run.spec.js", "single-sign-on.spec.js", "time-zone.spec.js"];
+const withOwnProduct = [
+  "demo*.spec.js",
+  "first-run.spec.js",
+  "proxy.spec.js",
+  "single-sign-on.spec.js",
+  "time-zone.spec.js",
+];
 const browserProjects = [
   // The longest files go first, so that none is left to run alone at the end.
   { ...inBrowser, name: "alone", testMatch: withOwnProduct },

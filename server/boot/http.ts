@@ -13,10 +13,13 @@ export interface Serving {
   close(): Promise<void>;
 }
 
+/** A load balancer must be the one to close an idle connection, or it may send a call just as we do, and answer 502. */
+const keepAliveMs = 620_000;
+
 export async function serve(site: Site, { host, port, publicUrl, trustedProxies }: Settings): Promise<Serving> {
   const headers = commonHeaders(publicUrl);
   const findSource = sourceFinder(trustedProxies);
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: keepAliveMs }, (request, response) => {
     noteSource(request, findSource(request.socket.remoteAddress, request.headers["x-forwarded-for"]?.toString()));
     response.setHeaders(headers);
     site.answer(request, response);

@@ -10,6 +10,7 @@ import { hasDatabase } from "../platform/outage.ts";
 import type { Settings } from "../platform/settings.ts";
 import { withBoundedBodies } from "./page-bodies.ts";
 import { lazyPages } from "./pages.ts";
+import { admitOrigin } from "./public-address.ts";
 import { publishServices } from "./running.ts";
 import { securePage } from "./security-headers.ts";
 import { servicesOver } from "./services.ts";
@@ -44,7 +45,9 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
         response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
       } else if (isApiPath(request.url ?? "")) void api(request, response);
       else if (request.url?.startsWith("/_next/")) void pages(request, response);
-      else {
+      else if (!admitOrigin(request, publicUrl)) {
+        response.writeHead(403).end(`Pages are used at ${publicUrl}, which COUNTERSIGN_URL names.`);
+      } else {
         timePage(request, response);
         securePage(request, response);
         void hasDatabase(context, response).then((has) => (has ? pages(request, response) : undefined));

@@ -7,6 +7,8 @@ export const dynamic = "force-dynamic";
 const lifetimeMs = 5 * 60_000;
 /** Under the idle timeout of common proxies. */
 const heartbeatMs = 25_000;
+/** Each event costs a look at the sign-in, and a page is not read more often than this anyway. */
+const quietMs = 1000;
 const beat = ":\n\n";
 
 /** Server-sent events that say only "something you can see has changed". */
@@ -31,7 +33,19 @@ export async function GET(request: Request): Promise<Response> {
         watcher.viewer = present;
         if (isOpen) stream.enqueue(text);
       };
-      const watcher = { viewer, signIn: signIn.key, closed, changed: () => void send("data: changed\n\n") };
+      let [hasChanged, isQuiet] = [false, false];
+      const tell = () => {
+        isQuiet = hasChanged && isOpen;
+        if (!isQuiet) return;
+        hasChanged = false;
+        void send("data: changed\n\n");
+        setTimeout(tell, quietMs).unref();
+      };
+      const changed = () => {
+        hasChanged = true;
+        if (!isQuiet) tell();
+      };
+      const watcher = { viewer, signIn: signIn.key, closed, changed };
       // The headers go out with the first bytes.
       stream.enqueue(beat);
       const heartbeat = setInterval(() => send(beat), heartbeatMs).unref();

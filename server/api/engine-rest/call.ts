@@ -34,7 +34,11 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, b
           throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
         }),
     linksTo: (resource: string, id: string) => [
-      { method: "GET", rel: "self", href: new URL(`/engine-rest/${resource}/${id}`, request.url).href },
+      {
+        method: "GET",
+        rel: "self",
+        href: new URL(`/engine-rest/${resource}/${id}`, context.settings.publicUrl ?? request.url).href,
+      },
     ],
   };
 }

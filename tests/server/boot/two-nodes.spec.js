@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
 import { addPeople, serverUrl, startApp } from "../../support/app.js";
@@ -97,6 +98,25 @@ test("an open page hears nothing more once its person has a new password", async
   await nodes[0].ok("PATCH", "/users/leaver", { password });
   await nodes[0].ok("POST", "/requests", { process: "most", variables: { users: ["leaver"] } });
   expect(await nextEvent()).not.toContain("data:");
+});
+
+test("an open page is told of a stream of changes once a second", async ({ request }) => {
+  await addPeople(nodes[0], [{ id: "watcher" }]);
+  const began = performance.now();
+  const { nextEvent } = await listening(request, "watcher");
+  let told = 0;
+  const hearing = (async () => {
+    for (let heard = await nextEvent(); heard; heard = await nextEvent()) told += heard.split("data:").length - 1;
+  })();
+  for (let count = 0; count < 12; count++) {
+    await nodes[0].ok("POST", "/requests", { process: "most", variables: { users: ["watcher"] } });
+    await setTimeout(110);
+  }
+  await nodes[0].ok("PATCH", "/users/watcher", { password });
+  await nodes[0].ok("POST", "/requests", { process: "most", variables: { users: ["watcher"] } });
+  await hearing;
+  expect(told).toBeGreaterThan(0);
+  expect(told).toBeLessThanOrEqual(1 + (performance.now() - began) / 1000);
 });
 
 test("a page open on one node hears of a vote cast on the other, until a sign-out there ends every copy of its cookie", async ({
