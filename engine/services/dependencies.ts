@@ -7,6 +7,7 @@ import type { Changes } from "../runtime/records.ts";
 import type { Outbox } from "../store/commit.ts";
 import type { Remembered } from "../store/remembered.ts";
 import type { Connection } from "../store/table.ts";
+import type { ReadTogether } from "../store/together.ts";
 import type { Isolation } from "./jobs/isolation.ts";
 import type { Wakeups } from "./jobs/wakeups.ts";
 import type { Repository } from "./repository.ts";
@@ -36,6 +37,7 @@ export interface Dependencies {
   registry: Registry;
   repository: Repository;
   remembered: Remembered;
+  together: ReadTogether;
   wakeups: Wakeups;
   isolation: Isolation;
   connectors: Connectors;

@@ -24,6 +24,7 @@ import { writeSafeguards } from "../store/definitions.ts";
 import { commitLogOver } from "../store/pending-commits.ts";
 import { Remembered } from "../store/remembered.ts";
 import { componentRunsOf } from "../store/requests.ts";
+import { readingTogether } from "../store/together.ts";
 import { auditPacksOver } from "./audit-packs.ts";
 import { Definitions, type VersionLog } from "./definitions.ts";
 import type { Dependencies, Directory } from "./dependencies.ts";
@@ -147,6 +148,7 @@ export function assemble(options: HostOptions) {
     registry,
     repository,
     remembered: new Remembered(),
+    together: readingTogether(sql),
     wakeups,
     isolation: new Isolation(),
     clock,
@@ -239,6 +241,7 @@ export function assemble(options: HostOptions) {
     clock,
     connectors,
     remembered: dependencies.remembered,
+    together: dependencies.together,
     setTimeZone(name: string) {
       dependencies.timeZone = name;
     },

@@ -66,10 +66,10 @@ export class Reader {
   }
 
   async #recall(requestId: string) {
-    const { sql, remembered } = this.#dependencies;
+    const { sql, remembered, together } = this.#dependencies;
     const memory = remembered.find({ requestId });
     if (!memory) return undefined;
-    const [stored] = await store.versionOf(sql, requestId);
+    const [stored] = await together(() => store.versionOf(sql, requestId));
     if (stored?.version !== memory.version) return undefined;
     return { ...loadedFrom(memory, { requestId }), tasks: copiesOf(memory.tasks), called: memory.called };
   }

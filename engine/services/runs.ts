@@ -10,7 +10,7 @@ import type { RowSource } from "../runtime/ledger.ts";
 import { newInstance } from "../runtime/records.ts";
 import { Run } from "../runtime/run.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
-import { findCallee, findDefinition } from "../store/definitions.ts";
+import { findCallee, readDefinition } from "../store/definitions.ts";
 import * as store from "../store/requests.ts";
 import type { Connection } from "../store/table.ts";
 import type { Dependencies } from "./dependencies.ts";
@@ -61,7 +61,7 @@ export async function runOver(dependencies: Dependencies, stored: Stored, call: 
 
 /** The run of a request that has not started yet. */
 export async function newRun(dependencies: Dependencies, ref: DefinitionRef, { actor, jobId }: Caller): Promise<Run> {
-  const definition = await findDefinition(dependencies.sql, ref);
+  const [definition] = await dependencies.together(() => readDefinition(dependencies.sql, ref));
   if (!definition || !reachesTenant(actor, definition.tenant))
     throw new Refusal("not-found", "key" in ref ? `There is no process "${ref.key}".` : "There is no such version.");
   if (definition.suspended) throw processSuspended(definition.key);

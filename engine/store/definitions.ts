@@ -22,17 +22,15 @@ export type DefinitionRef = { tenant: string; key: string } | { definitionId: st
 const definitions = `select definition.id as "definitionId", process_id as "processId", tenant, key, version, suspended,
   scheduled_from as "scheduledFrom", recuse_requester as "recuseRequester" from process join definition on process_id = process.id`;
 
-export async function findDefinition(connection: Connection, ref: DefinitionRef): Promise<Definition | undefined> {
-  const [found] = await ("key" in ref
-    ? query<Definition>(
-        connection,
-        `${definitions} where tenant = $1 and key = $2 and version = latest_version`,
-        ref.tenant,
-        ref.key,
-      )
-    : query<Definition>(connection, `${definitions} where definition.id = $1 and not deleted`, ref.definitionId));
-  return found;
+export function readDefinition(connection: Connection, ref: DefinitionRef) {
+  if (!("key" in ref))
+    return query<Definition>(connection, `${definitions} where definition.id = $1 and not deleted`, ref.definitionId);
+  const text = `${definitions} where tenant = $1 and key = $2 and version = latest_version`;
+  return query<Definition>(connection, text, ref.tenant, ref.key);
 }
+
+export const findDefinition = async (connection: Connection, ref: DefinitionRef): Promise<Definition | undefined> =>
+  (await readDefinition(connection, ref))[0];
 
 /** A call stays in its caller's tenant, unless it may fall back to a process that has none. */
 export async function findCallee(connection: Connection, tenant: string, { called, by, value, mayFallBack }: Callee) {

@@ -8,7 +8,6 @@ import type { Context, ContextSettings } from "../platform/context.ts";
 import { countEvents } from "../platform/counters.ts";
 import type { Database } from "../platform/database/open.ts";
 import { prismaOver } from "../platform/database/prisma.ts";
-import { readingTogether } from "../platform/database/together.ts";
 import { lanesOver } from "../platform/lanes.ts";
 import { Live } from "../platform/live.ts";
 import { log } from "../platform/log.ts";
@@ -26,7 +25,7 @@ export function createContext(options: ContextOptions): Context {
   const { database, plugins, dataSources, secrets, tenantsOf, now, clock, ...given } = options;
   const { secret, mail, allowedHosts = [], timeZone = "UTC", demo = false, openEngineRest = false } = given;
   const { sql } = database;
-  const live = new Live(database);
+  const live = new Live(database, (requestId) => engine.remembered.forget(requestId));
   const engine: EngineHost = createHost({
     sql,
     plugins,
@@ -52,7 +51,7 @@ export function createContext(options: ContextOptions): Context {
   return {
     engine,
     sql,
-    together: readingTogether(sql),
+    together: engine.together,
     prisma: prismaOver(sql, { schema: database.schema, transactions: database.poolFor?.("changes") }),
     lanes: lanesOver(database),
     isHealthy: healthOf(database.poolFor?.("watch") ?? sql),

@@ -1,6 +1,7 @@
 import type { Fragment, Sql } from "postgres";
 import { mayClaim, mayStandIn } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { needsOwner } from "../requests/lists/needs-owner.ts";
 import type { Notice } from "./notices.ts";
 
@@ -55,7 +56,7 @@ export function readersOf({ sql, clock }: Context, notices: Telling[]) {
   const admins = sql`
     select id, null from admin
     where notice.kind = 'needs-owner' and (select ${needsOwner(sql)} from task where id = notice.task)`;
-  return sql<Reader[]>`
+  const readers = sql<Reader[]>`
     with admin as materialized (select id from person where 'admin' = any(roles))
     select number as notice, person_id as person, for_id as "for", reader.*, task.*
     from json_to_recordset(${numbered}::text::json) as notice(
@@ -74,4 +75,6 @@ export function readersOf({ sql, clock }: Context, notices: Telling[]) {
       select from notification told
       where root_id = notice."rootId" and task_id = notice.task and told.person_id = audience.person_id and told.kind = notice.kind))
     order by for_id nulls first, number, person_id`;
+  // Planning it anew would take ten times as long as running it.
+  return byIndex(sql, readers);
 }

@@ -158,20 +158,22 @@ export function isCovered(sql: Sql, { standsInFor, standInNamers }: Pick<Viewer,
 
 /** To someone with no part in it, a request and its tasks do not exist. */
 export async function requireVisible(
-  { sql }: Context,
+  { sql, together }: Context,
   viewer: Viewer,
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
   // The subquery hides the list from the planner, which would otherwise plan anew whenever the list is empty.
   const list = (names: string[] = []) => sql`(select ${names}::text[])::text[]`;
-  const [request] = await sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
+  const [request] = await together(
+    () => sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
     select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", exists (
       select from participant where root_id = instance.id
       and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${list(viewer.groups)}))
     ) or exists (
       select from ${rowsBy(sql, "task", sql`root_id = instance.id`)} where kind <> 'resubmit' and ${isCovered(sql, viewer)}
-    ) as "takesPart" from instance where id = ${id}`;
+    ) as "takesPart" from instance where id = ${id}`,
+  );
   if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
   const { managesThis, ...found } = request;
   if (!found.takesPart && !managesThis && !oversees(viewer)) throw notFound(target);

@@ -2,7 +2,6 @@ import type { Sql } from "postgres";
 import type { Clock } from "../../engine/base/clock.ts";
 import type { EngineHost } from "../../engine/host.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
-import type { ReadTogether } from "./database/together.ts";
 import type { Lanes } from "./lanes.ts";
 import type { Live } from "./live.ts";
 import type { MailSettings, OidcSettings } from "./settings.ts";
@@ -11,7 +10,7 @@ import type { MailSettings, OidcSettings } from "./settings.ts";
 export interface Context {
   engine: EngineHost;
   sql: Sql;
-  together: ReadTogether;
+  together: EngineHost["together"];
   prisma: PrismaClient;
   lanes: Lanes;
   isHealthy(): Promise<boolean>;

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { newId } from "../../engine/base/ids.ts";
 import { oversees, reaches, type Viewer } from "./access.ts";
 import { Backlog } from "./backlog.ts";
 import type { Database } from "./database/open.ts";
@@ -46,6 +47,8 @@ function remember(times: Map<string, number>, keys: string[]): void {
  */
 export class Live {
   readonly #database: Database;
+  readonly #node = newId();
+  readonly #changedElsewhere: (requestId: string) => void;
   readonly #watchers = new Set<Watcher>();
   readonly #changed = new Set<string>();
   /** When each mark was taken and each request last changed, oldest first. */
@@ -56,10 +59,12 @@ export class Live {
   #timer?: NodeJS.Timeout;
   #closed = false;
 
-  constructor(database: Database) {
+  /** `changedElsewhere` hears of each request that another node announces. */
+  constructor(database: Database, changedElsewhere: (requestId: string) => void = () => {}) {
     this.#database = database;
+    this.#changedElsewhere = changedElsewhere;
     const failed = (err: unknown) => log.warn({ err }, "A live update was not delivered; it will be tried again");
-    const send = (ids: string[]) => database.sql`select pg_notify(${channel}, ${ids.join(",")})`;
+    const send = (ids: string[]) => database.sql`select pg_notify(${channel}, ${[this.#node, ...ids].join(",")})`;
     this.#toSend = new Backlog(idsPerNotification, send, failed);
     this.#toTell = new Backlog(idsPerNotification, (ids) => this.#tell([...this.#watchers], ids), failed);
   }
@@ -71,7 +76,12 @@ export class Live {
       this.#marks.clear();
       for (const watcher of this.#watchers) watcher.changed();
     };
-    await this.#database.sql.listen(channel, (ids) => this.#deliver(ids.split(",")), listening);
+    const heard = (payload: string) => {
+      const [node, ...ids] = payload.split(",");
+      if (node !== this.#node) for (const id of ids) this.#changedElsewhere(id);
+      this.#deliver(ids);
+    };
+    await this.#database.sql.listen(channel, heard, listening);
     await this.#database.sql.listen(signOutChannel, (key) => this.#closeSignIn(key));
   }
 

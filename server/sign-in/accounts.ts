@@ -21,14 +21,16 @@ export async function accountOf<More>(
   id: string,
   columns: Fragment = context.sql`null`,
 ): Promise<(Account & { more: More }) | undefined> {
-  const [row] = await context.together(context.sql<(Viewer & Omit<Account, "viewer"> & { more: More })[]>`
+  const [row] = await context.together(
+    () => context.sql<(Viewer & Omit<Account, "viewer"> & { more: More })[]>`
     select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
       (select coalesce(json_object_agg(person_id, created_by), '{}') from stand_in where stand_in_id = person.id
         and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standInNamers",
       ${keyholdingsColumn(context.sql, context.clock.now())} as keyholdings,
       array(select process.id from process where admins @> array[person.id] and process.tenant = person.tenant) as manages,
       password_hash as hash, sign_in_epoch as epoch, (select to_json(more) from (select ${columns}) more) as more
-    from person where id = stored_name(${id}) and kind = 'person' and active`);
+    from person where id = stored_name(${id}) and kind = 'person' and active`,
+  );
   if (!row) return undefined;
   const { hash, epoch, more, ...viewer } = row;
   return { viewer: { ...viewer, standsInFor: Object.keys(viewer.standInNamers ?? {}) }, hash, epoch, more };

@@ -41,9 +41,11 @@ export async function startRequest(
   let admit: ((model: ProcessModel) => Promise<void>) | undefined;
   if (!isAdmin(viewer)) {
     // Not through Prisma, which takes several times the CPU.
-    const [process] = await context.together(context.sql<Starters[]>`
+    const [process] = await context.together(
+      () => context.sql<Starters[]>`
       select id, tenant, everyone_may_start as "everyoneMayStart", starter_people as "starterPeople",
-        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`);
+        starter_groups as "starterGroups" from process where tenant = ${tenant} and key = ${key}`,
+    );
     if (process && !mayStart(viewer, process))
       throw new Refusal("forbidden", `You may not start the process "${key}".`);
     if (process && managesProcess(viewer, process.id)) isMember = false;

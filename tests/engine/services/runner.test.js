@@ -64,6 +64,12 @@ onPostgres((database) => {
     }
   });
 
+  test("a start that the database cannot even look up does not fail the one beside it", async () => {
+    await shop.deploy(unanimous);
+    const starts = ["bud\0get", "budget"].map((process) => shop.engine.start({ process, variables: { users } }));
+    expect((await Promise.allSettled(starts)).map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
+  });
+
   test("a refused command leaves nothing behind for the next one", async () => {
     const request = await shop.start(unanimous, { users });
     const alongside = (connection) => [connection.unsafe("select 1 / 0")];
