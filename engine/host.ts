@@ -14,6 +14,7 @@ export type { HandedOver } from "./commands/hand-over.ts";
 export type { Signers } from "./commands/signers.ts";
 export { allowedHostsSchema, hostAndPort, isLoopback, requireAllowedHost } from "./connectors/allowed-hosts.ts";
 export { Connectors } from "./connectors/connectors.ts";
+export { type DriverSocket, logIn, type Open, preferringTls } from "./connectors/postgres-login.ts";
 export { checkScript, ScriptError } from "./connectors/sandbox/run-script.ts";
 export { automatic, headerText, isPermanentReply, messageIdOf, oneLine, transportTo } from "./connectors/smtp.ts";
 export { type Pack, packSchema } from "./evidence/pack.ts";

@@ -4,6 +4,7 @@ import { canonicalJson, parseAnswer } from "../base/json.ts";
 import { Decimal, fitsDigits } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
+import { preferringTls } from "./postgres-login.ts";
 import { byPlainName } from "./secrets.ts";
 
 const int8 = (text: string) => (Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text));
@@ -58,7 +59,7 @@ function poolFromUrlAlone(url: string, max: number): Sql {
   const { env } = process;
   process.env = { PGPASSFILE: devNull } as unknown as NodeJS.ProcessEnv;
   try {
-    return postgres(url, { ...options, max }) as unknown as Sql;
+    return postgres(url, { ...options, ...preferringTls(url), max }) as unknown as Sql;
   } finally {
     process.env = env;
   }

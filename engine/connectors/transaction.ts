@@ -4,6 +4,10 @@ import { briefly, type DataSources, failureOn, isStatementError } from "./data-s
 import { ComponentFailure } from "./failure.ts";
 import type { PreparedCommits } from "./prepared-commits.ts";
 
+/** The driver reads values only in these styles. A date in the statement's own text keeps the source's order of day and month. */
+const begin = `begin; set local datestyle = iso; set local intervalstyle = postgres; set local bytea_output = hex;
+  set local extra_float_digits = 1`;
+
 /** A transaction on one data source, by which that server can later say whether it committed. */
 export interface Proof {
   source: string;
@@ -112,7 +116,7 @@ export class Transaction {
     this.#held.set(connection, level);
     this.#open.set(source, connection);
     try {
-      await connection.unsafe("begin").signal(signal);
+      await connection.unsafe(begin).signal(signal);
       return connection;
     } catch (error) {
       this.doom(`no transaction could begin on the data source "${source}"`);

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import postgres, { type Options, type Sql } from "postgres";
-import { sessionSettings } from "../../../engine/host.ts";
-import { connect, Sessions } from "./sessions.ts";
+import { preferringTls, sessionSettings } from "../../../engine/host.ts";
+import { Sessions } from "./sessions.ts";
 
 /** A value that Prisma has already serialized, which must not be turned into JSON a second time. */
 export class Serialized {
@@ -37,7 +37,7 @@ export const purposes = {
   /** Each keeps a core busy, and the database may share this machine's. */
   reports: { max: Math.min(Math.ceil(availableParallelism() / 2), 3), queue: 120, lock: 8, statement: 300, idle: 10 },
   searches: { max: 3, queue: 30, lock: 8, statement: 30, idle: 60 },
-  files: { max: 2, queue: 120, lock: 8, statement: 30, idle: 10 },
+  files: { max: 3, queue: 120, lock: 8, statement: 30, idle: 10 },
   /** Sign-ins and changes to the set-up, which queue at the locks of the directory and the audit log, as behind an import. */
   changes: { max: 3, queue: 25, lock: 25, statement: 120, idle: 60 },
   /** Migrations, backups and other commands, which take as long as the data is large. */
@@ -65,11 +65,9 @@ export function splitSchema(url: string): { url: string; schema?: string } {
 
 function poolAt(given: string, options: object, { connectSeconds }: { connectSeconds: number }): Sql {
   const { url } = splitSchema(given);
-  // The driver lets an option overrule the URL and the environment, so these are given only where both are silent.
-  const defaults = {
-    ...(!/[?&]ssl(mode|rootcert|cert|key)?=/.test(url) && !process.env.PGSSLMODE && { ssl: "prefer" as const }),
-    ...(!/[?&]connect_timeout=/.test(url) && !process.env.PGCONNECT_TIMEOUT && { connect_timeout: connectSeconds }),
-  };
+  // The driver lets an option overrule the URL and the environment.
+  const hasTimeout = /[?&]connect_timeout=/.test(url) || process.env.PGCONNECT_TIMEOUT;
+  const defaults = { ...preferringTls(url), ...(!hasTimeout && { connect_timeout: connectSeconds }) };
   const connection = { application_name: "countersign" };
   return postgres(url, { ...common, ...defaults, connection, backoff, keep_alive: 10, ...options }) as unknown as Sql;
 }
@@ -101,7 +99,7 @@ export function serverPool(url: string, options: PoolOptions = {}): Sql {
 
 /** Sets and prepares nothing, so it does no harm behind a pooler that shares its sessions with other programs. */
 export const plainPool = (url: string): Sql =>
-  poolAt(url, { max: 2, prepare: false, query_timeout: 10, open: connect }, { connectSeconds: 10 });
+  poolAt(url, { max: 2, prepare: false, query_timeout: 10 }, { connectSeconds: 10 });
 
 export function singleConnection(options: Options<Record<string, never>> & { socket(): unknown }): Sql {
   return postgres({

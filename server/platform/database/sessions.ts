@@ -1,35 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { createRequire } from "node:module";
-import { pathToFileURL } from "node:url";
 import postgres from "postgres";
-
-// postgres.js has no hook for a new connection, so this file wraps the function that opens one. That leans on the
-// driver's insides: its version is pinned, and tests/server/platform/database/ tries all of this on real servers.
-
-interface DriverOptions {
-  ssl: unknown;
-  connect_timeout: number;
-}
-
-interface DriverSocket {
-  raw: { bytesRead: number };
-  closed: boolean;
-  write(bytes: Uint8Array): boolean;
-  destroy(): void;
-}
-
-type Open = (options: DriverOptions, ...rest: unknown[]) => Promise<{ socket: DriverSocket }>;
-
-const startup = new URL("startup.js", pathToFileURL(createRequire(import.meta.url).resolve("postgres"))).href;
-
-/** As in libpq, `prefer` also goes on without TLS if the handshake fails, or pg_hba.conf admits only plain connections. */
-export const connect: Open = async (options, ...rest) => {
-  const { open }: { open: Open } = await import(startup);
-  return open(options, ...rest).catch((error) => {
-    if (options.ssl !== "prefer" || !/^(28000|ERR_SSL_.*)$/.test(error.code)) throw error;
-    return open({ ...options, ssl: false }, ...rest);
-  });
-};
+import { type DriverSocket, logIn, type Open } from "../../../engine/host.ts";
 
 /** A connection of this process, and the server's process behind it. */
 export class Session {
@@ -83,7 +54,7 @@ export class Sessions {
   /** For a pool's `open` option. Settings are set by a query, because PgBouncer refuses or drops them at the login. */
   opener(settings: Record<string, string>): Open {
     return async (options, ...rest) => {
-      const ready = await connect(options, ...rest);
+      const ready = await logIn(options, ...rest);
       const giveUp = setTimeout(() => ready.socket.destroy(), options.connect_timeout * 1000);
       // A pool of this one connection, which is let go without closing it.
       const sql = postgres({ max: 1, max_lifetime: null, prepare: false, open: async () => ready } as never);

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createEngine, Decimal } from "../../../engine/index.ts";
 import { onPostgres } from "../../support/databases.js";
 import { refusalOf } from "../../support/office.js";
@@ -20,6 +20,19 @@ onPostgres((database) => {
   const resultOf = async (statement, variables, more) =>
     (await plant.run(logic([sql("ask", statement, { outputs: { got: "${result}" }, ...more })]), variables)).got;
   const failureOf = (component, variables) => refusalOf(plant.run(logic([component]), variables));
+
+  test("a source's own style of dates changes no value, and still decides how it reads the statement's text", async () => {
+    const { sql: books, url } = plant.books;
+    const name = books(new URL(url).pathname.slice(1));
+    await books`alter database ${name} set datestyle = 'SQL, DMY'`;
+    onTestFinished(() => books`alter database ${name} reset datestyle`);
+    const engine = createEngine({ sql: database.sql, dataSources: { books: url } });
+    const statement = "select '04/03/2030'::date as day, '04/03/2030 05:00+00'::timestamptz as at";
+    await engine.deploy({ bytes: Buffer.from(logic([sql("ask", statement, { outputs: { got: "${result.rows}" } })])) });
+    const { variables } = await engine.start({ process: "logic" });
+    expect(JSON.stringify(variables.got)).toMatch(/"day":"2030-03-04"/);
+    expect(JSON.stringify(variables.got)).toMatch(/"at":"2030-03-04T05:00/);
+  });
 
   test("any text stays one value, in a statement and in a table's values and filters", async () => {
     const filters = [{ column: "note", operator: "=", value: "${note}" }];
