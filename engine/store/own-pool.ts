@@ -13,29 +13,35 @@ async function suits(sql: Sql, schema: string): Promise<boolean> {
   return suits;
 }
 
-/** With the same server, login and size, and none of the application's settings. It ends when that pool does. */
+/** With the same server, login and size, and none of the application's settings. */
 function poolBeside(sql: Sql, connection: Record<string, string>): Sql {
-  const own = postgres({
+  return postgres({
     ...sql.options,
     connection: { ...sql.options.connection, ...connection },
     transform: postgres().options.transform,
     parameters: {},
   } as never) as unknown as Sql;
-  const { end } = sql;
-  sql.end = async (options) => void (await Promise.all([own.end(options), end(options)]));
-  return own;
 }
 
 /**
- * The application's pool if that reaches Countersign's tables as it is, and otherwise a second one that does. The
- * application's own sessions are never changed.
+ * The application's pool if that reaches Countersign's tables as it is, and otherwise a second one that does, and ends with
+ * it. The application's own sessions are never changed.
  */
 export async function poolForEngine(sql: Sql): Promise<Sql> {
   const schema = await findSchema(sql);
   if (await suits(sql, schema)) return sql;
   const own = poolBeside(sql, sessionSettings(schema));
-  const [{ current }] = await own<[{ current: string | null }]>`select current_schema()::text as current`;
-  if (current === schema) return own;
-  await own.end();
-  throw new Error(`The schema ${schema} cannot be reached. Call migrate first, and let no pooler drop search_path.`);
+  try {
+    const [{ current }] = await own<[{ current: string | null }]>`select current_schema()::text as current`;
+    if (current !== schema)
+      throw new Error(
+        `The schema ${schema} cannot be reached. Call migrate first, and let no pooler drop search_path.`,
+      );
+  } catch (error) {
+    await own.end();
+    throw error;
+  }
+  const { end } = sql;
+  sql.end = async (options) => void (await Promise.all([own.end(options), end(options)]));
+  return own;
 }
