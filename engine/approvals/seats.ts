@@ -53,7 +53,7 @@ export async function openSeats(run: Run, token: Token, round: Round): Promise<v
       if (seat.state === "waiting") await openSeat(run, token, round, seat);
     return;
   }
-  const tasks = (await ledger.openTasks()).filter(({ roundId }) => roundId === round.id);
+  const tasks = (await ledger.openTasksAt(token)).filter(({ roundId }) => roundId === round.id);
   const next = tasks.some(({ state }) => state === "open") ? undefined : await ledger.seatWith(round.id, "next");
   const paused = next && tasks.find(({ seatId }) => seatId === next.id);
   if (next && paused) {
@@ -83,7 +83,7 @@ export async function endSeat(run: Run, token: Token, round: Round, seat: Seat):
 export async function closeSeats(run: Run, token: Token, round: Round, closure: Closure): Promise<void> {
   const { ledger } = run;
   await closeExtras(run, token, closure);
-  const tasks = new Map((await ledger.openTasks()).map((task) => [task.seatId, task]));
+  const tasks = new Map((await ledger.openTasksAt(token)).map((task) => [task.seatId, task]));
   for (const seat of await ledger.seatsOf(round.id)) {
     if (!isPending(seat)) continue;
     ledger.seats.update(seat, { state: closure });

@@ -1,3 +1,4 @@
+import { grouped } from "../base/grouped.ts";
 import { isRefusal } from "../base/refusal.ts";
 import { typed } from "../base/value.ts";
 import { type FlowNode, isApproval, type ProcessModel, startsOf, triggerOf, type UserTask } from "../model/graph.ts";
@@ -102,9 +103,17 @@ export function openSteps(run: Run): UserTask[] {
 export function isDecided(run: Run): boolean {
   const { steps, returned } = run.instance.state;
   if (returned || !steps.some(({ verdict, undone }) => verdict && !undone)) return false;
-  const ahead = run.tokens
-    .all()
-    .flatMap((token) => (token.process ? [] : [...reachable(run.modelOf(token), run.nodeOf(token), () => true)]));
+  const standing = grouped(
+    run.tokens.all().filter(({ process }) => !process),
+    (token) => run.modelOf(token),
+  );
+  const ahead = [...standing].flatMap(([model, tokens]) => [
+    ...reachable(
+      model,
+      tokens.map((token) => run.nodeOf(token)),
+      () => true,
+    ),
+  ]);
   // A process that is yet to be called may hold approvals too. One that runs has tokens of its own.
   const running = new Set(
     run.tokens.all().flatMap((token) => (token.process ? run.nodeOf(run.tokens.parentOf(token)) : [])),

@@ -76,27 +76,36 @@ class Rows<Row extends { id: string }> {
   }
 }
 
-class Tasks extends Rows<Task> {
-  readonly #ownByToken = new Map<string, Task[]>();
+/** Rows that are also found by what they belong to, which never changes. */
+class GroupedRows<Row extends { id: string }> extends Rows<Row> {
+  readonly #groupOf: (row: Row) => string;
+  readonly #groups = new Map<string, Row[]>();
 
-  override adopt(rows: Task[]): void {
-    for (const task of rows) {
-      if (this.has(task.id) || task.parentId !== null || task.roundId !== null) continue;
-      this.#ownByToken.set(task.tokenId, [...this.ownAt(task.tokenId), task]);
-    }
-    super.adopt(rows);
+  constructor(groupOf: (row: Row) => string) {
+    super();
+    this.#groupOf = groupOf;
   }
 
-  ownAt(tokenId: string): Task[] {
-    return this.#ownByToken.get(tokenId) ?? [];
+  override adopt(rows: Row[]): void {
+    for (const row of rows) {
+      if (this.has(row.id)) continue;
+      super.adopt([row]);
+      const group = this.#groups.get(this.#groupOf(row)) ?? [];
+      group.push(row);
+      this.#groups.set(this.#groupOf(row), group);
+    }
+  }
+
+  of(owner: string): Row[] {
+    return this.#groups.get(owner)?.filter(({ id }) => this.has(id)) ?? [];
   }
 }
 
 /** A command's view of its request's rows. A vote loads its own seat and no other. */
 export class Ledger {
-  readonly tasks = new Tasks();
+  readonly tasks = new GroupedRows<Task>(({ tokenId }) => tokenId);
   readonly rounds = new Rows<Round>();
-  readonly seats = new Rows<Seat>();
+  readonly seats = new GroupedRows<Seat>(({ roundId }) => roundId);
   readonly jobs = new Rows<Job>();
   readonly externalTasks = new Rows<ExternalTask>();
   readonly subscriptions = new Rows<Subscription>();
@@ -133,17 +142,26 @@ export class Ledger {
     return this.tasks.where(isPending).sort((a, b) => a.sequence - b.sequence);
   }
 
+  /** Those of one token. */
+  async openTasksAt({ id }: Token): Promise<Task[]> {
+    if (!this.#hasOpenTasks) await this.openTasks();
+    return this.tasks
+      .of(id)
+      .filter(isPending)
+      .sort((a, b) => a.sequence - b.sequence);
+  }
+
   /** The open or waiting task of a token at a step with no policy. It costs the same however many tasks there are. */
   async ownTaskAt({ id }: Token): Promise<Task | undefined> {
     if (!this.#hasOpenTasks) await this.openTasks();
-    return this.tasks.ownAt(id).find(isPending);
+    return this.tasks.of(id).find((task) => task.parentId === null && task.roundId === null && isPending(task));
   }
 
   /** Every task that a token has had, oldest first. */
   async tasksAt(tokenId: string): Promise<Task[]> {
     if (!this.#completeTokens.has(tokenId)) this.tasks.adopt(await this.#source.tasksAt(tokenId));
     this.#completeTokens.add(tokenId);
-    return this.tasks.where((task) => task.tokenId === tokenId).sort((a, b) => a.sequence - b.sequence);
+    return this.tasks.of(tokenId).sort((a, b) => a.sequence - b.sequence);
   }
 
   /** At least those of `person`. */
@@ -160,7 +178,7 @@ export class Ledger {
   async seatsOf(roundId: string): Promise<Seat[]> {
     if (!this.#completeRounds.has(roundId)) this.seats.adopt(await this.#source.seats(roundId));
     this.#completeRounds.add(roundId);
-    return this.seats.where((seat) => seat.roundId === roundId).sort((a, b) => a.position - b.position);
+    return this.seats.of(roundId).sort((a, b) => a.position - b.position);
   }
 
   async seatWith(roundId: string, which: SeatFilter): Promise<Seat | undefined> {
@@ -170,7 +188,8 @@ export class Ledger {
     if (stored.some(({ id, state }) => this.seats.get(id).state !== state)) await this.seatsOf(roundId);
     const matches = (seat: Seat) => (which === "next" ? seat.state === "waiting" : seat.holder === which.holder);
     return this.seats
-      .where((seat) => seat.roundId === roundId && matches(seat))
+      .of(roundId)
+      .filter(matches)
       .sort((a, b) => a.position - b.position)[0];
   }
 }

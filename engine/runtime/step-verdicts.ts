@@ -1,10 +1,13 @@
 import { isEventSubProcess } from "../model/graph.ts";
 import type { Run } from "./run.ts";
 import type { StepRound, Token, Verdict } from "./state.ts";
+import { StepRounds } from "./step-rounds.ts";
 import { visitsBefore } from "./visits.ts";
 
 // The verdicts that a request's status rests on. A step's new round takes the place of its closed ones, but not of one
 // that is still open beside it, nor of those in the other instances of a multi-instance subprocess or call.
+
+const roundsOf = (run: Run) => StepRounds.of(run.instance.state.steps);
 
 type Place = Pick<StepRound, "calls" | "loops">;
 
@@ -29,21 +32,22 @@ function isSamePlace(a: Place, b: Place): boolean {
 }
 
 /** The round that this very token has begun, if any. */
-export const roundBegunBy = (run: Run, { id }: Token) => run.instance.state.steps.find(({ token }) => token === id);
+export const roundBegunBy = (run: Run, { id }: Token) => roundsOf(run).begunBy(id)[0];
 
 /** The round that a step's token is in. The first call starts it. */
 export function roundAt(run: Run, token: Token): StepRound {
   const { state } = run.instance;
   const whole = run.tokens.wholeOf(token);
   const step = token.elementId;
-  const earlier = state.steps.filter((each) => each.step === step);
-  const current = earlier.find((each) => (each.token ?? (each.verdict ? undefined : whole.id)) === whole.id);
+  const rounds = roundsOf(run);
+  const current = rounds.current(step, whole.id);
   if (current) return current;
-
   const place = placeOf(run, whole);
-  const outdated = new Set(earlier.filter((each) => isSamePlace(each, place) && !run.tokens.find(each.token ?? "")));
-  const round = earlier.reduce((most, each) => Math.max(most, each.round), 0) + 1;
-  const follows = [...outdated].find(({ undone }) => undone === "passed")?.token;
+  const outdated = rounds
+    .near(step, place)
+    .filter((each) => isSamePlace(each, place) && !run.tokens.find(each.token ?? ""));
+  const round = rounds.nextNumberAt(step);
+  const follows = outdated.find(({ undone }) => undone === "passed")?.token;
   const next: StepRound = {
     step,
     round,
@@ -53,7 +57,7 @@ export function roundAt(run: Run, token: Token): StepRound {
     after: visitsBefore(run, whole),
     follows,
   };
-  state.steps = [...state.steps.filter((each) => !outdated.has(each)), next];
+  state.steps = rounds.replace(outdated, next);
   const waypoint = run.waypoints.lastOf(whole);
   if (waypoint) waypoint.rounds = [...(waypoint.rounds ?? []), whole.id];
   return next;
@@ -61,8 +65,8 @@ export function roundAt(run: Run, token: Token): StepRound {
 
 /** The step starts again under the same token. */
 export function restartRoundAt(run: Run, token: Token): void {
-  const numbers = run.instance.state.steps.filter(({ step }) => step === token.elementId).map(({ round }) => round);
-  Object.assign(roundAt(run, token), { round: Math.max(...numbers) + 1, follows: undefined });
+  const round = roundAt(run, token);
+  Object.assign(round, { round: roundsOf(run).nextNumberAt(round.step), follows: undefined });
 }
 
 export function recordVerdict(run: Run, token: Token, verdict: Verdict): StepRound {
@@ -75,8 +79,9 @@ export function recordVerdict(run: Run, token: Token, verdict: Verdict): StepRou
 /** Where several rounds count, a rejection wins, and then one that has not decided. */
 export function verdictOf(run: Run, token: Token, step: string): Verdict | null {
   const place = placeOf(run, token);
-  const verdicts = run.instance.state.steps
-    .filter((each) => each.step === step && !each.undone && isSamePlace(each, place))
+  const verdicts = roundsOf(run)
+    .near(step, place)
+    .filter((each) => !each.undone && isSamePlace(each, place))
     .map(({ verdict }) => verdict);
   if (verdicts.includes("rejected")) return "rejected";
   return verdicts.length && !verdicts.includes(null) ? "accepted" : null;
