@@ -9,6 +9,8 @@ import type { Step } from "./step.ts";
 
 const batchRows = 200;
 
+type Parser = (text: string) => unknown;
+
 /** The driver writes JSON with `JSON.stringify`, which throws on a bigint. */
 function bindable(value: Value): Value {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : new Decimal(`${value}`);
@@ -33,16 +35,27 @@ export async function runStatement(
 ): Promise<ValueMap> {
   const rows: ValueMap[] = [];
   let bytes = 0;
+  let received = 0;
+  // Cells are counted as they come, and dropped past the limit, since one batch of them could fill the heap.
+  const isFarTooLarge = () => received > 4 * componentLimits.resultBytes;
+  const counting = ({ type, parser }: { type: number; parser?: Parser | null }) => {
+    const parse = Object.hasOwn(parsers, type) ? (parsers as Record<number, Parser | null>)[type] : parser;
+    return (text: string) => {
+      received += text.length;
+      if (isFarTooLarge()) return null;
+      return parse ? parse(text) : text;
+    };
+  };
   const take = (batch: object[]) => {
     rows.push(...batch.map((row) => ({ ...row })));
     if (rows.length > maxRows) throw new ComponentFailure("too-many-rows", `it gives more than ${maxRows} rows`);
     bytes += Buffer.byteLength(canonicalJson(rows.slice(rows.length - batch.length)));
-    if (bytes > componentLimits.resultBytes)
+    if (bytes > componentLimits.resultBytes || isFarTooLarge())
       throw new ComponentFailure("too-large", `its rows have more than ${componentLimits.resultBytes} bytes`);
   };
   const { count } = await connection
     .unsafe(statement, values as never[], { simple: false })
-    .parsers(parsers)
+    .parsers(counting)
     .signal(signal)
     .cursor(Math.min(batchRows, maxRows + 1), take)
     .catch((error) => Promise.reject(failureOn(dataSource, error)));

@@ -91,6 +91,14 @@ onPostgres((database) => {
       reason: "it gives more than 1000 rows",
     });
     expect(await failureOf(sql("wide", "select repeat('x', 1100000)"))).toMatchObject({ errorCode: "too-large" });
+    expect(
+      await failureOf(sql("spaced", "select ('[' || repeat(' ', 900000) || ']')::json from generate_series(1, 9)")),
+    ).toMatchObject({ errorCode: "too-large" });
+  });
+
+  test("a number with too many digits comes as text, alone or in JSON", async () => {
+    const { row } = await resultOf(`select '[1e999999999]'::json as listed, 1e200::numeric as alone`);
+    expect(row).toEqual({ listed: ["1e999999999"], alone: `1${"0".repeat(200)}` });
   });
 
   test("a statement whose outputs cannot be evaluated is undone", async () => {
