@@ -7,7 +7,10 @@ export const limits = {
   xmlAttributes: 250_000,
   /** Declarations of namespaces among them. */
   attributesOfElement: 500,
-  /** Of inferring one file's forms and checking it, as `spendEffort` counts. It comes to a few seconds. */
+  /** These three are of all the files that are published together. A node takes about 3 kB, and a symbol 300 bytes. */
+  modelNodes: 20_000,
+  modelSymbols: 250_000,
+  /** Of inferring forms and checking, as `spendEffort` counts. It comes to a few seconds. */
   analysisEffort: 30_000_000,
   idLength: 255,
   expressionLength: 4000,

@@ -1,6 +1,7 @@
 import { newId } from "../base/ids.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Reading, readDefinitions } from "../compile/read/definitions.ts";
+import { withinLimits } from "../model/analysis.ts";
 import type { Binding, Bindings } from "../model/bindings.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
@@ -127,12 +128,14 @@ export class Deployments {
     const { registry } = this.#dependencies;
     const { resources, tenant = "", only, change } = bundle;
     const readWith = (bindings: Map<string, Bindings>) =>
-      resources.map(({ name, bytes, isModel }) => {
-        const reading = isModel ? readDefinitions(bytes, registry, bindings) : { processes: [], findings: [] };
-        const all = reading.processes.map(({ model }) => model);
-        const models = all.filter(({ id }) => id === (only ?? id));
-        return { ...reading, name: name ?? `${all[0]?.id}.bpmn`, bytes, models };
-      });
+      withinLimits(() =>
+        resources.map(({ name, bytes, isModel }) => {
+          const reading = isModel ? readDefinitions(bytes, registry, bindings) : { processes: [], findings: [] };
+          const all = reading.processes.map(({ model }) => model);
+          const models = all.filter(({ id }) => id === (only ?? id));
+          return { ...reading, name: name ?? `${all[0]?.id}.bpmn`, bytes, models };
+        }),
+      );
     if (change) return readWith(new Map([[change.from.key, change.bindings]]));
     // Only the files say which processes they hold, so the first reading is without bindings.
     const bare = readWith(new Map());

@@ -2,6 +2,7 @@ import type { Sql } from "postgres";
 import { sha256 } from "../base/hashes.ts";
 import { Refusal } from "../base/refusal.ts";
 import { readDefinitions } from "../compile/read/definitions.ts";
+import { syntaxOf } from "../model/expressions-of.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";
@@ -14,7 +15,11 @@ export interface Compiled {
   findings: Finding[];
 }
 
-const cachedDefinitions = 500;
+const mostCached = { definitions: 500, bytes: 128 * 2 ** 20 };
+
+/** Roughly, as measured. A model's names are slices of its file's text, which they keep in memory. */
+const heapBytesOf = (model: ProcessModel, fileBytes: number) =>
+  2 * fileBytes + 3000 * model.nodes.size + 500 * model.flows.length + 300 * syntaxOf(model).length;
 
 /** Reads stored versions of processes, and keeps the compiled ones at hand. */
 export class Repository {
@@ -22,6 +27,8 @@ export class Repository {
   readonly #registry: Registry;
   /** Never promises: a command could wait on a read that is waiting for that command's own connection. */
   readonly #compiled = new Map<string, Compiled>();
+  readonly #sizes = new Map<string, number>();
+  #size = 0;
 
   constructor(sql: Sql, registry: Registry) {
     this.#sql = sql;
@@ -56,12 +63,21 @@ export class Repository {
       }).processes.find(({ model }) => model.id === key);
       if (!compiled) throw new Error(`The stored file of ${definitionId} has no process "${key}".`);
       compiled.model.digest = sha256(bytes);
+      const size = heapBytesOf(compiled.model, bytes.length);
+      // Another call may have read it meanwhile.
+      this.#size += size - (this.#sizes.get(definitionId) ?? 0);
+      this.#sizes.set(definitionId, size);
     }
     // A Map keeps insertion order, so the first key is the one used longest ago.
     this.#compiled.delete(definitionId);
     this.#compiled.set(definitionId, compiled);
-    const [oldest] = this.#compiled.keys();
-    if (oldest && this.#compiled.size > cachedDefinitions) this.#compiled.delete(oldest);
+    for (const oldest of this.#compiled.keys()) {
+      if (oldest === definitionId || (this.#compiled.size <= mostCached.definitions && this.#size <= mostCached.bytes))
+        break;
+      this.#size -= this.#sizes.get(oldest) ?? 0;
+      this.#sizes.delete(oldest);
+      this.#compiled.delete(oldest);
+    }
     return compiled;
   }
 }

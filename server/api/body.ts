@@ -9,7 +9,7 @@ import type { Context } from "../platform/context.ts";
 /** Takes a call's body, and keeps it until `use` ends. It comes after authentication, so a stranger's is never read. */
 export function withBody<Result>(
   { req, env }: HttpContext<{ Bindings?: Partial<HttpBindings> }>,
-  terms: Pick<Arrival, "sender" | "limit" | "lane">,
+  terms: Pick<Arrival, "sender" | "limit" | "kind">,
   use: (body: ReceivedBody) => Promise<Result>,
 ): Promise<Result> {
   const stated = req.header("content-length");

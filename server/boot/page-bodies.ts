@@ -22,7 +22,7 @@ export function withBoundedBodies(pages: Answer): Answer {
       limit: actionBytes,
       stated: headers["content-length"],
       chunks: request.iterator({ destroyOnReturn: false }),
-      lane: headers["x-action-forwarded"] ? ("forwarded" as const) : undefined,
+      kind: headers["x-action-forwarded"] ? ("forwarded" as const) : undefined,
     };
     try {
       await intake.receive(arrival, async (body) => pages(replayed(request, await body.whole()), response));

@@ -15,7 +15,7 @@ const most = { smallBody: 2 ** 16, smallBodies: 2 * 2 ** 20, largeBodies: 8 * 2 
 export const pieceBytes = 2 ** 18;
 
 /** A long poll keeps its body while it waits, and a forwarded action's is held twice. Neither may wait behind other calls. */
-type Lane = "call" | "poll" | "forwarded";
+type Kind = "call" | "poll" | "forwarded";
 
 export interface Arrival {
   /** Who sends it, or else from where. */
@@ -24,7 +24,7 @@ export interface Arrival {
   /** Its `Content-Length`, if it has one. */
   stated?: string | null;
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-  lane?: Lane;
+  kind?: Kind;
 }
 
 export function checkBodySize(size: number, limit: number): void {
@@ -102,10 +102,10 @@ export class Intake {
     }
   }
 
-  #budgetFor({ lane = "call" }: Arrival, size: number): Budget {
+  #budgetFor({ kind = "call" }: Arrival, size: number): Budget {
     const total = size <= most.smallBody ? most.smallBodies : most.largeBodies;
-    const budget = this.#budgets.get(`${lane} ${total}`) ?? new Budget(total);
-    this.#budgets.set(`${lane} ${total}`, budget);
+    const budget = this.#budgets.get(`${kind} ${total}`) ?? new Budget(total);
+    this.#budgets.set(`${kind} ${total}`, budget);
     return budget;
   }
 

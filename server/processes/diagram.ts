@@ -17,7 +17,7 @@ export interface Diagram {
 }
 
 /** Automatic layout takes more than linear time, and nobody reads a larger drawing. */
-const mostLaidOut = 300;
+const mostLaidOut = { nodes: 300, flows: 600 };
 const diagrams = {
   plain: new WeakMap<ProcessModel, Diagram | null>(),
   withNotes: new WeakMap<ProcessModel, Diagram | null>(),
@@ -57,7 +57,7 @@ function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: b
 
 /** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */
 async function laidOut(model: ProcessModel, { withNotes }: { withNotes: boolean }): Promise<Diagram | null> {
-  if (model.nodes.size > mostLaidOut || !model.nodes.size) return null;
+  if (model.nodes.size > mostLaidOut.nodes || model.flows.length > mostLaidOut.flows || !model.nodes.size) return null;
   const ids = new Map([...model.nodes.values(), ...model.flows].map(({ id }, index) => [id, `element${index}`]));
   const identity = ({ id, name }: { id: string; name?: string }) =>
     `id="${ids.get(id)}" name="${escapeXml(name ?? "")}"`;

@@ -1,4 +1,5 @@
 import type { Named } from "../../engine/base/named.ts";
+import { remembered } from "../../engine/base/remembered.ts";
 import {
   type Binding,
   type HostCode,
@@ -89,8 +90,10 @@ async function reachesSomeone(context: Context, tenant: string, model: ProcessMo
 const isOverwrittenByAnswer = ({ assignee, outcome }: UserTask) =>
   assignee && readsIn({ expression: assignee, role: "assignee" }).some(({ name }) => name === outcome?.variable);
 
+const flowsById = remembered(({ flows }: ProcessModel) => new Map(flows.map((flow) => [flow.id, flow])));
+
 function elementName(model: ProcessModel, id: string): string {
-  const flow = model.flows.find((each) => each.id === id);
+  const flow = flowsById(model).get(id);
   if (flow) return `${flow.name ?? elementName(model, flow.source.id)} → ${elementName(model, flow.target.id)}`;
   return (id === model.id ? model : model.nodes.get(id))?.name ?? id;
 }

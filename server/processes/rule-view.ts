@@ -1,4 +1,5 @@
 import type { Asked, RuleView } from "../../common/rule-sentences.ts";
+import { remembered } from "../../engine/base/remembered.ts";
 import type { Syntax } from "../../engine/expressions/syntax.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import { labelFor } from "../../engine/forms/label.ts";
@@ -31,7 +32,7 @@ export async function ruleView(context: Context, tenant: string, rule: Rule): Pr
 const askedByField = (model: ProcessModel, id: string): Asked => ({
   kind: "field",
   id,
-  name: fieldsOf(model).find((field) => field.name === id)?.label ?? labelFor(id),
+  name: fieldsByName(model).get(id)?.label ?? labelFor(id),
 });
 
 export async function askedBySources(
@@ -84,10 +85,14 @@ export async function askedByModel(
 }
 
 /** Those of all forms and the variables that the process shows, each name once. */
-export function fieldsOf(model: ProcessModel): Field[] {
-  const all = [...fieldsIn(model), ...fieldsShownBy(model)];
-  return all.filter((field, index) => index === all.findIndex(({ name }) => name === field.name));
-}
+export const fieldsOf = (model: ProcessModel): Field[] => [...fieldsByName(model).values()];
+
+const fieldsByName = remembered((model: ProcessModel) => {
+  const byName = new Map<string, Field>();
+  for (const field of [...fieldsIn(model), ...fieldsShownBy(model)])
+    if (!byName.has(field.name)) byName.set(field.name, field);
+  return byName;
+});
 
 const assignmentsOf = ({ taskListeners }: UserTask) =>
   taskListeners.flatMap((listener) => (listener.kind === "expression" ? listener.expression : []));

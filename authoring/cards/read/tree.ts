@@ -32,7 +32,9 @@ export class TreeReader {
     for (const flow of children(process, "sequenceFlow")) {
       for (const [end, flows] of Object.entries(this.#flows)) {
         const id = source.text(flow, end);
-        flows.set(id, [...(flows.get(id) ?? []), flow]);
+        const here = flows.get(id) ?? [];
+        here.push(flow);
+        flows.set(id, here);
       }
     }
   }

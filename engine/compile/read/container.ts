@@ -1,3 +1,4 @@
+import { count } from "../../model/analysis.ts";
 import { standardNameOf } from "../../model/extensions/logic.ts";
 import { type FlowNode, isActivity, type SequenceFlow, type SubProcess } from "../../model/graph.ts";
 import type { XmlElement } from "../../xml/document.ts";
@@ -44,6 +45,7 @@ export function readChildren(
       graph.refused.add(id);
       continue;
     }
+    count("modelNodes", 1);
     own.set(node.id, node);
     graph.nodes.set(node.id, node);
     read.push([element, node]);

@@ -1,7 +1,7 @@
 import { limits } from "../../base/limits.ts";
 import { itemsInJson } from "../../base/read-json.ts";
 import { Refusal } from "../../base/refusal.ts";
-import { analysing, TooIntricate, withinEffort } from "../../model/analysis.ts";
+import { analysing, count, TooLarge, withinLimits } from "../../model/analysis.ts";
 import type { Bindings } from "../../model/bindings.ts";
 import { askForChosenApprovers } from "../../model/chosen-approvers.ts";
 import { dialectOf } from "../../model/dialect.ts";
@@ -66,17 +66,16 @@ export function readDefinitions(
   if (findings.length) return { processes: [], findings };
   checkIds(reader, root);
   checkSignals(reader, root);
+  const compileAll = () =>
+    children(root, "process").map((process) =>
+      compile(registry, root, process, bindings.get(attribute(process, "id") ?? "") ?? new Map()),
+    );
   let processes: Reading["processes"];
   try {
-    processes = withinEffort(options.isStored ? Number.POSITIVE_INFINITY : limits.analysisEffort, () =>
-      children(root, "process").map((process) =>
-        compile(registry, root, process, bindings.get(attribute(process, "id") ?? "") ?? new Map()),
-      ),
-    );
+    processes = options.isStored ? compileAll() : withinLimits(compileAll);
   } catch (error) {
-    if (!(error instanceof TooIntricate)) throw error;
-    const message =
-      "So many steps lead to so many others that the file cannot be checked. Split it into processes that call each other.";
+    if (!(error instanceof TooLarge)) throw error;
+    const message = `${error.message}, counting any files that are sent with it. Split it into processes that call each other, and publish them one by one.`;
     reader.error("too-large", root, root.tag, message);
     return { processes: [], findings };
   }
@@ -91,6 +90,7 @@ function compile(
   process: XmlElement,
   bindings: Bindings,
 ): Reading["processes"][number] {
+  count("modelNodes", 1);
   const findings: Finding[] = [];
   const hostCode = new HostCodeReader(registry, bindings, process);
   const reader = new Reader(

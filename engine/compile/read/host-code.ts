@@ -5,6 +5,7 @@ import { valueMethodNames } from "../../expressions/methods.ts";
 import { parse } from "../../expressions/parser.ts";
 import { type Literal, type Syntax, withChildren } from "../../expressions/syntax.ts";
 import { builtInNames } from "../../expressions/variable-reads.ts";
+import { count } from "../../model/analysis.ts";
 import {
   type Binding,
   type Bindings,
@@ -100,6 +101,7 @@ export class HostCodeReader {
     const whole = parse(source);
     const inner = place === "condition" || place === "completion" ? "condition" : "call";
     const replace = (written: Syntax): Syntax => {
+      count("modelSymbols", 1);
       const syntax = withChildren(written, replace);
       const name = this.#hostNameOf(written);
       if (!name || !("args" in syntax)) return syntax;

@@ -1,4 +1,6 @@
 import { Expression } from "../../expressions/expression.ts";
+import { descendantsOf } from "../../expressions/syntax.ts";
+import { count, TooLarge } from "../../model/analysis.ts";
 import { extensionsIn } from "../../model/extensions/codec.ts";
 import { isPolicyListener } from "../../model/extensions/policy.ts";
 import { stepCodec } from "../../model/extensions/step.ts";
@@ -64,12 +66,19 @@ function readStepSettings(reader: Reader, task: XmlElement): StepSettings {
 }
 
 /** Text that only looks like an expression stays as written, as in Flowable. */
-function readText(text: string | undefined, read = (source: string) => new Expression(source)): Expression | undefined {
+function readText(text: string | undefined, read = counted): Expression | undefined {
   try {
     return text ? read(text) : undefined;
-  } catch {
+  } catch (error) {
+    if (error instanceof TooLarge) throw error;
     return undefined;
   }
+}
+
+function counted(source: string): Expression {
+  const expression = new Expression(source);
+  count("modelSymbols", descendantsOf(expression.syntax).length);
+  return expression;
 }
 
 /** Splits at the commas that are outside `${...}`. */

@@ -15,7 +15,7 @@ export interface RouteOptions {
   statuses?: Statuses;
   /** The largest body. */
   megabytes?: number;
-  lane?: Arrival["lane"];
+  bodyKind?: Arrival["kind"];
 }
 
 export interface Route extends RouteOptions {
@@ -30,18 +30,22 @@ export function route(method: Route["method"], path: string, run: Route["run"], 
 }
 
 export function mount(app: Hono, context: Context, route: Route): void {
-  const { method, path, worker = false, megabytes = 4, lane } = route;
+  const { method, path, worker = false, megabytes = 4, bodyKind } = route;
   app.on(method, [path, `${path}/`], async (http) => {
     const { raw } = http.req;
     try {
       // First, so that a stranger's body is never read.
       const caller = await authenticateEngineCall(context, raw, { worker });
       const isDelayed = watchForDelay(context);
-      return await withBody(http, { sender: caller.viewer.id, limit: megabytes * 2 ** 20, lane }, async (body) => {
-        const bytes = await body.whole();
-        if (isDelayed()) await authenticateEngineCall(context, raw, { worker });
-        return answerOf(http, await route.run(callOf(context, caller, http.req, bytes)));
-      });
+      return await withBody(
+        http,
+        { sender: caller.viewer.id, limit: megabytes * 2 ** 20, kind: bodyKind },
+        async (body) => {
+          const bytes = await body.whole();
+          if (isDelayed()) await authenticateEngineCall(context, raw, { worker });
+          return answerOf(http, await route.run(callOf(context, caller, http.req, bytes)));
+        },
+      );
     } catch (error) {
       return answerTo(error, route.statuses);
     }

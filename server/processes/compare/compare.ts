@@ -102,5 +102,6 @@ function hasChanged(was: Fact | undefined, is: Fact | undefined): boolean {
   if (!was || !is) return !(was ?? is)?.isDefault;
   if (!is.isOrder) return was.value !== is.value;
   const [a = [], b = []]: string[][] = [JSON.parse(was.value), JSON.parse(is.value)];
-  return String(a.filter((name) => b.includes(name))) !== String(b.filter((name) => a.includes(name)));
+  const [inA, inB] = [new Set(a), new Set(b)];
+  return String(a.filter((name) => inB.has(name))) !== String(b.filter((name) => inA.has(name)));
 }

@@ -23,7 +23,7 @@ export function fieldSubjects(words: Wording, fields: Field[], owner?: { key: st
   const { t, list } = words;
   const labelOf = (name: string) => fields.find((each) => each.name === name)?.label ?? words.label(name);
   const conditionOf = ({ when }: Field) => {
-    const options = fields.find(({ name }) => name === when?.field)?.options;
+    const options = when && fields.find(({ name }) => name === when.field)?.options;
     const answerText = (value: string) =>
       options?.find((each) => each.value === value)?.label ?? words.yesNo(value === "true");
     return (

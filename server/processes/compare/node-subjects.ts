@@ -1,6 +1,9 @@
 import { ruleOf } from "../../../authoring/cards/conditions.ts";
 import { labelOf } from "../../../authoring/cards/labels.ts";
+import { grouped } from "../../../engine/base/grouped.ts";
+import { remembered } from "../../../engine/base/remembered.ts";
 import type { Field } from "../../../engine/forms/field.ts";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
 import {
   type FlowNode,
   type Implementation,
@@ -34,6 +37,17 @@ const told = [
   "outcomeField",
 ];
 
+const startNames = remembered(({ start }: ProcessModel) => new Set(start?.form.map(({ name }) => name)));
+
+/** Those that run as the file has them, by element. */
+const scriptsIn = remembered(({ hostCode }: ProcessModel) => {
+  const scripts = hostCode.filter(({ name, binding }) => name.startsWith("script:") && binding?.kind !== "script");
+  return grouped(
+    scripts.flatMap(({ uses }) => uses),
+    ({ elementId }) => elementId,
+  );
+});
+
 export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {
   const { t, model } = words;
   const name = words.node(node);
@@ -54,7 +68,7 @@ export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {
     fact(t("compare.other"), [rest.sort(), flowParts, accept, reject, step?.outcome], () => undefined),
   ];
   // A step's form also holds the start form's fields that it may edit.
-  const isOwn = ({ name }: Field) => node === model.start || !model.start?.form.some((each) => each.name === name);
+  const isOwn = ({ name }: Field) => node === model.start || !startNames(model).has(name);
   const fields = "form" in node ? node.form.filter(isOwn) : [];
   facts.push({
     ...fact(
@@ -76,6 +90,7 @@ function routeFacts(words: Wording, node: FlowNode): Fact[] {
   const { t } = words;
   const { outgoing, defaultFlow, parent } = node;
   const targets = outgoing.map(({ target }) => target);
+  const flowsTo = new Map<FlowNode, number>();
   const host = node.type === "boundaryEvent" ? node.attachedTo : parent;
   return [
     fact(
@@ -88,15 +103,14 @@ function routeFacts(words: Wording, node: FlowNode): Fact[] {
       targets.map(({ id }) => id),
       () => words.list(targets.map(words.node)),
     ),
-    ...outgoing.flatMap((flow, index) => {
-      const key = JSON.stringify([
-        flow.target.id,
-        targets.slice(0, index).filter((each) => each === flow.target).length,
-      ]);
+    ...outgoing.flatMap((flow) => {
+      const earlier = flowsTo.get(flow.target) ?? 0;
+      flowsTo.set(flow.target, earlier + 1);
+      const key = JSON.stringify([flow.target.id, earlier]);
       const target = words.node(flow.target);
       const isDefault = flow === defaultFlow;
       const text = () => (isDefault ? t("compare.otherwise") : flow.condition && conditionText(words, flow.condition));
-      const name = flow.name === spelt(words, flow.condition?.source) ? undefined : flow.name;
+      const name = flow.name && flow.name === spelt(words, flow.condition?.source) ? undefined : flow.name;
       return [
         fact(t("compare.goesTo", { target }), isDefault || flow.condition, text, key),
         fact(t("compare.branchName", { target }), name, () => name, `${key} name`),
@@ -106,10 +120,16 @@ function routeFacts(words: Wording, node: FlowNode): Fact[] {
 }
 
 /** The label that the builder gives a branch with no name. It only repeats the condition. */
-function spelt({ fields }: Wording, condition = ""): string | undefined {
+function spelt({ field }: Wording, condition = ""): string | undefined {
   const rule = ruleOf(condition);
-  const subjects = fields.map(({ name, label, type, options }) => ({ name, label, type, options }));
-  return rule && labelOf(rule, subjects);
+  const tested = rule?.flat().flatMap((clause) => field(clause.field.replace(/\.days$/, "")) ?? []) ?? [];
+  return (
+    rule &&
+    labelOf(
+      rule,
+      tested.map(({ name, label, type, options }) => ({ name, label, type, options })),
+    )
+  );
 }
 
 function workFacts(words: Wording, node: FlowNode): Fact[] {
@@ -118,12 +138,7 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
   const listeners = [...node.executionListeners, ...(node.type === "userTask" ? node.taskListeners : [])].filter(
     ({ kind }) => kind !== "policy",
   );
-  const scripts = model.hostCode.flatMap(({ name, uses, binding }) =>
-    uses.flatMap(
-      ({ elementId, source }) =>
-        (elementId === node.id && name.startsWith("script:") && binding?.kind !== "script" && source) || [],
-    ),
-  );
+  const scripts = (scriptsIn(model).get(node.id) ?? []).flatMap(({ source }) => source || []);
   const isAsync = node.async.before || node.async.leave || node.async.after;
   const overItems = loop && (loop.collection ?? loop.cardinality ?? loop.standard?.condition);
   const start = node.type === "startEvent" ? node : undefined;

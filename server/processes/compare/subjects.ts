@@ -13,8 +13,10 @@ import type { Wording } from "./wording.ts";
 export function subjectsOf(words: Wording): Subject[] {
   const { t, model } = words;
   const { name, documentation, executable, dialect, hostCode, listing, data, jobPriority, taskPriority } = model;
-  const given = model.routeFields.filter(({ binding }) => binding?.kind === "value").map(({ field }) => field.name);
-  const dataObjects = new Map([...data].filter(([name]) => !given.includes(name)));
+  const given = new Set(
+    model.routeFields.filter(({ binding }) => binding?.kind === "value").map(({ field }) => field.name),
+  );
+  const dataObjects = new Map([...data].filter(([name]) => !given.has(name)));
   const facts = [
     textFact(t("editor.name"), name),
     textFact(t("editor.documentation"), documentation),

@@ -1,5 +1,6 @@
 import { createFormatter, createTranslator } from "next-intl";
 import { askedText, ruleSentence } from "../../../common/rule-sentences.ts";
+import { grouped } from "../../../engine/base/grouped.ts";
 import { labelFor } from "../../../engine/forms/label.ts";
 import type { ApproverSource, FlowNode, ProcessModel, UserTask } from "../../../engine/model/graph.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
@@ -17,7 +18,8 @@ export function wordingOf(context: Context, tenant: string, model: ProcessModel,
   const format = createFormatter({ locale });
   const list = (items: string[]) => items.join(t("common.comma"));
   const fields = fieldsIn(model);
-  const field = (name: string) => fields.find((each) => each.name === name);
+  const byName = grouped(fields, ({ name }) => name);
+  const field = (name: string) => byName.get(name)?.[0];
   const isPlainEnd = (it: FlowNode) => it.type === "endEvent" && !it.outcome && !it.parent;
   const [end, otherEnd] = [...model.nodes.values()].filter(isPlainEnd);
 
@@ -40,7 +42,6 @@ export function wordingOf(context: Context, tenant: string, model: ProcessModel,
     t,
     model,
     list,
-    fields,
     field,
     kind,
     node,

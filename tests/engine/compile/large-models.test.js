@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { limits } from "../../../engine/base/limits.ts";
+import { createHost } from "../../../engine/host.ts";
 import { onDatabase } from "../../support/databases.js";
 import { forked, gated, goingBack, times, withMarkup } from "../../support/large-models.js";
 import { element, extensions, field, form, start, stepSettings, straight, userTask } from "../../support/models.js";
@@ -17,7 +18,7 @@ function errorsWithin(effort, file) {
   }
 }
 
-const steps = 1000;
+const steps = 500;
 const asking = (id, index) =>
   userTask(id, "ana", {}, extensions(index % 2 ? field("approved", "boolean") : field("colour")));
 
@@ -41,7 +42,7 @@ test.each([
       ),
     ).replace(start(), start(form({ name: "pay", type: "text" }))),
   ],
-])("a thousand %s are read with less effort for each than one search of the model takes", (_, file) => {
+])("500 %s are read with less effort for each than one search of the model takes", (_, file) => {
   expect(errorsWithin(steps * 900, file)).toEqual([]);
 });
 
@@ -60,6 +61,12 @@ test.each([
   ["elements behind a quote", withMarkup(`<?note " ?>${manyElements}<?note " ?>`), "100000 XML elements"],
   ["attributes on one element", withMarkup(`<x:a ${attributes(501)}/>`), "500 attributes and namespaces"],
   ["attributes", withMarkup(`<x:a ${attributes(500)}/>`.repeat(500)), "250000 attributes"],
+  [
+    "steps",
+    straight("long", ...times(20_000, (index) => element("task", { id: `t${index}` }))),
+    "more than 20000 steps",
+  ],
+  ["symbols", forked(500, () => `\${${"a+".repeat(280)}a > 1}`), "more than 250000 names, values and signs"],
   ["items in a form", withForm(`{"fields": [${"{},".repeat(250_000)}{}]}`), "more than 250000 items"],
   ["digits in a bound", withForm(`{"fields": [{"min": "${"9".repeat(200)}"}]}`), "more than 100 digits"],
 ])("a file with too many %s is refused", (_, file, cause) => {
@@ -74,6 +81,13 @@ test("a prefix holds inside the element that declares it, and no further", () =>
 
 onDatabase((database) => {
   const office = useOffice(database);
+
+  test("files that are published together are counted together", async () => {
+    const file = (key) => forked(250, () => `\${${"a+".repeat(280)}a > 1}`).replace('"forked"', `"${key}"`);
+    const resources = ["one", "two"].map((name) => ({ name, bytes: Buffer.from(file(name)), isModel: true }));
+    const read = await createHost({ sql: database.sql }).deployments.read({ resources });
+    expect(read.map(({ findings }) => findings.some(({ rule }) => rule === "too-large"))).toEqual([false, true]);
+  });
 
   test("a stored version that is past the limits still runs", async () => {
     const [{ definitionId }] = (await office.deploy(withMarkup(""))).processes;

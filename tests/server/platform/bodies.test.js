@@ -63,7 +63,7 @@ test("large bodies take turns in memory by sender, and small ones and long polls
   for (const sender of ["ana", "ana", "ana", "ben", "ben", "cy"]) await send(sender, 3 * megabyte);
   await served(2);
   expect(await intake.receive(sent("ana", 100), sizeOf)).toBe(100);
-  expect(await intake.receive(sent("ana", megabyte, { lane: "poll" }), sizeOf)).toBe(megabyte);
+  expect(await intake.receive(sent("ana", megabyte, { kind: "poll" }), sizeOf)).toBe(megabyte);
   for (let done = 0; done < 6; done++) {
     await served(Math.min(done + 2, 6));
     inHand[done].letGo();

@@ -129,5 +129,5 @@ function present(context: Call["context"], task: Fetched, topic: Topic | undefin
 
 export const fetchAndLockRoute = route("POST", "/external-task/fetchAndLock", fetchAndLock, {
   worker: true,
-  lane: "poll",
+  bodyKind: "poll",
 });
