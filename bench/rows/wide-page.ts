@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import * as xml from "../../tests/support/models.js";
 import { type Figure, type Row, ratio } from "../row.ts";
 import { libraryDriver } from "../sides/library.ts";
 import { nodeOn, signedIn } from "../support/browser.ts";
@@ -30,7 +31,13 @@ export const widePage: Row = async ({ postgres, scaled }) => {
     }
     return id;
   }
+  const loop = xml.userTask("vote", "${user}", {}, xml.loop("users"));
+  await engine.deploy({ bytes: Buffer.from(xml.straight("loop", loop)) });
   const pairs = {
+    "2,000 tasks of a loop with no policy against 5": [
+      await voted({ ...wide, key: "loop" }, 0),
+      await voted({ ...fiveSeats, key: "loop" }, 0),
+    ],
     "2,000 seats against 5": [await voted(wide, 0), await voted(fiveSeats, 0)],
     "2,000 seats against 5, when two fifths have voted": [await voted(wide, 0.4), await voted(fiveSeats, 0.4)],
     "1,000 short comments against 5": [await discussed(1000, 40), await discussed(5, 40)],
@@ -46,7 +53,7 @@ export const widePage: Row = async ({ postgres, scaled }) => {
     ];
     const [slow, quick] = await sideBySide(scaled(100), large, small);
     const pages = [await large(), await small()];
-    for (const page of pages) assert.match(page, />Approve</);
+    for (const page of pages) assert.match(page, />(Approve|Complete)</);
     const [many = 0, few = 0] = pages.map((page) => Buffer.byteLength(page) / 1000);
     figures.push(
       ratio(`A request's page with ${what}`, slow / quick, `${ms(slow)} and ${ms(quick)}`, { atMost: 3 }),

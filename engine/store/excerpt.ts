@@ -37,9 +37,21 @@ const told = [
   '"type":"round-decided","verdict":"',
 ];
 
+const packed = (phrase: string) => `(select pack_events('${phrase}', '', now(), null))`;
+
 /** Patterns that find these phrases in packed text, so that nothing else need be unpacked. */
 const packedLike = (phrases: string) =>
   `(select array_agg('%' || pack_events(phrase, '', now(), null) || '%') from unnest(${phrases}::text[]) phrase)::text[]`;
+
+/**
+ * What a `line` that enters an element has in common with its repeats, of which a loop makes thousands. One is enough,
+ * unless it is a timer's, or the request has gone back and votes must be traced to their tokens.
+ */
+const repeatKey = `case when line like '%' || ${packed('"type":"element-entered"}')} and line not like '%boundaryTimer"%'
+    and not (select exists (select from history where root_id = $1 and ${isMoreThanTalk}
+      and packed like any('{%request-returned%,%request-rerouted%}')))
+  then (line like '%"instance":%') || ' ' || split_part(split_part(line, ${packed('"element":"')}, 2), '"', 1)
+  else (history.sequence + place)::text end collate "C"`;
 
 /**
  * Its parameters are the request, the number of commands, `lasting` and `told`. The first row gives the number of the
@@ -58,7 +70,8 @@ const eventsQuery = `
     except select sequence from history where root_id = $1 and ${isMoreThanTalk})
   select sequence, null as text, false as "isEvent" from start
   union all
-  select history.sequence + place::int - 1, unpack_events(line, root_id, at, actor), true
+  select sequence, unpack_events(line, $1, at, actor), true from (
+  select distinct on (1) ${repeatKey}, history.sequence + place::int - 1 as sequence, line, at, actor
   from history cross join unnest(string_to_array(packed, E'\\n')) with ordinality as lines (line, place)
   where root_id = $1 and case
       when history.sequence >= (select sequence from start) and history.sequence in (select sequence from latest) then true
@@ -66,13 +79,15 @@ const eventsQuery = `
       else packed like any(${packedLike("$3")}) end
     and (right(line, 200) like any(${packedLike("$3")}) or history.sequence >= (select sequence from start)
       and (right(line, 200) like any(${packedLike("$4")}) or history.sequence + place - 1 in (select sequence from subtask)))
+  order by 1, 2) wanted
   order by 3, 1`;
 
 const isPending = "state in ('open', 'waiting')";
 
 /** Its parameters are the request, the number of places, their holders, and the person's id, groups and absent people. */
 const chosenTasksQuery = `
-  with listed as not materialized (select * from task where root_id = $1)
+  with listed as materialized (select id, sequence, state, kind, parent_id, instance_id, step, assignee, owner, actor,
+    candidate_users, candidate_groups from task where root_id = $1 order by sequence)
   (select id, true as "isListed" from listed where ${isPending} and ($3::text[] is null or assignee = any($3) or owner = any($3))
     order by sequence limit $2)
   union all

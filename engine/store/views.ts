@@ -71,7 +71,14 @@ export const timerPurpose = `case when job.kind <> 'timer' then null
 /** The row `history` has an event of a rare type, and is not just a comment. A partial index holds these. */
 export const isMoreThanTalk = `(packed like '%"type":"%' and (packed not like '%"type":"commented"}' or strpos(packed, E'\\n') > 0))`;
 
-/** A lateral table of the events in such rows, of the request `request.id`. Unlike `event`, it is cheap among many comments. */
-export const eventsBeyondTalk = `lateral (
-  select event.* from (select sequence from history where root_id = request.id and ${isMoreThanTalk} offset 0) stored
+const eventsInRows = (condition: string) => `lateral (
+  select event.* from (select sequence from history where root_id = request.id and ${condition} offset 0) stored
   cross join lateral (select * from event where root_id = request.id and batch = stored.sequence offset 0) event)`;
+
+/** A lateral table of the events in such rows, of the request `request.id`. Unlike `event`, it is cheap among many comments. */
+export const eventsBeyondTalk = eventsInRows(isMoreThanTalk);
+
+/** The same for the rows that copy or mention someone. */
+export const eventsThatShare = eventsInRows(
+  `packed like '%"type":"%' and packed like any(array['%"mentions":["%', '%"type":"request-copied"%'])`,
+);

@@ -18,3 +18,5 @@ export function serviceTask(id: string, implementation: string, attributes?: Att
 export function externalTask(id: string, topic: string): string;
 export function retryCycle(cycle: string): string;
 export function catchEvent(id: string, definition: string): string;
+export function loop(collection: string): string;
+export function straight(process: string, ...elements: string[]): string;

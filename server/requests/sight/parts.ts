@@ -53,11 +53,11 @@ const sharesIn = (sql: Sql, requestIds: string[]) => sql<Share[]>`
     case when body ? 'element' then coalesce(body->>'instance', root_id) end as "instanceId",
     coalesce(person.kind = 'service' or 'admin' = any(person.roles) or person.id = any(process.admins || requester), false)
       as "isOfWhole"
-  from event cross join lateral (select text::jsonb) parsed (body)
+  from unnest(${requestIds}::text[]) request (id) cross join ${sql.unsafe(engineSql.eventsThatShare)} event
+  cross join lateral (select text::jsonb) parsed (body)
   join instance on instance.id = root_id join definition on definition.id = instance.definition_id
   join process on process.id = process_id left join person on person.id = body->>'actor'
-  where root_id = any(${requestIds}::text[]) and notable and event.type in ('request-copied', 'commented')
-  order by event.sequence`;
+  where event.type in ('request-copied', 'commented') order by event.sequence`;
 
 /**
  * For requests that have tasks in called processes: the instances that someone has a part in, by request. Whoever is

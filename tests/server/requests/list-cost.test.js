@@ -3,7 +3,7 @@ import { servicesOver } from "../../../server/boot/services.ts";
 import { sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { useApi } from "../../support/api.js";
 import { onEmbedded } from "../../support/databases.js";
-import { straight, userTask } from "../../support/models.js";
+import { committee, policy, straight, userTask } from "../../support/models.js";
 
 // The embedded database has one connection, whose own counters tell exactly what a page has read. It is never analysed.
 
@@ -33,11 +33,17 @@ onEmbedded((database) => {
     pages = servicesOver(api.context);
     for (const person of ["admin", "ana", "ben"]) viewers[person] = await api.viewer(person);
     const { engine } = api.context;
-    await api.publish(straight("order", userTask("check", "ana"), userTask("pay", undefined, { "flowable:candidateGroups": "desk" })));
+    await api.publish(
+      straight("order", userTask("check", "ana"), userTask("pay", undefined, { "flowable:candidateGroups": "desk" })),
+    );
     await api.start(await api.publish(straight("lost", userTask("check", "nobody"))));
     for (const more of [35, 105]) {
       for (let count = 0; count < more; count++) {
-        const { tasks } = await engine.start({ process: "order", actor: { id: "admin" }, variables: { what: "Paper" } });
+        const { tasks } = await engine.start({
+          process: "order",
+          actor: { id: "admin" },
+          variables: { what: "Paper" },
+        });
         await engine.decide({ taskId: tasks[0].id, action: "complete", actor: { id: "ana" } });
       }
       await sweepLists(api.context);
@@ -49,6 +55,18 @@ onEmbedded((database) => {
       }
       costs.push(cost);
     }
+  });
+
+  test("a vote that decides nothing leaves nothing to sweep", async () => {
+    const { task } = await api.start(await api.publish(committee("budget", policy("all-pass"))), {
+      users: ["ana", "ben"],
+    });
+    await sweepLists(api.context);
+    const notes = () =>
+      database.sql`select (select count(*) from shortlist) + (select count(*) from search_backlog) as count`;
+    const before = await notes();
+    expect((await api.post("ana", `${task("ana")}/approve`)).status).toBe(200);
+    expect(await notes()).toEqual(before);
   });
 
   test.each(Object.keys(looks))("with four times the requests, no more rows are read for %s", (name) => {

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
-import { committee, policy } from "../../support/models.js";
+import { committee, loop, policy, straight, userTask } from "../../support/models.js";
 
 const members = Array.from({ length: 300 }, (_, index) => `member${index}`);
 
@@ -39,6 +39,14 @@ onEachDatabase((database) => {
     await api.context.prisma.person.update({ where: { id: "member280" }, data: { active: false } });
     const unowned = (await pageOf("admin", id)).openTasks.filter(({ needsOwner }) => needsOwner);
     expect(unowned.map(({ assignee }) => assignee.id)).toEqual(["member280"]);
+  });
+
+  test("a loop with no policy is paged too, and its diagram still shows the way", async () => {
+    await api.publish(straight("loop", userTask("read", "${user}", {}, loop("users"))));
+    const { id } = await api.start("loop", { users: members.slice(0, 60) });
+    const { openTasks, unlistedTasks, path } = await pageOf("member7", id);
+    expect([openTasks.length, unlistedTasks]).toEqual([12, 48]);
+    expect(path).toEqual((await api.context.engine.view(id)).path());
   });
 
   test("of a long timeline it has the end, and earlier lines when it is asked", async () => {
