@@ -18,7 +18,7 @@ function errorsWithin(effort, file) {
   }
 }
 
-const steps = 500;
+const steps = 600;
 const asking = (id, index) =>
   userTask(id, "ana", {}, extensions(index % 2 ? field("approved", "boolean") : field("colour")));
 
@@ -42,7 +42,7 @@ test.each([
       ),
     ).replace(start(), start(form({ name: "pay", type: "text" }))),
   ],
-])("500 %s are read with less effort for each than one search of the model takes", (_, file) => {
+])("600 %s are read with less effort for each than one search of the model takes", (_, file) => {
   expect(errorsWithin(steps * 900, file)).toEqual([]);
 });
 
