@@ -58,6 +58,7 @@ export function startLoad({ nodes, seed, clients = 4 }) {
     return work.finally(() => underWay.delete(work));
   };
   let isStopping = false;
+  let isOver = false;
   let starts = 0;
 
   /** `hear` gets every answer but a 503, also one that comes after another attempt's. */
@@ -72,6 +73,7 @@ export function startLoad({ nodes, seed, clients = 4 }) {
     return track(
       (async () => {
         for (let attempt = 0; attempt < mostAttempts; attempt++) {
+          if (isOver) return { body: {} };
           const answer = await Promise.race([track(call()), sleep(patienceMs)]);
           if (answer) return answer;
         }
@@ -123,6 +125,10 @@ export function startLoad({ nodes, seed, clients = 4 }) {
     begin,
     vote,
     voteAtLeisure,
+    /** For a run that has failed, whose nodes are gone. */
+    giveUp() {
+      isStopping = isOver = true;
+    },
     async stop() {
       isStopping = true;
       while (underWay.size) await Promise.all(underWay);

@@ -21,8 +21,10 @@ for (const [title, options] of [
     report: (line) => console.log(`  ${line}`),
   });
   console.table(struck);
-  console.log("The longest wait of other requests, in ms:");
-  console.table(longestWaits);
+  if (!options.embedded) {
+    console.log("The longest wait of other requests, in ms:");
+    console.table(longestWaits);
+  }
   console.table(counts);
   console.log(
     problems.length

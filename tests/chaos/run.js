@@ -33,6 +33,7 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
     await node.up();
     return node;
   }
+  let load;
   try {
     const front = server && (await addNode(() => ({ COUNTERSIGN_WORKER: "off" })));
     // The embedded database has its node's clock, so there is no true one to differ from.
@@ -46,7 +47,7 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
     }
     await app.ok("POST", "/webhooks", { url: receiver.url, events: webhookEvents });
 
-    const load = startLoad({ nodes, seed });
+    load = startLoad({ nodes, seed });
     const { told } = load;
     const post = postOf({ receiver, mailbox });
     const kinds = faultsOver({ server, front, workers, load, random, seen });
@@ -75,6 +76,7 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
       },
     };
   } finally {
+    load?.giveUp();
     await Promise.all(nodes.map((node) => node.stop()));
     await server?.stop();
     receiver.close();
