@@ -5,12 +5,12 @@ import { allPeers, type Report, type Row } from "./row.ts";
 import { besideLoad } from "./rows/beside-load.ts";
 import { floor } from "./rows/floor.ts";
 import { inMemory } from "./rows/in-memory.ts";
-import { inbox } from "./rows/inbox.ts";
 import { limits } from "./rows/limits.ts";
 import { newRequest } from "./rows/new-request.ts";
 import { opening } from "./rows/opening.ts";
 import { roundTrips } from "./rows/round-trips.ts";
 import { simultaneous } from "./rows/simultaneous.ts";
+import { sizes } from "./rows/sizes.ts";
 import { throughput } from "./rows/throughput.ts";
 import { widePage } from "./rows/wide-page.ts";
 import { wideVote } from "./rows/wide-vote.ts";
@@ -25,7 +25,7 @@ const rows: Record<string, Row> = {
   "in-memory": inMemory,
   "wide-vote": wideVote,
   opening,
-  inbox,
+  sizes,
   "new-request": newRequest,
   "wide-page": widePage,
   simultaneous,

@@ -16,18 +16,23 @@ interface Request {
   tasks: (OpenTask & { state: string })[];
 }
 
-/** The built product as `npm start` runs it, with its worker and notifications on. */
-export async function countersign(
-  { url: databaseUrl, sql }: { url: string; sql: Sql },
-  motion: Motion,
-): Promise<Side & { api: string }> {
+/** The built product as `npm start` runs it. Its worker and notifications are on, unless `settings` say otherwise. */
+export async function startProduct(databaseUrl: string, settings?: Record<string, string>) {
   const command = [`--max-old-space-size=${heapMegabytes}`, join(packageRoot, "bin", "countersign.mjs"), "start"];
-  const { url, pid } = await startServer(process.execPath, command, {
+  return startServer(process.execPath, command, {
     PORT: "0",
     DATABASE_URL: databaseUrl,
     COUNTERSIGN_DATA_DIR: await temporaryFolder(),
     COUNTERSIGN_ADMIN_PASSWORD: password,
+    ...settings,
   });
+}
+
+export async function countersign(
+  { url: databaseUrl, sql }: { url: string; sql: Sql },
+  motion: Motion,
+): Promise<Side & { api: string }> {
+  const { url, pid } = await startProduct(databaseUrl);
   const api = clientOf(`${url}/api/v1`);
   await addPeople(sql, [requester, clerk, ...motion.members]);
   await api.send("admin", "POST", "/processes", countersignModel(motion), "application/xml");

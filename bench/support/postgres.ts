@@ -13,7 +13,7 @@ export interface Postgres {
 
 /** One server for every side. Durability is PostgreSQL's default; the sizes are those of a small production server. */
 export async function durablePostgres(): Promise<Postgres> {
-  const server = await startPostgres({ durable: true });
+  const server = await startPostgres({ durable: true, countsBuffers: true });
   atEnd(server.stop);
   const setup = postgres(server.url, { max: 1 });
   await setup`alter system set shared_buffers = '1GB'`;

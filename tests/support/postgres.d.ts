@@ -1,6 +1,6 @@
 // What the benchmark, which is typed, uses of postgres.js.
 export function findPostgres(): string | undefined;
-export function startPostgres(options: { durable: boolean }): Promise<{
+export function startPostgres(options: { durable: boolean; countsBuffers: boolean }): Promise<{
   url: string;
   createDatabase(): Promise<string>;
   whileDown(mode: "fast" | "immediate", work: () => void): Promise<void>;

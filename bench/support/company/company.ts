@@ -42,7 +42,7 @@ export async function fillCompany({ url, sql }: { url: string; sql: Sql }, size:
     });
 
   let time = +madeAt - 366 * dayMs;
-  const pool = serverPool(url);
+  const pool = serverPool(url, { purpose: "upkeep" });
   await migrate(pool);
   const database = { sql: pool, embedded: false, close: async () => {} };
   const context = createContext({ database, secret: password, now: () => new Date(time++) });
