@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../engine/base/refusal.ts";
 import { watchProcess } from "../monitoring/metrics.ts";
+import { reviewStranded } from "../monitoring/stranded.ts";
 import { Courier } from "../notifications/courier.ts";
 import { forgetOldNotifications } from "../notifications/list.ts";
 import type { Context } from "../platform/context.ts";
@@ -157,6 +158,7 @@ async function keepHouse(context: Context, database: Database): Promise<void> {
     await forgetOldSignIns(context);
     await forgetUnusedUploads(context);
     await forgetOldNotifications(context);
+    await reviewStranded(context);
     if (database.embedded) await maintain(database.sql);
   } catch (err) {
     log.warn({ err }, "Housekeeping failed; it will be tried again");

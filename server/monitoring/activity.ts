@@ -1,6 +1,6 @@
 import { managesProcess, overseen, oversees, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { uncompiled } from "../platform/database/uncompiled.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { diagramOf } from "../processes/diagram.ts";
 import { findProcess, noSuchProcess } from "../processes/find.ts";
 import { type PlaceState, placesOf, versionsInUse } from "../requests/lists/conditions.ts";
@@ -25,15 +25,16 @@ export async function processActivity(context: Context, viewer: Viewer, processI
   } = context;
   const { process, definition, model } = await findProcess(context, viewer, processId);
   if (!oversees(viewer) && !managesProcess(viewer, process.id)) throw noSuchProcess();
-  const counted = await uncompiled(
+  const counted = await byIndex(
     sql,
     sql<Omit<ElementActivity, "name" | "isCurrent">[]>`
     select element_id as "elementId",
       count(distinct root_id) filter (where place.state = 'waiting')::int as waiting,
       count(distinct root_id) filter (where place.state = 'overdue')::int as overdue,
       count(distinct root_id) filter (where place.state = 'failed')::int as failed
-    from (select distinct root_id from process_instance where status = 'running'
-      and definition_id = any(array(select id from definition where process_id = ${process.id}))) running
+    from (select distinct root_id from definition cross join lateral (
+        select root_id from process_instance where definition_id = definition.id and status = 'running' offset 0) each
+      where process_id = ${process.id}) running
     join instance on instance.id = root_id cross join lateral ${placesOf(sql, process.id, clock.now())} place
     where ${overseen(sql, viewer)} group by 1 order by 2 desc, 1`,
   );

@@ -2,6 +2,7 @@ import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { isOutage, isRunnable } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
 import { counted } from "../platform/counters.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 
 /** These gauges count the whole database, so every node reports the same. Finished work leaves its table, which keeps them cheap. */
 const backlog = {
@@ -20,15 +21,18 @@ async function readBacklog({ sql, clock }: Context): Promise<Backlog | undefined
   const now = sql`${clock.now()}::timestamptz`;
   const age = sql`coalesce(extract(epoch from ${now} - min(due_at)), 0)::float8`;
   try {
-    const [row] = await sql<Backlog[]>`select * from
+    const [row] = await byIndex(
+      sql,
+      sql<Backlog[]>`select * from
       (select count(*)::int as jobs_due, ${age} as jobs_oldest_due_seconds
        from job where ${sql.unsafe(isRunnable)} and due_at <= ${now}) jobs,
       (select count(*)::int as deliveries_due, ${age} as deliveries_oldest_due_seconds
        from delivery where due_at <= ${now}) deliveries,
-      (select count(*)::int as deliveries_failed from delivery where due_at is null) undelivered,
+      (select count(*)::int as deliveries_failed from delivery where failed_at is not null and due_at is null) undelivered,
       (select count(*)::int as external_tasks_open from external_task where retries is distinct from 0) offered,
       (select count(*)::int as incidents
-       from (select from job where retries = 0 union all select from external_task where retries = 0) failed) incidents`;
+       from (select from job where retries = 0 union all select from external_task where retries = 0) failed) incidents`,
+    );
     return row;
   } catch (error) {
     if (!isOutage(error)) throw error;

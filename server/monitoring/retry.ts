@@ -15,12 +15,13 @@ import {
   type Viewer,
 } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reason, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { findManagedProcess } from "../processes/find.ts";
 import { startTimersOf } from "../processes/start-timers.ts";
 import { overseenWithoutRequest } from "../requests/lists/conditions.ts";
-import { sourceOf, type WorkKind, type WorkState } from "./sources.ts";
+import { type WorkKind, type WorkState, workWithId } from "./sources.ts";
 
 interface Work {
   kind: WorkKind;
@@ -40,7 +41,7 @@ export async function retryWork(context: Context, viewer: Viewer, id: string, re
   } = context;
   const [work] = await sql<Work[]>`
     select kind, state, tenant, root_id as "requestId", process_id as "processId"
-    from ${sourceOf(sql, "work", clock.now())} left join definition on definition.id = definition_id where source.id = ${id}`;
+    from ${workWithId(sql, id, clock.now())} left join definition on definition.id = definition_id`;
   if (!work || !reaches(viewer, work.tenant))
     throw new Refusal("not-found", "There is no such work. It may have been done by now.");
   const { kind, state, tenant, requestId, processId } = work;
@@ -97,11 +98,15 @@ export async function listLog(
 ): Promise<Page<LogEntry>> {
   const { sql } = context;
   const { process, after = beforeEverything } = parseInput(listing, input);
-  const rows = await sql<(Omit<LogEntry, "actor"> & { actor: string })[]>`
+  const rows = await byIndex(
+    sql,
+    sql<(Omit<LogEntry, "actor"> & { actor: string })[]>`
     select id, at, actor, kind, reason,
       (select name from definition where process_id = each.process_id order by version desc limit 1) as process
     from intervention each where ${overseenWithoutRequest(sql, viewer)} and ${process ? sql`process_id = ${process}` : sql`true`}
-      and (at, id) < (${after.at}::timestamptz, ${after.id}) order by at desc, id desc limit ${pageSize + 1}`;
+      and (at, id) < (${after.at}::timestamptz, ${after.id}) order by at desc, id desc limit ${pageSize + 1}`,
+    { sorts: false },
+  );
   const person = await peopleNamed(
     context,
     tenantOf(viewer),

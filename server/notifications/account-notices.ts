@@ -2,6 +2,7 @@ import type { Fragment } from "postgres";
 import type { AuditFacts } from "../../common/audit-text.ts";
 import { entryViews, type StoredEntry } from "../directory/audit-views.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 
 /** Tells a person of one entry of the audit log about their own account. `audit-log/write.ts` stores it with the entry. */
 export interface AccountNotice extends AuditFacts {
@@ -17,10 +18,14 @@ export async function accountNoticesWhere(
   condition: Fragment,
   limit: number,
 ): Promise<AccountNotice[]> {
-  const rows = await context.sql<(StoredEntry & { id: string; unread: boolean })[]>`
+  const rows = await byIndex(
+    context.sql,
+    context.sql<(StoredEntry & { id: string; unread: boolean })[]>`
     select id, read_at is null as unread, entry.*
     from notification, lateral (select sequence, text, hash from audit_entry where id = audit_entry_id) entry
-    where ${condition} order by at desc, id desc limit ${limit}`;
+    where audit_entry_id is not null and ${condition} order by at desc, id desc limit ${limit}`,
+    { sorts: false },
+  );
   const entries = await entryViews(
     context,
     rows.map(({ id: _, unread: __, ...entry }) => entry),

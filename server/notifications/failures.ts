@@ -3,6 +3,7 @@ import type { WebhookEventType } from "../../common/webhook-events.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { decryptOrHint } from "../platform/keyed.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
@@ -32,7 +33,9 @@ export async function listFailedDeliveries(
   input: { after?: string },
 ): Promise<Page<FailedDelivery>> {
   const { after = beforeEverything } = parseInput(z.object({ after: cursor.optional() }), input);
-  const rows = await sql<FailedDelivery[]>`
+  const rows = await byIndex(
+    sql,
+    sql<FailedDelivery[]>`
     select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
       coalesce(webhook.url, case when audit_entry_id is null then person.email else payload end) as "to",
       case when webhook_id is not null then payload::json->>'type' end as event,
@@ -43,7 +46,9 @@ export async function listFailedDeliveries(
     left join notification on notification.id = notification_id left join person on person.id = notification.person_id
     where failed_at is not null and delivery.tenant = coalesce(${tenantOf(viewer) ?? null}, delivery.tenant)
       and (delivery.created_at, delivery.id) < (${after.at}::timestamptz, ${after.id})
-    order by delivery.created_at desc, delivery.id desc limit ${pageSize + 1}`;
+    order by delivery.created_at desc, delivery.id desc limit ${pageSize + 1}`,
+    { sorts: false },
+  );
   const failures = rows.map((row) => ({ ...row, to: row.to && decryptOrHint(secret, row.to) }));
   return pageOf(failures, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
 }

@@ -4,6 +4,7 @@ import { later } from "../../engine/base/clock.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
+import { clearRows } from "../platform/database/clearing.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, mostCounted, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { type AccountNotice, accountNoticesWhere } from "./account-notices.ts";
@@ -65,6 +66,6 @@ const keptMs = 90 * 86_400_000;
 
 export async function forgetOldNotifications({ sql, clock }: Context): Promise<void> {
   const before = later(clock.now(), -keptMs);
-  await sql`delete from notification where at < ${before}::timestamptz`;
-  await sql`delete from delivery where due_at is null and failed_at < ${before}::timestamptz`;
+  await clearRows(sql, "notification", sql`at < ${before}::timestamptz`);
+  await clearRows(sql, "delivery", sql`due_at is null and failed_at < ${before}::timestamptz`);
 }

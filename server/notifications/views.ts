@@ -3,6 +3,7 @@ import type { NotificationFacts } from "../../common/notification-text.ts";
 import type { ShownField } from "../../engine/forms/shown.ts";
 import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { project } from "../requests/projection.ts";
 import { headingsOf } from "../requests/views/heading.ts";
 
@@ -32,12 +33,16 @@ export async function notificationsWhere(
   limit: number,
 ): Promise<NotificationView[]> {
   const { sql } = context;
-  const rows = await sql<Stored[]>`
+  const rows = await byIndex(
+    sql,
+    sql<Stored[]>`
     select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
       task_id as "taskId", step, notification.status, comment, definition_id as "definitionId", person_id as to,
       json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
     from notification join instance on instance.id = root_id join definition on definition.id = definition_id
-    where ${condition} order by at desc, notification.id desc limit ${limit}`;
+    where ${condition} order by at desc, notification.id desc limit ${limit}`,
+    { sorts: false },
+  );
   const ids = rows.flatMap((row) => [row.requester, row.actor, row.for]);
   const namer = await peopleNamed(context, tenant, ids);
   const person = (id: string | null) => (id === null ? null : namer(id));

@@ -14,8 +14,10 @@ export const mostCounted = 100;
 /** A position in a list that is ordered by time and id, newest first. */
 export const cursor = z
   .string()
-  .regex(/^\d{1,14}_[\w-]{1,64}$/, "is not a value of `next`")
-  .transform((text) => ({ at: new Date(Number.parseInt(text, 10)), id: text.slice(text.indexOf("_") + 1) }));
+  .regex(/^-?\d{1,14}_[\w-]{1,64}$/, "is not a value of `next`")
+  .transform((text) => ({ at: new Date(Number.parseInt(text, 10)), id: text.slice(text.indexOf("_") + 1) }))
+  // An integration can set a due date before 1970, but not before the year 1.
+  .refine(({ at }) => at.getUTCFullYear() > 0, "is not a value of `next`");
 
 export type Position = z.output<typeof cursor>;
 

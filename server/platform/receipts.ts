@@ -5,6 +5,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import type { Alongside, Call } from "../../engine/host.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import type { Context } from "./context.ts";
+import { clearRows } from "./database/clearing.ts";
 import type { Prisma } from "./database/generated/client.ts";
 import { decrypt, encrypt, keyedHash } from "./keyed.ts";
 
@@ -161,5 +162,5 @@ export async function voidReceipts(sql: TransactionSql): Promise<void> {
 }
 
 export async function forgetOldReceipts({ sql }: Context): Promise<void> {
-  await sql`delete from receipt where created_at < now() - make_interval(days => ${receiptDays})`;
+  await clearRows(sql, "receipt", sql`created_at < now() - make_interval(days => ${receiptDays})`);
 }

@@ -44,7 +44,7 @@ export async function arrangementsIn(
       select task.actor from task where root_id = instance.id and is_approval and task.actor is not null) as voters) facts
     where action in ('person.changed', 'person.deactivated', 'person.reactivated', 'department.created', 'department.changed',
         'group.created', 'group.changed', 'process.access-changed', 'service-account.token-created')
-      and entry.at >= ${period.start}::timestamptz and entry.at < ${period.end}::timestamptz
+      and entry.at >= ${period.start}::timestamptz and entry.at < ${period.end}::timestamptz and entry.at <= ${before.at}::timestamptz
       and (entry.at, instance.id, entry.sequence) < (${before.at}::timestamptz, ${before.rootId}, ${before.sequence})
       and ${overseen(sql, viewer)} and ${ofProcess(sql, process)} and ${bearsOnVoters}
     order by entry.at desc, instance.id desc, entry.sequence desc limit ${limit}`;

@@ -6,6 +6,7 @@ import { fieldsIn } from "../../engine/model/graph.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput } from "../platform/input.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
@@ -85,7 +86,9 @@ export async function exceptionsPage(
   } = context;
   const [rootId = "", sequence] = after.id.split(/_(?=\d+$)/);
   // A new kind of exception must also be in the view's column `unusual` and its index.
-  const rows = await sql<Stored[]>`
+  const rows = await byIndex(
+    sql,
+    sql<Stored[]>`
     select * from (
       select at, root_id, unusual.sequence, body as event,
         json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request,
@@ -104,11 +107,13 @@ export async function exceptionsPage(
         or type in ('task-decided', 'signers-added') and text like '%"requesterAccess":%'
         or type = 'request-ended' and text like '%"status":"cancelled"%')) unusual
       join instance on instance.id = root_id join definition on definition.id = definition_id
-      where at >= ${period.start}::timestamptz and at < ${period.end}::timestamptz
+      where at >= ${period.start}::timestamptz and at < ${period.end}::timestamptz and at <= ${after.at}::timestamptz
         and (at, root_id, unusual.sequence) < (${after.at}::timestamptz, ${rootId}, ${Number(sequence)})
         and ${overseen(sql, viewer)} and ${ofProcess(sql, process)}) found
     where ${kind ? sql`kind = ${kind}` : sql`kind is not null`}
-    order by at desc, root_id desc, sequence desc limit ${size + 1}`;
+    order by at desc, root_id desc, sequence desc limit ${size + 1}`,
+    { sorts: false },
+  );
 
   const receiverOf = ({ kind, event }: Stored) => (kind === "reassigned" && "to" in event ? event.to : null);
   const mentioned = rows.flatMap((row) => [row.event.actor, row.holder, receiverOf(row)]);

@@ -19,12 +19,11 @@ export async function readReport(context: Context, viewer: Viewer, input: Record
   const filters = parseInput(reportFilters, input);
   const period = periodOf(context, filters);
   const chosen = sql`${overseen(sql, viewer)} and ${ofProcess(sql, filters.process)}`;
-  const [volume, outcomes, steps, backlog] = await Promise.all([
-    volumeOf(context, chosen, period),
-    outcomesOf(context, chosen, period),
-    stepTimesOf(context, chosen, period),
-    backlogOf(context, viewer, chosen),
-  ]);
+  // One after another, so that a report takes one connection.
+  const volume = await volumeOf(context, chosen, period);
+  const outcomes = await outcomesOf(context, chosen, period);
+  const steps = await stepTimesOf(context, chosen, period);
+  const backlog = await backlogOf(context, viewer, chosen);
   return { period, homeZone: context.settings.timeZone, volume, outcomes, steps, backlog };
 }
 
@@ -68,9 +67,10 @@ async function stepTimesOf({ sql, engine: { repository } }: Context, chosen: Fra
   const rows = await sql<StepTime[]>`
     with visit as (
       select task.definition_id, step, extract(epoch from max(closed_at) - min(opened_at)) as seconds
-      from instance join task on task.root_id = instance.id
-      where started_at < ${end}::timestamptz and (ended_at is null or ended_at >= ${start}::timestamptz) and ${chosen}
-        and kind in ('step', 'signer')
+      from (select distinct root_id from task where closed_at >= ${start}::timestamptz and closed_at < ${end}::timestamptz) acted
+      cross join lateral (select * from task where root_id = acted.root_id
+        and exists (select from instance where id = acted.root_id and ${chosen}) offset 0) task
+      where kind in ('step', 'signer')
       group by task.definition_id, step, token_id
       having bool_and(closed_at is not null) and max(closed_at) >= ${start}::timestamptz and max(closed_at) < ${end}::timestamptz),
     timed as (
@@ -93,7 +93,7 @@ async function backlogOf(context: Context, viewer: Viewer, chosen: Fragment) {
   const rows = await sql<{ assignee: string | null; open: number; overdue: number; oldest: Date }[]>`
     select assignee, count(*)::int as open, count(*) filter (where ${isOverdue(sql, clock.now())})::int as overdue,
       min(opened_at) as oldest
-    from task join instance on instance.id = root_id where task.state = 'open' and ${chosen}
+    from task left join instance on instance.id = root_id where task.state = 'open' and closed_at is null and ${chosen}
     group by 1 order by 2 desc, 4, 1 limit ${mostRows}`;
   const person = await peopleNamed(
     context,

@@ -310,3 +310,7 @@ export async function withoutHidden<T>(
     throw new Refusal(error.code, `Since you looked, this changed: ${names}.`, { changed, names, revision });
   }
 }
+
+/** How much the values of the row `instance` take, for a reader that must hold only so much at once. */
+export const bytesOfValues = (sql: Sql) =>
+  sql`(select sum(octet_length(text)) from variable where root_id = instance.id)`;

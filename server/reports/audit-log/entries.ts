@@ -1,9 +1,11 @@
+import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import { auditActions } from "../../../common/audit-actions.ts";
 import { auditKinds } from "../../../common/audit-text.ts";
-import { type EntryView, entryViews } from "../../directory/audit-views.ts";
+import { type EntryView, entryViews, type StoredEntry } from "../../directory/audit-views.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { byIndex } from "../../platform/database/by-index.ts";
 import { day, dayAfter, startOf } from "../../platform/days.ts";
 import { containing, parseInput, reference, tenantName, text } from "../../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
@@ -34,6 +36,14 @@ export function listAuditLog(context: Context, viewer: Viewer, input: Record<str
   return entriesPage(context, viewer, filters, limit);
 }
 
+/** A search first reads this many entries for each that it wants, since the index is slow for a term that most have. */
+const readPerWanted = 20;
+
+/** The indexes `audit_entry_found` and `audit_entry_long` divide the entries at this size. */
+const entriesWith = (sql: Sql, search: string) => sql`
+  select * from audit_entry where octet_length(text) <= 100000 and search_grams(text) @@ search_query(${search})
+  union all select * from audit_entry where octet_length(text) > 100000`;
+
 /** Newest first. */
 export async function entriesPage(
   context: Context,
@@ -45,16 +55,42 @@ export async function entriesPage(
   const { actor, subject, action, search, from, until, after = beforeEverything } = filters;
   const tenant = tenantRead(viewer, filters.tenant);
   const actions = auditActions.filter((each) => each === action || each.startsWith(`${action}.`));
+  const oneOf = Object.entries({
+    subject: subject && sql`select ${subject}::text union select stored_name(${subject})`,
+    actor: actor && sql`select stored_name(${actor})`,
+    action: action && sql`select unnest(${actions}::text[])`,
+  }).flatMap(([column, values]) => (values ? { column: sql(column), values } : []));
   const any = sql``;
-  const rows = await sql<{ sequence: number; text: string; hash: string }[]>`
-    select sequence, text, hash from audit_entry where (at, id) < (${after.at}::timestamptz, ${after.id})
-      ${tenant === undefined ? any : sql`and tenant = ${tenant}`}
-      ${actor ? sql`and actor = stored_name(${actor})` : any}
-      ${subject ? sql`and subject in (${subject}, stored_name(${subject}))` : any}
-      ${action ? sql`and action = any(${actions}::text[])` : any}
-      ${search ? sql`and text ilike ${containing(search)}` : any}
-      ${from ? sql`and at >= ${startOf(from, settings.timeZone)}::timestamptz` : any}
-      ${until ? sql`and at < ${startOf(dayAfter(until), settings.timeZone)}::timestamptz` : any}
-    order by at desc, id desc limit ${size + 1}`;
+  const inReach = sql`(at, id) < (${after.at}::timestamptz, ${after.id})
+    ${tenant === undefined ? any : sql`and tenant = ${tenant}`}
+    ${from ? sql`and at >= ${startOf(from, settings.timeZone)}::timestamptz` : any}
+    ${until ? sql`and at < ${startOf(dayAfter(until), settings.timeZone)}::timestamptz` : any}`;
+  const matching = (conditions: typeof oneOf) =>
+    conditions.reduce((all, { column, values }) => sql`${all} and ${column} in (${values})`, inReach);
+  const newest = (rows: Fragment, limit: number) => sql`select * from ${rows} order by at desc, id desc limit ${limit}`;
+
+  // An index has the entries of each value of one filter in order.
+  const [first, ...others] = oneOf;
+  function walk(limit: number) {
+    if (!first) return newest(sql`audit_entry where ${inReach}`, limit);
+    // Written with `any`, so that the column stays in the order, and no other index can give that.
+    const ofValue = sql`select * from audit_entry where ${first.column} = any(array[given.value]) and ${matching(others)}
+      order by ${first.column} desc, at desc, id desc limit ${limit}`;
+    return newest(
+      sql`(select entry.* from (${first.values}) given (value) cross join lateral (${ofValue}) entry) entries`,
+      limit,
+    );
+  }
+  function read(rows: Fragment, options: Parameters<typeof byIndex>[2]) {
+    const found = sql`(${rows}) entries ${search ? sql`where text ilike ${containing(search)}` : any}`;
+    const page = sql<StoredEntry[]>`select sequence, text, hash from (${newest(found, size + 1)}) page`;
+    return byIndex(sql, page, options);
+  }
+
+  let rows = await read(walk((size + 1) * (search ? readPerWanted : 1)), { sorts: false });
+  if (search && rows.length <= size)
+    rows = await read(sql`select * from (${entriesWith(sql, search)} offset 0) found where ${matching(oneOf)}`, {
+      bitmaps: true,
+    });
   return pageOf(await entryViews(context, rows), size, ({ at, id }) => positionAt(at, id));
 }

@@ -3,7 +3,7 @@ import { engineSql, type Status } from "../../../engine/host.ts";
 import { fieldsIn } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
-import { project } from "../../requests/projection.ts";
+import { bytesOfValues, project } from "../../requests/projection.ts";
 import { peopleIn, shownField } from "../../requests/views/shown.ts";
 import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
@@ -65,7 +65,7 @@ export const requestSheet: Sheet = async function* (order) {
   // A version that had its first request after the header was written has no columns.
   const known = { ...order, chosen: sql`${order.chosen} and definition_id = any(${[...forms.keys()]}::text[])` };
   const names = [...new Set([...forms.values()].flatMap((form) => [...form.values()].map(({ name }) => name)))];
-  for await (const requests of requestBatches<More>(known, more)) {
+  for await (const requests of requestBatches<More>(known, more, bytesOfValues(sql))) {
     const projections = await project(
       context,
       viewer,

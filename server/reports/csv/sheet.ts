@@ -3,6 +3,7 @@ import type { Translator } from "../../../common/translator.ts";
 import type { Named } from "../../../engine/base/named.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { byIndex } from "../../platform/database/by-index.ts";
 import type { ControlException } from "../exceptions.ts";
 import type { Period } from "../period.ts";
 import type { Cell, Moment } from "./cells.ts";
@@ -40,19 +41,35 @@ export interface Exported {
   startedAt: Date;
 }
 
-/** The chosen requests, oldest first, with `more` columns of `instance`. */
-export async function* requestBatches<More>({ context: { sql }, chosen }: Order, more: Fragment) {
+/** What a batch reads may take this much as it is stored, and one request more. */
+const batchBytes = 2 ** 21;
+
+/** The chosen requests, oldest first, with `more` columns of `instance`. `bytes` is how much the sheet reads of one. */
+export async function* requestBatches<More>({ context: { sql }, chosen }: Order, more: Fragment, bytes: Fragment) {
   let after = { startedAt: new Date(0), id: "" };
   for (;;) {
-    const batch = await sql<(Exported & More)[]>`
+    const requests = await byIndex(
+      sql,
+      sql<(Exported & More & { bytes: number })[]>`
       select instance.id, number::text, tenant, definition_id as "definitionId", process_id as "processId", name as process,
-        version, started_at as "startedAt", ${more}
+        version, started_at as "startedAt", coalesce(${bytes}, 0)::float8 as bytes, ${more}
       from instance join definition on definition.id = definition_id
       where ${chosen} and (started_at, instance.id) > (${after.startedAt}::timestamptz, ${after.id})
-      order by started_at, instance.id limit ${batchSize}`;
-    const last = batch.at(-1);
+      order by started_at, instance.id limit ${batchSize}`,
+      { sorts: false },
+    );
+    let batch: (Exported & More)[] = [];
+    let size = 0;
+    for (const request of requests) {
+      batch.push(request);
+      size += request.bytes;
+      if (size < batchBytes) continue;
+      yield batch;
+      [batch, size] = [[], 0];
+    }
+    if (batch.length) yield batch;
+    const last = requests.at(-1);
     if (!last) return;
-    yield batch;
     after = last;
   }
 }

@@ -36,7 +36,8 @@ export const voteSheet: Sheet = async function* (order) {
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
 
   const sentences = new Map<UserTask, string | null>();
-  for await (const requests of requestBatches<object>(order, context.sql`requester`)) {
+  const bytes = context.sql`(select sum(octet_length(packed)) from history where root_id = instance.id)`;
+  for await (const requests of requestBatches<object>(order, context.sql`requester`, bytes)) {
     const histories = await historiesOf(
       order,
       requests.map(({ id }) => id),

@@ -9,6 +9,7 @@ import type { Position } from "../../platform/paging.ts";
 //   failed, returned            requests
 //   due, overdue                the requests of open tasks: by due date, and once that has passed by their start
 //   doubtful, unowned           requests that may need an owner: before and after the sweep has looked
+//   stranded                    requests whose paths may all wait at joins, for `monitoring/stranded.ts`
 //   changed, changed-group      people and groups who may no longer be able to act
 
 export type RequestShortlist = "failed" | "returned" | "overdue" | "doubtful" | "unowned";

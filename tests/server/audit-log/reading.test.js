@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { audit } from "../../../server/audit-log/write.ts";
 import { basic, problemOf } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import { useDirectory } from "../directory/support.js";
@@ -86,4 +87,20 @@ onDatabase((database) => {
     await look();
     await unguarded("delete from audit_entry; insert into audit_entry table kept; drop table kept");
   }
+
+  test("a search finds old entries behind many others, however long they are", async () => {
+    const entry = (subject, name) => ({ tenant: "", actor: "admin", action: "group.created", subject, name });
+    const others = Array.from({ length: 60 }, (_, index) => entry(`other${index}`, "Other"));
+    const old = [
+      entry("short", "采购委员会 50%"),
+      entry("long", `${"x".repeat(100_000)}采购`),
+      entry("near", "采办 500"),
+    ];
+    await audit(api.context, api.context.prisma, [...old, ...others]);
+    expect(await subjects("limit=1&search=委员")).toEqual(["short"]);
+    expect(await subjects("limit=1&search=采购")).toEqual(["long"]);
+    expect(await subjects("limit=1&search=50%25")).toEqual(["short"]);
+    expect(await subjects("limit=1&search=采购&subject=short&actor=admin&action=group")).toEqual(["short"]);
+    expect(await subjects("limit=1&search=采购&action=person")).toEqual([]);
+  });
 });

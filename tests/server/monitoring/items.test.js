@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { reviewStranded } from "../../../server/monitoring/stranded.ts";
 import { everyRow, onEachDatabase } from "../../support/databases.js";
 import * as models from "../../support/models.js";
 import { coolingOff, paidOutside, scheduled } from "../api/v1/waiting-models.js";
@@ -67,6 +68,26 @@ onEachDatabase((database) => {
     expect(await listed("stuck", id)).toEqual([]);
     await request.vote("ben", "complete");
     expect(await listed("stuck", id)).toMatchObject([{ kind: "stranded", step: "Both", request: { id: request.id } }]);
+  });
+
+  test("a path that waits for nothing is stuck once housekeeping has seen it", async () => {
+    const id = await publish(process("lost", note, userTask("left", "ana")));
+    const [sound, lost] = [await start("lost"), await start("lost")];
+    await database.sql`update task set state = 'cancelled', closed_at = now() where root_id = ${lost.id}`;
+    for (const _ of [1, 2]) await reviewStranded(api.context);
+    expect(await listed("stuck", id)).toMatchObject([{ kind: "stranded", request: { id: lost.id } }]);
+    await sound.vote("ana", "complete");
+  });
+
+  test("overdue tasks are paged in order, also from before 1970", async () => {
+    const due = { "flowable:dueDate": "${note}-01-01T00:00:00Z" };
+    const id = await publish(process("ancient", note, userTask("left", "ana", due)));
+    const years = Array.from({ length: 32 }, (_, index) => 1930 + index);
+    for (const year of years.toReversed()) await start("ancient", { note: String(year) });
+    const page = await as.admin.listItems({ view: "overdue", process: id });
+    const rest = await as.admin.listItems({ view: "overdue", after: page.next });
+    expect([...page.items, ...rest.items.slice(0, 2)].map(({ since }) => since.getUTCFullYear())).toEqual(years);
+    await expect(as.admin.listItems({ view: "overdue", after: "-99999999999999_a" })).rejects.toThrow(/next/);
   });
 
   test("a failed job is corrected and retried, and only an admin reads its error", async () => {
@@ -199,5 +220,10 @@ onEachDatabase((database) => {
     const rest = await as.admin.listItems({ view: "stuck", process: id, after: page.next });
     expect(new Set([...page.items, ...rest.items].map((item) => item.id)).size).toBe(31);
     expect([page.items[0].request.id, rest.items.length, rest.next]).toEqual([first.id, 1, null]);
+
+    // Too many may need an owner to be sorted, as after an upgrade.
+    await database.sql`insert into shortlist (list, at, id) select 'doubtful', now(), number from generate_series(1, 600) number`;
+    expect(await as.admin.listItems({ view: "stuck", process: id })).toEqual(page);
+    expect((await as.admin.listItems({ view: "stuck" })).items.at(-1).kind).toBe("needs-owner");
   });
 });

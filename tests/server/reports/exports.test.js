@@ -90,6 +90,17 @@ onEachDatabase((database) => {
         expect(await rowsOf(stranger.exportCsv({ sheet }))).toEqual([]);
   });
 
+  test("an export holds fewer requests at a time when they are large", async () => {
+    const id = await publish(process("bulky", note, panel("vote", ["ana"])));
+    const ids = [];
+    for (const _ of [1, 2, 3]) ids.push((await start("bulky", { note: "bulky" })).id);
+    await database.sql`update variable set text = repeat('x', 1500000) where root_id = any(${ids}::text[]) and name = 'note'`;
+    const rowsInEach = [];
+    for await (const piece of (await as.audrey.exportCsv({ sheet: "requests", process: id })).body)
+      rowsInEach.push(Buffer.from(piece).toString().split("In progress").length - 1);
+    expect(rowsInEach.filter(Boolean)).toEqual([2, 1]);
+  });
+
   test("the votes' file and the record have every vote, and the record hides what its reader may not see", async () => {
     const fields = [
       ...note,

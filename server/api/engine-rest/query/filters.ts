@@ -16,6 +16,8 @@ export const withList = (where: (values: string, query: Query) => string) =>
   filter(listOf(text()), (values, query) => (values.length ? where(query.bind(values, "text[]"), query) : []));
 
 export const is = (column: string) => withText((value) => `${column} = ${value}`);
+/** `is`, for a filter that is found `byValue`: the planner would drop a column with one value from that index's order. */
+export const isKey = (column: string) => withText((value) => `${column} = any(array[${value}])`);
 export const isIn = (column: string) => withList((values) => `${column} = any(${values})`);
 export const isNotIn = (column: string) => withList((values) => `${column} <> all(${values})`);
 
@@ -58,4 +60,6 @@ export const suspensionFilters = (suspended: string) => ({
 
 /** Applies a filter to other rows. `rows` is a select with a `where`. */
 export const within = <Value>(rows: string, { schema, where }: Filter<Value>) =>
-  filter(schema, (value, query) => [where(value, query)].flat().map((each) => `exists (${rows} and (${each}))`));
+  filter(schema, (value, query) =>
+    [where(value, query)].flat().map((each) => `exists (${rows} and (${each}) offset 0)`),
+  );

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { values } from "../../../platform/input.ts";
-import { inLane } from "../../../platform/lanes.ts";
 import type { Call } from "../call.ts";
 import { type Route, type RouteOptions, route } from "../route.ts";
 import { type Asked, isGiven } from "./conditions.ts";
@@ -12,7 +11,7 @@ const parameters = z.record(z.string(), z.string());
 
 /** The list and its count, each by GET and by POST, and one item by its id. */
 export function queryRoutes(path: string, table: Table<unknown>, options?: RouteOptions): Route[] {
-  const answers = { [path]: asSearch(listed), [`${path}/count`]: asSearch(count) };
+  const answers = { [path]: listed, [`${path}/count`]: count };
   return [
     ...Object.entries(answers).flatMap(([at, answer]) => [
       route("GET", at, (call) => answer(call, table, askedOf(call, table)), options),
@@ -21,13 +20,6 @@ export function queryRoutes(path: string, table: Table<unknown>, options?: Route
     route("GET", `${path}/:id`, (call) => find(call, table, call.param("id")), options),
   ];
 }
-
-type Answer = (call: Call, table: Table<unknown>, asked: Asked) => Promise<unknown>;
-
-const asSearch =
-  (answer: Answer): Answer =>
-  (call, table, asked) =>
-    inLane(call.context, "searches", (context) => answer({ ...call, context }, table, asked));
 
 /** As in Camunda, paging is read from the URL alone. */
 const listed = (call: Call, table: Table<unknown>, asked: Asked) => list(call, table, asked, call.query(paging));

@@ -8,6 +8,8 @@ export interface Query {
   timeZone(): string;
   /** Whether a switch beside the filter is on, such as `includeAssignedTasks`. */
   isOn(name: string): boolean;
+  /** What was sent for another filter. */
+  given(name: string): unknown;
 }
 
 export interface Filter<Value = unknown> {
@@ -20,11 +22,40 @@ export interface Filter<Value = unknown> {
 
 export type Row = Record<string, unknown>;
 
+/** Rows of a stored table that one index finds. `orders` are the columns that it has them in the order of. */
+export type Range =
+  | { where: string; orders?: string[] }
+  /** The index begins with `column`, and is read once for each of the `keys`, a select. `where` is a partial index's own. */
+  | { column: string; keys: string; where?: string; orders: string[] }
+  /** For each of the `keys`, as `key.value`, a select of the rows' `id` and of `at`, which repeats the column of `orders`. */
+  | { listed: string; keys: string; orders: [string] }
+  /** A select of request ids, with all their rows. */
+  | { requests: string };
+
+/** Says where to look for a filter's rows. It may find too much, since the filter still decides, but never too little. */
+export interface Finder {
+  /** For one of the filter's conditions, and the part of its value that made it. Undefined if no index helps with that. */
+  ranges(condition: string, value: unknown, query: Query): Range[] | undefined;
+  /** It names rows or requests one by one. */
+  isFew?: boolean;
+}
+
+/** The indexes of a table that grows with the requests. */
+export interface Stored {
+  /** What `from` begins with. It has an `id`. */
+  name: string;
+  /** The columns that an index has all of the list in the order of. */
+  orders: string[];
+  /** By the filter's name, the more selective first. */
+  finders: Record<string, Finder> & { byId: Finder };
+}
+
 /** One of Camunda's resources, described in SQL. */
 export interface Table<Item = Row> {
   /** As in "There is no such task." */
   noun: string;
   from: string;
+  stored?: Stored;
   /** What holds of every row that is shown. */
   where?(query: Query): string;
   /** The column that the caller's tenant bounds. */
@@ -36,7 +67,7 @@ export interface Table<Item = Row> {
   filters: Record<string, Filter>;
   sorts: Record<string, string>;
   /** Comes after the caller's sorting, and is unique, so that pages neither repeat nor skip. */
-  order: string;
+  order: string[];
   /** Camunda's filters that are not here, separated by white space. To ignore one would widen the answer. */
   lacks?: string;
   takesOrQueries?: boolean;

@@ -5,7 +5,7 @@ import { typed } from "../../../../engine/base/value.ts";
 import { readDate } from "../dates.ts";
 import { identifier, listOf } from "../fields.ts";
 import { badPattern, filter, isPattern } from "./filters.ts";
-import type { Query } from "./table.ts";
+import type { Finder, Query } from "./table.ts";
 
 const signs = { eq: "=", neq: "=", gt: ">", gteq: ">=", lt: "<", lteq: "<=", like: "like", notLike: "not like" };
 type Operator = keyof typeof signs;
@@ -29,9 +29,26 @@ export const variablesOf = (rootId: string, scopeId: string) =>
       ({ name, operator, value = null }) =>
         `exists (select from variable where variable.root_id = ${rootId} and variable.scope_id = ${scopeId}
          and not variable.deleted and ${hasName(query.bind(name, "text"), query)}
-         and ${hasValue({ name, operator, value }, query)})`,
+         and ${hasValue({ name, operator, value }, query)} offset 0)`,
     ),
   );
+
+/** The index holds hashes, because a value can be long. Only text has one spelling to look for. */
+export function requestsWith(query: Query, name: string, text?: unknown) {
+  if (query.isOn("variableNamesIgnoreCase")) return undefined;
+  const hashed = (column: string, value: string) => `hashtext(${column}) = hashtext(${query.bind(value, "text")})`;
+  const isExact = typeof text === "string" && !readDate(text) && !query.isOn("variableValuesIgnoreCase");
+  const matches = [hashed("name", name), ...(isExact ? [hashed("text", text)] : [])];
+  return [{ requests: `select root_id from variable where ${matches.join(" and ")}` }];
+}
+
+/** For `variablesOf`. */
+export const byVariable: Finder = {
+  ranges(_, given, query) {
+    const { name, operator, value } = given as z.output<typeof comparison>;
+    return requestsWith(query, name, operator === "eq" ? value : undefined);
+  },
+};
 
 const folded = (text: string, ignoresCase: boolean) => (ignoresCase ? `lower(${text})` : text);
 

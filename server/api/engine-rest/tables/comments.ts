@@ -23,5 +23,5 @@ export const comments: Table = {
   byId: is(id),
   filters: { id: is(id), taskId: is("task.id") },
   sorts: {},
-  order: "event.sequence desc",
+  order: ["-event.sequence"],
 };

@@ -72,5 +72,5 @@ export const definitions: Table = {
     tenantId: "process.tenant",
     versionTag: "definition.version_tag",
   },
-  order: "process.key, process.tenant, definition.version",
+  order: ["process.key", "process.tenant", "definition.version"],
 };

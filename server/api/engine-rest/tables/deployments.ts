@@ -26,7 +26,7 @@ export const deployments: Table = {
     ...tenantFilters("tenant", "includeDeploymentsWithoutTenantId"),
   },
   sorts: { id: "id", name: "name", deploymentTime: "deployed_at", tenantId: "tenant" },
-  order: "id",
+  order: ["id"],
 };
 
 export const resources: Table = {
@@ -38,5 +38,5 @@ export const resources: Table = {
   byId: is("resource.id"),
   filters: { deploymentId: is("deployment_id") },
   sorts: {},
-  order: "resource.name, resource.id",
+  order: ["resource.name", "resource.id"],
 };

@@ -1,9 +1,16 @@
 import { executionId, executions as rows } from "../executions.ts";
-import { is, suspensionFilters, tenantFilters, within, withText } from "../query/filters.ts";
-import { type Table, tenantId } from "../query/table.ts";
+import { is, suspensionFilters, tenantFilters, within } from "../query/filters.ts";
+import { type Finder, type Table, tenantId } from "../query/table.ts";
 import { variablesOf } from "../query/variables.ts";
-import { incidentFilters, ofInstance } from "./incidents.ts";
-import { instanceSorts, isRunning, processVariables } from "./instances.ts";
+import { incidentFilters, incidentFinders, ofInstance } from "./incidents.ts";
+import {
+  byRunningVersion,
+  instanceFinders,
+  instanceOrders,
+  instanceSorts,
+  isRunning,
+  processVariables,
+} from "./instances.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
 const id = executionId("process_instance.root_id", "process_instance.id", "execution.scope_id");
@@ -11,9 +18,26 @@ const id = executionId("process_instance.root_id", "process_instance.id", "execu
 const subscribed = (kind: string) => `select from subscription
   where subscription.root_id = process_instance.root_id and subscription.token_id = execution.scope_id and kind = '${kind}'`;
 
+const bySubscription = (kind: string): Finder => ({
+  ranges: (_, name, { bind }) => [
+    { requests: `select root_id from subscription where kind = '${kind}' and name = ${bind(name, "text")}` },
+  ],
+});
+
 export const executions: Table = {
   noun: "execution",
   from: `process_instance ${joinDefinition("process_instance")} cross join lateral (${rows}) execution`,
+  stored: {
+    name: "process_instance",
+    orders: instanceOrders,
+    finders: {
+      ...instanceFinders,
+      ...incidentFinders,
+      signalEventSubscriptionName: bySubscription("signal"),
+      messageEventSubscriptionName: bySubscription("message"),
+      ...byRunningVersion,
+    },
+  },
   where: () => isRunning,
   tenant: "process_instance.tenant",
   columns: {
@@ -22,13 +46,9 @@ export const executions: Table = {
     ended: "false",
     tenantId: tenantId("process_instance.tenant"),
   },
-  // The first half finds the request by index.
-  byId: withText(
-    (value) =>
-      `(process_instance.id = ${value} or process_instance.root_id = split_part(${value}, ':', 1)) and ${id} = ${value}`,
-  ),
+  byId: is(id),
   filters: {
-    ...definitionFilters,
+    ...definitionFilters("process_instance"),
     businessKey: is("process_instance.business_key"),
     processInstanceId: is("process_instance.id"),
     activityId: is("execution.element_id"),
@@ -42,5 +62,5 @@ export const executions: Table = {
   },
 
   sorts: instanceSorts,
-  order: "process_instance.id, execution.scope_id",
+  order: [...instanceOrders, "execution.scope_id"],
 };

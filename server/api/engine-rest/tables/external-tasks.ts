@@ -1,6 +1,8 @@
 import { executionOfRow } from "../executions.ts";
-import { is, isIn, isOneOf, number, suspensionFilters, tenantFilters, time, when } from "../query/filters.ts";
+import { is, isIn, isKey, isOneOf, number, suspensionFilters, tenantFilters, time, when } from "../query/filters.ts";
+import * as find from "../query/finders.ts";
 import { type Table, tenantId, withLongPriority } from "../query/table.ts";
+import { byVariable } from "../query/variables.ts";
 import { processVariables } from "./instances.ts";
 import { definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
 
@@ -19,6 +21,23 @@ const sortable = {
 export const externalTasks: Table = {
   noun: "external task",
   from: `external_task ${joinInstance("external_task")} ${joinDefinition("external_task")}`,
+  stored: {
+    name: "external_task",
+    orders: [sortable.id, sortable.createTime],
+    finders: {
+      byId: find.byKey,
+      externalTaskId: find.byKey,
+      externalTaskIdIn: find.byKey,
+      processInstanceId: find.byInstance,
+      processInstanceIdIn: find.byInstance,
+      executionId: find.byInstance,
+      processVariables: byVariable,
+      noRetriesLeft: find.asWritten(),
+      suspended: find.inSuspendedRequests,
+      ...find.byVersion("external_task", { order: sortable.id }),
+      topicName: find.byValue({ column: "external_task.topic", order: sortable.id }),
+    },
+  },
   tenant: "external_task.tenant",
   columns: {
     ...sortable,
@@ -39,7 +58,7 @@ export const externalTasks: Table = {
   filters: {
     externalTaskId: is(sortable.id),
     externalTaskIdIn: isOneOf(sortable.id),
-    topicName: is("topic"),
+    topicName: isKey("topic"),
     workerId: is("worker_id"),
     locked: when(({ now }) => `locked_until > ${now()}`),
     notLocked: when(({ now }) => `locked_until is null or locked_until <= ${now()}`),
@@ -55,10 +74,10 @@ export const externalTasks: Table = {
     priorityHigherThanOrEquals: number("priority", ">="),
     priorityLowerThanOrEquals: number("priority", "<="),
     processVariables,
-    ...definitionFilters,
+    ...definitionFilters("external_task"),
     ...suspensionFilters("process_instance.suspended"),
     ...tenantFilters("external_task.tenant"),
   },
   sorts: { ...sortable, taskPriority: "priority" },
-  order: sortable.id,
+  order: [sortable.id],
 };

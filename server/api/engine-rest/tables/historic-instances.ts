@@ -1,6 +1,18 @@
 import { is, isIn, isNotIn, time, when, within } from "../query/filters.ts";
-import { alwaysNull, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
-import { hasCalled, instanceFilters, instanceSorts, instances } from "./instances.ts";
+import * as find from "../query/finders.ts";
+import { alwaysNull, type Finder, millisecondsBetween, type Table, tenantId } from "../query/table.ts";
+import {
+  byAnyVersion,
+  hasCalled,
+  instanceFilters,
+  instanceFinders,
+  instanceOrders,
+  instanceSorts,
+  instances,
+  isRunning,
+  running,
+  started,
+} from "./instances.ts";
 import { businessKeyFilters } from "./joins.ts";
 import { endingComment, firstElement, visits } from "./visits.ts";
 
@@ -14,9 +26,15 @@ const state = `case when ${wasCancelled} then 'EXTERNALLY_TERMINATED'
   when process_instance.status <> 'running' then 'COMPLETED'
   when process_instance.suspended then 'SUSPENDED' else 'ACTIVE' end`;
 
-const startTime = "process_instance.started_at";
+const startTime = started;
 const endTime = "process_instance.ended_at";
 const duration = millisecondsBetween(startTime, endTime);
+
+const stopped: Finder = {
+  ranges: () => [
+    { column: "process_instance.status", keys: "values ('cancelled'), ('withdrawn')", orders: [startTime] },
+  ],
+};
 
 const visited = (condition: string) =>
   within(`select from (${visits}) visit where ${condition}`, isIn("visit.element_id"));
@@ -24,6 +42,31 @@ const visited = (condition: string) =>
 export const historicInstances: Table = {
   noun: "process instance",
   from: instances.from,
+  stored: {
+    name: "process_instance",
+    orders: [...instanceOrders, endTime],
+    finders: {
+      ...instanceFinders,
+      superProcessInstanceId: find.byInstance,
+      subProcessInstanceId: find.byInstance,
+      processInstanceBusinessKey: find.asWritten(),
+      processInstanceBusinessKeyIn: find.asWritten(),
+      startedBy: {
+        ranges: (_, id, { bind }) => [{ requests: `select id from instance where requester = ${bind(id, "text")}` }],
+      },
+      ...byAnyVersion,
+      externallyTerminated: stopped,
+      internallyTerminated: stopped,
+      unfinished: running,
+      active: running,
+      activityIdIn: running,
+      finishedAfter: find.asWritten(endTime),
+      finishedBefore: find.asWritten(endTime),
+      startedAfter: find.asWritten(startTime),
+      startedBefore: find.asWritten(startTime),
+      finished: find.asWritten(endTime, startTime),
+    },
+  },
   tenant: instances.tenant,
   columns: {
     id: "process_instance.id",
@@ -53,7 +96,7 @@ export const historicInstances: Table = {
     superProcessInstanceId: is("process_instance.parent_id"),
     subProcessInstanceId: hasCalled,
     finished: when(`${endTime} is not null`),
-    unfinished: when(`${endTime} is null`),
+    unfinished: when(isRunning),
     startedBefore: time(startTime, "<="),
     startedAfter: time(startTime, ">="),
     finishedBefore: time(endTime, "<="),

@@ -1,8 +1,31 @@
-import { is, like, number, time, when } from "../query/filters.ts";
-import { alwaysNull, millisecondsBetween, type Table } from "../query/table.ts";
-import { taskColumns, taskFilters, taskRows, wasDecided } from "./tasks.ts";
+import { is, isKey, like, number, time, when } from "../query/filters.ts";
+import * as find from "../query/finders.ts";
+import { alwaysNull, type Finder, millisecondsBetween, type Table } from "../query/table.ts";
+import {
+  byParent,
+  isUnfinished,
+  opened,
+  taskColumns,
+  taskFilters,
+  taskFinders,
+  taskRows,
+  wasDecided,
+} from "./tasks.ts";
 
 const deleteReason = `case when ${wasDecided} then 'completed' when task.closed_at is not null then 'deleted' end`;
+
+const closed = "task.closed_at";
+
+/** These two indexes have all of a person's tasks. Most are decided by their assignee, and so are in the inbox's. */
+export const assigneeIndexes = [
+  { column: "task.actor", where: "task.actor is not null" },
+  { column: "task.assignee", where: "task.actor is distinct from task.assignee" },
+];
+
+const byAssignee: Finder = {
+  ranges: (_, person, query) =>
+    assigneeIndexes.map((index) => ({ ...index, keys: find.eachOf(person, query), orders: [closed] })),
+};
 
 const sortable = {
   activityInstanceId: taskColumns.executionId,
@@ -15,6 +38,24 @@ const sortable = {
 export const historicTasks: Table = {
   noun: "historic task",
   from: taskRows,
+  stored: {
+    name: "task",
+    orders: [opened, closed, "task.id"],
+    finders: {
+      ...taskFinders,
+      rootProcessInstanceId: find.byKey,
+      taskParentTaskId: byParent,
+      taskAssignee: byAssignee,
+      ...find.byVersion("task", { order: opened }),
+      unfinished: find.within(isUnfinished, opened),
+      finishedAfter: find.asWritten(closed),
+      finishedBefore: find.asWritten(closed),
+      startedAfter: find.asWritten(opened),
+      startedBefore: find.asWritten(opened),
+      finished: find.asWritten(closed, opened),
+      processUnfinished: find.inRequests("select id from instance where status = 'running'"),
+    },
+  },
   tenant: "task.tenant",
   columns: {
     ...taskColumns,
@@ -34,7 +75,7 @@ export const historicTasks: Table = {
     taskDescriptionLike: like("task.description"),
     taskDeleteReason: is(deleteReason),
     taskDeleteReasonLike: like(deleteReason),
-    taskAssignee: is("task.assignee"),
+    taskAssignee: isKey("task.assignee"),
     taskAssigneeLike: like("task.assignee"),
     taskOwner: is(taskColumns.owner),
     taskOwnerLike: like(taskColumns.owner),
@@ -75,5 +116,5 @@ export const historicTasks: Table = {
     priority: "task.priority",
     tenantId: "task.tenant",
   },
-  order: "task.id",
+  order: [opened, "task.id"],
 };

@@ -3,10 +3,12 @@ import { decode, type StoredValue } from "../../../../engine/base/stored-value.t
 import { executionId } from "../executions.ts";
 import { text } from "../fields.ts";
 import * as filters from "../query/filters.ts";
+import * as find from "../query/finders.ts";
 import { alwaysNull, type Table, tenantId } from "../query/table.ts";
-import { hasName, hasValue } from "../query/variables.ts";
+import { hasName, hasValue, requestsWith } from "../query/variables.ts";
 import { writeValue } from "../values/write.ts";
-import { definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
+import { byAnyVersion, instanceFinders, instanceOrders, instances } from "./instances.ts";
+import { definitionFilters } from "./joins.ts";
 
 const { filter, is, isIn, withText } = filters;
 
@@ -18,8 +20,30 @@ export const storedValue =
 
 export const historicVariables: Table = {
   noun: "variable instance",
-  from: `variable ${joinInstance("variable")} ${joinDefinition("process_instance")}
-    left join task on task.root_id = variable.root_id and coalesce(task.seat_id, task.token_id) = variable.scope_id`,
+  from: `${instances.from} cross join lateral (select * from variable
+      where variable.root_id = process_instance.root_id and variable.instance_id = process_instance.id offset 0) variable
+    left join lateral (select id, token_id from task where variable.scope_id <> variable.instance_id
+      and task.root_id = variable.root_id and coalesce(task.seat_id, task.token_id) = variable.scope_id offset 0) task on true`,
+  stored: {
+    name: "process_instance",
+    orders: instanceOrders,
+    finders: {
+      ...instanceFinders,
+      executionIdIn: find.byInstance,
+      activityInstanceIdIn: find.byInstance,
+      taskIdIn: find.byTask,
+      variableName: { ranges: (_, name, query) => requestsWith(query, String(name), query.given("variableValue")) },
+      variableNameIn: {
+        ranges: (_, names, query) => [
+          {
+            requests: `select root_id from variable where hashtext(name) = any(array(
+          select hashtext(name) from (${find.eachOf(names, query)}) given (name)))`,
+          },
+        ],
+      },
+      ...byAnyVersion,
+    },
+  },
   where: ({ isOn }) => (isOn("includeDeleted") ? "true" : "not variable.deleted"),
   tenant: "variable.tenant",
   columns: {
@@ -43,7 +67,7 @@ export const historicVariables: Table = {
     ...row,
     ...writeValue(decode(stored as StoredValue), writing),
   }),
-  byId: withText((value) => `variable.root_id = split_part(${value}, ':', 1) and ${id} = ${value}`),
+  byId: is(id),
   filters: {
     variableName: withText(hasName),
     variableNameLike: filter(text().refine(filters.isPattern, filters.badPattern), (pattern, query) =>
@@ -59,10 +83,10 @@ export const historicVariables: Table = {
     executionIdIn: isIn(execution),
     activityInstanceIdIn: isIn(execution),
     taskIdIn: isIn("task.id"),
-    ...definitionFilters,
+    ...definitionFilters("process_instance"),
     ...filters.tenantFilters("variable.tenant"),
   },
   lacks: "variableTypeIn caseInstanceId caseExecutionIdIn caseActivityIdIn",
   sorts: { instanceId: "process_instance.id", variableName: "variable.name", tenantId: "variable.tenant" },
-  order: "variable.root_id, variable.scope_id, variable.name",
+  order: [...instanceOrders, "variable.scope_id", "variable.name"],
 };

@@ -1,4 +1,5 @@
-import { is, isIn, like, within } from "../query/filters.ts";
+import { is, isIn, like, within, withText } from "../query/filters.ts";
+import { byKey } from "../query/finders.ts";
 import { alwaysNull, type Table } from "../query/table.ts";
 
 // A person has one name here, which is split at its first space.
@@ -11,6 +12,22 @@ const profile = {
 export const users: Table = {
   noun: "user",
   from: "person",
+  stored: {
+    name: "person",
+    orders: ["person.id"],
+    finders: {
+      byId: byKey,
+      id: byKey,
+      idIn: byKey,
+      memberOfGroup: {
+        ranges(_, value, { bind }) {
+          const group = bind(value, "text");
+          const listed = `select person_id as id, person_id as at from membership where tenant = key.value and group_id = ${group}`;
+          return [{ keys: `select tenant from person_group where id = ${group}`, listed, orders: ["person.id"] }];
+        },
+      },
+    },
+  },
   where: () => "person.kind = 'person'",
   tenant: "person.tenant",
   columns: { id: "person.id", ...profile },
@@ -29,7 +46,7 @@ export const users: Table = {
   },
   lacks: "potentialStarter",
   sorts: { userId: "person.id", ...profile },
-  order: "person.id",
+  order: ["person.id"],
 };
 
 export const groups: Table = {
@@ -43,13 +60,12 @@ export const groups: Table = {
     idIn: isIn("id"),
     name: is("name"),
     nameLike: like("name"),
-    member: within(
-      "select from membership where group_id = person_group.id and membership.tenant = person_group.tenant",
-      is("person_id"),
+    member: withText(
+      (person) => `(tenant, id) in (select tenant, group_id from membership where person_id = ${person})`,
     ),
     memberOfTenant: is("nullif(person_group.tenant, '')"),
   },
   lacks: "type",
   sorts: { id: "id", name: "name" },
-  order: "id, person_group.tenant",
+  order: ["id", "person_group.tenant"],
 };

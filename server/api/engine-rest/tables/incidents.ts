@@ -1,5 +1,6 @@
 import { executionOfRow } from "../executions.ts";
 import { is, isIn, like, tenantFilters, time, within } from "../query/filters.ts";
+import * as find from "../query/finders.ts";
 import { alwaysNull, type Table, tenantId } from "../query/table.ts";
 import { jobDefinitionId } from "./jobs.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
@@ -21,7 +22,7 @@ const copies = `select cause.id || ':' || caller.id, cause.tenant, cause.root_id
       select id, parent_id from called_instance where id = cause.instance_id
       union all select above.id, above.parent_id from line join called_instance above on above.id = line.parent_id)
     select id, parent_id from line) called
-  join process_instance caller on caller.id = called.parent_id
+  cross join lateral (select id, definition_id from process_instance where id = called.parent_id offset 0) caller
   cross join lateral (select text::jsonb as body from event
     where event.root_id = cause.root_id and notable and event.type = 'call-started' and text::jsonb->>'called' = called.id) call`;
 
@@ -41,6 +42,12 @@ const own = {
 
 export const incidentFilters = (link: string) =>
   Object.fromEntries(Object.entries(own).map(([name, filter]) => [name, within(incidentsWhere(link), filter)]));
+
+const inFailedRequests = find.inRequests(`select root_id from (${causes}) cause`);
+
+export const incidentFinders = Object.fromEntries(
+  ["withIncident", ...Object.keys(own)].map((name) => [name, inFailedRequests]),
+);
 
 const columns = {
   incidentType: "incident.type",
@@ -70,7 +77,7 @@ export const incidents: Table = {
   byId: own.incidentId,
   filters: {
     ...own,
-    ...definitionFilters,
+    ...definitionFilters("incident"),
     processInstanceId: is(columns.processInstanceId),
     executionId: is(columns.executionId),
     incidentTimestampBefore: time(columns.incidentTimestamp, "<"),
@@ -84,5 +91,5 @@ export const incidents: Table = {
     ...tenantFilters("incident.tenant"),
   },
   sorts: { incidentId: "incident.id", ...columns },
-  order: "incident.id",
+  order: ["incident.id"],
 };

@@ -1,8 +1,9 @@
 import { executions } from "../executions.ts";
 import { is, isIn, isOneOf, like, suspensionFilters, tenantFilters, when, within } from "../query/filters.ts";
-import { alwaysNull, type Table, tenantId } from "../query/table.ts";
-import { variablesOf } from "../query/variables.ts";
-import { incidentFilters, incidentsWhere, ofInstance } from "./incidents.ts";
+import * as find from "../query/finders.ts";
+import { alwaysNull, type Finder, type Table, tenantId } from "../query/table.ts";
+import { byVariable, variablesOf } from "../query/variables.ts";
+import { incidentFilters, incidentFinders, incidentsWhere, ofInstance } from "./incidents.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
 export const isRunning = "process_instance.status = 'running'";
@@ -21,9 +22,30 @@ export const instanceFilters = {
   rootProcessInstanceId: is("process_instance.root_id"),
   activityIdIn: within(`select from (${executions}) execution where ${isRunning}`, isIn("execution.element_id")),
   variables: processVariables,
-  ...definitionFilters,
+  ...definitionFilters("process_instance"),
   ...tenantFilters("process_instance.tenant"),
 };
+
+export const started = "process_instance.started_at";
+
+/** For all lists that are read one process instance after another. */
+export const instanceFinders = {
+  byId: find.byInstance,
+  processInstanceId: find.byInstance,
+  processInstanceIds: find.byInstance,
+  processInstanceIdIn: find.byInstance,
+  rootProcessInstanceId: find.byKey,
+  businessKey: find.asWritten(),
+  variables: byVariable,
+  processVariables: byVariable,
+  suspended: find.inSuspendedRequests,
+};
+
+export const byAnyVersion = find.byVersion("process_instance", { order: started });
+export const byRunningVersion = find.byVersion("process_instance", { order: started, where: isRunning });
+export const running: Finder = find.within(isRunning, started);
+
+export const instanceOrders = [started, "process_instance.id"];
 
 export const instanceSorts = {
   instanceId: "process_instance.id",
@@ -36,6 +58,17 @@ export const instanceSorts = {
 export const instances: Table = {
   noun: "running process instance",
   from: `process_instance ${joinDefinition("process_instance")}`,
+  stored: {
+    name: "process_instance",
+    orders: instanceOrders,
+    finders: {
+      ...instanceFinders,
+      superProcessInstance: find.byInstance,
+      subProcessInstance: find.byInstance,
+      ...incidentFinders,
+      ...byRunningVersion,
+    },
+  },
   where: () => isRunning,
   tenant: "process_instance.tenant",
   columns: {
@@ -66,5 +99,5 @@ export const instances: Table = {
   lacks: "caseInstanceId superCaseInstance subCaseInstance",
   takesOrQueries: true,
   sorts: instanceSorts,
-  order: "process_instance.id",
+  order: instanceOrders,
 };

@@ -19,6 +19,21 @@ export const jobDefinitions: Table = {
     deploymentId: "(select deployment_id from resource where resource.id = definition.resource_id)",
     ...alwaysNull("overridingJobPriority"),
   },
+  stored: {
+    name: "job",
+    orders: [],
+    finders: {
+      byId: {
+        ranges: (_, id, { bind }) => [
+          {
+            column: "job.definition_id",
+            keys: `select id from definition where starts_with(${bind(id, "text")}, id || ':')`,
+            orders: ["job.id"],
+          },
+        ],
+      },
+    },
+  },
   present: undefined,
   byId: is(jobDefinitionId),
 };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { executionOfRow } from "../executions.ts";
 import { date, listOf } from "../fields.ts";
 import { filter, is, isOneOf, number, suspensionFilters, tenantFilters, when } from "../query/filters.ts";
+import * as find from "../query/finders.ts";
 import { alwaysNull, type Table, tenantId, withLongPriority } from "../query/table.ts";
 import { definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
 
@@ -33,7 +34,28 @@ const failedActivityId = "case when job.error is not null then job.element_id en
 
 export const jobs: Table = {
   noun: "job",
-  from: `job ${joinDefinition("job")} left ${joinInstance("job")}`,
+  from: `job ${joinDefinition("job")} ${joinInstance("job")}`,
+  stored: {
+    name: "job",
+    orders: ["job.id", "job.due_at"],
+    finders: {
+      byId: find.byKey,
+      jobId: find.byKey,
+      jobIds: find.byKey,
+      processInstanceId: find.byInstance,
+      processInstanceIds: find.byInstance,
+      executionId: find.byInstance,
+      noRetriesLeft: find.asWritten(),
+      withException: find.asWritten(),
+      exceptionMessage: find.asWritten(),
+      suspended: {
+        ranges: () => [{ requests: "select id from instance where suspended" }, { where: "job.root_id is null" }],
+      },
+      ...find.byVersion("job", { order: "job.id" }),
+      executable: { ranges: (_, __, { now }) => [{ where: `job.due_at <= ${now()}`, orders: ["job.due_at"] }] },
+      dueDates: find.asWritten("job.due_at"),
+    },
+  },
   tenant: "job.tenant",
   columns: {
     id: "job.id",
@@ -57,7 +79,7 @@ export const jobs: Table = {
     processInstanceId: is("process_instance.id"),
     processInstanceIds: isOneOf("process_instance.id"),
     executionId: is(sortable.executionId),
-    ...definitionFilters,
+    ...definitionFilters("job"),
     activityId: is("job.element_id"),
     withRetriesLeft: when("job.retries > 0"),
     noRetriesLeft: when("job.retries = 0"),
@@ -82,5 +104,5 @@ export const jobs: Table = {
     jobRetries: "job.retries",
     jobDueDate: "job.due_at",
   },
-  order: "job.id",
+  order: ["job.id"],
 };

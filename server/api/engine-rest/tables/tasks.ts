@@ -1,12 +1,13 @@
 import { executionOfRow } from "../executions.ts";
 import { date } from "../fields.ts";
 import * as filters from "../query/filters.ts";
-import { alwaysNull, type Query, type Table, tenantId } from "../query/table.ts";
-import { variablesOf } from "../query/variables.ts";
+import * as find from "../query/finders.ts";
+import { alwaysNull, type Finder, type Query, type Range, type Table, tenantId } from "../query/table.ts";
+import { byVariable, variablesOf } from "../query/variables.ts";
 import { processVariables } from "./instances.ts";
 import { businessKeyFilters, definitionFilters, joinDefinition, joinInstance } from "./joins.ts";
 
-const { filter, is, isIn, isNotIn, like, number, time, when, withList, withText } = filters;
+const { filter, is, isIn, isKey, isNotIn, like, number, time, when, withList, withText } = filters;
 
 /** A task that nobody acted on never reads as completed. */
 export const wasDecided = "task.state in ('approved', 'rejected', 'completed')";
@@ -17,7 +18,6 @@ export const taskColumns = {
   name: "task.name",
   description: "task.description",
   assignee: "task.assignee",
-  // No task is delegated or has subtasks, so filters on these two rightly match nothing.
   owner: "task.owner",
   parentTaskId: "task.parent_id",
   due: "task.due_at",
@@ -43,7 +43,7 @@ export const taskFilters = {
   unassigned: when("task.assignee is null"),
   taskVariables: variablesOf("task.root_id", "coalesce(task.seat_id, task.token_id)"),
   processVariables,
-  ...definitionFilters,
+  ...definitionFilters("task"),
   ...businessKeyFilters,
   ...filters.tenantFilters("task.tenant"),
 };
@@ -54,14 +54,125 @@ const offered = (condition: string, { isOn }: Query) =>
   isOn("includeAssignedTasks") ? condition : `task.assignee is null and (${condition})`;
 
 const groupsOf = (user: string) =>
-  `array(select group_id from membership where person_id = ${user} and membership.tenant = task.tenant)`;
+  `array(select group_id from (select * from membership where person_id = ${user} offset 0) own where own.tenant = task.tenant)`;
+
+/** What both lists of tasks find in the same way. */
+export const taskFinders = {
+  byId: find.byKey,
+  taskId: find.byKey,
+  processInstanceId: find.byInstance,
+  executionId: find.byInstance,
+  activityInstanceIdIn: find.byInstance,
+  processInstanceBusinessKey: find.byBusinessKey,
+  processInstanceBusinessKeyIn: find.byBusinessKey,
+  processVariables: byVariable,
+  taskVariables: byVariable,
+};
+
+export const byParent: Finder = {
+  isFew: true,
+  ranges: (_, id, { bind }) => [{ requests: `select root_id from task where id = ${bind(id, "text")}` }],
+};
+
+/** The condition of the indexes on tasks that are open or wait for a signer. */
+export const isUnfinished = "task.closed_at is null";
+export const opened = "task.opened_at";
+
+const held = find.byValue({ column: "task.assignee", order: opened, where: "task.state = 'open'" });
+
+const shortlisted = (list: string, keys: string): Range => ({
+  listed: `select id, at from shortlist where list = '${list}' and name = key.value`,
+  keys,
+  orders: [opened],
+});
+
+/** A model may name a group that the directory lacks, so each tenant that has a process is tried. */
+const offeredToGroups = (groups: string) =>
+  shortlisted(
+    "offered-to-group",
+    `select tenant || ' ' || name from (select distinct tenant from process) tenants, (${groups}) named (name)`,
+  );
+
+/** The shortlists lose a task once it is claimed. */
+const claimed = (column: string, names: string): Range => ({
+  where: `${isUnfinished} and task.assignee is not null and task.candidate_users || task.candidate_groups <> '{}'
+    and task.${column} && array(${names})`,
+});
+
+const groupsOfEach = (users: string) => `select group_id from membership where person_id = any(array(${users}))`;
+
+const byGroup: Finder = {
+  ranges(_, value, query) {
+    const groups = find.eachOf(value, query);
+    return [
+      offeredToGroups(groups),
+      ...(query.isOn("includeAssignedTasks") ? [claimed("candidate_groups", groups)] : []),
+    ];
+  },
+};
+
+const byCandidate: Finder = {
+  ranges(_, value, query) {
+    const user = find.eachOf(value, query);
+    const groups = groupsOfEach(user);
+    const taken = [claimed("candidate_users", user), claimed("candidate_groups", groups)];
+    return [
+      shortlisted("offered", user),
+      offeredToGroups(groups),
+      ...(query.isOn("includeAssignedTasks") ? taken : []),
+    ];
+  },
+};
+
+const byInvolvement: Finder = {
+  ranges(condition, value, query) {
+    const user = find.eachOf(value, query);
+    return [
+      ...(held.ranges(condition, value, query) ?? []),
+      shortlisted("offered", user),
+      claimed("candidate_users", user),
+    ];
+  },
+};
+
+const unfinishedAnd = (...orders: string[]): Finder => ({
+  ranges: (condition) => [{ where: `${isUnfinished} and ${condition}`, orders }],
+});
 
 const delegationState = "upper(task.delegation)";
 
 export const tasks: Table = {
   noun: "task",
   from: taskRows,
-  where: () => "task.state = 'open'",
+  stored: {
+    name: "task",
+    orders: [opened, "task.due_at", "task.priority", "task.id", "task.assignee"],
+    finders: {
+      ...taskFinders,
+      taskIdIn: find.byKey,
+      processInstanceIdIn: find.byInstance,
+      parentTaskId: byParent,
+      suspended: find.inSuspendedRequests,
+      assignee: held,
+      assigneeIn: held,
+      owner: find.byValue({
+        column: "task.owner",
+        order: opened,
+        where: "task.state = 'open' and task.owner is not null",
+      }),
+      involvedUser: byInvolvement,
+      candidateUser: byCandidate,
+      candidateGroup: byGroup,
+      candidateGroups: byGroup,
+      ...find.byVersion("task", { order: opened, where: isUnfinished }),
+      dueBefore: unfinishedAnd("task.due_at"),
+      dueAfter: unfinishedAnd("task.due_at"),
+      priority: unfinishedAnd("task.priority"),
+      minPriority: unfinishedAnd("task.priority"),
+      maxPriority: unfinishedAnd("task.priority"),
+    },
+  },
+  where: () => `task.state = 'open' and ${isUnfinished}`,
   tenant: "task.tenant",
   columns: {
     ...taskColumns,
@@ -76,11 +187,11 @@ export const tasks: Table = {
     ...taskFilters,
     taskIdIn: isIn("task.id"),
     processInstanceIdIn: isIn("process_instance.id"),
-    assignee: is("task.assignee"),
+    assignee: isKey("task.assignee"),
     assigneeLike: like("task.assignee"),
     assigneeIn: isIn("task.assignee"),
     assigneeNotIn: isNotIn("task.assignee"),
-    owner: is(taskColumns.owner),
+    owner: isKey(taskColumns.owner),
     parentTaskId: is(taskColumns.parentTaskId),
     delegationState: is(delegationState),
     candidateUser: withText((user, query) =>
@@ -147,5 +258,5 @@ export const tasks: Table = {
     priority: "task.priority",
     tenantId: "task.tenant",
   },
-  order: "task.id",
+  order: [opened, "task.id"],
 };

@@ -1,6 +1,6 @@
 // What the events of the row `process_instance` say about its path.
 
-const events = (types: string) => `select sequence, type, at, text::jsonb as body from event
+const events = (types: string) => `select batch, sequence, type, at, text::jsonb as body from event
   where event.root_id = process_instance.root_id and type in (${types})
   and coalesce(text::jsonb->>'instance', event.root_id) = process_instance.id`;
 
@@ -12,6 +12,6 @@ export const visits = `select body->>'token' as token_id, min(body->>'element') 
   from (${events("'element-entered', 'element-left', 'element-cancelled', 'call-started'")}) events
   group by 1 having bool_or(type = 'element-entered')`;
 
-export const firstElement = `(select body->>'element' from (${events("'element-entered'")}) events order by sequence limit 1)`;
+export const firstElement = `(select body->>'element' from (${events("'element-entered'")}) events order by batch, sequence limit 1)`;
 
-export const endingComment = `(select body->>'comment' from (${events("'request-ended'")}) events order by sequence desc limit 1)`;
+export const endingComment = `(select body->>'comment' from (${events("'request-ended'")}) events order by batch desc, sequence desc limit 1)`;

@@ -1,40 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { definitions } from "../../../../server/api/engine-rest/tables/definitions.ts";
-import { deployments } from "../../../../server/api/engine-rest/tables/deployments.ts";
-import { executions } from "../../../../server/api/engine-rest/tables/executions.ts";
-import { externalTasks } from "../../../../server/api/engine-rest/tables/external-tasks.ts";
-import { historicActivities } from "../../../../server/api/engine-rest/tables/historic-activities.ts";
-import { historicInstances } from "../../../../server/api/engine-rest/tables/historic-instances.ts";
-import { historicTasks } from "../../../../server/api/engine-rest/tables/historic-tasks.ts";
-import { historicVariables } from "../../../../server/api/engine-rest/tables/historic-variables.ts";
-import { groups, users } from "../../../../server/api/engine-rest/tables/identity.ts";
-import { incidents } from "../../../../server/api/engine-rest/tables/incidents.ts";
-import { instances } from "../../../../server/api/engine-rest/tables/instances.ts";
-import { jobs } from "../../../../server/api/engine-rest/tables/jobs.ts";
-import { subscriptions } from "../../../../server/api/engine-rest/tables/subscriptions.ts";
-import { tasks } from "../../../../server/api/engine-rest/tables/tasks.ts";
 import { onDatabase, onEachDatabase } from "../../../support/databases.js";
 import { element, loop, straight, userTask } from "../../../support/models.js";
 import { forked, review } from "./models.js";
 import { untyped, useRest } from "./rest.js";
-
-const tables = {
-  "/deployment": deployments,
-  "/process-definition": definitions,
-  "/process-instance": instances,
-  "/execution": executions,
-  "/event-subscription": subscriptions,
-  "/task": tasks,
-  "/external-task": externalTasks,
-  "/job": jobs,
-  "/incident": incidents,
-  "/history/process-instance": historicInstances,
-  "/history/task": historicTasks,
-  "/history/activity-instance": historicActivities,
-  "/history/variable-instance": historicVariables,
-  "/user": users,
-  "/group": groups,
-};
+import { tables } from "./tables.js";
 
 const day = (number) => `2030-02-0${number}T00:00:00.000+0000`;
 
