@@ -61,10 +61,11 @@ export const usualEngineQueries: Record<string, string[]> = {
       candidateGroup=finance&includeAssignedTasks=true unassigned=true active=true suspended=true taskDefinitionKey=pay
       processInstanceBusinessKey={businessKey} processInstanceIdIn={request} taskId={task} parentTaskId={task}
       executionId={request} dueBefore=${lastWeek} createdAfter=${lastWeek}`),
-    ...sorted("created dueDate priority id assignee"),
+    ...sorted("created assignee"),
     ...sorted("created", `assignee=${busy}`),
     ...sorted("created", "candidateGroup=finance"),
     ...sorted("created", "processDefinitionKey={process}"),
+    ...sorted("dueDate", `dueBefore=${lastWeek}`),
     ...sorted("dueDate priority name", `assignee=${manager}`),
     ...sorted("created name", ofRequest),
   ],
@@ -76,7 +77,7 @@ export const usualEngineQueries: Record<string, string[]> = {
     ...sorted("startTime endTime taskId"),
     ...sorted("endTime", `taskAssignee=${busy}&finished=true`),
     ...sorted("startTime", "unfinished=true"),
-    ...sorted("startTime", "processDefinitionKey={process}"),
+    ...sorted("startTime endTime", "finished=true"),
     ...sorted("startTime duration", ofRequest),
   ],
   "/process-instance": [
@@ -85,7 +86,6 @@ export const usualEngineQueries: Record<string, string[]> = {
     ...words(`processInstanceIds={request} businessKey={businessKey} businessKey=nothing active=true suspended=true
       withIncident=true superProcessInstance={request} subProcessInstance={request} processDefinitionKey=legal-review
       rootProcessInstances=true processDefinitionKey={process}&activityIdIn=vote`),
-    ...sorted("instanceId"),
   ],
   "/history/process-instance": [
     ofRequest,

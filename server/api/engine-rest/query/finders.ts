@@ -49,15 +49,18 @@ export const byBusinessKey = byRequestsOf("process_instance");
 
 export const inSuspendedRequests = inRequests("select id from instance where suspended");
 
-/** For `definitionFilters`, with an index that begins with the `definition_id` of `table`. */
-export function byVersion(table: string, { order, where }: Omit<Index, "column">) {
-  const finder: Finder = {
-    ranges(condition) {
-      const keys = `select definition_id from (select id as definition_id from definition) ${table} where ${condition}`;
-      return [{ column: `${table}.definition_id`, keys, where, orders: [order] }];
-    },
-  };
-  return Object.fromEntries(
-    ["Id", "Key", "KeyIn", "Name", "NameLike"].map((name) => [`processDefinition${name}`, finder]),
-  );
-}
+/** The same finder for each of `definitionFilters` that names the versions it wants. */
+export const byDefinition = (finder: Finder) =>
+  Object.fromEntries(["Id", "Key", "KeyIn", "Name", "NameLike"].map((name) => [`processDefinition${name}`, finder]));
+
+/** A select of the versions that pass a condition on the `definition_id` of `table`. */
+export const versionsWhere = (table: string, condition: string) =>
+  `select definition_id from (select id as definition_id from definition) ${table} where ${condition}`;
+
+/** For an index that begins with the `definition_id` of `table`. */
+export const byVersion = (table: string, { order, where }: Omit<Index, "column">) =>
+  byDefinition({
+    ranges: (condition) => [
+      { column: `${table}.definition_id`, keys: versionsWhere(table, condition), where, orders: [order] },
+    ],
+  });

@@ -41,7 +41,8 @@ export async function readRows(
   const [{ column, direction }] = order as [Sort];
   const hasIndex = stored.orders.includes(column);
   const isInOrder = (range: Range) => "orders" in range && Boolean(range.orders?.includes(column));
-  const lead = await bestLead(call, stored, conditions, isInOrder, { needsOne: !hasIndex });
+  const whole = stored.whole && isInOrder(stored.whole) ? { ranges: [stored.whole] } : undefined;
+  const lead = (await bestLead(call, stored, conditions, isInOrder, { needsOne: !hasIndex })) ?? whole;
   if (!lead) return run(call, conditions, `select ${fields} from ${from} ${rest}`, hasIndex ? "in order" : undefined);
 
   const { name } = stored;

@@ -46,6 +46,8 @@ export interface Stored {
   name: string;
   /** The columns that an index has all of the list in the order of. */
   orders: string[];
+  /** All of the list, for one of those orders whose index begins with another column. */
+  whole?: Range;
   /** By the filter's name, the more selective first. */
   finders: Record<string, Finder> & { byId: Finder };
 }

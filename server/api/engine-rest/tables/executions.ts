@@ -4,12 +4,14 @@ import { type Finder, type Table, tenantId } from "../query/table.ts";
 import { variablesOf } from "../query/variables.ts";
 import { incidentFilters, incidentFinders, ofInstance } from "./incidents.ts";
 import {
+  allRunning,
   byRunningVersion,
   instanceFinders,
   instanceOrders,
   instanceSorts,
   isRunning,
   processVariables,
+  started,
 } from "./instances.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
@@ -29,7 +31,8 @@ export const executions: Table = {
   from: `process_instance ${joinDefinition("process_instance")} cross join lateral (${rows}) execution`,
   stored: {
     name: "process_instance",
-    orders: instanceOrders,
+    orders: [started],
+    whole: allRunning,
     finders: {
       ...instanceFinders,
       ...incidentFinders,

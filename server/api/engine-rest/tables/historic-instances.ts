@@ -4,6 +4,7 @@ import { alwaysNull, type Finder, millisecondsBetween, type Table, tenantId } fr
 import {
   byAnyVersion,
   hasCalled,
+  inStatus,
   instanceFilters,
   instanceFinders,
   instanceOrders,
@@ -30,11 +31,7 @@ const startTime = started;
 const endTime = "process_instance.ended_at";
 const duration = millisecondsBetween(startTime, endTime);
 
-const stopped: Finder = {
-  ranges: () => [
-    { column: "process_instance.status", keys: "values ('cancelled'), ('withdrawn')", orders: [startTime] },
-  ],
-};
+const stopped: Finder = { ranges: () => [inStatus("values ('cancelled'), ('withdrawn')")] };
 
 const visited = (condition: string) =>
   within(`select from (${visits}) visit where ${condition}`, isIn("visit.element_id"));

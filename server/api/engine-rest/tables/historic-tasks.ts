@@ -27,6 +27,23 @@ const byAssignee: Finder = {
     assigneeIndexes.map((index) => ({ ...index, keys: find.eachOf(person, query), orders: [closed] })),
 };
 
+/** The index of tasks' openings has the finished ones apart from the others. */
+const byOpening = (keys: string) => ({ column: `(${isUnfinished})`, keys, orders: [opened] });
+const everyTask = byOpening("values (false), (true)");
+const byStart: Finder = { ranges: (where) => [{ ...everyTask, where }] };
+
+/** No index has a version's tasks, so they come one process instance after another. */
+const ofVersions: Finder = {
+  ranges: (condition) => [
+    {
+      keys: find.versionsWhere("task", condition),
+      listed: `select task.id, started_at as at from process_instance cross join lateral (select id, instance_id from task
+        where root_id = process_instance.root_id offset 0) task where definition_id = key.value and instance_id = process_instance.id`,
+      orders: ["(select started_at from process_instance where id = task.instance_id)"],
+    },
+  ],
+};
+
 const sortable = {
   activityInstanceId: taskColumns.executionId,
   startTime: "task.opened_at",
@@ -41,18 +58,19 @@ export const historicTasks: Table = {
   stored: {
     name: "task",
     orders: [opened, closed, "task.id"],
+    whole: everyTask,
     finders: {
       ...taskFinders,
       rootProcessInstanceId: find.byKey,
       taskParentTaskId: byParent,
       taskAssignee: byAssignee,
-      ...find.byVersion("task", { order: opened }),
+      ...find.byDefinition(ofVersions),
       unfinished: find.within(isUnfinished, opened),
       finishedAfter: find.asWritten(closed),
       finishedBefore: find.asWritten(closed),
-      startedAfter: find.asWritten(opened),
-      startedBefore: find.asWritten(opened),
-      finished: find.asWritten(closed, opened),
+      startedAfter: byStart,
+      startedBefore: byStart,
+      finished: { ranges: () => [byOpening("values (false)")] },
       processUnfinished: find.inRequests("select id from instance where status = 'running'"),
     },
   },

@@ -6,7 +6,8 @@ import { byVariable, variablesOf } from "../query/variables.ts";
 import { incidentFilters, incidentFinders, incidentsWhere, ofInstance } from "./incidents.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
-export const isRunning = "process_instance.status = 'running'";
+/** With `any`, as in `isKey`. */
+export const isRunning = "process_instance.status = any('{running}')";
 
 export const processVariables = variablesOf("process_instance.root_id", "process_instance.id");
 
@@ -43,7 +44,9 @@ export const instanceFinders = {
 
 export const byAnyVersion = find.byVersion("process_instance", { order: started });
 export const byRunningVersion = find.byVersion("process_instance", { order: started, where: isRunning });
-export const running: Finder = find.within(isRunning, started);
+export const inStatus = (keys: string) => ({ column: "process_instance.status", keys, orders: [started] });
+export const allRunning = inStatus("values ('running')");
+export const running: Finder = { ranges: () => [allRunning] };
 
 export const instanceOrders = [started, "process_instance.id"];
 
@@ -60,7 +63,8 @@ export const instances: Table = {
   from: `process_instance ${joinDefinition("process_instance")}`,
   stored: {
     name: "process_instance",
-    orders: instanceOrders,
+    orders: [started],
+    whole: allRunning,
     finders: {
       ...instanceFinders,
       superProcessInstance: find.byInstance,

@@ -135,9 +135,9 @@ const byInvolvement: Finder = {
   },
 };
 
-const unfinishedAnd = (...orders: string[]): Finder => ({
-  ranges: (condition) => [{ where: `${isUnfinished} and ${condition}`, orders }],
-});
+const byDueDate: Finder = {
+  ranges: (condition) => [{ where: `${isUnfinished} and ${condition}`, orders: ["task.due_at"] }],
+};
 
 const delegationState = "upper(task.delegation)";
 
@@ -146,7 +146,7 @@ export const tasks: Table = {
   from: taskRows,
   stored: {
     name: "task",
-    orders: [opened, "task.due_at", "task.priority", "task.id", "task.assignee"],
+    orders: [opened, "task.assignee"],
     finders: {
       ...taskFinders,
       taskIdIn: find.byKey,
@@ -165,11 +165,8 @@ export const tasks: Table = {
       candidateGroup: byGroup,
       candidateGroups: byGroup,
       ...find.byVersion("task", { order: opened, where: isUnfinished }),
-      dueBefore: unfinishedAnd("task.due_at"),
-      dueAfter: unfinishedAnd("task.due_at"),
-      priority: unfinishedAnd("task.priority"),
-      minPriority: unfinishedAnd("task.priority"),
-      maxPriority: unfinishedAnd("task.priority"),
+      dueBefore: byDueDate,
+      dueAfter: byDueDate,
     },
   },
   where: () => `task.state = 'open' and ${isUnfinished}`,
