@@ -132,8 +132,11 @@ async function setMembers(transaction: Transaction, { tenant, id }: { tenant: st
   const known = new Set(found.map((person) => person.id));
   const person = members.find((id) => !known.has(id));
   if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
-  await transaction.membership.deleteMany({ where: { tenant, groupId: id } });
-  await transaction.membership.createMany({ data: [...known].map((personId) => ({ tenant, groupId: id, personId })) });
+  // Only those who leave, because losing a member has the group's open tasks looked at.
+  await transaction.$executeRaw`delete from membership where tenant = ${tenant} and group_id = ${id}
+    and person_id not in (select unnest(${members}::text[]))`;
+  const data = [...known].map((personId) => ({ tenant, groupId: id, personId }));
+  await transaction.membership.createMany({ data, skipDuplicates: true });
 }
 
 const membershipInput = z.strictObject({ groupId: reference, personId: reference, isMember: z.boolean() });

@@ -27,13 +27,27 @@ export function needsOwner(sql: Sql) {
 export const hasUnownedTask = (sql: Sql, requestId?: Fragment) =>
   sql`exists (select from ${tasksIn(sql, requestId)} where ${needsOwner(sql)} offset 0)`;
 
+/**
+ * The shortlist rows for those of a request's offered tasks that two able members of a group do not make safe. From any
+ * other, only the requester can be barred. `hasTwoMembers` cannot read the key of a tenant that has a space.
+ */
+export const contestedIn = (sql: Sql, requestId: Fragment) => sql`
+  select tenant || ' ' || unnest(candidate_groups) as name, opened_at, id, root_id from ${tasksIn(sql, requestId)}
+  where state = 'open' and assignee is null and (round_id is not null or tenant like '% %'
+    or exists (select from ${tasksIn(sql, requestId)} where kind = 'signer'))`;
+
+const hasTwoMembers = (sql: Sql, key: Fragment) => sql`exists (
+  select from membership where tenant = split_part(${key}, ' ', 1) and group_id = substr(${key}, strpos(${key}, ' ') + 1)
+  and (select kind = 'person' and active from person where id = person_id) offset 1)`;
+
 /** The ids of the requests whose tasks need an owner, among those of `changes`: rows of the shortlists of people and groups. */
 export const unownedAfter = (sql: Sql, changes: Fragment) => sql`
   select task.root_id from (select distinct list, name from (${changes}) changes) change cross join lateral (
     select id from task where change.list = 'changed' and state = 'open' and assignee = change.name
     union all
     select id from shortlist where name = change.name
-      and list = case change.list when 'changed' then 'offered' else 'offered-to-group' end) asked
+      and list = case change.list when 'changed' then 'offered'
+        else case when ${hasTwoMembers(sql, sql`change.name`)} then 'contested' else 'offered-to-group' end end) asked
   cross join lateral (select root_id from ${rowsBy(sql, "task", sql`id = asked.id`)} where ${needsOwner(sql)}) task`;
 
 /** Where all requests that need an owner are, whether or not the sweep has been by. */

@@ -9,6 +9,7 @@ import type { Position } from "../../platform/paging.ts";
 //   failed, returned            requests
 //   due, overdue                the requests of open tasks: by due date, and once that has passed by their start
 //   doubtful, unowned           requests that may need an owner: before and after the sweep has looked
+//   contested                   those offered to a group that others than the requester may be barred from
 //   stranded                    requests whose paths may all wait at joins, for `monitoring/stranded.ts`
 //   changed, changed-group      people and groups who may no longer be able to act
 

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Fragment, Sql, TransactionSql } from "postgres";
 import { engineSql } from "../../../engine/host.ts";
 import type { Context } from "../../platform/context.ts";
-import { byIndex } from "../../platform/database/by-index.ts";
+import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
 import { log } from "../../platform/log.ts";
-import { hasUnownedTask, unownedAfter } from "./needs-owner.ts";
+import { contestedIn, hasUnownedTask, unownedAfter } from "./needs-owner.ts";
 import { hasBacklog, indexBacklog } from "./search-index.ts";
 
 // Keeps the shortlists and the search's backlog short. No answer depends on it, only what an answer costs.
@@ -68,7 +68,10 @@ export async function sweepLists(
       const doubts = sql`doubts as materialized (
           select *, ${hasUnownedTask(sql, sql`doubt.id`)} as is_unowned
           from (select id, array_agg(ctid) as notes from (${first(isDoubt(sql))}) first group by id) doubt),
-        added as (${addUnowned(sql, sql`select id from doubts where is_unowned`)})`;
+        added as (${addUnowned(sql, sql`select id from doubts where is_unowned`)}),
+        contested as (insert into shortlist (list, name, at, id, root_id, cause)
+          select 'contested', offer.*, offer.id from doubts cross join lateral (${contestedIn(sql, sql`doubts.id`)}) offer
+          where not exists (select from ${rowsBy(sql, "shortlist", sql`cause = offer.id`)} where list = 'contested' and name = offer.name))`;
       if (left.doubts || left.due)
         await run(sql`with ${doubts}, overdue as (
             update shortlist set list = 'overdue', (at, definition_id) = (select started_at, definition_id from instance where id = root_id)
@@ -79,10 +82,14 @@ export async function sweepLists(
   }
 }
 
-/** Takes out the requests that have since got an owner, or been sent on again. No trigger can tell that. */
+/**
+ * Takes out the requests that have since got an owner, or been sent on again, which no trigger can tell, and tasks
+ * that closed while they were being added.
+ */
 export async function reviewLists({ sql }: Pick<Context, "sql">): Promise<void> {
-  const stale = sql`select ctid from shortlist listed where list in ('unowned', 'returned') and not case list
+  const stale = sql`select ctid from shortlist listed where list in ('unowned', 'returned', 'contested') and not case list
     when 'unowned' then ${hasUnownedTask(sql, sql`listed.id`)}
+    when 'contested' then (select state = 'open' from task where task.id = listed.id)
     else (select ${sql.unsafe(engineSql.isReturned)} from instance where instance.id = listed.id) end`;
   await inTurn(sql, (transaction) =>
     byIndex(transaction, transaction`delete from shortlist where ${take(sql, stale)}`),

@@ -8,13 +8,19 @@ import { committee, policy, straight, userTask } from "../../support/models.js";
 // The embedded database has one connection, whose own counters tell exactly what a page has read. It is never analysed.
 
 onEmbedded((database) => {
-  const api = useApi(database, { ana: {}, ben: { groups: ["desk"] } });
+  const api = useApi(database, { ana: {}, ben: { groups: ["desk"] }, cy: { groups: ["desk"] }, dee: {} });
   const viewers = {};
   const costs = [];
   let pages;
 
   const looks = {
     "the count of requests that need an owner": () => pages.countNeedingOwner(viewers.admin),
+    async "that count, just after someone has left the tasks' group"() {
+      const membership = { tenant: "", groupId: "desk", personId: "dee" };
+      await api.context.prisma.membership.create({ data: membership });
+      await api.context.prisma.membership.deleteMany({ where: membership });
+      await pages.countNeedingOwner(viewers.admin);
+    },
     "their list": () => pages.listRequests(viewers.admin, { status: "needs-owner" }),
     "cancelled requests": () => pages.listRequests(viewers.admin, { status: "cancelled" }),
     "a search of all requests with no hit": () => pages.listRequests(viewers.admin, { search: "无" }),

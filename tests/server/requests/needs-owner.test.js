@@ -79,6 +79,18 @@ onEachDatabase((database) => {
     expect(await count()).toBe(1);
   });
 
+  test("a seat needs an owner when its group still has two members, and both have voted", async () => {
+    const before = await count();
+    for (const id of ["cy", "dee", "rita"])
+      await api.context.prisma.membership.create({ data: { tenant: "", groupId: "audit", personId: id } });
+    await api.context.prisma.membership.deleteMany({ where: { groupId: "audit", personId: "ana" } });
+    const { tasks } = await api.start(await api.publish(offeredTo("audit", "3")));
+    for (const [index, person] of ["cy", "dee"].entries()) await api.post(person, `/tasks/${tasks[index].id}/approve`);
+    expect(await count()).toBe(before);
+    await api.call("admin", "PUT", "/groups/audit", { name: "Audit", members: ["cy", "dee"] });
+    expect(await count()).toBe(before + 1);
+  });
+
   test("it follows people and groups as they change, and changes back", async () => {
     const { prisma } = api.context;
     const before = await count();
