@@ -90,8 +90,8 @@ export const inputs: Input[] = [
     callOf: (size) => model("marked", withExtensions("<x:a/>".repeat(size)), 'xmlns:x="urn:example"'),
   },
   {
-    name: "Publishing namespaces",
-    unit: "on the root, and 100 elements for each that declare one more",
+    name: "Publishing namespaces, with 100 elements for each",
+    unit: "namespaces",
     usual: 49,
     tooLarge: limits.attributesOfElement + 1,
     callOf(size) {
