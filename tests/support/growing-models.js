@@ -35,4 +35,6 @@ export const growing = [
   model: looping(`growing${index}`, `\${execution.setVariable(${target}, ${value})}`),
   variables: { x, i: 0 },
   cause,
+  /** These come near what a heap of 512 MB holds, so the product itself is tried with them. */
+  isLarge: /twice|base64/.test(name),
 }));

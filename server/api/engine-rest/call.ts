@@ -14,7 +14,7 @@ type Caller = Awaited<ReturnType<typeof authenticateEngineCall>>;
 /** What a route is given: who calls, and checked access to what they sent. */
 export type Call = ReturnType<typeof callOf>;
 
-export function callOf(context: Context, caller: Caller, request: HonoRequest, bytes: Uint8Array<ArrayBuffer>) {
+export function callOf(context: Context, caller: Caller, request: HonoRequest, bytes: Buffer<ArrayBuffer>) {
   return {
     ...caller,
     context,
@@ -27,12 +27,7 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, b
     },
     // The Java client sends `null` for no fields.
     body: async <Schema extends z.ZodType>(schema: Schema) => parseInput(schema, jsonOf(bytes) ?? {}),
-    form: () =>
-      new Response(bytes, { headers: { "content-type": request.header("content-type") ?? "" } })
-        .formData()
-        .catch(() => {
-          throw new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
-        }),
+    form: () => formOf(bytes, request.header("content-type") ?? ""),
     linksTo: (resource: string, id: string) => [
       {
         method: "GET",
@@ -41,6 +36,22 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, b
       },
     ],
   };
+}
+
+/** A deployment's thousand files, and its fields. */
+const mostParts = 1100;
+
+async function formOf(bytes: Buffer<ArrayBuffer>, type: string): Promise<FormData> {
+  const malformed = () => new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
+  const [, boundary] = /^multipart\/form-data\s*;.*?\bboundary="?([^";]+)/i.exec(type) ?? [];
+  if (!boundary) throw malformed();
+  // Node.js reads all parts in one go, and 20 MB of empty ones would hold it up for many seconds.
+  const next = (from: number) => bytes.indexOf(`--${boundary.trim()}`, from);
+  for (let at = next(0), parts = 0; at >= 0; at = next(at + 1 + boundary.length))
+    if (parts++ > mostParts) throw new Refusal("too-large", `A multipart body can have at most ${mostParts} parts.`);
+  return new Response(bytes, { headers: { "content-type": `multipart/form-data; boundary="${boundary.trim()}"` } })
+    .formData()
+    .catch(() => Promise.reject(malformed()));
 }
 
 /** Checks one value, and names it if it is wrong. */

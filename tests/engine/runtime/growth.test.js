@@ -8,7 +8,7 @@ import { refusalOf, useOffice } from "../../support/office.js";
 onDatabase((database) => {
   const office = useOffice(database);
 
-  test.each(growing)("$name is refused", async ({ model, variables, cause }) => {
+  test.each(growing.filter(({ isLarge }) => !isLarge))("$name is refused", async ({ model, variables, cause }) => {
     expect((await refusalOf(office.start(model, variables))).message).toMatch(cause);
   });
 

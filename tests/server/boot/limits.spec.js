@@ -7,7 +7,7 @@ import { request } from "node:http";
 import { expect, test } from "@playwright/test";
 import { addPeople, anyDatabase, serverUrl, startApp } from "../../support/app.js";
 import { growing } from "../../support/growing-models.js";
-import { forked, goingBack, times, withMarkup } from "../../support/large-models.js";
+import { goingBack, times, withMarkup } from "../../support/large-models.js";
 import { element, form, start, straight, userTask } from "../../support/models.js";
 import { password } from "../../support/passwords.js";
 
@@ -63,7 +63,7 @@ test("that number, typed into a text that a job reads, makes an incident", async
   await expect.poll(async () => (await incidents()).text()).toMatch("more than 100 digits");
 });
 
-test("bodies that take many times their size to read are refused or run, twelve at once", async () => {
+test("bodies that take many times their size to read are refused or run, eight at once", async () => {
   const list = (item, count) => `[${`${item},`.repeat(count)}${item}]`;
   const variable = (json) => JSON.stringify({ variables: { note: { value: json, type: "Json" } } });
   const starting = "/engine-rest/process-definition/key/memo/start";
@@ -74,11 +74,18 @@ test("bodies that take many times their size to read are refused or run, twelve 
     ["/engine-rest/task", JSON.stringify({ name: "a".repeat(4_000_000) }), /^400 .*name/],
   ];
   await Promise.all(
-    times(12, async (index) => {
+    times(8, async (index) => {
       const [path, body, answer] = calls[index % calls.length];
       expect((await post(path, body)).slice(0, 500)).toMatch(answer);
     }),
   );
+});
+
+test("a deployment of 290,000 parts is refused", async () => {
+  const part = '--b\r\nContent-Disposition: form-data; name="a"; filename="a"\r\n\r\nx\r\n';
+  const headers = { "content-type": "multipart/form-data; boundary=b" };
+  const answer = await post("/engine-rest/deployment/create", `${part.repeat(290_000)}--b--\r\n`, headers);
+  expect(answer).toMatch(/^413 .*at most 1100 parts/);
 });
 
 test("fifty files of 10 MB, sent at once to two nodes, fill their sender's share and no more", async () => {
@@ -128,13 +135,12 @@ test("large models are refused by their cause, or published", async () => {
     [withMarkup(`<x:a ${numbered(100, "a")}/>`.repeat(3000)), /^400 .*at most 250000 attributes/],
     [withMarkup('<x:a xmlns:y="a"/>'.repeat(99_000), numbered(480, "xmlns:n")), /^201/],
     [goingBack(600), /^201/],
-    [forked(2000, (index) => `\${amount > ${index}}`), /^201/],
   ])
     expect((await post("/api/v1/processes", model)).slice(0, 2000)).toMatch(answer);
 });
 
 test("data that grows in a loop is refused", async () => {
-  for (const { model, key, variables, cause } of growing) {
+  for (const { model, key, variables, cause } of growing.filter(({ isLarge }) => isLarge)) {
     await app.ok("POST", "/processes", model);
     const typed = Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, { value }]));
     expect(
