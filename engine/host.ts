@@ -120,8 +120,10 @@ export function createHost(options: HostOptions) {
 
     /** Far cheaper than `view`. The models are its own and those that it has called. */
     async requestWithModels(requestId: string) {
-      const { run, tasks } = await reader.withTasks(requestId);
-      return { request: requestOf(run, tasks), models: run.models, tasks };
+      const { run, tasks, called } = await reader.withTasks(requestId);
+      const { definitionId, requester, state } = run.instance;
+      const origin = { id: requestId, definitionId, requester, startedWith: state.facts ?? [], calledVersions: called };
+      return { request: requestOf(run, tasks), models: run.models, tasks, origin };
     },
 
     /** What was submitted, up to the revision that a view has. */

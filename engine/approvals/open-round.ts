@@ -76,7 +76,8 @@ export async function seatsFor(run: Run, token: Token, step: UserTask): Promise<
   checkInstances(step, places.length);
   return places.map(({ holder, nominee, ...powers }) => {
     const isRecused = holder !== null && holder === recused;
-    const element = nominee?.item && !isRecused ? encode(nominee.item) : null;
+    const item = nominee?.item && !isRecused ? encode(nominee.item) : null;
+    const element = item?.type === "String" && item.text === holder && !item.declared ? true : item;
     return { holder: isRecused ? null : holder, firstHolder: holder, element, addedBy: null, ...powers };
   });
 }

@@ -37,7 +37,8 @@ export const viewsOf = (seats: Seat[]) => seats.filter(({ state }) => state !== 
 /** To listeners and expressions, a seat looks like an instance of a multi-instance task. */
 export function seatScope(run: Run, token: Token, { tally }: Round, seat: Seat): Scope {
   const loop = run.nodeOf(token).multiInstance;
-  const item = seat.element ? decode(seat.element) : typed("holder", seat.holder);
+  const { element, firstHolder, holder } = seat;
+  const item = element && element !== true ? decode(element) : typed("holder", element ? firstHolder : holder);
   const values = loop && [
     ...loopCounters(tally.seats, tally.seats - pending(tally), loop.sequential ? 1 : pending(tally)),
     ...instanceLocals(loop, seat.position, item),

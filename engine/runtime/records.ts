@@ -103,7 +103,8 @@ export interface Seat {
   weight: number;
   veto: boolean;
   addedBy: string | null;
-  element: StoredValue | null;
+  /** The item that it was made from. `true` stands for the usual one, the text of `firstHolder`. */
+  element: StoredValue | true | null;
   /** A seat is `waiting` for its turn when seats vote in order. */
   state: "waiting" | "open" | "approved" | "rejected" | Closure;
 }

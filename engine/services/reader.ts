@@ -45,7 +45,7 @@ export class Reader {
     if (!loaded) throw notFound({ requestId });
     const run = await runOver(this.#dependencies, loaded);
     for (const definitionId of loaded.called) await run.load(definitionId);
-    return { run, tasks: loaded.tasks };
+    return { run, tasks: loaded.tasks, called: loaded.called };
   }
 
   /** Several, with their tokens and variables alone. */

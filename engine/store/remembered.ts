@@ -84,7 +84,7 @@ function memoryAfter(earlier: Memory | undefined, { changes, state, version }: W
 
   let size = state.length + rowSize * (variables.length + tasks.length + rounds.length + seats.length);
   for (const { text } of variables) size += text.length;
-  for (const { element } of seats) size += element?.text.length ?? 0;
+  for (const { element } of seats) if (element && element !== true) size += element.text.length;
   for (const { comment, description, candidateUsers, candidateGroups } of tasks)
     size += (comment?.length ?? 0) + (description?.length ?? 0) + 40 * (candidateUsers.length + candidateGroups.length);
   return { version, instance, state, variables, tasks, rounds, seats, called, size };

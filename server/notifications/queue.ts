@@ -2,6 +2,7 @@ import type { Sql, TransactionSql } from "postgres";
 import { later } from "../../engine/base/clock.ts";
 import { newId } from "../../engine/base/ids.ts";
 import { mostUnfinished, stoppedItsNode } from "../../engine/host.ts";
+import { byIndex } from "../platform/database/by-index.ts";
 
 export interface Delivery {
   id: string;
@@ -74,9 +75,12 @@ export function claim(sql: Sql, { closed, inHand }: Record<"closed" | "inHand", 
 }
 
 export async function nextDue(sql: Sql, closed: string[]): Promise<Date | null> {
-  const [next] = await sql<{ at: Date | null }[]>`
+  const [next] = await byIndex(
+    sql,
+    sql<{ at: Date | null }[]>`
     select min(greatest(due_at, paused_until)) as at from ${openLanes(sql, closed)} lanes,
-    lateral (select min(due_at) as due_at from delivery where lane = lanes.lane) head where due_at is not null`;
+    lateral (select min(due_at) as due_at from delivery where lane = lanes.lane) head where due_at is not null`,
+  );
   return next?.at ?? null;
 }
 

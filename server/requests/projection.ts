@@ -17,7 +17,15 @@ import { administers, overseen, oversees, requireVisible, type Viewer } from "..
 import { isStuck, withoutCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
 import { rowsBy } from "../platform/database/by-index.ts";
-import { type Letter, type Place, placesOverseen, type Sight, sightOfRequester, sightsOf } from "./sight/sight.ts";
+import {
+  type Letter,
+  type Place,
+  placesOverseen,
+  type Sight,
+  sightOfRequester,
+  sightsFrom,
+  sightsOf,
+} from "./sight/sight.ts";
 import { searchedText } from "./views/integration-files.ts";
 
 // What an audience may see of a request. Pages, lists, search, mail, webhooks, exports and /api/v1 get its values from
@@ -216,11 +224,12 @@ function narrowed(request: Request, projection: Projection): Request {
   return { ...request, businessKey: null, variables: Object.fromEntries(variables) };
 }
 
-/** A request's variables and tasks, with its models. Far cheaper than `wholeRequestFor`. */
+/** A request's variables and tasks, with its models. Far cheaper than `wholeRequestFor`, and it takes the same `viewer`. */
 export async function requestFor(context: Context, viewer: Viewer, requestId: string) {
-  const { request, models, tasks } = await context.engine.requestWithModels(requestId);
-  const projection = (await project(context, viewer, [requestId])).of(requestId);
-  if (!projection.places) return { request, fields: models.flatMap(fieldsIn) };
+  const { request, models, tasks, origin } = await context.engine.requestWithModels(requestId);
+  if (seesEverything(viewer)) return { request, fields: models.flatMap(fieldsIn) };
+  const hasCalledTasks = tasks.some(({ instanceId }) => instanceId !== requestId);
+  const projection = (await sightsFrom(context, viewer, [{ ...origin, hasCalledTasks }])).get(requestId) as Sight;
   const own = narrowed(request, projection);
   const called = await filled(context, requestId, projection.places, new Map());
   const passed = called.flatMap(({ variables }) => [...variables].map(([name, { value }]) => [name, value] as const));

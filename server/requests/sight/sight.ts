@@ -163,15 +163,21 @@ function calledPlace(call: Call, models: Map<string, ProcessModel>, startedWith:
 
 /** By request, except for those that the viewer oversees. It takes two queries, and more only where processes are called. */
 export async function sightsOf(context: Context, audience: Viewer | Letter, requestIds: string[]) {
-  const { sql, engine } = context;
+  const { sql } = context;
   const viewer = "to" in audience ? undefined : audience;
-  const person = "to" in audience ? { id: audience.to } : audience;
   const requests = await sql<Stored[]>`
     select id, definition_id as "definitionId", requester, ${sql.unsafe(engineSql.startedWith)} as "startedWith",
       array(select distinct definition_id from called_instance where root_id = instance.id) as "calledVersions",
       case when exists (select from called_instance where root_id = instance.id)
         then exists (select from task where root_id = instance.id and instance_id <> root_id) else false end as "hasCalledTasks"
     from instance where id = any(${requestIds}::text[]) and ${viewer ? sql`not ${overseen(sql, viewer)}` : sql`true`}`;
+  return sightsFrom(context, audience, requests);
+}
+
+/** For requests that have been read already, and that the audience does not oversee. */
+export async function sightsFrom({ sql, engine }: Context, audience: Viewer | Letter, requests: Stored[]) {
+  const viewer = "to" in audience ? undefined : audience;
+  const person = "to" in audience ? { id: audience.to } : audience;
   const ids = requests.map(({ id }) => id);
   const steps = viewer && ids.length ? await ownSteps(sql, [viewer], ids) : [];
   const divided = requests.filter(({ hasCalledTasks }) => hasCalledTasks).map(({ id }) => id);

@@ -7,8 +7,8 @@ import { requestFor } from "../projection.ts";
 
 export async function readRequest(context: Context, viewer: Viewer, id: string): Promise<Request> {
   const requestId = parseInput(reference, id);
-  await requireVisible(context, viewer, { requestId });
-  const { request, fields } = await requestFor(context, viewer, requestId);
+  const found = await requireVisible(context, viewer, { requestId });
+  const { request, fields } = await requestFor(context, found.viewer, requestId);
   const fieldOf = new Map(fields.toReversed().map((field) => [field.name, field]));
   const variables = Object.entries(request.variables).map(([name, value]) => [
     name,
