@@ -1,7 +1,7 @@
 import type { SigningKey } from "../evidence/signing.ts";
 import { signed } from "../evidence/signing.ts";
 import { worthKeeping } from "../logic/component-runs.ts";
-import type { Changes, Instance } from "../runtime/records.ts";
+import type { Changes, Instance, Participant } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { lockStartable } from "./definitions.ts";
 import { appendEvents } from "./history.ts";
@@ -123,7 +123,7 @@ function writeRows(connection: Connection, changes: Changes, actor: string | nul
     ...tables.revisions.write(connection, instance, changes.revisions),
     ...appendEvents(connection, instance, actor, changes.events),
     ...tables.componentRuns.write(connection, instance, worthKeeping(changes.componentRuns)),
-    ...tables.participants.write(connection, instance, changes.participants),
+    ...admit(connection, instance, changes.participants),
     ...tables.jobs.remove(connection, changes.removed.jobs),
     ...tables.jobs.write(connection, instance, changes.jobs),
     ...tables.externalTasks.remove(connection, changes.removed.externalTasks),
@@ -131,4 +131,12 @@ function writeRows(connection: Connection, changes: Changes, actor: string | nul
     ...tables.subscriptions.write(connection, instance, changes.subscriptions),
     ...removeSubscriptions(connection, instance.id, changes.removed.subscriptions),
   ];
+}
+
+function admit(connection: Connection, { tenant, id }: Instance, participants: Participant[]): Statement[] {
+  if (!participants.length) return [];
+  const text = `insert into admission (tenant, root_id, names) select $1, $2, array_agg(name)
+    from (select unnest($3::text[]) except select unnest(names) from admission where root_id = $2) added (name) having count(*) > 0`;
+  const names = participants.map(({ kind, name }) => kind[0] + name);
+  return [query(connection, text, tenant, id, names)];
 }

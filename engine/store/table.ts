@@ -20,22 +20,21 @@ export class Table<T extends object> {
   readonly #fields: (keyof T)[];
   readonly #updates: (keyof T)[];
 
-  /** `updates` lists the fields that change after the insert; `"ignore"` lets a repeated row pass. */
+  /** `updates` lists the fields that change after the insert. */
   constructor(
     name: string,
     types: Record<keyof T & string, string>,
-    conflict?: { key: string; updates: (keyof T & string)[] | "ignore" },
+    conflict?: { key: string; updates: (keyof T & string)[] },
   ) {
     const fields = Object.keys(types);
     const shape = Object.entries(types).map(([field, type]) => `"${field}" ${type}`);
-    const updates = conflict && conflict.updates !== "ignore" && conflict.updates.map(snake);
-    const action = updates ? `update set ${updates.map((column) => `${column} = excluded.${column}`)}` : "nothing";
+    const updates = conflict?.updates.map(snake).map((column) => `${column} = excluded.${column}`);
     this.#name = name;
     this.#fields = fields as (keyof T)[];
-    this.#updates = conflict && conflict.updates !== "ignore" ? conflict.updates : [];
+    this.#updates = conflict?.updates ?? [];
     this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
     const insert = (rows: string) => `insert into ${name} (tenant, root_id, ${fields.map(snake)}) ${rows}
-      ${conflict ? `on conflict (${conflict.key}) do ${action}` : ""}`;
+      ${conflict ? `on conflict (${conflict.key}) do update set ${updates}` : ""}`;
     this.#write = insert(`select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})`);
     this.#writeAcross = insert(
       `select * from json_to_recordset($1::text::json) as row(tenant text, "rootId" text, ${shape})`,

@@ -3,7 +3,6 @@ import type {
   ComponentReport,
   ExternalTask,
   Job,
-  Participant,
   Revision,
   Round,
   Seat,
@@ -170,12 +169,6 @@ export const subscriptions = new Table<Subscription>("subscription", {
 });
 
 export const revisions = new Table<Revision>("revision", { number: "int", fields: "jsonb" });
-
-export const participants = new Table<Participant>(
-  "participant",
-  { kind: "text", name: "text" },
-  { key: "root_id, kind, name", updates: "ignore" },
-);
 
 /** A write that an earlier attempt committed is reported again by the attempt that applies it. */
 export const componentRuns = new Table<ComponentReport>(

@@ -8,7 +8,7 @@ const sources = ["engine", "server", "app"]
   .map((file) => ({ file, text: readFileSync(file, "utf8") }));
 
 const engineTables =
-  "instance|task|round|seat|variable|event|revision|participant|job|external_?task|subscription|called_?instance|component_?run";
+  "instance|task|round|seat|variable|event|history|revision|participant|admission|job|external_?task|subscription|called_?instance|component_?run";
 
 // /engine-rest admits only those who see every variable, and gives them as they are stored.
 test.each([
