@@ -11,7 +11,9 @@ import { opening } from "./rows/opening.ts";
 import { roundTrips } from "./rows/round-trips.ts";
 import { simultaneous } from "./rows/simultaneous.ts";
 import { sizes } from "./rows/sizes.ts";
+import { stored } from "./rows/stored.ts";
 import { throughput } from "./rows/throughput.ts";
+import { wideLoop } from "./rows/wide-loop.ts";
 import { widePage } from "./rows/wide-page.ts";
 import { wideVote } from "./rows/wide-vote.ts";
 import { cleaningUp, stopEverything } from "./support/clean-up.ts";
@@ -21,9 +23,11 @@ import { durablePostgres } from "./support/postgres.ts";
 const rows: Record<string, Row> = {
   throughput,
   floor,
+  stored,
   "round-trips": roundTrips,
   "in-memory": inMemory,
   "wide-vote": wideVote,
+  "wide-loop": wideLoop,
   opening,
   sizes,
   "new-request": newRequest,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
 import type { Sql } from "postgres";
 import type { Row } from "../row.ts";
 import { countersign } from "../sides/countersign.ts";
@@ -29,6 +30,7 @@ export const stored: Row = async ({ postgres, scaled }) => {
   };
   await Promise.all(Array.from({ length: clients }, client));
   await side.catchUp();
+  while ((await sql`select from search_backlog limit 1`).length) await setTimeout(100);
   assert.equal(await side.countApproved(), requests);
   const loose = await sizesIn(sql);
   await sql`vacuum full`;
