@@ -4,7 +4,7 @@ import { Refusal } from "../base/refusal.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Token } from "../runtime/state.ts";
-import { roundAt } from "../runtime/step-verdicts.ts";
+import { roundAt, roundBegunBy } from "../runtime/step-verdicts.ts";
 
 type AtStep = Pick<Task, "tokenId">;
 
@@ -33,9 +33,8 @@ export function checkNotRemoved(run: Run, at: AtStep, person: string): void {
 
 /** Starts the token's round. If that takes the place of one that a return undid, the same people stay out. */
 export function enterRound(run: Run, token: Token): void {
-  const { state } = run.instance;
-  const undone = state.steps.filter((each) => each.undone);
+  const roundOf = ({ visit }: { visit: string }) => roundBegunBy(run, { id: visit });
+  const undone = run.instance.state.removed?.filter((each) => roundOf(each)?.undone) ?? [];
   roundAt(run, token);
-  const replaced = undone.filter((each) => !state.steps.includes(each)).map((each) => each.token);
-  for (const each of state.removed ?? []) if (replaced.includes(each.visit)) each.visit = run.tokens.wholeOf(token).id;
+  for (const each of undone) if (!roundOf(each)) each.visit = run.tokens.wholeOf(token).id;
 }

@@ -12,6 +12,7 @@ import { placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
 import type { PathVerdict, StepRound, Token } from "./state.ts";
+import { StepRounds } from "./step-rounds.ts";
 import { dropWaits } from "./waits.ts";
 import type { Reading, Waypoint } from "./waypoints.ts";
 
@@ -91,13 +92,13 @@ export function undoFrom(run: Run, waypoint: Waypoint): StepRound[] {
   const earlier = run.waypoints.upTo(waypoint);
   for (const waypoint of waypoints) run.waypoints.remove(waypoint);
   const left = run.waypoints.all();
-  const beside = left.filter((each) => !earlier.includes(each));
+  const beside = left.filter((each) => each.overwritten && !earlier.includes(each));
   restore(run, waypoints, beside);
   undoAdjustmentsAt(run, waypoints);
   reopenDoubts(run, waypoints, earlier);
 
   const tokens = new Set(waypoints.flatMap(({ rounds = [] }) => rounds));
-  const undone = state.steps.filter(({ token = "" }) => tokens.has(token));
+  const undone = [...tokens].flatMap((token) => StepRounds.of(state.steps).begunBy(token));
   for (const round of undone) round.undone ??= "passed";
   const declared = (among: Waypoint[]) => among.flatMap(({ outcomes = [] }) => outcomes);
   if (state.outcome && declared(waypoints).includes(state.outcome) && !declared(left).includes(state.outcome)) {

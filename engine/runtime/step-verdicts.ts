@@ -32,7 +32,7 @@ function isSamePlace(a: Place, b: Place): boolean {
 }
 
 /** The round that this very token has begun, if any. */
-export const roundBegunBy = (run: Run, { id }: Token) => roundsOf(run).begunBy(id)[0];
+export const roundBegunBy = (run: Run, { id }: Pick<Token, "id">) => roundsOf(run).begunBy(id)[0];
 
 /** The round that a step's token is in. The first call starts it. */
 export function roundAt(run: Run, token: Token): StepRound {
