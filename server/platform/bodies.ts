@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { Budget, busy } from "./budget.ts";
 import { log } from "./log.ts";
+import { nextTurn } from "./pacing.ts";
 
 // Every door takes a call's body here. A large one arrives on disk, and only when it is all there does it wait for its
 // turn in memory. So a slow sender holds nothing that others need, and any number of quick ones hold a fixed amount.
@@ -84,6 +85,7 @@ export class Intake {
         if (size <= most.smallBody) continue;
         spool ??= await Spool.open(sender);
         await this.#spill(spool, inMemory.splice(0));
+        await nextTurn();
       }
       if (spool) spool.hasArrived = true;
       if (spool?.isClosed) throw busy();

@@ -5,6 +5,14 @@ import { setImmediate } from "node:timers/promises";
 const sliceMs = 1;
 const partSize = 200;
 
+let lastTurn: Promise<void> = Promise.resolve();
+
+/** Lets one caller go on in each round of the event loop, so that fifty pieces of long work cost a vote no more than one. */
+export function nextTurn(): Promise<void> {
+  lastTurn = lastTurn.then(() => setImmediate());
+  return lastTurn;
+}
+
 /** Like `flatMap`, but other calls get a turn after each millisecond. */
 export async function paced<Item, Result = never>(
   items: Iterable<Item>,
@@ -15,7 +23,7 @@ export async function paced<Item, Result = never>(
   for (const item of items) {
     results.push(...([each(item) ?? []].flat() as Result[]));
     if (performance.now() - since < sliceMs) continue;
-    await setImmediate();
+    await nextTurn();
     since = performance.now();
   }
   return results;

@@ -10,6 +10,7 @@ import { Budget } from "../platform/budget.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
 import { onLane } from "../platform/lanes.ts";
+import { nextTurn } from "../platform/pacing.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { seesFile } from "./projection.ts";
 
@@ -48,7 +49,10 @@ export async function uploadFile(
     throw new Refusal("too-large", `A file can have at most ${megabytes} MB.`, { megabytes });
   }
   const hash = createHash("sha256");
-  for await (const piece of body.pieces()) hash.update(piece);
+  for await (const piece of body.pieces()) {
+    await nextTurn();
+    hash.update(piece);
+  }
   const file = { id: randomUUID(), name, size, sha256: hash.digest("hex") };
 
   const giveBack = await storing.take(viewer.id, 1);

@@ -1,11 +1,10 @@
 import { finished } from "node:stream/promises";
-import { setImmediate } from "node:timers/promises";
 import { CsvError, parse } from "csv-parse";
 import { decodeBuffer } from "encoding-sniffer";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import type { Encoding } from "../../../common/encodings.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { paced } from "../../platform/pacing.ts";
+import { nextTurn, paced } from "../../platform/pacing.ts";
 import { type Column, columnOf } from "./columns.ts";
 import { type ImportProblem, problemAt } from "./problems.ts";
 
@@ -57,7 +56,7 @@ export async function readSheet(bytes: Uint8Array, encoding: Encoding): Promise<
     const feed = async (utf8: Buffer) => {
       for (let start = 0; start < utf8.length && !parser.errored; start += pieceBytes) {
         parser.write(utf8.subarray(start, start + pieceBytes));
-        await setImmediate();
+        await nextTurn();
       }
       parser.end();
     };

@@ -18,7 +18,7 @@ export async function byIndex<Rows extends object[]>(
   { bitmaps = false, sorts = true } = {},
 ): Promise<Rows> {
   const settings = sql`select set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
-    set_config('enable_mergejoin', 'off', true), set_config('enable_hashagg', 'off', true), set_config('jit', 'off', true),
+    set_config('enable_mergejoin', 'off', true), set_config('enable_hashagg', 'off', true),
     set_config('enable_bitmapscan', ${bitmaps ? "on" : "off"}, true), set_config('max_parallel_workers_per_gather', '0', true),
     set_config('enable_sort', ${sorts ? "on" : "off"}, true), set_config('plan_cache_mode', 'force_generic_plan', true)`;
   const [, rows] = await sql.batch([settings, query]);
