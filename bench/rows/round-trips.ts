@@ -33,8 +33,8 @@ export const roundTrips: Row = async ({ postgres }) => {
     if (turn % 2) context.engine.remembered.forget(id);
     for (const task of tasks.slice(0, 2)) counts.push(await tripsOf(task));
   }
-  // The first request's votes also check a password against its hash, and prepare their statements.
-  const most = Math.max(...counts.slice(2));
+  // The first two requests' votes also check a password against its hash, and prepare their statements.
+  const most = Math.max(...counts.slice(4));
   const measure = "Round trips to the database for a vote that does not decide, with authentication and idempotency";
   return {
     figures: [

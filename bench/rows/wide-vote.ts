@@ -27,7 +27,7 @@ export const wideVote: Row = async ({ postgres, scaled }) => {
     return () => driver.approve(tasks.pop() as OpenTask);
   }
   const [many, few] = await sideBySide(votes, await voterIn(wide), await voterIn(fiveSeats));
-  const counted = sql`select sum((tally->'approved')::int) as count from round where state = 'open'`;
+  const counted = sql`select sum((tally->>'approved')::int) as count from round where state = 'open'`;
   assert.equal(await countOf(counted), 2 * votes);
   const measure = "A vote that does not decide, among 2,000 seats against 5";
   return { figures: [ratio(measure, many / few, `${ms(many)} and ${ms(few)}`, { atMost: 2 })] };

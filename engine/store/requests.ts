@@ -166,7 +166,12 @@ export async function snapshot(
       `select ${tables.rounds.columns} from round where root_id = $1 order by opened_at, id`,
       id,
     ),
-    query<Seat>(connection, `select ${tables.seats.columns} from seat where root_id = $1 order by position`, id),
+    query<Seat>(
+      connection,
+      `select ${tables.seats.columns} from seat
+       where round_id = any(array(select id from round where root_id = $1)) order by position`,
+      id,
+    ),
     query<{ text: string }>(connection, "select text from event where root_id = $1 order by sequence", id),
     query(connection, "commit"),
   ]);

@@ -91,7 +91,7 @@ async function historiesOf({ context, viewer }: Order, ids: string[]): Promise<H
         order by sequence)) as events,
       array_to_json(array(select json_build_object('id', id, 'state', round.state) from round where root_id = instance.id)) as rounds,
       array_to_json(array(select json_build_object('id', id, 'weight', weight, 'designated', designated, 'veto', veto)
-        from seat where root_id = instance.id)) as seats,
+        from seat where round_id = any(array(select id from round where root_id = instance.id)))) as seats,
       array_to_json(array(select json_build_object('id', id, 'kind', kind, 'state', task.state, 'step', step, 'isApproval', is_approval,
         'definitionId', task.definition_id, 'tokenId', token_id, 'roundId', round_id) from task where root_id = instance.id)) as tasks
     from instance where id = any(${ids}::text[])`;

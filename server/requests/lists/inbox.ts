@@ -112,7 +112,7 @@ function readTasks(sql: Sql, viewer: Viewer, which: Which, part: Part) {
       coalesce(delegation = 'pending', false) as "isDelegated",
       case when delegation = 'pending' then owner else coalesce(held_for, assignee) end as "heldFor",
       (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
-      (select standing->'progress' from round where id = round_id and state = 'open' and (tally->'seats')::int > 1) as progress
+      (select standing->'progress' from round where id = round_id and state = 'open' and (tally->>'seats')::int > 1) as progress
     from (select distinct at, id from (${taskPages(sql, viewer, which, part)}) pages order by at desc, id desc limit ${part.limit}) found (at, task_id)
     cross join lateral ${rowsBy(sql, "task", sql`id = task_id`)} order by at desc, id desc`;
   return byIndex(sql, tasks);

@@ -70,7 +70,7 @@ export async function ownInstances(sql: Sql, person: Person, requestIds: string[
   // A seat whose turn has not come has no task yet.
   const seats = await sql<{ requestId: string; person: string }[]>`
     select distinct seat.root_id as "requestId", holder as person from seat join round on round.id = round_id
-    where seat.root_id = any(${requestIds}::text[]) and round.definition_id is null
+    where round.root_id = any(${requestIds}::text[]) and round.definition_id is null
     and holder = any(${[person, ...sharers].map(({ id }) => id)}::text[])`;
 
   const found = new Map<string, Set<string>>();

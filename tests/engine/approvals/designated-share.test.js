@@ -46,7 +46,7 @@ onDatabase((database) => {
   test("a round that opened with the CFO in its total is counted so to its end", async () => {
     const request = await office.start(twoThirdsAndCfo(), { users: five });
     await database.sql`update seat set weight = 1 where root_id = ${request.id}`;
-    await database.sql`update round set tally = tally - 'listed' where root_id = ${request.id}`;
+    await database.sql`update round set tally = tally::jsonb - 'listed' where root_id = ${request.id}`;
     office.remembered.forget(request.id);
     for (const person of ["ana", "ben", "cy", "cfo"]) await request.approve(person);
     expect(await request.verdicts()).toEqual(["accepted"]);

@@ -137,7 +137,7 @@ onDatabase((database) => {
 
   test("no verdict is given on a tally that its seats do not bear out", async () => {
     const request = await office.start(unanimous, three);
-    await database.sql`update round set tally = jsonb_set(tally, '{approved}', '2') where root_id = ${request.id}`;
+    await database.sql`update round set tally = jsonb_set(tally::jsonb, '{approved}', '2') where root_id = ${request.id}`;
     office.remembered.forget(request.id);
     await expect(request.approve("ana")).rejects.toThrow(/recount/);
     expect(await request.verdicts()).toEqual([]);
