@@ -36,7 +36,7 @@ export async function readRows(
   const order = orderFor(table, leads, sorts);
   const terms = order.map(({ column, direction }) => `${column} ${direction}`);
   const rest = `where ${where} order by ${terms} limit ${limit} offset ${offset}`;
-  if (!stored) return run(call, conditions, `select ${fields} from ${from} ${rest}`);
+  if (!stored) return run(call, conditions, `select ${fields} from ${from} ${rest}`, "by index");
 
   const [{ column, direction }] = order as [Sort];
   const hasIndex = stored.orders.includes(column);
