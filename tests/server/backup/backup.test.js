@@ -58,6 +58,7 @@ onEmbedded((database) => {
     await sql`update person set department_id = 'legal', manager_id = 'cy', email = '', roles = '{member,"a, \\"b\\""}' where id = 'ben'`;
     await sql`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
       select each::text, '', 'ana', 'large', 0, '', ${randomBytes(1_100_000)}, now() from generate_series(1, 3) each`;
+    await sql`insert into upload_piece (upload_id, start, bytes) values ('1', 1100000, ${randomBytes(100_000)})`;
     await sql`insert into calendar_day (tenant, day, working, name) select 'many', each, true, '' from generate_series(1, 4001) each`;
     before = await dataOf(database);
   });
