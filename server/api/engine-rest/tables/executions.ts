@@ -4,14 +4,13 @@ import { type Finder, type Table, tenantId } from "../query/table.ts";
 import { variablesOf } from "../query/variables.ts";
 import { incidentFilters, incidentFinders, ofInstance } from "./incidents.ts";
 import {
-  allRunning,
   byRunningVersion,
   instanceFinders,
   instanceOrders,
   instanceSorts,
   isRunning,
   processVariables,
-  started,
+  runningInstances,
 } from "./instances.ts";
 import { definitionFilters, joinDefinition } from "./joins.ts";
 
@@ -30,9 +29,7 @@ export const executions: Table = {
   noun: "execution",
   from: `process_instance ${joinDefinition("process_instance")} cross join lateral (${rows}) execution`,
   stored: {
-    name: "process_instance",
-    orders: [started],
-    whole: allRunning,
+    ...runningInstances,
     finders: {
       ...instanceFinders,
       ...incidentFinders,

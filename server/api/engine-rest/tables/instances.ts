@@ -45,7 +45,8 @@ export const instanceFinders = {
 export const byAnyVersion = find.byVersion("process_instance", { order: started });
 export const byRunningVersion = find.byVersion("process_instance", { order: started, where: isRunning });
 export const inStatus = (keys: string) => ({ column: "process_instance.status", keys, orders: [started] });
-export const allRunning = inStatus("values ('running')");
+const allRunning = inStatus("values ('running')");
+export const runningInstances = { name: "process_instance", orders: [started], whole: allRunning };
 export const running: Finder = { ranges: () => [allRunning] };
 
 export const instanceOrders = [started, "process_instance.id"];
@@ -62,9 +63,7 @@ export const instances: Table = {
   noun: "running process instance",
   from: `process_instance ${joinDefinition("process_instance")}`,
   stored: {
-    name: "process_instance",
-    orders: [started],
-    whole: allRunning,
+    ...runningInstances,
     finders: {
       ...instanceFinders,
       superProcessInstance: find.byInstance,
