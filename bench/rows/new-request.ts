@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { pageSize } from "../../server/platform/paging.ts";
 import { type Row, ratio } from "../row.ts";
 import { libraryDriver } from "../sides/library.ts";
-import { nodeOn, signedIn } from "../support/browser.ts";
+import { pagesOfNewNode } from "../support/browser.ts";
 import { modelsOf } from "../support/company/processes.ts";
 import { ms, whole } from "../support/output.ts";
 import { productOn } from "../support/product.ts";
@@ -21,7 +21,7 @@ export const newRequest: Row = async ({ postgres, scaled }) => {
 
   /** Its first page, which loads the code that all pages share, is neither of the two. */
   async function newNode() {
-    const load = await signedIn(await nodeOn(url), "member0");
+    const load = await pagesOfNewNode(url, "member0");
     await load("/account");
     const links = async (path: string, link: RegExp) =>
       assert.ok(((await load(path)).match(link)?.length ?? 0) >= pageSize, `${path} is not full.`);

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import * as xml from "../../tests/support/models.js";
 import { type Figure, type Row, ratio } from "../row.ts";
 import { libraryDriver } from "../sides/library.ts";
-import { nodeOn, signedIn } from "../support/browser.ts";
+import { pagesOfNewNode } from "../support/browser.ts";
 import { ms, whole } from "../support/output.ts";
 import { productOn } from "../support/product.ts";
 import { sideBySide } from "../support/timing.ts";
@@ -44,7 +44,7 @@ export const widePage: Row = async ({ postgres, scaled }) => {
     "1,000 comments of 5,000 characters against 5": [await discussed(1000, 5000), await discussed(5, 5000)],
   };
 
-  const load = await signedIn(await nodeOn(url), "member4");
+  const load = await pagesOfNewNode(url, "member4");
   const figures: Figure[] = [];
   for (const [what, ids] of Object.entries(pairs)) {
     const [large, small] = ids.map((id) => () => load(`/requests/${id}`)) as [

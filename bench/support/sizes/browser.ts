@@ -4,7 +4,8 @@ import { password } from "../../workload.ts";
 
 const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
 
-async function signIn(url: string, id: string): Promise<string> {
+/** Answers with the cookie. */
+export async function signIn(url: string, id: string): Promise<string> {
   const offer = await fetch(`${url}/api/auth/csrf`);
   const answer = await fetch(`${url}/api/auth/callback/password`, {
     method: "POST",
