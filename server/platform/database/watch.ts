@@ -18,6 +18,7 @@ export function startWatch(sql: Sql, sessions: Sessions): { stop(): void } {
   const known = new Set<Session>();
   let unansweredBeats = 0;
   let isAsking = false;
+  let isAnswered = false;
 
   async function look(): Promise<void> {
     const { open } = sessions;
@@ -25,15 +26,19 @@ export function startWatch(sql: Sql, sessions: Sessions): { stop(): void } {
     const abandoned = closed.map(({ pid }) => pid).filter((pid) => !open.some((session) => session.pid === pid));
     const [taken, seen] = await sql.batch([
       takeLocks(sql, sessions.name, abandoned),
-      sql<{ pid: number; isWorking: boolean }[]>`
-        select pid, wait_event_type is distinct from 'Client' as "isWorking"
+      sql<{ pid: number; isWorking: boolean; isIdle: boolean }[]>`
+        select pid, wait_event_type is distinct from 'Client' as "isWorking",
+          state = 'idle' and state_change < now() - interval '3 s' as "isIdle"
         from pg_stat_activity
         where pid = any(${open.map(({ pid }) => pid)}::int[]) and application_name like 'countersign %'`,
     ]);
     for (const session of closed) known.delete(session);
     if (taken.length) log.warn({ sessions: taken }, "Ended the transactions of a node that had fallen silent");
     const working = new Map(seen.map(({ pid, isWorking }) => [pid, isWorking]));
-    drop(open.filter((session) => isSilent(session, working.get(session.pid))));
+    const silent = open.filter((session) => isSilent(session, working.get(session.pid)));
+    // Those that have been unused meanwhile may be silent too, and each would cost a caller the same wait.
+    const idle = open.filter(({ pid }) => seen.some((each) => each.pid === pid && each.isIdle));
+    if (silent.length) drop([...new Set([...silent, ...idle])]);
   }
 
   /** Whether the server has no such session, as after a failover, or each end has long been waiting for the other. */
@@ -54,6 +59,8 @@ export function startWatch(sql: Sql, sessions: Sessions): { stop(): void } {
 
   const timer = setInterval(() => {
     for (const session of sessions.open) known.add(session);
+    // With no connection to ask on, it is unknown which sessions are working, so none that waits is believed to be.
+    if (!isAnswered) drop(sessions.open.filter((session) => isSilent(session, false)));
     if (isAsking) {
       // Idle connections go too, or each would cost a caller the same wait.
       if (++unansweredBeats === silentBeats) drop(sessions.open);
@@ -62,7 +69,10 @@ export function startWatch(sql: Sql, sessions: Sessions): { stop(): void } {
     [isAsking, unansweredBeats] = [true, 0];
     // Whoever needs the database meets the same error, and reports it.
     void look()
-      .catch(() => {})
+      .then(
+        () => (isAnswered = true),
+        () => (isAnswered = false),
+      )
       .finally(() => (isAsking = false));
   }, beatMs).unref();
   return { stop: () => clearInterval(timer) };

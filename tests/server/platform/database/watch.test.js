@@ -155,18 +155,19 @@ describe.runIf(inject("postgresUrl")).concurrent("on PostgreSQL", () => {
     await expect.poll(() => heard, patiently).toEqual(["back"]);
   });
 
-  test("one silent connection is closed and its lock freed, while a slow query beside it runs on", async (context) => {
+  test("a silent connection is closed with the unused ones and its lock freed, while a slow query runs on", async (context) => {
     const { expect } = context;
-    const { proxy, near, far } = await twoNodes(context);
+    const { proxy, far } = await twoNodes(context);
     const slow = far.sql`select pg_sleep(7)`.execute();
     const holder = await far.sql.reserve();
     await holder`begin`;
     const [{ port }] = await holder`delete from slot returning inet_client_port() as port`;
-    proxy.silenceOne(port);
+    const [unused] = await far.sql`select inet_client_port() as port`;
+    for (const each of [port, unused.port]) proxy.silenceOne(each);
 
     await expect(holder`commit`).rejects.toMatchObject({ code: "CONNECTION_CLOSED" });
     holder.release();
-    expect(await near.sql`select from slot for update`).toHaveLength(3);
+    expect(await far.sql`select from slot for update`).toHaveLength(3);
     await slow;
   });
 });
