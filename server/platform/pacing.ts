@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 
 // A node has one thread for all its calls. These let long work share it, so that a vote waits for a moment and not for all of it.
 
@@ -7,9 +7,12 @@ const partSize = 200;
 
 let lastTurn: Promise<void> = Promise.resolve();
 
-/** Lets one caller go on in each round of the event loop, so that fifty pieces of long work cost a vote no more than one. */
+/**
+ * Lets one caller go on each millisecond, so that fifty pieces of long work cost a vote no more than one. It sleeps, because
+ * a thread that never does waits for a core behind the database's busy processes, and votes wait with it.
+ */
 export function nextTurn(): Promise<void> {
-  lastTurn = lastTurn.then(() => setImmediate());
+  lastTurn = lastTurn.then(() => sleep(1));
   return lastTurn;
 }
 
