@@ -70,7 +70,6 @@ export type { Alongside, Call } from "./services/runner.ts";
 export { disarm, hostCallsOf } from "./services/trial/disarm.ts";
 export { someone } from "./services/trial/moves.ts";
 export type { PlayedTrial } from "./services/trial/trial.ts";
-export type { Commit, Outbox } from "./store/commit.ts";
 export type { Published } from "./store/definitions.ts";
 export { sealingKeys } from "./store/history.ts";
 export { isRunnable, type JobChange } from "./store/jobs.ts";
@@ -92,8 +91,8 @@ export { sessionSettings } from "./store/session.ts";
 export { type Connection, isUnmet, query, requireRow, Table } from "./store/table.ts";
 export { componentRuns } from "./store/tables.ts";
 export { UnfinishedAttempts } from "./store/unfinished.ts";
-
 export * as engineSql from "./store/views.ts";
+export type { Commit, Outbox } from "./store/write.ts";
 
 export type { ExcerptWanted, HostOptions, RequestFacts, RequestView };
 

@@ -6,11 +6,13 @@ import { Calls } from "../logic/calls.ts";
 import { withCalls } from "../logic/transactions.ts";
 import type { Run } from "../runtime/run.ts";
 import { settle } from "../runtime/settle.ts";
-import { commit, type Guard, isOutdated } from "../store/commit.ts";
+import { commit } from "../store/commit.ts";
 import type { DefinitionRef } from "../store/definitions.ts";
+import { GroupCommit } from "../store/group-commit.ts";
 import { loadedFrom, type Memory, rowsFrom } from "../store/remembered.ts";
 import type * as store from "../store/requests.ts";
 import { type Connection, isUnmet, query, type Statement } from "../store/table.ts";
+import { type Guard, isOutdated } from "../store/write.ts";
 import type { Dependencies } from "./dependencies.ts";
 import { channelsFor } from "./jobs/wakeups.ts";
 import { Locks } from "./locks.ts";
@@ -62,10 +64,12 @@ export class Runner {
   follow?: (requestId: string) => Promise<void>;
   readonly #dependencies: Dependencies;
   readonly #locks: Locks;
+  readonly #groupCommit: GroupCommit;
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
     this.#locks = new Locks(dependencies);
+    this.#groupCommit = new GroupCommit(dependencies.sql, dependencies.outbox);
   }
 
   /** Holds no lock and no connection until it writes, so it can call other systems on its way. */
@@ -175,7 +179,15 @@ export class Runner {
     const { outbox, signingKey, clock, remembered } = this.#dependencies;
     const before = call.guards?.(connection) ?? [];
     const after = call.alongside?.(connection, result) ?? [];
-    const committed = await commit(connection, run, { guard, now: clock.now(), before, after, outbox, signingKey });
+    const committed = await commit(connection, run, {
+      guard,
+      now: clock.now(),
+      before,
+      after,
+      groupCommit: this.#groupCommit,
+      outbox,
+      signingKey,
+    });
     remembered.note({ ...committed, before: from });
     return committed;
   }

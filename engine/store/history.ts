@@ -1,26 +1,28 @@
 import { chained, type Signed } from "../base/hashes.ts";
 import type { Pack } from "../evidence/pack.ts";
-import type { EventRow, Revision } from "../runtime/records.ts";
+import type { Changes, Revision } from "../runtime/records.ts";
 import { type Connection, query, type Statement } from "./table.ts";
 
 /** A page of a timeline unpacks whole rows, so none is long. */
 export const eventsPerBatch = 50;
 
-/** Stores one command's events, which share their time and actor. */
+/** Each command's events share their time and actor. */
 export function appendEvents(
   connection: Connection,
-  { tenant, id }: { tenant: string; id: string },
-  actor: string | null,
-  events: EventRow[],
+  commands: { changes: Changes; actor: string | null }[],
 ): Statement[] {
+  const rows = commands.flatMap(({ changes: { instance, events }, actor }) =>
+    events.flatMap(({ sequence, at }, index) => {
+      if (index % eventsPerBatch) return [];
+      const batch = events.slice(index, index + eventsPerBatch);
+      const lines = batch.map((event) => event.text).join("\n");
+      return { tenant: instance.tenant, id: instance.id, at, actor, sequence, hash: batch.at(-1)?.hash, lines };
+    }),
+  );
   const text = `insert into history (tenant, root_id, at, actor, sequence, hash, packed)
-    values ($1, $2, $3, $4, $5, decode($6, 'hex'), pack_events($7, $2, $3, $4))`;
-  return events.flatMap(({ sequence, at }, index) => {
-    if (index % eventsPerBatch) return [];
-    const batch = events.slice(index, index + eventsPerBatch);
-    const lines = batch.map((event) => event.text).join("\n");
-    return query(connection, text, tenant, id, at, actor, sequence, batch.at(-1)?.hash, lines);
-  });
+    select tenant, id, at, actor, sequence, decode(hash, 'hex'), pack_events(lines, id, at, actor)
+    from json_to_recordset($1::text::json) as batch(tenant text, id text, at timestamptz, actor text, sequence int, hash text, lines text)`;
+  return rows.length ? [query(connection, text, JSON.stringify(rows))] : [];
 }
 
 type Head = { number: string; sequence: number; hash: string; revision: number; seal: Signed | null };

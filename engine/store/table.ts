@@ -8,6 +8,8 @@ export function query<T extends object>(connection: Connection, text: string, ..
   return connection.unsafe<T[]>(text, values as never[], { prepare: true });
 }
 
+type Root = { tenant: string; id: string | null };
+
 const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** Maps a record's fields to a table's columns. Any number of rows is written by one prepared statement. */
@@ -16,7 +18,6 @@ export class Table<T extends object> {
   readonly columns: string;
   readonly #name: string;
   readonly #write: string;
-  readonly #writeAcross: string;
   readonly #fields: (keyof T)[];
   readonly #updates: (keyof T)[];
 
@@ -33,21 +34,26 @@ export class Table<T extends object> {
     this.#fields = fields as (keyof T)[];
     this.#updates = conflict?.updates ?? [];
     this.columns = fields.map((field) => `${name}.${snake(field)} as "${field}"`).join(", ");
-    const insert = (rows: string) => `insert into ${name} (tenant, root_id, ${fields.map(snake)}) ${rows}
+    this.#write = `insert into ${name} (tenant, root_id, ${fields.map(snake)})
+      select * from json_to_recordset($1::text::json) as row(tenant text, "rootId" text, ${shape})
       ${conflict ? `on conflict (${conflict.key}) do update set ${updates}` : ""}`;
-    this.#write = insert(`select $1, $2, * from json_to_recordset($3::text::json) as row(${shape})`);
-    this.#writeAcross = insert(
-      `select * from json_to_recordset($1::text::json) as row(tenant text, "rootId" text, ${shape})`,
-    );
   }
 
-  write(connection: Connection, root: { tenant: string; id: string | null }, rows: T[]): Statement[] {
-    return rows.length ? [query(connection, this.#write, root.tenant, root.id, JSON.stringify(rows))] : [];
+  write(connection: Connection, root: Root, rows: T[]): Statement[] {
+    return this.writeEach(connection, [[root, rows]]);
   }
 
   /** For rows of several requests. */
-  writeAcross(connection: Connection, rows: (T & { tenant: string; rootId: string | null })[]): Statement[] {
-    return rows.length ? [query(connection, this.#writeAcross, JSON.stringify(rows))] : [];
+  writeEach(connection: Connection, parts: [Root, T[]][]): Statement[] {
+    const records = parts.flatMap(([{ tenant, id }, rows]) =>
+      rows.map((row) => {
+        // Most of a task's columns are null, and the server takes a missing one for that.
+        const record: Record<PropertyKey, unknown> = { tenant, rootId: id };
+        for (const field of this.#fields) if (row[field] != null) record[field] = row[field];
+        return record;
+      }),
+    );
+    return records.length ? [query(connection, this.#write, JSON.stringify(records))] : [];
   }
 
   /** The rows that `write` leaves, where `stored` were. */

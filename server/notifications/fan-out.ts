@@ -61,9 +61,12 @@ export async function fanOut(context: Context, deliveries: Delivery[], url: stri
   await sql.begin(async (transaction) => {
     const finished = await finish(transaction, jobs);
     const own = <Row>(made: { job: Job; row: Row }[]) =>
-      made.flatMap(({ job: { id, tenant, rootId }, row }) => (finished.has(id) ? { ...row, tenant, rootId } : []));
-    for (const statement of notifications.writeAcross(transaction, own(told))) await statement;
-    for (const statement of queue.writeAcross(transaction, own(queued))) await statement;
+      made.map(({ job: { id, tenant, rootId }, row }): [{ tenant: string; id: string }, Row[]] => [
+        { tenant, id: rootId },
+        finished.has(id) ? [row] : [],
+      ]);
+    for (const statement of notifications.writeEach(transaction, own(told))) await statement;
+    for (const statement of queue.writeEach(transaction, own(queued))) await statement;
   });
   for (const { job } of told) live.announce(job.rootId);
   if (queued.length) wakeups.announce(deliveriesChannel);

@@ -1,5 +1,5 @@
 import { newId } from "../../engine/base/ids.ts";
-import type { HistoryEvent, Outbox } from "../../engine/host.ts";
+import type { Commit, HistoryEvent, Outbox } from "../../engine/host.ts";
 import { query } from "../../engine/host.ts";
 import { type Notice, noticesOf } from "./notices.ts";
 import { type WebhookEvent, webhookEventOf } from "./webhook-events.ts";
@@ -12,8 +12,9 @@ export interface News {
 }
 
 const insert = `insert into delivery (id, tenant, root_id, lane, payload, created_at, due_at)
-  select $1, $2, $3, 'fan-out', $4, $5::timestamptz, $5::timestamptz
-  where $6::bool or exists (select from webhook where tenant = $2 and events && $7::text[]) returning id`;
+  select id, tenant, "rootId", 'fan-out', payload, at, at
+  from json_to_recordset($1::text::json) as news(id text, tenant text, "rootId" text, payload text, at timestamptz, types text[])
+  where types is null or exists (select from webhook where tenant = news.tenant and events && types) returning id`;
 
 /** Under load, news waits for this long to be handled together with more. */
 export const gatherMs = 100;
@@ -38,19 +39,27 @@ function sparingly(wake: () => void): () => void {
 /** At most one row for a command, however many people and endpoints will hear of it. */
 export function outboxOf(wakeCourier: () => void): Outbox {
   const wake = sparingly(wakeCourier);
-  return (connection, changes) => {
-    const history = changes.events.map(({ text }): HistoryEvent => JSON.parse(text));
-    const notices = noticesOf(history, changes);
-    const closed = new Set(changes.tasks.filter(({ closedAt }) => closedAt).map(({ id }) => id));
-    const events = history
-      .flatMap(webhookEventOf)
-      .filter(({ type, data }) => !(type === "task.opened" && closed.has(String(data.task))));
-    const [first] = history;
-    if (!first || !(notices.length || events.length)) return undefined;
-    const { id, tenant } = changes.instance;
-    const news: News = { actor: first.actor, notices, events };
-    const types = [...new Set(events.map(({ type }) => type))];
-    const values = [newId(), tenant, id, JSON.stringify(news), new Date(first.at), notices.length > 0, types];
-    return { statement: query(connection, insert, ...values), committed: (rows) => rows.length > 0 && wake() };
+  return (connection, commits) => {
+    const rows = commits.flatMap(rowOf);
+    if (!rows.length) return undefined;
+    const statement = query(connection, insert, JSON.stringify(rows));
+    return { statement, committed: (stored) => stored.length > 0 && wake() };
   };
+}
+
+/** With `types`, the row is stored only if a webhook wants one of them. */
+function rowOf(commit: Commit) {
+  const history = commit.events.map(({ text }): HistoryEvent => JSON.parse(text));
+  const notices = noticesOf(history, commit);
+  const closed = new Set(commit.tasks.filter(({ closedAt }) => closedAt).map(({ id }) => id));
+  const events = history
+    .flatMap(webhookEventOf)
+    .filter(({ type, data }) => !(type === "task.opened" && closed.has(String(data.task))));
+  const [first] = history;
+  if (!first || !(notices.length || events.length)) return [];
+
+  const { id: rootId, tenant } = commit.instance;
+  const news: News = { actor: first.actor, notices, events };
+  const types = notices.length ? undefined : [...new Set(events.map(({ type }) => type))];
+  return { id: newId(), tenant, rootId, payload: JSON.stringify(news), at: first.at, types };
 }
