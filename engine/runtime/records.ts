@@ -5,6 +5,7 @@ import type { Proof } from "../connectors/transaction.ts";
 import type { Cycle } from "../expressions/schedule.ts";
 import type { ComponentRun } from "../model/component-settings.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
+import type { HistoryEvent } from "./events.ts";
 import { initialState, type NamedValue, type State } from "./state.ts";
 
 // The rows of a request, as commands see them. prisma/schema.prisma explains their columns.
@@ -199,8 +200,9 @@ export interface Broadcast {
 
 export interface EventRow {
   sequence: number;
-  type: string;
   at: Date;
+  event: HistoryEvent;
+  /** The event as canonical JSON. */
   text: string;
   hash: string;
 }

@@ -245,14 +245,14 @@ export class Run {
     if (requesterKeys) event.requesterAccess = accessBehind(body, actor, requesterKeys);
     const text = canonicalJson(event as unknown as Value);
     state.chain = chained(state.chain, text);
-    this.#events.push({ sequence, type: body.type, at: now, text, hash: state.chain });
+    this.#events.push({ sequence, at: now, event, text, hash: state.chain });
     return sequence;
   }
 
   /** All but the variables that can carry a value's text. */
   #held(): unknown[] {
     const { tasks, jobs, externalTasks } = this.ledger;
-    const rows = [tasks.changed, jobs.changed, externalTasks.changed, this.#events];
+    const rows = [tasks.changed, jobs.changed, externalTasks.changed, this.#events.map(({ text }) => text)];
     return [rows, this.tokens.root, this.tokens.all(), this.waypoints.all(), this.broadcasts, this.componentRuns];
   }
 

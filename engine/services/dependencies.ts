@@ -25,7 +25,7 @@ export interface Directory {
     connection: Connection,
     tenant: string,
     people: string[],
-    asking: { requester: string | null; now: Date },
+    asking: { requester: string | null; now: Date /** @internal */; together?: ReadTogether },
   ): Promise<Map<string, string[]>>;
   /** By dates like 2030-01-31: false for a holiday, and true for a weekend's make-up day. */
   calendarOf?(connection: Connection, tenant: string): Promise<Map<string, boolean>>;

@@ -53,7 +53,7 @@ export async function runOver(dependencies: Dependencies, stored: Stored, call: 
     rows: call.rows ?? (call.connection ? store.rowSource(connection, instance.id) : store.noRows),
     modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),
-    ...directoryPorts(directory, connection, instance, now),
+    ...directoryPorts(directory, connection, instance, now, call.connection ? undefined : dependencies.together),
   });
   run.ledger.adopt(stored);
   return run;

@@ -52,6 +52,6 @@ export async function commit(connection: Connection, run: Run, committing: Commi
 /** Only by the command that ends the request. A later seal would put the server's name to whatever was stored by then. */
 function seal({ instance, events }: Changes, key: SigningKey): void {
   const last = events.at(-1);
-  if (last && events.some(({ type }) => type === "request-ended"))
+  if (last && events.some(({ event }) => event.type === "request-ended"))
     instance.state.seal = signed(key, "seal", instance.id, last);
 }

@@ -21,11 +21,12 @@ export const directory: Directory = {
    * A leaver's seat goes to their stand-in, then their manager. A stand-in's own request goes up the chain.
    * A stand-in whom the requester named for someone else counts as none.
    */
-  async substitutesFor(connection, tenant, people, { requester, now }) {
+  async substitutesFor(connection, tenant, people, { requester, now, together }) {
     // The subquery hides the list's length from the planner, which would otherwise plan anew for every step that opens.
-    const absent = await query<{ id: string; active: boolean; standIns: string[] }>(
-      connection,
-      `select * from (
+    const read = () =>
+      query<{ id: string; active: boolean; standIns: string[] }>(
+        connection,
+        `select * from (
          select id, active, array(
            select stand_in_id from stand_in join person standing on standing.id = stand_in_id
            where person_id = person.id and starts_at <= $3::timestamptz and ends_at > $3::timestamptz and standing.active
@@ -33,8 +34,9 @@ export const directory: Directory = {
            order by starts_at, stand_in.id) as "standIns"
          from person where tenant = $1 and id = any((select $2::text[])::text[])) found
        where not active or "standIns" = array[$4::text]`,
-      ...[tenant, people, now, requester],
-    );
+        ...[tenant, people, now, requester],
+      );
+    const absent = await (together ? together(read) : read());
     const substitutes = new Map<string, string[]>();
     for (const { id, active, standIns } of absent) {
       const chain = await managerChainOf(connection, tenant, id);

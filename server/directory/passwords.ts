@@ -1,6 +1,6 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import type { Context, PasswordCost } from "../platform/context.ts";
-import { keyedHash } from "../platform/keyed.ts";
+import { recurringHash } from "../platform/keyed.ts";
 import type { Transaction } from "./changes.ts";
 
 // How a password is stored and checked. `sign-in/` has the limits on guessing, and the ways to a new password.
@@ -40,7 +40,7 @@ export async function revokeStaleLinks(transaction: Transaction): Promise<void> 
 /** What wrong passwords are counted under: one for all spellings of a name, and keyed, because people type passwords there. */
 export function nameKey({ settings: { secret } }: Context, name: string): string {
   // Down and then up joins ß with ss and ς with σ. İ leaves its dot behind.
-  return keyedHash(secret, "name", name.normalize("NFKC").toLowerCase().toUpperCase().replaceAll("\u0307", ""));
+  return recurringHash(secret, "name", name.normalize("NFKC").toLowerCase().toUpperCase().replaceAll("\u0307", ""));
 }
 
 /** Guesses at an old password say nothing about a new one. */

@@ -1,5 +1,5 @@
 import { newId } from "../../engine/base/ids.ts";
-import type { Commit, HistoryEvent, Outbox } from "../../engine/host.ts";
+import type { Commit, Outbox } from "../../engine/host.ts";
 import { query } from "../../engine/host.ts";
 import { type Notice, noticesOf } from "./notices.ts";
 import { type WebhookEvent, webhookEventOf } from "./webhook-events.ts";
@@ -49,7 +49,7 @@ export function outboxOf(wakeCourier: () => void): Outbox {
 
 /** With `types`, the row is stored only if a webhook wants one of them. */
 function rowOf(commit: Commit) {
-  const history = commit.events.map(({ text }): HistoryEvent => JSON.parse(text));
+  const history = commit.events.map(({ event }) => event);
   const notices = noticesOf(history, commit);
   const closed = new Set(commit.tasks.filter(({ closedAt }) => closedAt).map(({ id }) => id));
   const events = history

@@ -17,14 +17,11 @@ for (const status of ["approved", "rejected", "withdrawn", "cancelled", "complet
 for (const decision of ["approved", "rejected"]) votes.inc({ decision }, 0);
 
 /** Given what a command has committed, so that a refused or repeated call counts nothing. */
-export function countEvents(events: Pick<EventRow, "type" | "text">[]): void {
-  for (const { type, text } of events) {
-    if (type === "request-started") started.inc();
-    else if (type === "request-ended") ended.inc({ status: JSON.parse(text).status });
-    else if (type === "task-decided") {
-      const { decision } = JSON.parse(text);
-      if (decision !== "completed") votes.inc({ decision });
-    }
+export function countEvents(events: Pick<EventRow, "event">[]): void {
+  for (const { event } of events) {
+    if (event.type === "request-started") started.inc();
+    else if (event.type === "request-ended") ended.inc({ status: event.status });
+    else if (event.type === "task-decided" && event.decision !== "completed") votes.inc({ decision: event.decision });
   }
 }
 

@@ -8,6 +8,18 @@ export const keyedHash = (secret: string, purpose: string, ...parts: string[]) =
     .update(JSON.stringify([purpose, ...parts]))
     .digest("base64url");
 
+const recent = new Map<string, string>();
+const [mostRecent, longestRecent] = [5000, 500];
+
+/** `keyedHash` of parts that come again and again. A call with a password needs seven, for its name and address. */
+export function recurringHash(secret: string, purpose: string, ...parts: string[]): string {
+  const key = JSON.stringify([secret, purpose, parts]);
+  if (recent.size >= mostRecent) recent.clear();
+  const hash = recent.get(key) ?? keyedHash(secret, purpose, ...parts);
+  if (key.length <= longestRecent) recent.set(key, hash);
+  return hash;
+}
+
 const mark = "encrypted:";
 const [ivBytes, tagBytes] = [12, 16];
 const cipherKey = (secret: string) => Buffer.from(keyedHash(secret, "encryption"), "base64url");

@@ -3,7 +3,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { auditStatement, type NewEntry } from "../audit-log/write.ts";
 import { nameKey } from "../directory/passwords.ts";
 import type { Context } from "../platform/context.ts";
-import { keyedHash } from "../platform/keyed.ts";
+import { recurringHash } from "../platform/keyed.ts";
 import { log } from "../platform/log.ts";
 import type { Source } from "../platform/source.ts";
 import type { Known } from "./known-sources.ts";
@@ -36,7 +36,7 @@ function countersFor(context: Context, { name: typed, source, knownBy }: Attempt
   const { address, network, browser = "" } = source;
   const own = nameKey(context, typed);
   const counter = (name: string | null, from: string, which: string, limit: number): Counter => {
-    return { key: keyedHash(context.settings.secret, "guesses", name ?? "", from, which), name, from, limit };
+    return { key: recurringHash(context.settings.secret, "guesses", name ?? "", from, which), name, from, limit };
   };
   if (knownBy === "browser") return [counter(own, "browser", browser, wrongPasswords.fromAddress)];
   const fromAddress = counter(own, "address", address, wrongPasswords.fromAddress);

@@ -1,5 +1,5 @@
 import type { Context } from "../platform/context.ts";
-import { keyedHash } from "../platform/keyed.ts";
+import { keyedHash, recurringHash } from "../platform/keyed.ts";
 import type { Source } from "../platform/source.ts";
 
 // The browsers and addresses from which a person has given their password. Strangers' guesses do not lock these.
@@ -17,7 +17,7 @@ export interface Known {
 }
 
 function keysFor({ settings: { secret } }: Context, { address, browser }: Source): string[] {
-  const keys = [keyedHash(secret, "address", address)];
+  const keys = [recurringHash(secret, "address", address)];
   return browser ? [...keys, keyedHash(secret, "browser", browser)] : keys;
 }
 

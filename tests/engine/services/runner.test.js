@@ -70,6 +70,39 @@ onPostgres((database) => {
     expect((await Promise.allSettled(starts)).map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
   });
 
+  test("commands that finish together share a transaction, and a stale one among them fails no other", async () => {
+    const requests = [];
+    for (let index = 0; index < 4; index++) requests.push(await shop.start(unanimous, { users }));
+    const votesBy = async (person) => {
+      const tasks = await Promise.all(requests.map((request) => request.taskOf(person)));
+      return () => Promise.allSettled(tasks.map((task) => vote(task, person)));
+    };
+    const [ana, ben] = [await votesBy("ana"), await votesBy("ben")];
+    await ana();
+    const ids = requests.map(({ id }) => id);
+    expect(await database.sql`select distinct xmin::text from instance where id = any(${ids}::text[])`).toHaveLength(1);
+
+    await (await elsewhere(requests[1])).reject("cy");
+    const answers = (await ben()).map(({ value, reason }) => value?.state ?? reason.code);
+    expect(answers).toEqual(["approved", "task-closed", "approved", "approved"]);
+    for (const request of requests.toSpliced(1, 1)) expect(await request.events("task-decided")).toHaveLength(2);
+  });
+
+  test("a start that waits for its process holds up no command of its group", async () => {
+    const request = await shop.start(unanimous, { users });
+    await shop.deploy(committee("other", policy("all-pass")));
+    const holder = await database.sql.reserve();
+    onTestFinished(() => holder.release());
+    await holder`begin`;
+    await holder`select from definition where id like 'other:%' for update`;
+    const [held, free] = ["other", "budget"].map((process) => shop.engine.start({ process, variables: { users } }));
+    await free;
+    await request.approve("ana");
+    await shop.blocked(1);
+    await holder`rollback`;
+    expect((await held).status).toBe("running");
+  });
+
   test("a refused command leaves nothing behind for the next one", async () => {
     const request = await shop.start(unanimous, { users });
     const alongside = (connection) => [connection.unsafe("select 1 / 0")];
