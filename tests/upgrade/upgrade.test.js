@@ -18,7 +18,9 @@ async function expectListed({ sql }, at) {
   expect(await ids(sql`select root_id as id from search_entry`)).toEqual(await ids(sql`select id from instance`));
   expect(await listed("unowned")).toEqual(await ids(sql`select root_id as id from task where ${needsOwner(sql)}`));
   expect(await listed("offered", "offered-to-group")).toEqual(
-    await ids(sql`select id from task where state = 'open' and assignee is null and candidate_users || candidate_groups <> '{}'`),
+    await ids(
+      sql`select id from task where state = 'open' and assignee is null and candidate_users || candidate_groups <> '{}'`,
+    ),
   );
 }
 

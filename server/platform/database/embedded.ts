@@ -1,33 +1,12 @@
 import fs from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
-import { NodeFS } from "@electric-sql/pglite/nodefs";
+import type { PGlite } from "@electric-sql/pglite";
 import type { Sql } from "postgres";
 import { stopAtCrash } from "./crash.ts";
 import { lockFolder } from "./folder-lock.ts";
 import { singleConnection } from "./pool.ts";
 import { wireTo } from "./wire.ts";
-
-interface EmscriptenFiles {
-  NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } };
-}
-
-/** PGlite's file layer drops fsync, so a commit would be acknowledged before it is on disk. */
-class SyncedFiles extends NodeFS {
-  override async init(...args: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
-    const result = await super.init(...args);
-    result.emscriptenOpts.preRun?.push((module: unknown) => {
-      (module as EmscriptenFiles).NODEFS.stream_ops.fsync = ({ nfd }) => {
-        if (nfd !== undefined) fs.fsyncSync(nfd);
-        return 0;
-      };
-    });
-    return result;
-  }
-}
-
-const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"];
 
 export function poolOver(database: PGlite): Sql {
   return singleConnection({ socket: () => wireTo(database) });
@@ -48,6 +27,8 @@ interface Embedded {
 }
 
 export async function openEmbedded(folder: string): Promise<Embedded> {
+  // Only now, so that a node on a server does not spend the memory.
+  const { openFiles } = await import("./embedded-files.ts");
   const moved = join(folder, "moved");
   if (fs.existsSync(moved))
     throw new Error(
@@ -84,28 +65,6 @@ export async function openEmbedded(folder: string): Promise<Embedded> {
       await unlock();
     },
   };
-}
-
-/** The major version of PostgreSQL that PGlite holds, which opens no other's files. */
-const embeddedMajor = "19";
-
-async function openFiles(files: string, onStderr: (line: string) => boolean): Promise<PGlite> {
-  if (!fs.existsSync(files)) await initialize(files);
-  const major = (await readFile(join(files, "PG_VERSION"), "utf8")).trim();
-  if (major !== embeddedMajor)
-    throw new Error(
-      `Its files are PostgreSQL ${major}'s, and this Countersign has PostgreSQL ${embeddedMajor}. ` +
-        'Run "countersign backup" with the version that made them, and then "countersign restore" into a new folder with this one.',
-    );
-  return PGlite.create({ fs: new SyncedFiles(files), startParams, onStderr });
-}
-
-/** Made beside its place and then moved, so that an interrupted first start leaves no half a database. */
-async function initialize(files: string): Promise<void> {
-  const draft = `${files}.new`;
-  await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create({ fs: new SyncedFiles(draft), startParams })).close();
-  await rename(draft, files);
 }
 
 /** PGlite has no background workers: without this its tables and its log only ever grow. */

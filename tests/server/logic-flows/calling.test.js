@@ -18,7 +18,7 @@ onDatabase((database) => {
     test("waits through a delay with no worker, and gives the outputs", async () => {
       await shop.deploy(m.straight("slowly", pause("PT5S"), doubling));
       const call = shop.engine.runFlow({ process: "slowly", variables: { amount: new Decimal("0.35") } });
-      await shop.asleep({ polls: 1 });
+      await shop.asleep({ flows: 1 });
       shop.clock.move("PT5S");
       expect(await call).toMatchObject({ status: "completed", outputs: { twice: new Decimal("0.7") } });
     });
@@ -34,7 +34,7 @@ onDatabase((database) => {
     test("gives up at its deadline, and the flow goes on", async () => {
       await shop.deploy(m.straight("served", m.externalTask("fetch", "rates")));
       const call = shop.engine.runFlow({ process: "served", waitMs: 1000 });
-      await shop.asleep({ polls: 1 });
+      await shop.asleep({ flows: 1 });
       shop.clock.move("PT1S");
       expect((await shop.engine.request((await call).id)).status).toBe("running");
     });

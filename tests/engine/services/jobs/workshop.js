@@ -90,9 +90,9 @@ export function useWorkshop(database, settings = {}) {
       return node;
     },
 
-    /** Until this many workers and long polls sleep. A worker also has an alarm for its leases, and polls one for all. */
-    asleep: ({ workers = 0, polls = 0 }) =>
-      until(() => expect(clock.alarms()).toHaveLength(2 * workers + (polls && polls + 1))),
+    /** Until this many workers, long polls and callers of flows sleep. A worker also has an alarm for its leases, and polls one for all. */
+    asleep: ({ workers = 0, polls = 0, flows = 0 }) =>
+      until(() => expect(clock.alarms()).toHaveLength(2 * workers + (polls && polls + 1) + flows)),
 
     /** On PostgreSQL, an `alongside` that keeps its transaction from committing until `release`. */
     async holdCommit() {
