@@ -1,7 +1,14 @@
 const lost = new Set([
   // Node's, and postgres.js's own.
   ...["ECONNREFUSED", "ECONNRESET", "EPIPE", "ETIMEDOUT", "EHOSTUNREACH", "ENETUNREACH", "ENOTFOUND", "EAI_AGAIN"],
-  ...["CONNECTION_CLOSED", "CONNECTION_DESTROYED", "CONNECT_TIMEOUT", "QUEUE_TIMEOUT", "QUERY_TIMEOUT"],
+  ...[
+    "CONNECTION_CLOSED",
+    "CONNECTION_DESTROYED",
+    "CONNECTION_ENDED",
+    "CONNECT_TIMEOUT",
+    "QUEUE_TIMEOUT",
+    "QUERY_TIMEOUT",
+  ],
   // PostgreSQL is shutting down, has crashed, is starting, is full, or is now a standby.
   ...["57P01", "57P02", "57P03", "53300", "25006"],
   // A lock or a statement is past its deadline, or the disk is full.

@@ -53,6 +53,8 @@ export async function openEmbedded(folder: string): Promise<Embedded> {
   const crashed = new Promise<string>((resolve) =>
     stopAtCrash(database, () => {
       hasCrashed = true;
+      // Or a query that was waiting for the connection would hold up the stop until its own deadline.
+      setImmediate(() => sql.end({ timeout: 0 }));
       resolve(lastWords ?? "It gave no cause");
     }),
   );
