@@ -7,6 +7,7 @@ import { writeState } from "./state-document.ts";
 import { broadcast } from "./subscriptions.ts";
 import type { Connection, Statement } from "./table.ts";
 import { attachFiles, refuseUnattachable } from "./uploads.ts";
+import { versionFrom } from "./version.ts";
 import { type Guard, type Outbox, write } from "./write.ts";
 
 interface Committing {
@@ -41,11 +42,12 @@ export async function commit(connection: Connection, run: Run, committing: Commi
 
   const characters = variables.reduce((sum, { text }) => sum + text.length, state.length);
   const isSmall = events.length <= mostInGroup.events && characters <= mostInGroup.characters;
-  const version =
+  const transaction =
     guard !== "lock" && isSmall && !before.length && !after.length
       ? await groupCommit.add(command)
       : await write(connection, [command], { outbox, before, after }).catch(refuseUnattachable);
   const leased = await Promise.all(signals.filter((_, index) => !broadcasts[index]?.isAsync));
+  const version = versionFrom(transaction, instance.state);
   return { changes, state, version, signalJobIds: leased.flat().map(({ id }) => id) };
 }
 

@@ -8,7 +8,7 @@ const mostCommands = 32;
 
 interface Member {
   command: Finished;
-  done(version: Promise<string>): void;
+  done(transaction: Promise<string>): void;
 }
 
 /**
@@ -28,7 +28,7 @@ export class GroupCommit {
     this.#outbox = outbox;
   }
 
-  /** For a command that holds no lock. Answers with its request's new version. */
+  /** For a command that holds no lock. Answers with the number of its transaction. */
   add(command: Finished): Promise<string> {
     return new Promise((done) => {
       this.#waiting.push({ command, done });

@@ -6,7 +6,7 @@ import * as tables from "./tables.ts";
 
 /** All rows of a running request that a command reads, as this node last wrote them. It is never changed in place. */
 export interface Memory {
-  /** The `xmin` of its `instance` row. Every command writes that row, so while this stands, all the rest does. */
+  /** That of its `instance` row. Every command writes that row, so while this stands, all the rest does. */
   version: string;
   instance: Omit<Instance, "state">;
   state: string;

@@ -6,6 +6,7 @@ import type { ExternalTask, Instance, Round, Seat, Task, Variable } from "../run
 import { readState } from "./state-document.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
+import { storedVersion, versionFrom } from "./version.ts";
 
 export type Target = { taskId: string } | { externalTaskId: string } | { requestId: string };
 
@@ -30,15 +31,15 @@ const allowsOverride = `allow_override and not exists (select from called_instan
 
 const instanceColumns = `instance.id, instance.tenant, definition_id as "definitionId", requester, recused,
   business_key as "businessKey", status, instance.suspended,  started_at as "startedAt", ended_at as "endedAt", state, ${allowsOverride} as "allowOverride",
-  trusts_callers as "trustsCallers", instance.xmin::text as version`;
+  trusts_callers as "trustsCallers", instance.xmin::text as xmin`;
 
 const instanceTables =
   "instance join definition on definition.id = definition_id join process on process.id = process_id";
 
-type InstanceRow = Instance & Pick<Loaded, "version" | "allowOverride" | "trustsCallers">;
+type InstanceRow = Instance & Pick<Loaded, "allowOverride" | "trustsCallers"> & { xmin: string };
 
-export const rootIn = ({ version, allowOverride, trustsCallers, state, ...row }: InstanceRow) => ({
-  version,
+export const rootIn = ({ xmin, allowOverride, trustsCallers, state, ...row }: InstanceRow) => ({
+  version: versionFrom(xmin, state),
   allowOverride,
   trustsCallers,
   instance: { ...row, state: readState(state) },
@@ -107,7 +108,7 @@ export async function lockAndLoad(
 }
 
 export const versionOf = (connection: Connection, id: string) =>
-  query<{ version: string }>(connection, "select xmin::text as version from instance where id = $1", id);
+  query<{ version: string }>(connection, `select ${storedVersion} as version from instance where id = $1`, id);
 
 /** Several requests' live state as of one moment, with no lock. `connection` must not be in a transaction. */
 export async function liveState(

@@ -5,6 +5,7 @@ import { appendEvents } from "./history.ts";
 import { removeSubscriptions } from "./subscriptions.ts";
 import { type Connection, isUnmet, query, type Statement, type Table } from "./table.ts";
 import * as tables from "./tables.ts";
+import { storedVersion } from "./version.ts";
 
 // The statements that store what commands have changed. Each is for one table, and for the rows of all the commands.
 
@@ -40,7 +41,7 @@ interface Writing {
   after?: Statement[];
 }
 
-/** Commits commands on different requests in one round trip, and answers with the version that these then have. */
+/** Commits commands on different requests in one round trip, and answers with the number of their transaction. */
 export async function write(connection: Connection, commands: Finished[], writing: Writing): Promise<string> {
   const { outbox, before = [], after = [] } = writing;
   const news = outbox?.(
@@ -67,7 +68,7 @@ export async function write(connection: Connection, commands: Finished[], writin
     ...(locked.length ? [query(connection, "commit")] : []),
   ]);
   news?.committed(await news.statement);
-  return String((await instances[0])?.[0]?.version);
+  return String((await instances[0])?.[0]?.transaction);
 }
 
 /** The planner takes every list in JSON for a hundred rows, and would rather read a small table whole, however it then grows. */
@@ -85,7 +86,7 @@ function insertInstances(connection: Connection, starts: Finished[]): Statement 
   const text = `insert into instance (id, tenant, definition_id, requester, recused, business_key, status, started_at, ended_at, state)
     select * from json_to_recordset($1::text::json) as started(id text, tenant text, "definitionId" text, requester text,
       recused text, "businessKey" text, status text, "startedAt" timestamptz, "endedAt" timestamptz, state jsonb)
-    returning xmin::text as version`;
+    returning xmin::text as transaction`;
   return query(
     connection,
     text,
@@ -95,7 +96,7 @@ function insertInstances(connection: Connection, starts: Finished[]): Statement 
 
 function updateLocked(connection: Connection, { changes: { instance }, state }: Finished): Statement {
   const text = `update instance set status = $2, suspended = $3, ended_at = $4, state = $5::text::jsonb where id = $1
-    returning xmin::text as version`;
+    returning xmin::text as transaction`;
   return query(connection, text, instance.id, instance.status, instance.suspended, instance.endedAt, state);
 }
 
@@ -103,10 +104,10 @@ function updateLocked(connection: Connection, { changes: { instance }, state }: 
 function updateUnchanged(connection: Connection, commands: Finished[]): Statement {
   const text = `with updated as (
       update instance set status = changed.status, suspended = changed.suspended, ended_at = "endedAt", state = changed.state
-      from json_to_recordset($1::text::json) as changed(id text, version xid, status text, suspended bool, "endedAt" timestamptz, state jsonb)
-      where instance.id = (select id from instance own where id = changed.id and own.xmin = version for no key update skip locked)
-      returning instance.xmin::text as version)
-    select min(version) as version, require_that(count(*) = $2::int, 'unchanged') from updated`;
+      from json_to_recordset($1::text::json) as changed(id text, version text, status text, suspended bool, "endedAt" timestamptz, state jsonb)
+      where instance.id = (select id from instance own where id = changed.id and ${storedVersion} = version for no key update skip locked)
+      returning instance.xmin::text as transaction)
+    select min(transaction) as transaction, require_that(count(*) = $2::int, 'unchanged') from updated`;
   const rows = withStates(commands, ({ changes, guard }) => {
     const { id, status, suspended, endedAt } = changes.instance;
     return { id, version: typeof guard === "object" && guard.version, status, suspended, endedAt };

@@ -69,11 +69,11 @@ export async function startPostgres({ durable = false, preparedTransactions = 0,
   return {
     url,
     createDatabase: () => createDatabase(url),
-    /** `immediate` is a crash, from which the server recovers by its log. */
+    /** `immediate` is a crash, from which the server recovers by its log. `work` is given the data's folder. */
     async whileDown(mode, work) {
       await run("pg_ctl", ["stop", "--wait", "-D", data, "-m", mode]);
       try {
-        await work();
+        await work(data);
       } finally {
         await start();
       }
