@@ -129,7 +129,9 @@ export class Trial {
     if (known) return known;
     const { repository, registry } = this.#dependencies;
     const { key, bytes, bindings } = await repository.source(definitionId);
-    const { processes } = readDefinitions(bytes, registry, new Map([[key, new Map(Object.entries(bindings))]]));
+    const { processes } = readDefinitions(bytes, registry, new Map([[key, new Map(Object.entries(bindings))]]), {
+      isStored: true,
+    });
     const model = processes.find((each) => each.model.id === key)?.model;
     if (!model) throw new Error(`The version ${definitionId} has no process "${key}".`);
     this.models.set(definitionId, disarm(model));

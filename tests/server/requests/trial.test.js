@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { limits } from "../../../engine/base/limits.ts";
 import { createProcessDraft } from "../../../server/processes/drafts/drafts.ts";
 import { prepareTrial, tryDraft } from "../../../server/requests/trial/trial.ts";
 import { useApi } from "../../support/api.js";
@@ -197,6 +198,17 @@ onDatabase((database) => {
     expect(called).toEqual([]);
     await api.start("booking", {});
     expect(called.splice(0)).toEqual(["listener"]);
+  });
+
+  test("so is one that was published before today's limits on a file", async () => {
+    const xml = straight("archive", userTask("file", "kit"));
+    await api.publish(xml);
+    const attributes = Array.from({ length: limits.attributesOfElement }, (_, index) => `xmlns:n${index}="urn:n"`);
+    const stored = Buffer.from(xml.replace("<userTask ", `<userTask ${attributes.join(" ")} `));
+    await database.sql`update resource set bytes = ${stored}
+      where id = (select resource_id from definition where id like 'archive:%')`;
+    const walk = await trial(straight("filer", element("callActivity", { id: "call", calledElement: "archive" })));
+    expect(walk.asked()).toEqual(["kit"]);
   });
 
   test("skipping ahead meets a reminder before its deadline", async () => {
