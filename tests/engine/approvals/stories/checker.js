@@ -10,9 +10,9 @@ function holds({ on, atLeast, is, isNegated, and }, values) {
   return is ? values[on] === is : values[on] !== isNegated && (!and || holds(and, values));
 }
 
-/** The route that the final data takes. Each of its steps has the approvals that come `after` it. */
+/** The route that the final data takes. Each of its steps and choices has the approvals that come `after` it. */
 export function routeOf(model, data) {
-  const route = { steps: [], values: Object.fromEntries(fields.map((name) => [name, data[name]])) };
+  const route = { steps: [], choices: [], values: Object.fromEntries(fields.map((name) => [name, data[name]])) };
 
   /** `before` are the steps that lead here. The answer is those that lead on. */
   const all = (nodes, before, values) =>
@@ -20,7 +20,7 @@ export function routeOf(model, data) {
 
   function walk(node, before, values) {
     const { type, branches } = node;
-    const together = (runs) => [...new Set(runs.flatMap((nodes) => all(nodes, before, values)))];
+    const together = (runs, past = before) => [...new Set(runs.flatMap((nodes) => all(nodes, past, values)))];
     const stop = (ends) => Object.assign(route, { isOver: true, ends });
     if (type === "derive") values[node.target] = holds(node.rule, values);
     if (type === "subprocess") return all(node.nodes, before, values);
@@ -29,7 +29,9 @@ export function routeOf(model, data) {
     if (type === "parallel") return together(branches.map(({ nodes }) => nodes));
     if (type === "inclusive" || type === "exclusive") {
       const taken = branches.filter(({ rule }) => holds(rule, values)).slice(0, type === "exclusive" ? 1 : undefined);
-      const past = together(taken.length ? taken.map(({ nodes }) => nodes) : [node.otherwise]);
+      const choice = { node, after: [] };
+      route.choices.push(choice);
+      const past = together(taken.length ? taken.map(({ nodes }) => nodes) : [node.otherwise], [...before, choice]);
       if (taken[0]?.ends && !route.isOver) stop(taken[0].ends);
       return past;
     }
@@ -172,14 +174,14 @@ export function objectionsToApproval(model, record) {
 
 /** Whether anything accounts for an end other than `approved`. */
 export function hasCauseAgainst(model, record) {
-  const { steps, ends } = routeOf(model, record.data);
+  const { steps, choices, ends } = routeOf(model, record.data);
   const approvals = nodesIn(model.nodes).filter(({ type }) => type === "approval");
   const isUnread = ({ node, after }) => node.type === "question" && !after.length;
   // A condition on a sum is one on a step's own answer, so it needs an approval behind it.
-  const isSum = ({ type }) => type === "sum";
-  const testsAmount = ({ branches = [] }) => branches.some(({ rule }) => rule && rule.on !== "kind");
+  const hasSum = record.votes.some(({ step }) => step.startsWith("sum"));
+  const isUnreadSum = ({ node, after }) => !after.length && node.branches.some(({ rule }) => rule.on !== "kind");
   return (
-    (record.status === "completed" && [isSum, testsAmount].every((is) => nodesIn(model.nodes).some(is))) ||
+    (record.status === "completed" && !ends && hasSum && choices.some(isUnreadSum)) ||
     approvals.some((node) => standsRejected(node, record)) ||
     (ends ? ends !== "approved" : steps.some(isUnread) || !steps.some(({ node }) => node.type === "approval"))
   );
