@@ -1,9 +1,7 @@
-import { sha256 } from "../base/hashes.ts";
 import { decode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
-import { pickingNames } from "../model/steering.ts";
-import { type Formula, isSameFormula, type Origin } from "./origins.ts";
-import { placeOfKey } from "./readings.ts";
+import { areUnchanged, type Carrier, carriersAfter, hashesOf } from "./carriers.ts";
+import { type Formula, isSameFormula, picksWith } from "./origins.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
@@ -22,6 +20,7 @@ export interface Adjustment {
   actor: string | null;
   /** What read the old value. */
   formulas: Formula[];
+  carriers: Carrier[];
   before: StoredValue;
   /** The other fields that went into it, each with the hash of its value. */
   inputs: Record<string, string>;
@@ -48,42 +47,43 @@ function undoneAmong(run: Run, list: Adjustment[], isWanted: (each: Adjustment) 
  * field's present value, like any other.
  */
 function isOvertaken(run: Run, key: string, adjustment: Adjustment): boolean {
-  const { adjustments, origins = {} } = run.instance.state;
-  if (adjustment === adjustments?.[key]?.at(-1)) return false;
-  const isIts = (origin: Origin) => adjustment.formulas.some((each) => origin.by && isSameFormula(each, origin.by));
-  const picks = (other: string) => run.models.some((model) => pickingNames(model).has(placeOfKey(run, other).name));
+  if (adjustment === run.instance.state.adjustments?.[key]?.at(-1)) return false;
   const calls = ({ element }: Formula) => run.models.some(({ nodes }) => nodes.get(element)?.type === "callActivity");
-  return (
-    adjustment.formulas.some(calls) ||
-    Object.entries(origins).some(([other, from]) => other !== key && picks(other) && from.some(isIts))
-  );
-}
-
-function hashAt(run: Run, key: string): string | undefined {
-  const { scopeId, name } = placeOfKey(run, key);
-  return run.tokens.find(scopeId) && sha256(run.variables.stored(scopeId, name)?.text ?? "");
+  return adjustment.formulas.some((formula) => calls(formula) || picksWith(run, formula, key));
 }
 
 /** Such a formula is run on the present value, and what it makes of the field is passed over, unless its inputs have changed. */
 const isTakenAsMade = (run: Run, key: string, adjustment: Adjustment) =>
-  isOvertaken(run, key, adjustment) &&
-  Object.entries(adjustment.inputs).every(([input, hash]) => (hashAt(run, input) ?? hash) === hash);
+  isOvertaken(run, key, adjustment) && areUnchanged(run, adjustment.inputs);
 
-/** What the formula that is running must see in place of a field's value, if it is making an adjustment again. */
+/** What the formula that is running must see in place of a variable's value, if it is making an adjustment again. */
 export function valueBeforeAdjusting(scope: Scope, name: string): TypedValue | undefined {
   const { run, token } = scope;
   const { working } = run;
+  if (working?.token !== token) return undefined;
+  const { adjustments = {}, origins } = run.instance.state;
   const key = scope.keyOf(name);
-  const list = run.instance.state.adjustments?.[key];
-  if (working?.token !== token || !list) return undefined;
-  const isIts = ({ formulas }: Adjustment) => formulas.some((each) => isSameFormula(each, working.formula));
-  const again = undoneAmong(run, list, isIts, token);
-  return again && !isTakenAsMade(run, key, again) ? decode(again.before) : undefined;
+  const list = adjustments[key] ?? [];
+  const isRunning = (formula: Formula) => isSameFormula(formula, working.formula);
+  const again = undoneAmong(run, list, ({ formulas }) => formulas.some(isRunning), token);
+  if (again) return isTakenAsMade(run, key, again) ? undefined : decode(again.before);
+
+  const isRemade = ({ madeBy, isStale }: Carrier) => isStale && isRunning(madeBy);
+  const remaking = undoneAmong(run, list, ({ carriers }) => carriers.some(isRemade), token);
+  if (remaking) return decode(remaking.before);
+
+  const from = origins?.[key] ?? [];
+  const isRead = ({ name: own, madeBy, readBy, isStale }: Carrier) =>
+    own === name && !isStale && isRunning(readBy) && from.some(({ by }) => isSameFormula(by, madeBy));
+  const sums = from.flatMap((origin) => adjustments[origin.key] ?? []);
+  const carrier = undoneAmong(run, sums, ({ carriers }) => carriers.some(isRead), token)?.carriers.find(isRead);
+  return carrier && decode(carrier.value);
 }
 
 interface Adjusting {
   key: string;
   formulas: Formula[];
+  carriers: Carrier[];
   /** The other fields that went into it. */
   others: string[];
   current: StoredValue;
@@ -105,16 +105,17 @@ export function adjust({ run, token }: Scope, adjusting: Adjusting): "repeat" | 
   const again = undoneAmong(run, list, ({ element }) => element === now.element, token);
   const index = again ? list.indexOf(again) : list.length;
   if (!again && result.text === current.text) return "plain";
-  const inputs = Object.fromEntries(others.map((other) => [other, hashAt(run, other) ?? ""]));
+  const inputs = hashesOf(run, others);
+  const carriers = carriersAfter(run, key, again?.carriers, adjusting.carriers);
   if (again && (isTakenAsMade(run, key, again) || result.text === (list[index + 1]?.before ?? current).text)) {
-    Object.assign(again, now, { inputs, isUndone: undefined });
+    Object.assign(again, now, { inputs, isUndone: undefined }, again.carriers.length && { formulas, carriers });
     return "repeat";
   }
   // The later ones started from a value that is no more.
   const dropped = list.splice(index);
   const isEdit = isEntered || dropped.some((each) => each.isEdit);
   if (!isEdit && list.length >= mostWithoutEdit && !list.some((each) => each.isEdit)) list = [];
-  list.push({ ...now, formulas, inputs, before: again?.before ?? current, isEdit: isEdit || undefined });
+  list.push({ ...now, formulas, carriers, inputs, before: again?.before ?? current, isEdit: isEdit || undefined });
   state.adjustments[key] = list;
   return isEdit ? "edit" : "plain";
 }

@@ -3,6 +3,7 @@ import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import { variablesRead } from "../expressions/variable-reads.ts";
 import { allOf, formNames, type Names, pickingNames } from "../model/steering.ts";
+import { placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
@@ -18,8 +19,10 @@ export interface Formula {
 /** A form's value that went into another. */
 export interface Origin {
   key: string;
-  /** What read it. Absent once the result has picked a route or people, and so must be asked again like any reading. */
-  by?: Formula;
+  /** What read it. */
+  by: Formula;
+  /** The first variable on its way that has a part in picking a route or people, and what read that. */
+  tested?: { key: string; by: Formula };
   isPassed?: true;
 }
 
@@ -56,7 +59,7 @@ const passedOrigins = new WeakMap<TypedValue, Origin[]>();
 /** A copy of the last formula's result that keeps its origins. */
 export function passOn(scope: Scope, value: TypedValue): TypedValue {
   const copy = { ...value };
-  const origins = originsOf(scope, value).map((each) => (each.by ? { ...each, isPassed: true as const } : each));
+  const origins = originsOf(scope, value).map((each) => (each.tested ? each : { ...each, isPassed: true as const }));
   passedOrigins.set(copy, origins);
   return copy;
 }
@@ -74,12 +77,21 @@ export function originsOf(scope: Scope, value: TypedValue): Origin[] {
   const origins = (names ?? scope.names()).flatMap((name): Origin[] => {
     if (!known && !fields.has(name)) return [];
     const key = scope.keyOf(name);
-    const earlier = (known?.[key] ?? []).map((each) =>
-      pickingNames(model).has(name) && !each.isPassed ? { key: each.key } : each,
-    );
+    const own = known?.[key] ?? [];
+    const isTested = own.some((each) => !each.isPassed && picksWith(run, each.by));
+    const tested = { key, by: working.formula };
+    const earlier = isTested ? own.map((each) => (each.isPassed ? each : { tested, ...each })) : own;
     return fields.has(name) ? [{ key, by: working.formula }, ...earlier] : earlier;
   });
   return [...new Map(origins.map((each) => [JSON.stringify(each), each])).values()];
+}
+
+/** Whether a route or people are picked by a variable that this formula has gone into. */
+export function picksWith(run: Run, formula: Formula, apartFrom?: string): boolean {
+  const picks = (key: string) => run.models.some((model) => pickingNames(model).has(placeOfKey(run, key).name));
+  return Object.entries(run.instance.state.origins ?? {}).some(
+    ([key, from]) => key !== apartFrom && picks(key) && from.some(({ by }) => isSameFormula(by, formula)),
+  );
 }
 
 export function keepOrigins({ instance: { state } }: Run, key: string, origins: Origin[]): void {

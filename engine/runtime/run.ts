@@ -265,7 +265,9 @@ export class Run {
   }
 
   #inLiveScopes<Item>(byKey: Record<string, Item> = {}): Record<string, Item> | undefined {
-    const live = Object.entries(byKey).filter(([key]) => this.tokens.find(placeOfKey(this, key).scopeId));
+    // An instance of a wide loop that this command has not read may have no token of its own.
+    const isLive = (scopeId: string) => this.tokens.find(scopeId) || this.variables.isUnread?.(scopeId);
+    const live = Object.entries(byKey).filter(([key]) => isLive(placeOfKey(this, key).scopeId));
     return live.length ? Object.fromEntries(live) : undefined;
   }
 

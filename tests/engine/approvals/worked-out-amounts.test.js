@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { wideLoop } from "../../../engine/runtime/alike.ts";
 import { onDatabase } from "../../support/databases.js";
 import {
   element,
@@ -12,6 +13,7 @@ import {
   policy,
   serviceTask,
   start,
+  taskListener,
   userTask,
 } from "../../support/models.js";
 import { refusalOf, useOffice } from "../../support/office.js";
@@ -105,6 +107,84 @@ onDatabase((database) => {
     expect(small).toMatchObject({ asked: expect.not.stringContaining("cfo"), status: "approved", amount: 950 });
   });
 
+  const keepBase = assign("keep", { base: "${amount}" });
+  const addToBase = assign("add", { amount: "${base + extra}" });
+  const onBase = { before: [keepBase], condition: "${base >= 1000}" };
+  const isLarge = (...before) => ({ before, condition: "${isLarge}" });
+
+  test.each([
+    ["a copy that the condition tests", claim([manager, addToBase], onBase), 0],
+    [
+      "such a copy and another variable",
+      claim([manager, assign("sum", { sum: "${base + extra}" }), assign("copy", { amount: "${sum}" })], onBase),
+      0,
+    ],
+    [
+      "a copy that the condition's variable is worked out from",
+      claim([manager, addToBase], isLarge(keepBase, assign("rate", { isLarge: "${base >= 1000}" }))),
+      0,
+    ],
+    [
+      "a copy that is made together with the condition's variable",
+      claim([manager, addToBase], isLarge(assign("keep", { base: "${amount}", isLarge: "${amount >= 1000}" }))),
+      0,
+    ],
+    [
+      "a fee that the condition tests",
+      claim([manager, assign("add", { amount: "${amount + extra + fee}" })], {
+        before: [assign("rate", { fee: "${amount - 890}" })],
+        condition: "${fee >= 110}",
+      }),
+      10,
+    ],
+    [
+      "a total that the condition tests",
+      claim([assign("copy", { amount: "${total}" })], {
+        before: [manager, assign("sum", { total: "${amount + extra}" })],
+        condition: "${total >= 1000}",
+      }),
+      0,
+    ],
+  ])("a sum by way of %s goes to the CFO if it must, and is added once", async (_, xml, fee) => {
+    const outcome = await finish(await file900(xml), { manager: { extra: 5000 } });
+    expect(outcome).toEqual({ asked: expect.stringContaining("cfo"), status: "approved", amount: 5900 + fee });
+    const small = await finish(await file900(xml), { manager: { extra: 60 } });
+    expect(small).toEqual({ asked: expect.not.stringContaining("cfo"), status: "approved", amount: 960 + fee });
+  });
+
+  test.each([
+    ["the entry", { extra: 7000 }, 7900],
+    ["what else went into the copy", { extra: 5000, floor: 950 }, 5950],
+    ["what else went into the copy, to no effect on the sum", { extra: 5000, floor: 800 }, 5900],
+  ])("a sum by way of a tested copy follows a later change to %s", async (_, form, amount) => {
+    const before = [assign("keep", { base: "${amount > floor ? amount : floor}" })];
+    const xml = claim([asking("manager", "extra", field("floor", "long")), addToBase], {
+      before,
+      condition: "${base + floor >= 1000}",
+    }).replace(begin, start(field("amount", "long"), field("floor", "long")));
+    const request = await office.start(xml, undefined, { form: { amount: 900, floor: 0 } });
+    const outcome = await finish(request, {
+      manager: [
+        { extra: 5000, floor: 0 },
+        { floor: 0, ...form },
+      ],
+    });
+    expect(outcome).toEqual({ asked: expect.stringMatching(/cfo manager$/), status: "approved", amount });
+  });
+
+  test("an entry counts by way of a local variable in a wide loop, though others have voted since", async () => {
+    const offering = extensions(
+      taskListener("create", "${execution.setVariableLocal('offer', extra * 100)}"),
+      taskListener("complete", sets("amount", "loopCounter == 7 ? offer : 900")),
+    );
+    const xml = claim([manager, userTask("read", "${user}", {}, offering, loop("users"))]);
+    const users = Array.from({ length: wideLoop }, (_, index) => `member${index}`);
+    const request = await office.start(xml, { users }, { form: { amount: 900 } });
+    await request.approve("manager", { form: { extra: 50 } });
+    for (const person of ["member0", "member7"]) await request.complete(person);
+    expect((await request.open()).slice(0, 2)).toEqual(["cfo: cfo"]);
+  });
+
   test("the sum stays on a route that does not make it again", async () => {
     const xml = model(
       "claim",
@@ -134,6 +214,7 @@ onDatabase((database) => {
       model("claim", tiers([parallel("fork"), manager, add, parallel("join")]), path("fork", clerk, "join")),
       1010,
     ],
+    ["by way of a tested copy", claim([manager, addToBase, ...clerk], onBase), 1010],
     ["after a fee", claim([manager, add, ...clerk], { before: [assign("fee", { amount: "${amount + 10}" })] }), 1020],
     [
       "after a formula that also picks the route",
@@ -222,12 +303,15 @@ onDatabase((database) => {
     expect(refusal).toMatchObject({ code: "would-write-again", changed: ["amount"] });
   });
 
-  test("a loop that pays off a balance runs as it is drawn", async () => {
-    const lower = assign("lower", { amount: "${amount - part}" });
+  test.each([
+    ["amount", []],
+    ["base", [keepBase]],
+  ])("a loop that pays off a balance, and tests it as %s, runs as it is drawn", async (owed, before) => {
+    const lower = assign("lower", { amount: `\${${owed} - part}` });
     const pass = [task("clerk", extensions(field("part", "long"))), serviceTask("pay", "Book"), lower];
     const xml = model(
       "claim",
-      path(begin, exclusive("owed", "owed-paid"), "${amount > 0}", pass, "owed"),
+      path(begin, exclusive("again"), before, exclusive("owed", "owed-paid"), `\${${owed} > 0}`, pass, "again"),
       path("owed", paid),
     );
     const request = await file900(xml);
