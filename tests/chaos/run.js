@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { addPeople, dataFolder } from "../support/app.js";
-import { startPostgres } from "../support/postgres.js";
+import { startPostgres, withConnection } from "../support/postgres.js";
 import { startMailServer, startReceiver } from "../support/receivers.js";
 import { isKiller, postOf, problemsOf, problemsOfRun, recordOf, webhookEvents } from "./check.js";
 import { unnoticedFalsehoods } from "./false-records.js";
@@ -10,6 +10,9 @@ import { Node } from "./nodes.js";
 
 /** One fault in so many is of all nodes or of the database. More would cut most of the others short. */
 const ofAllEvery = 8;
+
+/** Tells a message that is late, or was given up, from one that is lost. */
+const queued = (sql) => sql`select root_id, lane, attempts, unfinished, due_at, error from delivery limit 20`;
 
 /** Four nodes on a PostgreSQL server, or one on the embedded database, under load while `faults` faults strike. */
 export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10_000, report = () => {} }) {
@@ -58,6 +61,7 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
     const [node] = nodes;
     await node.up();
     const { problems, samples, counts } = await checkAll({ node, told, seen, post });
+    if (server && problems.length) report(`Still queued: ${JSON.stringify(await withConnection(server.url, queued))}`);
     const { count: stored } = await engineRest(node, "/history/process-instance/count");
     const run = { started: told.requests.size, stored, waits: seen.waits, jumps: seen.jumps, mostWaitMs };
     const { requests, votes, unavailable, unanswered } = told;
