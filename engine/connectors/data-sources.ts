@@ -3,6 +3,7 @@ import postgres, { type ReservedSql, type Sql } from "postgres";
 import { canonicalJson, parseAnswer } from "../base/json.ts";
 import { Decimal, fitsDigits } from "../base/value.ts";
 import { plainName } from "../model/component-settings.ts";
+import { logInBounded } from "./bounded-messages.ts";
 import { ComponentFailure, codeOf } from "./failure.ts";
 import { preferringTls } from "./postgres-login.ts";
 import { byPlainName } from "./secrets.ts";
@@ -59,7 +60,8 @@ function poolFromUrlAlone(url: string, max: number): Sql {
   const { env } = process;
   process.env = { PGPASSFILE: devNull } as unknown as NodeJS.ProcessEnv;
   try {
-    return postgres(url, { ...options, ...preferringTls(url), max }) as unknown as Sql;
+    const login = { ...preferringTls(url), open: logInBounded };
+    return postgres(url, { ...options, ...login, max }) as unknown as Sql;
   } finally {
     process.env = env;
   }
@@ -131,6 +133,8 @@ const unreachable = (name: string, error: unknown, code = "sql-failed") =>
 
 export function failureOn(name: string, error: unknown, code = "sql-failed"): ComponentFailure {
   if (error instanceof ComponentFailure) return error;
+  // We have closed the connection ourselves.
+  if (error instanceof Error && error.cause instanceof ComponentFailure) return error.cause;
   return isStatementError(error)
     ? new ComponentFailure(code, `${error.message} (${error.code})`)
     : unreachable(name, error, code);

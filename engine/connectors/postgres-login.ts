@@ -8,14 +8,15 @@ export interface DriverSocket {
   raw: { bytesRead: number };
   closed: boolean;
   write(bytes: Uint8Array): boolean;
-  destroy(): void;
+  ondata(bytes: Buffer): void;
+  destroy(cause?: Error): void;
 }
 
-/** A pool's `open` option. */
+/** A pool's `open` option. `rest` is what the server has sent since the login. */
 export type Open = (
   options: { ssl: unknown; connect_timeout: number },
   ...rest: unknown[]
-) => Promise<{ socket: DriverSocket }>;
+) => Promise<{ socket: DriverSocket; rest: Buffer }>;
 
 const startup = new URL("startup.js", pathToFileURL(createRequire(import.meta.url).resolve("postgres"))).href;
 

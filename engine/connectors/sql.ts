@@ -3,6 +3,7 @@ import { canonicalJson } from "../base/json.ts";
 import { Decimal, isMap, type Value, type ValueMap } from "../base/value.ts";
 import type { SqlComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
+import { mostReceivedBytes, rowsTooLarge } from "./bounded-messages.ts";
 import { failureOn, parsers } from "./data-sources.ts";
 import { ComponentFailure } from "./failure.ts";
 import type { Step } from "./step.ts";
@@ -37,7 +38,7 @@ export async function runStatement(
   let bytes = 0;
   let received = 0;
   // Cells are counted as they come, and dropped past the limit, since one batch of them could fill the heap.
-  const isFarTooLarge = () => received > 4 * componentLimits.resultBytes;
+  const isFarTooLarge = () => received > mostReceivedBytes;
   const counting = ({ type, parser }: { type: number; parser?: Parser | null }) => {
     const parse = Object.hasOwn(parsers, type) ? (parsers as Record<number, Parser | null>)[type] : parser;
     return (text: string) => {
@@ -50,8 +51,7 @@ export async function runStatement(
     rows.push(...batch.map((row) => ({ ...row })));
     if (rows.length > maxRows) throw new ComponentFailure("too-many-rows", `it gives more than ${maxRows} rows`);
     bytes += Buffer.byteLength(canonicalJson(rows.slice(rows.length - batch.length)));
-    if (bytes > componentLimits.resultBytes || isFarTooLarge())
-      throw new ComponentFailure("too-large", `its rows have more than ${componentLimits.resultBytes} bytes`);
+    if (bytes > componentLimits.resultBytes || isFarTooLarge()) throw rowsTooLarge();
   };
   const { count } = await connection
     .unsafe(statement, values as never[], { simple: false })

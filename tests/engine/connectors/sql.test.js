@@ -1,5 +1,8 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { DataSources } from "../../../engine/connectors/data-sources.ts";
+import { runStatement } from "../../../engine/connectors/sql.ts";
 import { createEngine, Decimal } from "../../../engine/index.ts";
 import { onPostgres } from "../../support/databases.js";
 import { refusalOf } from "../../support/office.js";
@@ -94,6 +97,30 @@ onPostgres((database) => {
     expect(
       await failureOf(sql("spaced", "select ('[' || repeat(' ', 900000) || ']')::json from generate_series(1, 9)")),
     ).toMatchObject({ errorCode: "too-large" });
+  });
+
+  test.each([
+    ["a cell", "select repeat('x', 40000000)"],
+    ["a row", `select ${Array(40).fill("repeat('x', 1000000)")}`],
+    ["an error that quotes a value", "select repeat('x', 40000000)::int"],
+  ])("%s of many megabytes is given up unread, and the source goes on", async (_, statement) => {
+    let read = 0;
+    const count = ({ socket }) => socket.once("close", () => (read += socket.bytesRead));
+    subscribe("net.client.socket", count);
+    onTestFinished(() => unsubscribe("net.client.socket", count));
+    const dataSources = new DataSources({ books: plant.books.url });
+    const component = { dataSource: "books", statement, maxRows: 1 };
+    const signal = AbortSignal.timeout(20_000);
+    const connection = await dataSources.reserve("books", signal);
+    const outcome = await runStatement(connection, component, [], signal).catch((error) => error);
+    connection.release();
+    await dataSources.close();
+    await expect.poll(() => read).toBeGreaterThan(0);
+    expect(read).toBeLessThan(1_000_000);
+    expect(outcome.failure.code).toBe("too-large");
+
+    expect(await failureOf(sql("huge", statement))).toMatchObject({ errorCode: "too-large" });
+    expect((await resultOf("select repeat('x', 900000) as long")).row.long).toHaveLength(900_000);
   });
 
   test("a number with too many digits comes as text, alone or in JSON", async () => {
