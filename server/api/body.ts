@@ -31,6 +31,22 @@ export function jsonOf(bytes: Uint8Array): unknown {
   }
 }
 
+/** A deployment's thousand files, and its fields. */
+const mostParts = 1100;
+
+export async function formOf(bytes: Buffer<ArrayBuffer>, type: string): Promise<FormData> {
+  const malformed = () => new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
+  const [, boundary] = /^multipart\/form-data\s*;.*?\bboundary="?([^";]+)/i.exec(type) ?? [];
+  if (!boundary) throw malformed();
+  // Node.js reads all parts in one go, and 20 MB of empty ones would hold it up for many seconds.
+  const next = (from: number) => bytes.indexOf(`--${boundary.trim()}`, from);
+  for (let at = next(0), parts = 0; at >= 0; at = next(at + 1 + boundary.length))
+    if (parts++ > mostParts) throw new Refusal("too-large", `A multipart body can have at most ${mostParts} parts.`);
+  return new Response(bytes, { headers: { "content-type": `multipart/form-data; boundary="${boundary.trim()}"` } })
+    .formData()
+    .catch(() => Promise.reject(malformed()));
+}
+
 /**
  * A caller is let in before their body is read, and can hold it back until they have lost their rights. The function that
  * this gives says whether so long has passed that they must be looked up again.

@@ -1,10 +1,15 @@
-import { IncomingMessage, type ServerResponse } from "node:http";
+import { once } from "node:events";
+import { get, IncomingMessage, type ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
 import { limits } from "../../engine/base/limits.ts";
 import { isRefusal } from "../../engine/base/refusal.ts";
-import { intake } from "../platform/bodies.ts";
+import { formOf, jsonOf } from "../api/body.ts";
+import { intake, isSmall, type ReceivedBody } from "../platform/bodies.ts";
+import { busy } from "../platform/budget.ts";
 import { log } from "../platform/log.ts";
 import { retryAfterSeconds } from "../platform/outage.ts";
 import { sourceIn } from "../platform/source.ts";
+import { ownOrigin } from "./pages.ts";
 
 type Answer = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -25,7 +30,7 @@ export function withBoundedBodies(pages: Answer): Answer {
       kind: headers["x-action-forwarded"] ? ("forwarded" as const) : undefined,
     };
     try {
-      await intake.receive(arrival, async (body) => pages(replayed(request, await body.whole()), response));
+      await intake.receive(arrival, async (body) => pages(await admitted(request, body), response));
     } catch (err) {
       if (!isRefusal(err)) log.error({ err }, "A page could not be answered");
       if (!isRefusal(err) || response.headersSent) return void response.destroy();
@@ -38,8 +43,34 @@ export function withBoundedBodies(pages: Answer): Answer {
   };
 }
 
-function replayed(request: IncomingMessage, body: Buffer): IncomingMessage {
-  const { method, url, headers, rawHeaders, httpVersion, httpVersionMajor, httpVersionMinor } = request;
+/** Next decodes an action's arguments with no limit on their number, and before the action asks who sent them. */
+async function admitted(request: IncomingMessage, body: ReceivedBody): Promise<IncomingMessage> {
+  const { headers } = request;
+  const type = headers["content-type"] ?? "";
+  const isMultipart = type.startsWith("multipart/form-data");
+  if (!headers["next-action"] && !isMultipart) return replayed(request, await body.whole());
+  // No action takes much from a stranger. Given no arguments, it still tells someone who has been signed out so.
+  if (!isSmall(`${body.size}`) && !(await isSignedIn(request)))
+    return replayed(request, Buffer.from("[]"), { ...headers, "content-type": "text/plain", "content-length": "2" });
+  const bytes = await body.whole();
+  const texts = isMultipart && [...(await formOf(bytes, type)).values()].filter((part) => typeof part === "string");
+  jsonOf(texts ? Buffer.from(`[${texts}]`) : bytes);
+  return replayed(request, bytes);
+}
+
+/** Only the pages can read their cookie. Its name depends on the address at which the browser sees them. */
+async function isSignedIn({ headers: sent, socket }: IncomingMessage): Promise<boolean> {
+  if (!sent.cookie) return false;
+  const names = ["cookie", "host", "x-forwarded-host", "x-forwarded-proto"];
+  const headers = Object.fromEntries(Object.entries(sent).filter(([name]) => names.includes(name)));
+  const [answer] = await once(get(`${ownOrigin(socket)}/api/auth/session`, { headers, agent: false }), "response");
+  if (answer.statusCode === 200) return "user" in Object(await json(answer));
+  answer.resume();
+  throw busy();
+}
+
+function replayed(request: IncomingMessage, body: Buffer, headers = request.headers): IncomingMessage {
+  const { method, url, rawHeaders, httpVersion, httpVersionMajor, httpVersionMinor } = request;
   const again = new IncomingMessage(request.socket);
   Object.assign(again, { method, url, headers, rawHeaders, httpVersion, httpVersionMajor, httpVersionMinor });
   again.complete = true;

@@ -3,11 +3,14 @@ import { isIPv6, type Socket } from "node:net";
 import { packageRoot } from "../../engine/host.ts";
 import { log } from "../platform/log.ts";
 
-async function load({ localAddress = "", localPort }: Socket) {
+/** Where this node reaches itself. */
+export const ownOrigin = ({ localAddress = "", localPort }: Socket) =>
+  `http://${isIPv6(localAddress) ? `[${localAddress}]` : localAddress}:${localPort}`;
+
+async function load(socket: Socket) {
   // Next sends an action that the present page lacks, such as a draft's last save, to itself over HTTP. `next start` sets
   // this too. Without it, the call and its cookies would go to port 3000.
-  const host = isIPv6(localAddress) ? `[${localAddress}]` : localAddress;
-  process.env.__NEXT_PRIVATE_ORIGIN = `http://${host}:${localPort}`;
+  process.env.__NEXT_PRIVATE_ORIGIN = ownOrigin(socket);
   const { default: next } = await import("next");
   const app = next({ dir: packageRoot });
   await app.prepare();

@@ -109,3 +109,11 @@ export async function addPeople(app, people) {
   });
   return added;
 }
+
+/** Signs someone in. `request` is Playwright's. */
+export async function signInAt(request, url, id) {
+  const { csrfToken } = await (await request.get(`${url}/api/auth/csrf`)).json();
+  await request.post(`${url}/api/auth/callback/password`, { form: { csrfToken, id, password, json: "true" } });
+  const { cookies } = await request.storageState();
+  return { csrfToken, cookie: cookies.map(({ name, value }) => `${name}=${value}`).join("; ") };
+}

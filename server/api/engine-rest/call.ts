@@ -1,11 +1,10 @@
 import type { HonoRequest } from "hono";
 import { z } from "zod";
-import { Refusal } from "../../../engine/base/refusal.ts";
 import { checkedAgainst } from "../../../engine/base/schema-faults.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput } from "../../platform/input.ts";
 import type { authenticateEngineCall } from "../authenticate.ts";
-import { jsonOf } from "../body.ts";
+import { formOf, jsonOf } from "../body.ts";
 import { refuseRepeats } from "../query-string.ts";
 import { text } from "./fields.ts";
 
@@ -36,22 +35,6 @@ export function callOf(context: Context, caller: Caller, request: HonoRequest, b
       },
     ],
   };
-}
-
-/** A deployment's thousand files, and its fields. */
-const mostParts = 1100;
-
-async function formOf(bytes: Buffer<ArrayBuffer>, type: string): Promise<FormData> {
-  const malformed = () => new Refusal("invalid-input", "The body is not well-formed multipart/form-data.");
-  const [, boundary] = /^multipart\/form-data\s*;.*?\bboundary="?([^";]+)/i.exec(type) ?? [];
-  if (!boundary) throw malformed();
-  // Node.js reads all parts in one go, and 20 MB of empty ones would hold it up for many seconds.
-  const next = (from: number) => bytes.indexOf(`--${boundary.trim()}`, from);
-  for (let at = next(0), parts = 0; at >= 0; at = next(at + 1 + boundary.length))
-    if (parts++ > mostParts) throw new Refusal("too-large", `A multipart body can have at most ${mostParts} parts.`);
-  return new Response(bytes, { headers: { "content-type": `multipart/form-data; boundary="${boundary.trim()}"` } })
-    .formData()
-    .catch(() => Promise.reject(malformed()));
 }
 
 /** Checks one value, and names it if it is wrong. */

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "@playwright/test";
-import { addPeople, anyDatabase, serverUrl, startApp } from "../../support/app.js";
+import { addPeople, anyDatabase, serverUrl, signInAt, startApp } from "../../support/app.js";
 import { growing } from "../../support/growing-models.js";
 import { goingBack, times, withMarkup } from "../../support/large-models.js";
 import { element, form, start, straight, userTask } from "../../support/models.js";
@@ -28,6 +28,12 @@ async function post(path, body, { by = "admin", to = app, ...headers } = {}) {
     headers: { authorization: basic(by), ...headers },
   });
   return `${response.status} ${await response.text()}`;
+}
+
+function actionHeaders(name) {
+  const { node } = JSON.parse(readFileSync(".next/server/server-reference-manifest.json", "utf8"));
+  const [action] = Object.entries(node).find(([, { exportedName }]) => exportedName === name);
+  return { "next-action": action, "content-type": "text/plain" };
 }
 
 test.describe.configure({ mode: "default" });
@@ -106,9 +112,7 @@ test("fifty files of 10 MB, sent at once to two nodes, fill their sender's share
 });
 
 test("strangers' server actions wait their turn, and senders who stall keep nobody waiting", async () => {
-  const { node } = JSON.parse(readFileSync(".next/server/server-reference-manifest.json", "utf8"));
-  const [action] = Object.entries(node).find(([, { exportedName }]) => exportedName === "perform");
-  const headers = { "next-action": action, "content-type": "text/plain" };
+  const headers = actionHeaders("perform");
   const stalled = ["/inbox", "/api/v1/files?name=a", "/api/v1/processes"].flatMap((path) =>
     times(8, () => {
       const stated = { ...headers, authorization: basic("admin"), "content-length": 5 * megabyte };
@@ -124,6 +128,35 @@ test("strangers' server actions wait their turn, and senders who stall keep nobo
   expect(await perform(6 * megabyte)).toBe("413 The body can have at most 6 MB.");
   expect(await post("/api/v1/files?name=a", Buffer.alloc(megabyte))).toMatch(/^201/);
   for (const call of stalled) call.destroy();
+});
+
+test("a stranger's large server action is not read, and anyone's is held to the limits of JSON", async ({
+  request: browser,
+}) => {
+  const maps = (count) => `["readPerson",[${"{},".repeat(count)}{}]]`;
+  const inParts = (...parts) =>
+    `${parts.map((part, name) => `--b\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${part}\r\n`).join("")}--b--\r\n`;
+  const multipart = { "content-type": "multipart/form-data; boundary=b" };
+  const perform = (body, headers) => post("/inbox", body, { ...actionHeaders("perform"), ...headers });
+
+  expect(await perform(maps(2_000_000))).toMatch(/^200 .*unauthenticated/s);
+  expect(await perform(inParts(maps(2_000_000)), multipart)).toMatch(/^200 .*unauthenticated/s);
+  for (const name of ["setUp", "redeemPasswordLink"])
+    expect(await post("/setup", maps(2_000_000), actionHeaders(name))).toMatch(/^200 .*refused/s);
+  expect(await perform("[{")).toMatch(/^400 .*not JSON/);
+
+  const { cookie } = await signInAt(browser, app.url, "admin");
+  expect(await perform(maps(2_000_000), { cookie })).toMatch(/^400 .*250000 items/);
+  expect(await perform(inParts(...times(9, () => maps(200_000))), { cookie, ...multipart })).toMatch(/^400 .*250000/);
+  expect(await perform(inParts(...times(9000, () => "1")), { cookie, ...multipart })).toMatch(/^413 .*1100 parts/);
+  expect(await perform(`["readGroup",{"id":"none"}${" ".repeat(megabyte)}]`, { cookie })).toMatch(/^200 .*not-found/s);
+
+  // A file's commas are no items.
+  const withFile = new FormData();
+  withFile.set("1", new Blob([",".repeat(megabyte)]));
+  withFile.set("0", '["none",{"bytes":"$o1"}]');
+  const { "next-action": action } = actionHeaders("perform");
+  expect(await post("/inbox", withFile, { cookie, "next-action": action })).toMatch(/^200 .*no such action/s);
 });
 
 test("large models are refused by their cause, or published", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
 import postgres from "postgres";
-import { addPeople, serverUrl, startApp } from "../../support/app.js";
+import { addPeople, serverUrl, signInAt, startApp } from "../../support/app.js";
 import { countersign } from "../../support/command.js";
 import { committee, policy } from "../../support/models.js";
 import { password } from "../../support/passwords.js";
@@ -75,9 +75,7 @@ for (const [process, needed] of [
 
 /** Signs in on the first node, and listens for live updates on the second. */
 async function listening(request, id) {
-  const { csrfToken } = await (await request.get(`${nodes[0].url}/api/auth/csrf`)).json();
-  await request.post(`${nodes[0].url}/api/auth/callback/password`, { form: { csrfToken, id, password, json: "true" } });
-  const cookie = (await request.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
+  const { csrfToken, cookie } = await signInAt(request, nodes[0].url, id);
   const stream = await fetch(`${nodes[1].url}/api/live`, { headers: { cookie } });
   const texts = stream.body.pipeThrough(new TextDecoderStream());
   async function nextEvent() {
