@@ -1,3 +1,4 @@
+import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import type { Named, Namer } from "../../engine/base/named.ts";
 import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../platform/access.ts";
@@ -27,7 +28,12 @@ function namer(rows: Row[]): Namer {
   };
 }
 
-/** Looks up who can act in a tenant: its own, and admins and service accounts with none. With no tenant, anyone. */
+/** A condition on `person`: a tenant knows its own, and admins and service accounts with none. With no tenant, anyone. */
+export const isKnownIn = (sql: Sql, tenant: Fragment | string | null) =>
+  sql`(person.tenant = coalesce(${tenant}, person.tenant)
+    or person.tenant = '' and ('admin' = any(person.roles) or person.kind = 'service'))`;
+
+/** Names those whom the tenant knows. Anyone else goes by their id. */
 export async function peopleNamed(
   { sql }: Context,
   tenant: string | undefined,
@@ -36,7 +42,7 @@ export async function peopleNamed(
   const wanted = [...new Set(ids.flatMap((id) => id ?? []))];
   return namer(
     await sql<Row[]>`select id, name, kind, active from person where id = any(${wanted}::text[])
-      and (tenant = coalesce(${tenant ?? null}, tenant) or tenant = '' and ('admin' = any(roles) or kind = 'service'))`,
+      and ${isKnownIn(sql, tenant ?? null)}`,
   );
 }
 

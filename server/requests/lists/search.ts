@@ -1,4 +1,5 @@
 import type { Fragment, Sql } from "postgres";
+import { isKnownIn } from "../../directory/names.ts";
 import { oversees, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
@@ -14,7 +15,8 @@ function matches(sql: Sql, search: string, hasValueLike: (pattern: string) => Fr
   return sql`(instance.number::text = ${search.replace(/^#/, "")}
     or (select name from definition where id = instance.definition_id) ilike ${pattern}
     or exists (select from participant where root_id = instance.id and kind = 'person'
-      and (select person.name ilike ${pattern} or person.id ilike ${pattern} from person where person.id = participant.name) offset 0)
+      and (select (person.name ilike ${pattern} or person.id ilike ${pattern}) and ${isKnownIn(sql, sql`instance.tenant`)}
+        from person where person.id = participant.name) offset 0)
     or ${hasValueLike(pattern)})`;
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { extentSteps } from "../../../common/request-extent.ts";
-import { peopleLike } from "../../directory/search.ts";
+import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, text } from "../../platform/input.ts";
@@ -26,7 +26,6 @@ const extentSchema = z.object({
 /** Long comments take the room of several lines, but a few are always shown. */
 const charactersInLine = 600;
 const fewestLines = 5;
-const mostHolders = 500;
 
 function lastLines(entries: TimelineEntry[], lines: number): TimelineEntry[] {
   let room = lines * charactersInLine;
@@ -40,6 +39,16 @@ function lastLines(entries: TimelineEntry[], lines: number): TimelineEntry[] {
   return fitting.reverse();
 }
 
+/** The ids of a request's people who have the text in their id, or in the name that its page gives them. */
+async function takingPartAs(context: Context, requestId: string, search: string): Promise<string[]> {
+  const people = await context.sql<{ id: string; tenant: string }[]>`
+    select name as id, tenant from participant where root_id = ${requestId} and kind = 'person'`;
+  const ids = people.map(({ id }) => id);
+  const person = await peopleNamed(context, people[0]?.tenant, ids);
+  const wanted = search.toLowerCase();
+  return ids.filter((id) => [id, person(id).name].some((each) => each.toLowerCase().includes(wanted)));
+}
+
 export type PageInspection = Awaited<ReturnType<typeof inspectForPage>>;
 
 /** `viewer` is from `requireVisible`. */
@@ -47,11 +56,11 @@ export async function inspectForPage(context: Context, viewer: Viewer, requestId
   const asked = parseInput(extentSchema, input);
   const { lines, places, holder } = asked;
   const unowned = await unownedTasksIn(context.sql, requestId);
-  const holders = holder ? [holder, ...(await peopleLike(context.sql, holder, mostHolders))] : undefined;
+  const holders = holder ? await takingPartAs(context, requestId, holder) : undefined;
   const person = { id: viewer.id, groups: viewer.groups, standsInFor: viewer.standsInFor ?? [] };
   // Nearly every command that is read gives a line. Where a program's give none, it reads further back.
   for (let commands = lines; ; commands *= 4) {
-    const wanted = { person, commands, places, holders, taskIds: unowned.slice(0, places) };
+    const wanted = { person, commands, places, holders, taskIds: holder ? [] : unowned.slice(0, places) };
     const inspection = await withNames(context, await excerptFor(context, viewer, requestId, wanted));
     const entries = timelineOf(inspection);
     const { wholeFrom } = inspection.extent;

@@ -116,6 +116,14 @@ onEachDatabase((database) => {
     expect(await inTab("rita", "mine", "zebra")).toHaveLength(4);
   });
 
+  test("nor by the name of someone in another tenant, whose id it merely has", async () => {
+    await api.context.prisma.person.create({ data: { id: "x9", name: "Quentin", tenant: "other", roles: ["member"] } });
+    await api.publish(straight("named", userTask("read", "x9")), { everyoneMayStart: true });
+    const { id } = await api.start("named", {}, "ana");
+    expect(await inTab("ana", "mine", "named")).toEqual([id]);
+    expect(await inTab("ana", "mine", "quentin")).toEqual([]);
+  });
+
   test("a new name, a number and a changed value count at once, and after the sweep", async () => {
     await api.context.prisma.person.update({ where: { id: "wang" }, data: { name: "王芳" } });
     await database.sql`update variable set text = 'Standing desk' where root_id = ${requests.wangs} and name = 'what'`;

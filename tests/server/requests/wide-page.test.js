@@ -41,6 +41,15 @@ onEachDatabase((database) => {
     expect(unowned.map(({ assignee }) => assignee.id)).toEqual(["member280"]);
   });
 
+  test("a holder is found however many others share the name, and never by a name in another tenant", async () => {
+    const namesakes = Array.from({ length: 600 }, (_, index) => ({ id: `wang${index}`, name: `王${index}` }));
+    const data = [...namesakes, { id: "wei", name: "王伟" }, { id: "elsewhere", name: "王密", tenant: "other" }];
+    await api.context.prisma.person.createMany({ data: data.map((each) => ({ ...each, roles: ["member"] })) });
+    const { id } = await api.start("assembly", { users: [...members.slice(0, 20), "wei", "elsewhere", "nobody"] });
+    const found = async (holder) => holders(await pageOf("member7", id, { holder })).filter((id) => id !== "member7");
+    expect([await found("王"), await found("密"), await found("NOBOD")]).toEqual([["wei"], [], ["nobody"]]);
+  });
+
   test("a loop with no policy is paged too, and its diagram still shows the way", async () => {
     await api.publish(straight("loop", userTask("read", "${user}", {}, loop("users"))));
     const { id } = await api.start("loop", { users: members.slice(0, 60) });
