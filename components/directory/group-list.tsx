@@ -36,7 +36,7 @@ export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: stri
     </div>
   );
   const members = ({ members: first, others }: GroupRow) => {
-    const more = others ? [t("common.andMore", { count: counted(others) })] : [];
+    const more = others ? [t("common.andMorePeople", { count: counted(others) })] : [];
     return [...first.map(nameOf), ...more].join(t("common.comma")) || "—";
   };
   return (

@@ -77,7 +77,9 @@ function Step({ step: { name, rule, sequential, people, offeredTo, isSkipped } }
         {named.slice(0, mostNamed).map((person) => (
           <Person key={person.id} person={person} />
         ))}
-        {named.length > mostNamed && <Text c="dimmed">{t("common.andMore", { count: named.length - mostNamed })}</Text>}
+        {named.length > mostNamed && (
+          <Text c="dimmed">{t("common.andMorePeople", { count: named.length - mostNamed })}</Text>
+        )}
         {offered && <Text>{t("route.offered", { names: offered })}</Text>}
         {!people && !offered && <Text c="dimmed">{t("route.later")}</Text>}
         {isSkipped && <Tag tone="grey">{t("route.skipped")}</Tag>}

@@ -96,6 +96,7 @@ export function RoundCard({ request, round, isSearched, onIntent }: RoundProps) 
             />
           ))}
         </Seats>
+        {request.extent.holder && !seats.length && <Text c="dimmed">{t("common.noMatch")}</Text>}
         {unlisted > 0 && mayShowMore(request, seats.length) && (
           <Group gap="sm">
             <ShowMore request={request} of="places" label={t("request.showMore")} />

@@ -1,11 +1,11 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
 import { valueText } from "@/common/value-text.ts";
 import type { Shown, ShownField } from "@/engine/forms/shown.ts";
-import { Person } from "../common/person.tsx";
 import { FileList } from "../forms/file-list.tsx";
 import tables from "./lines.module.css";
+import { PeopleValue } from "./people-value.tsx";
 import classes from "./request.module.css";
 
 /** A value in one line. */
@@ -41,17 +41,7 @@ function Value({ value }: { value: Shown }) {
         {more}
       </>
     );
-  if (value.kind === "people") {
-    const people = new Map(value.people.map((person) => [person.id, person]));
-    return (
-      <Group gap="4px 14px">
-        {[...people].map(([id, person]) => (
-          <Person key={id} person={person} />
-        ))}
-        {more}
-      </Group>
-    );
-  }
+  if (value.kind === "people") return <PeopleValue people={value.people} more={value.more} />;
   if (value.kind === "list" && value.items.some(({ kind }) => kind === "object")) {
     return (
       <Stack>

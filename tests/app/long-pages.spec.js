@@ -23,6 +23,12 @@ test("a wide and long request shows the viewer's own seat, and the rest when ask
   await expect(timeline).not.toContainText("Remark 0.");
   await expectAccessible(page);
 
+  const details = card(page, "Details");
+  await expect(details.getByText("Delegate 11")).toBeVisible();
+  await expect(details.getByText("Delegate 28")).toBeHidden();
+  await details.getByRole("button", { name: "and 18 more" }).click();
+  await expect(details.getByText("Delegate 28")).toBeVisible();
+
   await page.getByRole("link", { name: "Show earlier" }).click();
   await expect(timeline).toContainText("Remark 0.");
   await tally.getByLabel("Find a person").fill("gate 17");

@@ -34,7 +34,9 @@ export function ActionLine({ entry }: { entry: Extract<TimelineEntry, { kind: "a
     target,
     hasTarget: String(target !== ""),
     count: people.length + fields.length,
-    people: others ? `${names.join(t("common.comma"))} ${t("common.andMore", { count: others })}` : words.list(names),
+    people: others
+      ? `${names.join(t("common.comma"))} ${t("common.andMorePeople", { count: others })}`
+      : words.list(names),
     fields: words.list(fields),
     from: ("from" in action && action.from?.name) || "",
     by: "by" in action ? action.by : "",
