@@ -176,5 +176,10 @@ onDatabase((database) => {
     await mark("ana", { upTo: third });
     await mark("ana", { ids: [newest] });
     expect(await list("ana", "?unread=true")).toMatchObject({ unread: 1, items: [{ id: next }] });
+
+    const stored = await api.context.prisma.notification.findUnique({ where: { id: next } });
+    const data = Array.from({ length: 120 }, (_, index) => ({ ...stored, id: `copy${index}` }));
+    await api.context.prisma.notification.createMany({ data });
+    expect((await list("ana")).unread).toBe(100);
   });
 });
