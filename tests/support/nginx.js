@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { onceItLogs } from "./daemon.js";
 
 export const findNginx = () =>
   [...process.env.PATH.split(delimiter), "/usr/sbin"].map((folder) => join(folder, "nginx")).find(existsSync);
@@ -21,19 +21,10 @@ export async function startNginx({ port, tls, location }) {
       server { listen 127.0.0.1:${port} ${tls ? "ssl; ssl_certificate cert; ssl_certificate_key key" : ""}; ${location} } }`;
   writeFileSync(join(folder, "nginx.conf"), settings);
   const child = spawn(findNginx(), ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]);
-  const closed = once(child, "close");
-  let output = "";
-  await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => {
-      output += chunk;
-      if (output.includes("start worker process")) resolve();
-    });
-    closed.then(() => reject(new Error(output)));
-  });
+  const end = await onceItLogs(child, "start worker process");
   return {
     async stop() {
-      child.kill("SIGTERM");
-      await closed;
+      await end("SIGTERM");
       rmSync(folder, { recursive: true });
     },
   };

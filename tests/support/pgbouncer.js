@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { onceItLogs } from "./daemon.js";
 import { freePort, serverAccount } from "./postgres.js";
 
 export const findPgbouncer = () =>
@@ -23,21 +23,12 @@ export async function startPgbouncer(databaseUrl, settings) {
   ];
   writeFileSync(join(folder, "pgbouncer.ini"), lines.join("\n"));
   const child = spawn(findPgbouncer(), [join(folder, "pgbouncer.ini")], serverAccount());
-  const closed = once(child, "close");
-  let output = "";
-  await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => {
-      output += chunk;
-      if (output.includes("process up")) resolve();
-    });
-    closed.then(() => reject(new Error(output)));
-  });
+  const end = await onceItLogs(child, "process up");
   url.port = String(port);
   return {
     url: url.href,
     async stop() {
-      child.kill("SIGKILL");
-      await closed;
+      await end("SIGKILL");
       rmSync(folder, { recursive: true });
     },
   };
