@@ -1,7 +1,7 @@
 import { decode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import { areUnchanged, type Carrier, carriersAfter, hashesOf } from "./carriers.ts";
-import { type Formula, isSameFormula, picksWith } from "./origins.ts";
+import { type Formula, isSameFormula, pickersAfter } from "./origins.ts";
 import type { Run } from "./run.ts";
 import type { Scope } from "./scope.ts";
 import type { Token } from "./state.ts";
@@ -49,7 +49,7 @@ function undoneAmong(run: Run, list: Adjustment[], isWanted: (each: Adjustment) 
 function isOvertaken(run: Run, key: string, adjustment: Adjustment): boolean {
   if (adjustment === run.instance.state.adjustments?.[key]?.at(-1)) return false;
   const calls = ({ element }: Formula) => run.models.some(({ nodes }) => nodes.get(element)?.type === "callActivity");
-  return adjustment.formulas.some((formula) => calls(formula) || picksWith(run, formula, key));
+  return adjustment.formulas.some((formula) => calls(formula) || pickersAfter(run, key, formula).length > 0);
 }
 
 /** Such a formula is run on the present value, and what it makes of the field is passed over, unless its inputs have changed. */

@@ -1,6 +1,6 @@
 import { sha256 } from "../base/hashes.ts";
 import type { StoredValue } from "../base/stored-value.ts";
-import { type Formula, isSameFormula, type Origin } from "./origins.ts";
+import { type Formula, isSameFormula, type Origin, pickersAfter } from "./origins.ts";
 import { placeOfKey } from "./readings.ts";
 import type { Run } from "./run.ts";
 import { union } from "./waypoints.ts";
@@ -33,18 +33,26 @@ export const areUnchanged = (run: Run, inputs: Record<string, string>) =>
 
 /** How a field's old value has come into a result with these origins. */
 export function waysOf(run: Run, key: string, origins: Origin[]): { formulas: Formula[]; carriers: Carrier[] } {
-  const own = origins.filter((each) => each.key === key);
-  // If nothing is added after the test, it is a test of the result itself, and must come out as it did.
-  const whole = own[0]?.tested?.key;
-  const isResult = origins.every((each) => each.key === whole || (whole && each.tested?.key === whole));
-  const formulas = own.flatMap(({ by, tested }) => (tested && !isResult ? [] : by));
-  const carriers = own.flatMap(({ by: madeBy, tested }) => {
-    if (!tested || isResult) return [];
-    const { scopeId, name } = placeOfKey(run, tested.key);
+  const formulas: Formula[] = [];
+  const carriers: Carrier[] = [];
+  for (const { by: madeBy, via } of origins.filter((each) => each.key === key)) {
+    // A variable that holds all that the result does is a test of the result itself, and must come out as it did.
+    const holdsAll = ([picker, from]: [string, Origin[]]) =>
+      origins.every(
+        (origin) =>
+          origin.key === picker ||
+          origin.key === via?.key ||
+          from.some((each) => each.key === origin.key && isSameFormula(each.by, origin.by)),
+      );
+    if (!via || pickersAfter(run, key, madeBy).every(holdsAll)) {
+      formulas.push(madeBy);
+      continue;
+    }
+    const { scopeId, name } = placeOfKey(run, via.key);
     const value = run.tokens.find(scopeId) && run.variables.stored(scopeId, name);
-    const others = origins.flatMap((each) => (each.key !== key && each.tested?.key === tested.key ? each.key : []));
-    return value ? { name, value, madeBy, readBy: tested.by, inputs: hashesOf(run, others) } : [];
-  });
+    const others = run.instance.state.origins?.[via.key]?.flatMap((each) => (each.key === key ? [] : each.key));
+    if (value) carriers.push({ name, value, madeBy, readBy: via.by, inputs: hashesOf(run, others ?? []) });
+  }
   return { formulas, carriers };
 }
 

@@ -21,8 +21,8 @@ export interface Origin {
   key: string;
   /** What read it. */
   by: Formula;
-  /** The first variable on its way that has a part in picking a route or people, and what read that. */
-  tested?: { key: string; by: Formula };
+  /** The first variable on its way, and what read that. */
+  via?: { key: string; by: Formula };
   isPassed?: true;
 }
 
@@ -59,7 +59,7 @@ const passedOrigins = new WeakMap<TypedValue, Origin[]>();
 /** A copy of the last formula's result that keeps its origins. */
 export function passOn(scope: Scope, value: TypedValue): TypedValue {
   const copy = { ...value };
-  const origins = originsOf(scope, value).map((each) => (each.tested ? each : { ...each, isPassed: true as const }));
+  const origins = originsOf(scope, value).map((each) => ({ ...each, isPassed: true as const }));
   passedOrigins.set(copy, origins);
   return copy;
 }
@@ -77,20 +77,18 @@ export function originsOf(scope: Scope, value: TypedValue): Origin[] {
   const origins = (names ?? scope.names()).flatMap((name): Origin[] => {
     if (!known && !fields.has(name)) return [];
     const key = scope.keyOf(name);
-    const own = known?.[key] ?? [];
-    const isTested = own.some((each) => !each.isPassed && picksWith(run, each.by));
-    const tested = { key, by: working.formula };
-    const earlier = isTested ? own.map((each) => (each.isPassed ? each : { tested, ...each })) : own;
+    const via = { key, by: working.formula };
+    const earlier = (known?.[key] ?? []).map((each) => (each.isPassed ? each : { via, ...each }));
     return fields.has(name) ? [{ key, by: working.formula }, ...earlier] : earlier;
   });
   return [...new Map(origins.map((each) => [JSON.stringify(each), each])).values()];
 }
 
-/** Whether a route or people are picked by a variable that this formula has gone into. */
-export function picksWith(run: Run, formula: Formula, apartFrom?: string): boolean {
+/** The variables that pick a route or people and that a field's formula has gone into, each with its origins. */
+export function pickersAfter(run: Run, field: string, formula: Formula): [string, Origin[]][] {
   const picks = (key: string) => run.models.some((model) => pickingNames(model).has(placeOfKey(run, key).name));
-  return Object.entries(run.instance.state.origins ?? {}).some(
-    ([key, from]) => key !== apartFrom && picks(key) && from.some(({ by }) => isSameFormula(by, formula)),
+  return Object.entries(run.instance.state.origins ?? {}).filter(
+    ([key, from]) => key !== field && picks(key) && from.some(({ by }) => isSameFormula(by, formula)),
   );
 }
 

@@ -130,6 +130,19 @@ onDatabase((database) => {
       0,
     ],
     [
+      "a copy that is tested after it has gone into the sum",
+      claim(
+        [assign("copy", { amount: "${sum}" })],
+        isLarge(
+          keepBase,
+          manager,
+          assign("sum", { sum: "${base + extra}" }),
+          assign("rate", { isLarge: "${base >= 1000}" }),
+        ),
+      ),
+      0,
+    ],
+    [
       "a fee that the condition tests",
       claim([manager, assign("add", { amount: "${amount + extra + fee}" })], {
         before: [assign("rate", { fee: "${amount - 890}" })],
