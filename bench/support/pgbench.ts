@@ -60,7 +60,7 @@ function scriptOf(trips: Sent[][], sharedId: string) {
   const statement = ({ text, values }: Sent) => {
     const written = values.map(parameter);
     // In a pipeline it cannot keep an answer, so it checks a request's version against the recorded one, which none has.
-    return `${text.replace("xmin = version", "xmin <> version").replace(/\$(\d+)/g, (_, number) => String(written[number - 1]))};`;
+    return `${text.replace("= version for no key", "<> version for no key").replace(/\$(\d+)/g, (_, number) => String(written[number - 1]))};`;
   };
   const lines = trips.flatMap((trip) => ["\\startpipeline", ...trip.map(statement), "\\endpipeline"]);
   const numbering = ["\\set count :count + 1", "\\set request :count * 10 + :client_id"];
