@@ -19,12 +19,18 @@ export interface Side extends Driver {
 
 export type StartSide = (database: { url: string; sql: Sql }, motion: Motion) => Promise<Side>;
 
+const mostResends = 10;
+
 /** Flowable reports a conflict on some deciding votes that had no rival, and takes them when they are sent again. */
 export function resendingVotes(side: Side, onResend = () => {}): Side["approve"] {
-  return (task) =>
-    side.approve(task).catch((error) => {
-      if (!(error instanceof Refused && side.isConflict(error))) throw error;
-      onResend();
-      return side.approve(task);
-    });
+  return async (task) => {
+    for (let resends = 0; ; resends++) {
+      try {
+        return await side.approve(task);
+      } catch (error) {
+        if (resends === mostResends || !(error instanceof Refused && side.isConflict(error))) throw error;
+        onResend();
+      }
+    }
+  };
 }
