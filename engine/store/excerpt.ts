@@ -1,5 +1,6 @@
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
+import { eventsPerBatch } from "./history.ts";
 import { readRoot, rootIn } from "./requests.ts";
 import { type Connection, query } from "./table.ts";
 import * as tables from "./tables.ts";
@@ -61,7 +62,7 @@ const eventsQuery = `
   with subtask as materialized (select sequence from task where root_id = $1 and kind = 'subtask'),
   latest as materialized (
     select sequence from history where root_id = $1 and (packed like any(${packedLike("$4")}) or packed like '%boundaryTimer"%'
-      or exists (select from subtask where subtask.sequence between history.sequence and history.sequence + 49))
+      or exists (select from subtask where subtask.sequence between history.sequence and history.sequence + ${eventsPerBatch - 1}))
     order by sequence desc limit $2::int + 1),
   start as materialized (select coalesce((select min(sequence) from (
     select sequence from latest order by sequence desc limit $2::int) shown having (select count(*) from latest) > $2::int), 0) as sequence),
