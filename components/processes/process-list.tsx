@@ -1,18 +1,21 @@
 "use client";
 
 import { Button, Text } from "@mantine/core";
-import { IconPlus, IconSitemap } from "@tabler/icons-react";
+import { IconPlus, IconSearch, IconSitemap } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
+import { useState } from "react";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessRow } from "@/server/processes/overview.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
+import { Search } from "../common/search.tsx";
 import { RowLink, Table } from "../common/table.tsx";
 import { counted, StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
+import { useQuery } from "../common/use-query.ts";
 import { DraftList } from "../design/draft-list.tsx";
 import { UploadButton } from "./upload.tsx";
 
@@ -26,6 +29,9 @@ interface ListProps {
 
 export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
   const t = useTranslations();
+  const query = useQuery();
+  // Once there, the box stays, so that clearing it does not take the focus away.
+  const [isSearched] = useState(Boolean(query.get("search") || query.get("after") || page.next));
   const name = (row: ProcessRow) => (
     <>
       <RowLink href={`/processes/${row.id}`}>{row.name}</RowLink>{" "}
@@ -49,6 +55,7 @@ export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
   return (
     <Page title={t("titles.processes")} actions={isAdmin && actions}>
       <DraftList drafts={drafts} />
+      {isSearched && <Search placeholder={t("catalogue.search")} maw={360} />}
       {page.items.length ? (
         <Table
           rows={page.items}
@@ -69,6 +76,10 @@ export function ProcessList({ page, drafts, tenant, isAdmin }: ListProps) {
             },
           ]}
         />
+      ) : isSearched ? (
+        <Card>
+          <Empty icon={<IconSearch />} title={t("catalogue.noMatch")} />
+        </Card>
       ) : (
         <Card>
           <Empty icon={<IconSitemap />} title={t("processes.empty")} text={t("processes.emptyText")} />

@@ -7,7 +7,7 @@ import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { isAdmin, oversees, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
-import { parseInput, reference } from "../platform/input.ts";
+import { containing, parseInput, reference, text } from "../platform/input.ts";
 import { mostCounted, pageOf, pageSize } from "../platform/paging.ts";
 import { findingsOfVersion } from "./checks/index.ts";
 import { diagramOf } from "./diagram.ts";
@@ -42,9 +42,20 @@ const countRunning = (sql: Sql, versions: Fragment, condition = sql`true`) => sq
     select from instance where definition_id = version.id and status = 'running' and ${condition}
     order by started_at desc, id desc limit ${mostCounted}) running limit ${mostCounted}) counted)`;
 
-export async function listProcesses(context: Context, viewer: Viewer, input: { after?: string }) {
+const listing = z.object({ search: text(200).default(""), after: reference.optional() });
+
+/** By name. `after` is the id of the last process on the page before. */
+export async function listProcesses(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
   const { sql } = context;
-  const after = parseInput(reference.default(""), input.after);
+  const { search, after } = parseInput(listing, input);
+  const pattern = containing(search);
+  const latest = sql`process join definition on process_id = process.id and version = latest_version`;
+  const listed = await sql<{ id: string }[]>`
+    select definition.id from ${latest} where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)
+      and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
+      and (name ilike ${pattern} or key ilike ${pattern})
+      ${after ? sql`and (name, process.id) > (select name, process.id from ${latest} where process.id = ${after})` : sql``}
+    order by name, process.id limit ${pageSize + 1}`;
   const rows = await byIndex(
     sql,
     sql<(Omit<ProcessRow, "isUnbound" | "isUnsettled"> & { definitionId: string })[]>`
@@ -53,11 +64,9 @@ export async function listProcesses(context: Context, viewer: Viewer, input: { a
       exists (select from job where definition_id = definition.id and root_id is null and kind = 'start-timer' and retries = 0 offset 0) as failed,
       case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
       ${countRunning(sql, sql`select id from definition used where used.process_id = process.id`)} as running
-    from process join definition on process_id = process.id and version = latest_version
-    join resource on resource.id = resource_id join deployment on deployment.id = deployment_id
-    where process.tenant = coalesce(${tenantOf(viewer) ?? null}, process.tenant) and process.id > ${after}
-      and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
-    order by process.id limit ${pageSize + 1}`,
+    from unnest(${listed.map(({ id }) => id)}::text[]) with ordinality listed (id, place)
+    join definition on definition.id = listed.id join process on process.id = process_id
+    join resource on resource.id = resource_id join deployment on deployment.id = deployment_id order by place`,
   );
   const ready = await readinessOf(
     context,

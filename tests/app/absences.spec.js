@@ -1,7 +1,7 @@
 import { addPeople } from "../support/app.js";
 import { approvers, extensions, policy, straight, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, confirm, decide, expect, open, pick, test } from "./fixtures.js";
+import { button, card, confirm, decide, expect, open, openProcess, pick, searched, test } from "./fixtures.js";
 
 const asking = (name, source) =>
   straight(
@@ -23,8 +23,8 @@ test("a manager's stand-in files an expense, and it goes up the chain", async ({
     { id: "tina", name: "Tina Team", managerId: "mona" },
   ]);
   await app.ok("POST", "/processes", asking("Holiday expense", "manager"));
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Holiday expense");
+  const admin = await as("admin");
+  await openProcess(admin, "Holiday expense");
   await admin.getByRole("radio", { name: "Everyone" }).check();
   await button(admin, "Save").click();
   await expect(admin.getByText("Saved")).toBeVisible();
@@ -40,7 +40,7 @@ test("a manager's stand-in files an expense, and it goes up the chain", async ({
   await expect(mona.getByRole("main").getByRole("listitem")).toContainText("Stan Deputy for Mona ManagerNow");
   await expectAccessible(mona);
 
-  const stan = await as("stan", "/new");
+  const stan = await as("stan", searched("/new", "Holiday expense"));
   await stan.getByRole("link", { name: "Holiday expense" }).click();
   await expect(card(stan, "Who will be asked").getByRole("listitem")).toHaveText("ReviewDora Director");
   await button(stan, "Submit").click();

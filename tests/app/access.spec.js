@@ -1,12 +1,12 @@
 import { committee, policy } from "../support/models.js";
 import { password } from "../support/passwords.js";
-import { button, chooseProcess, confirm, expect, open, signIn, test } from "./fixtures.js";
+import { button, confirm, expect, open, openProcess, signIn, test } from "./fixtures.js";
 
 test("each page is there only for those who may see it", async ({ app, as }) => {
   await app.ok("POST", "/processes", committee({ id: "secret", name: "Secret plan" }, policy("all-pass")));
   const { id } = await app.ok("POST", "/requests", { process: "secret", variables: { users: ["ana"] } });
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Secret plan");
+  const admin = await as("admin");
+  await openProcess(admin, "Secret plan");
   const process = new URL(admin.url()).pathname;
   const forAdmins = [
     "/people",

@@ -1,5 +1,18 @@
 import { committee, element, policy, straight, userTask } from "../support/models.js";
-import { button, card, chooseProcess, confirm, expect, open, pick, seat, status, test, upload } from "./fixtures.js";
+import {
+  button,
+  card,
+  confirm,
+  expect,
+  open,
+  openProcess,
+  pick,
+  searched,
+  seat,
+  status,
+  test,
+  upload,
+} from "./fixtures.js";
 
 test("a file that cannot run is refused with its line, and nothing is published", async ({ as }) => {
   const admin = await as("admin", "/processes");
@@ -17,7 +30,7 @@ test("a file that cannot run is refused with its line, and nothing is published"
     await expect(admin.getByRole("dialog").getByRole("alert")).toContainText(message);
     await button(admin, "Cancel").click();
   }
-  await open(admin, "/processes");
+  await open(admin, searched("/processes", "Broken"));
   await expect(admin.getByRole("link", { name: "Broken" })).toHaveCount(0);
 });
 
@@ -71,18 +84,18 @@ test("a process opened to a group can be started by its members, who are recused
     "/processes",
     committee({ id: "opened", name: "Opened" }, policy("all-pass"), { name: "Committee" }),
   );
-  const di = await as("di", "/new");
+  const di = await as("di", searched("/new", "Opened"));
   await expect(di.getByRole("link", { name: "Opened" })).toHaveCount(0);
 
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Opened");
+  const admin = await as("admin");
+  await openProcess(admin, "Opened");
   await admin.getByLabel("Chosen people and groups").check();
   await pick(admin, "Starters", "payments");
   await expect(admin.getByLabel("Requesters cannot approve their own requests")).toBeChecked();
   await button(admin, "Save").click();
   await expect(admin.getByText("Saved")).toBeVisible();
 
-  await open(di, "/new");
+  await open(di, searched("/new", "Opened"));
   await di.getByRole("link", { name: "Opened" }).click();
   await pick(di, "Users", "Di Novak", "Ana Ruiz", "Ben Ito");
   await button(di, "Submit").click();

@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import { panel, process } from "../server/monitoring/models.js";
 import { policy } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, confirm, expect, open, test } from "./fixtures.js";
+import { button, card, confirm, expect, open, openProcess, test } from "./fixtures.js";
 
 const fields = [
   { name: "purpose", label: "Purpose", type: "text" },
@@ -41,8 +41,8 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
   const start = (purpose) =>
     app.ok("POST", "/requests", { process: "research", variables: { purpose, sum: "90000.10", payee: account } });
   const before = await start("实验室改造");
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Research fund");
+  const admin = await as("admin");
+  await openProcess(admin, "Research fund");
   await admin.getByRole("link", { name: "Edit policy" }).click();
   await admin.getByLabel("Share", { exact: true }).fill("2/3");
   await button(admin, "Publish version 2").click();

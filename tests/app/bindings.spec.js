@@ -1,7 +1,20 @@
 import { countedByHand } from "../support/host-code-models.js";
 import { executionListener, extensions, serviceTask, straight, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, confirm, decide, expect, open, pick, status, test, upload } from "./fixtures.js";
+import {
+  button,
+  card,
+  confirm,
+  decide,
+  expect,
+  open,
+  openProcess,
+  pick,
+  searched,
+  status,
+  test,
+  upload,
+} from "./fixtures.js";
 
 const standIn = (page, name) => page.getByLabel(`What stands in for ${name}`);
 
@@ -13,7 +26,7 @@ test("a countersign with host code goes from upload to its end", async ({ as }) 
   const admin = await as("admin", "/processes");
   await upload(admin, countedByHand({ id: "stipend", name: "Stipend" }, listeners));
   await expect(admin.getByText("It cannot start until you bind 3 names")).toBeVisible();
-  await open(admin, "/new");
+  await open(admin, searched("/new", "Stipend"));
   await admin.getByRole("link", { name: "Stipend Needs binding" }).click();
   await expect(admin.getByText(/cannot start until an admin binds: .*countVotes/)).toBeVisible();
   await admin.getByRole("link", { name: "Bind them" }).click();
@@ -50,8 +63,8 @@ test("bindings are made on a phone, in Chinese", async ({ app, as }) => {
     serviceTask("send", "com.example.payments.adapters.BankTransferDelegate"),
   ];
   await app.ok("POST", "/processes", straight({ id: "remittance", name: "Remittance" }, ...steps));
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Remittance");
+  const admin = await as("admin");
+  await openProcess(admin, "Remittance");
   await admin.setViewportSize({ width: 375, height: 800 });
   await admin.context().addCookies([{ name: "locale", value: "zh-CN", url: app.url }]);
   await open(admin, admin.url());

@@ -1,7 +1,7 @@
 import { addPeople } from "../support/app.js";
 import { bpmn, chain, start, straight, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, decide, expect, open, pick, status, test } from "./fixtures.js";
+import { button, card, confirm, decide, expect, open, pick, searched, status, test } from "./fixtures.js";
 
 const tab = (page, name) =>
   page.getByRole("navigation", { name: "Parts of the process" }).getByRole("link", { name }).click();
@@ -113,7 +113,7 @@ test("a contract process is built from nothing, published, and run to its end th
   await expect(button(admin, "No findings")).toBeVisible();
   await publish(admin);
 
-  const orla = await as("orla", "/new");
+  const orla = await as("orla", searched("/new", "Built contract"));
   await orla.getByRole("link", { name: "Built contract" }).click();
   await orla.getByLabel("Counterparty").fill("Northwind");
   await orla.getByLabel("Price").fill("90000");

@@ -1,5 +1,5 @@
 import { adding, boundary, chain, element, end, straight, timeDuration, userTask } from "../support/models.js";
-import { card, chooseProcess, expect, test } from "./fixtures.js";
+import { card, expect, openProcess, test } from "./fixtures.js";
 
 const inner = element(
   "subProcess",
@@ -35,8 +35,8 @@ test("a drawing as Activiti's designer saves it shows a subprocess's steps, and 
   );
   const xml = straight({ id: "drawn", name: "Drawn" }, inner).replace('id="inner-end"', '$& name="Paid"');
   await app.ok("POST", "/processes", xml.replace("</process>", `$&${drawing}`));
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Drawn");
+  const admin = await as("admin");
+  await openProcess(admin, "Drawn");
   const drawn = (id) => admin.locator(`[data-element-id="${id}"]`);
   await expect(drawn("pay")).toBeVisible();
   expect((await drawn("inner-end_label").boundingBox()).x).toBeGreaterThan((await drawn("pay").boundingBox()).x);
@@ -50,8 +50,8 @@ test("a file with no drawing is laid out with its subprocess as one step, and it
     chain("late", "gone"),
   );
   await app.ok("POST", "/processes", timed);
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Bare");
+  const admin = await as("admin");
+  await openProcess(admin, "Bare");
   await expect(card(admin, "Diagram").locator("svg").getByText("Payment", { exact: true })).toBeVisible();
   await expect(card(admin, "Diagram").getByText("pay", { exact: true })).toBeHidden();
   await expect(card(admin, "Diagram").locator(".djs-connection")).toHaveCount(3);

@@ -104,13 +104,11 @@ export async function upload(page, xml) {
   await button(page, "Publish").click();
 }
 
-export async function openProcess(page, name) {
-  await open(page, "/processes");
-  await chooseProcess(page, name);
-}
+/** Other tests' processes may fill the first page of a list. */
+export const searched = (path, name) => `${path}?${new URLSearchParams({ search: name })}`;
 
-/** From the list of processes. */
-export async function chooseProcess(page, name) {
+export async function openProcess(page, name) {
+  await open(page, searched("/processes", name));
   await page.getByRole("link", { name, exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
 }

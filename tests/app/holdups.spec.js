@@ -1,6 +1,6 @@
 import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, confirm, decide, expect, open, openProcess, status, test } from "./fixtures.js";
+import { button, card, confirm, decide, expect, open, openProcess, searched, status, test } from "./fixtures.js";
 
 async function begin(app, file) {
   const { processes } = await app.ok("POST", "/processes", file);
@@ -48,8 +48,8 @@ test("an admin finds a failed request, reads its error and retries; an auditor s
 
 test("a process shows its next start, and is out of the catalogue while it is suspended", async ({ app, as }) => {
   const path = await begin(app, scheduled({ id: "closing", name: "Daily closing" }, "R/P1D"));
-  const page = await as("admin", "/processes");
-  await chooseProcess(page, "Daily closing");
+  const page = await as("admin");
+  await openProcess(page, "Daily closing");
   await expect(page.getByText("The next request starts by timer on")).toBeVisible();
   await button(page, "Suspend").click();
   await page.getByLabel("Also suspend its 1 request in progress").check();
@@ -59,7 +59,7 @@ test("a process shows its next start, and is out of the catalogue while it is su
   await expect(page.getByText("This process is suspended.")).toBeVisible();
   await expect(page.getByText("The next request starts by timer on")).toBeHidden();
   expect((await app.ok("GET", path)).suspended).toBe(true);
-  await open(page, "/new");
+  await open(page, searched("/new", "Daily closing"));
   await expect(page.getByRole("link", { name: "Daily closing" })).toBeHidden();
 
   await openProcess(page, "Daily closing");
@@ -68,6 +68,6 @@ test("a process shows its next start, and is out of the catalogue while it is su
   await page.getByLabel("Reason").fill("The books are open");
   await confirm(page, "Resume");
   expect((await app.ok("GET", path)).suspended).toBe(false);
-  await open(page, "/new");
+  await open(page, searched("/new", "Daily closing"));
   await expect(page.getByRole("link", { name: "Daily closing" })).toBeVisible();
 });

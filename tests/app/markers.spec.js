@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { markedModel, markers, markersIn } from "../support/markers.js";
-import { expect, test } from "./fixtures.js";
+import { expect, searched, test } from "./fixtures.js";
 
 /** Every page and download of a signed-in person, from the files that make them. */
 const doors = readdirSync("app/(signed-in)", { recursive: true })
@@ -17,7 +17,7 @@ test("no page, payload or download that a member can fetch has a marker, and an 
   const variables = { users: ["cy"], salary: markers.field, payslip: [file] };
   const { id } = (await app.call("di", "POST", "/requests", { process: "marked", variables })).body;
   await app.call("di", "POST", `/requests/${id}/copy`, { users: ["clerk"] });
-  const admin = await as("admin", "/processes");
+  const admin = await as("admin", searched("/processes", "marked"));
   const processId = (await admin.getByRole("link", { name: "marked", exact: true }).getAttribute("href"))
     .split("/")
     .at(-1);

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { bpmn, chain, end, extensions, form, start, stepSettings, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, confirm, expect, open, test } from "./fixtures.js";
+import { button, card, confirm, expect, open, openProcess, searched, test } from "./fixtures.js";
 
 const money = { type: "money", currency: "USD" };
 const access = (fields) => extensions(stepSettings({ fields }));
@@ -42,8 +42,8 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   as,
 }) => {
   await app.ok("POST", "/processes", trip);
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Trip");
+  const admin = await as("admin");
+  await openProcess(admin, "Trip");
   await admin.getByRole("link", { name: "Start a request" }).click();
   await admin.setViewportSize({ width: 375, height: 740 });
   await admin.getByLabel("Purpose").fill("Trade fair");
@@ -70,7 +70,7 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
 
   await button(admin, "Save draft").click();
   await expect(admin).toHaveURL(/draft=/);
-  await open(admin, "/new");
+  await open(admin, searched("/new", "Trip"));
   await card(admin, "Drafts").getByRole("link", { name: "Trade fair" }).click();
   await button(admin, "Submit").click();
   await expect(admin.getByText("The last day is before the first.")).toBeVisible();
@@ -105,7 +105,7 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   await confirm(ana, "Complete");
   await expect(card(admin, "Details")).toContainText(/出租车.pdf.*Total\$0\.20$/);
 
-  await open(admin, "/new");
+  await open(admin, searched("/new", "Trip"));
   await expect(card(admin, "Drafts")).toBeHidden();
   await admin.getByRole("link", { name: "Trip" }).click();
   await button(admin, "Save draft").click();

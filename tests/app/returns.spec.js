@@ -14,7 +14,7 @@ import {
   userTask,
 } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, decide, expect, open, status, test } from "./fixtures.js";
+import { button, card, confirm, decide, expect, open, searched, status, test } from "./fixtures.js";
 
 const approval = (id, name, person, settings = {}) =>
   userTask(id, undefined, { name }, extensions(policy("all-pass"), approvers(person), stepSettings(settings)));
@@ -61,7 +61,7 @@ const entry = (page, text) => card(page, "Timeline").getByRole("listitem").filte
 
 test("a contract comes back twice: votes carry over a small correction, and not a new amount", async ({ app, as }) => {
   await app.ok("POST", "/processes", contract("contract-returned"));
-  const admin = await as("admin", "/new");
+  const admin = await as("admin", searched("/new", "contract-returned"));
   await admin.getByRole("link", { name: "contract-returned" }).click();
   await admin.getByLabel("Amount").fill("90000");
   await admin.getByLabel("Cost centre").fill("CC-OLD");

@@ -1,6 +1,6 @@
 import { bpmn, chain, element, end, exclusive, flow, start, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, chooseProcess, expect, open, test } from "./fixtures.js";
+import { button, card, expect, open, openProcess, test } from "./fixtures.js";
 
 const named = (id, name) => element("endEvent", { id, name });
 
@@ -18,8 +18,8 @@ const pettyCash = (id, name) =>
 
 test("an admin settles the fields where they open a process, and says which answer is a yes", async ({ app, as }) => {
   await app.ok("POST", "/processes", pettyCash("petty-cash", "Petty cash"));
-  const admin = await as("admin", "/processes");
-  await chooseProcess(admin, "Petty cash");
+  const admin = await as("admin");
+  await openProcess(admin, "Petty cash");
   const access = card(admin, "Access");
   const choose = (field, label) => access.getByRole("radiogroup", { name: field }).getByLabel(label).check();
   await access.getByRole("radio", { name: "Everyone" }).check();

@@ -32,6 +32,19 @@ onEachDatabase((database) => {
     expect(compiled).not.toHaveBeenCalled();
   });
 
+  test("an admin's processes go by name over the pages, and are found by name or key", async () => {
+    const wanted = Array.from({ length: 32 }, (_, index) => `Paged ${index + 10}`);
+    for (const [index, name] of wanted.entries())
+      await api.upload(straight({ id: `key${99 - index}`, name }, userTask("do", "admin")));
+    const admin = await api.viewer("admin");
+    const list = (input) => servicesOver(api.context).listProcesses(admin, input);
+    const first = await list({ search: "paged" });
+    const second = await list({ search: "paged", after: first.next });
+    expect([names([...first.items, ...second.items]), second.next]).toEqual([wanted, null]);
+    expect(names((await list({ search: "KEY68" })).items)).toEqual(["Paged 41"]);
+    expect((await list({ search: "%" })).items).toEqual([]);
+  });
+
   test("what they say of a version follows the plugins, and is worked out once", async () => {
     const plugin = ({ z, registerPolicy }) =>
       registerPolicy({ name: "own", title: "Own", settings: z.object({}), decide: () => ({ verdict: "wait" }) });
