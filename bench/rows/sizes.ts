@@ -93,7 +93,8 @@ export const sizes: Row = async (bench) => {
     for (const look of looks.filter((each) => !isReport(each))) {
       const first = await measure(companies, look, turns);
       // Among hundreds of short times, a few are high by chance.
-      const settled = first && growth(first, "time") > 1.25 ? await measure(companies, look, 5 * turns) : first;
+      const isUnsure = first && growth(first, "time") > 1.25 && first.large.time < 500;
+      const settled = isUnsure ? await measure(companies, look, 5 * turns) : first;
       if (settled) measured.push(settled);
     }
     const what = `${name}, with ${whole(large.requests)} requests against ${whole(small.requests)}`;

@@ -79,7 +79,7 @@ export async function listPeople(
   const departments = department ? [department, ...below.map(({ id }) => id)] : undefined;
   const found = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["id", "name", "email"])}
     where kind = 'person' and id > ${after ?? ""}
-    ${tenant === undefined ? sql`` : sql`and tenant = ${tenant}`} ${status ? sql`and active = ${status === "active"}` : sql``}
+    ${tenant === undefined ? sql`` : sql`and tenant = ${tenant}`} ${status ? (status === "active" ? sql`and active` : sql`and not active`) : sql``}
     ${departments ? sql`and department_id = any(${departments}::text[])` : sql``} order by id limit ${pageSize + 1}`;
   const where = { id: { in: found.map(({ id }) => id) } };
   const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" } });

@@ -152,8 +152,8 @@ export function actorOf(viewer: Viewer, { override = false } = {}): Actor {
 export function isCovered(sql: Sql, { standsInFor, standInNamers }: Pick<Viewer, "standsInFor" | "standInNamers">) {
   if (!standsInFor?.length) return sql`false`;
   return sql`(task.state = 'open' and task.assignee = any(${standsInFor}::text[]) and not exists (
-    select from instance own where own.id = task.root_id and own.requester <> task.assignee
-    and own.requester = ${JSON.stringify(standInNamers ?? {})}::text::jsonb->>task.assignee))`;
+    select from ${rowsBy(sql, "instance", sql`id = task.root_id`)} where instance.requester <> task.assignee
+    and instance.requester = ${JSON.stringify(standInNamers ?? {})}::text::jsonb->>task.assignee))`;
 }
 
 /** To someone with no part in it, a request and its tasks do not exist. */

@@ -2,7 +2,8 @@ import type { Fragment, PendingQuery, Sql, TransactionSql } from "postgres";
 
 /**
  * A table called `name`, of the rows of that table that one key finds. Further conditions go outside it, where the planner
- * cannot swap the key's index for a partial one, which it takes for tiny until it has statistics.
+ * cannot swap the key's index for another: a partial one, which it takes for tiny until it has statistics, or one that
+ * has the key behind a column of theirs, whose values it takes to be evenly spread.
  */
 export const rowsBy = (sql: Sql, name: string, key: Fragment) =>
   sql`(select * from ${sql(name)} where ${key} offset 0) ${sql(name)}`;

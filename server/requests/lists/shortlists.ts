@@ -1,4 +1,5 @@
 import type { Fragment, Sql } from "postgres";
+import { rowsBy } from "../../platform/database/by-index.ts";
 import type { Position } from "../../platform/paging.ts";
 
 // The table `shortlist` keeps, in a page's order, what no index on the engine's tables can. A list may hold too much and
@@ -38,7 +39,7 @@ export function firstOf(sql: Sql, rows: Fragment, { after, since, limit, conditi
   return sql`(select found.at, found.id from (
       select distinct at, id from (${rows}) listed where (at, id) < (${after.at}::timestamptz, ${after.id})
       ${since ? sql`and at >= ${since}::timestamptz` : sql``} order by at desc, id desc) found
-    cross join lateral (select from instance where instance.id = found.id and ${condition} offset 0) wanted
+    cross join lateral (select from ${rowsBy(sql, "instance", sql`id = found.id`)} where ${condition} offset 0) wanted
     order by found.at desc, found.id desc limit ${limit})`;
 }
 

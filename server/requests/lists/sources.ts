@@ -1,7 +1,7 @@
 import type { Fragment, Sql } from "postgres";
 import { oversees, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { byIndex } from "../../platform/database/by-index.ts";
+import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
 import { beforeEverything, mostCounted } from "../../platform/paging.ts";
 import { among, firstOf, ofEachVersion, pageFrom, type Source } from "./shortlists.ts";
 
@@ -48,7 +48,7 @@ export function heldBy(sql: Sql, person: string): Source {
     const { after, condition, limit } = wanted;
     const oldest = sql`(select min(started_at) - interval '1 hour' from (
         select request.* from (${tasks("assignee")} order by opened_at desc) held cross join lateral (
-          select id, started_at from instance where instance.id = held.root_id and ${condition}
+          select id, started_at from ${rowsBy(sql, "instance", sql`id = held.root_id`)} where ${condition}
           and (started_at, id) < (${after.at}::timestamptz, ${after.id}) offset 0) request limit ${2 * limit}) newest
       having count(distinct id) >= ${limit})`;
     const held = sql`${tasks("assignee")} and opened_at >= coalesce(${oldest}, '-infinity') union all ${tasks("owner")}`;

@@ -75,6 +75,32 @@ onEmbedded((database) => {
     expect(await notes()).toEqual(before);
   });
 
+  test("a row's request is read by its id, also where its requester seems to have only one", async () => {
+    const { sql } = database;
+    const [startsAt, endsAt] = [-1, 1].map((days) => new Date(Date.now() + days * 86_400_000));
+    await api.context.prisma.standIn.create({
+      data: { id: "away", personId: "ana", standInId: "dee", startsAt, endsAt, createdBy: "admin" },
+    });
+    await api.context.engine.start({ process: "order", actor: { id: "cy" } });
+    const dee = await api.viewer("dee");
+    // With fewer, any index is small enough to read whole.
+    await sql`insert into instance (id, tenant, definition_id, requester, status, started_at, ended_at, state)
+      select id || copy, tenant, definition_id, requester, 'completed', '2000-01-01', '2000-01-02', state
+      from instance, generate_series(1, 50) copy`;
+    await sql`alter table instance alter requester set (n_distinct = -1)`;
+    await sql`vacuum analyze instance`;
+    async function scans() {
+      await sql`select pg_stat_force_next_flush()`;
+      return Number(
+        (await sql`select pg_stat_get_numscans('instance_requester_started_at_id_idx'::regclass) as n`)[0].n,
+      );
+    }
+    const before = await scans();
+    expect((await pages.listRequests(viewers.admin, { requester: "admin" })).items).toHaveLength(30);
+    expect(await pages.countToDo(dee)).toBe(1);
+    expect((await scans()) - before).toBe(1);
+  });
+
   test.each(Object.keys(looks))("with four times the requests, no more rows are read for %s", (name) => {
     const [few, many] = costs;
     expect(few["the tasks that are offered to one's group"]).toBeGreaterThan(30);

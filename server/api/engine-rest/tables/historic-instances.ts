@@ -18,9 +18,9 @@ import { businessKeyFilters } from "./joins.ts";
 import { endingComment, firstElement, visits } from "./visits.ts";
 
 /** A called instance that ends while its request goes on was ended by the model, as by a boundary event. */
-const wasCancelled = `process_instance.status in ('cancelled', 'withdrawn') and (process_instance.parent_id is null or exists (
-  select from instance where instance.id = process_instance.root_id
-  and instance.status = 'cancelled' and instance.ended_at = process_instance.ended_at))`;
+const wasCancelled = `process_instance.status in ('cancelled', 'withdrawn') and (process_instance.parent_id is null or (
+  select instance.status = 'cancelled' and instance.ended_at = process_instance.ended_at
+  from instance where instance.id = process_instance.root_id) is true)`;
 
 const state = `case when ${wasCancelled} then 'EXTERNALLY_TERMINATED'
   when process_instance.status in ('cancelled', 'withdrawn') then 'INTERNALLY_TERMINATED'
