@@ -1,3 +1,4 @@
+import { limits } from "../base/limits.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import type { Round, Seat, Task } from "../runtime/records.ts";
 import { eventsPerBatch } from "./history.ts";
@@ -37,6 +38,9 @@ const told = [
   ...typed("task-decided", "request-started", "request-ended", "data-submitted"),
   '"type":"round-decided","verdict":"',
 ];
+
+/** Keys are sorted, so what follows an event's type is short: at most an element's id. A comment before it can be long. */
+const lineEnd = `right(line, ${200 + limits.idLength})`;
 
 const packed = (phrase: string) => `(select pack_events('${phrase}', '', now(), null))`;
 
@@ -78,8 +82,8 @@ const eventsQuery = `
       when history.sequence >= (select sequence from start) and history.sequence in (select sequence from latest) then true
       when history.sequence in (select sequence from talk) then false
       else packed like any(${packedLike("$3")}) end
-    and (right(line, 200) like any(${packedLike("$3")}) or history.sequence >= (select sequence from start)
-      and (right(line, 200) like any(${packedLike("$4")}) or history.sequence + place - 1 in (select sequence from subtask)))
+    and (${lineEnd} like any(${packedLike("$3")}) or history.sequence >= (select sequence from start)
+      and (${lineEnd} like any(${packedLike("$4")}) or history.sequence + place - 1 in (select sequence from subtask)))
   order by 1, 2) wanted
   order by 3, 1`;
 

@@ -1,8 +1,19 @@
 import { beforeAll, expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
+import { model, path, task } from "../../engine/elements/drawing.js";
 import { useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
-import { committee, loop, policy, straight, userTask } from "../../support/models.js";
+import {
+  committee,
+  end,
+  exclusive,
+  extensions,
+  loop,
+  policy,
+  start,
+  straight,
+  userTask,
+} from "../../support/models.js";
 
 const members = Array.from({ length: 300 }, (_, index) => `member${index}`);
 
@@ -56,6 +67,23 @@ onEachDatabase((database) => {
     const { openTasks, unlistedTasks, path } = await pageOf("member7", id);
     expect([openTasks.length, unlistedTasks]).toEqual([12, 48]);
     expect(path).toEqual((await api.context.engine.view(id)).path());
+  });
+
+  test("a timeline has its end, also after an unread choice with a long id", async () => {
+    const choice = "c".repeat(240);
+    const ways = [path(choice, "${code == 2}", end("one")), path(choice, "${code == 1}", end("other"))];
+    const steps = [task("member7", extensions(policy("all-pass"))), task("member299")];
+    const { id } = await api.start(
+      await api.publish(model("long", path(start(), ...steps, exclusive(choice)), ...ways)),
+    );
+    for (const [person, action, form] of [
+      ["member7", "approve"],
+      ["member299", "complete", { code: 1 }],
+    ]) {
+      const open = (await api.context.engine.request(id)).tasks.find(({ state }) => state === "open");
+      await api.context.engine.decide({ taskId: open.id, action, form, actor: { id: person } });
+    }
+    expect((await pageOf("admin", id)).timeline.at(-1)).toMatchObject({ kind: "ended", isUnread: true });
   });
 
   test("of a long timeline it has the end, and earlier lines when it is asked", async () => {
