@@ -17,7 +17,8 @@ const queued = (sql) => sql`select root_id, lane, attempts, unfinished, due_at, 
 /** Four nodes on a PostgreSQL server, or one on the embedded database, under load while `faults` faults strike. */
 export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10_000, report = () => {} }) {
   const [mailbox, receiver] = [await startMailServer(), await startReceiver()];
-  const server = embedded ? undefined : await startPostgres({ durable: true });
+  // A restart waits for a connection that has fallen silent in its login, and `pg_ctl` gives up before the default has passed.
+  const server = embedded ? undefined : await startPostgres({ durable: true, loginSeconds: 5 });
   const settings = {
     ...(server ? { DATABASE_URL: server.url } : { COUNTERSIGN_DATA_DIR: dataFolder() }),
     COUNTERSIGN_SECRET: crypto.randomUUID(),

@@ -34,7 +34,12 @@ const shortLived = {
  * Starts a throwaway server in a temporary folder, on a free loopback port. A `durable` one has the default settings.
  * One that `countsBuffers` can do so for the databases that ask for it.
  */
-export async function startPostgres({ durable = false, preparedTransactions = 0, countsBuffers = false } = {}) {
+export async function startPostgres({
+  durable = false,
+  preparedTransactions = 0,
+  countsBuffers = false,
+  loginSeconds = 60,
+} = {}) {
   const binaries = findPostgres();
   if (!binaries) throw new Error("No PostgreSQL server binaries are installed.");
 
@@ -50,6 +55,7 @@ export async function startPostgres({ durable = false, preparedTransactions = 0,
     listen_addresses: "127.0.0.1",
     unix_socket_directories: "''",
     max_prepared_transactions: preparedTransactions,
+    authentication_timeout: loginSeconds,
     ...(countsBuffers && { shared_preload_libraries: "pg_stat_statements", "pg_stat_statements.track": "none" }),
     ...(!durable && shortLived),
   };
