@@ -34,7 +34,8 @@ export const limits: Row = async ({ postgres, scaled }) => {
   for (const { name, unit, usual, tooLarge, callOf } of inputs) {
     const [small, large, refused] = [callOf(usual), callOf(10 * usual), callOf(tooLarge)];
     const times = await sideBySide(
-      turns,
+      // Time varies far more than memory does.
+      3 * turns,
       () => send(small),
       () => send(large),
     );

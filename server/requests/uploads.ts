@@ -62,10 +62,12 @@ export async function uploadFile(
       await checkShare(transaction, viewer, file);
       let start = 0;
       for await (const piece of body.pieces()) {
+        // The driver would send bytes as hexadecimal, which takes more memory on the way.
+        const bytes = sql`decode(${Buffer.from(piece.buffer, piece.byteOffset, piece.length).toString("base64")}, 'base64')`;
         await (start
-          ? transaction`insert into upload_piece (upload_id, start, bytes) values (${file.id}, ${start}, ${piece})`
+          ? transaction`insert into upload_piece (upload_id, start, bytes) values (${file.id}, ${start}, ${bytes})`
           : transaction`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
-              values (${file.id}, ${viewer.tenant}, ${viewer.id}, ${name}, ${size}, ${file.sha256}, ${piece}, ${clock.now()}::timestamptz)`);
+              values (${file.id}, ${viewer.tenant}, ${viewer.id}, ${name}, ${size}, ${file.sha256}, ${bytes}, ${clock.now()}::timestamptz)`);
         start += piece.length;
       }
       // One person's uploads commit one by one, on whichever nodes, and each counts those before it.
