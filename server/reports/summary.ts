@@ -4,6 +4,7 @@ import { engineSql } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { rowsBy } from "../platform/database/by-index.ts";
 import { startOf } from "../platform/days.ts";
 import { parseInput } from "../platform/input.ts";
 import { isOverdue, ofProcess } from "../requests/lists/conditions.ts";
@@ -31,9 +32,10 @@ export async function readReport(context: Context, viewer: Viewer, input: Record
 async function volumeOf({ sql }: Context, chosen: Fragment, period: Period) {
   const { unit, days } = bucketsOf(period);
   const starts = days.map((day) => startOf(day, period.zone).toISOString());
+  // In a subquery the times are parsed once, and not for each request.
   const count = async (column: "started_at" | "ended_at") => {
     const rows = await sql<{ bucket: number; count: number }[]>`
-      select width_bucket(${sql(column)}, ${starts}::text[]::timestamptz[]) - 1 as bucket, count(*)::int from instance
+      select width_bucket(${sql(column)}, (select ${starts}::text[]::timestamptz[])) - 1 as bucket, count(*)::int from instance
       where ${sql(column)} >= ${period.start}::timestamptz and ${sql(column)} < ${period.end}::timestamptz and ${chosen} group by 1`;
     return new Map(rows.map(({ bucket, count }) => [bucket, count]));
   };
@@ -64,19 +66,19 @@ interface StepTime {
 
 /** A visit lasts from its first task's opening to its last task's closing, however many seats and rounds it had. */
 async function stepTimesOf({ sql, engine: { repository } }: Context, chosen: Fragment, { start, end }: Period) {
+  // The planner expects a handful of visits, and would compare each of them with every version.
+  const version = rowsBy(sql, "definition", sql`id = visit.definition_id`);
   const rows = await sql<StepTime[]>`
     with visit as (
-      select task.definition_id, step, extract(epoch from max(closed_at) - min(opened_at)) as seconds
-      from (select distinct root_id from task where closed_at >= ${start}::timestamptz and closed_at < ${end}::timestamptz) acted
-      cross join lateral (select * from task where root_id = acted.root_id
-        and exists (select from instance where id = acted.root_id and ${chosen}) offset 0) task
-      where kind in ('step', 'signer')
-      group by task.definition_id, step, token_id
+      select definition_id, step, date_part('epoch', max(closed_at) - min(opened_at)) as seconds from task
+      where kind in ('step', 'signer') and root_id in (select id from instance where ${chosen})
+        and root_id in (select root_id from task where closed_at >= ${start}::timestamptz and closed_at < ${end}::timestamptz)
+      group by token_id, definition_id, step
       having bool_and(closed_at is not null) and max(closed_at) >= ${start}::timestamptz and max(closed_at) < ${end}::timestamptz),
     timed as (
       select process_id, step, max(version) as version, count(*)::int as visits,
         percentile_cont(0.5) within group (order by seconds) as median, percentile_cont(0.9) within group (order by seconds) as p90
-      from visit join definition on definition.id = definition_id group by 1, 2)
+      from visit cross join lateral ${version} group by 1, 2)
     select id as "definitionId", name as process, step, visits, median as "medianSeconds", p90 as "p90Seconds"
     from timed join definition using (process_id, version) order by median desc, name, step limit ${mostRows}`;
   const steps = [];
