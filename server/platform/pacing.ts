@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 // A node has one thread for all its calls. These let long work share it, so that a vote waits for a moment and not for all of it.
 
 const sliceMs = 1;
+const mostGivenWayMs = 10;
 const partSize = 200;
 
 let lastTurn: Promise<void> = Promise.resolve();
@@ -12,8 +13,16 @@ let lastTurn: Promise<void> = Promise.resolve();
  * a thread that never does waits for a core behind the database's busy processes, and votes wait with it.
  */
 export function nextTurn(): Promise<void> {
-  lastTurn = lastTurn.then(() => sleep(1));
+  lastTurn = lastTurn.then(pause);
   return lastTurn;
+}
+
+/** Waking late shows that the thread or the machine has too much to do, and then long work gives way for longer. */
+async function pause(): Promise<void> {
+  const since = performance.now();
+  await sleep(1);
+  const lateMs = performance.now() - since - 1;
+  if (lateMs > 1) await sleep(Math.min(3 * lateMs, mostGivenWayMs));
 }
 
 /** Like `flatMap`, but other calls get a turn after each millisecond. */

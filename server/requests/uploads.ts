@@ -48,20 +48,20 @@ export async function uploadFile(
     const megabytes = limits.fileBytes / 2 ** 20;
     throw new Refusal("too-large", `A file can have at most ${megabytes} MB.`, { megabytes });
   }
-  const hash = createHash("sha256");
-  for await (const piece of body.pieces()) {
-    await nextTurn();
-    hash.update(piece);
-  }
-  const file = { id: randomUUID(), name, size, sha256: hash.digest("hex") };
+  const file = { id: randomUUID(), name, size, sha256: "" };
 
+  // The embedded database has one for all, so there a pause would keep votes waiting.
+  const hasOwnConnection = Boolean(context.lanes("files").pools);
   const giveBack = await storing.take(viewer.id, 1);
   await sql
     .begin("isolation level read committed", async (transaction) => {
       // This look only saves writing a file that will be refused.
       await checkShare(transaction, viewer, file);
+      const hash = createHash("sha256");
       let start = 0;
       for await (const piece of body.pieces()) {
+        if (hasOwnConnection) await nextTurn();
+        hash.update(piece);
         // The driver would send bytes as hexadecimal, which takes more memory on the way.
         const bytes = sql`decode(${Buffer.from(piece.buffer, piece.byteOffset, piece.length).toString("base64")}, 'base64')`;
         await (start
@@ -70,6 +70,8 @@ export async function uploadFile(
               values (${file.id}, ${viewer.tenant}, ${viewer.id}, ${name}, ${size}, ${file.sha256}, ${bytes}, ${clock.now()}::timestamptz)`);
         start += piece.length;
       }
+      file.sha256 = hash.digest("hex");
+      await transaction`update upload set sha256 = ${file.sha256} where id = ${file.id}`;
       // One person's uploads commit one by one, on whichever nodes, and each counts those before it.
       await transaction`select pg_advisory_xact_lock(hashtext('uploads of ' || ${viewer.id}))`;
       await checkShare(transaction, viewer, file);
