@@ -1,14 +1,17 @@
 import { z } from "zod";
 import type { Field } from "../../engine/forms/field.ts";
 import { isComputed } from "../../engine/forms/formulas.ts";
-import { isAdmin, mayStart, type Starters, tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, mayStart, type Starters, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { containing, parseInput, reference, text } from "../platform/input.ts";
+import { containing, parseInput, reference } from "../platform/input.ts";
 import { findProcess, noSuchProcess } from "./find.ts";
+import { latestVersions, listing } from "./listing.ts";
 import { awaitsSettling, fieldsAwaited, labelsOf, readinessOf } from "./route-fields.ts";
 
 export interface CatalogueEntry {
   id: string;
+  /** Pass it as `after` for the entries that follow. */
+  definitionId: string;
   name: string;
   description?: string;
   tenant: string;
@@ -19,10 +22,7 @@ export interface CatalogueEntry {
 /** A card shows three lines of it. */
 const describedIn = 300;
 
-const listing = z.object({
-  search: text(200).default(""),
-  /** The id of the process before the first that is wanted. */
-  after: reference.optional(),
+const choosing = listing.extend({
   limit: z.int().min(1).max(1000).default(1000),
   among: z.array(reference).optional(),
 });
@@ -30,31 +30,32 @@ const listing = z.object({
 type Stored = Starters & { definitionId: string; name: string; description: string | null };
 
 /** The processes that this person can start, by name. None is compiled. */
-export async function catalogue(context: Context, viewer: Viewer, input: z.input<typeof listing> = {}) {
+export async function catalogue(context: Context, viewer: Viewer, input: z.input<typeof choosing> = {}) {
   const { sql } = context;
-  const { search, after, limit, among } = parseInput(listing, input);
+  const { search, after, limit, among } = parseInput(choosing, input);
   const pattern = containing(search);
-  const latest = sql`process join definition on process_id = process.id and version = latest_version`;
   const entries: CatalogueEntry[] = [];
   for (let last = after, size = limit; ; size *= 2) {
     const rows = await sql<Stored[]>`
       select process.id, definition.id as "definitionId", name, left(description, ${describedIn}) as description, tenant,
         everyone_may_start as "everyoneMayStart", starter_people as "starterPeople", starter_groups as "starterGroups"
-      from ${latest} where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) and executable and not suspended
+      ${latestVersions(sql, viewer, last)} and executable and not suspended
       ${search ? sql`and (name ilike ${pattern} or description ilike ${pattern})` : sql``}
       ${among ? sql`and process.id = any(${among}::text[])` : sql``}
-      ${last ? sql`and (name, process.id) > (select name, process.id from ${latest} where process.id = ${last})` : sql``}
       order by name, process.id limit ${size}`;
     const allowed = rows.filter((row) => mayStart(viewer, row));
-    for (const { id, name, description, tenant, unbound, isUnsettled } of await readinessOf(context, allowed))
+    for (const { id, definitionId, name, description, tenant, unbound, isUnsettled } of await readinessOf(
+      context,
+      allowed,
+    ))
       if (!isUnsettled || !awaitsSettling(viewer, id))
-        entries.push({ id, name, description: description ?? undefined, tenant, unbound });
-    last = rows[size - 1]?.id;
+        entries.push({ id, definitionId, name, description: description ?? undefined, tenant, unbound });
+    last = rows[size - 1]?.definitionId;
     if (!last || entries.length >= limit) return entries.slice(0, limit);
   }
 }
 
-export interface StartForm extends CatalogueEntry {
+export interface StartForm extends Omit<CatalogueEntry, "definitionId"> {
   key: string;
   fields: Field[];
   mayBind: boolean;

@@ -7,12 +7,13 @@ import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { isAdmin, oversees, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
-import { containing, parseInput, reference, text } from "../platform/input.ts";
+import { containing, parseInput } from "../platform/input.ts";
 import { mostCounted, pageOf, pageSize } from "../platform/paging.ts";
 import { findingsOfVersion } from "./checks/index.ts";
 import { diagramOf } from "./diagram.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
+import { latestVersions, listing } from "./listing.ts";
 import { policyChoices } from "./policy.ts";
 import { readinessOf, routeFieldsOf } from "./route-fields.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
@@ -42,19 +43,15 @@ const countRunning = (sql: Sql, versions: Fragment, condition = sql`true`) => sq
     select from instance where definition_id = version.id and status = 'running' and ${condition}
     order by started_at desc, id desc limit ${mostCounted}) running limit ${mostCounted}) counted)`;
 
-const listing = z.object({ search: text(200).default(""), after: reference.optional() });
-
-/** By name. `after` is the id of the last process on the page before. */
+/** By name. */
 export async function listProcesses(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
   const { sql } = context;
   const { search, after } = parseInput(listing, input);
   const pattern = containing(search);
-  const latest = sql`process join definition on process_id = process.id and version = latest_version`;
   const listed = await sql<{ id: string }[]>`
-    select definition.id from ${latest} where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)
+    select definition.id ${latestVersions(sql, viewer, after)}
       and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
       and (name ilike ${pattern} or key ilike ${pattern})
-      ${after ? sql`and (name, process.id) > (select name, process.id from ${latest} where process.id = ${after})` : sql``}
     order by name, process.id limit ${pageSize + 1}`;
   const rows = await byIndex(
     sql,
@@ -76,7 +73,7 @@ export async function listProcesses(context: Context, viewer: Viewer, input: z.i
     const { unbound = [], isUnsettled = false } = ready.find((each) => each.definitionId === definitionId) ?? {};
     return { ...row, isUnbound: unbound.length > 0, isUnsettled: isUnsettled && row.starters !== "admins" };
   });
-  return pageOf(items, pageSize, ({ id }) => id);
+  return pageOf(items, pageSize, () => String(listed[pageSize - 1]?.id));
 }
 
 /** The processes that a viewer can filter lists by. */

@@ -50,7 +50,7 @@ export async function uploadFile(
   }
   const file = { id: randomUUID(), name, size, sha256: "" };
 
-  // The embedded database has one for all, so there a pause would keep votes waiting.
+  // The embedded database has one connection for all, so there a pause would keep votes waiting.
   const hasOwnConnection = Boolean(context.lanes("files").pools);
   const giveBack = await storing.take(viewer.id, 1);
   await sql

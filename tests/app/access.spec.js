@@ -1,6 +1,6 @@
 import { committee, policy } from "../support/models.js";
 import { password } from "../support/passwords.js";
-import { button, confirm, expect, open, openProcess, signIn, test } from "./fixtures.js";
+import { button, confirm, expect, open, openProcess, searched, signIn, test } from "./fixtures.js";
 
 test("each page is there only for those who may see it", async ({ app, as }) => {
   await app.ok("POST", "/processes", committee({ id: "secret", name: "Secret plan" }, policy("all-pass")));
@@ -70,7 +70,7 @@ test("a page that was open before its admin was demoted can no longer write", as
   await temp.getByRole("textbox", { name: "Name" }).fill("Friends");
   await temp.getByRole("textbox", { name: "Id" }).fill("friends");
 
-  const admin = await as("admin", "/people");
+  const admin = await as("admin", searched("/people", "temp"));
   await button(admin, "Temp Admin").click();
   await admin.getByLabel("Role").selectOption("Member");
   await confirm(admin, "Save");

@@ -3,7 +3,7 @@ import { addPeople } from "../support/app.js";
 import { committee, policy } from "../support/models.js";
 import { password } from "../support/passwords.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, expect, open, opening, pick, signIn, test } from "./fixtures.js";
+import { button, card, confirm, expect, open, opening, pick, searched, signIn, test } from "./fixtures.js";
 
 const choose = (page, text) =>
   page
@@ -37,6 +37,8 @@ test("an admin corrects a GBK file from its preview, and imports it", async ({ a
   await expectAccessible(admin);
   expect((await app.call("admin", "GET", "/users/zhang")).status).toBe(404);
   await button(admin, "Import 2 people").click();
+  await expect(admin).toHaveURL(/\/people$/);
+  await open(admin, searched("/people", "zhang"));
   await expect(admin.getByRole("row", { name: "张伟" })).toContainText("OpticsMember<b>Noor</b>");
 });
 

@@ -19,7 +19,7 @@ export default async function CataloguePage(props: PageProps) {
   const startable = among.length ? await services().catalogue(viewer, { among }) : [];
   return (
     <Catalogue
-      page={pageOf(entries, cardsShown, ({ id }) => id)}
+      page={pageOf(entries, cardsShown, ({ definitionId }) => definitionId)}
       drafts={drafts}
       startable={startable.map(({ id }) => id)}
       isAdmin={isAdmin(viewer)}

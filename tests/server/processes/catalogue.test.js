@@ -22,7 +22,7 @@ onEachDatabase((database) => {
     const [rita, admin] = [await api.viewer("rita"), await api.viewer("admin")];
     const { pages, compiled } = newNode();
     const first = await pages.catalogue(rita, { limit: 1 });
-    expect(names([...first, ...(await pages.catalogue(rita, { limit: 2, after: first[0].id }))])).toEqual([
+    expect(names([...first, ...(await pages.catalogue(rita, { limit: 2, after: first[0].definitionId }))])).toEqual([
       "a1",
       "a2",
       "c1",
@@ -39,6 +39,7 @@ onEachDatabase((database) => {
     const admin = await api.viewer("admin");
     const list = (input) => servicesOver(api.context).listProcesses(admin, input);
     const first = await list({ search: "paged" });
+    await api.upload(straight({ id: first.items.at(-1).key, name: "Renamed meanwhile" }, userTask("do", "admin")));
     const second = await list({ search: "paged", after: first.next });
     expect([names([...first.items, ...second.items]), second.next]).toEqual([wanted, null]);
     expect(names((await list({ search: "KEY68" })).items)).toEqual(["Paged 41"]);
