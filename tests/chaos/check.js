@@ -13,6 +13,8 @@ const mostDeaths = 6;
 
 export const isKiller = ({ trap }) => trap === "memory" || trap === "loop";
 
+export const saysNoOutcome = (error) => error.includes("ended with no outcome");
+
 /** Sorts the webhook calls and mails by request, each of them once. */
 export function postOf({ receiver, mailbox }) {
   const byRequest = new Map();
@@ -78,7 +80,7 @@ function* ofEnd(record) {
   );
   if (new Set(entered).size < entered.length) yield `work was done twice: ${entered}`;
   if (isKiller(record)) {
-    if (!incidents.some(({ incidentMessage }) => incidentMessage.includes("ended with no outcome")))
+    if (!incidents.some(({ incidentMessage }) => saysNoOutcome(incidentMessage)))
       yield "its job kills nodes, and is no incident that says so";
     if (deaths > mostDeaths) yield `its job has killed ${deaths} nodes`;
   } else if (status === "running") yield "is stranded";

@@ -13,16 +13,28 @@ export const authorization = `Basic ${btoa(`admin:${password}`)}`;
 const isGone = ({ child }) => child.exitCode !== null || child.signalCode !== null;
 
 /** `front` has no worker, and only the faults of the whole database reach it. `seen` takes what the checker needs. */
-export function faultsOver({ server, front, workers, load, random, seen }) {
+export function faultsOver({ server, front, workers, load, random, seen, report }) {
   const anyone = { random };
   const through = (via) => ({ random, via });
   /** Nothing can be answered while there is no database, so a wait counts from when that was last back. */
   let databaseSince = 0;
 
-  async function timed(fault, answered) {
-    const began = Date.now();
+  /** A job that kills the asked node meanwhile is a fault of its own, too. */
+  async function timed(fault, answered, node = front) {
+    const [began, { app }] = [Date.now(), node];
+    const from = app.output().length;
     await answered;
-    seen.waits.push({ fault, ms: Date.now() - Math.max(began, databaseSince) });
+    const ms = Date.now() - Math.max(began, databaseSince, node.diedAt);
+    seen.waits.push({ fault, ms });
+    if (Date.now() - began < 8000) return;
+    const said = app
+      .output()
+      .slice(from)
+      .matchAll(/"time":(\d+),.*"msg":"(.*?)"/g);
+    // The node's clock may be ten minutes off.
+    const secondOf = (time) => Math.floor(((time - began + 600_000) % 600_000) / 1000);
+    const lines = new Set([...said].map(([, time, message]) => `${secondOf(time)} s ${message}`));
+    report(`A wait of ${Date.now() - began} ms, ${ms} since the last fault, at ${fault}: ${[...lines].join("; ")}`);
   }
 
   /** Someone starts a request and votes on it. */
@@ -32,7 +44,7 @@ export function faultsOver({ server, front, workers, load, random, seen }) {
       if (first) await load.vote(through(node), first);
       void load.voteAtLeisure(anyone, others);
     };
-    if (node) await timed(fault, use());
+    if (node) await timed(fault, use(), node);
   }
 
   async function isLocked(requestId) {

@@ -15,6 +15,8 @@ export class Node {
   /** Its present process, and the proxy between that and PostgreSQL. Neither answers while it is down. */
   app;
   proxy;
+  /** When its last process ended. */
+  diedAt = 0;
   #up;
   #isStopping = false;
 
@@ -46,6 +48,7 @@ export class Node {
       try {
         const app = await startApp({ ...settings, DATABASE_URL: proxy?.url }, ["start"], watched);
         app.child.prependOnceListener("close", () => {
+          this.diedAt = Date.now();
           void proxy?.close();
           if (!this.#isStopping) this.#up = this.#start();
         });

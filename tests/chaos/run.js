@@ -7,12 +7,14 @@ import { unnoticedFalsehoods } from "./false-records.js";
 import { engineRest, faultsOver, until } from "./faults.js";
 import { models, requester, seeded, startLoad, voters } from "./load.js";
 import { Node } from "./nodes.js";
+import { retryBlamed } from "./retries.js";
 
 /** One fault in so many is of all nodes or of the database. More would cut most of the others short. */
 const ofAllEvery = 8;
 
-/** Tells a message that is late, or was given up, from one that is lost. */
-const queued = (sql) => sql`select root_id, lane, attempts, unfinished, due_at, error from delivery limit 20`;
+/** Tells a message or a job that is late, or was given up, from one that is lost. */
+const queued = (sql) => sql`(select root_id, lane, attempts, unfinished, due_at, error from delivery limit 20) union all
+  (select root_id, kind, retries, unfinished, due_at, error from job order by retries desc limit 20)`;
 
 /** Four nodes on a PostgreSQL server, or one on the embedded database, under load while `faults` faults strike. */
 export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10_000, report = () => {} }) {
@@ -54,7 +56,7 @@ export async function runChaos({ embedded = false, faults, seed, mostWaitMs = 10
     load = startLoad({ nodes, seed });
     const { told } = load;
     const post = postOf({ receiver, mailbox });
-    const kinds = faultsOver({ server, front, workers, load, random, seen });
+    const kinds = faultsOver({ server, front, workers, load, random, seen, report });
     await strikeAll({ faults, kinds, workers, told, random, seen, report });
     await load.stop();
 
@@ -138,9 +140,10 @@ async function strikeAll({ faults, kinds, workers, told, random, seen, report })
 /** Reads each request once, and again only while something is amiss: what a killed node had in hand goes out when its lease ends. */
 async function checkAll(from) {
   const samples = {};
-  const counts = { webhooks: 0, repeatedWebhooks: 0, mails: 0 };
+  const counts = { webhooks: 0, repeatedWebhooks: 0, mails: 0, retriedByHand: 0 };
   let open = new Map([...from.told.requests.keys()].map((id) => [id, []]));
   for (let idle = 0; open.size && idle < 30; ) {
+    counts.retriedByHand += await retryBlamed(from);
     const [ids, left] = [open.keys(), new Map()];
     const read = async () => {
       for (const id of ids) {
