@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { freePort } from "../support/postgres.js";
 import { seriousViolations } from "./accessibility.js";
 import { compileScriptsOnce } from "./compiled-once.js";
-import { button, open, opening } from "./fixtures.js";
+import { button, open, opening, searched } from "./fixtures.js";
 
 /** The demo must leave a real database alone: this one does not exist. */
 export const missingDatabase = async () => ({ DATABASE_URL: `postgres://127.0.0.1:${await freePort()}/none` });
@@ -63,6 +63,8 @@ export async function tour(browser, app, { lang, words, viewport, colorScheme, c
     await check(page.getByRole("dialog"));
     await open(page, "/processes");
     await check(firstRow);
+    await open(page, searched("/processes", "purchase"));
+    await check(page.getByRole("searchbox"));
     await firstRow.click();
     await check(diagram);
     await page.getByRole("link", { name: words.processes.editPolicy }).nth(1).click();
