@@ -7,7 +7,7 @@ import { reference, text } from "../platform/input.ts";
 export const listing = z.object({ search: text(200).default(""), after: reference.optional() });
 
 /** The `from` and `where` of the viewer's tenant's processes with their latest versions. Order it by `name, process.id`. */
-export function latestVersions(sql: Sql, viewer: Viewer, after: string | undefined) {
+export function latestVersions(sql: Sql, viewer: Viewer, after?: string) {
   const inTenant = sql`tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)`;
   const versions = sql`process join definition on process_id = process.id`;
   return sql`from ${versions} where version = latest_version and ${inTenant}

@@ -4,7 +4,7 @@ import type { Field } from "../../engine/forms/field.ts";
 import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { reachable } from "../../engine/model/paths.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
-import { isAdmin, oversees, tenantOf, type Viewer } from "../platform/access.ts";
+import { isAdmin, oversees, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
 import { containing, parseInput } from "../platform/input.ts";
@@ -69,18 +69,18 @@ export async function listProcesses(context: Context, viewer: Viewer, input: z.i
     context,
     rows.filter(({ executable }) => executable),
   );
-  const items = rows.map(({ definitionId, ...row }): ProcessRow => {
+  const page = pageOf([...rows], pageSize, ({ definitionId }) => definitionId);
+  const items = page.items.map(({ definitionId, ...row }): ProcessRow => {
     const { unbound = [], isUnsettled = false } = ready.find((each) => each.definitionId === definitionId) ?? {};
     return { ...row, isUnbound: unbound.length > 0, isUnsettled: isUnsettled && row.starters !== "admins" };
   });
-  return pageOf(items, pageSize, () => String(listed[pageSize - 1]?.id));
+  return { ...page, items };
 }
 
 /** The processes that a viewer can filter lists by. */
 export async function processNames({ sql }: Context, viewer: Viewer) {
   const rows = await sql<{ id: string; name: string }[]>`
-    select process.id, name from process join definition on process_id = process.id and version = latest_version
-    where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant)
+    select process.id, name ${latestVersions(sql, viewer)}
       and (${oversees(viewer)} or process.id = any(${viewer.manages ?? []}::text[])) order by name`;
   return [...rows];
 }
