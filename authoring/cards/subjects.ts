@@ -24,7 +24,8 @@ function setBy(card: Card): Subject[] {
 
 const distinct = (subjects: Subject[]) => [...new Map(subjects.map((each) => [each.name, each])).values()];
 
-export const subjectsIn = ({ fields, cards }: Design) => distinct([...fields, ...cardsIn(cards).flatMap(setBy)]);
+export const subjectsIn = ({ fields, cards }: Pick<Design, "fields" | "cards">) =>
+  distinct([...fields, ...cardsIn(cards).flatMap(setBy)]);
 
 /** For each card, what is certain to be set when a request reaches it. Reading anything else would stop the request. */
 export function subjectsByCard({ fields, cards }: Design): Map<string, Subject[]> {

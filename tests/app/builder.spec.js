@@ -104,7 +104,7 @@ test("a contract process is built from nothing, published, and run to its end th
     "RequestOrla Quill fills in 4 fields",
     "ManagerThe requester’s manager must approve",
     ...["Add a branch", "Branch 1", "LegalBen Ito must approve", "Branch 2", "FinanceCy Okoye must approve"],
-    ...["Add a branch", "Condition 1If Price is at least $100,000.00", "CFOFay Chen must approve"],
+    ...["Add a branch", "Condition 1Priority 1If Price is at least $100,000.00", "CFOFay Chen must approve"],
     "OtherwiseIf no other branch fits",
   ];
   const shown = async () => (await admin.locator("[data-card]").allInnerTexts()).map((text) => text.replace(/\n/g, ""));

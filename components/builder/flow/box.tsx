@@ -2,6 +2,7 @@ import { ActionIcon, Menu, UnstyledButton } from "@mantine/core";
 import { IconAlertCircle, IconDots } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import type { Tone } from "../../common/tag.tsx";
 import classes from "./flow.module.css";
 import { type Pin, useFlow } from "./use-flow.ts";
 
@@ -43,22 +44,24 @@ export function Pins({ pins }: { pins: Pin[] }) {
 
 interface BoxProps {
   id: string;
-  mark?: ReactNode;
+  /** A branch's head has none: it takes its branch's colour. */
+  tone?: Tone;
+  icon?: ReactNode;
   title: string;
+  aside?: ReactNode;
   sentence?: string;
   commands: Command[];
-  /** A branch's head is quieter than a card. */
-  isBranch?: boolean;
 }
 
 /** A card or the head of a branch, which opens its panel. */
-export function Box({ id, mark, title, sentence, commands, isBranch }: BoxProps) {
+export function Box({ id, tone, icon, title, aside, sentence, commands }: BoxProps) {
   const { selected, select, pinsOn, moving } = useFlow();
   const pins = pinsOn(id);
   return (
     <div
       className={classes.box}
-      data-branch={isBranch}
+      data-tone={tone}
+      data-branch={!tone || undefined}
       data-selected={selected === id || moving?.id === id || undefined}
       data-faulty={pins.some(({ tone }) => tone === "red") || undefined}
     >
@@ -69,8 +72,9 @@ export function Box({ id, mark, title, sentence, commands, isBranch }: BoxProps)
         onClick={() => select(id)}
       >
         <span className={classes.title}>
-          {mark}
+          {icon}
           <span>{title}</span>
+          {aside}
         </span>{" "}
         {sentence && <span className={classes.sentence}>{sentence}</span>} <Pins pins={pins} />
       </UnstyledButton>

@@ -124,12 +124,10 @@ function Start({ design, pins }: Cards & Parameters<typeof Pins>[0]) {
   const people = useSentences(design).people(starters, "disjunction");
   const who = access.everyoneMayStart ? "everyone" : starters.length ? "some" : "admins";
   return (
-    <div className={classes.box} data-faulty={pins.some(({ tone }) => tone === "red") || undefined}>
+    <div className={classes.box} data-tone="blue" data-faulty={pins.some(({ tone }) => tone === "red") || undefined}>
       <Link href={`/design/${draft.id}/form`} className={classes.face} data-card="">
         <span className={classes.title}>
-          <span className={classes.mark} data-tone="blue">
-            <IconForms size={16} />
-          </span>
+          <IconForms size={16} />
           {t("start")}
         </span>{" "}
         <span className={classes.sentence}>{t("starts", { who, people, count: design.fields.length })}</span>{" "}

@@ -15,21 +15,21 @@ import { Box, type Command, Commands, Pins } from "./box.tsx";
 import classes from "./flow.module.css";
 import { Gap } from "./gap.tsx";
 import { lookOf } from "./kinds.ts";
+import { Ending, hueOf, isGateway, KindIcon, Priority, type Split, useBranchTitle, useCardTitle } from "./parts.tsx";
 import { useFlow } from "./use-flow.ts";
 import { useSentences } from "./use-sentences.ts";
-
-type Split = Extract<Card, { branches: Branch[] }>;
 
 /** Cards one below the other, with a gap to add in around each. `after` names what is above the first. */
 export function Run({ cards, branch, after }: { cards: Card[]; branch?: string; after: string }) {
   const t = useTranslations("builder");
   const { design, change, setMoving, focus } = useFlow();
   const sentences = useSentences(design);
+  const titleOf = useCardTitle();
   return (
     <>
       <Gap place={{ branch, index: 0 }} after={after} />
       {cards.map((card, index) => {
-        const title = card.name.trim() || t(`kinds.${card.kind}`);
+        const title = titleOf(card);
         const inside = cardsIn([card]).length - 1;
         const moveTo = (to: number) => () => {
           change(moved(design, card, { branch, index: to }) ?? design);
@@ -45,18 +45,20 @@ export function Run({ cards, branch, after }: { cards: Card[]; branch?: string; 
           { label: t("flow.elsewhere"), run: () => setMoving(card) },
           { label: t("flow.delete", { count: inside }), run: remove, isDangerous: true },
         ];
-        const { Icon, tone } = lookOf(card);
-        const mark = (
-          <span className={classes.mark} data-tone={tone}>
-            <Icon size={16} />
-          </span>
-        );
-        const isGateway = card.kind === "condition" || card.kind === "parallel";
         return (
           <div key={card.id} className={classes.run}>
-            {!isGateway && <Box id={card.id} {...{ mark, title, commands }} sentence={sentences.card(card)} />}
+            {!isGateway(card) && (
+              <Box
+                id={card.id}
+                tone={lookOf(card).tone}
+                icon={<KindIcon card={card} />}
+                title={title}
+                commands={commands}
+                sentence={sentences.card(card)}
+              />
+            )}
             {"branches" in card && branchesOf(card).length > 0 && (
-              <Branches card={card} title={title} commands={isGateway ? commands : []} />
+              <Branches card={card} title={title} commands={isGateway(card) ? commands : []} />
             )}
             <Gap place={{ branch, index: index + 1 }} after={title} />
           </div>
@@ -70,7 +72,6 @@ function Branches({ card, title, commands }: { card: Split; title: string; comma
   const t = useTranslations("builder.flow");
   const { design, change, select, pinsOn } = useFlow();
   const { kind, branches } = card;
-  const { Icon } = lookOf(card);
   const add = () => {
     const branch = kind === "condition" ? conditionalBranch() : blankBranch();
     change(
@@ -87,7 +88,7 @@ function Branches({ card, title, commands }: { card: Split; title: string; comma
       <div className={classes.fork}>
         {kind !== "handling" && (
           <span className={classes.title}>
-            <Icon size={16} />
+            <KindIcon card={card} />
             {title}
           </span>
         )}
@@ -119,16 +120,6 @@ function Branches({ card, title, commands }: { card: Split; title: string; comma
   );
 }
 
-export function useBranchTitle() {
-  const t = useTranslations("builder.flow");
-  return (card: Card, branch: Branch) => {
-    const number = branchesOf(card).indexOf(branch) + 1;
-    if (card.kind === "condition")
-      return branch.name.trim() || (branch === defaultBranchOf(card) ? t("otherwise") : t("condition", { number }));
-    return branch.name.trim() || t(card.kind === "parallel" ? "branch" : "outcome", { number });
-  };
-}
-
 function Column({ card, branch, index }: { card: Split; branch: Branch; index: number }) {
   const t = useTranslations("builder.flow");
   const { design, change, focus } = useFlow();
@@ -154,17 +145,15 @@ function Column({ card, branch, index }: { card: Split; branch: Branch; index: n
   ];
   const sentence = card.kind !== "condition" ? undefined : branch === fallback ? t("noneHolds") : sentences.rule(rule);
   return (
-    <fieldset className={classes.column} aria-label={title} data-ends={ends}>
+    <fieldset className={classes.column} aria-label={title} data-ends={ends} data-hue={hueOf(card, branch)}>
       <div className={classes.stem} />
-      <Box isBranch {...{ id, title, sentence }} commands={branch === fallback ? [] : commands} />
+      <Box
+        {...{ id, title, sentence }}
+        aside={<Priority card={card} branch={branch} />}
+        commands={branch === fallback ? [] : commands}
+      />
       <Run cards={cards} branch={id} after={title} />
-      {ends ? (
-        <div className={classes.terminus} data-tone={{ approved: "green", rejected: "red", completed: "grey" }[ends]}>
-          {t(`ends.${ends}`)}
-        </div>
-      ) : (
-        <div className={classes.rest} />
-      )}
+      <Ending ends={ends} />
     </fieldset>
   );
 }

@@ -10,7 +10,7 @@ import { typeOf } from "@/engine/forms/types/index.ts";
 import { Notice } from "../../common/notice.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { NumberText } from "../../forms/number-input.tsx";
-import { useSubjectLabel } from "../flow/use-sentences.ts";
+import { useSubjectLabel } from "../flow/use-card-sentences.ts";
 import classes from "../panel.module.css";
 import { useDraftNames } from "../use-lookups.ts";
 

@@ -5,7 +5,7 @@ import { branchesOf, type Card, cardsIn } from "@/authoring/cards/design.ts";
 import { withCard } from "@/authoring/cards/edits.ts";
 import { type Subject, subjectsByCard } from "@/authoring/cards/subjects.ts";
 import { useComponentWords } from "../../logic-flows/use-component-words.ts";
-import { useBranchTitle } from "../flow/run.tsx";
+import { useBranchTitle } from "../flow/parts.tsx";
 import { useFlow } from "../flow/use-flow.ts";
 import classes from "../panel.module.css";
 import { BranchPanel } from "./branch-panel.tsx";

@@ -1,0 +1,122 @@
+import { useFormatter, useTranslations } from "next-intl";
+import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
+import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
+import { type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
+import type { Named } from "@/engine/base/named.ts";
+import { typeOf } from "@/engine/forms/types/index.ts";
+import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
+import type { Drawing } from "@/server/processes/drawing.ts";
+import { useNameOf } from "../../common/person.tsx";
+import { useWords } from "../../common/use-words.ts";
+import { useComponentWords } from "../../logic-flows/use-component-words.ts";
+import type { Source } from "../../policy/use-sources.ts";
+import { useValueText } from "../../request/values.tsx";
+
+const gap = "…";
+
+export function useSubjectLabel() {
+  const t = useTranslations("builder.sentences");
+  return ({ label, isDays }: Subject) => (isDays ? t("days", { field: label }) : label);
+}
+
+/** How cards and branches read. `choices` is undefined while it is being fetched. */
+export function useCardSentences(
+  design: Pick<Design, "fields" | "cards">,
+  names: { of(kind: "person" | "group", id: string): Named },
+  choices: Pick<Drawing, "policies" | "processes"> | undefined,
+) {
+  const t = useTranslations("builder.sentences");
+  const [words, nameOf] = [useWords(), useNameOf()];
+  const [format, textOf, components, labelOf] = [
+    useFormatter(),
+    useValueText(),
+    useComponentWords(),
+    useSubjectLabel(),
+  ];
+  const subjects = subjectsIn(design);
+  const fieldNamed = (name: string) => subjects.find((each) => each.name === name)?.label ?? (name || gap);
+  const person = (id: string) => nameOf(names.of("person", id));
+
+  function sourceText(source: Source): string {
+    if (source.kind === "managers") return t("managers", source);
+    if (!("id" in source)) return t(source.kind);
+    if (source.kind === "field") return t("field", { field: fieldNamed(source.id) });
+    return source.kind === "group" ? names.of("group", source.id).name : person(source.id);
+  }
+  const people = (sources: Source[], type?: "disjunction") => words.list(sources.map(sourceText), type) || gap;
+  const isOne = ([first, second]: Source[]) =>
+    !second && /^(person|manager|department-head|requester)$/.test(first?.kind ?? "person");
+
+  function ruleText(policy: string, entered: Approval["policySettings"], voters: string): string {
+    if (!isBuiltIn(policy)) {
+      const title = choices?.policies.find(({ name }) => name === policy)?.title;
+      return t("plugin", { voters, rule: title ? words.local(title) : policy });
+    }
+    const settings = defaultsOf(policy).map(([name, fallback]) => [name, String(entered[name] ?? fallback ?? gap)]);
+    return t(policy, {
+      ...Object.fromEntries(settings),
+      voters,
+      comparison: entered.comparison === "more-than" ? "more" : "least",
+      people: words.list([entered.people ?? []].flat().map(String).map(person)) || gap,
+    });
+  }
+
+  function approvalText({ approvers, holders, policy, policySettings, sequential }: Approval): string {
+    if (!approvers.length && holders.length) return t("alone", { voters: people(holders, "disjunction") });
+    const voters = people(approvers);
+    const isPlain = capabilitiesOf(policy).isPlainForOne?.(policySettings);
+    if (isOne(approvers) && isPlain) return t("alone", { voters });
+    const rule = ruleText(policy, policySettings, voters);
+    return sequential ? t("inOrder", { rule }) : rule;
+  }
+
+  function valueText({ type, options, currency, of, column }: Subject, { value, test }: Clause): string {
+    const { holdsPeople, hasOnlyOptions, isDate } = typeOf({ type });
+    if (holdsPeople) return person(value);
+    if (hasOnlyOptions) return options?.find((option) => option.value === value)?.label ?? value;
+    if (isDate && !Number.isNaN(Date.parse(value)))
+      return format.dateTime(new Date(value), { dateStyle: "medium", timeZone: "UTC" });
+    if (/^(equals|differs|contains|lacks|is|is-not|from|before)$/.test(test)) return t("quoted", { text: value });
+    const summed = subjects.find(({ name }) => name === of)?.columns?.find(({ name }) => name === column);
+    const code = /^[A-Z]{3}$/.exec(currency ?? summed?.currency ?? "")?.[0];
+    return textOf({ kind: "number", digits: value, money: false, currency: code });
+  }
+
+  function clauseText(clause: Clause): string {
+    const subject = testable(subjects).find(({ name }) => name === clause.field);
+    if (!clause.field) return gap;
+    const value = clause.value && hasValue(clause) ? (subject ? valueText(subject, clause) : clause.value) : gap;
+    return t(`tests.${clause.test}`, { field: subject ? labelOf(subject) : clause.field, value });
+  }
+
+  function cardText(card: Card): string {
+    switch (card.kind) {
+      case "approval":
+        return approvalText(card);
+      case "handling":
+        return t(isOne(card.holders) ? "handles" : "oneHandles", { people: people(card.holders) });
+      case "copy":
+        return t("copy", { people: people(card.people) });
+      case "delay":
+        if ("until" in card.wait) return t("until", { field: fieldNamed(card.wait.until) });
+        return card.wait.length > 0
+          ? t(card.wait.unit === "days" ? "waitDays" : card.wait.unit, { count: card.wait.length })
+          : gap;
+      case "call":
+        return t("call", {
+          process:
+            choices?.processes.find(({ key }) => key === card.process)?.name ?? ((choices && card.process) || gap),
+        });
+      case "component":
+        return components.summary(card.settings);
+      default:
+        return "";
+    }
+  }
+
+  return {
+    people,
+    card: (card: Card) => cardText(card).replace(/^\p{Ll}/u, (first) => first.toUpperCase()),
+    rule: (rule: Rule) => t("if", { rule: rule.map((group) => group.map(clauseText).join(t("and"))).join(t("or")) }),
+  };
+}
