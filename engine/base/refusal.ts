@@ -60,6 +60,7 @@ export const refusalKinds = {
   "too-many-webhooks": "wrong-state",
   "idempotency-key-reused": "wrong-state",
   "too-large": "too-large",
+  "workbook-too-large": "too-large",
   "too-many-uploads": "too-large",
   "too-many-drafts": "wrong-state",
   unbound: "cannot-continue",
