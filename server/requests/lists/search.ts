@@ -37,6 +37,13 @@ export async function searchOverseen({ sql }: Context, search: string, source: S
   return found;
 }
 
+/** The same search for a list in any order, or a count: a condition on `instance`, and the candidates if they are few. */
+export async function overseenMatching({ sql }: Context, search: string) {
+  const index = await lookUp(sql, search);
+  const condition = sql`case when ${index.mayMatch} then ${matchesOverseen(sql, search)} end`;
+  return { condition, requestIds: await index.all() };
+}
+
 /** A part of someone's own list, newest first. */
 export interface Part extends Pick<Wanted, "after" | "limit"> {
   /** On a row's request, as `instance`. */
