@@ -1,37 +1,23 @@
-import { Group, TextInput } from "@mantine/core";
-import { useTranslations } from "next-intl";
+import { useState } from "react";
+import { dayNamed } from "@/engine/base/day.ts";
+import { DateRangeInput, type Days } from "../common/date-range-input.tsx";
 
-export interface Days {
-  from: string;
-  until: string;
-}
+export type { Days };
 
-export function DayRange({
-  value,
-  onChange,
-  errorOf,
-}: {
+interface DayRangeProps {
   value: Days;
   onChange(days: Days): void;
   errorOf(input: keyof Days): string | undefined;
-}) {
-  const t = useTranslations("days");
-  const input = (name: keyof Days) => ({
-    type: "date",
-    required: true,
-    label: t(name),
-    error: errorOf(name),
-    value: value[name],
-  });
-  return (
-    <Group gap="xs" grow align="flex-start">
-      <TextInput
-        {...input("from")}
-        onChange={({ target: { value: from } }) =>
-          onChange({ from, until: value.until <= value.from || value.until < from ? from : value.until })
-        }
-      />
-      <TextInput {...input("until")} onChange={(event) => onChange({ ...value, until: event.target.value })} />
-    </Group>
-  );
+}
+
+/** It is one day until a later last day is given. */
+export function DayRange({ value, onChange, errorOf }: DayRangeProps) {
+  // Typing passes through other days and through none, so this cannot be told from the values.
+  const [isOneDay, setOneDay] = useState(value.until <= value.from);
+  const change = ({ from, until }: Days) => {
+    if (until !== value.until) setOneDay(false);
+    onChange({ from, until: isOneDay && from !== value.from && dayNamed(from) ? from : until });
+  };
+  const errors = { from: errorOf("from"), until: errorOf("until") };
+  return <DateRangeInput required value={value} onChange={change} errors={errors} />;
 }

@@ -3,6 +3,7 @@ import builder from "./builder.json" with { type: "json" };
 import common from "./common.json" with { type: "json" };
 import directory from "./directory.json" with { type: "json" };
 import editor from "./editor.json" with { type: "json" };
+import filing from "./filing.json" with { type: "json" };
 import findings from "./findings.json" with { type: "json" };
 import flows from "./flows.json" with { type: "json" };
 import forms from "./forms.json" with { type: "json" };
@@ -18,6 +19,7 @@ export default {
   ...common,
   ...directory,
   ...editor,
+  ...filing,
   ...findings,
   ...flows,
   ...forms,

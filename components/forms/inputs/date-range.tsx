@@ -1,9 +1,9 @@
-import { Input, TextInput } from "@mantine/core";
+import { Input } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useId } from "react";
 import { isMap } from "@/engine/base/value.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
-import classes from "../forms.module.css";
+import { DateRangeInput } from "../../common/date-range-input.tsx";
 import { type FieldInput, type InputProps, partsOf, textOf } from "./input.ts";
 
 type DateRange = { start: string; end: string };
@@ -14,18 +14,6 @@ function Range({ field, entry: range, onChange, error }: InputProps<DateRange>) 
   const read = typeOf(field).read(range, field);
   const days = isMap(read) && t("days", { count: Number(read.days) });
   const description = [days, field.hint].filter(Boolean).join(" · ");
-  const input = (end: keyof DateRange, label: string) => (
-    <TextInput
-      type="date"
-      max="9999-12-31"
-      label={label}
-      labelProps={{ c: "dimmed", fw: 400, fz: 13 }}
-      aria-describedby={error && `${id}-error`}
-      error={Boolean(error)}
-      value={range[end]}
-      onChange={(event) => onChange({ ...range, [end]: event.target.value })}
-    />
-  );
   return (
     <Input.Wrapper
       id={id}
@@ -37,10 +25,15 @@ function Range({ field, entry: range, onChange, error }: InputProps<DateRange>) 
       description={description}
       error={error}
     >
-      <div className={classes.range}>
-        {input("start", t("firstDay"))}
-        {input("end", t("lastDay"))}
-      </div>
+      <DateRangeInput
+        mb={4}
+        labels={{ from: t("firstDay"), until: t("lastDay") }}
+        labelProps={{ c: "dimmed", fw: 400, fz: 13 }}
+        aria-describedby={error && `${id}-error`}
+        errors={{ from: Boolean(error), until: Boolean(error) }}
+        value={{ from: range.start, until: range.end }}
+        onChange={({ from, until }) => onChange({ start: from, end: until })}
+      />
     </Input.Wrapper>
   );
 }

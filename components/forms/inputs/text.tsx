@@ -2,6 +2,7 @@ import { Autocomplete, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useId } from "react";
 import { typeOf } from "@/engine/forms/types/index.ts";
+import { DateInput } from "../../common/date-input.tsx";
 import { NumberText } from "../number-input.tsx";
 import { captionsOf, type FieldInput, type InputProps, textOf } from "./input.ts";
 
@@ -57,6 +58,6 @@ export const longTextInput: FieldInput<string> = {
 };
 
 export const dateInput: FieldInput<string> = {
-  Input: (props) => <TextInput {...controlOf(props)} type="date" max="9999-12-31" />,
-  entryOf: (value) => textOf(value).slice(0, 10),
+  Input: (props) => <DateInput {...controlOf(props)} onChange={props.onChange} />,
+  entryOf: (value) => textOf(value).replace(/^([\d-]{10})T[^?]*$/, "$1"),
 };
