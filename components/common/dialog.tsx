@@ -2,7 +2,9 @@ import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { FailureNotice, type InputName } from "./failure.tsx";
+import { askToDiscard, useUnsaved } from "./unsaved.tsx";
 import type { useAction } from "./use-action.ts";
+import { useEdited } from "./use-edited.ts";
 
 interface DialogProps {
   title: string;
@@ -17,19 +19,25 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** A form in a modal, open for as long as it is mounted. Ctrl+Enter confirms it from a text area too. */
+/**
+ * A form in a modal, open for as long as it is mounted. Ctrl+Enter confirms it from a text area too. Once its inputs are
+ * edited, every way out but Cancel asks first.
+ */
 export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, onClose, children }: DialogProps) {
   const t = useTranslations("common");
   // Mantine returns the focus only from a modal that stays mounted.
   const [opener] = useState(() => document.activeElement);
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
+  const { frame, isEdited } = useEdited();
+  // What follows a confirmation may load another page.
+  useUnsaved(!action?.isBusy && isEdited);
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
   };
   return (
     <Modal
       opened
-      onClose={onClose}
+      onClose={() => (isEdited() ? askToDiscard(onClose) : onClose())}
       title={title}
       size={500}
       radius={10}
@@ -40,6 +48,7 @@ export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, o
       styles={{ title: { fontWeight: 600, fontSize: 16, lineHeight: 1.4 } }}
     >
       <form
+        {...frame}
         onKeyDown={onKeyDown}
         onSubmit={(event) => {
           event.preventDefault();

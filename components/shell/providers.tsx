@@ -5,6 +5,7 @@ import { Notifications } from "@mantine/notifications";
 import { useRouter } from "next/navigation";
 import { useTimeZone } from "next-intl";
 import { type ReactNode, useEffect } from "react";
+import { DiscardQuestion } from "../common/unsaved.tsx";
 import { setCookie } from "./cookie.ts";
 
 const fontFamily = `"Inter Variable", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif`;
@@ -72,6 +73,7 @@ export function Providers({ children }: { children: ReactNode }) {
     <MantineProvider theme={theme} defaultColorScheme="auto">
       <Notifications position="top-center" autoClose={3000} />
       {children}
+      <DiscardQuestion />
     </MantineProvider>
   );
 }

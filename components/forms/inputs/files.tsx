@@ -47,6 +47,8 @@ function Files({ field, entry: files, onChange, error }: InputProps<Attachment[]
             />
           </div>
         )}
+        {/* A dialog finds its edits by reading its inputs. */}
+        <input type="hidden" value={[...files.map((file) => file.id), uploading].join()} />
         {mistakes.length > 0 && <Notice tone="red">{mistakes.join(" ")}</Notice>}
         <FailureNotice failure={failure} />
       </Stack>
