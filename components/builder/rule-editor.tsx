@@ -1,11 +1,11 @@
 import { Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
-import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
+import { capabilitiesOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useWords } from "../common/use-words.ts";
 import { useDesign } from "../design/use-design.ts";
-import { RuleFields, RuleOption } from "../policy/rule-fields.tsx";
+import { RuleFields, RuleOption, Voters } from "../policy/rule-fields.tsx";
 import { TrialPanel } from "../policy/trial-panel.tsx";
 import { type RuleValue, settingsFor, usePolicyDraft } from "../policy/use-policy-draft.ts";
 import { useTrial } from "../policy/use-trial.ts";
@@ -58,11 +58,13 @@ function Rule({
   const trial = useTrial("tryDraftPolicy", { ...draft.rule, draftId: useDesign().draft.id, counting });
   const isOnePerson =
     approvers.length < 2 && approvers.every(({ kind }) => /^(person|manager|department-head)$/.test(kind));
+  const isPlain = isOnePerson && capabilitiesOf(policy).unanimous && !trial.problems.length;
   return (
     <Stack>
+      <Voters draft={draft} askedByModel={askedByModel} />
       <NativeSelect
         label={t("rule")}
-        description={chosen?.description && words.local(chosen.description)}
+        description={!isBuiltIn(policy) && chosen?.description && words.local(chosen.description)}
         data={[
           ...policies.map(({ name, title }) => ({ value: name, label: words.local(title) })),
           ...(chosen ? [] : [policy]),
@@ -70,10 +72,10 @@ function Rule({
         value={policy}
         onChange={(event) => draft.setPolicy(event.target.value)}
       />
-      <RuleFields draft={draft} trial={trial} askedByModel={askedByModel} />
+      {!isPlain && <RuleFields draft={draft} trial={trial} />}
       {(!isOnePerson || value.sequential) && <RuleOption name="order" draft={draft} />}
       {offersRejection && <RuleOption name="onRejection" draft={draft} />}
-      {approvers.length > 0 && (!isOnePerson || !capabilitiesOf(policy).unanimous) && (
+      {approvers.length > 0 && !isPlain && (
         <Section title={tryIt}>
           <TrialPanel
             trial={trial}

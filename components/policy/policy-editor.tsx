@@ -16,7 +16,7 @@ import { confirmDone, useAction } from "../common/use-action.ts";
 import { asPerson } from "../forms/directory-picker.tsx";
 import { useNames } from "../forms/use-names.ts";
 import classes from "./policy.module.css";
-import { PolicyChoice, RuleFields, RuleOption } from "./rule-fields.tsx";
+import { PolicyChoice, RuleFields, RuleOption, Voters } from "./rule-fields.tsx";
 import { TrialPanel } from "./trial-panel.tsx";
 import { type RuleValue, type Settings, settingsFor, usePolicyDraft } from "./use-policy-draft.ts";
 import { useAskedText } from "./use-sentences.ts";
@@ -79,8 +79,9 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
       <div className={classes.editor}>
         <Card title={t("rule")}>
           <Stack>
+            <Voters draft={draft} askedByModel={askedByModel} />
             <PolicyChoice draft={draft} />
-            <RuleFields draft={draft} trial={trial} askedByModel={askedByModel} />
+            <RuleFields draft={draft} trial={trial} />
             {(form.hasList || asked.length > 0) && <RuleOption name="order" draft={draft} />}
             <RuleOption name="onRejection" draft={draft} />
             {!rejectionEndsRequest && !form.routesOnVerdict && <Notice tone="amber">{t("rejectionContinues")}</Notice>}

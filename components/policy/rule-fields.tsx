@@ -5,11 +5,28 @@ import type { Messages } from "@/messages/index.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { useWords } from "../common/use-words.ts";
+import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import classes from "./policy.module.css";
 import { RuleSentence, settingsBeside } from "./rule-sentence.tsx";
 import { SchemaForm } from "./schema-form.tsx";
 import type { PolicyDraft } from "./use-policy-draft.ts";
 import type { Trial } from "./use-trial.ts";
+
+/** Who approves. `askedByModel` are asked while the admin chooses nobody. */
+export function Voters({ draft, askedByModel }: { draft: PolicyDraft; askedByModel: string }) {
+  const t = useTranslations("policy");
+  return (
+    <>
+      <DirectoryPicker
+        label={t("voters")}
+        description={askedByModel && t("votersHelp", { asked: askedByModel })}
+        placeholder={askedByModel || t("votersHint")}
+        {...draft.voters}
+      />
+      <Levels sources={draft.approvers} onChange={(approvers) => draft.set({ approvers })} />
+    </>
+  );
+}
 
 export function PolicyChoice({ draft }: { draft: PolicyDraft }) {
   const t = useTranslations("policy");
@@ -35,7 +52,7 @@ export function PolicyChoice({ draft }: { draft: PolicyDraft }) {
 }
 
 /** The rule's sentence and settings, with what its trial found wrong. */
-export function RuleFields({ draft, trial, askedByModel }: { draft: PolicyDraft; trial: Trial; askedByModel: string }) {
+export function RuleFields({ draft, trial }: { draft: PolicyDraft; trial: Trial }) {
   const t = useTranslations("policy");
   const { problems } = trial;
   const { policy, policies } = draft;
@@ -45,16 +62,7 @@ export function RuleFields({ draft, trial, askedByModel }: { draft: PolicyDraft;
   const fraction = meant && `${meant.numerator}/${meant.denominator}`;
   return (
     <>
-      <RuleSentence
-        draft={draft}
-        askedByModel={askedByModel}
-        isInvalid={(name) => problems.some(({ setting }) => setting === name)}
-      />
-      {askedByModel && (
-        <Text size="xs" c="dimmed" mt={-8}>
-          {t("votersHelp", { asked: askedByModel })}
-        </Text>
-      )}
+      <RuleSentence draft={draft} isInvalid={(name) => problems.some(({ setting }) => setting === name)} />
       {hasForm && <SchemaForm key={policy} schema={{ properties }} draft={draft} problems={problems} />}
       {problems
         .filter(({ setting }) => !Object.hasOwn(properties, setting))
@@ -79,7 +87,6 @@ export function RuleFields({ draft, trial, askedByModel }: { draft: PolicyDraft;
           {t("fallsShort", { ...meant, share: String(draft.settings.share) })}
         </Notice>
       )}
-      <Levels sources={draft.approvers} onChange={(approvers) => draft.set({ approvers })} />
     </>
   );
 }

@@ -18,13 +18,11 @@ export function settingsBeside(policy: string, { properties = {} }: Schema = {})
 
 interface SentenceProps {
   draft: PolicyDraft;
-  /** Who votes while the admin chooses nobody. */
-  askedByModel: string;
   isInvalid(setting: string): boolean;
 }
 
-/** The rule as a sentence with inputs in it. Each language puts them in its own order. */
-export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) {
+/** The rule as a sentence with inputs in it. Each language puts them in its own order. A plugin has none. */
+export function RuleSentence({ draft, isInvalid }: SentenceProps) {
   const t = useTranslations("policy");
   const comparisonText = useTranslations("rules");
   const { settings, setSetting, tenant } = draft;
@@ -41,7 +39,7 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
     share: () => (
       <TextInput
         aria-label={t("share")}
-        w={84}
+        w={64}
         error={isInvalid("share")}
         value={String(settings.share ?? "")}
         onChange={(event) => setSetting("share", event.target.value)}
@@ -50,20 +48,12 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
     count: () => (
       <NumberSetting
         aria-label={t("count")}
-        w={72}
+        w={56}
         decimals={0}
         isInline
         error={isInvalid("count")}
         value={settings.count as number | undefined}
         onChange={(value) => setSetting("count", value ?? null)}
-      />
-    ),
-    voters: () => (
-      <DirectoryPicker
-        aria-label={t("voters")}
-        className={classes.picker}
-        placeholder={askedByModel || undefined}
-        {...draft.voters}
       />
     ),
     people: () => (
@@ -79,8 +69,6 @@ export function RuleSentence({ draft, askedByModel, isInvalid }: SentenceProps) 
     ),
   };
   return (
-    <div className={classes.sentence}>
-      {t.rich(`sentences.${isBuiltIn(draft.policy) ? draft.policy : "plugin"}`, inputs)}
-    </div>
+    isBuiltIn(draft.policy) && <div className={classes.sentence}>{t.rich(`sentences.${draft.policy}`, inputs)}</div>
   );
 }

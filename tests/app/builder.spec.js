@@ -34,7 +34,7 @@ async function choose(page, label, ...options) {
 async function addApproval(page, after, name, approver, guarded) {
   await addCard(page, after, "Approval");
   await panel(page).getByLabel("Name").fill(name);
-  await choose(page, "Who votes", approver);
+  await choose(page, "Who approves", approver);
   if (!guarded) return;
   await panel(page).getByText("When the data changes").click();
   await page.getByLabel("Only certain fields").check();

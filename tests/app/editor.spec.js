@@ -126,8 +126,8 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
   await panel(page).getByLabel("Variables to set, row 1: Value").fill("${6 * 7}");
   await add(page, "Approval", "Vote");
   await input(page, "Rule").selectOption("count");
-  await panel(page).getByRole("combobox", { name: "Who votes" }).press("Backspace");
-  await pick(page, "Who votes", "Ana Ruiz", "Ben Ito");
+  await panel(page).getByRole("combobox", { name: "Who approves" }).press("Backspace");
+  await pick(page, "Who approves", "Ana Ruiz", "Ben Ito");
   await add(page, "Delay", "Cooling off");
   await add(page, "Task for a person", "Pay");
   await pick(page, "Assignee", "Kit Larsen");
@@ -165,7 +165,7 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
   await page.waitForURL(/\/(flow|diagram)$/);
   await page.getByRole("link", { name: "BPMN", exact: true }).click();
   await select(page, "Vote");
-  await pick(page, "Who votes", "Fay Chen");
+  await pick(page, "Who approves", "Fay Chen");
   await button(page, "Publish").click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(
     /Vote.*Asks.*Ana Ruiz, Ben Ito → Ana Ruiz, Ben Ito, Fay Chen$/,

@@ -94,7 +94,7 @@ test("a plain task becomes a vote of a group and a designated person, in order",
   await editPolicy(admin, "Plain", "Add policy");
   await admin.getByRole("radio", { name: "Percentage and designated" }).click();
   await expect(admin.getByText("Choose at least one person who must approve.")).toBeVisible();
-  await pick(admin, "Who votes", "payments");
+  await pick(admin, "Who approves", "payments");
   await pick(admin, "Designated people", "Fay Chen");
   await admin.getByLabel("One after another").check();
   await expect(card(admin, "Trial votes").getByRole("listitem")).toHaveText([/Kit Larsen/, /Di Novak/, /Fay Chen/]);

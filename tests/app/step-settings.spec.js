@@ -84,7 +84,7 @@ test("an admin sets up a step on a phone, and the policy's trial counts by it", 
   await admin.getByRole("radio", { name: "First response" }).click();
   await expect(admin.getByText("The first vote cannot decide on a step that hears everyone")).toBeVisible();
   await admin.getByRole("radio", { name: "All pass" }).click();
-  await pick(admin, "Who votes", "The requester’s manager chain", "Chosen in “Panel”");
+  await pick(admin, "Who approves", "The requester’s manager chain", "Chosen in “Panel”");
   await admin.getByLabel("Levels of managers").selectOption("3");
   await button(admin, "Publish version 3").click();
   await expect(card(admin, "Steps")).toContainText("Managers, 3 levels up, Chosen in “Panel”");
