@@ -1,17 +1,20 @@
-import { ActionIcon, Button, Menu, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
-import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from "@tabler/icons-react";
+import { Button, Menu, Text, VisuallyHidden } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { type DragEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { reordered } from "@/authoring/cards/edits.ts";
 import { type FormField, hasSetting, needsOf, tryForm } from "@/authoring/cards/form.ts";
 import { renamedIn, withColumnRenamed, withField } from "@/authoring/cards/references.ts";
 import { columnTypes, formTypes } from "@/engine/forms/declaration.ts";
+import type { DeclaredType } from "@/engine/forms/types/index.ts";
 import { Dialog } from "../../common/dialog.tsx";
-import { Tag } from "../../common/tag.tsx";
 import { useWords } from "../../common/use-words.ts";
 import { inputs } from "../../forms/inputs/index.ts";
+import { type Dragged, Dragging, DropZone } from "./dragging.tsx";
+import { FieldRow } from "./field-row.tsx";
 import { FieldSettings } from "./field-settings.tsx";
 import classes from "./form.module.css";
+import { Palette } from "./palette.tsx";
 import { summableIn, useNewField } from "./use-new-field.ts";
 
 export interface FieldListProps {
@@ -20,6 +23,8 @@ export interface FieldListProps {
   /** Fields that come first on the same form, and are edited elsewhere. */
   leading?: FormField[];
   isColumns?: boolean;
+  /** Where there is room beside the list. */
+  hasPalette?: boolean;
   /** For a name that is used outside this list too. For columns, "" deletes. */
   onRename?(from: string, to: string): void;
   /** What else uses a field, in words. */
@@ -36,6 +41,7 @@ export function FieldList({
   onChange,
   leading = [],
   isColumns,
+  hasPalette,
   onRename,
   usersOf,
   otherNames = [],
@@ -47,7 +53,6 @@ export function FieldList({
   const [opened, setOpened] = useState<{ name: string; isNew?: boolean }>();
   const [doomed, setDoomed] = useState<FormField>();
   const [said, setSaid] = useState({ text: "", isRefusal: false });
-  const dragged = useRef<number>(undefined);
   const adder = useRef<HTMLButtonElement>(null);
   const { faults } = tryForm([...leading, ...fields]);
 
@@ -63,7 +68,7 @@ export function FieldList({
   };
   const move = (from: number, to: number) => {
     const field = fields[from];
-    if (!field || !fields[to]) return;
+    if (!field || !fields[to] || from === to) return;
     const next = reordered(fields, from, to);
     for (const [index, each] of next.entries()) {
       const source = next.slice(index + 1).find(({ name }) => needsOf(each).includes(name));
@@ -73,76 +78,40 @@ export function FieldList({
     setSaid({ text: t("moved", { field: field.label, position: to + 1, count: fields.length }), isRefusal: false });
     onChange(next);
   };
-  const dropping = (index: number) => ({
-    onDragOver: (event: DragEvent) => dragged.current !== undefined && event.preventDefault(),
-    onDrop: () => dragged.current !== undefined && move(dragged.current, index),
-  });
-  const dragging = (index: number) => ({
-    draggable: true,
-    onDragStart(event: DragEvent) {
-      event.dataTransfer.setData("application/x-field", "");
-      dragged.current = index;
-    },
-    onDragEnd() {
-      dragged.current = undefined;
-    },
-  });
+  const isFull = fields.length >= (isColumns ? 20 : 200);
+  const lacksLines = (type: DeclaredType, gap = fields.length) =>
+    hasSetting({ type }, "column") && !summableIn(fields.slice(0, gap)).length;
+  const add = (type: DeclaredType, gap = fields.length) => {
+    if (isFull) return setSaid({ text: t("full"), isRefusal: true });
+    if (lacksLines(type, gap)) return setSaid({ text: t("needsLines"), isRefusal: true });
+    const field = newField(type, fields.slice(0, gap), fields);
+    setSaid({
+      text: t("moved", { field: field.label, position: gap + 1, count: fields.length + 1 }),
+      isRefusal: false,
+    });
+    setOpened({ name: field.name, isNew: true });
+    onChange(fields.toSpliced(gap, 0, field));
+  };
+  const drop = ({ type, from }: Dragged, gap: number) =>
+    from === undefined ? add(type, gap) : move(from, gap > from ? gap - 1 : gap);
 
-  return (
+  const listed = (
     <div className={classes.list}>
       {fields.length > 0 && (
         <ol>
           {fields.map((field, index) => {
-            const { name, label, type } = field;
-            const { Icon } = inputs[type];
+            const { name } = field;
             const isOpen = opened?.name === name;
-            const tools = [
-              {
-                text: t("up", { field: label }),
-                Sign: IconArrowUp,
-                isIdle: index === 0,
-                act: () => move(index, index - 1),
-              },
-              {
-                text: t("down", { field: label }),
-                Sign: IconArrowDown,
-                isIdle: index === fields.length - 1,
-                act: () => move(index, index + 1),
-              },
-              {
-                text: t("delete", { field: label }),
-                Sign: IconTrash,
-                isIdle: false,
-                act: () => (usedBy(field).length ? setDoomed(field) : remove(field)),
-              },
-            ];
             return (
-              <li key={name} data-open={isOpen || undefined} {...dropping(index)}>
-                <div className={classes.row} {...dragging(index)}>
-                  <UnstyledButton
-                    className={classes.opener}
-                    aria-expanded={isOpen}
-                    onClick={() => setOpened(isOpen ? undefined : { name })}
-                  >
-                    <Icon size={18} stroke={1.6} />
-                    <span className={classes.label}>{label.trim() || t("unlabelled")}</span>
-                    {faults.has(name) && <Tag tone="red">{t("unfinished")}</Tag>}
-                    {field.when && !faults.has(name) && <Tag tone="grey">{t("conditional")}</Tag>}
-                  </UnstyledButton>
-                  {/* Never `disabled`, which would drop the focus of someone who moves a field to the top. */}
-                  {tools.map(({ text, Sign, isIdle, act }) => (
-                    <ActionIcon
-                      key={Sign.displayName}
-                      variant="subtle"
-                      color="gray"
-                      aria-label={text}
-                      aria-disabled={isIdle}
-                      onClick={act}
-                    >
-                      <Sign size={16} />
-                    </ActionIcon>
-                  ))}
-                </div>
+              <FieldRow
+                key={name}
+                {...{ field, index, isOpen }}
+                isLast={index === fields.length - 1}
+                isFaulty={faults.has(name)}
+                onToggle={() => setOpened(isOpen ? undefined : { name })}
+                onMove={(to) => move(index, to)}
+                onDelete={() => (usedBy(field).length ? setDoomed(field) : remove(field))}
+              >
                 {isOpen && (
                   <FieldSettings
                     field={field}
@@ -171,7 +140,7 @@ export function FieldList({
                     )}
                   </FieldSettings>
                 )}
-              </li>
+              </FieldRow>
             );
           })}
         </ol>
@@ -185,43 +154,37 @@ export function FieldList({
           <VisuallyHidden>{said.text}</VisuallyHidden>
         )}
       </div>
-      <Menu
-        position="bottom-start"
-        shadow="md"
-        returnFocus={!opened?.isNew}
-        onOpen={() => setOpened(opened && { name: opened.name })}
-      >
-        <Menu.Target>
-          <Button
-            ref={adder}
-            variant="light"
-            leftSection={<IconPlus size={16} />}
-            disabled={fields.length >= (isColumns ? 20 : 200)}
-          >
-            {t(isColumns ? "addColumn" : "add")}
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown className={classes.types}>
-          {(isColumns ? columnTypes : formTypes).map((type) => {
-            const { Icon } = inputs[type];
-            const add = () => {
-              const field = newField(type, fields);
-              setOpened({ name: field.name, isNew: true });
-              onChange([...fields, field]);
-            };
-            return (
-              <Menu.Item
-                key={type}
-                leftSection={<Icon size={18} stroke={1.6} />}
-                disabled={hasSetting({ type }, "column") && !summableIn(fields).length}
-                onClick={add}
-              >
-                {t(`types.${type}`)}
-              </Menu.Item>
-            );
-          })}
-        </Menu.Dropdown>
-      </Menu>
+      <div className={classes.foot}>
+        {hasPalette && !fields.length && <Text c="dimmed">{t("dropHere")}</Text>}
+        <Menu
+          position="bottom-start"
+          shadow="md"
+          returnFocus={!opened?.isNew}
+          onOpen={() => setOpened(opened && { name: opened.name })}
+        >
+          <Menu.Target>
+            <Button ref={adder} variant="light" leftSection={<IconPlus size={16} />} disabled={isFull}>
+              {t(isColumns ? "addColumn" : "add")}
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown className={classes.types}>
+            {(isColumns ? columnTypes : formTypes).map((type) => {
+              const { Icon } = inputs[type];
+              return (
+                <Menu.Item
+                  key={type}
+                  leftSection={<Icon size={18} stroke={1.6} />}
+                  disabled={lacksLines(type)}
+                  onClick={() => add(type)}
+                >
+                  {t(`types.${type}`)}
+                </Menu.Item>
+              );
+            })}
+          </Menu.Dropdown>
+        </Menu>
+        <DropZone gap={fields.length} part="foot" />
+      </div>
       {doomed && (
         <Dialog
           title={t("deleteTitle", { field: doomed.label })}
@@ -236,5 +199,17 @@ export function FieldList({
         </Dialog>
       )}
     </div>
+  );
+  return (
+    <Dragging onDrop={drop}>
+      {hasPalette ? (
+        <div className={classes.withPalette}>
+          <Palette canAdd={(type) => !isFull && !lacksLines(type)} onAdd={add} />
+          {listed}
+        </div>
+      ) : (
+        listed
+      )}
+    </Dragging>
   );
 }

@@ -55,10 +55,12 @@ function Designer(cards: Cards) {
     <div className={classes.tab}>
       <Stack>
         <Card title={t("title")}>
-          <Text c="dimmed" mt={-8} mb="sm">
-            {t("help")}
-          </Text>
-          <FieldList fields={design.fields} onChange={(fields) => change({ ...design, fields })} {...links} />
+          <FieldList
+            hasPalette
+            fields={design.fields}
+            onChange={(fields) => change({ ...design, fields })}
+            {...links}
+          />
         </Card>
         <NextTab view="flow" />
       </Stack>

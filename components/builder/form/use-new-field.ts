@@ -10,13 +10,13 @@ export const summableIn = (fields: FormField[]) =>
 /** A new field has every setting that its type cannot do without, so that the preview shows it at once. */
 export function useNewField() {
   const t = useTranslations("builder");
-  return function newField(type: DeclaredType, earlier: FormField[]): FormField {
+  return function newField(type: DeclaredType, earlier: FormField[], all = earlier): FormField {
     const { settings, hasColumns, suggested } = typeOf({ type });
     const needs = (setting: string) => settings[setting]?.safeParse(undefined).success === false;
     const field: FormField = { name: newId(type), label: t(`form.types.${type}`), type };
     if (!computedType(type)) field.required = true;
     if (needs("currency")) {
-      const used = earlier.flatMap((each) => [each, ...(each.columns ?? [])]).find(({ currency }) => currency);
+      const used = all.flatMap((each) => [each, ...(each.columns ?? [])]).find(({ currency }) => currency);
       field.currency = used?.currency ?? t("words.currency");
     }
     if (needs("options"))
@@ -26,7 +26,7 @@ export function useNewField() {
       field.of = lines?.name ?? "";
       field.column = column?.name ?? "";
     }
-    if (hasColumns) field.columns = [{ ...newField("text", []), label: t("words.item") }, newField("money", earlier)];
+    if (hasColumns) field.columns = [{ ...newField("text", []), label: t("words.item") }, newField("money", [], all)];
     return { ...field, ...suggested };
   };
 }

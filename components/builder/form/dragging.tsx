@@ -1,0 +1,57 @@
+import { Accessibility, PointerActivationConstraints, PointerSensor } from "@dnd-kit/dom";
+import { DragDropProvider, DragOverlay, useDraggable, useDroppable } from "@dnd-kit/react";
+import { type ReactNode, useId } from "react";
+import type { DeclaredType } from "@/engine/forms/types/index.ts";
+import { inputs } from "../../forms/inputs/index.ts";
+import classes from "./form.module.css";
+
+// Dragging is for a mouse, a pen or a finger. The keyboard has buttons, and the list announces each change itself.
+
+/** A field of the list, or with no `from` a new one from the palette. */
+export type Dragged = { type: DeclaredType; label: string; from?: number };
+
+const { Delay, Distance } = PointerActivationConstraints;
+const sensors = [
+  PointerSensor.configure({
+    // A finger scrolls the page, unless it is on a grip or has rested a moment.
+    activationConstraints: ({ pointerType, target }) =>
+      pointerType === "touch" && !(target as Element).closest(`.${classes.grip}`)
+        ? [new Delay({ value: 250, tolerance: 8 })]
+        : [new Distance({ value: 5 })],
+    preventActivation: () => false,
+  }),
+];
+
+/** `gap` counts the fields above the place where it was dropped. */
+export function Dragging({ onDrop, children }: { onDrop(dragged: Dragged, gap: number): void; children: ReactNode }) {
+  return (
+    <DragDropProvider
+      sensors={sensors}
+      plugins={(usual) => usual.filter((plugin) => plugin !== Accessibility)}
+      onDragEnd={({ canceled, operation: { source, target } }) => {
+        if (!canceled && source && target) onDrop(source.data as Dragged, target.data.gap);
+      }}
+    >
+      {children}
+      <DragOverlay dropAnimation={null}>{({ data }) => <Lifted {...(data as Dragged)} />}</DragOverlay>
+    </DragDropProvider>
+  );
+}
+
+function Lifted({ type, label }: Dragged) {
+  const { Icon } = inputs[type];
+  return (
+    <div className={classes.lifted}>
+      <Icon size={18} stroke={1.6} />
+      <span className={classes.label}>{label}</span>
+    </div>
+  );
+}
+
+export const useDragged = (data: Dragged, disabled?: boolean) => useDraggable({ id: useId(), data, disabled });
+
+/** Covers the upper or lower half of a field, or the foot of the list, and draws a line where a drop would go. */
+export function DropZone({ gap, part }: { gap: number; part: "upper" | "lower" | "foot" }) {
+  const { ref, isDropTarget } = useDroppable({ id: useId(), data: { gap } });
+  return <div ref={ref} className={classes.zone} data-part={part} data-target={isDropTarget || undefined} />;
+}
