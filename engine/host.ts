@@ -1,5 +1,6 @@
 // The product's one door into the engine, beside the pure layers. Unlike `index.ts`, it may change in any release.
 
+import { type Language, languages } from "./base/language.ts";
 import { assemble, type HostOptions } from "./services/engine.ts";
 import { requestOf } from "./services/request.ts";
 import type { RequestFacts } from "./services/request-view.ts";
@@ -96,11 +97,24 @@ export type { Commit, Outbox } from "./store/write.ts";
 
 export type { ExcerptWanted, HostOptions, RequestFacts, RequestView };
 
-export type EngineHost = ReturnType<typeof createHost>;
+export type EngineHost = ReturnType<typeof hostOver> & {
+  /** Its views, previews and `repository` have names and labels in that language. Its commands are the same. */
+  inLanguage(language: Language): EngineHost;
+};
 
 /** The library's commands, with the services that only the product uses. */
-export function createHost(options: HostOptions) {
-  const { engine, reader, ...services } = assemble(options);
+export function createHost(options: HostOptions): EngineHost {
+  const assembled = assemble(options);
+  const hostIn = (language?: Language): EngineHost => ({
+    ...hostOver(options, assembled, language),
+    inLanguage: (other) => translated.get(other) as EngineHost,
+  });
+  const translated = new Map(languages.map((language) => [language, hostIn(language)]));
+  return hostIn();
+}
+
+function hostOver(options: HostOptions, assembled: ReturnType<typeof assemble>, language?: Language) {
+  const { engine, reader, ...services } = { ...assembled, ...assembled.readingIn(language) };
   return {
     ...engine,
     ...services,
@@ -129,5 +143,6 @@ export function createHost(options: HostOptions) {
     revisions: ({ id, revision }: RequestFacts) => revisionsUpTo(options.sql, id, revision),
   };
 }
+
 export type { RequestAction } from "./commands/request-actions.ts";
 export type { TaskAction } from "./commands/task-actions.ts";

@@ -7,6 +7,7 @@ import { isRefusal, messageOf } from "@/engine/base/refusal.ts";
 import { services } from "@/server/boot/running.ts";
 import type { Viewer } from "@/server/platform/access.ts";
 import type { SignIn } from "@/server/sign-in/sign-in.ts";
+import { currentLanguage } from "./language.ts";
 import { oidcProvider } from "./oidc.ts";
 import { currentSource } from "./source.ts";
 
@@ -72,7 +73,8 @@ export const currentSignIn = cache(async () => (await getServerSession(authOptio
 
 export const currentViewer = cache(async (): Promise<Viewer | undefined> => {
   const signIn = await currentSignIn();
-  return signIn && services().signIn.viewerOf(signIn);
+  const viewer = signIn && (await services().signIn.viewerOf(signIn));
+  return viewer && { ...viewer, language: await currentLanguage() };
 });
 
 /** `returnTo` is where to go on to after signing in. */

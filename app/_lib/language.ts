@@ -2,12 +2,16 @@ import { cookies, headers } from "next/headers";
 import { getRequestConfig } from "next-intl/server";
 import { isLocale, type Locale, messages } from "@/messages/index.ts";
 
+export async function currentLanguage(): Promise<Locale> {
+  const chosen = (await cookies()).get("locale")?.value;
+  if (isLocale(chosen)) return chosen;
+  return (await headers()).get("accept-language")?.startsWith("zh") ? "zh-CN" : "en";
+}
+
 export default getRequestConfig(async () => {
-  const stored = await cookies();
-  const chosen = stored.get("locale")?.value;
-  const preferred: Locale = (await headers()).get("accept-language")?.startsWith("zh") ? "zh-CN" : "en";
-  const locale = isLocale(chosen) ? chosen : preferred;
-  return { locale, messages: messages[locale], timeZone: knownZone(stored.get("zone")?.value), now: new Date() };
+  const locale = await currentLanguage();
+  const timeZone = knownZone((await cookies()).get("zone")?.value);
+  return { locale, messages: messages[locale], timeZone, now: new Date() };
 });
 
 /** The browser reports its zone in a cookie. Until it has, times are in the server's. */

@@ -1,6 +1,7 @@
 import type { Json } from "../../engine/base/json.ts";
 import type { ComponentSettings, ComponentType, FlowSettings } from "../../engine/model/component-settings.ts";
 import type { ShownVariable } from "../../engine/model/extensions/show.ts";
+import type { Translations } from "../../engine/model/extensions/translations.ts";
 import type { ApproverSource } from "../../engine/model/graph.ts";
 import type { StepSettings } from "../../engine/model/step-settings.ts";
 import type { Rule } from "./conditions.ts";
@@ -22,6 +23,7 @@ export interface Design {
   fields: FormField[];
   /** What members see besides the fields. */
   shown?: ShownVariable[];
+  translations?: Translations;
   cards: Card[];
   /** Its settings as a logic flow, if it is one. */
   logicFlow?: Partial<FlowSettings>;

@@ -20,6 +20,7 @@ export type FindingRule =
   | "invalid-attribute"
   | "invalid-policy"
   | "ignored"
+  | "outdated-translation"
   | "rounded-share"
   | "rejection-continues"
   | "condition-before-join"

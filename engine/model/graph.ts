@@ -1,3 +1,4 @@
+import type { Language } from "../base/language.ts";
 import type { TypedValue } from "../base/value.ts";
 import type { Expression } from "../expressions/expression.ts";
 import type { Field, Outcome } from "../forms/field.ts";
@@ -10,6 +11,7 @@ import type { ShownVariable } from "./extensions/show.ts";
 import type { Aggregation, Parameter, Passing } from "./mappings.ts";
 import type { Script } from "./scripts.ts";
 import type { StepSettings } from "./step-settings.ts";
+import type { Glossary } from "./translated.ts";
 import type { Message, Timer, Trigger } from "./triggers.ts";
 
 export interface Element {
@@ -254,6 +256,9 @@ export interface ProcessModel extends Element, Container {
   start?: StartEvent;
   /** The variables that members see besides the forms' fields. */
   shown: ShownVariable[];
+  translations: Partial<Record<Language, Glossary>>;
+  /** Set on a copy that `modelIn` has translated for a reader. */
+  language?: Language;
   jobPriority?: Expression;
   taskPriority?: Expression;
   /** Labels that the engine only keeps. */

@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import type { Clock } from "../base/clock.ts";
+import type { Language } from "../base/language.ts";
 import type { Connectors } from "../connectors/connectors.ts";
 import type { SigningKey } from "../evidence/signing.ts";
 import type { Registry } from "../model/plugins.ts";
@@ -36,6 +37,8 @@ export interface Dependencies {
   sql: Sql;
   registry: Registry;
   repository: Repository;
+  /** Only for readers and previews, whose runs are never written. */
+  language?: Language;
   remembered: Remembered;
   together: ReadTogether;
   wakeups: Wakeups;

@@ -1,6 +1,7 @@
 import type { Sql } from "postgres";
 import type { Actor } from "../approvals/actor.ts";
 import { type Clock, clockOver } from "../base/clock.ts";
+import type { Language } from "../base/language.ts";
 import { Refusal } from "../base/refusal.ts";
 import { typedEntries, type ValueMap } from "../base/value.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
@@ -227,11 +228,24 @@ export function assemble(options: HostOptions) {
     componentRuns: (requestId) => componentRunsOf(sql, requestId),
     history: async (requestId) => (await reader.whole(requestId)).events,
   };
+  /** The services that only read, with their models in a language or as they are written. */
+  const readingIn = (language?: Language) => {
+    // By inheritance, so that they follow a change of the time zone.
+    const reading: Dependencies = Object.assign(Object.create(dependencies), { language });
+    return {
+      reader: new Reader(reading),
+      previews: previewsOver(reading, {
+        preview: (target, call, command) => runner.preview(target, { ...call, language }, command),
+      }),
+      trials: trialsOver(reading),
+      repository: repository.inLanguage(language),
+    };
+  };
   return {
     engine,
     registry,
-    repository,
-    reader,
+    readingIn,
+    ...readingIn(),
     deployments,
     definitions,
     jobs,
@@ -246,11 +260,9 @@ export function assemble(options: HostOptions) {
       dependencies.timeZone = name;
     },
     auditPacks: auditPacksOver(dependencies),
-    previews: previewsOver(dependencies, runner),
     externalTasks: externalTasksOver(dependencies, runner, reader),
     flowTriggers: flowTriggersOver(dependencies),
     integration: integrationOver(runner, reader),
-    trials: trialsOver(dependencies),
     leavers: leaversOver(dependencies, runner),
   };
 }

@@ -39,7 +39,7 @@ function consequenceOf(run: Run, ownTaskId?: string): Consequence {
 }
 
 /** Commands that are run to show what they would do, and never written. */
-export function previewsOver(dependencies: Dependencies, runner: Runner) {
+export function previewsOver(dependencies: Dependencies, runner: Pick<Runner, "preview">) {
   return {
     taskAction: (call: TaskAction & { taskId: string; actor: Actor }) =>
       runner.preview({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, async (run) => {

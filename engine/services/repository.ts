@@ -1,11 +1,13 @@
 import type { Sql } from "postgres";
 import { sha256 } from "../base/hashes.ts";
+import type { Language } from "../base/language.ts";
 import { Refusal } from "../base/refusal.ts";
 import { readDefinitions } from "../compile/read/definitions.ts";
 import { syntaxOf } from "../model/expressions-of.ts";
 import type { Finding } from "../model/finding.ts";
 import type { ProcessModel } from "../model/graph.ts";
 import type { Registry } from "../model/plugins.ts";
+import { modelIn } from "../model/translated.ts";
 import { type Source, sourceOf } from "../store/definitions.ts";
 import { type Summarized, storedSummaries, summarized, writeSummary } from "../store/summaries.ts";
 import type { Connection } from "../store/table.ts";
@@ -19,7 +21,9 @@ const mostCached = { definitions: 500, bytes: 128 * 2 ** 20 };
 
 /** Roughly, as measured. A model's names are slices of its file's text, which they keep in memory. */
 const heapBytesOf = (model: ProcessModel, fileBytes: number) =>
-  2 * fileBytes + 3000 * model.nodes.size + 500 * model.flows.length + 300 * syntaxOf(model).length;
+  2 * fileBytes +
+  (1 + Object.keys(model.translations).length) * (3000 * model.nodes.size + 500 * model.flows.length) +
+  300 * syntaxOf(model).length;
 
 /** Reads stored versions of processes, and keeps the compiled ones at hand. */
 export class Repository {
@@ -39,6 +43,19 @@ export class Repository {
     const source = await sourceOf(connection, definitionId);
     if (!source) throw new Refusal("not-found", "There is no such version.");
     return source;
+  }
+
+  /** Its models have their names and labels in that language. */
+  inLanguage(language: Language | undefined): Pick<Repository, "source" | "summaries" | "compiled"> {
+    if (!language) return this;
+    return {
+      source: this.source.bind(this),
+      summaries: this.summaries.bind(this),
+      compiled: async (definitionId, connection) => {
+        const { model, findings } = await this.compiled(definitionId, connection);
+        return { model: modelIn(model, language), findings };
+      },
+    };
   }
 
   /** By version. Publishing stores them, so a version is compiled only once after an upgrade or a change of plugins. */

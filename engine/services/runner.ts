@@ -106,7 +106,11 @@ export class Runner {
   }
 
   /** Runs a command to show what it would do. Nothing is written, no listener is told, and no token moves on. */
-  preview<Result>(target: store.Target, call: InnerCall<never>, command: Command<Result>): Promise<Result> {
+  preview<Result>(
+    target: store.Target,
+    call: InnerCall<never> & Pick<RunCall, "language">,
+    command: Command<Result>,
+  ): Promise<Result> {
     return this.#locks.holding(target, async (connection, loaded) => {
       const run = await this.#runOver(target, loaded, { ...call, connection });
       run.skipsListeners = true;

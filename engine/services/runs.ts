@@ -3,9 +3,11 @@
 import type { Actor } from "../approvals/actor.ts";
 import { reachesTenant } from "../approvals/actor.ts";
 import { newId } from "../base/ids.ts";
+import type { Language } from "../base/language.ts";
 import { Refusal } from "../base/refusal.ts";
 import { behaviours } from "../commands/behaviours.ts";
 import type { Registry } from "../model/plugins.ts";
+import { modelIn } from "../model/translated.ts";
 import type { RowSource } from "../runtime/ledger.ts";
 import { newInstance } from "../runtime/records.ts";
 import { Run } from "../runtime/run.ts";
@@ -22,6 +24,8 @@ export interface Caller {
   jobId?: string;
   /** Set for a call of Camunda's API, whose clients send no reason for an override. */
   isCamundaCall?: boolean;
+  /** For a run that is only read: its models are translated. */
+  language?: Language;
 }
 
 export type RunCall = Caller & { connection?: Connection; rows?: RowSource; registry?: Registry; onlyToken?: string };
@@ -32,7 +36,7 @@ type Stored = Pick<store.Loaded, "instance" | "variables"> & Partial<store.Loade
 export async function runOver(dependencies: Dependencies, stored: Stored, call: RunCall = {}) {
   const { sql, repository, directory, clock, timeZone } = dependencies;
   const { instance, variables, allowOverride = false, trustsCallers } = stored;
-  const { actor, jobId, connection = sql, registry = dependencies.registry } = call;
+  const { actor, jobId, connection = sql, registry = dependencies.registry, language = dependencies.language } = call;
   const now = clock.now();
   const held = actor?.keyholdings?.filter(({ holder }) => holder === instance.requester && holder !== actor.id);
   const run = await Run.over(instance, variables, {
@@ -51,7 +55,7 @@ export async function runOver(dependencies: Dependencies, stored: Stored, call: 
     behaviours,
     onlyToken: call.onlyToken,
     rows: call.rows ?? (call.connection ? store.rowSource(connection, instance.id) : store.noRows),
-    modelOf: async (definitionId) => (await repository.compiled(definitionId, connection)).model,
+    modelOf: async (definitionId) => modelIn((await repository.compiled(definitionId, connection)).model, language),
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),
     ...directoryPorts(directory, connection, instance, now, call.connection ? undefined : dependencies.together),
   });

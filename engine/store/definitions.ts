@@ -146,8 +146,9 @@ export async function insertDefinition(connection: Connection, definition: NewDe
          update process set latest_version = (select coalesce(max(version), 0) + 1 from definition where process_id = process.id)
          where tenant = $1 and key = $2 returning id, latest_version, concat(key, ':', latest_version, ':', $3::text) as long_id)
        insert into definition (id, process_id, version, name, resource_id, executable, description, category, version_tag,
-         history_days, startable_in_tasklist, suspended, scheduled_from, bindings)
-       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14::text::jsonb
+         history_days, startable_in_tasklist, suspended, scheduled_from, bindings, translations)
+       select case when length(long_id) <= 64 then long_id else $3 end, id, latest_version, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+         $14::text::jsonb, $15::text::jsonb
        from numbered returning process_id as "processId", id as "definitionId", $2 as key, version`,
       ...[
         tenant,
@@ -166,6 +167,7 @@ export async function insertDefinition(connection: Connection, definition: NewDe
         JSON.stringify(
           Object.fromEntries(model.hostCode.flatMap(({ name, binding }) => (binding ? [[name, binding]] : []))),
         ),
+        JSON.stringify(model.translations),
       ],
     ),
   ]);

@@ -160,6 +160,7 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
     const model = definitionId ? (await repository.compiled(definitionId)).model : undefined;
     items.push({
       ...item,
+      process: item.process && (model?.name ?? item.process),
       request: requests.get(requestId ?? "") ?? null,
       step: (model && stepNameOf(model, item.elementId ?? "")) ?? null,
       holder: holder === null ? null : person(holder),

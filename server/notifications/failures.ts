@@ -6,6 +6,7 @@ import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { decryptOrHint } from "../platform/keyed.ts";
+import { processNameSql } from "../platform/language.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { deliveriesChannel } from "../platform/wakeups.ts";
@@ -28,10 +29,14 @@ export interface FailedDelivery {
 }
 
 export async function listFailedDeliveries(
-  { sql, settings: { secret } }: Context,
+  context: Context,
   viewer: Viewer,
   input: { after?: string },
 ): Promise<Page<FailedDelivery>> {
+  const {
+    sql,
+    settings: { secret },
+  } = context;
   const { after = beforeEverything } = parseInput(z.object({ after: cursor.optional() }), input);
   const rows = await byIndex(
     sql,
@@ -39,7 +44,7 @@ export async function listFailedDeliveries(
     select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
       coalesce(webhook.url, case when audit_entry_id is null then person.email else payload end) as "to",
       case when webhook_id is not null then payload::json->>'type' end as event,
-      (select json_build_object('id', instance.id, 'number', number::text, 'title', definition.name)
+      (select json_build_object('id', instance.id, 'number', number::text, 'title', ${processNameSql(context)})
        from instance join definition on definition.id = definition_id where instance.id = delivery.root_id) as request,
       delivery.created_at as "createdAt", attempts, error, failed_at as "failedAt", due_at as "nextAttemptAt"
     from delivery left join webhook on webhook.id = webhook_id

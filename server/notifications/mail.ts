@@ -1,6 +1,7 @@
 import { automatic, headerText, isPermanentReply, messageIdOf, oneLine, transportTo } from "../../engine/host.ts";
 import type { Locale } from "../../messages/index.ts";
 import type { Context } from "../platform/context.ts";
+import { inLanguage } from "../platform/language.ts";
 import { accountNoticesWhere } from "./account-notices.ts";
 import { accountLetterOf, letterOf } from "./letter.ts";
 import { type Delivery, Undeliverable } from "./queue.ts";
@@ -20,7 +21,8 @@ async function aboutRequest(context: Context, { tenant, notificationId }: Delive
     select name, email, language from notification join person on person.id = notification.person_id
     left join preference on preference.person_id = person.id
     where notification.id = ${notificationId} and ${mayBeTold(sql, tenant)} and ${wantsMail(sql)}`;
-  const [notification] = await notificationsWhere(context, tenant, sql`notification.id = ${notificationId}`, 1);
+  const reading = inLanguage(context, reader?.language ?? language);
+  const [notification] = await notificationsWhere(reading, tenant, sql`notification.id = ${notificationId}`, 1);
   if (!reader || !notification) return undefined;
   return { reader, letter: await letterOf(notification, reader.language ?? language, url, settings.timeZone) };
 }

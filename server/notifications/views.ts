@@ -4,6 +4,7 @@ import type { ShownField } from "../../engine/forms/shown.ts";
 import { peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
+import { translatedSql } from "../platform/language.ts";
 import { project } from "../requests/projection.ts";
 import { headingsOf } from "../requests/views/heading.ts";
 
@@ -37,7 +38,7 @@ export async function notificationsWhere(
     sql,
     sql<Stored[]>`
     select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
-      task_id as "taskId", step, notification.status, comment, definition_id as "definitionId", person_id as to,
+      task_id as "taskId", ${translatedSql(context, sql`step`)} as step, notification.status, comment, definition_id as "definitionId", person_id as to,
       json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
     from notification join instance on instance.id = root_id join definition on definition.id = definition_id
     where ${condition} order by at desc, notification.id desc limit ${limit}`,

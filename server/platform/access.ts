@@ -1,4 +1,5 @@
 import type { Sql } from "postgres";
+import type { Language } from "../../engine/base/language.ts";
 import { notFound } from "../../engine/base/not-found.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import type { Actor, Keyholding } from "../../engine/host.ts";
@@ -17,6 +18,8 @@ export interface Viewer {
   tenant: string;
   roles: Role[];
   groups: string[];
+  /** What they read in. A program has none unless it asks for one, and gets texts as they are written. */
+  language?: Language;
   /** The people whose seats they may use just now. */
   standsInFor?: string[];
   /** For each of those, who named this viewer as the stand-in. */

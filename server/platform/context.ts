@@ -1,5 +1,6 @@
 import type { Sql } from "postgres";
 import type { Clock } from "../../engine/base/clock.ts";
+import type { Language } from "../../engine/base/language.ts";
 import type { EngineHost } from "../../engine/host.ts";
 import type { PrismaClient } from "./database/generated/client.ts";
 import type { Lanes } from "./lanes.ts";
@@ -17,6 +18,8 @@ export interface Context {
   clock: Clock;
   live: Live;
   settings: ContextSettings;
+  /** The reader's, in a context that `inLanguage` has made. A use case that writes has none. */
+  language?: Language;
 }
 
 /** The operator's settings that use cases read. */

@@ -1,6 +1,7 @@
 import type { Viewer } from "./access.ts";
 import type { Context } from "./context.ts";
 import { inLane, type Lane } from "./lanes.ts";
+import { inLanguage } from "./language.ts";
 import type { Receipt } from "./receipts.ts";
 import type { Download, Route } from "./route.ts";
 
@@ -18,6 +19,11 @@ interface Declaration<Input, Output, Action> {
   action?: Action;
   /** For one that can take long, and so must not take the connections that votes need. */
   lane?: Lane;
+  /**
+   * It gets processes as they are written, and not in the viewer's language, because it stores or compares their texts.
+   * So does each that refreshes the page.
+   */
+  isAsWritten?: boolean;
 }
 
 /**
@@ -46,10 +52,11 @@ export class UseCase<Input = void, Output = void, Action extends ServerAction | 
     input: () => Input | Promise<Input>,
     receipt?: Receipt<Output>,
   ): Promise<Output> {
-    const { right, run, lane } = this.#declaration;
+    const { right, run, lane, isAsWritten = this.action === "refreshes-page" } = this.#declaration;
     right(viewer);
     const given = await input();
-    const work = (context: Context) => run(context, viewer, given, receipt);
+    const work = (context: Context) =>
+      run(isAsWritten ? context : inLanguage(context, viewer.language), viewer, given, receipt);
     return lane ? inLane(context, lane, work) : work(context);
   }
 

@@ -1,3 +1,5 @@
+import { spellsCondition } from "../../engine/model/texts.ts";
+import { branchName, type Translate } from "../../engine/model/translated.ts";
 import type { XmlElement } from "../../engine/xml/document.ts";
 import { documentOf, element, type Markup } from "../../engine/xml/markup.ts";
 import { attribute, namespaces } from "../../engine/xml/namespaces.ts";
@@ -34,13 +36,14 @@ const drawn =
   eventGatewayType associationDirection isExpanded isHorizontal isMarkerVisible x y width height
   bioc:stroke bioc:fill color:background-color color:border-color color:color`);
 
-/** The builder names a branch "Amount ≥ 5000" if nobody else does, and other files' flows are often named alike. */
-export const spellsCondition = (flowName: string) => /[<>=≤≥≠∋∌＜＞＝]|[$#]\{/.test(flowName);
-
 const qualified = ({ uri, name }: { uri: string; name: string }) => (uri ? `${prefixes.get(uri)}:${name}` : name);
 
 /** Keeps the processes that `diagram` draws, and the diagrams of their subprocesses. */
-export function bareDrawing(root: XmlElement, diagram: XmlElement, { withNotes }: { withNotes: boolean }): string {
+export function bareDrawing(
+  root: XmlElement,
+  diagram: XmlElement,
+  { withNotes, translate }: { withNotes: boolean; translate: Translate },
+): string {
   const drawnIds = (each: XmlElement): string[] =>
     [attribute(each, "bpmnElement") ?? [], each.children.flatMap(drawnIds)].flat();
   const shown = new Set(drawnIds(diagram));
@@ -64,9 +67,11 @@ export function bareDrawing(root: XmlElement, diagram: XmlElement, { withNotes }
     if (!isKept || !prefixes.has(each.uri)) return undefined;
     const isWithheld = !withNotes && name === "sequenceFlow" && spellsCondition(attribute(each, "name") ?? "");
     const label = isShape && !isWithheld ? "name" : name === "categoryValue" && "value";
+    const worded = (text: string) => (name === "sequenceFlow" ? branchName(text, translate) : translate(text));
     const attributes = each.attributes
       .map((written) => [qualified(written), written.value] as const)
-      .filter(([key]) => drawn.has(key) || key === label);
+      .filter(([key]) => drawn.has(key) || key === label)
+      .map(([key, value]) => [key, key === label ? worded(value.trim()) : value]);
     return element(
       qualified(each),
       Object.fromEntries(attributes),

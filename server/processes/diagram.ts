@@ -2,11 +2,13 @@ import { layoutProcess } from "bpmn-auto-layout";
 import { mendsOf } from "../../authoring/mend-drawing.ts";
 import { standardNameOf } from "../../engine/model/extensions/logic.ts";
 import type { Container, FlowNode, ProcessModel, SequenceFlow } from "../../engine/model/graph.ts";
+import { spellsCondition } from "../../engine/model/texts.ts";
+import { translator } from "../../engine/model/translated.ts";
 import { descendants, escapeXml, parseXml, parseXmlText, splice, type XmlElement } from "../../engine/xml/document.ts";
 import { attribute, children, namespaces } from "../../engine/xml/namespaces.ts";
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
-import { bareDrawing, spellsCondition } from "./bare-drawing.ts";
+import { bareDrawing } from "./bare-drawing.ts";
 
 export interface Diagram {
   xml: string;
@@ -52,7 +54,8 @@ function asDrawn(bytes: Uint8Array, model: ProcessModel, options: { withNotes: b
   if (!written || descendants(document.root).some((each) => standardNameOf(each) !== each.name)) return undefined;
   const { root } = parseXmlText(splice(document, mendsOf(document.root, written)), { isStored: true });
   const diagram = diagramIn(root) as XmlElement;
-  return { xml: bareDrawing(root, diagram, options), diagramId: attribute(diagram, "id"), drawnAs: [] };
+  const xml = bareDrawing(root, diagram, { ...options, translate: translator(model, model.language) });
+  return { xml, diagramId: attribute(diagram, "id"), drawnAs: [] };
 }
 
 /** The layout library needs `incoming` and `outgoing`, and ASCII ids, so it is given a copy of the bare graph. */

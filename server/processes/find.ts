@@ -23,7 +23,9 @@ export async function findProcess({ prisma, engine: { repository } }: Context, v
   });
   const definition = found?.definitions[0];
   if (!found || !definition || !reaches(viewer, found.tenant)) throw noSuchProcess();
-  return { process: found, definition, ...(await repository.compiled(definition.id)) };
+  const { model, findings } = await repository.compiled(definition.id);
+  // The model's name is in the reader's language.
+  return { process: found, definition: { ...definition, name: model.name ?? definition.name }, model, findings };
 }
 
 /** As `findProcess`, for the process's admins only. */

@@ -46,7 +46,7 @@ const versions = {
     ...answersChecked,
   }),
 
-  compareVersions: new UseCase({ right: requireManager, run: compareVersions }).route({
+  compareVersions: new UseCase({ right: requireManager, run: compareVersions, isAsWritten: true }).route({
     method: "get",
     path: "/processes/{id}/differences",
     summary: "Say in words how two versions differ: by default, the newest and the one before it",

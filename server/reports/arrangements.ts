@@ -2,6 +2,7 @@ import { directoryLimits } from "../../common/directory-limits.ts";
 import { peopleNamed } from "../directory/names.ts";
 import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
+import { processNameSql } from "../platform/language.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
 import type { Chosen, ControlException } from "./exceptions.ts";
 
@@ -35,7 +36,7 @@ export async function arrangementsIn(
     else exists (select from history where root_id = instance.id and history.actor = subject) end`;
   const rows = await sql<Row[]>`
     select entry.at, entry.sequence, actor, coalesce(body->>'name', subject) as subject,
-      json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request
+      json_build_object('id', instance.id, 'number', number::text, 'process', ${processNameSql(context)}) as request
     from audit_entry entry
     join instance on requester = actor and entry.at <= coalesce(ended_at, 'infinity')
       and started_at <= entry.at + make_interval(days => ${directoryLimits.arrangingDays})

@@ -8,6 +8,7 @@ import { overseen, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput } from "../platform/input.ts";
+import { processNameSql } from "../platform/language.ts";
 import { cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { ofProcess } from "../requests/lists/conditions.ts";
 import { project } from "../requests/projection.ts";
@@ -91,7 +92,7 @@ export async function exceptionsPage(
     sql<Stored[]>`
     select * from (
       select at, root_id, unusual.sequence, body as event,
-        json_build_object('id', instance.id, 'number', number::text, 'process', definition.name) as request,
+        json_build_object('id', instance.id, 'number', number::text, 'process', ${processNameSql(context)}) as request,
         coalesce((select definition_id from called_instance where id = body->>'instance'), definition_id) as "definitionId",
         coalesce(body->>'for', body->>'from', body->>'person', (select assignee from task where id = body->>'task' and override)) as holder,
         coalesce(case type

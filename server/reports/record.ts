@@ -39,7 +39,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
   );
   return {
     ...row,
-    process: definition.name,
+    process: request.model.name ?? definition.name,
     version: definition.version,
     endedAt: instance.endedAt,
     readAt: context.clock.now(),

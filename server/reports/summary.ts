@@ -84,7 +84,7 @@ async function stepTimesOf({ sql, engine: { repository } }: Context, chosen: Fra
   const steps = [];
   for (const { definitionId, ...row } of rows) {
     const { model } = await repository.compiled(definitionId);
-    steps.push({ ...row, name: model.nodes.get(row.step)?.name ?? row.step });
+    steps.push({ ...row, process: model.name ?? row.process, name: model.nodes.get(row.step)?.name ?? row.step });
   }
   return steps;
 }

@@ -57,11 +57,12 @@ export async function listDrafts({ sql, engine: { repository } }: Context, viewe
   const rows = [];
   for (const { definitionId, entries, ...draft } of drafts) {
     const entered: Record<string, Json> = JSON.parse(entries);
-    const texts = (await repository.compiled(definitionId)).model.start?.form
+    const { model } = await repository.compiled(definitionId);
+    const texts = model.start?.form
       .filter((field) => typeOf(field).isText)
       .map(({ name }) => entered[name])
       .filter((text) => typeof text === "string");
-    rows.push({ ...draft, summary: texts?.find(Boolean)?.slice(0, 200) });
+    rows.push({ ...draft, title: model.name ?? draft.title, summary: texts?.find(Boolean)?.slice(0, 200) });
   }
   return rows;
 }

@@ -13,6 +13,7 @@ import {
 } from "../../engine/host.ts";
 import { fieldsIn, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { fieldsOfRequest, hiddenIn, steeringFields } from "../../engine/model/sight.ts";
+import { type Translate, translator } from "../../engine/model/translated.ts";
 import { administers, overseen, oversees, requireVisible, type Viewer } from "../platform/access.ts";
 import { isStuck, withoutCause } from "../platform/causes.ts";
 import type { Context } from "../platform/context.ts";
@@ -25,6 +26,7 @@ import {
   sightOfRequester,
   sightsFrom,
   sightsOf,
+  type TaskPlace,
 } from "./sight/sight.ts";
 import { searchedText } from "./views/integration-files.ts";
 
@@ -62,8 +64,10 @@ export class Projections {
   readonly requestIds: string[];
   readonly #sql: Sql;
   readonly #sights: Map<string, Sight>;
+  readonly #wordsOf: WordsOf;
 
-  constructor(sql: Sql, requestIds: string[], sights: Map<string, Sight>) {
+  constructor(sql: Sql, requestIds: string[], sights: Map<string, Sight>, wordsOf: WordsOf) {
+    this.#wordsOf = wordsOf;
     this.requestIds = requestIds;
     this.#sql = sql;
     this.#sights = sights;
@@ -71,7 +75,15 @@ export class Projections {
 
   of(requestId: string): Projection {
     if (!this.requestIds.includes(requestId)) throw new Error(`The request ${requestId} was not projected.`);
-    return this.#sights.get(requestId) ?? everything;
+    const sight: Projection = this.#sights.get(requestId) ?? everything;
+    return {
+      places: sight.places,
+      shows: sight.shows.bind(sight),
+      reads: sight.reads.bind(sight),
+      dueAt: sight.dueAt.bind(sight),
+      event: sight.event.bind(sight),
+      taskName: (task) => translatedName(this.#wordsOf, task, sight.taskName(task)),
+    };
   }
 
   /** Reads these variables of all the requests in one query, each from the first process that the audience has a part in. */
@@ -110,11 +122,30 @@ export const hasAnyValueLike = (sql: Sql, pattern: string) =>
 export const searchableValues = (sql: Sql) => sql`select octet_length(text) as size, ${searchedText(sql)} as text
   from variable where root_id = instance.id and ${isOfProcess(sql)}`;
 
-/** It takes no query for those who see everything, and as many for one request as for all. */
+type WordsOf = (definitionId: string) => Translate;
+
+/** A subtask's name is a person's own words. */
+const translatedName = (words: WordsOf, { kind, definitionId }: TaskPlace, name: string) =>
+  kind === "subtask" ? name : words(definitionId)(name);
+
+/** For the names that are stored with these requests' tasks. */
+async function wordsOf({ sql, language }: Context, requestIds: string[]): Promise<WordsOf> {
+  const versions =
+    language && requestIds.length
+      ? await sql<({ id: string } & Pick<ProcessModel, "translations">)[]>`
+          select id, translations from definition where id = any(array(
+            select definition_id from ${rowsBy(sql, "instance", sql`id = any(${requestIds}::text[])`)}
+            union select definition_id from ${rowsBy(sql, "called_instance", sql`root_id = any(${requestIds}::text[])`)}))`
+      : [];
+  return (definitionId) => translator(versions.find(({ id }) => id === definitionId) ?? { translations: {} }, language);
+}
+
+/** It takes as many queries for one request as for all, and none for a program that sees everything. */
 export async function project(context: Context, audience: Viewer | Letter, requestIds: string[]): Promise<Projections> {
   const ids = [...new Set(requestIds)];
   const isWhole = !ids.length || (!("to" in audience) && seesEverything(audience));
-  return new Projections(context.sql, ids, isWhole ? new Map() : await sightsOf(context, audience, ids));
+  const sights = isWhole ? new Map() : await sightsOf(context, audience, ids);
+  return new Projections(context.sql, ids, sights, await wordsOf(context, ids));
 }
 
 /** A process instance, with the values of its fields. */
@@ -227,7 +258,11 @@ function narrowed(request: Request, projection: Projection): Request {
 /** A request's variables and tasks, with its models. Far cheaper than `wholeRequestFor`, and it takes the same `viewer`. */
 export async function requestFor(context: Context, viewer: Viewer, requestId: string) {
   const { request, models, tasks, origin } = await context.engine.requestWithModels(requestId);
-  if (seesEverything(viewer)) return { request, fields: models.flatMap(fieldsIn) };
+  const words = await wordsOf(context, [requestId]);
+  const summaries = (sight: Projection) =>
+    tasks.map((task) => taskSummaryOf({ ...task, name: translatedName(words, task, sight.taskName(task)) }));
+  if (seesEverything(viewer))
+    return { request: { ...request, tasks: summaries(everything) }, fields: models.flatMap(fieldsIn) };
   const hasCalledTasks = tasks.some(({ instanceId }) => instanceId !== requestId);
   const projection = (await sightsFrom(context, viewer, [{ ...origin, hasCalledTasks }])).get(requestId) as Sight;
   const own = narrowed(request, projection);
@@ -237,7 +272,7 @@ export async function requestFor(context: Context, viewer: Viewer, requestId: st
     request: {
       ...own,
       variables: { ...Object.fromEntries(passed), ...own.variables },
-      tasks: tasks.map((task) => taskSummaryOf({ ...task, name: projection.taskName(task) })),
+      tasks: summaries(projection),
     },
     fields: projection.places.flatMap(({ fields }) => fields),
   };

@@ -60,7 +60,7 @@ const views = {
   }),
 
   // Its right is checked on the request, so that a stranger to it is told that it does not exist.
-  auditPack: new UseCase({ right: anyViewer, run: auditPack }).route({
+  auditPack: new UseCase({ right: anyViewer, run: auditPack, isAsWritten: true }).route({
     method: "get",
     path: "/requests/{id}/audit-pack",
     summary: "Export a request's signed history, for `countersign verify` (admin or auditor)",

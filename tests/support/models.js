@@ -167,6 +167,10 @@ export const form = (...fields) =>
 /** A step's settings, which go among its extensions. */
 export const stepSettings = (settings) => element("countersign:step", {}, escaped(JSON.stringify(settings)));
 
+/** A process's translations, by language. It goes first among the process's parts. */
+export const translating = (translations) =>
+  extensions(element("countersign:translations", {}, escaped(JSON.stringify(translations))));
+
 /** The variables that a process shows besides its forms' fields. It goes first among the process's parts. */
 export const showing = (...variables) =>
   extensions(element("countersign:show", {}, escaped(JSON.stringify({ variables }))));

@@ -2,6 +2,7 @@ import { dialectOf } from "../../../engine/model/dialect.ts";
 import { summaryFieldsCodec, titleFieldCodec } from "../../../engine/model/extensions/attributes.ts";
 import { logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
 import { showCodec } from "../../../engine/model/extensions/show.ts";
+import { translationsCodec } from "../../../engine/model/extensions/translations.ts";
 import { parseXmlText, type XmlElement, XmlError } from "../../../engine/xml/document.ts";
 import { attribute, children, isVendor, namespaces } from "../../../engine/xml/namespaces.ts";
 import { cardsIn, type Design, designLimits } from "../design.ts";
@@ -62,6 +63,7 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
   const titleField = source.ownAttribute(start, titleFieldCodec);
   const logicFlow = source.own(process, logicFlowCodec);
   const shown = source.own(process, showCodec);
+  const translations = source.own(process, translationsCodec);
   const design: Design = {
     key: source.text(process, "id"),
     name: source.text(process, "name"),
@@ -70,6 +72,7 @@ function readProcess(source: Source, root: XmlElement, process: XmlElement): Des
     ...(initiator && { initiator }),
     ...(logicFlow && { logicFlow: draftJsonIn(logicFlowCodec.schema, logicFlow, process) }),
     ...(shown && { shown: draftJsonIn(showCodec.schema, shown, process).variables }),
+    ...(translations && { translations: draftJsonIn(translationsCodec.schema, translations, process) }),
     ...(titleField && { titleField }),
     summaryFields: source.ownAttribute(start, summaryFieldsCodec) ?? [],
     fields: readFields(source, start),

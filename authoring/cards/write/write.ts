@@ -10,6 +10,7 @@ import { formCodec } from "../../../engine/model/extensions/form.ts";
 import { componentCodec, logicFlowCodec } from "../../../engine/model/extensions/logic.ts";
 import { copyCodec } from "../../../engine/model/extensions/people.ts";
 import { showCodec } from "../../../engine/model/extensions/show.ts";
+import { translationsCodec } from "../../../engine/model/extensions/translations.ts";
 import { documentOf, element, extensionElements, type Markup } from "../../../engine/xml/markup.ts";
 import { namespaces } from "../../../engine/xml/namespaces.ts";
 import { expressionOf } from "../conditions.ts";
@@ -56,7 +57,11 @@ export function writeDesign(design: Design): string {
 
   const process = element("process", { id: design.key, name: design.name, isExecutable: true }, [
     design.description && element("documentation", {}, design.description),
-    extensionElements(logicFlowCodec.write(design.logicFlow), showCodec.write(design.shown)),
+    extensionElements(
+      logicFlowCodec.write(design.logicFlow),
+      showCodec.write(design.shown),
+      translationsCodec.write(design.translations),
+    ),
     ...drawing.shapes.flatMap(({ node }) => [
       node.markup,
       ...flows.filter(({ source }) => source === node).map(flowMarkup),

@@ -11,6 +11,7 @@ import { readLogicFlow } from "./logic-flow.ts";
 import { documentationOf, readElement } from "./node.ts";
 import type { Reader } from "./reader.ts";
 import { readShown } from "./show.ts";
+import { readTranslations } from "./translations.ts";
 import { refuseUnsupportedExtensions, warnOfUnusedSettings } from "./unsupported.ts";
 
 export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
@@ -34,6 +35,7 @@ export function readProcess(reader: Reader, process: XmlElement): ProcessModel {
     start:
       starts.find(({ trigger }) => !trigger) ?? starts.find(({ trigger }) => trigger?.kind === "timer") ?? starts[0],
     shown: readShown(reader, process),
+    translations: readTranslations(reader, process),
     jobPriority: readPriority(reader, process, "jobPriority"),
     taskPriority: readPriority(reader, process, "taskPriority"),
     listing: readListing(reader, process),

@@ -6,6 +6,7 @@ import { start } from "../../commands/start.ts";
 import { readDefinitions } from "../../compile/read/definitions.ts";
 import type { ProcessModel } from "../../model/graph.ts";
 import { Registry } from "../../model/plugins.ts";
+import { modelIn } from "../../model/translated.ts";
 import type { HistoryEvent } from "../../runtime/events.ts";
 import type { Instance, Job, Variable } from "../../runtime/records.ts";
 import { newInstance } from "../../runtime/records.ts";
@@ -127,14 +128,15 @@ export class Trial {
   async #modelOf(definitionId: string): Promise<ProcessModel> {
     const known = this.models.get(definitionId);
     if (known) return known;
-    const { repository, registry } = this.#dependencies;
+    const { repository, registry, language } = this.#dependencies;
     const { key, bytes, bindings } = await repository.source(definitionId);
     const { processes } = readDefinitions(bytes, registry, new Map([[key, new Map(Object.entries(bindings))]]), {
       isStored: true,
     });
-    const model = processes.find((each) => each.model.id === key)?.model;
-    if (!model) throw new Error(`The version ${definitionId} has no process "${key}".`);
-    this.models.set(definitionId, disarm(model));
+    const written = processes.find((each) => each.model.id === key)?.model;
+    if (!written) throw new Error(`The version ${definitionId} has no process "${key}".`);
+    const model = disarm(modelIn(written, language));
+    this.models.set(definitionId, model);
     return model;
   }
 }

@@ -7,7 +7,7 @@ import type { Download, FileBody, Route } from "../../platform/route.ts";
 import { findingSchema } from "../../processes/api-shapes.ts";
 import { jsonAnswer } from "../json-answer.ts";
 import { useCasesByName } from "../use-cases.ts";
-import { serveDownload, serveRoute } from "./serve.ts";
+import { languageHeader, serveDownload, serveRoute } from "./serve.ts";
 
 const jsonBytes = 2 ** 20;
 
@@ -61,6 +61,11 @@ const refused = {
   content: { "application/problem+json": { schema: problemSchema } },
 };
 
+const headersOf: Partial<Record<string, z.ZodObject>> = {
+  get: languageHeader,
+  post: z.object({ "Idempotency-Key": z.string().optional() }),
+};
+
 function describeRoute(route: Route<unknown, unknown>): RouteConfig {
   const { method, path, summary, query, body, answer, status = 200 } = route;
   const content =
@@ -75,7 +80,7 @@ function describeRoute(route: Route<unknown, unknown>): RouteConfig {
     request: {
       query,
       params: paramsIn(path),
-      headers: method === "post" ? z.object({ "Idempotency-Key": z.string().optional() }) : undefined,
+      headers: headersOf[method],
       body: content && { content },
     },
     responses: {
@@ -91,7 +96,7 @@ function describeDownload({ path, summary, query, answer }: Download<unknown, un
     path,
     summary,
     security,
-    request: { query, params: paramsIn(path) },
+    request: { query, params: paramsIn(path), headers: languageHeader },
     responses: {
       200: { description: answer.description, content: { [answer.type]: { schema: z.string() } } },
       "4XX": refused,

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Context as HttpContext } from "hono";
 import { z } from "zod";
+import { languages } from "../../../engine/base/language.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { Receipt, storedAnswer } from "../../platform/receipts.ts";
@@ -10,8 +11,14 @@ import { authenticate } from "../authenticate.ts";
 import { jsonOf, watchForDelay, withBody } from "../body.ts";
 import { refuseRepeats, refuseUnknown } from "../query-string.ts";
 
+/** Not `Accept-Language`, which browsers and some libraries send unasked. */
+export const languageHeader = z.object({ "Countersign-Language": z.enum(languages).optional() });
+
 async function authenticated(context: Context, { req }: HttpContext): Promise<HttpCall> {
-  const viewer = await authenticate(context, req.raw);
+  const caller = await authenticate(context, req.raw);
+  const asked = req.method === "GET" ? req.header("countersign-language") : undefined;
+  const language = parseInput(languageHeader, { "Countersign-Language": asked })["Countersign-Language"];
+  const viewer = language ? { ...caller, language } : caller;
   return { context, viewer, id: req.param("id") ?? "", query: req.query(), url: req.url };
 }
 

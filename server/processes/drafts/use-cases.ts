@@ -31,14 +31,16 @@ const draftSchema = saved.extend({
 });
 
 // The design pages keep the draft in the browser, so few of these send the page again.
+const onText = { action: "keeps-page", isAsWritten: true } as const;
+
 export const processDraftUseCases = {
-  compareDraft: new UseCase({ right: requireManager, run: compareDraft, action: "keeps-page" }),
+  compareDraft: new UseCase({ right: requireManager, run: compareDraft, ...onText }),
   draftNames: new UseCase({ right: requireManager, run: draftNames, action: "keeps-page" }),
   draftChoices: new UseCase({ right: requireManager, run: draftChoices, action: "keeps-page" }),
   connectorNames: new UseCase({ right: requireManager, run: connectorNames, action: "keeps-page" }),
   tryDraftPolicy: new UseCase({ right: requireManager, run: tryDraftPolicy, action: "keeps-page" }),
 
-  createProcessDraft: new UseCase({ right: requireManager, run: createProcessDraft, action: "keeps-page" }).route({
+  createProcessDraft: new UseCase({ right: requireManager, run: createProcessDraft, ...onText }).route({
     method: "post",
     path: "/process-drafts",
     summary: "Begin a draft of a new process, or of the next version of the process with this key",
@@ -73,7 +75,7 @@ export const processDraftUseCases = {
     }),
   }),
 
-  readProcessDraft: new UseCase({ right: requireManager, run: readProcessDraft, action: "keeps-page" }).route({
+  readProcessDraft: new UseCase({ right: requireManager, run: readProcessDraft, ...onText }).route({
     method: "get",
     path: "/process-drafts/{id}",
     summary: "Read a draft. Its access holds only the settings that it changes",
@@ -91,7 +93,7 @@ export const processDraftUseCases = {
     }),
   }),
 
-  saveProcessDraft: new UseCase({ right: requireManager, run: saveProcessDraft, action: "keeps-page" })
+  saveProcessDraft: new UseCase({ right: requireManager, run: saveProcessDraft, ...onText })
     .route({
       method: "patch",
       path: "/process-drafts/{id}",
@@ -115,7 +117,7 @@ export const processDraftUseCases = {
       ...answersSaved,
     }),
 
-  checkProcessDraft: new UseCase({ right: requireManager, run: checkProcessDraft, action: "keeps-page" }).route({
+  checkProcessDraft: new UseCase({ right: requireManager, run: checkProcessDraft, ...onText }).route({
     method: "get",
     path: "/process-drafts/{id}/findings",
     summary: "Check a draft",
@@ -123,7 +125,7 @@ export const processDraftUseCases = {
     ...answersChecked,
   }),
 
-  publishProcessDraft: new UseCase({ right: requireManager, run: publishProcessDraft, action: "keeps-page" }).route({
+  publishProcessDraft: new UseCase({ right: requireManager, run: publishProcessDraft, ...onText }).route({
     method: "post",
     path: "/process-drafts/{id}/publish",
     summary: "Publish a draft with its access settings, which ends the draft",

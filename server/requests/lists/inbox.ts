@@ -213,7 +213,8 @@ async function rowsOf(
   return found.flatMap(({ id, task }) => {
     const request = requests.get(id);
     const holder = task?.heldFor ?? viewer.id;
-    const shown = task && { ...task, dueAt: projections.of(id).dueAt(task) };
+    const { dueAt, taskName } = projections.of(id);
+    const shown = task && { ...task, name: taskName(task), dueAt: dueAt(task) };
     return request ? { request, task: shown, for: holder === viewer.id ? undefined : person(holder) } : [];
   });
 }

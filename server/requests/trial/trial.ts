@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { isComputed } from "../../../engine/forms/formulas.ts";
 import { disarm, hostCallsOf } from "../../../engine/host.ts";
+import { modelIn } from "../../../engine/model/translated.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -21,7 +22,7 @@ async function runnableDraft(context: Context, viewer: Viewer, draftId: string) 
   if (error || !model) throw new Refusal("invalid-model", error?.message ?? "The draft has no process.", { findings });
   // A call would show the steps and people of a process that is not theirs.
   await requireMayReach(context, viewer, draft, model);
-  return { draft, model };
+  return { draft, model: modelIn(model, context.language) };
 }
 
 export type TrialSetup = Awaited<ReturnType<typeof prepareTrial>>;

@@ -2,6 +2,7 @@ import type { Namer } from "../../../engine/base/named.ts";
 import type { TypedValue } from "../../../engine/base/value.ts";
 import type { PlayedTrial, RequestView, Task } from "../../../engine/host.ts";
 import { fieldsSeen, hiddenIn } from "../../../engine/model/sight.ts";
+import { translator } from "../../../engine/model/translated.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import { ruleView } from "../../processes/rule-view.ts";
@@ -85,7 +86,7 @@ async function stepView(
   const named = (id: string | null) => (id === null ? null : person(id));
   return {
     id: first.tokenId,
-    name: first.name,
+    name: translator(request.modelWith(first.definitionId), context.language)(first.name),
     isApproval: first.isApproval,
     sequential: step.multiInstance?.sequential ?? false,
     rule: rule && (await ruleView(context, request.instance.tenant, rule)),

@@ -52,7 +52,7 @@ export async function listComponentRuns(context: Context, viewer: Viewer, input:
   const { items, next } = pageOf(rows, runsInPage, (run) => run.id);
   return {
     id,
-    title: definition.name,
+    title: (await context.engine.repository.compiled(definition.id)).model.name ?? definition.name,
     number: `${number}`,
     items: await shownRuns(context, items, definition.id),
     next,

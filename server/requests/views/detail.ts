@@ -42,7 +42,7 @@ export async function requestDetail(context: Context, asker: Viewer, input: stri
   return {
     id: requestId,
     number: number.toString(),
-    title: titleOf(definition.name, inspection.places[0]?.model ?? request.model, values.fields),
+    title: titleOf(request.model.name ?? definition.name, inspection.places[0]?.model ?? request.model, values.fields),
     version: definition.version,
     tenant,
     status,

@@ -3,6 +3,7 @@ import type { ShownField } from "../../../engine/forms/shown.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import { fieldsShownBy } from "../../../engine/model/sight.ts";
+import { translator } from "../../../engine/model/translated.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Projections } from "../projection.ts";
@@ -45,7 +46,12 @@ export async function headingsOf(
     const { model } = await context.engine.repository.compiled(request.definitionId);
     // Someone who has a part only in a called process knows the request by what that was given.
     const [place = { model, fields: fieldsShownBy(model) }] = projections.of(request.id).places ?? [];
-    chosen.push({ ...request, model: place.model, ...fieldsFor(place, guesses) });
+    chosen.push({
+      ...request,
+      name: translator(model, context.language)(request.name),
+      model: place.model,
+      ...fieldsFor(place, guesses),
+    });
   }
   const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];
   const variable = await projections.variables(names);

@@ -21,6 +21,7 @@ import { approversCodec, copyCodec } from "../../../engine/model/extensions/peop
 import { defaultRoutes, policyCodec } from "../../../engine/model/extensions/policy.ts";
 import { showCodec } from "../../../engine/model/extensions/show.ts";
 import { stepCodec } from "../../../engine/model/extensions/step.ts";
+import { translationsCodec } from "../../../engine/model/extensions/translations.ts";
 import { defaultStepSettings } from "../../../engine/model/step-settings.ts";
 import { parseXmlText } from "../../../engine/xml/document.ts";
 import { documentOf, element, extensionElements, inline } from "../../../engine/xml/markup.ts";
@@ -97,6 +98,11 @@ test.each([
       { selector: ({ name }) => name, minLength: 1 },
     ),
     (written) => showCodec.read(written).variables,
+  ],
+  [
+    "the list of translations",
+    translationsCodec,
+    record({ "zh-CN": few(record({ of: text, text, at: few(text) }, ["of", "text"])) }),
   ],
   ["a block", blockCodec, record({ skip: text, timeoutMs }, [])],
   ["a logic flow", logicFlowCodec, record({ transactional: fc.boolean(), outputs: few(text), timeoutMs })],

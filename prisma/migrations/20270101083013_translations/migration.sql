@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "definition" ADD COLUMN     "translations" JSONB NOT NULL DEFAULT '{}';
