@@ -1,14 +1,29 @@
+import { extensionsIn } from "../../engine/model/extensions/codec.ts";
+import { copyCodec } from "../../engine/model/extensions/people.ts";
 import { isPolicyListener, policyCodec } from "../../engine/model/extensions/policy.ts";
-import type { UserTask } from "../../engine/model/graph.ts";
+import type { FlowNode, PlainTask, UserTask } from "../../engine/model/graph.ts";
 import { peopleInSettings, type Rename, renameInPolicy, renameInSettings } from "../../engine/model/named-people.ts";
-import { escapeXml, type Splice, type XmlDocument, type XmlElement } from "../../engine/xml/document.ts";
-import { child, children, extensions, vendorAttribute } from "../../engine/xml/namespaces.ts";
+import {
+  descendants,
+  escapeXml,
+  parseXml,
+  type Splice,
+  type XmlDocument,
+  type XmlElement,
+} from "../../engine/xml/document.ts";
+import { attribute, child, children, extensions, vendorAttribute } from "../../engine/xml/namespaces.ts";
 import { withPolicy } from "./policy.ts";
 import { withStepSettings } from "./step-settings.ts";
-import { edited, startTagEnd, userTaskIn } from "./user-task.ts";
+import { edited, extensionXml, replacing, startTagEnd, userTaskIn } from "./user-task.ts";
 
-/** Renames people in one step's assignee, candidates, policy and settings. Gives back `bytes` itself if it names none. */
-export function withPeopleRenamed(bytes: Uint8Array, step: UserTask, rename: Rename): Uint8Array {
+/** Renames people in one step or copy card. Gives back `bytes` itself if it names none. */
+export function withPeopleRenamed(bytes: Uint8Array, node: FlowNode, rename: Rename): Uint8Array {
+  if (node.type === "userTask") return inStep(bytes, node, rename);
+  return "copy" in node ? inCopyCard(bytes, node, rename) : bytes;
+}
+
+/** In its assignee, candidates, policy and settings. */
+function inStep(bytes: Uint8Array, step: UserTask, rename: Rename): Uint8Array {
   const { document, task } = userTaskIn(bytes, step.id);
   const edits = [...inAttributes(document, task, rename), ...inResources(document, task, rename)];
   let result = edits.length ? edited(document, edits) : bytes;
@@ -26,6 +41,20 @@ export function withPeopleRenamed(bytes: Uint8Array, step: UserTask, rename: Ren
   if (peopleInSettings(step.settings).some((person) => rename(person) !== person))
     result = withStepSettings(result, step.id, renameInSettings(step.settings, rename));
   return result;
+}
+
+function inCopyCard(bytes: Uint8Array, card: PlainTask, rename: Rename): Uint8Array {
+  const copy = card.copy?.map((each) => (each.kind === "person" ? { ...each, id: rename(each.id) } : each));
+  if (JSON.stringify(copy) === JSON.stringify(card.copy)) return bytes;
+  const once = [...new Map(copy?.map((each) => [JSON.stringify(each), each])).values()];
+  const document = parseXml(bytes);
+  const lists = descendants(document.root)
+    .filter((each) => attribute(each, "id") === card.id)
+    .flatMap((task) => extensionsIn(task, copyCodec));
+  return edited(
+    document,
+    lists.map((list, index) => replacing(list, index ? "" : extensionXml(copyCodec.write(once)))),
+  );
 }
 
 const renameText = (text: string, rename: Rename) => text.replace(/\S(?:.*\S)?/s, (person) => rename(person));

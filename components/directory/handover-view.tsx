@@ -13,13 +13,15 @@ import { Card, Page } from "../common/page.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
-import { HandoverItems } from "./handover-items.tsx";
+import { HandoverItems, isLeftOut, type LeftOut } from "./handover-items.tsx";
 
 export function HandoverView({ preview }: { preview: Handover }) {
   const t = useTranslations();
   const [result, setResult] = useState<Handover>();
-  const { leaver, successor, items } = result ?? preview;
-  const stayed = items.filter(({ refused }) => refused).length;
+  const [leaveOut, setLeaveOut] = useState<LeftOut>([]);
+  const handover = result ?? preview;
+  const { leaver, successor, items, unexamined, isActive } = handover;
+  const stayed = items.filter((item) => item.refused || isLeftOut(leaveOut, item)).length;
   const counts = { moved: items.length - stayed, stayed, name: successor?.name ?? "" };
   return (
     <Page
@@ -29,18 +31,28 @@ export function HandoverView({ preview }: { preview: Handover }) {
       narrow
     >
       <div role="status" hidden={!result}>
-        {result && <Notice tone={stayed ? "amber" : "green"}>{t("handover.done", counts)}</Notice>}
+        {result && (
+          <Notice tone={stayed ? "amber" : "green"}>
+            {t("handover.done", counts)} {isActive && t("handover.stillActive", { name: leaver.name })}
+          </Notice>
+        )}
       </div>
       {!result && (
         <Card>
-          {items.length ? (
-            <Confirmation preview={preview} moving={counts.moved} onDone={setResult} />
+          {items.length || unexamined ? (
+            <Confirmation preview={preview} moving={counts.moved} leaveOut={leaveOut} onDone={setResult} />
           ) : (
             <Empty icon={<IconCircleCheck />} title={t("handover.nothing", { name: leaver.name })} />
           )}
         </Card>
       )}
-      <HandoverItems items={items} stage={result ? "done" : successor ? "previewed" : "listed"} />
+      {unexamined > 0 && <Notice tone="blue">{t("handover.unexamined", { count: unexamined })}</Notice>}
+      <HandoverItems
+        handover={handover}
+        stage={result ? "done" : successor ? "previewed" : "listed"}
+        leaveOut={leaveOut}
+        onLeaveOut={setLeaveOut}
+      />
     </Page>
   );
 }
@@ -48,16 +60,18 @@ export function HandoverView({ preview }: { preview: Handover }) {
 function Confirmation({
   preview,
   moving,
+  leaveOut,
   onDone,
 }: {
   preview: Handover;
   moving: number;
+  leaveOut: LeftOut;
   onDone(result: Handover): void;
 }) {
   const t = useTranslations("handover");
   const query = useQuery();
   const { run, isBusy, failure } = useAction();
-  const { leaver, tenant, successor } = preview;
+  const { leaver, tenant, successor, unexamined } = preview;
   const [chosen, setChosen] = useState(successor ? [asPerson(successor)] : []);
   const [comment, setComment] = useState("");
   const to = chosen[0]?.id;
@@ -92,13 +106,14 @@ function Confirmation({
       <Button
         w="fit-content"
         maw="100%"
-        disabled={!previewed || !moving}
+        disabled={!previewed || !(moving || unexamined)}
         loading={isBusy}
         onClick={() =>
-          previewed && run(() => perform("handOverAll", { person: leaver.id, to: previewed.id, comment }), onDone)
+          previewed &&
+          run(() => perform("handOverAll", { person: leaver.id, to: previewed.id, comment, leaveOut }), onDone)
         }
       >
-        {previewed ? t("confirm", { count: moving, name: previewed.name }) : t("open")}
+        {previewed ? t(unexamined ? "confirmAll" : "confirm", { count: moving, name: previewed.name }) : t("open")}
       </Button>
     </Stack>
   );

@@ -19,6 +19,8 @@ export async function applyRules(run: Run, task: Task, wasRecused: boolean): Pro
   const recused = recusedAt(run, step);
   if (wasRecused && recused !== null && whenRequester === "manager")
     await passOn(run, task, [await run.ports.managerOf(recused)], "requester");
+  // An admin chose the successor, so a designated seat goes to them too.
+  if (task.assignee !== null) await passOn(run, task, [task.assignee], "absent", { byAdmin: true });
   // A plain loop can have thousands of instances, and each would ask the directory.
   if (task.assignee !== null && (token.index === undefined || task.isApproval)) await passOnIfAbsent(run, task);
   if (isVacant(task) && whenNobody.kind === "ask") await passOn(run, task, [whenNobody.person], "nobody");

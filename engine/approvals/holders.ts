@@ -10,6 +10,7 @@ import { isRecusedFrom, recusedAt } from "./recusal.ts";
 import { isRemoved } from "./removals.ts";
 import type { Capacity } from "./rights.ts";
 import { checkMayTake, isAllowed, notYours } from "./rights.ts";
+import { successorAt } from "./successors.ts";
 import { scopeOf } from "./task-states.ts";
 
 // How a task changes hands. Every route goes through `changeTask`, so `confirmHolder` has the last word on all of them.
@@ -30,9 +31,10 @@ export async function move(run: Run, task: Task, { type, to, comment, by }: Move
   run.record({ type, element: task.step, task: task.id, from, to: task.assignee, comment, by }, task);
 }
 
-/** Moves a task to the first of these people who may take it, and returns whether there was one. */
+/** Moves a task to the first of these people, or their successors, who may take it, and returns whether there was one. */
 export async function passOn(run: Run, task: Task, people: (string | null)[], by: Automatic, { byAdmin = false } = {}) {
-  for (const to of people) {
+  for (const person of people) {
+    const to = person && successorAt(run, task, person);
     if (to === null || to === holderOf(task)) continue;
     if (!(await isAllowed(() => checkMayTake(run, task, to, { byAdmin })))) continue;
     await move(run, task, { type: "task-transferred", to, by });

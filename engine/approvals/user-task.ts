@@ -25,6 +25,7 @@ import { confirmHolder } from "./holders.ts";
 import { recusedBy } from "./recusal.ts";
 import { enterRound } from "./removals.ts";
 import { askKeptSigners } from "./signers.ts";
+import { successorAt } from "./successors.ts";
 import { announce, closeExtras, closeTask, unacted } from "./task-states.ts";
 import { watchRejection } from "./unheeded.ts";
 
@@ -106,7 +107,7 @@ export async function openTask(
     roundId: seat?.roundId ?? null,
     seatId: seat?.id ?? null,
     assignee,
-    candidateUsers: offered ? namesFrom(scope, step.candidateUsers, step) : [],
+    candidateUsers: offered ? candidatesAt(scope, step) : [],
     candidateGroups: offered ? namesFrom(scope, step.candidateGroups, step) : [],
     priority: step.priority
       ? scope.read(step.priority, step, (value) => Number(BigInt.asIntN(32, toLong(value))))
@@ -136,6 +137,11 @@ export async function openTask(
   if (seat) await askKeptSigners(run, task, seat);
   if (kind === "step")
     await applyRules(run, task, named !== null && named === run.instance.requester && task.assignee === null);
+}
+
+function candidatesAt(scope: Scope, step: UserTask): string[] {
+  const place = { ...scope.instance, step: step.id };
+  return [...new Set(namesFrom(scope, step.candidateUsers, step).map((id) => successorAt(scope.run, place, id)))];
 }
 
 /**

@@ -80,8 +80,8 @@ export type EventBody =
     }
   /** A task that waited for others' signatures, or for its turn, is open again. */
   | { type: "task-resumed"; element: string; task: string; assignee: string | null }
-  /** A seat that has no task yet. */
-  | { type: "seat-transferred"; element: string; seat: string; from: string; to: string; comment?: string }
+  /** A seat that has no task yet or, with no `seat`, a place at a step that is still to come. */
+  | { type: "seat-transferred"; element: string; seat?: string; from: string; to: string; comment?: string }
   | { type: "vote-taken-back"; element: string; task: string; comment?: string }
   | {
       type: "signers-added";

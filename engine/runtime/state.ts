@@ -56,6 +56,8 @@ export interface State {
   deputies?: Record<string, { person: string; deputy: string }[]>;
   /** Whom admins have removed from steps. `visit` is the id of the step's token. Lists read it too. */
   removed?: { visit: string; person: string }[];
+  /** Who is asked at a later step in place of someone who has handed it over. */
+  successors?: { definitionId: string; step: string; from: string; to: string }[];
   remindedAt?: string;
 }
 

@@ -1,13 +1,15 @@
 import type { Actor } from "../approvals/actor.ts";
-import type { HandedOver } from "../commands/hand-over.ts";
+import type { HandedOver, Succession } from "../commands/hand-over.ts";
 import { handOver, passOnFrom } from "../commands/hand-over.ts";
-import { requestsDependingOn } from "../store/requests.ts";
+import { requestsDependingOn, requestsThatMayAsk } from "../store/leavers.ts";
 import type { Dependencies } from "./dependencies.ts";
 import type { Runner } from "./runner.ts";
 /** What becomes of the tasks of someone who leaves. Each request is a command of its own. */
 export function leaversOver({ sql, onError }: Dependencies, runner: Runner) {
   return {
     requestsOf: (person: string) => requestsDependingOn(sql, person),
+
+    requestsThatMayAsk: (person: string, definitionIds: string[]) => requestsThatMayAsk(sql, person, definitionIds),
 
     /** After a deactivation. A task that cannot be passed on stays where it is, and so needs an owner. */
     async passOn(person: string, actor: Actor): Promise<void> {
@@ -18,19 +20,14 @@ export function leaversOver({ sql, onError }: Dependencies, runner: Runner) {
       }
     },
 
-    handOver({ requestId, actor, from, to, comment, isPreview }: HandingOver): Promise<HandedOver[]> {
-      return runner[isPreview ? "preview" : "change"]({ requestId }, { actor }, (run) =>
-        handOver(run, from, to, comment),
-      );
+    handOver({ requestId, actor, isPreview, ...succession }: HandingOver): Promise<HandedOver[]> {
+      return runner[isPreview ? "preview" : "change"]({ requestId }, { actor }, (run) => handOver(run, succession));
     },
   };
 }
 
-interface HandingOver {
+interface HandingOver extends Succession {
   requestId: string;
-  actor: Actor;
-  from: string;
-  to: string;
-  comment?: string;
+  actor?: Actor;
   isPreview: boolean;
 }

@@ -249,15 +249,3 @@ export function requireNewTask(connection: Connection, id: string): Statement[] 
     requireRow(connection, "new-task", "select where not exists (select from task where id = $1)", id),
   ];
 }
-
-/** The running requests in which someone has a task or a seat, or had one that a rule has passed on. */
-export async function requestsDependingOn(connection: Connection, person: string): Promise<string[]> {
-  const text = `
-    select root_id as id from task where state = 'open' and assignee = $1
-    union select root_id from task where state = 'open' and owner = $1
-    union select root_id from task
-      where (state = 'waiting' or state = 'open' and held_for is not null) and array[assignee, owner, held_for] @> array[$1]
-    union select root_id from seat where state = 'waiting' and holder = $1
-    order by id`;
-  return (await query<{ id: string }>(connection, text, person)).map(({ id }) => id);
-}

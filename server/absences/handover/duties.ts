@@ -4,24 +4,26 @@ import { watch } from "../../directory/recording.ts";
 import type { Context } from "../../platform/context.ts";
 import { standInEntry, standInView } from "../stand-ins.ts";
 import { type Handing, successorId } from "./handing.ts";
+import { moveRights, rightsOf } from "./rights.ts";
 
-/** The stand-ins that the leaver has taken on, their reports and their departments. These move together. */
+/** The stand-ins that the leaver has taken on, their reports, their departments and their rights. These move together. */
 export function handOverDuties(context: Context, handing: Handing): Promise<HandoverItem[]> {
   if (handing.isPreview) return dutiesOf(context, context.prisma, handing);
   return changeDirectoryAs(context, handing.viewer, async (transaction) => {
     const items = await dutiesOf(context, transaction, handing);
     const to = successorId(handing);
-    const moving = (kind: HandoverItem["kind"]) => ({
-      id: { in: items.filter((item) => item.kind === kind && !item.refused).map(({ id }) => id) },
-    });
+    const idsOf = (kind: HandoverItem["kind"]) =>
+      items.filter((item) => item.kind === kind && !item.refused).map(({ id }) => id);
+    const moving = (kind: HandoverItem["kind"]) => ({ id: { in: idsOf(kind) } });
     const { viewer } = handing;
-    const { id } = handing.leaver;
+    const { id, tenant } = handing.leaver;
     const details = { through: "handover" };
     const record = await watch(context, transaction, {
       actor: viewer.id,
       details,
-      people: [to, ...moving("report").id.in],
-      departments: moving("department").id.in,
+      people: [id, to, ...idsOf("report")],
+      groups: { tenant, ids: idsOf("group") },
+      departments: idsOf("department"),
     });
     const standIns = () =>
       transaction.standIn.findMany({ where: moving("stand-in"), include: { person: true, standIn: true } });
@@ -33,7 +35,8 @@ export function handOverDuties(context: Context, handing: Handing): Promise<Hand
     await transaction.department.updateMany({ where: moving("department"), data: { headId: to } });
     await transaction.standIn.updateMany({ where: moving("stand-in"), data: { standInId: to, createdBy: viewer.id } });
     const named = (await standIns()).map((row) => standInEntry(context, viewer, "named", row));
-    await record([...ended, ...named].map((entry) => ({ ...entry, details })));
+    const access = await moveRights(transaction, handing, idsOf);
+    await record([...ended, ...named, ...access].map((entry) => ({ ...entry, details })));
     return items;
   });
 }
@@ -54,7 +57,9 @@ async function dutiesOf(context: Context, database: Transaction, handing: Handin
   const above = await database.$queryRaw<{ id: string | null }[]>`with recursive above(id) as (
       select manager_id from person where id = ${to} union select manager_id from above join person using (id)
     ) select id from above`;
+  const manager = await database.person.findFirst({ where: { reports: { some: { id: leaver } } } });
   return [
+    ...(await rightsOf(database, handing)),
     ...standIns.map((row): HandoverItem => {
       const { id, person, from, until } = standInView(context, row);
       return {
@@ -70,6 +75,7 @@ async function dutiesOf(context: Context, database: Transaction, handing: Handin
         kind: "report",
         id,
         name,
+        ...(id === to && { reportsTo: manager?.name ?? null }),
         refused: above.some((each) => each.id === id) ? "own-manager" : undefined,
       }),
     ),

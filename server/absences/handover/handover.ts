@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { HandoverItem } from "../../../common/handover-item.ts";
+import { type HandoverItem, optionalKinds, shownOfKind } from "../../../common/handover-item.ts";
 import type { Named } from "../../../engine/base/named.ts";
 import { managedPerson, requireActive } from "../../directory/changes.ts";
 import { named } from "../../directory/names.ts";
@@ -8,19 +8,26 @@ import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
+import { type RequestRow, requestRows } from "../../requests/lists/rows.ts";
 import { handOverDuties } from "./duties.ts";
 import type { Handing } from "./handing.ts";
+import { leftoversOf } from "./leftovers.ts";
+import { handOverRequests, soleOffersTo } from "./requests.ts";
 import { handOverRules } from "./rules.ts";
-import { handOverTasks } from "./tasks.ts";
 
 export interface Handover {
   leaver: Named;
   tenant: string;
   successor: Named | null;
+  isActive: boolean;
   items: HandoverItem[];
+  /** By id, those of the items that a page shows. */
+  requests: Record<string, RequestRow>;
+  /** How many more requests may depend on them. A handover looks into all. */
+  unexamined: number;
 }
 
-const previewing = z.object({ person: reference, to: reference.optional() });
+const previewing = z.object({ person: reference, to: reference.optional(), mostRequests: z.int().min(1).optional() });
 
 /** What depends on a person and, given a successor, what of it would have to stay. */
 export async function previewHandover(
@@ -28,14 +35,18 @@ export async function previewHandover(
   viewer: Viewer,
   input: z.input<typeof previewing>,
 ): Promise<Handover> {
-  return work(context, {
-    viewer,
-    ...(await partiesOf(context, viewer, parseInput(previewing, input))),
-    isPreview: true,
-  });
+  const { mostRequests, ...people } = parseInput(previewing, input);
+  return work(context, { viewer, ...(await partiesOf(context, viewer, people)), isPreview: true, mostRequests });
 }
 
-export const handoverInput = z.strictObject({ to: reference, comment });
+export const handoverInput = z.strictObject({
+  to: reference,
+  comment,
+  leaveOut: z
+    .array(z.strictObject({ kind: z.enum(optionalKinds), id: reference }))
+    .max(10_000)
+    .optional(),
+});
 const confirming = handoverInput.extend({ person: reference });
 export type HandoverInput = z.input<typeof confirming>;
 
@@ -46,11 +57,12 @@ export async function handOverAll(
   input: HandoverInput,
   receipt?: Receipt<Handover>,
 ): Promise<Handover> {
-  const { comment, ...people } = parseInput(confirming, input);
+  const { comment, leaveOut, ...people } = parseInput(confirming, input);
   const result = await work(context, {
     viewer,
     ...(await partiesOf(context, viewer, people)),
     comment,
+    leaveOut,
     isPreview: false,
   });
   await receipt?.storeWith(context.prisma, result);
@@ -67,15 +79,21 @@ async function partiesOf({ prisma }: Context, viewer: Viewer, given: z.output<ty
 }
 
 async function work(context: Context, handing: Handing): Promise<Handover> {
-  const { leaver, successor } = handing;
-  // Tasks go last, so that a request that starts meanwhile either asks the successor or is among those moved.
-  const duties = await handOverDuties(context, handing);
+  const { viewer, leaver, successor } = handing;
+  const offers = await soleOffersTo(context, leaver);
+  // Rules go before groups, so that they see the successor's groups as the preview did.
   const rules = await handOverRules(context, handing);
-  const tasks = await handOverTasks(context, handing);
+  const duties = await handOverDuties(context, handing);
+  // Requests go last, so that one that starts meanwhile either asks the successor or is among those moved.
+  const { items, unexamined } = await handOverRequests(context, handing, offers);
+  const shown = [...shownOfKind(items, "task"), ...shownOfKind(items, "later-step")];
   return {
     leaver: named(leaver),
+    isActive: leaver.active,
     tenant: leaver.tenant,
     successor: successor ? named(successor) : null,
-    items: [...tasks, ...rules, ...duties],
+    items: [...items, ...rules, ...duties, ...(await leftoversOf(context, handing))],
+    requests: Object.fromEntries(await requestRows(context, viewer, [...new Set(shown.map(({ id }) => id))])),
+    unexamined,
   };
 }

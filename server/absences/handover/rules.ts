@@ -2,14 +2,18 @@ import { isDeepStrictEqual } from "node:util";
 import type { Sql } from "postgres";
 import { withPeopleRenamed } from "../../../authoring/edits/people.ts";
 import type { HandoverItem } from "../../../common/handover-item.ts";
+import { grouped } from "../../../engine/base/grouped.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { Change } from "../../../engine/host.ts";
 import type { Binding } from "../../../engine/model/bindings.ts";
-import { expressionsOf } from "../../../engine/model/expressions-of.ts";
-import { type ProcessModel, type UserTask, userTasksOf } from "../../../engine/model/graph.ts";
+import { expressionsOf, listenersAt, type Placed } from "../../../engine/model/expressions-of.ts";
+import { componentOf, type FlowNode, type ProcessModel } from "../../../engine/model/graph.ts";
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
+import { idsAmong, idsInValue, namingsIn } from "../../../engine/model/namings.ts";
+import { readsOf } from "../../../engine/model/reads.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
 import type { Context } from "../../platform/context.ts";
+import type { Person } from "../../platform/database/generated/client.ts";
 import { publishChange } from "../../processes/publish.ts";
 import { type Handing, successorId } from "./handing.ts";
 
@@ -25,19 +29,20 @@ interface Mention {
  * A condition on `definition` that spares compiling most processes. A plain id is spelt as it is, unless the file
  * escapes characters or is in UTF-16.
  */
-function mayName(sql: Sql, id: string) {
+export function mayName(sql: Sql, { id, email }: Pick<Person, "id" | "email">) {
   if (!/^[\w.@-]+$/.test(id)) return sql`true`;
-  const signs = [id, "&#", "\\u", "\0"].map((sign) => Buffer.from(sign).toString("hex"));
+  // An address can be written in any letter case, so its sign is the one character that cannot.
+  const signs = [id, "&#", "\\u", "\0", ...(email ? ["@"] : [])].map((sign) => Buffer.from(sign).toString("hex"));
   return sql`(strpos(bindings::text, ${id}) > 0 or exists (select from resource, unnest(${signs}::text[]) sign
     where resource.id = resource_id and position(decode(sign, 'hex') in bytes) > 0))`;
 }
 
-/** The latest version of each process that names the leaver gets a new one for each step or binding that does. */
+/** The latest version of each process that names the leaver gets a new one for each step, copy card or binding that does. */
 export async function handOverRules(context: Context, handing: Handing): Promise<HandoverItem[]> {
   const processes = await context.sql<{ id: string; definitionId: string; name: string }[]>`
     select process.id, definition.id as "definitionId", name from process
     join definition on process_id = process.id and version = latest_version
-    where tenant = ${handing.leaver.tenant} and ${mayName(context.sql, handing.leaver.id)} order by name, process.id`;
+    where tenant = ${handing.leaver.tenant} and ${mayName(context.sql, handing.leaver)} order by name, process.id`;
   const items: HandoverItem[] = [];
   for (const { id, name, definitionId } of processes) {
     let latest = definitionId;
@@ -70,32 +75,36 @@ async function mentionsIn(context: Context, handing: Handing, definitionId: stri
     voters.includes(leaver.id) && voters.includes(to) ? "already-seated" : undefined;
 
   const mentions: Mention[] = [];
-  for (const step of userTasksOf(model)) {
-    const rewrite = (file: Uint8Array) => withPeopleRenamed(file, step, rename);
+  const namings = namingsIn(model).filter(({ person }) => person === leaver.id);
+  for (const [node, here] of grouped(namings, (naming) => naming.node)) {
+    const detail = node.name ?? node.id;
+    const rewrite = (file: Uint8Array) => withPeopleRenamed(file, node, rename);
+    if (here.some(({ as }) => as === "initial")) mentions.push({ detail, refused: "in-field" });
+    // Otherwise a binding or an expression names them, and those are reported below.
     if (rewrite(bytes) === bytes) continue;
-    const isMember = step.countersign?.approvers?.some((each) => each.kind === "group" && groups.includes(each.id));
+    const approvers = (node.type === "userTask" && node.countersign?.approvers) || [];
+    const isMember = idsAmong(approvers, "group").some((group) => groups.includes(group));
+    const designated = (node.type === "userTask" && node.countersign?.rule?.designated) || [];
     mentions.push({
-      detail: step.name ?? step.id,
-      refused: merges(listedAt(step, isMember ? [to] : [])),
-      change: (file) => ({ step: step.id, bytes: rewrite(file) }),
+      detail,
+      refused: merges([...idsAmong(approvers, "person"), ...designated, ...(isMember ? [to] : [])]),
+      change: (file) => ({ step: node.id, bytes: rewrite(file) }),
     });
   }
   for (const [name, binding] of Object.entries(bindings)) {
+    if (!model.hostCode.some((code) => code.name === name)) continue;
+    const field = model.routeFields.find((each) => each.name === name)?.field;
+    if (field && !readsOf(model).some(({ name, use }) => name === field.name && /^(person|people)$/.test(use)))
+      continue;
     const renamed = renameInBinding(context, binding, rename);
-    if (!renamed || !model.hostCode.some((code) => code.name === name)) continue;
+    if (!renamed) continue;
     mentions.push({
-      detail: name,
+      detail: field?.label ?? name,
       refused: merges(renamed.voters),
       change: () => ({ bindings: new Map([[name, renamed.binding]]) }),
     });
   }
-  return [...mentions, ...quotedIn(model, leaver.id)];
-}
-
-/** Those whom a step seats by name. */
-function listedAt({ countersign }: UserTask, others: string[]): string[] {
-  const people = countersign?.approvers?.flatMap((each) => (each.kind === "person" ? each.id : [])) ?? [];
-  return [...people, ...(countersign?.rule?.designated ?? []), ...others];
+  return [...mentions, ...quotedIn(model, leaver)];
 }
 
 function renameInBinding(
@@ -109,6 +118,12 @@ function renameInBinding(
       ? undefined
       : { binding: { ...binding, people }, voters: binding.people };
   }
+  if (binding.kind === "value") {
+    const voters = idsInValue(binding.value);
+    if (voters.every((person) => rename(person) === person)) return undefined;
+    const people = voters.map(rename);
+    return { binding: { ...binding, value: Array.isArray(binding.value) ? people : people.join(",") }, voters };
+  }
   const policy = binding.kind === "policy" && registry.policies.get(binding.policy);
   if (!policy) return undefined;
   const rule = new Rule(policy, binding.settings);
@@ -118,10 +133,28 @@ function renameInBinding(
     : { binding: { ...binding, settings }, voters: rule.designated };
 }
 
-/** Only its author can tell whether a text in an expression means a person, so it is reported and left alone. */
-function quotedIn(model: ProcessModel, person: string): Mention[] {
-  const places = expressionsOf(model)
-    .filter(({ expression: { source } }) => source.includes(`'${person}'`) || source.includes(`"${person}"`))
-    .map(({ node }) => node?.name ?? node?.id ?? model.id);
-  return [...new Set(places)].map((detail) => ({ detail, refused: "in-expression" }));
+/** Only its author can tell whether a text in an expression or a script means a person, so it is reported and left alone. */
+function quotedIn(model: ProcessModel, { id, email }: Person): Mention[] {
+  const names = (source: string) =>
+    ["'", '"', "`"].some((quote) => source.includes(quote + id + quote)) ||
+    (email !== null &&
+      source
+        .toLowerCase()
+        .split(/[^\w.+@-]+/)
+        .includes(email.toLowerCase()));
+  // As the value of a parameter or a component. A step's own people are rewritten, and its groups are no people.
+  const isBareId = ({ expression, role, node }: Placed) =>
+    role === "other" &&
+    expression.fixedText === id &&
+    !(node?.type === "userTask" && node.candidateGroups.includes(expression));
+  const scriptsAt = (node: FlowNode) =>
+    [...listenersAt(node), componentOf(node) ?? []].flat().flatMap((code) => ("source" in code ? code.source : []));
+  const nodes = [
+    ...expressionsOf(model)
+      .filter((placed) => names(placed.expression.source) || isBareId(placed))
+      .map(({ node }) => node),
+    ...[...model.nodes.values()].filter((node) => scriptsAt(node).some(names)),
+  ];
+  const places = new Set(nodes.map((node) => node?.name ?? node?.id ?? model.name ?? model.id));
+  return [...places].map((detail) => ({ detail, refused: "in-expression" }));
 }

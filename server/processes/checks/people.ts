@@ -1,17 +1,16 @@
 import type { Fragment, Sql } from "postgres";
+import { grouped } from "../../../engine/base/grouped.ts";
 import type { Namer } from "../../../engine/base/named.ts";
 import { cannotPass } from "../../../engine/compile/checks/impossible-rule.ts";
-import { toNames } from "../../../engine/host.ts";
 import { type Finding, warning } from "../../../engine/model/finding.ts";
 import {
-  type ApproverSource,
   type FlowNode,
   isApproval,
   type ProcessModel,
   type UserTask,
   userTasksOf,
 } from "../../../engine/model/graph.ts";
-import { peopleInSettings } from "../../../engine/model/named-people.ts";
+import { idsAmong, namingsIn, sourcesOf } from "../../../engine/model/namings.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Starters } from "../access.ts";
@@ -27,12 +26,12 @@ export async function findingsAboutPeople(model: ProcessModel, directory: Direct
   if (!model.executable) return [];
   const { context, tenant } = directory;
   const steps = userTasksOf(model);
-  const copied = [...model.nodes.values()].flatMap((node) =>
-    ("copy" in node ? (node.copy ?? []) : []).flatMap((source) =>
-      source.kind === "person" ? { node, id: source.id } : [],
-    ),
+  const namings = grouped(
+    namingsIn(model).filter(({ as }) => as !== "computed"),
+    ({ node }) => node,
   );
-  const person = await peopleNamed(context, tenant, [...steps.flatMap(peopleAt), ...copied.map(({ id }) => id)]);
+  const peopleAt = (node: FlowNode) => [...new Set(namings.get(node)?.map(({ person }) => person))];
+  const person = await peopleNamed(context, tenant, [...namings.keys()].flatMap(peopleAt));
   const groups = [...new Set(steps.flatMap((step) => idsOf(step, "group")))];
   const group = await groupsNamed(context, tenant, groups);
   const members = await membersOf(context.sql, tenant, groups);
@@ -45,11 +44,12 @@ export async function findingsAboutPeople(model: ProcessModel, directory: Direct
         return warning(step, "empty-group", message, group(id).name);
       }),
     ...aboutGroupSize(step, members),
-    ...(asksNobody(step)
+    ...(asksNobody(step) && !namings.get(step)?.some(({ as }) => as !== "initial")
       ? [warning(step, "nobody-asked", "It names nobody, so each task will need an owner. Say whom to ask.")]
       : []),
   ]);
-  findings.push(...copied.flatMap(({ node, id }) => aboutPerson(node, person, id)));
+  for (const node of namings.keys())
+    if (node.type !== "userTask") findings.push(...peopleAt(node).flatMap((id) => aboutPerson(node, person, id)));
   for (const [rule, { kinds, title, lacking }] of superiors) {
     const asking = steps.filter(
       (step) => step.settings.whenNobody.kind === "wait" && sourcesOf(step).some(({ kind }) => kinds.includes(kind)),
@@ -62,38 +62,12 @@ export async function findingsAboutPeople(model: ProcessModel, directory: Direct
   return findings;
 }
 
-function sourcesOf({ countersign, assignee, candidateUsers, candidateGroups }: UserTask): ApproverSource[] {
-  const named = (kind: "person" | "group", texts: (string | undefined)[]) =>
-    texts.flatMap((text) => toNames(text?.slice(0, 255) ?? null).map((id) => ({ kind, id })));
-  return (
-    countersign?.approvers ?? [
-      ...named(
-        "person",
-        [assignee, ...candidateUsers].map((each) => each?.fixedText),
-      ),
-      ...named(
-        "group",
-        candidateGroups.map((each) => each.fixedText),
-      ),
-    ]
-  );
-}
-
-const idsOf = (step: UserTask, kind: "person" | "group") =>
-  sourcesOf(step).flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
-
-const peopleAt = (step: UserTask) => [
-  ...new Set([
-    ...idsOf(step, "person"),
-    ...(step.countersign?.rule?.designated ?? []),
-    ...peopleInSettings(step.settings),
-  ]),
-];
+const idsOf = (step: UserTask, kind: "person" | "group") => idsAmong(sourcesOf(step), kind);
 
 /** A step with a listener or a collection is not reported, since either may name someone at run time. */
 function asksNobody(step: UserTask): boolean {
   const { countersign, assignee, candidateUsers, candidateGroups, multiInstance, taskListeners, settings } = step;
-  if (peopleAt(step).length || settings.whenNobody.kind !== "wait") return false;
+  if (settings.whenNobody.kind !== "wait") return false;
   if (countersign?.approvers) return !countersign.approvers.length;
   const named = [
     assignee ?? [],

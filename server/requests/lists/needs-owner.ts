@@ -9,12 +9,13 @@ import { countRequests } from "./sources.ts";
 
 /**
  * A condition on `task`: it is open and nobody can act on it. This is worked out from the directory, so
- * a task leaves the list by itself when its assignee gets an account or is reactivated, or its group gets a member.
+ * a task leaves the list by itself when its assignee gets an account or is reactivated, or its group gets a member. With
+ * `without`, it would be so if that person claimed nothing.
  */
-export function needsOwner(sql: Sql) {
+export function needsOwner(sql: Sql, without?: string) {
   const canActHere = sql`person.active and case when person.kind = 'service' then not task.is_approval and person.tenant in (task.tenant, '')
     else person.tenant = task.tenant or person.tenant = '' and 'admin' = any(person.roles) end`;
-  const isFree = mayClaim(sql, sql`person.id`);
+  const isFree = sql`${mayClaim(sql, sql`person.id`)} ${without === undefined ? sql`` : sql`and person.id <> ${without}`}`;
   return sql`(task.state = 'open' and case when task.assignee is not null
     then not exists (select from person where person.id = task.assignee and ${canActHere})
     else not exists (select from person where person.id = any(task.candidate_users) and ${canActHere} and ${isFree})

@@ -8,5 +8,6 @@ export const generateMetadata = titled("handover");
 export default async function HandoverPage(props: PageProps) {
   const viewer = await requireViewer("/people");
   const { person = "", to } = await queryOf(props);
-  return <HandoverView key={person} preview={await found(services().previewHandover(viewer, { person, to }))} />;
+  const preview = await found(services().previewHandover(viewer, { person, to, mostRequests: 200 }));
+  return <HandoverView key={person} preview={preview} />;
 }
