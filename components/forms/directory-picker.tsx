@@ -4,6 +4,7 @@ import { IconUsersGroup, IconUserUp } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { unaccented } from "@/common/unaccented.ts";
 import type { Named } from "@/engine/base/named.ts";
 import { Avatar, useNameOf } from "../common/person.tsx";
 
@@ -64,7 +65,7 @@ export function DirectoryPicker({
     };
   }, [isOpen, wanted, tenant, kindList]);
 
-  const matches = ({ id, name }: Choice) => `${name}\n${id}`.toLowerCase().includes(typed.toLowerCase());
+  const matches = ({ id, name }: Choice) => unaccented(`${name} ${id}`).includes(unaccented(typed));
   const offered = [...sources, ...(found?.choices ?? [])].filter(matches);
   const choices = new Map([...offered, ...value].map((choice) => [keyOf(choice), choice]));
   const offeredKeys = new Set(offered.map(keyOf));

@@ -3,8 +3,8 @@ import { z } from "zod";
 import type { Named, Namer } from "../../engine/base/named.ts";
 import { anonymousIntegration, reaches, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { containing, parseInput, tenantName, text } from "../platform/input.ts";
-import { peopleWith } from "./search.ts";
+import { parseInput, tenantName, text } from "../platform/input.ts";
+import { holdsName, peopleWith } from "./search.ts";
 
 interface Row {
   id: string;
@@ -60,9 +60,9 @@ const searching = z.object({
 export async function searchDirectory({ sql }: Context, viewer: Viewer, input: z.input<typeof searching>) {
   const { kinds, search, tenant = tenantOf(viewer) ?? "" } = parseInput(searching, input);
   if (!reaches(viewer, tenant)) return [];
-  const pattern = containing(search);
+  const isNamed = search ? holdsName(sql, sql`name || ' ' || id`, search) : sql`true`;
   const matching = {
-    group: sql`person_group where (name ilike ${pattern} or id ilike ${pattern})`,
+    group: sql`person_group where ${isNamed}`,
     person: sql`${peopleWith(sql, search)} where kind = 'person' and active`,
   };
   const find = async (kind: "person" | "group") => {

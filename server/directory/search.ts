@@ -1,14 +1,27 @@
-import type { Sql } from "postgres";
+import type { Fragment, Sql } from "postgres";
 import { rowsBy } from "../platform/database/by-index.ts";
-import { containing } from "../platform/input.ts";
+
+type Column = "id" | "name" | "email";
+
+/** Null for a search of nothing but accents, which then finds nobody. */
+const termOf = (sql: Sql, search: string) => sql`nullif(unaccented(${search}), '')`;
+
+/** A condition: the text has the search in it, whatever the letter case, width or accents. */
+export const holdsName = (sql: Sql, text: Fragment, search: string) =>
+  sql`strpos(unaccented(${text}), ${termOf(sql, search)}) > 0`;
+
+/** A condition on `person`: one of these columns has the search in it. */
+export function isCalled(sql: Sql, search: string, columns: Column[] = ["id", "name"]) {
+  const holds = columns.map((column) => holdsName(sql, sql`person.${sql(column)}`, search));
+  return sql`(${holds.reduce((any, each) => sql`${any} or ${each}`)})`;
+}
 
 /** A table called `person`, of those who have the text in one of these columns. */
-export function peopleWith(sql: Sql, search: string, columns: ("id" | "name" | "email")[] = ["id", "name"]) {
+export function peopleWith(sql: Sql, search: string, columns?: Column[]) {
   if (!search) return sql`person`;
-  const holds = columns.map((column) => sql`${sql(column)} ilike ${containing(search)}`);
   // As the index `person_found` spells it.
-  const isFound = sql`search_grams(id || ' ' || name || ' ' || coalesce(email, '')) @@ search_query(${search})`;
-  return rowsBy(sql, "person", sql`${isFound} and (${holds.reduce((any, each) => sql`${any} or ${each}`)})`);
+  const isFound = sql`search_grams(unaccented(id || ' ' || name || ' ' || coalesce(email, ''))) @@ search_query(${termOf(sql, search)})`;
+  return rowsBy(sql, "person", sql`${isFound} and ${isCalled(sql, search, columns)}`);
 }
 
 /** The ids of some of them, of any tenant. */

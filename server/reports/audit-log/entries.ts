@@ -3,6 +3,7 @@ import { z } from "zod";
 import { auditActions } from "../../../common/audit-actions.ts";
 import { auditKinds } from "../../../common/audit-text.ts";
 import { type EntryView, entryViews, type StoredEntry } from "../../directory/audit-views.ts";
+import { peopleWith } from "../../directory/search.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
@@ -40,9 +41,17 @@ export function listAuditLog(context: Context, viewer: Viewer, input: Record<str
 const readPerWanted = 20;
 
 /** The indexes `audit_entry_found` and `audit_entry_long` divide the entries at this size. */
-const entriesWith = (sql: Sql, search: string) => sql`
+const entriesWith = (sql: Sql, search: string, people: string[]) => sql`
   select * from audit_entry where octet_length(text) <= 100000 and search_grams(text) @@ search_query(${search})
-  union all select * from audit_entry where octet_length(text) > 100000`;
+  union all select * from audit_entry where octet_length(text) > 100000
+  ${people.length ? sql`union select * from audit_entry where subject = any(${people}::text[])` : sql``}`;
+
+/** Those whom the search names only once accents are left aside. The log's own text finds all others. */
+async function accentedPeople(sql: Sql, search: string): Promise<string[]> {
+  const rows = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["name"])}
+    where name not ilike ${containing(search)} limit ${pageSize}`;
+  return rows.map(({ id }) => id);
+}
 
 /** Newest first. */
 export async function entriesPage(
@@ -61,6 +70,7 @@ export async function entriesPage(
     action: action && sql`select unnest(${actions}::text[])`,
   }).flatMap(([column, values]) => (values ? { column: sql(column), values } : []));
   const any = sql``;
+  const people = search ? await accentedPeople(sql, search) : [];
   const inReach = sql`(at, id) < (${after.at}::timestamptz, ${after.id})
     ${tenant === undefined ? any : sql`and tenant = ${tenant}`}
     ${from ? sql`and at >= ${startOf(from, settings.timeZone)}::timestamptz` : any}
@@ -82,15 +92,18 @@ export async function entriesPage(
     );
   }
   function read(rows: Fragment, options: Parameters<typeof byIndex>[2]) {
-    const found = sql`(${rows}) entries ${search ? sql`where text ilike ${containing(search)}` : any}`;
+    const found = sql`(${rows}) entries ${search ? sql`where text ilike ${containing(search)} or subject = any(${people}::text[])` : any}`;
     const page = sql<StoredEntry[]>`select sequence, text, hash from (${newest(found, size + 1)}) page`;
     return byIndex(sql, page, options);
   }
 
   let rows = await read(walk((size + 1) * (search ? readPerWanted : 1)), { sorts: false });
   if (search && rows.length <= size)
-    rows = await read(sql`select * from (${entriesWith(sql, search)} offset 0) found where ${matching(oneOf)}`, {
-      bitmaps: true,
-    });
+    rows = await read(
+      sql`select * from (${entriesWith(sql, search, people)} offset 0) found where ${matching(oneOf)}`,
+      {
+        bitmaps: true,
+      },
+    );
   return pageOf(await entryViews(context, rows), size, ({ at, id }) => positionAt(at, id));
 }
