@@ -3,18 +3,21 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { RequestRow } from "@/server/requests/lists/rows.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import type { Wait } from "@/server/requests/views/waits.ts";
-import { StateTag, StatusTag } from "../common/tag.tsx";
+import { StateTag, StatusTag, Tag } from "../common/tag.tsx";
 import { full } from "../common/time.tsx";
 
 /** A request that cannot move does not read "In progress". */
 export function RequestStatus({
   request,
 }: {
-  request: Pick<RequestRow, "status" | "isReturned" | "suspended" | "waits">;
+  request: Pick<RequestRow, "status" | "isReturned" | "hasEveryApproval" | "suspended" | "waits">;
 }) {
-  const { status, isReturned, suspended, waits } = request;
+  const t = useTranslations("request");
+  const { status, isReturned, hasEveryApproval, suspended, waits } = request;
   const isHeldUp = waits.some(({ failed }) => failed);
   const moves = !suspended && !isHeldUp;
+  // Neither the word nor the green of "Approved": only the end of the request makes that final.
+  if (moves && hasEveryApproval) return <Tag tone="blue">{t("everyApproval")}</Tag>;
   if (moves && (!isReturned || status === "returned")) return <StatusTag status={status} />;
   return (
     <Group gap={4} flex="none">

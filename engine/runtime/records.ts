@@ -221,6 +221,8 @@ export interface Participant {
 /** Everything that one command writes. */
 export interface Changes {
   instance: Instance;
+  /** With this command the request has every approval, and only waits to be carried out. */
+  gotEveryApproval: boolean;
   calledInstances: CalledInstance[];
   tasks: Task[];
   rounds: Round[];

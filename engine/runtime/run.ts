@@ -101,6 +101,7 @@ export class Run {
   readonly componentRuns: ComponentReport[] = [];
   /** Whether a loaded model has a time limit, so that other requests never look for one. */
   hasTimeLimits = false;
+  readonly #hadEveryApproval: boolean;
   readonly #events: EventRow[] = [];
   readonly #models = new Map<string, ProcessModel>();
 
@@ -117,6 +118,7 @@ export class Run {
     if (state.format !== 1) throw new Error(`The request ${id} was stored by a newer version.`);
     this.instance = instance;
     this.ports = ports;
+    this.#hadEveryApproval = Boolean(state.hasEveryApproval);
     const root: Token = { ...state.root, id, parentId: null, elementId: "", process: { definitionId, businessKey } };
     const { onlyToken = "" } = ports;
     this.tokens = new Tokens(root, withOwnToken(state.tokens, onlyToken));
@@ -283,6 +285,7 @@ export class Run {
     if (!isRunning) state.edited = undefined;
     return {
       instance: { ...instance, state: { ...instance.state, tokens: folded(tokens.all()), root, route } },
+      gotEveryApproval: Boolean(state.hasEveryApproval) && !this.#hadEveryApproval,
       calledInstances: [...ledger.calledInstances.values()],
       tasks: [...ledger.tasks.changed],
       rounds: [...ledger.rounds.changed],

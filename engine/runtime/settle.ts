@@ -4,6 +4,7 @@ import { Refusal } from "../base/refusal.ts";
 import { label } from "../model/graph.ts";
 import { cancelChildren } from "./cancel.ts";
 import { fireConditions } from "./conditions.ts";
+import { hasEveryApproval } from "./every-approval.ts";
 import { fireExecutionListeners } from "./listeners.ts";
 import type { Run } from "./run.ts";
 import { Scope } from "./scope.ts";
@@ -51,6 +52,7 @@ export async function settle(run: Run): Promise<void> {
   const { state } = run.instance;
   if (state.returned && !run.tokens.find(state.returned.token)) state.returned = undefined;
   if (run.instance.status === "running" && !run.tokens.size) await endRequest(run, endingOf(run));
+  state.hasEveryApproval = hasEveryApproval(run) || undefined;
 }
 
 /** Whatever else is open, in any branch, is not needed any more. */

@@ -48,6 +48,8 @@ export interface State {
   returned?: { to: "requester" | "step"; token: string };
   /** Set once work outside is done that a return to the requester would repeat. */
   hasWritten?: true;
+  /** Set while it has every approval, and only waits to be carried out. Lists read it. */
+  hasEveryApproval?: true;
   /** The keys of the called processes that recuse the requester, where the request's own process does not. */
   recusingCalls?: string[];
   /** The steps that recuse the requester, apart from the approvals of a process that does. Lists read it. */

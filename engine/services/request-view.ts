@@ -22,6 +22,8 @@ export interface RequestFacts extends Omit<Instance, "state" | "status"> {
   status: Status;
   /** Until the requester or the step that it went back to has acted. */
   isReturned: boolean;
+  /** It still runs, and only waits to be carried out. A return or a correction can undo that. */
+  hasEveryApproval: boolean;
   revision: number;
   /** The names of the variables that it was started with. */
   startedWith: string[];
@@ -48,6 +50,7 @@ export class RequestView {
       ...row,
       status: statusOf(run.instance),
       isReturned: row.status === "running" && state.returned !== undefined,
+      hasEveryApproval: row.status === "running" && Boolean(state.hasEveryApproval),
       revision: state.revision,
       startedWith: state.facts ?? [],
       sequence: state.sequence,

@@ -17,6 +17,9 @@ export const status = `case when instance.status = 'running' and instance.state-
 /** The row `instance` went back to its requester or to a step, which has yet to act. */
 export const isReturned = "(instance.status = 'running' and instance.state->'returned'->>'to' is not null)";
 
+/** `RequestFacts.hasEveryApproval`, for the row `instance`. */
+export const hasEveryApproval = "(instance.status = 'running' and instance.state ? 'hasEveryApproval')";
+
 /** `RequestFacts.standingVisits` as JSON, for the row `instance`. */
 export const standingVisits = `(select coalesce(json_agg(json_strip_nulls(json_build_object('step', visit->'step', 'token', visit->'token'))), '[]')
   from jsonb_array_elements(instance.state->'steps') visit where not visit ? 'undone')`;

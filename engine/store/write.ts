@@ -30,7 +30,7 @@ export type Outbox = (
 ) => { statement: Statement; committed(rows: object[]): void } | undefined;
 
 /** What the host hears of a command. */
-export interface Commit extends Pick<Changes, "events" | "tasks"> {
+export interface Commit extends Pick<Changes, "events" | "tasks" | "gotEveryApproval"> {
   instance: Omit<Instance, "state">;
 }
 

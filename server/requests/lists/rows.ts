@@ -19,6 +19,8 @@ export interface RequestRow {
   status: Status;
   /** It went back to the requester or to a step, which has yet to act. */
   isReturned: boolean;
+  /** It still runs, and only waits to be carried out. */
+  hasEveryApproval: boolean;
   suspended: boolean;
   requester: Named | null;
   startedAt: Date;
@@ -44,7 +46,8 @@ export async function requestRows(
   const { sql } = context;
   const requests = await sql<Stored[]>`
     select instance.id, number::text, name as title, ${sql.unsafe(engineSql.status)} as status,
-      ${sql.unsafe(engineSql.isReturned)} as "isReturned", instance.suspended, requester,
+      ${sql.unsafe(engineSql.isReturned)} as "isReturned", ${sql.unsafe(engineSql.hasEveryApproval)} as "hasEveryApproval",
+      instance.suspended, requester,
       started_at as "startedAt", definition_id as "definitionId",
       (select coalesce(json_agg(each order by each.name), '[]') from (
         select distinct name, step, kind, instance_id as "instanceId", task.definition_id as "definitionId" from ${tasksIn(sql)}

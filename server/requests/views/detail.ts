@@ -47,6 +47,7 @@ export async function requestDetail(context: Context, asker: Viewer, input: stri
     tenant,
     status,
     isReturned,
+    hasEveryApproval: instance.hasEveryApproval,
     suspended,
     startedAt,
     revision,
