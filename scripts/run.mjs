@@ -3,8 +3,8 @@ import "../bin/node-version.mjs";
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -89,7 +89,17 @@ function build() {
       "--bundle --splitting --chunk-names=chunks/[name]-[hash] --packages=external --platform=node --format=esm --target=node20 --log-level=warning";
     await tool(`esbuild main=server/boot/main.ts engine=engine/index.ts --outdir=dist ${bundle}`);
     await tool("next build");
+    copyPdfReader();
   });
+}
+
+/** PDF.js finds its parts by their names, so it is served as it is. Its "legacy" build runs on last year's phones too. */
+function copyPdfReader() {
+  const from = join(root, "node_modules", "pdfjs-dist");
+  const { version } = JSON.parse(readFileSync(join(from, "package.json"), "utf8"));
+  const scripts = ["pdf.min.mjs", "pdf.worker.min.mjs"].map((name) => join("legacy", "build", name));
+  for (const part of [...scripts, "cmaps", "standard_fonts", "wasm", "LICENSE"])
+    cpSync(join(from, part), join(root, ".next", "static", "pdfjs", version, basename(part)), { recursive: true });
 }
 
 // Each of its threads would work out the libraries' types again, which more than doubles the CPU.

@@ -11,6 +11,7 @@ import notifications from "./notifications.json" with { type: "json" };
 import operations from "./operations.json" with { type: "json" };
 import processes from "./processes.json" with { type: "json" };
 import refusals from "./refusals.json" with { type: "json" };
+import requestPage from "./request-page.json" with { type: "json" };
 import requests from "./requests.json" with { type: "json" };
 
 export default {
@@ -27,5 +28,6 @@ export default {
   ...operations,
   ...processes,
   ...refusals,
+  ...requestPage,
   ...requests,
 };

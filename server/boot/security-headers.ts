@@ -42,3 +42,9 @@ export function securePage(request: IncomingMessage, response: ServerResponse): 
   if (request.url?.startsWith("/files/")) response.removeHeader(policyHeader);
   else response.setHeader(policyHeader, policy);
 }
+
+/** A worker runs under its own script's policy. That of PDF.js may compile its decoders for scans, and reach nothing. */
+export function secureAsset(request: IncomingMessage, response: ServerResponse): void {
+  if (request.url?.startsWith("/_next/static/pdfjs/"))
+    response.setHeader(policyHeader, "default-src 'none'; script-src 'wasm-unsafe-eval'; frame-ancestors 'none'");
+}

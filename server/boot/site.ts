@@ -12,7 +12,7 @@ import { withBoundedBodies } from "./page-bodies.ts";
 import { lazyPages } from "./pages.ts";
 import { admitOrigin } from "./public-address.ts";
 import { publishServices } from "./running.ts";
-import { securePage } from "./security-headers.ts";
+import { secureAsset, securePage } from "./security-headers.ts";
 import { servicesOver } from "./services.ts";
 
 /** What a node answers over HTTP. */
@@ -44,8 +44,10 @@ export async function fullSite(context: Context, { publicUrl }: Settings): Promi
       if (context.settings.demo && !/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
         response.writeHead(403).end("The demo answers only at localhost or 127.0.0.1.");
       } else if (isApiPath(request.url ?? "")) void api(request, response);
-      else if (request.url?.startsWith("/_next/")) void pages(request, response);
-      else if (!admitOrigin(request, publicUrl)) {
+      else if (request.url?.startsWith("/_next/")) {
+        secureAsset(request, response);
+        void pages(request, response);
+      } else if (!admitOrigin(request, publicUrl)) {
         response.writeHead(403).end(`Pages are used at ${publicUrl}, which COUNTERSIGN_URL names.`);
       } else {
         timePage(request, response);

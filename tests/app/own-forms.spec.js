@@ -90,9 +90,10 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
     const payload = await (await ana.request.get(path)).text();
     expect([payload.includes("Late booking"), payload.includes("4000-7777")]).toEqual([true, false]);
   }
+  await ana.getByRole("link", { name: "出租车.pdf" }).click();
   const [download] = await Promise.all([
     ana.waitForEvent("download"),
-    ana.getByRole("link", { name: "出租车.pdf" }).click(),
+    ana.getByRole("link", { name: "Download" }).first().click(),
   ]);
   expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual([
     "出租车.pdf",

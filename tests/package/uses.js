@@ -1,6 +1,6 @@
 import { equal, match, ok } from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scriptTask } from "../server/logic-flows/models.js";
 import { startApp } from "../support/app.js";
@@ -68,7 +68,17 @@ export async function tryCommand(folder, databaseUrl) {
     writeFileSync(join(folder, "audit.json"), JSON.stringify(await app.ok("GET", `/requests/${id}/audit-pack`)));
   });
   await run(["verify", "audit.json", `--key=${key}`], /Verified/);
-  await serving("demo", first, (app) => page(app, "/sign-in", "Priya"));
+  await serving("demo", first, async (app) => {
+    await page(app, "/sign-in", "Priya");
+    await pdfReader(app);
+  });
+}
+
+/** No page names these files until a PDF is opened. */
+async function pdfReader({ url }) {
+  const { version } = JSON.parse(readFileSync("node_modules/pdfjs-dist/package.json", "utf8"));
+  for (const part of ["pdf.min.mjs", "pdf.worker.min.mjs", "cmaps/GBK-EUC-H.bcmap", "wasm/jbig2.wasm"])
+    equal((await fetch(`${url}/_next/static/pdfjs/${version}/${part}`)).status, 200, part);
 }
 
 async function page({ url }, path, words) {
