@@ -2,7 +2,7 @@ import { Text, TextInput, type TextInputProps } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
 import { useState } from "react";
 import { decimalsOf } from "@/engine/forms/numbers.ts";
-import { readTyped, type Typing } from "@/engine/forms/typed-number.ts";
+import { readTyped, type TypedNumber, type Typing } from "@/engine/forms/typed-number.ts";
 import { useValueText } from "../request/values.tsx";
 
 interface NumberTextProps extends Omit<TextInputProps, "value" | "onChange">, Omit<Typing, "locale"> {
@@ -34,12 +34,12 @@ export function NumberText({ value, onChange, currency, decimals, isInline, erro
 
   const worded = (digits: string, currency?: string) => textOf({ kind: "number", digits, money: false, currency });
   const understood = read && "digits" in read && worded(read.digits, currency);
-  const doubt =
-    read &&
-    !("digits" in read) &&
-    ("either" in read
-      ? t("either", { small: read.either[0], large: worded(read.either[1]) })
-      : t(decimals === 0 ? "unreadableWhole" : "unreadable"));
+  const doubtAbout = (read: TypedNumber) => {
+    if ("either" in read) return t("either", { small: read.either[0], large: worded(read.either[1]) });
+    if ("otherCurrency" in read) return t("otherCurrency", { currency: currency ?? "" });
+    return "unreadable" in read && t(decimals === 0 ? "unreadableWhole" : "unreadable");
+  };
+  const doubt = read && doubtAbout(read);
   // Half of a number is no mistake yet.
   const isMistake = doubt && (!isFocused || error);
   const note = doubt

@@ -18,6 +18,14 @@ test.for([
   ["￥1.5万", yuan, "15000"],
   ["1,5000元", yuan, "15000"],
   ["1.234万", yuan, "12340"],
+  ["1,200.50", yuan, "1200.5"],
+  ["CN¥10,000.00", yuan, "10000"],
+  ["RMB 1,200元", { ...yuan, locale: "en" }, "1200"],
+  ["1.5万", { ...yuan, locale: "en" }, "15000"],
+  ["US$5", { ...euros, currency: "USD" }, "5"],
+  ["-CHF\u00a05.20", { ...euros, currency: "CHF" }, "-5.2"],
+  ["120 kr", { ...euros, currency: "SEK" }, "120"],
+  ["₹1,20,000", { ...euros, currency: "INR" }, "120000"],
   [".5", any, "0.5"],
   ["0.500", any, "0.5"],
   ["1.234", any, "1.234"],
@@ -37,19 +45,19 @@ test.for([
   expect(readTyped(typed, typing)).toEqual({ either });
 });
 
-test.for([
-  "1,5",
-  "12,34",
-  "0,500",
-  "1.234,56",
-  "1.000.000",
-  "1,000 000",
-  "1,5000",
-  "1.5万",
-  "$5",
-  "5k",
-  "1e3",
-  "-",
-  ".",
-  "€",
-])("%j is no amount of euros in English", (typed) => expect(readTyped(typed, euros)).toEqual({ unreadable: true }));
+test.for(["1,5", "12,34", "0,500", "1.234,56", "1.000.000", "1,000 000", "1,5000", "5k", "1e3", "-", ".", "€"])(
+  "%j is no amount of euros in English",
+  (typed) => expect(readTyped(typed, euros)).toEqual({ unreadable: true }),
+);
+
+test.for(["$5", "5 USD", "US$5", "5元"])("%j is not taken for euros", (typed) =>
+  expect(readTyped(typed, euros)).toEqual({ otherCurrency: true }),
+);
+
+test.for(["en", "zh-CN"])("an amount as a page prints it in %s is read back in either language", (printedIn) => {
+  for (const currency of Intl.supportedValuesOf("currency")) {
+    const printed = new Intl.NumberFormat(printedIn, { style: "currency", currency }).format(-1234567);
+    for (const locale of ["en", "zh-CN"])
+      expect(readTyped(printed, { locale, currency }), printed).toEqual({ digits: "-1234567" });
+  }
+});
