@@ -1,10 +1,12 @@
-import { Group, Text, Title } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useTranslations } from "next-intl";
-import { useEffect, useId, useState } from "react";
-import { perform } from "@/app/_actions/perform.ts";
+import { useFormatter, useTranslations } from "next-intl";
+import { useEffect, useEffectEvent, useState } from "react";
+import type { Answer } from "@/app/_lib/action.ts";
+import { Day } from "@/engine/base/day.ts";
 import type { Json } from "@/engine/base/json.ts";
 import type { RouteStep } from "@/server/processes/route-preview.ts";
+import { Card } from "../common/page.tsx";
 import { Person } from "../common/person.tsx";
 import { Tag } from "../common/tag.tsx";
 import { useRuleSentence } from "../policy/use-sentences.ts";
@@ -12,38 +14,43 @@ import classes from "./route-preview.module.css";
 
 const mostNamed = 12;
 
-type Found = { question: string } & ({ steps: RouteStep[] } | { missing: "incomplete" | "unknown" });
+type Found = { question: string; steps?: RouteStep[] };
+
+interface RouteProps {
+  values: Record<string, Json>;
+  isComplete: boolean;
+  ask(variables: Record<string, Json>): Promise<Answer<RouteStep[]>>;
+}
 
 /** Whom the request would ask, worked out again as the form is filled in. */
-export function RoutePreview({ processId, values }: { processId: string; values: Record<string, Json> }) {
+export function RoutePreview({ values, isComplete, ask }: RouteProps) {
   const t = useTranslations("route");
-  const id = useId();
   // As text, so that equal values are no change.
   const typed = JSON.stringify(values);
   const [question] = useDebouncedValue(typed, 400);
   const [found, setFound] = useState<Found>();
+  const load = useEffectEvent(ask);
 
   useEffect(() => {
     let isCurrent = true;
-    perform("routeAhead", { processId, variables: JSON.parse(question) }).then(
-      (answer) => {
-        const missing = answer.refused?.code === "invalid-form" ? "incomplete" : "unknown";
-        if (isCurrent) setFound(answer.refused ? { question, missing } : { question, steps: answer.value });
-      },
-      () => isCurrent && setFound({ question, missing: "unknown" }),
+    load(JSON.parse(question)).then(
+      (answer) => isCurrent && setFound({ question, steps: answer.refused ? undefined : answer.value }),
+      () => isCurrent && setFound({ question }),
     );
     return () => {
       isCurrent = false;
     };
-  }, [processId, question]);
+  }, [question]);
 
-  const steps = found && "steps" in found ? found.steps : [];
-  const note = !found ? "loading" : "missing" in found ? found.missing : steps.length ? "note" : "empty";
+  const steps = found?.steps ?? [];
+  const note = () => {
+    if (!found) return "loading";
+    if (!isComplete) return "incomplete";
+    if (!found.steps) return "unknown";
+    return steps.length ? "note" : "empty";
+  };
   return (
-    <section aria-labelledby={id}>
-      <Title order={2} id={id} mb={8}>
-        {t("title")}
-      </Title>
+    <Card title={t("title")}>
       {steps.length > 0 && (
         <ol className={classes.route} aria-busy={found?.question !== typed}>
           {steps.map((step) => (
@@ -52,13 +59,15 @@ export function RoutePreview({ processId, values }: { processId: string; values:
         </ol>
       )}
       <Text c="dimmed" fz={13}>
-        {t(note)}
+        {t(note())}
       </Text>
-    </section>
+    </Card>
   );
 }
 
-function Step({ step: { name, rule, sequential, people, offeredTo, isSkipped } }: { step: RouteStep }) {
+function Step({ step }: { step: RouteStep }) {
+  const { name, rule, sequential, people, offeredTo, isSkipped, isCertain, isCall, away } = step;
+  const format = useFormatter();
   const t = useTranslations();
   const sentenceOf = useRuleSentence();
   const named = [...new Map(people?.flatMap((person) => (person ? [[person.id, person] as const] : []))).values()];
@@ -66,9 +75,10 @@ function Step({ step: { name, rule, sequential, people, offeredTo, isSkipped } }
     offeredTo && [...offeredTo.groups, ...offeredTo.people].map((each) => each.name).join(t("common.comma"));
   const needsOwner = !isSkipped && people?.some((person) => !person?.known);
   return (
-    <li>
+    <li data-uncertain={!isCertain || undefined}>
       <Group gap="0 8px" align="baseline">
         <Text fw={500}>{name}</Text>
+        {!isCertain && <Tag tone="grey">{t("route.possible")}</Tag>}
         <Text c="dimmed" fz={13}>
           {rule && (people?.length ?? 0) > 1 && sentenceOf(rule, sequential)}
         </Text>
@@ -81,10 +91,19 @@ function Step({ step: { name, rule, sequential, people, offeredTo, isSkipped } }
           <Text c="dimmed">{t("common.andMorePeople", { count: named.length - mostNamed })}</Text>
         )}
         {offered && <Text>{t("route.offered", { names: offered })}</Text>}
-        {!people && !offered && <Text c="dimmed">{t("route.later")}</Text>}
+        {!people && !offered && <Text c="dimmed">{t(isCall ? "route.call" : "route.later")}</Text>}
         {isSkipped && <Tag tone="grey">{t("route.skipped")}</Tag>}
         {needsOwner && <Tag tone="amber">{t("route.needsOwner")}</Tag>}
       </Group>
+      {away.slice(0, mostNamed).map(({ person, until, standIn }) => (
+        <Text key={person.id} c="var(--amber)" fz={13} mt={2}>
+          {t(standIn ? "route.stoodIn" : "route.away", {
+            person: person.name,
+            until: format.dateTime(new Day(until), { month: "short", day: "numeric", timeZone: "UTC" }),
+            standIn: standIn?.name ?? "",
+          })}
+        </Text>
+      ))}
     </li>
   );
 }

@@ -80,7 +80,11 @@ export function StartView({ form: latest, saved }: { form: StartForm; saved?: Sa
               ) : (
                 <Text c="dimmed">{t("catalogue.noFields")}</Text>
               )}
-              <RoutePreview processId={processId} values={valuesOf(fields, draft)} />
+              <RoutePreview
+                values={valuesOf(fields, draft)}
+                isComplete={!checkDraft(fields, draft).problems.length}
+                ask={(variables) => perform("routeAhead", { processId, variables, isUnfinished: true })}
+              />
               <FailureNotice failure={failure} />
               <FailureNotice failure={saving.failure} />
               <Group gap="xs">

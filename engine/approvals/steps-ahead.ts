@@ -13,7 +13,7 @@ import { recordVerdict } from "../runtime/step-verdicts.ts";
 import { isLeaving } from "../runtime/waits.ts";
 
 /** A token that walks ahead of a real one. */
-interface Scout {
+export interface Scout {
   node: FlowNode;
   token: Token;
   /** Whether the node's work is behind it. */
@@ -25,6 +25,16 @@ interface Scout {
  * variables, so the run must not be written.
  */
 export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; scout: Token }[] {
+  return scoutsAhead(run).flatMap(({ node, token }) =>
+    node.type === "userTask" ? { step: node, model: run.modelOf(token), scout: token } : [],
+  );
+}
+
+/** Says where a scout goes on to. `known` is missing where that depends on an answer that nobody has given yet. */
+type Guide = (scout: Scout, known: Scout[] | undefined) => Scout[];
+
+/** One for each node that is still to come. */
+export function scoutsAhead(run: Run, guide: Guide = (_, known) => known ?? []): Scout[] {
   const [working, done] = [new Map<FlowNode, Scout>(), new Map<FlowNode, Scout>()];
   const queue: Scout[] = [];
   const reach = (node: FlowNode, token: Token, isDone: boolean) => {
@@ -42,32 +52,30 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; sco
   // Joins and the ends of scopes go last, because what follows one can depend on any of its branches.
   const next = () => queue.sort((a, b) => Number(gathers(a)) - Number(gathers(b))).shift();
   for (let scout = next(); scout; scout = next()) {
+    let known: Scout[] | undefined;
     try {
       const isPassed = !scout.isDone && isSkipped(new Scope(run, scout.token), scout.node);
       if (isPassed) reached.add(scout.node);
       else if (!scout.isDone && scout.node.type === "userTask") supposeYes(run, scout.token, scout.node);
-      for (const { node, token, isDone } of onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout))
-        reach(node, token, isDone);
+      known = onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout);
     } catch (error) {
-      // The route from here depends on an answer that nobody has given yet.
       if (!isRefusal(error)) throw error;
     }
+    for (const { node, token, isDone } of guide(scout, known)) reach(node, token, isDone);
   }
-  return [...working.values()].flatMap(({ node, token }) =>
-    node.type === "userTask" && !reached.has(node) ? { step: node, model: run.modelOf(token), scout: token } : [],
-  );
+  return [...working.values()].filter(({ node }) => !reached.has(node));
 }
 
 const gathers = ({ node, isDone }: Scout) =>
   isDone || (node.type.endsWith("Gateway") && node.type !== "exclusiveGateway" && node.incoming.length > 1);
 
-function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
-  const { parentId, instanceId } = run.tokens.wholeOf(token);
-  const at = (to: FlowNode, isDone = false): Scout => ({
-    node: to,
-    token: { id: "", parentId, instanceId, elementId: to.id, verdicts: token.verdicts },
-    isDone,
-  });
+export function scoutAt(run: Run, from: Token, node: FlowNode, isDone = false): Scout {
+  const { parentId, instanceId } = run.tokens.wholeOf(from);
+  return { node, token: { id: "", parentId, instanceId, elementId: node.id, verdicts: from.verdicts }, isDone };
+}
+
+export function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
+  const at = (to: FlowNode, isDone = false) => scoutAt(run, token, to, isDone);
   if (node.type === "subProcess" && !isDone)
     return startsOf(node)
       .slice(0, 1)
@@ -81,12 +89,12 @@ function onwardFrom(run: Run, { node, token, isDone }: Scout): Scout[] {
   const ending = node.type === "endEvent" ? triggerOf(node)?.kind : undefined;
   if (ending === "error" || ending === "cancel" || node.isForCompensation) return [];
   if (node.parent) return [at(node.parent, true)];
-  if (!instanceId) return [];
+  if (!run.tokens.wholeOf(token).instanceId) return [];
   const call = run.tokens.parentOf(run.tokens.processOf(token));
   return [{ node: run.nodeOf(call), token: { ...call }, isDone: true }];
 }
 
-function supposeYes(run: Run, token: Token, { countersign, outcome }: UserTask): void {
+export function supposeYes(run: Run, token: Token, { countersign, outcome }: UserTask): void {
   const round = recordVerdict(run, token, "accepted");
   if (outcome) new Scope(run, token).set(outcome.variable, typed(outcome.variable, outcome.approved));
   if (countersign) putVerdict(token, round, "nextSeqId", { type: "String", value: countersign.accept });

@@ -44,7 +44,7 @@ async function enterCall(run: Run, token: Token, call: CallActivity): Promise<vo
     const message = `At ${element}, processes call each other more than ${limits.callDepth} deep.`;
     throw new Refusal("limit-reached", message, { element, limit: limits.callDepth });
   }
-  const { definitionId, recuseRequester } = await resolve(scope, call);
+  const { definitionId, recuseRequester } = await calleeOf(scope, call);
   const model = await run.load(definitionId);
   noteRecusal(run, token, model.id, recuseRequester);
   const start = requireStartable(model);
@@ -89,7 +89,7 @@ function noteRecusal(run: Run, token: Token, key: string, recuses: boolean): voi
     state.recusingCalls = [...new Set(state.recusingCalls).add(key)];
 }
 
-async function resolve(scope: Scope, call: CallActivity) {
+export async function calleeOf(scope: Scope, call: CallActivity) {
   const { binding, mayFallBack } = call;
   const called = scope.read(call.called, call, toName);
   const value = "value" in binding ? scope.read(binding.value, call, toText) : scope.instance.definitionId;

@@ -5,8 +5,8 @@ import { type Correction, correct } from "../commands/correct.ts";
 import { type Deciding, decide } from "../commands/decide.ts";
 import type { RequestAction } from "../commands/request-actions.ts";
 import { actOnRequest } from "../commands/request-actions.ts";
-import type { StepPreview } from "../commands/route-preview.ts";
-import { previewRoute } from "../commands/route-preview.ts";
+import type { Previewing, StepPreview } from "../commands/route-preview.ts";
+import { previewResubmission, previewRoute } from "../commands/route-preview.ts";
 import type { TaskAction } from "../commands/task-actions.ts";
 import { actOnTask } from "../commands/task-actions.ts";
 import type { Standing, Tally } from "../policies/policy.ts";
@@ -64,10 +64,14 @@ export function previewsOver(dependencies: Dependencies, runner: Pick<Runner, "p
         return previewChange(run);
       }),
     /** The steps that this form would go through if the actor submitted it now. */
-    async route(ref: DefinitionRef, actor: Actor, form: ValueMap): Promise<StepPreview[]> {
+    async route(ref: DefinitionRef, actor: Actor, form: ValueMap, isUnfinished = false): Promise<StepPreview[]> {
       const run = await newRun(dependencies, ref, { actor });
       run.skipsListeners = true;
-      return previewRoute(run, form);
+      return previewRoute(run, { form, isUnfinished });
     },
+    resubmission: (call: Previewing & { taskId: string; actor: Actor }) =>
+      runner.preview({ taskId: call.taskId }, { actor: call.actor, allowsRecused: true }, (run) =>
+        previewResubmission(run, run.ledger.tasks.get(call.taskId), call.actor, call),
+      ),
   };
 }

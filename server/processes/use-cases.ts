@@ -15,7 +15,7 @@ import { checkFile, downloadVersion, uploadProcess } from "./files.ts";
 import { listProcesses, processNames, processOverview } from "./overview.ts";
 import { policyForm, savePolicy } from "./policy.ts";
 import { tryPolicy } from "./policy-trial.ts";
-import { routeAhead, routeQuestion } from "./route-preview.ts";
+import { type RouteStep, routeAhead, routeQuestion } from "./route-preview.ts";
 import { saveStepSettings, stepChange, stepForm } from "./step-settings.ts";
 import { setProcessSuspended } from "./suspension.ts";
 
@@ -192,6 +192,22 @@ const routeStep = z.object({
   people: z.array(named.nullable()).nullable(),
   offeredTo: z.object({ people: z.array(named), groups: z.array(named) }).nullable(),
   skipped: z.boolean(),
+  away: z.array(z.object({ person: named, until: z.iso.date(), standIn: named.nullable() })),
+});
+
+const presentStep = ({ id, name, people, offeredTo, isSkipped, away }: RouteStep) => ({
+  step: id,
+  name,
+  people: people?.map((person) => person && presentNamed(person)) ?? null,
+  offeredTo: offeredTo
+    ? { people: offeredTo.people.map(presentNamed), groups: offeredTo.groups.map(presentNamed) }
+    : null,
+  skipped: isSkipped,
+  away: away.map(({ person, until, standIn }) => ({
+    person: presentNamed(person),
+    until,
+    standIn: standIn && presentNamed(standIn),
+  })),
 });
 
 const forRequesters = {
@@ -205,17 +221,10 @@ const forRequesters = {
     query: tenantQuery,
     body: routeQuestion,
     input: async (call) => ({ ...call.body, processId: await processInPath(call) }),
-    answer: z.object({ steps: z.array(routeStep) }),
+    answer: z.object({ steps: z.array(routeStep), possibleSteps: z.array(routeStep) }),
     present: (steps) => ({
-      steps: steps.map(({ id, name, people, offeredTo, isSkipped }) => ({
-        step: id,
-        name,
-        people: people?.map((person) => person && presentNamed(person)) ?? null,
-        offeredTo: offeredTo
-          ? { people: offeredTo.people.map(presentNamed), groups: offeredTo.groups.map(presentNamed) }
-          : null,
-        skipped: isSkipped,
-      })),
+      steps: steps.filter(({ isCertain }) => isCertain).map(presentStep),
+      possibleSteps: steps.filter(({ isCertain }) => !isCertain).map(presentStep),
     }),
   }),
 };
