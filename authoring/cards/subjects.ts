@@ -24,8 +24,7 @@ function setBy(card: Card): Subject[] {
 
 const distinct = (subjects: Subject[]) => [...new Map(subjects.map((each) => [each.name, each])).values()];
 
-export const subjectsIn = ({ fields, cards }: Pick<Design, "fields" | "cards">) =>
-  distinct([...fields, ...cardsIn(cards).flatMap(setBy)]);
+export const subjectsIn = ({ fields, cards }: Design) => distinct([...fields, ...cardsIn(cards).flatMap(setBy)]);
 
 /** For each card, what is certain to be set when a request reaches it. Reading anything else would stop the request. */
 export function subjectsByCard({ fields, cards }: Design): Map<string, Subject[]> {
@@ -60,3 +59,16 @@ export const holdsPeople = (subject: Subject) => Boolean(typeOf(subject).holdsPe
 
 /** A delay cannot wait for a date that may be missing. */
 export const isCertainDate = (subject: Subject) => Boolean(typeOf(subject).isDate && subject.required && !subject.when);
+
+/** A total has that of its column. */
+export function currencyOf({ currency, of, column }: Subject, subjects: Subject[]): string | undefined {
+  const summed = subjects.find(({ name }) => name === of)?.columns?.find(({ name }) => name === column);
+  return /^[A-Z]{3}$/.exec(currency ?? summed?.currency ?? "")?.[0];
+}
+
+/** What a component sets reads by the label and currency that it is shown with, if it has them. */
+export const asShown = (subjects: Subject[], { shown = [] }: Pick<Design, "shown">) =>
+  subjects.map((subject) => {
+    const { label, currency } = (typeOf(subject).isUntyped && shown.find(({ name }) => name === subject.name)) || {};
+    return label ? { ...subject, label, currency } : subject;
+  });

@@ -12,6 +12,7 @@ import { Conflicts } from "./conflicts.tsx";
 import classes from "./design.module.css";
 import { DesignHeader } from "./design-header.tsx";
 import { DraftStore } from "./draft-store.ts";
+import { Remedies } from "./remedy.tsx";
 import { DraftContext, useDesign } from "./use-design.ts";
 
 /** The draft is read once, here: a page that is sent again, or comes from the browser's history, must not replace it. */
@@ -32,13 +33,15 @@ export function DesignFrame({ draftId, children }: { draftId: string; children: 
   if (failure?.code === "not-found") return <NotFound />;
   if (!opened)
     return (
-      <Center p="xl">
+      <Center p="xl" data-fills-window={failure ? undefined : true}>
         {failure ? <FailureNotice failure={failure} /> : <Loader role="img" aria-label={t("opening")} />}
       </Center>
     );
   return (
     <DraftContext value={opened}>
-      <Frame>{children}</Frame>
+      <Remedies>
+        <Frame>{children}</Frame>
+      </Remedies>
     </DraftContext>
   );
 }
@@ -60,7 +63,7 @@ function Frame({ children }: { children: ReactNode }) {
     return () => window.removeEventListener("beforeunload", warn);
   }, [isUnsaved]);
   return (
-    <div className={classes.frame}>
+    <div className={classes.frame} data-fills-window>
       <DesignHeader />
       <Conflicts />
       <div className={classes.view}>{children}</div>

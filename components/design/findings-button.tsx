@@ -1,28 +1,21 @@
 import { Button, Group, Popover, Text, UnstyledButton } from "@mantine/core";
 import { IconAlertCircle, IconCircleCheck } from "@tabler/icons-react";
-import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { Finding } from "@/engine/model/finding.ts";
 import { useFindingText } from "../common/findings.tsx";
 import { Tag } from "../common/tag.tsx";
 import classes from "./design.module.css";
+import { Remedy, useShowFinding } from "./remedy.tsx";
 import { useDesign } from "./use-design.ts";
-import { useView } from "./use-new-draft.ts";
 
 export function FindingsButton() {
   const t = useTranslations("design");
-  const router = useRouter();
-  const view = useView() === "diagram" ? "diagram" : "flow";
-  const { draft, findings, state } = useDesign();
+  const { findings, state } = useDesign();
   const [isOpen, setOpen] = useState(false);
   if (!state.check) return null;
   const tone = findings.some(({ severity }) => severity === "error") ? "red" : findings.length ? "amber" : "green";
   const Icon = findings.length ? IconAlertCircle : IconCircleCheck;
-  const show = ({ elementId }: Finding) => {
-    setOpen(false);
-    if (elementId) router.push(`/design/${draft.id}/${view}?${new URLSearchParams({ element: elementId })}`);
-  };
   return (
     <Popover opened={isOpen} onChange={setOpen} width={440} position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
@@ -40,35 +33,45 @@ export function FindingsButton() {
         </Button>
       </Popover.Target>
       <Popover.Dropdown className={classes.findings} p={6}>
-        {findings.length ? <FindingList findings={findings} onChoose={show} /> : <Text p={8}>{t("noFindings")}</Text>}
+        {findings.length ? (
+          <FindingList findings={findings} onChosen={() => setOpen(false)} />
+        ) : (
+          <Text p={8}>{t("noFindings")}</Text>
+        )}
       </Popover.Dropdown>
     </Popover>
   );
 }
 
-function FindingList({ findings, onChoose }: { findings: Finding[]; onChoose(finding: Finding): void }) {
+function FindingList({ findings, onChosen }: { findings: Finding[]; onChosen(): void }) {
+  const show = useShowFinding();
   const t = useTranslations("design");
   const textOf = useFindingText();
   const unique = [...new Map(findings.map((finding) => [finding.message, finding])).values()];
   return unique
     .toSorted((a, b) => a.severity.localeCompare(b.severity))
     .map((finding) => (
-      <UnstyledButton
-        key={finding.message}
-        display="block"
-        w="100%"
-        className={classes.finding}
-        onClick={() => onChoose(finding)}
-      >
-        <Group component="span" gap={8} wrap="nowrap" mb={2}>
-          <Tag tone={finding.severity === "error" ? "red" : "amber"}>{t(finding.severity)}</Tag>
-          <Text span fw={500} truncate>
-            {finding.elementName}
+      <div key={finding.message}>
+        <UnstyledButton
+          display="block"
+          w="100%"
+          className={classes.finding}
+          onClick={() => {
+            onChosen();
+            show(finding);
+          }}
+        >
+          <Group component="span" gap={8} wrap="nowrap" mb={2}>
+            <Tag tone={finding.severity === "error" ? "red" : "amber"}>{t(finding.severity)}</Tag>
+            <Text span fw={500} truncate>
+              {finding.elementName}
+            </Text>
+          </Group>
+          <Text span fz={13}>
+            {textOf(finding)}
           </Text>
-        </Group>
-        <Text span fz={13}>
-          {textOf(finding)}
-        </Text>
-      </UnstyledButton>
+        </UnstyledButton>
+        <Remedy finding={finding} onChosen={onChosen} mx={8} mb={8} />
+      </div>
     ));
 }

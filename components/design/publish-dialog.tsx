@@ -3,6 +3,7 @@ import { useRouter } from "next/navigation";
 import { useLocale, useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import type { Finding } from "@/engine/model/finding.ts";
 import type { Difference } from "@/server/processes/compare/compare.ts";
 import { useDraftChoices } from "../builder/use-lookups.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -13,6 +14,7 @@ import { confirmDone, useAction } from "../common/use-action.ts";
 import { useWords } from "../common/use-words.ts";
 import { Differences } from "./differences.tsx";
 import { isConflict } from "./draft-store.ts";
+import { Remedy } from "./remedy.tsx";
 import { useDesign } from "./use-design.ts";
 import { useOpenWhenSaved } from "./use-open-when-saved.ts";
 
@@ -39,11 +41,13 @@ function PublishDialog({ onClose }: { onClose(): void }) {
   const name = state.check?.name ?? draft.name;
   const hasNamesake = useDraftChoices()?.processes.some((other) => other.name === name);
   const overVersion = latestVersion !== null && latestVersion !== draft.baseVersion ? latestVersion : undefined;
+  // A mend changes the draft, so this closes: what it showed is no longer what would be published.
+  const remedyOf = (finding: Finding) => <Remedy finding={finding} leads onChosen={onClose} />;
 
   if (findings.some(({ severity }) => severity === "error"))
     return (
       <Dialog title={t("cannotPublish")} confirm={t("backToDraft")} onConfirm={onClose} onClose={onClose}>
-        <Findings inDraft findings={findings.filter(({ severity }) => severity === "error")} />
+        <Findings inDraft remedyOf={remedyOf} findings={findings.filter(({ severity }) => severity === "error")} />
       </Dialog>
     );
   const publish = async () => {
@@ -75,7 +79,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
       {hasNamesake && <Notice tone="amber">{t("namesake")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}
       {unbound.length > 0 && <Notice tone="amber">{t("unbound", { names: list(unbound) })}</Notice>}
-      <Findings inDraft findings={findings.filter(({ rule }) => rule !== "ignored")} />
+      <Findings inDraft remedyOf={remedyOf} findings={findings.filter(({ rule }) => rule !== "ignored")} />
       {latestVersion !== null && <DraftChanges key={latestVersion} draftId={draft.id} version={latestVersion} />}
     </Dialog>
   );

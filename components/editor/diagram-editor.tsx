@@ -1,12 +1,12 @@
 import "bpmn-js/dist/assets/diagram-js.css";
 import "bpmn-js/dist/assets/bpmn-js.css";
 import "bpmn-js/dist/assets/bpmn-font/css/bpmn-embedded.css";
-import { ActionIcon, Stack } from "@mantine/core";
-import { IconFocusCentered, IconMinus, IconPlus } from "@tabler/icons-react";
+import { Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useEffect } from "react";
 import { Notice } from "../common/notice.tsx";
 import { useQuery } from "../common/use-query.ts";
+import { ZoomButtons } from "../common/zoom-buttons.tsx";
 import { useDesign } from "../design/use-design.ts";
 import { service } from "./canvas/modeler.ts";
 import { reveal, showAll } from "./canvas/view.ts";
@@ -34,22 +34,11 @@ export function DiagramEditor() {
     const canvas = modeler && service(modeler, "canvas");
     canvas?.zoom(canvas.zoom() * factor);
   };
-  const controls = [
-    { label: t("diagram.zoomOut"), Icon: IconMinus, onClick: () => zoom(0.8) },
-    { label: t("diagram.fit"), Icon: IconFocusCentered, onClick: () => modeler && showAll(modeler) },
-    { label: t("diagram.zoomIn"), Icon: IconPlus, onClick: () => zoom(1.25) },
-  ];
   return (
     <div className={classes.editor}>
       <div className={classes.drawing}>
         <div ref={container} className={classes.canvas} />
-        <ActionIcon.Group className={classes.controls}>
-          {controls.map(({ label, Icon, onClick }) => (
-            <ActionIcon key={label} variant="default" aria-label={label} onClick={onClick}>
-              <Icon size={15} />
-            </ActionIcon>
-          ))}
-        </ActionIcon.Group>
+        <ZoomButtons className={classes.controls} onZoom={zoom} onFit={() => modeler && showAll(modeler)} />
       </div>
       <Stack component="aside" gap={0} className={classes.panel} aria-label={t("editor.properties")}>
         {error && <Notice tone="red">{t("editor.cannotOpen", { reason: error })}</Notice>}

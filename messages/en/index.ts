@@ -1,6 +1,7 @@
 import audit from "./audit.json" with { type: "json" };
 import builder from "./builder.json" with { type: "json" };
 import common from "./common.json" with { type: "json" };
+import designer from "./designer.json" with { type: "json" };
 import directory from "./directory.json" with { type: "json" };
 import editor from "./editor.json" with { type: "json" };
 import filing from "./filing.json" with { type: "json" };
@@ -18,6 +19,7 @@ export default {
   ...audit,
   ...builder,
   ...common,
+  ...designer,
   ...directory,
   ...editor,
   ...filing,

@@ -13,6 +13,7 @@ import { showCodec } from "../../../engine/model/extensions/show.ts";
 import { translationsCodec } from "../../../engine/model/extensions/translations.ts";
 import { documentOf, element, extensionElements, type Markup } from "../../../engine/xml/markup.ts";
 import { namespaces } from "../../../engine/xml/namespaces.ts";
+import { dayOfField } from "../../timers.ts";
 import { expressionOf } from "../conditions.ts";
 import { type Branch, branchesOf, type Card, cardsIn, type Delay, type Design, defaultBranchOf } from "../design.ts";
 import { labelOf } from "../labels.ts";
@@ -178,8 +179,7 @@ function mappingSource(source: string, subjects: Subject[]): Markup["attributes"
 
 function timeOf({ wait }: Delay): Markup {
   const formal = { "xsi:type": "tFormalExpression" };
-  // The day alone, also if the field was sent a time.
-  if ("until" in wait) return element("timeDate", formal, `\${${wait.until || "?"}.toString().substring(0, 10)}`);
+  if ("until" in wait) return element("timeDate", formal, dayOfField(wait.until || "?"));
   const length = Number.isInteger(wait.length) && wait.length > 0 ? wait.length : "?";
   return element(
     "timeDuration",

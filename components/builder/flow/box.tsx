@@ -3,6 +3,7 @@ import { IconAlertCircle, IconDots } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { Tone } from "../../common/tag.tsx";
+import { Remedy } from "../../design/remedy.tsx";
 import classes from "./flow.module.css";
 import { type Pin, useFlow } from "./use-flow.ts";
 
@@ -51,11 +52,13 @@ interface BoxProps {
   aside?: ReactNode;
   sentence?: string;
   commands: Command[];
+  /** Buttons on its edges. */
+  children?: ReactNode;
 }
 
 /** A card or the head of a branch, which opens its panel. */
-export function Box({ id, tone, icon, title, aside, sentence, commands }: BoxProps) {
-  const { selected, select, pinsOn, moving } = useFlow();
+export function Box({ id, tone, icon, title, aside, sentence, commands, children }: BoxProps) {
+  const { selected, select, pinsOn, moving, focus } = useFlow();
   const pins = pinsOn(id);
   return (
     <div
@@ -79,6 +82,10 @@ export function Box({ id, tone, icon, title, aside, sentence, commands }: BoxPro
         {sentence && <span className={classes.sentence}>{sentence}</span>} <Pins pins={pins} />
       </UnstyledButton>
       {commands.length > 0 && <Commands of={title} commands={commands} />}
+      <div className={classes.remedies}>
+        {pins.map(({ text, finding }) => finding && <Remedy key={text} finding={finding} onChosen={() => focus(id)} />)}
+      </div>
+      {children}
     </div>
   );
 }

@@ -3,7 +3,7 @@
 import { IconForms } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
-import { createContext, type ReactNode, use, useEffect, useRef } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { type Branch, branchesOf, type Card, defaultBranchOf } from "@/authoring/cards/design.ts";
 import type { Drawing } from "@/server/processes/drawing.ts";
 import { Tag, type Tone } from "../../common/tag.tsx";
@@ -11,6 +11,7 @@ import classes from "./flow.module.css";
 import { lookOf } from "./kinds.ts";
 import { Ending, hueOf, isGateway, KindIcon, Priority, type Split, useBranchTitle, useCardTitle } from "./parts.tsx";
 import { useCardSentences } from "./use-card-sentences.ts";
+import { Viewport } from "./viewport.tsx";
 
 /** What the caller adds to a card or a branch. */
 export interface Note {
@@ -41,24 +42,21 @@ export function CardsDrawing({ drawing, notes, label }: DrawingProps) {
   const of = (kind: "person" | "group", id: string) =>
     (kind === "person" ? people : groups).find((each) => each.id === id) ?? { id, name: id, known: false };
   const sentences = useCardSentences(design, { of }, drawing);
-  const frame = useRef<HTMLElement>(null);
-  useEffect(() => {
-    frame.current?.scrollTo({ left: (frame.current.scrollWidth - frame.current.clientWidth) / 2 });
-  }, []);
   return (
     <NotesContext value={notes}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide drawing scrolls, also by keyboard */}
-      <section className={classes.drawing} aria-label={label ?? t("drawing")} tabIndex={0} ref={frame}>
-        <div className={classes.flow}>
-          <Face id="" tone="blue" icon={<IconForms size={16} />} title={t("start")}>
-            {t("fields", { count: design.fields.length })}
-          </Face>
-          <Run cards={design.cards} sentences={sentences} />
-          <div className={classes.terminus} data-tone="grey">
-            {t("end")}
+      <div className={classes.drawing}>
+        <Viewport label={label ?? t("drawing")}>
+          <div className={classes.flow}>
+            <Face id="" tone="blue" icon={<IconForms size={16} />} title={t("start")}>
+              {t("fields", { count: design.fields.length })}
+            </Face>
+            <Run cards={design.cards} sentences={sentences} />
+            <div className={classes.terminus} data-tone="grey">
+              {t("end")}
+            </div>
           </div>
-        </div>
-      </section>
+        </Viewport>
+      </div>
     </NotesContext>
   );
 }

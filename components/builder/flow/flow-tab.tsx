@@ -20,6 +20,7 @@ import { Run } from "./run.tsx";
 import { FlowContext } from "./use-flow.ts";
 import { usePins } from "./use-pins.ts";
 import { useSentences } from "./use-sentences.ts";
+import { Viewport } from "./viewport.tsx";
 
 export function FlowTab() {
   const { cards, obstacles } = useCards();
@@ -57,9 +58,6 @@ function Canvas(cards: Cards) {
     return () => clearTimeout(timer);
   }, [wanted]);
   useEffect(() => {
-    boxIn(canvas.current)?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, []);
-  useEffect(() => {
     if (selected) boxIn(canvas.current, selected)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
   useShownElement(design, (id) => {
@@ -95,18 +93,20 @@ function Canvas(cards: Cards) {
               </Notice>
             </div>
           )}
-          <div className={classes.flow}>
-            <Start {...cards} pins={flow.pinsOn("")} />
-            <Run cards={design.cards} after={t("start")} />
-            <div className={classes.terminus} data-tone="grey">
-              {t("end")}
+          <Viewport fills label={t("drawing")}>
+            <div className={classes.flow}>
+              <Start {...cards} pins={flow.pinsOn("")} />
+              <Run cards={design.cards} after={t("start")} />
+              <div className={classes.terminus} data-tone="grey">
+                {t("end")}
+              </div>
+              {!design.cards.length && (
+                <Text c="dimmed" ta="center" mt="lg" maw={264}>
+                  {t("begin")}
+                </Text>
+              )}
             </div>
-            {!design.cards.length && (
-              <Text c="dimmed" ta="center" mt="lg" maw={264}>
-                {t("begin")}
-              </Text>
-            )}
-          </div>
+          </Viewport>
         </div>
         <Panel key={selected} />
       </div>

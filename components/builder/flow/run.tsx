@@ -1,5 +1,5 @@
-import { Button } from "@mantine/core";
-import { IconPlus } from "@tabler/icons-react";
+import { ActionIcon, Button } from "@mantine/core";
+import { IconChevronLeft, IconChevronRight, IconPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { blankBranch, conditionalBranch } from "@/authoring/cards/blanks.ts";
 import {
@@ -124,6 +124,7 @@ function Column({ card, branch, index }: { card: Split; branch: Branch; index: n
   const t = useTranslations("builder.flow");
   const { design, change, focus } = useFlow();
   const sentences = useSentences(design);
+  const shifting = useTranslations("designer.branch");
   const title = useBranchTitle()(card, branch);
   const { id, rule, cards, ends } = branch;
   const fallback = defaultBranchOf(card);
@@ -143,6 +144,10 @@ function Column({ card, branch, index }: { card: Split; branch: Branch; index: n
     { label: t("later"), run: swap(index + 1) },
     { label: t("delete", { count: cardsIn(cards).length }), run: remove, isDangerous: true },
   ];
+  const shifts = [
+    { name: "earlierOne", Icon: IconChevronLeft, run: swap(index - 1) },
+    { name: "laterOne", Icon: IconChevronRight, run: swap(index + 1) },
+  ] as const;
   const sentence = card.kind !== "condition" ? undefined : branch === fallback ? t("noneHolds") : sentences.rule(rule);
   return (
     <fieldset className={classes.column} aria-label={title} data-ends={ends} data-hue={hueOf(card, branch)}>
@@ -151,7 +156,26 @@ function Column({ card, branch, index }: { card: Split; branch: Branch; index: n
         {...{ id, title, sentence }}
         aside={<Priority card={card} branch={branch} />}
         commands={branch === fallback ? [] : commands}
-      />
+      >
+        {branch !== fallback &&
+          shifts.map(
+            ({ name, Icon, run }) =>
+              run && (
+                <ActionIcon
+                  key={name}
+                  className={classes.shift}
+                  data-later={name === "laterOne" || undefined}
+                  variant="default"
+                  radius="xl"
+                  size={22}
+                  aria-label={shifting(name, { name: title })}
+                  onClick={run}
+                >
+                  <Icon size={14} />
+                </ActionIcon>
+              ),
+          )}
+      </Box>
       <Run cards={cards} branch={id} after={title} />
       <Ending ends={ends} />
     </fieldset>

@@ -1,7 +1,8 @@
 import { useFormatter, useTranslations } from "next-intl";
 import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
 import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
-import { type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
+import { clausesOf, type Row, rowsOf } from "@/authoring/cards/ranges.ts";
+import { asShown, currencyOf, type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
 import type { Named } from "@/engine/base/named.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
@@ -21,11 +22,12 @@ export function useSubjectLabel() {
 
 /** How cards and branches read. `choices` is undefined while it is being fetched. */
 export function useCardSentences(
-  design: Pick<Design, "fields" | "cards">,
+  design: Design,
   names: { of(kind: "person" | "group", id: string): Named },
   choices: Pick<Drawing, "policies" | "processes"> | undefined,
 ) {
   const t = useTranslations("builder.sentences");
+  const designer = useTranslations("designer");
   const [words, nameOf] = [useWords(), useNameOf()];
   const [format, textOf, components, labelOf] = [
     useFormatter(),
@@ -33,7 +35,7 @@ export function useCardSentences(
     useComponentWords(),
     useSubjectLabel(),
   ];
-  const subjects = subjectsIn(design);
+  const subjects = asShown(subjectsIn(design), design);
   const fieldNamed = (name: string) => subjects.find((each) => each.name === name)?.label ?? (name || gap);
   const person = (id: string) => nameOf(names.of("person", id));
 
@@ -70,23 +72,30 @@ export function useCardSentences(
     return sequential ? t("inOrder", { rule }) : rule;
   }
 
-  function valueText({ type, options, currency, of, column }: Subject, { value, test }: Clause): string {
+  function valueText(subject: Subject, { value, test }: Clause): string {
+    const { type, options } = subject;
     const { holdsPeople, hasOnlyOptions, isDate } = typeOf({ type });
     if (holdsPeople) return person(value);
     if (hasOnlyOptions) return options?.find((option) => option.value === value)?.label ?? value;
     if (isDate && !Number.isNaN(Date.parse(value)))
       return format.dateTime(new Date(value), { dateStyle: "medium", timeZone: "UTC" });
     if (/^(equals|differs|contains|lacks|is|is-not|from|before)$/.test(test)) return t("quoted", { text: value });
-    const summed = subjects.find(({ name }) => name === of)?.columns?.find(({ name }) => name === column);
-    const code = /^[A-Z]{3}$/.exec(currency ?? summed?.currency ?? "")?.[0];
-    return textOf({ kind: "number", digits: value, money: false, currency: code });
+    return textOf({ kind: "number", digits: value, money: false, currency: currencyOf(subject, subjects) });
   }
 
-  function clauseText(clause: Clause): string {
-    const subject = testable(subjects).find(({ name }) => name === clause.field);
-    if (!clause.field) return gap;
-    const value = clause.value && hasValue(clause) ? (subject ? valueText(subject, clause) : clause.value) : gap;
-    return t(`tests.${clause.test}`, { field: subject ? labelOf(subject) : clause.field, value });
+  function rowText(row: Row): string {
+    const { field, test } = row;
+    const subject = testable(subjects).find(({ name }) => name === field);
+    if (!field) return gap;
+    const clauses = clausesOf(row);
+    const [value = gap, to = gap] = clauses.map((clause, index) => {
+      // A range of dates is written up to the day after its last.
+      const said = index && row.test === "between" ? row.to : clause.value;
+      if (!said || !hasValue(clause)) return gap;
+      return subject ? valueText(subject, { ...clause, value: said }) : said;
+    });
+    const said = { field: subject ? labelOf(subject) : field, value, to };
+    return test === "between" ? designer("test.range", said) : t(`tests.${test}`, said);
   }
 
   function cardText(card: Card): string {
@@ -117,6 +126,7 @@ export function useCardSentences(
   return {
     people,
     card: (card: Card) => cardText(card).replace(/^\p{Ll}/u, (first) => first.toUpperCase()),
-    rule: (rule: Rule) => t("if", { rule: rule.map((group) => group.map(clauseText).join(t("and"))).join(t("or")) }),
+    rule: (rule: Rule) =>
+      t("if", { rule: rule.map((group) => rowsOf(group).map(rowText).join(t("and"))).join(t("or")) }),
   };
 }

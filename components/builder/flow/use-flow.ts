@@ -1,11 +1,14 @@
 import { createContext, use } from "react";
 import type { Card } from "@/authoring/cards/design.ts";
+import type { Finding } from "@/engine/model/finding.ts";
 import type { Cards } from "../use-cards.ts";
 
 /** Something wrong with a card or a branch, in words. */
 export interface Pin {
   tone: "red" | "amber";
   text: string;
+  /** Unless the builder found it itself. */
+  finding?: Finding;
 }
 
 export interface Flow extends Cards {

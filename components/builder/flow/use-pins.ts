@@ -22,6 +22,7 @@ export function usePins(design: Design): (id: string) => Pin[] {
       at: ownerOf(design, finding.elementId),
       tone: finding.severity === "error" ? ("red" as const) : ("amber" as const),
       text: textOf(finding),
+      finding,
     }))
     // What is unfinished draws findings that would only say it again.
     .filter(({ at }) => !own.some((each) => each.at === at));

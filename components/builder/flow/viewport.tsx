@@ -32,7 +32,8 @@ interface ViewportProps {
 export function Viewport({ label, fills, children }: ViewportProps) {
   const t = useTranslations("designer");
   const [frame, sheet] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
-  const [scale, setScale] = useState(1);
+  // In an object, so that Fit moves the flow also when the scale stays.
+  const [{ scale }, setZoom] = useState({ scale: 1 });
   const [size, setSize] = useState<{ width: number; height: number; isWide: boolean }>();
   /** The point of the flow, as shares of its size, that is to be at a point of the window after the next zoom. */
   const anchor = useRef<{ share: Point; at: Point }>(undefined);
@@ -43,7 +44,7 @@ export function Viewport({ label, fills, children }: ViewportProps) {
     if (!view || !flow) return;
     const at = around ?? { x: view.x + view.width / 2, y: view.y + (frame.current?.scrollTop ? view.height / 2 : 0) };
     anchor.current = { at, share: share ?? { x: (at.x - flow.x) / flow.width, y: (at.y - flow.y) / flow.height } };
-    setScale(Math.min(scales.most, Math.max(scales.least, wanted)));
+    setZoom({ scale: Math.min(scales.most, Math.max(scales.least, wanted)) });
   };
   const fitting = (isWhole?: boolean) => {
     const [view, flow] = [frame.current, sheet.current];

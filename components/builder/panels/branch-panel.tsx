@@ -1,16 +1,18 @@
-import { Text, TextInput } from "@mantine/core";
+import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useRef } from "react";
 import { type Branch, branchesOf, type Card, type Condition, defaultBranchOf } from "@/authoring/cards/design.ts";
-import { withBranch, withCard } from "@/authoring/cards/edits.ts";
-import type { Subject } from "@/authoring/cards/subjects.ts";
+import { reordered, withBranch, withCard } from "@/authoring/cards/edits.ts";
+import { asShown, type Subject } from "@/authoring/cards/subjects.ts";
 import { withTierPlaced } from "@/authoring/cards/tiers.ts";
+import { Notice } from "../../common/notice.tsx";
 import { OneOf } from "../../steps/inputs.tsx";
 import { useFlow } from "../flow/use-flow.ts";
-import { ConditionEditor } from "./condition-editor.tsx";
+import { ConditionEditor, choosable } from "./condition-editor.tsx";
 
 export function BranchPanel({ card, branch, known }: { card: Card; branch: Branch; known: Subject[] }) {
   const t = useTranslations("builder.panel");
+  const priority = useTranslations("designer.branch")("priority");
   const { design, change } = useFlow();
   const set = (changes: Partial<Branch>) => change(withBranch(design, { ...branch, ...changes }));
   // Where the designer left the branch, and where its condition has put it since.
@@ -27,7 +29,22 @@ export function BranchPanel({ card, branch, known }: { card: Card; branch: Branc
   return (
     <>
       {card.kind === "condition" && !isDefault && (
-        <ConditionEditor rule={branch.rule} known={known} onChange={(rule) => setRule(card, rule)} />
+        <>
+          {!choosable(known).length && <Notice tone="amber">{t("rule.noFields")}</Notice>}
+          <ConditionEditor rule={branch.rule} known={asShown(known, design)} onChange={(rule) => setRule(card, rule)} />
+          {card.branches.length > 2 && (
+            <NativeSelect
+              label={priority}
+              description={t("rule.help")}
+              styles={{ wrapper: { width: 96 } }}
+              data={card.branches.slice(0, -1).map((_, at) => ({ value: String(at), label: String(at + 1) }))}
+              value={index}
+              onChange={({ target }) =>
+                change(withCard(design, { ...card, branches: reordered(card.branches, index, Number(target.value)) }))
+              }
+            />
+          )}
+        </>
       )}
       <TextInput
         label={t(isOutcome ? "name" : "branchName")}

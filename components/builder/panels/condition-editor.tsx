@@ -24,6 +24,7 @@ const ruleIn = (groups: Row[][]) => groups.map((group) => group.flatMap(clausesO
 /** Groups of tests on fields. One group is enough, and all of its tests must hold. */
 export function ConditionEditor({ rule, known, isOptional, onChange }: EditorProps) {
   const t = useTranslations("builder.panel.rule");
+  const addFirst = useTranslations("designer.condition")("add");
   const subjects = choosable(known);
   // Its own rows keep what is half typed, and two limits do not turn into a range under the pointer.
   const [own, setOwn] = useState<Row[][]>();
@@ -79,7 +80,7 @@ export function ConditionEditor({ rule, known, isOptional, onChange }: EditorPro
           </div>
         </Fragment>
       ))}
-      {adder(t(groups.length ? "addOr" : "addFirst"), () => set([...groups, [blankClause]]))}
+      {adder(groups.length ? t("addOr") : addFirst, () => set([...groups, [blankClause]]))}
     </div>
   );
 }

@@ -19,13 +19,16 @@ interface TestProps {
 
 /** "Between" follows the upper limit that it is made with. */
 const choicesFor = (subject: Subject) =>
-  testsFor(subject).flatMap((test): Row["test"][] => (test === "below" || test === "before" ? [test, "between"] : [test]));
+  testsFor(subject).flatMap((test): Row["test"][] =>
+    test === "below" || test === "before" ? [test, "between"] : [test],
+  );
 
 const takenBy = (row: Row) => (row.test !== "between" ? takes(row.test) : row.isDate ? "text" : "number");
 
 /** One test of a condition: a field, a comparison, and what it is compared with. */
 export function TestInputs({ row, subjects, onChange }: TestProps) {
   const t = useTranslations("builder.panel.rule");
+  const range = useTranslations("designer.test");
   const labelOf = useSubjectLabel();
   const { field } = row;
   const subject = subjects.find(({ name }) => name === field);
@@ -51,7 +54,9 @@ export function TestInputs({ row, subjects, onChange }: TestProps) {
     onChange(takenBy(next) === takenBy(row) ? { ...next, value: row.value } : next);
   };
   // A file may spell a test in another way that reads the same.
-  const tests = new Map([...choicesFor(subject), row.test].map((test) => [t(`tests.${test}`), test]));
+  const tests = new Map(
+    [...choicesFor(subject), row.test].map((test) => [test === "between" ? range(test) : t(`tests.${test}`), test]),
+  );
   const shared = { subject, currency: currencyOf(subject, subjects), isNumber: takenBy(row) === "number" };
   return (
     <>
@@ -66,16 +71,16 @@ export function TestInputs({ row, subjects, onChange }: TestProps) {
       {takenBy(row) !== "nothing" && (
         <ValueInput
           {...shared}
-          label={t(row.test === "between" ? "lowest" : "value")}
+          label={row.test === "between" ? range("lowest") : t("value")}
           value={row.value}
           onChange={(value) => onChange({ ...row, value })}
         />
       )}
       {row.test === "between" && (
         <>
-          <ValueInput {...shared} label={t("highest")} value={row.to} onChange={(to) => onChange({ ...row, to })} />
+          <ValueInput {...shared} label={range("highest")} value={row.to} onChange={(to) => onChange({ ...row, to })} />
           <Text className={classes.whole} size="xs" c={isBackwards(row) ? "var(--red)" : "dimmed"} aria-live="polite">
-            {t(isBackwards(row) ? "backwards" : "included")}
+            {range(isBackwards(row) ? "backwards" : "included")}
           </Text>
         </>
       )}
@@ -124,7 +129,7 @@ function ValueInput({ subject, currency, isNumber, label, value, onChange }: Val
     ) : (
       <TextInput {...input} maxLength={100} onChange={onType} />
     );
-  const unit = currency ?? (subject.isDays && t("builder.panel.rule.days"));
+  const unit = currency ?? (subject.isDays && t("designer.test.days"));
   return (
     <NumberText
       {...input}

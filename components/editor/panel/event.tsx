@@ -1,13 +1,14 @@
 import { Autocomplete, Checkbox, NativeSelect, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { useState } from "react";
 import { endOutcomes, outcomeCodec } from "@/engine/model/extensions/attributes.ts";
-import { CodeInput, NameInput } from "../../logic-flows/code-input.tsx";
+import { NameInput } from "../../logic-flows/code-input.tsx";
 import { asXml } from "../canvas/extensions.ts";
 import { isA, partOf, partsOf, tagOf } from "../canvas/moddle.ts";
 import { settingOf } from "../canvas/writer.ts";
+import { ConditionInput } from "./condition-input.tsx";
 import { type Declared, declaredNames, nameIn, setName } from "./declared.ts";
 import { Section, type SectionProps, Setting } from "./section.tsx";
+import { Timer } from "./timer.tsx";
 import { Service } from "./work.tsx";
 
 const kinds = ["timer", "message", "signal", "error", "escalation", "conditional", "link"] as const;
@@ -42,9 +43,7 @@ export function Event({ writer, part }: SectionProps) {
         </>
       )}
       {definition && kind === "conditional" && (
-        <CodeInput
-          label={t("editor.routes.condition")}
-          placeholder="${paid}"
+        <ConditionInput
           value={partOf(definition, "condition")?.get("body")}
           onChange={(body) => writer.setExpression(definition, "condition", body)}
         />
@@ -107,33 +106,6 @@ function Signal({ writer, part }: SectionProps) {
           onChange={({ target }) => writer.setSettings(signal, { scope: target.checked ? "processInstance" : "" })}
         />
       )}
-    </>
-  );
-}
-
-const times = ["timeDuration", "timeDate", "timeCycle"] as const;
-
-function Timer({ writer, part }: SectionProps) {
-  const t = useTranslations("editor.timer");
-  const [kind, setKind] = useState(times.find((name) => partOf(part, name)?.get("body")?.trim()) ?? "timeDuration");
-  const choose = (next: typeof kind) => {
-    setKind(next);
-    writer.update(part, Object.fromEntries(times.map((name) => [name, undefined])));
-  };
-  return (
-    <>
-      <NativeSelect
-        label={t("kind")}
-        data={times.map((value) => ({ value, label: t(`${value}.choice`) }))}
-        value={kind}
-        onChange={({ target }) => choose(target.value as typeof kind)}
-      />
-      <NameInput
-        label={t(`${kind}.label`)}
-        description={t(`${kind}.help`)}
-        value={partOf(part, kind)?.get("body")}
-        onChange={(body) => writer.setExpression(part, kind, body)}
-      />
     </>
   );
 }

@@ -2,6 +2,7 @@ import { Box, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useFindingText } from "../../common/findings.tsx";
 import { Notice } from "../../common/notice.tsx";
+import { Remedy } from "../../design/remedy.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { withoutAliases } from "../canvas/ids.ts";
 import { isA, type Part, partOf } from "../canvas/moddle.ts";
@@ -40,7 +41,11 @@ export function Panel({ writer, openings }: { writer: Writer; openings: number }
         <ElementPicker writer={writer} />
         <AddMenu writer={writer} />
         {[...new Map(own.map((finding) => [finding.message, finding])).values()].map((finding) => (
-          <Notice key={finding.message} tone={finding.severity === "error" ? "red" : "amber"}>
+          <Notice
+            key={finding.message}
+            tone={finding.severity === "error" ? "red" : "amber"}
+            action={<Remedy finding={finding} />}
+          >
             {textOf(finding)}
           </Notice>
         ))}

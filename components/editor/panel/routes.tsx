@@ -1,4 +1,4 @@
-import { ActionIcon, Checkbox, Group, Text } from "@mantine/core";
+import { ActionIcon, Checkbox, Group, Stack, Text } from "@mantine/core";
 import { IconArrowUp } from "@tabler/icons-react";
 import type { Element } from "bpmn-js/lib/model/Types";
 import { useTranslations } from "next-intl";
@@ -7,6 +7,7 @@ import { swapPlaces } from "../canvas/keep-order.ts";
 import { isA, type Part, partOf, partsOf } from "../canvas/moddle.ts";
 import { service } from "../canvas/modeler.ts";
 import type { Writer } from "../canvas/writer.ts";
+import { ConditionInput } from "./condition-input.tsx";
 import { Section, type SectionProps } from "./section.tsx";
 import { useElementWords } from "./use-element-words.ts";
 
@@ -19,12 +20,7 @@ export function Condition({ writer, part }: SectionProps) {
   if (!chooses(partOf(part, "sourceRef")) && !partOf(part, "conditionExpression")) return null;
   return (
     <Section title={t("when")}>
-      <FlowInputs
-        writer={writer}
-        flow={part}
-        label={t("condition")}
-        description={t("conditionHelp", { example: "${amount >= 1000}", verdict: "${nextSeqId == 'accept'}" })}
-      />
+      <FlowInputs writer={writer} flow={part} />
     </Section>
   );
 }
@@ -56,29 +52,29 @@ export function Branches({ writer, part }: SectionProps) {
       {flows.map((flow, index) => {
         const [target, before] = [nameOf(partOf(flow, "targetRef")), flows[index - 1]];
         return (
-          <Group key={flow.id} gap={6} wrap="nowrap" align="flex-start" role="group" aria-label={t("to", { target })}>
-            <div style={{ flex: 1 }}>
-              <FlowInputs writer={writer} flow={flow} label={t("to", { target })} />
-            </div>
-            {isOrdered && (
-              <ActionIcon
-                variant="default"
-                mt={28}
-                aria-label={t("earlier")}
-                disabled={!before}
-                onClick={() => before && swap(flow, before)}
-              >
-                <IconArrowUp size={15} />
-              </ActionIcon>
-            )}
-          </Group>
+          <Stack key={flow.id} gap={6} role="group" aria-label={t("to", { target })}>
+            <Group gap={6} wrap="nowrap" justify="space-between">
+              <Text fw={500}>{t("to", { target })}</Text>
+              {isOrdered && (
+                <ActionIcon
+                  variant="default"
+                  aria-label={t("earlier")}
+                  disabled={!before}
+                  onClick={() => before && swap(flow, before)}
+                >
+                  <IconArrowUp size={15} />
+                </ActionIcon>
+              )}
+            </Group>
+            <FlowInputs writer={writer} flow={flow} />
+          </Stack>
         );
       })}
     </Section>
   );
 }
 
-function FlowInputs({ writer, flow, ...input }: { writer: Writer; flow: Part; label: string; description?: string }) {
+function FlowInputs({ writer, flow }: { writer: Writer; flow: Part }) {
   const t = useTranslations("editor.routes");
   const source = partOf(flow, "sourceRef");
   const isDefault = partOf(source, "default") === flow;
@@ -91,19 +87,11 @@ function FlowInputs({ writer, flow, ...input }: { writer: Writer; flow: Part; la
   };
   return (
     <>
-      <CodeInput
-        {...input}
-        disabled={isDefault && !body}
-        value={body}
-        onChange={(next) => writer.setExpression(flow, "conditionExpression", next)}
-      />
       {chooses(source) && (
-        <Checkbox
-          mt={6}
-          label={t("default")}
-          checked={isDefault}
-          onChange={({ target }) => makeDefault(target.checked)}
-        />
+        <Checkbox label={t("default")} checked={isDefault} onChange={({ target }) => makeDefault(target.checked)} />
+      )}
+      {(!isDefault || body) && (
+        <ConditionInput value={body} onChange={(next) => writer.setExpression(flow, "conditionExpression", next)} />
       )}
     </>
   );

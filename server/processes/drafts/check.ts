@@ -9,6 +9,7 @@ import { fieldsOf } from "../rule-view.ts";
 import { findDraft } from "./find.ts";
 import { forDesigner } from "./findings.ts";
 import { readDraft } from "./read.ts";
+import { subjectsOf } from "./subjects.ts";
 
 /** The model's fields, declared or inferred. `step` is the one that asks for a field, unless the start form does. */
 function fieldChoices(model: ProcessModel) {
@@ -35,6 +36,9 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,
     fields: model ? fieldChoices(model) : [],
+    subjects: model ? subjectsOf(model) : [],
+    /** That of its timers. */
+    timeZone: context.settings.timeZone,
     answers: model
       ? userTasksOf(model).flatMap((step) =>
           answerChoicesAt(model, step).map((choice) => ({ ...choice, step: step.id })),

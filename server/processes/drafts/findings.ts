@@ -1,4 +1,5 @@
 import { createTranslator } from "next-intl";
+import { ruleOf } from "../../../authoring/cards/conditions.ts";
 import { cardsIn } from "../../../authoring/cards/design.ts";
 import { ownerOf, problemsOf } from "../../../authoring/cards/problems.ts";
 import { readDesign } from "../../../authoring/cards/read/read.ts";
@@ -67,6 +68,11 @@ function withNames(xml: string, findings: Finding[]): Finding[] {
 
 /** In a draft, faulty JSON of ours comes from a half-filled form, which marks what is missing. The message keeps the detail. */
 function asUnfinished(finding: Finding): Finding {
+  const { rule, subject } = finding;
+  // The pickers write a gap into a condition, and nothing into a timer.
+  if (rule === "invalid-expression" && ruleOf(subject)) return { ...finding, rule: "unfinished-card", subject: "rule" };
+  if (rule === "invalid-attribute" && subject === "timer")
+    return { ...finding, rule: "unfinished-card", subject: "wait" };
   const isOurJson = finding.rule === "invalid-attribute" && /:(component|step|form|flow)$/.test(finding.subject);
   return isOurJson
     ? { ...finding, rule: "unfinished-card", subject: finding.subject.endsWith("form") ? "form" : "settings" }
