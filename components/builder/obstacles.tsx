@@ -3,6 +3,7 @@ import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { Obstacle } from "@/authoring/cards/read/source.ts";
+import { useEngineText } from "@/components/common/use-engine-text.ts";
 import type { Messages } from "@/messages/index.ts";
 import { Card } from "../common/page.tsx";
 import { useDesign } from "../design/use-design.ts";
@@ -14,11 +15,12 @@ const mostShown = 8;
 export function Obstacles({ obstacles }: { obstacles: Obstacle[] }) {
   const t = useTranslations("builder.obstacles");
   const more = useTranslations("common");
+  const engineText = useEngineText();
   const { draft } = useDesign();
   const textOf = ({ reason, name, elementId, subject }: Obstacle) => {
     const kind = `kinds.${subject as keyof Messages["builder"]["obstacles"]["kinds"]}` as const;
     const said = reason === "element" && t.has(kind) ? t(kind) : subject.slice(0, 120);
-    const text = t(`reasons.${reason}`, { subject: said });
+    const text = t(`reasons.${reason}`, { subject: reason === "unreadable" ? engineText(subject).text : said });
     const place = name ?? (reason === "element" ? undefined : elementId);
     return place ? t("at", { place, text }) : text;
   };

@@ -1,10 +1,12 @@
 import { useTranslations } from "next-intl";
-import type { FieldProblem } from "@/engine/forms/field.ts";
+import { refusalText } from "@/common/refusal-text.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { Messages } from "@/messages/index.ts";
+import { OriginalText } from "./error-text.tsx";
 import { Findings } from "./findings.tsx";
 import { Notice } from "./notice.tsx";
 import type { Failure } from "./use-action.ts";
+import { useEngineText } from "./use-engine-text.ts";
 
 export type InputName = keyof Messages["inputErrors"];
 
@@ -13,21 +15,19 @@ const invalidInputs = (failure: Failure | undefined) =>
 
 /** `inputs` are those that show their own errors, which need not be said twice. */
 export function FailureNotice({ failure, inputs = [] }: { failure: Failure | undefined; inputs?: InputName[] }) {
-  const t = useTranslations("refusals");
+  const t = useTranslations();
+  const engineText = useEngineText();
   const invalid = invalidInputs(failure);
   const isShown = invalid.length > 0 && invalid.every((name) => inputs.includes(name as InputName));
   if (!failure || isShown) return null;
-  const { code, message, details } = failure;
-  if (code === "invalid-model") return <Findings findings={details.findings as Finding[]} />;
-  const isOutdated =
-    code === "invalid-form" && (details.problems as FieldProblem[]).some(({ problem }) => problem === "unknown");
-  if (isOutdated) return <Notice tone="red">{t("outdated-form")}</Notice>;
-  if (code === "unauthenticated" && details.lockoutMinutes)
-    return <Notice tone="red">{t("locked", { minutes: Number(details.lockoutMinutes) })}</Notice>;
-  if (details.withheld) return <Notice tone="red">{t("cause-withheld")}</Notice>;
-  if (code === "in-use" && "departments" in details) return <Notice tone="red">{t("department-in-use")}</Notice>;
-  const values = Object.fromEntries(Object.entries(details).map(([name, value]) => [name, String(value)]));
-  return <Notice tone="red">{t(code, { ...values, message })}</Notice>;
+  if (failure.code === "invalid-model") return <Findings findings={failure.details.findings as Finding[]} />;
+  const { text, isWhole } = refusalText(t, engineText, failure);
+  return (
+    <Notice tone="red">
+      {text}
+      {!isWhole && <OriginalText text={failure.message} />}
+    </Notice>
+  );
 }
 
 /** The message for an input that the server named as invalid. */

@@ -1,22 +1,32 @@
 import { Stack } from "@mantine/core";
-import { useLocale, useTranslations } from "next-intl";
+import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import type { Finding } from "@/engine/model/finding.ts";
+import type { Finding, FindingRule } from "@/engine/model/finding.ts";
 import { Notice } from "./notice.tsx";
+import { useEngineText } from "./use-engine-text.ts";
 
 const mostFindings = 30;
 
 /** These rules have many causes, and only the engine's own message says which. */
-const explainedInEnglish = ["malformed-xml", "invalid-expression", "invalid-attribute", "invalid-policy", "ignored"];
+const worded: FindingRule[] = [
+  "malformed-xml",
+  "invalid-expression",
+  "invalid-attribute",
+  "invalid-policy",
+  "invalid-structure",
+  "unsupported",
+  "ignored",
+];
 
 /** What is wrong and the remedy, without the place: for a card or a shape that the finding is pinned to. */
 export function useFindingText() {
   const t = useTranslations("findings");
-  const locale = useLocale();
+  const engineText = useEngineText();
   return ({ rule, subject, message }: Finding) => {
     const english = message.replace(/^Line \d+(, ".*?")?: /, "");
-    const text = t(rule, { message: english, subject });
-    return locale !== "en" && explainedInEnglish.includes(rule) ? `${text} ${english}` : text;
+    const own = worded.includes(rule) ? engineText(english) : undefined;
+    if (own?.isWhole) return own.text;
+    return t(rule, { message: english, subject: rule === "script-syntax" ? engineText(subject).text : subject });
   };
 }
 

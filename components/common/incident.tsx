@@ -3,8 +3,8 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { Answer } from "@/app/_lib/action.ts";
 import { CommentInput } from "./comment-input.tsx";
-import classes from "./common.module.css";
 import { Dialog } from "./dialog.tsx";
+import { ErrorText } from "./error-text.tsx";
 import { Notice } from "./notice.tsx";
 import { confirmDone, useAction } from "./use-action.ts";
 
@@ -48,8 +48,4 @@ function RetryDialog({ retry, onClose }: Pick<IncidentProps, "retry"> & { onClos
       <CommentInput value={reason} onChange={setReason} isReason focused />
     </Dialog>
   );
-}
-
-export function ErrorText({ error }: { error: string | null }) {
-  return error && <p className={classes.error}>{error}</p>;
 }

@@ -1,3 +1,4 @@
+import { ErrorText } from "@/components/common/error-text.tsx";
 import "bpmn-js/dist/assets/diagram-js.css";
 import "bpmn-js/dist/assets/bpmn-js.css";
 import "bpmn-js/dist/assets/bpmn-font/css/bpmn-embedded.css";
@@ -41,7 +42,12 @@ export function DiagramEditor() {
         <ZoomButtons className={classes.controls} onZoom={zoom} onFit={() => modeler && showAll(modeler)} />
       </div>
       <Stack component="aside" gap={0} className={classes.panel} aria-label={t("editor.properties")}>
-        {error && <Notice tone="red">{t("editor.cannotOpen", { reason: error })}</Notice>}
+        {error && (
+          <Notice tone="red">
+            {t("editor.cannotOpen")}
+            <ErrorText error={error} />
+          </Notice>
+        )}
         {writer && <Panel writer={writer} openings={openings} />}
       </Stack>
     </div>

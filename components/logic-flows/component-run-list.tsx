@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ShownValue } from "@/engine/model/component-settings.ts";
 import type { ShownRun } from "@/server/requests/views/component-runs.ts";
-import { ErrorText } from "../common/incident.tsx";
+import { ErrorText } from "../common/error-text.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Tag } from "../common/tag.tsx";
 import classes from "./runs.module.css";

@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { z } from "zod";
+import { useEngineText } from "@/components/common/use-engine-text.ts";
 import { parse } from "@/engine/expressions/parser.ts";
 import { ExpressionError } from "@/engine/expressions/syntax.ts";
 
@@ -10,6 +11,7 @@ const rules = ["filters", "values", "body", "method", "text"] as const;
 /** What is wrong at each path of some settings. A blank is a fault only with `showsMissing`. */
 export function useProblems(schema: z.ZodType, settings: object, showsMissing = false) {
   const t = useTranslations("flows.problems");
+  const engineText = useEngineText();
   const issues = schema.safeParse(settings).error?.issues ?? [];
   return (path: string): string | undefined => {
     const value = path.split(".").reduce<unknown>((holder, key) => Object(holder)[key], settings);
@@ -25,7 +27,7 @@ export function useProblems(schema: z.ZodType, settings: object, showsMissing = 
       return undefined;
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
-      return t("expression", { reason: error.message });
+      return t("expression", { reason: engineText(error.message).text });
     }
   };
 }

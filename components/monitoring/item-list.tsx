@@ -7,7 +7,7 @@ import type { Item } from "@/server/monitoring/items.ts";
 import type { View } from "@/server/monitoring/sources.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
-import { ErrorText } from "../common/incident.tsx";
+import { ErrorText } from "../common/error-text.tsx";
 import { Card } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { useNameOf } from "../common/person.tsx";

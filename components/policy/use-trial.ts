@@ -1,6 +1,7 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { useEngineText } from "@/components/common/use-engine-text.ts";
 import type { SettingProblem } from "@/engine/policies/rule.ts";
 import type { InputOf } from "@/server/boot/services.ts";
 import type { TrialInput, TrialView } from "@/server/processes/policy-trial.ts";
@@ -30,9 +31,14 @@ export function useTrial<Name extends TrialAction>(action: Name, rule: Omit<Inpu
     };
   }, [action, question, votes]);
 
+  const engineText = useEngineText();
+  const worded = (problem: SettingProblem) => ({ ...problem, message: engineText(problem.message).text });
   return {
     ...result,
-    problems: result.failure?.code === "invalid-policy" ? (result.failure.details.problems as SettingProblem[]) : [],
+    problems:
+      result.failure?.code === "invalid-policy"
+        ? (result.failure.details.problems as SettingProblem[]).map(worded)
+        : [],
     size,
     setSize,
     hasVotes: Boolean(votes?.length),

@@ -1,7 +1,8 @@
 import { useTranslations } from "next-intl";
 import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
-import { ErrorText, Incident } from "../common/incident.tsx";
+import { ErrorText } from "../common/error-text.tsx";
+import { Incident } from "../common/incident.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Time } from "../common/time.tsx";
 

@@ -2,7 +2,9 @@
 
 import { NextIntlClientProvider } from "next-intl";
 import { type ReactNode, use } from "react";
+import { sentenceTranslator } from "@/common/engine-sentences.ts";
 import type { Locale, Messages } from "@/messages/index.ts";
+import { asWritten, EngineTextContext } from "../common/use-engine-text.ts";
 
 interface LanguageProps {
   locale: Locale;
@@ -11,15 +13,28 @@ interface LanguageProps {
   children: ReactNode;
 }
 
-// Each language is a script that the browser keeps. As props, its messages would travel with every refresh of a page.
-const loaders = {
-  en: () => import("@/messages/en/index.ts"),
-  "zh-CN": () => import("@/messages/zh-CN/index.ts"),
-};
-const loading: Partial<Record<Locale, Promise<{ default: Messages }>>> = {};
+type Loaded = { messages: Messages; engineText: typeof asWritten };
 
-export function LanguageProvider(props: LanguageProps) {
-  const messages = loading[props.locale] ?? loaders[props.locale]();
-  loading[props.locale] = messages;
-  return <NextIntlClientProvider {...props} messages={use(messages).default} />;
+// Each language is a script that the browser keeps. As props, its messages would travel with every refresh of a page.
+const loaders: Record<Locale, () => Promise<Loaded>> = {
+  en: async () => ({ messages: (await import("@/messages/en/index.ts")).default, engineText: asWritten }),
+  async "zh-CN"() {
+    const [messages, sentences] = await Promise.all([
+      import("@/messages/zh-CN/index.ts"),
+      import("@/messages/zh-CN/sentences.json"),
+    ]);
+    return { messages: messages.default, engineText: sentenceTranslator(sentences.default) };
+  },
+};
+const loading: Partial<Record<Locale, Promise<Loaded>>> = {};
+
+export function LanguageProvider({ children, ...props }: LanguageProps) {
+  const loaded = loading[props.locale] ?? loaders[props.locale]();
+  loading[props.locale] = loaded;
+  const { messages, engineText } = use(loaded);
+  return (
+    <NextIntlClientProvider {...props} messages={messages}>
+      <EngineTextContext value={engineText}>{children}</EngineTextContext>
+    </NextIntlClientProvider>
+  );
 }

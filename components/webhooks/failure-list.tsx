@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { perform } from "@/app/_actions/perform.ts";
+import { ErrorText } from "@/components/common/error-text.tsx";
 import type { FailedDelivery } from "@/server/notifications/failures.ts";
 import type { Page } from "@/server/platform/paging.ts";
 import classes from "../common/common.module.css";
@@ -55,9 +56,7 @@ function FailureLine({ failure }: { failure: FailedDelivery }) {
           {event && <Tag tone="grey">{t(`webhooks.types.${event}`)}</Tag>}
           {!nextAttemptAt && <Tag tone="red">{t("webhooks.givenUp")}</Tag>}
         </Group>
-        <p className={classes.error} lang="en">
-          {error}
-        </p>
+        <ErrorText error={error} />
         <Group gap="0 14px" c="dimmed" fz={13}>
           {request && (
             <Anchor component={Link} href={`/requests/${request.id}`} prefetch={false} inherit>

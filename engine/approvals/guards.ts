@@ -69,5 +69,5 @@ export const concerns = (change: State["replaced"][number], instanceId: string |
 export function alreadyApproved(fields: string[]): Refusal {
   const names = fields.join(", ");
   const message = `Others have approved this as it stands, so it cannot be changed now: ${names}.`;
-  return new Refusal("already-approved", message, { names });
+  return new Refusal("already-approved", message, { changed: fields, names });
 }

@@ -13,7 +13,8 @@ import type { Run } from "../runtime/run.ts";
 export async function delegate(run: Run, task: Task, to: string, comment?: string): Promise<void> {
   checkOpen(run, task);
   const { assignee: from } = task;
-  if (to === from || to === holderOf(task)) throw new Refusal("invalid-input", `This task is already ${to}'s.`);
+  if (to === from || to === holderOf(task))
+    throw new Refusal("invalid-input", `This task is already ${to}'s.`, { problem: "already-holder", person: to });
   checkNotRemoved(run, task, to);
   await editWithListeners(run, task, { owner: holderOf(task), assignee: to, delegation: "pending" });
   run.record({ type: "task-delegated", element: task.step, task: task.id, from, to, comment }, task);

@@ -1,11 +1,12 @@
 import { limits } from "../../engine/base/limits.ts";
-import { Refusal } from "../../engine/base/refusal.ts";
+import { isRefusal, Refusal } from "../../engine/base/refusal.ts";
 import { sizeOf } from "../../engine/base/value.ts";
 import { type useCases, useCasesByName } from "../api/use-cases.ts";
 import type { Viewer } from "../platform/access.ts";
 import { intake } from "../platform/bodies.ts";
 import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
+import { withNames } from "../requests/refusal-names.ts";
 import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
 import { acceptsSetup, needsSetup, setUp, timeZoneToChoose } from "../sign-in/setup.ts";
 import { signInAsSample, signInSeconds, signInWithPassword, signOut, viewerOf } from "../sign-in/sign-in.ts";
@@ -48,7 +49,11 @@ export function servicesOver(context: Context) {
       if (!action) throw new Refusal("not-found", "There is no such action.");
       // React's encoding lets a list name another many times over, so a small body can stand for a vast value.
       if (sizeOf(input) > limits.madeVariableSize) throw new Refusal("too-large", "What was sent is too large.");
-      return { output: await bound[name](viewer, input), action };
+      try {
+        return { output: await bound[name](viewer, input), action };
+      } catch (error) {
+        throw isRefusal(error) ? await withNames(context, viewer, error, input) : error;
+      }
     },
 
     /** These have no viewer and no declared right, so they are not use cases and `perform` cannot reach them. */

@@ -7,6 +7,7 @@ import type { Receipt } from "../platform/receipts.ts";
 import { performTaskAction } from "../requests/commands/actions.ts";
 import type { BulkResult } from "../requests/commands/bulk.ts";
 import { type ChangeResult, changeResultOf } from "../requests/commands/changes.ts";
+import { withNames } from "../requests/refusal-names.ts";
 import { retryWork } from "./retry.ts";
 
 const mostIds = 200;
@@ -42,7 +43,10 @@ export async function intervene(
       results.push({ id });
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      results.push({ id, skipped: { code: error.code, message: error.message, details: error.details } });
+      const { code, message, details } = viewer.language
+        ? await withNames(context, viewer, error, { taskId: id, requestId: id })
+        : error;
+      results.push({ id, skipped: { code, message, details } });
     }
   }
   await receipt?.storeWith(context.prisma, results);

@@ -12,7 +12,16 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const issues = error.issues.slice(0, 1000);
   const fields = issues.map(({ path }) => path.join("."));
   const reasons = issues.map((issue, index) => (fields[index] ? `${fields[index]}: ` : "") + faultOf(issue));
-  throw new Refusal("invalid-input", `${reasons.slice(0, 10).join("; ")}.`, { fields });
+  throw new Refusal("invalid-input", `${reasons.slice(0, 10).join("; ")}.`, { fields, ...problemOf(issues[0]) });
+}
+
+/** The faults that a person can make on a page, which has its own words for them. */
+function problemOf(issue: z.core.$ZodIssue | undefined) {
+  if (issue && faultOf(issue) === "is missing") return { problem: "missing" };
+  if (issue?.code === "too_small" && issue.origin === "string" && issue.minimum === 1) return { problem: "missing" };
+  if (issue?.code !== "too_big") return undefined;
+  const problem = { string: "too-long", array: "too-many" }[issue.origin as string];
+  return problem ? { problem, limit: Number(issue.maximum) } : undefined;
 }
 
 export const text = (max: number) =>

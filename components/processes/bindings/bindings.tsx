@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { useEngineText } from "@/components/common/use-engine-text.ts";
 import type { Messages } from "@/messages/index.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
@@ -25,6 +26,7 @@ export function Bindings({ process }: { process: ProcessOverview }) {
   const idle = code.filter(
     (each) => !each.isBound && !bindingOf(each) && each.kinds.includes("nothing") && !each.countsVotes,
   );
+  const engineText = useEngineText();
   const skipped = changed.filter((each) => bindingOf(each)?.kind === "nothing");
   const refused = failure?.code === "invalid-binding" ? (failure.details as Record<string, string>) : undefined;
 
@@ -32,7 +34,11 @@ export function Bindings({ process }: { process: ProcessOverview }) {
     if (showsBlanks && isBlank(bindingOf(each))) return t("incomplete");
     if (refused?.name !== each.name) return undefined;
     const key = `problems.${refused.problem as keyof Messages["bindings"]["problems"]}` as const;
-    return t(t.has(key) ? key : "problems.other", { ...refused, braces: "${…}" });
+    return t(t.has(key) ? key : "problems.other", {
+      ...refused,
+      reason: engineText(refused.reason ?? "").text,
+      braces: "${…}",
+    });
   };
   const discard = () => {
     draft.reset();

@@ -1,4 +1,9 @@
+import { createTranslator } from "next-intl";
 import { beforeAll, expect, test } from "vitest";
+import { sentenceTranslator } from "../../../common/engine-sentences.ts";
+import { refusalText } from "../../../common/refusal-text.ts";
+import { messages } from "../../../messages/index.ts";
+import sentences from "../../../messages/zh-CN/sentences.json" with { type: "json" };
 import { servicesOver } from "../../../server/boot/services.ts";
 import { onDatabase } from "../../support/databases.js";
 import { bpmn, chain, element, end, form, start, translating, userTask } from "../../support/models.js";
@@ -97,6 +102,28 @@ onDatabase((database) => {
     expect(await names({ "accept-language": "zh-CN" })).toContain("Revise and resubmit");
     expect(await names({ "countersign-language": "zh-CN" })).toContain("修改并重新提交");
     expect((await api.get("rita", request.path, { "countersign-language": "fr" })).status).toBe(400);
+  });
+
+  test("a page's refusal names people and steps, where a program's has their ids", async () => {
+    await api.update("ana", { name: "Ana Silva" });
+    const request = await api.start("claim", variables, "rita");
+    const taskId = request.tasks[0].id;
+    const t = createTranslator({ locale: "zh-CN", messages: messages["zh-CN"] });
+    const told = async (id, name, input) => {
+      const refusal = await services
+        .perform(await reader(id, "zh-CN"), name, { taskId, ...input })
+        .catch((error) => error);
+      return refusalText(t, sentenceTranslator(sentences), refusal).text;
+    };
+    expect(await told("ana", "performTaskAction", { action: "delegate", to: "ana" })).toBe(
+      "这项任务已经由 Ana Silva 处理，请选择其他人。",
+    );
+    expect(await told("rita", "decideTask", { action: "complete", override: false })).toBe("“审核”不是你的任务。");
+    expect(await told("ana", "decideTask", { action: "complete", override: false, comment: "长".repeat(5001) })).toBe(
+      "填写的内容过长，最多 5000 个字符。",
+    );
+    const { body } = await api.post("ana", `/tasks/${taskId}/delegate`, { to: "ana" });
+    expect(body).toMatchObject({ code: "invalid-input", detail: "This task is already ana's." });
   });
 
   test("mail and notifications are in each reader's own language", async () => {
