@@ -1,5 +1,6 @@
 import { componentSettingsSchema } from "../../engine/model/component-settings.ts";
 import { stepSettingsSchema } from "../../engine/model/step-settings.ts";
+import { inComponent } from "../references/settings.ts";
 import { type CalledField, isFilled } from "./call-inputs.ts";
 import { hasValue } from "./conditions.ts";
 import { branchesOf, type Card, cardsIn, type Design, isStep } from "./design.ts";
@@ -50,11 +51,13 @@ export function problemsOf(design: Design, callable: Callable = []): Problem[] {
   return tryForm(design.fields).faults.size ? [{ at: "", kind: "form" }, ...onCards] : onCards;
 }
 
-/** A field that a step only hides or guards is not read there, and a component declares its own names. */
+/** A component's look-ups are left out, since they are how it reads what may not be set. */
 function namesRead(card: Card): string[] {
-  if (card.kind === "component") return [];
-  if (!isStep(card)) return namesUsedBy(card);
-  return namesUsedBy({ ...card, fields: [], settings: { ...card.settings, fields: [], guards: undefined } });
+  if (card.kind !== "component") return namesUsedBy(card);
+  const names: string[] = [];
+  inComponent(({ path: [name = ""], role }) => void (role === "reads" && names.push(name)), new Map())(card.settings);
+  const own = card.settings.outputs?.map(({ name }) => name) ?? [];
+  return names.filter((name) => !own.includes(name));
 }
 
 function ownProblems(card: Card, before: Subject[], callable: Callable): Problem["kind"][] {

@@ -1,7 +1,7 @@
 import { useForceUpdate } from "@mantine/hooks";
 import type { Design } from "@/authoring/cards/design.ts";
+import { reconciled } from "@/authoring/cards/field-changes.ts";
 import { type Reading, readDesign } from "@/authoring/cards/read/read.ts";
-import { reconciled } from "@/authoring/cards/references.ts";
 import { writeDesign } from "@/authoring/cards/write/write.ts";
 import { useDesign } from "../design/use-design.ts";
 

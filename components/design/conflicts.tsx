@@ -1,4 +1,5 @@
-import { Button, Group, Stack } from "@mantine/core";
+import { Button, CloseButton, Group, Stack } from "@mantine/core";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { FailureNotice } from "../common/failure.tsx";
@@ -12,16 +13,22 @@ import { useView } from "./use-new-draft.ts";
 /** Why the draft is not being saved, or would replace someone's work, with the ways out. */
 export function Conflicts() {
   const t = useTranslations("design");
+  const close = useTranslations("common")("close");
   const view = useView();
   const { draft, state, store } = useDesign();
   const router = useRouter();
   const copying = useAction();
-  const { failure, check } = state;
+  const taking = useAction();
+  const { failure, check, setAside, colleague } = state;
   const newer = check?.latestVersion !== draft.baseVersion && (check?.latestVersion || undefined);
-  if (!failure && !newer) return null;
+  if (!failure && !newer && !setAside) return null;
 
   const { process, baseVersion } = draft;
-  const keepMine = () => copying.run(store.keepApart, ({ id }) => router.push(`/design/${id}/${view}`));
+  const keepMine = () =>
+    copying.run(
+      () => store.keepApart(),
+      ({ id }) => router.push(`/design/${id}/${view}`),
+    );
   const isChanged = failure?.code === "draft-changed";
   const choices = (
     <Group gap="xs">
@@ -29,7 +36,7 @@ export function Conflicts() {
         {t("keepMine")}
       </Button>
       {isChanged && (
-        <Button size="xs" variant="default" onClick={store.takeTheirs}>
+        <Button size="xs" variant="default" loading={taking.isBusy} onClick={() => taking.run(store.takeTheirs)}>
           {t("takeTheirs")}
         </Button>
       )}
@@ -46,7 +53,28 @@ export function Conflicts() {
       ) : (
         <FailureNotice failure={failure} />
       )}
-      <FailureNotice failure={copying.failure} />
+      <FailureNotice failure={copying.failure ?? (isChanged ? taking.failure : undefined)} />
+      {setAside && (
+        <Notice
+          tone="blue"
+          action={
+            <Group gap={4} wrap="nowrap">
+              <Button
+                component={Link}
+                href={`/design/${setAside}/${view}`}
+                prefetch={false}
+                size="xs"
+                variant="default"
+              >
+                {t("openMine")}
+              </Button>
+              <CloseButton aria-label={close} onClick={store.dismissSetAside} />
+            </Group>
+          }
+        >
+          <span role="status">{t("tookTheirs", { by: colleague ?? "none" })}</span>
+        </Notice>
+      )}
       {newer && (
         <Notice
           tone="amber"

@@ -9,10 +9,12 @@ import { PublishButton } from "./publish-dialog.tsx";
 import { TrialButton } from "./trial/trial-button.tsx";
 import { useDesign } from "./use-design.ts";
 import { useView, views } from "./use-new-draft.ts";
+import { useOrigin } from "./use-origin.ts";
 
 export function DesignHeader() {
   const t = useTranslations("design");
   const current = useView();
+  const originOf = useOrigin();
   const { draft, state, store } = useDesign();
   const saving = state.failure ? "unsaved" : state.saved === state.content ? "saved" : "saving";
   const history = [
@@ -34,10 +36,10 @@ export function DesignHeader() {
         </ActionIcon>
         <div>
           <Title order={1} fz={16} lineClamp={1}>
-            {state.check?.name ?? draft.name}
+            {(state.check?.name ?? draft.name) || t("untitled")}
           </Title>
           <Text size="xs" c="dimmed" truncate>
-            {draft.baseVersion ? t("from", { version: draft.baseVersion }) : t("isNew")} ·{" "}
+            {originOf(draft)} ·{" "}
             <Text span inherit role="status" c={state.failure && "var(--red)"}>
               {t(saving)}
             </Text>

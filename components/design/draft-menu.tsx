@@ -5,6 +5,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { Dialog } from "../common/dialog.tsx";
+import { Notice } from "../common/notice.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useDesign } from "./use-design.ts";
 
@@ -18,7 +19,10 @@ export function DraftMenu() {
   // From the browser's copy, so that it works while nothing can be saved.
   const download = () => {
     const href = URL.createObjectURL(new Blob([xml], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: `${state.check?.name ?? draft.name}.bpmn` }).click();
+    Object.assign(document.createElement("a"), {
+      href,
+      download: `${(state.check?.name ?? draft.name) || t("untitled")}.bpmn`,
+    }).click();
     URL.revokeObjectURL(href);
   };
   const discard = () =>
@@ -56,6 +60,7 @@ export function DraftMenu() {
           onClose={() => setDiscarding(false)}
         >
           <Text>{t("discardText")}</Text>
+          {state.colleague && <Notice tone="amber">{t("discardTheirs", { by: state.colleague })}</Notice>}
         </Dialog>
       )}
     </>

@@ -18,6 +18,10 @@ export interface DraftState {
   saved: Content;
   revision: number;
   check?: DraftCheck;
+  /** Someone else whose changes it holds. */
+  colleague?: string;
+  /** The separate draft that holds what was here before theirs was taken. */
+  setAside?: string;
   /** Why the last save failed. */
   failure?: Failure;
 }
@@ -31,6 +35,7 @@ const typingMs = 1500;
 const noAnswer = { refused: { code: "no-answer", message: "", details: {} } } as const;
 const answerOf = <T>(call: Promise<Answer<T>>) => call.catch(() => noAnswer);
 const contentOf = ({ xml, accessChanges }: DraftView): Content => ({ xml, access: accessChanges });
+const colleagueIn = ({ isOwn, savedBy }: DraftView) => (isOwn ? undefined : savedBy.name);
 const isSame = (a: Content, b: Content) => a.xml === b.xml && JSON.stringify(a.access) === JSON.stringify(b.access);
 
 /** Someone else has saved, published or discarded the draft. Saving stops until the person chooses what to do. */
@@ -46,7 +51,8 @@ export class DraftStore {
   /** A save that got no answer, and so may have been stored. */
   #inDoubt?: Content;
   /** What has been stored as a separate draft. */
-  #keptApart?: Content;
+  #keptApart?: { content: Content; id: string };
+  #hasEdited = false;
   /** Set once the page is left, when nobody is there to settle a conflict. */
   #onRescue?: () => void;
   readonly #draft: DraftView;
@@ -55,7 +61,14 @@ export class DraftStore {
   constructor(draft: DraftView) {
     const content = contentOf(draft);
     this.#draft = draft;
-    this.#state = { past: [], content, future: [], saved: content, revision: draft.revision };
+    this.#state = {
+      past: [],
+      content,
+      future: [],
+      saved: content,
+      revision: draft.revision,
+      colleague: colleagueIn(draft),
+    };
   }
 
   readonly read = () => this.#state;
@@ -101,24 +114,55 @@ export class DraftStore {
     if (!answer.refused) this.#set({ check: answer.value });
   };
 
-  /** Shows what the other person saved. What was here is one undo away. */
-  readonly takeTheirs = async (): Promise<void> => {
-    const answer = await answerOf(perform("readProcessDraft", this.#draft.id));
-    if (answer.refused) return this.#set({ failure: answer.refused });
-    const { past, content } = this.#state;
+  /**
+   * Shows what the other person saved, and keeps what was here as a separate draft. The history ends, because an undo would
+   * save the whole earlier file over their work.
+   */
+  readonly takeTheirs = async (): Promise<Answer<unknown>> => {
+    const answer = await perform("readProcessDraft", this.#draft.id);
+    if (answer.refused) {
+      this.#set({ failure: answer.refused });
+      return answer;
+    }
     const theirs = contentOf(answer.value);
-    const { revision } = answer.value;
-    this.#inDoubt = undefined;
-    this.#set({ past: [...past, content], content: theirs, future: [], saved: theirs, revision, failure: undefined });
+    // Again, if more was typed while it was being stored.
+    while (
+      this.#hasEdited &&
+      !isSame(this.#state.content, theirs) &&
+      this.#keptApart?.content !== this.#state.content
+    ) {
+      const kept = await this.keepApart({ isSetAside: true });
+      if (kept.refused) return kept;
+    }
+    const setAside = this.#keptApart?.id;
+    [this.#inDoubt, this.#lastEdit, this.#keptApart, this.#hasEdited] = [undefined, undefined, undefined, false];
+    this.#set({
+      past: [],
+      content: theirs,
+      future: [],
+      saved: theirs,
+      revision: answer.value.revision,
+      failure: undefined,
+      colleague: colleagueIn(answer.value),
+      setAside,
+    });
     await this.check();
+    return answer;
   };
 
-  readonly keepApart = async () => {
+  readonly keepApart = async ({ isSetAside = false } = {}) => {
     const { content } = this.#state;
-    const { tenant, process, baseVersion } = this.#draft;
-    const base = { tenant, processId: process?.id, baseVersion: baseVersion ?? undefined };
-    const answer = await perform("createProcessDraft", { ...content, ...base });
-    if (!answer.refused) this.#keptApart = content;
+    const { id, tenant, process, baseVersion, restoredVersion } = this.#draft;
+    const answer = await perform("createProcessDraft", {
+      ...content,
+      tenant,
+      processId: process?.id,
+      baseVersion: baseVersion ?? undefined,
+      version: restoredVersion ?? undefined,
+      apartFrom: id,
+      isSetAside,
+    });
+    if (!answer.refused) this.#keptApart = { content, id: answer.value.id };
     return answer;
   };
 
@@ -132,11 +176,14 @@ export class DraftStore {
     };
   }
 
+  readonly dismissSetAside = () => this.#set({ setAside: undefined });
+
   /** For a conflict that another call than a save has met. */
   readonly fail = (failure: Failure) => this.#set({ failure });
 
   #show(history: Pick<DraftState, "past" | "content" | "future">): void {
     this.#lastEdit = undefined;
+    this.#hasEdited = true;
     this.#set(history);
     this.#saveIn(quietMs);
   }
@@ -161,8 +208,8 @@ export class DraftStore {
 
   async #rescue(): Promise<void> {
     const { failure, content, saved } = this.#state;
-    if (!isConflict(failure) || content === saved || content === this.#keptApart) return;
-    const { refused } = await answerOf(this.keepApart());
+    if (!isConflict(failure) || content === saved || content === this.#keptApart?.content) return;
+    const { refused } = await answerOf(this.keepApart({ isSetAside: true }));
     if (!refused) this.#onRescue?.();
     else if (refused.code === "no-answer") this.#saveIn(retryMs);
   }

@@ -75,6 +75,7 @@ function PublishDialog({ onClose }: { onClose(): void }) {
     >
       {Boolean(overVersion) && <Notice tone="amber">{t("overtaken", { version: overVersion ?? 0 })}</Notice>}
       <Text>{t(draft.process ? "publishNext" : "publishNew")}</Text>
+      {draft.restoredVersion && <Text>{t("publishRestore", { version: draft.restoredVersion })}</Text>}
       {isForAdmins && <Notice tone="blue">{t("adminsOnly")}</Notice>}
       {hasNamesake && <Notice tone="amber">{t("namesake")}</Notice>}
       {leftOut.length > 0 && <Notice tone="amber">{t("leftOut", { names: list(leftOut) })}</Notice>}

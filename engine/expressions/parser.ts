@@ -30,25 +30,32 @@ export function parse(source: string): Syntax {
       continue;
     }
     const { lexemes, end } = tokenize(source, opening.lastIndex);
-    if (lexemes.length > limits.expressionSymbols) {
-      throw new ExpressionError(`it has more than ${limits.expressionSymbols} names, values and signs`);
-    }
-    parts.push(new Parser(lexemes).whole());
+    parts.push(parseLexemes(lexemes));
     position = opening.lastIndex = end;
   }
   if (position < source.length || !parts.length) parts.push({ kind: "literal", value: source.slice(position) });
   return parts.length === 1 && parts[0] ? parts[0] : { kind: "template", parts };
 }
 
+/** Reads one expression. `sources` is told the lexeme of each name and literal, for edits in place. */
+export function parseLexemes(lexemes: Lexeme[], sources?: Map<Syntax, Lexeme>): Syntax {
+  if (lexemes.length > limits.expressionSymbols) {
+    throw new ExpressionError(`it has more than ${limits.expressionSymbols} names, values and signs`);
+  }
+  return new Parser(lexemes, sources).whole();
+}
+
 class Parser {
   readonly #lexemes: Lexeme[];
+  readonly #sources?: Map<Syntax, Lexeme>;
   #position = 0;
   #depth = 0;
   /** In `a ? b:c(1)` the colon belongs to the choice, so a prefixed function there needs a later colon. */
   #awaitsColon = false;
 
-  constructor(lexemes: Lexeme[]) {
+  constructor(lexemes: Lexeme[], sources?: Map<Syntax, Lexeme>) {
     this.#lexemes = lexemes;
+    this.#sources = sources;
   }
 
   whole(): Syntax {
@@ -101,7 +108,7 @@ class Parser {
         const name = this.#name();
         target = this.#accept("(")
           ? { kind: "method", target, name, args: this.#arguments() }
-          : { kind: "member", target, key: { kind: "literal", value: name } };
+          : { kind: "member", target, key: this.#leaf({ kind: "literal", value: name }) };
       } else return target;
     }
   }
@@ -110,7 +117,7 @@ class Parser {
     const next = this.#lexemes[this.#position];
     if (next?.kind === "literal") {
       this.#position++;
-      return { kind: "literal", value: next.value };
+      return this.#leaf({ kind: "literal", value: next.value });
     }
     if (this.#accept("(")) return this.#enclosed(")");
     let name = this.#name();
@@ -118,7 +125,13 @@ class Parser {
       this.#position++;
       name = `${name}:${this.#name()}`;
     }
-    return this.#accept("(") ? { kind: "function", name, args: this.#arguments() } : { kind: "name", name };
+    return this.#accept("(") ? { kind: "function", name, args: this.#arguments() } : this.#leaf({ kind: "name", name });
+  }
+
+  /** For what the last lexeme was read as. */
+  #leaf(syntax: Syntax): Syntax {
+    this.#sources?.set(syntax, this.#lexemes[this.#position - 1] as Lexeme);
+    return syntax;
   }
 
   #startsPrefixedCall(): boolean {

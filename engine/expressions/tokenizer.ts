@@ -1,6 +1,9 @@
 import { ExpressionError, type Literal } from "./syntax.ts";
 
-export type Lexeme = { kind: "literal"; text: string; value: Literal } | { kind: "name" | "symbol"; text: string };
+type Word = { kind: "literal"; text: string; value: Literal } | { kind: "name" | "symbol"; text: string };
+
+/** `start` indexes the source. */
+export type Lexeme = Word & { start: number };
 
 const lexeme =
   /\s*(?:(?<number>(?:\d+\.\d*|\.\d+|\d+)(?:[eE][+-]?\d+)?)|(?<string>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?<name>[\p{L}_$][\p{L}\p{N}\p{M}_$]*)|(?<symbol>&&|\|\||[=!<>]=|[-+*/%<>!?:.,()[\]}]))/suy;
@@ -20,12 +23,13 @@ export function tokenize(source: string, start: number): { lexemes: Lexeme[]; en
     const groups = lexeme.exec(source)?.groups;
     if (!groups) throw new ExpressionError(whyUnreadable(source.slice(end).trim()));
     end = lexeme.lastIndex;
-    lexemes.push(classify(groups));
+    const word = classify(groups);
+    lexemes.push(Object.assign(word, { start: end - word.text.length }));
   }
   return { lexemes, end };
 }
 
-function classify({ number, string, name, symbol = "" }: Record<string, string | undefined>): Lexeme {
+function classify({ number, string, name, symbol = "" }: Record<string, string | undefined>): Word {
   if (number) return { kind: "literal", text: number, value: /^\d+$/.test(number) ? BigInt(number) : Number(number) };
   if (string) return { kind: "literal", text: string, value: string.slice(1, -1).replace(/\\(['"\\])/g, "$1") };
   if (!name) return { kind: "symbol", text: symbol };

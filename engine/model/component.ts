@@ -105,13 +105,37 @@ export function requestExpressionsOf(component: Component): Expression[] {
     .filter((part): part is Expression => typeof part === "object" && !isSecret(part));
 }
 
-/** Each of its expressions, with the names that mean something of the component's own there. */
-export function expressionsOfComponent(component: Component): { expression: Expression; locals: string[] }[] {
+/** Those that may be empty. An address or a recipient may not: the call would go elsewhere, or nowhere. */
+function optionalExpressionsOf(component: Component): Set<unknown> {
+  if (component.type === "mail") {
+    const { addresses, subject, text = [], html = [] } = component;
+    return new Set([addresses.cc, addresses.bcc, subject, ...text, ...html]);
+  }
+  if (component.type !== "http") return new Set();
+  const { url, headers, json, body = [] } = component;
+  const query = url.findIndex((part) => typeof part === "string" && part.includes("?"));
+  const pairs = [...headers, ...json].flatMap(({ value }) => value);
+  return new Set([...(query < 0 ? [] : url.slice(query)), ...pairs, ...body]);
+}
+
+interface ComponentExpression {
+  expression: Expression;
+  /** The names that mean something of the component's own there. */
+  locals: string[];
+  mayBeEmpty?: boolean;
+}
+
+export function expressionsOfComponent(component: Component): ComponentExpression[] {
+  const optional = optionalExpressionsOf(component);
   const inputs = ["idempotencyKey", ...component.inputs.map(({ name }) => name)];
   const afterwards = component.type === "assign" ? inputs : [...inputs, "result"];
   return [
     ...component.inputs.map(({ value }, index) => ({ expression: value, locals: inputs.slice(0, index + 1) })),
-    ...requestExpressionsOf(component).map((expression) => ({ expression, locals: inputs })),
+    ...requestExpressionsOf(component).map((expression) => ({
+      expression,
+      locals: inputs,
+      mayBeEmpty: optional.has(expression),
+    })),
     ...component.outputs.map(({ value }) => ({ expression: value, locals: afterwards })),
   ];
 }

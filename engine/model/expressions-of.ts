@@ -18,6 +18,8 @@ export interface Placed {
   node?: FlowNode;
   /** Names that are no variables in this expression. */
   locals?: string[];
+  /** Set where its value is only sent on, and an empty one will do. */
+  mayBeEmpty?: boolean;
 }
 
 export function listenersAt(node: FlowNode): Listener[] {

@@ -48,6 +48,8 @@ export type FindingRule =
   | "no-manager"
   | "no-department-head"
   | "unfinished-card"
+  | "lost-field"
+  | "lost-field-bound"
   | "settings-lost"
   | "unset-variable";
 

@@ -16,6 +16,8 @@ export interface Read {
   literal?: Literal;
   /** Set where it is looked up in a way that does not fail if it is unset. */
   isLenient?: boolean;
+  /** Set where it is sent on as it is, and may be empty. */
+  isPassedOn?: boolean;
   node?: FlowNode;
 }
 
@@ -34,7 +36,7 @@ export const counters = ["nrOfInstances", "nrOfActiveInstances", "nrOfCompletedI
 
 export const readsOf = sharedInAnalysis((model: ProcessModel): Read[] => expressionsOf(model).flatMap(readsIn));
 
-export function readsIn({ expression, role, node, locals: own = [] }: Placed): Read[] {
+export function readsIn({ expression, role, node, locals: own = [], mayBeEmpty }: Placed): Read[] {
   // Nobody is asked for these: a requester who could set what a skipExpression reads could skip their approvers.
   if (role === "optional" || role === "inner") return [];
   const use = role === "collection" && node && listsPeople(node) ? "people" : useOfRole[role];
@@ -42,10 +44,12 @@ export function readsIn({ expression, role, node, locals: own = [] }: Placed): R
   const bare = role === "collection" ? expression.fixedText : undefined;
   const reads = classify(bare ? { kind: "name", name: bare } : withPlainReads(expression.syntax), use);
   const plain = new Set(namesSpeltOut(expression.syntax));
+  const parts = expression.syntax.kind === "template" ? expression.syntax.parts : [expression.syntax];
+  const isPassedOn = mayBeEmpty && parts.every(({ kind }) => kind === "name" || kind === "literal");
   spendEffort(20 + 20 * reads.length);
   return reads
     .filter(({ name }) => !builtInNames.has(name) && !own.includes(name) && !isLocalAt(node, name))
-    .map((read) => ({ ...read, node, isLenient: !bare && !plain.has(read.name) }));
+    .map((read) => ({ ...read, node, isLenient: !bare && !plain.has(read.name), isPassedOn }));
 }
 
 const isLocalAt = (node: FlowNode | undefined, name: string): boolean =>

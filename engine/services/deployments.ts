@@ -47,6 +47,8 @@ export interface Bundle extends Omit<Deploying, "bytes" | "fileName" | "advise">
   activeFrom?: Date;
   /** Those of its processes that are new recuse nobody and allow overrides, which on `/engine-rest` need no reason. */
   trustsCallers?: boolean;
+  /** The version of `only` whose bindings are inherited, if not the newest. */
+  bindingsFrom?: number;
   /** Set by `bundleAfter`. `rebound` names the bindings that differ from those of `from`. */
   change?: { from: definitions.Definition; step?: string; bindings: Bindings; rebound: string[] };
 }
@@ -126,7 +128,7 @@ export class Deployments {
   /** Compiles each file with the bindings that its processes inherit. A fault in a file is a finding, and no refusal yet. */
   async read(bundle: Bundle): Promise<ReadResource[]> {
     const { registry } = this.#dependencies;
-    const { resources, tenant = "", only, change } = bundle;
+    const { resources, tenant = "", only, change, bindingsFrom } = bundle;
     const readWith = (bindings: Map<string, Bindings>) =>
       withinLimits(() =>
         resources.map(({ name, bytes, isModel }) => {
@@ -141,7 +143,7 @@ export class Deployments {
     const bare = readWith(new Map());
     const models = bare.flatMap((each) => each.models);
     const others = bare.filter((_, index) => !resources[index]?.isModel);
-    const { bindings, ended } = await inheritanceOf(this.#dependencies, tenant, models, others);
+    const { bindings, ended } = await inheritanceOf(this.#dependencies, { tenant, models, others, bindingsFrom });
     const read = bindings.size ? readWith(bindings) : bare;
     for (const { models, findings } of read) findings.push(...models.flatMap(({ id }) => ended.get(id) ?? []));
     return read;

@@ -17,17 +17,25 @@ export interface Inheritance {
   ended: Map<string, Finding[]>;
 }
 
-/** `models` are read with no bindings, and `others` are the files that come with them. */
+interface Heirs {
+  tenant: string;
+  /** Read with no bindings. */
+  models: ProcessModel[];
+  /** The files that come with them. */
+  others: Resource[];
+  /** The version to inherit from, if not the newest. */
+  bindingsFrom?: number;
+}
+
 export async function inheritanceOf(
   dependencies: Dependencies,
-  tenant: string,
-  models: ProcessModel[],
-  others: Resource[],
+  { tenant, models, others, bindingsFrom }: Heirs,
 ): Promise<Inheritance> {
   const { sql, repository } = dependencies;
   const inheritance: Inheritance = { bindings: new Map(), ended: new Map() };
   const keys = models.filter(({ hostCode }) => hostCode.length).map(({ id }) => id);
-  const versions = keys.length || others.length ? await boundVersions(sql, tenant, others.length ? null : keys) : [];
+  const versions =
+    keys.length || others.length ? await boundVersions(sql, tenant, others.length ? null : keys, bindingsFrom) : [];
   if (!versions.length) return inheritance;
   const { changed, added } = await compareFiles(dependencies, tenant, others);
 

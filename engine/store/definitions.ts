@@ -224,13 +224,16 @@ export async function boundVersions(
   connection: Connection,
   tenant: string,
   keys: string[] | null,
+  /** Read in place of the newest, unless it has been deleted. */
+  version?: number,
 ): Promise<{ key: string; definitionId: string; bindings: Bindings }[]> {
   const rows = await query<Pick<Source, "key" | "bindings"> & { definitionId: string }>(
     connection,
     `select key, definition.id as "definitionId", bindings
-     from process join definition on process_id = process.id and version = latest_version
+     from process join definition on process_id = process.id and version = coalesce(
+       (select version from definition where process_id = process.id and version = $3::int and not deleted), latest_version)
      where tenant = $1 and ($2::text[] is null or key = any($2::text[])) and bindings <> '{}'`,
-    ...[tenant, keys],
+    ...[tenant, keys, version ?? null],
   );
   return rows.map((row) => ({ ...row, bindings: new Map(Object.entries(row.bindings)) }));
 }

@@ -4,7 +4,8 @@ import { useTranslations } from "next-intl";
 import { useRef, useState } from "react";
 import { reordered } from "@/authoring/cards/edits.ts";
 import { type FormField, hasSetting, needsOf, tryForm } from "@/authoring/cards/form.ts";
-import { renamedIn, withColumnRenamed, withField } from "@/authoring/cards/references.ts";
+import { withField } from "@/authoring/cards/references.ts";
+import type { Path } from "@/authoring/references/reference.ts";
 import { columnTypes, formTypes } from "@/engine/forms/declaration.ts";
 import type { DeclaredType } from "@/engine/forms/types/index.ts";
 import { Dialog } from "../../common/dialog.tsx";
@@ -25,10 +26,12 @@ export interface FieldListProps {
   isColumns?: boolean;
   /** Where there is room beside the list. */
   hasPalette?: boolean;
-  /** For a name that is used outside this list too. For columns, "" deletes. */
-  onRename?(from: string, to: string): void;
-  /** What else uses a field, in words. */
-  usersOf?(name: string): string[];
+  /** The path begins in this list. */
+  onRename(path: Path, to: string): void;
+  /** What uses a field, in words. */
+  usersOf(path: Path): string[];
+  /** The one to begin with open. */
+  opens?: Path;
   /** The names of the process's other variables. */
   otherNames?: string[];
   /** Those that are required whatever they say. */
@@ -46,24 +49,21 @@ export function FieldList({
   usersOf,
   otherNames = [],
   demanded,
+  opens = [],
 }: FieldListProps) {
   const t = useTranslations("builder.form");
   const { list } = useWords();
   const newField = useNewField();
-  const [opened, setOpened] = useState<{ name: string; isNew?: boolean }>();
+  const [opened, setOpened] = useState<{ name?: string; isNew?: boolean } | undefined>({ name: opens[0] });
   const [doomed, setDoomed] = useState<FormField>();
   const [said, setSaid] = useState({ text: "", isRefusal: false });
   const adder = useRef<HTMLButtonElement>(null);
   const { faults } = tryForm([...leading, ...fields]);
 
-  const usedBy = ({ name }: FormField) => [
-    ...fields.filter((field) => needsOf(field).includes(name)).map(({ label }) => label),
-    ...(usersOf?.(name) ?? []),
-  ];
+  const usedBy = ({ name }: FormField) => usersOf([name]);
   const remove = ({ name }: FormField) => {
     setDoomed(undefined);
-    if (isColumns) onRename?.(name, "");
-    else onChange(renamedIn(fields, name, ""));
+    onChange(fields.filter((each) => each.name !== name));
     adder.current?.focus();
   };
   const move = (from: number, to: number) => {
@@ -123,19 +123,18 @@ export function FieldList({
                     onChange={(changed) => onChange(withField(fields, changed))}
                     onRename={(to) => {
                       setOpened({ name: to });
-                      if (onRename) onRename(name, to);
-                      else onChange(renamedIn(fields, name, to));
+                      onRename([name], to);
                     }}
+                    onRenameOption={(from, to) => onRename([name, from], to)}
                   >
                     {field.columns && (
                       <FieldList
                         isColumns
                         fields={field.columns}
                         onChange={(columns) => onChange(fields.with(index, { ...field, columns }))}
-                        onRename={(from, to) => onChange(withColumnRenamed(fields, name, from, to))}
-                        usersOf={(column) =>
-                          fields.filter((each) => each.of === name && each.column === column).map((each) => each.label)
-                        }
+                        onRename={(path, to) => onRename([name, ...path], to)}
+                        usersOf={(path) => usersOf([name, ...path])}
+                        opens={opens.slice(1)}
                       />
                     )}
                   </FieldSettings>

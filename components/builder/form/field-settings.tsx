@@ -2,6 +2,7 @@ import { Checkbox, Input, Stack, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { type FormField, isWorkedOut, nameProblem } from "@/authoring/cards/form.ts";
+import { limits } from "@/engine/base/limits.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { Section } from "../section.tsx";
 import classes from "./form.module.css";
@@ -25,6 +26,7 @@ interface SettingsProps extends Pick<PartProps, "field" | "earlier"> {
   otherNames: string[];
   onChange(field: FormField): void;
   onRename(name: string): void;
+  onRenameOption(from: string, to: string): void;
   /** The editor of its columns. */
   children: ReactNode;
 }
@@ -37,7 +39,9 @@ export function FieldSettings({
   faults,
   onChange,
   children,
-  ...naming
+  onRenameOption,
+  otherNames,
+  onRename,
 }: SettingsProps) {
   const t = useTranslations("builder.form");
   const label = useRef<HTMLInputElement>(null);
@@ -90,27 +94,48 @@ export function FieldSettings({
           />
           <Limits {...part} />
           {!isWorkedOut(field) && <InitialValue {...part} />}
-          <VariableName name={field.name} {...naming} />
+          <Name
+            label={t("variable")}
+            description={t("variableHelp")}
+            name={field.name}
+            problemOf={(typed) => nameProblem(typed, otherNames)}
+            onRename={onRename}
+          />
+          {field.options?.map(({ value, label }, _, all) => (
+            <Name
+              key={value}
+              label={t("optionValue", { option: label })}
+              name={value}
+              problemOf={(typed) =>
+                !typed ? "empty" : all.some((each) => each.value === typed) ? "shared" : undefined
+              }
+              onRename={(to) => onRenameOption(value, to)}
+            />
+          ))}
         </Stack>
       </Section>
     </Stack>
   );
 }
 
-/** Taken when the typist is done, since everything that uses the field follows. */
-function VariableName({
-  name,
-  otherNames,
-  onRename,
-}: { name: string } & Pick<SettingsProps, "otherNames" | "onRename">) {
+interface NameProps {
+  label: string;
+  description?: string;
+  name: string;
+  problemOf(typed: string): ReturnType<typeof nameProblem> | "empty" | "shared";
+  onRename(name: string): void;
+}
+
+/** Taken when the typist is done, since everything that uses it follows. */
+function Name({ name, problemOf, onRename, ...words }: NameProps) {
   const t = useTranslations("builder.form");
   const [typed, setTyped] = useState(name);
-  const problem = typed === name ? undefined : nameProblem(typed, otherNames);
+  const problem = typed === name ? undefined : problemOf(typed);
   const commit = () => typed !== name && !problem && onRename(typed);
   return (
     <TextInput
-      label={t("variable")}
-      description={t("variableHelp")}
+      {...words}
+      maxLength={limits.idLength}
       error={problem && t(`names.${problem}`)}
       spellCheck={false}
       value={typed}

@@ -1,27 +1,44 @@
 import { useTranslations } from "next-intl";
-import { cardsIn, isStep } from "@/authoring/cards/design.ts";
-import { namesUsedBy, requiredByCards, withFieldRenamed } from "@/authoring/cards/references.ts";
+import { cardsIn } from "@/authoring/cards/design.ts";
+import { withFieldRenamed } from "@/authoring/cards/field-changes.ts";
 import { subjectsIn } from "@/authoring/cards/subjects.ts";
+import { referencesIn } from "@/authoring/references/fields.ts";
+import { refersTo } from "@/authoring/references/reference.ts";
+import type { Placed } from "@/authoring/references/walk.ts";
+import { parseXmlText } from "@/engine/xml/document.ts";
+import { attribute } from "@/engine/xml/namespaces.ts";
+import { useDesign } from "../../design/use-design.ts";
 import type { Cards } from "../use-cards.ts";
 import type { FieldListProps } from "./field-list.tsx";
 
-/** What a list of fields needs to know of the rest of its design. */
-export function useFieldLinks({
-  design,
-  change,
-}: Cards): Pick<FieldListProps, "onRename" | "usersOf" | "otherNames" | "demanded"> {
-  const t = useTranslations("builder");
-  const cards = cardsIn(design.cards);
+/** What the open draft does with its fields. `key` names the process, in a file that has several. */
+export function useFieldUses(key?: string): Pick<FieldListProps, "usersOf" | "demanded"> {
+  const t = useTranslations("builder.form.users");
+  const { xml, state } = useDesign();
+  const placeOf = ({ at, within }: Placed) => {
+    if (within) return within.label;
+    if (at.name === "startEvent" || at.name === "process") return t(at.name);
+    return at.name === "sequenceFlow" ? t(at.name) : (attribute(at, "name") ?? t("other"));
+  };
   return {
-    onRename: (from, to) => change(withFieldRenamed(design, from, to)),
-    usersOf: (name) =>
-      cards
-        .filter((card) => namesUsedBy(isStep(card) ? { ...card, fields: [] } : card).includes(name))
-        .map((card) => card.name || t(`kinds.${card.kind}`)),
-    demanded: requiredByCards(design),
+    usersOf(path) {
+      const uses = referencesIn(parseXmlText(xml), key).filter(
+        (each) => each.role !== "declares" && refersTo(each, path),
+      );
+      return [...new Set(uses.map(placeOf))];
+    },
+    demanded: new Set(state.check?.demands.map(({ name }) => name)),
+  };
+}
+
+/** What a list of fields needs to know of the rest of its design. */
+export function useFieldLinks({ design, change }: Cards): Omit<FieldListProps, "fields" | "onChange"> {
+  return {
+    ...useFieldUses(),
+    onRename: (path, to) => change(withFieldRenamed(design, path, to)),
     otherNames: [
       ...subjectsIn(design).map(({ name }) => name),
-      ...cards.map(({ id }) => `${id}Approvers`),
+      ...cardsIn(design.cards).map(({ id }) => `${id}Approvers`),
       design.initiator ?? "",
     ],
   };

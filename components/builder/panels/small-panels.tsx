@@ -2,6 +2,7 @@ import { Group, NativeSelect, Table } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type Component, type Copy, type Delay, delayUnits } from "@/authoring/cards/design.ts";
 import { holdsPeople, isCertainDate } from "@/authoring/cards/subjects.ts";
+import { Demands } from "../../design/demands.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { ComponentForm } from "../../logic-flows/component-form.tsx";
 import { useConnectorNames } from "../../logic-flows/use-connector-names.ts";
@@ -81,6 +82,7 @@ export function ComponentPanel({ card, set, known }: PanelProps<Component>) {
   const names = useConnectorNames() ?? { dataSources: [], secrets: [] };
   return (
     <>
+      <Demands elementId={card.id} />
       <ComponentForm value={card.settings} onChange={(settings) => set({ settings })} names={names} />
       {known.length > 0 && (
         <Section title={t("readable")} opens>

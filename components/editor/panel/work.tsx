@@ -3,6 +3,7 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { type ComponentType, componentTypes } from "@/engine/model/component-settings.ts";
 import { componentCodec } from "@/engine/model/extensions/logic.ts";
+import { Demands } from "../../design/demands.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { CodeInput, NameInput } from "../../logic-flows/code-input.tsx";
 import { blankComponent } from "../../logic-flows/component-draft.ts";
@@ -71,6 +72,7 @@ export function Service({ writer, part }: SectionProps) {
         value={kind}
         onChange={({ target }) => choose(target.value as Kind)}
       />
+      <Demands elementId={withoutAliases(part.id ?? "")} />
       {component && (
         <ComponentForm
           key={kind}

@@ -19,7 +19,7 @@ import { areInOneLoop, comesFromStart, conditionsAfter, reachable } from "../../
 import type { Registry } from "../../model/plugins.ts";
 import { type Read, readsIn, readsOf } from "../../model/reads.ts";
 import { forksAfter, wordedByBranches } from "./branches.ts";
-import { fieldsFor, needsValue } from "./inferred-field.ts";
+import { demanding, fieldsFor } from "./inferred-field.ts";
 import type { Inferred } from "./route-fields.ts";
 import { namesSetByModel, readOnlyByScripts, reservedNames } from "./writes.ts";
 
@@ -155,8 +155,7 @@ const editableNames = ({ form }: StartEvent | UserTask) =>
 
 /** What all the reads of one variable ask of its field. */
 const demandsOf = sharedInAnalysis((uses: Read[]) => ({
-  // A form that leaves a field optional, and a model that reads it with care, agree that it may be left out.
-  isNeeded: needsValue(uses.filter(({ isLenient, use }) => !isLenient || use === "presence")),
+  isNeeded: demanding(uses).length > 0,
   isPerson: uses.length > 0 && uses.every(({ use }) => use === "person"),
   isNumber: uses.some(({ use }) => use === "number"),
 }));

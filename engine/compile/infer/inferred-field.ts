@@ -20,6 +20,12 @@ export function needsValue(reads: Read[]): boolean {
   return reads.some(({ use }) => use !== "text") && !reads.some(({ use }) => use === "presence");
 }
 
+/** Those of a declared field's reads that make it required. One that the model reads with care may be left out. */
+export function demanding(reads: Read[]): Read[] {
+  const strict = reads.filter(({ isLenient, isPassedOn, use }) => !(isLenient || isPassedOn) || use === "presence");
+  return needsValue(strict) ? strict.filter(({ use }) => use !== "text") : [];
+}
+
 /** One field for each variable that is read, typed by how it is read. */
 export function fieldsFor(reads: Read[]): Field[] {
   return [...grouped(reads, ({ name }) => name)].map(([name, uses]) => fieldFor(name, uses));

@@ -65,7 +65,7 @@ export async function findingsAboutPeople(model: ProcessModel, directory: Direct
 const idsOf = (step: UserTask, kind: "person" | "group") => idsAmong(sourcesOf(step), kind);
 
 /** A step with a listener or a collection is not reported, since either may name someone at run time. */
-function asksNobody(step: UserTask): boolean {
+export function asksNobody(step: UserTask): boolean {
   const { countersign, assignee, candidateUsers, candidateGroups, multiInstance, taskListeners, settings } = step;
   if (settings.whenNobody.kind !== "wait") return false;
   if (countersign?.approvers) return !countersign.approvers.length;

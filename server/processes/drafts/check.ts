@@ -1,13 +1,17 @@
+import type { Placed } from "../../../authoring/references/walk.ts";
+import { grouped } from "../../../engine/base/grouped.ts";
+import { demanding } from "../../../engine/compile/infer/inferred-field.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";
 import { answerChoicesAt } from "../../../engine/model/answer-choices.ts";
 import { chosenFieldOf } from "../../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
+import { readsOf } from "../../../engine/model/reads.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { check } from "../publish.ts";
 import { fieldsOf } from "../rule-view.ts";
 import { findDraft } from "./find.ts";
-import { forDesigner } from "./findings.ts";
+import { forDesigner, walked } from "./findings.ts";
 import { readDraft } from "./read.ts";
 import { subjectsOf } from "./subjects.ts";
 
@@ -23,15 +27,34 @@ function fieldChoices(model: ProcessModel) {
   });
 }
 
+/** The declared fields that the engine requires whatever their form says, and the elements that read them. */
+function demandsOn(model: ProcessModel, declared: Placed[]) {
+  const reads = grouped(readsOf(model), ({ name }) => name);
+  return declared.flatMap(({ path: [name = ""], within }) => {
+    const demands = demanding(reads.get(name) ?? []);
+    if (!within || !demands.length) return [];
+    const isOptional = !within.isRequired && fieldsOf(model).some((each) => each.name === name && each.editable);
+    return { name, label: within.label, isOptional, by: [...new Set(demands.flatMap(({ node }) => node?.id ?? []))] };
+  });
+}
+
 export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
 
 export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
   const { model, publication, ...file } = await readDraft(context, draft);
-  const findings = await forDesigner(context, draft, file.findings);
+  const written = walked(draft, model);
+  const findings = await forDesigner(context, draft, written, file.findings);
+  const checked = await check(context, publication, [{ ...file, findings }]);
+  const unmanned = new Set(findings.flatMap(({ subject, elementId }) => (subject === "nobody" ? elementId : [])));
+  const declared = written.references.filter(({ role, path }) => role === "declares" && path.length === 1);
   const others = draft.process ? file.processes.filter((each) => each.model !== model) : [];
   return {
-    ...(await check(context, publication, [{ ...file, findings }])),
+    unbound: checked.unbound,
+    findings: checked.findings.filter(({ rule, elementId }) => rule !== "nobody-asked" || !unmanned.has(elementId)),
+    demands: model ? demandsOn(model, declared) : [],
+    /** The variables that forms declare, and whether it is the start form that does. */
+    declared: declared.map(({ path: [name = ""], at }) => ({ name, isAtStart: at.name === "startEvent" })),
     revision: draft.revision,
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,

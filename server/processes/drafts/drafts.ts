@@ -1,5 +1,8 @@
 import { z } from "zod";
 import { newId } from "../../../engine/base/ids.ts";
+import { isRefusal } from "../../../engine/base/refusal.ts";
+import { parseXml } from "../../../engine/xml/document.ts";
+import { peopleNamed } from "../../directory/names.ts";
 import { chosenTenant, isAdmin, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
@@ -10,6 +13,7 @@ import { findManagedProcess, findVersion } from "../find.ts";
 import { changesOf, namedIn, presentAccess } from "./access.ts";
 import { blankFile, bytesOf, openFile } from "./file.ts";
 import { draftChanged, findDraft } from "./find.ts";
+import { declaredIn, knownTo, remembering } from "./known-fields.ts";
 
 export const creating = z.strictObject({
   /** The version to begin with, if not the newest. */
@@ -25,7 +29,13 @@ export const creating = z.strictObject({
   discardSettings: z.boolean().optional(),
 });
 const file = z.instanceof(Uint8Array).optional();
-const creation = creating.extend({ processId: reference.optional(), bytes: file });
+const creation = creating.extend({
+  processId: reference.optional(),
+  bytes: file,
+  /** The draft in which `xml` could not be saved, because of a conflict. */
+  apartFrom: reference.optional(),
+  isSetAside: z.boolean().optional(),
+});
 export type DraftCreation = z.input<typeof creation>;
 
 export interface Saved {
@@ -40,19 +50,21 @@ export async function createProcessDraft(
   input: DraftCreation,
   receipt?: Receipt<Saved>,
 ): Promise<Saved> {
-  const { processId, version, baseVersion, name, access = {}, ...given } = parseInput(creation, input);
+  const { processId, version, baseVersion, name, access = {}, isSetAside, ...given } = parseInput(creation, input);
   if (!processId) requireAdmin(viewer);
   const base = processId ? await findManagedProcess(context, viewer, processId) : undefined;
   const tenant = base?.process.tenant ?? chosenTenant(viewer, given.tenant);
-  const bytes =
-    fileIn(given) ??
-    (base
-      ? (await findVersion(context, base.process, version ?? base.definition.version)).bytes
-      : bytesOf(blankFile(name ?? "")));
-  const opened = openFile(context, bytes, base?.process.key);
+  const key = base?.process.key;
+  const source = base && (await findVersion(context, base.process, version ?? base.definition.version));
+  const bytes = fileIn(given) ?? source?.bytes ?? bytesOf(blankFile(name ?? ""));
+  const opened = openFile(context, bytes, key);
+  const madeFromSource = source && fileIn(given) && baseVersion === undefined;
+  const known = [
+    ...(madeFromSource && opened.fields.length ? declaredIn(parseXml(source.bytes, { isStored: true }), key) : []),
+    ...(given.apartFrom ? await knownToOther(context, viewer, given.apartFrom) : []),
+  ];
   // A file that names its base is compared with what came after it when it is published.
-  if (base && fileIn(given) && baseVersion === undefined && !given.discardSettings)
-    await checkKeepsSettings(context, base.process, bytes);
+  if (base && madeFromSource && !given.discardSettings) await checkKeepsSettings(context, base.process, bytes);
   const saved = { id: newId(), revision: 1 };
   await context.prisma.$transaction(async (transaction) => {
     await transaction.processDraft.create({
@@ -64,6 +76,9 @@ export async function createProcessDraft(
         name: opened.name,
         xml: opened.xml,
         baseVersion: base && (baseVersion ?? base.definition.version),
+        restoredVersion: base && version !== base.definition.version ? version : undefined,
+        isSetAside,
+        knownFields: remembering(known, opened.fields),
         savedBy: viewer.id,
         savedAt: context.clock.now(),
       },
@@ -73,13 +88,23 @@ export async function createProcessDraft(
   return saved;
 }
 
+async function knownToOther(context: Context, viewer: Viewer, draftId: string) {
+  try {
+    return knownTo(await findDraft(context, viewer, draftId));
+  } catch (error) {
+    // The conflict may be that it is gone.
+    if (isRefusal(error) && error.code === "not-found") return [];
+    throw error;
+  }
+}
+
 const fileIn = ({ xml, bytes }: { xml?: string; bytes?: Uint8Array }) => (xml === undefined ? bytes : bytesOf(xml));
 
 export type DraftView = Awaited<ReturnType<typeof readProcessDraft>>;
 
 export async function readProcessDraft(context: Context, viewer: Viewer, draftId: string) {
   const draft = await findDraft(context, viewer, draftId);
-  const { id, tenant, name, xml, revision, baseVersion, process } = draft;
+  const { id, tenant, name, xml, revision, baseVersion, restoredVersion, process } = draft;
   const [present, changes] = [presentAccess(draft), changesOf(draft)];
   return {
     id,
@@ -88,6 +113,9 @@ export async function readProcessDraft(context: Context, viewer: Viewer, draftId
     xml,
     revision,
     baseVersion,
+    restoredVersion,
+    savedBy: (await peopleNamed(context, undefined, [draft.savedBy]))(draft.savedBy),
+    isOwn: draft.savedBy === viewer.id,
     process: process && { id: process.id, key: process.key, version: process.latestVersion },
     presentAccess: present,
     accessChanges: changes,
@@ -109,16 +137,20 @@ export type DraftChange = z.input<typeof change>;
 
 export async function saveProcessDraft(context: Context, viewer: Viewer, input: DraftChange): Promise<Saved> {
   const { draftId, revision, access, ...given } = parseInput(change, input);
-  const { id, process, xml } = await findDraft(context, viewer, draftId);
+  const draft = await findDraft(context, viewer, draftId);
+  const { id, process, xml } = draft;
   const bytes = fileIn(given);
   const opened = bytes && openFile(context, bytes, process?.key);
   // `xml` is the draft as its editor has changed it, and `bytes` a file from elsewhere.
   if (process && given.bytes && !given.discardSettings)
     await checkKeepsSettings(context, process, given.bytes, bytesOf(xml));
   const saved = { id, revision: revision + 1 };
+  // A file from elsewhere that declares no form has its form inferred, so nothing was deleted from it.
+  const known = given.bytes && !opened?.fields.length ? [] : knownTo(draft);
+  const content = opened && { xml: opened.xml, name: opened.name, knownFields: remembering(known, opened.fields) };
   const { count } = await context.prisma.processDraft.updateMany({
     where: { id, revision },
-    data: { ...saved, access, xml: opened?.xml, name: opened?.name, savedBy: viewer.id, savedAt: context.clock.now() },
+    data: { ...saved, ...content, access, isSetAside: false, savedBy: viewer.id, savedAt: context.clock.now() },
   });
   if (!count) throw await draftChanged(context, viewer, id);
   return saved;

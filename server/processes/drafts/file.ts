@@ -5,6 +5,8 @@ import { readDefinitions } from "../../../engine/compile/read/definitions.ts";
 import { escapeXml, parseXml, splice, type XmlDocument, XmlError } from "../../../engine/xml/document.ts";
 import { attribute, children, namespaces } from "../../../engine/xml/namespaces.ts";
 import type { Context } from "../../platform/context.ts";
+import { declaredIn } from "./known-fields.ts";
+import { isOwnFile } from "./unfinished.ts";
 
 /** A draft's text as a UTF-8 file. Its declaration may still name the encoding, such as GBK, that it was decoded from. */
 export const bytesOf = (xml: string) =>
@@ -23,7 +25,9 @@ export function openFile({ engine: { registry } }: Context, bytes: Uint8Array, k
     throw new Refusal("invalid-model", findings[0]?.message ?? "The file has no process.", { findings });
   }
   const id = attribute(main, "id") ?? "";
-  return { xml: splice(document, []), key: id, name: attribute(main, "name") ?? id };
+  // The key that our editors make up would mean nothing to anyone.
+  const name = attribute(main, "name") ?? (isOwnFile(document.root, main) ? "" : id);
+  return { xml: splice(document, []), key: id, name, fields: declaredIn(document, id) };
 }
 
 function documentOf(bytes: Uint8Array): XmlDocument | undefined {

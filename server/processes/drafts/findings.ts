@@ -1,44 +1,68 @@
-import { createTranslator } from "next-intl";
 import { ruleOf } from "../../../authoring/cards/conditions.ts";
 import { cardsIn } from "../../../authoring/cards/design.ts";
 import { ownerOf, problemsOf } from "../../../authoring/cards/problems.ts";
 import { readDesign } from "../../../authoring/cards/read/read.ts";
-import { type Finding, findingAt } from "../../../engine/model/finding.ts";
-import { descendants, parseXmlText } from "../../../engine/xml/document.ts";
-import { attribute, namespaces } from "../../../engine/xml/namespaces.ts";
-import { messages } from "../../../messages/index.ts";
+import { referencesIn } from "../../../authoring/references/fields.ts";
+import type { Finding } from "../../../engine/model/finding.ts";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
+import { descendants, parseXmlText, type XmlElement } from "../../../engine/xml/document.ts";
+import { attribute, children, namespaces } from "../../../engine/xml/namespaces.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Draft } from "./find.ts";
+import { knownTo } from "./known-fields.ts";
 import { callableFrom } from "./lookups.ts";
+import { findingsAboutLostFields } from "./lost-fields.ts";
+import { findingsAboutGaps, isOwnFile, unfinished } from "./unfinished.ts";
 
-/** Rewords the compiler's findings for a designer, who sees neither the file nor its ids. */
-export async function forDesigner(context: Context, draft: Draft, findings: Finding[]): Promise<Finding[]> {
-  return withNames(draft.xml, await withCardProblems(context, draft, findings)).map(asUnfinished);
+/** The draft's file, with the process that it is of and every place where that names a variable. */
+export function walked(draft: Draft, model: ProcessModel | undefined) {
+  const document = parseXmlText(draft.xml);
+  const { root } = document;
+  const process = children(root, "process").find((each) => attribute(each, "id") === model?.id);
+  return { root, process, model, references: model ? referencesIn(document, model.id) : [] };
 }
 
-/**
- * In a draft that opens as cards, says what is left to do on a card in place of the errors that follow from it. What
- * the engine would run all the same is a warning.
- */
-async function withCardProblems(context: Context, draft: Draft, findings: Finding[]): Promise<Finding[]> {
+/** Adds what only a draft is checked for, and rewords the rest for a designer, who sees neither the file nor its ids. */
+export async function forDesigner(
+  context: Context,
+  draft: Draft,
+  { root, process, model, references }: ReturnType<typeof walked>,
+  compiled: Finding[],
+): Promise<Finding[]> {
+  const isOwn = Boolean(process && isOwnFile(root, process));
+  const findings = await withCardProblems(context, draft, { root, isOwn }, compiled);
+  if (!model || !process) return withNames(root, findings);
+  const gaps = isOwn ? findingsAboutGaps(process, model) : [];
+  const lost = findingsAboutLostFields({ model, registry: context.engine.registry, references, known: knownTo(draft) });
+  const saysAgain = ({ rule, subject }: Finding) =>
+    rule === "unset-variable" && lost.some((each) => each.subject.endsWith(`(${subject})`) || each.subject === subject);
+  const all = [...gaps, ...lost, ...findings.filter((finding) => !saysAgain(finding))];
+  return withNames(root, [...new Map(all.map((finding) => [finding.message, finding])).values()]).map(asUnfinished);
+}
+
+/** In a draft that opens as cards, says what is left to do on a card in place of the errors that follow from it. */
+async function withCardProblems(
+  context: Context,
+  draft: Draft,
+  { root, isOwn }: { root: XmlElement; isOwn: boolean },
+  findings: Finding[],
+): Promise<Finding[]> {
   const { design } = readDesign(draft.xml);
   if (!design) return findings;
   const calls = cardsIn(design.cards).some(({ kind }) => kind === "call");
   const problems = problemsOf(design, calls ? await callableFrom(context, draft) : []);
-  const t = createTranslator({ locale: "en", messages: messages.en });
-  const elements = problems.length ? descendants(parseXmlText(draft.xml).root) : [];
-  const on = (at: string) => findings.filter(({ elementId }) => ownerOf(design, elementId) === at);
-  const errorsOn = (at: string) => on(at).filter(({ severity }) => severity === "error");
+  const elements = problems.length ? descendants(root) : [];
+  const errorsOn = (at: string) =>
+    findings.filter(({ elementId, severity }) => severity === "error" && ownerOf(design, elementId) === at);
 
-  // A drawn process often has tasks with no name, and the checks have words of their own for one with no people.
-  const told = problems.filter(({ at, kind }) => kind !== "unnamed" && (kind !== "nobody" || !on(at).length));
+  // A drawn process often has tasks with no name, and a peer's may leave it to an admin who gets a task.
+  const told = problems.filter(({ kind }) => kind !== "unnamed" && (isOwn || kind !== "nobody"));
   const reworded = told.map(({ at, kind }): Finding => {
     const element = elements.find((each) => (at ? attribute(each, "id") === at : each.name === "startEvent"));
     const place = { id: element && attribute(element, "id"), line: element?.line ?? 1 };
-    const severity = errorsOn(at).length ? "error" : "warning";
-    const message = t("findings.unfinished-card", { subject: kind });
-    const finding = findingAt(place, { rule: "unfinished-card", severity, subject: kind, message });
-    return { ...finding, elementName: element && attribute(element, "name") };
+    // To cut parallel branches short may be what is meant.
+    const stops = errorsOn(at).length > 0 || (isOwn && kind !== "cuts");
+    return unfinished(place, kind, stops ? "error" : "warning");
   });
   const replaced = told.flatMap(({ at }) => errorsOn(at));
   return [...reworded, ...findings.filter((finding) => !replaced.includes(finding)).map(asInCards)];
@@ -49,8 +73,8 @@ const asInCards = (finding: Finding): Finding =>
   finding.rule === "flow-never-taken" ? { ...finding, severity: "error" } : finding;
 
 /** An element that the engine refused is in no model, so names come from the file. A sequence flow goes by its ends. */
-function withNames(xml: string, findings: Finding[]): Finding[] {
-  const all = findings.length ? descendants(parseXmlText(xml).root) : [];
+function withNames(root: XmlElement, findings: Finding[]): Finding[] {
+  const all = findings.length ? descendants(root) : [];
   const elements = new Map(
     all.filter(({ uri }) => uri === namespaces.bpmn).map((each) => [attribute(each, "id"), each]),
   );

@@ -18,7 +18,7 @@ export async function listProcessDrafts(context: Context, viewer: Viewer, input:
       processId: { equals: processId, in: isAdmin(viewer) ? undefined : (viewer.manages ?? []) },
       OR: [{ savedAt: { lt: after.at } }, { savedAt: after.at, id: { lt: after.id } }],
     },
-    omit: { xml: true, access: true },
+    omit: { xml: true, access: true, knownFields: true },
     include: { process: { select: { key: true, latestVersion: true } } },
     orderBy: [{ savedAt: "desc" }, { id: "desc" }],
     take: pageSize + 1,
@@ -31,6 +31,7 @@ export async function listProcessDrafts(context: Context, viewer: Viewer, input:
   const items = rows.map(({ process, savedBy, ...row }) => ({
     ...row,
     savedBy: person(savedBy),
+    isOwn: savedBy === viewer.id,
     key: process?.key ?? null,
     isBehind: process !== null && process.latestVersion !== row.baseVersion,
   }));

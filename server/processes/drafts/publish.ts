@@ -10,7 +10,7 @@ import type { Receipt } from "../../platform/receipts.ts";
 import { checkAdmins } from "../access.ts";
 import { publish } from "../publish.ts";
 import { type Draft, draftChanged, findDraft } from "./find.ts";
-import { forDesigner } from "./findings.ts";
+import { forDesigner, walked } from "./findings.ts";
 import { requireMayReach } from "./outside.ts";
 import { readDraft } from "./read.ts";
 
@@ -44,7 +44,8 @@ export async function publishProcessDraft(
   }
   await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, publication.access?.changes.admins);
   // The compiler's own errors are refused below, in the words that an upload gets.
-  if (!findings.some(({ severity }) => severity === "error")) refuseErrors(await forDesigner(context, draft, findings));
+  if (!findings.some(({ severity }) => severity === "error"))
+    refuseErrors(await forDesigner(context, draft, walked(draft, model), findings));
 
   const alongside = (connection: Connection, deployed: Deployed) => [
     requireRow(

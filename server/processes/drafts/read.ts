@@ -8,7 +8,8 @@ import type { Draft } from "./find.ts";
 export async function readDraft(context: Context, draft: Draft) {
   const { tenant, process } = draft;
   const resource = { bytes: bytesOf(draft.xml), isModel: true };
-  const bundle = { tenant, source: "draft", only: process?.key, resources: [resource] };
+  const bindingsFrom = draft.restoredVersion ?? undefined;
+  const bundle = { tenant, source: "draft", only: process?.key, bindingsFrom, resources: [resource] };
   const [file] = await context.engine.deployments.read(bundle);
   if (!file) throw new Error(`The file of draft ${draft.id} was not read.`);
   const { models, processes, findings } = file;

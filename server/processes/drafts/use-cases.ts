@@ -28,6 +28,7 @@ const draftSchema = saved.extend({
   name: z.string(),
   process: z.string().nullable(),
   baseVersion: z.int().nullable(),
+  restoredVersion: z.int().nullable(),
 });
 
 // The design pages keep the draft in the browser, so few of these send the page again.
@@ -61,13 +62,14 @@ export const processDraftUseCases = {
     input: async (call) => ({ processId: await processFilter(call), after: call.query.after }),
     answer: pageSchema(draftSchema.extend({ savedBy: z.string(), savedAt: z.iso.datetime() })),
     present: ({ items, next }) => ({
-      items: items.map(({ id, revision, tenant, name, key, baseVersion, savedBy, savedAt }) => ({
+      items: items.map(({ id, revision, tenant, name, key, baseVersion, restoredVersion, savedBy, savedAt }) => ({
         id,
         revision,
         tenant,
         name,
         process: key,
         baseVersion,
+        restoredVersion,
         savedBy: savedBy.id,
         savedAt: savedAt.toISOString(),
       })),
@@ -81,13 +83,14 @@ export const processDraftUseCases = {
     summary: "Read a draft. Its access holds only the settings that it changes",
     input: ({ id }) => id,
     answer: draftSchema.extend({ xml: z.string(), access: accessChanges }),
-    present: ({ id, revision, tenant, name, process, baseVersion, xml, accessChanges }) => ({
+    present: ({ id, revision, tenant, name, process, baseVersion, restoredVersion, xml, accessChanges }) => ({
       id,
       revision,
       tenant,
       name,
       process: process?.key ?? null,
       baseVersion,
+      restoredVersion,
       xml,
       access: accessChanges,
     }),

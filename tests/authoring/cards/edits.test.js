@@ -1,17 +1,12 @@
 import { expect, test } from "vitest";
 import { blankHandling } from "../../../authoring/cards/blanks.ts";
 import { moved, withoutBranch } from "../../../authoring/cards/edits.ts";
+import { reconciled, withFieldRenamed } from "../../../authoring/cards/field-changes.ts";
 import { problemsOf } from "../../../authoring/cards/problems.ts";
-import {
-  reconciled,
-  renamedIn,
-  requiredByCards,
-  withField,
-  withFieldRenamed,
-} from "../../../authoring/cards/references.ts";
+import { withField } from "../../../authoring/cards/references.ts";
 import { writeDesign } from "../../../authoring/cards/write/write.ts";
 import { defaultStepSettings } from "../../../engine/model/step-settings.ts";
-import { errorsIn, read } from "../../support/reading.js";
+import { errorsIn } from "../../support/reading.js";
 import { approval, designOf, onlyIf, person, template, text, together } from "./support.js";
 
 const buyer = { kind: "field", id: "buyer" };
@@ -36,13 +31,13 @@ const usingBuyer = designOf("uses", {
 });
 
 test("renaming a field reaches every card that uses it", () => {
-  const xml = writeDesign(withFieldRenamed(usingBuyer, "buyer", "owner"));
+  const xml = writeDesign(withFieldRenamed(usingBuyer, ["buyer"], "owner"));
   expect(xml).toBe(writeDesign(usingBuyer).replaceAll("buyer", "owner"));
 });
 
 test("in a component it reaches the variable, and no text, member or function of that name", () => {
   const design = designOf("uses", { cards: [assign("now ${now} ${'now}' + a.now + now() + now.x} \\${now}")] });
-  expect(withFieldRenamed(design, "now", "then").cards).toEqual([
+  expect(withFieldRenamed(design, ["now"], "then").cards).toEqual([
     assign("now ${then} ${'now}' + a.now + now() + then.x} \\${now}"),
   ]);
 });
@@ -50,7 +45,8 @@ test("in a component it reaches the variable, and no text, member or function of
 test("deleting a field leaves no trace of it, and a gap in its condition that cannot be published", () => {
   const design = reconciled(usingBuyer, { ...usingBuyer, fields: [text("other")] });
   expect(writeDesign(design)).not.toContain("buyer");
-  expect(design.cards[0]).toMatchObject({ approvers: [person("ana")], settings: { guards: undefined } });
+  expect(design.cards[0]).toMatchObject({ approvers: [person("ana")] });
+  expect(design.cards[0].settings).toEqual(defaultStepSettings);
   expect(problemsOf(design).map(({ kind }) => kind)).toEqual(["nobody", "nobody", "rule"]);
   expect(errorsIn(writeDesign(design))).toMatchObject([{ elementId: "ownYes" }]);
 });
@@ -71,29 +67,10 @@ test("a line's amount follows its price to another currency, and needs it", () =
     "EUR",
     "EUR",
   ]);
-  const lines = text("lines", { type: "lines", columns: renamedIn(columns, "price", "") });
-  expect(problemsOf(designOf("lines", { fields: [lines] }))).toEqual([{ at: "", kind: "form" }]);
-});
-
-test("the form shows as required just what the engine requires", () => {
-  const number = (name) => text(name, { type: "number" });
-  const design = {
-    ...usingBuyer,
-    fields: [...usingBuyer.fields, text("note"), ...["amount", "maybe", "passed", "doubled"].map(number)],
-    cards: [
-      ...usingBuyer.cards.with(3, { ...usingBuyer.cards[3], inputs: [{ target: "sum", source: "passed" }] }),
-      ...[
-        ["note", "equals", "x"],
-        ["amount", "above", "1"],
-        ["maybe", "above", "1"],
-        ["maybe", "empty", ""],
-      ].map((clause, index) => onlyIf(`c${index}`, clause)),
-      assign("${doubled * 2}"),
-    ],
-  };
-  const required = read(writeDesign(design)).processes[0].model.start.form.filter((field) => field.required);
-  expect(required.map(({ name }) => name)).toEqual(["buyer", "amount", "doubled"]);
-  expect(requiredByCards(design)).toEqual(new Set(["buyer", "amount", "doubled"]));
+  const having = (kept) => designOf("lines", { fields: [text("lines", { type: "lines", columns: kept })] });
+  const design = reconciled(having(columns), having(columns.filter(({ name }) => name !== "price")));
+  expect(design.fields[0].columns.at(-1).product).toHaveLength(1);
+  expect(problemsOf(design)).toEqual([{ at: "", kind: "form" }]);
 });
 
 test("a card may read a handling's field only where every request has been through that handling", () => {
@@ -104,6 +81,8 @@ test("a card may read a handling's field only where every request has been throu
   expect(problems(work, reads)).toEqual([]);
   expect(problems(together([work], []), reads)).toEqual([]);
   expect(problems(reads, work)).toEqual(["early"]);
+  expect(problems(assign("${quote * 2}"), work)).toEqual(["early"]);
+  expect(problems(assign("${var:get(quote)}"), work)).toEqual([]);
   expect(problems(together([work], [reads]))).toEqual(["early"]);
   expect(problems(onlyIf("some", ["note", "filled", ""], { cards: [work] }), reads)).toEqual(["early"]);
 });

@@ -43,7 +43,7 @@ onDatabase((database) => {
     ];
     expect(await findingsIn(designOf("unfinished", { cards }))).toMatchObject([
       { elementId: "sizeYes", severity: "error", message: expect.stringMatching(/Finish the condition.$/) },
-      { elementId: "sub", severity: "warning", subject: "inputs" },
+      { elementId: "sub", severity: "error", subject: "inputs" },
       { elementId: "tell", rule: "unknown-person" },
     ]);
   });

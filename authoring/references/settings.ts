@@ -1,0 +1,110 @@
+import { heldBy, inTemplate } from "./expressions.ts";
+import type { Locals, Path, Reference, Visit } from "./reference.ts";
+import { inScript } from "./scripts.ts";
+
+// Walks the JSON of our extensions. A draft's may be half filled in, so whatever has another shape is left as it is.
+
+/** Gives undefined to take the value out. */
+type Edit = (value: unknown) => unknown;
+type Members = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Members => typeof value === "object" && value !== null;
+
+const text =
+  (change: (text: string) => string | undefined): Edit =>
+  (value) =>
+    typeof value === "string" ? change(value) : value;
+
+const each =
+  (edit: Edit): Edit =>
+  (value) =>
+    Array.isArray(value) ? value.map(edit).filter((item) => item !== undefined) : value;
+
+/** An object goes when its member `essential` does. */
+const members =
+  (editsFor: (object: Members) => Record<string, Edit>, essential?: string): Edit =>
+  (value) => {
+    if (!isObject(value)) return value;
+    const edited = { ...value };
+    for (const [key, edit] of Object.entries(editsFor(value))) if (key in value) edited[key] = edit(value[key]);
+    return essential && essential in value && edited[essential] === undefined ? undefined : edited;
+  };
+
+/** A name below `parent`. */
+const named = (visit: Visit, parent: Path, reference: Omit<Reference, "path">) =>
+  text((name) => (name && visit({ ...reference, path: [...parent, name] })) ?? name);
+
+const listed = (visit: Visit, parent: Path = [], more?: Partial<Reference>): Edit => {
+  const edit = named(visit, parent, { role: "lists", ...more });
+  return (value) => (value === "" ? value : edit(value) || undefined);
+};
+
+function inFields(visit: Visit, parent: Path): Edit {
+  return each(
+    members(({ name, label, required, of, type }) => {
+      const path = [...parent, String(name)];
+      const within = { label: String(label ?? name), isRequired: required === true };
+      const sibling = listed(visit, parent, { within });
+      const option = (labelled: Members) => ({ label: `${within.label} › ${labelled.label}` });
+      return {
+        name: listed(visit, parent, { role: "declares", within }),
+        options: each(
+          members((it) => ({ value: listed(visit, path, { role: "declares", within: option(it) }) }), "value"),
+        ),
+        ...(type === "choice" && { initial: listed(visit, path, { within }) }),
+        when: members(
+          ({ field }) => ({ field: sibling, is: each(listed(visit, [...parent, String(field)], { within })) }),
+          "field",
+        ),
+        product: each(sibling),
+        of: named(visit, parent, { role: "lists", within }),
+        column: named(visit, [String(of)], { role: "lists", within }),
+        columns: inFields(visit, path),
+      };
+    }, "name"),
+  );
+}
+
+export const inForm = (visit: Visit) => members(() => ({ fields: inFields(visit, []) }));
+
+export const inStep = (visit: Visit) =>
+  members(() => ({
+    fields: each(members(() => ({ name: listed(visit) }), "name")),
+    answers: each(members(({ name }) => ({ name: listed(visit), yes: each(listed(visit, [String(name)])) }), "name")),
+    guards(names) {
+      const kept = each(listed(visit))(names);
+      // With an empty list of guarded fields, votes would stand whatever changes.
+      return String(kept) || !String(names) ? kept : undefined;
+    },
+  }));
+
+export const inShown = (visit: Visit) =>
+  members(() => ({ variables: each(members(() => ({ name: listed(visit) }), "name")) }));
+
+const kept = (visit: Visit, role: Reference["role"]) => text((name) => visit({ path: [name], role }) || name);
+
+export const inLogicFlow = (visit: Visit) => members(() => ({ outputs: each(kept(visit, "looks-up")) }));
+
+export const inComponent = (visit: Visit, outer: Locals) =>
+  members(({ type }) => {
+    const locals = new Map(outer).set("idempotencyKey", undefined);
+    const template = text((written) => inTemplate(written, locals, visit));
+    const pairs = each(members(() => ({ value: template })));
+    const input: Edit = (pair) => {
+      const edited = members(() => ({ value: template }))(pair);
+      if (isObject(pair)) locals.set(String(pair.name), heldBy(String(pair.value), locals));
+      return edited;
+    };
+    // In the order that a component runs, since each input hides a name from what follows.
+    return {
+      skip: template,
+      inputs: each(input),
+      source: text((source) => inScript(source, locals, visit)),
+      ...Object.fromEntries("statement url body to cc bcc subject text html".split(" ").map((key) => [key, template])),
+      ...Object.fromEntries("values filters headers json".split(" ").map((key) => [key, pairs])),
+      outputs(outputs) {
+        if (type !== "assign") locals.set("result", undefined);
+        return each(members(() => ({ value: template, name: kept(visit, "sets") })))(outputs);
+      },
+    };
+  });
