@@ -31,6 +31,8 @@ export const auditActions = [
   "process.version-deleted",
   "process.suspended",
   "process.resumed",
+  "process.archived",
+  "process.unarchived",
   "webhook.created",
   "webhook.changed",
   "webhook.secret-rotated",

@@ -37,7 +37,8 @@ function loggedText(t: Translator, field: string, value: Json, departments: Reco
   if (Array.isArray(value)) return value.map((each) => loggedText(t, field, each)).join(t("common.comma"));
   if (typeof value === "object") return pairsText(t, value);
   if (field === "departmentId" || field === "parentId") return departments[value] ?? String(value);
-  const word = (field === "roles" ? `roles.${value}` : `audit.values.${field}.${value}`) as "roles.admin";
+  const words = { roles: "roles", icon: "catalogue.icons" }[field] ?? `audit.values.${field}`;
+  const word = `${words}.${value}` as "roles.admin";
   return t.has(word) ? t(word) : String(value);
 }
 

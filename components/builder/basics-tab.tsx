@@ -5,6 +5,7 @@ import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { cardsIn, isStep } from "@/authoring/cards/design.ts";
+import { LookFields } from "@/components/processes/look-fields.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card } from "../common/page.tsx";
 import { useWords } from "../common/use-words.ts";
@@ -28,6 +29,7 @@ export function BasicsTab() {
   return (
     <div className={classes.narrow}>
       {cards ? <Naming {...cards} /> : <Notice tone="blue">{t.rich("inDiagram", { link })}</Notice>}
+      <Look />
       <People />
       {cards && <Heading {...cards} />}
       {cards && <NextTab view="form" />}
@@ -58,6 +60,16 @@ function Naming({ design, change }: Cards) {
           onChange={(event) => change({ ...design, description: event.target.value })}
         />
       </Stack>
+    </Card>
+  );
+}
+
+function Look() {
+  const t = useTranslations("catalogue");
+  const { access, edit } = useDesign();
+  return (
+    <Card title={t("look")}>
+      <LookFields value={access} onChange={(changes) => edit({ access: changes }, "look")} />
     </Card>
   );
 }

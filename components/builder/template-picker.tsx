@@ -5,6 +5,7 @@ import { useState } from "react";
 import { blankDesign } from "@/authoring/cards/blanks.ts";
 import { type Cast, type Role, type TemplateName, templateOf, templateRoles } from "@/authoring/cards/templates.ts";
 import { writeDesign } from "@/authoring/cards/write/write.ts";
+import { usualLooks } from "@/common/catalogue.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useNewDraft } from "../design/use-new-draft.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
@@ -62,7 +63,10 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
       start === "blank"
         ? blankDesign(name)
         : templateOf(start, (word) => t(`words.${word}`), { ...cast, fallback: fallback[0]?.id });
-    void action.begin({ tenant, xml: writeDesign({ ...design, name }), access: { everyoneMayStart: true } }, "basics");
+    void action.begin(
+      { tenant, xml: writeDesign({ ...design, name }), access: { everyoneMayStart: true, ...usualLooks[start] } },
+      "basics",
+    );
   };
   return (
     <Dialog

@@ -4,12 +4,12 @@ import { ActionIcon, Button, Group, Text } from "@mantine/core";
 import { IconDownload, IconPencil, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
+import { categoryName } from "@/common/catalogue.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
-import { Diagram } from "../common/diagram.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Findings } from "../common/findings.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -20,13 +20,12 @@ import { counted, Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { DraftList } from "../design/draft-list.tsx";
 import { useNewDraft } from "../design/use-new-draft.ts";
-import { useAskedText, useRuleSentence } from "../policy/use-sentences.ts";
 import { AccessForm } from "./access-form.tsx";
 import { Bindings } from "./bindings/bindings.tsx";
+import { ProcessMenu } from "./process-menu.tsx";
 import classes from "./processes.module.css";
 import { StartTimers } from "./start-timers.tsx";
-import { SuspensionButton } from "./suspension.tsx";
-import { UploadButton } from "./upload.tsx";
+import { Steps, stepHref } from "./steps.tsx";
 
 export function ProcessView({
   process,
@@ -42,18 +41,10 @@ export function ProcessView({
   const editing = useNewDraft();
   const open = drafts.items.find(({ isBehind }) => !isBehind);
   const edit = () => (open ? router.push(`/design/${open.id}`) : editing.begin({ processId: process.id }));
-  const { id, name, version, tenant, missingCalls, unbound, diagram } = process;
+  const { id, name, version, tenant, missingCalls, unbound, look } = process;
   const actions = (
     <>
-      <SuspensionButton process={process} />
-      <Button component={Link} href={`/processes/${id}/runs`} prefetch={false} variant="default">
-        {t("titles.runs")}
-      </Button>
-      {isAdmin && (
-        <UploadButton tenant={tenant} variant="default">
-          {t("processes.newVersion")}
-        </UploadButton>
-      )}
+      <ProcessMenu process={process} isAdmin={isAdmin} />
       <Button variant="default" loading={editing.isBusy} leftSection={<IconPencil size={16} />} onClick={edit}>
         {t("design.edit")}
       </Button>
@@ -64,7 +55,7 @@ export function ProcessView({
       )}
     </>
   );
-  const subtitle = [t("common.version", { version }), t("processes.key", { key: process.key }), tenant]
+  const subtitle = [categoryName(look.category, useLocale()), t("common.version", { version }), tenant]
     .filter(Boolean)
     .join(" · ");
   return (
@@ -75,7 +66,9 @@ export function ProcessView({
       actions={actions}
     >
       <FailureNotice failure={editing.failure} />
-      {process.suspended && <Notice tone="amber">{t("processes.suspended")}</Notice>}
+      {process.suspended && (
+        <Notice tone="amber">{t(process.archived ? "processes.archive.notice" : "processes.suspended")}</Notice>
+      )}
       <StartTimers process={process} />
       {unbound.length > 0 && <Notice tone="amber">{t("processes.unbound", { names: unbound.join(", ") })}</Notice>}
       {missingCalls.length > 0 && (
@@ -84,12 +77,7 @@ export function ProcessView({
       <ProcessFindings process={process} />
       <DraftList drafts={drafts} />
       {isAdmin && process.hostCode.length > 0 && <Bindings key={id} process={process} />}
-      {process.steps.length > 0 && <Steps process={process} />}
-      {diagram && (
-        <Card title={t("diagram.title")}>
-          <Diagram diagram={diagram} />
-        </Card>
-      )}
+      <Steps process={process} />
       <div className={classes.columns}>
         <Card title={t("access.title")}>
           <AccessForm key={id} process={process} />
@@ -100,12 +88,11 @@ export function ProcessView({
   );
 }
 
-const stepHref = (processId: string, step: string) => `/processes/${processId}/step?${new URLSearchParams({ step })}`;
-
 /** What is merely not used is folded away, so that it does not bury what can stop a request. */
-function ProcessFindings({ process: { id, findings, executable, versions } }: { process: ProcessOverview }) {
+function ProcessFindings({ process: { id, findings, executable, versions, drawing } }: { process: ProcessOverview }) {
   const t = useTranslations("processes");
-  const inDraft = versions.items[0]?.isDesigned;
+  // A line's number means nothing to someone who sees cards.
+  const inDraft = drawing !== null || versions.items[0]?.isDesigned;
   const folded = findings.filter(({ rule }) => (executable ? rule === "ignored" : rule !== "not-executable"));
   const shown = findings.filter((finding) => !folded.includes(finding));
   const remedyOf = ({ rule, elementId }: Finding) => {
@@ -128,55 +115,6 @@ function ProcessFindings({ process: { id, findings, executable, versions } }: { 
         </details>
       )}
     </>
-  );
-}
-
-function Steps({ process }: { process: ProcessOverview }) {
-  const t = useTranslations("processes");
-  const comma = useTranslations("common")("comma");
-  const sentenceOf = useRuleSentence();
-  const askedText = useAskedText();
-  const listed = (fields: string[]) => ({ fields: fields.join(comma) });
-  return (
-    <Card title={t("steps")}>
-      {process.startFields.length > 0 && (
-        <Text c="dimmed" fz={13} mb="sm">
-          {t("startAsks", listed(process.startFields))}
-        </Text>
-      )}
-      <ol className={common.lines}>
-        {process.steps.map(({ id, name, asked, rule, sequential, isApproval, fields }) => (
-          <li key={id}>
-            <div>
-              <Text fw={500}>{name}</Text>
-              <Text c="dimmed" fz={13}>
-                {[askedText(asked) || t("nobody"), rule && sentenceOf(rule, sequential)].filter(Boolean).join(" · ")}
-              </Text>
-              <Text c="dimmed" fz={13}>
-                {[isApproval && !rule && t("approves"), fields.length && t("asks", listed(fields))]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </Text>
-            </div>
-            <Group gap={6} justify="flex-end" flex="none" maw="40%">
-              <Button
-                component={Link}
-                href={`/processes/${process.id}/policy?${new URLSearchParams({ step: id })}`}
-                prefetch={false}
-                variant="default"
-                size="xs"
-                flex="none"
-              >
-                {t(rule ? "editPolicy" : "addPolicy")}
-              </Button>
-              <Button component={Link} href={stepHref(process.id, id)} prefetch={false} variant="default" size="xs">
-                {t("stepSettings")}
-              </Button>
-            </Group>
-          </li>
-        ))}
-      </ol>
-    </Card>
   );
 }
 
@@ -238,6 +176,10 @@ function Versions({ process }: { process: ProcessOverview }) {
         ))}
       </ol>
       <Pager next={process.versions.next} />
+      <details className={classes.folded} style={{ marginTop: 12 }}>
+        <summary>{t("processes.forPrograms")}</summary>
+        {t("processes.key", { key: process.key })}
+      </details>
     </Card>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Checkbox } from "@mantine/core";
+import { Checkbox } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
@@ -10,22 +10,15 @@ import { confirmDone, useAction } from "../common/use-action.ts";
 
 type Kind = "suspend" | "resume";
 
-export function SuspensionButton({ process }: { process: ProcessOverview }) {
-  const t = useTranslations("actions");
-  // Holds what was asked for, so that a live update cannot turn the open dialog into its opposite.
-  const [asked, ask] = useState<Kind>();
-  const kind = process.suspended ? "resume" : "suspend";
-  return (
-    <>
-      <Button variant={process.suspended ? "filled" : "default"} onClick={() => ask(kind)}>
-        {t(kind)}
-      </Button>
-      {asked && <SuspensionDialog process={process} kind={asked} onClose={() => ask(undefined)} />}
-    </>
-  );
-}
-
-function SuspensionDialog({ process, kind, onClose }: { process: ProcessOverview; kind: Kind; onClose(): void }) {
+export function SuspensionDialog({
+  process,
+  kind,
+  onClose,
+}: {
+  process: ProcessOverview;
+  kind: Kind;
+  onClose(): void;
+}) {
   const t = useTranslations();
   const action = useAction();
   const [includeRequests, setIncludeRequests] = useState(false);

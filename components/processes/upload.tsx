@@ -25,7 +25,7 @@ export function UploadButton({ tenant, children, ...button }: ButtonProps & { te
   );
 }
 
-function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefined; onClose(): void }) {
+export function UploadDialog({ fixedTenant, onClose }: { fixedTenant: string | undefined; onClose(): void }) {
   const t = useTranslations("upload");
   const router = useRouter();
   const action = useAction();

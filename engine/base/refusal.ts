@@ -42,6 +42,7 @@ export const refusalKinds = {
   suspended: "wrong-state",
   "lock-not-held": "wrong-state",
   "in-use": "wrong-state",
+  "still-called": "wrong-state",
   "task-waiting": "wrong-state",
   "task-delegated": "wrong-state",
   "not-delegated": "wrong-state",

@@ -6,7 +6,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 export const seen = z.record(z.string(), z.unknown()).optional();
 
 const isSame = (a: unknown, b: unknown) =>
-  Array.isArray(a) && Array.isArray(b) ? isDeepStrictEqual(new Set(a), new Set(b)) : a === b;
+  Array.isArray(a) && Array.isArray(b) ? isDeepStrictEqual(new Set(a), new Set(b)) : isDeepStrictEqual(a, b);
 
 /** Call it under the lock that the write takes. A field that already is as wanted is no conflict. */
 export function requireAsSeen(present: object, { seen = {}, ...wanted }: { seen?: Record<string, unknown> }): void {

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { processIcons } from "../../common/catalogue.ts";
+import { languages } from "../../engine/base/language.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { type Connection, query } from "../../engine/host.ts";
 import { audit, type NewEntry } from "../audit-log/write.ts";
@@ -7,10 +9,11 @@ import { storedNames } from "../directory/sign-in-names.ts";
 import { requireAdmin, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
-import { parseInput, reference } from "../platform/input.ts";
+import { parseInput, reference, text } from "../platform/input.ts";
 import { findManagedProcess } from "./find.ts";
 
-// Who may start and manage a process, and who may decide on its requests. These belong to the process, not to a version.
+// Who may start and manage a process, who may decide on its requests, and where the catalogue shows it. These belong to
+// the process, not to a version.
 
 export const accessSchema = z.strictObject({
   everyoneMayStart: z.boolean(),
@@ -19,6 +22,8 @@ export const accessSchema = z.strictObject({
   admins: z.array(reference).max(100),
   recuseRequester: z.boolean(),
   allowOverride: z.boolean(),
+  category: z.partialRecord(z.enum(languages), text(50).min(1)),
+  icon: z.enum(processIcons),
 });
 export type Access = z.output<typeof accessSchema>;
 
@@ -27,7 +32,7 @@ export const accessChanges = accessSchema.partial();
 export type AccessChanges = z.output<typeof accessChanges>;
 
 /** The access settings among the columns of a process. */
-export const accessIn = (process: Access): Access => z.object(accessSchema.shape).parse(process);
+export const accessIn = (process: Record<keyof Access, unknown>): Access => z.object(accessSchema.shape).parse(process);
 
 /** Who may start a process. */
 export type Starters = Pick<Access, "everyoneMayStart" | "starterPeople" | "starterGroups">;
@@ -96,15 +101,17 @@ export async function checkAdmins(
 
 /** For the transaction that publishes a version. */
 export function writeAccess(connection: Connection, processId: string, access: AccessChanges) {
-  const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride } = access;
+  const { everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride, icon } = access;
+  const category = access.category && JSON.stringify(access.category);
   return query(
     connection,
     `update process set everyone_may_start = coalesce($2, everyone_may_start),
        starter_people = coalesce($3::text[], starter_people), starter_groups = coalesce($4::text[], starter_groups),
        admins = coalesce($5::text[], admins), recuse_requester = coalesce($6, recuse_requester),
-       allow_override = coalesce($7, allow_override) where id = $1`,
+       allow_override = coalesce($7, allow_override), icon = coalesce($8, icon),
+       category = coalesce($9::text::jsonb, category) where id = $1`,
     processId,
-    ...[everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride].map(
+    ...[everyoneMayStart, starterPeople, starterGroups, admins, recuseRequester, allowOverride, icon, category].map(
       (value) => value ?? null,
     ),
   );

@@ -1,19 +1,24 @@
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
+import type { Category, ProcessIcon } from "../../common/catalogue.ts";
 import type { Field } from "../../engine/forms/field.ts";
 import { isApproval, type ProcessModel, userTasksOf } from "../../engine/model/graph.ts";
 import { reachable } from "../../engine/model/paths.ts";
+import { parseXml } from "../../engine/xml/document.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import { isAdmin, oversees, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
-import { containing, parseInput } from "../platform/input.ts";
+import { parseInput } from "../platform/input.ts";
+import { processNameSql } from "../platform/language.ts";
 import { mostCounted, pageOf, pageSize } from "../platform/paging.ts";
+import { accessIn } from "./access.ts";
 import { findingsOfVersion } from "./checks/index.ts";
 import { diagramOf } from "./diagram.ts";
+import { cardsDrawingOf } from "./drawing.ts";
 import { findManagedProcess } from "./find.ts";
 import { hostCodeOf } from "./host-code.ts";
-import { latestVersions, listing } from "./listing.ts";
+import { byName, hasWords, isArchived, latestVersions, listing } from "./listing.ts";
 import { policyChoices } from "./policy.ts";
 import { readinessOf, routeFieldsOf } from "./route-fields.ts";
 import { askedBy, ruleView } from "./rule-view.ts";
@@ -24,6 +29,8 @@ export interface ProcessRow {
   key: string;
   tenant: string;
   name: string;
+  category: Category;
+  icon: ProcessIcon;
   version: number;
   publishedAt: Date;
   starters: "admins" | "some" | "everyone";
@@ -43,21 +50,24 @@ const countRunning = (sql: Sql, versions: Fragment, condition = sql`true`) => sq
     select from instance where definition_id = version.id and status = 'running' and ${condition}
     order by started_at desc, id desc limit ${mostCounted}) running limit ${mostCounted}) counted)`;
 
-/** By name. */
-export async function listProcesses(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
+const managed = listing.extend({ archived: z.string().optional() });
+
+/** By name: the archived ones, or the others. */
+export async function listProcesses(context: Context, viewer: Viewer, input: z.input<typeof managed>) {
   const { sql } = context;
-  const { search, after } = parseInput(listing, input);
-  const pattern = containing(search);
+  const { search, after, archived } = parseInput(managed, input);
+  const isManaged = sql`(${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))`;
   const listed = await sql<{ id: string }[]>`
-    select definition.id ${latestVersions(sql, viewer, after)}
-      and (${isAdmin(viewer)} or process.id = any(${viewer.manages ?? []}::text[]))
-      and (name ilike ${pattern} or key ilike ${pattern})
-    order by name, process.id limit ${pageSize + 1}`;
+    select definition.id ${latestVersions(context, viewer, after)} and ${isManaged}
+      and ${isArchived(sql)} = ${Boolean(archived)} and ${hasWords(context, search, "key")}
+    order by ${byName(context)} limit ${pageSize + 1}`;
+  const inArchive =
+    await sql`select ${latestVersions(context, viewer)} and ${isManaged} and ${isArchived(sql)} limit 1`;
   const rows = await byIndex(
     sql,
     sql<(Omit<ProcessRow, "isUnbound" | "isUnsettled"> & { definitionId: string })[]>`
     select definition.id as "definitionId", executable,
-      process.id, key, process.tenant, definition.name, version, deployed_at as "publishedAt", suspended,
+      process.id, key, process.tenant, ${processNameSql(context)} as name, process.category, icon, version, deployed_at as "publishedAt", suspended,
       exists (select from job where definition_id = definition.id and root_id is null and kind = 'start-timer' and retries = 0 offset 0) as failed,
       case when everyone_may_start then 'everyone' when starter_people || starter_groups = '{}' then 'admins' else 'some' end as starters,
       ${countRunning(sql, sql`select id from definition used where used.process_id = process.id`)} as running
@@ -74,14 +84,15 @@ export async function listProcesses(context: Context, viewer: Viewer, input: z.i
     const { unbound = [], isUnsettled = false } = ready.find((each) => each.definitionId === definitionId) ?? {};
     return { ...row, isUnbound: unbound.length > 0, isUnsettled: isUnsettled && row.starters !== "admins" };
   });
-  return { ...page, items };
+  return { ...page, items, hasArchive: inArchive.length > 0 };
 }
 
 /** The processes that a viewer can filter lists by. */
-export async function processNames({ sql }: Context, viewer: Viewer) {
+export async function processNames(context: Context, viewer: Viewer) {
+  const { sql } = context;
   const rows = await sql<{ id: string; name: string }[]>`
-    select process.id, name ${latestVersions(sql, viewer)}
-      and (${oversees(viewer)} or process.id = any(${viewer.manages ?? []}::text[])) order by name`;
+    select process.id, ${processNameSql(context)} as name ${latestVersions(context, viewer)}
+      and (${oversees(viewer)} or process.id = any(${viewer.manages ?? []}::text[])) order by ${byName(context)}`;
   return [...rows];
 }
 
@@ -89,7 +100,8 @@ export type ProcessOverview = Awaited<ReturnType<typeof processOverview>>;
 
 export async function processOverview(context: Context, viewer: Viewer, input: { processId: string; after?: string }) {
   const { process, definition, model, findings } = await findManagedProcess(context, viewer, input.processId);
-  const { id, key, tenant, everyoneMayStart, recuseRequester, allowOverride } = process;
+  const { id, key, tenant } = process;
+  const { everyoneMayStart, recuseRequester, allowOverride, category, icon } = accessIn(process);
   const { sql } = context;
   const versions = sql`select id from definition where process_id = ${id}`;
   // Few requests are suspended, so those are read from their own index and not from the versions'.
@@ -124,6 +136,8 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     executable: model.executable,
     canStart: model.executable && !model.unbound.length && !definition.suspended,
     suspended: definition.suspended,
+    archived: process.archived && definition.suspended,
+    look: { category, icon },
     requests: { ...requests },
     startTimers: await startTimersOf(context, definition.id),
     findings: await findingsOfVersion(context, { process, model, findings }),
@@ -134,6 +148,8 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
     missingCalls: await missingCallsOf(context, tenant, model),
     startFields: labelsOf(model.start?.form ?? []),
     steps,
+    hasBranches: model.flows.some(({ condition }) => condition),
+    drawing: await drawingOfVersion(context, tenant, definition.id),
     diagram: await diagramOf(context, definition.id, { withNotes: true }),
     versions: await versionsOf(context, process, parseInput(z.coerce.number().pipe(z.int32()).optional(), input.after)),
     access: {
@@ -145,6 +161,11 @@ export async function processOverview(context: Context, viewer: Viewer, input: {
       starterGroups: process.starterGroups.map(await groupsNamed(context, tenant, process.starterGroups)),
     },
   };
+}
+
+async function drawingOfVersion(context: Context, tenant: string, definitionId: string) {
+  const { bytes } = await context.engine.repository.source(definitionId);
+  return cardsDrawingOf(context, tenant, parseXml(bytes).text);
 }
 
 const labelsOf = (form: Field[]) => form.filter(({ editable }) => editable).map(({ label }) => label);

@@ -21,4 +21,6 @@ export async function setProcessSuspended(context: Context, viewer: Viewer, inpu
   });
   const actor = { ...actorOf(viewer), administers: true };
   for (const { id } of versions) await context.engine.definitions.setSuspended({ ...change, definitionId: id, actor });
+  if (!change.suspended)
+    await context.prisma.process.updateMany({ where: { id: processId }, data: { archived: false } });
 }

@@ -3,12 +3,13 @@ import type { Named } from "../../engine/base/named.ts";
 import { bindingSchema } from "../../engine/model/bindings.ts";
 import { stepActions, stepSettingsSchema } from "../../engine/model/step-settings.ts";
 import { anyViewer, requireManager, requireOperator, requireOversight } from "../platform/access.ts";
-import { type HttpCall, tenantQuery, unchanged } from "../platform/route.ts";
+import { answersNothing, type HttpCall, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { accessChanges, accessSchema, readProcessAccess, saveProcessAccess } from "./access.ts";
 import { answersChecked, answersPublished, checkedSchema, processInPath } from "./api-shapes.ts";
+import { setProcessArchived } from "./archive.ts";
 import { type ProcessBindings, readBindings, rebinding, requireBinder, saveBindings } from "./bindings.ts";
-import { catalogue, startForm } from "./catalogue.ts";
+import { catalogue, catalogueCategories, recentlyFiled, startForm } from "./catalogue.ts";
 import { compareVersions, differenceSchema } from "./compare/compare.ts";
 import { discardQuery, discards } from "./discarding.ts";
 import { checkFile, downloadVersion, uploadProcess } from "./files.ts";
@@ -25,6 +26,20 @@ const versions = {
   processOverview: new UseCase({ right: requireManager, run: processOverview }),
   downloadVersion: new UseCase({ right: requireManager, run: downloadVersion }),
   setProcessSuspended: new UseCase({ right: requireManager, run: setProcessSuspended, action: "refreshes-page" }),
+
+  setProcessArchived: new UseCase({ right: requireManager, run: setProcessArchived, action: "refreshes-page" }).route(
+    ...(["archive", "unarchive"] as const).map((action) => ({
+      method: "post" as const,
+      path: `/processes/{id}/${action}`,
+      summary:
+        action === "archive"
+          ? "Take the process with this key out of use. Its requests go on (admin)"
+          : "Bring an archived process back into use (admin)",
+      query: tenantQuery,
+      input: async (call: HttpCall) => ({ processId: await processInPath(call), archived: action === "archive" }),
+      ...answersNothing,
+    })),
+  ),
 
   uploadProcess: new UseCase({ right: requireOperator, run: uploadProcess, action: "refreshes-page" }).route({
     method: "post",
@@ -212,6 +227,8 @@ const presentStep = ({ id, name, people, offeredTo, isSkipped, away }: RouteStep
 
 const forRequesters = {
   catalogue: new UseCase({ right: anyViewer, run: catalogue }),
+  catalogueCategories: new UseCase({ right: anyViewer, run: catalogueCategories, action: "keeps-page" }),
+  recentlyFiled: new UseCase({ right: anyViewer, run: recentlyFiled }),
   startForm: new UseCase({ right: anyViewer, run: startForm }),
 
   routeAhead: new UseCase({ right: anyViewer, run: routeAhead, action: "keeps-page" }).route({

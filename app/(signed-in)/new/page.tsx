@@ -12,14 +12,16 @@ const cardsShown = 120;
 
 export default async function CataloguePage(props: PageProps) {
   const viewer = await requireViewer("/new");
-  const { search, after } = await queryOf(props);
-  const entries = await found(services().catalogue(viewer, { search, after, limit: cardsShown + 1 }));
+  const { search, after, category } = await queryOf(props);
+  const entries = await found(services().catalogue(viewer, { search, after, category, limit: cardsShown + 1 }));
   const drafts = await services().listDrafts(viewer);
   const among = drafts.map(({ processId }) => processId);
   const startable = among.length ? await services().catalogue(viewer, { among }) : [];
   return (
     <Catalogue
       page={pageOf(entries, cardsShown, ({ definitionId }) => definitionId)}
+      categories={await services().catalogueCategories(viewer)}
+      recent={await services().recentlyFiled(viewer)}
       drafts={drafts}
       startable={startable.map(({ id }) => id)}
       isAdmin={isAdmin(viewer)}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { usualLooks } from "../../../common/catalogue.ts";
 import type { Value, ValueMap } from "../../../engine/base/value.ts";
 import { defaultLeaseMs, migrate, packageRoot } from "../../../engine/host.ts";
 import { createDepartment } from "../../directory/departments.ts";
@@ -95,7 +96,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
         recuseRequester: true,
         allowOverride: true,
       };
-      await saveProcessAccess(context, admin, { processId, ...access });
+      await saveProcessAccess(context, admin, { processId, ...access, ...usualLooks[key] });
     }
   }
 }

@@ -82,6 +82,8 @@ export function accessSubject(words: Wording, access: Access): Subject {
     fact(t("access.ownAdmins"), admins, () => words.people(admins)),
     fact(t("access.recuse"), recuseRequester, () => yesNo(recuseRequester)),
     fact(t("access.override"), allowOverride, () => yesNo(allowOverride)),
+    textFact(t("catalogue.category"), Object.values(access.category).join(" · ") || undefined),
+    fact(t("catalogue.icon"), access.icon, () => t(`catalogue.icons.${access.icon}`)),
   ];
   return { key: " access", kind: t("access.title"), name: t("access.title"), facts };
 }

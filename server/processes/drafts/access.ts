@@ -4,7 +4,7 @@ import type { Context } from "../../platform/context.ts";
 import { type Access, accessChanges, accessIn, adminsOnly } from "../access.ts";
 import type { Draft } from "./find.ts";
 
-const ofNewProcess: Access = { ...adminsOnly, admins: [], ...defaultSafeguards };
+const ofNewProcess: Access = { ...adminsOnly, admins: [], ...defaultSafeguards, category: {}, icon: "file" };
 
 /** A draft holds only the settings that it changes, so that publishing it never undoes a change made beside it. */
 export const changesOf = ({ access }: Draft) => accessChanges.parse(access);

@@ -4,6 +4,7 @@ import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import { isAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
+import { isArchived } from "../listing.ts";
 import { policyChoices } from "../policy.ts";
 import { ruleTrial, trialOf } from "../policy-trial.ts";
 import { type Draft, findDraft } from "./find.ts";
@@ -38,7 +39,7 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
   const latest = await context.sql<{ key: string; name: string; definitionId: string }[]>`
     select key, name, definition.id as "definitionId" from process
     join definition on process_id = process.id and version = latest_version
-    where tenant = ${tenant} and executable and process.id is distinct from ${processId}::text
+    where tenant = ${tenant} and executable and not ${isArchived(context.sql)} and process.id is distinct from ${processId}::text
     order by name, key`;
   const fieldsOf = await context.engine.repository.summaries(
     "fields",
