@@ -155,5 +155,6 @@ try {
   console.error(error.message);
   process.exit(1);
 }
-// In this process, so that a signal reaches the server itself.
+// In this process, so that a signal reaches the server itself. For that the scripts also begin with `exec`: Debian's sh
+// would stay between npm and the server, and pass no signal on.
 if (!["prepare", "test", "build"].includes(command)) await import("../dist/main.js");

@@ -25,7 +25,7 @@ export function LookFields({ value, onChange }: { value: Look; onChange(changes:
   const [inUse, setInUse] = useState<Category[]>([]);
   useEffect(() => {
     // They are only suggestions, so without them a name can still be typed.
-    perform("catalogueCategories").then(
+    perform("catalogueCategories", undefined).then(
       (answer) => setInUse(answer.refused ? [] : answer.value),
       () => undefined,
     );

@@ -55,7 +55,7 @@ test("a manager's stand-in files an expense, and it goes up the chain", async ({
   expect((await app.ok("GET", `/requests/${theirs.id}`)).status).toBe("approved");
 });
 
-test("someone who holds 23 tasks leaves: none passes, and one previewed handover moves them all", async ({
+test("someone who holds 23 tasks leaves: none passes, and one previewed handover leaves nothing stranded", async ({
   app,
   as,
 }) => {
@@ -64,6 +64,12 @@ test("someone who holds 23 tasks leaves: none passes, and one previewed handover
     { id: "sue", name: "Sue Next" },
   ]);
   await addPeople(app, [{ id: "gus", name: "Gus Going", managerId: "max" }]);
+  await app.ok("PATCH", "/users/sue", { managerId: "gus" });
+  for (const [id, name] of Object.entries({ keys: "Key holders", choir: "Choir" }))
+    await app.ok("POST", "/groups", { id, name, members: ["gus"] });
+  const offered = userTask("open", undefined, { name: "Open the safe", "flowable:candidateGroups": "keys" });
+  await app.ok("POST", "/processes", straight({ id: "safe", name: "Safe" }, offered));
+  const stranded = await app.ok("POST", "/requests", { process: "safe" });
   await app.ok("POST", "/processes", asking("Invoice check", "gus"));
   const start = () => app.ok("POST", "/requests", { process: "Invoice-check" });
   const requests = await Promise.all(Array.from({ length: 23 }, start));
@@ -80,14 +86,19 @@ test("someone who holds 23 tasks leaves: none passes, and one previewed handover
   await expect(admin.getByRole("heading", { level: 1 })).toHaveText("Hand over the work of Gus Going");
   await admin.setViewportSize(phone);
   await pick(admin, "Successor", "Sue Next");
-  await expect(card(admin, "Tasks and seats").getByText("Will move")).toHaveCount(23);
+  await expect(card(admin, "Tasks and seats").getByText("Will move")).toHaveCount(24);
+  await expect(card(admin, "Tasks and seats")).toContainText(/Safe #\d+Open the safe/);
+  await expect(card(admin, "Direct reports")).toContainText("As the successor, reports to Max Manager instead");
+  await admin.getByLabel("Hand over Choir").uncheck();
   await expect(card(admin, "Rules that name them")).toContainText("Invoice checkReviewWill move");
   await expectAccessible(admin);
   expect(await states()).toEqual(Array(23).fill("running max open"));
 
-  await button(admin, "Hand 24 items to Sue Next").click();
-  await expect(admin.getByText("24 items went to Sue Next.")).toBeVisible();
-  await expect(admin.getByText("Moved", { exact: true })).toHaveCount(24);
+  await button(admin, "Hand 27 items to Sue Next").click();
+  await expect(admin.getByText("27 items went to Sue Next. 1 stayed")).toBeVisible();
+  await expect(admin.getByText("Moved", { exact: true })).toHaveCount(27);
+  expect((await app.ok("GET", `/requests/${stranded.id}`)).tasks).toMatchObject([{ assignee: "sue" }]);
+  expect((await app.ok("GET", "/users/sue")).groups).toEqual(["keys"]);
   expect(await states()).toEqual(Array(23).fill("running sue open"));
   expect((await start()).tasks).toMatchObject([{ assignee: "sue" }]);
 });

@@ -1,15 +1,15 @@
 // One visit to one demo, which is slow to set up. Each test finds it as the one before left it.
 
-import { spawn } from "node:child_process";
 import { expect, test } from "@playwright/test";
 import words from "../../messages/en/index.ts";
 import { component, scriptTask, withFlowSettings } from "../server/logic-flows/models.js";
 import { initializedFolder, startApp } from "../support/app.js";
 import { straight } from "../support/models.js";
+import { fromReadme } from "../support/readme.js";
 import { expectAccessible } from "./accessibility.js";
 import { compileScriptsOnce } from "./compiled-once.js";
 import { missingDatabase, tour } from "./demo-tour.js";
-import { button, card, confirm, decide, open, opening } from "./fixtures.js";
+import { button, card, confirm, decide, more, open, opening } from "./fixtures.js";
 
 test.describe.configure({ mode: "serial" });
 
@@ -128,7 +128,7 @@ test("an admin runs a flow on the demo's ledger, sees why one fails, and schedul
     .fill("if (!rows) throw new Error('Nothing is booked');\nexecution.setVariable('half', sum.divide(2))");
   await button(page, "Publish version 2").click();
   await expect(page.getByText("Version 2 is published")).toBeVisible();
-  await page.getByRole("link", { name: "Runs and schedules" }).click();
+  await more(page, "Runs and schedules");
 
   await run("{item: 1}");
   await expect(page.getByText("Write one JSON object")).toBeVisible();
@@ -159,11 +159,11 @@ test("a slow statement on the demo's data source ends at its limit, and the sour
   const named = (name, more) =>
     straight({ id: name.toLowerCase(), name }, component("count", { ...counting, ...more }));
   await publish("Slow", named("Slow", { timeoutMs: 300 }));
-  await page.getByRole("link", { name: "Runs and schedules" }).click();
+  await more(page, "Runs and schedules");
   await run('{"size": 1000000}');
   await expect(card(page, "Run it now")).toContainText("It failed with the code timeout");
   await publish("Quick", withFlowSettings(named("Quick"), { outputs: ["count", "size"] }));
-  await page.getByRole("link", { name: "Runs and schedules" }).click();
+  await more(page, "Runs and schedules");
   await run('{"size": 3}');
   await expect(card(page, "Run it now").getByRole("definition")).toHaveText(["9", "3"]);
 });
@@ -171,17 +171,7 @@ test("a slow statement on the demo's data source ends at its limit, and the sour
 test("`npm run demo` goes on where the demo was stopped, and SIGTERM stops it", async () => {
   await page.close();
   expect(await app.stop("SIGTERM")).toBe(0);
-  let npm;
-  const throughNpm = (args, env) => {
-    // In a group of its own, so that nothing outlives the tests.
-    npm = spawn("npm", ["run", ...args], { env: { ...env, npm_config_update_notifier: "false" }, detached: true });
-    return npm;
-  };
-  try {
-    app = await startApp(settings, ["demo"], throughNpm);
-    expect(await (await rest("/process-definition?name=Quick")).json()).toHaveLength(1);
-    expect(await app.stop("SIGTERM")).toBe(0);
-  } finally {
-    if (!npm.stdout.closed) process.kill(-npm.pid, "SIGKILL");
-  }
+  app = await startApp(settings, [], fromReadme("npm run demo"));
+  expect(await (await rest("/process-definition?name=Quick")).json()).toHaveLength(1);
+  expect(await app.stop("SIGTERM")).toBe(0);
 });

@@ -1,6 +1,6 @@
 import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, decide, expect, open, openProcess, searched, status, test } from "./fixtures.js";
+import { button, card, confirm, decide, expect, more, open, openProcess, searched, status, test } from "./fixtures.js";
 
 async function begin(app, file) {
   const { processes } = await app.ok("POST", "/processes", file);
@@ -51,7 +51,7 @@ test("a process shows its next start, and is out of the catalogue while it is su
   const page = await as("admin");
   await openProcess(page, "Daily closing");
   await expect(page.getByText("The next request starts by timer on")).toBeVisible();
-  await button(page, "Suspend").click();
+  await more(page, "Suspend");
   await page.getByLabel("Also suspend its 1 request in progress").check();
   await page.getByLabel("Reason").fill("Year end");
   await expectAccessible(page);

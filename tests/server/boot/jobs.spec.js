@@ -1,5 +1,5 @@
 // Processes cannot share a test's clock, so leases and timers here are short. tests/engine/services/jobs has the exact moments.
-import { spawn } from "node:child_process";
+
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,6 +19,7 @@ import {
 } from "../../support/models.js";
 import { password } from "../../support/passwords.js";
 import { createDatabase, freePort } from "../../support/postgres.js";
+import { fromReadme } from "../../support/readme.js";
 
 test.skip(!serverUrl, "It needs a PostgreSQL server.");
 
@@ -172,8 +173,7 @@ test("SIGTERM to `npm start` lets the job in hand commit, and takes no other", a
   const front = await startApp({ ...settings, DATABASE_URL, COUNTERSIGN_WORKER: "off" });
   const PORT = await freePort();
   const env = { PATH: process.env.PATH, ...settings, DATABASE_URL, PORT, COUNTERSIGN_DATA_DIR: dataFolder() };
-  // In a group of its own, so that nothing outlives the test.
-  const npm = spawn("npm", ["start"], { env: { ...env, npm_config_update_notifier: "false" }, detached: true });
+  const npm = fromReadme("npm start")([], env);
   const exited = once(npm, "close");
   let output = "";
   npm.stdout.on("data", (chunk) => (output += chunk));
@@ -197,7 +197,6 @@ test("SIGTERM to `npm start` lets the job in hand commit, and takes no other", a
     expect(await exited).toEqual([0, null]);
     expect([await stepsOf(front, first), wiresOn(back, second)]).toEqual([["file"], []]);
   } finally {
-    if (!npm.stdout.closed) process.kill(-npm.pid, "SIGKILL");
     await front.stop();
   }
 });

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createContext } from "../../../server/boot/context.ts";
 import { servicesOver } from "../../../server/boot/services.ts";
-import { useApi } from "../../support/api.js";
+import { problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
-import { committee, policy, straight, userTask } from "../../support/models.js";
+import { committee, element, policy, straight, userTask } from "../../support/models.js";
 
 onEachDatabase((database) => {
   const api = useApi(database, { rita: {} });
@@ -60,5 +60,58 @@ onEachDatabase((database) => {
     const { pages, compiled } = newNode();
     expect(await unbound(pages)).toEqual(["own"]);
     expect(compiled).not.toHaveBeenCalled();
+  });
+
+  test("a category and an icon outlive an upload, and the catalogue finds a process by them in either language", async () => {
+    const file = (name) => straight({ id: name.slice(0, 3), name }, userTask("do", "admin"));
+    await api.publish(file("Café order"), { everyoneMayStart: true });
+    await api.publish(file("Secret plan"));
+    const look = { category: { en: "Kitchen", "zh-CN": "厨房" }, icon: "cart" };
+    expect((await api.call("admin", "PATCH", "/processes/Caf/access", look)).body).toMatchObject(look);
+    await api.call("admin", "PATCH", "/processes/Sec/access", { category: { en: "Takeover" } });
+    expect(await problemOf(api.call("admin", "PATCH", "/processes/Caf/access", { icon: "x" }))).toBe(
+      "400 invalid-input",
+    );
+    await api.upload(file("Café order"));
+
+    const [pages, rita] = [servicesOver(api.context), await api.viewer("rita")];
+    for (const input of [{ search: "厨房" }, { search: "ORDER cafe" }, { category: "Kitchen" }, { category: "厨房" }])
+      expect(await pages.catalogue(rita, input)).toMatchObject([{ name: "Café order", ...look }]);
+    expect(await pages.catalogueCategories(rita)).toEqual([look.category]);
+    expect(await pages.recentlyFiled(rita)).toEqual([]);
+    await api.start("Caf", {}, "rita");
+    expect(names(await pages.recentlyFiled(rita))).toEqual(["Café order"]);
+  });
+
+  test("an archived process starts by no door and leaves the lists, and its requests go on", async () => {
+    await api.publish(straight("old", userTask("do", "admin")), { everyoneMayStart: true });
+    await api.publish(straight("caller", element("callActivity", { id: "call", calledElement: "old" })));
+    const request = await api.start("old");
+    const [pages, admin] = [servicesOver(api.context), await api.viewer("admin")];
+    const whereIsIt = async () => [
+      names(await pages.catalogue(admin, { search: "old" })),
+      names((await pages.listProcesses(admin, { search: "old" })).items),
+      names((await pages.listProcesses(admin, { search: "old", archived: "yes" })).items),
+    ];
+    expect(await problemOf(api.post("rita", "/processes/old/archive"))).toBe("403 forbidden");
+    expect(await problemOf(api.post("admin", "/processes/old/archive"))).toBe("409 still-called");
+    for (const key of ["caller", "old", "old"])
+      expect((await api.post("admin", `/processes/${key}/archive`)).status).toBe(200);
+    await api.upload(straight("old", userTask("do", "admin")));
+
+    expect(await whereIsIt()).toEqual([[], [], ["old"]]);
+    expect(await problemOf(api.post("admin", "/requests", { process: "old" }))).toBe("409 suspended");
+    expect((await api.post("admin", `${request.task("admin")}/complete`)).status).toBe(200);
+    await api.post("admin", "/processes/old/unarchive");
+    expect(await whereIsIt()).toEqual([["old"], ["old"], []]);
+    await api.start("old");
+    const { items } = (await api.get("admin", "/audit-log")).body;
+    expect(
+      items.filter(({ action }) => /archived/.test(action)).map(({ action, subject }) => [action, subject]),
+    ).toEqual([
+      ["process.unarchived", "old"],
+      ["process.archived", "old"],
+      ["process.archived", "caller"],
+    ]);
   });
 });

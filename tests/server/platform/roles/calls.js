@@ -104,6 +104,8 @@ export const routes = [
   ["POST /processes?tenant=east", operators, () => modelOf(named())],
   ["GET /processes/{id}/bindings?tenant=east", operators, undefined, processKey],
   ["PATCH /processes/{id}/bindings?tenant=east", operators, unbinding, processKey],
+  ["POST /processes/{id}/archive?tenant=east", admin, undefined, processKey],
+  ["POST /processes/{id}/unarchive?tenant=east", admin, undefined, processKey],
   ["GET /processes/{id}/access?tenant=east", admin, undefined, processKey],
   ["PATCH /processes/{id}/access?tenant=east", admin, { everyoneMayStart: true }, processKey],
   ["GET /processes/{id}/step-settings?tenant=east&step=vote", admin, undefined, processKey],
