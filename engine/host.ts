@@ -99,7 +99,7 @@ export type { ExcerptWanted, HostOptions, RequestFacts, RequestView };
 
 export type EngineHost = ReturnType<typeof hostOver> & {
   /** Its views, previews and `repository` have names and labels in that language. Its commands are the same. */
-  inLanguage(language: Language): EngineHost;
+  inLanguage(language: Language | undefined): EngineHost;
 };
 
 /** The library's commands, with the services that only the product uses. */
@@ -109,8 +109,8 @@ export function createHost(options: HostOptions): EngineHost {
     ...hostOver(options, assembled, language),
     inLanguage: (other) => translated.get(other) as EngineHost,
   });
-  const translated = new Map(languages.map((language) => [language, hostIn(language)]));
-  return hostIn();
+  const translated = new Map([undefined, ...languages].map((language) => [language, hostIn(language)]));
+  return translated.get(undefined) as EngineHost;
 }
 
 function hostOver(options: HostOptions, assembled: ReturnType<typeof assemble>, language?: Language) {

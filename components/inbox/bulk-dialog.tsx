@@ -3,12 +3,12 @@ import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import type { RowResult } from "@/server/requests/commands/bulk.ts";
+import type { BulkResult } from "@/server/requests/commands/bulk.ts";
 import type { InboxRow } from "@/server/requests/lists/inbox.ts";
 import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
-import { StateTag, Tag } from "../common/tag.tsx";
+import { Tag } from "../common/tag.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
 import classes from "./inbox.module.css";
@@ -24,7 +24,7 @@ export function BulkDialog({ rows, onClose, onEnd }: BulkProps) {
   const t = useTranslations("bulk");
   const action = useAction();
   const [comment, setComment] = useState("");
-  const [results, setResults] = useState<RowResult[]>();
+  const [results, setResults] = useState<BulkResult[]>();
   if (results) return <Results rows={rows} results={results} onEnd={onEnd} />;
 
   const tasks = rows.flatMap(({ task }) => (task ? { id: task.id, revision: task.revision } : []));
@@ -33,7 +33,7 @@ export function BulkDialog({ rows, onClose, onEnd }: BulkProps) {
       title={t("title", { count: rows.length })}
       confirm={t("approve", { count: rows.length })}
       action={action}
-      onConfirm={() => action.run(() => perform("approveRows", { tasks, comment }), setResults)}
+      onConfirm={() => action.run(() => perform("approveMany", { tasks, comment }), setResults)}
       // Closing it midway would lose the results.
       onClose={() => action.isBusy || onClose()}
     >
@@ -43,7 +43,7 @@ export function BulkDialog({ rows, onClose, onEnd }: BulkProps) {
   );
 }
 
-function Results({ rows, results, onEnd }: Omit<BulkProps, "onClose"> & { results: RowResult[] }) {
+function Results({ rows, results, onEnd }: Omit<BulkProps, "onClose"> & { results: BulkResult[] }) {
   const t = useTranslations();
   const query = useQuery();
   const skipped = results.filter((each) => each.skipped);
@@ -66,7 +66,9 @@ function Results({ rows, results, onEnd }: Omit<BulkProps, "onClose"> & { result
                 >
                   {request?.title} #{request?.number} · {request?.requester?.name}
                 </Anchor>
-                {result.skipped ? <Tag tone="amber">{t("bulk.skipped")}</Tag> : <StateTag state="approved" />}
+                <Tag tone={result.skipped ? "amber" : "green"}>
+                  {t(result.skipped ? "bulk.skipped" : "bulk.approved")}
+                </Tag>
               </Group>
               <Reason result={result} />
             </li>
@@ -77,15 +79,15 @@ function Results({ rows, results, onEnd }: Omit<BulkProps, "onClose"> & { result
   );
 }
 
-const usualReasons = ["stale-revision", "task-closed", "invalid-form", "not-your-task", "not-a-deputy"] as const;
+const usualReasons = ["invalid-form", "not-your-task", "not-a-deputy"] as const;
 
-function Reason({ result: { skipped, isWithdrawn } }: { result: RowResult }) {
+function Reason({ result }: { result: BulkResult }) {
   const t = useTranslations("bulk.reasons");
-  const reason = isWithdrawn ? "withdrawn" : usualReasons.find((code) => code === skipped?.code);
-  if (!reason) return <FailureNotice failure={skipped} />;
+  const reason = result.reason ?? usualReasons.find((code) => code === result.skipped?.code);
+  if (!reason) return <FailureNotice failure={result.skipped} />;
   return (
     <Text c="dimmed" fz={13}>
-      {t(reason)}
+      {t(reason)} {result.asksAgain && t("asksAgain")}
     </Text>
   );
 }

@@ -3,7 +3,7 @@ import Link from "next/link";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { InboxRow } from "@/server/requests/lists/inbox.ts";
-import { Requester } from "../common/person.tsx";
+import { Requester, useNameOf } from "../common/person.tsx";
 import { StateTag, Tag } from "../common/tag.tsx";
 import { Age } from "../common/time.tsx";
 import { Due } from "../request/due.tsx";
@@ -18,13 +18,14 @@ interface ItemProps {
   checkbox?: ReactNode;
 }
 
-export function InboxItem({ row: { request, task, for: holder }, href, isOpen, checkbox }: ItemProps) {
+export function InboxItem({ row: { request, at, task, part, for: holder }, href, isOpen, checkbox }: ItemProps) {
   const t = useTranslations("inbox");
   const textOf = useValueText();
   const waitingAt = useWaitingAt();
   const nameOf = useTaskName();
   const step = task ? nameOf(task) : waitingAt(request);
-  const isToDo = task?.state === "open" && !request.suspended;
+  const { approved = 0, needed = 0 } = task?.progress ?? {};
+  const isToDo = task !== undefined && !request.suspended;
   return (
     <li className={classes.item}>
       {checkbox}
@@ -36,11 +37,10 @@ export function InboxItem({ row: { request, task, for: holder }, href, isOpen, c
               #{request.number}
             </Text>
           </Text>
-          {!task && <RequestStatus request={request} />}
-          {task && !isToDo && <StateTag state={task.state === "open" ? "suspended" : task.state} />}
+          {!isToDo && <RequestStatus request={request} />}
           {isToDo && task.progress && (
             <Tag tone="blue">
-              {t(task.progress.approved < task.progress.needed ? "progress" : "reached", task.progress)}
+              {t(approved < needed ? "progress" : "reached", { approved, more: needed - approved })}
             </Tag>
           )}
           {isToDo && !task.progress && task.assignee === null && <Tag tone="grey">{t("offered")}</Tag>}
@@ -60,14 +60,29 @@ export function InboxItem({ row: { request, task, for: holder }, href, isOpen, c
             </Text>
           ))}
         </div>
+        {part && <OwnPart part={part} />}
         <div className={classes.foot}>
           <Requester person={request.requester} />
           <span className={classes.step} suppressHydrationWarning>
             {step && `→ ${step}`}
           </span>
-          {isToDo && task.dueAt ? <Due at={task.dueAt} isBrief /> : <Age at={task?.at ?? request.startedAt} />}
+          {isToDo && task.dueAt ? <Due at={task.dueAt} isBrief /> : <Age at={at} />}
         </div>
       </Link>
     </li>
+  );
+}
+
+/** The tag above it is the request's outcome, so this is quiet, and a vote that has lapsed is not named as cast. */
+function OwnPart({ part: { kind, person, step, fate } }: Required<Pick<InboxRow, "part">>) {
+  const t = useTranslations("inbox");
+  const nameOf = useNameOf();
+  const text = fate
+    ? t(`fates.${fate}`)
+    : t(`parts.${kind}`, { person: person ? nameOf(person) : "", known: person ? "yes" : "no" });
+  return (
+    <Text className={classes.part} data-lapsed={fate && ""} truncate>
+      {[text, step].filter(Boolean).join(" · ")}
+    </Text>
   );
 }

@@ -43,12 +43,12 @@ async function remind(run: Run, actor: Actor, comment?: string): Promise<void> {
 function admit(run: Run, people: string[]): void {
   if (people.length) checkMayCopy(run);
   run.ledger.admit("person", ...people);
+  run.ledger.admit("copied", ...people);
 }
 
 function copy(run: Run, people: string[], comment?: string): void {
   if (!people.length) throw new Refusal("invalid-input", "Name at least one person to copy.");
   admit(run, people);
-  run.ledger.admit("copied", ...people);
   run.record({ type: "request-copied", people: [...new Set(people)], comment });
 }
 

@@ -213,7 +213,7 @@ export interface Revision {
 }
 
 export interface Participant {
-  /** Someone who was `copied` is a `person` too. */
+  /** Someone who was `copied`, or mentioned, is a `person` too. */
   kind: "person" | "group" | "copied";
   name: string;
 }

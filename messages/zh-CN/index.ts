@@ -8,6 +8,7 @@ import filing from "./filing.json" with { type: "json" };
 import findings from "./findings.json" with { type: "json" };
 import flows from "./flows.json" with { type: "json" };
 import forms from "./forms.json" with { type: "json" };
+import inbox from "./inbox.json" with { type: "json" };
 import notifications from "./notifications.json" with { type: "json" };
 import operations from "./operations.json" with { type: "json" };
 import processes from "./processes.json" with { type: "json" };
@@ -26,6 +27,7 @@ export default {
   ...findings,
   ...flows,
   ...forms,
+  ...inbox,
   ...notifications,
   ...operations,
   ...processes,

@@ -53,7 +53,7 @@ export async function notificationsWhere(
     { to: rows[0]?.to ?? "" },
     requests.map(({ id }) => id),
   );
-  const headings = await headingsOf(context, projections, requests, { tenant, guesses: false });
+  const headings = await headingsOf(context, projections, requests, tenant);
   return rows.map(({ definitionId: _, to: __, request, ...row }) => ({
     ...row,
     request: { ...request, title: headings.get(request.id)?.title ?? request.title },

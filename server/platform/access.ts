@@ -159,6 +159,16 @@ export function isCovered(sql: Sql, { standsInFor, standInNamers }: Pick<Viewer,
     and instance.requester = ${JSON.stringify(standInNamers ?? {})}::text::jsonb->>task.assignee))`;
 }
 
+// The subquery hides the list from the planner, which would otherwise plan anew whenever the list is empty.
+const hiddenList = (sql: Sql, names: string[]) => sql`(select ${names}::text[])::text[]`;
+
+/** A condition on `instance`: the viewer may read it for their part in it, or as a stand-in just now. */
+export const takesPart = (sql: Sql, viewer: Viewer) => sql`(exists (
+    select from participant where root_id = instance.id
+    and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${hiddenList(sql, viewer.groups)}))
+  ) or exists (
+    select from ${rowsBy(sql, "task", sql`root_id = instance.id`)} where kind <> 'resubmit' and ${isCovered(sql, viewer)}))`;
+
 /** To someone with no part in it, a request and its tasks do not exist. */
 export async function requireVisible(
   { sql, together }: Context,
@@ -166,16 +176,10 @@ export async function requireVisible(
   target: { requestId: string } | { taskId: string },
 ) {
   const id = "taskId" in target ? sql`(select root_id from task where id = ${target.taskId})` : target.requestId;
-  // The subquery hides the list from the planner, which would otherwise plan anew whenever the list is empty.
-  const list = (names: string[] = []) => sql`(select ${names}::text[])::text[]`;
   const [request] = await together(
     () => sql<{ id: string; tenant: string; takesPart: boolean; managesThis: boolean }[]>`
-    select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", exists (
-      select from participant where root_id = instance.id
-      and (kind = 'person' and name = ${viewer.id} or kind = 'group' and name = any(${list(viewer.groups)}))
-    ) or exists (
-      select from ${rowsBy(sql, "task", sql`root_id = instance.id`)} where kind <> 'resubmit' and ${isCovered(sql, viewer)}
-    ) as "takesPart" from instance where id = ${id}`,
+    select id, tenant, ${ofOwnProcess(sql, viewer)} as "managesThis", ${takesPart(sql, viewer)} as "takesPart"
+    from instance where id = ${id}`,
   );
   if (!request || !reaches(viewer, request.tenant)) throw notFound(target);
   const { managesThis, ...found } = request;

@@ -100,27 +100,29 @@ export class Projections {
     return (requestId, name) => values.get(`${requestId} ${name}`);
   }
 
-  /** A condition on `instance`, for these requests. Only what is shown is compared, so not even the time taken tells more. */
-  hasValueLike(viewer: Viewer, pattern: string) {
+  /** As `overseenValues`, for one of these requests. Only what is shown is compared, so not even the time taken tells more. */
+  searchedValues(viewer: Viewer) {
     const sql = this.#sql;
-    const shown = [...this.#sights].flatMap(([id, { places }]) =>
-      places.map(({ instanceId, fields }) => ({ id, scope: instanceId, names: fields.map(({ name }) => name) })),
-    );
-    return sql`(${overseen(sql, viewer)} and ${hasAnyValueLike(sql, pattern)} or instance.id in (
-      select shown.id from jsonb_to_recordset(${JSON.stringify(shown)}::text::jsonb) shown (id text, scope text, names text[])
-      cross join lateral ${rowsBy(sql, "variable", sql`root_id = shown.id and scope_id = shown.scope`)}
-      where name = any(shown.names) and ${isOfProcess(sql)} and ${searchedText(sql)} ilike ${pattern}))`;
+    const scopesOf = ({ places }: Sight) =>
+      places.map(({ instanceId, fields }) => ({ scope: instanceId, names: fields.map(({ name }) => name) }));
+    const shown = JSON.stringify(Object.fromEntries([...this.#sights].map(([id, sight]) => [id, scopesOf(sight)])));
+    // The inner `select` has the JSON parsed once, and not for each request.
+    return sql`${overseenValues(sql)} and ${overseen(sql, viewer)} union all
+      select ${searched(sql)} from jsonb_to_recordset((select ${shown}::text::jsonb)->instance.id) shown (scope text, names text[])
+      cross join lateral ${rowsBy(sql, "variable", sql`root_id = instance.id and scope_id = shown.scope`)}
+      where name = any(shown.names) and ${isOfProcess(sql)}`;
   }
 }
 
-/** A condition on `instance`, for someone who oversees it: one of its values is like the pattern. */
-export const hasAnyValueLike = (sql: Sql, pattern: string) =>
-  sql`exists (select from variable where root_id = instance.id and scope_id = root_id and live
-    and name <> 'nextSeqId' and ${searchedText(sql)} ilike ${pattern} offset 0)`;
+const searched = (sql: Sql) => sql`name, type, text as stored, ${searchedText(sql)} as text`;
 
-/** For the search index alone: a query of the `size` and `text` of all values by which anyone can find the row `instance`. */
-export const searchableValues = (sql: Sql) => sql`select octet_length(text) as size, ${searchedText(sql)} as text
-  from variable where root_id = instance.id and ${isOfProcess(sql)}`;
+/** For a search by someone who oversees the row `instance`: a query of its values, as `stored` and as searched `text`. */
+export const overseenValues = (sql: Sql) => sql`select ${searched(sql)} from variable
+  where root_id = instance.id and scope_id = root_id and live and name <> 'nextSeqId'`;
+
+/** For the search index alone: the same of all values by which anyone can find it. */
+export const searchableValues = (sql: Sql) =>
+  sql`select ${searched(sql)} from variable where root_id = instance.id and ${isOfProcess(sql)}`;
 
 type WordsOf = (definitionId: string) => Translate;
 

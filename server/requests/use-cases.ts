@@ -6,11 +6,11 @@ import { invalid } from "../platform/input.ts";
 import { noInput, pageQuery, pageSchema, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { byKey, withProcessId } from "../processes/api-shapes.ts";
-import { answersRequest, statusSchema, taskSchema } from "./api-shapes.ts";
+import { answersRequest, statusSchema } from "./api-shapes.ts";
 import { auditPack, evidenceKey } from "./audit-pack.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "./drafts.ts";
 import { fileResponse } from "./file-response.ts";
-import { countToDo, inboxCounts, listApprovable, listInbox, openTasks } from "./lists/inbox.ts";
+import { inboxUseCases } from "./lists/inbox-use-cases.ts";
 import { listRequests, requestFilters } from "./lists/list.ts";
 import { countNeedingOwner } from "./lists/needs-owner.ts";
 import { prepareTrial, tryDraft } from "./trial/trial.ts";
@@ -80,24 +80,8 @@ const views = {
 };
 
 const lists = {
-  inboxCounts: new UseCase({ right: anyViewer, run: inboxCounts }),
-  countToDo: new UseCase({ right: anyViewer, run: countToDo }),
-  listInbox: new UseCase({ right: anyViewer, run: listInbox }),
-  listApprovable: new UseCase({ right: anyViewer, run: listApprovable, action: "keeps-page" }),
+  ...inboxUseCases,
   countNeedingOwner: new UseCase({ right: anyViewer, run: countNeedingOwner }),
-
-  openTasks: new UseCase({ right: anyViewer, run: openTasks }).route({
-    method: "get",
-    path: "/inbox",
-    summary: "List the caller's open tasks, newest first",
-    query: pageQuery.extend({ limit: z.int().min(1).max(500).optional() }),
-    input: ({ query }) => query,
-    answer: pageSchema(taskSchema.omit({ state: true, kind: true }).extend({ requestId: z.string() })),
-    present: ({ items, next }) => ({
-      items: items.map(({ id, requestId, step, name, assignee }) => ({ id, requestId, step, name, assignee })),
-      next,
-    }),
-  }),
 
   listRequests: new UseCase({ right: requireOversight, run: listRequests, lane: "searches" }).route({
     method: "get",

@@ -25,7 +25,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
 
   // Neither Di's inbox nor the admin's page is reloaded from here on.
   const row = di.getByRole("list", { name: "To do" }).getByRole("link", { name: "Grant" });
-  await expect(row).toContainText("0 of 3 needed");
+  await expect(row).toContainText("3 needed");
   await row.click();
   for (const id of ["ana", "ben", "cy"]) {
     const voter = await as(id, path);

@@ -73,7 +73,7 @@ export async function fillCompany({ url, sql }: { url: string; sql: Sql }, size:
       times.map((at, index): Copy => ({ batch, at, team: (index + 1) % teams, set: (index + 1) % sets })),
     );
     await copyRequests(sql, batches, madeAt, copies);
-    await sweepLists({ sql, clock: clockOver(() => new Date()) });
+    await sweepLists({ ...context, sql, clock: clockOver(() => new Date()) });
     await forgetOldNotifications({ ...context, sql });
   } finally {
     context.live.close();

@@ -13,7 +13,7 @@ import {
   taskActions,
 } from "./actions.ts";
 import { cancelRequest, countFailed, retryStep, setRequestSuspended } from "./admin.ts";
-import { approveMany, approveRows, bulkApproval } from "./bulk.ts";
+import { approveMany, bulkApproval, skipReasons } from "./bulk.ts";
 import { starting, startRequest, submitStartForm } from "./start.ts";
 import { type Deciding, decideTask, decision, type Holding, holdTask, previewDecision } from "./tasks.ts";
 
@@ -103,9 +103,7 @@ export const commandUseCases = {
   previewDecision: new UseCase({ right: anyViewer, run: previewDecision, action: "keeps-page" }),
   previewAction: new UseCase({ right: anyViewer, run: previewAction, action: "keeps-page" }),
 
-  approveRows: new UseCase({ right: anyViewer, run: approveRows, action: "refreshes-page" }),
-
-  approveMany: new UseCase({ right: anyViewer, run: approveMany }).route({
+  approveMany: new UseCase({ right: anyViewer, run: approveMany, action: "refreshes-page" }).route({
     method: "post",
     path: "/inbox/approve",
     summary: "Approve several of the caller's tasks, with a result for each",
@@ -113,15 +111,24 @@ export const commandUseCases = {
     input: ({ body }) => body,
     answer: z.object({
       results: z.array(
-        z.object({ id: z.string(), approved: z.boolean(), code: z.string().optional(), detail: z.string().optional() }),
+        z.object({
+          id: z.string(),
+          approved: z.boolean(),
+          code: z.string().optional(),
+          detail: z.string().optional(),
+          reason: z.enum(skipReasons).optional(),
+          asksAgain: z.boolean().optional(),
+        }),
       ),
     }),
     present: (results) => ({
-      results: results.map(({ id, skipped }) => ({
+      results: results.map(({ id, skipped, reason, asksAgain }) => ({
         id,
         approved: !skipped,
         code: skipped?.code,
         detail: skipped?.message,
+        reason,
+        asksAgain,
       })),
     }),
   }),

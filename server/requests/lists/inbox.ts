@@ -1,96 +1,88 @@
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import type { Named } from "../../../engine/base/named.ts";
-import type { Task } from "../../../engine/host.ts";
-import { engineSql, mayClaim, mayStandIn } from "../../../engine/host.ts";
-import type { Standing } from "../../../engine/policies/policy.ts";
+import { engineSql } from "../../../engine/host.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { isCovered, tenantOf, type Viewer } from "../../platform/access.ts";
+import { tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
-import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
-import { parseInput, text } from "../../platform/input.ts";
+import { byIndex } from "../../platform/database/by-index.ts";
+import { checkOrder, day, dayAfter, startOf, zone } from "../../platform/days.ts";
+import { parseInput, reference, text } from "../../platform/input.ts";
 import { inLane } from "../../platform/lanes.ts";
-import { beforeEverything, cursor, mostCounted, type Page, type Position, pageSize } from "../../platform/paging.ts";
+import { processNameSql } from "../../platform/language.ts";
+import { beforeEverything, cursor, type Page, type Position, pageSize } from "../../platform/paging.ts";
+import { catalogue } from "../../processes/catalogue.ts";
+import { statusSchema } from "../api-shapes.ts";
 import { mostApproved } from "../commands/bulk.ts";
 import { project } from "../projection.ts";
+import { ofProcess } from "./conditions.ts";
+import { donePages } from "./done.ts";
+import { type OwnPart, partsIn, sharesIn } from "./own-part.ts";
 import { inTenant, type RequestRow, requestRows } from "./rows.ts";
-import { type Part, searchedPage } from "./search.ts";
-import { among, firstOf, groupKey, unionOf } from "./shortlists.ts";
+import { type Part, type Search, searchedPage, searchFor } from "./search.ts";
+import { allOf, among, firstOf } from "./shortlists.ts";
+import { type InboxTask, readTasks } from "./to-do.ts";
 
-export interface InboxTask
-  extends Pick<
-    Task,
-    "id" | "step" | "name" | "state" | "assignee" | "dueAt" | "kind" | "isApproval" | "instanceId" | "definitionId"
-  > {
-  /** That of the request's data, read before any of its values are. */
-  revision: number;
-  /** Whom it is meant for: not the viewer, if they stand in or were delegated to. */
-  heldFor: string | null;
-  isDelegated: boolean;
-  requestId: string;
-  /** When it was opened or, once done, decided. */
+export const inboxTab = z.enum(["todo", "done", "copied", "mine"]);
+export type InboxTab = z.output<typeof inboxTab>;
+
+export const inboxFilters = z.object({
+  search: text(200).default(""),
+  process: reference.optional(),
+  status: statusSchema.optional(),
+  /** The first and last day on which the request may have been made. */
+  from: day.optional(),
+  until: day.optional(),
+  zone: zone.optional(),
+});
+type Filters = z.output<typeof inboxFilters>;
+export type InboxFilters = Partial<Record<keyof Filters, string>>;
+
+export interface InboxRow {
+  tab: InboxTab;
+  request: RequestRow;
+  /** When the task opened, the viewer last took part, or else the request was made. */
   at: Date;
-  progress: Standing["progress"] | null;
+  /** In To do. */
+  task?: InboxTask;
+  /** In Done and Copied to me. */
+  part?: Pick<OwnPart, "kind" | "step" | "fate"> & { person?: Named };
+  /** The person in whose place the viewer has the task, or had it. */
+  for?: Named;
 }
 
-/** A service account is never an approver, even where a task names it. */
-const isOpenTo = (sql: Sql, viewer: Viewer) =>
-  sql`state = 'open' and ${inTenant(sql, viewer, "task")} ${viewer.service ? sql`and not is_approval` : sql``}`;
-
-const holds = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and assignee = ${viewer.id}`;
-
-/** Those of people whom the viewer stands in for, and that the viewer may take. */
-function standsIn(sql: Sql, viewer: Viewer) {
-  if (!viewer.standsInFor?.length) return sql`false`;
-  return sql`${isCovered(sql, viewer)}
-    and ${inTenant(sql, viewer, "task")} and ${mayStandIn(sql, viewer.id)}`;
+/** The filters, ready for any tab. */
+interface Narrowing {
+  search?: Search;
+  /** On `instance`. */
+  conditions: Fragment[];
+  since?: Date;
 }
 
-const isOffered = (sql: Sql, viewer: Viewer) => sql`${isOpenTo(sql, viewer)} and assignee is null
-  and (candidate_users && ${[viewer.id]}::text[] or candidate_groups && ${viewer.groups}::text[] and tenant = ${viewer.tenant})
-  and ${mayClaim(sql, viewer.id)}`;
-
-const hasDone = (sql: Sql, viewer: Viewer) => sql`actor = ${viewer.id} and ${inTenant(sql, viewer, "task")}`;
-
-type Which = "open" | "approvable" | "done";
-
-/** The names under which tasks reach the viewer, as the search index spells them. */
-const namesOf = ({ id, groups, standsInFor = [] }: Viewer, which: Which) =>
-  which === "done" ? [id] : [id, ...groups.map((group) => `group:${group}`), ...standsInFor];
-
-/** A query of `at` and `id` with a page of each way in which tasks reach the viewer. Each has an index in that order. */
-function taskPages(sql: Sql, viewer: Viewer, which: Which, { after, limit, condition, only }: Part) {
-  const at = sql(which === "done" ? "closed_at" : "opened_at");
-  const isWanted = sql`${which === "approvable" ? sql`is_approval and delegation is distinct from 'pending'` : sql`true`}
-    and ${condition ? sql`(select ${condition} from instance where instance.id = task.root_id)` : sql`true`}`;
-  const page = (way: Fragment, tasks = sql`task`) => sql`(
-    select ${at} as at, id from ${tasks} where ${way} and ${isWanted} and (${at}, id) < (${after.at}::timestamptz, ${after.id})
-    order by ${at} desc, id desc limit ${limit})`;
-  const isRead = (name: string) => only?.common.includes(name) ?? true;
-  const pages: Fragment[] = [];
-  if (only) {
-    const isOpen = sql`(${holds(sql, viewer)} or ${isOffered(sql, viewer)} or ${standsIn(sql, viewer)})`;
-    const tasks = rowsBy(sql, "task", sql`root_id = any(${only.requestIds}::text[])`);
-    pages.push(page(which === "done" ? hasDone(sql, viewer) : isOpen, tasks));
-  }
-  if (isRead(viewer.id)) pages.push(page((which === "done" ? hasDone : holds)(sql, viewer)));
-  if (which === "done") return unionOf(sql, pages);
-
-  const groups = viewer.groups.filter((group) => isRead(`group:${group}`));
-  const candidates = [viewer.id, ...groups.map((group) => groupKey(viewer.tenant, group))];
-  // A task that is offered to several of them counts under the first.
-  pages.push(sql`select page.* from unnest(${candidates}::text[]) with ordinality as candidate (name, place) cross join lateral (
-    select offer.at, offer.id from shortlist offer cross join lateral (
-      select from ${rowsBy(sql, "task", sql`id = offer.id`)} where case when ${isWanted} then ${isOffered(sql, viewer)} end
-      and (place = 1 or not (${viewer.id} = any(candidate_users) or candidate_groups && (${groups}::text[])[:place - 2])) offset 0) wanted
-    where list = case place when 1 then 'offered' else 'offered-to-group' end and offer.name = candidate.name
-      and (offer.at, offer.id) < (${after.at}::timestamptz, ${after.id})
-    order by offer.at desc, offer.id desc limit ${limit}) page`);
-  const absent = [...new Set(viewer.standsInFor)].filter(isRead);
-  if (absent.length)
-    pages.push(sql`select page.* from unnest(${absent}::text[]) absent
-      cross join lateral ${page(sql`assignee = absent and ${standsIn(sql, viewer)}`)} page`);
-  return unionOf(sql, pages);
+/** The plain inbox is on the way to every vote, so it does not wait behind searches. */
+function narrowed<Result>(
+  context: Context,
+  filters: Filters,
+  read: (context: Context, narrowing: Narrowing) => Promise<Result>,
+) {
+  const { search, process, status, from, until, zone = context.settings.timeZone } = filters;
+  if (!(search || process || status || from || until)) return read(context, { conditions: [] });
+  if (from && until) checkOrder(from, until);
+  return inLane(context, "searches", async (context) => {
+    const { sql } = context;
+    const since = from ? startOf(from, zone) : undefined;
+    const hasStatus = (status: string) =>
+      status === "returned"
+        ? sql`${sql.unsafe(engineSql.isReturned)}`
+        : sql`${sql.unsafe(engineSql.status)} = ${status}`;
+    const conditions = [
+      process && ofProcess(sql, process),
+      status && hasStatus(status),
+      since && sql`instance.started_at >= ${since}::timestamptz`,
+      until && sql`instance.started_at < ${startOf(dayAfter(until), zone)}::timestamptz`,
+    ].flatMap((each) => (each ? [each] : []));
+    return read(context, { conditions, since, search: search ? await searchFor(context, search, zone) : undefined });
+  });
 }
 
 function requestPages(sql: Sql, viewer: Viewer, tab: "mine" | "copied", { condition, only, ...page }: Part) {
@@ -105,140 +97,179 @@ function requestPages(sql: Sql, viewer: Viewer, tab: "mine" | "copied", { condit
   return among(sql, listed)(wanted);
 }
 
-function readTasks(sql: Sql, viewer: Viewer, which: Which, part: Part) {
-  const tasks = sql<InboxTask[]>`
-    select id, root_id as "requestId", step, name, state, assignee, due_at as "dueAt", at, kind,
-      is_approval as "isApproval", instance_id as "instanceId", definition_id as "definitionId",
-      coalesce(delegation = 'pending', false) as "isDelegated",
-      case when delegation = 'pending' then owner else coalesce(held_for, assignee) end as "heldFor",
-      (select ${sql.unsafe(engineSql.revision)} from instance where instance.id = root_id) as revision,
-      (select standing->'progress' from round where id = round_id and state = 'open' and (tally->>'seats')::int > 1) as progress
-    from (select distinct at, id from (${taskPages(sql, viewer, which, part)}) pages order by at desc, id desc limit ${part.limit}) found (at, task_id)
-    cross join lateral ${rowsBy(sql, "task", sql`id = task_id`)} order by at desc, id desc`;
-  return byIndex(sql, tasks);
+type Found = Position & { requestId: string; task?: InboxTask };
+
+/** "approvable" is the part of To do that can be approved at once. */
+type List = InboxTab | "approvable";
+
+async function readPart(sql: Sql, viewer: Viewer, list: List, part: Part): Promise<Found[]> {
+  if (list === "todo" || list === "approvable") {
+    const tasks = await readTasks(sql, viewer, list === "todo" ? "open" : list, part);
+    return tasks.map((task) => ({ at: task.at, id: task.id, requestId: task.requestId, task }));
+  }
+  const pages = list === "done" ? donePages(sql, viewer, part) : requestPages(sql, viewer, list, part);
+  return byIndex(
+    sql,
+    sql<
+      Found[]
+    >`select distinct at, id, id as "requestId" from (${pages}) pages order by at desc, id desc limit ${part.limit}`,
+  );
 }
 
-const tasksWhere = (context: Context, viewer: Viewer, which: Which, search: string, after: Position, size: number) =>
-  searchedPage(context, viewer, { search, after, size, names: namesOf(viewer, which) }, (part) =>
-    readTasks(context.sql, viewer, which, part),
-  );
+/** The names under which the search index has a list's requests. */
+function namesOf({ id, groups, standsInFor = [] }: Viewer, list: List): string[] {
+  if (list === "mine" || list === "copied") return [`${list}:${id}`];
+  return [id, ...groups.map((group) => `group:${group}`), ...(list === "done" ? [] : standsInFor)];
+}
 
-const taskPaging = z.object({
+function find(
+  context: Context,
+  viewer: Viewer,
+  list: List,
+  { search, conditions, since }: Narrowing,
+  { after = beforeEverything, size = pageSize }: { after?: Position; size?: number } = {},
+): Promise<Page<Found>> {
+  const { sql } = context;
+  return searchedPage(context, viewer, { search, after, size, names: namesOf(viewer, list) }, (part) => {
+    const all = [...conditions, ...(part.condition ? [part.condition] : [])];
+    return readPart(sql, viewer, list, { ...part, since, condition: all.length ? allOf(sql, all) : undefined });
+  });
+}
+
+async function rowsOf(context: Context, viewer: Viewer, tab: InboxTab, found: Found[]): Promise<InboxRow[]> {
+  if (!found.length) return [];
+  const ids = found.map(({ requestId }) => requestId);
+  const projections = await project(context, viewer, ids);
+  const requests = await requestRows(context, viewer, ids, projections);
+  let parts = new Map<string, OwnPart>();
+  if (tab === "done") parts = await partsIn(context, viewer, found, projections);
+  if (tab === "copied") parts = await sharesIn(context, viewer, found);
+  const person = await peopleNamed(context, tenantOf(viewer), [
+    ...found.map(({ task }) => task?.heldFor),
+    ...[...parts.values()].flatMap((part) => [part.person, part.for]),
+  ]);
+  const named = (id?: string | null) => (id ? person(id) : undefined);
+  return found.flatMap(({ requestId, at, task }) => {
+    const [request, part, projection] = [requests.get(requestId), parts.get(requestId), projections.of(requestId)];
+    if (!request) return [];
+    const holder = task?.heldFor ?? part?.for;
+    return {
+      tab,
+      request,
+      at,
+      task: task && { ...task, dueAt: projection.dueAt(task) },
+      part: part && { kind: part.kind, step: part.step, fate: part.fate, person: named(part.person) },
+      for: holder === viewer.id ? undefined : named(holder),
+    };
+  });
+}
+
+const taskListing = inboxFilters.extend({
   after: cursor.optional(),
   limit: z.coerce.number().int().min(1).max(500).default(100),
 });
 
 /** The viewer's open tasks, held or offered, newest first. */
 export function openTasks(context: Context, viewer: Viewer, input: Record<string, unknown>): Promise<Page<InboxTask>> {
-  const { after = beforeEverything, limit } = parseInput(taskPaging, input);
-  return tasksWhere(context, viewer, "open", "", after, limit);
-}
-
-export interface InboxRow {
-  request: RequestRow;
-  task?: InboxTask;
-  /** The person in whose place the viewer has the task. */
-  for?: Named;
-}
-
-const listing = z.object({
-  tab: z.enum(["todo", "done", "copied", "mine"]),
-  search: text(200).default(""),
-  after: cursor.optional(),
-});
-export type InboxTab = z.output<typeof listing>["tab"];
-
-export async function listInbox(context: Context, viewer: Viewer, input: z.input<typeof listing>) {
-  const asked = parseInput(listing, input);
-  // The plain inbox is on the way to every vote, so it does not wait behind searches.
-  const read = (context: Context) => inboxPage(context, viewer, asked);
-  return asked.search ? inLane(context, "searches", read) : read(context);
-}
-
-async function inboxPage(
-  context: Context,
-  viewer: Viewer,
-  { tab, search, after = beforeEverything }: z.output<typeof listing>,
-): Promise<Page<InboxRow>> {
-  const { sql } = context;
-  let page: Page<{ id: string; task?: InboxTask }>;
-  if (tab === "mine" || tab === "copied") {
-    const read = (part: Part) =>
-      byIndex(
-        sql,
-        sql<
-          (Position & { requestId: string })[]
-        >`select at, id, id as "requestId" from ${requestPages(sql, viewer, tab, part)} page`,
-      );
-    page = await searchedPage(context, viewer, { search, after, size: pageSize, names: [`${tab}:${viewer.id}`] }, read);
-  } else {
-    const { items, next } = await tasksWhere(
-      context,
-      viewer,
-      tab === "done" ? "done" : "open",
-      search,
-      after,
-      pageSize,
-    );
-    page = { items: items.map((task) => ({ id: task.requestId, task })), next };
-  }
-  return { items: await rowsOf(context, viewer, page.items), next: page.next };
-}
-
-/** As many of the viewer's approvals as can be approved at once, newest first. */
-export async function listApprovable(context: Context, viewer: Viewer, search: string): Promise<InboxRow[]> {
-  const wanted = parseInput(listing.shape.search, search);
-  const { items } = await tasksWhere(context, viewer, "approvable", wanted, beforeEverything, mostApproved);
-  const rows = await rowsOf(
-    context,
-    viewer,
-    items.map((task) => ({ id: task.requestId, task })),
-  );
-  return rows.filter(({ request }) => !request.suspended);
-}
-
-async function rowsOf(
-  context: Context,
-  viewer: Viewer,
-  found: { id: string; task?: InboxTask }[],
-): Promise<InboxRow[]> {
-  const ids = found.map(({ id }) => id);
-  const projections = await project(context, viewer, ids);
-  const requests = await requestRows(context, viewer, ids, projections);
-  const person = await peopleNamed(
-    context,
-    tenantOf(viewer),
-    found.map(({ task }) => task?.heldFor),
-  );
-  return found.flatMap(({ id, task }) => {
-    const request = requests.get(id);
-    const holder = task?.heldFor ?? viewer.id;
-    const { dueAt, taskName } = projections.of(id);
-    const shown = task && { ...task, name: taskName(task), dueAt: dueAt(task) };
-    return request ? { request, task: shown, for: holder === viewer.id ? undefined : person(holder) } : [];
+  const { after, limit: size, ...filters } = parseInput(taskListing, input);
+  return narrowed(context, filters, async (context, narrowing) => {
+    const { items, next } = await find(context, viewer, "todo", narrowing, { after, size });
+    return { items: items.flatMap(({ task }) => task ?? []), next };
   });
 }
 
-const counted = { after: beforeEverything, limit: mostCounted };
-
-const countOf = (sql: Sql, pages: Fragment) =>
-  sql`(select count(*)::int from (select from (${pages}) pages limit ${mostCounted}) first)`;
-
-/** What every page shows. */
-export async function countToDo({ sql }: Context, viewer: Viewer): Promise<number> {
-  const todo = countOf(sql, taskPages(sql, viewer, "open", counted));
-  const [row] = await byIndex(sql, sql<{ count: number }[]>`select ${todo} as count`);
-  return row?.count ?? 0;
+/** What a search has found in another tab than the open one. */
+export interface Elsewhere {
+  tab: InboxTab;
+  /** The first few. */
+  items: InboxRow[];
+  /** It stops at a page. */
+  count: number;
+  hasMore: boolean;
 }
 
-export async function inboxCounts({ sql }: Context, viewer: Viewer): Promise<Record<InboxTab, number>> {
-  const [counts = { todo: 0, done: 0, copied: 0, mine: 0 }] = await byIndex(
-    sql,
-    sql<Record<InboxTab, number>[]>`select
-    ${countOf(sql, taskPages(sql, viewer, "open", counted))} as todo,
-    ${countOf(sql, taskPages(sql, viewer, "done", counted))} as done,
-    ${countOf(sql, requestPages(sql, viewer, "copied", counted))} as copied,
-    ${countOf(sql, requestPages(sql, viewer, "mine", counted))} as mine`,
-  );
-  return counts;
+const shownElsewhere = 5;
+
+const listing = inboxFilters.extend({ tab: inboxTab, after: cursor.optional() });
+
+/** A page of one tab. A search also covers the others. */
+export function listInbox(
+  context: Context,
+  viewer: Viewer,
+  input: InboxFilters & { tab: InboxTab; after?: string },
+): Promise<Page<InboxRow> & { elsewhere: Elsewhere[] }> {
+  const { tab, after, ...filters } = parseInput(listing, input);
+  return narrowed(context, filters, async (context, narrowing) => {
+    const { items, next } = await find(context, viewer, tab, narrowing, { after });
+    const elsewhere: Elsewhere[] = [];
+    for (const other of narrowing.search ? inboxTab.exclude([tab]).options : []) {
+      const { items, next } = await find(context, viewer, other, narrowing);
+      const first = await rowsOf(context, viewer, other, items.slice(0, shownElsewhere));
+      elsewhere.push({ tab: other, items: first, count: items.length, hasMore: next !== null });
+    }
+    return { items: await rowsOf(context, viewer, tab, items), next, elsewhere };
+  });
+}
+
+/** Its position is a tab's name, and after a colon the position in that tab. */
+const acrossTabs = inboxFilters.extend({
+  tab: inboxTab.optional(),
+  after: z
+    .string()
+    .transform((text) => text.split(":"))
+    .pipe(z.tuple([inboxTab, z.union([z.literal("").transform(() => undefined), cursor])]))
+    .optional(),
+});
+
+/** For programs: one tab, or all of them one after another. */
+export function listAcrossTabs(
+  context: Context,
+  viewer: Viewer,
+  input: Record<string, unknown>,
+): Promise<Page<InboxRow>> {
+  const { tab: only, after: [first, position] = [], ...filters } = parseInput(acrossTabs, input);
+  const tabs = only ? [only] : inboxTab.options.slice(inboxTab.options.indexOf(first ?? "todo"));
+  return narrowed(context, filters, async (context, narrowing) => {
+    const items: InboxRow[] = [];
+    for (const tab of tabs) {
+      if (items.length === pageSize) return { items, next: `${tab}:` };
+      const after = tab === first ? position : undefined;
+      const page = await find(context, viewer, tab, narrowing, { after, size: pageSize - items.length });
+      items.push(...(await rowsOf(context, viewer, tab, page.items)));
+      if (page.next) return { items, next: `${tab}:${page.next}` };
+    }
+    return { items, next: null };
+  });
+}
+
+/** As many of the viewer's approvals as can be approved at once, newest first. */
+export function listApprovable(context: Context, viewer: Viewer, input: InboxFilters): Promise<InboxRow[]> {
+  return narrowed(context, parseInput(inboxFilters, input), async (context, narrowing) => {
+    const { items } = await find(context, viewer, "approvable", narrowing, { size: mostApproved });
+    return (await rowsOf(context, viewer, "todo", items)).filter(({ request }) => !request.suspended);
+  });
+}
+
+const mostLookedAt = 300;
+
+/**
+ * What the filter by process offers: those of the viewer's newest requests in each tab, and the one that is `chosen`.
+ * If a tab goes back further, also all that they can start.
+ */
+export async function inboxProcesses(context: Context, viewer: Viewer, chosen?: string) {
+  const { sql } = context;
+  const tabs: Found[][] = [];
+  for (const tab of inboxTab.options)
+    tabs.push(await readPart(sql, viewer, tab, { after: beforeEverything, limit: mostLookedAt }));
+  const startable = tabs.some(({ length }) => length === mostLookedAt) ? await catalogue(context, viewer) : [];
+  const requestIds = tabs.flat().map(({ requestId }) => requestId);
+  const ids = [...startable.map(({ id }) => id), parseInput(reference.optional(), chosen) ?? ""];
+  const processes = await sql<{ id: string; name: string }[]>`
+    select process.id, newest.name from process cross join lateral (
+      select ${processNameSql(context)} as name from definition where process_id = process.id order by deleted, version desc limit 1) newest
+    where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) and process.id = any(${ids}::text[] || array(
+      select distinct process_id from instance join definition on definition.id = definition_id
+      where instance.id = any(${requestIds}::text[])))
+    order by 2, 1`;
+  return [...processes];
 }

@@ -56,7 +56,7 @@ export async function requestRows(
   const projections = projected ?? (await project(context, viewer, ids));
   const tenant = tenantOf(viewer);
   const wanted = requests.map(({ id, definitionId, title }) => ({ id, definitionId, name: title }));
-  const headings = await headingsOf(context, projections, wanted, { tenant, guesses: true });
+  const headings = await headingsOf(context, projections, wanted, tenant);
   const person = await peopleNamed(
     context,
     tenant,

@@ -1,9 +1,13 @@
 import type { Fragment, Sql, TransactionSql } from "postgres";
 import { peopleLike } from "../../directory/search.ts";
+import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
-import { containing } from "../../platform/input.ts";
 import type { Position } from "../../platform/paging.ts";
 import { searchableValues } from "../projection.ts";
+import { isLabelled, labelVersions, versionsOf } from "./search-labels.ts";
+import type { Term } from "./search-terms.ts";
+import { joined, peopleInValues, textsOf } from "./search-text.ts";
+import { allOf, unionOf } from "./shortlists.ts";
 
 // Narrows a search to the requests that may match, for any list. It knows nothing of who may see what, so what it finds
 // is only ever compared again. A command just notes its request in `search_backlog`, and a search includes all of those.
@@ -28,30 +32,82 @@ interface Period {
   requestIds?: string[];
 }
 
-export async function lookUp(sql: Sql, search: string) {
-  const pattern = containing(search);
-  const number = /^#?(\d{1,18})$/.exec(search)?.[1] ?? null;
-  const people = await peopleLike(sql, search, mostPeople + 1);
+/** A condition on a row with `started_at`: the term names that day. */
+export function isMadeIn(sql: Sql, { spans }: Term) {
+  if (!spans.length) return sql`false`;
+  const ranges = spans.map(({ from, until }) => `[${from.toISOString()},${until.toISOString()})`);
+  return sql`started_at <@ ${`{${ranges}}`}::text::tstzmultirange`;
+}
+
+/** The keys of `search_periods` for the days that a term names. */
+function daysOf({ spans }: Term): number[] {
+  return spans.flatMap(({ from, until }) => {
+    const first = Math.floor(+from / dayMs);
+    return Array.from({ length: Math.ceil(+until / dayMs) - first }, (_, day) => (first + day) * 10);
+  });
+}
+
+/** A condition on `search_entry` that its index answers: it has the grams of a needle of each term. */
+const hasGrams = (sql: Sql, terms: Term[]) => sql`search_grams(text) @@ (
+  select string_agg((select '(' || string_agg(search_query(needle)::text, ' | ') || ')'
+    from json_array_elements_text(needles) needle), ' & ')::tsquery
+  from json_array_elements(${JSON.stringify(terms.map(({ needles }) => needles))}::text::json) needles)`;
+
+const versionsIn = (sql: Sql, notes: Fragment) =>
+  sql`select version.* from (${notes}) note (id) cross join lateral (${versionsOf(sql, sql`note.id`)}) version`;
+
+export type Lookup = Awaited<ReturnType<typeof lookUp>>;
+
+export async function lookUp(context: Context, all: Term[]) {
+  const { sql } = context;
+  const numbers = all.flatMap(({ number }) => number ?? []);
   const notes = await sql<{ id: string }[]>`(select root_id as id from search_backlog limit ${longestBacklog + 1})
-    union all select id from instance where number = ${number}::text::bigint`;
+    union all select id from instance where number = any(${numbers}::text[]::bigint[])`;
   const unindexed = notes.map(({ id }) => id);
-  const isUsable = people.length <= mostPeople && unindexed.length <= longestBacklog;
+  const isCaughtUp = unindexed.length <= longestBacklog;
+  await labelVersions(
+    context,
+    isCaughtUp ? versionsIn(sql, sql`select unnest(${unindexed}::text[])`) : sql`select id from definition`,
+  );
+
+  const terms: (Term & { people: string[] })[] = [];
+  for (const term of all) {
+    const people = await peopleLike(sql, term.text, mostPeople + 1);
+    // What is in the names of so many narrows nothing.
+    if (people.length <= mostPeople) terms.push({ ...term, people });
+  }
+  const [longest] = isCaughtUp ? terms : [];
+  const hasTerms = allOf(
+    sql,
+    terms.map((term) => sql`(text ~ ${term.pattern} or people && ${term.people}::text[] or ${isMadeIn(sql, term)})`),
+  );
+
+  /** Conditions that the index answers, one of which each match meets. */
+  function waysTo(longest: (typeof terms)[number]): Fragment[] {
+    const inTextAlone = terms.filter(({ people, spans }) => !people.length && !spans.length);
+    if (inTextAlone.length) return [hasGrams(sql, inTextAlone)];
+    return [
+      hasGrams(sql, [longest]),
+      ...(longest.people.length ? [sql`people && ${longest.people}::text[]`] : []),
+      ...(longest.spans.length ? [sql`search_periods(started_at) && ${daysOf(longest)}::int[]`] : []),
+    ];
+  }
 
   async function candidates(within: Fragment): Promise<string[] | undefined> {
-    if (!isUsable) return undefined;
-    const entries = (match: Fragment) => sql`select root_id as id from search_entry where ${match} and ${within}`;
-    const byText = entries(sql`search_grams(text) @@ search_query(${search}) and text ilike ${pattern}`);
-    const byPeople = people.length ? sql`union all ${entries(sql`people && ${people}::text[]`)}` : sql``;
-    const query = sql<{ id: string }[]>`${byText} ${byPeople} limit ${mostCandidates + 1}`;
+    if (!longest) return undefined;
+    // The `case` keeps the planner from looking the other terms up in place of this way.
+    const entries = (way: Fragment) =>
+      sql`select root_id as id from search_entry where ${way} and ${within} and case when ${hasTerms} then true end`;
+    const query = sql<{ id: string }[]>`${unionOf(sql, waysTo(longest).map(entries))} limit ${mostCandidates + 1}`;
     const found = await byIndex(sql, query, { bitmaps: true });
     return found.length > mostCandidates ? undefined : [...new Set([...found.map(({ id }) => id), ...unindexed])];
   }
 
   return {
     /** A condition on `instance` that is cheap to ask of many, for when a list is read without candidates. */
-    mayMatch: isUsable
-      ? sql`(instance.id = any(${unindexed}::text[]) or (select text ilike ${pattern} or people && ${people}::text[]
-          from search_entry where search_entry.root_id = instance.id))`
+    mayMatch: longest
+      ? sql`(instance.id = any(${unindexed}::text[])
+          or (select ${hasTerms} from search_entry where search_entry.root_id = instance.id))`
       : sql`true`,
 
     /** Undefined if they are many. */
@@ -73,7 +129,7 @@ export async function lookUp(sql: Sql, search: string) {
     /** For a list in the order of requests' starts. Many candidates come in periods, each four times the one before. */
     async *periods({ after, since }: Omit<Period, "requestIds">): AsyncGenerator<Period> {
       const requestIds = await candidates(sql`true`);
-      if (requestIds || !isUsable) return yield { after, since, requestIds };
+      if (requestIds || !longest) return yield { after, since, requestIds };
       const [newest] = await byIndex(
         sql,
         sql<{ at: Date }[]>`
@@ -97,23 +153,33 @@ export async function lookUp(sql: Sql, search: string) {
 
 export const hasBacklog = (sql: Sql) => sql`exists (select from search_backlog where not is_too_long)`;
 
+const firstNotes = (sql: Sql) =>
+  sql`select ctid, root_id from search_backlog where not is_too_long limit ${indexedAtOnce}`;
+
+/** Comes before `indexBacklog`, which leaves a request in the backlog until its versions have their labels. */
+export const labelBacklog = (context: Context) =>
+  labelVersions(context, versionsIn(context.sql, context.sql`select root_id from (${firstNotes(context.sql)}) notes`));
+
 /**
  * Indexes a part of the backlog. One statement reads the values and takes their notes out, so a command that it does
  * not see keeps its own note.
  */
 export async function indexBacklog(sql: Sql, transaction: TransactionSql): Promise<void> {
+  const values = searchableValues(sql);
   await byIndex(
     transaction,
     transaction`
-    with notes as materialized (
-      select ctid, root_id from search_backlog where not is_too_long limit ${indexedAtOnce}
-    ), sized as (
-      select id, coalesce((select sum(size) from (${searchableValues(sql)}) value), 0) as size
+    with notes as materialized (${firstNotes(sql)}), sized as (
+      select id, coalesce((select sum(octet_length(stored)) from (${values}) value), 0) as size
       from (select distinct root_id from notes) instance (id)
-    ), batch as materialized (
-      select id, size > ${mostBytes} as is_too_long from (
-        select *, sum(size) filter (where size <= ${mostBytes}) over (order by id) as total from sized) running
+      where not exists (select from (${versionsOf(sql, sql`instance.id`)}) version where not ${isLabelled(sql, sql`version.definition_id`)})
+    ), written as materialized (
+      select id, case when size <= ${mostBytes} then (
+        select ${joined(sql, textsOf(sql, values, sql`true`))} from instance where instance.id = running.id) end as text
+      from (select *, sum(size) filter (where size <= ${mostBytes}) over (order by id) as total from sized) running
       where size > ${mostBytes} or total <= ${2 * mostBytes}
+    ), batch as materialized (
+      select *, coalesce(octet_length(text) > ${mostBytes}, true) as is_too_long from written
     ), taken as (
       delete from search_backlog where ctid = any(array(select ctid from notes where root_id = any(array(select id from batch))))
     ), kept as (
@@ -121,12 +187,12 @@ export async function indexBacklog(sql: Sql, transaction: TransactionSql): Promi
       where is_too_long and not exists (select from search_backlog note where note.is_too_long and root_id = batch.id)
     )
     insert into search_entry (root_id, started_at, text, people)
-    select id, started_at,
-      concat_ws(' ', (select left(name, 10000) from definition where id = definition_id),
-        (select string_agg(distinct text, ' ') from (${searchableValues(sql)}) value)),
+    select instance.id, started_at, batch.text,
       array(select case kind when 'person' then '' else kind || ':' end || name from participant where root_id = instance.id
-        union all select 'mine:' || requester where requester is not null order by 1)
-    from instance where id = any(array(select id from batch where not is_too_long))
+        union select name from other_part where root_id = instance.id and not name ^@ 'group:'
+        union select id from (${peopleInValues(sql, values)}) named (id) where exists (select from person where person.id = named.id)
+        union select 'mine:' || requester where requester is not null order by 1)
+    from batch join instance on instance.id = batch.id where not is_too_long
     on conflict (root_id) do update set text = excluded.text, people = excluded.people
       where (search_entry.text, search_entry.people) <> (excluded.text, excluded.people)`,
   );

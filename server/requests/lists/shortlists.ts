@@ -6,7 +6,7 @@ import type { Position } from "../../platform/paging.ts";
 // never too little: triggers add whatever may belong, every reader asks the rule itself, and `sweep.ts` takes out the rest.
 //
 //   offered, offered-to-group   open tasks that nobody holds, by candidate
-//   copied                      requests, by who was copied
+//   copied                      requests, by who was copied or mentioned
 //   failed, returned            requests
 //   due, overdue                the requests of open tasks: by due date, and once that has passed by their start
 //   doubtful, unowned           requests that may need an owner: before and after the sweep has looked
@@ -66,6 +66,9 @@ export const among =
     );
 
 export const unionOf = (sql: Sql, queries: Fragment[]) => queries.reduce((all, each) => sql`${all} union all ${each}`);
+
+export const allOf = (sql: Sql, conditions: Fragment[]) =>
+  conditions.reduce((all, each) => sql`${all} and ${each}`, sql`true`);
 
 export const anyOf =
   (sql: Sql, ...sources: Source[]): Source =>

@@ -5,7 +5,7 @@ import type { Context } from "../../platform/context.ts";
 import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
 import { log } from "../../platform/log.ts";
 import { contestedIn, hasUnownedTask, unownedAfter } from "./needs-owner.ts";
-import { hasBacklog, indexBacklog } from "./search-index.ts";
+import { hasBacklog, indexBacklog, labelBacklog } from "./search-index.ts";
 
 // Keeps the shortlists and the search's backlog short. No answer depends on it, only what an answer costs.
 // It takes out only rows that it has seen, and skips those that a command holds, so it neither loses one nor waits.
@@ -42,9 +42,10 @@ function inTurn(sql: Sql, work: (transaction: TransactionSql) => Promise<unknown
 
 /** Works until nothing is left, or another node is at it. */
 export async function sweepLists(
-  { sql, clock }: Pick<Context, "sql" | "clock">,
+  context: Context,
   { signal, settledAfterMs = settlingMs }: { signal?: AbortSignal; settledAfterMs?: number } = {},
 ): Promise<void> {
+  const { sql, clock } = context;
   const first = (condition: Fragment) => sql`select ctid, * from shortlist where ${condition} limit ${sweptAtOnce}`;
   const any = (condition: Fragment) => sql`exists (select from shortlist where ${condition})`;
   while (!signal?.aborted) {
@@ -55,6 +56,7 @@ export async function sweepLists(
       ${any(isUnseen(sql))} as unseen, ${any(sql`list in ('changed', 'changed-group') and ${settled}`)} as changes`,
     );
     if (!left || !Object.values(left).includes(true)) return;
+    if (left.backlog) await labelBacklog(context);
     const hadTurn = await inTurn(sql, async (transaction) => {
       const run = (statement: Fragment) => byIndex(transaction, transaction`${statement}`);
       if (left.backlog) await indexBacklog(sql, transaction);

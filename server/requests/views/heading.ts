@@ -23,7 +23,7 @@ interface Wanted {
   name: string;
 }
 
-const summaryFields = 3;
+export const mostInSummary = 3;
 const subjectLength = 80;
 
 /** The process's name, and after it the title field's value. */
@@ -34,12 +34,11 @@ export function titleOf(name: string, { start }: ProcessModel, fields: ShownFiel
   return `${name} · ${letters.slice(0, subjectLength).join("")}${letters.length > subjectLength ? "…" : ""}`;
 }
 
-/** With `guesses`, a process that names no summary fields gets its first short ones. */
 export async function headingsOf(
   context: Context,
   projections: Projections,
   requests: Wanted[],
-  { tenant, guesses }: { tenant: string | undefined; guesses: boolean },
+  tenant: string | undefined,
 ): Promise<Map<string, Heading>> {
   const chosen = [];
   for (const request of requests) {
@@ -50,7 +49,8 @@ export async function headingsOf(
       ...request,
       name: translator(model, context.language)(request.name),
       model: place.model,
-      ...fieldsFor(place, guesses),
+      title: formOf(place).filter(({ name }) => name === place.model.start?.titleField),
+      summary: summaryFieldsOf(place),
     });
   }
   const names = [...new Set(chosen.flatMap(({ title, summary }) => [...title, ...summary].map(({ name }) => name)))];
@@ -61,7 +61,7 @@ export async function headingsOf(
         const value = variable(id, field.name);
         return value && value.type !== "Null" ? { field, ...value } : [];
       })
-      .slice(0, summaryFields);
+      .slice(0, mostInSummary);
 
   const mentioned = chosen.flatMap(({ id, summary }) =>
     filled(id, summary).flatMap(({ field, value }) => peopleIn(field, value)),
@@ -76,14 +76,27 @@ export async function headingsOf(
   );
 }
 
-function fieldsFor({ model, fields }: Pick<Place, "model" | "fields">, guesses: boolean) {
-  const { start } = model;
+/** Without the fields that only a step fills in. */
+function formOf({ model, fields }: Pick<Place, "model" | "fields">): Field[] {
   const later = userTasksOf(model).flatMap(({ form }) => form);
   const isOfStep = ({ name }: Field) => later.some((field) => field.name === name && field.editable);
-  const form = fields.filter((field) => !isOfStep(field) || start?.form.some(({ name }) => name === field.name));
-  const title = form.filter(({ name }) => name === start?.titleField);
-  const named = start?.summaryFields?.flatMap((name) => form.find((field) => field.name === name) ?? []);
-  const short = form.filter((field) => !title.includes(field) && !typeOf(field).isLong);
-  // More fields are guessed than a summary shows, because some may be empty.
-  return { title, summary: named ?? (guesses ? short.slice(0, 3 * summaryFields) : []) };
+  return fields.filter((field) => !isOfStep(field) || model.start?.form.some(({ name }) => name === field.name));
+}
+
+/**
+ * The fields that a process names for it. Or else its amount, what it is for, and its first short fields: more than a
+ * summary shows, because some may be empty.
+ */
+export function summaryFieldsOf(place: Pick<Place, "model" | "fields">): Field[] {
+  const { summaryFields, titleField } = place.model.start ?? {};
+  const form = formOf(place);
+  if (summaryFields) return summaryFields.flatMap((name) => form.find((field) => field.name === name) ?? []);
+  const others = form.filter(({ name }) => name !== titleField);
+  const short = others.filter((field) => !typeOf(field).isLong);
+  const money = short.filter((field) => typeOf(field).isMoney);
+  const amount = money.find(({ total }) => total) ?? money[0] ?? short.find((field) => typeOf(field).isAmount);
+  const purpose = titleField ? undefined : [...short, ...others].find((field) => typeOf(field).isText);
+  const ranked = [...new Set([amount ?? [], purpose ?? [], short].flat())];
+  const first = others.filter((field) => ranked.slice(0, mostInSummary).includes(field));
+  return [...first, ...ranked.slice(mostInSummary, 3 * mostInSummary)];
 }

@@ -10,14 +10,15 @@ const javaFormat = "application/x-java-serialized-object";
 export const isFile = (declared: Declared | null | undefined): declared is Declared =>
   types.includes(declared?.type ?? "") || declared?.info?.serializationDataFormat === javaFormat;
 
-/** Whatever a field type keeps from search, and JSON's keys. */
+/** Whatever a field type keeps from search, JSON's keys, and the time with which a day is stored. */
 const unseenInJson = [
   ...Object.values(allTypes).flatMap((type) => ("unsearched" in type && type.unsearched) || []),
   '"[^"]*":',
+  String.raw`T00:00:00\.000Z`,
 ].join("|");
 
 /** The text that a `variable` is found by. */
 export const searchedText = (sql: Sql) => sql`case
   when declared->>'type' = any(${types}::text[]) or declared->'info'->>'serializationDataFormat' = ${javaFormat}
   then declared->'info'->>'filename'
-  when type = 'Json' then regexp_replace(text, ${unseenInJson}, '', 'g') else text end`;
+  when type in ('Json', 'Date') then regexp_replace(text, ${unseenInJson}, ' ', 'g') else text end`;

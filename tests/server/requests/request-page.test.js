@@ -33,7 +33,7 @@ onDatabase((database) => {
       [true, false],
       [false, true],
     ]);
-    expect((await listApprovable(api.context, sam, "away")).map((row) => row.for.id)).toContain("ana");
+    expect((await listApprovable(api.context, sam, { search: "away" })).map((row) => row.for.id)).toContain("ana");
 
     await api.post("sam", `${request.task("ana")}/approve`, {});
     const { timeline, may } = await page("sam", request);

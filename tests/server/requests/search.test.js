@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { servicesOver } from "../../../server/boot/services.ts";
-import { lookUp } from "../../../server/requests/lists/search-index.ts";
+import { searchFor } from "../../../server/requests/lists/search.ts";
 import { sweepLists } from "../../../server/requests/lists/sweep.ts";
 import { useApi } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
@@ -53,7 +53,7 @@ onEachDatabase((database) => {
       (after) => pages.listInbox(viewers[person], { tab, search, after }),
       ({ request }) => request.id,
     );
-  const candidates = async (term) => (await (await lookUp(database.sql, term)).under(["ana"])).requestIds;
+  const candidates = async (term) => (await (await searchFor(api.context, term)).index.under(["ana"])).requestIds;
   const begin = (variables, by = "rita") =>
     api.context.engine.start({ process: "purchase", actor: { id: by }, variables });
 

@@ -137,6 +137,7 @@ export const routes = [
   ["GET /requests/{id}/audit-pack", [...operators, "auditor"], undefined, requestId],
   ["GET /evidence-key", [...operators, "auditor", "foreigner"]],
   ["GET /inbox", roles],
+  ["GET /inbox/requests", roles],
   ["POST /inbox/approve", roles, { tasks: [{ id: "none" }] }],
   ...["approve", "reject"].map((action) => [
     `POST /tasks/{id}/${action}`,
@@ -186,7 +187,7 @@ export const useCases = [
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
   ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
   ...each(
-    "readOwnAccount catalogue catalogueCategories recentlyFiled countToDo inboxCounts countNeedingOwner countFailed listDrafts",
+    "readOwnAccount catalogue catalogueCategories recentlyFiled countToDo inboxProcesses countNeedingOwner countFailed listDrafts",
     people,
   ),
   ...each("countUnread listNotifications notificationSettings", people, {}),
@@ -307,7 +308,7 @@ export const useCases = [
   ...requestActions.flatMap(([action, who, body]) =>
     each("performRequestAction previewAction", who, holding("requestId", requestId, { action, ...body })),
   ),
-  ["listApprovable", people, ""],
-  ...each("approveRows approveMany", people, { tasks: [{ id: "none" }] }),
+  ["listApprovable", people, {}],
+  ["approveMany", people, { tasks: [{ id: "none" }] }],
   ["openTasks", people, {}],
 ];
