@@ -9,7 +9,7 @@ import classes from "./diagram.module.css";
 import { DiagramBadge } from "./diagram-badge.tsx";
 import { Notice } from "./notice.tsx";
 
-type Path = Record<"passed" | "active" | "rejected", string[]>;
+type Path = Partial<Record<"passed" | "active" | "rejected" | "returned", string[]>>;
 
 type Box = Record<"x" | "y" | "width" | "height", number>;
 

@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Group, Loader, PasswordInput, Stack, Text } from "@mantine/core";
-import { useElementSize, useMergedRef } from "@mantine/hooks";
+import { useElementSize } from "@mantine/hooks";
 import { IconRotateClockwise, IconZoomIn, IconZoomOut } from "@tabler/icons-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
@@ -69,7 +69,6 @@ function Pages({ sheets, name }: { sheets: Sheets; name: string }) {
   const format = useFormatter();
   const [frame, setFrame] = useState<HTMLElement | null>(null);
   const size = useElementSize();
-  const ref = useMergedRef<HTMLElement>(size.ref, setFrame);
   const [zoom, setZoom] = useState(1);
   const [quarterTurns, setQuarterTurns] = useState(0);
   const [page, setPage] = useState(1);
@@ -105,13 +104,14 @@ function Pages({ sheets, name }: { sheets: Sheets; name: string }) {
   return (
     <>
       <section
-        ref={ref}
+        ref={setFrame}
         className={classes.pages}
         aria-label={t("pagesOf", { name })}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled with the keyboard
         tabIndex={0}
         onScroll={({ currentTarget }) => notePage(currentTarget)}
       >
+        <div ref={size.ref} />
         {frame &&
           size.width > 0 &&
           numbers.map((number) => (

@@ -23,6 +23,9 @@ const peopleOfPhrase: Record<string, (state: string | null) => boolean> = {
 /** They promise votes to come, which a cancelled round does not get. */
 const waitingPhrases = ["hearsEveryone", "designatedWaiting"];
 
+const missingIn = ({ needed = 0, approved = 0 }: Record<string, unknown> = {}) =>
+  Math.max(0, Number(needed) - Number(approved));
+
 /** Approvals fill it from the left and rejections from the right. Below it the policy explains itself. */
 export function TallyBar({ tally, standing, designated, isCancelled }: TallyProps) {
   const t = useTranslations("tally");
@@ -45,7 +48,8 @@ export function TallyBar({ tally, standing, designated, isCancelled }: TallyProp
     const key = `phrases.${phrase.key as keyof Messages["tally"]["phrases"]}` as const;
     if (!t.has(key) || (isCancelled && waitingPhrases.includes(phrase.key))) return "";
     const names = designated.filter(({ state }) => peopleOfPhrase[phrase.key]?.(state)).map(({ name }) => name);
-    return t(key, { people: words.list(names), count: names.length, ...phrase.values });
+    const more = standing.verdict === "wait" && !isCancelled ? missingIn(phrase.values) : 0;
+    return t(key, { people: words.list(names), count: names.length, more, ...phrase.values });
   };
   return (
     <div>

@@ -47,12 +47,23 @@ function Step({ name, round }: { name: string; round: number | null }) {
 export function Rounds({ record: { rounds } }: Props) {
   const t = useTranslations();
   const rulesOf = useRoundRules();
-  const result = ({ state, tally }: Row<"rounds">) => (
-    <>
-      <StateTag state={state === "open" ? "running" : state} />
-      <Note>{t("timeline.votes", { approved: listedIn(tally).approved, seats: listedIn(tally).seats })}</Note>
-    </>
-  );
+  const result = ({ state, isSuperseded, tally }: Row<"rounds">) => {
+    const votes = t("timeline.votes", { approved: listedIn(tally).approved, seats: listedIn(tally).seats });
+    if (isSuperseded || state === "outdated") {
+      return (
+        <>
+          <Tag tone="grey">{t("timeline.fates.superseded")}</Tag>
+          <Note>{t("progress.superseded", { state, votes })}</Note>
+        </>
+      );
+    }
+    return (
+      <>
+        <StateTag state={state === "open" ? "running" : state} />
+        <Note>{votes}</Note>
+      </>
+    );
+  };
   return (
     rounds.length > 0 && (
       <Section title={t("record.rules")}>

@@ -7,7 +7,9 @@ import type { Named } from "@/engine/base/named.ts";
 import type { Messages } from "@/messages/index.ts";
 import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
+import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
+import { usePresentTask } from "./asked-again.tsx";
 import { ConsequenceNotice } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
 import { type Call, usePreview } from "./use-preview.ts";
@@ -33,7 +35,12 @@ interface ActionDialogProps extends Acting {
 
 /** Asks for a comment, and shows what the action would do before it is confirmed. */
 export function ActionDialog(props: ActionDialogProps) {
-  const { name, note, request, call, preview = call, people = [], needsReason = false, children } = props;
+  const { name, note, request, people = [], needsReason = false, children } = props;
+  // None of these is a vote on the values, so it can go on with the task of a round that has started again.
+  const present = usePresentTask(request, "taskId" in props.call ? props.call.taskId : undefined);
+  const onPresent = (call: Call): Call => (present && "taskId" in call ? { ...call, taskId: present.id } : call);
+  const call = onPresent(props.call);
+  const preview = props.preview === null ? null : onPresent(props.preview ?? call);
   const t = useTranslations();
   const action = useAction();
   const [comment, setComment] = useState("");
@@ -76,6 +83,9 @@ export function ActionDialog(props: ActionDialogProps) {
       onConfirm={confirm}
       onClose={props.onClose}
     >
+      {"taskId" in props.call && present && present.id !== props.call.taskId && (
+        <Notice tone="amber">{t("askedAgain.meanwhile")}</Notice>
+      )}
       {note && <Text c="dimmed">{note}</Text>}
       {isComment && input}
       {children?.(isIncomplete ? t("inputErrors.to") : undefined)}

@@ -10,6 +10,7 @@ import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { draftOf, valuesOf } from "../forms/draft.ts";
 import { Fields } from "../forms/fields.tsx";
+import { AskedAgain, usePresentTask } from "./asked-again.tsx";
 import { ChangeNotice, hasEffect, useChangePreview } from "./change-notice.tsx";
 import { verdictTones } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
@@ -24,12 +25,15 @@ interface DecisionProps extends Acting {
   override?: boolean;
 }
 
-export function DecisionDialog({ task, action, override = false, request, onClose, onDecided }: DecisionProps) {
+const draftFor = ({ form }: OpenTask) => draftOf(form.fields, form.values, form.people);
+
+export function DecisionDialog({ task: first, action, override = false, request, onClose, onDecided }: DecisionProps) {
   const t = useTranslations("actions");
   const call = useAction();
-  const [revision] = useState(request.revision);
+  // What the viewer has seen, and so what their vote is about.
+  const [{ task, revision }, setSeen] = useState({ task: first, revision: request.revision });
   const [comment, setComment] = useState("");
-  const [draft, setDraft] = useState(() => draftOf(task.form.fields, task.form.values, task.form.people));
+  const [draft, setDraft] = useState(() => draftFor(task));
   const name = task.kind === "resubmit" ? "resubmit" : action;
   const isRejection = action === "reject";
   const fields = isRejection
@@ -38,19 +42,30 @@ export function DecisionDialog({ task, action, override = false, request, onClos
         .map((field) => ({ ...field, required: false }))
     : task.form.fields;
   // Other people's votes go on changing what this one would do.
-  const live = request.openTasks.find(({ id }) => id === task.id);
+  const live = usePresentTask(request, first.id);
   const consequence = live?.consequence?.[isRejection ? "rejected" : "approved"];
 
   const variables = valuesOf(fields, draft);
-  const [unchanged] = useState(JSON.stringify(variables));
+  const untouched = valuesOf(fields, draftFor(task));
+  const edited = fields.filter(({ name }) => JSON.stringify(variables[name]) !== JSON.stringify(untouched[name]));
   const deciding = { taskId: task.id, action, override, revision, variables };
   // A step's own answers change nothing that came before, and a resubmission starts again in any case.
-  const isEdited =
-    task.kind !== "resubmit" && JSON.stringify(variables) !== unchanged && fields.some(({ isAnswer }) => !isAnswer);
+  const isEdited = task.kind !== "resubmit" && edited.some(({ isAnswer }) => !isAnswer);
   // No consequence depends on the words of a reason, and an override needs one.
   const ask = () => perform("previewDecision", { ...deciding, comment: "…" });
-  const change = useChangePreview(variables, isEdited ? ask : undefined);
+  const change = useChangePreview([deciding, request.sequence], isEdited ? ask : undefined);
   const effects = change.results.filter(hasEffect);
+  // What a vote does as the votes stand is true of an edited one only once the server has said that the edit does nothing.
+  const isPlainVote = !isEdited || (change.results.length > 0 && !effects.length);
+
+  const hasNewValues = revision !== request.revision && (request.changes.length > 0 || isStale(call.failure));
+  const isBehind = live && !call.isBusy && (live.id !== task.id || hasNewValues);
+  const catchUp = (present: OpenTask) => {
+    setSeen({ task: present, revision: request.revision });
+    setDraft({ ...draftFor(present), ...Object.fromEntries(edited.map(({ name }) => [name, draft[name]])) });
+    call.setFailure(undefined);
+  };
+  const comesAgain = request.ahead.some(({ step }) => step === task.step);
 
   const confirm = async () => {
     if (await change.hasNews()) return;
@@ -75,17 +90,22 @@ export function DecisionDialog({ task, action, override = false, request, onClos
       {override && <Notice tone="amber">{t("overrideNote", { person: task.assignee?.name ?? task.name })}</Notice>}
       {task.may.standIn && <Notice tone="blue">{t("standInNote", { person: task.assignee?.name ?? "" })}</Notice>}
       {task.kind === "resubmit" && <Text c="dimmed">{t("resubmitNote")}</Text>}
-      {consequence && !effects.length && (
+      {isBehind && <AskedAgain request={request} onSeen={() => catchUp(live)} />}
+      {consequence && isPlainVote && !isBehind && (
         <Notice tone={verdictTones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>
       )}
-      {!live && !call.isBusy && !call.failure && <Notice tone="amber">{t("closedMeanwhile")}</Notice>}
+      {!live && !call.isBusy && !call.failure && (
+        <Notice tone="amber">{t(comesAgain ? "askedLater" : "closedMeanwhile")}</Notice>
+      )}
       {task.documentation && (
         <Text c="dimmed" style={{ whiteSpace: "pre-wrap" }}>
           {task.documentation}
         </Text>
       )}
       {fields.length > 0 && (
-        <Fields fields={fields} draft={draft} onChange={setDraft} tenant={request.tenant} failure={call.failure} />
+        <div hidden={isBehind}>
+          <Fields fields={fields} draft={draft} onChange={setDraft} tenant={request.tenant} failure={call.failure} />
+        </div>
       )}
       <div role="status" style={{ display: "contents" }}>
         {call.failure?.code !== "would-write-again" && <ChangeNotice results={effects} />}
@@ -94,6 +114,8 @@ export function DecisionDialog({ task, action, override = false, request, onClos
     </Dialog>
   );
 }
+
+const isStale = (failure: Failure | undefined) => failure?.code === "stale-revision";
 
 /** The engine knows fields only by their names. */
 function withLabels(failure: Failure | undefined, { fields }: RequestDetail): Failure | undefined {

@@ -6,10 +6,10 @@ import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { extentSteps } from "@/common/request-extent.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
-import { Diagram } from "../common/diagram.tsx";
 import { BackLink, Card } from "../common/page.tsx";
 import { Requester } from "../common/person.tsx";
 import { Time } from "../common/time.tsx";
+import { FilesOnPage } from "../files/use-file-viewer.tsx";
 import { ActionBar } from "./action-bar.tsx";
 import { AuditPackLink } from "./audit-pack.tsx";
 import { Changes } from "./changes.tsx";
@@ -21,7 +21,9 @@ import { RequestValues } from "./request-values.tsx";
 import { RoundCard } from "./round-card.tsx";
 import { FindHolder } from "./show-more.tsx";
 import { RequestStatus } from "./status.tsx";
+import { Steps } from "./steps.tsx";
 import { Timeline } from "./timeline/timeline.tsx";
+import { filesIn } from "./values.tsx";
 
 interface RequestProps {
   request: RequestDetail;
@@ -35,7 +37,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
   // Holds the task as it was when the dialog opened, so a live update cannot swap what is being decided.
   const [intent, setIntent] = useState<Intent>();
   const onIntent = (chosen: Intent) => setIntent(() => chosen);
-  const { requester, rounds, diagram } = request;
+  const { requester, rounds } = request;
   // A finished step with one seat says nothing that the timeline does not.
   const tallies = rounds.filter(({ seats, tally }) => seats.length > 1 || tally.seats > 1);
   // The box that finds a holder must stay in one place while the lists narrow.
@@ -78,8 +80,15 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
         </header>
         <Holdups request={request} />
         <Notices request={request} onIntent={onIntent} />
-        {request.changes.length > 0 && <Changes changes={request.changes} />}
-        <RequestValues {...request} Section={Card} />
+        {request.changes.length > 0 && (
+          <Card title={t("request.changes.title")}>
+            <Changes changes={request.changes} />
+          </Card>
+        )}
+        <FilesOnPage value={filesIn(request.fields)}>
+          <RequestValues {...request} Section={Card} />
+        </FilesOnPage>
+        <Steps request={request} />
         {tallies.map((round) => (
           <RoundCard
             key={round.id}
@@ -95,11 +104,6 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
         >
           <Timeline request={request} onIntent={onIntent} />
         </Card>
-        {diagram && (
-          <Card title={t("diagram.title")}>
-            <Diagram diagram={diagram} path={request.path} />
-          </Card>
-        )}
       </div>
       <ActionBar request={request} onIntent={onIntent} />
       {intent?.({ request, onClose: () => setIntent(undefined), onDecided })}

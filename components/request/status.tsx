@@ -46,13 +46,15 @@ export function useWaitText(): (wait: Wait) => string {
   };
 }
 
-/** Where a request stands, in one line. A timer on a step's boundary is not what the request waits for. */
+/** A timer on a step's boundary is not what the request waits for. */
+export const isAwaited = ({ kind, failed }: Wait) => failed || (kind !== "time-limit" && kind !== "side-timer");
+
+/** Where a request stands, in one line. */
 export function useWaitingAt(): (request: RequestRow) => string {
   const textOf = useWaitText();
   const t = useTranslations("request");
   return ({ status, steps, waits }) => {
     if (status === "returned") return t("resubmission");
-    const own = waits.filter(({ kind, failed }) => failed || (kind !== "time-limit" && kind !== "side-timer"));
-    return [...new Set([...steps, ...own.map(textOf)])].join(" · ");
+    return [...new Set([...steps, ...waits.filter(isAwaited).map(textOf)])].join(" · ");
   };
 }

@@ -3,6 +3,7 @@ import { useFormatter, useLocale, useTranslations } from "next-intl";
 import { Fragment } from "react";
 import { valueText } from "@/common/value-text.ts";
 import type { Shown, ShownField } from "@/engine/forms/shown.ts";
+import type { Attachment } from "@/engine/forms/types/files.ts";
 import { FileList } from "../forms/file-list.tsx";
 import tables from "./lines.module.css";
 import { PeopleValue } from "./people-value.tsx";
@@ -28,7 +29,7 @@ export function Values({ fields }: { fields: ShownField[] }) {
   );
 }
 
-function Value({ value }: { value: Shown }) {
+export function Value({ value }: { value: Shown }) {
   const t = useTranslations("common");
   const textOf = useValueText();
   const more = "more" in value && value.more > 0 && t("andMore", { count: value.more });
@@ -62,20 +63,12 @@ function Value({ value }: { value: Shown }) {
 
 /** A table where there is room for one, and otherwise a card for each line. */
 function Lines({ lines }: { lines: ShownField[][] }) {
-  const columns = (lines[0] ?? []).map(({ name, label }, index) => {
-    const kinds = lines.map((cells) => cells[index]?.value.kind);
-    return { name, label, kind: kinds.find((kind) => kind !== "empty") ?? "empty" };
-  });
   return (
     <div className={tables.frame}>
       <table className={tables.lines}>
         <thead>
           <tr>
-            {columns.map(({ name, label, kind }) => (
-              <th key={name} scope="col" data-kind={kind}>
-                {label}
-              </th>
-            ))}
+            <ColumnHeads lines={lines} />
           </tr>
         </thead>
         <tbody>
@@ -93,4 +86,24 @@ function Lines({ lines }: { lines: ShownField[][] }) {
       </table>
     </div>
   );
+}
+
+export function ColumnHeads({ lines }: { lines: ShownField[][] }) {
+  return (lines[0] ?? []).map(({ name, label }, index) => {
+    const kinds = lines.map((cells) => cells[index]?.value.kind);
+    return (
+      <th key={name} scope="col" data-kind={kinds.find((kind) => kind !== "empty") ?? "empty"}>
+        {label}
+      </th>
+    );
+  });
+}
+
+/** In the order in which they are shown, each once. */
+export function filesIn(fields: ShownField[]): Attachment[] {
+  const files = fields.flatMap(({ value }) => {
+    if (value.kind === "lines") return filesIn(value.lines.flat());
+    return value.kind === "files" ? value.files : [];
+  });
+  return [...new Map(files.map((file) => [file.id, file])).values()];
 }

@@ -9,11 +9,14 @@ import { correctableFields } from "../commands/correct.ts";
 import { unchangedByRejection } from "../commands/decide.ts";
 import type { Field } from "../forms/field.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
+import { resubmissionOf } from "../model/resubmission.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import { isPending } from "../runtime/ledger.ts";
 import type { Instance, Round, Seat, Task } from "../runtime/records.ts";
 import { checkRunning, type Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
+import type { StepRound, Verdict } from "../runtime/state.ts";
+import { type PathTaken, pathTaken } from "./path-taken.ts";
 import type { Status } from "./request.ts";
 import { statusOf } from "./request.ts";
 
@@ -90,27 +93,31 @@ export class RequestView {
     return new Scope(this.#run, this.#run.tokens.get(tokenId)).get(name);
   }
 
-  /** Elements of its own process, for the diagram. */
-  path(): { passed: string[]; active: string[]; rejected: string[] } {
-    const { tokens, instance } = this.#run;
-    const passed = this.events.flatMap((event) =>
-      !event.instance && (event.type === "element-entered" || event.type === "flow-taken") ? event.element : [],
-    );
-    const active = tokens.all().flatMap(({ instanceId, elementId }) => (instanceId ? [] : elementId));
-    const rejected = instance.state.steps.filter(
-      ({ verdict, calls, undone }) => verdict === "rejected" && !calls && !undone,
-    );
-    return { passed: [...new Set(passed)], active: [...new Set(active)], rejected: rejected.map(({ step }) => step) };
+  path(): PathTaken {
+    return pathTaken(this.#run, this.events);
   }
 
-  /** Whether a return has undone its verdict. */
-  isUndone({ step, number }: Round): boolean {
-    return this.#run.instance.state.steps.some((each) => each.step === step && each.round === number && each.undone);
+  /** Whether it gave a verdict that going back has undone, or that a later round of its step has replaced. */
+  isSuperseded({ step, number, state }: Round): boolean {
+    const counts = (each: StepRound) => each.step === step && each.round === number && !each.undone;
+    return (state === "accepted" || state === "rejected") && !this.#run.instance.state.steps.some(counts);
+  }
+
+  /** The verdict that stands at a task's step. Where it ran several times side by side, a rejection wins. */
+  verdictAt({ step, instanceId }: Pick<Task, "step" | "instanceId">): Verdict | null {
+    const isCalled = instanceId !== this.instance.id;
+    const verdicts = this.#run.instance.state.steps
+      .filter((each) => each.step === step && Boolean(each.calls) === isCalled && !each.undone)
+      .map(({ verdict }) => verdict);
+    if (verdicts.includes("rejected")) return "rejected";
+    return verdicts.length && !verdicts.includes(null) ? "accepted" : null;
   }
 
   /** The steps still to come if every approver says yes. */
   async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel }[]> {
-    return stepsAhead(await this.#run.copy()).map(({ step, model }) => ({ step, model }));
+    const ahead = stepsAhead(await this.#run.copy()).map(({ step, model }) => ({ step, model }));
+    // The requester's task after a return is open, though no token enters it.
+    return ahead.filter(({ step, model }) => step !== resubmissionOf(model));
   }
 
   /** Refuses an actor who may not correct it. */

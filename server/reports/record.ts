@@ -66,6 +66,7 @@ async function everyRound(context: Context, { request, instance, rounds }: Inspe
       name,
       number,
       state,
+      isSuperseded: request.isSuperseded(round),
       tally,
       standing,
       rule: countersign?.rule && (await ruleView(context, instance.tenant, countersign.rule)),

@@ -144,7 +144,7 @@ test("a contract process is built from nothing, published, and run to its end th
   await button(orla, "Remove first.pdf").click();
   await attach(orla, "second.pdf");
   await confirm(orla, "Resubmit");
-  await expect(entries("CFO")).toContainText("To come");
+  await expect(card(orla, "Steps").getByRole("listitem").filter({ hasText: "CFO" })).toContainText("To come");
   await approve(app, id, "ana", "ben", "cy");
   await expect(entries("Pending")).toHaveText([/^Fay Chen/]);
   await approve(app, id, "cfo");

@@ -29,11 +29,11 @@ test("Legal is added and removed, and the CFO's deputy casts the deciding vote",
   const tally = card(di, "Committee");
   await more(di, "Add signers");
   await pick(di, "People to add", "Lena Legal");
-  await expect(di.getByRole("dialog")).toContainText("6 seats, 4 needed");
-  await expect(tally).toContainText("2 of 5 approved, 3 needed.");
+  await expect(di.getByRole("dialog")).toContainText("6 seats, and it takes 4 in all");
+  await expect(tally).toContainText("2 of 5 approved, 1 more needed.");
   await expectAccessible(di);
   await confirm(di, "Add signers");
-  await expect(tally).toContainText("2 of 6 approved, 4 needed.");
+  await expect(tally).toContainText("2 of 6 approved, 2 more needed.");
   await expect(seat(tally, "Lena Legal")).toContainText("added by Di Novak");
 
   const cfo = await as("cfo", path);
@@ -50,7 +50,7 @@ test("Legal is added and removed, and the CFO's deputy casts the deciding vote",
 
   const admin = await as("admin", path);
   await button(admin, "Remove Lena Legal").click();
-  await expect(admin.getByRole("dialog")).toContainText("5 seats, 3 needed");
+  await expect(admin.getByRole("dialog")).toContainText("5 seats, and it takes 3 in all");
   await expect(button(admin, "Remove Dov Deputy")).toBeHidden();
   await admin.getByLabel("Reason").fill("No contract is involved");
   await confirm(admin, "Remove");
@@ -58,7 +58,7 @@ test("Legal is added and removed, and the CFO's deputy casts the deciding vote",
 
   await decide(await as("deputy", path), "Approve");
   await expect(tally).toContainText("Accepted");
-  await expect(tally).toContainText("3 of 5 approved, 3 needed.");
+  await expect(tally).toContainText("3 of 5 approved; it takes 3.");
   await expect(seat(tally, "Dov Deputy")).toContainText("for Fay ChenApproved");
   await expect(card(di, "Timeline")).toContainText(
     /added Lena Legal.*transferred “Committee” to Dov Deputy.*removed Lena Legal.*Dov Deputy for Fay ChenApproved/,
@@ -104,7 +104,9 @@ test("a weighted seat is delegated, signed for, approved and taken back, by keyb
   await expect(seat(tally, "Ana Ruiz")).toContainText("QueuedFirst: Cy OkoyePending");
   await decide(cy, "Approve");
   await decide(ana, "Approve");
-  await expect(tally).toContainText("A weight of 3 out of 4 approved, 3 needed. The verdict waits for the last vote.");
+  await expect(tally).toContainText(
+    "A weight of 3 out of 4 approved; it takes 3. The verdict waits for the last vote.",
+  );
 
   await decide(ana, "Take back my vote");
   await expect(tally).toContainText("A weight of 0 out of 4 approved");

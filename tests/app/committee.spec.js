@@ -20,7 +20,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
   await button(admin, "Submit").click();
   const tally = card(admin, "Committee");
   await expect(tally).toContainText("At least 60% must approve, and so must Fay Chen");
-  await expect(card(admin, "Timeline").getByRole("listitem").last()).toContainText("payTo comeKit Larsen");
+  await expect(card(admin, "Steps").getByRole("listitem").last()).toHaveText("payKit LarsenTo come");
   const path = `/requests/${new URL(admin.url()).searchParams.get("request")}`;
 
   // Neither Di's inbox nor the admin's page is reloaded from here on.
@@ -32,7 +32,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
     await decide(voter, "Approve", `<b>Fine</b> by ${id}`);
     await tabs.giveBack(voter);
   }
-  await expect(tally).toContainText("3 of 5 approved, 3 needed. Waiting for Fay Chen, who must approve.");
+  await expect(tally).toContainText("3 of 5 approved; it takes 3. Waiting for Fay Chen, who must approve.");
   await expect(status(admin)).toContainText("In progress");
   await expect(card(admin, "Timeline")).toContainText("<b>Fine</b> by ben");
 
@@ -40,10 +40,11 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
   await button(cfo, "Approve").click();
   await expect(cfo.getByRole("dialog")).toContainText("With this vote, “Committee” is accepted.");
   await confirm(cfo, "Approve");
-  await expect(tally).toContainText("4 of 5 approved, 3 needed. Fay Chen approved, as required.");
+  await expect(tally).toContainText("4 of 5 approved; it takes 3. Fay Chen approved, as required.");
   await expect(seat(card(di, "Committee"), "Di Novak")).toContainText("Not needed");
   await expect(row).toBeHidden();
   await expect(button(di, "Approve")).toBeHidden();
+  await button(admin, "Diagram").click();
   await expect(admin.locator(".djs-shape.active")).toHaveText("pay");
   await open(di, "/inbox?tab=done&search=Grant");
   await expect(di.getByText("Nothing matches")).toBeVisible();

@@ -44,6 +44,7 @@ export async function tour(browser, app, { lang, words, viewport, colorScheme, c
     await expect(rows).toHaveCount(5);
     await check(rows.first());
     await rows.first().click();
+    await button(page, words.diagram.title).click();
     await check(diagram);
     await button(page, words.actions.approve).click();
     await check(page.getByRole("dialog"));

@@ -245,6 +245,6 @@ test("the inbox loads neither the editors nor the charts", async ({ app, as }) =
     }, Object.keys(heavy));
   };
 
-  expect(await marksAt(`/inbox?request=${request.id}`, ".djs-shape")).toEqual([]);
+  expect(await marksAt(`/inbox?request=${request.id}`, "[aria-current=step]")).toEqual([]);
   for (const [mark, where] of Object.entries(heavy)) expect(await marksAt(...where), where[0]).toContain(mark);
 });

@@ -31,7 +31,7 @@ test("60% becomes 2/3, and the request that was open keeps 60%", async ({ app, a
 
   await button(admin, "Reject as Seat 1").click();
   await button(admin, "Reject as Seat 2").click();
-  await expect(card(admin, "Trial votes")).toContainText("0 of 5 approved, 4 needed. That can no longer be reached.");
+  await expect(card(admin, "Trial votes")).toContainText("0 of 5 approved; it takes 4. That can no longer be reached.");
   await expect(seat(card(admin, "Trial votes"), "Seat 3")).toContainText("Not needed");
   await button(admin, "Publish version 2").click();
   await expect(card(admin, "Versions").getByRole("listitem")).toHaveText([
@@ -50,11 +50,11 @@ test("60% becomes 2/3, and the request that was open keeps 60%", async ({ app, a
   }
   await open(admin, `/requests/${before.id}`);
   await expect(card(admin, "Committee")).toContainText(
-    /Accepted.*At least 60% must approve.*3 of 5 approved, 3 needed/,
+    /Accepted.*At least 60% must approve.*3 of 5 approved; it takes 3/,
   );
   await open(admin, `/requests/${after.id}`);
   await expect(card(admin, "Committee")).toContainText(
-    /In progress.*At least 2\/3 must approve.*3 of 5 approved, 4 needed/,
+    /In progress.*At least 2\/3 must approve.*3 of 5 approved, 1 more needed/,
   );
 });
 

@@ -94,7 +94,7 @@ test("a contract comes back twice: votes carry over a small correction, and not 
   await confirm(admin, "Resubmit");
   await expect(entry(admin, "Pending")).toHaveText([/^Ana Ruiz/]);
   await expect(entry(admin, "No longer counts")).toHaveCount(4);
-  await expect(entry(admin, "CFO")).toContainText("To come");
+  await expect(card(admin, "Steps").getByRole("listitem").filter({ hasText: "CFO" })).toContainText("To come");
   await approve(app, id, "ana");
 
   const legal = await as("ben", path);

@@ -56,7 +56,7 @@ export async function startApp(settings = {}, args = ["start"], launch = fromChe
 
   async function call(person, method, path, body, headers = {}) {
     const authorization = `Basic ${Buffer.from(`${person}:${password}`).toString("base64")}`;
-    const sent = typeof body === "string" ? body : JSON.stringify(body);
+    const sent = typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body);
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
       body: sent,

@@ -1,9 +1,8 @@
-import { IconAlertTriangle, IconClock, IconDots, IconPoint, IconSettings } from "@tabler/icons-react";
+import { IconAlertTriangle, IconClock, IconDots, IconSettings } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { Wait } from "@/server/requests/views/waits.ts";
-import { StateTag, Tag } from "../../common/tag.tsx";
-import { useAskedText } from "../../policy/use-sentences.ts";
+import { StateTag } from "../../common/tag.tsx";
 import type { Intent } from "../intent.ts";
 import classes from "../request.module.css";
 import { mayShowMore, ShowMore } from "../show-more.tsx";
@@ -18,10 +17,9 @@ const gap = (
   </Mark>
 );
 
-/** What has happened, who is being waited for, and the steps to come. */
+/** What has happened, and who is being waited for. */
 export function Timeline({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
   const t = useTranslations("timeline");
-  const askedText = useAskedText();
   return (
     <ol className={classes.timeline}>
       {request.hasEarlier && (
@@ -44,20 +42,6 @@ export function Timeline({ request, onIntent }: { request: RequestDetail; onInte
       )}
       {request.waits.map((wait) => (
         <WaitEntry key={`${wait.elementId} ${wait.kind} ${wait.failed}`} wait={wait} suspended={request.suspended} />
-      ))}
-      {request.ahead.map(({ id, name, asked }) => (
-        <Entry
-          key={id}
-          mark={
-            <Mark tone="grey">
-              <IconPoint size={16} />
-            </Mark>
-          }
-          title={name}
-          detail={askedText(asked)}
-        >
-          <Tag tone="grey">{t("ahead")}</Tag>
-        </Entry>
       ))}
     </ol>
   );

@@ -2,7 +2,6 @@ import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { diagramOf } from "../../processes/diagram.ts";
-import { askedBy } from "../../processes/rule-view.ts";
 import { evidenceKey } from "../audit-pack.ts";
 import { seesEverything } from "../projection.ts";
 import { changesFor } from "./changes.ts";
@@ -11,6 +10,7 @@ import { inspectForPage } from "./extent.ts";
 import { titleOf } from "./heading.ts";
 import { openTasksOf } from "./open-tasks.ts";
 import { roundsOf } from "./rounds.ts";
+import { stepsOf } from "./steps.ts";
 import { valuesOf } from "./values.ts";
 import { waitsOf } from "./waits.ts";
 
@@ -33,11 +33,6 @@ export async function requestDetail(context: Context, asker: Viewer, input: stri
   const comment = mayComment(viewer, takesPart);
   const changes = await changesFor(context, viewer, inspection, openTasks);
   const rounds = await roundsOf(context, viewer, inspection);
-
-  const ahead = [];
-  for (const { step, model } of await request.stepsAhead()) {
-    ahead.push({ id: step.id, name: step.name ?? step.id, asked: await askedBy(context, tenant, model, step) });
-  }
 
   return {
     id: requestId,
@@ -64,7 +59,7 @@ export async function requestDetail(context: Context, asker: Viewer, input: stri
     hasEarlier: inspection.hasEarlier,
     lastReturn: isReturned ? inspection.lastReturn : undefined,
     extent: inspection.asked,
-    ahead,
+    ...(await stepsOf(context, inspection)),
     may: { ...offers, comment, copy: comment && offers.copy },
     /** Cancel, suspend, resume and correct. */
     mayManage: manage,

@@ -12,7 +12,7 @@ import { isFile } from "./integration-files.ts";
 import { peopleIn } from "./shown.ts";
 
 /** A task that is open or waits for others to sign, with what this viewer can do about it. */
-export interface OpenTask extends Pick<Task, "kind" | "signs"> {
+export interface OpenTask extends Pick<Task, "kind" | "signs" | "step"> {
   isWaiting: boolean;
   hasSeat: boolean;
   id: string;
@@ -52,6 +52,7 @@ export async function openTasksOf(viewer: Viewer, inspection: PageInspection): P
     const isAsked = (name: string) => form.fields.some((field) => field.name === name);
     return {
       id: task.id,
+      step: task.step,
       name: task.name,
       kind: task.kind,
       signs: task.signs,

@@ -37,7 +37,7 @@ export interface RoundView extends Pick<Round, "id" | "number" | "state"> {
   sequential: boolean;
   veto: "anyone" | Named[];
   hearsEveryone: boolean;
-  /** A return has undone its verdict. */
+  /** Its verdict no longer counts. */
   isSuperseded: boolean;
   tally: Tally;
   standing: Standing;
@@ -97,7 +97,7 @@ export async function roundsOf(context: Context, viewer: Viewer, inspection: Pag
       sequential: step.multiInstance?.sequential ?? false,
       veto: veto === "anyone" ? veto : veto.map(await peopleNamed(context, instance.tenant, veto)),
       hearsEveryone: hearEveryone,
-      isSuperseded: request.isUndone(round),
+      isSuperseded: request.isSuperseded(round),
       seats: await Promise.all(shown.map(seatRow)),
     });
   }

@@ -4,6 +4,8 @@ import type { Inspection } from "./inspection.ts";
 /** What became of a vote after it was cast. */
 export type Fate = "taken-back" | "superseded" | "changed-since";
 
+type Voted = Pick<Task, "step" | "tokenId" | "roundId" | "state" | "isApproval">;
+
 const goingBack = ["request-returned", "request-rerouted"];
 
 /** Gives a function that finds a vote's fate from its task and the number of the event that decided it. */
@@ -11,7 +13,7 @@ export function fatesOf({
   instance,
   events,
   rounds,
-}: Pick<Inspection, "instance" | "events" | "rounds">): (task: Task, sequence: number) => Fate | undefined {
+}: Pick<Inspection, "instance" | "events" | "rounds">): (task: Voted, sequence: number) => Fate | undefined {
   const returnedAt = events.findLast(({ type }) => goingBack.includes(type))?.sequence ?? 0;
   const parents = new Map(
     events.flatMap((event) => (event.type === "element-entered" ? [[event.token, event.parent]] : [])),
@@ -21,7 +23,7 @@ export function fatesOf({
   );
   const outdated = new Set(rounds.filter(({ state }) => state === "outdated").map(({ id }) => id));
   // A plain multi-instance step keeps its verdict on the token above its tasks' own.
-  const stands = ({ step, tokenId }: Task) =>
+  const stands = ({ step, tokenId }: Voted) =>
     instance.standingVisits.some(
       (each) => each.step === step && (each.token === tokenId || each.token === parents.get(tokenId)),
     );
