@@ -6,6 +6,8 @@ export const auditActions = [
   "person.reactivated",
   "person.password-set",
   "person.password-changed",
+  "person.invited",
+  "person.password-reset-mailed",
   "person.password-link-made",
   "person.password-link-used",
   "person.single-sign-on-linked",

@@ -17,6 +17,10 @@ export const directoryLimits = {
   },
   lockoutMinutes: 15,
   passwordLinkHours: 24,
+  invitationDays: 7,
+  resetLinkHours: 1,
+  /** Mails to one person, and requests from one address and from one network. */
+  resetsInAnHour: { person: 3, address: 20, network: 200 },
   /** For how long the admin who gave an account its first way in counts as able to use it. */
   setUpDays: 90,
   /** How long before their own request an admin's change to the directory counts as bearing on it. */

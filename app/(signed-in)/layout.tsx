@@ -1,5 +1,6 @@
 import { getLocale } from "next-intl/server";
 import type { ReactNode } from "react";
+import { TenantsProvider } from "@/components/forms/tenant-input.tsx";
 import { Shell } from "@/components/shell/shell.tsx";
 import { services } from "@/server/boot/running.ts";
 import { currentViewer } from "../_lib/auth.ts";
@@ -10,10 +11,12 @@ export default async function SignedInLayout({ children }: { children: ReactNode
   const viewer = await currentViewer();
   // Each page sends a stranger to sign in itself, because only it knows where they should come back to.
   if (!viewer) return children;
-  const [todo, needingOwner, unread] = await Promise.all([
+  const [todo, needingOwner, unread, checklist, hasTenants] = await Promise.all([
     services().countToDo(viewer),
     services().countNeedingOwner(viewer),
     services().countUnread(viewer),
+    services().readChecklist(viewer),
+    services().hasTenants(viewer),
     services().rememberLanguage(viewer, await getLocale()),
   ]);
   return (
@@ -23,9 +26,10 @@ export default async function SignedInLayout({ children }: { children: ReactNode
       todo={todo}
       needingOwner={needingOwner}
       unread={unread}
+      stepsLeft={checklist && Object.values(checklist.steps).filter((isDone) => !isDone).length}
       demo={services().settings.demo}
     >
-      {children}
+      <TenantsProvider hasTenants={hasTenants}>{children}</TenantsProvider>
     </Shell>
   );
 }

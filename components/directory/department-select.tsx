@@ -1,8 +1,10 @@
 import { Select, type SelectProps } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { DepartmentView } from "@/server/directory/departments.ts";
+import type { FoundDepartment } from "@/server/directory/department-search.ts";
 
-type Props = Omit<SelectProps, "data"> & { departments: DepartmentView[] };
+type Props = Omit<SelectProps, "data"> & { departments: FoundDepartment[] };
+
+export const pathText = ({ path }: FoundDepartment) => path.join(" / ");
 
 /** The list shows whole paths, and can be searched by any part of one. */
 export function DepartmentSelect({ departments, ...select }: Props) {
@@ -15,7 +17,7 @@ export function DepartmentSelect({ departments, ...select }: Props) {
       limit={100}
       clearButtonProps={{ "aria-label": t("departments.clear") }}
       nothingFoundMessage={t(departments.length ? "common.noMatch" : "departments.empty")}
-      data={departments.map(({ id, path }) => ({ value: id, label: path.join(" / ") }))}
+      data={departments.map((department) => ({ value: department.id, label: pathText(department) }))}
       {...select}
     />
   );

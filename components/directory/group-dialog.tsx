@@ -3,33 +3,37 @@ import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import type { GroupView } from "@/server/directory/groups.ts";
+import type { GroupRow } from "@/server/directory/groups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useEdit } from "../common/use-edit.ts";
-import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
+import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
 import { DeleteButton } from "./delete-button.tsx";
+import { MemberList } from "./member-list.tsx";
 
-export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; ownTenant: string; onClose(): void }) {
+export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; ownTenant: string; onClose(): void }) {
   const t = useTranslations();
   const action = useAction();
   const errorOf = useInputError(action.failure);
-  const { id = "", name = "", tenant = ownTenant, members = [] } = group ?? {};
-  const [form, change] = useSetState({ id, name, tenant, members: members.map(asPerson) });
+  const { id = "", name = "", tenant = ownTenant } = group ?? {};
+  const [form, change] = useSetState({ id, name, tenant, joining: [] as Choice[], leaving: [] as string[] });
   const [isDeleting, setDeleting] = useState(false);
   const done = () => {
     confirmDone(t("common.saved"));
     onClose();
   };
-  const values = { name: form.name, members: form.members.map((member) => member.id) };
-  const edit = useEdit(values);
+  const edit = useEdit({ name: form.name });
   const key = { id: form.id, tenant: form.tenant };
+  const add = form.joining.map((member) => member.id);
   const confirm = () =>
-    action.run(
-      () => perform("saveGroup", group ? { ...key, ...edit, isNew: false } : { ...key, ...values, isNew: true }),
+    action.run<unknown>(
+      () =>
+        group
+          ? perform("changeGroup", { ...key, ...edit, add, remove: form.leaving })
+          : perform("saveGroup", { ...key, name: form.name, members: add, isNew: true }),
       done,
     );
   if (isDeleting) {
@@ -73,12 +77,13 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupView; 
         />
       )}
       <DirectoryPicker
-        label={t("groups.members")}
+        label={t(group ? "groups.addMembers" : "groups.members")}
         kinds={["person"]}
         tenant={form.tenant}
-        value={form.members}
-        onChange={(next) => change({ members: next })}
+        value={form.joining}
+        onChange={(joining) => change({ joining })}
       />
+      {group && <MemberList group={group} leaving={form.leaving} onChange={(leaving) => change({ leaving })} />}
       {!group && !ownTenant && (
         <TenantInput value={form.tenant} error={errorOf("tenant")} onChange={(next) => change({ tenant: next })} />
       )}

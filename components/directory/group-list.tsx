@@ -4,32 +4,23 @@ import { Button, Text } from "@mantine/core";
 import { IconPlus, IconUsersGroup } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import { perform } from "@/app/_actions/perform.ts";
-import type { GroupRow, GroupView } from "@/server/directory/groups.ts";
+import type { GroupRow } from "@/server/directory/groups.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
-import { FailureNotice } from "../common/failure.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { useNameOf } from "../common/person.tsx";
 import { RowButton, Table } from "../common/table.tsx";
 import { counted } from "../common/tag.tsx";
-import { useAction } from "../common/use-action.ts";
 import { GroupDialog } from "./group-dialog.tsx";
 
 export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: string }) {
   const t = useTranslations();
   const nameOf = useNameOf();
-  const [editing, setEditing] = useState<{ group?: GroupView }>();
-  const { run, failure } = useAction();
-  const open = ({ id, tenant }: GroupRow) =>
-    run(
-      () => perform("readGroup", { id, tenant }),
-      (group) => setEditing({ group }),
-    );
+  const [editing, setEditing] = useState<{ group?: GroupRow }>();
   const name = (group: GroupRow) => (
     <div style={{ minWidth: 110 }}>
-      <RowButton onClick={() => open(group)}>{group.name}</RowButton>
+      <RowButton onClick={() => setEditing({ group })}>{group.name}</RowButton>
       <Text c="dimmed" size="xs">
         {[group.id, group.tenant !== tenant && group.tenant].filter(Boolean).join(" · ")}
       </Text>
@@ -48,7 +39,6 @@ export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: stri
         </Button>
       }
     >
-      {failure && <FailureNotice failure={failure} />}
       {page.items.length ? (
         <Table
           rows={page.items}

@@ -5,33 +5,40 @@ import { IconFileImport, IconPlus, IconSearchOff } from "@tabler/icons-react";
 import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
-import type { DepartmentView } from "@/server/directory/departments.ts";
-import type { PersonView } from "@/server/directory/person-views.ts";
+import type { FoundDepartment } from "@/server/directory/department-search.ts";
+import type { PersonRow } from "@/server/directory/person-views.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import { Empty } from "../common/empty.tsx";
+import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
 import { Avatar, useNameOf } from "../common/person.tsx";
 import { Search } from "../common/search.tsx";
 import { RowButton, Table } from "../common/table.tsx";
-import { Tag } from "../common/tag.tsx";
+import { counted, Tag } from "../common/tag.tsx";
 import { useQuery } from "../common/use-query.ts";
-import { DepartmentSelect } from "./department-select.tsx";
+import { DepartmentPicker } from "./department-picker.tsx";
+import { InviteDialog } from "./invite-dialog.tsx";
+import { InvitationTag } from "./person-access.tsx";
 import { PersonDialog } from "./person-dialog.tsx";
 import { PersonEditor } from "./person-editor.tsx";
 
 interface PeopleListProps {
-  page: Rows<PersonView>;
-  departments: DepartmentView[];
+  page: Rows<PersonRow>;
+  /** The one that the list is narrowed to. */
+  department: FoundDepartment | null;
+  notJoined: number;
+  hasMail: boolean;
   tenant: string;
 }
 
-export function PeopleList({ page, departments, tenant }: PeopleListProps) {
+export function PeopleList({ page, department, notJoined, hasMail, tenant }: PeopleListProps) {
   const query = useQuery();
   const nameOf = useNameOf();
   const t = useTranslations();
-  const [editing, setEditing] = useState<{ person?: PersonView }>();
-  const name = (person: PersonView) => (
+  const [editing, setEditing] = useState<{ person?: PersonRow }>();
+  const [isInviting, setInviting] = useState(false);
+  const name = (person: PersonRow) => (
     <Group gap={10} wrap="nowrap">
       <Avatar person={{ ...person, known: true, deactivated: !person.active || undefined }} size={32} />
       <div>
@@ -42,7 +49,7 @@ export function PeopleList({ page, departments, tenant }: PeopleListProps) {
       </div>
     </Group>
   );
-  const roles = (person: PersonView) => (
+  const roles = (person: PersonRow) => (
     <Group gap={4}>
       {!person.active && <Tag tone="amber">{t("people.statuses.deactivated")}</Tag>}
       {person.active &&
@@ -51,9 +58,10 @@ export function PeopleList({ page, departments, tenant }: PeopleListProps) {
             {t(`roles.${role}`)}
           </Tag>
         ))}
+      {person.invitation && <InvitationTag invitation={person.invitation} />}
     </Group>
   );
-  const dialog = { departments, ownTenant: tenant, onClose: () => setEditing(undefined) };
+  const dialog = { ownTenant: tenant, onClose: () => setEditing(undefined) };
   return (
     <Page
       title={t("titles.people")}
@@ -74,25 +82,44 @@ export function PeopleList({ page, departments, tenant }: PeopleListProps) {
         </>
       }
     >
+      {notJoined > 0 && (
+        <Notice
+          tone="blue"
+          action={
+            <Group gap="xs" wrap="nowrap" flex="none">
+              {query.get("status") !== "not-joined" && (
+                <Button variant="default" size="xs" onClick={() => query.filter({ status: "not-joined" })}>
+                  {t("invite.show")}
+                </Button>
+              )}
+              <Button size="xs" onClick={() => setInviting(true)}>
+                {t("invite.open")}
+              </Button>
+            </Group>
+          }
+        >
+          {t("invite.notJoined", { count: notJoined, shown: counted(notJoined) })}
+        </Notice>
+      )}
       <Group gap="xs">
         <Search placeholder={t("people.search")} flex="3 1 240px" />
-        {departments.length > 0 && (
-          <DepartmentSelect
-            aria-label={t("people.department")}
-            placeholder={t("people.anyDepartment")}
-            flex="3 1 160px"
-            departments={departments}
-            value={query.get("department")}
-            onChange={(department) => query.filter({ department })}
-          />
-        )}
+        <DepartmentPicker
+          aria-label={t("people.department")}
+          placeholder={t("people.anyDepartment")}
+          flex="3 1 160px"
+          value={department}
+          onChange={(chosen) => query.filter({ department: chosen?.id })}
+        />
         <NativeSelect
           aria-label={t("requests.status")}
           flex="1 1 120px"
           value={query.get("status") ?? ""}
           data={[
             { value: "", label: t("requests.any.status") },
-            ...(["active", "deactivated"] as const).map((value) => ({ value, label: t(`people.statuses.${value}`) })),
+            ...(["active", "not-joined", "deactivated"] as const).map((value) => ({
+              value,
+              label: t(`people.statuses.${value}`),
+            })),
           ]}
           onChange={(event) => query.filter({ status: event.target.value })}
         />
@@ -120,8 +147,13 @@ export function PeopleList({ page, departments, tenant }: PeopleListProps) {
         </Card>
       )}
       <Pager next={page.next} />
+      {isInviting && <InviteDialog onClose={() => setInviting(false)} />}
       {editing &&
-        (editing.person ? <PersonEditor {...dialog} person={editing.person} /> : <PersonDialog {...dialog} />)}
+        (editing.person ? (
+          <PersonEditor {...dialog} person={editing.person} hasMail={hasMail} />
+        ) : (
+          <PersonDialog {...dialog} />
+        ))}
     </Page>
   );
 }

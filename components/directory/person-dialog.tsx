@@ -1,9 +1,8 @@
-import { NativeSelect, PasswordInput, TextInput } from "@mantine/core";
+import { NativeSelect, PasswordInput, SimpleGrid, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import type { DepartmentView } from "@/server/directory/departments.ts";
 import type { PersonView } from "@/server/directory/person-views.ts";
 import type { Role } from "@/server/platform/access.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -12,24 +11,22 @@ import { confirmDone, useAction } from "../common/use-action.ts";
 import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
-import { DepartmentSelect } from "./department-select.tsx";
+import { DepartmentPicker } from "./department-picker.tsx";
 
 const roles = ["admin", "auditor", "member"] as const;
 
-export function PersonDialog({
-  person,
-  ownTenant,
-  departments,
-  onClose,
-  children,
-}: {
+/** As they stand in the form, saved or not. */
+type Typed = { email: string | null; role: Role };
+
+interface PersonDialogProps {
   person?: PersonView;
   ownTenant: string;
-  departments: DepartmentView[];
   onClose(): void;
-  /** Shown above the fields. */
-  children?: ReactNode;
-}) {
+  above?(typed: Typed): ReactNode;
+  below?(typed: Typed): ReactNode;
+}
+
+export function PersonDialog({ person, ownTenant, onClose, above, below }: PersonDialogProps) {
   const t = useTranslations();
   const action = useAction();
   const errorOf = useInputError(action.failure);
@@ -41,7 +38,7 @@ export function PersonDialog({
     role: roles.find((role) => person?.roles.includes(role)) ?? "member",
     tenant: person?.tenant ?? ownTenant,
     manager: person?.manager ? [asPerson(person.manager)] : [],
-    departmentId: person?.department?.id ?? null,
+    department: person?.department ? { id: person.department.id, path: [person.department.name] } : null,
     groups: person?.groups.map(asGroup) ?? [],
   });
   const text = (name: "id" | "name" | "email" | "password") => ({
@@ -56,7 +53,7 @@ export function PersonDialog({
     password: form.password || null,
     roles: [form.role],
     managerId: form.manager[0]?.id ?? null,
-    departmentId: form.departmentId,
+    departmentId: form.department?.id ?? null,
     groups: form.groups.map(({ id }) => id),
   };
   const edit = useEdit(values);
@@ -70,6 +67,7 @@ export function PersonDialog({
       },
     );
   };
+  const typed = { email: values.email, role: form.role };
   const isDeactivated = person?.active === false;
   return (
     <Dialog
@@ -80,60 +78,70 @@ export function PersonDialog({
       onConfirm={confirm}
       onClose={onClose}
     >
-      {children}
-      <TextInput {...text("name")} label={t("people.name")} required data-autofocus />
-      {!person && (
-        <TextInput
-          {...text("id")}
-          label={t("signIn.id")}
-          description={t("people.idHelp")}
-          required
-          autoComplete="off"
-          autoCapitalize="none"
+      {above?.(typed)}
+      <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
+        <TextInput {...text("name")} label={t("people.name")} required data-autofocus />
+        <TextInput {...text("email")} label={t("people.email")} inputMode="email" autoComplete="off" />
+        {!person && (
+          <TextInput
+            {...text("id")}
+            label={t("signIn.id")}
+            description={t("people.idHelp")}
+            required
+            autoComplete="off"
+            autoCapitalize="none"
+          />
+        )}
+        <PasswordInput
+          disabled={isDeactivated}
+          {...text("password")}
+          label={t(person?.hasPassword ? "people.newPassword" : "signIn.password")}
+          autoComplete="new-password"
+          description={t(person?.hasPassword ? "people.newPasswordHelp" : "people.firstPasswordHelp")}
+        />
+        <NativeSelect
+          label={t("people.role")}
+          disabled={isDeactivated}
+          description={t(`people.roleHelp.${form.role}`)}
+          value={form.role}
+          data={roles.map((value) => ({ value, label: t(`roles.${value}`) }))}
+          onChange={(event) => change({ role: event.target.value as Role })}
+        />
+        <DepartmentPicker
+          label={t("people.department")}
+          tenant={tenant}
+          value={form.department}
+          error={errorOf("departmentId")}
+          onChange={(department) => change({ department })}
+        />
+        <DirectoryPicker
+          label={t("people.manager")}
+          single
+          kinds={["person"]}
+          tenant={tenant}
+          value={form.manager}
+          error={errorOf("managerId")}
+          onChange={(manager) => change({ manager })}
+        />
+        <div style={person && { gridColumn: "1 / -1" }}>
+          <DirectoryPicker
+            label={t("titles.groups")}
+            kinds={["group"]}
+            tenant={tenant}
+            value={form.groups}
+            onChange={(groups) => change({ groups })}
+          />
+        </div>
+      </SimpleGrid>
+      {!person && !ownTenant && (
+        <TenantInput
+          canBeFirst
+          value={tenant}
+          error={errorOf("tenant")}
+          onChange={(next) => change({ tenant: next })}
         />
       )}
-      <PasswordInput
-        disabled={isDeactivated}
-        {...text("password")}
-        label={t(person?.hasPassword ? "people.newPassword" : "signIn.password")}
-        autoComplete="new-password"
-        description={t(person?.hasPassword ? "people.newPasswordHelp" : "people.firstPasswordHelp")}
-      />
-      <TextInput {...text("email")} label={t("people.email")} inputMode="email" autoComplete="off" />
-      <NativeSelect
-        label={t("people.role")}
-        disabled={isDeactivated}
-        description={t(`people.roleHelp.${form.role}`)}
-        value={form.role}
-        data={roles.map((value) => ({ value, label: t(`roles.${value}`) }))}
-        onChange={(event) => change({ role: event.target.value as Role })}
-      />
-      <DepartmentSelect
-        label={t("people.department")}
-        departments={departments.filter((department) => department.tenant === tenant)}
-        value={form.departmentId}
-        error={errorOf("departmentId")}
-        onChange={(departmentId) => change({ departmentId })}
-      />
-      <DirectoryPicker
-        label={t("people.manager")}
-        single
-        kinds={["person"]}
-        tenant={tenant}
-        value={form.manager}
-        error={errorOf("managerId")}
-        onChange={(manager) => change({ manager })}
-      />
-      <DirectoryPicker
-        label={t("titles.groups")}
-        kinds={["group"]}
-        tenant={tenant}
-        value={form.groups}
-        onChange={(groups) => change({ groups })}
-      />
-      {!person && !ownTenant && (
-        <TenantInput value={tenant} error={errorOf("tenant")} onChange={(next) => change({ tenant: next })} />
-      )}
+      {below?.(typed)}
     </Dialog>
   );
 }

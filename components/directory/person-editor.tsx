@@ -1,99 +1,123 @@
-import { Button, Checkbox, Group } from "@mantine/core";
+import { Button, Checkbox } from "@mantine/core";
+import { IconUserOff } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { useFormatter, useTranslations } from "next-intl";
-import { useState } from "react";
+import { useTranslations } from "next-intl";
+import { useEffect, useEffectEvent, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import type { DepartmentView } from "@/server/directory/departments.ts";
-import type { PersonDetail, PersonView } from "@/server/directory/person-views.ts";
-import type { PasswordLink } from "@/server/sign-in/new-password.ts";
-import { Dialog } from "../common/dialog.tsx";
+import type { PersonDetail, PersonRow, PersonView } from "@/server/directory/person-views.ts";
 import { FailureNotice } from "../common/failure.tsx";
-import { Secret } from "../common/secret.tsx";
-import { full } from "../common/time.tsx";
+import { Notice } from "../common/notice.tsx";
+import { whenLeaving } from "../common/unsaved.tsx";
 import { useAction } from "../common/use-action.ts";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
+import { PersonAccess } from "./person-access.tsx";
 import { PersonDialog } from "./person-dialog.tsx";
 import { StandInDialog } from "./stand-in-dialog.tsx";
 
 type Step =
   | { name: "reactivate" | "unlink" }
   | { name: "stand-in" }
-  | { name: "deactivate"; dependents: PersonDetail["dependents"] }
-  | { name: "link"; link: PasswordLink };
+  | ({ name: "deactivate" } & Pick<PersonDetail, "dependents" | "tokens">);
 
 const handoverOf = (person: string) => `/people/handover?${new URLSearchParams({ person })}`;
 
 interface PersonEditorProps {
-  person: PersonView;
+  person: PersonRow;
   ownTenant: string;
-  departments: DepartmentView[];
+  hasMail: boolean;
   onClose(): void;
 }
 
 /** An existing person's form, and the dialogs that its buttons lead on to. */
-export function PersonEditor(props: PersonEditorProps) {
+export function PersonEditor({ person, ownTenant, hasMail, onClose }: PersonEditorProps) {
   const t = useTranslations("people");
   const { run, isBusy, failure } = useAction();
   const [step, setStep] = useState<Step>();
-  const { id, active, usesSingleSignOn } = props.person;
-  if (step) return <StepDialog step={step} person={props.person} onClose={props.onClose} />;
+  const { id, active, roles, usesSingleSignOn } = person;
+  if (step) return <StepDialog step={step} person={person} onClose={onClose} />;
 
-  const button = (label: string, onClick: () => unknown) => (
-    <Button variant="default" size="xs" disabled={isBusy} onClick={onClick}>
+  const button = (label: string, next: Step) => (
+    <Button variant="default" size="xs" w="fit-content" onClick={() => whenLeaving(() => setStep(next))}>
       {label}
     </Button>
   );
-  const makeLink = () =>
-    run(
-      () => perform("createPasswordLink", id),
-      (link) => setStep({ name: "link", link }),
-    );
   const askToDeactivate = () =>
     run(
       () => perform("readPerson", id),
-      ({ dependents }) => setStep({ name: "deactivate", dependents }),
+      ({ dependents, tokens }) => whenLeaving(() => setStep({ name: "deactivate", dependents, tokens })),
     );
   return (
-    <PersonDialog {...props}>
-      <Group gap={8}>
-        {active && button(t("link.make"), makeLink)}
-        {active && button(t("standIn"), () => setStep({ name: "stand-in" }))}
-        <Button component={Link} href={handoverOf(id)} prefetch={false} variant="default" size="xs">
-          {t("handOver")}
-        </Button>
-        {usesSingleSignOn && button(t("unlink.confirm"), () => setStep({ name: "unlink" }))}
-        {active
-          ? button(t("deactivate.confirm"), askToDeactivate)
-          : button(t("reactivate.confirm"), () => setStep({ name: "reactivate" }))}
-      </Group>
-      <FailureNotice failure={failure} />
-    </PersonDialog>
+    <PersonDialog
+      {...{ person, ownTenant, onClose }}
+      above={({ email }) => (
+        <PersonAccess {...{ person, hasMail, email }}>
+          {active && button(t("standIn"), { name: "stand-in" })}
+          <Button component={Link} href={handoverOf(id)} prefetch={false} variant="default" size="xs">
+            {t("handOver")}
+          </Button>
+          {usesSingleSignOn && button(t("unlink.confirm"), { name: "unlink" })}
+        </PersonAccess>
+      )}
+      below={({ role }) => (
+        <>
+          {roles.includes("admin") && role !== "admin" && <Demotion id={id} />}
+          {active ? (
+            <Button
+              variant="outline"
+              color="red"
+              size="xs"
+              w="fit-content"
+              leftSection={<IconUserOff size={14} />}
+              disabled={isBusy}
+              onClick={askToDeactivate}
+            >
+              {t("deactivate.confirm")}
+            </Button>
+          ) : (
+            button(t("reactivate.confirm"), { name: "reactivate" })
+          )}
+          <FailureNotice failure={failure} />
+        </>
+      )}
+    />
   );
+}
+
+function RevokedTokens({ tokens }: Pick<PersonDetail, "tokens">) {
+  const t = useTranslations("people");
+  if (!tokens.length) return null;
+  return (
+    <Notice tone="red">
+      {t("tokensRevoked", { count: tokens.length })}
+      <ul style={{ margin: "4px 0 0", paddingLeft: 18 }}>
+        {tokens.map(({ id, name, account }) => (
+          <li key={id}>{t("tokenOf", { name, account })}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+/** An admin's tokens end with their role, as they do with a deactivation. */
+function Demotion({ id }: { id: string }) {
+  const { run, failure } = useAction();
+  const [detail, setDetail] = useState<PersonDetail>();
+  const load = useEffectEvent(() => run(() => perform("readPerson", id), setDetail));
+  useEffect(() => void load(), []);
+  return detail ? <RevokedTokens tokens={detail.tokens} /> : <FailureNotice failure={failure} />;
 }
 
 const actions = { deactivate: "deactivatePerson", reactivate: "reactivatePerson", unlink: "unlinkProvider" } as const;
 
 function StepDialog({ step, person, onClose }: { step: Step; person: PersonView; onClose(): void }) {
   const t = useTranslations();
-  const format = useFormatter();
   const router = useRouter();
   const [handsOver, setHandsOver] = useState(
     step.name === "deactivate" && Object.values(step.dependents).some(Boolean),
   );
   if (step.name === "stand-in") return <StandInDialog person={person} onClose={onClose} />;
   const title = t(`people.${step.name}.title`, { name: person.name });
-  if (step.name === "link") {
-    return (
-      <Dialog title={title} confirm={t("tokens.done")} onConfirm={onClose} onClose={onClose}>
-        <Secret
-          label={t("people.link.label")}
-          description={t("people.link.note", { until: format.dateTime(step.link.expiresAt, full) })}
-          value={new URL(step.link.url, window.location.origin).href}
-        />
-      </Dialog>
-    );
-  }
   const dependents = Object.entries(step.name === "deactivate" ? step.dependents : {});
   return (
     <ConfirmDialog
@@ -105,12 +129,15 @@ function StepDialog({ step, person, onClose }: { step: Step; person: PersonView;
       onDone={() => handsOver && router.push(handoverOf(person.id))}
       options={
         step.name === "deactivate" && (
-          <Checkbox
-            label={t("people.deactivate.thenHandOver")}
-            description={t("people.deactivate.thenHandOverHelp")}
-            checked={handsOver}
-            onChange={(event) => setHandsOver(event.target.checked)}
-          />
+          <>
+            <RevokedTokens tokens={step.tokens} />
+            <Checkbox
+              label={t("people.deactivate.thenHandOver")}
+              description={t("people.deactivate.thenHandOverHelp")}
+              checked={handsOver}
+              onChange={(event) => setHandsOver(event.target.checked)}
+            />
+          </>
         )
       }
       onClose={onClose}

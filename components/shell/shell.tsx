@@ -11,6 +11,7 @@ import {
   IconHistory,
   IconInbox,
   IconKey,
+  IconListCheck,
   IconListDetails,
   IconSitemap,
   IconSquarePlus,
@@ -35,12 +36,15 @@ interface ShellProps {
   todo: number;
   needingOwner: number;
   unread: number;
+  /** Of a new admin's checklist, or null if they have none. */
+  stepsLeft: number | null;
   demo: boolean;
   readAt: string;
   children: ReactNode;
 }
 
 const icons = {
+  start: IconListCheck,
   inbox: IconInbox,
   new: IconSquarePlus,
   "stand-ins": IconBeach,
@@ -57,7 +61,7 @@ const icons = {
   webhooks: IconWebhook,
 };
 
-export function Shell({ viewer, todo, needingOwner, unread, demo, readAt, children }: ShellProps) {
+export function Shell({ viewer, todo, needingOwner, unread, stepsLeft, demo, readAt, children }: ShellProps) {
   const t = useTranslations();
   const path = usePathname();
   const [isOpen, drawer] = useDisclosure();
@@ -84,6 +88,7 @@ export function Shell({ viewer, todo, needingOwner, unread, demo, readAt, childr
   };
   const navigation = (
     <nav className={classes.navigation} aria-label={t("shell.menu")}>
+      {stepsLeft !== null && link("start", <Count value={stepsLeft} tone="grey" />)}
       {link("inbox", <Count value={todo} tone="blue" />)}
       {link("new")}
       {link("stand-ins")}

@@ -1,6 +1,6 @@
 "use client";
 
-import { Button } from "@mantine/core";
+import { Anchor, Button } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { redeemPasswordLink } from "@/app/_actions/links.ts";
 import { PasswordForm } from "../account/password-form.tsx";
@@ -15,6 +15,9 @@ export function PasswordLinkView({ token, person }: { token: string; person?: { 
         <Button component="a" href="/sign-in" variant="default" fullWidth>
           {t("signIn.title")}
         </Button>
+        <Anchor href="/forgotten" display="block" ta="center" mt="md">
+          {t("forgotten.link")}
+        </Anchor>
       </Doorway>
     );
   }

@@ -4,7 +4,7 @@ import { Button, NativeSelect, PasswordInput, Stack, TextInput } from "@mantine/
 import { useMounted } from "@mantine/hooks";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
-import type { FormEvent } from "react";
+import { type FormEvent, useState } from "react";
 import { setUp } from "@/app/_actions/links.ts";
 import { FailureNotice, useInputError } from "../common/failure.tsx";
 import { useAction } from "../common/use-action.ts";
@@ -29,7 +29,8 @@ function TimeZoneInput({ ofServer }: { ofServer: string }) {
 /** `timeZone` is null if there is none to choose. */
 export function SetupView({ token, timeZone }: { token: string; timeZone: string | null }) {
   const t = useTranslations();
-  const { run, isBusy, failure } = useAction();
+  const { run, isBusy, failure, setFailure } = useAction();
+  const [differs, setDiffers] = useState(false);
   const errorOf = useInputError(failure);
   const isReady = useMounted();
 
@@ -39,12 +40,16 @@ export function SetupView({ token, timeZone }: { token: string; timeZone: string
     const admin = {
       id: String(form.get("id")),
       name: String(form.get("name")),
+      email: String(form.get("email")).trim() || null,
       password: String(form.get("password")),
       timeZone: form.get("timeZone")?.toString(),
     };
+    setFailure(undefined);
+    setDiffers(admin.password !== form.get("again"));
+    if (admin.password !== form.get("again")) return;
     const enter = async () => {
       await signIn("password", { id: admin.id, password: admin.password, redirect: false });
-      window.location.assign("/processes");
+      window.location.assign("/start");
     };
     void run(() => setUp(token, admin), enter);
   };
@@ -61,6 +66,14 @@ export function SetupView({ token, timeZone }: { token: string; timeZone: string
             required
             error={errorOf("id")}
           />
+          <TextInput
+            name="email"
+            label={t("people.email")}
+            description={t("setup.emailHelp")}
+            inputMode="email"
+            autoComplete="email"
+            error={errorOf("email")}
+          />
           <PasswordInput
             name="password"
             label={t("signIn.password")}
@@ -69,8 +82,15 @@ export function SetupView({ token, timeZone }: { token: string; timeZone: string
             required
             error={errorOf("password")}
           />
+          <PasswordInput
+            name="again"
+            label={t("setup.again")}
+            autoComplete="new-password"
+            required
+            error={differs && t("account.differs")}
+          />
           {timeZone && isReady && <TimeZoneInput ofServer={timeZone} />}
-          <FailureNotice failure={failure} inputs={["name", "id", "password"]} />
+          <FailureNotice failure={failure} inputs={["name", "id", "email", "password"]} />
           <Button type="submit" mt={4} loading={isBusy} disabled={!isReady}>
             {t("setup.submit")}
           </Button>

@@ -1,6 +1,6 @@
 "use client";
 
-import { Button, PasswordInput, Stack, Text, TextInput, UnstyledButton } from "@mantine/core";
+import { Anchor, Button, PasswordInput, Stack, Text, TextInput, UnstyledButton } from "@mantine/core";
 import { useMounted } from "@mantine/hooks";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
@@ -24,6 +24,7 @@ interface SignInProps {
 
 export function SignInView({ returnTo, samplePeople, needsSetup, provider }: SignInProps) {
   const t = useTranslations("signIn");
+  const forgotten = useTranslations("forgotten");
   const [state, setState] = useState<"idle" | "busy" | "wrong" | "locked" | "failed">("idle");
   const isReady = useMounted();
 
@@ -72,9 +73,9 @@ export function SignInView({ returnTo, samplePeople, needsSetup, provider }: Sig
         <Button type="submit" mt={4} variant={provider && "default"} loading={state === "busy"} disabled={!isReady}>
           {t("submit")}
         </Button>
-        <Text size="xs" c="dimmed" ta="center">
-          {t("forgotten")}
-        </Text>
+        <Anchor href="/forgotten" size="sm" w="fit-content" mx="auto">
+          {forgotten("link")}
+        </Anchor>
       </Stack>
     </form>
   );

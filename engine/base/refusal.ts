@@ -57,6 +57,7 @@ export const refusalKinds = {
   "not-waiting": "wrong-state",
   "already-approved": "wrong-state",
   "would-write-again": "wrong-state",
+  "mail-off": "wrong-state",
   "last-admin": "wrong-state",
   "too-many-webhooks": "wrong-state",
   "idempotency-key-reused": "wrong-state",

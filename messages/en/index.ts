@@ -9,6 +9,7 @@ import findings from "./findings.json" with { type: "json" };
 import flows from "./flows.json" with { type: "json" };
 import forms from "./forms.json" with { type: "json" };
 import inbox from "./inbox.json" with { type: "json" };
+import joining from "./joining.json" with { type: "json" };
 import notifications from "./notifications.json" with { type: "json" };
 import operations from "./operations.json" with { type: "json" };
 import processes from "./processes.json" with { type: "json" };
@@ -28,6 +29,7 @@ export default {
   ...flows,
   ...forms,
   ...inbox,
+  ...joining,
   ...notifications,
   ...operations,
   ...processes,

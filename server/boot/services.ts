@@ -7,6 +7,7 @@ import { intake } from "../platform/bodies.ts";
 import type { Context } from "../platform/context.ts";
 import type { ServerAction } from "../platform/use-case.ts";
 import { withNames } from "../requests/refusal-names.ts";
+import { askForReset } from "../sign-in/forgotten.ts";
 import { passwordLinkHolder, redeemPasswordLink } from "../sign-in/new-password.ts";
 import { acceptsSetup, needsSetup, setUp, timeZoneToChoose } from "../sign-in/setup.ts";
 import { signInAsSample, signInSeconds, signInWithPassword, signOut, viewerOf } from "../sign-in/sign-in.ts";
@@ -35,7 +36,7 @@ export function servicesOver(context: Context) {
       (viewer: Viewer, input: unknown) => useCase.run(context, viewer, input),
     ]),
   ) as BoundUseCases;
-  const { secret, demo, oidc, publicUrl } = context.settings;
+  const { secret, demo, oidc, publicUrl, mail } = context.settings;
   return {
     ...bound,
 
@@ -64,6 +65,7 @@ export function servicesOver(context: Context) {
       setUp: setUp.bind(null, context),
       passwordLinkHolder: passwordLinkHolder.bind(null, context),
       redeemPasswordLink: redeemPasswordLink.bind(null, context),
+      askForReset: askForReset.bind(null, context),
       samplePeople: samplePeople.bind(null, context),
       signInAsSample: signInAsSample.bind(null, context),
       signInWithPassword: signInWithPassword.bind(null, context),
@@ -74,6 +76,6 @@ export function servicesOver(context: Context) {
 
     intake,
     live: context.live,
-    settings: { secret, demo, oidc, publicUrl, signInSeconds },
+    settings: { secret, demo, oidc, publicUrl, signInSeconds, hasMail: mail !== undefined },
   };
 }

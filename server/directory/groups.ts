@@ -6,7 +6,6 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
-import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { mostCounted, type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
@@ -74,10 +73,10 @@ export async function listGroupRows(
   };
 }
 
-const groupKey = z.strictObject({ id: reference, tenant: tenantName.optional() });
+export const groupKey = z.strictObject({ id: reference, tenant: tenantName.optional() });
 export type GroupKey = z.input<typeof groupKey>;
 
-const noSuchGroup = (id: string) => new Refusal("not-found", `There is no group "${id}".`);
+export const noSuchGroup = (id: string) => new Refusal("not-found", `There is no group "${id}".`);
 
 export async function readGroup({ prisma }: Context, viewer: Viewer, input: GroupKey): Promise<GroupView> {
   const { id, tenant } = parseInput(groupKey, input);
@@ -92,11 +91,7 @@ export const groupInput = z.strictObject({
   members: z.array(reference).max(limits.instances),
   tenant: tenantName.optional(),
 });
-/** What a change leaves out stays as it is. */
-const saving = z.discriminatedUnion("isNew", [
-  groupInput.extend({ isNew: z.literal(true), seen: z.undefined().optional() }),
-  groupInput.partial({ name: true, members: true }).extend({ isNew: z.literal(false), seen }),
-]);
+const saving = groupInput.extend({ isNew: z.boolean() });
 export type GroupInput = z.input<typeof saving>;
 
 /** Seats are fixed when a round opens, so a change here reaches only later rounds, and tasks offered to the group. */
@@ -110,16 +105,17 @@ export async function saveGroup(
   const { id, name } = group;
   const tenant = chosenTenant(viewer, group.tenant);
   return changeDirectoryAs(context, viewer, async (transaction) => {
-    const before = await transaction.group.findFirst({ where: { tenant, id }, include: { memberships: true } });
+    const before = await transaction.group.findFirst({ where: { tenant, id } });
     if (before && group.isNew) throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
     if (!before && !group.isNew) throw noSuchGroup(id);
-    if (before)
-      requireAsSeen({ name: before.name, members: before.memberships.map(({ personId }) => personId) }, group);
-    const members = group.members && (await storedNames(transaction, group.members));
+    const members = await storedNames(transaction, group.members);
     const record = await watchGroup(context, transaction, viewer, { tenant, id }, members);
-    if (group.isNew) await transaction.group.create({ data: { tenant, id, name: group.name } });
+    if (group.isNew) await transaction.group.create({ data: { tenant, id, name } });
     else await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
-    if (members) await setMembers(transaction, { tenant, id }, members);
+    // Only those who leave, because losing a member has the group's open tasks looked at.
+    await transaction.$executeRaw`delete from membership where tenant = ${tenant} and group_id = ${id}
+      and person_id not in (select unnest(${members}::text[]))`;
+    await addMembers(transaction, { tenant, id }, members);
     const saved = viewOf(await transaction.group.findFirstOrThrow({ where: { tenant, id }, include }));
     await receipt?.storeWith(transaction, saved);
     await record();
@@ -127,14 +123,15 @@ export async function saveGroup(
   });
 }
 
-async function setMembers(transaction: Transaction, { tenant, id }: { tenant: string; id: string }, members: string[]) {
+export async function addMembers(
+  transaction: Transaction,
+  { tenant, id }: { tenant: string; id: string },
+  members: string[],
+) {
   const found = await transaction.person.findMany({ where: { tenant, id: { in: members } }, select: { id: true } });
   const known = new Set(found.map((person) => person.id));
   const person = members.find((id) => !known.has(id));
   if (person) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });
-  // Only those who leave, because losing a member has the group's open tasks looked at.
-  await transaction.$executeRaw`delete from membership where tenant = ${tenant} and group_id = ${id}
-    and person_id not in (select unnest(${members}::text[]))`;
   const data = [...known].map((personId) => ({ tenant, groupId: id, personId }));
   await transaction.membership.createMany({ data, skipDuplicates: true });
 }

@@ -3,10 +3,11 @@ import { directoryLimits } from "../../common/directory-limits.ts";
 import { later } from "../../engine/base/clock.ts";
 import type { Keyholding } from "../../engine/host.ts";
 import type { Context } from "../platform/context.ts";
+import type { Person } from "../platform/database/generated/client.ts";
 import type { Transaction } from "./changes.ts";
 
-// Whoever sets someone's password, or the address that single sign-on finds them by, can act as them. That stays so when
-// the password is then changed from inside the account, which either of the two may have done.
+// Whoever sets someone's password, or the address that single sign-on or a mailed link finds them by, can act as them.
+// That stays so when the password is then changed from inside the account, which either of the two may have done.
 
 export interface KeyGiven {
   personId: string;
@@ -52,6 +53,19 @@ export async function noteProviderLinked(transaction: Transaction, personId: str
   await transaction.keyholder.deleteMany({ where: { personId, way: "single-sign-on" } });
   const holders = await transaction.keyholder.findMany({ where: { personId, way: "email" } });
   await transaction.keyholder.createMany({ data: holders.map((holder) => ({ ...holder, way: "single-sign-on" })) });
+}
+
+/** Whoever gave the address that a link was mailed to may be the one who chose the password with it. */
+export async function noteMailedLinkUsed({ clock }: Context, transaction: Transaction, person: Person): Promise<void> {
+  const isFirst = person.passwordHash === null && person.ssoSubject === null;
+  const lapsesAtLeast = isFirst ? later(clock.now(), directoryLimits.setUpDays * 86_400_000) : null;
+  // Null is never, and `greatest` would pass over it.
+  await transaction.$executeRaw`insert into keyholder as earlier (person_id, way, holder_id, how, at, lapses_at)
+    select person_id, 'password', holder_id, how, at,
+      case when lapses_at is not null then greatest(lapses_at, ${lapsesAtLeast}::timestamptz) end
+    from keyholder where person_id = ${person.id} and way = 'email'
+    on conflict (person_id, way, holder_id) do update set how = excluded.how, at = excluded.at, lapses_at = excluded.lapses_at
+    where earlier.lapses_at < coalesce(excluded.lapses_at, 'infinity')`;
 }
 
 /** A column for a query on `person`: the `Keyholding`s of their account, and of those that named them as a stand-in. */

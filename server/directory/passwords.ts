@@ -30,11 +30,11 @@ export async function verifyPassword(password: string, hash: string | null, cost
   return key !== undefined && timingSafeEqual(derived, Buffer.from(key, "base64url"));
 }
 
-/** A link is a way into an account, so it ends with its person, and with the rights of the admin who saw it. */
+/** A link is a way into an account, so it ends with its person, with the address that it was mailed to, and with its admin's rights. */
 export async function revokeStaleLinks(transaction: Transaction): Promise<void> {
   await transaction.$executeRaw`delete from password_link
-    where exists (select from person where id = person_id and not active)
-    or not exists (select from person where id = created_by and active and 'admin' = any(roles))`;
+    where exists (select from person where id = person_id and (not active or address is not null and address is distinct from email))
+    or created_by is not null and not exists (select from person where id = created_by and active and 'admin' = any(roles))`;
 }
 
 /** What wrong passwords are counted under: one for all spellings of a name, and keyed, because people type passwords there. */

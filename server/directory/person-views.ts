@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { inTreeOrder } from "../../common/department-tree.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { type Role, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -8,6 +7,8 @@ import { parseInput, reference, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Transaction } from "./changes.ts";
 import { managedPerson } from "./changes.ts";
+import { departmentAndBelow } from "./department-search.ts";
+import { hasNotJoined, type Invitation, invitationsOf } from "./joining.ts";
 import { named, peopleNamed } from "./names.ts";
 import { departmentHeadOf, managerChainOf } from "./reporting-lines.ts";
 import { peopleWith } from "./search.ts";
@@ -26,11 +27,16 @@ export interface PersonView {
   usesSingleSignOn: boolean;
 }
 
+/** As the list has them. `invitation` is null once they have joined, and while they are deactivated. */
+export type PersonRow = PersonView & { invitation: Invitation | null };
+
 export interface PersonDetail extends PersonView {
   managerChain: Named[];
   departmentHead: Named | null;
   /** What would be left without them if they were deactivated. */
   dependents: { openTasks: number; reports: number; departments: number };
+  /** Those that they made, which end with their rights. */
+  tokens: { id: string; name: string; account: string }[];
 }
 
 const include = {
@@ -64,26 +70,29 @@ export const peopleQuery = z.object({
   search: text(200).default(""),
   /** Also finds the people of the departments below this one. */
   department: reference.optional(),
-  status: z.enum(["active", "deactivated"]).optional(),
+  status: z.enum(["active", "deactivated", "not-joined"]).optional(),
   after: reference.optional(),
 });
 
 export async function listPeople(
-  { prisma, sql }: Context,
+  context: Context,
   viewer: Viewer,
   input: Record<string, unknown>,
-): Promise<Page<PersonView>> {
+): Promise<Page<PersonRow>> {
+  const { prisma, sql } = context;
   const { search, department, status, after } = parseInput(peopleQuery, input);
   const tenant = tenantOf(viewer);
-  const below = department ? inTreeOrder(await prisma.department.findMany({ where: { tenant } }), department) : [];
-  const departments = department ? [department, ...below.map(({ id }) => id)] : undefined;
+  const statuses = { active: sql`active`, deactivated: sql`not active`, "not-joined": hasNotJoined(context) };
+  const departments = department && (await departmentAndBelow(sql, department));
   const found = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["id", "name", "email"])}
     where kind = 'person' and id > ${after ?? ""}
-    ${tenant === undefined ? sql`` : sql`and tenant = ${tenant}`} ${status ? (status === "active" ? sql`and active` : sql`and not active`) : sql``}
+    ${tenant === undefined ? sql`` : sql`and tenant = ${tenant}`} ${status ? sql`and ${statuses[status]}` : sql``}
     ${departments ? sql`and department_id = any(${departments}::text[])` : sql``} order by id limit ${pageSize + 1}`;
-  const where = { id: { in: found.map(({ id }) => id) } };
-  const people = await prisma.person.findMany({ where, include, orderBy: { id: "asc" } });
-  return pageOf(people.map(viewOf), pageSize, ({ id }) => id);
+  const ids = found.map(({ id }) => id);
+  const people = await prisma.person.findMany({ where: { id: { in: ids } }, include, orderBy: { id: "asc" } });
+  const invitations = await invitationsOf(context, prisma, ids);
+  const rows = people.map((person) => ({ ...viewOf(person), invitation: invitations.get(person.id) ?? null }));
+  return pageOf(rows, pageSize, ({ id }) => id);
 }
 
 export async function readPerson(context: Context, viewer: Viewer, personId: string): Promise<PersonDetail> {
@@ -97,12 +106,15 @@ export async function readOwnAccount(context: Context, viewer: Viewer): Promise<
 async function detailOf(context: Context, id: string): Promise<PersonDetail> {
   const { prisma, sql } = context;
   const person = await personView(prisma, id);
-  const [chain, head, openTasks, reports, departments] = await Promise.all([
+  const [chain, head, openTasks, reports, departments, tokens] = await Promise.all([
     managerChainOf(sql, person.tenant, id),
     departmentHeadOf(sql, person.tenant, id),
     prisma.task.count({ where: { assignee: id, state: "open", tenant: person.tenant || undefined } }),
     prisma.person.count({ where: { managerId: id, active: true } }),
     prisma.department.count({ where: { headId: id } }),
+    sql<PersonDetail["tokens"]>`select api_token.id, api_token.name, person.name as account
+      from api_token join person on person.id = person_id where created_by = ${id} and revoked_at is null
+      order by person.name, api_token.name`,
   ]);
   const nameOf = await peopleNamed(context, person.tenant, [...chain, head]);
   return {
@@ -110,5 +122,6 @@ async function detailOf(context: Context, id: string): Promise<PersonDetail> {
     managerChain: chain.map(nameOf),
     departmentHead: head ? nameOf(head) : null,
     dependents: { openTasks, reports, departments },
+    tokens: [...tokens],
   };
 }

@@ -11,8 +11,8 @@ import { type KeyGiven, noteKeysGiven } from "./keyholders.ts";
 /** What a change may touch. */
 export interface Watched {
   actor: string | null;
-  /** Present if a password link is being used. Anyone who has seen it may be doing that. */
-  link?: { madeBy: string };
+  /** Present if a password link is being used. Anyone who has seen it may be doing that, and no admin sees a mailed one. */
+  link?: { madeBy: string; through?: never } | { through: "mail"; madeBy?: never };
   details?: Fields;
   /** Service accounts too. */
   people?: string[];

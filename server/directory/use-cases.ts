@@ -5,7 +5,9 @@ import { answersNothing, noInput, pageQuery, pageSchema, tenantQuery } from "../
 import { UseCase } from "../platform/use-case.ts";
 import { answersUser, answersUserDetail, presentUser, userSchema } from "./api-shapes.ts";
 import { calendarEntry, calendarQuery, clearCalendarDay, readCalendar, setCalendarDays } from "./calendar.ts";
+import { hideChecklist, readChecklist } from "./checklist.ts";
 import { deactivatePerson, reactivatePerson } from "./deactivation.ts";
+import { searchDepartments } from "./department-search.ts";
 import {
   createDepartment,
   deleteDepartment,
@@ -25,10 +27,12 @@ import {
   saveGroup,
   setMembership,
 } from "./groups.ts";
+import { changeGroup, listMembers } from "./members.ts";
 import { searchDirectory } from "./names.ts";
 import { createPerson, personChange, personInput, updatePerson } from "./people.ts";
 import { listPeople, peopleQuery, readOwnAccount, readPerson } from "./person-views.ts";
 import { createServiceAccount, listServiceAccounts, updateServiceAccount } from "./service-accounts.ts";
+import { hasTenants } from "./tenants.ts";
 import { createToken, revokeToken } from "./tokens.ts";
 
 const people = {
@@ -128,7 +132,7 @@ const groups = {
 
   listGroupRows: new UseCase({ right: requireAdmin, run: listGroupRows }),
 
-  readGroup: new UseCase({ right: requireAdmin, run: readGroup, action: "keeps-page" }).route({
+  readGroup: new UseCase({ right: requireAdmin, run: readGroup }).route({
     method: "get",
     ...oneGroup,
     summary: "Read a group (admin)",
@@ -154,6 +158,10 @@ const groups = {
       input: ({ id, query, body }) => ({ ...body, id, tenant: query.tenant, isNew: false as const }),
       ...answersGroup,
     }),
+
+  listMembers: new UseCase({ right: requireAdmin, run: listMembers, action: "keeps-page", lane: "searches" }),
+
+  changeGroup: new UseCase({ right: requireAdmin, run: changeGroup, action: "refreshes-page" }),
 
   setMembership: new UseCase({ right: requireAdmin, run: setMembership }),
 
@@ -186,6 +194,13 @@ const answersDepartment = { answer: departmentSchema, present: presentDepartment
 
 const departments = {
   listDepartmentsWithSizes: new UseCase({ right: requireAdmin, run: listDepartmentsWithSizes }),
+
+  searchDepartments: new UseCase({
+    right: requireAdmin,
+    run: searchDepartments,
+    action: "keeps-page",
+    lane: "searches",
+  }),
 
   listDepartments: new UseCase({ right: requireAdmin, run: listDepartments }).route({
     method: "get",
@@ -265,4 +280,17 @@ const serviceAccounts = {
   revokeToken: new UseCase({ right: requireAdmin, run: revokeToken, action: "refreshes-page" }),
 };
 
-export const directoryUseCases = { ...people, ...groups, ...departments, ...calendar, ...serviceAccounts };
+const installation = {
+  hasTenants: new UseCase({ right: anyViewer, run: hasTenants }),
+  readChecklist: new UseCase({ right: anyViewer, run: readChecklist }),
+  hideChecklist: new UseCase({ right: requireAdmin, run: hideChecklist, action: "refreshes-page" }),
+};
+
+export const directoryUseCases = {
+  ...installation,
+  ...people,
+  ...groups,
+  ...departments,
+  ...calendar,
+  ...serviceAccounts,
+};

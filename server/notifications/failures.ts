@@ -42,7 +42,7 @@ export async function listFailedDeliveries(
     sql,
     sql<FailedDelivery[]>`
     select delivery.id, case when webhook_id is null then lane else 'webhook' end as channel,
-      coalesce(webhook.url, case when audit_entry_id is null then person.email else payload end) as "to",
+      coalesce(webhook.url, case when lane = 'mail' and delivery.root_id is null then payload else person.email end) as "to",
       case when webhook_id is not null then payload::json->>'type' end as event,
       (select json_build_object('id', instance.id, 'number', number::text, 'title', ${processNameSql(context)})
        from instance join definition on definition.id = definition_id where instance.id = delivery.root_id) as request,

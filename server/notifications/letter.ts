@@ -50,7 +50,7 @@ interface Letter {
   stop?: Link;
 }
 
-async function written({ locale, headline, facts, quote, open, stop }: Letter) {
+export async function written({ locale, headline, facts, quote, open, stop }: Letter) {
   const paragraphs = [
     headline,
     facts.join("\n"),

@@ -4,6 +4,7 @@ import type { Context } from "../platform/context.ts";
 import { inLanguage } from "../platform/language.ts";
 import { accountNoticesWhere } from "./account-notices.ts";
 import { accountLetterOf, letterOf } from "./letter.ts";
+import { aboutPassword } from "./password-mail.ts";
 import { type Delivery, Undeliverable } from "./queue.ts";
 import { mayBeTold, wantsMail } from "./readers.ts";
 import { notificationsWhere } from "./views.ts";
@@ -38,22 +39,42 @@ async function aboutAccount(context: Context, { notificationId, payload }: Deliv
   return { reader, letter: await accountLetterOf(notice, reader.language ?? language, url) };
 }
 
+interface Post {
+  reader: Pick<Reader, "name" | "email">;
+  letter: { subject: string; text: string; html: string };
+  /** That of a password link in the letter. */
+  secret?: string;
+}
+
+function writerOf({ rootId, notificationId }: Delivery) {
+  if (rootId) return aboutRequest;
+  return notificationId ? aboutAccount : aboutPassword;
+}
+
+function failureWithout(secret: string, error: Error & { responseCode?: number; command?: string }): Error {
+  const message = error.message.replaceAll(secret, "…");
+  return isPermanentReply(error) ? new Undeliverable(message) : new Error(message);
+}
+
 export async function sendMail(context: Context, delivery: Delivery, url: string): Promise<void> {
   const { mail } = context.settings;
   if (!mail) throw new Error("Mail is off.");
-  const post = await (delivery.rootId ? aboutRequest : aboutAccount)(context, delivery, mail.language, url);
+  const post: Post | undefined = await writerOf(delivery)(context, delivery, mail.language, url);
   if (!post) return;
-  const { reader, letter } = post;
+  const { reader, letter, secret } = post;
   await transportTo(mail)
     .sendMail({
       ...letter,
       subject: headerText(letter.subject),
       from: mail.from,
       to: { name: oneLine(reader.name), address: reader.email },
-      messageId: messageIdOf(delivery.id, mail),
+      // Each attempt has a new link, so its reader must not take it for a copy of the last.
+      messageId: messageIdOf(secret ? delivery.leaseId : delivery.id, mail),
       headers: automatic,
     })
     .catch((error) => {
+      // A filter's refusal can quote the link, and a failure is logged and stored.
+      if (secret) throw failureWithout(secret, error);
       throw isPermanentReply(error) ? new Undeliverable(error.message) : error;
     });
 }

@@ -3,7 +3,14 @@ import { commandLine } from "../../common/audit-actions.ts";
 import { directoryLimits } from "../../common/directory-limits.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { audit } from "../audit-log/write.ts";
-import { changeDirectory, changeDirectoryAs, managedPerson, requireActive } from "../directory/changes.ts";
+import {
+  changeDirectory,
+  changeDirectoryAs,
+  managedPerson,
+  requireActive,
+  type Transaction,
+} from "../directory/changes.ts";
+import { noteMailedLinkUsed } from "../directory/keyholders.ts";
 import { clearFailures, hashPassword } from "../directory/passwords.ts";
 import { watch } from "../directory/recording.ts";
 import { storedName } from "../directory/sign-in-names.ts";
@@ -14,8 +21,9 @@ import { invalid, parseInput, passwordSchema } from "../platform/input.ts";
 import { noSource } from "../platform/source.ts";
 import { confirmedAccount } from "./accounts.ts";
 import { noteKnown } from "./known-sources.ts";
+import { linkPath, storeLinks, wayInByMail } from "./links.ts";
 
-// The three ways to a new password: changing it, a one-time link from an admin, and the command line.
+// The three ways to a new password: changing it, a one-time link, and the command line.
 
 export const passwordChange = z.strictObject({ currentPassword: z.string().max(200), password: passwordSchema });
 export type PasswordChange = z.input<typeof passwordChange>;
@@ -78,8 +86,7 @@ export async function createPasswordLink(context: Context, viewer: Viewer, id: s
   await changeDirectoryAs(context, viewer, async (transaction) => {
     const { id: personId, tenant, name } = await managedPerson(transaction, viewer, id);
     await requireActive(transaction, tenant, personId);
-    const link = { hash: hashOf(token), createdBy: viewer.id, expiresAt };
-    await transaction.passwordLink.upsert({ where: { personId }, create: { ...link, personId }, update: link });
+    await storeLinks(context, transaction, viewer, [{ personId, hash: hashOf(token) }], expiresAt);
     await audit(context, transaction, {
       tenant,
       actor: viewer.id,
@@ -88,15 +95,22 @@ export async function createPasswordLink(context: Context, viewer: Viewer, id: s
       name,
     });
   });
-  return { url: `${context.settings.publicUrl ?? ""}/password?token=${token}`, expiresAt };
+  return { url: (context.settings.publicUrl ?? "") + linkPath(token), expiresAt };
 }
 
-const openLink = ({ clock }: Context, token: string) => ({ hash: hashOf(token), expiresAt: { gt: clock.now() } });
+/** What a mailed link may do is asked again, since its person may have become an admin, or linked single sign-on. */
+async function openLink({ clock, settings }: Context, database: Transaction, token: string) {
+  const where = { hash: hashOf(token), expiresAt: { gt: clock.now() } };
+  const link = await database.passwordLink.findFirst({ where, include: { person: true } });
+  if (!link?.address) return link;
+  const { person } = link;
+  return person.active && person.email === link.address && wayInByMail(settings, person, link) === "link" ? link : null;
+}
 
-/** Looking does not use the link up, because chat programs open links to preview them. */
+/** Looking does not use the link up, because mail and chat programs open links to preview them. */
 export async function passwordLinkHolder(context: Context, token: string) {
-  const select = { person: { select: { id: true, name: true } } };
-  return (await context.prisma.passwordLink.findFirst({ where: openLink(context, token), select }))?.person;
+  const link = await openLink(context, context.prisma, token);
+  return link ? { id: link.person.id, name: link.person.name } : undefined;
 }
 
 const redeeming = z.strictObject({ token: z.string(), password: passwordSchema });
@@ -105,16 +119,18 @@ export type Redeeming = z.input<typeof redeeming>;
 /** Authorized by the link alone. Its person can then sign in from `source`, whatever others have guessed there. */
 export async function redeemPasswordLink(context: Context, input: Redeeming, source = noSource): Promise<void> {
   const { token, password } = parseInput(redeeming, input);
-  const spent = () => new Refusal("not-found", "This link has been used, or has expired. Ask an admin for a new one.");
+  const spent = () => new Refusal("not-found", "This link has been used, or has expired. Ask for a new one.");
   const holder = await passwordLinkHolder(context, token);
   if (!holder) throw spent();
   const passwordHash = await hashPassword(password, context.settings.passwordCost);
   await changeDirectory(context, async (transaction) => {
-    const link = await transaction.passwordLink.findFirst({ where: openLink(context, token) });
+    const link = await openLink(context, transaction, token);
     if (!link) throw spent();
     const { id } = holder;
-    const record = await watch(context, transaction, { actor: null, link: { madeBy: link.createdBy }, people: [id] });
-    await transaction.passwordLink.delete({ where: { personId: id } });
+    const origin = link.address || !link.createdBy ? ({ through: "mail" } as const) : { madeBy: link.createdBy };
+    const record = await watch(context, transaction, { actor: null, link: origin, people: [id] });
+    if (link.address) await noteMailedLinkUsed(context, transaction, link.person);
+    await transaction.passwordLink.deleteMany({ where: { personId: id } });
     await transaction.person.update({ where: { id }, data: { passwordHash } });
     await clearFailures(context, transaction, id);
     await record();

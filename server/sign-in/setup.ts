@@ -3,9 +3,10 @@ import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { auditStatement } from "../audit-log/write.ts";
 import { hashPassword } from "../directory/passwords.ts";
+import { emailAddress, personName } from "../directory/people.ts";
 import type { Context } from "../platform/context.ts";
 import { zone } from "../platform/days.ts";
-import { newName, parseInput, passwordSchema, text } from "../platform/input.ts";
+import { newName, parseInput, passwordSchema } from "../platform/input.ts";
 import { changeTimeZone } from "./time-zone.ts";
 
 /** The same on every node that shares the secret, and worthless once anyone has an account. */
@@ -22,21 +23,21 @@ export async function acceptsSetup(context: Context, token: string): Promise<boo
   return timingSafeEqual(digest(token), digest(setupToken(context))) && (await needsSetup(context));
 }
 
-const firstAdmin = z.object({ id: newName, name: text(200).min(1), password: passwordSchema });
+const firstAdmin = z.object({ id: newName, name: personName, email: emailAddress.nullish(), password: passwordSchema });
 
 /** Returns false if someone else was first. */
 export async function createFirstAdmin(
   { sql, settings, clock }: Context,
   admin: z.input<typeof firstAdmin>,
 ): Promise<boolean> {
-  const { id, name, password } = parseInput(firstAdmin, admin);
+  const { id, name, email = null, password } = parseInput(firstAdmin, admin);
   const hash = await hashPassword(password, settings.passwordCost);
   return sql.begin("isolation level read committed", async (transaction) => {
     await transaction`lock table person in exclusive mode`;
-    const created = await transaction`insert into person (id, name, password_hash, roles)
-      select ${id}, ${name}, ${hash}, '{admin}' where not exists (select from person)`;
+    const created = await transaction`insert into person (id, name, email, password_hash, roles)
+      select ${id}, ${name}, ${email}, ${hash}, '{admin}' where not exists (select from person)`;
     if (!created.count) return false;
-    const after = { name, roles: ["admin"], active: true };
+    const after = { name, email, roles: ["admin"], active: true };
     await auditStatement({ clock }, transaction, {
       tenant: "",
       actor: id,

@@ -1,8 +1,16 @@
 import { z } from "zod";
 import { answersUser } from "../directory/api-shapes.ts";
 import { requireAdmin, requirePerson } from "../platform/access.ts";
-import { answersNothing } from "../platform/route.ts";
+import { answersNothing, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
+import {
+  countNotJoined,
+  createInvitationLinks,
+  createInvitationWorkbook,
+  invitePeople,
+  inviting,
+  previewInvitations,
+} from "./invitations.ts";
 import { changePassword, createPasswordLink, passwordChange } from "./new-password.ts";
 import { unlinkProvider } from "./single-sign-on.ts";
 
@@ -21,7 +29,7 @@ export const signInUseCases = {
     ...answersNothing,
   }),
 
-  createPasswordLink: new UseCase({ right: requireAdmin, run: createPasswordLink, action: "keeps-page" }).route({
+  createPasswordLink: new UseCase({ right: requireAdmin, run: createPasswordLink, action: "refreshes-page" }).route({
     // Not a POST, whose answer an Idempotency-Key would have us store, secret and all.
     method: "put",
     path: "/users/{id}/password-link",
@@ -29,6 +37,48 @@ export const signInUseCases = {
     input: ({ id }) => id,
     answer: z.object({ url: z.url(), expiresAt: z.iso.datetime() }),
     present: ({ url, expiresAt }, call) => ({ url: new URL(url, call.url).href, expiresAt: expiresAt.toISOString() }),
+  }),
+
+  countNotJoined: new UseCase({ right: requireAdmin, run: countNotJoined }),
+
+  previewInvitations: new UseCase({
+    right: requireAdmin,
+    run: previewInvitations,
+    action: "keeps-page",
+    lane: "reports",
+  }),
+
+  invitePeople: new UseCase({ right: requireAdmin, run: invitePeople, action: "refreshes-page" }).route({
+    method: "post",
+    path: "/invitations",
+    summary: "Mail an invitation to people who have not joined (admin)",
+    body: inviting,
+    input: ({ body }) => body,
+    answer: z.object({ invited: z.array(z.string()), withoutEmail: z.array(z.string()) }),
+    present: unchanged,
+  }),
+
+  createInvitationLinks: new UseCase({ right: requireAdmin, run: createInvitationLinks }).route({
+    // Not a POST, for the same reason as one person's link.
+    method: "put",
+    path: "/password-links",
+    summary: "Make a one-time link for each person who has not joined (admin)",
+    body: inviting,
+    input: ({ body }) => body,
+    answer: z.object({
+      items: z.array(z.object({ id: z.string(), name: z.string(), email: z.string().nullable(), url: z.url() })),
+      expiresAt: z.iso.datetime(),
+    }),
+    present: ({ items, expiresAt }, call) => ({
+      items: items.map((item) => ({ ...item, url: new URL(item.url, call.url).href })),
+      expiresAt: expiresAt.toISOString(),
+    }),
+  }),
+
+  createInvitationWorkbook: new UseCase({
+    right: requireAdmin,
+    run: createInvitationWorkbook,
+    action: "refreshes-page",
   }),
 
   unlinkProvider: new UseCase({ right: requireAdmin, run: unlinkProvider, action: "refreshes-page" }).route({

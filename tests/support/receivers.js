@@ -18,6 +18,8 @@ export async function startMailServer() {
     mails: [],
     /** An SMTP code to refuse each message with. */
     refusing: undefined,
+    /** Whether that refusal quotes the message's first link, as a spam filter's can. */
+    quotesLink: false,
     /** SMTP codes to refuse single recipients with, by address. */
     refusals: {},
     /** SMTP codes to refuse with at `connect`, `auth` or `from`. */
@@ -47,7 +49,8 @@ export async function startMailServer() {
       if (!bytes) return;
       const mail = await PostalMime.parse(bytes);
       mailbox.mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address) });
-      answer(mailbox.refusing ? refusal(mailbox.refusing, "Try later") : null);
+      const reason = mailbox.quotesLink ? `Blocked: ${/http\S+/.exec(mail.text)}` : "Try later";
+      answer(mailbox.refusing ? refusal(mailbox.refusing, reason) : null);
     },
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

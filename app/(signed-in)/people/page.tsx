@@ -7,6 +7,19 @@ export const generateMetadata = titled("people");
 
 export default async function PeoplePage(props: PageProps) {
   const viewer = await requireViewer("/people");
-  const page = await found(services().listPeople(viewer, await queryOf(props)));
-  return <PeopleList page={page} departments={await services().listDepartments(viewer)} tenant={viewer.tenant} />;
+  const query = await queryOf(props);
+  const page = await found(services().listPeople(viewer, query));
+  const [notJoined, [department]] = await Promise.all([
+    services().countNotJoined(viewer),
+    query.department ? services().searchDepartments(viewer, { id: query.department }) : [],
+  ]);
+  return (
+    <PeopleList
+      page={page}
+      department={department ?? null}
+      notJoined={notJoined}
+      hasMail={services().settings.hasMail}
+      tenant={viewer.tenant}
+    />
+  );
 }

@@ -18,13 +18,7 @@ onDatabase((database) => {
   // Each row has a field's three values: as the page showed it, as someone else then set it, and as the page wants it.
   test.each([
     ["updatePerson", made("/users", { id: "di", name: "Di" }), "groups", [[], ["a"], ["b"]], { name: "Dee" }],
-    [
-      "saveGroup",
-      made("/groups", { id: "g", name: "G", members: ["ana"] }, { isNew: false }),
-      "members",
-      [["ana"], [], ["ana", "ben"]],
-      { name: "H" },
-    ],
+    ["changeGroup", made("/groups", { id: "g", name: "G", members: [] }), "name", ["G", "H", "I"], { add: ["ana"] }],
     ["updateDepartment", made("/departments", { name: "D" }), "headId", [null, "ana", "ben"], { name: "E" }],
     ["updateServiceAccount", account, "name", ["erp", "One", "Two"], { mayOverride: true }],
     [

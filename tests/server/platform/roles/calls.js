@@ -38,6 +38,7 @@ const processKey = async (make) => (await make.process()).key;
 const one = (kind) => (make) => make[kind]();
 /** An input made of a new thing's id, under a name, and more fields. */
 const holding = (name, thing, more) => async (make) => ({ [name]: await thing(make), ...more });
+const inviting = async (make) => ({ people: [await make.person()] });
 const starting = async (make) => ({ process: await processKey(make), tenant, variables: { users: ["holder"] } });
 
 /** Another tenant's admin is told, for each id, that there is no such thing. */
@@ -78,6 +79,7 @@ export const routes = [
     one("person"),
   ]),
   ["PUT /users/{id}/password-link", admin, undefined, one("person")],
+  ...["POST /invitations", "PUT /password-links"].map((call) => [call, admin, inviting]),
   ["DELETE /users/{id}/single-sign-on", admin, undefined, one("person")],
   ["POST /users/import/preview?tenant=east", admin, csv],
   ["POST /users/import?tenant=east", admin, csv],
@@ -198,12 +200,21 @@ export const useCases = [
   ["rememberLanguage", people, "en"],
   ["changePassword", people, samePassword],
 
+  ...each("hasTenants readChecklist", people),
+  ...each("countNotJoined previewInvitations hideChecklist", admins),
+  ["searchDepartments", admin, { tenant }],
+  ...each("invitePeople createInvitationLinks", admin, inviting),
+  [
+    "createInvitationWorkbook",
+    admin,
+    async (make) => ({ ...(await inviting(make)), locale: "en", origin: "https://example.com" }),
+  ],
   ["createPerson", admin, newPerson],
   ["updatePerson", admin, holding("id", one("person"), { name: "Renamed" })],
   ...each("readPerson deactivatePerson reactivatePerson unlinkProvider createPasswordLink", admin, one("person")),
   ...each("previewImport importPeople", admin, () => ({ tenant, bytes: Buffer.from(csv()) })),
   ["saveGroup", admin, () => ({ ...newGroup(), isNew: true })],
-  ...each("readGroup deleteGroup", admin, holding("id", one("group"), { tenant })),
+  ...each("readGroup listMembers changeGroup deleteGroup", admin, holding("id", one("group"), { tenant })),
   [
     "setMembership",
     admin,
