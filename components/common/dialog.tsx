@@ -1,10 +1,11 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { FailureNotice, type InputName } from "./failure.tsx";
 import { askToDiscard, useUnsaved } from "./unsaved.tsx";
 import type { useAction } from "./use-action.ts";
 import { useEdited } from "./use-edited.ts";
+import { useRescue } from "./use-rescue.tsx";
 
 interface DialogProps {
   title: string;
@@ -28,9 +29,20 @@ export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, o
   // Mantine returns the focus only from a modal that stays mounted.
   const [opener] = useState(() => document.activeElement);
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
-  const { frame, isEdited } = useEdited();
+  const { frame, isEdited, texts } = useEdited();
+  // Confirmed or cancelled, so its going is no surprise.
+  const isAnswered = useRef(false);
+  useRescue(() => (isEdited() && !isAnswered.current ? texts() : []));
   // What follows a confirmation may load another page.
   useUnsaved(!action?.isBusy && isEdited);
+  const { isBusy, failure } = action ?? {};
+  useEffect(() => {
+    if (failure && !isBusy) isAnswered.current = false;
+  }, [failure, isBusy]);
+  const cancel = () => {
+    isAnswered.current = true;
+    onClose();
+  };
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
   };
@@ -50,8 +62,12 @@ export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, o
       <form
         {...frame}
         onKeyDown={onKeyDown}
+        onChange={() => {
+          isAnswered.current = false;
+        }}
         onSubmit={(event) => {
           event.preventDefault();
+          isAnswered.current = true;
           onConfirm();
         }}
       >
@@ -60,7 +76,7 @@ export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, o
           <FailureNotice failure={action?.failure} inputs={inputs} />
           <Group justify="flex-end" gap="xs" mt={4}>
             {action && (
-              <Button variant="default" onClick={onClose}>
+              <Button variant="default" onClick={cancel}>
                 {t("cancel")}
               </Button>
             )}

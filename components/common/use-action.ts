@@ -5,6 +5,8 @@ import type { Answer, Refused } from "@/app/_lib/action.ts";
 /** A refusal, or a call that got no answer, which may or may not have been carried out. */
 export type Failure = Refused | { code: "no-answer"; message: string; details: Record<string, never> };
 
+export const noAnswer: Failure = { code: "no-answer", message: "", details: {} };
+
 /** Calls server actions one at a time, so that a double click is one call, and keeps the last failure. */
 export function useAction() {
   const [isBusy, setBusy] = useState(false);
@@ -20,7 +22,7 @@ export function useAction() {
       setFailure(answer.refused);
       if (!answer.refused) await onDone?.(answer.value);
     } catch {
-      setFailure({ code: "no-answer", message: "", details: {} });
+      setFailure(noAnswer);
     } finally {
       isRunning.current = false;
       setBusy(false);

@@ -39,8 +39,14 @@ export function useEdited() {
       const entries = element && isTouched ? entriesIn(element) : [];
       return entries.length > 0 && JSON.stringify(entries) !== before;
     };
+    /** What was typed as text, and never a password. */
+    const texts = () =>
+      [...(element?.querySelectorAll<Control>("textarea, input:is([type=text], :not([type]))") ?? [])]
+        .filter((control) => !control.matches("[readonly], [aria-haspopup], [autocomplete$=password]"))
+        .map(({ value }) => value)
+        .filter((text) => text.trim() && !before.includes(JSON.stringify(text)));
     const frame = { ref, onPointerDownCapture: touching, onKeyDownCapture: touching, onChangeCapture: touched };
-    return { frame, isEdited, forget };
+    return { frame, isEdited, texts, forget };
   });
   return watch;
 }

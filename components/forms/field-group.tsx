@@ -22,14 +22,24 @@ interface GroupProps {
 
 /** The fields of a form, of an object or of a line that are shown as the draft stands. */
 export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: GroupProps) {
-  const { values, notShown } = checkDraft(fields, draft);
+  const { values, notShown, problems } = checkDraft(fields, draft);
+  // A sum that leaves out an amount which it cannot read would look like the claim's total.
+  const isInDoubt = ({ total }: Field) => {
+    const columns = fields.find(({ name }) => name === total?.of)?.columns ?? [];
+    const summed = [total?.column, ...(columns.find(({ name }) => name === total?.column)?.product ?? [])];
+    return problems.some(({ field, problem }) => {
+      const [lines, , column] = field.split(".");
+      return total && lines === total.of && summed.includes(column) && problem !== "required";
+    });
+  };
   const contentOf = (field: Field) => {
     const { name, label, columns } = field;
     const path = prefix + name;
     const error = shared.errorAt(path);
     const entry = draft[name] ?? "";
     const change = (next: unknown) => onChange({ ...draft, [name]: next });
-    if (isComputed(field)) return <Computed field={field} value={values.get(name) ?? null} error={error} />;
+    if (isComputed(field))
+      return <Computed field={field} value={isInDoubt(field) ? null : (values.get(name) ?? null)} error={error} />;
     if (columns) {
       return (
         <LinesInput field={field} lines={entry as Draft[]} onChange={change} error={error}>

@@ -1,6 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { Field, FieldProblem } from "@/engine/forms/field.ts";
 import type { Messages } from "@/messages/index.ts";
 import type { Failure } from "../common/use-action.ts";
@@ -13,9 +13,17 @@ interface FieldsProps {
   onChange(draft: Draft): void;
   tenant: string;
   failure: Failure | undefined;
+  /** No field that the failure named has a problem any more. */
+  onMended?(): void;
 }
 
-export function Fields({ fields, draft, onChange, tenant, failure }: FieldsProps) {
+/** People press Enter to end a field, and the browser would send the half-filled form around it. */
+function holdEnter(event: KeyboardEvent): void {
+  const isInField = event.target instanceof Element && event.target.matches("input:not([type=file])");
+  if (event.key === "Enter" && isInField) event.preventDefault();
+}
+
+export function Fields({ fields, draft, onChange, tenant, failure, onMended }: FieldsProps) {
   const t = useTranslations("fieldProblems");
   const frame = useRef<HTMLDivElement>(null);
   const [changedSince, setChangedSince] = useState<Failure>();
@@ -34,9 +42,13 @@ export function Fields({ fields, draft, onChange, tenant, failure }: FieldsProps
   const change = (next: Draft) => {
     setChangedSince(failure);
     onChange(next);
+    // Only reloading mends a form that is outdated.
+    if (!refused.length || refused.some(({ problem }) => problem === "unknown")) return;
+    const left = checkDraft(fields, next).problems;
+    if (!left.some(({ field }) => refused.some((each) => each.field === field))) onMended?.();
   };
   return (
-    <Stack gap="sm" ref={frame}>
+    <Stack gap="sm" ref={frame} onKeyDown={holdEnter}>
       <FieldGroup fields={fields} draft={draft} onChange={change} tenant={tenant} prefix="" errorAt={errorAt} />
     </Stack>
   );

@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { createContext, use, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Answer } from "@/app/_lib/action.ts";
 import { limits } from "@/engine/base/limits.ts";
@@ -8,6 +8,32 @@ import { type Attachment, hasEnding } from "@/engine/forms/types/files.ts";
 import type { Failure } from "../common/use-action.ts";
 
 export const megabytes = limits.fileBytes / 2 ** 20;
+
+/** Hears of each upload in the form, as a promise of whether all its files arrived. */
+export const UploadWatch = createContext<((arrival: Promise<boolean>) => void) | undefined>(undefined);
+
+/** For a form that must not be saved or left without the files that are on their way. */
+export function useUploadWatch() {
+  const [underWay] = useState(() => new Set<Promise<boolean>>());
+  const [isUploading, setUploading] = useState(false);
+  return {
+    isUploading,
+    watch(arrival: Promise<boolean>): void {
+      underWay.add(arrival);
+      setUploading(true);
+      void arrival.then(() => {
+        underWay.delete(arrival);
+        setUploading(underWay.size > 0);
+      });
+    },
+    /** Answers whether they all arrived, with those that are chosen meanwhile. */
+    async finished(): Promise<boolean> {
+      let haveArrived = true;
+      for (const arrival of underWay) haveArrived = (await arrival) && haveArrived;
+      return haveArrived;
+    },
+  };
+}
 
 /** Uploads files one after another, and adds each to the field as it arrives. */
 export function useUploads(field: Field, files: Attachment[], onChange: (files: Attachment[]) => void) {
@@ -21,6 +47,8 @@ export function useUploads(field: Field, files: Attachment[], onChange: (files: 
     latest.current = { files, onChange };
   });
   useEffect(() => () => (latest.current = undefined), []);
+  const watch = use(UploadWatch);
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
   const count = Number(field.max ?? limits.filesInField);
 
   function mistakeIn({ name, size }: File): string | undefined {
@@ -31,28 +59,36 @@ export function useUploads(field: Field, files: Attachment[], onChange: (files: 
     return (latest.current?.files.length ?? 0) >= count ? t("fileCount", { name, count }) : undefined;
   }
 
-  async function send(file: File): Promise<string | undefined> {
+  async function send(file: File): Promise<boolean> {
     const { name } = file;
+    const fail = (mistake: string) => {
+      setMistakes((earlier) => [...earlier, mistake]);
+      return false;
+    };
+    const mistake = mistakeIn(file);
+    if (mistake) return fail(mistake);
     setUploading(name);
     try {
       const call = { method: "POST", headers: { "content-type": "application/octet-stream" }, body: file };
       const answer: Answer<Attachment> = await (await fetch(`/files?${new URLSearchParams({ name })}`, call)).json();
       if (answer.refused) setFailure(answer.refused);
       else flushSync(() => latest.current?.onChange([...latest.current.files, answer.value]));
-      return undefined;
+      return !answer.refused;
     } catch {
-      return t("uploadFailed", { name });
+      return fail(t("uploadFailed", { name }));
+    } finally {
+      setUploading(undefined);
     }
   }
 
-  async function upload(chosen: File[]): Promise<void> {
+  function upload(chosen: File[]): void {
     setMistakes([]);
     setFailure(undefined);
     for (const file of chosen) {
-      const mistake = mistakeIn(file) ?? (await send(file));
-      if (mistake) setMistakes((earlier) => [...earlier, mistake]);
+      const arrival = queue.current.then(() => send(file));
+      queue.current = arrival;
+      watch?.(arrival);
     }
-    setUploading(undefined);
   }
   return { upload, uploading, mistakes, failure, count };
 }

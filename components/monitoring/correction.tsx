@@ -53,9 +53,10 @@ export function useCorrection([requestId, ...others]: string[]) {
 interface InputsProps {
   correction: ReturnType<typeof useCorrection>;
   failure: Failure | undefined;
+  onMended(): void;
 }
 
-export function CorrectionInputs({ correction, failure }: InputsProps) {
+export function CorrectionInputs({ correction, failure, onMended }: InputsProps) {
   const t = useTranslations("fixes");
   const { isBulk, form, shown, choose, setDraft } = correction;
   if (!form || !shown) return correction.failure ? null : <Loader size="sm" mx="auto" />;
@@ -71,7 +72,14 @@ export function CorrectionInputs({ correction, failure }: InputsProps) {
           onChange={(event) => choose(choices.find(({ name }) => name === event.target.value))}
         />
       )}
-      <Fields fields={shown.fields} draft={shown.draft} onChange={setDraft} tenant={form.tenant} failure={failure} />
+      <Fields
+        fields={shown.fields}
+        draft={shown.draft}
+        onChange={setDraft}
+        tenant={form.tenant}
+        failure={failure}
+        onMended={onMended}
+      />
     </>
   );
 }

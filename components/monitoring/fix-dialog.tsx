@@ -89,7 +89,13 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
           error={errorOf("to")}
         />
       )}
-      {fix === "correct" && <CorrectionInputs correction={correction} failure={action.failure} />}
+      {fix === "correct" && (
+        <CorrectionInputs
+          onMended={() => action.setFailure(undefined)}
+          correction={correction}
+          failure={action.failure}
+        />
+      )}
       <div role="status" style={{ display: "contents" }}>
         {action.failure?.code !== "would-write-again" && <ChangeNotice results={change.results} />}
       </div>

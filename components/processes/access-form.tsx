@@ -4,6 +4,7 @@ import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import { FailureNotice } from "../common/failure.tsx";
+import { useUnsaved } from "../common/unsaved.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
@@ -45,6 +46,7 @@ function AccessFields({ process, action: { run, isBusy, failure } }: FieldsProps
     recuseRequester,
     allowOverride,
   });
+  useUnsaved(said.isChanged || Object.keys(edit.seen).length > 0);
   const saveBoth = async () => {
     if (said.isChanged) {
       const bound = await perform("saveBindings", { processId: id, version: said.version, bindings: said.bindings });

@@ -5,6 +5,7 @@ import { signOut } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import type { Viewer } from "@/server/platform/access.ts";
 import { Avatar } from "../common/person.tsx";
+import { whenLeaving } from "../common/unsaved.tsx";
 import classes from "./shell.module.css";
 import { useOtherLanguage } from "./use-other-language.ts";
 
@@ -50,7 +51,7 @@ export function AccountMenu({ viewer, demo, onNavigate }: { viewer: Viewer; demo
         <Menu.Item leftSection={<IconContrast size={16} />} onClick={() => setColorScheme(other)}>
           {t(`shell.${other}`)}
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={leave}>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => whenLeaving(leave)}>
           {t(demo ? "shell.switchPerson" : "shell.signOut")}
         </Menu.Item>
       </Menu.Dropdown>

@@ -10,6 +10,7 @@ import type { StepForm } from "@/server/processes/step-settings.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Page } from "../common/page.tsx";
+import { useUnsaved } from "../common/unsaved.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { asPerson } from "../forms/directory-picker.tsx";
 import { useNames } from "../forms/use-names.ts";
@@ -33,6 +34,8 @@ export function StepEditor({ form }: { form: StepForm }) {
   const names = useNames(process.tenant, form.people.map(asPerson));
   const draft = stepDraftOf(settings, setSettings, { names, showsProblems });
   const save = useAction();
+  const [kept, setKept] = useState(settings);
+  useUnsaved(JSON.stringify(settings) !== JSON.stringify(kept));
   const processHref = `/processes/${process.id}`;
   const publish = () => {
     setShowsProblems(true);
@@ -40,6 +43,7 @@ export function StepEditor({ form }: { form: StepForm }) {
     void save.run(
       () => perform("saveStepSettings", { processId: process.id, step: step.id, version, settings }),
       (saved) => {
+        setKept(settings);
         confirmDone(t("policy.published", saved));
         router.push(processHref);
       },

@@ -1,6 +1,7 @@
 import { Group, NativeSelect, TagsInput, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type FormField, hasSetting } from "@/authoring/cards/form.ts";
+import { DateInput } from "@/components/common/date-input.tsx";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { NumberText } from "../../forms/number-input.tsx";
@@ -97,7 +98,9 @@ export function InitialValue({ field, set, isFaulty }: PartProps) {
         onChange={(initial) => set({ initial: initial || undefined })}
       />
     );
-  if (!holdsPeople) return <TextInput {...common} type={isDate ? "date" : "text"} value={value} onChange={onChange} />;
+  if (isDate)
+    return <DateInput {...common} value={value} onChange={(initial) => set({ initial: initial || undefined })} />;
+  if (!holdsPeople) return <TextInput {...common} value={value} onChange={onChange} />;
   return (
     <DirectoryPicker
       {...common}

@@ -1,6 +1,6 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useLocale, useTranslations } from "next-intl";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useEffectEvent, useState } from "react";
 import type { Json } from "@/engine/base/json.ts";
 import type { Named } from "@/engine/base/named.ts";
 import type { TrialSetup } from "@/server/requests/trial/trial.ts";
@@ -27,7 +27,10 @@ interface StartProps {
   tenant: string;
   isBusy: boolean;
   failure?: Failure;
+  onMended(): void;
   onStart(sample: Sample): void;
+  /** With what was filled in, so that closing the drawer loses none of it. */
+  onLeave(sample: Sample): void;
 }
 
 function peopleIn(entry: unknown): Named[] {
@@ -37,7 +40,7 @@ function peopleIn(entry: unknown): Named[] {
     : Object.values(entry).flatMap(peopleIn);
 }
 
-export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: StartProps) {
+export function TrialStart({ setup, sample, tenant, isBusy, failure, onMended, onStart, onLeave }: StartProps) {
   const t = useTranslations("trial");
   const locale = useLocale();
   const fields = withoutUploads(setup.fields);
@@ -46,16 +49,18 @@ export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: 
   const [answers, setAnswers] = useState(() =>
     setup.hostCalls.map((name) => ({ name, value: JSON.stringify(sample?.answers[name]) ?? "" })),
   );
+  const entered = (requester: Named): Sample => ({
+    requester,
+    variables: valuesOf(fields, draft),
+    answers: sampleValues(answers, locale),
+    people: peopleIn(draft),
+  });
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    if (requester)
-      onStart({
-        requester,
-        variables: valuesOf(fields, draft),
-        answers: sampleValues(answers, locale),
-        people: peopleIn(draft),
-      });
+    if (requester) onStart(entered(requester));
   };
+  const leave = useEffectEvent(() => onLeave(entered(requester ?? setup.viewer)));
+  useEffect(() => () => leave(), []);
   return (
     <form onSubmit={submit}>
       <Stack gap="sm">
@@ -68,7 +73,14 @@ export function TrialStart({ setup, sample, tenant, isBusy, failure, onStart }: 
           value={requester ? [asPerson(requester)] : []}
           onChange={([chosen]) => setRequester(chosen)}
         />
-        <Fields fields={fields} draft={draft} onChange={setDraft} tenant={tenant} failure={failure} />
+        <Fields
+          fields={fields}
+          draft={draft}
+          onChange={setDraft}
+          tenant={tenant}
+          failure={failure}
+          onMended={onMended}
+        />
         {answers.map(({ name, value }, index) => (
           <NameInput
             key={name}

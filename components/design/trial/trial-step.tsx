@@ -21,9 +21,16 @@ export interface MoveProps {
   tenant: string;
   failure?: Failure;
   onMove(move: Move): void;
+  onMended(): void;
 }
 
-export function TrialStep({ step, tenant, failure, onMove }: MoveProps & { step: TrialView["steps"][number] }) {
+export function TrialStep({
+  step,
+  tenant,
+  failure,
+  onMove,
+  onMended,
+}: MoveProps & { step: TrialView["steps"][number] }) {
   const t = useTranslations();
   const { list } = useWords();
   const sentenceOf = useRuleSentence();
@@ -49,7 +56,14 @@ export function TrialStep({ step, tenant, failure, onMove }: MoveProps & { step:
           <Values fields={step.sees} />
         </details>
         {fields.length > 0 && (
-          <Fields fields={fields} draft={draft} onChange={setDraft} tenant={tenant} failure={failure} />
+          <Fields
+            fields={fields}
+            draft={draft}
+            onChange={setDraft}
+            tenant={tenant}
+            failure={failure}
+            onMended={onMended}
+          />
         )}
         <ul className={common.lines}>
           {tasks.map(({ id, assignee, heldFor, candidates }) => (

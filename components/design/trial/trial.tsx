@@ -62,7 +62,16 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
       walk(entered, []);
     };
     return (
-      <TrialStart setup={setup} sample={sample} tenant={tenant} isBusy={isBusy} failure={failure} onStart={start} />
+      <TrialStart
+        setup={setup}
+        sample={sample}
+        tenant={tenant}
+        isBusy={isBusy}
+        failure={failure}
+        onMended={() => setFailure(undefined)}
+        onStart={start}
+        onLeave={(entered) => isBusy || onSample(entered)}
+      />
     );
   }
 
@@ -75,6 +84,7 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
     tenant,
     failure: tried === id ? failure : undefined,
     onMove: (move: Move) => walk(sample, [...moves, move], id),
+    onMended: () => setFailure(undefined),
   });
   const isStuck = view.status === "running" && !view.steps.length && !view.waits.length;
   return (

@@ -16,7 +16,7 @@ function Files({ field, entry: files, onChange, error }: InputProps<Attachment[]
   const id = useId();
   const { upload, uploading, mistakes, failure, count } = useUploads(field, files, onChange);
   const choose = ({ target }: ChangeEvent<HTMLInputElement>) => {
-    void upload([...(target.files ?? [])]);
+    upload([...(target.files ?? [])]);
     // So that the same file can be chosen again.
     target.value = "";
   };

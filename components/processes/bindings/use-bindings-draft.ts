@@ -3,6 +3,7 @@ import type { Binding } from "@/engine/model/bindings.ts";
 import { defaultPolicy } from "@/engine/policies/built-in/index.ts";
 import type { HostCodeView } from "@/server/processes/host-code.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
+import { useUnsaved } from "../../common/unsaved.tsx";
 
 /** What an admin has chosen and not yet published. */
 export function useBindingsDraft({ hostCode, version: latest }: ProcessOverview) {
@@ -11,6 +12,7 @@ export function useBindingsDraft({ hostCode, version: latest }: ProcessOverview)
   const bindingOf = ({ name, binding }: HostCodeView) =>
     draft?.chosen.has(name) ? (draft.chosen.get(name) ?? null) : binding;
   const isChanged = (code: HostCodeView) => JSON.stringify(bindingOf(code)) !== JSON.stringify(code.binding);
+  useUnsaved(hostCode.some(isChanged));
   return {
     version: draft?.version ?? latest,
     bindingOf,
