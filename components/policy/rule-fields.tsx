@@ -19,6 +19,7 @@ export function Voters({ draft, askedByModel }: { draft: PolicyDraft; askedByMod
     <>
       <DirectoryPicker
         label={t("voters")}
+        className={classes.picker}
         description={askedByModel && t("votersHelp", { asked: askedByModel })}
         placeholder={askedByModel || t("votersHint")}
         {...draft.voters}

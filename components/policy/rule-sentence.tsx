@@ -1,5 +1,6 @@
 import { NativeSelect, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
 import { isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import { DirectoryPicker } from "../forms/directory-picker.tsx";
 import { NumberSetting } from "../forms/number-input.tsx";
@@ -56,6 +57,7 @@ export function RuleSentence({ draft, isInvalid }: SentenceProps) {
         onChange={(value) => setSetting("count", value ?? null)}
       />
     ),
+    rest: (words: ReactNode) => <div className={classes.rest}>{words}</div>,
     people: () => (
       <DirectoryPicker
         aria-label={t("designated")}

@@ -136,7 +136,7 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
   await expect(page.locator("[data-kind=findings][data-tone=red]")).toHaveText("1");
   await button(page, "1 finding").click();
   await page.getByRole("button", { name: /Cooling off/ }).click();
-  await input(page, "Duration").fill("P1D");
+  await input(page, "Duration").fill("24");
   await expect(button(page, "No findings")).toBeVisible();
   await expectAccessible(page);
 
@@ -218,7 +218,7 @@ test("nothing is lost to another admin's save, a save with no answer, or a newer
   await expect(input(page, "Name")).toHaveValue("Theirs");
   await app.ok("PATCH", `/process-drafts/${id}`, { revision: revision + 1, xml: named("Theirs again") });
   await input(page, "Name").fill("Left behind");
-  await page.getByRole("link", { name: "Inbox" }).click();
+  await page.getByRole("link", { name: "Leave the draft" }).click();
   await expect(page.getByText("kept as a separate draft")).toBeVisible();
   expect(await drafts()).toEqual(["Left behind", "Theirs again"]);
 });

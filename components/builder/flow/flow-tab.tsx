@@ -58,7 +58,8 @@ function Canvas(cards: Cards) {
     return () => clearTimeout(timer);
   }, [wanted]);
   useEffect(() => {
-    if (selected) boxIn(canvas.current, selected)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (selected)
+      boxIn(canvas.current, selected)?.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [selected]);
   useShownElement(design, (id) => {
     const hasPanel =

@@ -5,7 +5,7 @@ import { Fragment, useState } from "react";
 import { blankClause, expressionOf, type Rule } from "@/authoring/cards/conditions.ts";
 import { designLimits } from "@/authoring/cards/design.ts";
 import { clausesOf, type Row, rowsOf } from "@/authoring/cards/ranges.ts";
-import { type Subject, testable, testsFor } from "@/authoring/cards/subjects.ts";
+import { currencyOf, type Subject, testable, testsFor } from "@/authoring/cards/subjects.ts";
 import classes from "../panel.module.css";
 import { TestInputs } from "./test-inputs.tsx";
 
@@ -17,7 +17,10 @@ interface EditorProps {
   onChange(rule: Rule): void;
 }
 
-export const choosable = (known: Subject[]) => testable(known).filter((subject) => testsFor(subject).length);
+export const choosable = (known: Subject[]) =>
+  testable(known)
+    .filter((subject) => testsFor(subject).length)
+    .map((subject) => ({ ...subject, currency: currencyOf(subject, known) }));
 
 const ruleIn = (groups: Row[][]) => groups.map((group) => group.flatMap(clausesOf));
 
@@ -34,6 +37,7 @@ export function ConditionEditor({ rule, known, isOptional, onChange }: EditorPro
     onChange(ruleIn(changed));
   };
   const setGroup = (index: number, group: Row[]) => set(groups.with(index, group).filter(({ length }) => length));
+  const isFull = rule.flat().length >= designLimits.clauses;
   const adder = (text: string, onClick: () => void) => (
     <Button
       variant="subtle"
@@ -41,7 +45,7 @@ export function ConditionEditor({ rule, known, isOptional, onChange }: EditorPro
       c="var(--blue)"
       w="fit-content"
       leftSection={<IconPlus size={14} />}
-      disabled={rule.flat().length >= designLimits.clauses}
+      disabled={isFull}
       onClick={onClick}
     >
       {text}
@@ -60,7 +64,10 @@ export function ConditionEditor({ rule, known, isOptional, onChange }: EditorPro
                 {index > 0 && <Divider label={t("and")} labelPosition="left" />}
                 <div className={classes.clause}>
                   <div className={classes.test}>
-                    <TestInputs {...{ row, subjects }} onChange={(next) => setGroup(number, group.with(index, next))} />
+                    <TestInputs
+                      {...{ row, subjects, isFull }}
+                      onChange={(next) => setGroup(number, group.with(index, next))}
+                    />
                   </div>
                   {(isOptional || groups.flat().length > 1) && (
                     <ActionIcon

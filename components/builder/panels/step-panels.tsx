@@ -34,12 +34,12 @@ export function ApprovalPanel({ card, set, known }: PanelProps<Approval>) {
         askedByModel={holders.length ? sentences.people(holders) : ""}
         offersRejection={offersRejection}
       />
+      <Sections card={card} set={set} />
       {!offersRejection && (
         <Text c="dimmed" fz={13}>
           {t("rejection")}
         </Text>
       )}
-      <Sections card={card} set={set} />
     </>
   );
 }

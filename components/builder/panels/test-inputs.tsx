@@ -2,7 +2,7 @@ import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { isExactNumber, takes } from "@/authoring/cards/conditions.ts";
 import { isBackwards, type Row } from "@/authoring/cards/ranges.ts";
-import { currencyOf, holdsPeople, type Subject, testsFor } from "@/authoring/cards/subjects.ts";
+import { holdsPeople, type Subject, testsFor } from "@/authoring/cards/subjects.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { DateInput } from "../../common/date-input.tsx";
 import { DirectoryPicker } from "../../forms/directory-picker.tsx";
@@ -14,6 +14,8 @@ import { useDraftNames } from "../use-lookups.ts";
 interface TestProps {
   row: Row;
   subjects: Subject[];
+  /** A range counts as two tests, so a full condition has no room for one more. */
+  isFull: boolean;
   onChange(row: Row): void;
 }
 
@@ -26,7 +28,7 @@ const choicesFor = (subject: Subject) =>
 const takenBy = (row: Row) => (row.test !== "between" ? takes(row.test) : row.isDate ? "text" : "number");
 
 /** One test of a condition: a field, a comparison, and what it is compared with. */
-export function TestInputs({ row, subjects, onChange }: TestProps) {
+export function TestInputs({ row, subjects, isFull, onChange }: TestProps) {
   const t = useTranslations("builder.panel.rule");
   const range = useTranslations("designer.test");
   const labelOf = useSubjectLabel();
@@ -55,9 +57,12 @@ export function TestInputs({ row, subjects, onChange }: TestProps) {
   };
   // A file may spell a test in another way that reads the same.
   const tests = new Map(
-    [...choicesFor(subject), row.test].map((test) => [test === "between" ? range(test) : t(`tests.${test}`), test]),
+    [...(isFull ? testsFor(subject) : choicesFor(subject)), row.test].map((test) => [
+      test === "between" ? range(test) : t(`tests.${test}`),
+      test,
+    ]),
   );
-  const shared = { subject, currency: currencyOf(subject, subjects), isNumber: takenBy(row) === "number" };
+  const shared = { subject, isNumber: takenBy(row) === "number" };
   return (
     <>
       {fieldInput}
@@ -90,14 +95,13 @@ export function TestInputs({ row, subjects, onChange }: TestProps) {
 
 interface ValueProps {
   subject: Subject;
-  currency: string | undefined;
   isNumber: boolean;
   label: string;
   value: string;
   onChange(value: string): void;
 }
 
-function ValueInput({ subject, currency, isNumber, label, value, onChange }: ValueProps) {
+function ValueInput({ subject, isNumber, label, value, onChange }: ValueProps) {
   const t = useTranslations();
   const names = useDraftNames();
   const { isDate, hasOnlyOptions, decimals } = typeOf(subject);
@@ -117,7 +121,7 @@ function ValueInput({ subject, currency, isNumber, label, value, onChange }: Val
         }}
       />
     );
-  const { options } = subject;
+  const { options, currency } = subject;
   if (options && hasOnlyOptions) {
     const isOffered = options.some((each) => each.value === value);
     const data = isOffered ? options : [{ value, label: t("common.choose") }, ...options];

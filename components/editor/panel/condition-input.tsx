@@ -8,7 +8,7 @@ import { ConditionEditor } from "../../builder/panels/condition-editor.tsx";
 import { useDesign } from "../../design/use-design.ts";
 import { AsWritten } from "./as-written.tsx";
 
-function useSubjects(): Subject[] {
+export function useSubjects(): Subject[] {
   const t = useTranslations("designer.condition");
   const { subjects = [], countedSteps = [] } = useDesign().state.check ?? {};
   const options = (["accept", "reject"] as const).map((verdict) => ({
@@ -23,7 +23,12 @@ function useSubjects(): Subject[] {
 const hasKnownOptions = (rule: Rule, subjects: Subject[]) =>
   rule.flat().every(({ field, value }) => {
     const subject = subjects.find(({ name }) => name === field);
-    return !value || !subject?.options || !typeOf(subject).hasOnlyOptions || subject.options.some((each) => each.value === value);
+    return (
+      !value ||
+      !subject?.options ||
+      !typeOf(subject).hasOnlyOptions ||
+      subject.options.some((each) => each.value === value)
+    );
   });
 
 /** A condition, picked as on the cards wherever they can say it. Its text changes only when one of the inputs does. */

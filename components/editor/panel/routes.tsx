@@ -2,12 +2,14 @@ import { ActionIcon, Checkbox, Group, Stack, Text } from "@mantine/core";
 import { IconArrowUp } from "@tabler/icons-react";
 import type { Element } from "bpmn-js/lib/model/Types";
 import { useTranslations } from "next-intl";
+import { ruleOf } from "@/authoring/cards/conditions.ts";
+import { labelOf } from "@/authoring/cards/labels.ts";
 import { CodeInput } from "../../logic-flows/code-input.tsx";
 import { swapPlaces } from "../canvas/keep-order.ts";
 import { isA, type Part, partOf, partsOf } from "../canvas/moddle.ts";
 import { service } from "../canvas/modeler.ts";
 import type { Writer } from "../canvas/writer.ts";
-import { ConditionInput } from "./condition-input.tsx";
+import { ConditionInput, useSubjects } from "./condition-input.tsx";
 import { Section, type SectionProps } from "./section.tsx";
 import { useElementWords } from "./use-element-words.ts";
 
@@ -79,9 +81,18 @@ function FlowInputs({ writer, flow }: { writer: Writer; flow: Part }) {
   const source = partOf(flow, "sourceRef");
   const isDefault = partOf(source, "default") === flow;
   const body = partOf(flow, "conditionExpression")?.get("body");
+  const subjects = useSubjects();
+  const labelFor = (expression = "") => labelOf(ruleOf(expression) ?? [], subjects);
+  const setCondition = (next: string) => {
+    // Cards name a flow after its condition, and such a name must not go on saying the old one.
+    const isSpeltOut = flow.name && flow.name === labelFor(body);
+    const line = service(writer.modeler, "elementRegistry").get(flow.id ?? "") as Element | undefined;
+    writer.setExpression(flow, "conditionExpression", next);
+    if (isSpeltOut && line) service(writer.modeler, "modeling").updateLabel(line, labelFor(next));
+  };
   const makeDefault = (isOn: boolean) => {
     const shape = service(writer.modeler, "elementRegistry").get(source?.id ?? "") as Element;
-    if (isOn) writer.setExpression(flow, "conditionExpression", "");
+    if (isOn) setCondition("");
     // This command, unlike the writer's, draws the old and the new default flow again.
     service(writer.modeler, "modeling").updateProperties(shape, { default: isOn ? flow : undefined });
   };
@@ -90,9 +101,7 @@ function FlowInputs({ writer, flow }: { writer: Writer; flow: Part }) {
       {chooses(source) && (
         <Checkbox label={t("default")} checked={isDefault} onChange={({ target }) => makeDefault(target.checked)} />
       )}
-      {(!isDefault || body) && (
-        <ConditionInput value={body} onChange={(next) => writer.setExpression(flow, "conditionExpression", next)} />
-      )}
+      {(!isDefault || body) && <ConditionInput value={body} onChange={setCondition} />}
     </>
   );
 }
