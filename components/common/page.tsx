@@ -10,12 +10,14 @@ interface PageProps {
   back?: { href: string; label: string };
   actions?: ReactNode;
   narrow?: boolean;
+  /** For a table that can use a wide screen. */
+  broad?: boolean;
   children: ReactNode;
 }
 
-export function Page({ title, subtitle, back, actions, narrow, children }: PageProps) {
+export function Page({ title, subtitle, back, actions, narrow, broad, children }: PageProps) {
   return (
-    <div className={classes.page} data-narrow={narrow}>
+    <div className={classes.page} data-narrow={narrow} data-broad={broad}>
       <Group justify="space-between" align="flex-end" gap="sm">
         <div>
           {back && <BackLink {...back} />}

@@ -3,22 +3,39 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import classes from "./common.module.css";
 
-interface Column<Row> {
+export interface Column<Row> {
+  /** Needed where two titles may be alike. */
+  key?: string;
   title: string;
+  /** Shown in place of the title, such as a button that sorts. */
+  header?: ReactNode;
+  sorted?: "ascending" | "descending";
   cell(row: Row): ReactNode;
   /** Left out on a narrow screen. */
   wide?: boolean;
+  isNumber?: boolean;
 }
 
-export function Table<Row>({ rows, keyOf, columns }: { rows: Row[]; keyOf(row: Row): string; columns: Column<Row>[] }) {
-  const classOf = ({ wide }: Column<Row>) => (wide ? classes.wide : undefined);
+interface TableProps<Row> {
+  rows: Row[];
+  keyOf(row: Row): string;
+  columns: Column<Row>[];
+  /** For many columns: they have less padding. */
+  dense?: boolean;
+}
+
+export function Table<Row>({ rows, keyOf, columns, dense }: TableProps<Row>) {
+  const propsOf = ({ wide, isNumber }: Column<Row>) => ({
+    className: wide ? classes.wide : undefined,
+    "data-number": isNumber || undefined,
+  });
   return (
-    <table className={classes.table}>
+    <table className={classes.table} data-dense={dense}>
       <thead>
         <tr>
           {columns.map((column) => (
-            <th key={column.title} className={classOf(column)}>
-              {column.title}
+            <th key={column.key ?? column.title} {...propsOf(column)} aria-sort={column.sorted}>
+              {column.header ?? column.title}
             </th>
           ))}
         </tr>
@@ -27,7 +44,7 @@ export function Table<Row>({ rows, keyOf, columns }: { rows: Row[]; keyOf(row: R
         {rows.map((row) => (
           <tr key={keyOf(row)} className={classes.row}>
             {columns.map((column) => (
-              <td key={column.title} className={classOf(column)}>
+              <td key={column.key ?? column.title} {...propsOf(column)}>
                 {column.cell(row)}
               </td>
             ))}

@@ -29,6 +29,8 @@ export function useQuery() {
   };
   return {
     get: (name: string) => query.get(name),
+    /** With any change that is still on its way, for a parameter that is changed in part. */
+    latest: (name: string) => (name in underWay ? underWay[name] : query.get(name)),
     href,
     replace,
     /** A change of filter goes back to the first page. */

@@ -1,27 +1,27 @@
 import { ActionIcon, Button, Checkbox, Group, Menu } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
-import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Fix } from "@/server/monitoring/interventions.ts";
-import { Table } from "../common/table.tsx";
+import { type Column, Table } from "../common/table.tsx";
 import { FixDialog } from "./fix-dialog.tsx";
 import classes from "./monitoring.module.css";
 import { fixes, labelOf, type Target } from "./target.ts";
 
-type Columns<Row> = ComponentProps<typeof Table<Row>>["columns"];
-
 interface FixTableProps<Row> {
   rows: Row[];
   /** The first gets the checkbox. */
-  columns: [Columns<Row>[number], ...Columns<Row>];
+  columns: [Column<Row>, ...Column<Row>[]];
   targetOf(row: Row): Target;
   /** Whether a row's likeliest fix has a button of its own. */
   suggests?: boolean;
+  dense?: boolean;
   empty: ReactNode;
 }
 
 /** A table whose rows can be fixed, one or several at a time. */
-export function FixTable<Row extends { id: string }>({ rows, columns, targetOf, suggests, empty }: FixTableProps<Row>) {
+export function FixTable<Row extends { id: string }>(props: FixTableProps<Row>) {
+  const { rows, columns, targetOf, suggests, dense, empty } = props;
   const t = useTranslations();
   const [ticked, setTicked] = useState<string[]>([]);
   // Holds the rows as they were when the dialog opened, so a live update cannot swap what is being fixed.
@@ -73,11 +73,14 @@ export function FixTable<Row extends { id: string }>({ rows, columns, targetOf, 
         </div>
       )}
       {rows.length ? (
-        <Table
-          rows={rows}
-          keyOf={({ id }) => id}
-          columns={fixable.length ? [{ ...first, cell: withCheckbox }, ...rest, fixColumn] : columns}
-        />
+        <div className={classes.scroller}>
+          <Table
+            dense={dense}
+            rows={rows}
+            keyOf={({ id }) => id}
+            columns={fixable.length ? [{ ...first, cell: withCheckbox }, ...rest, fixColumn] : columns}
+          />
+        </div>
       ) : (
         empty
       )}

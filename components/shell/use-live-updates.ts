@@ -9,6 +9,10 @@ const afterRefusalMs = 15_000;
 // back from the history, a page may show old rights or another person's inbox.
 let isJustLoaded = true;
 
+/** A report is costly to work out, and should hold still while it is read. So is a list that no index is in the order of. */
+const holdsStill = ({ pathname, search }: Location) =>
+  pathname === "/reports" || (pathname === "/requests" && /[?&](where=|order=asc|sort=(?!started))/.test(search));
+
 /** Reads the page again when a request that this person can see changes, at most once a second. */
 export function useLiveUpdates(readAt: string): void {
   const router = useRouter();
@@ -20,8 +24,7 @@ export function useLiveUpdates(readAt: string): void {
     let retry: number | undefined;
     let last = 0;
     const refresh = () => {
-      // A report is costly to work out, and should hold still while it is read.
-      if (location.pathname === "/reports") return;
+      if (holdsStill(location)) return;
       const wait = Math.max(0, last + quietMs - Date.now());
       timer ??= window.setTimeout(() => {
         timer = undefined;

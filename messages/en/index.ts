@@ -16,6 +16,7 @@ import processes from "./processes.json" with { type: "json" };
 import refusals from "./refusals.json" with { type: "json" };
 import requestPage from "./request-page.json" with { type: "json" };
 import requests from "./requests.json" with { type: "json" };
+import table from "./table.json" with { type: "json" };
 
 export default {
   ...audit,
@@ -36,4 +37,5 @@ export default {
   ...refusals,
   ...requestPage,
   ...requests,
+  ...table,
 };

@@ -38,10 +38,10 @@ export function fitsSpreadsheet(digits: string): boolean {
 }
 
 /** Excel's cells hold 32,767. */
-const mostCharacters = 32_000;
+export const mostInCell = 32_000;
 
 export const fittedToCell = (text: string) =>
-  text.length > mostCharacters ? `${text.slice(0, mostCharacters).toWellFormed()}…` : text;
+  text.length > mostInCell ? `${text.slice(0, mostInCell).toWellFormed()}…` : text;
 
 function textCell(given: string): LibraryCell {
   // The format spells a character as _x0041_, so text that looks like that has its first sign spelt so.
@@ -136,7 +136,7 @@ async function sendTo(thread: Worker, batches: Batches): Promise<void> {
       for (const [column, cell] of row.entries()) {
         if (cell === null) continue;
         size.cells++;
-        size.characters += typeof cell === "string" ? Math.min(cell.length, mostCharacters) : 0;
+        size.characters += typeof cell === "string" ? Math.min(cell.length, mostInCell) : 0;
         layout.columns[column] = { width: Math.max(layout.columns[column]?.width ?? 0, widthOf(cell)) };
       }
       requireRoomFor(size);

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { anyViewer, requireOversight } from "../platform/access.ts";
 import { type HttpCall, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
+import { workbookType } from "../platform/workbook.ts";
 import { byKey, withProcessId } from "../processes/api-shapes.ts";
 import { statusSchema as status, variablesSchema } from "../requests/api-shapes.ts";
+import { asSent, keysSent, listInput } from "../requests/lists/table/use-cases.ts";
 import { exceptionFilters, exceptionKinds, listExceptions } from "./exceptions.ts";
-import { exportCsv, exportFilters } from "./export.ts";
+import { exportCsv, exportFilters, exportRequests, exportWorkbook, tableExport } from "./export.ts";
 import { reportFilters } from "./period.ts";
 import { requestRecord } from "./record.ts";
 import { readReport } from "./summary.ts";
@@ -17,14 +19,20 @@ const count = z.int();
 const seconds = z.number();
 const idOf = (person: { id: string } | null) => person?.id ?? null;
 
-const sheetDownload = (sheet: string) => ({
-  path: `/reports/${sheet}.csv`,
-  summary: `Export ${sheet} for a spreadsheet`,
-  query: (sheet === "exceptions" ? exportFilters : exportFilters.omit({ kind: true })).extend(byKey),
-  input: async (call: HttpCall) => ({ ...(await withProcessId(call)), sheet }),
-  answer: { type: "text/csv", description: "UTF-8, with a byte order mark" },
-  respond: unchanged,
-});
+const answers = {
+  csv: { type: "text/csv", description: "UTF-8, with a byte order mark" },
+  xlsx: { type: workbookType, description: "A workbook with typed cells" },
+};
+
+const sheetDownloads = (format: keyof typeof answers) =>
+  ["requests", "votes", "exceptions"].map((sheet) => ({
+    path: `/reports/${sheet}.${format}`,
+    summary: `Export ${sheet} for a spreadsheet`,
+    query: (sheet === "exceptions" ? exportFilters : exportFilters.omit({ kind: true })).extend(byKey),
+    input: async (call: HttpCall) => ({ ...(await withProcessId(call)), sheet }),
+    answer: answers[format],
+    respond: unchanged,
+  }));
 
 export const reportUseCases = {
   readReport: new UseCase({ right: requireOversight, run: readReport, lane: "reports" }).route({
@@ -89,10 +97,18 @@ export const reportUseCases = {
   }),
 
   exportCsv: new UseCase({ right: requireOversight, run: exportCsv, lane: "reports" }).download(
-    sheetDownload("requests"),
-    sheetDownload("votes"),
-    sheetDownload("exceptions"),
+    ...sheetDownloads("csv"),
   ),
+  exportWorkbook: new UseCase({ right: requireOversight, run: exportWorkbook }).download(...sheetDownloads("xlsx")),
+
+  exportRequests: new UseCase({ right: requireOversight, run: exportRequests }).download({
+    path: "/requests.xlsx",
+    summary: "Export all pages of a list of requests, with line items on sheets of their own",
+    query: tableExport.extend({ ...asSent, columns: keysSent, everyColumn: z.enum(["true", "false"]).optional() }),
+    input: listInput,
+    answer: answers.xlsx,
+    respond: unchanged,
+  }),
 
   requestRecord: new UseCase({ right: anyViewer, run: requestRecord }).route({
     method: "get",

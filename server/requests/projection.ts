@@ -357,6 +357,11 @@ export async function withoutHidden<T>(
   }
 }
 
+/** For someone who oversees the row `instance`: a table with its value of that name, if it has one. */
+export const overseenValue = (sql: Sql, name: string) =>
+  sql`(select type, text, declared from ${rowsBy(sql, "variable", sql`root_id = instance.id and scope_id = instance.id and name = ${name}`)}
+    where live) value`;
+
 /** How much the values of the row `instance` take, for a reader that must hold only so much at once. */
 export const bytesOfValues = (sql: Sql) =>
   sql`(select sum(octet_length(text)) from variable where root_id = instance.id)`;

@@ -2,17 +2,15 @@ import { z } from "zod";
 import { packSchema } from "../../engine/host.ts";
 import { componentTypes } from "../../engine/model/component-settings.ts";
 import { anyViewer, requireManager, requireOversight } from "../platform/access.ts";
-import { invalid } from "../platform/input.ts";
-import { noInput, pageQuery, pageSchema, tenantQuery, unchanged } from "../platform/route.ts";
+import { noInput, pageSchema, tenantQuery, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
-import { byKey, withProcessId } from "../processes/api-shapes.ts";
-import { answersRequest, statusSchema } from "./api-shapes.ts";
+import { answersRequest } from "./api-shapes.ts";
 import { auditPack, evidenceKey } from "./audit-pack.ts";
 import { deleteDraft, listDrafts, readDraft, saveDraft } from "./drafts.ts";
 import { fileResponse } from "./file-response.ts";
 import { inboxUseCases } from "./lists/inbox-use-cases.ts";
-import { listRequests, requestFilters } from "./lists/list.ts";
 import { countNeedingOwner } from "./lists/needs-owner.ts";
+import { tableUseCases } from "./lists/table/use-cases.ts";
 import { prepareTrial, tryDraft } from "./trial/trial.ts";
 import { downloadFile, uploadFile } from "./uploads.ts";
 import { listComponentRuns } from "./views/component-runs.ts";
@@ -81,41 +79,8 @@ const views = {
 
 const lists = {
   ...inboxUseCases,
+  ...tableUseCases,
   countNeedingOwner: new UseCase({ right: anyViewer, run: countNeedingOwner }),
-
-  listRequests: new UseCase({ right: requireOversight, run: listRequests, lane: "searches" }).route({
-    method: "get",
-    path: "/requests",
-    summary: "Search the requests that the caller oversees, newest first",
-    query: requestFilters.extend({ ...byKey, ...pageQuery.shape }),
-    input(call) {
-      if (call.query.at !== undefined && call.query.element === undefined) throw invalid("at", "needs an element");
-      return withProcessId(call);
-    },
-    answer: pageSchema(
-      z.object({
-        id: z.string(),
-        status: statusSchema,
-        suspended: z.boolean(),
-        number: z.string(),
-        title: z.string(),
-        requester: z.string().nullable(),
-        startedAt: z.iso.datetime(),
-      }),
-    ),
-    present: ({ items, next }) => ({
-      items: items.map(({ id, number, title, status, suspended, requester, startedAt }) => ({
-        id,
-        number,
-        title,
-        status,
-        suspended,
-        requester: requester?.id ?? null,
-        startedAt: startedAt.toISOString(),
-      })),
-      next,
-    }),
-  }),
 };
 
 const files = {

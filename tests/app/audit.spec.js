@@ -20,7 +20,7 @@ async function exported(page, sheet) {
   await button(page, "Export").click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("menuitem", { name: sheet }).click(),
+    page.getByRole("menuitem", { name: `${sheet} (CSV)` }).click(),
   ]);
   return parse(await readFile(await download.path()), { bom: true, columns: true });
 }

@@ -5,12 +5,12 @@ import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput } from "../../platform/input.ts";
 import { cursor } from "../../platform/paging.ts";
-import type { Cell } from "../csv/cells.ts";
-import { csvDownload, exportLanguage, momentsIn } from "../csv/download.ts";
-import { batchSize } from "../csv/sheet.ts";
+import type { Cell } from "../../platform/workbook.ts";
+import { csvDownload } from "../sheets/csv.ts";
+import { batchSize, exportLanguage, momentsIn } from "../sheets/sheet.ts";
 import { entriesPage, entryFilters, tenantRead } from "./entries.ts";
 
-export const exportQuery = entryFilters.omit({ after: true }).extend({ language: exportLanguage });
+export const exportQuery = entryFilters.omit({ after: true }).extend({ language: exportLanguage.default("en") });
 
 const columns = [
   "at",

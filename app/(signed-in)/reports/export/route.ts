@@ -1,8 +1,9 @@
 import { requireViewer } from "@/app/_lib/auth.ts";
-import { found } from "@/app/_lib/page.ts";
+import { download, queryIn } from "@/app/_lib/download.ts";
 import { services } from "@/server/boot/running.ts";
 
 export async function GET(request: Request) {
   const viewer = await requireViewer("/reports");
-  return found(services().exportCsv(viewer, Object.fromEntries(new URL(request.url).searchParams)));
+  const { format, ...query } = queryIn(request);
+  return download(format === "xlsx" ? services().exportWorkbook(viewer, query) : services().exportCsv(viewer, query));
 }

@@ -154,13 +154,24 @@ export const routes = [
   ["POST /files?name=scan.txt", roles, "paid"],
   ["GET /files/{id}", ["requester"], undefined, one("file")],
 
-  ...["/requests", "/operations/items?view=work", "/operations/log"].map((path) => [`GET ${path}`, overseers]),
-  ["GET /processes/{id}/activity?tenant=east", [...operators, "auditor"], undefined, processKey],
-  ["POST /operations/interventions", admins, suspension],
-  ...["summary", "exceptions", "requests.csv", "votes.csv", "exceptions.csv"].map((name) => [
-    `GET /reports/${name}`,
+  ...["/requests", "/requests.xlsx", "/operations/items?view=work", "/operations/log"].map((path) => [
+    `GET ${path}`,
     overseers,
   ]),
+  ["GET /processes/{id}/fields?tenant=east", [...operators, "auditor"], undefined, processKey],
+  ["GET /processes/{id}/activity?tenant=east", [...operators, "auditor"], undefined, processKey],
+  ["POST /operations/interventions", admins, suspension],
+  ...[
+    "summary",
+    "exceptions",
+    "requests.csv",
+    "votes.csv",
+    "exceptions.csv",
+    "totals",
+    "requests.xlsx",
+    "votes.xlsx",
+    "exceptions.xlsx",
+  ].map((name) => [`GET /reports/${name}`, overseers]),
   ...["", ".csv", "/check"].map((path) => [`GET /audit-log${path}`, [...admins, "auditor"]]),
   ["GET /requests/{id}/record", readers, undefined, requestId],
 
@@ -188,6 +199,7 @@ export const useCases = [
   ),
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
   ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
+  ...each("requestTable requestTotals exportRequests departmentNames", [...admins, "auditor"], {}),
   ...each(
     "readOwnAccount catalogue catalogueCategories recentlyFiled countToDo inboxProcesses countNeedingOwner countFailed listDrafts",
     people,
@@ -298,7 +310,8 @@ export const useCases = [
   ...each("readRequest requestDetail requestRecord", readers, requestId),
   ...each("listItems countProblems listLog readReport listExceptions", overseers, { view: "work" }),
   ...each("listAuditLog exportAuditLog checkAuditLog", [...admins, "auditor"], {}),
-  ["exportCsv", overseers, { sheet: "requests" }],
+  ...each("exportCsv exportWorkbook", overseers, { sheet: "requests" }),
+  ["listFields", overseers, processId],
   ["processActivity", ["admin", "auditor"], processId],
   ["intervene", admins, suspension],
   ["correctionForm", admin, requestId],

@@ -1,4 +1,5 @@
 import { cursor } from "../../platform/paging.ts";
+import { departmentOf } from "../../requests/lists/table/selection.ts";
 import { exceptionsPage } from "../exceptions.ts";
 import { batchSize, personCells, type Sheet } from "./sheet.ts";
 
@@ -20,11 +21,16 @@ export const exceptionSheet: Sheet = async function* ({ context, viewer, period,
     "fields",
     "comment",
     "requestersPart",
+    "department",
   ] as const;
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
   for (let next: string | null | undefined; next !== null; ) {
     const after = cursor.optional().parse(next);
     const page = await exceptionsPage(context, viewer, { period, process, kind, after }, batchSize);
+    const { sql } = context;
+    const found = await sql<{ id: string; name: string | null }[]>`select id, ${departmentOf(sql, viewer)} as name
+      from instance where id = any(${page.items.map(({ request }) => request.id)}::text[])`;
+    const departments = new Map(found.map(({ id, name }) => [id, name]));
     yield page.items.map(
       ({ request, at, kind, step, actor, holder, to, decision, rule, fields, comment, access, subject }) => [
         { digits: request.number },
@@ -38,6 +44,7 @@ export const exceptionSheet: Sheet = async function* ({ context, viewer, period,
         fields.join("; "),
         comment,
         access ? t(`exceptions.accesses.${access}`) : subject,
+        departments.get(request.id) ?? null,
       ],
     );
     next = page.next;

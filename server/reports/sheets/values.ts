@@ -1,8 +1,8 @@
 import { Decimal } from "../../../engine/base/value.ts";
 import { decimalsOf } from "../../../engine/forms/numbers.ts";
 import type { Shown, ShownField } from "../../../engine/forms/shown.ts";
-import type { Cell } from "./cells.ts";
-import type { Order } from "./sheet.ts";
+import type { Cell } from "../../platform/workbook.ts";
+import type { Exporting } from "./sheet.ts";
 
 const dayOf = (date: Date) => date.toISOString().slice(0, 10);
 
@@ -13,12 +13,12 @@ function digitsOf({ digits, currency }: Extract<Shown, { kind: "number" }>): str
   return amount.toFixed(Math.max(amount.decimalPlaces(), decimalsOf(currency)));
 }
 
-export function valueCell(order: Order, value: Shown): Cell {
+export function valueCell(order: Exporting, value: Shown): Cell {
   if (value.kind === "number") return { digits: digitsOf(value), isMoney: value.money };
   return value.kind === "date" ? { moment: textOf(order, value) } : textOf(order, value);
 }
 
-function textOf(order: Order, value: Shown): string {
+export function textOf(order: Exporting, value: Shown): string {
   const { t, timeOf } = order;
   const list = (items: string[], more: number, between = "; ") =>
     [...items, ...(more ? [t("common.andMore", { count: more })] : [])].join(between);

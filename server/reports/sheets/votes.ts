@@ -3,10 +3,10 @@ import { engineSql } from "../../../engine/host.ts";
 import type { UserTask } from "../../../engine/model/graph.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { tenantOf } from "../../platform/access.ts";
+import { type Cell, requireRoomFor } from "../../platform/workbook.ts";
 import { ruleView } from "../../processes/rule-view.ts";
 import { project } from "../../requests/projection.ts";
 import { type History, votesOf, votingEvents } from "../../requests/views/votes.ts";
-import type { Cell } from "./cells.ts";
 import { type Order, personCells, requestBatches, type Sheet } from "./sheet.ts";
 
 /** The votes of the requests in the requests' file, whenever they were cast, so that each can be counted again. */
@@ -32,7 +32,13 @@ export const voteSheet: Sheet = async function* (order) {
     "revision",
     "fate",
     "comment",
+    "department",
   ] as const;
+  if (order.isWorkbook) {
+    const [{ votes }] = await context.sql<[{ votes: number }]>`select count(*)::int as votes from task
+      where state in ('approved', 'rejected') and root_id in (select id from instance where ${order.chosen})`;
+    requireRoomFor({ cells: votes * titles.length });
+  }
   yield [titles.map((name) => t(`csv.${name}`, { zone: period.zone }))];
 
   const sentences = new Map<UserTask, string | null>();
@@ -46,7 +52,7 @@ export const voteSheet: Sheet = async function* (order) {
     const mentioned = [...votes.values()].flat().flatMap((vote) => [vote.actor, vote.for]);
     const named = await peopleNamed(context, tenantOf(viewer), mentioned);
     const rows: Cell[][] = [];
-    for (const { id, number, process, version, tenant } of requests) {
+    for (const { id, number, process, version, tenant, department } of requests) {
       for (const vote of votes.get(id) ?? []) {
         const { seat, automatic, fate } = vote;
         const step = (await context.engine.repository.compiled(vote.definitionId)).model.nodes.get(
@@ -75,6 +81,7 @@ export const voteSheet: Sheet = async function* (order) {
           vote.revision,
           fate && t(`timeline.fates.${fate}`),
           vote.comment,
+          department,
         ]);
       }
     }

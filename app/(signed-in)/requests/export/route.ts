@@ -1,0 +1,8 @@
+import { requireViewer } from "@/app/_lib/auth.ts";
+import { download, queryIn } from "@/app/_lib/download.ts";
+import { services } from "@/server/boot/running.ts";
+
+export async function GET(request: Request) {
+  const viewer = await requireViewer("/requests");
+  return download(services().exportRequests(viewer, queryIn(request)));
+}
