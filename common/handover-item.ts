@@ -28,11 +28,11 @@ export interface HandoverItem {
     | ("own-manager" | "own-stand-in" | "already-member" | "left-out" | "seen-secret");
 }
 
-/** Of each kind. Those that stay come first, because they are what the admin must still see to. */
-export const mostShownItems = 50;
+const mostShownItems = 50;
 
+/** Those that stay come first, because they are what the admin must still see to. All that can be left out are shown. */
 export const shownOfKind = (items: HandoverItem[], kind: HandoverItem["kind"]) =>
   items
     .filter((item) => item.kind === kind)
     .sort((a, b) => Number(!a.refused) - Number(!b.refused))
-    .slice(0, mostShownItems);
+    .slice(0, optionalKinds.some((each) => each === kind) ? undefined : mostShownItems);

@@ -1,16 +1,15 @@
 "use client";
 
 import { ActionIcon, Button, Group, Text } from "@mantine/core";
-import { IconDownload, IconPencil, IconPlayerPlay } from "@tabler/icons-react";
+import { IconDownload, IconPlayerPlay } from "@tabler/icons-react";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
 import { useLocale, useTranslations } from "next-intl";
 import { categoryName } from "@/common/catalogue.ts";
+import { EditButton } from "@/components/design/edit-button.tsx";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
-import { FailureNotice } from "../common/failure.tsx";
 import { Findings } from "../common/findings.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
@@ -19,7 +18,6 @@ import { useNameOf } from "../common/person.tsx";
 import { counted, Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { DraftList } from "../design/draft-list.tsx";
-import { useNewDraft } from "../design/use-new-draft.ts";
 import { AccessForm } from "./access-form.tsx";
 import { Bindings } from "./bindings/bindings.tsx";
 import { ProcessMenu } from "./process-menu.tsx";
@@ -37,17 +35,11 @@ export function ProcessView({
   isAdmin: boolean;
 }) {
   const t = useTranslations();
-  const router = useRouter();
-  const editing = useNewDraft();
-  const open = drafts.items.find(({ isBehind }) => !isBehind);
-  const edit = () => (open ? router.push(`/design/${open.id}`) : editing.begin({ processId: process.id }));
   const { id, name, version, tenant, missingCalls, unbound, look } = process;
   const actions = (
     <>
       <ProcessMenu process={process} isAdmin={isAdmin} />
-      <Button variant="default" loading={editing.isBusy} leftSection={<IconPencil size={16} />} onClick={edit}>
-        {t("design.edit")}
-      </Button>
+      <EditButton process={process} drafts={drafts} />
       {process.canStart && (
         <Button component={Link} href={`/new/${id}`} prefetch={false} leftSection={<IconPlayerPlay size={16} />}>
           {t("processes.start")}
@@ -65,7 +57,6 @@ export function ProcessView({
       back={{ href: "/processes", label: t("titles.processes") }}
       actions={actions}
     >
-      <FailureNotice failure={editing.failure} />
       {process.suspended && (
         <Notice tone="amber">{t(process.archived ? "processes.archive.notice" : "processes.suspended")}</Notice>
       )}
@@ -88,6 +79,8 @@ export function ProcessView({
   );
 }
 
+const mostUnfolded = 4;
+
 /** What is merely not used is folded away, so that it does not bury what can stop a request. */
 function ProcessFindings({ process: { id, findings, executable, versions, drawing } }: { process: ProcessOverview }) {
   const t = useTranslations("processes");
@@ -107,7 +100,13 @@ function ProcessFindings({ process: { id, findings, executable, versions, drawin
   };
   return (
     <>
-      {shown.length > 0 && <Findings findings={shown} inDraft={inDraft} remedyOf={remedyOf} />}
+      {shown.length > 0 && <Findings findings={shown.slice(0, mostUnfolded)} {...{ inDraft, remedyOf }} />}
+      {shown.length > mostUnfolded && (
+        <details className={classes.folded}>
+          <summary>{t("moreFindings", { count: shown.length - mostUnfolded })}</summary>
+          <Findings findings={shown.slice(mostUnfolded)} {...{ inDraft, remedyOf }} />
+        </details>
+      )}
       {folded.length > 0 && (
         <details className={classes.folded}>
           <summary>{t(executable ? "ignored" : "drawnOnly", { count: folded.length })}</summary>

@@ -158,10 +158,19 @@ function readsUnread(run: Run, names: Names): boolean {
   return names?.some((name) => unread.includes(name)) ?? true;
 }
 
+/** Kept beside the stored list, because one call can send thousands of names. */
+const setOf = remembered((names: string[]) => new Set(names));
+
+export const isMarkedUnread = ({ instance: { state } }: Run, name: string) =>
+  state.unread !== undefined && setOf(state.unread).has(name);
+
 export function markUnread(run: Run, name: string, isUnread: boolean): void {
+  if (isMarkedUnread(run, name) === isUnread) return;
   const { state } = run.instance;
-  if (!isUnread && !state.unread?.includes(name)) return;
-  state.unread = isUnread ? union(state.unread, [name]) : state.unread?.filter((each) => each !== name);
+  state.unread ??= [];
+  setOf(state.unread)[isUnread ? "add" : "delete"](name);
+  if (isUnread) state.unread.push(name);
+  else state.unread.splice(state.unread.indexOf(name), 1);
 }
 
 /** The nodes that run code which is not in the model, or ask another system. */

@@ -5,6 +5,7 @@ import { encode, type StoredValue } from "../base/stored-value.ts";
 import type { TypedValue } from "../base/value.ts";
 import { userTasksOf } from "../model/graph.ts";
 import { withDay } from "./days.ts";
+import { isMarkedUnread } from "./doubts.ts";
 import { carryEditsOut, noteReplaced, noteSent, type Sender, type Sent } from "./edits.ts";
 import { checkMayReplace, repeatsVerdict } from "./overruling.ts";
 import { addRevision } from "./revisions.ts";
@@ -43,7 +44,7 @@ export function submit(scope: Scope, values: Submitted, { local = false, correct
     const isRepeated = repeatsVerdict(token, name, value);
     // An imported model's own variable may be set again by its next step, so only a policy's is guarded here.
     if (name === "nextSeqId" && !isRepeated) checkMayReplace(run, token, name);
-    const wasUnread = Boolean(state.unread?.includes(name));
+    const wasUnread = isMarkedUnread(run, name);
     if (run.waypoints.first) sent.push({ name, before: before && encode(before), after: stored, wasUnread });
     if (!value) scope.delete(name, { local });
     else if (local) scope.setLocal(name, value);

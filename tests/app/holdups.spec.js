@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, decide, expect, more, open, openProcess, searched, status, test } from "./fixtures.js";
@@ -70,4 +71,35 @@ test("a process shows its next start, and is out of the catalogue while it is su
   expect((await app.ok("GET", path)).suspended).toBe(false);
   await open(page, searched("/new", "Daily closing"));
   await expect(page.getByRole("link", { name: "Daily closing" })).toBeVisible();
+});
+
+test("a process's page shows which steps depend on a condition, and it is filed under a category and archived", async ({
+  app,
+  as,
+}) => {
+  const leave = readFileSync("examples/processes/leave.bpmn", "utf8");
+  await app.ok("POST", "/processes", leave.replace('id="leave" name="Leave"', 'id="sabbatical" name="Sabbatical"'));
+  const page = await as("admin");
+  await openProcess(page, "Sabbatical");
+  await expect(card(page, "Steps")).toContainText(/If .* is more than 5.*Department head.*Otherwise/);
+  await expect(page.getByText(/Line \d|Key: /).filter({ visible: true })).toHaveCount(0);
+
+  await more(page, "Category and icon");
+  await page.getByRole("combobox", { name: "Category" }).fill("Time away");
+  await page.getByRole("radio", { name: "Plane" }).check();
+  await confirm(page, "Save");
+  await open(page, "/new");
+  await page.getByRole("link", { name: "Time away", exact: true }).click();
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveText([/^Sabbatical/]);
+
+  await openProcess(page, "Sabbatical");
+  await more(page, "Archive");
+  await confirm(page, "Archive");
+  await open(page, searched("/processes", "Sabbatical"));
+  await expect(page.getByText("No process matches")).toBeVisible();
+  await page.getByText("Archived", { exact: true }).click();
+  await page.getByRole("link", { name: "Sabbatical" }).click();
+  await button(page, "Bring back").click();
+  await confirm(page, "Bring back");
+  await expect(page.getByRole("link", { name: "Start a request" })).toBeVisible();
 });
