@@ -65,10 +65,28 @@ export function changeLines(t: Translator, { changes, departments }: Pick<AuditF
   });
 }
 
-/** What a person is told of an entry about their own account. */
-export function accountNoticeText(t: Translator, entry: AuditFacts) {
-  const action = entry.action.slice("person.".length) as "changed";
-  return { headline: t(`audit.notices.${action}`, { actor: actorText(t, entry.actor) }), facts: changeLines(t, entry) };
+export const standInKinds = ["stand-in-named", "stand-in-ended"] as const;
+
+export interface AccountFacts extends AuditFacts {
+  /** The last two are told to the stand-in, about the `subject`. */
+  kind: "account-changed" | (typeof standInKinds)[number];
+  subject: Pick<Named, "id" | "name">;
+}
+
+/** What a person is told of an entry about their own account, or about their standing in. */
+export function accountNoticeText(t: Translator, entry: AccountFacts) {
+  const { kind, subject, changes } = entry;
+  const names = { actor: actorText(t, entry.actor), person: subject.name };
+  if (kind === "account-changed") {
+    const action = entry.action.slice("person.".length) as "changed";
+    return { headline: t(`audit.notices.${action}`, names), facts: changeLines(t, entry) };
+  }
+  if (kind === "stand-in-ended") return { headline: t(`notifications.standing.${kind}`, names), facts: [] };
+  const days = { from: String(changes.from?.after), until: String(changes.until?.after) };
+  return {
+    headline: t(`notifications.standing.${entry.actor?.id === subject.id ? "named-own" : kind}`, names),
+    facts: [t("notifications.standing.days", days), t("notifications.standing.note")],
+  };
 }
 
 function without(all: Json[], others: Json[]): Json[] {

@@ -1,8 +1,10 @@
-import { Textarea } from "@mantine/core";
+import { Textarea, type TextareaProps } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
+import type { Ref } from "react";
 
-interface CommentProps {
+export interface CommentProps extends Omit<TextareaProps, "onChange"> {
+  ref?: Ref<HTMLTextAreaElement>;
   value: string;
   onChange(comment: string): void;
   /** A reason must be given; a comment may. */
@@ -11,12 +13,13 @@ interface CommentProps {
   focused?: boolean;
 }
 
-export function CommentInput({ value, onChange, isReason, required = isReason, focused }: CommentProps) {
+export function CommentInput({ value, onChange, isReason, required = isReason, focused, ...input }: CommentProps) {
   const t = useTranslations("actions");
   // On a phone the keyboard would cover the button, for a comment that most people leave empty.
   const isTouch = useMediaQuery("(pointer: coarse)", false, { getInitialValueInEffect: false });
   return (
     <Textarea
+      {...input}
       label={t(isReason ? "reason" : "comment")}
       required={required}
       autosize

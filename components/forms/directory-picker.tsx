@@ -89,7 +89,20 @@ export function DirectoryPicker({
   };
   if (single)
     return <Select {...shared} clearable value={value[0] ? keyOf(value[0]) : null} onChange={(key) => choose([key])} />;
-  return <MultiSelect {...shared} hidePickedOptions value={value.map(keyOf)} onChange={choose} />;
+  // A list that stayed open would lie over the form's button, and a tap meant for that would pick someone.
+  const chooseAndClose = (keys: string[]) => {
+    choose(keys);
+    setOpen(false);
+  };
+  return (
+    <MultiSelect
+      {...shared}
+      hidePickedOptions
+      dropdownOpened={isOpen}
+      value={value.map(keyOf)}
+      onChange={chooseAndClose}
+    />
+  );
 }
 
 function Option({ choice }: { choice: Choice | undefined }) {

@@ -11,13 +11,15 @@ import { Age } from "../common/time.tsx";
 import classes from "./notifications.module.css";
 
 /** These come of the request's own course, so they show its requester and not whoever acted last. */
-const impersonal = ["assigned", "offered", "needs-owner", "informed"];
+const impersonal = ["assigned", "offered", "needs-owner", "informed", "every-approval"];
 
 type Notification = NotificationView | AccountNotice;
 
 function partsOf(t: Translator, notification: Notification) {
-  if (notification.kind === "account-changed")
-    return { ...accountNoticeText(t, notification), quote: null, face: notification.actor, href: "/account" };
+  if (!("request" in notification)) {
+    const href = notification.kind === "account-changed" ? "/account" : "/stand-ins";
+    return { ...accountNoticeText(t, notification), quote: null, face: notification.actor, href };
+  }
   const { kind, request, requester, actor } = notification;
   const face = impersonal.includes(kind) ? requester : (actor ?? requester);
   return { ...notificationText(t, notification), face, href: `/requests/${request.id}` };

@@ -5,13 +5,14 @@ import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
 import type { Named } from "@/engine/base/named.ts";
 import type { Messages } from "@/messages/index.ts";
-import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { usePresentTask } from "./asked-again.tsx";
 import { ConsequenceNotice } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
+import { MentionInput } from "./mentions/mention-input.tsx";
+import { type Said, useComment } from "./mentions/use-mentions.ts";
 import { type Call, usePreview } from "./use-preview.ts";
 
 export type ActionName = keyof Messages["acting"]["names"];
@@ -43,7 +44,7 @@ export function ActionDialog(props: ActionDialogProps) {
   const preview = props.preview === null ? null : onPresent(props.preview ?? call);
   const t = useTranslations();
   const action = useAction();
-  const [comment, setComment] = useState("");
+  const comment = useComment(request);
   const [sent, setSent] = useState<string>();
   // No consequence depends on the words of a reason, and one is required.
   const answer = usePreview(preview ? { ...preview, comment: "…" } : undefined, request.sequence);
@@ -53,27 +54,18 @@ export function ActionDialog(props: ActionDialogProps) {
 
   const confirm = () => {
     setSent(JSON.stringify(call));
-    const send = (): Promise<Answer<unknown>> =>
+    const send = (said: Said): Promise<Answer<unknown>> =>
       "taskId" in call
-        ? perform("performTaskAction", { ...call, comment })
-        : perform("performRequestAction", { ...call, comment });
-    action.run(send, () => {
-      confirmDone(t(`acting.done.${name}`));
+        ? perform("performTaskAction", { ...call, ...said })
+        : perform("performRequestAction", { ...call, ...said });
+    comment.send(action, send, () => {
+      confirmDone(t("inbox.decided", { done: t(`acting.done.${name}`), title: request.title, number: request.number }));
       props.onClose();
       if ("taskId" in call && props.leavesInbox) props.onDecided?.(call.taskId);
     });
   };
   const label = t(`acting.names.${name}`);
   const isComment = name === "comment";
-  const input = (
-    <CommentInput
-      value={comment}
-      onChange={setComment}
-      isReason={needsReason}
-      required={needsReason || isComment}
-      focused={isComment || !children}
-    />
-  );
   return (
     <Dialog
       title={t("actions.dialogTitle", { action: label, title: request.title, number: request.number })}
@@ -87,9 +79,8 @@ export function ActionDialog(props: ActionDialogProps) {
         <Notice tone="amber">{t("askedAgain.meanwhile")}</Notice>
       )}
       {note && <Text c="dimmed">{note}</Text>}
-      {isComment && input}
       {children?.(isIncomplete ? t("inputErrors.to") : undefined)}
-      {!isComment && input}
+      <MentionInput comment={comment} isReason={needsReason} required={needsReason || isComment} focused={!children} />
       <div role="status" style={{ display: "contents" }}>
         {answer && !answer.refused && <ConsequenceNotice consequence={answer.value} />}
       </div>

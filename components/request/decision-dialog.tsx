@@ -4,7 +4,6 @@ import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
-import { CommentInput } from "../common/comment-input.tsx";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
@@ -14,6 +13,8 @@ import { AskedAgain, usePresentTask } from "./asked-again.tsx";
 import { ChangeNotice, hasEffect, useChangePreview } from "./change-notice.tsx";
 import { verdictTones } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
+import { MentionInput } from "./mentions/mention-input.tsx";
+import { useComment } from "./mentions/use-mentions.ts";
 
 type Decision = "approve" | "reject" | "complete";
 
@@ -32,7 +33,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
   const call = useAction();
   // What the viewer has seen, and so what their vote is about.
   const [{ task, revision }, setSeen] = useState({ task: first, revision: request.revision });
-  const [comment, setComment] = useState("");
+  const comment = useComment(request);
   const [draft, setDraft] = useState(() => draftFor(task));
   const name = task.kind === "resubmit" ? "resubmit" : action;
   const isRejection = action === "reject";
@@ -69,10 +70,11 @@ export function DecisionDialog({ task: first, action, override = false, request,
 
   const confirm = async () => {
     if (await change.hasNews()) return;
-    await call.run(
-      () => perform("decideTask", { ...deciding, comment }),
+    await comment.send(
+      call,
+      (said) => perform("decideTask", { ...deciding, ...said }),
       () => {
-        confirmDone(t(`done.${name}`));
+        confirmDone(t(`done.${name}`, { request: `${request.title} #${request.number}` }));
         onClose();
         if (!override) onDecided?.(task.id);
       },
@@ -110,7 +112,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
       <div role="status" style={{ display: "contents" }}>
         {call.failure?.code !== "would-write-again" && <ChangeNotice results={effects} />}
       </div>
-      <CommentInput value={comment} onChange={setComment} isReason={isRejection || override} focused={!fields.length} />
+      <MentionInput comment={comment} isReason={isRejection || override} focused={!fields.length} />
     </Dialog>
   );
 }

@@ -5,8 +5,8 @@ import { FixDialog } from "../monitoring/fix-dialog.tsx";
 import { subjectOf } from "../monitoring/target.ts";
 import { ActionDialog, type ActionName } from "./action-dialog.tsx";
 import { CancelDialog, SuspensionDialog } from "./admin-dialogs.tsx";
+import { CopyDialog } from "./copy-dialog.tsx";
 import type { Intent } from "./intent.ts";
-import { ShareDialog } from "./share-dialog.tsx";
 import { PassDialog, ResolveDialog, ReturnDialog, SignersDialog, TakeBackDialog } from "./task-dialogs.tsx";
 
 export interface Command {
@@ -62,8 +62,11 @@ export function useCommands(request: RequestDetail, task: OpenTask | undefined):
   ];
 
   const shared = offered(
-    may.comment && command("comment", (acting) => <ShareDialog {...acting} kind="comment" />),
-    may.copy && command("copy", (acting) => <ShareDialog {...acting} kind="copy" />),
+    may.comment &&
+      command("comment", (acting) => (
+        <ActionDialog {...acting} name="comment" call={{ action: "comment", requestId, comment: "" }} />
+      )),
+    may.copy && command("copy", (acting) => <CopyDialog {...acting} />),
   );
 
   const requesterCommand = (action: "remind" | "withdraw", dangerous: boolean) => {

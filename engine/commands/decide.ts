@@ -14,12 +14,15 @@ import type { UserTask } from "../model/graph.ts";
 import type { Decision, Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { submit } from "../runtime/submit.ts";
+import { mention } from "./request-actions.ts";
 import { type TypedValues, trustedValues } from "./start.ts";
 
 export interface Deciding extends TypedValues {
   actor: Actor;
   action: "approve" | "reject" | "complete";
   comment?: string;
+  /** Those whom the comment mentions, who can then read the request. */
+  mentions?: string[];
   /** The revision of the data that the actor saw. For a vote it is by default the one at which the task opened. */
   revision?: number;
 }
@@ -29,6 +32,7 @@ export async function decide(run: Run, task: Task, deciding: Deciding): Promise<
   if (task.state === "outdated" && task.assignee === actor.id) checkRevision(run, task, task.revision);
   const capacity = await checkMayDecide(run, task, actor);
   checkReasonGiven(run, capacity, comment);
+  mention(run, deciding.mentions);
   await takeUp(run, task, actor, capacity);
   const step = run.stepOf(task);
   // An integration cannot say what it saw, and sets variables and completes tasks in calls of their own.

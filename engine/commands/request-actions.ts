@@ -6,15 +6,17 @@ import { removeSeat } from "./signers.ts";
 import { cancel } from "./stop.ts";
 
 /** What people can do with a request as a whole. The caller has checked that the actor can see it. */
-export type RequestAction = { comment?: string } & (
+export type RequestAction = { comment?: string; mentions?: string[] } & (
   | { action: "withdraw" | "remind" }
   | { action: "copy"; people: string[] }
-  | { action: "comment"; mentions?: string[] }
+  | { action: "comment" }
   | { action: "remove-seat"; roundId: string; seatId: string }
 );
 
 export async function actOnRequest(run: Run, actor: Actor, call: RequestAction): Promise<void> {
   const { comment } = call;
+  await admitStandIn(run, actor);
+  if (call.action !== "comment") mention(run, call.mentions);
   switch (call.action) {
     case "withdraw":
       return withdraw(run, actor, comment);
@@ -44,6 +46,19 @@ function admit(run: Run, people: string[]): void {
   if (people.length) checkMayCopy(run);
   run.ledger.admit("person", ...people);
   run.ledger.admit("copied", ...people);
+}
+
+/** Otherwise a stand-in who has asked a question could lose the request before the answer comes. */
+async function admitStandIn(run: Run, { id, standsInFor = [] }: Actor): Promise<void> {
+  const tasks = standsInFor.length ? await run.ledger.openTasks() : [];
+  if (tasks.some(({ assignee }) => assignee !== null && standsInFor.includes(assignee))) run.ledger.admit("person", id);
+}
+
+/** For the comment of a decision or another action. It must come first, while the steps that may forbid it are open. */
+export function mention(run: Run, people: string[] = []): void {
+  if (!people.length) return;
+  admit(run, people);
+  run.record({ type: "request-copied", people: [...new Set(people)], byMention: true });
 }
 
 function copy(run: Run, people: string[], comment?: string): void {

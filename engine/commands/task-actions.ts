@@ -5,12 +5,13 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { addSubtask, delegate, resolve } from "./delegate.ts";
 import { transfer } from "./holding.ts";
+import { mention } from "./request-actions.ts";
 import { returnTask } from "./return.ts";
 import { addSigners, removeSigner, type Signers } from "./signers.ts";
 import { takeBack } from "./take-back.ts";
 
 /** What people can do with a task besides deciding it. */
-export type TaskAction = { comment?: string } & (
+export type TaskAction = { comment?: string; mentions?: string[] } & (
   | { action: "transfer" | "delegate"; to: string }
   /** `to` is a step's id, or `requester`. */
   | { action: "return"; to: string }
@@ -21,6 +22,7 @@ export type TaskAction = { comment?: string } & (
 
 export async function actOnTask(run: Run, task: Task, actor: Actor, call: TaskAction): Promise<void> {
   const { comment } = call;
+  mention(run, call.mentions);
   switch (call.action) {
     case "transfer": {
       const capacity = await checkMayTransfer(run, task, actor);

@@ -104,8 +104,8 @@ export type EventBody =
   | { type: "request-rerouted"; element?: string; fields: string[] }
   /** The model goes on as if the step had accepted, so its rejection ends the request. */
   | { type: "rejection-upheld"; element: string }
-  /** With an `element`, the model did it, and not the actor. */
-  | { type: "request-copied"; people: string[]; element?: string; comment?: string }
+  /** With an `element`, the model did it, and not the actor. `byMention`, the comment of the same command did. */
+  | { type: "request-copied"; people: string[]; element?: string; comment?: string; byMention?: true }
   | { type: "commented"; id: string; task: string | null; mentions: string[]; comment: string }
   | { type: "reminded"; people: string[]; groups: string[]; comment?: string }
   | { type: "deadline-near" | "deadline-passed"; element: string; task: string; assignee: string | null }

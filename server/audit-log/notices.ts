@@ -35,17 +35,25 @@ const isMailed = ({ action, changes }: Written) =>
 /** A leaver's address, if it were changed in silence, would divert the mail about their return and their new password. */
 const reachesLeaver = ({ action, changes }: Written) => action === "person.deactivated" || "email" in changes;
 
-/** Gives the notice, if any, by which an entry of this change tells someone about their own account. Mail goes to the address from before. */
+/** The entry is about whoever is away, and their stand-in hears of it too. */
+function toStandIn({ id, action, actor, changes }: Written) {
+  const reader = action.startsWith("person.stand-in-") && (changes.standIn?.after ?? changes.standIn?.before);
+  if (!reader || reader === actor) return [];
+  return [{ id: newId(), entry: id, mail: newId(), reader, kind: action.slice("person.".length) }];
+}
+
+/** Gives the notices by which an entry of this change tells someone about their own account. Mail goes to the address from before. */
 export function noticesAmong(entries: Written[]) {
   const created = new Set(entries.filter(({ action }) => action === "person.created").map(({ subject }) => subject));
   const formerAddresses = new Map(
     entries.filter(({ changes }) => changes.email).map(({ subject, changes }) => [subject, changes.email?.before]),
   );
-  return (entry: Written) => {
+  return (entry: Written): object[] => {
     const { id, action, actor, subject } = entry;
     const isTold = waysIn.includes(action) || (others.includes(action) && actor !== subject);
-    if (!isTold || created.has(subject)) return [];
+    if (!isTold || created.has(subject)) return toStandIn(entry);
     const mail = isMailed(entry) ? newId() : null;
-    return { id: newId(), entry: id, mail, address: formerAddresses.get(subject), reachesLeaver: reachesLeaver(entry) };
+    const address = formerAddresses.get(subject);
+    return [{ id: newId(), entry: id, mail, address, reachesLeaver: reachesLeaver(entry) }, ...toStandIn(entry)];
   };
 }

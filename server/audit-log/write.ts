@@ -61,13 +61,14 @@ const insert = `with entry as (
     as entry(id text, tenant text, at timestamptz, actor text, action text, subject text, text text)
     returning id, tenant, at, actor, subject),
   notice as materialized (
-    select given.id, given.entry, mail, entry.tenant, at, actor, subject,
-      case when active or "reachesLeaver" then coalesce(address, email) end as address
-    from json_to_recordset($2::text::json) as given(id text, entry text, mail text, address text, "reachesLeaver" bool)
-    join entry on entry.id = given.entry join person on person.id = subject),
+    select given.id, given.entry, mail, entry.tenant, at, actor, person.id as reader, coalesce(given.kind, 'account-changed') as kind,
+      case when given.kind is not null and exists (select from preference where person_id = person.id and not preference.mail) then null
+        when active or "reachesLeaver" then coalesce(address, email) end as address
+    from json_to_recordset($2::text::json) as given(id text, entry text, mail text, address text, "reachesLeaver" bool, reader text, kind text)
+    join entry on entry.id = given.entry join person on person.id = coalesce(given.reader, subject)),
   told as (
     insert into notification (id, tenant, person_id, kind, actor, at, audit_entry_id)
-    select id, tenant, subject, 'account-changed', actor, at, entry from notice)
+    select id, tenant, reader, kind, actor, at, entry from notice)
   insert into delivery (id, tenant, lane, notification_id, payload, created_at, due_at)
   select mail, tenant, 'mail', id, address, at, at from notice where $3::bool and mail is not null and address is not null`;
 

@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { createFormatter, createTranslator } from "next-intl";
 import { accountNoticeText } from "../../common/audit-text.ts";
 import { notificationText } from "../../common/notification-text.ts";
+import type { Translator } from "../../common/translator.ts";
 import { valueText } from "../../common/value-text.ts";
 import { type Locale, messages } from "../../messages/index.ts";
 import type { AccountNotice } from "./account-notices.ts";
@@ -17,6 +18,11 @@ const styles = {
 /** On one line, so that a value cannot pass for another fact. */
 const brief = (text: string) => text.replace(/\s+/g, " ").replace(/^(.{200}).+/u, "$1…");
 
+const stopLink = (t: Translator, url: string) => ({
+  label: t("notifications.letter.stop"),
+  href: `${url}/notifications`,
+});
+
 /** Its links only open pages, and carry no token: mail scanners follow them. */
 export function letterOf(notification: NotificationView, locale: Locale, url: string, timeZone: string) {
   const t = createTranslator({ locale, messages: messages[locale] });
@@ -27,14 +33,17 @@ export function letterOf(notification: NotificationView, locale: Locale, url: st
     ...about,
   ];
   const open = { label: t("notifications.letter.open"), href: `${url}/requests/${notification.request.id}` };
-  const stop = { label: t("notifications.letter.stop"), href: `${url}/notifications` };
-  return written({ locale, headline, facts, quote, open, stop });
+  return written({ locale, headline, facts, quote, open, stop: stopLink(t, url) });
 }
 
-/** It cannot be turned off, since whoever took over an account could do that first. */
+/** One about their own account cannot be turned off, since whoever took over an account could do that first. */
 export function accountLetterOf(notice: AccountNotice, locale: Locale, url: string) {
   const t = createTranslator({ locale, messages: messages[locale] });
   const { headline, facts } = accountNoticeText(t, notice);
+  if (notice.kind !== "account-changed") {
+    const open = { label: t("notFound.back"), href: `${url}/inbox` };
+    return written({ locale, headline, facts, open, stop: stopLink(t, url) });
+  }
   const open = { label: t("titles.account"), href: `${url}/account` };
   return written({ locale, headline, facts: [...facts.map(brief), t("audit.ifUnexpected")], open });
 }

@@ -8,7 +8,8 @@ import { clearRows } from "../platform/database/clearing.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, mostCounted, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { type AccountNotice, accountNoticesWhere } from "./account-notices.ts";
-import { isUnread, type NotificationView, notificationsWhere } from "./views.ts";
+import { isUnread } from "./lapses.ts";
+import { type NotificationView, notificationsWhere } from "./views.ts";
 
 /** Held to the viewer's tenant, because they may once have been an admin of all tenants. */
 const isOwn = (sql: Sql, viewer: Viewer) => sql`notification.person_id = ${viewer.id}
@@ -17,14 +18,14 @@ const isOwn = (sql: Sql, viewer: Viewer) => sql`notification.person_id = ${viewe
 const mostLookedAt = 3 * mostCounted;
 
 /** Every page shows this count, so it looks only at the newest `mostLookedAt` that are not marked as read. */
-export async function countUnread({ sql }: Context, viewer: Viewer): Promise<number> {
+export async function countUnread({ sql, clock }: Context, viewer: Viewer): Promise<number> {
   const [row] = await byIndex(
     sql,
     sql<{ count: number }[]>`
     select count(*)::int from (select from (
-      select read_at, kind, task_id from notification where ${isOwn(sql, viewer)} and read_at is null
+      select read_at, kind, task_id, root_id, person_id, for_id from notification where ${isOwn(sql, viewer)} and read_at is null
       order by at desc limit ${mostLookedAt}) notification
-    where ${isUnread(sql)} limit ${mostCounted}) unread`,
+    where ${isUnread(sql, clock.now())} limit ${mostCounted}) unread`,
   );
   return row?.count ?? 0;
 }
@@ -38,13 +39,23 @@ export async function listNotifications(
 ): Promise<Page<NotificationView | AccountNotice>> {
   const { sql } = context;
   const { after = beforeEverything, unread } = parseInput(listing, input);
-  const condition = sql`${isOwn(sql, viewer)} and ${unread ? isUnread(sql) : sql`true`}
+  const condition = sql`${isOwn(sql, viewer)} and ${unread ? isUnread(sql, context.clock.now()) : sql`true`}
     and (at, notification.id) < (${after.at}::timestamptz, ${after.id})`;
   const rows = [
     ...(await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1)),
     ...(await accountNoticesWhere(context, condition, pageSize + 1)),
   ].sort((a, b) => b.at.getTime() - a.at.getTime() || (a.id < b.id ? 1 : -1));
   return pageOf(rows, pageSize, ({ at, id }) => positionAt(at, id));
+}
+
+export type FormerPart = Pick<NotificationView["request"], "title" | "number"> & Pick<NotificationView, "for">;
+
+/** What the viewer's last notification of a request says of it, for when they may no longer read the request itself. */
+export async function formerPart(context: Context, viewer: Viewer, requestId: string): Promise<FormerPart | undefined> {
+  const { sql } = context;
+  const condition = sql`${isOwn(sql, viewer)} and notification.root_id = ${parseInput(reference, requestId)}`;
+  const [last] = await notificationsWhere(context, tenantOf(viewer), condition, 1);
+  return last && { title: last.request.title, number: last.request.number, for: last.for };
 }
 
 export const marking = z

@@ -24,7 +24,8 @@ async function aboutRequest(context: Context, { tenant, notificationId }: Delive
     where notification.id = ${notificationId} and ${mayBeTold(sql, tenant)} and ${wantsMail(sql)}`;
   const reading = inLanguage(context, reader?.language ?? language);
   const [notification] = await notificationsWhere(reading, tenant, sql`notification.id = ${notificationId}`, 1);
-  if (!reader || !notification) return undefined;
+  // What no longer holds is not worth a mail. A missed deadline is, also where a rule has then decided.
+  if (!reader || !notification || (notification.lapse && notification.kind !== "deadline-passed")) return undefined;
   return { reader, letter: await letterOf(notification, reader.language ?? language, url, settings.timeZone) };
 }
 

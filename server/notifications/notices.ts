@@ -12,13 +12,19 @@ export interface Notice {
   standIns?: true;
   /** Whether those who have heard of the task already are left out. */
   once?: true;
+  /** Those who wrote a comment or were mentioned ahead of the event with this number are told. */
+  talkedBefore?: number;
+  /** Those who have decided are told, and those whom these tasks were waiting for. */
+  closedTasks?: string[];
+  /** They hear of it in another way. */
+  except?: string[];
   task?: string;
   status?: string;
   comment?: string;
 }
 
 /** What people must hear of one command. `events` are its own, in order. */
-export function noticesOf(events: HistoryEvent[], { instance, tasks }: Commit): Notice[] {
+export function noticesOf(events: HistoryEvent[], { instance, tasks, gotEveryApproval }: Commit): Notice[] {
   const requester = instance.requester === null ? [] : [instance.requester];
   // A task to resubmit needs no notice, because the requester is told of the return.
   const open = new Set(tasks.filter(({ state, kind }) => state === "open" && kind !== "resubmit").map(({ id }) => id));
@@ -27,6 +33,7 @@ export function noticesOf(events: HistoryEvent[], { instance, tasks }: Commit): 
   const handed = [...moves.values()].filter(({ task }) => open.has(task));
   return [
     ...events.flatMap((event) => noticesFor(event, events, requester)),
+    ...(gotEveryApproval ? [{ kind: "every-approval", people: requester } as const] : []),
     ...handed.flatMap((move): Notice[] => [move, { kind: "needs-owner", task: move.task, once: move.once }]),
   ];
 }
@@ -66,16 +73,29 @@ function noticesFor(event: HistoryEvent, events: HistoryEvent[], requester: stri
   switch (event.type) {
     case "request-ended": {
       const reason = event.status === "rejected" ? events.flatMap(reasonOf).at(-1) : undefined;
-      return [{ kind: "ended", people: requester, status: event.status, comment: event.comment ?? reason }];
+      const isCutShort = event.status === "withdrawn" || event.status === "cancelled";
+      const closedTasks = isCutShort
+        ? events.flatMap((each) => (each.type === "task-closed" ? each.task : []))
+        : undefined;
+      return [
+        { kind: "ended", people: requester, closedTasks, status: event.status, comment: event.comment ?? reason },
+      ];
     }
     case "request-returned":
       return [{ kind: "returned", people: requester, comment: event.comment }];
     case "request-copied":
+      if (event.byMention) return [{ kind: "mentioned", people: event.people, comment: events.flatMap(commentOf)[0] }];
       return [{ kind: event.element ? "informed" : "copied", people: event.people, comment: event.comment }];
     case "commented":
       return [
         { kind: "mentioned", people: event.mentions, comment: event.comment },
-        { kind: "commented", people: requester.filter((id) => !event.mentions.includes(id)), comment: event.comment },
+        {
+          kind: "commented",
+          people: requester,
+          talkedBefore: event.sequence,
+          except: event.mentions,
+          comment: event.comment,
+        },
       ];
     case "reminded":
       return [{ kind: "reminded", people: event.people, groups: event.groups, standIns: true, comment: event.comment }];
@@ -89,3 +109,5 @@ function noticesFor(event: HistoryEvent, events: HistoryEvent[], requester: stri
 
 const reasonOf = (event: HistoryEvent) =>
   event.type === "task-decided" && event.decision === "rejected" && event.comment ? [event.comment] : [];
+
+const commentOf = (event: HistoryEvent) => ("comment" in event && event.comment ? [event.comment] : []);

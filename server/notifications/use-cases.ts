@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { noticeKinds } from "../../common/notification-text.ts";
+import { standInKinds } from "../../common/audit-text.ts";
+import { lapses, noticeKinds } from "../../common/notification-text.ts";
 import { anyViewer, requireAdmin, requirePerson, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import type { AccountNotice } from "./account-notices.ts";
 import { type FailedDelivery, listFailedDeliveries, retryDelivery } from "./failures.ts";
-import { countUnread, listNotifications, marking, markRead } from "./list.ts";
+import { countUnread, formerPart, listNotifications, marking, markRead } from "./list.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings, settingsChange } from "./preferences.ts";
 import type { NotificationView } from "./views.ts";
 import {
@@ -28,9 +29,10 @@ const nullableText = z.string().nullable();
 
 const notificationSchema = z.object({
   id: z.string(),
-  kind: z.enum([...noticeKinds, "account-changed"]),
+  kind: z.enum([...noticeKinds, "account-changed", ...standInKinds]),
   at: z.iso.datetime(),
   unread: z.boolean(),
+  lapse: z.enum(lapses).nullable().describe("Why what it asks for, or says of the present, no longer holds"),
   requestId: nullableText,
   taskId: nullableText,
   actor: nullableText,
@@ -40,26 +42,36 @@ const notificationSchema = z.object({
   change: z
     .object({ action: z.string(), changes: z.record(z.string(), z.unknown()) })
     .nullable()
-    .describe("For account-changed, as in the audit log"),
+    .describe("For one that is not about a request, as in the audit log"),
 });
 
 function presentNotification(notification: NotificationView | AccountNotice) {
   const { id, kind, at, unread, actor } = notification;
   const common = { id, kind, at: at.toISOString(), unread, actor: actor?.id ?? null };
-  if (notification.kind === "account-changed") {
+  if (!("request" in notification)) {
     const { action, changes } = notification;
     return {
       ...common,
       requestId: null,
       taskId: null,
-      for: null,
+      for: kind === "account-changed" ? null : notification.subject.id,
+      lapse: null,
       status: null,
       comment: null,
       change: { action, changes },
     };
   }
-  const { request, taskId, status, comment } = notification;
-  return { ...common, requestId: request.id, taskId, for: notification.for?.id ?? null, status, comment, change: null };
+  const { request, taskId, status, comment, lapse } = notification;
+  return {
+    ...common,
+    requestId: request.id,
+    taskId,
+    for: notification.for?.id ?? null,
+    status,
+    comment,
+    lapse,
+    change: null,
+  };
 }
 
 async function listWithUnread(context: Context, viewer: Viewer, input: Parameters<typeof listNotifications>[2]) {
@@ -77,6 +89,7 @@ const ofSettings = {
 
 const notifications = {
   countUnread: new UseCase({ right: anyViewer, run: countUnread }),
+  formerPart: new UseCase({ right: anyViewer, run: formerPart }),
   rememberLanguage: new UseCase({ right: requireRecipient, run: rememberLanguage }),
 
   listNotifications: new UseCase({ right: anyViewer, run: listWithUnread }).route({

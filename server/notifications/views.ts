@@ -1,4 +1,4 @@
-import type { Fragment, Sql } from "postgres";
+import type { Fragment } from "postgres";
 import type { NotificationFacts } from "../../common/notification-text.ts";
 import type { ShownField } from "../../engine/forms/shown.ts";
 import { peopleNamed } from "../directory/names.ts";
@@ -7,12 +7,12 @@ import { byIndex } from "../platform/database/by-index.ts";
 import { translatedSql } from "../platform/language.ts";
 import { project } from "../requests/projection.ts";
 import { headingsOf } from "../requests/views/heading.ts";
+import { isUnread, lapseOf } from "./lapses.ts";
 
 export interface NotificationView extends NotificationFacts {
   id: string;
   at: Date;
   unread: boolean;
-  /** Only where the process names its summary fields. */
   summary: ShownField[];
   taskId: string | null;
 }
@@ -22,10 +22,6 @@ type Stored = Omit<NotificationView, People | "summary"> &
   Record<People, string | null> &
   Record<"definitionId" | "to", string>;
 
-/** A condition on `notification`. A call to act stops asking for attention once its task has closed. */
-export const isUnread = (sql: Sql) => sql`(notification.read_at is null and (notification.kind = 'deadline-passed'
-  or not exists (select from task where task.id = notification.task_id and task.closed_at is not null offset 0)))`;
-
 /** One person's, the newest first. People are named as a member of `tenant` knows them. */
 export async function notificationsWhere(
   context: Context,
@@ -34,10 +30,12 @@ export async function notificationsWhere(
   limit: number,
 ): Promise<NotificationView[]> {
   const { sql } = context;
+  const now = context.clock.now();
   const rows = await byIndex(
     sql,
     sql<Stored[]>`
-    select notification.id, kind, at, ${isUnread(sql)} as unread, requester, actor, for_id as "for",
+    select notification.id, kind, at, ${isUnread(sql, now)} as unread, ${lapseOf(sql, now)} as lapse,
+      requester, actor, for_id as "for",
       task_id as "taskId", ${translatedSql(context, sql`step`)} as step, notification.status, comment, definition_id as "definitionId", person_id as to,
       json_build_object('id', instance.id, 'number', number::text, 'title', definition.name) as request
     from notification join instance on instance.id = root_id join definition on definition.id = definition_id

@@ -129,10 +129,10 @@ test("comments, names and subtasks stay text, and a copied reader can only read 
   await confirm(ana, "Add a subtask");
 
   const mal = await as("mal", "/inbox?tab=copied");
-  await expect(mal.getByRole("link", { name: "Copied to me" })).toHaveText("Copied to me1");
+  await expect(mal.getByRole("list", { name: "Copied to me" })).toContainText("Ana Ruiz copied you");
   await button(mal, "Comment").click();
-  await mal.getByRole("textbox", { name: "Comment" }).fill(words);
-  await pick(mal, "Mention", "Di Novak");
+  await mal.getByRole("textbox", { name: "Comment" }).fill(`${words} @Di Nov`);
+  await mal.getByRole("option", { name: "Di Novak" }).click();
   await confirm(mal, "Send");
   await expect(button(mal, "More")).toBeHidden();
 
@@ -140,7 +140,7 @@ test("comments, names and subtasks stay text, and a copied reader can only read 
   await expect(timeline).toContainText(`copied ${name}`);
   await expect(timeline).toContainText(`gave Kit Larsen the subtask “${words}”`);
   await expect(timeline).toContainText(`${name}commented, mentioning Di Novak`);
-  await expect(timeline.getByText(words, { exact: true })).toBeVisible();
+  await expect(timeline.getByText(`${words} @Di Novak`, { exact: true })).toBeVisible();
   await expect(timeline.locator("img, script, b")).toHaveCount(0);
 });
 

@@ -60,7 +60,8 @@ test("two people cast the deciding vote together, one with a double click", asyn
   const [first, second] = pages.map((page) => button(page.getByRole("dialog"), "Approve"));
   await Promise.all([first.dblclick(), second.click()]);
 
-  for (const page of pages) await expect(page.getByText(/You approved it|This task is already closed/)).toHaveCount(1);
+  for (const page of pages)
+    await expect(page.getByText(/You approved together #|This task is already closed/)).toHaveCount(1);
   const { tasks } = await app.ok("GET", `/requests/${id}`);
   expect(tasks.map(({ step, state }) => `${step} ${state}`).sort()).toEqual([
     "pay open",

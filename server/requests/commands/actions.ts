@@ -16,8 +16,8 @@ interface Action<Command, Body = unknown> {
   /** For the API's reference. Without one, the action has no route. */
   summary?: string;
   body: z.ZodType<Body>;
-  /** The field of `body` that names one person or several, who must be in the directory. */
-  people?: "to" | "users" | "mentions";
+  /** The field of `body` that names one person or several, who must be in the directory, as `mentions` must. */
+  people?: "to" | "users";
   command(body: Body): Command;
 }
 
@@ -27,48 +27,51 @@ const onRequest = <Body extends z.ZodObject>(action: Action<RequestAction, z.out
 
 const users = z.array(reference).min(1).max(200);
 
+/** Those whom a comment mentions. */
+export const mentions = z.array(reference).max(200).optional();
+
 export const taskActions = {
   transfer: onTask({
     summary: "Move a task or seat to someone else (its holder or an admin)",
-    body: z.strictObject({ to: reference, comment }),
+    body: z.strictObject({ to: reference, comment, mentions }),
     people: "to",
     command: (body) => ({ action: "transfer", ...body }),
   }),
   delegate: onTask({
     summary: "Hand a task to someone who looks at it and then resolves it",
-    body: z.strictObject({ to: reference, comment }),
+    body: z.strictObject({ to: reference, comment, mentions }),
     people: "to",
     command: (body) => ({ action: "delegate", ...body }),
   }),
   resolve: onTask({
     summary: "Give a delegated task back to its holder",
-    body: z.strictObject({ comment }),
+    body: z.strictObject({ comment, mentions }),
     command: (body) => ({ action: "resolve", ...body }),
   }),
   "add-signers": onTask({
     summary: "Add people in parallel, before or after (its holder or an admin)",
-    body: z.strictObject({ users, position: z.enum(["parallel", "before", "after"]), comment }),
+    body: z.strictObject({ users, position: z.enum(["parallel", "before", "after"]), comment, mentions }),
     people: "users",
     command: ({ users, ...body }) => ({ action: "add-signers", people: users, ...body }),
   }),
   remove: onTask({
     summary: "Remove a pending seat or added signer (an admin, or whoever added it)",
-    body: z.strictObject({ comment: reason }),
+    body: z.strictObject({ comment: reason, mentions }),
     command: (body) => ({ action: "remove", ...body }),
   }),
   return: onTask({
     summary: "Return the request to an earlier step's id, or to `requester`",
-    body: z.strictObject({ to: reference, comment }),
+    body: z.strictObject({ to: reference, comment, mentions }),
     command: (body) => ({ action: "return", ...body }),
   }),
   "take-back": onTask({
     summary: "Take a vote back while its step is open",
-    body: z.strictObject({ comment }),
+    body: z.strictObject({ comment, mentions }),
     command: (body) => ({ action: "take-back", ...body }),
   }),
   subtask: onTask({
     summary: "Give someone a to-do under a task",
-    body: z.strictObject({ to: reference, name: text(200).min(1), comment }),
+    body: z.strictObject({ to: reference, name: text(200).min(1), comment, mentions }),
     people: "to",
     command: (body) => ({ action: "subtask", ...body }),
   }),
@@ -77,29 +80,28 @@ export const taskActions = {
 export const requestActions = {
   withdraw: onRequest({
     summary: "End a request that is not yet decided (its requester)",
-    body: z.strictObject({ comment }),
+    body: z.strictObject({ comment, mentions }),
     command: (body) => ({ action: "withdraw", ...body }),
   }),
   remind: onRequest({
     summary: "Remind those whom a request waits for (its requester)",
-    body: z.strictObject({ comment }),
+    body: z.strictObject({ comment, mentions }),
     command: (body) => ({ action: "remind", ...body }),
   }),
   copy: onRequest({
     summary: "Let people read a request",
-    body: z.strictObject({ users, comment }),
+    body: z.strictObject({ users, comment, mentions }),
     people: "users",
-    command: ({ users, comment }) => ({ action: "copy", people: users, comment }),
+    command: ({ users, ...body }) => ({ action: "copy", people: users, ...body }),
   }),
   comment: onRequest({
     summary: "Comment on a request. Those who are mentioned can then read it",
-    body: z.strictObject({ comment: reason, mentions: z.array(reference).max(200).optional() }),
-    people: "mentions",
+    body: z.strictObject({ comment: reason, mentions }),
     command: (body) => ({ action: "comment", ...body }),
   }),
   // No route: the API shows no seats, so it has no ids to name them by.
   "remove-seat": onRequest({
-    body: z.strictObject({ roundId: reference, seatId: reference, comment: reason }),
+    body: z.strictObject({ roundId: reference, seatId: reference, comment: reason, mentions }),
     command: (body) => ({ action: "remove-seat", ...body }),
   }),
 };
@@ -120,13 +122,18 @@ async function parseAction<Name extends string, Command>(
   const { action: name, taskId: _task, requestId: _request, ...rest } = parseInput(named, input);
   const action: Action<Command> = table[name];
   const body = parseInput(action.body, rest) as Record<string, string | string[] | undefined>;
-  const given = action.people && body[action.people];
-  if (!action.people || !given) return { command: action.command(body), people: [] };
-  const people = await storedNames(prisma, [given].flat());
-  return { command: action.command({ ...body, [action.people]: Array.isArray(given) ? people : people[0] }), people };
+  const people: string[] = [];
+  for (const field of [action.people ?? [], "mentions"].flat()) {
+    const given = body[field];
+    if (!given) continue;
+    const stored = await storedNames(prisma, [given].flat());
+    body[field] = Array.isArray(given) ? stored : stored[0];
+    people.push(...stored);
+  }
+  return { command: action.command(body), people };
 }
 
-async function requireKnown(context: Context, tenant: string, ids: string[]): Promise<void> {
+export async function requireKnown(context: Context, tenant: string, ids: string[]): Promise<void> {
   const named = await peopleNamed(context, tenant, ids);
   const person = ids.find((id) => !named(id).known);
   if (person !== undefined) throw new Refusal("unknown-person", `There is no person "${person}".`, { person });

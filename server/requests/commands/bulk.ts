@@ -7,6 +7,7 @@ import type { Context } from "../../platform/context.ts";
 import { comment, parseInput, reference } from "../../platform/input.ts";
 import { tasksIn } from "../lists/conditions.ts";
 import { isToDo } from "../lists/to-do.ts";
+import { withNames } from "../refusal-names.ts";
 import { decideTask } from "./tasks.ts";
 
 export const mostApproved = 200;
@@ -54,7 +55,10 @@ export async function approveMany(
       results.push({ id });
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      results.push({ id, skipped: { code: error.code, message: error.message, details: error.details } });
+      const { code, message, details } = viewer.language
+        ? await withNames(context, viewer, error, { taskId: id })
+        : error;
+      results.push({ id, skipped: { code, message, details } });
     }
   }
   // Only someone whose task it was gets one of these refusals.

@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { TaskResult } from "../../../engine/host.ts";
+import { storedNames } from "../../directory/sign-in-names.ts";
 import { actorOf, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, formValues, parseInput, reference } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { withoutHidden } from "../projection.ts";
+import { mentions, requireKnown } from "./actions.ts";
 import { type ChangeResult, changeResultOf } from "./changes.ts";
 
 export const decision = z.strictObject({
   comment,
+  mentions,
   variables: formValues.nullish(),
   revision: z.int32().min(0).nullish(),
 });
@@ -29,6 +32,11 @@ export async function decideTask(
   receipt?: Receipt<TaskResult>,
 ): Promise<TaskResult> {
   const call = { ...decidingCall(viewer, input), alongside: receipt?.alongside };
+  if (call.mentions?.length) {
+    call.mentions = await storedNames(context.prisma, call.mentions);
+    const { tenant } = await requireVisible(context, viewer, { taskId: call.taskId });
+    await requireKnown(context, tenant, call.mentions);
+  }
   return hidingStrangers(context, viewer, call.taskId, context.engine.decide(call));
 }
 

@@ -3,6 +3,7 @@ import { anyViewer, requireManager } from "../../platform/access.ts";
 import { answersNothing, type HttpCall, unchanged } from "../../platform/route.ts";
 import { UseCase } from "../../platform/use-case.ts";
 import { answersRequest, statusSchema, taskSchema } from "../api-shapes.ts";
+import { readMentions } from "../mentions.ts";
 import {
   performRequestAction,
   performTaskAction,
@@ -102,6 +103,8 @@ export const commandUseCases = {
 
   previewDecision: new UseCase({ right: anyViewer, run: previewDecision, action: "keeps-page" }),
   previewAction: new UseCase({ right: anyViewer, run: previewAction, action: "keeps-page" }),
+
+  readMentions: new UseCase({ right: anyViewer, run: readMentions, action: "keeps-page" }),
 
   approveMany: new UseCase({ right: anyViewer, run: approveMany, action: "refreshes-page" }).route({
     method: "post",

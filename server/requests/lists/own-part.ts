@@ -146,7 +146,7 @@ export async function partsIn(context: Context, viewer: Viewer, rows: Position[]
 /** By request, for rows of Copied to me: who last copied or mentioned the viewer. */
 export async function sharesIn({ sql }: Context, viewer: Viewer, rows: Position[]): Promise<Map<string, OwnPart>> {
   const shares = await sql<Of<OwnPart>[]>`
-    select root_id as "requestId", case type when 'commented' then 'mentioned' else 'copied' end as kind,
+    select root_id as "requestId", case when type = 'commented' or body ? 'byMention' then 'mentioned' else 'copied' end as kind,
       case when not body ? 'element' then actor end as person
     from unnest(${rows.map(({ id }) => id)}::text[]) request (id) cross join ${sql.unsafe(engineSql.eventsThatShare)} event
     cross join lateral (select text::jsonb) parsed (body)

@@ -1,4 +1,4 @@
-import type { Sql } from "postgres";
+import type { Fragment, Sql } from "postgres";
 import { engineSql } from "../../../engine/host.ts";
 import { isCovered, type Viewer } from "../../platform/access.ts";
 import { byIndex, rowsBy } from "../../platform/database/by-index.ts";
@@ -87,3 +87,11 @@ export async function ownInstances(sql: Sql, person: Person, requestIds: string[
   }
   return new Map(requestIds.map((requestId) => [requestId, instancesOf(requestId, person.id)]));
 }
+
+/** A condition on `person`: they may read this request of their tenant, apart from standing in for someone. */
+export const readsAnyway = (sql: Sql, requestId: string | Fragment) => sql`(person.roles && '{admin,auditor}'
+  or exists (select from participant where root_id = ${requestId} and (participant.kind = 'person' and participant.name = person.id
+    or participant.kind = 'group' and exists (select from membership
+      where person_id = person.id and group_id = participant.name and membership.tenant = participant.tenant offset 0)) offset 0)
+  or exists (select from instance join definition on definition.id = definition_id join process on process.id = process_id
+    where instance.id = ${requestId} and person.id = any(admins) offset 0))`;

@@ -5,7 +5,7 @@ import type { Automatic, HistoryEvent, Signers, Task } from "../../../engine/hos
 export type ActionEntry = { people?: Named[]; fields?: string[]; target?: string } & (
   | { kind: "transferred" | "assigned" | "stood-in" | "delegated" | "resolved" | "called-back" | "subtask" }
   | { kind: "took-back" | `added-${Signers["position"]}` | "removed" | "returned" | "returned-to-requester" }
-  | { kind: "copied" | "informed" | "commented" | "reminded" | "edited" }
+  | { kind: "copied" | "informed" | "mentioned" | "commented" | "reminded" | "edited" }
   | { kind: "turn" | "deadline-near" | "deadline-passed" | "round-outdated" | "changed-after-approval" }
   | { kind: "rerouted" | "rejection-upheld" }
   | { kind: "moved"; from: Named }
@@ -58,6 +58,7 @@ export function actionEntryOf(event: HistoryEvent, task: Task | undefined, words
     case "rejection-upheld":
       return { kind: event.type };
     case "request-copied":
+      if (event.byMention) return { kind: "mentioned", people: named(...event.people) };
       return { kind: event.element ? "informed" : "copied", people: named(...event.people) };
     case "commented":
       return { kind: "commented", people: named(...event.mentions) };

@@ -71,7 +71,7 @@ onDatabase((database) => {
     await api.post("admin", "/groups", { id: "board", name: "Board", members: ["cfo"] });
     await api.post("admin", "/users", { id: "nova", name: "Nova", email: "nova@example.com", password });
     await api.post("cfo", "/stand-ins", { standIn: "sam", from: "2999-02-01", until: "2999-02-02" });
-    expect([await api.told(), await mails()]).toEqual([["cfo account-changed"], []]);
+    expect([await api.told(), await mails()]).toEqual([["cfo account-changed", "sam stand-in-named"], []]);
     expect((await bell()).items[0].change.changes).toEqual({ groups: { before: [], after: ["board"] } });
   });
 });

@@ -28,12 +28,14 @@ onDatabase((database) => {
 
     expect((await list("cy")).unread).toBe(1);
     await api.post("di", `${request.task("ben")}/approve`);
-    expect(await api.told()).toEqual(["clerk assigned"]);
-    expect(await list("cy")).toMatchObject({ unread: 0, items: [{ kind: "assigned", unread: false }] });
+    expect(await api.told()).toEqual(["clerk assigned", "rita every-approval"]);
+    expect(await list("cy")).toMatchObject({ unread: 0, items: [{ kind: "assigned", unread: false, lapse: "over" }] });
 
     await api.post("clerk", `/tasks/${(await list("clerk")).items[0].taskId}/complete`);
     expect(await api.told()).toEqual(["rita ended"]);
-    expect(await list("rita")).toMatchObject({ unread: 1, items: [{ status: "approved" }] });
+    expect(await list("rita")).toMatchObject({ unread: 2 });
+    const [ended, every] = (await list("rita")).items.sort((a, b) => a.kind.localeCompare(b.kind));
+    expect([ended.status, every.lapse]).toEqual(["approved", "over"]);
   });
 
   test("news that has gathered is told together, and news that cannot be told holds up none of it", async () => {
@@ -100,12 +102,12 @@ onDatabase((database) => {
     expect(await after("ana", `${request.path}/copy`, { users: ["clerk"] })).toEqual(["clerk copied"]);
     const comment = (...mentions) => after("ana", `${request.path}/comment`, { comment: "Why?", mentions });
     expect(await comment("cy", "ana")).toEqual(["cy mentioned", "rita commented"]);
-    expect(await comment("rita")).toEqual(["rita mentioned"]);
+    expect(await comment("rita")).toEqual(["cy commented", "rita mentioned"]);
     expect(await after("rita", `${request.path}/remind`)).toEqual(["ana reminded", "ben reminded"]);
     expect(await after("ana", `${task}/return`, { to: "requester", comment: "Add a quote" })).toEqual([
       "rita returned",
     ]);
-    expect(await after("rita", `${request.path}/withdraw`)).toEqual([]);
+    expect(await after("rita", `${request.path}/withdraw`)).toEqual(["ana ended", "di ended"]);
   });
 
   test("a task, its reminder and its deadline also reach a current stand-in who may use the seat", async () => {

@@ -52,26 +52,42 @@ onDatabase((database) => {
     expect(mail.html).not.toContain("<i>");
   });
 
-  test("no value of the form leaves, even through a task's name", async () => {
-    const task = m.userTask("check", "ana", { name: "Check ${salary}" });
-    await api.publish(m.bpmn("raise", m.start(m.field("salary")), task, m.end(), m.chain("start", "check", "end")));
+  test("a mail has no value that is hidden from anyone, and a webhook none at all, even in a task's name", async () => {
+    const hiding = m.extensions(m.stepSettings({ fields: [{ name: "salary", access: "hidden" }] }));
+    const tasks = [m.userTask("check", "ana", { name: "Check ${role}" }), m.userTask("file", "ben", {}, hiding)];
+    const form = m.start(m.field("salary"), m.field("role"));
+    await api.publish(m.bpmn("raise", form, tasks, m.end(), m.chain("start", "check", "file", "end")));
     await api.post("admin", "/webhooks", { url: api.receiver.url, events: ["request.started", "task.opened"] });
-    expect((await api.start("raise", { salary: "ninety thousand" })).tasks[0].name).toBe("Check ninety thousand");
-    const sent = [...(await delivered()), ...api.receiver.take()];
-    expect(sent).toHaveLength(3);
-    expect(JSON.stringify(sent)).not.toContain("ninety");
+    const request = await api.start("raise", { salary: "ninety thousand", role: "Welder" });
+    expect(request.tasks[0].name).toBe("Check Welder");
+    const [mails, calls] = [await delivered(), api.receiver.take()];
+    expect([mails.length, calls.length]).toEqual([1, 2]);
+    expect(JSON.stringify([mails, calls])).not.toContain("ninety");
+    expect(mails[0].text).toContain("Welder");
+    expect(JSON.stringify(calls)).not.toContain("Welder");
   });
 
-  test("a refused mail is tried again under its id, though its request has ended", async () => {
+  test("a mail gives the amount and the purpose, also where the process names no summary", async () => {
+    const early = ["a", "b", "c"].map((name) => ({ name, type: "integer" }));
+    const form = m.form(...early, { name: "Why", type: "long-text" }, { name: "Sum", type: "money", currency: "EUR" });
+    await api.publish(
+      m.bpmn("claim", m.start(form), m.userTask("check", "ana"), m.end(), m.chain("start", "check", "end")),
+    );
+    await api.start("claim", { a: 1, b: 2, c: 3, Why: "A fair\nin Lyon", Sum: 29900 });
+    expect((await delivered())[0].text).toContain("a: 1\nWhy: A fair in Lyon\nSum: €29,900.00\n");
+  });
+
+  test("a refused mail is tried again under its id, unless what it says no longer holds", async () => {
     const request = await ask("ana");
     api.mailbox.refusing = 451;
-    const [refused] = await delivered();
+    await delivered();
     expect(await failures()).toMatchObject([{ to: "ana@example.com", error: expect.stringContaining("451") }]);
-    api.mailbox.refusing = undefined;
     await api.post("ana", `${request.task("ana")}/reject`, { comment: "Too dear" });
-    expect(await delivered()).toMatchObject([
-      { subject: expect.stringContaining("was rejected"), text: expect.stringContaining("> ana: Too dear") },
-    ]);
+    const [refused] = await delivered();
+    expect([refused.subject, refused.text]).toEqual(
+      ["was rejected", "> ana: Too dear"].map((text) => expect.stringContaining(text)),
+    );
+    api.mailbox.refusing = undefined;
     api.clock.move("PT5S");
     expect(await delivered()).toMatchObject([{ messageId: refused.messageId, subject: refused.subject }]);
     expect(await failures()).toEqual([]);

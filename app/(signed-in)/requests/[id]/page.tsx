@@ -1,5 +1,7 @@
+import { notFound } from "next/navigation";
 import { requireViewer } from "@/app/_lib/auth.ts";
-import { extentIn, found, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { extentIn, ifFound, type PageProps, queryOf, titled } from "@/app/_lib/page.ts";
+import { NoLongerOpen } from "@/components/notifications/no-longer-open.tsx";
 import { RequestView } from "@/components/request/request-view.tsx";
 import { services } from "@/server/boot/running.ts";
 
@@ -9,5 +11,7 @@ export default async function RequestPage(props: PageProps<"id">) {
   const { id } = await props.params;
   const extent = extentIn(await queryOf(props), id);
   const viewer = await requireViewer(`/requests/${id}`);
-  return <RequestView request={await found(services().requestDetail(viewer, { id, extent }))} />;
+  const request = await ifFound(services().requestDetail(viewer, { id, extent }));
+  if (!request) return <NoLongerOpen {...((await ifFound(services().formerPart(viewer, id))) ?? notFound())} />;
+  return <RequestView request={request} />;
 }

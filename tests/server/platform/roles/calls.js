@@ -308,6 +308,8 @@ export const useCases = [
   ["uploadFile", people, { name: "scan.txt", bytes: Buffer.from("paid") }],
   ["downloadFile", ["requester"], one("file")],
   ...each("readRequest requestDetail requestRecord", readers, requestId),
+  ["formerPart", people, requestId],
+  ["readMentions", readers, holding("requestId", requestId, { comment: "@a", typing: "", picked: [] })],
   ...each("listItems countProblems listLog readReport listExceptions", overseers, { view: "work" }),
   ...each("listAuditLog exportAuditLog checkAuditLog", [...admins, "auditor"], {}),
   ...each("exportCsv exportWorkbook", overseers, { sheet: "requests" }),
