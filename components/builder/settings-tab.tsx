@@ -11,6 +11,7 @@ import { ShownVariables } from "../design/shown-variables.tsx";
 import { useDesign } from "../design/use-design.ts";
 import { FlowForm } from "../logic-flows/flow-form.tsx";
 import classes from "./builder.module.css";
+import { LanguagesCard } from "./languages/languages-card.tsx";
 import { type Cards, useCards } from "./use-cards.ts";
 
 export function SettingsTab() {
@@ -38,6 +39,7 @@ export function SettingsTab() {
           </Text>
         </Stack>
       </Card>
+      <LanguagesCard />
       {cards && <AlsoShow {...cards} />}
       {cards && <ForPrograms key={cards.generation} {...cards} />}
     </div>

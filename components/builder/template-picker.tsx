@@ -1,15 +1,17 @@
-import { Text, TextInput, UnstyledButton } from "@mantine/core";
+import { Checkbox, Text, TextInput, UnstyledButton } from "@mantine/core";
 import { IconBeach, IconFileText, IconPlus, IconReceipt, IconShoppingCart } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { blankDesign } from "@/authoring/cards/blanks.ts";
 import { type Cast, type Role, type TemplateName, templateOf, templateRoles } from "@/authoring/cards/templates.ts";
 import { writeDesign } from "@/authoring/cards/write/write.ts";
+import { withGlossary } from "@/authoring/edits/translations.ts";
 import { usualLooks } from "@/common/catalogue.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useNewDraft } from "../design/use-new-draft.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
 import classes from "./builder.module.css";
+import { useTemplateGlossary } from "./languages/use-template-glossary.ts";
 
 type Start = TemplateName | "blank";
 
@@ -50,10 +52,13 @@ export function TemplatePicker({ tenant }: { tenant: string }) {
 /** A template cannot know who Finance is here, so it asks. */
 function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; onClose(): void }) {
   const t = useTranslations("builder");
+  const languages = useTranslations("languages");
   const action = useNewDraft();
   const [name, setName] = useState(start === "blank" ? "" : t(`words.${start}`));
   const [people, setPeople] = useState<Partial<Record<Role, Choice[]>>>({});
   const [fallback, setFallback] = useState<Choice[]>([]);
+  const [isBilingual, setBilingual] = useState(start !== "blank");
+  const { other, glossary } = useTemplateGlossary();
   const roles: readonly Role[] = start === "blank" ? [] : templateRoles[start];
   const begin = () => {
     const cast: Cast = Object.fromEntries(
@@ -63,8 +68,13 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
       start === "blank"
         ? blankDesign(name)
         : templateOf(start, (word) => t(`words.${word}`), { ...cast, fallback: fallback[0]?.id });
+    const xml = writeDesign({ ...design, name });
     void action.begin(
-      { tenant, xml: writeDesign({ ...design, name }), access: { everyoneMayStart: true, ...usualLooks[start] } },
+      {
+        tenant,
+        xml: isBilingual ? withGlossary(xml, other, glossary) : xml,
+        access: { everyoneMayStart: true, ...usualLooks[start] },
+      },
       "basics",
     );
   };
@@ -103,6 +113,14 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
           tenant={tenant}
           value={fallback}
           onChange={setFallback}
+        />
+      )}
+      {start !== "blank" && (
+        <Checkbox
+          label={languages("alsoIn", { language: languages(`names.${other}`) })}
+          description={languages("alsoInHelp")}
+          checked={isBilingual}
+          onChange={(event) => setBilingual(event.target.checked)}
         />
       )}
     </Dialog>

@@ -1,5 +1,6 @@
 import { ActionIcon, Menu, Text } from "@mantine/core";
-import { IconDots, IconDownload, IconTrash } from "@tabler/icons-react";
+import { IconDots, IconDownload, IconLanguage, IconTrash } from "@tabler/icons-react";
+import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
@@ -11,6 +12,7 @@ import { useDesign } from "./use-design.ts";
 
 export function DraftMenu() {
   const t = useTranslations("design");
+  const languages = useTranslations("languages");
   const router = useRouter();
   const action = useAction();
   const { draft, xml, state, store } = useDesign();
@@ -42,6 +44,13 @@ export function DraftMenu() {
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
+          <Menu.Item
+            component={Link}
+            href={`/design/${draft.id}/settings/languages`}
+            leftSection={<IconLanguage size={16} />}
+          >
+            {languages("title")}
+          </Menu.Item>
           <Menu.Item leftSection={<IconDownload size={16} />} onClick={download}>
             {t("download")}
           </Menu.Item>

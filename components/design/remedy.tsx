@@ -83,6 +83,7 @@ export function useShowFinding(): (finding: Finding) => void {
     const base = `/design/${draft.id}`;
     const query = elementId ? `?${new URLSearchParams({ element: elementId })}` : "";
     if (rule === "unsettled-fields" && draft.process) router.push(`/processes/${draft.process.id}`);
+    else if (rule === "outdated-translation") router.push(`${base}/settings/languages`);
     else if (isDiagram) router.push(`${base}/diagram${query}`);
     else if (rule === "unfinished-card" && subject === "form") router.push(`${base}/form`);
     else router.push(`${base}/flow${query}`);

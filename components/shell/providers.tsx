@@ -3,8 +3,8 @@
 import { createTheme, MantineProvider } from "@mantine/core";
 import { Notifications } from "@mantine/notifications";
 import { useRouter } from "next/navigation";
-import { useTimeZone } from "next-intl";
-import { type ReactNode, useEffect } from "react";
+import { useTimeZone, useTranslations } from "next-intl";
+import { type ReactNode, useEffect, useMemo } from "react";
 import { DiscardQuestion } from "../common/unsaved.tsx";
 import { setCookie } from "./cookie.ts";
 
@@ -62,6 +62,12 @@ const theme = createTheme({
 export function Providers({ children }: { children: ReactNode }) {
   const router = useRouter();
   const shownZone = useTimeZone();
+  const showPassword = useTranslations("common")("showPassword");
+  // The one label of Mantine's own that these pages would show.
+  const worded = useMemo(() => {
+    const PasswordInput = { defaultProps: { visibilityToggleButtonProps: { "aria-label": showPassword } } };
+    return { ...theme, components: { ...theme.components, PasswordInput } };
+  }, [showPassword]);
   useEffect(() => {
     const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
     if (timeZone === shownZone) return;
@@ -70,7 +76,7 @@ export function Providers({ children }: { children: ReactNode }) {
   }, [router, shownZone]);
 
   return (
-    <MantineProvider theme={theme} defaultColorScheme="auto">
+    <MantineProvider theme={worded} defaultColorScheme="auto">
       <Notifications position="top-center" autoClose={3000} />
       {children}
       <DiscardQuestion />

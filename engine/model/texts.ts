@@ -20,6 +20,9 @@ export interface Text {
 /** The builder names a branch "Amount ≥ 5000" if nobody else does, and other files' flows are often named alike. */
 export const spellsCondition = (flowName: string) => /[<>=≤≥≠∋∌＜＞＝]|[$#]\{/.test(flowName);
 
+/** What stands between the signs of such a name. Each is translated by itself. */
+export const conditionPart = /[^<>=≤≥≠∋∌＜＞＝&|\s]([^<>=≤≥≠∋∌＜＞＝&|]*[^<>=≤≥≠∋∌＜＞＝&|\s])?/g;
+
 const words = z.string().optional().catch(undefined);
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).catch([]);
 const cell = z.object({
@@ -66,10 +69,16 @@ export function textsIn(process: XmlElement): Text[] {
     for (const option of options) add("choice", `${at}=${option.value}`, option.label);
     for (const column of columns) addField(at, column, "column");
   };
+  const addBranch = (id: string, name = "") => {
+    if (!spellsCondition(name)) return add("branch", id, name);
+    const parts = /[$#]\{/.test(name) ? [] : (name.match(conditionPart) ?? []);
+    // When a condition changes it is about something else, so its parts keep no place.
+    for (const part of parts.filter((each) => /\p{L}/u.test(each))) add("branch", `${id}=${part}`, part);
+  };
   const addWithin = (container: XmlElement) => {
     for (const each of container.children.filter(({ uri }) => uri === namespaces.bpmn)) {
       const [id, name] = [attribute(each, "id") ?? "", attribute(each, "name")];
-      if (each.name === "sequenceFlow") add("branch", id, spellsCondition(name ?? "") ? "" : name);
+      if (each.name === "sequenceFlow") addBranch(id, name);
       else if (/task$|Event$|Gateway$|subProcess$|^(transaction|callActivity|lane)$/i.test(each.name))
         add("step", id, name);
       if (each.name === "userTask") add("instructions", `${id}#about`, child(each, "documentation")?.text);

@@ -2,7 +2,7 @@ import type { Language } from "../base/language.ts";
 import { remembered } from "../base/remembered.ts";
 import type { Field } from "../forms/field.ts";
 import type { ProcessModel } from "./graph.ts";
-import { spellsCondition } from "./texts.ts";
+import { conditionPart, spellsCondition } from "./texts.ts";
 
 /** Each text of a process, by its original. */
 export type Glossary = Record<string, string>;
@@ -25,9 +25,7 @@ export function translator(
 
 /** A name that spells a condition keeps its signs, by which it is withheld from those who may not read the rule. */
 export const branchName = (name: string, translate: Translate) =>
-  spellsCondition(name)
-    ? name.replace(/[^<>=≤≥≠∋∌&|]+/g, (part) => part.replace(/\S(.*\S)?/, translate))
-    : translate(name);
+  spellsCondition(name) ? name.replace(conditionPart, translate) : translate(name);
 
 const copies = remembered((_: ProcessModel) => new Map<Language, ProcessModel>());
 

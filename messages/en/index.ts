@@ -10,6 +10,7 @@ import flows from "./flows.json" with { type: "json" };
 import forms from "./forms.json" with { type: "json" };
 import inbox from "./inbox.json" with { type: "json" };
 import joining from "./joining.json" with { type: "json" };
+import languages from "./languages.json" with { type: "json" };
 import notifications from "./notifications.json" with { type: "json" };
 import operations from "./operations.json" with { type: "json" };
 import processes from "./processes.json" with { type: "json" };
@@ -32,6 +33,7 @@ export default {
   ...inbox,
   ...joining,
   ...notifications,
+  ...languages,
   ...operations,
   ...processes,
   ...refusals,

@@ -1,7 +1,9 @@
 import { cardsIn, type Design } from "../../authoring/cards/design.ts";
 import { readDesign } from "../../authoring/cards/read/read.ts";
+import { designIn } from "../../authoring/cards/translated.ts";
 import { groupsNamed, peopleNamed } from "../directory/names.ts";
 import type { Context } from "../platform/context.ts";
+import { processNameSql } from "../platform/language.ts";
 
 export type Drawing = NonNullable<Awaited<ReturnType<typeof cardsDrawingOf>>>;
 
@@ -29,10 +31,10 @@ export async function cardsDrawingOf(context: Context, tenant: string, source: D
   ];
   const keys = cards.flatMap((card) => (card.kind === "call" ? card.process : []));
   const processes = await context.sql<{ key: string; name: string }[]>`
-    select key, name from process join definition on process_id = process.id and version = latest_version
+    select key, ${processNameSql(context)} as name from process join definition on process_id = process.id and version = latest_version
     where tenant = ${tenant} and key = any(${keys}::text[])`;
   return {
-    design,
+    design: designIn(design, context.language),
     people: [...new Set(people)].map(await peopleNamed(context, tenant, people)),
     groups: idsOf("group").map(await groupsNamed(context, tenant, idsOf("group"))),
     policies: [...context.engine.registry.policies.values()].map(({ name, title }) => ({ name, title })),

@@ -4,7 +4,7 @@ import { initializedFolder, startApp } from "../support/app.js";
 import { fromReadme } from "../support/readme.js";
 import { missingDatabase, tour } from "./demo-tour.js";
 
-test("every page of the demo is accessible and fits: zh-CN, 375 px, dark", async ({ browser }) => {
+test("every page of the demo is accessible, fits and has no English: zh-CN, 375 px, dark", async ({ browser }) => {
   const settings = { ...(await missingDatabase()), COUNTERSIGN_DATA_DIR: initializedFolder("demo-zh-CN") };
   const app = await startApp(settings, [], fromReadme("npm run demo -- --lang zh-CN"));
   try {

@@ -22,13 +22,10 @@ export function readTranslations(reader: Reader, process: XmlElement): Partial<R
       ...wordings.map(({ text, translation }) => [text, translation?.trim()]),
     ].filter(([, translation]) => translation);
     if (pairs.length) glossaries[language] = Object.fromEntries(pairs);
-    for (const { text } of wordings.filter(({ was }) => was !== undefined))
-      reader.warn(
-        "outdated-translation",
-        process,
-        text,
-        `"${text}" was reworded after it was translated. Check its translation.`,
-      );
+    const reworded = wordings.flatMap(({ text, was }) => (was === undefined ? [] : text.slice(0, 40)));
+    const listed = [...reworded.slice(0, 3), ...(reworded.length > 3 ? ["…"] : [])].join(" · ");
+    const message = `These were reworded after they were translated: ${listed}. Check their translations.`;
+    if (listed) reader.warn("outdated-translation", process, listed, message);
   }
   return glossaries;
 }

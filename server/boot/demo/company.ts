@@ -1,8 +1,8 @@
+import type { Language } from "../../../engine/base/language.ts";
 import type { Role } from "../../platform/access.ts";
 
 // A sample company. Nobody in it exists.
 
-export type Language = "en" | "zh-CN";
 /** English, then Chinese. */
 export type Words = readonly [string, string];
 
@@ -71,64 +71,3 @@ export const groups: Record<string, Words> = {
   procurement: ["Procurement", "采购部"],
   people: ["People team", "人事部"],
 };
-
-/** The names and descriptions in examples/processes. */
-export const chineseLabels = new Map(
-  Object.entries({
-    Purchase: "采购申请",
-    "Equipment, software and services. The committee votes from ¥20,000, or if the budget is used up.":
-      "设备、软件与服务。2 万元及以上或超出预算时，须经采购委员会会签。",
-    "Check the budget": "查询预算",
-    "Budget left afterwards": "扣除本单后的预算余额",
-    "≥ 20,000, or over budget": "≥ 20,000 或超出预算",
-    "Write to the ledger": "记入台账",
-    "Tell the ordering system": "通知订货系统",
-    Item: "采购内容",
-    Amount: "金额",
-    Supplier: "供应商",
-    "Why it is needed": "申请事由",
-    Manager: "直属上级",
-    "Purchase committee": "采购委员会会签",
-    "Place the order": "下单",
-    "Order number": "订单号",
-    "Expense claim": "费用报销",
-    "Money that you spent for the company.": "报销因公垫付的费用。",
-    Purpose: "报销事由",
-    Category: "费用类型",
-    Travel: "差旅",
-    Meals: "餐饮",
-    Supplies: "办公用品",
-    "Who took part": "用餐人员",
-    Expenses: "报销明细",
-    "Paid for": "费用内容",
-    Date: "发生日期",
-    Receipt: "发票",
-    Total: "合计",
-    "Finance check": "财务审核",
-    "Pay out": "付款",
-    Leave: "请假",
-    "Time off. More than five days also goes to the people team.": "申请休假。超过 5 天还须人事部审批。",
-    "Type of leave": "假期类型",
-    "Annual leave": "年假",
-    "Sick leave": "病假",
-    "Personal leave": "事假",
-    Dates: "请假时间",
-    "Doctor's note": "病假证明",
-    Note: "备注",
-    "People team": "人事部",
-    Contract: "合同审批",
-    "Legal and Finance review together. The CFO and the CEO sign from ¥100,000.":
-      "法务与财务并行审核。10 万元及以上须财务总监和总经理签批。",
-    Counterparty: "合同相对方",
-    "Ends on": "到期日",
-    Summary: "合同概要",
-    "Contract text": "合同文本",
-    "Cost centre": "成本中心",
-    "Bank account": "收款账户",
-    "Hidden from your manager and from Legal.": "直属上级和法务不可见。",
-    "Legal review": "法务审核",
-    "Finance review": "财务审核",
-    "Executive sign-off": "高管签批",
-    "Seal and file": "用印归档",
-  }),
-);

@@ -1,5 +1,6 @@
+import type { Language } from "../../../engine/base/language.ts";
 import type { Context } from "../../platform/context.ts";
-import { type Language, people, say } from "./company.ts";
+import { people, say } from "./company.ts";
 
 export interface SamplePerson {
   id: string;

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { usualLooks } from "../../../common/catalogue.ts";
+import type { Language } from "../../../engine/base/language.ts";
 import type { Value, ValueMap } from "../../../engine/base/value.ts";
-import { defaultLeaseMs, migrate, packageRoot } from "../../../engine/host.ts";
+import { defaultLeaseMs, migrate } from "../../../engine/host.ts";
 import { createDepartment } from "../../directory/departments.ts";
 import { saveGroup } from "../../directory/groups.ts";
 import { createPerson, updatePerson } from "../../directory/people.ts";
@@ -17,7 +18,8 @@ import { decideTask } from "../../requests/commands/tasks.ts";
 import { openTasks } from "../../requests/lists/inbox.ts";
 import { uploadFile } from "../../requests/uploads.ts";
 import { type ContextOptions, createContext } from "../context.ts";
-import { chineseLabels, departments, groups, type Language, people, say } from "./company.ts";
+import { departments, groups, people, say } from "./company.ts";
+import { exampleIn } from "./examples.ts";
 import { type Outside, openOutside } from "./outside.ts";
 import { samplePdf } from "./sample-pdf.ts";
 import { type SampleValue, type Story, stories } from "./stories.ts";
@@ -83,10 +85,10 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
   }
   for (const key of new Set(stories.map(({ process }) => process))) {
     const fileName = `${key}.bpmn`;
-    const example = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
-    const english = example.replace("orders.example.com", context.settings.allowedHosts.join());
-    const labels = /(?<= name="|"(?:label|hint)": ")[^"]+|(?<=<documentation>)[^<]+/g;
-    const xml = language === "en" ? english : english.replace(labels, (label) => chineseLabels.get(label) ?? label);
+    const xml = (await exampleIn(language, fileName)).replace(
+      "orders.example.com",
+      context.settings.allowedHosts.join(),
+    );
     for (const { processId } of (await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName }))
       .processes) {
       const access = {

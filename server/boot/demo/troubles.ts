@@ -1,6 +1,4 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { packageRoot } from "../../../engine/host.ts";
+import type { Language } from "../../../engine/base/language.ts";
 import { intervene } from "../../monitoring/interventions.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -8,23 +6,10 @@ import { uploadProcess } from "../../processes/files.ts";
 import { performTaskAction } from "../../requests/commands/actions.ts";
 import { startRequest } from "../../requests/commands/start.ts";
 import { decideTask } from "../../requests/commands/tasks.ts";
-import { type Language, say, type Words } from "./company.ts";
+import { say, type Words } from "./company.ts";
+import { exampleIn } from "./examples.ts";
 
 const hourMs = 3_600_000;
-
-/** The words of examples/processes/payment-plan.bpmn. */
-const labels: Words[] = [
-  ["Payment plan", "分期付款"],
-  ["Pay a supplier in instalments. Finance has two days to object.", "向供应商分期付款。财务两天内无异议即通过。"],
-  ["Supplier", "供应商"],
-  ["Amount", "金额"],
-  ["Instalments", "期数"],
-  ["Each instalment", "每期金额"],
-  ["Finance check", "财务审核"],
-  ["Work out the instalment", "计算每期金额"],
-  ["30 days", "30 天账期"],
-  ["Pay out", "付款"],
-];
 
 interface Stage {
   context: Context;
@@ -40,8 +25,7 @@ interface Stage {
 export async function seedTroubles({ context, language, clock, viewerOf }: Stage): Promise<void> {
   const admin = viewerOf("ada");
   const fileName = "payment-plan.bpmn";
-  let xml = await readFile(join(packageRoot, "examples", "processes", fileName), "utf8");
-  for (const words of labels) xml = xml.replace(new RegExp(`(?<=[">])${words[0]}(?=["<])`), say(words, language));
+  const xml = await exampleIn(language, fileName);
   await uploadProcess(context, admin, { bytes: Buffer.from(xml), fileName });
   const access = { starterGroups: ["procurement"], allowOverride: true };
   await context.prisma.process.updateMany({ where: { key: "payment-plan" }, data: access });

@@ -7,6 +7,7 @@ import type { Access } from "../access.ts";
 import { timeoutFact } from "./component-facts.ts";
 import { listenersFact, nodeSubjects } from "./node-subjects.ts";
 import { fact, type Subject, textFact } from "./subject.ts";
+import { translationSubjects } from "./translation-subjects.ts";
 import type { Wording } from "./wording.ts";
 
 /** The process, then its elements in the order that a request meets them. */
@@ -66,6 +67,7 @@ export function subjectsOf(words: Wording): Subject[] {
   return [
     { key: "", kind: t("editor.kinds.process"), name: name ?? model.id, facts },
     ...[...nodes].flatMap((node) => nodeSubjects(words, node)),
+    ...translationSubjects(words),
   ];
 }
 

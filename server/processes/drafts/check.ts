@@ -6,6 +6,8 @@ import { answerChoicesAt } from "../../../engine/model/answer-choices.ts";
 import { chosenFieldOf } from "../../../engine/model/chosen-approvers.ts";
 import { type ProcessModel, userTasksOf } from "../../../engine/model/graph.ts";
 import { readsOf } from "../../../engine/model/reads.ts";
+import { textsIn } from "../../../engine/model/texts.ts";
+import type { XmlElement } from "../../../engine/xml/document.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { check } from "../publish.ts";
@@ -38,6 +40,16 @@ function demandsOn(model: ProcessModel, declared: Placed[]) {
   });
 }
 
+/** The labels that the engine has made for fields which the file does not declare. They can be translated too. */
+function inferredLabels(model: ProcessModel, process: XmlElement): string[] {
+  const spelt = new Set(textsIn(process).map(({ text }) => text));
+  const labels = fieldsOf(model).flatMap(({ label, options = [] }) => [
+    label,
+    ...options.map((option) => option.label),
+  ]);
+  return [...new Set(labels)].filter((label) => !spelt.has(label));
+}
+
 export type DraftCheck = Awaited<ReturnType<typeof checkProcessDraft>>;
 
 export async function checkProcessDraft(context: Context, viewer: Viewer, draftId: string) {
@@ -59,6 +71,7 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
     name: draft.name,
     latestVersion: draft.process?.latestVersion ?? null,
     fields: model ? fieldChoices(model) : [],
+    inferredLabels: model && written.process ? inferredLabels(model, written.process) : [],
     subjects: model ? subjectsOf(model) : [],
     /** That of its timers. */
     timeZone: context.settings.timeZone,

@@ -1,0 +1,1 @@
+export { LanguagesPage as default } from "@/components/builder/languages/languages-page.tsx";
