@@ -139,7 +139,7 @@ export async function openTask(
     await applyRules(run, task, named !== null && named === run.instance.requester && task.assignee === null);
 }
 
-function candidatesAt(scope: Scope, step: UserTask): string[] {
+export function candidatesAt(scope: Scope, step: UserTask): string[] {
   const place = { ...scope.instance, step: step.id };
   return [...new Set(namesFrom(scope, step.candidateUsers, step).map((id) => successorAt(scope.run, place, id)))];
 }

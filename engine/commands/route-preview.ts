@@ -6,6 +6,8 @@ import { type NewSeat, seatsFor } from "../approvals/open-round.ts";
 import { recusedAt } from "../approvals/recusal.ts";
 import { checkMayDecide, checkMayFill, isAllowed, notYours } from "../approvals/rights.ts";
 import { nodesAhead } from "../approvals/route-ahead.ts";
+import { successorAt } from "../approvals/successors.ts";
+import { candidatesAt } from "../approvals/user-task.ts";
 import { isRefusal } from "../base/refusal.ts";
 import { typed, type ValueMap } from "../base/value.ts";
 import { calleeOf } from "../elements/call-activity.ts";
@@ -102,22 +104,28 @@ async function asksPeople(scope: Scope, call: CallActivity): Promise<boolean> {
 async function askedAt(run: Run, scout: Token, step: UserTask): Promise<Omit<StepPreview, "step" | "isCertain">> {
   const seats = step.countersign ? await seatsFor(run, scout, step) : await plainSeats(run, scout, step);
   const holders = seats.map(({ holder }) => holder);
-  await lookUpSubstitutes(run, holders);
-
   const scope = new Scope(run, scout);
   const offeredTo = {
-    people: namesFrom(scope, step.candidateUsers, step),
+    people: candidatesAt(scope, step),
     groups: namesFrom(scope, step.candidateGroups, step),
   };
   if (holders.every((holder) => holder === null) && offeredTo.people.length + offeredTo.groups.length)
     return { offeredTo };
   const { whenNobody } = step.settings;
-  const fallback = whenNobody.kind === "ask" ? [whenNobody.person] : [];
+  const successorOf = (person: string) => successorAt(run, { ...scope.instance, step: step.id }, person);
+  const fallback = whenNobody.kind === "ask" ? [successorOf(whenNobody.person)] : [];
   const isOneSayEach = Boolean(step.countersign) || loopsOverPeople(step);
   const hasOtherPart = (person: string) => isOneSayEach && holders.includes(person);
   const isSay = isApproval(step) || isOneSayEach;
-  const mayFill = (seat: Planned | undefined, person: string) =>
-    isAllowed(() => checkMayFill(run, { step, isSay, seat, hasOtherPart }, person, { byAdmin: false }));
+  const mayFill = (seat: Planned | undefined, person: string, byAdmin = false) =>
+    isAllowed(() => checkMayFill(run, { step, isSay, seat, hasOtherPart }, person, { byAdmin }));
+  for (const [index, seat] of seats.entries()) {
+    const successor = seat.holder && successorOf(seat.holder);
+    if (!successor || successor === seat.holder || !(await mayFill(seat, successor, true))) continue;
+    seat.holder = successor;
+    holders[index] = successor;
+  }
+  await lookUpSubstitutes(run, holders);
   const passedOn = [];
   for (const [index, seat] of seats.entries()) {
     for (const person of seat.holder === null ? fallback : (run.substitutes.get(seat.holder) ?? [])) {

@@ -4,11 +4,13 @@ import { requestOffers, taskOffers, verdictsAfter } from "../approvals/offers.ts
 import { checkMaySteer } from "../approvals/recusal.ts";
 import { checkMayRemoveSeat, isAllowed, isAsked } from "../approvals/rights.ts";
 import { stepsAhead } from "../approvals/steps-ahead.ts";
+import { successorAt } from "../approvals/successors.ts";
 import type { TypedValue } from "../base/value.ts";
 import { correctableFields } from "../commands/correct.ts";
 import { unchangedByRejection } from "../commands/decide.ts";
 import type { Field } from "../forms/field.ts";
 import type { ProcessModel, UserTask } from "../model/graph.ts";
+import type { Rename } from "../model/named-people.ts";
 import { resubmissionOf } from "../model/resubmission.ts";
 import type { HistoryEvent } from "../runtime/events.ts";
 import { isPending } from "../runtime/ledger.ts";
@@ -114,8 +116,13 @@ export class RequestView {
   }
 
   /** The steps still to come if every approver says yes. */
-  async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel }[]> {
-    const ahead = stepsAhead(await this.#run.copy()).map(({ step, model }) => ({ step, model }));
+  async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel; successorOf: Rename }[]> {
+    const run = await this.#run.copy();
+    const ahead = stepsAhead(run).map(({ step, model, scout }) => ({
+      step,
+      model,
+      successorOf: (person: string) => successorAt(run, { ...run.placeOf(scout), step: step.id }, person),
+    }));
     // The requester's task after a return is open, though no token enters it.
     return ahead.filter(({ step, model }) => step !== resubmissionOf(model));
   }

@@ -69,8 +69,17 @@ export async function stepsOf(context: Context, inspection: PageInspection) {
   const { tenant } = instance;
   const toCome = await request.stepsAhead();
   const ahead: StepAhead[] = [];
-  for (const { step, model } of toCome) {
-    const asked = await askedBy(context, tenant, model, step);
+  for (const { step, model, successorOf } of toCome) {
+    const written = await askedBy(context, tenant, model, step);
+    const successors = written.flatMap((each) =>
+      each.kind === "person" && successorOf(each.id) !== each.id ? successorOf(each.id) : [],
+    );
+    const successor = successors.length ? await peopleNamed(context, tenant, successors) : undefined;
+    const asked = written.map((each) =>
+      successor && each.kind === "person" && successorOf(each.id) !== each.id
+        ? { kind: each.kind, ...successor(successorOf(each.id)) }
+        : each,
+    );
     ahead.push({ id: `${model.id} ${step.id}`, step: step.id, name: step.name ?? step.id, asked });
   }
 

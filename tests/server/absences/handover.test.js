@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { servicesOver } from "../../../server/boot/services.ts";
 import { createServiceAccount } from "../../../server/directory/service-accounts.ts";
 import { createToken } from "../../../server/directory/tokens.ts";
 import { problemOf } from "../../support/api.js";
@@ -267,6 +268,8 @@ onDatabase((database) => {
     expect(later(await api.ok("POST", "/users/hal/handover", { to: "jo" }), request)).toHaveLength(5);
     expect(later(await api.ok("GET", "/users/gus/handover"), request)).toEqual([]);
 
+    const { ahead } = await servicesOver(api.context).requestDetail(await api.viewer("admin"), request.id);
+    expect(ahead.find(({ step }) => step === "pair").asked.map(({ id }) => id)).toEqual(["ivy", "jo"]);
     await approveOpen(request);
     expect(await holders(request)).toEqual(["ana approved", "jo open"]);
     expect(later(await api.ok("GET", "/users/gus/handover"), request)).toEqual([]);
