@@ -2,13 +2,12 @@ import { Button, CloseButton, Group, Menu, Text } from "@mantine/core";
 import { IconFilterPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { perform } from "@/app/_actions/perform.ts";
 import type { RequestTable } from "@/server/requests/lists/table/table.ts";
 import type { FieldTest } from "@/server/requests/lists/table/tests.ts";
 import { Search } from "../common/search.tsx";
 import { Tag } from "../common/tag.tsx";
 import { useQuery } from "../common/use-query.ts";
-import { DepartmentSelect } from "../directory/department-select.tsx";
+import { DepartmentPicker } from "../directory/department-picker.tsx";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { DayFilters } from "../monitoring/day-filters.tsx";
 import { FilterSelect, ProcessFilter, type ProcessName } from "../monitoring/filter-select.tsx";
@@ -94,7 +93,7 @@ export function Filters({ table, processes, tenant }: FiltersProps) {
         />
       );
     }
-    if (key === "department") return <DepartmentFilter label={label} />;
+    if (key === "department") return <DepartmentPicker aria-label={label} value={chosen.department ?? null} onChange={(found) => query.filter({ department: found?.id })} />;
     if (key === "started")
       return (
         <DayRange
@@ -224,24 +223,5 @@ function FilterFrame({ label, takesFocus, onUse, onRemove, children }: FrameProp
       </Group>
       <div onFocusCapture={onUse}>{children}</div>
     </fieldset>
-  );
-}
-
-function DepartmentFilter({ label }: { label: string }) {
-  const query = useQuery();
-  const [departments, setDepartments] = useState<{ id: string; path: string[] }[]>([]);
-  useEffect(() => {
-    perform("departmentNames", undefined).then(
-      (answer) => setDepartments(answer.refused ? [] : answer.value),
-      () => {},
-    );
-  }, []);
-  return (
-    <DepartmentSelect
-      aria-label={label}
-      departments={departments}
-      value={query.get("department")}
-      onChange={(department) => query.filter({ department })}
-    />
   );
 }

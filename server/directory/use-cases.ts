@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyViewer, requireAdmin, requirePerson } from "../platform/access.ts";
+import { anyViewer, requireAdmin, requireOversight, requirePerson } from "../platform/access.ts";
 import type { Department } from "../platform/database/generated/client.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, tenantQuery } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
@@ -196,7 +196,8 @@ const departments = {
   listDepartmentsWithSizes: new UseCase({ right: requireAdmin, run: listDepartmentsWithSizes }),
 
   searchDepartments: new UseCase({
-    right: requireAdmin,
+    // All requests is narrowed by department too.
+    right: requireOversight,
     run: searchDepartments,
     action: "keeps-page",
     lane: "searches",

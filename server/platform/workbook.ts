@@ -20,7 +20,7 @@ export interface SheetRows {
   rows: Cell[][];
 }
 
-/** The library holds a whole workbook at once, which at these limits takes about 300 MB. Listed in docs/operations.md. */
+/** The library holds a whole workbook at once, which at these limits takes about 400 MB. Listed in docs/operations.md. */
 export const workbookLimits = { cells: 750_000, characters: 20_000_000 };
 
 /** For a caller that can tell the size before it reads the rows. */

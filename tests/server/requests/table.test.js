@@ -110,7 +110,7 @@ onEachDatabase((database) => {
       expect(await orders({ where, zone: "America/New_York" }), JSON.stringify(where)).toEqual(expected);
       expect((await totals({ where })).count).toBe(expected.length);
     }
-    const [sales] = await as.audrey.departmentNames();
+    const [sales] = await as.audrey.searchDepartments({ search: "Sales" });
     expect(await orders({ department: sales.id })).toEqual(["none", "=1+1", "00123", "text"]);
   });
 
@@ -257,7 +257,7 @@ onEachDatabase((database) => {
         select 'copy' || n, tenant, definition_id, 'completed', started_at, '{}' from instance, generate_series(${from}::int, ${to}::int) n
         where id = ${first.id} returning id)
       insert into variable (tenant, root_id, instance_id, scope_id, name, type, text, live)
-      select '', id, id, id, 'note', 'String', right(id, 1), true from made where id !~ '[05]$' and length(id) < 7`;
+      select '', id, id, id, 'note', 'String', right(id, 1), true from made where id !~ '[05]$' and ${to}::int < 100`;
     await copy(1, 70);
     for (const order of ["asc", "desc"]) {
       const seen = [];
@@ -279,6 +279,11 @@ onEachDatabase((database) => {
     }
     // Their cells are empty, so the writer itself would not object.
     await copy(71, 7200);
+    await database.sql`update instance set started_at = started_at + interval '1 millisecond' * substr(id, 5)::int where id ~ '^copy...'`;
+    const rare = (after) => as.audrey.listRequests({ process: many, where: '{"field.note": {"empty": false}}', after });
+    const newer = await rare();
+    const older = await rare(newer.next);
+    expect([newer.items.length, older.items.length, older.next]).toEqual([30, 27, null]);
     for (const base of ["/requests.xlsx?everyColumn=true&", "/reports/requests.xlsx?"])
       expect(await problemOf(api.get("audrey", `${base}process=many`))).toBe("413 workbook-too-large");
   });

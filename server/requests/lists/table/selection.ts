@@ -1,3 +1,4 @@
+import { departmentAndBelow } from "../../../directory/department-search.ts";
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import { engineSql } from "../../../../engine/host.ts";
@@ -71,11 +72,9 @@ export const departmentOf = (sql: Sql, viewer: Viewer, column: "id" | "name" = "
   sql`(select department.${sql(column)} from person join department on department.id = department_id
     where person.id = instance.requester and ${isSeenDepartment(sql, viewer)})`;
 
-const isOfDepartment = (sql: Sql, viewer: Viewer, id: string) =>
-  sql`requester = any(array(with recursive below as (
-      select id from department where id = ${id} and ${isSeenDepartment(sql, viewer)}
-      union select department.id from department join below on parent_id = below.id)
-    select id from person where department_id in (select id from below)))`;
+const isOfDepartments = (sql: Sql, viewer: Viewer, ids: string[]) =>
+  sql`(requester in (select person.id from person join department on department.id = department_id
+    where department_id = any(${ids}::text[]) and ${isSeenDepartment(sql, viewer)})) is true`;
 
 /** An index or a shortlist that has few requests beside those that the filters allow. */
 function narrowSource(sql: Sql, { requester, holder }: Filters, state: string | undefined, now: Date) {
@@ -119,7 +118,7 @@ export async function select(
       isPlaced(sql, filters, now),
       status && hasStatus(sql, status, now),
       requester && sql`requester = ${requester}`,
-      department && isOfDepartment(sql, viewer, department),
+      department && isOfDepartments(sql, viewer, await departmentAndBelow(sql, department)),
       holder && hasTask(sql, sql`state = 'open' and ${holder} in (assignee, owner)`),
       tests.condition,
     ]),

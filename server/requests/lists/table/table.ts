@@ -1,6 +1,6 @@
 import type { Shown } from "../../../../engine/forms/shown.ts";
 import { typeOf } from "../../../../engine/forms/types/index.ts";
-import { listDepartments } from "../../../directory/departments.ts";
+import { searchDepartments } from "../../../directory/department-search.ts";
 import { peopleNamed } from "../../../directory/names.ts";
 import { managesAny, tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
@@ -49,7 +49,7 @@ export type RequestTable = Awaited<ReturnType<typeof requestTable>>;
 /** The page of All requests, without its count and sums. */
 export async function requestTable(context: Context, viewer: Viewer, input: Record<string, unknown>) {
   const query = parseInput(listQuery, input);
-  const { requester, holder, where = {}, sort, order } = query;
+  const { requester, department, holder, where = {}, sort, order } = query;
   const selection = await select(context, viewer, query, "all");
   const { fields, zone } = selection;
   const columns = shownColumns(fields, query.columns);
@@ -81,15 +81,11 @@ export async function requestTable(context: Context, viewer: Viewer, input: Reco
     /** What the filters name, in words. */
     chosen: {
       people: [...new Set(people)].map(person),
+      department: department ? (await searchDepartments(context, viewer, { id: department }))[0] : undefined,
       step: rows.length ? await stepNameIn(context, query) : undefined,
     },
     mayFix: managesAny(viewer),
   };
-}
-
-/** For the filter. Those who only oversee requests get the names, and not the rest of the directory. */
-export async function departmentNames(context: Context, viewer: Viewer) {
-  return (await listDepartments(context, viewer)).map(({ id, path }) => ({ id, path }));
 }
 
 /** The element's name in the newest version that has it. */

@@ -8,7 +8,7 @@ import { byKey, processInPath, withProcessId } from "../../../processes/api-shap
 import { presentVariables, statusSchema, variablesSchema } from "../../api-shapes.ts";
 import { listQuery, listRequests } from "../list.ts";
 import { fieldKinds, fieldsOfProcess } from "./fields.ts";
-import { departmentNames, requestTable } from "./table.ts";
+import { requestTable } from "./table.ts";
 import { requestTotals, totalsQuery } from "./totals.ts";
 
 const name = z.string();
@@ -35,7 +35,6 @@ const listFields = async (context: Context, viewer: Viewer, processId: string) =
 
 export const tableUseCases = {
   requestTable: new UseCase({ right: requireOversight, run: requestTable, lane: "searches" }),
-  departmentNames: new UseCase({ right: requireOversight, run: departmentNames, action: "keeps-page" }),
 
   listRequests: new UseCase({ right: requireOversight, run: listRequests, lane: "searches" }).route({
     method: "get",
