@@ -43,6 +43,7 @@ export async function load(
       await transaction.unsafe(insert, [JSON.stringify(rows)]);
     }
     await enforceAgain();
+    await requireRequests(transaction, tables);
 
     for (const { name, value, isUsed } of manifest.sequences)
       await transaction`select setval(${quoted(name)}::text::regclass, ${value}::text::bigint, ${isUsed})`;
@@ -93,6 +94,18 @@ async function suspendRules(transaction: TransactionSql, tables: Table[]): Promi
       ...keys.map(({ table, name, definition }) => `alter table ${table} add constraint ${quoted(name)} ${definition}`),
       ...triggers("enable"),
     ]);
+}
+
+/** For speed, these have no foreign key to their request. */
+const unkeyed = ["task", "round", "seat", "variable", "revision", "history", "admission"];
+
+async function requireRequests(transaction: TransactionSql, tables: Table[]): Promise<void> {
+  for (const { name } of tables.filter(({ name }) => unkeyed.includes(name))) {
+    const [stray] = await transaction.unsafe(
+      `select root_id from ${quoted(name)} where not exists (select from instance where instance.id = root_id) limit 1`,
+    );
+    if (stray) throw new Error(`Its table ${name} has a row of the request ${stray.root_id}, which it lacks.`);
+  }
 }
 
 async function recount(transaction: TransactionSql, { tables }: Manifest): Promise<void> {

@@ -113,12 +113,20 @@ describe("a file that cannot be trusted is refused before a database is made", (
 
   test.runIf(hasServer).each([
     ["a row too few", /("name":"person",.*?"rows":)4/, "$15", "person got 4 rows of 5"],
-    ["a row that refers to nothing", /(?<="table":"instance","rows":\[\[")/, "x", "foreign key"],
+    ["a row that refers to nothing", /(?<="table":"instance","rows":\[\[")/, "x", /foreign key|which it lacks/],
     ["another column", '"password_hash"', '"hash"', "differ in the column password_hash"],
   ])("one with %s fails midway, and leaves the target empty", async (_, from, to, message) => {
     const [file, target] = [newFile(), await server()];
     writeFileSync(file, resealed(lines(), from, to));
     await expect(restore(target.settings, file)).rejects.toThrow(message);
+    expect(await everyRow(target)).toEqual({});
+  });
+
+  test.runIf(hasServer)("one of this version is refused if it has the tasks of a request that it lacks", async () => {
+    const [source, target, file] = [await filledServer(), await server(), newFile()];
+    await source.sql`update task set root_id = 'gone' where id = (select min(id) from task)`;
+    await withSnapshot(source.sql, (snapshot) => writeBackup(file, snapshot));
+    await expect(restore(target.settings, file)).rejects.toThrow("task has a row of the request gone");
     expect(await everyRow(target)).toEqual({});
   });
 
