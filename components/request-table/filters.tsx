@@ -93,7 +93,14 @@ export function Filters({ table, processes, tenant }: FiltersProps) {
         />
       );
     }
-    if (key === "department") return <DepartmentPicker aria-label={label} value={chosen.department ?? null} onChange={(found) => query.filter({ department: found?.id })} />;
+    if (key === "department")
+      return (
+        <DepartmentPicker
+          aria-label={label}
+          value={chosen.department ?? null}
+          onChange={(found) => query.filter({ department: found?.id })}
+        />
+      );
     if (key === "started")
       return (
         <DayRange

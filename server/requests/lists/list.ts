@@ -1,12 +1,12 @@
-import type { Wanted } from "./shortlists.ts";
-import { byIndex } from "../../platform/database/by-index.ts";
 import { z } from "zod";
 import { withDecimals } from "../../../engine/forms/decimals.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { byIndex } from "../../platform/database/by-index.ts";
 import { invalid, parseInput } from "../../platform/input.ts";
 import { cursor, type Page, type Position, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { searchOverseen } from "./search.ts";
+import type { Wanted } from "./shortlists.ts";
 import { fieldNamed } from "./table/fields.ts";
 import { isNewestFirst, ordering, positionAfter, sortedRequests } from "./table/order.ts";
 import { tableRows } from "./table/rows.ts";

@@ -1,7 +1,7 @@
-import { departmentAndBelow } from "../../../directory/department-search.ts";
 import type { Fragment, Sql } from "postgres";
 import { z } from "zod";
 import { engineSql } from "../../../../engine/host.ts";
+import { departmentAndBelow } from "../../../directory/department-search.ts";
 import { overseen, tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
 import { checkOrder, day, dayAfter, startOf, zone } from "../../../platform/days.ts";

@@ -199,7 +199,7 @@ export const useCases = [
   ),
   ...each("listWebhooks listFailedDeliveries outsideSettings", admins, {}),
   ...each("listRequests processNames evidenceKey", [...admins, "auditor"], {}),
-  ...each("requestTable requestTotals exportRequests departmentNames", [...admins, "auditor"], {}),
+  ...each("requestTable requestTotals exportRequests", [...admins, "auditor"], {}),
   ...each(
     "readOwnAccount catalogue catalogueCategories recentlyFiled countToDo inboxProcesses countNeedingOwner countFailed listDrafts",
     people,
@@ -214,7 +214,7 @@ export const useCases = [
 
   ...each("hasTenants readChecklist", people),
   ...each("countNotJoined previewInvitations hideChecklist", admins),
-  ["searchDepartments", admin, { tenant }],
+  ["searchDepartments", [...admin, "auditor"], { tenant }],
   ...each("invitePeople createInvitationLinks", admin, inviting),
   [
     "createInvitationWorkbook",
