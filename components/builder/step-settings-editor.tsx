@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { isOfferedByDefault, type StepSettings, stepActions } from "@/engine/model/step-settings.ts";
-import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
 import { useDesign } from "../design/use-design.ts";
 import type { RuleValue } from "../policy/use-policy-draft.ts";
 import { Actions } from "../steps/actions.tsx";
@@ -9,7 +8,7 @@ import { ApproverRules } from "../steps/approver-rules.tsx";
 import { Counting } from "../steps/counting.tsx";
 import { Deadline } from "../steps/deadline.tsx";
 import { FieldAccess, Guards } from "../steps/field-rules.tsx";
-import { type SectionProps, stepDraftOf } from "../steps/step-draft.ts";
+import { countingOf, type SectionProps, stepDraftOf } from "../steps/step-draft.ts";
 import classes from "./panel.module.css";
 import { Section } from "./section.tsx";
 import { useDraftNames } from "./use-lookups.ts";
@@ -29,7 +28,6 @@ export function StepSettingsEditor({ step, value, onChange, rule, fields }: Edit
   const t = useTranslations("step");
   const own = useTranslations("builder.panel");
   const draft = stepDraftOf(value, onChange, { names: useDraftNames(), showsProblems: true });
-  const { weighs = false, firstVoteDecides = false } = rule ? capabilitiesOf(rule.policy) : {};
   const answers = useDesign().state.check?.answers.filter((choice) => choice.step === step) ?? [];
   const form = {
     settings: value,
@@ -37,12 +35,7 @@ export function StepSettingsEditor({ step, value, onChange, rule, fields }: Edit
     answers,
     step: { isApproval: Boolean(rule) },
     offeredByDefault: stepActions.filter((action) => isOfferedByDefault(action, rule?.policy)),
-    counting: rule && {
-      weighs,
-      // Settings that this policy refuses stay in view, so that they can be switched off.
-      firstDecides: firstVoteDecides && !value.hearEveryone && !value.veto.length,
-      designated: [rule.settings.people ?? []].flat().map(String),
-    },
+    counting: rule && countingOf(rule, value),
   };
   const sections = [
     ...(hasAnswers(form) ? [{ title: t("answers.title"), Part: Answers, keys: [] }] : []),

@@ -1,11 +1,11 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import type { Difference } from "@/server/processes/compare/compare.ts";
+import type { Difference } from "@/server/processes/compare/differences.ts";
 import common from "../common/common.module.css";
 import { Tag } from "../common/tag.tsx";
 import classes from "./design.module.css";
 
-const tones = { added: "green", removed: "red", changed: "blue" } as const;
+export const tones = { added: "green", removed: "red", changed: "amber" } as const;
 
 export function Differences({ differences }: { differences: Difference[] }) {
   const t = useTranslations("compare");

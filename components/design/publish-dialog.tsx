@@ -4,7 +4,7 @@ import { useLocale, useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { Finding } from "@/engine/model/finding.ts";
-import type { Difference } from "@/server/processes/compare/compare.ts";
+import type { Difference } from "@/server/processes/compare/differences.ts";
 import { useDraftChoices } from "../builder/use-lookups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";

@@ -85,6 +85,7 @@ export function useShowFinding(): (finding: Finding) => void {
     if (rule === "unsettled-fields" && draft.process) router.push(`/processes/${draft.process.id}`);
     else if (rule === "outdated-translation") router.push(`${base}/settings/languages`);
     else if (isDiagram) router.push(`${base}/diagram${query}`);
+    else if (rule === "unfinished-card" && subject === "name") router.push(`${base}/basics`);
     else if (rule === "unfinished-card" && subject === "form") router.push(`${base}/form`);
     else router.push(`${base}/flow${query}`);
   };

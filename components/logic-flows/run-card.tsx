@@ -11,29 +11,31 @@ import { Card } from "../common/page.tsx";
 import { StatusTag } from "../common/tag.tsx";
 import { useAction } from "../common/use-action.ts";
 import { ComponentRunList, ValueList } from "./component-run-list.tsx";
-import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
+import { useRunInputs } from "./run-inputs.tsx";
+import { isAbout } from "./variables-input.tsx";
 
-export function RunCard({ flow: { key, tenant, inputs } }: { flow: LogicFlowOverview }) {
+export function RunCard({ flow: { key, tenant, fields, asksPeople } }: { flow: LogicFlowOverview }) {
   const t = useTranslations("flows.page");
-  const { run, isBusy, failure } = useAction();
-  const [variables, setVariables] = useState(() => skeletonOf(inputs));
+  const action = useAction();
+  const { run, isBusy, failure } = action;
+  const { entered, inputs } = useRunInputs(fields, tenant, action);
   const [tried, setTried] = useState<Tried>();
   const submit = (event: FormEvent) => {
     event.preventDefault();
     setTried(undefined);
-    void run(() => perform("runLogicFlowByHand", { process: key, tenant, variables }), setTried);
+    void run(() => perform("runLogicFlowByHand", { process: key, tenant, ...entered }), setTried);
   };
   return (
     <Card title={t("runNow")}>
       <form onSubmit={submit}>
         <Stack gap="sm">
-          <VariablesInput description={legendOf(inputs)} value={variables} onChange={setVariables} failure={failure} />
+          {inputs}
           <Group gap="sm">
             <Button type="submit" loading={isBusy} leftSection={<IconPlayerPlay size={16} />}>
               {t("start")}
             </Button>
             <Text c="dimmed" fz={13} flex="1 1 200px">
-              {t("isReal")}
+              {t(asksPeople ? "isRealRequest" : "isReal")}
             </Text>
           </Group>
         </Stack>

@@ -1,13 +1,15 @@
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { withoutUploads } from "@/engine/forms/files.ts";
 import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import type { TriggerKind } from "@/server/logic-flows/triggers.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { NameInput } from "./code-input.tsx";
+import { useRunInputs } from "./run-inputs.tsx";
 import { ScheduleInput, usualSchedule } from "./schedule-input.tsx";
-import { isAbout, legendOf, skeletonOf, VariablesInput } from "./variables-input.tsx";
+import { isAbout, VariablesInput } from "./variables-input.tsx";
 
 export function TriggerDialog({
   flow,
@@ -23,15 +25,15 @@ export function TriggerDialog({
   const { failure } = action;
   const isSchedule = kind === "schedule";
   const [on, setOn] = useState(isSchedule ? usualSchedule : "");
-  const [variables, setVariables] = useState(isSchedule ? skeletonOf(flow.inputs) : "");
+  const [variables, setVariables] = useState("");
+  const { entered, inputs } = useRunInputs(withoutUploads(flow.fields), flow.tenant, action);
   const add = () =>
     action.run(
       () =>
         perform("addTriggerByHand", {
           process: flow.key,
           tenant: flow.tenant,
-          variables,
-          ...(isSchedule ? { when: on } : { event: on }),
+          ...(isSchedule ? { when: on, ...entered } : { event: on, variables }),
         }),
       () => {
         confirmDone(t("added"));
@@ -59,12 +61,11 @@ export function TriggerDialog({
           onChange={setOn}
         />
       )}
-      <VariablesInput
-        description={isSchedule ? legendOf(flow.inputs) : t("variablesHelp")}
-        value={variables}
-        onChange={setVariables}
-        failure={failure}
-      />
+      {isSchedule ? (
+        inputs
+      ) : (
+        <VariablesInput description={t("variablesHelp")} value={variables} onChange={setVariables} failure={failure} />
+      )}
     </Dialog>
   );
 }

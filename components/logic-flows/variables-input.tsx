@@ -1,17 +1,6 @@
 import { useTranslations } from "next-intl";
-import type { LogicFlowOverview } from "@/server/logic-flows/overview.ts";
 import type { Failure } from "../common/use-action.ts";
 import { CodeInput } from "./code-input.tsx";
-
-/** A start for the typist, with each variable that the flow expects. */
-export const skeletonOf = (inputs: LogicFlowOverview["inputs"]) =>
-  inputs.length ? JSON.stringify(Object.fromEntries(inputs.map(({ name }) => [name, null])), null, 2) : "";
-
-/** The builder makes up its fields' names. */
-export const legendOf = (inputs: LogicFlowOverview["inputs"]) =>
-  inputs
-    .flatMap(({ name, label }) => (label.toLowerCase() === name.toLowerCase() ? [] : `${name}: ${label}`))
-    .join(" · ");
 
 export const isAbout = (field: string, failure: Failure | undefined) =>
   failure?.code === "invalid-input" && Array.isArray(failure.details.fields) && failure.details.fields.includes(field);

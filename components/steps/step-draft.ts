@@ -1,7 +1,9 @@
 import { type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import { capabilitiesOf } from "@/engine/policies/built-in/index.ts";
 import type { StepForm } from "@/server/processes/step-settings.ts";
 import type { Choice } from "../forms/directory-picker.tsx";
 import type { Names } from "../forms/use-names.ts";
+import type { RuleValue } from "../policy/use-policy-draft.ts";
 
 /** The settings being edited. A number that is not typed yet is NaN and a person is "", and the schema refuses both. */
 export function stepDraftOf(
@@ -36,4 +38,15 @@ export interface SectionProps {
     step: { isApproval: boolean };
   };
   draft: ReturnType<typeof stepDraftOf>;
+}
+
+/** What a rule that is not published yet makes use of. */
+export function countingOf(rule: Pick<RuleValue, "policy" | "settings">, { hearEveryone, veto }: StepSettings) {
+  const { weighs = false, firstVoteDecides = false } = capabilitiesOf(rule.policy);
+  return {
+    weighs,
+    // Settings that this policy refuses stay in view, so that they can be switched off.
+    firstDecides: firstVoteDecides && !hearEveryone && !veto.length,
+    designated: [rule.settings.people ?? []].flat().map(String),
+  };
 }

@@ -11,3 +11,9 @@ export function attachmentsIn(field: Field, value: Value = null): Attachment[] {
   const { files, parts } = typeOf(field);
   return [...(files?.(value) ?? []), ...(parts?.(value, field) ?? []).flatMap((part) => attachmentsIn(...part))];
 }
+
+/** For a trial, which stores nothing, and a schedule, whose runs cannot share a file. */
+export const withoutUploads = (fields: Field[]): Field[] =>
+  fields
+    .filter((field) => !takesFiles(field))
+    .map((field) => ({ ...field, columns: field.columns && withoutUploads(field.columns) }));

@@ -28,6 +28,8 @@ export interface FlowCall extends Call<FlowResult> {
   businessKey?: string;
   /** Set as they are, except that what its start form calls money becomes a Decimal. */
   variables?: ValueMap;
+  /** What a person entered. It is checked against the start form. */
+  form?: ValueMap;
   /** How long to wait for a flow that delays or listens. Its components have timeouts of their own. */
   waitMs?: number;
 }
@@ -48,7 +50,11 @@ export async function runFlow(
     // A run is nobody's request, so it is in nobody's list and notifies nobody. Its history still names the caller.
     run.instance.requester = null;
     run.manager = null;
-    await start(run, { typed: withMoney(run.model.start?.form ?? [], typedEntries(variables)), businessKey });
+    await start(run, {
+      typed: withMoney(run.model.start?.form ?? [], typedEntries(variables)),
+      form: call.form,
+      businessKey,
+    });
     return resultOf(run);
   });
   const started = await starting.catch((error) => Promise.reject(withReports(error, reports)));

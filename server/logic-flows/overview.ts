@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { canonicalJson } from "../../engine/base/json.ts";
 import { nextOccurrence } from "../../engine/expressions/schedule.ts";
+import { isComputed } from "../../engine/forms/formulas.ts";
 import { firstOf } from "../../engine/host.ts";
+import { userTasksOf } from "../../engine/model/graph.ts";
 import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference } from "../platform/input.ts";
@@ -27,8 +29,8 @@ export async function logicFlowOverview(context: Context, viewer: Viewer, input:
     timeZone: context.settings.timeZone,
     suspended: definition.suspended,
     isStartable: model.executable && !model.unbound.length,
-    /** The variables that a run expects. */
-    inputs: model.start?.form.map(({ name, label }) => ({ name, label })) ?? [],
+    fields: model.start?.form.filter((field) => field.editable || isComputed(field)) ?? [],
+    asksPeople: userTasksOf(model).length > 0,
     triggers: {
       ...triggers,
       items: triggers.items.map((trigger) => ({ ...trigger, variables: canonicalJson(trigger.variables) })),

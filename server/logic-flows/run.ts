@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { canonicalJson } from "../../engine/base/json.ts";
 import { isRefusal, type Refusal, refusalKinds } from "../../engine/base/refusal.ts";
+import type { ValueMap } from "../../engine/base/value.ts";
 import { defaultWaitMs, type FlowResult, reportsOf } from "../../engine/host.ts";
 import type { ShownValue } from "../../engine/model/component-settings.ts";
 import { actorOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, typedValues, values } from "../platform/input.ts";
+import { parseInput, reference, values } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { type ShownRun, shownRuns } from "../requests/views/component-runs.ts";
+import { type Entered, enteredIn } from "./by-hand.ts";
 import { findLogicFlowNamed, logicFlowName } from "./find.ts";
 
 export const running = logicFlowName.extend({
@@ -26,13 +28,22 @@ export async function runLogicFlow(
   input: z.input<typeof running>,
   receipt?: Receipt<FlowResult>,
 ): Promise<FlowResult> {
-  const { waitSeconds, variables, businessKey, ...name } = parseInput(running, input);
+  return startRun(context, viewer, parseInput(running, input), receipt);
+}
+
+async function startRun(
+  context: Context,
+  viewer: Viewer,
+  { waitSeconds, variables, form, businessKey, ...name }: z.output<typeof running> & { form?: ValueMap },
+  receipt?: Receipt<FlowResult>,
+): Promise<FlowResult> {
   const { key, tenant } = (await findLogicFlowNamed(context, viewer, name)).process;
   const run = (once = {}) =>
     context.engine.runFlow({
       process: key,
       tenant,
       variables,
+      form,
       businessKey,
       waitMs: waitSeconds * 1000,
       ...once,
@@ -44,8 +55,7 @@ export async function runLogicFlow(
   return result;
 }
 
-const trying = logicFlowName.extend({ variables: typedValues });
-export type Trying = z.input<typeof trying>;
+export type Trying = z.input<typeof logicFlowName> & Entered;
 
 export type Tried =
   | (Omit<FlowResult, "outputs"> & { outputs: ShownValue[] | null })
@@ -53,14 +63,14 @@ export type Tried =
 
 /** For the logic flow's page. A run that fails is not stored, so what its components did comes back with the refusal. */
 export async function runLogicFlowByHand(context: Context, viewer: Viewer, input: Trying): Promise<Tried> {
-  const call = parseInput(trying, input);
+  const call = { ...parseInput(logicFlowName.strip(), input), ...enteredIn(input) };
   try {
-    const { outputs, ...run } = await runLogicFlow(context, viewer, { ...call, waitSeconds: 10 });
+    const { outputs, ...run } = await startRun(context, viewer, { ...call, waitSeconds: 10 });
     const shown = outputs && Object.entries(outputs).map(([name, value]) => ({ name, text: canonicalJson(value) }));
     return { ...run, outputs: shown };
   } catch (error) {
     if (!isRefusal(error) || refusalKinds[error.code] !== "cannot-continue") throw error;
-    const { definition } = await findLogicFlowNamed(context, viewer, call);
+    const { definition } = await findLogicFlowNamed(context, viewer, { process: call.process, tenant: call.tenant });
     const runs = reportsOf(error).map((report) => ({ ...report, startedAt: new Date(report.startedAt) }));
     const { code, message, details } = error;
     return { refused: { code, message, details }, components: await shownRuns(context, runs, definition.id) };

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { typedEntries, type ValueMap } from "../../engine/base/value.ts";
+import { withoutUploads } from "../../engine/forms/files.ts";
+import { readSubmission } from "../../engine/forms/submission.ts";
 import { type AddedTrigger, fromNamed, type NamedValue } from "../../engine/host.ts";
 import { actorOf, chosenTenant, managesProcess, operates, reaches, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
-import { parseInput, reference, tenantName, typedValues, values } from "../platform/input.ts";
+import { parseInput, reference, tenantName, values } from "../platform/input.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
+import { type Entered, enteredIn } from "./by-hand.ts";
 import { findLogicFlowNamed, logicFlowName } from "./find.ts";
 
 export type TriggerKind = AddedTrigger["kind"];
@@ -45,14 +48,22 @@ export async function addTrigger(
   return viewOf(added);
 }
 
-const fromPage = z.looseObject({ variables: typedValues });
-export type TriggerInput = z.input<typeof logicFlowName> & { variables: string } & (
-    | { when: string }
-    | { event: string }
-  );
+export type TriggerInput = z.input<typeof logicFlowName> & Entered & ({ when: string } | { event: string });
 
+/** An event brings values of its own, so only a schedule's are held to the start form. */
 export async function addTriggerByHand(context: Context, viewer: Viewer, input: TriggerInput): Promise<void> {
-  await addTrigger(context, viewer, { ...input, variables: parseInput(fromPage, input).variables });
+  const { form, variables } = enteredIn(input);
+  const { form: _, ...trigger } = input;
+  const { model } = await findLogicFlowNamed(context, viewer, parseInput(logicFlowName.strip(), input));
+  const fields = "when" in input ? withoutUploads(model.start?.form ?? []) : [];
+  const entered = readSubmission(
+    fields,
+    form,
+    (name) => Object.hasOwn(variables, name),
+    (name) => variables[name] ?? null,
+  );
+  const values = Object.fromEntries([...entered].map(([name, { value }]) => [name, value]));
+  await addTrigger(context, viewer, { ...trigger, variables: { ...values, ...variables } });
 }
 
 /** The API has a path for each kind, under which a trigger of the other kind is not found. */

@@ -106,7 +106,29 @@ export async function policyForm(context: Context, viewer: Viewer, input: { proc
   };
 }
 
-const saving = policyDraft.extend({ version: z.int32(), sequential: z.boolean(), rejectionEndsRequest: z.boolean() });
+export const ruleChange = policyDraft
+  .omit({ processId: true, step: true })
+  .extend({ sequential: z.boolean(), rejectionEndsRequest: z.boolean() });
+
+/** The file with this rule at the step, whose settings will be `counting`. */
+export function withRule(
+  context: Context,
+  { model, step, bytes }: { model: ProcessModel; step: UserTask; bytes: Uint8Array },
+  change: z.output<typeof ruleChange>,
+  counting: Counting,
+): Uint8Array {
+  const usable = peopleFields(model, step).map(({ name }) => name);
+  for (const source of change.approvers ?? []) {
+    if (source.kind === "field" && !usable.includes(source.id))
+      throw invalid("approvers", `no form has a field "${source.id}" that holds people`);
+  }
+  // Refuses a plugin's rule that would decide with no vote.
+  trial(ruleOf(context, change, counting), ["first", "second", "third"], []);
+  const { accept, reject } = step.countersign ?? defaultRoutes;
+  return withPolicy(bytes, step.id, { ...change, accept, reject });
+}
+
+const saving = ruleChange.extend({ processId: reference, step: reference, version: z.int32() });
 export type PolicyChange = z.input<typeof saving>;
 
 /** Publishes a new version. Open requests keep the one that they started with. */
@@ -114,16 +136,8 @@ export async function savePolicy(context: Context, viewer: Viewer, input: Policy
   const change = parseInput(saving, input);
   const { definition, model, step } = await findStep(context, viewer, change);
   requireVersion(definition, change.version);
-  const usable = peopleFields(model, step).map(({ name }) => name);
-  for (const source of change.approvers ?? []) {
-    if (source.kind === "field" && !usable.includes(source.id))
-      throw invalid("approvers", `no form has a field "${source.id}" that holds people`);
-  }
-  // Refuses a plugin's rule that would decide with no vote.
-  trial(ruleOf(context, change, step.settings), ["first", "second", "third"], []);
-  const { accept, reject } = step.countersign ?? defaultRoutes;
   const source = await context.engine.repository.source(definition.id);
-  const bytes = withPolicy(source.bytes, step.id, { ...change, accept, reject });
+  const bytes = withRule(context, { model, step, bytes: source.bytes }, change, step.settings);
   const { version } = await publishChange(context, viewer, definition.id, { step: step.id, bytes });
   return { version };
 }

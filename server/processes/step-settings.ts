@@ -17,7 +17,7 @@ import type { Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { invalid, parseInput, reference } from "../platform/input.ts";
 import { requireVersion } from "./find.ts";
-import { findStep } from "./policy.ts";
+import { findStep, ruleChange, withRule } from "./policy.ts";
 import { publishChange } from "./publish.ts";
 import { fieldsOf } from "./rule-view.ts";
 
@@ -70,16 +70,16 @@ const fieldsInSettings = ({ guards = [], fields }: StepSettings) => [
 ];
 
 export const stepChange = z.strictObject({ version: z.int32(), settings: stepSettingsSchema });
-const saving = stepChange.extend({ processId: reference, step: reference });
+const saving = stepChange.extend({ processId: reference, step: reference, rule: ruleChange.optional() });
 export type StepChange = z.input<typeof saving>;
 
-/** Publishes a new version. Open requests keep the one that they started with. */
+/** Publishes a new version, with the rule too if the page has changed that. Open requests keep the one that they started with. */
 export async function saveStepSettings(
   context: Context,
   viewer: Viewer,
   input: StepChange,
 ): Promise<{ version: number }> {
-  const { version, settings, ...target } = parseInput(saving, input);
+  const { version, settings, rule, ...target } = parseInput(saving, input);
   const { process, definition, model, step } = await findStep(context, viewer, target);
   requireVersion(definition, version);
   checkLists(settings);
@@ -99,7 +99,8 @@ export async function saveStepSettings(
   if (person) throw new Refusal("unknown-person", `There is no active person "${person}".`, { person });
 
   const source = await context.engine.repository.source(definition.id);
-  const bytes = withStepSettings(source.bytes, step.id, settings);
+  const ruled = rule ? withRule(context, { model, step, bytes: source.bytes }, rule, settings) : source.bytes;
+  const bytes = withStepSettings(ruled, step.id, settings);
   const published = await publishChange(context, viewer, definition.id, { step: step.id, bytes });
   return { version: published.version };
 }

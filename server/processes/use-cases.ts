@@ -10,7 +10,8 @@ import { answersChecked, answersPublished, checkedSchema, processInPath } from "
 import { setProcessArchived } from "./archive.ts";
 import { type ProcessBindings, readBindings, rebinding, requireBinder, saveBindings } from "./bindings.ts";
 import { catalogue, catalogueCategories, recentlyFiled, startForm } from "./catalogue.ts";
-import { compareVersions, differenceSchema } from "./compare/compare.ts";
+import { compareVersions } from "./compare/compare.ts";
+import { differenceSchema } from "./compare/differences.ts";
 import { discardQuery, discards } from "./discarding.ts";
 import { checkFile, downloadVersion, uploadProcess } from "./files.ts";
 import { listProcesses, processNames, processOverview } from "./overview.ts";

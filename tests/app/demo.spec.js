@@ -52,7 +52,10 @@ async function publish(name, xml) {
 }
 
 async function run(variables) {
-  await page.getByLabel("Variables, as JSON").fill(variables);
+  const input = page.getByLabel("Variables, as JSON");
+  await expect(button(page, "Run")).toBeVisible();
+  if (!(await input.isVisible())) await page.getByText("Other variables").click();
+  await input.fill(variables);
   await button(page, "Run").click();
 }
 
@@ -144,6 +147,7 @@ test("an admin runs a flow on the demo's ledger, sees why one fails, and schedul
   await button(page, "Add a schedule").click();
   await page.getByLabel("Repeats").selectOption("Every Monday");
   await page.getByLabel("At", { exact: true }).fill("07:30");
+  await page.getByRole("dialog").getByLabel("Item").fill("Oscilloscopes%");
   await expect(page.getByRole("dialog")).toContainText(/Next, in the time zone .*7:30/);
   await confirm(page, "Add");
   await expect(card(page, "Schedules and events")).toContainText("Every Monday at 07:30");

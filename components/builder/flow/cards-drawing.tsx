@@ -82,12 +82,12 @@ function Run({ cards, sentences }: { cards: Card[]; sentences: Sentences }) {
 }
 
 function Branches({ card, sentences }: { card: Split; sentences: Sentences }) {
-  const t = useTranslations("builder.flow");
   const [titleOf, branchTitleOf] = [useCardTitle(), useBranchTitle()];
   const note = use(NotesContext)?.[card.id];
   const title = card.kind === "handling" ? card.question : titleOf(card);
   const conditionOf = (branch: Branch) =>
-    card.kind === "condition" && (branch === defaultBranchOf(card) ? t("noneHolds") : sentences.rule(branch.rule));
+    card.kind === "condition" &&
+    (branch === defaultBranchOf(card) ? sentences.otherwise(card) : sentences.rule(branch.rule));
   return (
     <fieldset className={classes.split} aria-label={title}>
       {card.kind === "handling" && <div className={classes.stem} />}

@@ -148,7 +148,8 @@ function Column({ card, branch, index }: { card: Split; branch: Branch; index: n
     { name: "earlierOne", Icon: IconChevronLeft, run: swap(index - 1) },
     { name: "laterOne", Icon: IconChevronRight, run: swap(index + 1) },
   ] as const;
-  const sentence = card.kind !== "condition" ? undefined : branch === fallback ? t("noneHolds") : sentences.rule(rule);
+  const sentence =
+    card.kind !== "condition" ? undefined : branch === fallback ? sentences.otherwise(card) : sentences.rule(rule);
   return (
     <fieldset className={classes.column} aria-label={title} data-ends={ends} data-hue={hueOf(card, branch)}>
       <div className={classes.stem} />

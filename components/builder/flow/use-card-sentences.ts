@@ -1,6 +1,7 @@
 import { useFormatter, useTranslations } from "next-intl";
 import { type Clause, hasValue, type Rule } from "@/authoring/cards/conditions.ts";
 import type { Approval, Card, Design } from "@/authoring/cards/design.ts";
+import { emptiesTakingDefault } from "@/authoring/cards/empty-values.ts";
 import { clausesOf, type Row, rowsOf } from "@/authoring/cards/ranges.ts";
 import { asShown, currencyOf, type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
 import type { Named } from "@/engine/base/named.ts";
@@ -27,6 +28,7 @@ export function useCardSentences(
   choices: Pick<Drawing, "policies" | "processes"> | undefined,
 ) {
   const t = useTranslations("builder.sentences");
+  const flow = useTranslations("builder.flow");
   const designer = useTranslations("designer");
   const [words, nameOf] = [useWords(), useNameOf()];
   const [format, textOf, components, labelOf] = [
@@ -123,8 +125,14 @@ export function useCardSentences(
     }
   }
 
+  function otherwiseText(card: Card): string {
+    const labels = emptiesTakingDefault(design, card).map(({ label }) => t("quoted", { text: label }));
+    return labels.length ? flow("orEmpty", { fields: words.list(labels, "disjunction") }) : flow("noneHolds");
+  }
+
   return {
     people,
+    otherwise: otherwiseText,
     card: (card: Card) => cardText(card).replace(/^\p{Ll}/u, (first) => first.toUpperCase()),
     rule: (rule: Rule) =>
       t("if", { rule: rule.map((group) => rowsOf(group).map(rowText).join(t("and"))).join(t("or")) }),

@@ -6,6 +6,7 @@ import { reordered, withBranch, withCard } from "@/authoring/cards/edits.ts";
 import { asShown, type Subject } from "@/authoring/cards/subjects.ts";
 import { withTierPlaced } from "@/authoring/cards/tiers.ts";
 import { Notice } from "../../common/notice.tsx";
+import { Demands } from "../../design/demands.tsx";
 import { OneOf } from "../../steps/inputs.tsx";
 import { useFlow } from "../flow/use-flow.ts";
 import { ConditionEditor, choosable } from "./condition-editor.tsx";
@@ -32,6 +33,7 @@ export function BranchPanel({ card, branch, known }: { card: Card; branch: Branc
         <>
           {!choosable(known).length && <Notice tone="amber">{t("rule.noFields")}</Notice>}
           <ConditionEditor rule={branch.rule} known={asShown(known, design)} onChange={(rule) => setRule(card, rule)} />
+          <Demands elementId={card.id} />
           {card.branches.length > 2 && (
             <NativeSelect
               label={priority}

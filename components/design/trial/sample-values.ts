@@ -1,6 +1,4 @@
 import type { Json } from "@/engine/base/json.ts";
-import type { Field } from "@/engine/forms/field.ts";
-import { takesFiles } from "@/engine/forms/files.ts";
 import { readTyped } from "@/engine/forms/typed-number.ts";
 
 /** A number, true, false or JSON where it reads as one, and otherwise text. */
@@ -21,9 +19,3 @@ export const sampleValues = (rows: { name: string; value: string }[], locale: st
       .filter(({ name, value }) => name.trim() && value.trim())
       .map(({ name, value }) => [name.trim(), sampleValue(value, locale)]),
   );
-
-/** A trial stores nothing, so it takes no uploads. */
-export const withoutUploads = (fields: Field[]): Field[] =>
-  fields
-    .filter((field) => !takesFiles(field))
-    .map((field) => ({ ...field, columns: field.columns && withoutUploads(field.columns) }));

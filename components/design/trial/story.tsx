@@ -11,6 +11,10 @@ export function Story({ story }: { story: Happening[] }) {
   const lineOf = (happening: Happening) => {
     if (happening.kind === "copied")
       return t("trial.story.copied", { names: list(happening.people.map(({ name }) => name)) });
+    if (happening.kind === "empty") {
+      const fields = list(happening.fields.map((name) => t("builder.form.quoted", { name })));
+      return <Text c="var(--amber)">{t("trial.story.empty", { fields, count: happening.fields.length })}</Text>;
+    }
     if (!("name" in happening)) return t(`trial.story.${happening.kind}`);
     if (happening.kind !== "decided") return t(`trial.story.${happening.kind}`, { name: happening.name });
     const { name, person, decision, automatic } = happening;

@@ -3,6 +3,7 @@ import { useLocale, useTranslations } from "next-intl";
 import { type FormEvent, useEffect, useEffectEvent, useState } from "react";
 import type { Json } from "@/engine/base/json.ts";
 import type { Named } from "@/engine/base/named.ts";
+import { withoutUploads } from "@/engine/forms/files.ts";
 import type { TrialSetup } from "@/server/requests/trial/trial.ts";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Notice } from "../../common/notice.tsx";
@@ -11,7 +12,7 @@ import { asPerson, DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { draftOf, valuesOf } from "../../forms/draft.ts";
 import { Fields } from "../../forms/fields.tsx";
 import { NameInput } from "../../logic-flows/code-input.tsx";
-import { sampleValues, withoutUploads } from "./sample-values.ts";
+import { sampleValues } from "./sample-values.ts";
 
 export interface Sample {
   requester: Named;

@@ -1,6 +1,7 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { withoutUploads } from "@/engine/forms/files.ts";
 import type { Move } from "@/server/requests/trial/trial.ts";
 import type { TrialView } from "@/server/requests/trial/view.ts";
 import common from "../../common/common.module.css";
@@ -15,7 +16,6 @@ import { Fields } from "../../forms/fields.tsx";
 import { TallyBar } from "../../policy/tally-bar.tsx";
 import { useRuleSentence } from "../../policy/use-sentences.ts";
 import { Values } from "../../request/values.tsx";
-import { withoutUploads } from "./sample-values.ts";
 
 export interface MoveProps {
   tenant: string;

@@ -1,8 +1,8 @@
-import { ruleOf } from "../../../authoring/cards/conditions.ts";
-import { labelOf } from "../../../authoring/cards/labels.ts";
 import { grouped } from "../../../engine/base/grouped.ts";
 import { remembered } from "../../../engine/base/remembered.ts";
+import { namesIn, withPlainReads } from "../../../engine/expressions/variable-reads.ts";
 import type { Field } from "../../../engine/forms/field.ts";
+import { typeOf } from "../../../engine/forms/types/index.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import {
   type FlowNode,
@@ -16,6 +16,8 @@ import type { Trigger } from "../../../engine/model/triggers.ts";
 import { componentFacts } from "./component-facts.ts";
 import { conditionText } from "./condition.ts";
 import { fieldSubjects } from "./field-subjects.ts";
+import { isMerge } from "./merges.ts";
+import { routeFacts } from "./routes.ts";
 import { stepFacts } from "./step-facts.ts";
 import { type Fact, fact, type Subject, textFact } from "./subject.ts";
 import type { Wording } from "./wording.ts";
@@ -49,6 +51,7 @@ const scriptsIn = remembered(({ hostCode }: ProcessModel) => {
 });
 
 export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {
+  if (isMerge(node)) return [];
   const { t, model } = words;
   const name = words.node(node);
   const step = node.type === "userTask" ? node : undefined;
@@ -80,56 +83,12 @@ export function nodeSubjects(words: Wording, node: FlowNode): Subject[] {
     isOrder: true,
   });
   return [
-    { key: node.id, kind: words.kind(node), name, facts },
-    ...fieldSubjects(words, fields, node === model.start ? undefined : { key: node.id, name }),
+    { key: node.id, at: node.id, kind: words.kind(node), name, facts },
+    ...fieldSubjects(words, fields, node === model.start ? undefined : { key: node.id, name }).map((each) => ({
+      ...each,
+      at: node.id,
+    })),
   ];
-}
-
-/** Flows are known by where they lead, because an editor may give them new ids. */
-function routeFacts(words: Wording, node: FlowNode): Fact[] {
-  const { t } = words;
-  const { outgoing, defaultFlow, parent } = node;
-  const targets = outgoing.map(({ target }) => target);
-  const flowsTo = new Map<FlowNode, number>();
-  const host = node.type === "boundaryEvent" ? node.attachedTo : parent;
-  return [
-    fact(
-      t(node.type === "boundaryEvent" ? "compare.attachedTo" : "compare.inside"),
-      host?.id,
-      () => host && words.node(host),
-    ),
-    fact(
-      t("compare.leadsTo"),
-      targets.map(({ id }) => id),
-      () => words.list(targets.map(words.node)),
-    ),
-    ...outgoing.flatMap((flow) => {
-      const earlier = flowsTo.get(flow.target) ?? 0;
-      flowsTo.set(flow.target, earlier + 1);
-      const key = JSON.stringify([flow.target.id, earlier]);
-      const target = words.node(flow.target);
-      const isDefault = flow === defaultFlow;
-      const text = () => (isDefault ? t("compare.otherwise") : flow.condition && conditionText(words, flow.condition));
-      const name = flow.name && flow.name === spelt(words, flow.condition?.source) ? undefined : flow.name;
-      return [
-        fact(t("compare.goesTo", { target }), isDefault || flow.condition, text, key),
-        fact(t("compare.branchName", { target }), name, () => name, `${key} name`),
-      ];
-    }),
-  ];
-}
-
-/** The label that the builder gives a branch with no name. It only repeats the condition. */
-function spelt({ field }: Wording, condition = ""): string | undefined {
-  const rule = ruleOf(condition);
-  const tested = rule?.flat().flatMap((clause) => field(clause.field.replace(/\.days$/, "")) ?? []) ?? [];
-  return (
-    rule &&
-    labelOf(
-      rule,
-      tested.map(({ name, label, type, options }) => ({ name, label, type, options })),
-    )
-  );
 }
 
 function workFacts(words: Wording, node: FlowNode): Fact[] {
@@ -147,7 +106,12 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
   const outcome = node.type === "endEvent" ? node.outcome : undefined;
   const interrupting = "interrupting" in node ? node.interrupting : undefined;
   return [
-    fact(t("compare.event"), trigger, () => trigger && triggerText(words, trigger)),
+    fact(
+      t(trigger?.kind === "timer" ? "compare.timer" : "compare.event"),
+      trigger,
+      () => trigger && triggerText(words, trigger),
+      "trigger",
+    ),
     { ...fact(t("editor.event.interrupting"), interrupting, () => yesNo(interrupting)), isDefault: true },
     fact(t("editor.end.outcome"), outcome, () => outcome && t(`statuses.${outcome}`)),
     fact(t("compare.title"), start?.titleField, () => start?.titleField && words.label(start.titleField)),
@@ -165,19 +129,19 @@ function workFacts(words: Wording, node: FlowNode): Fact[] {
       () => work && codeOf(work),
     ),
     textFact(t("editor.work.script"), scripts.join("\n")),
-    textFact(t("editor.call.process"), call?.called.source),
+    fact(t("editor.call.process"), call?.called.source, () => call && words.process(call.called.source)),
     fact(t("editor.call.in"), call?.ins, () => list(call?.ins.map((each) => passingText(words, each)) ?? [])),
     fact(t("editor.call.out"), call?.outs, () => list(call?.outs.map((each) => passingText(words, each)) ?? [])),
     fact(t("editor.call.rejectionEnds"), call?.rejectionEndsRequest, () => call && yesNo(call.rejectionEndsRequest)),
     fact(
       t("editor.loop.title"),
       overItems && { ...loop, sequential: node.type !== "userTask" && loop.sequential },
-      () =>
+      async () =>
         [
           overItems?.source,
           loop && t(`policy.order.${loop.sequential}`),
           loop?.completionCondition &&
-            t("compare.until", { condition: conditionText(words, loop.completionCondition) }),
+            t("compare.until", { condition: await conditionText(words, loop.completionCondition) }),
         ]
           .filter((part) => overItems && part)
           .join(" · "),
@@ -206,7 +170,11 @@ export function listenersFact({ t, list }: Wording, listeners: Listener[]): Fact
   return fact(t("compare.listeners"), listeners, () => list(listeners.map((each) => `${each.event}: ${codeOf(each)}`)));
 }
 
-function triggerText({ t }: Wording, trigger: Trigger): string {
+function triggerText({ t, field }: Wording, trigger: Trigger): string {
+  const [day, other] = "when" in trigger ? namesIn(trigger.when.syntax) : [];
+  const until = day && !other ? field(day) : undefined;
+  if (until && typeOf(until).isDate && "when" in trigger && !/[-+]/.test(trigger.when.source))
+    return t("builder.sentences.until", { field: until.label });
   const length = "when" in trigger && /^P(?:(\d+)D|T(\d+)H|T(\d+)M)$/.exec(trigger.when.source);
   if (length) {
     const [, days, hours, minutes] = length;
@@ -226,7 +194,10 @@ function triggerText({ t }: Wording, trigger: Trigger): string {
     .join(" · ");
 }
 
-function passingText({ t }: Wording, passing: Passing): string {
+function passingText({ t, field }: Wording, passing: Passing): string {
   if (passing.kind === "all") return t("editor.call.all");
-  return `${passing.target.source} = ${passing.kind === "variable" ? passing.source : passing.source.source}`;
+  const { source, target } = passing;
+  const read = typeof source === "string" ? undefined : withPlainReads(source.syntax);
+  const written = typeof source === "string" ? source : source.source;
+  return `${target.source} = ${field(read?.kind === "name" ? read.name : written)?.label ?? written}`;
 }

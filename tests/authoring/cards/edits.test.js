@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { blankHandling } from "../../../authoring/cards/blanks.ts";
 import { moved, withoutBranch } from "../../../authoring/cards/edits.ts";
+import { emptiesTakingDefault } from "../../../authoring/cards/empty-values.ts";
 import { reconciled, withFieldRenamed } from "../../../authoring/cards/field-changes.ts";
 import { problemsOf } from "../../../authoring/cards/problems.ts";
 import { withField } from "../../../authoring/cards/references.ts";
@@ -92,6 +93,19 @@ test("a branch that approves beside a parallel vote is pointed out", () => {
   const problems = (...cards) => problemsOf(designOf("cut", { fields: [text("note")], cards }));
   expect(problems(passes, approval("vote", "ana"))).toEqual([]);
   expect(problems(together([passes], [approval("vote", "ana")]))).toEqual([{ at: "smallYes", kind: "cuts" }]);
+});
+
+test("an amount that can be empty is said to take the default branch, unless a branch is there for it", () => {
+  const big = onlyIf("big", ["amount", "above", "5"]);
+  const asks = onlyIf("asks", ["amount", "empty", ""]);
+  const empties = (more, ...cards) => {
+    const design = designOf("empty", { fields: [text("amount", { type: "number", ...more })], cards });
+    return emptiesTakingDefault(design, cards[0]).map(({ name }) => name);
+  };
+  const sometimes = { required: true, when: { field: "kind", is: ["a"] } };
+  expect([empties(sometimes, big), empties({}, big, asks)]).toEqual([["amount"], ["amount"]]);
+  expect([empties({}, big), empties({ required: true }, big, asks)]).toEqual([[], []]);
+  expect(empties(sometimes, { ...big, branches: [asks.branches[0], ...big.branches] })).toEqual([]);
 });
 
 test("a card moves anywhere but into itself, and the last other branch takes its condition with it", () => {

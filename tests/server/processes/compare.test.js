@@ -1,8 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
 import { writeDesign } from "../../../authoring/cards/write/write.ts";
-import { compareDraft } from "../../../server/processes/compare/compare.ts";
+import { withRenamed } from "../../../authoring/references/fields.ts";
+import { compareDraft, compareVersions } from "../../../server/processes/compare/compare.ts";
 import { createProcessDraft } from "../../../server/processes/drafts/drafts.ts";
-import { designOf, onlyIf } from "../../authoring/cards/support.js";
+import { approval as card, designOf, onlyIf } from "../../authoring/cards/support.js";
 import { problemOf, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import {
@@ -12,6 +13,7 @@ import {
   exclusive,
   flow,
   form,
+  parallel,
   showing,
   start,
   stepSettings,
@@ -74,7 +76,7 @@ onDatabase((database) => {
       "a condition",
       { from: "amount > 5000 && (empty note || amount == 7)" },
       [
-        "Condition after “Committee” | Goes to “Pay” when | Amount ≥ 1000 | Amount > 5000 and (Note is empty or Amount = 7)",
+        "Condition on Amount, Note | Goes to “Pay” when | Amount ≥ 1,000 | Amount > 5,000 and (Note is empty or Amount = 7)",
       ],
     ],
     [
@@ -102,17 +104,35 @@ onDatabase((database) => {
           { name: "urgent", label: "Urgent", type: "boolean" },
         ],
       },
-      ["Amount | At most | null | 9000", "added Urgent", "Urgent | Type | null | Yes or no", "removed Note"],
+      ["Amount | At most | null | 9,000", "added Urgent", "Urgent | Type | null | Yes or no", "removed Note"],
     ],
     ["the order of fields", { fields: [note, amount] }, ["Start | Order of the fields | Amount, Note | Note, Amount"]],
     [
       "a new step",
       { audit: true },
       [
-        "Pay | Leads to | End | Audit",
         "added Audit",
         "Audit | Asks | null | Fay Chen",
-        "Audit | Leads to | null | End",
+        "Audit | Comes after | null | Pay",
+        "Audit | Next | null | End",
+      ],
+    ],
+    [
+      "a field's variable name",
+      (xml) => withRenamed(xml, ["amount"], "net"),
+      ["Amount | Variable name | amount | net"],
+    ],
+    [
+      "the order of steps",
+      (xml) =>
+        xml
+          .replace('sourceRef="start" targetRef="vote"', 'sourceRef="start" targetRef="size"')
+          .replace('sourceRef="vote" targetRef="size"', 'sourceRef="vote" targetRef="end"')
+          .replace('sourceRef="pay" targetRef="end"', 'sourceRef="pay" targetRef="vote"'),
+      [
+        "Start | Next | Committee | Condition on Amount",
+        "Pay | Next | End | Committee",
+        "Committee | Next | Condition on Amount | End",
       ],
     ],
     [
@@ -148,19 +168,51 @@ onDatabase((database) => {
     ]);
   });
 
-  test("a change to cards is said once, and in the cards' words", async () => {
-    const built = (from, ...more) =>
+  test("a change to cards is said once, in the cards' words, and marked on both versions", async () => {
+    const money = { ...amount, type: "money", currency: "USD" };
+    const built = (from, inside, ...more) =>
       writeDesign(
-        designOf("built", { fields: [amount], cards: [onlyIf("big", ["amount", "at-least", from]), ...more] }),
+        designOf("built", {
+          fields: [money],
+          cards: [onlyIf("big", ["amount", "at-least", from], { cards: inside }), ...more],
+        }),
       );
-    await api.publish(built("1000"));
-    await api.publish(built("500", { kind: "delay", id: "wait", name: "Cool off", wait: { length: 2, unit: "days" } }));
-    expect(inWords((await api.get("admin", "/processes/built/differences")).body.differences)).toEqual([
-      "Condition | Goes to “Meeting of branches” when | Amount ≥ 1000 | Amount ≥ 500",
-      "Meeting of branches | Leads to | End | Cool off",
+    const first = built("100000", [], card("old", "ana"));
+    const delay = { kind: "delay", id: "wait", name: "Cool off", wait: { length: 2, unit: "days" } };
+    const otherwise = (xml) => /default="(\w+)"/.exec(xml)[1];
+    const second = built("2500.5", [delay]);
+    await api.publish(first);
+    await api.publish(second.replaceAll(otherwise(second), otherwise(first)));
+    const { id: processId } = await api.context.prisma.process.findFirst({ where: { key: "built" } });
+    const { differences, pictures } = await compareVersions(api.context, await api.viewer("admin"), {
+      processId,
+      withPictures: true,
+    });
+    expect(inWords(differences)).toEqual([
+      "Condition on Amount | Goes to “Cool off” when | Amount ≥ $100,000.00 | Amount ≥ $2,500.50",
       "added Cool off",
-      "Cool off | Event | null | Waits 2 days",
-      "Cool off | Leads to | null | End",
+      "Cool off | Timing | null | Waits 2 days",
+      "Cool off | Comes after | null | Condition on Amount",
+      "Cool off | Next | null | End",
+      "removed old",
+    ]);
+    expect(pictures.before.marks).toEqual({ bigYes: "changed", old: "removed" });
+    expect(pictures.after.marks).toEqual({ bigYes: "changed", wait: "added" });
+  });
+
+  test("a join that no longer waits for every branch is a change, though no join is named", async () => {
+    const joined = (join) =>
+      bpmn(
+        "joined",
+        [start(), parallel("fork"), join("join"), end()],
+        ["Left", "Right", "Pay"].map((name) => userTask(name, "ana", { name })),
+        [chain("start", "fork", "Left", "join", "Pay", "end"), chain("fork", "Right", "join")],
+      );
+    await api.publish(joined(parallel));
+    await api.publish(joined(exclusive));
+    expect(inWords((await api.get("admin", "/processes/joined/differences")).body.differences).sort()).toEqual([
+      "Left | Next | Pay, once all branches have finished | Pay",
+      "Right | Next | Pay, once all branches have finished | Pay",
     ]);
   });
 

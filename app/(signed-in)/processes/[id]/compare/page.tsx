@@ -10,6 +10,6 @@ export default async function ComparePage(props: PageProps<"id">) {
   const { id } = await props.params;
   const viewer = await requireViewer(`/processes/${id}/compare`);
   const { from, to } = await queryOf(props);
-  const asked = { processId: id, from, to, locale: await getLocale() };
+  const asked = { processId: id, from, to, locale: await getLocale(), withPictures: true };
   return <CompareView comparison={await found(services().compareVersions(viewer, asked))} />;
 }
