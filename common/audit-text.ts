@@ -58,7 +58,7 @@ export function changeLines(t: Translator, { changes, departments }: Pick<AuditF
     if (before === null && (field === "active" || field === "name")) return [];
     if (before === null) return line(text(after));
     if (field === "roles" || !Array.isArray(before) || !Array.isArray(after))
-      return line(`${text(before)} → ${text(after) || t("audit.nothing")}`);
+      return line(`${text(before) || t("audit.nothing")} → ${text(after) || t("audit.nothing")}`);
     const [added, removed] = [text(without(after, before)), text(without(before, after))];
     const parts = [added && t("audit.added", { added }), removed && t("audit.removed", { removed })];
     return line(parts.filter(Boolean).join(t("audit.and")));

@@ -1,6 +1,7 @@
-export interface DepartmentNode {
+import { type Bilingual, type Language, nameIn } from "../engine/base/language.ts";
+
+export interface DepartmentNode extends Bilingual {
   id: string;
-  name: string;
   parentId: string | null;
 }
 
@@ -13,16 +14,17 @@ const byName = new Intl.Collator("zh", { numeric: true }).compare;
 export function inTreeOrder<Node extends DepartmentNode>(
   departments: Node[],
   parentId: string | null = null,
+  language?: Language,
 ): (Node & { path: string[] })[] {
   const children = new Map<string | null, Node[]>();
-  for (const department of departments.toSorted((a, b) => byName(a.name, b.name))) {
+  for (const department of departments.toSorted((a, b) => byName(nameIn(a, language), nameIn(b, language)))) {
     const siblings = children.get(department.parentId) ?? [];
     siblings.push(department);
     children.set(department.parentId, siblings);
   }
   const below = (id: string | null, above: string[]): (Node & { path: string[] })[] =>
     (children.get(id) ?? []).flatMap((department) => {
-      const path = [...above, department.name];
+      const path = [...above, nameIn(department, language)];
       return [{ ...department, path }, ...below(department.id, path)];
     });
   return below(parentId, []);

@@ -2,8 +2,9 @@
 
 import { Box, Button, Text } from "@mantine/core";
 import { signIn } from "next-auth/react";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { perform } from "@/app/_actions/perform.ts";
+import { nameIn } from "@/engine/base/language.ts";
 import type { PersonDetail } from "@/server/directory/person-views.ts";
 import classes from "../common/common.module.css";
 import { Card, Page } from "../common/page.tsx";
@@ -11,6 +12,7 @@ import { confirmDone } from "../common/use-action.ts";
 import { PasswordForm } from "./password-form.tsx";
 
 export function AccountView({ person, hasProvider }: { person: PersonDetail; hasProvider: boolean }) {
+  const locale = useLocale();
   const t = useTranslations();
   const facts = [
     [t("signIn.id"), person.id],
@@ -22,7 +24,7 @@ export function AccountView({ person, hasProvider }: { person: PersonDetail; has
   ];
   return (
     <Page title={t("titles.account")} subtitle={t("account.subtitle")} narrow>
-      <Card title={person.name}>
+      <Card title={nameIn(person, locale)}>
         <ul className={classes.lines}>
           {facts.map(([label, value]) => (
             <li key={label}>

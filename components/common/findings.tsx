@@ -44,7 +44,7 @@ export function Findings({ findings, inDraft, remedyOf }: FindingsProps) {
   const placed = (finding: Finding) => {
     const { line, elementName, elementId, rule } = finding;
     const text = textOf(finding);
-    if (rule === "unsettled-fields") return text;
+    if (rule === "unsettled-fields" || rule === "outdated-translation") return text;
     if (inDraft && elementName) return t("findings.named", { element: elementName, text });
     if (rule === "unfinished-card") return text;
     return t("findings.place", { line, element: elementName ?? elementId ?? "none", text });

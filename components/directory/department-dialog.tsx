@@ -15,6 +15,7 @@ import { TenantInput } from "../forms/tenant-input.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
 import { DeleteButton } from "./delete-button.tsx";
 import { DepartmentSelect } from "./department-select.tsx";
+import { OtherNameInput } from "./other-name.tsx";
 
 interface DepartmentDialogProps {
   department?: SizedDepartment;
@@ -28,8 +29,9 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
   const action = useAction();
   const errorOf = useInputError(action.failure);
   const [isDeleting, setDeleting] = useState(false);
-  const [{ name, parentId, head, tenant }, change] = useSetState({
+  const [{ name, otherName, parentId, head, tenant }, change] = useSetState({
     name: department?.name ?? "",
+    otherName: department?.otherName ?? "",
     parentId: department?.parentId ?? null,
     head: department?.head ? [asPerson(department.head)] : [],
     tenant: department?.tenant ?? ownTenant,
@@ -41,7 +43,7 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
     !inside.has(other.id) &&
     other.path.length < directoryLimits.departmentDepth;
 
-  const values = { name, parentId, headId: head[0]?.id ?? null };
+  const values = { name, otherName: otherName.trim() || null, parentId, headId: head[0]?.id ?? null };
   const edit = useEdit(values);
   const save = () =>
     department
@@ -81,6 +83,7 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
         error={errorOf("name") && t("departments.badName")}
         onChange={(event) => change({ name: event.target.value })}
       />
+      <OtherNameInput name={name} value={otherName} most={100} onChange={(next) => change({ otherName: next })} />
       <DepartmentSelect
         label={t("departments.parent")}
         placeholder={t("departments.top")}

@@ -12,6 +12,7 @@ import { Person } from "../common/person.tsx";
 import { RowButton, Table } from "../common/table.tsx";
 import { DepartmentDialog } from "./department-dialog.tsx";
 import classes from "./directory.module.css";
+import { OwnName } from "./other-name.tsx";
 
 /** A larger tree starts with only its top level open. */
 const mostUnfolded = 60;
@@ -40,7 +41,7 @@ export function DepartmentTree({ departments, tenant }: { departments: SizedDepa
             color="gray"
             size={24}
             className={classes.overRow}
-            aria-label={t("departments.inside", { name: department.name })}
+            aria-label={t("departments.inside", { name: department.path.at(-1) ?? "" })}
             aria-expanded={isOpen(department)}
             onClick={() => setChosen(new Map(chosen).set(department.id, !isOpen(department)))}
           >
@@ -49,7 +50,9 @@ export function DepartmentTree({ departments, tenant }: { departments: SizedDepa
         ) : (
           <span className={classes.leaf} />
         )}
-        <RowButton onClick={() => setEditing({ department })}>{department.name}</RowButton>
+        <RowButton onClick={() => setEditing({ department })}>
+          <OwnName of={department} />
+        </RowButton>
         {department.parentId === null && department.tenant !== tenant && (
           <Text c="dimmed" size="xs" ml={6}>
             {department.tenant}

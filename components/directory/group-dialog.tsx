@@ -13,19 +13,28 @@ import { TenantInput } from "../forms/tenant-input.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
 import { DeleteButton } from "./delete-button.tsx";
 import { MemberList } from "./member-list.tsx";
+import { OtherNameInput } from "./other-name.tsx";
 
 export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; ownTenant: string; onClose(): void }) {
   const t = useTranslations();
   const action = useAction();
   const errorOf = useInputError(action.failure);
   const { id = "", name = "", tenant = ownTenant } = group ?? {};
-  const [form, change] = useSetState({ id, name, tenant, joining: [] as Choice[], leaving: [] as string[] });
+  const [form, change] = useSetState({
+    id,
+    name,
+    otherName: group?.otherName ?? "",
+    tenant,
+    joining: [] as Choice[],
+    leaving: [] as string[],
+  });
   const [isDeleting, setDeleting] = useState(false);
   const done = () => {
     confirmDone(t("common.saved"));
     onClose();
   };
-  const edit = useEdit({ name: form.name });
+  const names = { name: form.name, otherName: form.otherName.trim() || null };
+  const edit = useEdit(names);
   const key = { id: form.id, tenant: form.tenant };
   const add = form.joining.map((member) => member.id);
   const confirm = () =>
@@ -33,7 +42,7 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; o
       () =>
         group
           ? perform("changeGroup", { ...key, ...edit, add, remove: form.leaving })
-          : perform("saveGroup", { ...key, name: form.name, members: add, isNew: true }),
+          : perform("saveGroup", { ...key, ...names, members: add, isNew: true }),
       done,
     );
   if (isDeleting) {
@@ -66,6 +75,7 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; o
         error={errorOf("name")}
         onChange={(event) => change({ name: event.target.value })}
       />
+      <OtherNameInput name={form.name} value={form.otherName} onChange={(otherName) => change({ otherName })} />
       {!group && (
         <TextInput
           label={t("groups.id")}

@@ -13,6 +13,7 @@ import { useNameOf } from "../common/person.tsx";
 import { RowButton, Table } from "../common/table.tsx";
 import { counted } from "../common/tag.tsx";
 import { GroupDialog } from "./group-dialog.tsx";
+import { OwnName, SecondName } from "./other-name.tsx";
 
 export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: string }) {
   const t = useTranslations();
@@ -20,8 +21,11 @@ export function GroupList({ page, tenant }: { page: Rows<GroupRow>; tenant: stri
   const [editing, setEditing] = useState<{ group?: GroupRow }>();
   const name = (group: GroupRow) => (
     <div style={{ minWidth: 110 }}>
-      <RowButton onClick={() => setEditing({ group })}>{group.name}</RowButton>
+      <RowButton onClick={() => setEditing({ group })}>
+        <OwnName of={group} />
+      </RowButton>
       <Text c="dimmed" size="xs">
+        <SecondName of={group} suffix=" · " />
         {[group.id, group.tenant !== tenant && group.tenant].filter(Boolean).join(" · ")}
       </Text>
     </div>

@@ -3,8 +3,9 @@
 import { Button, Group, NativeSelect, Text } from "@mantine/core";
 import { IconFileImport, IconPlus, IconSearchOff } from "@tabler/icons-react";
 import Link from "next/link";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { useState } from "react";
+import { nameIn } from "@/engine/base/language.ts";
 import type { FoundDepartment } from "@/server/directory/department-search.ts";
 import type { PersonRow } from "@/server/directory/person-views.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
@@ -19,6 +20,7 @@ import { counted, Tag } from "../common/tag.tsx";
 import { useQuery } from "../common/use-query.ts";
 import { DepartmentPicker } from "./department-picker.tsx";
 import { InviteDialog } from "./invite-dialog.tsx";
+import { OwnName, SecondName } from "./other-name.tsx";
 import { InvitationTag } from "./person-access.tsx";
 import { PersonDialog } from "./person-dialog.tsx";
 import { PersonEditor } from "./person-editor.tsx";
@@ -37,13 +39,20 @@ export function PeopleList({ page, department, notJoined, hasMail, tenant }: Peo
   const nameOf = useNameOf();
   const t = useTranslations();
   const [editing, setEditing] = useState<{ person?: PersonRow }>();
+  const locale = useLocale();
   const [isInviting, setInviting] = useState(false);
   const name = (person: PersonRow) => (
     <Group gap={10} wrap="nowrap">
-      <Avatar person={{ ...person, known: true, deactivated: !person.active || undefined }} size={32} />
+      <Avatar
+        person={{ ...person, name: nameIn(person, locale), known: true, deactivated: !person.active || undefined }}
+        size={32}
+      />
       <div>
-        <RowButton onClick={() => setEditing({ person })}>{person.name}</RowButton>
+        <RowButton onClick={() => setEditing({ person })}>
+          <OwnName of={person} />
+        </RowButton>
         <Text c="dimmed" size="xs">
+          <SecondName of={person} suffix=" · " />
           {[person.id, person.tenant !== tenant && person.tenant].filter(Boolean).join(" · ")}
         </Text>
       </div>

@@ -12,6 +12,7 @@ import { useEdit } from "../common/use-edit.ts";
 import { asGroup, asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import { DepartmentPicker } from "./department-picker.tsx";
+import { OtherNameInput } from "./other-name.tsx";
 
 const roles = ["admin", "auditor", "member"] as const;
 
@@ -33,6 +34,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
   const [form, change] = useSetState({
     id: person?.id ?? "",
     name: person?.name ?? "",
+    otherName: person?.otherName ?? "",
     email: person?.email ?? "",
     password: "",
     role: roles.find((role) => person?.roles.includes(role)) ?? "member",
@@ -49,6 +51,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
 
   const values = {
     name: form.name,
+    otherName: form.otherName.trim() || null,
     email: form.email.trim() || null,
     password: form.password || null,
     roles: [form.role],
@@ -81,6 +84,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
       {above?.(typed)}
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         <TextInput {...text("name")} label={t("people.name")} required data-autofocus />
+        <OtherNameInput name={form.name} value={form.otherName} onChange={(otherName) => change({ otherName })} />
         <TextInput {...text("email")} label={t("people.email")} inputMode="email" autoComplete="off" />
         {!person && (
           <TextInput
@@ -123,7 +127,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
           error={errorOf("managerId")}
           onChange={(manager) => change({ manager })}
         />
-        <div style={person && { gridColumn: "1 / -1" }}>
+        <div style={person ? undefined : { gridColumn: "1 / -1" }}>
           <DirectoryPicker
             label={t("titles.groups")}
             kinds={["group"]}

@@ -3,6 +3,7 @@ import { IconContrast, IconLanguage, IconLogout, IconSelector, IconUserCircle } 
 import Link from "next/link";
 import { signOut } from "next-auth/react";
 import { useTranslations } from "next-intl";
+import { nameIn } from "@/engine/base/language.ts";
 import type { Viewer } from "@/server/platform/access.ts";
 import { Avatar } from "../common/person.tsx";
 import { whenLeaving } from "../common/unsaved.tsx";
@@ -14,6 +15,7 @@ export function AccountMenu({ viewer, demo, onNavigate }: { viewer: Viewer; demo
   const language = useOtherLanguage();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
+  const name = nameIn(viewer, viewer.language);
   const role = (["admin", "auditor"] as const).find((each) => viewer.roles.includes(each)) ?? "member";
   const leave = async () => {
     await signOut({ redirect: false });
@@ -23,10 +25,10 @@ export function AccountMenu({ viewer, demo, onNavigate }: { viewer: Viewer; demo
     <Menu position="top-start" width="target">
       <Menu.Target>
         <UnstyledButton className={classes.account}>
-          <Avatar person={{ ...viewer, known: true }} size={32} />
+          <Avatar person={{ ...viewer, name, known: true }} size={32} />
           <span style={{ flex: 1, minWidth: 0 }}>
             <Text component="span" display="block" fw={500} truncate>
-              {viewer.name}
+              {name}
             </Text>
             <Text component="span" display="block" size="xs" c="dimmed" truncate>
               {[t(`roles.${role}`), viewer.tenant].filter(Boolean).join(" · ")}

@@ -28,11 +28,11 @@ const include = { person: true, standIn: true } as const;
 
 type StandInRow = StandIn & { person: Person; standIn: Person };
 
-export function standInView({ clock, settings: { timeZone } }: Context, row: StandInRow): StandInView {
+export function standInView({ clock, language, settings: { timeZone } }: Context, row: StandInRow): StandInView {
   return {
     id: row.id,
-    person: named(row.person),
-    standIn: named(row.standIn),
+    person: named(row.person, language),
+    standIn: named(row.standIn, language),
     from: dayOf(row.startsAt, timeZone),
     until: dayOf(new Date(row.endsAt.getTime() - 1), timeZone),
     isCurrent: row.startsAt <= clock.now(),

@@ -6,6 +6,7 @@ import type { PersonDetail, PersonView } from "./person-views.ts";
 export const userSchema = z.object({
   id: z.string(),
   name: z.string(),
+  otherName: z.string().optional(),
   email: z.string().nullable(),
   managerId: z.string().nullable(),
   departmentId: z.string().nullable(),
@@ -15,9 +16,21 @@ export const userSchema = z.object({
   tenant: z.string().nullable(),
 });
 
-export const presentUser = ({ id, name, email, manager, department, groups, roles, active, tenant }: PersonView) => ({
+export const presentUser = ({
   id,
   name,
+  otherName,
+  email,
+  manager,
+  department,
+  groups,
+  roles,
+  active,
+  tenant,
+}: PersonView) => ({
+  id,
+  name,
+  otherName: otherName ?? undefined,
   email,
   roles,
   active,

@@ -1,5 +1,6 @@
 import type { AuditFacts } from "../../common/audit-text.ts";
 import type { Json } from "../../engine/base/json.ts";
+import { nameIn } from "../../engine/base/language.ts";
 import type { Context } from "../platform/context.ts";
 import { peopleNamed } from "./names.ts";
 
@@ -38,7 +39,7 @@ export async function entryViews(context: Context, rows: StoredEntry[]): Promise
       ...entry,
       at: new Date(entry.at),
       actor: entry.actor === null ? null : named(entry.actor),
-      departments: Object.fromEntries(own.map(({ id, name }) => [id, name])),
+      departments: Object.fromEntries(own.map((department) => [department.id, nameIn(department, context.language)])),
     };
   });
 }

@@ -8,7 +8,7 @@ import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Department } from "../platform/database/generated/client.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
-import { invalid, newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import { invalid, newName, otherName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectoryAs, requireActive, type Transaction } from "./changes.ts";
 import { named } from "./names.ts";
@@ -22,12 +22,16 @@ export interface DepartmentView extends Department {
 }
 
 /** The whole tree, each department followed by those below it. */
-export async function listDepartments({ prisma }: Context, viewer: Viewer): Promise<DepartmentView[]> {
+export async function listDepartments({ prisma, language }: Context, viewer: Viewer): Promise<DepartmentView[]> {
   const stored = await prisma.department.findMany({
     where: { tenant: tenantOf(viewer) },
-    include: { head: { select: { id: true, name: true, kind: true, active: true } } },
+    include: { head: { select: { id: true, name: true, otherName: true, kind: true, active: true } } },
   });
-  return inTreeOrder(stored.map(({ head, ...rest }) => ({ ...rest, head: head && named(head) })));
+  return inTreeOrder(
+    stored.map(({ head, ...rest }) => ({ ...rest, head: head && named(head, language) })),
+    null,
+    language,
+  );
 }
 
 /** `people` are the active ones, those of the departments below included. */
@@ -52,6 +56,7 @@ export const departmentName = text(100).regex(/^[^/／]+$/, "must not be empty, 
 /** What is left out stays as it is, and null clears a value. */
 export const departmentChange = z.strictObject({
   name: departmentName.optional(),
+  otherName: otherName(departmentName),
   parentId: reference.nullish(),
   headId: reference.nullish(),
 });
@@ -71,11 +76,11 @@ export async function createDepartment(
   input: DepartmentInput,
   receipt?: Receipt<Department>,
 ): Promise<Department> {
-  const { id = newId(), name, parentId = null, ...rest } = parseInput(departmentInput, input);
+  const { id = newId(), name, otherName = null, parentId = null, ...rest } = parseInput(departmentInput, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   return changeDirectoryAs(context, viewer, async (transaction) => {
     const headId = await storedName(transaction, rest.headId ?? null);
-    const department = { id, name, parentId, headId, tenant };
+    const department = { id, name, otherName, parentId, headId, tenant };
     if (await transaction.department.count({ where: { id } }))
       throw new Refusal("already-exists", `The id "${id}" is taken.`, { id });
     await checkPlace(transaction, department);

@@ -6,7 +6,7 @@ import { Refusal } from "../../engine/base/refusal.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Prisma } from "../platform/database/generated/client.ts";
-import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
+import { newName, otherName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { mostCounted, type Page, pageOf, pageSize } from "../platform/paging.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectoryAs, managedPerson, type Transaction } from "./changes.ts";
@@ -17,6 +17,7 @@ import { storedNames } from "./sign-in-names.ts";
 export interface GroupView {
   id: string;
   name: string;
+  otherName: string | null;
   tenant: string;
   members: Named[];
 }
@@ -34,7 +35,7 @@ type Listed<Columns> = Omit<GroupView, "members"> & Columns;
 async function groupsWith<Columns>({ sql }: Context, viewer: Viewer, after: string | undefined, columns: Fragment) {
   // Neither a tenant nor an id holds a comma.
   const [tenant = "", id = ""] = parseInput(reference.optional(), after)?.split(",") ?? [];
-  const groups = await sql<Listed<Columns>[]>`select id, name, tenant, ${columns} from (
+  const groups = await sql<Listed<Columns>[]>`select id, name, other_name as "otherName", tenant, ${columns} from (
     select * from person_group where tenant = coalesce(${tenantOf(viewer) ?? null}, tenant) and (tenant, id) > (${tenant}, ${id})
     order by tenant, id limit ${pageSize + 1}) listed order by tenant, id`;
   return pageOf([...groups], pageSize, (group) => `${group.tenant},${group.id}`);
@@ -88,6 +89,7 @@ export async function readGroup({ prisma }: Context, viewer: Viewer, input: Grou
 export const groupInput = z.strictObject({
   id: newName,
   name: text(200).min(1),
+  otherName: otherName(text(200)),
   members: z.array(reference).max(limits.instances),
   tenant: tenantName.optional(),
 });
@@ -102,7 +104,7 @@ export async function saveGroup(
   receipt?: Receipt<GroupView>,
 ): Promise<GroupView> {
   const group = parseInput(saving, input);
-  const { id, name } = group;
+  const { id, name, otherName } = group;
   const tenant = chosenTenant(viewer, group.tenant);
   return changeDirectoryAs(context, viewer, async (transaction) => {
     const before = await transaction.group.findFirst({ where: { tenant, id } });
@@ -110,8 +112,8 @@ export async function saveGroup(
     if (!before && !group.isNew) throw noSuchGroup(id);
     const members = await storedNames(transaction, group.members);
     const record = await watchGroup(context, transaction, viewer, { tenant, id }, members);
-    if (group.isNew) await transaction.group.create({ data: { tenant, id, name } });
-    else await transaction.group.updateMany({ where: { tenant, id }, data: { name } });
+    if (group.isNew) await transaction.group.create({ data: { tenant, id, name, otherName } });
+    else await transaction.group.updateMany({ where: { tenant, id }, data: { name, otherName } });
     // Only those who leave, because losing a member has the group's open tasks looked at.
     await transaction.$executeRaw`delete from membership where tenant = ${tenant} and group_id = ${id}
       and person_id not in (select unnest(${members}::text[]))`;

@@ -4,7 +4,16 @@ import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import type { Person } from "../platform/database/generated/client.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
-import { invalid, newName, parseInput, passwordSchema, reference, tenantName, text } from "../platform/input.ts";
+import {
+  invalid,
+  newName,
+  otherName,
+  parseInput,
+  passwordSchema,
+  reference,
+  tenantName,
+  text,
+} from "../platform/input.ts";
 import type { Receipt } from "../platform/receipts.ts";
 import { changeDirectoryAs, checkAdminRemains, managedPerson, requireActive, type Transaction } from "./changes.ts";
 import { clearFailures, hashPassword, revokeStaleLinks } from "./passwords.ts";
@@ -19,6 +28,7 @@ export const emailAddress = z.email({ pattern: z.regexes.unicodeEmail }).pipe(te
 /** What is left out stays as it is, and null clears a value. A null password keeps the present one. */
 export const personChange = z.strictObject({
   name: personName.optional(),
+  otherName: otherName(personName),
   password: passwordSchema.nullish(),
   email: emailAddress.nullish(),
   managerId: reference.nullish(),
@@ -86,11 +96,11 @@ export async function updatePerson(context: Context, viewer: Viewer, input: Pers
 }
 
 async function requirePersonAsSeen(transaction: Transaction, person: Person, change: z.output<typeof changing>) {
-  const { id, name, email, managerId, departmentId } = person;
+  const { id, name, otherName, email, managerId, departmentId } = person;
   const groups = (await transaction.membership.findMany({ where: { personId: id } })).map(({ groupId }) => groupId);
   // A page shows one role, the highest.
   const roles = [["admin", "auditor"].find((role) => person.roles.includes(role)) ?? "member"];
-  requireAsSeen({ name, email, managerId, departmentId, groups, roles }, change);
+  requireAsSeen({ name, otherName, email, managerId, departmentId, groups, roles }, change);
 }
 
 /** Reactivating them would take these away again. */
@@ -116,10 +126,11 @@ async function watchPerson(
 
 async function columnsOf(
   { settings }: Context,
-  { name, email, departmentId, roles, password }: z.output<typeof personChange>,
+  { name, otherName, email, departmentId, roles, password }: z.output<typeof personChange>,
 ) {
   return {
     name,
+    otherName,
     email,
     departmentId,
     roles: roles && (roles.length ? [...new Set(roles)] : ["member"]),

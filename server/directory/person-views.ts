@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Language } from "../../engine/base/language.ts";
 import type { Named } from "../../engine/base/named.ts";
 import { type Role, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -16,6 +17,7 @@ import { peopleWith } from "./search.ts";
 export interface PersonView {
   id: string;
   name: string;
+  otherName: string | null;
   email: string | null;
   tenant: string;
   roles: Role[];
@@ -45,25 +47,26 @@ const include = {
   memberships: { include: { group: true }, orderBy: { groupId: "asc" } },
 } as const;
 
-function viewOf(person: Prisma.PersonGetPayload<{ include: typeof include }>): PersonView {
-  const { id, name, email, tenant, active, manager, department } = person;
+function viewOf(person: Prisma.PersonGetPayload<{ include: typeof include }>, language?: Language): PersonView {
+  const { id, name, otherName, email, tenant, active, manager, department } = person;
   return {
     id,
     name,
+    otherName,
     email,
     tenant,
     active,
     roles: person.roles as Role[],
-    manager: manager && named(manager),
-    department: department && named(department),
-    groups: person.memberships.map(({ group }) => named(group)),
+    manager: manager && named(manager, language),
+    department: department && named(department, language),
+    groups: person.memberships.map(({ group }) => named(group, language)),
     hasPassword: person.passwordHash !== null,
     usesSingleSignOn: person.ssoSubject !== null,
   };
 }
 
-export async function personView(database: Transaction, id: string): Promise<PersonView> {
-  return viewOf(await database.person.findUniqueOrThrow({ where: { id }, include }));
+export async function personView(database: Transaction, id: string, language?: Language): Promise<PersonView> {
+  return viewOf(await database.person.findUniqueOrThrow({ where: { id }, include }), language);
 }
 
 export const peopleQuery = z.object({
@@ -91,7 +94,10 @@ export async function listPeople(
   const ids = found.map(({ id }) => id);
   const people = await prisma.person.findMany({ where: { id: { in: ids } }, include, orderBy: { id: "asc" } });
   const invitations = await invitationsOf(context, prisma, ids);
-  const rows = people.map((person) => ({ ...viewOf(person), invitation: invitations.get(person.id) ?? null }));
+  const rows = people.map((person) => ({
+    ...viewOf(person, context.language),
+    invitation: invitations.get(person.id) ?? null,
+  }));
   return pageOf(rows, pageSize, ({ id }) => id);
 }
 
@@ -105,7 +111,7 @@ export async function readOwnAccount(context: Context, viewer: Viewer): Promise<
 
 async function detailOf(context: Context, id: string): Promise<PersonDetail> {
   const { prisma, sql } = context;
-  const person = await personView(prisma, id);
+  const person = await personView(prisma, id, context.language);
   const [chain, head, openTasks, reports, departments, tokens] = await Promise.all([
     managerChainOf(sql, person.tenant, id),
     departmentHeadOf(sql, person.tenant, id),

@@ -114,13 +114,13 @@ async function thingsIn(transaction: Transaction, { people = [], groups, departm
       departments,
       (ids) => transaction.$queryRaw<Thing[]>`
       select 'department' as kind, tenant, id, null as "passwordHash", false as "hasWayIn",
-        json_build_object('name', name, 'parentId', parent_id, 'headId', head_id) as fields
+        json_build_object('name', name, 'otherName', other_name, 'parentId', parent_id, 'headId', head_id) as fields
       from department where id = any(${ids}::text[])`,
     ),
     await inParts(
       groups?.ids ?? [],
       (ids) => transaction.$queryRaw<Thing[]>`
-      select 'group' as kind, tenant, id, null as "passwordHash", false as "hasWayIn", json_build_object('name', name, 'members', array(
+      select 'group' as kind, tenant, id, null as "passwordHash", false as "hasWayIn", json_build_object('name', name, 'otherName', other_name, 'members', array(
         select person_id from membership where membership.tenant = person_group.tenant and group_id = id
           and (person_id in (select json_array_elements_text(${watchedPeople}::text::json))) is true order by 1)) as fields
       from person_group where tenant = ${groups?.tenant} and id = any(${ids}::text[])`,
@@ -129,7 +129,7 @@ async function thingsIn(transaction: Transaction, { people = [], groups, departm
       people,
       (ids) => transaction.$queryRaw<Thing[]>`
       select 'person' as kind, tenant, id, password_hash as "passwordHash", coalesce(password_hash, sso_subject) is not null as "hasWayIn",
-        json_build_object('name', name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id,
+        json_build_object('name', name, 'otherName', other_name, 'email', email, 'roles', roles, 'active', active, 'managerId', manager_id,
           'departmentId', department_id, 'groups', array(select group_id from membership where person_id = id order by 1)) as fields
       from person where kind = 'person' and id = any(${ids}::text[])
       union all select 'service-account', tenant, id, null, false, json_build_object('name', name, 'mayOverride', may_override)

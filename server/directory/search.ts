@@ -12,7 +12,8 @@ export const holdsName = (sql: Sql, text: Fragment, search: string) =>
 
 /** A condition on `person`: one of these columns has the search in it. */
 export function isCalled(sql: Sql, search: string, columns: Column[] = ["id", "name"]) {
-  const holds = columns.map((column) => holdsName(sql, sql`person.${sql(column)}`, search));
+  const searched = columns.flatMap((column) => (column === "name" ? [column, "other_name"] : column));
+  const holds = searched.map((column) => holdsName(sql, sql`person.${sql(column)}`, search));
   return sql`(${holds.reduce((any, each) => sql`${any} or ${each}`)})`;
 }
 
@@ -20,7 +21,8 @@ export function isCalled(sql: Sql, search: string, columns: Column[] = ["id", "n
 export function peopleWith(sql: Sql, search: string, columns?: Column[]) {
   if (!search) return sql`person`;
   // As the index `person_found` spells it.
-  const isFound = sql`search_grams(unaccented(id || ' ' || name || ' ' || coalesce(email, ''))) @@ search_query(${termOf(sql, search)})`;
+  const isFound = sql`search_grams(unaccented(id || ' ' || name || ' ' || coalesce(email, '') || ' ' || coalesce(other_name, '')))
+    @@ search_query(${termOf(sql, search)})`;
   return rowsBy(sql, "person", sql`${isFound} and ${isCalled(sql, search, columns)}`);
 }
 

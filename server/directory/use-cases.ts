@@ -103,13 +103,15 @@ const people = {
 const groupSchema = z.object({
   id: z.string(),
   name: z.string(),
+  otherName: z.string().optional(),
   members: z.array(z.string()),
   tenant: z.string().nullable(),
 });
 
-const presentGroup = ({ id, name, members, tenant }: GroupView) => ({
+const presentGroup = ({ id, name, otherName, members, tenant }: GroupView) => ({
   id,
   name,
+  otherName: otherName ?? undefined,
   members: members.map((member) => member.id),
   tenant: tenant || null,
 });
@@ -127,7 +129,14 @@ const groups = {
     query: pageQuery,
     input: ({ query }) => query,
     answer: pageSchema(groupSchema),
-    present: ({ items, next }) => ({ items: items.map((group) => ({ ...group, tenant: group.tenant || null })), next }),
+    present: ({ items, next }) => ({
+      items: items.map((group) => ({
+        ...group,
+        otherName: group.otherName ?? undefined,
+        tenant: group.tenant || null,
+      })),
+      next,
+    }),
   }),
 
   listGroupRows: new UseCase({ right: requireAdmin, run: listGroupRows }),
@@ -154,7 +163,7 @@ const groups = {
       method: "put",
       ...oneGroup,
       summary: "Replace a group's name and members (admin)",
-      body: groupInput.pick({ name: true, members: true }),
+      body: groupInput.pick({ name: true, otherName: true, members: true }),
       input: ({ id, query, body }) => ({ ...body, id, tenant: query.tenant, isNew: false as const }),
       ...answersGroup,
     }),
@@ -177,14 +186,16 @@ const groups = {
 const departmentSchema = z.object({
   id: z.string(),
   name: z.string(),
+  otherName: z.string().optional(),
   parentId: z.string().nullable(),
   headId: z.string().nullable(),
   tenant: z.string().nullable(),
 });
 
-const presentDepartment = ({ id, name, parentId, headId, tenant }: Department) => ({
+const presentDepartment = ({ id, name, otherName, parentId, headId, tenant }: Department) => ({
   id,
   name,
+  otherName: otherName ?? undefined,
   parentId,
   headId,
   tenant: tenant || null,

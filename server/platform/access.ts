@@ -15,6 +15,7 @@ export type Role = "admin" | "auditor" | "member";
 export interface Viewer {
   id: string;
   name: string;
+  otherName?: string | null;
   tenant: string;
   roles: Role[];
   groups: string[];

@@ -27,6 +27,9 @@ function problemOf(issue: z.core.$ZodIssue | undefined) {
 export const text = (max: number) =>
   z.string().trim().max(max).refine(isStorableText, "holds a character that cannot be stored");
 
+/** A name in the other language. Left out it stays as it is, and empty or null it is cleared. */
+export const otherName = (name: z.ZodString) => z.union([text(0).transform(() => null), name]).nullish();
+
 /** Any id that is looked up. */
 export const reference = text(limits.idLength).min(1);
 

@@ -1,5 +1,5 @@
 import type { Fragment } from "postgres";
-import type { Language } from "../../engine/base/language.ts";
+import { hanPattern, type Language } from "../../engine/base/language.ts";
 import type { Context } from "./context.ts";
 
 /**
@@ -15,3 +15,11 @@ export const translatedSql = ({ sql, language }: Context, text: Fragment): Fragm
 
 /** The name of the query's `definition`, in the reader's language. */
 export const processNameSql = (context: Context) => translatedSql(context, context.sql`definition.name`);
+
+/** `nameIn` for a row of `person`, `person_group` or `department`, as the query calls it. */
+export function nameSql({ sql, language }: Pick<Context, "sql" | "language">, row: string): Fragment {
+  const [name, other] = [sql`${sql(row)}.name`, sql`${sql(row)}.other_name`];
+  if (!language) return name;
+  const isIn = (text: Fragment) => sql`(${text} ~ ${hanPattern}) = ${language === "zh-CN"}`;
+  return sql`case when ${isIn(other)} and not ${isIn(name)} then ${other} else ${name} end`;
+}

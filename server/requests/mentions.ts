@@ -5,6 +5,7 @@ import { peopleWith } from "../directory/search.ts";
 import { requireVisible, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
+import { nameSql } from "../platform/language.ts";
 import { readsAnyway } from "./sight/parts.ts";
 
 // Whom a comment mentions while it is being written. The command gets their ids, and never reads the text for them.
@@ -50,18 +51,20 @@ export async function readMentions(
   const { sql } = context;
   const { requestId, comment, typing, picked } = parseInput(reading, input);
   const { tenant } = await requireVisible(context, viewer, { requestId });
-  const columns = sql`person.id, person.name, (select name from department where id = department_id) as department,
-    not ${readsAnyway(sql, requestId)} as "gainsAccess"`;
+  const columns = sql`person.id, ${nameSql(context, "person")} as name,
+    (select ${nameSql(context, "department")} from department where id = department_id) as department, not ${readsAnyway(sql, requestId)} as "gainsAccess"`;
+  const names = sql`array_remove(array[person.name, person.other_name, person.id], null)`;
   const isColleague = sql`person.kind = 'person' and active and person.tenant = ${tenant}`;
 
   async function personAt({ rest, word }: ReturnType<typeof mentionsIn>[number]) {
-    const found = await sql<Mentioned[]>`select ${columns} from ${peopleWith(sql, word)} where ${isColleague}
-      and (unaccented(${rest}) ^@ unaccented(person.name) or unaccented(${rest}) ^@ unaccented(person.id))`;
+    const found = await sql<(Mentioned & { names: string[] })[]>`select ${columns}, ${names} as names
+      from ${peopleWith(sql, word)} where ${isColleague}
+      and exists (select from unnest(${names}) each where unaccented(${rest}) ^@ unaccented(each))`;
     const typed = unaccented(rest);
     const lengthOf = (name: string) => (beginsWith(typed, name) ? name.length : 0);
-    const fits = found.map((person) => ({
+    const fits = found.map(({ names, ...person }) => ({
       person,
-      length: Math.max(...[person.name, person.id].map(unaccented).map(lengthOf)),
+      length: Math.max(...names.map(unaccented).map(lengthOf)),
     }));
     const longest = Math.max(1, ...fits.map(({ length }) => length));
     const people = fits.filter(({ length }) => length === longest).map(({ person }) => person);

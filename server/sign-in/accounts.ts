@@ -23,7 +23,7 @@ export async function accountOf<More>(
 ): Promise<(Account & { more: More }) | undefined> {
   const [row] = await context.together(
     () => context.sql<(Viewer & Omit<Account, "viewer"> & { more: More })[]>`
-    select id, name, tenant, roles, array(select group_id from membership where person_id = id) as groups,
+    select id, name, other_name as "otherName", tenant, roles, array(select group_id from membership where person_id = id) as groups,
       (select coalesce(json_object_agg(person_id, created_by), '{}') from stand_in where stand_in_id = person.id
         and ${context.clock.now()}::timestamptz <@ tstzrange(starts_at, ends_at)) as "standInNamers",
       ${keyholdingsColumn(context.sql, context.clock.now())} as keyholdings,

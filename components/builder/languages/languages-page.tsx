@@ -26,9 +26,10 @@ export function LanguagesPage() {
   const views = useTranslations("design.views");
   const { draft } = useDesign();
   const [chosen, setChosen] = useState<Language>();
-  // Fixed when it is ticked, so that a row stays while it is being typed in.
-  const [only, setOnly] = useState<Set<string>>();
   const { language, wordings, translated, outdated, save } = useWordings(chosen);
+  const left = () => new Set(wordings.filter(needsWork).map(({ text }) => text));
+  // Fixed when it is ticked, so that a row stays while it is being typed in.
+  const [only, setOnly] = useState(outdated ? left : undefined);
   if (!chosen) setChosen(language);
   const name = t(`names.${language}`);
 
@@ -76,9 +77,7 @@ export function LanguagesPage() {
         <Checkbox
           label={t("onlyLeft")}
           checked={Boolean(only)}
-          onChange={({ target }) =>
-            setOnly(target.checked ? new Set(wordings.filter(needsWork).map(({ text }) => text)) : undefined)
-          }
+          onChange={({ target }) => setOnly(target.checked ? left() : undefined)}
         />
       </Group>
       {outdated > 0 && <Notice tone="amber">{t("outdated", { count: outdated })}</Notice>}

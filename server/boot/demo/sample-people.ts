@@ -1,5 +1,6 @@
 import type { Language } from "../../../engine/base/language.ts";
 import type { Context } from "../../platform/context.ts";
+import { nameSql } from "../../platform/language.ts";
 import { people, say } from "./company.ts";
 
 export interface SamplePerson {
@@ -13,7 +14,8 @@ export interface SamplePerson {
 export async function samplePeople({ sql, settings: { demo } }: Context, language: Language): Promise<SamplePerson[]> {
   if (!demo) return [];
   const stored = await sql<Omit<SamplePerson, "job">[]>`
-    select id, name, (select count(*)::int from task where assignee = person.id and state = 'open') as "openTasks" from person
+    select id, ${nameSql({ sql, language }, "person")} as name,
+      (select count(*)::int from task where assignee = person.id and state = 'open') as "openTasks" from person
     where active`;
   return people.flatMap(({ id, job }) =>
     stored.filter((person) => person.id === id).map((person) => ({ ...person, job: say(job, language) })),

@@ -18,7 +18,7 @@ import { decideTask } from "../../requests/commands/tasks.ts";
 import { openTasks } from "../../requests/lists/inbox.ts";
 import { uploadFile } from "../../requests/uploads.ts";
 import { type ContextOptions, createContext } from "../context.ts";
-import { departments, groups, people, say } from "./company.ts";
+import { departments, groups, people, say, type Words } from "./company.ts";
 import { exampleIn } from "./examples.ts";
 import { type Outside, openOutside } from "./outside.ts";
 import { samplePdf } from "./sample-pdf.ts";
@@ -64,14 +64,18 @@ async function seed(options: ContextOptions, language: Language): Promise<void> 
 
 async function seedCompany(context: Context, language: Language): Promise<void> {
   const admin = viewerOf("ada");
+  const namesOf = (names: Words) => ({
+    name: say(names, language),
+    otherName: say(names, language === "en" ? "zh-CN" : "en"),
+  });
   // Only a stored admin can change the directory. Her manager, and the rest of her entry, come in her turn.
   await context.prisma.person.create({ data: { id: admin.id, name: admin.name, roles: admin.roles } });
   for (const [id, name] of Object.entries(groups))
-    await saveGroup(context, admin, { id, name: say(name, language), members: [], isNew: true });
+    await saveGroup(context, admin, { id, ...namesOf(name), members: [], isNew: true });
   for (const { id, name, manager, groups, role = "member" } of people) {
     const person = {
       id,
-      name: say(name, language),
+      ...namesOf(name),
       email: `${id}@example.com`,
       managerId: manager,
       groups,
@@ -80,7 +84,7 @@ async function seedCompany(context: Context, language: Language): Promise<void> 
     await (id === admin.id ? updatePerson : createPerson)(context, admin, person);
   }
   for (const { id, name, parent: parentId, members } of departments) {
-    await createDepartment(context, admin, { id, name: say(name, language), parentId, headId: members[0] });
+    await createDepartment(context, admin, { id, ...namesOf(name), parentId, headId: members[0] });
     for (const member of members) await updatePerson(context, admin, { id: member, departmentId: id });
   }
   for (const key of new Set(stories.map(({ process }) => process))) {

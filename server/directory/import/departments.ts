@@ -19,7 +19,10 @@ export class DepartmentPlan {
   readonly #byName = new NameIndex<PlannedDepartment>();
 
   constructor(stored: Department[]) {
-    for (const department of inTreeOrder(stored)) this.#byName.add(this.#keep(department), department.name);
+    const tree = inTreeOrder(stored);
+    // First, so that a department's own name counts where it is also another's other name.
+    for (const each of tree) if (each.otherName) this.#byPlace.set(placeOf(each.parentId, each.otherName), each);
+    for (const each of tree) this.#byName.add(this.#keep(each), each.name, each.otherName);
   }
 
   /** A path starts at the top, or at the only department that has its first name. */
@@ -44,7 +47,14 @@ export class DepartmentPlan {
   #add(parent: PlannedDepartment | undefined, name: string): PlannedDepartment | undefined {
     if (this.byId.size >= directoryLimits.departments) return undefined;
     const path = [...(parent?.path ?? []), name];
-    const department = this.#keep({ id: newId(), name, parentId: parent?.id ?? null, headId: null, path });
+    const department = this.#keep({
+      id: newId(),
+      name,
+      otherName: null,
+      parentId: parent?.id ?? null,
+      headId: null,
+      path,
+    });
     this.added.push(department);
     return department;
   }

@@ -34,7 +34,7 @@ export const peopleInValues = (sql: Sql, values: Fragment) => sql`
 
 /** A query of the names and ids of those who take part in it, or whom its values name. */
 export const namesOf = (sql: Sql, values: Fragment) => sql`
-  select (select person.name || ' ' || person.id from person
+  select (select concat_ws(' ', person.name, person.other_name, person.id) from person
     where person.id = named.id and ${isKnownIn(sql, sql`instance.tenant`)})
   from (select name from participant where root_id = instance.id and kind = 'person'
     union all ${peopleInValues(sql, values)}) named (id)`;

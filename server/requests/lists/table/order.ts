@@ -6,6 +6,7 @@ import { isKnownIn } from "../../../directory/names.ts";
 import { tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
 import { invalid, parseInput, text } from "../../../platform/input.ts";
+import { nameSql } from "../../../platform/language.ts";
 import { fieldNamed, isFieldKey, type StoredField } from "./fields.ts";
 import { departmentOf, type Selection, statuses } from "./selection.ts";
 import { currencyOf, dateText, isFilled, itemCount, json, quantity, read } from "./values.ts";
@@ -27,7 +28,8 @@ interface SortKey {
 }
 
 const nameOf = (sql: Sql, viewer: Viewer, id: Fragment) =>
-  sql`coalesce((select person.name from person where person.id = ${id} and ${isKnownIn(sql, tenantOf(viewer) ?? null)}), ${id})`;
+  sql`coalesce((select ${nameSql({ sql, language: viewer.language }, "person")} from person
+    where person.id = ${id} and ${isKnownIn(sql, tenantOf(viewer) ?? null)}), ${id})`;
 
 function ofField(sql: Sql, viewer: Viewer, field: StoredField): SortKey {
   if (field.lines) throw invalid("sort", "a request has many values in a column of its lines");

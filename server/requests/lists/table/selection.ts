@@ -6,6 +6,7 @@ import { overseen, tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
 import { checkOrder, day, dayAfter, startOf, zone } from "../../../platform/days.ts";
 import { invalid, reference, text } from "../../../platform/input.ts";
+import { nameSql } from "../../../platform/language.ts";
 import { beforeEverything } from "../../../platform/paging.ts";
 import { hasIncident } from "../../views/waits.ts";
 import { isOverdue, ofProcess, placeStates, placesOf, tasksIn } from "../conditions.ts";
@@ -69,7 +70,8 @@ const isSeenDepartment = (sql: Sql, viewer: Viewer) =>
 
 /** Of the row `instance`, its requester's department as it is now. */
 export const departmentOf = (sql: Sql, viewer: Viewer, column: "id" | "name" = "name") =>
-  sql`(select department.${sql(column)} from person join department on department.id = department_id
+  sql`(select ${column === "id" ? sql`department.id` : nameSql({ sql, language: viewer.language }, "department")}
+    from person join department on department.id = department_id
     where person.id = instance.requester and ${isSeenDepartment(sql, viewer)})`;
 
 const isOfDepartments = (sql: Sql, viewer: Viewer, ids: string[]) =>

@@ -8,7 +8,7 @@ import { tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
 import { startOf } from "../../../platform/days.ts";
 import { invalid, parseInput, text } from "../../../platform/input.ts";
-import { processNameSql } from "../../../platform/language.ts";
+import { nameSql, processNameSql } from "../../../platform/language.ts";
 import { unionOf } from "../shortlists.ts";
 import { fieldNamed, isFieldKey, type StoredField } from "./fields.ts";
 import { departmentOf, keyList, requestFilters, type Selection, select } from "./selection.ts";
@@ -161,7 +161,9 @@ async function labels(context: Context, viewer: Viewer, by: string | StoredField
   if (by === "process") return namesIn(processNames(context, values));
   if (by === "department")
     return namesIn(
-      sql<{ id: string; name: string }[]>`select id, name from department where id = any(${values}::text[])`,
+      sql<
+        { id: string; name: string }[]
+      >`select id, ${nameSql(context, "department")} as name from department where id = any(${values}::text[])`,
     );
   const field = typeof by === "object" ? by : undefined;
   if (by !== "requester" && field?.kind !== "people")
