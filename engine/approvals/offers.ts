@@ -1,6 +1,7 @@
 // What a page offers someone. Nothing is decided here: each answer is whether a check in `rights.ts` lets them pass.
 
 import { isRefusal } from "../base/refusal.ts";
+import { translator } from "../model/translated.ts";
 import type { Standing } from "../policies/policy.ts";
 import { withVote } from "../policies/tally.ts";
 import { isPending } from "../runtime/ledger.ts";
@@ -79,7 +80,8 @@ export async function requestOffers(run: Run, actor: Actor) {
   for (const task of run.ledger.tasks.where(
     (each) => each.closedAt !== null && (each.actor ?? each.assignee) === actor.id,
   ))
-    if (await isAllowed(() => checkMayTakeBack(run, task, actor))) takeBack.push({ id: task.id, name: task.name });
+    if (await isAllowed(() => checkMayTakeBack(run, task, actor)))
+      takeBack.push({ id: task.id, name: translator(run.modelWith(task.definitionId), run.model.language)(task.name) });
   const isRunning = await isAllowed(() => checkRunning(run));
   const isRecused = isRecusedAdmin(run, actor);
   const reminding = await checkMayRemind(run, actor).then(

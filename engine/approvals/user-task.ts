@@ -5,7 +5,7 @@ import type { Expression } from "../expressions/expression.ts";
 import { toLong, toText } from "../expressions/operand.ts";
 import { isRequesters } from "../model/answers.ts";
 import { masked } from "../model/derived.ts";
-import { isApproval, type UserTask } from "../model/graph.ts";
+import { isApproval, type UserTask, writtenName } from "../model/graph.ts";
 import { hiddenIn } from "../model/sight.ts";
 import type { Behaviour } from "../runtime/behaviour.ts";
 import { planLeave } from "../runtime/lifecycle.ts";
@@ -99,7 +99,7 @@ export async function openTask(
     ...scope.instance,
     sequence: 0,
     step: step.id,
-    name: textOf(scope, step, step.title) ?? step.name ?? step.id,
+    name: textOf(scope, step, step.title) ?? writtenName(step) ?? step.id,
     description: textOf(scope, step, step.description) ?? step.documentation ?? null,
     formKey: textOf(scope, step, step.formKey) ?? null,
     isApproval: isApproval(step),

@@ -17,6 +17,8 @@ import type { Message, Timer, Trigger } from "./triggers.ts";
 export interface Element {
   id: string;
   name?: string;
+  /** On a translated copy. A name can mean something, as "Rejected" on an end does, and then `writtenName` counts. */
+  original?: string;
   line: number;
   executionListeners: Listener[];
 }
@@ -304,6 +306,8 @@ export const isApproval = (task: UserTask) => Boolean(task.countersign ?? task.o
 export function userTasksOf(model: ProcessModel): UserTask[] {
   return [...model.nodes.values()].filter((node) => node.type === "userTask");
 }
+
+export const writtenName = ({ name, original }: Pick<Element, "name" | "original">) => original ?? name;
 
 export function label({ id, name }: Pick<Element, "id" | "name">): string {
   return name && name !== id ? `"${name}" (${id})` : `"${id}"`;

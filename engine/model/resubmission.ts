@@ -9,6 +9,7 @@ export const resubmissionOf = remembered(
     type: "userTask",
     id: model.nodes.has("requester") ? "countersign:requester" : "requester",
     name: translator(model, model.language)(resubmissionName),
+    original: resubmissionName,
     line: model.line,
     form: model.start?.form ?? [],
     hidden: new Set<string>(),

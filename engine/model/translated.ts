@@ -43,10 +43,14 @@ export function modelIn(model: ProcessModel, language: Language | undefined): Pr
 function translated(original: ProcessModel, translate: Translate): ProcessModel {
   const { copy: model, parts } = copyOf(original);
   for (const element of [model, ...model.nodes.values()]) {
+    element.original = element.name;
     element.name = translate(element.name);
     element.documentation = translate(element.documentation);
   }
-  for (const flow of model.flows) flow.name &&= branchName(flow.name, translate);
+  for (const flow of model.flows) {
+    flow.original = flow.name;
+    flow.name &&= branchName(flow.name, translate);
+  }
   // Fields, their choices and their columns are held in many places, and each of them has a `label`.
   for (const part of parts as Partial<Field & { leadsTo: string }>[]) {
     if (typeof part.label !== "string") continue;

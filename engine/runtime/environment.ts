@@ -4,7 +4,7 @@ import { type TypedValue, typed } from "../base/value.ts";
 import type { Environment } from "../expressions/expression.ts";
 import { Host, type Operand, operandOf, operandOfTyped, toText, typedOperand } from "../expressions/operand.ts";
 import { ExpressionError } from "../expressions/syntax.ts";
-import type { Element } from "../model/graph.ts";
+import { type Element, writtenName } from "../model/graph.ts";
 import { isDateColumn } from "./days.ts";
 import { Scope } from "./scope.ts";
 import { verdictOf } from "./step-verdicts.ts";
@@ -107,7 +107,7 @@ export function executionHost(scope: Scope, at: Element, event?: string): Host {
     tenantId: () => run.instance.tenant,
     activityId: () => at.id,
     currentActivityId: () => at.id,
-    currentActivityName: () => at.name ?? null,
+    currentActivityName: () => writtenName(at) ?? null,
     eventName: () => event ?? null,
   };
   return new Host(properties, {

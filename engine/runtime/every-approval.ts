@@ -10,6 +10,7 @@ import {
   type ProcessModel,
   triggerOf,
   type UserTask,
+  writtenName,
 } from "../model/graph.ts";
 import { leadingTo } from "../model/paths.ts";
 import { namesReadAt } from "../model/steering.ts";
@@ -65,7 +66,7 @@ function mayDecide(model: ProcessModel, node: FlowNode): boolean {
     case "boundaryEvent":
       return node.trigger.kind !== "timer";
     case "endEvent": {
-      const isNo = node.outcome ? node.outcome !== "approved" : saysRejected(node.name ?? node.id);
+      const isNo = node.outcome ? node.outcome !== "approved" : saysRejected(writtenName(node) ?? node.id);
       return isNo || ["error", "cancel", "escalation"].includes(triggerOf(node)?.kind ?? "");
     }
     default:

@@ -1,5 +1,5 @@
 import { saysRejected } from "../forms/outcome.ts";
-import type { EndEvent } from "../model/graph.ts";
+import { type EndEvent, writtenName } from "../model/graph.ts";
 import { followsUnreadChoice, settleChoices, unreadChoiceIn } from "./doubts.ts";
 import type { RequestStatus } from "./records.ts";
 import type { Run } from "./run.ts";
@@ -44,9 +44,11 @@ function despite(rounds: StepRound[]): RequestStatus {
 }
 
 /** For a token at an end event of the request. */
-export function reachEnd(run: Run, token: Token, { id, name, outcome }: EndEvent): void {
+export function reachEnd(run: Run, token: Token, end: EndEvent): void {
+  const { id, outcome } = end;
   const waypoint = run.waypoints.lastOf(token);
-  const undeclared = () => (saysRejected(name ?? id) ? "named-rejected" : followsUnreadChoice(run, token) && "unread");
+  const undeclared = () =>
+    saysRejected(writtenName(end) ?? id) ? "named-rejected" : followsUnreadChoice(run, token) && "unread";
   const meaning = outcome ?? (token.parentId === null && undeclared());
   if (waypoint && meaning) waypoint.outcomes = union(waypoint.outcomes, [meaning]);
   if (outcome === "approved") settleChoices(run, token);

@@ -35,7 +35,11 @@ async function aboutAccount(context: Context, { notificationId, payload }: Deliv
   const [reader] = await sql<Reader[]>`
     select name, ${payload}::text as email, language from notification join person on person.id = notification.person_id
     left join preference on preference.person_id = person.id where notification.id = ${notificationId}`;
-  const [notice] = await accountNoticesWhere(context, sql`notification.id = ${notificationId}`, 1);
+  const [notice] = await accountNoticesWhere(
+    inLanguage(context, reader?.language ?? language),
+    sql`notification.id = ${notificationId}`,
+    1,
+  );
   if (!reader || !notice) return undefined;
   return { reader, letter: await accountLetterOf(notice, reader.language ?? language, url) };
 }

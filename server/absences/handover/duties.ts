@@ -1,4 +1,5 @@
 import type { HandoverItem } from "../../../common/handover-item.ts";
+import { nameIn } from "../../../engine/base/language.ts";
 import { changeDirectoryAs, type Transaction } from "../../directory/changes.ts";
 import { watch } from "../../directory/recording.ts";
 import type { Context } from "../../platform/context.ts";
@@ -43,6 +44,7 @@ export function handOverDuties(context: Context, handing: Handing): Promise<Hand
 
 async function dutiesOf(context: Context, database: Transaction, handing: Handing): Promise<HandoverItem[]> {
   const { id: leaver } = handing.leaver;
+  const { language } = handing.viewer;
   const to = successorId(handing);
   const standIns = await database.standIn.findMany({
     where: { standInId: leaver, endsAt: { gt: context.clock.now() } },
@@ -65,20 +67,20 @@ async function dutiesOf(context: Context, database: Transaction, handing: Handin
       return {
         kind: "stand-in",
         id,
-        name: person.name,
+        name: nameIn(row.person, language),
         detail: `${from} – ${until}`,
         refused: person.id === to ? "own-stand-in" : undefined,
       };
     }),
     ...reports.map(
-      ({ id, name }): HandoverItem => ({
+      ({ id, ...names }): HandoverItem => ({
         kind: "report",
         id,
-        name,
-        ...(id === to && { reportsTo: manager?.name ?? null }),
+        name: nameIn(names, language),
+        ...(id === to && { reportsTo: manager && nameIn(manager, language) }),
         refused: above.some((each) => each.id === id) ? "own-manager" : undefined,
       }),
     ),
-    ...departments.map(({ id, name }): HandoverItem => ({ kind: "department", id, name })),
+    ...departments.map(({ id, ...names }): HandoverItem => ({ kind: "department", id, name: nameIn(names, language) })),
   ];
 }

@@ -7,6 +7,7 @@ import { storedName } from "../../directory/sign-in-names.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { comment, invalid, parseInput, reference } from "../../platform/input.ts";
+import { inLanguage } from "../../platform/language.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { type RequestRow, requestRows } from "../../requests/lists/rows.ts";
 import { handOverDuties } from "./duties.ts";
@@ -88,12 +89,14 @@ async function work(context: Context, handing: Handing): Promise<Handover> {
   const { items, unexamined } = await handOverRequests(context, handing, offers);
   const shown = [...shownOfKind(items, "task"), ...shownOfKind(items, "later-step")];
   return {
-    leaver: named(leaver),
+    leaver: named(leaver, viewer.language),
     isActive: leaver.active,
     tenant: leaver.tenant,
-    successor: successor ? named(successor) : null,
+    successor: successor ? named(successor, viewer.language) : null,
     items: [...items, ...rules, ...duties, ...(await leftoversOf(context, handing))],
-    requests: Object.fromEntries(await requestRows(context, viewer, [...new Set(shown.map(({ id }) => id))])),
+    requests: Object.fromEntries(
+      await requestRows(inLanguage(context, viewer.language), viewer, [...new Set(shown.map(({ id }) => id))]),
+    ),
     unexamined,
   };
 }

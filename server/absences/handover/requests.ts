@@ -2,7 +2,9 @@ import type { HandoverItem } from "../../../common/handover-item.ts";
 import { grouped } from "../../../engine/base/grouped.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import type { HandedOver } from "../../../engine/host.ts";
+import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { namingsIn } from "../../../engine/model/namings.ts";
+import { translator } from "../../../engine/model/translated.ts";
 import { actorOf } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { rowsBy } from "../../platform/database/by-index.ts";
@@ -48,8 +50,10 @@ export async function handOverRequests(context: Context, handing: Handing, offer
   const offered = grouped(offers, ({ requestId }) => requestId);
   const waiting = new Set([...(await leavers.requestsOf(leaver.id)), ...offered.keys()]);
   const later = await leavers.requestsThatMayAsk(leaver.id, await versionsNaming(context, leaver));
-  const found = await context.sql<{ id: string; tenant: string; name: string }[]>`
-    select instance.id, tenant, name from instance join definition on definition.id = definition_id
+  const found = await context.sql<
+    { id: string; tenant: string; name: string; translations: ProcessModel["translations"] }[]
+  >`
+    select instance.id, tenant, name, translations from instance join definition on definition.id = definition_id
     where instance.id = any(${[...waiting, ...later]}::text[]) order by instance.id`;
   // Another tenant's model may use the same id for someone whom it does not know.
   const requests = found
@@ -58,7 +62,8 @@ export async function handOverRequests(context: Context, handing: Handing, offer
   const examined = requests.slice(0, mostRequests);
 
   const items: HandoverItem[] = [];
-  for (const { id, tenant, name } of examined) {
+  for (const { id, tenant, name, translations } of examined) {
+    const translate = translator({ translations }, viewer.language);
     const call = { requestId: id, from: leaver.id, comment, offered: offered.get(id)?.map((task) => task.id) ?? [] };
     /** What depends on the leaver there, all of it refused. It is asked as the system, from whom no request is barred. */
     const allRefused = async (refused: HandedOver["refused"]) =>
@@ -70,7 +75,13 @@ export async function handOverRequests(context: Context, handing: Handing, offer
             .handOver({ ...call, actor: actorOf(viewer), to: successorId(handing), isPreview })
             .catch((error) => (isRefusal(error) ? allRefused(error.code) : Promise.reject(error)));
     for (const { step, isLater, refused } of results)
-      items.push({ kind: isLater ? "later-step" : "task", id, name, detail: step, refused });
+      items.push({
+        kind: isLater ? "later-step" : "task",
+        id,
+        name: translate(name),
+        detail: translate(step),
+        refused,
+      });
   }
   return { items, unexamined: requests.length - examined.length };
 }

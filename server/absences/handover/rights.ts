@@ -1,4 +1,5 @@
 import type { HandoverItem } from "../../../common/handover-item.ts";
+import { type Bilingual, nameIn } from "../../../engine/base/language.ts";
 import type { NewEntry } from "../../audit-log/write.ts";
 import type { Transaction } from "../../directory/changes.ts";
 import { accessEntry } from "../../processes/access.ts";
@@ -11,8 +12,9 @@ const listOf = { "process-admin": "admins", starter: "starterPeople" } as const;
 export async function rightsOf(database: Transaction, handing: Handing): Promise<HandoverItem[]> {
   const { id: leaver, tenant } = handing.leaver;
   const to = successorId(handing);
-  const groups = await database.$queryRaw<{ id: string; name: string; isAlone: boolean; isShared: boolean }[]>`
-    select id, name,
+  const { language } = handing.viewer;
+  const groups = await database.$queryRaw<(Bilingual & { id: string; isAlone: boolean; isShared: boolean })[]>`
+    select id, name, other_name as "otherName",
       not exists (select from membership other join person on person.id = other.person_id
         where (other.tenant, other.group_id) = (own.tenant, own.group_id) and person.id <> ${leaver}
           and active and kind = 'person') as "isAlone",
@@ -21,15 +23,17 @@ export async function rightsOf(database: Transaction, handing: Handing): Promise
     from membership own join person_group on (person_group.tenant, id) = (own.tenant, own.group_id)
     where own.person_id = ${leaver} order by name, id`;
   const processes = await database.$queryRaw<({ id: string; name: string } & Record<keyof typeof listOf, boolean>)[]>`
-    select process.id, name, ${leaver} = any(admins) as "process-admin", ${leaver} = any(starter_people) as starter
+    select process.id, coalesce(translations -> ${language ?? ""}::text ->> name, name) as name,
+      ${leaver} = any(admins) as "process-admin", ${leaver} = any(starter_people) as starter
     from process join definition on process_id = process.id and version = latest_version
     where tenant = ${tenant} and ${leaver} = any(admins || starter_people) order by name, process.id`;
   const items = [
     // Taking the leaver out would let a step that asks the whole group pass with one approval fewer.
     ...groups.map(
-      ({ isShared, ...group }): HandoverItem => ({
+      ({ isShared, name, otherName, ...group }): HandoverItem => ({
         kind: "group",
         ...group,
+        name: nameIn({ name, otherName }, language),
         refused: isShared ? "already-member" : undefined,
       }),
     ),

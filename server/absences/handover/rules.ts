@@ -11,6 +11,7 @@ import { componentOf, type FlowNode, type ProcessModel } from "../../../engine/m
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
 import { idsAmong, idsInValue, namingsIn } from "../../../engine/model/namings.ts";
 import { readsOf } from "../../../engine/model/reads.ts";
+import { translator } from "../../../engine/model/translated.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Person } from "../../platform/database/generated/client.ts";
@@ -46,8 +47,18 @@ export async function handOverRules(context: Context, handing: Handing): Promise
   const items: HandoverItem[] = [];
   for (const { id, name, definitionId } of processes) {
     let latest = definitionId;
+    const translate = translator(
+      (await context.engine.repository.compiled(definitionId)).model,
+      handing.viewer.language,
+    );
     for (const { change, ...mention } of await mentionsIn(context, handing, definitionId)) {
-      const item: HandoverItem = { kind: "rule", id, name, ...mention };
+      const item: HandoverItem = {
+        kind: "rule",
+        id,
+        name: translate(name),
+        ...mention,
+        detail: translate(mention.detail),
+      };
       items.push(item);
       if (handing.isPreview || item.refused || !change) continue;
       try {

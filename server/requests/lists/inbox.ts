@@ -157,7 +157,7 @@ async function rowsOf(context: Context, viewer: Viewer, tab: InboxTab, found: Fo
       tab,
       request,
       at,
-      task: task && { ...task, dueAt: projection.dueAt(task) },
+      task: task && { ...task, name: projection.taskName(task), dueAt: projection.dueAt(task) },
       part: part && { kind: part.kind, step: part.step, fate: part.fate, person: named(part.person) },
       for: holder === viewer.id ? undefined : named(holder),
     };

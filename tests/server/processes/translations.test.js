@@ -8,6 +8,7 @@ import { servicesOver } from "../../../server/boot/services.ts";
 import { onDatabase } from "../../support/databases.js";
 import { bpmn, chain, element, end, form, start, translating, userTask } from "../../support/models.js";
 import { usePost } from "../notifications/support.js";
+import { approval } from "./drafts/support.js";
 
 const chinese = {
   Claim: "报销",
@@ -137,6 +138,31 @@ onDatabase((database) => {
       "差旅",
       "类别",
       "审核",
+    ]);
+  });
+
+  test("Try it ends alike in both languages, though an end's name says how, and Compare lists a changed translation", async () => {
+    const ending = (text) =>
+      bpmn(
+        "ending",
+        translating({ "zh-CN": [{ of: "Rejected", text }] }),
+        start(),
+        approval("vote", "Vote", ["ana"]),
+        element("endEvent", { id: "end", name: "Rejected" }),
+        chain("start", "vote", "end"),
+      );
+    await api.publish(ending("不予批准"));
+    const admin = await reader("admin", "zh-CN");
+    const { id: draftId } = await services.createProcessDraft(admin, { xml: ending("到此为止") });
+    const trying = { draftId, requester: "rita", variables: {} };
+    const { steps } = await services.tryDraft(admin, trying);
+    const moves = [{ task: steps[0].tasks[0].id, action: "approve" }];
+    expect((await services.tryDraft(admin, { ...trying, moves })).status).toBe("rejected");
+
+    await api.publish(ending("到此为止"));
+    const { differences } = await services.compareVersions(admin, { processId: await processId("ending") });
+    expect(differences).toMatchObject([
+      { name: "Chinese", lines: [{ label: "Rejected", before: "不予批准", after: "到此为止" }] },
     ]);
   });
 
