@@ -68,18 +68,24 @@ export function changeLines(t: Translator, { changes, departments }: Pick<AuditF
 export const standInKinds = ["stand-in-named", "stand-in-ended"] as const;
 
 export interface AccountFacts extends AuditFacts {
-  /** The last two are told to the stand-in, about the `subject`. */
-  kind: "account-changed" | (typeof standInKinds)[number];
+  /** Those of a stand-in are about the person `subject`, and `version-replaced` about that process. */
+  kind: "account-changed" | "version-replaced" | (typeof standInKinds)[number];
   subject: Pick<Named, "id" | "name">;
+  /** For `version-replaced`: the newest of the versions that were published over. */
+  overVersion?: number;
 }
 
-/** What a person is told of an entry about their own account, or about their standing in. */
+/** What a person is told of an entry about their own account, their standing in, or a version of theirs. */
 export function accountNoticeText(t: Translator, entry: AccountFacts) {
   const { kind, subject, changes } = entry;
   const names = { actor: actorText(t, entry.actor), person: subject.name };
   if (kind === "account-changed") {
     const action = entry.action.slice("person.".length) as "changed";
     return { headline: t(`audit.notices.${action}`, names), facts: changeLines(t, entry) };
+  }
+  if (kind === "version-replaced") {
+    const about = { actor: names.actor, process: subject.name, version: entry.overVersion ?? 0 };
+    return { headline: t("design.replaced", about), facts: [t("design.replacedHelp", about)] };
   }
   if (kind === "stand-in-ended") return { headline: t(`notifications.standing.${kind}`, names), facts: [] };
   const days = { from: String(changes.from?.after), until: String(changes.until?.after) };

@@ -86,7 +86,8 @@ export function useShowFinding(): (finding: Finding) => void {
     else if (rule === "outdated-translation") router.push(`${base}/settings/languages`);
     else if (isDiagram) router.push(`${base}/diagram${query}`);
     else if (rule === "unfinished-card" && subject === "name") router.push(`${base}/basics`);
-    else if (rule === "unfinished-card" && subject === "form") router.push(`${base}/form`);
+    else if (rule.startsWith("renamed-for") || (rule === "unfinished-card" && subject === "form"))
+      router.push(`${base}/form`);
     else router.push(`${base}/flow${query}`);
   };
 }

@@ -19,12 +19,16 @@ export function useModeler() {
   const [opened, setOpened] = useState<{ file: OpenFile; openings: number } | { error: string }>();
   const [changes, changed] = useReducer((count: number) => count + 1, 0);
   const sync = useRef({ shown: "", queue: Promise.resolve(), group: undefined as string | undefined, openings: 0 });
+  const isBehind = useRef(false);
 
   const save = useEffectEvent(async (from: Modeler) => {
     const { group } = sync.current;
     sync.current.group = undefined;
-    sync.current.shown = await saveFile(from);
-    edit({ xml: sync.current.shown }, group);
+    const saved = await saveFile(from);
+    // The drawing is still of an earlier file, which must not be saved over the one that replaced it.
+    if (isBehind.current) return;
+    sync.current.shown = saved;
+    edit({ xml: saved }, group);
   });
 
   useEffect(() => {
@@ -57,10 +61,12 @@ export function useModeler() {
     if (!modeler || xml === sync.current.shown) return;
     const isFirst = !sync.current.shown;
     sync.current.shown = xml;
+    isBehind.current = true;
     const open = async () => {
       if (xml !== sync.current.shown) return;
       const restore = isFirst ? () => showAll(modeler, { legible: true }) : rememberView(modeler);
       const file = await openFile(modeler, xml, key);
+      isBehind.current = xml !== sync.current.shown;
       restore();
       setOpened({ file, openings: ++sync.current.openings });
     };

@@ -15,9 +15,14 @@ const impersonal = ["assigned", "offered", "needs-owner", "informed", "every-app
 
 type Notification = NotificationView | AccountNotice;
 
+function hrefOf({ kind, subject, overVersion }: AccountNotice): string {
+  if (kind === "version-replaced") return `/processes/${subject.id}/compare?from=${overVersion}`;
+  return kind === "account-changed" ? "/account" : "/stand-ins";
+}
+
 function partsOf(t: Translator, notification: Notification) {
   if (!("request" in notification)) {
-    const href = notification.kind === "account-changed" ? "/account" : "/stand-ins";
+    const href = hrefOf(notification);
     return { ...accountNoticeText(t, notification), quote: null, face: notification.actor, href };
   }
   const { kind, request, requester, actor } = notification;

@@ -50,6 +50,8 @@ export type FindingRule =
   | "unfinished-card"
   | "lost-field"
   | "lost-field-bound"
+  | "renamed-for-caller"
+  | "renamed-for-trigger"
   | "settings-lost"
   | "unset-variable";
 

@@ -8,6 +8,7 @@ export interface Written {
   action: AuditAction;
   subject: string;
   changes: FieldChanges;
+  details?: Record<string, unknown>;
 }
 
 /** These are told even if the person seems to have done it, since whoever did may be someone else with their password. */
@@ -42,6 +43,12 @@ function toStandIn({ id, action, actor, changes }: Written) {
   return [{ id: newId(), entry: id, mail: newId(), reader, kind: action.slice("person.".length) }];
 }
 
+/** A version that was published over other people's is told to them, under the bell. */
+function toAuthors({ id, actor, details }: Written) {
+  const readers = ((details?.overAuthors ?? []) as string[]).filter((reader) => reader !== actor);
+  return readers.map((reader) => ({ id: newId(), entry: id, mail: null, reader, kind: "version-replaced" }));
+}
+
 /** Gives the notices by which an entry of this change tells someone about their own account. Mail goes to the address from before. */
 export function noticesAmong(entries: Written[]) {
   const created = new Set(entries.filter(({ action }) => action === "person.created").map(({ subject }) => subject));
@@ -50,6 +57,7 @@ export function noticesAmong(entries: Written[]) {
   );
   return (entry: Written): object[] => {
     const { id, action, actor, subject } = entry;
+    if (action === "process.version-published") return toAuthors(entry);
     const isTold = waysIn.includes(action) || (others.includes(action) && actor !== subject);
     if (!isTold || created.has(subject)) return toStandIn(entry);
     const mail = isMailed(entry) ? newId() : null;

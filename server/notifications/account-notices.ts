@@ -1,10 +1,11 @@
 import type { Fragment } from "postgres";
 import type { AccountFacts } from "../../common/audit-text.ts";
-import { entryViews, type StoredEntry } from "../directory/audit-views.ts";
+import { type EntryView, entryViews, type StoredEntry } from "../directory/audit-views.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
+import { processNameSql } from "../platform/language.ts";
 
-/** Tells a person of one entry of the audit log about their own account, or about their standing in. `audit-log/write.ts` stores it with the entry. */
+/** Tells a person of one entry of the audit log about their own account, their standing in, or a version of theirs. `audit-log/write.ts` stores it with the entry. */
 export interface AccountNotice extends AccountFacts {
   id: string;
   at: Date;
@@ -29,10 +30,12 @@ export async function accountNoticesWhere(
     context,
     rows.map(({ id: _, unread: __, kind: ___, ...entry }) => entry),
   );
-  return entries.map(({ at, actor, subject, name, action, changes, departments }, index) => ({
+  const processes = await processesIn(context, entries);
+  return entries.map(({ at, actor, tenant, subject, name, action, changes, departments, details }, index) => ({
     id: String(rows[index]?.id),
     kind: rows[index]?.kind ?? "account-changed",
-    subject: { id: subject, name: name ?? subject },
+    subject: (isAboutProcess({ action }) && processes(tenant, subject)) || { id: subject, name: name ?? subject },
+    overVersion: details.overVersion as number | undefined,
     at,
     unread: Boolean(rows[index]?.unread),
     actor,
@@ -40,4 +43,20 @@ export async function accountNoticesWhere(
     changes,
     departments,
   }));
+}
+
+const isAboutProcess = ({ action }: Pick<EntryView, "action">) => action.startsWith("process.");
+
+/** The log names a process by its key. */
+async function processesIn(context: Context, entries: EntryView[]) {
+  const keys = entries.filter(isAboutProcess).map(({ subject }) => subject);
+  const found = keys.length
+    ? await context.sql<Record<"id" | "name" | "tenant" | "key", string>[]>`
+      select process.id, ${processNameSql(context)} as name, tenant, key from process
+      join definition on process_id = process.id and version = latest_version where key = any(${keys}::text[])`
+    : [];
+  return (tenant: string, key: string) => {
+    const process = found.find((each) => each.tenant === tenant && each.key === key);
+    return process && { id: process.id, name: process.name };
+  };
 }

@@ -29,7 +29,7 @@ const nullableText = z.string().nullable();
 
 const notificationSchema = z.object({
   id: z.string(),
-  kind: z.enum([...noticeKinds, "account-changed", ...standInKinds]),
+  kind: z.enum([...noticeKinds, "account-changed", "version-replaced", ...standInKinds]),
   at: z.iso.datetime(),
   unread: z.boolean(),
   lapse: z.enum(lapses).nullable().describe("Why what it asks for, or says of the present, no longer holds"),
@@ -54,7 +54,7 @@ function presentNotification(notification: NotificationView | AccountNotice) {
       ...common,
       requestId: null,
       taskId: null,
-      for: kind === "account-changed" ? null : notification.subject.id,
+      for: kind.startsWith("stand-in-") ? notification.subject.id : null,
       lapse: null,
       status: null,
       comment: null,

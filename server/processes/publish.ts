@@ -19,6 +19,8 @@ import { type CompiledFile, findingsIn, type Means, meansOf } from "./checks/ind
 export interface Publication extends Bundle {
   /** Settings of the process with this key, which change together with its version. */
   access?: { key: string; changes: AccessChanges };
+  /** Set where it does not build on the newest version. Those who published what it leaves out are told. */
+  over?: { version: number; authors: string[] };
   /** The other checks only warn, so a door whose answer has no place for findings is spared them. */
   reportsNoFindings?: true;
 }
@@ -52,7 +54,10 @@ export async function publish(context: Context, publication: Publication): Promi
   return deployments.store({ ...publication, alongside }, resources);
 }
 
-function versionEntry({ tenant = "", by, change, activeFrom }: Publication, { key, version }: Published): NewEntry {
+function versionEntry(
+  { tenant = "", by, change, activeFrom, over }: Publication,
+  { key, version }: Published,
+): NewEntry {
   const bindings = change?.rebound.length ? change.rebound : undefined;
   return {
     tenant,
@@ -60,7 +65,13 @@ function versionEntry({ tenant = "", by, change, activeFrom }: Publication, { ke
     action: "process.version-published",
     subject: key,
     after: { version },
-    details: { step: change?.step, bindings, dueAt: activeFrom?.toISOString() },
+    details: {
+      step: change?.step,
+      bindings,
+      dueAt: activeFrom?.toISOString(),
+      overVersion: over?.version,
+      overAuthors: over?.authors,
+    },
   };
 }
 

@@ -64,6 +64,13 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
   await page.getByLabel("The draft that Noor Haddad saved").check();
   await confirm(page, "Continue");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Theirs, in diagram");
+
+  await app.call("noor", "POST", "/processes", named("Noor’s version"));
+  await button(page, "Publish").click();
+  await confirm(page, "Publish over version 2");
+  const noor = await as("noor", "/notifications");
+  await noor.getByRole("link", { name: /Admin published .* over your changes/ }).click();
+  await expect(button(noor, "Restore version 2")).toBeVisible();
 });
 
 test("Compare marks both versions, a restore says what it is, and Edit passes it by", async ({ app, as }) => {

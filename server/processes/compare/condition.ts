@@ -8,9 +8,11 @@ import type { Wording } from "./wording.ts";
 
 const signs: Record<string, string> = { eq: "=", ne: "≠", lt: "<", gt: ">", le: "≤", ge: "≥", lte: "≤", gte: "≥" };
 
+const sums: Record<string, string> = { add: "+", sub: "−", mul: "×", div: "÷" };
+
 const holdsPeople = (field: Field | undefined) => Boolean(field && typeOf(field).holdsPeople);
 
-/** By its fields' labels where it only compares them, and otherwise as it is written. */
+/** By its fields' labels where it only compares them or does sums, and otherwise as it is written. */
 export async function conditionText(words: Wording, condition: Expression): Promise<string> {
   const { t, model } = words;
   const namesPeople = namesIn(condition.syntax).some((name) => holdsPeople(words.field(name)));
@@ -62,7 +64,7 @@ export async function conditionText(words: Wording, condition: Expression): Prom
         return operator && left && right && !more ? comparison(left, operator, right) : undefined;
       }
       case "unary": {
-        const inner = say(syntax.operand);
+        const inner = say(syntax.operand, syntax.operator === "negate" ? "sum" : undefined);
         if (inner === undefined) return undefined;
         const { operator, operand } = syntax;
         if (operator === "not" && operand.kind === "unary" && operand.operator === "empty")
@@ -71,6 +73,11 @@ export async function conditionText(words: Wording, condition: Expression): Prom
       }
       case "binary": {
         const { left, operator, right } = syntax;
+        if (sums[operator]) {
+          const [a, b] = [say(left, "sum"), say(right, "sum")];
+          const sum = a && b && `${a} ${sums[operator]} ${b}`;
+          return sum && within === "sum" ? `(${sum})` : sum;
+        }
         if (operator !== "and" && operator !== "or") return comparison(left, operator, right);
         const [a, b] = [say(left, operator), say(right, operator)];
         const both = a && b && t(`compare.${operator}`, { a, b });

@@ -83,6 +83,6 @@ function routesPast(own: Subject[], other: Subject[]) {
       else if (!seen.has(id)) ahead.push(...next.toReversed());
       seen.add(id);
     }
-    return JSON.stringify([...new Set(reached)]);
+    return JSON.stringify(targets.some((id) => onward.has(id)) ? [...new Set(reached)] : reached);
   };
 }

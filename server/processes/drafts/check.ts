@@ -56,7 +56,7 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
   const draft = await findDraft(context, viewer, draftId);
   const { model, publication, ...file } = await readDraft(context, draft);
   const written = walked(draft, model);
-  const findings = await forDesigner(context, draft, written, file.findings);
+  const findings = await forDesigner(context, viewer, draft, written, file.findings);
   const checked = await check(context, publication, [{ ...file, findings }]);
   const unmanned = new Set(findings.flatMap(({ subject, elementId }) => (subject === "nobody" ? elementId : [])));
   const declared = written.references.filter(({ role, path }) => role === "declares" && path.length === 1);

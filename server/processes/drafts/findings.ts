@@ -7,7 +7,9 @@ import type { Finding } from "../../../engine/model/finding.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { descendants, parseXmlText, type XmlElement } from "../../../engine/xml/document.ts";
 import { attribute, children, namespaces } from "../../../engine/xml/namespaces.ts";
+import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { findingsAboutDependents } from "./dependents.ts";
 import type { Draft } from "./find.ts";
 import { knownTo } from "./known-fields.ts";
 import { callableFrom } from "./lookups.ts";
@@ -25,6 +27,7 @@ export function walked(draft: Draft, model: ProcessModel | undefined) {
 /** Adds what only a draft is checked for, and rewords the rest for a designer, who sees neither the file nor its ids. */
 export async function forDesigner(
   context: Context,
+  viewer: Viewer,
   draft: Draft,
   { root, process, model, references }: ReturnType<typeof walked>,
   compiled: Finding[],
@@ -36,7 +39,8 @@ export async function forDesigner(
   const lost = findingsAboutLostFields({ model, registry: context.engine.registry, references, known: knownTo(draft) });
   const saysAgain = ({ rule, subject }: Finding) =>
     rule === "unset-variable" && lost.some((each) => each.subject.endsWith(`(${subject})`) || each.subject === subject);
-  const all = [...gaps, ...lost, ...findings.filter((finding) => !saysAgain(finding))];
+  const outside = await findingsAboutDependents(context, viewer, draft, model);
+  const all = [...gaps, ...lost, ...outside, ...findings.filter((finding) => !saysAgain(finding))];
   return withNames(root, [...new Map(all.map((finding) => [finding.message, finding])).values()]).map(asUnfinished);
 }
 

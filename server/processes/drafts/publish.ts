@@ -45,8 +45,9 @@ export async function publishProcessDraft(
   await checkAdmins(context, viewer, process ?? { tenant, admins: [] }, publication.access?.changes.admins);
   // The compiler's own errors are refused below, in the words that an upload gets.
   if (!findings.some(({ severity }) => severity === "error"))
-    refuseErrors(await forDesigner(context, draft, walked(draft, model), findings));
+    refuseErrors(await forDesigner(context, viewer, draft, walked(draft, model), findings));
 
+  const over = await passedOver(context, draft, follows);
   const alongside = (connection: Connection, deployed: Deployed) => [
     requireRow(
       connection,
@@ -60,12 +61,22 @@ export async function publishProcessDraft(
     ...(receipt?.alongside(connection, withFirst(model?.id, deployed)) ?? []),
   ];
   try {
-    return withFirst(model?.id, await publish(context, { ...publication, by: viewer.id, alongside }));
+    return withFirst(model?.id, await publish(context, { ...publication, by: viewer.id, over, alongside }));
   } catch (error) {
     if (isUnmet(error, "draft")) throw await draftChanged(context, viewer, draftId);
     const keys = models.map(({ id }) => id);
     throw isUnmet(error, "follows") ? await overtaken(context, draft, keys) : error;
   }
+}
+
+/** The versions that came after the draft began, and whose changes it therefore replaces. */
+async function passedOver({ sql }: Context, { processId, baseVersion }: Draft, version: number | null) {
+  if (!version || version === baseVersion) return undefined;
+  const authors = await sql<{ id: string }[]>`
+    select distinct person.id from definition join resource on resource.id = resource_id
+    join deployment on deployment.id = deployment_id join person on person.id = deployed_by and kind = 'person'
+    where process_id = ${processId} and version > ${baseVersion} and version <= ${version} order by 1`;
+  return { version, authors: authors.map(({ id }) => id) };
 }
 
 function refuseErrors(findings: Finding[]): void {

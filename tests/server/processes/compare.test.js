@@ -80,6 +80,11 @@ onDatabase((database) => {
       ],
     ],
     [
+      "a sum in a condition",
+      { from: "(amount + 5) * 2 >= 20000" },
+      ["Condition on Amount | Goes to “Pay” when | Amount ≥ 1,000 | (Amount + 5) × 2 ≥ 20,000"],
+    ],
+    [
       "settings",
       {
         settings: {

@@ -106,6 +106,19 @@ onDatabase((database) => {
     expect(await asked(key)).toBe(people[late]);
   });
 
+  test("whoever's version is published over is told, and nobody is of their own", async () => {
+    const key = await published();
+    const told = async (who) =>
+      (await api.get(who, "/notifications")).body.items.filter(({ kind }) => kind === "version-replaced");
+    const [late, theirs] = [await begin({ process: key }), await begin({ process: key }, "second")];
+    await publish(theirs, { revision: 1 }, "second");
+    expect(await told("admin")).toEqual([]);
+    await api.publish(review(key, "ben"));
+    await publish(late, { revision: 1, overVersion: 3 });
+    expect(await told("second")).toMatchObject([{ actor: "admin", change: { changes: { version: { after: 4 } } } }]);
+    expect(await told("admin")).toEqual([]);
+  });
+
   test("publishing leaves alone the access settings that were changed beside the draft", async () => {
     const key = await published({ everyoneMayStart: true });
     const draft = await begin({ process: key, access: { allowOverride: false } });

@@ -7,7 +7,7 @@ import { approval, designOf, onlyIf, person, text } from "../../../authoring/car
 import { problemOf, useApi } from "../../../support/api.js";
 import { onDatabase } from "../../../support/databases.js";
 import { countedByHand } from "../../../support/host-code-models.js";
-import { element, straight } from "../../../support/models.js";
+import { bpmn, chain, element, end, form, serviceTask, start, straight } from "../../../support/models.js";
 
 const amount = text("amount", { label: "Amount", type: "number", required: true });
 const work = (id, settings) => ({ kind: "component", id, name: id, settings });
@@ -83,6 +83,30 @@ onDatabase((database) => {
     expect(await findings(await after(script("amount * 2"), set))).toContain("error lost-field Book");
     expect(await findings(await edited(booking("slip", script("Math.abs(amuont)"))))).toEqual([
       "warning unset-variable Book",
+    ]);
+  });
+
+  test("a field that another process or a schedule fills in keeps its variable name", async () => {
+    const design = booking("called", script("amount * 2"));
+    await api.publish(writeDesign(design));
+    const renamed = async (name) =>
+      findings(await begin({ process: "called", xml: writeDesign(withFieldRenamed(design, [name], "fresh")) }));
+    const call = { ...blankCard("call", "Book"), process: "called", inputs: [{ target: "amount", source: "amount" }] };
+    expect(await renamed("amount")).toEqual([]);
+    await api.publish(writeDesign(booking("caller", call)));
+    await api.post("admin", "/schedules", { process: "called", when: "R/P1D", variables: { note: "Daily" } });
+    expect(await renamed("amount")).toEqual(["error renamed-for-caller start"]);
+    expect(await renamed("note")).toEqual(["error renamed-for-trigger start"]);
+  });
+
+  test("a binding that reads a deleted field stops the draft too", async () => {
+    const file = (...fields) =>
+      bpmn("scripted", start(form(...fields)), serviceTask("pay", "acme.Pay"), end(), chain("start", "pay", "end"));
+    await api.upload(file(amount, text("note")));
+    const bindings = { "acme.Pay": { kind: "script", source: "amount * 2" } };
+    await api.call("admin", "PATCH", "/processes/scripted/bindings", { bindings });
+    expect(await findings(await begin({ process: "scripted", xml: file(text("note")) }))).toEqual([
+      "error lost-field-bound pay",
     ]);
   });
 
