@@ -1,4 +1,4 @@
-import { Loader, NativeSelect, Stack } from "@mantine/core";
+import { Box, Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
 import { capabilitiesOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
@@ -76,12 +76,14 @@ function Rule({
       {(!isOnePerson || value.sequential) && <RuleOption name="order" draft={draft} />}
       {offersRejection && <RuleOption name="onRejection" draft={draft} />}
       {approvers.length > 0 && !isPlain && (
-        <Section title={tryIt}>
-          <TrialPanel
-            trial={trial}
-            hasFixedSeats={!approvers.some(({ kind }) => kind === "field" || kind === "chosen")}
-          />
-        </Section>
+        <Box mb={-16}>
+          <Section title={tryIt}>
+            <TrialPanel
+              trial={trial}
+              hasFixedSeats={!approvers.some(({ kind }) => kind === "field" || kind === "chosen")}
+            />
+          </Section>
+        </Box>
       )}
     </Stack>
   );

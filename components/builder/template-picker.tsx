@@ -12,6 +12,7 @@ import { useNewDraft } from "../design/use-new-draft.ts";
 import { type Choice, DirectoryPicker } from "../forms/directory-picker.tsx";
 import classes from "./builder.module.css";
 import { useTemplateGlossary } from "./languages/use-template-glossary.ts";
+import { useNamesakes } from "./use-namesakes.ts";
 
 type Start = TemplateName | "blank";
 
@@ -23,7 +24,12 @@ const icons = {
   contract: IconFileText,
 };
 
-export function TemplatePicker({ tenant }: { tenant: string }) {
+interface PickerProps {
+  tenant: string;
+  admin: Choice;
+}
+
+export function TemplatePicker(props: PickerProps) {
   const t = useTranslations("builder");
   const [chosen, setChosen] = useState<Start>();
   return (
@@ -44,25 +50,33 @@ export function TemplatePicker({ tenant }: { tenant: string }) {
           );
         })}
       </div>
-      {chosen && <Beginning start={chosen} tenant={tenant} onClose={() => setChosen(undefined)} />}
+      {chosen && <Beginning start={chosen} {...props} onClose={() => setChosen(undefined)} />}
     </>
   );
 }
 
-/** A template cannot know who Finance is here, so it asks. */
-function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; onClose(): void }) {
+/**
+ * A template cannot know who Finance is here, so it asks. For someone with no manager it suggests the admin, for whom
+ * that request would wait anyway.
+ */
+function Beginning({ start, tenant, admin, onClose }: PickerProps & { start: Start; onClose(): void }) {
   const t = useTranslations("builder");
   const languages = useTranslations("languages");
   const action = useNewDraft();
   const [name, setName] = useState(start === "blank" ? "" : t(`words.${start}`));
   const [people, setPeople] = useState<Partial<Record<Role, Choice[]>>>({});
-  const [fallback, setFallback] = useState<Choice[]>([]);
+  const [fallback, setFallback] = useState([admin]);
   const [isBilingual, setBilingual] = useState(start !== "blank");
   const { other, glossary } = useTemplateGlossary();
   const roles: readonly Role[] = start === "blank" ? [] : templateRoles[start];
+  const namesakeOf = useNamesakes(
+    roles.map((role) => t(`words.${role}`)),
+    tenant,
+  );
+  const chosenFor = (role: Role) => people[role] ?? namesakeOf(t(`words.${role}`));
   const begin = () => {
     const cast: Cast = Object.fromEntries(
-      roles.map((role) => [role, people[role]?.map(({ kind, id }) => ({ kind, id }))]),
+      roles.map((role) => [role, chosenFor(role).map(({ kind, id }) => ({ kind, id }))]),
     );
     const design =
       start === "blank"
@@ -101,7 +115,7 @@ function Beginning({ start, tenant, onClose }: { start: Start; tenant: string; o
           label={t(`words.${role}`)}
           kinds={["person", "group"]}
           tenant={tenant}
-          value={people[role] ?? []}
+          value={chosenFor(role)}
           onChange={(chosen) => setPeople({ ...people, [role]: chosen })}
         />
       ))}

@@ -11,13 +11,13 @@ import { OpenFile } from "./open-file.tsx";
 import { useNewDraft } from "./use-new-draft.ts";
 
 /** With no `fixedTenant`, the admin may name one. */
-export function NewProcess({ fixedTenant }: { fixedTenant?: string }) {
+export function NewProcess({ fixedTenant, admin }: { fixedTenant?: string; admin: { id: string; name: string } }) {
   const t = useTranslations();
   const [tenant, setTenant] = useState(fixedTenant ?? "");
   const { begin, isBusy, failure } = useNewDraft();
   return (
     <Page title={t("design.newProcess")} back={{ href: "/processes", label: t("titles.processes") }}>
-      <TemplatePicker tenant={tenant} />
+      <TemplatePicker tenant={tenant} admin={{ ...admin, kind: "person", known: true }} />
       <Card title={t("design.inBpmn")}>
         <Stack gap="sm">
           <Text c="dimmed">{t("design.inBpmnText")}</Text>

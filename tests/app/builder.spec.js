@@ -183,7 +183,9 @@ test("a template's fields are moved, renamed and deleted, and a drawn process is
 
   await tab(admin, "Form");
   await button(admin, "Delete “Sum”").click();
-  await expect(admin.getByRole("dialog")).toContainText("It is used by “Quotes” and “Condition”.");
+  await expect(admin.getByRole("dialog")).toContainText(
+    "It is used by “Title and summary”, “Quotes”, and “Condition”.",
+  );
   await confirm(admin, "Delete");
   await tab(admin, "Flow");
   await expect(box(admin, "Condition 1")).toContainText("Finish the condition.");

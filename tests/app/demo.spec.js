@@ -9,7 +9,7 @@ import { fromReadme } from "../support/readme.js";
 import { expectAccessible } from "./accessibility.js";
 import { compileScriptsOnce } from "./compiled-once.js";
 import { missingDatabase, tour } from "./demo-tour.js";
-import { button, card, confirm, decide, more, open, opening } from "./fixtures.js";
+import { button, card, confirm, decide, more, open, opening, openProcess } from "./fixtures.js";
 
 test.describe.configure({ mode: "serial" });
 
@@ -69,6 +69,14 @@ test("every page of the demo is accessible and fits: en, 1360 px, light", async 
     cfo: "Helen Lin",
     admin: "Ada Moreno",
   });
+});
+
+test("the demo's Purchase opens in the builder with no finding", async () => {
+  await become("Ada Moreno");
+  await openProcess(page, "Purchase");
+  await button(page, "Edit").click();
+  await expect(button(page, "No findings")).toBeVisible();
+  await expect(page.getByText("If Amount is at least")).toContainText("Budget left afterwards is less than CN¥0.00");
 });
 
 test("with the demo's service down the vote stands, and the call is retried with the same key", async () => {

@@ -2,6 +2,7 @@ import { blankBranch } from "../../authoring/cards/blanks.ts";
 import { readDesign } from "../../authoring/cards/read/read.ts";
 import { writeDesign } from "../../authoring/cards/write/write.ts";
 import { approval, designOf, text } from "../authoring/cards/support.js";
+import { addPeople } from "../support/app.js";
 import { bpmn, chain, element, end, exclusive, field, flow, start, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, expect, open, pick, test } from "./fixtures.js";
@@ -182,4 +183,23 @@ test("the BPMN editor picks timers and conditions, and keeps as written what it 
   await expect.poll(file).toContain(">0 0 9 ? * MON-FRI<");
   for (const written of [odd, "PT1H30M", "${sum &gt;= 1000}"]) expect(await file()).toContain(written);
   await expect(button(page, "No findings")).toBeVisible();
+});
+
+test("each template opens with no finding once its roles are cast", async ({ app, as }) => {
+  await addPeople(app, [{ id: "lex", name: "Lex Counsel", groups: ["Legal"] }]);
+  const page = await as("admin");
+  const roles = {
+    Purchase: ["Purchase committee", "Procurement"],
+    "Expense claim": ["Finance"],
+    Leave: ["People team"],
+    // Legal is cast by its group's name.
+    Contract: ["Finance", "CFO"],
+  };
+  for (const [name, cast] of Object.entries(roles)) {
+    await open(page, "/design/new");
+    await page.getByRole("button", { name: new RegExp(`^${name}`) }).click();
+    for (const role of cast) await pick(page, role, "Fay Chen");
+    await confirm(page, "Create");
+    await expect(button(page, "No findings"), name).toBeVisible();
+  }
 });

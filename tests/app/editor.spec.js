@@ -154,7 +154,8 @@ test("a process is drawn from nothing, mended, tried, published, changed and res
 
   const publish = async (version) => {
     await confirm(page, "Publish");
-    await expect(page.getByText(`Version ${version} · Key`)).toBeVisible();
+    await expect(page).toHaveURL(/\/processes\/[^/]+$/);
+    await expect(page.getByText(`Version ${version}`, { exact: true }).first()).toBeVisible();
     const { tasks } = await app.ok("POST", "/requests", { process: "editor-drawn" });
     return tasks.map(({ assignee }) => assignee);
   };

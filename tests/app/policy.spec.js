@@ -100,7 +100,7 @@ test("a plain task becomes a vote of a group and a designated person, in order",
   await expect(card(admin, "Trial votes").getByRole("listitem")).toHaveText([/Kit Larsen/, /Di Novak/, /Fay Chen/]);
   await button(admin, "Publish version 2").click();
   await expect(card(admin, "Steps")).toContainText(
-    "payments · At least 2/3 must approve, and so must Fay Chen, one after another",
+    "At least 2/3 of payments must approve, and so must Fay Chen, one after another",
   );
 
   const { id } = await app.ok("POST", "/requests", { process: "plain" });

@@ -9,5 +9,5 @@ export const generateMetadata = async () => ({ title: (await getTranslations("de
 export default async function NewProcessPage() {
   const viewer = await requireViewer("/design/new");
   if (!isAdmin(viewer)) notFound();
-  return <NewProcess fixedTenant={viewer.tenant || undefined} />;
+  return <NewProcess admin={{ id: viewer.id, name: viewer.name }} fixedTenant={viewer.tenant || undefined} />;
 }
