@@ -1,6 +1,5 @@
+import { ZoomButtons } from "./zoom-buttons.tsx";
 import "bpmn-js/dist/assets/diagram-js.css";
-import { ActionIcon } from "@mantine/core";
-import { IconFocusCentered, IconMinus, IconPlus } from "@tabler/icons-react";
 import type Viewer from "bpmn-js/lib/Viewer";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
@@ -176,17 +175,7 @@ export function Diagram({ diagram: { xml, diagramId, drawnAs }, path, badges = [
             {content}
           </DiagramBadge>
         ))}
-      <ActionIcon.Group className={classes.controls}>
-        <ActionIcon variant="default" aria-label={t("zoomOut")} onClick={() => zoom(0.75)}>
-          <IconMinus size={15} />
-        </ActionIcon>
-        <ActionIcon variant="default" aria-label={t("fit")} onClick={() => viewer && show(viewer)}>
-          <IconFocusCentered size={15} />
-        </ActionIcon>
-        <ActionIcon variant="default" aria-label={t("zoomIn")} onClick={() => zoom(1 / 0.75)}>
-          <IconPlus size={15} />
-        </ActionIcon>
-      </ActionIcon.Group>
+      <ZoomButtons className={classes.controls} onZoom={zoom} onFit={() => viewer && show(viewer)} />
     </div>
   );
 }

@@ -46,7 +46,7 @@ test("a wide flow zooms and pans, its branches change priority, and its findings
   const page = await as("admin");
   const file = await openDraft(app, page, writeDesign(designOf("wide-flow", { fields, cards })), "flow");
 
-  await expect(box(page, "boss")).toContainText("manager to ask for");
+  await expect(box(page, "boss")).toContainText("have no manager to ask");
   await expect(page.getByRole("link", { name: "Inbox" })).toBeHidden();
   await button(page, "Choose whom to ask…").click();
   await pick(page, "Person to ask", "Fay Chen");
