@@ -75,3 +75,13 @@ export const unparsed = (code: string): Mention => ({
   role: "looks-up",
   words: new Set(code.match(/[\p{L}\p{N}_$]+/gu)),
 });
+
+/** Parsers and walks recurse, so what is nested too deeply for the stack gets `fallback`. */
+export function unlessTooDeep<Result>(read: () => Result, fallback: Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RangeError) return fallback;
+    throw error;
+  }
+}

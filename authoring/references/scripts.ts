@@ -1,5 +1,6 @@
 import type { AnyNode, AssignmentProperty, CallExpression, MemberExpression, Pattern, Property } from "acorn";
 import { grouped } from "../../engine/base/grouped.ts";
+import { scriptLimits } from "../../engine/model/scripts.ts";
 import {
   allVariables,
   type Holding,
@@ -9,6 +10,7 @@ import {
   quotedLike,
   type Reference,
   rewritten,
+  unlessTooDeep,
   unparsed,
   type Visit,
 } from "./reference.ts";
@@ -16,8 +18,11 @@ import { isIdentifier, isScriptGlobal, type ScriptTree, scriptTree, type Use } f
 
 /** Walks JavaScript. */
 export function inScript(source: string, locals: Locals, visit: Visit): string {
-  const tree = scriptTree(source);
-  const mentions = tree ? new ScriptReader(source, tree, locals).read() : [unparsed(source)];
+  const read = () => {
+    const tree = source.length <= scriptLimits.sourceLength ? scriptTree(source) : undefined;
+    return tree && new ScriptReader(source, tree, locals).read();
+  };
+  const mentions = unlessTooDeep(read, undefined) ?? [unparsed(source)];
   return rewritten(source, mentions, locals, (reference) => visit({ ...reference, isInScript: true }));
 }
 

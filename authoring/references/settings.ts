@@ -8,7 +8,10 @@ import { inScript } from "./scripts.ts";
 type Edit = (value: unknown) => unknown;
 type Members = Record<string, unknown>;
 
-const isObject = (value: unknown): value is Members => typeof value === "object" && value !== null;
+const isObject = (value: unknown): value is Members =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const textIn = (value: unknown) => (typeof value === "string" ? value : "");
+const isEmpty = (value: unknown) => Array.isArray(value) && !value.length;
 
 const text =
   (change: (text: string) => string | undefined): Edit =>
@@ -42,10 +45,10 @@ const listed = (visit: Visit, parent: Path = [], more?: Partial<Reference>): Edi
 function inFields(visit: Visit, parent: Path): Edit {
   return each(
     members(({ name, label, required, of, type }) => {
-      const path = [...parent, String(name)];
-      const within = { label: String(label ?? name), isRequired: required === true };
+      const path = [...parent, textIn(name)];
+      const within = { label: textIn(label) || textIn(name), isRequired: required === true };
       const sibling = listed(visit, parent, { within });
-      const option = (labelled: Members) => ({ label: `${within.label} › ${labelled.label}` });
+      const option = (labelled: Members) => ({ label: `${within.label} › ${textIn(labelled.label)}` });
       return {
         name: listed(visit, parent, { role: "declares", within }),
         options: each(
@@ -53,12 +56,12 @@ function inFields(visit: Visit, parent: Path): Edit {
         ),
         ...(type === "choice" && { initial: listed(visit, path, { within }) }),
         when: members(
-          ({ field }) => ({ field: sibling, is: each(listed(visit, [...parent, String(field)], { within })) }),
+          ({ field }) => ({ field: sibling, is: each(listed(visit, [...parent, textIn(field)], { within })) }),
           "field",
         ),
         product: each(sibling),
         of: named(visit, parent, { role: "lists", within }),
-        column: named(visit, [String(of)], { role: "lists", within }),
+        column: named(visit, [textIn(of)], { role: "lists", within }),
         columns: inFields(visit, path),
       };
     }, "name"),
@@ -70,11 +73,11 @@ export const inForm = (visit: Visit) => members(() => ({ fields: inFields(visit,
 export const inStep = (visit: Visit) =>
   members(() => ({
     fields: each(members(() => ({ name: listed(visit) }), "name")),
-    answers: each(members(({ name }) => ({ name: listed(visit), yes: each(listed(visit, [String(name)])) }), "name")),
+    answers: each(members(({ name }) => ({ name: listed(visit), yes: each(listed(visit, [textIn(name)])) }), "name")),
     guards(names) {
       const kept = each(listed(visit))(names);
       // With an empty list of guarded fields, votes would stand whatever changes.
-      return String(kept) || !String(names) ? kept : undefined;
+      return isEmpty(kept) && !isEmpty(names) ? undefined : kept;
     },
   }));
 
@@ -92,7 +95,7 @@ export const inComponent = (visit: Visit, outer: Locals) =>
     const pairs = each(members(() => ({ value: template })));
     const input: Edit = (pair) => {
       const edited = members(() => ({ value: template }))(pair);
-      if (isObject(pair)) locals.set(String(pair.name), heldBy(String(pair.value), locals));
+      if (isObject(pair)) locals.set(textIn(pair.name), heldBy(textIn(pair.value), locals));
       return edited;
     };
     // In the order that a component runs, since each input hides a name from what follows.

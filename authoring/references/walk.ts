@@ -21,7 +21,7 @@ import {
 } from "../../engine/xml/namespaces.ts";
 import { replacing, startTagEnd } from "../edits/user-task.ts";
 import { heldBy, inTemplate } from "./expressions.ts";
-import type { Holding, Locals, Reference, Visit } from "./reference.ts";
+import { type Holding, type Locals, type Reference, unlessTooDeep, type Visit } from "./reference.ts";
 import { inScript } from "./scripts.ts";
 import { inComponent, inForm, inLogicFlow, inShown, inStep } from "./settings.ts";
 
@@ -144,8 +144,10 @@ function inText(element: XmlElement, { at, ancestors, locals }: Position, visit:
   const [, inJson] = extensionWalks.find(([codec]) => codec.is(element)) ?? [];
   if (inJson) {
     const json = jsonIn(element);
-    const edited = JSON.stringify(inJson(visit, locals)(json));
-    return edited === JSON.stringify(json) ? text : edited;
+    return unlessTooDeep(() => {
+      const edited = JSON.stringify(inJson(visit, locals)(json));
+      return edited === JSON.stringify(json) ? text : edited;
+    }, text);
   }
   if (translationsCodec.is(element) || (ancestors[0] && policyCodec.is(ancestors[0]))) return text;
   const language = languageOf(element, ancestors);

@@ -1,6 +1,7 @@
 import { writeDesign } from "../../authoring/cards/write/write.ts";
 import { approval, designOf, onlyIf, text } from "../authoring/cards/support.js";
 import { addPeople } from "../support/app.js";
+import { countedByHand } from "../support/host-code-models.js";
 import { bpmn, chain, committee, end, exclusive, flow, form, policy, start, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, expect, open, openProcess, pick, test } from "./fixtures.js";
@@ -31,10 +32,11 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
   app,
   as,
 }) => {
-  await addPeople(app, [{ id: "noor", name: "Noor Haddad", roles: ["admin"] }]);
+  await addPeople(app, [{ id: "noor", name: "Noor Haddad" }]);
   const design = designOf("Shared", { cards: [approval("vote", "ana")] });
   const named = (name) => writeDesign({ ...design, name });
   await app.ok("POST", "/processes", named("Shared"));
+  await app.ok("PATCH", "/processes/Shared/access", { admins: ["noor"] });
   const { id } = await app.ok("POST", "/process-drafts", { process: "Shared" });
   const page = await as("admin");
 
@@ -65,7 +67,8 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
   await confirm(page, "Continue");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Theirs, in diagram");
 
-  await app.call("noor", "POST", "/processes", named("Noor’s version"));
+  const { body: hers } = await app.call("noor", "POST", "/process-drafts", { process: "Shared" });
+  await app.call("noor", "POST", `/process-drafts/${hers.id}/publish`, { revision: 1 });
   await button(page, "Publish").click();
   await confirm(page, "Publish over version 2");
   const noor = await as("noor", "/notifications");
@@ -97,6 +100,19 @@ test("Compare marks both versions, a restore says what it is, and Edit passes it
   await expect(page.getByText("From version 2 ·")).toBeVisible();
   await tab(page, "Flow");
   await expect(box(page, "Legal")).toBeVisible();
+
+  await app.ok("POST", "/processes", countedByHand({ id: "rebound", name: "Rebound" }));
+  for (const count of [3, 1]) {
+    const countVotes = { kind: "policy", policy: "count", settings: { count }, acceptedFlows: ["gate-pay"] };
+    await app.ok("PATCH", "/processes/rebound/bindings", { bindings: { countVotes } });
+  }
+  await openProcess(page, "Rebound");
+  await page.getByRole("link", { name: /Compare version 2/ }).click();
+  await button(page, "Restore version 2").click();
+  await button(page, "Publish").click();
+  await expect(page.getByRole("dialog")).toContainText(/Rule[^→]*→ At least 3/);
+  await confirm(page, "Publish");
+  expect((await app.ok("GET", "/processes/rebound/differences?from=2&to=4")).differences).toEqual([]);
 });
 
 test("a rule and a step's settings are edited on two pages, and published as one version", async ({ app, as }) => {
@@ -171,6 +187,16 @@ test("on cards, a field's new name reaches a script, and what is unfinished or d
     /^Give the process a name\./,
     /^“Book”: It still reads “Amount \(gross\)”/,
   ]);
+
+  for (const [cards, said] of [
+    [[], "The process has no steps yet."],
+    [[approval("Vote", "ana", { approvers: [] })], "“Vote”: Choose the people."],
+  ]) {
+    const empty = await app.ok("POST", "/process-drafts", { xml: writeDesign(designOf("Unfinished", { cards })) });
+    await open(page, `/design/${empty.id}/flow`);
+    await button(page, "Publish").click();
+    await expect(page.getByRole("dialog", { name: "It cannot run yet" })).toContainText(said);
+  }
 });
 
 test("in the diagram, conditions follow a field's name, and Run it now asks for the form", async ({ app, as }) => {

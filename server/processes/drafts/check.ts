@@ -32,10 +32,11 @@ function fieldChoices(model: ProcessModel) {
 /** The declared fields that the engine requires whatever their form says, and the elements that read them. */
 function demandsOn(model: ProcessModel, declared: Placed[]) {
   const reads = grouped(readsOf(model), ({ name }) => name);
+  const editable = new Set(fieldsOf(model).flatMap(({ name, editable }) => (editable ? name : [])));
   return declared.flatMap(({ path: [name = ""], within }) => {
     const demands = demanding(reads.get(name) ?? []);
     if (!within || !demands.length) return [];
-    const isOptional = !within.isRequired && fieldsOf(model).some((each) => each.name === name && each.editable);
+    const isOptional = !within.isRequired && editable.has(name);
     return { name, label: within.label, isOptional, by: [...new Set(demands.flatMap(({ node }) => node?.id ?? []))] };
   });
 }

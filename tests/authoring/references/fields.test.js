@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { inTemplate } from "../../../authoring/references/expressions.ts";
 import { referencesIn, withDeleted, withRenamed } from "../../../authoring/references/fields.ts";
@@ -202,6 +203,28 @@ describe("in a file", () => {
         element("process", { id: "b" }, form("t", { name: "sum" })),
       );
     expect(withRenamed(both("sum"), ["sum"], "net", "a")).toBe(both("net"));
+  });
+
+  test("settings of any shape or depth are walked, and left as they are", () => {
+    const key = fc.constantFrom(
+      ..."fields name label when field is options value columns of guards answers inputs source toString".split(" "),
+    );
+    const { any } = fc.letrec((tie) => ({
+      any: fc.oneof(
+        { depthSize: "small" },
+        fc.constantFrom(null, 1, "", "a", "${a"),
+        fc.array(tie("any"), { maxLength: 2 }),
+        fc.dictionary(key, tie("any"), { maxKeys: 4 }),
+      ),
+    }));
+    const stays = (xml) => expect(withRenamed(xml, ["sum"], "net")).toBe(xml);
+    const everywhere = (value) => bpmn("p", extensions(["form", "step", "component"].map((tag) => json(tag, value))));
+    fc.assert(
+      fc.property(any, (value) => void stays(everywhere({ fields: [value], inputs: [value], guards: value }))),
+      { seed: 1, numRuns: 200 },
+    );
+    stays(everywhere("deep").replaceAll('"deep"', `${"[".repeat(20_000)}${"]".repeat(20_000)}`));
+    stays(bpmn("p", component({ type: "script", source: `a${".b".repeat(40_000)}` })));
   });
 
   test("a deleted field leaves every list, and no expression", () => {
