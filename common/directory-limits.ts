@@ -3,6 +3,10 @@ export const directoryLimits = {
   importPeople: 10_000,
   /** Empty ones included. */
   importRows: 100_000,
+  importColumns: 500,
+  /** Of a workbook, over all its sheets. */
+  importCells: 2_000_000,
+  importUnpackedBytes: 64 * 2 ** 20,
   groupsOfPerson: 500,
   /** In one tenant. Pages show the whole tree. */
   departments: 5000,

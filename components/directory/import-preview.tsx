@@ -11,6 +11,7 @@ import { Tag } from "../common/tag.tsx";
 import classes from "./directory.module.css";
 
 const mostNamed = 30;
+const mostRowsNamed = 3;
 const linesAtOnce = 50;
 
 /** `children` is the button that imports, shown once there is something to import. */
@@ -18,8 +19,17 @@ export function ImportPreview({ summary, children }: { summary: ImportSummary; c
   const t = useTranslations();
   const { problems, changes, unchanged } = summary;
   const sentenceOf = ({ code, value, message }: ImportProblem) => t(`import.problems.${code}`, { value, message });
-  const [first] = problems;
-  if (first?.row === null) return <Notice tone="red">{sentenceOf(first)}</Notice>;
+  // These are asked where they are answered: at their column, and at their status.
+  const isAsked = ({ code, value }: ImportProblem) =>
+    code === "unmatched-column" || (code === "bad-active" && summary.statuses.some((status) => status.value === value));
+  const errors = problems.filter((problem) => !isAsked(problem));
+  const ofFile = errors.find(({ row, code }) => row === null || code === "repeated-column");
+  if (ofFile) return <Notice tone="red">{sentenceOf(ofFile)}</Notice>;
+  const isBlocked = problems.length > 0;
+  const rowsOf = ({ row, rows }: ImportProblem) =>
+    rows.length > mostRowsNamed
+      ? t("import.manyRows", { count: rows.length, row: String(row) })
+      : t("import.rows", { count: rows.length, rows: rows.join(t("common.comma")) });
 
   const added = changes.filter(({ isNew }) => isNew).length;
   const becoming = (wanted: FieldChange["field"], value: string) =>
@@ -35,18 +45,21 @@ export function ImportPreview({ summary, children }: { summary: ImportSummary; c
     admins: becoming("role", "admin"),
     newDepartments: summary.newDepartments,
     newGroups: summary.newGroups,
-    ignoredColumns: summary.ignoredColumns,
+    newHeads: summary.newHeads.map((head) => t("import.headOf", head)),
+    twins: summary.twins.map((twin) => t("import.twin", twin)),
+    skippedRows: summary.skippedRows.map(({ row, text }) => t("import.skippedRow", { row: String(row), text })),
   };
   return (
     <>
-      {first && (
+      {problems.some(isAsked) && <Notice tone="amber">{t("import.choicesLeft")}</Notice>}
+      {errors.length > 0 && (
         <Card title={t("import.problemsTitle")}>
-          <Notice tone="red">{t("import.badRows", { count: new Set(problems.map(({ row }) => row)).size })}</Notice>
-          <Lines items={problems} keyOf={({ row, code, value }) => `${row} ${code} ${value}`}>
+          <Notice tone="red">{t("import.badRows", { count: new Set(errors.flatMap(({ rows }) => rows)).size })}</Notice>
+          <Lines items={errors} keyOf={({ row, code, value }) => `${row} ${code} ${value}`}>
             {(problem) => (
               <>
-                <Text fw={500} flex="none" miw={64}>
-                  {t("import.row", { row: String(problem.row) })}
+                <Text fw={500} flex="none" w={112}>
+                  {rowsOf(problem)}
                 </Text>
                 <Text flex={1} style={{ overflowWrap: "anywhere" }}>
                   {sentenceOf(problem)}
@@ -56,8 +69,11 @@ export function ImportPreview({ summary, children }: { summary: ImportSummary; c
           </Lines>
         </Card>
       )}
-      {(!first || changes.length > 0) && (
-        <Card title={t(first ? "import.otherRows" : "import.preview")} aside={!first && changes.length > 0 && children}>
+      {(!isBlocked || changes.length > 0) && (
+        <Card
+          title={t(errors.length ? "import.otherRows" : "import.preview")}
+          aside={!isBlocked && changes.length > 0 && children}
+        >
           <Stack gap={8}>
             <Text>
               {changes.length

@@ -5,7 +5,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { IconDownload, IconFileSpreadsheet } from "@tabler/icons-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { directoryLimits } from "@/common/directory-limits.ts";
 import { type Encoding, encodings } from "@/common/encodings.ts";
@@ -18,12 +18,33 @@ import { Card, Page } from "../common/page.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import classes from "./directory.module.css";
+import { type ColumnChoices, ColumnMatching, type StatusChoices, StatusMatching } from "./import-matching.tsx";
 import { ImportPreview } from "./import-preview.tsx";
 
 const limits = { megabytes: directoryLimits.importBytes / 2 ** 20, people: directoryLimits.importPeople };
 const columns = ["id", "name", "email", "department", "head", "manager", "groups", "role", "active"] as const;
 
-export function ImportView({ ownTenant }: { ownTenant: string }) {
+/** What the admin has said of the file in its preview. */
+interface Choices {
+  sheet?: string;
+  columns: ColumnChoices;
+  statuses: StatusChoices;
+  returning: string[];
+}
+
+const noChoices: Choices = { columns: {}, statuses: new Map(), returning: [] };
+
+function optionsFor({ sheet, columns, statuses, returning }: Choices) {
+  const pairs = (all: [string, string][]) => all.map((pair) => pair.join(":")).join();
+  return {
+    sheet,
+    columns: pairs(Object.entries(columns)),
+    statuses: pairs([...statuses]),
+    reactivate: returning.join(),
+  };
+}
+
+export function ImportView({ ownTenant, returnTo }: { ownTenant: string; returnTo: string }) {
   const t = useTranslations();
   const router = useRouter();
   const { run, isBusy, failure, setFailure } = useAction();
@@ -33,44 +54,50 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
   const [encoding, setEncoding] = useState<Encoding>("utf-8");
   const [typedTenant, setTenant] = useState(ownTenant);
   const [tenant] = useDebouncedValue(typedTenant, 400);
-  const [summary, setSummary] = useState<ImportSummary>();
-  const [returning, setReturning] = useState<string[]>([]);
-  const reactivate = returning.join(",");
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a tick keeps the preview in place, and another file clears both.
-  useEffect(() => {
-    setSummary(undefined);
-    setReturning([]);
-  }, [file, encoding, tenant]);
+  const [choices, setChoices] = useState(noChoices);
+  const input = useMemo(
+    () => file && { bytes: file.bytes, encoding, tenant, ...optionsFor(choices) },
+    [file, encoding, tenant, choices],
+  );
+  // A choice keeps the last preview in place, so that the page does not jump.
+  const [preview, setPreview] = useState<{ input: typeof input; summary: ImportSummary }>();
+  const summary = preview?.input?.bytes === file?.bytes ? preview?.summary : undefined;
+  const change = (changes: Partial<Choices>) => setChoices({ ...choices, ...changes });
 
   useEffect(() => {
     setFailure(undefined);
-    if (!file) return;
-    if (file.bytes.length > directoryLimits.importBytes)
+    if (!input) return;
+    if (input.bytes.length > directoryLimits.importBytes)
       return setFailure({ code: "too-large", message: "", details: {} });
     let isCurrent = true;
-    perform("previewImport", { bytes: file.bytes, encoding, tenant, reactivate }).then(
-      (answer) => isCurrent && (answer.refused ? setFailure(answer.refused) : setSummary(answer.value)),
+    perform("previewImport", input).then(
+      (answer) =>
+        isCurrent && (answer.refused ? setFailure(answer.refused) : setPreview({ input, summary: answer.value })),
       () => isCurrent && setFailure({ code: "no-answer", message: "", details: {} }),
     );
     return () => {
       isCurrent = false;
     };
-  }, [file, encoding, tenant, reactivate, setFailure]);
+  }, [input, setFailure]);
 
   const choose = async (chosen: File | null) => {
     if (!chosen) return;
     // A copy, so that what is imported is what was previewed even if the file is saved again meanwhile.
     setFile({ name: chosen.name, bytes: await bytesOf(chosen.slice(0, directoryLimits.importBytes + 1)) });
+    // What a status means outlasts a correction of the file. Its columns may have moved.
+    setChoices(({ statuses }) => ({ ...noChoices, statuses }));
     // Otherwise the browser reports nothing when the corrected file is chosen again.
     forgetChoice.current?.();
   };
   const finish = ({ changes }: ImportSummary) => {
     confirmDone(t("import.done", { count: changes.length }));
-    router.push("/people");
+    router.push(returnTo);
   };
   // The directory can change between the preview and the import.
   const lateProblems = (failure?.details as { problems?: ImportProblem[] } | undefined)?.problems;
+  const has = (code: ImportProblem["code"]) => summary?.problems.some((problem) => problem.code === code);
+  const isSheetOpen = has("several-sheets");
+  const isText = has("wrong-encoding") || has("open-quote") || (summary?.sheet === null && summary.columns.length > 0);
   const template = `\uFEFF${columns.map((column) => t(`import.columns.${column}`))}\r\n${t("import.templateRows")}`;
 
   return (
@@ -82,7 +109,7 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
       <Card>
         <Stack gap="sm">
           <Group gap="xs">
-            <FileButton accept=".csv,.tsv,.txt" resetRef={forgetChoice} onChange={choose}>
+            <FileButton accept=".xlsx,.xlsm,.xls,.csv,.tsv,.txt" resetRef={forgetChoice} onChange={choose}>
               {(button) => (
                 <Button {...button} variant={file && "default"} leftSection={<IconFileSpreadsheet size={16} />}>
                   {t(file ? "import.chooseAgain" : "import.choose")}
@@ -102,14 +129,25 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
               {file?.name ?? t("import.limits", limits)}
             </Text>
           </Group>
-          <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
-            <NativeSelect
-              label={t("import.encoding")}
-              description={t("import.encodingHelp")}
-              value={encoding}
-              data={encodings.map((value) => ({ value, label: t(`import.encodings.${value}`) }))}
-              onChange={(event) => setEncoding(event.target.value as Encoding)}
-            />
+          <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm" className={classes.options}>
+            {summary && summary.sheets.length > 1 && (
+              <NativeSelect
+                label={t("import.sheet")}
+                value={choices.sheet ?? (isSheetOpen ? "" : (summary.sheet ?? ""))}
+                error={isSheetOpen && t("import.whichSheet")}
+                data={[...(isSheetOpen ? [{ value: "", label: t("common.choose") }] : []), ...summary.sheets]}
+                onChange={(event) => setChoices({ ...noChoices, sheet: event.target.value })}
+              />
+            )}
+            {isText && (
+              <NativeSelect
+                label={t("import.encoding")}
+                description={t("import.encodingHelp")}
+                value={encoding}
+                data={encodings.map((value) => ({ value, label: t(`import.encodings.${value}`) }))}
+                onChange={(event) => setEncoding(event.target.value as Encoding)}
+              />
+            )}
             {!ownTenant && <TenantInput value={typedTenant} error={errorOf("tenant")} onChange={setTenant} />}
           </SimpleGrid>
           <details className={classes.help} open={!file}>
@@ -134,13 +172,23 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
           {t("import.reading")}
         </Text>
       )}
+      {summary && !isSheetOpen && summary.columns.length > 0 && (
+        <ColumnMatching summary={summary} choices={choices.columns} onChange={(columns) => change({ columns })} />
+      )}
+      {summary && !isSheetOpen && summary.statuses.length > 0 && (
+        <StatusMatching
+          statuses={summary.statuses}
+          choices={choices.statuses}
+          onChange={(statuses) => change({ statuses })}
+        />
+      )}
       {summary && summary.returning.length > 0 && (
         <Card>
           <Checkbox.Group
             label={t("import.returning")}
             description={t("import.returningHelp")}
-            value={returning}
-            onChange={setReturning}
+            value={choices.returning}
+            onChange={(returning) => change({ returning })}
           >
             <Group my="xs">
               {summary.returning.map(({ id, name }) => (
@@ -150,14 +198,12 @@ export function ImportView({ ownTenant }: { ownTenant: string }) {
           </Checkbox.Group>
         </Card>
       )}
-      {file && summary && (
+      {input && summary && !isSheetOpen && (
         <ImportPreview summary={{ ...summary, problems: lateProblems ?? summary.problems }}>
           <Button
             loading={isBusy}
-            disabled={tenant !== typedTenant}
-            onClick={() =>
-              run(() => perform("importPeople", { bytes: file.bytes, encoding, tenant, reactivate }), finish)
-            }
+            disabled={tenant !== typedTenant || preview?.input !== input}
+            onClick={() => run(() => perform("importPeople", input), finish)}
           >
             {t("import.submit", { count: summary.changes.length })}
           </Button>

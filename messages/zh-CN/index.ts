@@ -8,6 +8,7 @@ import filing from "./filing.json" with { type: "json" };
 import findings from "./findings.json" with { type: "json" };
 import flows from "./flows.json" with { type: "json" };
 import forms from "./forms.json" with { type: "json" };
+import importing from "./import.json" with { type: "json" };
 import inbox from "./inbox.json" with { type: "json" };
 import joining from "./joining.json" with { type: "json" };
 import languages from "./languages.json" with { type: "json" };
@@ -30,6 +31,7 @@ export default {
   ...findings,
   ...flows,
   ...forms,
+  ...importing,
   ...inbox,
   ...joining,
   ...notifications,

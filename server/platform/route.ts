@@ -16,7 +16,7 @@ export interface HttpCall {
 }
 
 /** Bodies that are not JSON. The first two reach their use case as `bytes`, and the third only as `file`. */
-export type FileBody = "xml" | "csv" | "file";
+export type FileBody = "xml" | "spreadsheet" | "file";
 
 export interface Sent {
   bytes: Uint8Array<ArrayBuffer>;

@@ -4,6 +4,7 @@ import { directoryLimits } from "../../../common/directory-limits.ts";
 import { limits } from "../../../engine/base/limits.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Download, FileBody, Route } from "../../platform/route.ts";
+import { workbookType } from "../../platform/workbook.ts";
 import { findingSchema } from "../../processes/api-shapes.ts";
 import { jsonAnswer } from "../json-answer.ts";
 import { useCasesByName } from "../use-cases.ts";
@@ -11,10 +12,10 @@ import { languageHeader, serveDownload, serveRoute } from "./serve.ts";
 
 const jsonBytes = 2 ** 20;
 
-const files: Record<FileBody, { type: string; maxSize: number }> = {
-  xml: { type: "application/xml", maxSize: limits.modelBytes },
-  file: { type: "application/octet-stream", maxSize: limits.fileBytes },
-  csv: { type: "text/csv", maxSize: directoryLimits.importBytes },
+const files: Record<FileBody, { types: string[]; maxSize: number }> = {
+  xml: { types: ["application/xml"], maxSize: limits.modelBytes },
+  file: { types: ["application/octet-stream"], maxSize: limits.fileBytes },
+  spreadsheet: { types: ["text/csv", workbookType], maxSize: directoryLimits.importBytes },
 };
 
 /** Serves and describes the routes that the use cases declare. */
@@ -70,7 +71,7 @@ function describeRoute(route: Route<unknown, unknown>): RouteConfig {
   const { method, path, summary, query, body, answer, status = 200 } = route;
   const content =
     typeof body === "string"
-      ? { [files[body].type]: { schema: z.string() } }
+      ? Object.fromEntries(files[body].types.map((type) => [type, { schema: z.string() }]))
       : body && { "application/json": { schema: body } };
   return {
     method,

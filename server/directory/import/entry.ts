@@ -1,6 +1,6 @@
 import type { Person } from "../../platform/database/generated/client.ts";
 import type { Report } from "./problems.ts";
-import type { SheetRow } from "./sheet.ts";
+import type { PersonRow } from "./rows.ts";
 
 export type PlannedPerson = Pick<
   Person,
@@ -10,7 +10,7 @@ export type PlannedPerson = Pick<
 };
 
 /** One row of the file, with its person as they are and as they will be. */
-export interface Entry extends SheetRow {
+export interface Entry extends PersonRow {
   before?: PlannedPerson;
   after: PlannedPerson;
   report: Report;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import { encodings } from "../../../common/encodings.ts";
+import { importColumns } from "../../../common/import-columns.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
 import { actorOf, chosenTenant, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -14,31 +15,53 @@ import { revokeStaleLinks } from "../passwords.ts";
 import { watch } from "../recording.ts";
 import { revokeStaleTokens } from "../tokens.ts";
 import { type ImportFile, type Plan, planImport } from "./plan.ts";
-import { readSheet } from "./sheet.ts";
+import { readPeopleSheet } from "./sheet.ts";
 import { type ImportSummary, summaryOf } from "./summary.ts";
+
+/** Like `Boss:manager,Phone:none`. A name can hold commas and colons, since it ends only where a meaning follows. */
+function pairs<Meaning extends string>(meanings: readonly Meaning[]) {
+  const ending = new RegExp(`:(${meanings.join("|")})(?:,|$)`);
+  return text(20_000)
+    .default("")
+    .refine(
+      (list) => list.split(ending).at(-1) === "",
+      `must be like name:meaning, where a meaning is ${meanings.join(", ")}`,
+    )
+    .transform((list) => {
+      const parts = list.split(ending);
+      return parts.flatMap((part, index): [string, Meaning][] =>
+        index % 2 ? [[parts[index - 1]?.trim() ?? "", part as Meaning]] : [],
+      );
+    });
+}
 
 export const importOptions = z.object({
   encoding: z.string().toLowerCase().pipe(z.enum(encodings)).default("utf-8"),
   tenant: tenantName.optional(),
+  sheet: z.string().max(200).optional().describe("The name of the workbook's sheet"),
+  columns: pairs([...importColumns, "none"]).describe("Columns by letter or title, like C:manager,Phone:none"),
+  statuses: pairs(["active", "deactivated"]).describe(
+    "Words of the status column, like Seconded:active,Gone:deactivated",
+  ),
   reactivate: text(directoryLimits.importBytes)
     .default("")
     .describe("The sign-in names, with commas, of the deactivated people whom the file may bring back"),
 });
 const importing = importOptions.extend({ bytes: z.instanceof(Uint8Array) });
-type ImportInput = z.input<typeof importing>;
+export type ImportInput = z.input<typeof importing>;
 
 async function opened(viewer: Viewer, input: ImportInput): Promise<ImportFile> {
-  const { bytes, encoding, tenant, reactivate } = parseInput(importing, input);
+  const { bytes, tenant, reactivate, statuses, ...reading } = parseInput(importing, input);
   const megabytes = directoryLimits.importBytes / 2 ** 20;
   if (bytes.length > directoryLimits.importBytes)
     throw new Refusal("too-large", `The file can have at most ${megabytes} MB.`, { megabytes });
   const confirmed = reactivate.split(",").map((id) => id.trim());
-  return { tenant: chosenTenant(viewer, tenant), sheet: await readSheet(bytes, encoding), confirmed };
+  return { tenant: chosenTenant(viewer, tenant), sheet: await readPeopleSheet(bytes, reading), statuses, confirmed };
 }
 
 export async function previewImport(context: Context, viewer: Viewer, input: ImportInput): Promise<ImportSummary> {
   const file = await opened(viewer, input);
-  return summaryOf(await planImport(context, context.prisma, file), file.sheet.ignoredColumns);
+  return summaryOf(await planImport(context, context.prisma, file), file.sheet);
 }
 
 /** All of the file or none of it. People who are not in the file stay as they are. */
@@ -56,7 +79,8 @@ export async function importPeople(
     const [first] = problems;
     if (first) {
       const more = problems.length > 1 ? ` ${problems.length - 1} more under "problems".` : "";
-      const cause = `${first.row ? `Row ${first.row}: ` : ""}${first.message}`;
+      const others = first.rows.length > 1 ? ` and ${first.rows.length - 1} more` : "";
+      const cause = `${first.row ? `Row ${first.row}${others}: ` : ""}${first.message}`;
       throw new Refusal("invalid-input", `Nothing was imported. ${cause}${more}`, { problems });
     }
     const record = await watch(context, transaction, {
@@ -73,7 +97,7 @@ export async function importPeople(
       returning.map(({ after }) => after.id),
     );
     await write(transaction, tenant, plan);
-    const summary = await summaryOf(plan, sheet.ignoredColumns);
+    const summary = await summaryOf(plan, sheet);
     await receipt?.storeWith(transaction, summary);
     await record([...entries, ...(await revokeStaleTokens(context, transaction, viewer))]);
     return { summary, leavers: plan.entries.filter(({ before, after }) => before?.active && !after.active) };

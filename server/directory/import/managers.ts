@@ -1,19 +1,39 @@
 import { paced } from "../../platform/pacing.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
 import { NameIndex } from "./name-index.ts";
+import { withoutFraction } from "./rows.ts";
 
-/** Runs once every row is read, because a manager may come further down the file. */
-export async function planManagers(entries: Entry[], everyone: Map<string, PlannedPerson>): Promise<void> {
+/** Spreadsheets drop leading zeros and add a fraction, which must not give someone a second account. */
+export const likenessOf = (id: string) => withoutFraction(id).replace(/^0+(?=\d+$)/, "");
+
+/** Whom a cell names: at most two, which is enough to tell that it is ambiguous. */
+export type FindPerson = (cell: string) => (PlannedPerson | undefined)[];
+
+/** Made once every row is read, because a manager may come further down the file. */
+export async function finderOf(entries: Entry[], everyone: Map<string, PlannedPerson>): Promise<FindPerson> {
   const active = new NameIndex<PlannedPerson>();
   const deactivated = new NameIndex<PlannedPerson>();
-  await paced(everyone.values(), (person) => {
-    (person.active ? active : deactivated).add(person, person.id, person.email, person.name);
-  });
+  const add = (person: PlannedPerson, ...names: (string | null)[]) =>
+    (person.active ? active : deactivated).add(person, ...names.map((name) => name && likenessOf(name)));
+  await paced(everyone.values(), (person) => void add(person, person.id, person.email, person.name));
+  await paced(entries, ({ after, aliases }) => void (everyone.get(after.id) === after && add(after, ...aliases)));
 
+  const called: FindPerson = (name) => {
+    const exact = everyone.get(name);
+    const found = exact ? [exact] : active.find(likenessOf(name));
+    return found[0] ? found : deactivated.find(likenessOf(name)).slice(0, 1);
+  };
+  return (cell) => {
+    const found = called(cell);
+    // Like "Jo Kurz (1001)" or "Jo Kurz <jo@example.com>".
+    const [, bracketed] = /[(（<]([^()（）<>]+)[)）>]$/.exec(cell) ?? [];
+    return found[0] || !bracketed ? found : called(bracketed.trim());
+  };
+}
+
+export async function planManagers(entries: Entry[], everyone: Map<string, PlannedPerson>, find: FindPerson) {
   const managerFor = ({ before, after, report }: Entry, cell: string) => {
-    const exact = everyone.get(cell);
-    const [found, another] = exact ? [exact] : active.find(cell);
-    const manager = found ?? deactivated.find(cell)[0];
+    const [manager, another] = find(cell);
     if (another) return report("ambiguous-manager", cell);
     if (!manager) return report("unknown-manager", cell);
     if (!manager.active && after.active && manager.id !== before?.managerId) return report("deactivated-manager", cell);

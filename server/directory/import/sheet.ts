@@ -1,93 +1,131 @@
-import { finished } from "node:stream/promises";
-import { CsvError, parse } from "csv-parse";
-import { decodeBuffer } from "encoding-sniffer";
 import { directoryLimits } from "../../../common/directory-limits.ts";
 import type { Encoding } from "../../../common/encodings.ts";
 import { Refusal } from "../../../engine/base/refusal.ts";
-import { nextTurn, paced } from "../../platform/pacing.ts";
-import { type Column, columnOf } from "./columns.ts";
-import { type ImportProblem, problemAt } from "./problems.ts";
+import { paced } from "../../platform/pacing.ts";
+import { readSpreadsheet } from "../../platform/spreadsheet/read.ts";
+import { headerAmong, type Row, type Sheet, Unreadable } from "../../platform/spreadsheet/sheet.ts";
+import { meaningOf } from "./columns.ts";
+import { type Choices, columnsUnder, type FileColumn, match } from "./matching.ts";
+import { type ImportProblem, problemAt, quoted } from "./problems.ts";
+import { type PersonRow, rowReader } from "./rows.ts";
 
-export interface SheetRow {
-  row: number;
-  /** A column that the file does not have, or that this row stops short of, is absent. */
-  cells: Partial<Record<Column, string>>;
+/** How a file was read, for the admin to check and correct. */
+export interface Layout {
+  /** Those of a workbook that have rows, and the one that was read. */
+  sheets: string[];
+  sheet: string | null;
+  columns: FileColumn[];
+  /** No column has sign-in names, so each address is one. */
+  isKeyedByEmail: boolean;
+  /** Totals, notes and headings. */
+  skippedRows: { row: number; text: string }[];
 }
 
-export interface Sheet {
-  rows: SheetRow[];
-  ignoredColumns: string[];
+export interface PeopleSheet extends Layout {
+  rows: PersonRow[];
   problems: ImportProblem[];
 }
 
-const { importPeople, importRows } = directoryLimits;
+export interface SheetOptions {
+  encoding: Encoding;
+  sheet?: string;
+  columns: Choices;
+}
+
+const { importPeople, importRows, importCells, importColumns, importUnpackedBytes } = directoryLimits;
+const limits = { rows: importRows, cells: importCells, unpackedBytes: importUnpackedBytes };
 
 const tooLong = () =>
   new Refusal("too-large", `A file can have at most ${importPeople} people, in ${importRows} rows.`, {
     people: importPeople,
   });
 
-const unreadable = (problem: ImportProblem): Sheet => ({ rows: [], ignoredColumns: [], problems: [problem] });
+const isTitle = (cell: string) => meaningOf(cell) !== undefined;
 
-/** Other calls get a turn after each piece. */
-const pieceBytes = 4096;
+const nothing = { sheets: [], sheet: null, columns: [], isKeyedByEmail: false, skippedRows: [], rows: [] };
 
-export async function readSheet(bytes: Uint8Array, encoding: Encoding): Promise<Sheet> {
-  const text = decodeBuffer(Buffer.from(bytes), { userEncoding: encoding });
-  if (/[\0\uFFFD]/.test(text)) return unreadable(problemAt(null, "wrong-encoding", encoding.toUpperCase()));
-  const records: { row: number; values: string[] }[] = [];
-  let lastRow = 0;
+export async function readPeopleSheet(bytes: Uint8Array, options: SheetOptions): Promise<PeopleSheet> {
+  let all: Sheet[];
   try {
-    const parser = parse({
-      // The header's own separator. csv-parse's `delimiter_auto` throws on any character outside ASCII.
-      delimiter: /[,;\t]/.exec(text)?.[0],
-      record_delimiter: ["\r\n", "\n", "\r"],
-      ltrim: true,
-      relax_column_count: true,
-      relax_quotes: true,
-      on_record(record, { records: row }) {
-        if (row > importRows) throw tooLong();
-        lastRow = row;
-        const values = record.map((value) => value.trim().normalize());
-        if (values.some(Boolean)) records.push({ row, values });
-        return null;
-      },
-    });
-    const feed = async (utf8: Buffer) => {
-      for (let start = 0; start < utf8.length && !parser.errored; start += pieceBytes) {
-        parser.write(utf8.subarray(start, start + pieceBytes));
-        await nextTurn();
-      }
-      parser.end();
-    };
-    await Promise.all([finished(parser.resume()), feed(Buffer.from(text))]);
+    all = await readSpreadsheet(bytes, { encoding: options.encoding, limits, isTitle });
   } catch (error) {
-    if (error instanceof CsvError) return unreadable(problemAt(lastRow + 1, "open-quote"));
-    throw error;
+    if (!(error instanceof Unreadable)) throw error;
+    if (error.reason === "too-many-rows") throw tooLong();
+    return { ...nothing, problems: [problemAt(error.row, error.reason, error.value)] };
   }
-  return underHeader(records);
+
+  const tables = await paced(all, (sheet) => {
+    const found = headerAmong(sheet.rows, isTitle);
+    return found && { ...sheet, ...found };
+  });
+  const sheets = tables.flatMap(({ name }) => name ?? []);
+  // A cover or instructions often come first, and a hidden sheet is nobody's first choice.
+  const ranked = tables.toSorted((a, b) => Number(a.isHidden) - Number(b.isHidden) || fitOf(b) - fitOf(a));
+  const table = options.sheet && sheets.length ? tables.find(({ name }) => name === options.sheet) : ranked[0];
+  if (!table)
+    return {
+      ...nothing,
+      sheets,
+      problems: [problemAt(null, sheets.length ? "no-such-sheet" : "no-header", options.sheet)],
+    };
+
+  const read = await underHeader(table.rows, table.header, options.columns);
+  const rival = ranked.find((other) => other !== table && !other.isHidden && fitOf(other) === fitOf(table));
+  if (rival && !options.sheet) read.problems.unshift(problemAt(null, "several-sheets", sheets.join(", ")));
+  return { ...nothing, ...read, sheets, sheet: table.name };
 }
 
-async function underHeader(records: { row: number; values: string[] }[]): Promise<Sheet> {
-  // A title may stand above the header row.
-  const header = records.find(({ values }) => values.some((title) => columnOf(title) === "id"));
-  if (!header) return unreadable(problemAt(null, "no-header"));
-  const columns = header.values.map(columnOf);
-  const repeated = columns.findIndex((column, index) => column && columns.indexOf(column) < index);
-  if (repeated >= 0) return unreadable(problemAt(header.row, "repeated-column", header.values[repeated]));
-  const body = records.filter(({ row }) => row > header.row);
-  if (!body.length) return unreadable(problemAt(null, "no-rows"));
-  if (body.length > importPeople) throw tooLong();
+/** 2 for a list of people, 1 for a table that may be one, and 0 for anything else. */
+function fitOf({ header, rows }: { header: Row; rows: Row[] }): number {
+  if (header === rows.at(-1)) return 0;
+  const has = (...wanted: string[]) => header.cells.some((title) => wanted.includes(meaningOf(title)?.column ?? ""));
+  return Number(has("id", "email")) + Number(has("name", "lastName"));
+}
 
-  return {
-    rows: await paced(body, ({ row, values }) => ({
-      row,
-      cells: Object.fromEntries(values.flatMap((value, index) => (columns[index] ? [[columns[index], value]] : []))),
-    })),
-    ignoredColumns: header.values.filter((title, index) => title && !columns[index]),
-    problems: body.flatMap(({ row, values }) => {
-      const extra = values.slice(columns.length).find(Boolean);
-      return extra ? problemAt(row, "extra-cell", extra) : [];
-    }),
-  };
+/** A header of two rows has headings such as 组织信息 above some of its titles, and nothing but titles in its second row. */
+function withSecondRow(header: Row, rows: Row[]): Row {
+  const at = rows.indexOf(header);
+  for (const [upper, lower] of [rows.slice(at, at + 2), rows.slice(Math.max(0, at - 1), at + 1)]) {
+    if (!upper || lower?.number !== upper.number + 1) continue;
+    const keepsKey = upper.cells.some((title, index) => meaningOf(title)?.column === "id" && !lower.cells[index]);
+    if (!keepsKey || !lower.cells.some(isTitle)) continue;
+    const width = Math.max(upper.cells.length, lower.cells.length);
+    return {
+      ...lower,
+      cells: Array.from({ length: width }, (_, index) => lower.cells[index] || upper.cells[index] || ""),
+    };
+  }
+  return header;
+}
+
+async function underHeader(
+  all: Row[],
+  found: Row,
+  choices: Choices,
+): Promise<Partial<PeopleSheet> & Pick<PeopleSheet, "problems">> {
+  const width = found.cells.findLastIndex(Boolean) + 1;
+  if (width > importColumns) return { problems: [problemAt(null, "too-many-columns")] };
+  const header = withSecondRow(found, all);
+  const body = all.filter(({ number }) => number > header.number);
+  const columns = columnsUnder({ ...header, cells: header.cells.slice(0, importColumns) }, body);
+  // A first person must not be taken for the header, and so be left out.
+  if (!header.cells.some(isTitle) && header.cells.some((title) => /\S@\S|^\D{0,3}\d{3,}$/.test(title)))
+    return { problems: [problemAt(null, "no-header")] };
+
+  const problems = match(columns, choices, header.number);
+  const has = (field: string) => columns.some((column) => column.field === field);
+  const isKeyedByEmail = !has("id") && has("email");
+  if (!has("id") && !isKeyedByEmail) return { columns, problems: [problemAt(null, "no-header")] };
+
+  const read = rowReader(header, columns, isKeyedByEmail);
+  const rows: PersonRow[] = [];
+  const skippedRows: Layout["skippedRows"] = [];
+  await paced(body, (row) => {
+    const person = read(row, (code, value) => void problems.push(problemAt(row.number, code, value)));
+    if (person) rows.push(person);
+    else skippedRows.push({ row: row.number, text: quoted(row.cells.filter(Boolean).join(" ")) });
+    if (rows.length > importPeople) throw tooLong();
+  });
+  if (!rows.length) problems.push(problemAt(null, "no-rows"));
+  return { columns, isKeyedByEmail, skippedRows, rows, problems };
 }

@@ -20,7 +20,10 @@ const inGbk = withBytes(csv(clean), "张伟", "d5c5ceb0");
 onEachDatabase((database) => {
   const api = useDirectory(database, { "007": {}, kim: {}, left: {} });
   const preview = (file, query = "") => api.ok("POST", `/users/import/preview${query}`, file);
-  const problems = async (file, query) => (await preview(file, query)).problems.map(({ row, code }) => [row, code]);
+  const problems = async (file, query) =>
+    (await preview(file, query)).problems
+      .flatMap(({ rows, code }) => (rows.length ? rows : [null]).map((row) => [row, code]))
+      .sort(([a], [b]) => a - b);
   const described = ({ changes }) =>
     changes.map(({ id, name, fields }) => [
       id,
@@ -88,9 +91,9 @@ onEachDatabase((database) => {
 
   test.each([
     [inGbk, null, "wrong-encoding"],
-    [Buffer.from("PK\x03\x04\x14\0\0\0"), null, "wrong-encoding"],
+    [Buffer.from("PK\x03\x04\x14\0\0\0"), null, "damaged-workbook"],
     ["", null, "no-header"],
-    ["name,email\nAna,ana@example.com", null, "no-header"],
+    ["name,phone\nAna,123", null, "no-header"],
     ["id,name\n,\n", null, "no-rows"],
     ["id,name,姓名\na,b,c", 1, "repeated-column"],
     ['id,name\na,A\n\nb,"B\nc,C', 4, "open-quote"],
@@ -131,7 +134,7 @@ onEachDatabase((database) => {
     const expected = rows.flatMap(([, ...codes], index) => codes.map((code) => [index + 2, code]));
     expect(await problems(file)).toEqual(expected);
     const { status, body } = await api.post("admin", "/users/import", file);
-    expect([status, body.problems.length]).toEqual([400, expected.length]);
+    expect([status, body.problems.flatMap(({ rows }) => rows).length]).toEqual([400, expected.length]);
     expect(body.detail).toMatch(/^Nothing was imported. Row 4: The sign-in name is empty/);
     expect(await everyRow(database)).toEqual(before);
   });
