@@ -177,7 +177,7 @@ onEachDatabase((database) => {
   });
 
   test("the manual's example imports", async () => {
-    const [, example] = /```csv\n(.*?)```/s.exec(readFileSync("docs/directory.md", "utf8"));
+    const [, example] = /```csv\n(.*?)```/s.exec(readFileSync("docs/first-hour.md", "utf8"));
     expect(await preview(example, "?tenant=manual")).toMatchObject({ problems: [], ignoredColumns: [] });
   });
 
