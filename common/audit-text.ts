@@ -91,7 +91,7 @@ export function accountNoticeText(t: Translator, entry: AccountFacts) {
   const days = { from: String(changes.from?.after), until: String(changes.until?.after) };
   return {
     headline: t(`notifications.standing.${entry.actor?.id === subject.id ? "named-own" : kind}`, names),
-    facts: [t("notifications.standing.days", days), t("notifications.standing.note")],
+    facts: [t("notifications.standing.days", days)],
   };
 }
 

@@ -19,7 +19,7 @@ export function Finder({ filters }: { filters: InboxFilters }) {
   return (
     <>
       <Group gap={8} wrap="nowrap">
-        <Search flex={1} aria-label={t("search")} placeholder={t("searchHint")} />
+        <Search flex={1} placeholder={t("search")} />
         <Button
           variant={count ? "light" : "default"}
           px={9}

@@ -8,6 +8,7 @@ import type { AccountNotice } from "@/server/notifications/account-notices.ts";
 import type { NotificationView } from "@/server/notifications/views.ts";
 import { Avatar } from "../common/person.tsx";
 import { Age } from "../common/time.tsx";
+import { useValueText } from "../request/values.tsx";
 import classes from "./notifications.module.css";
 
 /** These come of the request's own course, so they show its requester and not whoever acted last. */
@@ -32,7 +33,9 @@ function partsOf(t: Translator, notification: Notification) {
 
 export function NotificationItem({ notification, onRead }: { notification: Notification; onRead(): void }) {
   const t = useTranslations();
+  const textOf = useValueText();
   const { unread, at } = notification;
+  const summary = "summary" in notification ? notification.summary : [];
   const { headline, facts, quote, face, href } = partsOf(t, notification);
   return (
     <li className={classes.item} data-unread={unread || undefined}>
@@ -41,6 +44,11 @@ export function NotificationItem({ notification, onRead }: { notification: Notif
         <Link href={href} prefetch={false} className={classes.headline} onClick={unread ? onRead : undefined}>
           {headline}
         </Link>
+        {summary.length > 0 && (
+          <Text fz={13} truncate suppressHydrationWarning>
+            {summary.map(({ value }) => textOf(value)).join(" · ")}
+          </Text>
+        )}
         {quote && (
           <Text className={classes.quote} lineClamp={3}>
             {quote}

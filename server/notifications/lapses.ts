@@ -41,6 +41,7 @@ export function lapseOf(sql: Sql, now: Date) {
     when ${anyTask(sql, sql`${isOfStep} and ${isTheirs(sql, now)}`)} then null
     when ${anyTask(sql, sql`task.actor = notification.person_id and task.id = coalesce(task_id, task.id) and closed_at >= at`)}
       then 'handled'
+    when ${anyTask(sql, isTheirs(sql, now))} then null
     when instance.status in ('withdrawn', 'cancelled') then instance.status
     else 'over' end`;
 }

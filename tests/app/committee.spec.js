@@ -47,7 +47,7 @@ test("three of five approve, the step waits for the CFO, and the fifth is not ne
   await button(admin, "Diagram").click();
   await expect(admin.locator(".djs-shape.active")).toHaveText("pay");
   await open(di, "/inbox?tab=done&search=Grant");
-  await expect(di.getByText("Nothing matches")).toBeVisible();
+  await expect(di.getByRole("list", { name: "Done" })).toContainText("You were not needed");
 
   await decide(await as("clerk", path), "Complete");
   await expect(status(admin)).toContainText("Approved");

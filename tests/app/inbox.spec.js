@@ -149,10 +149,10 @@ test("a stand-in's notification says what happened, once the request is no longe
     { id: "stan", name: "Stan Cover" },
   ]);
   const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
-  await app.ok("POST", "/stand-ins", { person: "olga", standIn: "stan", from: day(-1), until: day(1) });
+  await app.call("olga", "POST", "/stand-ins", { standIn: "stan", from: day(-1), until: day(1) });
   const request = await (await processOf(app, "Cover", "all-pass"))(["olga"]);
   const stan = await as("stan", "/notifications");
-  await expect(stan.getByRole("link", { name: "Admin named you as Olga Away’s stand-in" })).toBeVisible();
+  await expect(stan.getByRole("link", { name: "Olga Away named you as their stand-in" })).toBeVisible();
   await expect(stan.getByRole("link", { name: /Cover #\d+ is waiting for you/ })).toBeVisible();
   await act(app, "olga", request, "approve");
   await stan.getByRole("link", { name: /Cover #\d+ no longer needs you/ }).click();

@@ -101,6 +101,7 @@ export function MentionInput({ comment, ...props }: MentionProps) {
                 id={`${id}-${index}`}
                 person={person}
                 isActive={person === active}
+                hasNamesake={suggested.some((other) => other !== person && other.name === person.name)}
                 onPick={() => edit(() => comment.pick(person))}
               />
             ))}
@@ -114,17 +115,15 @@ export function MentionInput({ comment, ...props }: MentionProps) {
   );
 }
 
-function Option({
-  id,
-  person,
-  isActive,
-  onPick,
-}: {
+interface OptionProps {
   id: string;
   person: Mentioned;
   isActive: boolean;
+  hasNamesake: boolean;
   onPick(): void;
-}) {
+}
+
+function Option({ id, person, isActive, hasNamesake, onPick }: OptionProps) {
   const t = useTranslations("mentions");
   return (
     <button
@@ -140,7 +139,9 @@ function Option({
     >
       <Avatar person={{ ...person, known: true }} />
       <span className={classes.name}>{person.name}</span>
-      <span className={classes.detail}>{[person.department, person.id].filter(Boolean).join(" · ")}</span>
+      <span className={classes.detail}>
+        {[person.department, hasNamesake && person.id].filter(Boolean).join(" · ")}
+      </span>
       {person.gainsAccess && <Tag tone="amber">{t("outside")}</Tag>}
     </button>
   );

@@ -34,11 +34,17 @@ function lastPart(sql: Sql, viewer: Viewer) {
 /** A query of `at` and `id` with a page of each way of having taken part. Each has an index in that order. */
 export function donePages(sql: Sql, viewer: Viewer, { condition = sql`true`, only, ...part }: Part) {
   const isWanted = sql`${inTenant(sql, viewer, "instance")} and ${condition}`;
+  // The indexes on tasks lack the request. PostgreSQL 15 sorts just the ties for an `order by`, but all rows for a `distinct`.
   const page = (rows: Fragment) =>
-    firstOf(sql, sql`select * from (${rows}) part (at, id) where at <= ${part.after.at}::timestamptz`, {
-      ...part,
-      condition: sql`case when ${isWanted} then found.at = ${lastPart(sql, viewer)} end`,
-    });
+    firstOf(
+      sql,
+      sql`select * from (${rows}) part (at, id) where at <= ${part.after.at}::timestamptz
+      order by at desc, id desc offset 0`,
+      {
+        ...part,
+        condition: sql`case when ${isWanted} then found.at = ${lastPart(sql, viewer)} end`,
+      },
+    );
   const isRead = (name: string) => only?.common.includes(name) ?? true;
   const pages: Fragment[] = [];
   if (only) {

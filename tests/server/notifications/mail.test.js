@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, beforeEach, expect, test } from "vitest";
+import { readDefinitions } from "../../../engine/compile/read/definitions.ts";
 import { forgetOldNotifications } from "../../../server/notifications/list.ts";
 import { rememberLanguage } from "../../../server/notifications/preferences.ts";
 import { readSettings } from "../../../server/platform/settings.ts";
+import { mostInSummary, summaryFieldsOf } from "../../../server/requests/views/heading.ts";
 import { onDatabase } from "../../support/databases.js";
 import * as m from "../../support/models.js";
 import { url, usePost } from "./support.js";
@@ -75,6 +78,20 @@ onDatabase((database) => {
     );
     await api.start("claim", { a: 1, b: 2, c: 3, Why: "A fair\nin Lyon", Sum: 29900 });
     expect((await delivered())[0].text).toContain("a: 1\nWhy: A fair in Lyon\nSum: €29,900.00\n");
+  });
+
+  test.each([
+    ["contract", ["counterparty", "amount"]],
+    ["expense", ["purpose", "total"]],
+    ["leave", ["kind", "period", "note"]],
+    ["payment-plan", ["supplier", "amount"]],
+    ["purchase", ["item", "amount"]],
+  ])("so does that of the sample %s", (name, fields) => {
+    const bytes = readFileSync(`examples/processes/${name}.bpmn`);
+    const [{ model }] = readDefinitions(bytes, api.context.engine.registry).processes;
+    const summary = summaryFieldsOf({ model, fields: model.start.form }).slice(0, mostInSummary);
+    const given = [model.start.titleField, ...summary.map((field) => field.name)];
+    expect(given).toEqual(expect.arrayContaining(fields));
   });
 
   test("a refused mail is tried again under its id, unless what it says no longer holds", async () => {

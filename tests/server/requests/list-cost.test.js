@@ -24,6 +24,7 @@ onEmbedded((database) => {
     "their list": () => pages.listRequests(viewers.admin, { status: "needs-owner" }),
     "cancelled requests": () => pages.listRequests(viewers.admin, { status: "cancelled" }),
     "a search of all requests with no hit": () => pages.listRequests(viewers.admin, { search: "无" }),
+    "a member's Done": () => pages.listInbox(viewers.ana, { tab: "done" }),
     "a member's search of Done with no hit": () => pages.listInbox(viewers.ana, { tab: "done", search: "nothing" }),
     "the tasks that are offered to one's group": () => pages.listInbox(viewers.ben, { tab: "todo" }),
   };
@@ -31,7 +32,7 @@ onEmbedded((database) => {
   async function rowsRead() {
     await database.sql`select pg_stat_force_next_flush()`;
     const [{ rows }] = await database.sql`select sum(seq_tup_read + coalesce(idx_tup_fetch, 0))::int as rows
-      from pg_stat_user_tables where relname in ('instance', 'task', 'variable', 'participant')`;
+      from pg_stat_user_tables where relname in ('instance', 'task', 'variable', 'participant', 'search_entry')`;
     return rows;
   }
 

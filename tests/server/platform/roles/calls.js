@@ -336,5 +336,5 @@ export const useCases = [
   ),
   ["listApprovable", people, {}],
   ["approveMany", people, { tasks: [{ id: "none" }] }],
-  ["openTasks", people, {}],
+  ...each("openTasks listAcrossTabs", people, {}),
 ];
