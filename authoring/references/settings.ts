@@ -39,7 +39,10 @@ const named = (visit: Visit, parent: Path, reference: Omit<Reference, "path">) =
 
 const listed = (visit: Visit, parent: Path = [], more?: Partial<Reference>): Edit => {
   const edit = named(visit, parent, { role: "lists", ...more });
-  return (value) => (value === "" ? value : edit(value) || undefined);
+  return (value) => {
+    const edited = edit(value);
+    return edited === "" && value !== "" ? undefined : edited;
+  };
 };
 
 function inFields(visit: Visit, parent: Path): Edit {

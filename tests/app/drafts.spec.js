@@ -110,7 +110,7 @@ test("Compare marks both versions, a restore says what it is, and Edit passes it
   await page.getByRole("link", { name: /Compare version 2/ }).click();
   await button(page, "Restore version 2").click();
   await button(page, "Publish").click();
-  await expect(page.getByRole("dialog")).toContainText(/Rule[^→]*→ At least 3/);
+  await expect(page.getByRole("dialog")).toContainText("Any one must approve → Any 3 must approve");
   await confirm(page, "Publish");
   expect((await app.ok("GET", "/processes/rebound/differences?from=2&to=4")).differences).toEqual([]);
 });

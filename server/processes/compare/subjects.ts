@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../../engine/base/json.ts";
 import type { Value } from "../../../engine/base/value.ts";
 import { typeOf } from "../../../engine/forms/types/index.ts";
-import { namesRouteField } from "../../../engine/model/bindings.ts";
+import { type Binding, namesRouteField } from "../../../engine/model/bindings.ts";
 import { reachable } from "../../../engine/model/paths.ts";
 import type { Access } from "../access.ts";
 import { timeoutFact } from "./component-facts.ts";
@@ -9,6 +9,10 @@ import { listenersFact, nodeSubjects } from "./node-subjects.ts";
 import { fact, type Subject, textFact } from "./subject.ts";
 import { translationSubjects } from "./translation-subjects.ts";
 import type { Wording } from "./wording.ts";
+
+/** A bound rule is told in words, at its step. */
+const withoutRule = (binding: Binding | undefined) =>
+  binding?.kind === "policy" ? { ...binding, policy: undefined, settings: undefined } : binding;
 
 /** The process, then its elements in the order that a request meets them. */
 export function subjectsOf(words: Wording): Subject[] {
@@ -45,7 +49,7 @@ export function subjectsOf(words: Wording): Subject[] {
     ...hostCode
       .filter(({ name }) => !namesRouteField(name))
       .map(({ name, binding }) =>
-        fact(t("compare.binding", { name }), binding, async () => {
+        fact(t("compare.binding", { name }), withoutRule(binding), async () => {
           if (!binding || binding.kind === "value") return undefined;
           const detail =
             binding.kind === "people"
