@@ -4,6 +4,7 @@ export const importColumns = [
   "name",
   "firstName",
   "lastName",
+  "otherName",
   "email",
   "department",
   "head",

@@ -4,7 +4,7 @@ import type { PersonRow } from "./rows.ts";
 
 export type PlannedPerson = Pick<
   Person,
-  "id" | "name" | "email" | "roles" | "active" | "managerId" | "departmentId"
+  "id" | "name" | "otherName" | "email" | "roles" | "active" | "managerId" | "departmentId"
 > & {
   groups: string[];
 };

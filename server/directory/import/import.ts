@@ -118,11 +118,13 @@ async function write(transaction: Transaction, tenant: string, { entries, depart
   const people = `[${changed.join()}]`;
   // One statement, because a row may name a manager who is made by a later one.
   await transaction.$executeRaw`with given as (select * from json_to_recordset(${people}::text::json) as row(
-      id text, name text, email text, roles text[], active boolean, "managerId" text, "departmentId" text, groups text[])),
+      id text, name text, "otherName" text, email text, roles text[], active boolean,
+      "managerId" text, "departmentId" text, groups text[])),
     written as (
-      insert into person (tenant, id, name, email, roles, active, manager_id, department_id)
-      select ${tenant}, id, name, email, roles, active, "managerId", "departmentId" from given
-      on conflict (id) do update set name = excluded.name, email = excluded.email, roles = excluded.roles,
+      insert into person (tenant, id, name, other_name, email, roles, active, manager_id, department_id)
+      select ${tenant}, id, name, "otherName", email, roles, active, "managerId", "departmentId" from given
+      on conflict (id) do update set name = excluded.name, other_name = excluded.other_name,
+        email = excluded.email, roles = excluded.roles,
         active = excluded.active, manager_id = excluded.manager_id, department_id = excluded.department_id,
         sign_in_epoch = person.sign_in_epoch + (person.active and not excluded.active)::int),
     removed as (delete from membership using given where person_id = given.id and group_id <> all(groups))

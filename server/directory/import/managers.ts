@@ -15,7 +15,7 @@ export async function finderOf(entries: Entry[], everyone: Map<string, PlannedPe
   const deactivated = new NameIndex<PlannedPerson>();
   const add = (person: PlannedPerson, ...names: (string | null)[]) =>
     (person.active ? active : deactivated).add(person, ...names.map((name) => name && likenessOf(name)));
-  await paced(everyone.values(), (person) => void add(person, person.id, person.email, person.name));
+  await paced(everyone.values(), (person) => void add(person, person.id, person.email, person.name, person.otherName));
   await paced(entries, ({ after, aliases }) => void (everyone.get(after.id) === after && add(after, ...aliases)));
 
   const called: FindPerson = (name) => {

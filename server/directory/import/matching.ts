@@ -59,6 +59,9 @@ export function match(columns: FileColumn[], choices: Choices, headerRow: number
     if (claim === best || (claim.level && best.level && claim.level !== best.level)) claim.by.field = claim.column;
     else if (claim.rank === best.rank) problems.push(problemAt(headerRow, "repeated-column", claim.by.title));
   }
+  // Beside a column of names, 中文名 is the name in the other language.
+  const chinese = rivals.find(({ column, by }) => column === "name" && !by.field && by.title.includes("中文"));
+  if (chinese && !columns.some(({ field }) => field === "otherName")) chinese.by.field = "otherName";
 
   for (const column of columns.filter((each) => !each.field && !chosen.has(each))) {
     column.mayBe = lackedLike(column, columns);

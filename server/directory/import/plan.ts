@@ -89,7 +89,7 @@ async function storedPeople(database: Transaction, tenant: string): Promise<Map<
   const people = await inParts(
     JSON.parse(ids) as string[],
     (part) => database.$queryRaw<PlannedPerson[]>`
-      select id, name, email, roles, active, manager_id as "managerId", department_id as "departmentId",
+      select id, name, other_name as "otherName", email, roles, active, manager_id as "managerId", department_id as "departmentId",
         array(select group_id from membership where person_id = id) as groups
       from person where id = any(${part}::text[])`,
   );
@@ -129,7 +129,16 @@ async function planPeople(plan: Plan, rows: PersonRow[], names: Map<string, Name
     else if (before && before.id !== id) report("similar-id", before.id);
 
     // A row whose sign-in name is bad is still read, so that all of its problems show at once.
-    const blank = { id, name: "", email: null, roles: ["member"], active: true, managerId: null, departmentId: null };
+    const blank = {
+      id,
+      name: "",
+      otherName: null,
+      email: null,
+      roles: ["member"],
+      active: true,
+      managerId: null,
+      departmentId: null,
+    };
     const entry = { row, cells, aliases, report, before, after: { ...(before ?? { ...blank, groups: [] }) } };
     readCells(plan, entry, hasNames);
     plan.entries.push(entry);
@@ -141,9 +150,11 @@ async function planPeople(plan: Plan, rows: PersonRow[], names: Map<string, Name
 
 /** An empty cell clears its value, except that a name, a role and being active cannot be empty, and so stay. */
 function readCells({ departments, groups, statuses }: Plan, { cells, after, report }: Entry, hasNames: boolean): void {
-  const { name, email, department, role } = cells;
+  const { name, otherName, email, department, role } = cells;
   after.name = name || after.name;
   if (personName.safeParse(after.name).error) report(hasNames ? "bad-name" : "no-name-column");
+  if (otherName && personName.safeParse(otherName).error) report("bad-name");
+  if (otherName !== undefined) after.otherName = otherName || null;
   if (email && emailAddress.safeParse(email).error) report("bad-email", email);
   if (email !== undefined) after.email = email || null;
   if (department !== undefined) after.departmentId = (department && departments.at(department, report)?.id) || null;

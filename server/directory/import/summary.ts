@@ -91,6 +91,7 @@ function changeOf({ everyone, departments, groups, heads }: Plan, { row, before,
   // A manager comes with the sign-in name, so that a change between two people of the same name shows.
   const read = (person: PlannedPerson | undefined, head: boolean): Record<FieldChange["field"], string> => ({
     name: (before && person?.name) ?? "",
+    otherName: person?.otherName ?? "",
     email: person?.email ?? "",
     department: departments.byId.get(person?.departmentId ?? null)?.path.join(" / ") ?? "",
     head: yesOrNo(head),

@@ -39,6 +39,14 @@ onDatabase((database) => {
     }
   });
 
+  test.each([
+    ["工号,姓名,英文名,直属上级\ne20,李娜,Lena Li,Wayne Zhang", "e20", "李娜", "Lena Li"],
+    ["Employee ID,中文名,Name,Manager\ne21,王芳,Emma Wang,张伟", "e21", "Emma Wang", "王芳"],
+  ])("a file's second name is imported, and either name finds a manager: %j", async (csv, id, name, otherName) => {
+    await services.importPeople(await api.viewer("admin"), { bytes: Buffer.from(csv) });
+    expect((await api.get("admin", `/users/${id}`)).body).toMatchObject({ name, otherName, managerId: "e17" });
+  });
+
   test("the API has it only where it is set, keeps it unless told, and logs its change", async () => {
     const patched = async (change) => (await api.call("admin", "PATCH", "/users/e17", change)).body;
     expect(await patched({ email: "wei@example.com" })).toMatchObject({ name: "张伟", otherName: "Wayne Zhang" });
