@@ -19,8 +19,8 @@ export function CommentInput({ value, onChange, isReason, required = isReason, f
   const isTouch = useMediaQuery("(pointer: coarse)", false, { getInitialValueInEffect: false });
   return (
     <Textarea
-      {...input}
       label={t(isReason ? "reason" : "comment")}
+      {...input}
       required={required}
       autosize
       minRows={3}

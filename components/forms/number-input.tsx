@@ -29,7 +29,9 @@ export function NumberText({ value, onChange, currency, decimals, isInline, erro
     return "digits" in read ? read.digits : `${text}?`;
   };
   const isOwn = typed !== undefined && valueFor(typed) === value;
-  const text = isOwn ? typed : value.replace(/\?$/, "");
+  // A stored 1200.5 has lost the zero that an amount is written with.
+  const padded = (fraction: string) => fraction.padEnd(1 + (currency ? decimalsOf(currency) : 0), "0");
+  const text = isOwn ? typed : value.replace(/\.\d+$/, padded).replace(/\?$/, "");
   const read = text.trim() && (isOwn || value.endsWith("?")) ? readTyped(text, typing) : undefined;
 
   const worded = (digits: string, currency?: string) => textOf({ kind: "number", digits, money: false, currency });

@@ -9,7 +9,7 @@ import { type Category, categoryName } from "@/common/catalogue.ts";
 import { grouped } from "@/engine/base/grouped.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import type { CatalogueEntry } from "@/server/processes/catalogue.ts";
-import type { DraftRow } from "@/server/requests/drafts.ts";
+import type { DraftRow } from "@/server/requests/filing/drafts.ts";
 import { Empty } from "../common/empty.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";

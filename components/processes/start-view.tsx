@@ -1,106 +1,82 @@
 "use client";
 
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Button } from "@mantine/core";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { StartForm } from "@/server/processes/catalogue.ts";
-import type { SavedDraft } from "@/server/requests/drafts.ts";
-import { FailureNotice } from "../common/failure.tsx";
+import type { DraftRow, SavedDraft } from "@/server/requests/filing/drafts.ts";
+import type { Entries } from "@/server/requests/filing/entries.ts";
+import type { Filed } from "@/server/requests/filing/submissions.ts";
 import { Notice } from "../common/notice.tsx";
-import { Card, Page } from "../common/page.tsx";
-import { confirmDone, useAction } from "../common/use-action.ts";
-import { checkDraft, draftOf, valuesOf } from "../forms/draft.ts";
-import { Fields } from "../forms/fields.tsx";
-import { RoutePreview } from "./route-preview.tsx";
+import { Page } from "../common/page.tsx";
+import { FilingForm } from "../forms/filing-form.tsx";
 
-export function StartView({ form: latest, saved }: { form: StartForm; saved?: SavedDraft }) {
+interface StartProps {
+  form: StartForm;
+  opened: { saved?: SavedDraft; filed?: Filed };
+  /** From the request that is filed again. */
+  copied?: Entries & { number: string };
+  earlierDraft?: DraftRow;
+}
+
+export function StartView({ form: latest, opened, copied: firstCopied, earlierDraft }: StartProps) {
   const t = useTranslations();
-  const router = useRouter();
-  const { run, isBusy, failure, setFailure } = useAction();
-  const saving = useAction();
-  // The fields stay as they were when the page opened, so a live update never changes them under the typist.
-  const [{ id: processId, key, tenant, name, description, fields, unbound }] = useState(latest);
-  const [draft, setDraft] = useState(() => draftOf(fields, saved?.values, saved?.people));
-  const [draftId, setDraftId] = useState(saved?.id);
-  // Stays set while the next page loads, so that a second click cannot start a second request.
-  const [isStarted, setStarted] = useState(false);
-
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    if (isStarted || saving.isBusy) return;
-    const { problems } = checkDraft(fields, draft);
-    if (problems.length) return setFailure({ code: "invalid-form", message: "", details: { problems } });
-    void run(
-      () => perform("submitStartForm", { process: key, tenant, draftId, variables: valuesOf(fields, draft) }),
-      ({ id }) => {
-        setStarted(true);
-        confirmDone(t("catalogue.started"));
-        router.push(`/inbox?tab=mine&request=${id}`);
-      },
-    );
-  };
-  const save = () =>
-    saving.run(
-      () => perform("saveDraft", { processId, draftId, variables: valuesOf(fields, draft) }),
-      ({ id }) => {
-        setDraftId(id);
-        // So that reloading the page resumes it.
-        history.replaceState(null, "", `?draft=${id}`);
-        confirmDone(t("forms.draftSaved"));
-      },
-    );
+  // The version stays as it was when the page opened, so a live update never changes the fields under the typist.
+  const [first] = useState(latest);
+  const [copied] = useState(firstCopied);
+  const {
+    id: processId,
+    definitionId,
+    key,
+    tenant,
+    name,
+    description,
+    fields,
+  } = first.definitionId === latest.definitionId ? latest : first;
+  const obstacle = useObstacle(latest);
+  const [wasOpen, setWasOpen] = useState(!obstacle || Boolean(opened.saved));
+  if (!obstacle && !wasOpen) setWasOpen(true);
   return (
-    <Page title={name} subtitle={description} back={{ href: "/new", label: t("titles.new") }} narrow>
-      <Card>
-        {latest.suspended ? (
-          <Notice tone="amber">{t("catalogue.suspended")}</Notice>
-        ) : latest.awaited ? (
-          <Notice tone="amber">{t("refusals.fields-unsettled", { fields: latest.awaited })}</Notice>
-        ) : unbound.length ? (
-          <Notice
-            tone="amber"
-            action={
-              latest.mayBind && (
-                <Button component={Link} href={`/processes/${latest.id}`} prefetch={false} size="xs" variant="default">
-                  {t("processes.bind")}
-                </Button>
-              )
-            }
-          >
-            {t("processes.unbound", { names: unbound.join(", ") })}
-          </Notice>
-        ) : (
-          <form onSubmit={submit}>
-            <Stack>
-              {fields.length ? (
-                <Fields fields={fields} draft={draft} onChange={setDraft} tenant={tenant} failure={failure} />
-              ) : (
-                <Text c="dimmed">{t("catalogue.noFields")}</Text>
-              )}
-              <RoutePreview
-                values={valuesOf(fields, draft)}
-                isComplete={!checkDraft(fields, draft).problems.length}
-                ask={(variables) => perform("routeAhead", { processId, variables, isUnfinished: true })}
-              />
-              <FailureNotice failure={failure} />
-              <FailureNotice failure={saving.failure} />
-              <Group gap="xs">
-                <Button type="submit" loading={isBusy || isStarted} w={140} flex={{ base: 1, xs: "none" }}>
-                  {t("catalogue.submit")}
-                </Button>
-                {fields.length > 0 && (
-                  <Button variant="default" onClick={save} loading={saving.isBusy} disabled={isBusy || isStarted}>
-                    {t("forms.saveDraft")}
-                  </Button>
-                )}
-              </Group>
-            </Stack>
-          </form>
-        )}
-      </Card>
+    <Page title={name} subtitle={description} back={{ href: "/new", label: t("titles.new") }}>
+      {wasOpen ? (
+        <FilingForm
+          form={{ processId, definitionId }}
+          fields={fields}
+          tenant={tenant}
+          entries={copied}
+          opened={opened}
+          earlierDraft={earlierDraft}
+          note={copied && <Notice tone="blue">{t("filing.copied", { number: copied.number })}</Notice>}
+          obstacle={obstacle}
+          backHref="/new"
+          send={({ comment: _, ...sending }) =>
+            perform("submitStartForm", { ...sending, process: key, tenant, definitionId })
+          }
+          askRoute={(variables) => perform("routeAhead", { processId, variables, isUnfinished: true })}
+        />
+      ) : (
+        obstacle
+      )}
     </Page>
+  );
+}
+
+/** Why the process takes no request just now. */
+function useObstacle({ id, suspended, awaited, unbound, mayBind }: StartForm) {
+  const t = useTranslations();
+  if (suspended) return <Notice tone="amber">{t("catalogue.suspended")}</Notice>;
+  if (awaited) return <Notice tone="amber">{t("refusals.fields-unsettled", { fields: awaited })}</Notice>;
+  if (!unbound.length) return undefined;
+  const bind = mayBind && (
+    <Button component={Link} href={`/processes/${id}`} prefetch={false} size="xs" variant="default">
+      {t("processes.bind")}
+    </Button>
+  );
+  return (
+    <Notice tone="amber" action={bind}>
+      {t("processes.unbound", { names: unbound.join(", ") })}
+    </Notice>
   );
 }

@@ -1,5 +1,6 @@
 import { Button, Menu, NativeSelect, Text } from "@mantine/core";
-import { IconCheck, IconDots, IconX } from "@tabler/icons-react";
+import { IconCheck, IconDots, IconPencil, IconX } from "@tabler/icons-react";
+import Link from "next/link";
 import { useTranslations } from "next-intl";
 import { useRef, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
@@ -22,7 +23,11 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
   const mine = request.openTasks.filter(({ may }) => may.decide);
   const task = mine.find(({ id }) => id === chosen) ?? mine[0];
   const { shown, more } = useCommands(request, task);
-  if (!task && !shown.length && !failure) return null;
+  const fileAgain = useTranslations("filing")("fileAgain");
+  const again = request.refilesIn && `/new/${request.refilesIn}?from=${request.id}`;
+  // Once a request has ended, filing it again is what its requester comes back for.
+  const isAgainShown = request.status !== "running" && !request.isReturned;
+  if (!task && !shown.length && !again && !failure) return null;
 
   const hold = (taskId: string, action: "claim" | "release") =>
     run(
@@ -44,7 +49,19 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             <FailureNotice failure={failure} />
           </div>
         )}
+        {task?.kind === "resubmit" && (
+          <Button
+            component={Link}
+            href={`/requests/${request.id}/resubmit`}
+            prefetch={false}
+            className={classes.decision}
+            leftSection={<IconPencil size={16} />}
+          >
+            {t("resubmit")}
+          </Button>
+        )}
         {task &&
+          task.kind !== "resubmit" &&
           decisionsOf(task).map((action) => (
             <Button
               key={action}
@@ -54,9 +71,14 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
                 ? { variant: "outline", color: "red", leftSection: <IconX size={16} /> }
                 : { leftSection: <IconCheck size={16} /> })}
             >
-              {t(task.kind === "resubmit" ? "resubmit" : action)}
+              {t(action)}
             </Button>
           ))}
+        {again && isAgainShown && (
+          <Button component={Link} href={again} prefetch={false} variant="default">
+            {fileAgain}
+          </Button>
+        )}
         {shown.map(({ label, intent, emphasis }) => (
           <Button key={label} variant={emphasis === "primary" ? "filled" : "default"} onClick={() => onIntent(intent)}>
             {label}
@@ -67,7 +89,7 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             {t("claim")}
           </Button>
         )}
-        {(more.length > 0 || task?.may.release) && (
+        {(more.length > 0 || task?.may.release || (again && !isAgainShown)) && (
           <Menu position="top-start" shadow="md">
             <Menu.Target>
               <Button ref={moreButton} variant="default" leftSection={<IconDots size={16} />}>
@@ -76,6 +98,11 @@ export function ActionBar({ request, onIntent }: { request: RequestDetail; onInt
             </Menu.Target>
             <Menu.Dropdown miw={160}>
               {task?.may.release && <Menu.Item onClick={() => hold(task.id, "release")}>{t("release")}</Menu.Item>}
+              {again && !isAgainShown && (
+                <Menu.Item component={Link} href={again} prefetch={false}>
+                  {fileAgain}
+                </Menu.Item>
+              )}
               {more.map(({ label, intent, emphasis, unavailable }) => (
                 <Menu.Item
                   key={label}

@@ -35,7 +35,6 @@ export function DecisionDialog({ task: first, action, override = false, request,
   const [{ task, revision }, setSeen] = useState({ task: first, revision: request.revision });
   const comment = useComment(request);
   const [draft, setDraft] = useState(() => draftFor(task));
-  const name = task.kind === "resubmit" ? "resubmit" : action;
   const isRejection = action === "reject";
   const fields = isRejection
     ? task.form.fields
@@ -50,8 +49,8 @@ export function DecisionDialog({ task: first, action, override = false, request,
   const untouched = valuesOf(fields, draftFor(task));
   const edited = fields.filter(({ name }) => JSON.stringify(variables[name]) !== JSON.stringify(untouched[name]));
   const deciding = { taskId: task.id, action, override, revision, variables };
-  // A step's own answers change nothing that came before, and a resubmission starts again in any case.
-  const isEdited = task.kind !== "resubmit" && edited.some(({ isAnswer }) => !isAnswer);
+  // A step's own answers change nothing that came before.
+  const isEdited = edited.some(({ isAnswer }) => !isAnswer);
   // No consequence depends on the words of a reason, and an override needs one.
   const ask = () => perform("previewDecision", { ...deciding, comment: "…" });
   const change = useChangePreview([deciding, request.sequence], isEdited ? ask : undefined);
@@ -74,7 +73,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
       call,
       (said) => perform("decideTask", { ...deciding, ...said }),
       () => {
-        confirmDone(t(`done.${name}`, { request: `${request.title} #${request.number}` }));
+        confirmDone(t(`done.${action}`, { request: `${request.title} #${request.number}` }));
         onClose();
         if (!override) onDecided?.(task.id);
       },
@@ -82,8 +81,8 @@ export function DecisionDialog({ task: first, action, override = false, request,
   };
   return (
     <Dialog
-      title={t("dialogTitle", { action: t(name), title: request.title, number: request.number })}
-      confirm={t(name)}
+      title={t("dialogTitle", { action: t(action), title: request.title, number: request.number })}
+      confirm={t(action)}
       dangerous={isRejection}
       action={{ ...call, failure: withLabels(call.failure, request) }}
       onConfirm={confirm}
@@ -91,7 +90,6 @@ export function DecisionDialog({ task: first, action, override = false, request,
     >
       {override && <Notice tone="amber">{t("overrideNote", { person: task.assignee?.name ?? task.name })}</Notice>}
       {task.may.standIn && <Notice tone="blue">{t("standInNote", { person: task.assignee?.name ?? "" })}</Notice>}
-      {task.kind === "resubmit" && <Text c="dimmed">{t("resubmitNote")}</Text>}
       {isBehind && <AskedAgain request={request} onSeen={() => catchUp(live)} />}
       {consequence && isPlainVote && !isBehind && (
         <Notice tone={verdictTones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>
@@ -106,7 +104,14 @@ export function DecisionDialog({ task: first, action, override = false, request,
       )}
       {fields.length > 0 && (
         <div hidden={isBehind}>
-          <Fields fields={fields} draft={draft} onChange={setDraft} tenant={request.tenant} failure={call.failure} />
+          <Fields
+            fields={fields}
+            draft={draft}
+            onChange={setDraft}
+            tenant={request.tenant}
+            failure={call.failure}
+            onMended={() => call.setFailure(undefined)}
+          />
         </div>
       )}
       <div role="status" style={{ display: "contents" }}>

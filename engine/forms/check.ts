@@ -84,7 +84,7 @@ function readField(field: Field, given: Value, path: string, findings: Findings)
   });
 }
 
-function isBlank(field: Field, given: Value): boolean {
+export function isBlank(field: Field, given: Value): boolean {
   const { columns } = field;
   if (typeOf(field).isBlank?.(given)) return true;
   if (Array.isArray(given)) return columns ? given.every((line) => isBlankLine(columns, line)) : !given.length;

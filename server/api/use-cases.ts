@@ -10,6 +10,7 @@ import { processUseCases } from "../processes/use-cases.ts";
 import { auditLogUseCases } from "../reports/audit-log/use-cases.ts";
 import { reportUseCases } from "../reports/use-cases.ts";
 import { commandUseCases } from "../requests/commands/use-cases.ts";
+import { filingUseCases } from "../requests/filing/use-cases.ts";
 import { requestUseCases } from "../requests/use-cases.ts";
 import { signInUseCases } from "../sign-in/use-cases.ts";
 
@@ -22,6 +23,7 @@ export const useCases = {
   ...processDraftUseCases,
   ...commandUseCases,
   ...requestUseCases,
+  ...filingUseCases,
   ...absenceUseCases,
   ...logicFlowUseCases,
   ...notificationUseCases,

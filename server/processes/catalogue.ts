@@ -102,6 +102,7 @@ export async function recentlyFiled(context: Context, viewer: Viewer): Promise<C
 
 export interface StartForm extends Omit<CatalogueEntry, "definitionId" | "category" | "icon"> {
   key: string;
+  definitionId: string;
   fields: Field[];
   mayBind: boolean;
   suspended: boolean;
@@ -117,5 +118,17 @@ export async function startForm(context: Context, viewer: Viewer, processId: str
   const { name, suspended } = definition;
   const { documentation: description, unbound } = model;
   const awaited = labelsOf(await fieldsAwaited(context, viewer, process, model));
-  return { id, key, tenant, name, description, fields, unbound, mayBind: isAdmin(viewer), suspended, awaited };
+  return {
+    id,
+    key,
+    definitionId: definition.id,
+    tenant,
+    name,
+    description,
+    fields,
+    unbound,
+    mayBind: isAdmin(viewer),
+    suspended,
+    awaited,
+  };
 }

@@ -76,7 +76,7 @@ export async function namedRoute(context: Context, requester: Viewer, tenant: st
       const substitute = passedOn.find(({ from }) => from === id)?.to;
       // A stand-in whom the requester named for someone else counts as none.
       const counts = standIn.active && (createdBy === id || createdBy !== requester.id);
-      const acting = counts && (await mayStandIn?.(id, standIn.id)) ? named(standIn) : null;
+      const acting = counts && (await mayStandIn?.(id, standIn.id)) ? named(standIn, context.language) : null;
       away.push({ person: person(id), until, standIn: substitute ? person(substitute) : acting });
     }
     return away;

@@ -127,6 +127,41 @@ async function maySee(context: Context, viewer: Viewer, id: string, place: Place
   }
 }
 
+/**
+ * Of these files, copies those that are in the viewer's own requests and that they may see, as new uploads of theirs.
+ * Answers with each copy's id by its original's.
+ */
+export async function copyOwnFiles(context: Context, viewer: Viewer, ids: string[]): Promise<Map<string, string>> {
+  const { sql, clock } = onLane(context, "files");
+  const used = await sql<(Place & Attachment)[]>`
+    select upload.id, uploader, root_id as "requestId", field, name, size, sha256 from upload
+    join instance on instance.id = root_id where upload.id = any(${ids}::text[]) and requester = ${viewer.id}`;
+  const copies = new Map<string, string>();
+  try {
+    for (const file of used) {
+      if (!(await maySee(context, viewer, file.id, file))) continue;
+      const id = randomUUID();
+      await sql.begin(async (transaction) => {
+        await checkShare(transaction, viewer, { ...file, id });
+        await transaction`insert into upload (id, tenant, uploader, name, size, sha256, bytes, created_at)
+          select ${id}, tenant, ${viewer.id}, name, size, sha256, bytes, ${clock.now()}::timestamptz from upload where id = ${file.id}`;
+        await transaction`insert into upload_piece (upload_id, start, bytes)
+          select ${id}, start, bytes from upload_piece where upload_id = ${file.id}`;
+      });
+      copies.set(file.id, id);
+    }
+  } catch (error) {
+    await forgetUploads(context, [...copies.values()]);
+    throw error;
+  }
+  return copies;
+}
+
+/** Unless they are in a request by now. */
+export async function forgetUploads({ sql }: Context, ids: string[]): Promise<void> {
+  await sql`delete from upload where root_id is null and id = any(${ids}::text[])`;
+}
+
 export async function forgetUnusedUploads({ sql, clock }: Context): Promise<void> {
   const before = new Date(clock.now().getTime() - unused.keptMs);
   await sql`delete from upload where root_id is null and created_at < ${before}::timestamptz

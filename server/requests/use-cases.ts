@@ -6,7 +6,6 @@ import { noInput, pageSchema, tenantQuery, unchanged } from "../platform/route.t
 import { UseCase } from "../platform/use-case.ts";
 import { answersRequest } from "./api-shapes.ts";
 import { auditPack, evidenceKey } from "./audit-pack.ts";
-import { deleteDraft, listDrafts, readDraft, saveDraft } from "./drafts.ts";
 import { fileResponse } from "./file-response.ts";
 import { inboxUseCases } from "./lists/inbox-use-cases.ts";
 import { countNeedingOwner } from "./lists/needs-owner.ts";
@@ -105,17 +104,9 @@ const files = {
   }),
 };
 
-const drafts = {
-  listDrafts: new UseCase({ right: anyViewer, run: listDrafts }),
-  readDraft: new UseCase({ right: anyViewer, run: readDraft }),
-  // The form's page already shows what was saved.
-  saveDraft: new UseCase({ right: anyViewer, run: saveDraft, action: "keeps-page" }),
-  deleteDraft: new UseCase({ right: anyViewer, run: deleteDraft, action: "refreshes-page" }),
-};
-
 const trials = {
   prepareTrial: new UseCase({ right: requireManager, run: prepareTrial, action: "keeps-page" }),
   tryDraft: new UseCase({ right: requireManager, run: tryDraft, action: "keeps-page" }),
 };
 
-export const requestUseCases = { ...views, ...lists, ...files, ...drafts, ...trials };
+export const requestUseCases = { ...views, ...lists, ...files, ...trials };

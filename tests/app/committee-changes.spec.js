@@ -120,9 +120,9 @@ test("comments, names and subtasks stay text, and a copied reader can only read 
   await addPeople(app, [{ id: "mal", name }]);
   const { path } = await begin(app, "worded", policy("all-pass"), ["ana", "ben"]);
   const ana = await as("ana", path);
-  await more(ana, "Copy to");
+  await more(ana, "CC people");
   await pick(ana, "People", name);
-  await confirm(ana, "Copy to");
+  await confirm(ana, "CC people");
   await more(ana, "Add a subtask");
   await ana.getByLabel("What to do").fill(words);
   await pick(ana, "Who should do it", "Kit Larsen");

@@ -69,7 +69,7 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   await expect(admin.getByLabel("Total")).toHaveText("$100.10");
 
   await button(admin, "Save draft").click();
-  await expect(admin).toHaveURL(/draft=/);
+  await expect(admin.getByText("Draft saved")).toBeVisible();
   await open(admin, searched("/new", "Trip"));
   await card(admin, "Drafts").getByRole("link", { name: "Trade fair" }).click();
   await button(admin, "Submit").click();
@@ -107,14 +107,14 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   await expect(card(admin, "Details")).toContainText(/出租车.pdf.*Total\$0\.20$/);
 
   await open(admin, searched("/new", "Trip"));
-  await expect(card(admin, "Drafts")).toBeHidden();
+  await expect(card(admin, "Drafts").getByText("Trip")).toBeHidden();
   await admin.getByRole("link", { name: "Trip" }).click();
   await button(admin, "Save draft").click();
-  await expect(admin).toHaveURL(/draft=/);
+  await expect(admin.getByText("Draft saved")).toBeVisible();
   await admin.getByRole("main").getByRole("link", { name: "New request" }).click();
   await button(admin, "Delete this draft of Trip").click();
   await confirm(admin, "Delete");
-  await expect(card(admin, "Drafts")).toBeHidden();
+  await expect(card(admin, "Drafts").getByText("Trip")).toBeHidden();
 });
 
 test("the pages' upload refuses a file that is too large, another site's form, and a stranger", async ({ app, as }) => {

@@ -78,20 +78,28 @@ test("a contract comes back twice: votes carry over a small correction, and not 
   await expect(admin.getByRole("list", { name: "My requests" }).getByRole("link").first()).toContainText(
     /Returned.*Revise and resubmit/,
   );
-  await button(admin, "Resubmit").click();
+  await admin.getByRole("link", { name: "Resubmit", exact: true }).click();
   await admin.getByLabel("Cost centre").fill("CC-NEW");
-  await confirm(admin, "Resubmit");
+  await button(admin, "Resubmit").click();
   await expect(entry(admin, "Carried over")).toHaveText([/^Ana RuizApproved/, /^Ben ItoApproved/]);
   await expect(entry(admin, "Pending")).toHaveText([/^Cy Okoye/]);
   await expect(entry(admin, "CFO")).toBeHidden();
   await expect(card(finance, "Changed since you last saw it")).toContainText("Cost centreBeforeCC-OLDNowCC-NEW");
 
   await decide(finance, "Return", "The price has gone up");
-  await button(admin, "Resubmit").click();
-  await admin.getByLabel("Amount").fill("120000");
+  await admin.getByRole("link", { name: "Resubmit", exact: true }).click();
+  await expect(card(admin, "Why it was returned")).toContainText(/Cy Okoye.*The price has gone up/);
+  const route = card(admin, "Who will be asked");
+  await expect(route).toContainText("Finance");
+  await expect(route).not.toContainText("CFO");
+  await admin.getByLabel("Amount").fill("120,000");
+  await expect(route).toContainText(/CFO.*Fay Chen/);
+  await admin.getByRole("link", { name: /^#\d+$/ }).click();
+  await admin.getByRole("link", { name: "Resubmit", exact: true }).click();
+  await expect(admin.getByLabel("Amount")).toHaveValue("120000");
   await button(admin, "Remove first.pdf").click();
   await attach(admin, "second.pdf");
-  await confirm(admin, "Resubmit");
+  await button(admin, "Resubmit").click();
   await expect(entry(admin, "Pending")).toHaveText([/^Ana Ruiz/]);
   await expect(entry(admin, "No longer counts")).toHaveCount(4);
   await expect(card(admin, "Steps").getByRole("listitem").filter({ hasText: "CFO" })).toContainText("To come");

@@ -17,7 +17,6 @@ import type { Context } from "../../platform/context.ts";
 import { formValues, parseInput, reference, tenantName } from "../../platform/input.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { fieldsAwaited, refuseAwaited } from "../../processes/route-fields.ts";
-import { draftDeletion } from "../drafts.ts";
 import { startedFor } from "../projection.ts";
 
 export const starting = z.strictObject({
@@ -25,17 +24,15 @@ export const starting = z.strictObject({
   variables: formValues.nullish(),
   tenant: tenantName.optional(),
 });
-/** A page names the draft that the request replaces. */
-const startingDraft = starting.extend({ draftId: reference.optional() });
-export type Starting = z.input<typeof startingDraft>;
+export type Starting = z.input<typeof starting>;
 
 export async function startRequest(
   context: Context,
   viewer: Viewer,
   input: Starting,
-  receipt?: Receipt<Request>,
+  receipt?: Pick<Receipt<Request>, "alongside"> & Partial<Pick<Receipt<Request>, "aroundStart">>,
 ): Promise<Request> {
-  const { process: key, variables, draftId, ...rest } = parseInput(startingDraft, input);
+  const { process: key, variables, ...rest } = parseInput(starting, input);
   const tenant = chosenTenant(viewer, rest.tenant);
   let isMember = !oversees(viewer);
   let admit: ((model: ProcessModel) => Promise<void>) | undefined;
@@ -61,16 +58,8 @@ export async function startRequest(
       form: variables ?? {},
       admit,
       narrow: isMember ? (request, started) => startedFor(viewer, request, started) : undefined,
-      alongside: (connection, request) => [
-        ...(receipt?.alongside(connection, request) ?? []),
-        ...(draftId ? [draftDeletion(connection, viewer, draftId)] : []),
-      ],
+      alongside: receipt?.alongside,
     });
-  const started = receipt?.aroundStart(context, start) ?? start();
+  const started = receipt?.aroundStart?.(context, start) ?? start();
   return isMember ? started.catch(withholdCause) : started;
-}
-
-/** The page needs only the new request's address, and not every value of a request can be sent to a browser. */
-export async function submitStartForm(context: Context, viewer: Viewer, input: Starting): Promise<{ id: string }> {
-  return { id: (await startRequest(context, viewer, input)).id };
 }

@@ -29,7 +29,7 @@ export async function decideTask(
   context: Context,
   viewer: Viewer,
   input: Deciding,
-  receipt?: Receipt<TaskResult>,
+  receipt?: Pick<Receipt<TaskResult>, "alongside">,
 ): Promise<TaskResult> {
   const call = { ...decidingCall(viewer, input), alongside: receipt?.alongside };
   if (call.mentions?.length) {

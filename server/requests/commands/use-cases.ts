@@ -15,7 +15,7 @@ import {
 } from "./actions.ts";
 import { cancelRequest, countFailed, retryStep, setRequestSuspended } from "./admin.ts";
 import { approveMany, bulkApproval, skipReasons } from "./bulk.ts";
-import { starting, startRequest, submitStartForm } from "./start.ts";
+import { starting, startRequest } from "./start.ts";
 import { type Deciding, decideTask, decision, type Holding, holdTask, previewDecision } from "./tasks.ts";
 
 // Who may vote on or act on a task is the engine's rule, checked under the request's lock. So most take any viewer.
@@ -70,8 +70,6 @@ const requestActionRoutes = Object.entries(requestActions).flatMap(([action, { s
 );
 
 export const commandUseCases = {
-  submitStartForm: new UseCase({ right: anyViewer, run: submitStartForm, action: "refreshes-page" }),
-
   startRequest: new UseCase({ right: anyViewer, run: startRequest }).route({
     method: "post",
     path: "/requests",

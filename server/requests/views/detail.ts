@@ -1,6 +1,7 @@
 import { actorOf, mayComment, requireVisible, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
+import { catalogue } from "../../processes/catalogue.ts";
 import { diagramOf } from "../../processes/diagram.ts";
 import { evidenceKey } from "../audit-pack.ts";
 import { seesEverything } from "../projection.ts";
@@ -61,6 +62,11 @@ export async function requestDetail(context: Context, asker: Viewer, input: stri
     extent: inspection.asked,
     ...(await stepsOf(context, inspection)),
     may: { ...offers, comment, copy: comment && offers.copy },
+    /** For its requester, while they can start its process: that process's id. */
+    refilesIn:
+      requester === viewer.id
+        ? (await catalogue(context, viewer, { among: [definition.processId] }))[0]?.id
+        : undefined,
     /** Cancel, suspend, resume and correct. */
     mayManage: manage,
     /** For an admin who made the request, and so cannot decide it: where that is set. */

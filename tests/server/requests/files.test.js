@@ -1,12 +1,10 @@
 import { createHash, randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
-import { startRequest } from "../../../server/requests/commands/start.ts";
-import { deleteDraft, listDrafts, readDraft, saveDraft } from "../../../server/requests/drafts.ts";
+import { saveDraft } from "../../../server/requests/filing/drafts.ts";
 import { forgetUnusedUploads } from "../../../server/requests/uploads.ts";
 import { basic, problemOf, useApi } from "../../support/api.js";
 import { onEachDatabase } from "../../support/databases.js";
 import { bpmn, chain, extensions, form, start, stepSettings, userTask } from "../../support/models.js";
-import { refusalOf } from "../../support/office.js";
 
 const columns = [
   { name: "amount", type: "money", currency: "EUR" },
@@ -133,30 +131,27 @@ onEachDatabase((database) => {
     expect(answers.map(({ status }) => status).sort()).toEqual([201, 201, 201, 413, 413, 413, 413, 413]);
   });
 
-  test("a draft is private, keeps its files from being cleared, and goes when it is submitted", async () => {
+  test("a draft keeps its files from being cleared", async () => {
     const { context } = api;
     const [rita, admin] = [await api.viewer("rita"), await api.viewer("admin")];
-    const { id: processId } = await context.prisma.process.findFirstOrThrow();
+    const { id: definitionId, processId } = await context.prisma.definition.findFirstOrThrow();
     const [kept, dropped, used] = [await upload("rita"), await upload("rita"), await upload("rita")];
     await api.start("claim", { papers: [used] }, "rita");
-    const variables = { title: "Taxi", lines: [{ amount: "1,2", receipt: [kept] }] };
-    const { id: draftId } = await saveDraft(context, rita, { processId, variables });
-
-    expect(await listDrafts(context, admin)).toEqual([]);
-    expect(await refusalOf(readDraft(context, admin, { processId, draftId }))).toMatchObject({ code: "not-found" });
-    await saveDraft(context, admin, { processId, draftId, variables: { papers: [dropped] } });
-    await deleteDraft(context, admin, draftId);
-    await startRequest(context, admin, { process: "claim", draftId });
-    await refusalOf(startRequest(context, rita, { process: "claim", draftId, variables }));
-    expect((await readDraft(context, rita, { processId, draftId })).values).toEqual(variables);
-    expect(await listDrafts(context, rita)).toMatchObject([{ id: draftId, summary: "Taxi" }]);
+    const save = (viewer, id, variables) =>
+      saveDraft(context, viewer, {
+        form: { processId, definitionId },
+        key: id,
+        draft: { id, seen: [] },
+        stamp: id,
+        variables,
+      });
+    await save(rita, "own", { lines: [{ amount: "1,2", receipt: [kept] }] });
+    await save(admin, "others", { papers: [dropped] });
 
     time += 25 * 3_600_000;
     const fresh = await upload("rita");
     await forgetUnusedUploads(context);
     const left = await Promise.all([kept, used, fresh, dropped].map((file) => statuses(file, "rita")));
     expect(left.flat()).toEqual([200, 200, 200, 404]);
-    await startRequest(context, rita, { process: "claim", draftId, variables: { papers: [kept] } });
-    expect(await listDrafts(context, rita)).toEqual([]);
   });
 });

@@ -300,9 +300,13 @@ export const useCases = [
 
   ["startForm", starters, processId],
   ["routeAhead", starters, holding("processId", processId, asked)],
-  ...each("startRequest submitStartForm", starters, starting),
-  ["saveDraft", starters, holding("processId", processId, { variables: {} })],
-  ["readDraft", ["requester"], one("draft")],
+  ["startRequest", starters, starting],
+  ["submitStartForm", starters, async (make) => ({ ...(await starting(make)), key: named() })],
+  ["saveDraft", starters, async (make) => make.saving(await processId(make))],
+  // Someone else's draft is not there, which tests/server/requests/filing.test.js shows.
+  ["readDraft", starters, one("draft")],
+  ["entriesToFileAgain", ["requester"], one("filed")],
+  ...each("resubmitForm routeAfterResubmitting", ["requester"], holding("taskId", one("returned"), { variables: {} })),
   // Deleting a draft that is not one's own does nothing, like deleting one twice.
   ["deleteDraft", people, async (make) => (await make.draft()).draftId],
   ["uploadFile", people, { name: "scan.txt", bytes: Buffer.from("paid") }],

@@ -72,9 +72,28 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
       await api.context.engine.signal({ name: key, tenant: "east" });
       return { processId, jobId: (await pages.logicFlowOverview(admin, { processId })).failedStarts.newest[0].id };
     },
+    async saving(processId) {
+      const { definitionId } = await pages.startForm(requester, processId);
+      const key = named();
+      return { form: { processId, definitionId }, key, draft: { id: key, seen: [] }, stamp: key, variables: {} };
+    },
+    async filed() {
+      const { requestId } = await things.request();
+      const where = { id: requestId };
+      const { definition } = await api.context.prisma.instance.findUnique({ where, include: { definition: true } });
+      return { requestId, processId: definition.processId };
+    },
+    /** The requester's task to resubmit. */
+    async returned() {
+      const { requestId, taskId } = await things.request();
+      await pages.performTaskAction(viewers.holder, { taskId, action: "return", to: "requester", comment: "Why" });
+      return (await pages.readRequest(requester, requestId)).tasks.find(({ kind }) => kind === "resubmit").id;
+    },
     async draft() {
       const { processId } = await things.process();
-      return { processId, draftId: (await pages.saveDraft(requester, { processId, variables: {} })).id };
+      const saving = await things.saving(processId);
+      await pages.saveDraft(requester, saving);
+      return { form: saving.form, draftId: saving.key, key: saving.key };
     },
     /** `taskId` is the holder's, and a colleague has the other seat. */
     async request() {
