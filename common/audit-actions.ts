@@ -26,6 +26,7 @@ export const auditActions = [
   "department.deleted",
   "service-account.created",
   "service-account.changed",
+  "service-account.deleted",
   "service-account.token-created",
   "service-account.token-revoked",
   "process.access-changed",

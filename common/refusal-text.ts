@@ -17,6 +17,8 @@ function variantOf({ code, details }: Refused): Key | `problems.${keyof Messages
   if (details.withheld) return "cause-withheld";
   if (code === "unauthenticated" && details.lockoutMinutes) return "locked";
   if (code === "in-use" && "departments" in details) return "department-in-use";
+  if (code === "changed-meanwhile" && "days" in details) return "days-changed";
+  if (code === "already-exists" && details.isDeleted) return "id-of-deleted";
   if (code === "invalid-input" && details.problem) return `problems.${details.problem as "missing"}`;
   const problems = code === "invalid-form" ? (details.problems as FieldProblem[]) : [];
   return problems.some(({ problem }) => problem === "unknown") ? "outdated-form" : undefined;

@@ -4,36 +4,46 @@ import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
-import { confirmDone, useAction } from "../common/use-action.ts";
+import { useAction } from "../common/use-action.ts";
+import { dayNamed } from "@/engine/base/day.ts";
+import type { CalendarChange, CalendarEntry } from "@/server/directory/calendar.ts";
+import { Notice } from "../common/notice.tsx";
+import { DeleteButton } from "./delete-button.tsx";
 import { DayRange } from "./day-range.tsx";
 
-export function CalendarDialog({
-  tenant,
-  onSaved,
-  onClose,
-}: {
+interface CalendarDialogProps {
   tenant: string;
-  onSaved(year: string): void;
+  entries: CalendarEntry[];
+  /** The one to edit, or else the day that a new one starts with. */
+  entry?: CalendarEntry;
+  day?: string;
+  onSaved(change: CalendarChange, entry: { from: string; name: string }): void;
+  onDelete(entry: CalendarEntry): void;
   onClose(): void;
-}) {
+}
+
+const isWeekend = (day: string) => [0, 6].includes(new Date(day).getUTCDay());
+
+export function CalendarDialog({ tenant, entries, entry, day = "", onSaved, onDelete, onClose }: CalendarDialogProps) {
   const t = useTranslations();
   const action = useAction();
   const errorOf = useInputError(action.failure);
-  const [name, setName] = useState("");
-  const [kind, setKind] = useState("holiday");
-  const [days, setDays] = useState({ from: "", until: "" });
+  const [name, setName] = useState(entry?.name ?? "");
+  const [kind, setKind] = useState((entry?.working ?? isWeekend(day)) ? "working" : "holiday");
+  const [days, setDays] = useState({ from: entry?.from ?? day, until: entry?.until ?? day });
+  const replaces = entry && { from: entry.from, until: entry.until, name: entry.name, working: entry.working };
   const save = () =>
     action.run(
-      () => perform("setCalendarDays", { tenant, name, working: kind === "working", ...days }),
-      () => {
-        confirmDone(t("common.saved"));
-        onSaved(days.from.slice(0, 4));
-        onClose();
-      },
+      () => perform("setCalendarDays", { tenant, name, working: kind === "working", ...days, replaces }),
+      (change) => onSaved(change, { from: days.from, name }),
     );
+  const overlapped = entries.filter(
+    ({ from, until }) =>
+      from !== entry?.from && dayNamed(days.from) && dayNamed(days.until) && from <= days.until && days.from <= until,
+  );
   return (
     <Dialog
-      title={t("calendar.add")}
+      title={t(entry ? "calendar.edit" : "calendar.add")}
       confirm={t("common.save")}
       action={action}
       inputs={["name", "from", "until"]}
@@ -60,6 +70,12 @@ export function CalendarDialog({
         onChange={setDays}
         errorOf={(input) => errorOf(input) && t(input === "until" ? "calendar.invalidUntil" : "inputErrors.from")}
       />
+      {overlapped.length > 0 && (
+        <Notice tone="amber">
+          {t("calendar.overlaps", { names: [...new Set(overlapped.map((each) => each.name))].join(t("common.comma")) })}
+        </Notice>
+      )}
+      {entry && <DeleteButton onClick={() => onDelete(entry)} />}
     </Dialog>
   );
 }

@@ -1,4 +1,7 @@
-import { Button, Group, Text } from "@mantine/core";
+import { ActionIcon, Button, Group, Text } from "@mantine/core";
+import { IconTrash } from "@tabler/icons-react";
+import { perform } from "@/app/_actions/perform.ts";
+import { ConfirmDialog } from "../directory/confirm-dialog.tsx";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import type { ServiceAccountView, TokenView } from "@/server/directory/service-accounts.ts";
@@ -12,6 +15,7 @@ export function AccountCard({ account, onEdit }: { account: ServiceAccountView; 
   const t = useTranslations();
   const [isCreating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<TokenView>();
+  const [isDeleting, setDeleting] = useState(false);
   const { id, name, tenant, mayOverride, tokens } = account;
   const buttons = (
     <Group gap="xs" wrap="nowrap" flex="none">
@@ -21,6 +25,9 @@ export function AccountCard({ account, onEdit }: { account: ServiceAccountView; 
       <Button size="xs" variant="default" onClick={() => setCreating(true)}>
         {t("tokens.create")}
       </Button>
+      <ActionIcon variant="default" size={30} aria-label={t("common.deleteNamed", { name })} onClick={() => setDeleting(true)}>
+        <IconTrash size={16} />
+      </ActionIcon>
     </Group>
   );
   return (
@@ -41,6 +48,17 @@ export function AccountCard({ account, onEdit }: { account: ServiceAccountView; 
       )}
       {isCreating && <NewTokenDialog account={account} onClose={() => setCreating(false)} />}
       {revoking && <RevokeDialog token={revoking} onClose={() => setRevoking(undefined)} />}
+      {isDeleting && (
+        <ConfirmDialog
+          title={t("common.deleteNamed", { name })}
+          confirm={t("common.delete")}
+          done={t("common.deleted")}
+          run={() => perform("deleteServiceAccount", id)}
+          onClose={() => setDeleting(false)}
+        >
+          {t("serviceAccounts.deleteNote", { id, count: tokens.length, tokens: tokens.map((token) => token.name).join(t("common.comma")) })}
+        </ConfirmDialog>
+      )}
     </Card>
   );
 }

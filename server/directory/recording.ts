@@ -133,7 +133,7 @@ async function thingsIn(transaction: Transaction, { people = [], groups, departm
           'departmentId', department_id, 'groups', array(select group_id from membership where person_id = id order by 1)) as fields
       from person where kind = 'person' and id = any(${ids}::text[])
       union all select 'service-account', tenant, id, null, false, json_build_object('name', name, 'mayOverride', may_override)
-      from person where kind = 'service' and id = any(${ids}::text[])`,
+      from person where kind = 'service' and active and id = any(${ids}::text[])`,
     ),
   ];
   return new Map(things.flat().map((thing) => [`${thing.kind} ${thing.id}`, thing]));

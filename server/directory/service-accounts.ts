@@ -5,10 +5,10 @@ import type { Context } from "../platform/context.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
-import { changeDirectoryAs } from "./changes.ts";
+import { changeDirectoryAs, type Transaction } from "./changes.ts";
 import { watch } from "./recording.ts";
 import { requireFreeName } from "./sign-in-names.ts";
-import type { TokenScope } from "./tokens.ts";
+import { managedBy, requireServiceAccount, revokeTokens, type TokenScope } from "./tokens.ts";
 
 export interface TokenView {
   id: string;
@@ -27,7 +27,6 @@ export interface ServiceAccountView {
   tokens: TokenView[];
 }
 
-const managedBy = (viewer: Viewer) => ({ kind: "service", tenant: tenantOf(viewer) });
 
 export async function listServiceAccounts(
   { prisma }: Context,
@@ -66,6 +65,8 @@ export async function createServiceAccount(
   const { id } = account;
   const data = { ...account, tenant: chosenTenant(viewer, account.tenant), kind: "service", roles: [] };
   await changeDirectoryAs(context, viewer, async (transaction) => {
+    if (await transaction.person.count({ where: { ...managedBy(viewer), active: false, id } }))
+      throw new Refusal("already-exists", `A deleted account had the id "${id}", and history still names it so.`, { id, isDeleted: true });
     await requireFreeName(transaction, id);
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     await transaction.person.create({ data });
@@ -80,8 +81,8 @@ export async function updateServiceAccount(
 ): Promise<void> {
   const change = parseInput(changing, input);
   const { id, seen: _, ...data } = change;
-  await requireServiceAccount(context, viewer, id);
   await changeDirectoryAs(context, viewer, async (transaction) => {
+    await requireServiceAccount(transaction, viewer, id);
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     requireAsSeen(
       await transaction.person.findUniqueOrThrow({ where: { id }, select: { name: true, mayOverride: true } }),
@@ -92,7 +93,14 @@ export async function updateServiceAccount(
   });
 }
 
-export async function requireServiceAccount({ prisma }: Context, viewer: Viewer, id: string): Promise<void> {
-  if (!(await prisma.person.count({ where: { ...managedBy(viewer), id } })))
-    throw new Refusal("not-found", `There is no service account "${id}".`);
+/** Its row stays, inactive, so that history still has its name and nobody else can take its id. */
+export async function deleteServiceAccount(context: Context, viewer: Viewer, accountId: string): Promise<void> {
+  const id = parseInput(reference, accountId);
+  await changeDirectoryAs(context, viewer, async (transaction) => {
+    await requireServiceAccount(transaction, viewer, id);
+    const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
+    const revoked = await revokeTokens(context, transaction, viewer, { personId: id });
+    await transaction.person.update({ where: { id }, data: { active: false, mayOverride: false } });
+    await record(revoked);
+  });
 }

@@ -9,7 +9,6 @@ import type { Context } from "../platform/context.ts";
 import type { ApiToken, Person, Prisma } from "../platform/database/generated/client.ts";
 import { parseInput, reference, text } from "../platform/input.ts";
 import { changeDirectoryAs, type Transaction } from "./changes.ts";
-import { requireServiceAccount } from "./service-accounts.ts";
 
 const scope = z.enum(["full", "worker"]);
 export type TokenScope = z.output<typeof scope>;
@@ -17,6 +16,15 @@ export type TokenScope = z.output<typeof scope>;
 /** Lets a secret scanner, or a person, tell what a leaked string is. */
 const prefix = "cs_token_";
 const lastUseEveryMs = 60_000;
+
+/** The service accounts that an admin has, without the deleted ones. */
+export const managedBy = (viewer: Viewer) => ({ kind: "service", active: true, tenant: tenantOf(viewer) });
+
+/** Under the directory's lock, so that the account is not deleted meanwhile. */
+export async function requireServiceAccount(transaction: Transaction, viewer: Viewer, id: string): Promise<void> {
+  if (!(await transaction.person.count({ where: { ...managedBy(viewer), id } })))
+    throw new Refusal("not-found", `There is no service account "${id}".`);
+}
 
 const tokenInput = z.strictObject({ accountId: reference, name: text(200).min(1), scope });
 export type TokenInput = z.input<typeof tokenInput>;
@@ -28,11 +36,11 @@ export async function createToken(
   input: TokenInput,
 ): Promise<{ id: string; secret: string }> {
   const { accountId, ...token } = parseInput(tokenInput, input);
-  await requireServiceAccount(context, viewer, accountId);
   const id = newId();
   const secret = prefix + newSecret();
   const origin = { createdBy: viewer.id, createdAt: context.clock.now() };
   await changeDirectoryAs(context, viewer, async (transaction) => {
+    await requireServiceAccount(transaction, viewer, accountId);
     const data = { ...token, ...origin, id, personId: accountId, hash: hashOf(secret) };
     const made = await transaction.apiToken.create({ data, include: { person: true } });
     await audit(context, transaction, entryOn(made, viewer, "service-account.token-created"));
@@ -44,7 +52,7 @@ export async function revokeToken(context: Context, viewer: Viewer, tokenId: str
   const where = { id: parseInput(reference, tokenId), person: { tenant: tenantOf(viewer) } };
   await changeDirectoryAs(context, viewer, async (transaction) => {
     if (!(await transaction.apiToken.count({ where }))) throw new Refusal("not-found", "There is no such token.");
-    await audit(context, transaction, await revoke(context, transaction, viewer, where));
+    await audit(context, transaction, await revokeTokens(context, transaction, viewer, where));
   });
 }
 
@@ -55,10 +63,10 @@ export async function revokeToken(context: Context, viewer: Viewer, tokenId: str
 export async function revokeStaleTokens(context: Context, transaction: Transaction, viewer: Viewer) {
   const stale = await transaction.$queryRaw<{ id: string }[]>`select id from api_token where revoked_at is null
     and not exists (select from person where id = created_by and active and 'admin' = any(roles))`;
-  return revoke(context, transaction, viewer, { id: { in: stale.map(({ id }) => id) } });
+  return revokeTokens(context, transaction, viewer, { id: { in: stale.map(({ id }) => id) } });
 }
 
-async function revoke({ clock }: Context, transaction: Transaction, viewer: Viewer, which: Prisma.ApiTokenWhereInput) {
+export async function revokeTokens({ clock }: Context, transaction: Transaction, viewer: Viewer, which: Prisma.ApiTokenWhereInput) {
   const where = { ...which, revokedAt: null };
   const tokens = await transaction.apiToken.findMany({ where, include: { person: true } });
   await transaction.apiToken.updateMany({ where, data: { revokedAt: clock.now() } });

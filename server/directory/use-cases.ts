@@ -4,7 +4,7 @@ import type { Department } from "../platform/database/generated/client.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, tenantQuery } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { answersUser, answersUserDetail, presentUser, userSchema } from "./api-shapes.ts";
-import { calendarEntry, calendarQuery, clearCalendarDay, readCalendar, setCalendarDays } from "./calendar.ts";
+import { calendarEntry, calendarQuery, clearCalendarDays, readCalendar, clearing, undoCalendarChange, setCalendarDays } from "./calendar.ts";
 import { hideChecklist, readChecklist } from "./checklist.ts";
 import { deactivatePerson, reactivatePerson } from "./deactivation.ts";
 import { searchDepartments } from "./department-search.ts";
@@ -31,7 +31,7 @@ import { changeGroup, listMembers } from "./members.ts";
 import { searchDirectory } from "./names.ts";
 import { createPerson, personChange, personInput, updatePerson } from "./people.ts";
 import { listPeople, peopleQuery, readOwnAccount, readPerson } from "./person-views.ts";
-import { createServiceAccount, listServiceAccounts, updateServiceAccount } from "./service-accounts.ts";
+import { createServiceAccount, deleteServiceAccount, listServiceAccounts, updateServiceAccount } from "./service-accounts.ts";
 import { hasTenants } from "./tenants.ts";
 import { createToken, revokeToken } from "./tokens.ts";
 
@@ -261,7 +261,7 @@ const calendar = {
     query: calendarQuery,
     input: ({ query }) => query,
     answer: z.object({ year: z.int(), timeZone: z.string(), days }),
-    present: ({ tenant: _, ...year }) => year,
+    present: ({ year, timeZone, days }) => ({ year, timeZone, days }),
   }),
 
   setCalendarDays: new UseCase({ right: requireAdmin, run: setCalendarDays, action: "refreshes-page" }).route({
@@ -271,23 +271,26 @@ const calendar = {
     body: calendarEntry,
     input: ({ body }) => body,
     answer: z.object({ days }),
-    present: (days) => ({ days }),
+    present: ({ after }) => ({ days: after }),
   }),
 
-  clearCalendarDay: new UseCase({ right: requireAdmin, run: clearCalendarDay, action: "refreshes-page" }).route({
+  clearCalendarDays: new UseCase({ right: requireAdmin, run: clearCalendarDays, action: "refreshes-page" }).route({
     method: "delete",
     path: "/calendar/{id}",
-    summary: "Make the day with this date an ordinary one again (admin)",
-    query: calendarQuery.pick({ tenant: true }),
-    input: ({ id, query }) => ({ day: id, tenant: query.tenant }),
+    summary: "Make the day with this date, and those up to `until`, ordinary ones again (admin)",
+    query: clearing.pick({ until: true, tenant: true }),
+    input: ({ id, query }) => ({ ...query, day: id }),
     ...answersNothing,
   }),
+
+  undoCalendarChange: new UseCase({ right: requireAdmin, run: undoCalendarChange, action: "refreshes-page" }),
 };
 
 const serviceAccounts = {
   listServiceAccounts: new UseCase({ right: requireAdmin, run: listServiceAccounts }),
   createServiceAccount: new UseCase({ right: requireAdmin, run: createServiceAccount, action: "refreshes-page" }),
   updateServiceAccount: new UseCase({ right: requireAdmin, run: updateServiceAccount, action: "refreshes-page" }),
+  deleteServiceAccount: new UseCase({ right: requireAdmin, run: deleteServiceAccount, action: "refreshes-page" }),
   createToken: new UseCase({ right: requireAdmin, run: createToken, action: "refreshes-page" }),
   revokeToken: new UseCase({ right: requireAdmin, run: revokeToken, action: "refreshes-page" }),
 };

@@ -43,5 +43,8 @@ test("an admin makes an account and a token, which is shown once and works until
   await confirm(page, "Revoke");
   await expect(account).toContainText("It has no token");
   expect(await call()).toBe(401);
+  await button(account, "Delete “Ledger <b>”").click();
+  await confirm(page, "Delete");
+  await expect(account).toBeHidden();
   expect(app.output()).not.toContain(secret);
 });

@@ -90,18 +90,24 @@ test("an admin sets up a step on a phone, and the policy's trial counts by it", 
   await expect(card(admin, "Steps")).toContainText("Managers, 3 levels up, Chosen in “Panel”");
 });
 
-test("an admin adds holidays to the working calendar, and removes one", async ({ as }) => {
+test("a nine-day holiday is one entry of the calendar, which is edited, deleted and brought back whole", async ({ as }) => {
   const admin = await as("admin");
   await open(admin, "/calendar");
   await button(admin, "Add days").click();
   await admin.getByLabel("Name").fill("National Day");
   await admin.getByLabel("First day").fill("2040-10-01");
-  await admin.getByLabel("Last day").fill("2040-10-03");
+  await admin.getByLabel("Last day").fill("2040-10-08");
   await confirm(admin, "Save");
-  await button(admin, "Delete “2040-10-02 National Day”").click();
-  await expect(card(admin, "2040").getByRole("listitem")).toHaveText([
-    /Mon, Oct 1, 2040Holiday/,
-    /Wed, Oct 3, 2040Holiday/,
-  ]);
+  await button(admin, "October 3, 2040, National Day, Holiday").click();
+  await admin.getByLabel("Last day").fill("2040-10-09");
+  await confirm(admin, "Save");
+  const entries = card(admin, "2040").getByRole("listitem");
+  await expect(entries).toHaveText([/National DayHolidayOct 1\s–\s9, 2040.*9 days/]);
   await expectAccessible(admin);
+
+  await button(admin, "Delete “National Day”").click();
+  await expect(entries).toHaveCount(0);
+  await expect(button(admin, "Undo")).toBeFocused();
+  await admin.keyboard.press("Enter");
+  await expect(entries).toHaveText([/9 days/]);
 });
