@@ -2,14 +2,14 @@ import { Group, Radio, TextInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import { Dialog } from "../common/dialog.tsx";
-import { useInputError } from "../common/failure.tsx";
-import { useAction } from "../common/use-action.ts";
 import { dayNamed } from "@/engine/base/day.ts";
 import type { CalendarChange, CalendarEntry } from "@/server/directory/calendar.ts";
+import { Dialog } from "../common/dialog.tsx";
+import { useInputError } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
-import { DeleteButton } from "./delete-button.tsx";
+import { useAction } from "../common/use-action.ts";
 import { DayRange } from "./day-range.tsx";
+import { DeleteButton } from "./delete-button.tsx";
 
 interface CalendarDialogProps {
   tenant: string;

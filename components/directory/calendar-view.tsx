@@ -15,8 +15,8 @@ import { Card, Page } from "../common/page.tsx";
 import { Tag } from "../common/tag.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
-import { useValueText } from "../request/values.tsx";
 import { useHasTenants } from "../forms/tenant-input.tsx";
+import { useValueText } from "../request/values.tsx";
 import classes from "./calendar.module.css";
 import { CalendarDialog } from "./calendar-dialog.tsx";
 import { CalendarMonth } from "./calendar-month.tsx";
@@ -90,7 +90,13 @@ export function CalendarView({ calendar, choosesTenant }: { calendar: CalendarYe
             tone="blue"
             action={
               // The button that deleted the entry has gone with it, so the focus would be lost.
-              <Button autoFocus={!last.change.after.length} size="xs" variant="default" loading={isBusy} onClick={() => undo(last)}>
+              <Button
+                autoFocus={!last.change.after.length}
+                size="xs"
+                variant="default"
+                loading={isBusy}
+                onClick={() => undo(last)}
+              >
                 {t("calendar.undo")}
               </Button>
             }
@@ -101,7 +107,11 @@ export function CalendarView({ calendar, choosesTenant }: { calendar: CalendarYe
       )}
       <div className={classes.columns}>
         <Card>
-          <CalendarMonth {...{ month, today, entries }} onTurn={show} onPick={(day, entry) => setEditing({ day, entry })} />
+          <CalendarMonth
+            {...{ month, today, entries }}
+            onTurn={show}
+            onPick={(day, entry) => setEditing({ day, entry })}
+          />
           <Text c="dimmed" size="xs" mt="xs">
             {t("days.zone", { zone: timeZone })}
           </Text>
@@ -115,7 +125,9 @@ export function CalendarView({ calendar, choosesTenant }: { calendar: CalendarYe
             </Group>
           }
         >
-          {!ofYear.length && <Empty icon={<IconCalendar />} title={t("calendar.empty")} text={t("calendar.emptyText")} />}
+          {!ofYear.length && (
+            <Empty icon={<IconCalendar />} title={t("calendar.empty")} text={t("calendar.emptyText")} />
+          )}
           <ul className={common.lines}>
             {ofYear.map((entry) => (
               <EntryLine
@@ -168,7 +180,8 @@ function EntryLine({ entry: { from, until, days, name, working }, onShow, onEdit
   const t = useTranslations();
   const dayText = useDayText();
   const textOf = useValueText();
-  const when = days > 1 ? textOf({ kind: "date-range", start: new Date(from), end: new Date(until), days }) : dayText(from);
+  const when =
+    days > 1 ? textOf({ kind: "date-range", start: new Date(from), end: new Date(until), days }) : dayText(from);
   return (
     <li>
       <UnstyledButton className={classes.entry} onClick={onShow}>

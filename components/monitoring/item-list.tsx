@@ -1,7 +1,9 @@
 "use client";
 
 import { Group, Text } from "@mantine/core";
+import { useInterval } from "@mantine/hooks";
 import { IconCircleCheck } from "@tabler/icons-react";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { Item } from "@/server/monitoring/items.ts";
 import type { View } from "@/server/monitoring/sources.ts";
@@ -35,8 +37,12 @@ export function ItemList({ view, page }: { view: View; page: Page<Item> }) {
   const t = useTranslations();
   const query = useQuery();
   const nameOf = useNameOf();
-  const nameFor = ({ request, process, kind }: Item) =>
-    request ? subjectOf(request) : (process ?? t(`operations.kinds.${kind}`));
+  const router = useRouter();
+  // An attempt at a delivery changes no request, so live updates do not tell of it.
+  const isRetrying = page.items.some(({ failing }) => failing);
+  useInterval(() => isRetrying && !document.hidden && router.refresh(), 5000, { autoInvoke: true });
+  const nameFor = ({ request, process, kind, failing, detail }: Item) =>
+    request ? subjectOf(request) : (process ?? ((failing && detail) || t(`operations.kinds.${kind}`)));
   const targetOf = (item: Item): Target => ({
     subject: nameFor(item),
     part: [item.step, item.holder && nameOf(item.holder)].filter(Boolean).join(" · "),
@@ -97,15 +103,16 @@ const stateTones = { waiting: "grey", running: "blue", retrying: "amber", failed
 
 function Problem({ item }: { item: Item }) {
   const t = useTranslations("operations");
-  const { kind, state, holder, detail, error, request } = item;
+  const { kind, state, holder, detail, error, request, failing } = item;
   const nameOf = useNameOf();
   const person = holder && nameOf(holder);
   const sentences = [
+    failing && t("why.failing", { count: failing }),
     kind === "needs-owner" && (person ? t("why.unknown", { person }) : t("why.vacant")),
     kind === "overdue" && (person ? t("why.holder", { person }) : t("why.unclaimed")),
     (kind === "stranded" || kind === "no-worker") && t(`why.${kind}`),
     kind === "mail" && person && t("why.to", { detail: person }),
-    detail && (kind === "suspended" ? detail : t(kind === "webhook" ? "why.to" : "why.topic", { detail })),
+    !failing && detail && (kind === "suspended" ? detail : t(kind === "webhook" ? "why.to" : "why.topic", { detail })),
   ];
   return (
     <div className={classes.problem}>

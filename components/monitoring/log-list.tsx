@@ -38,7 +38,7 @@ export function LogList({ page }: { page: Page<LogEntry> }) {
         columns={[
           { title: t("columns.who"), cell: who },
           { title: t("columns.what"), cell: what },
-          { title: t("columns.reason"), cell: ({ reason }) => reason },
+          { title: t("columns.reason"), cell: ({ reason }) => reason || <Text c="dimmed">{t("noReason")}</Text> },
         ]}
       />
       <Pager next={page.next} />

@@ -1,14 +1,14 @@
 import { ActionIcon, Button, Group, Text } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
-import { perform } from "@/app/_actions/perform.ts";
-import { ConfirmDialog } from "../directory/confirm-dialog.tsx";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import { perform } from "@/app/_actions/perform.ts";
 import type { ServiceAccountView, TokenView } from "@/server/directory/service-accounts.ts";
 import classes from "../common/common.module.css";
 import { Card } from "../common/page.tsx";
 import { Tag } from "../common/tag.tsx";
 import { Age, Time } from "../common/time.tsx";
+import { ConfirmDialog } from "../directory/confirm-dialog.tsx";
 import { NewTokenDialog, RevokeDialog } from "./token-dialogs.tsx";
 
 export function AccountCard({ account, onEdit }: { account: ServiceAccountView; onEdit(): void }) {
@@ -25,7 +25,12 @@ export function AccountCard({ account, onEdit }: { account: ServiceAccountView; 
       <Button size="xs" variant="default" onClick={() => setCreating(true)}>
         {t("tokens.create")}
       </Button>
-      <ActionIcon variant="default" size={30} aria-label={t("common.deleteNamed", { name })} onClick={() => setDeleting(true)}>
+      <ActionIcon
+        variant="default"
+        size={30}
+        aria-label={t("common.deleteNamed", { name })}
+        onClick={() => setDeleting(true)}
+      >
         <IconTrash size={16} />
       </ActionIcon>
     </Group>
@@ -56,7 +61,11 @@ export function AccountCard({ account, onEdit }: { account: ServiceAccountView; 
           run={() => perform("deleteServiceAccount", id)}
           onClose={() => setDeleting(false)}
         >
-          {t("serviceAccounts.deleteNote", { id, count: tokens.length, tokens: tokens.map((token) => token.name).join(t("common.comma")) })}
+          {t("serviceAccounts.deleteNote", {
+            id,
+            count: tokens.length,
+            tokens: tokens.map((token) => token.name).join(t("common.comma")),
+          })}
         </ConfirmDialog>
       )}
     </Card>

@@ -10,6 +10,7 @@ import { Notice } from "../common/notice.tsx";
 import { Tag } from "../common/tag.tsx";
 import { Time } from "../common/time.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import { TestResult } from "./test-result.tsx";
 import { SecretDialog } from "./webhook-dialog.tsx";
 
 export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(): void }) {
@@ -24,11 +25,8 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
       () => perform("enableWebhook", id),
       () => confirmDone(t("enabled")),
     );
-  const test = () =>
-    action.run(
-      () => perform("testWebhook", id),
-      () => confirmDone(t("tested")),
-    );
+  const [tested, setTested] = useState<{ id: string }>();
+  const test = () => action.run(() => perform("testWebhook", id), setTested);
   return (
     <li style={{ flexWrap: "wrap" }}>
       <Stack gap={4} flex="1 1 260px">
@@ -49,6 +47,7 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
             {sentence("rotating", formerUntil)}
           </Text>
         )}
+        {tested && <TestResult key={tested.id} callId={tested.id} />}
         <FailureNotice failure={action.failure} />
       </Stack>
       <Group gap="xs">

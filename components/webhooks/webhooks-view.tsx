@@ -4,12 +4,14 @@ import { Button, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
+import type { WebhookCall } from "@/server/notifications/call-log.ts";
 import type { FailedDelivery } from "@/server/notifications/failures.ts";
 import type { WebhookView } from "@/server/notifications/webhooks.ts";
 import type { Page as Rows } from "@/server/platform/paging.ts";
 import classes from "../common/common.module.css";
 import { Card, Page } from "../common/page.tsx";
 import { Tag } from "../common/tag.tsx";
+import { CallLog } from "./call-log.tsx";
 import { FailureList } from "./failure-list.tsx";
 import { WebhookDialog } from "./webhook-dialog.tsx";
 import { WebhookLine } from "./webhook-line.tsx";
@@ -19,10 +21,11 @@ interface ViewProps {
   allowedHosts: string[];
   webhooks: WebhookView[];
   failures: Rows<FailedDelivery>;
+  calls: Rows<WebhookCall>;
   ownTenant: string;
 }
 
-export function WebhooksView({ mailFrom, allowedHosts, webhooks, failures, ownTenant }: ViewProps) {
+export function WebhooksView({ mailFrom, allowedHosts, webhooks, failures, calls, ownTenant }: ViewProps) {
   const t = useTranslations("webhooks");
   const [editing, setEditing] = useState<{ webhook?: WebhookView }>();
   const add = allowedHosts.length > 0 && (
@@ -46,6 +49,7 @@ export function WebhooksView({ mailFrom, allowedHosts, webhooks, failures, ownTe
         )}
       </Card>
       <FailureList page={failures} />
+      {webhooks.length > 0 && <CallLog page={calls} webhooks={webhooks} />}
       {editing && <WebhookDialog {...{ ...editing, allowedHosts, ownTenant }} onClose={() => setEditing(undefined)} />}
     </Page>
   );

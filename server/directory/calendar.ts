@@ -86,7 +86,8 @@ const change = z.strictObject({ tenant: tenantName, before: someDays, after: som
 /** What some days were, and what they are now. A day that is in only one list was, or is now, an ordinary one. */
 export type CalendarChange = z.output<typeof change>;
 
-const byDay = (days: CalendarDay[]) => Object.fromEntries(days.map(({ day, working, name }) => [day, { working, name }]));
+const byDay = (days: CalendarDay[]) =>
+  Object.fromEntries(days.map(({ day, working, name }) => [day, { working, name }]));
 
 /** Makes the `touched` days ordinary ones, but for those in `after`. `check` sees what they were, under the lock. */
 function changeDays(
@@ -100,7 +101,10 @@ function changeDays(
     const before = await transaction.calendarDay.findMany({ where, omit: { tenant: true }, orderBy: { day: "asc" } });
     check(before);
     await transaction.calendarDay.deleteMany({ where });
-    await transaction.calendarDay.createMany({ data: after.map((each) => ({ ...each, tenant })), skipDuplicates: true });
+    await transaction.calendarDay.createMany({
+      data: after.map((each) => ({ ...each, tenant })),
+      skipDuplicates: true,
+    });
     const entry = { tenant, actor: viewer.id, subject: "calendar", before: byDay(before), after: byDay(after) };
     await audit(context, transaction, { ...entry, action: "calendar.changed" });
     return { tenant, before, after };

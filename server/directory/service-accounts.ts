@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { Refusal } from "../../engine/base/refusal.ts";
-import { chosenTenant, tenantOf, type Viewer } from "../platform/access.ts";
+import { chosenTenant, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { requireAsSeen, seen } from "../platform/edits.ts";
 import { newName, parseInput, reference, tenantName, text } from "../platform/input.ts";
 import { type Page, pageOf, pageSize } from "../platform/paging.ts";
-import { changeDirectoryAs, type Transaction } from "./changes.ts";
+import { changeDirectoryAs } from "./changes.ts";
 import { watch } from "./recording.ts";
 import { requireFreeName } from "./sign-in-names.ts";
 import { managedBy, requireServiceAccount, revokeTokens, type TokenScope } from "./tokens.ts";
@@ -26,7 +26,6 @@ export interface ServiceAccountView {
   /** The tokens that are not revoked. */
   tokens: TokenView[];
 }
-
 
 export async function listServiceAccounts(
   { prisma }: Context,
@@ -66,7 +65,10 @@ export async function createServiceAccount(
   const data = { ...account, tenant: chosenTenant(viewer, account.tenant), kind: "service", roles: [] };
   await changeDirectoryAs(context, viewer, async (transaction) => {
     if (await transaction.person.count({ where: { ...managedBy(viewer), active: false, id } }))
-      throw new Refusal("already-exists", `A deleted account had the id "${id}", and history still names it so.`, { id, isDeleted: true });
+      throw new Refusal("already-exists", `A deleted account had the id "${id}", and history still names it so.`, {
+        id,
+        isDeleted: true,
+      });
     await requireFreeName(transaction, id);
     const record = await watch(context, transaction, { actor: viewer.id, people: [id] });
     await transaction.person.create({ data });

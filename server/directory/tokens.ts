@@ -66,7 +66,12 @@ export async function revokeStaleTokens(context: Context, transaction: Transacti
   return revokeTokens(context, transaction, viewer, { id: { in: stale.map(({ id }) => id) } });
 }
 
-export async function revokeTokens({ clock }: Context, transaction: Transaction, viewer: Viewer, which: Prisma.ApiTokenWhereInput) {
+export async function revokeTokens(
+  { clock }: Context,
+  transaction: Transaction,
+  viewer: Viewer,
+  which: Prisma.ApiTokenWhereInput,
+) {
   const where = { ...which, revokedAt: null };
   const tokens = await transaction.apiToken.findMany({ where, include: { person: true } });
   await transaction.apiToken.updateMany({ where, data: { revokedAt: clock.now() } });

@@ -4,7 +4,15 @@ import type { Department } from "../platform/database/generated/client.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, tenantQuery } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import { answersUser, answersUserDetail, presentUser, userSchema } from "./api-shapes.ts";
-import { calendarEntry, calendarQuery, clearCalendarDays, readCalendar, clearing, undoCalendarChange, setCalendarDays } from "./calendar.ts";
+import {
+  calendarEntry,
+  calendarQuery,
+  clearCalendarDays,
+  clearing,
+  readCalendar,
+  setCalendarDays,
+  undoCalendarChange,
+} from "./calendar.ts";
 import { hideChecklist, readChecklist } from "./checklist.ts";
 import { deactivatePerson, reactivatePerson } from "./deactivation.ts";
 import { searchDepartments } from "./department-search.ts";
@@ -31,7 +39,12 @@ import { changeGroup, listMembers } from "./members.ts";
 import { searchDirectory } from "./names.ts";
 import { createPerson, personChange, personInput, updatePerson } from "./people.ts";
 import { listPeople, peopleQuery, readOwnAccount, readPerson } from "./person-views.ts";
-import { createServiceAccount, deleteServiceAccount, listServiceAccounts, updateServiceAccount } from "./service-accounts.ts";
+import {
+  createServiceAccount,
+  deleteServiceAccount,
+  listServiceAccounts,
+  updateServiceAccount,
+} from "./service-accounts.ts";
 import { hasTenants } from "./tenants.ts";
 import { createToken, revokeToken } from "./tokens.ts";
 

@@ -24,6 +24,7 @@ import {
   type View,
   views,
   type WorkState,
+  wholeLane,
   workStates,
 } from "./sources.ts";
 
@@ -48,6 +49,8 @@ export interface Item {
   /** An external task's topic, a webhook's address, or the reason for a suspension. */
   detail: string | null;
   error: string | null;
+  /** For the row of a failing endpoint, or of failing mail: how many deliveries wait for another attempt. */
+  failing: number | null;
 }
 
 type Stored = Omit<Item, "request" | "step" | "holder"> & {
@@ -133,6 +136,8 @@ export async function listItems(context: Context, viewer: Viewer, input: Record<
     select each.id, kind, each.state, each.tenant, root_id as "requestId", each.definition_id as "definitionId",
       case when root_id is null then process end as process, element_id as "elementId", since, due_at as "dueAt",
       holder, movable as "isMovable", detail, error,
+      case when starts_with(each.id, ${wholeLane}) then (select count(*)::int from delivery first join delivery other using (lane, tenant)
+        where first.id = substr(each.id, ${wholeLane.length + 1}::int) and other.failed_at is not null and other.due_at is not null) end as failing,
       ${isAdmin(viewer)} or not is_delivery and case when root_id is null
         then process_id = any(${viewer.manages ?? []}::text[]) else ${managed(sql, viewer)} end as "isManaged"
     ${fromPart(sql, viewer, part, process)}

@@ -4,7 +4,7 @@ import type { Named } from "../../engine/base/named.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { query } from "../../engine/host.ts";
 import { peopleNamed } from "../directory/names.ts";
-import { retryDelivery } from "../notifications/failures.ts";
+import { retryDeliveries } from "../notifications/failures.ts";
 import {
   actorOf,
   reaches,
@@ -21,7 +21,7 @@ import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } fro
 import { findManagedProcess } from "../processes/find.ts";
 import { startTimersOf } from "../processes/start-timers.ts";
 import { overseenWithoutRequest } from "../requests/lists/conditions.ts";
-import { type WorkKind, type WorkState, workWithId } from "./sources.ts";
+import { type WorkKind, type WorkState, wholeLane, workWithId } from "./sources.ts";
 
 interface Work {
   kind: WorkKind;
@@ -39,18 +39,18 @@ export async function retryWork(context: Context, viewer: Viewer, id: string, re
     clock,
     engine: { jobs, externalTasks },
   } = context;
+  const withLane = id.startsWith(wholeLane);
+  const ownId = withLane ? id.slice(wholeLane.length) : id;
   const [work] = await sql<Work[]>`
     select kind, state, tenant, root_id as "requestId", process_id as "processId"
-    from ${workWithId(sql, id, clock.now())} left join definition on definition.id = definition_id`;
-  if (!work || !reaches(viewer, work.tenant))
+    from ${workWithId(sql, ownId, clock.now())} left join definition on definition.id = definition_id`;
+  if (!work || !reaches(viewer, work.tenant) || (withLane && work.processId !== null))
     throw new Refusal("not-found", "There is no such work. It may have been done by now.");
   const { kind, state, tenant, requestId, processId } = work;
   const entry = { id: newId(), tenant, at: clock.now(), actor: viewer.id, kind, processId, reason };
   if (processId === null) {
     requireAdmin(viewer);
-    return retryDelivery(context, viewer, id, {
-      storeWith: async (transaction) => void (await transaction.intervention.create({ data: entry })),
-    });
+    return retryDeliveries(context, viewer, { id: ownId, withLane, reason });
   }
 
   if (requestId === null) requireProcessAdmin(viewer, processId);
@@ -86,6 +86,7 @@ export interface LogEntry {
   kind: WorkKind;
   /** The process's name. */
   process: string | null;
+  /** Empty for a retry under Mail and webhooks, which asks for none. */
   reason: string;
 }
 

@@ -95,6 +95,19 @@ const deliveries = (sql: Sql, condition: Fragment) => sql`
     (select person_id from notification where id = notification_id), false, (select url from webhook where id = webhook_id), error
   from delivery where failed_at is not null and ${condition}`;
 
+/** Goes ahead of a delivery's id, to stand for all that wait for another attempt in its lane. */
+export const wholeLane = "all_";
+
+/** One row for each endpoint, and for mail, whose deliveries are failing. They would have attempts left for three days. */
+const failingLanes = (sql: Sql): Part => ({
+  kinds: ["mail", "webhook", "fan-out"],
+  rows: sql`
+    select ${wholeLane}::text || min(id), case when webhook_id is null then lane else 'webhook' end, tenant, null::text, null::text,
+      null::text, min(created_at), min(due_at), 'retrying'::text, null::text, false, (select url from webhook where id = webhook_id),
+      (array_agg(error order by failed_at desc, id desc))[1]
+    from delivery where failed_at is not null and due_at is not null group by lane, webhook_id, tenant`,
+});
+
 /** The kinds that the jobs of each `timerPurpose` are shown as. */
 const jobKinds: Record<string, WorkKind[]> = {
   "": ["job", "start-timer", "process-job"],
@@ -175,10 +188,13 @@ export function partsOf(sql: Sql, view: View, scope: Scope): Part[] {
     case "overdue":
       return [tasks(sql, "overdue", requestIds, isOverdue(sql, now))];
     case "failed":
-      return work(sql, { now, hasFailed: true }).map(({ kinds, rows }) => ({
-        kinds,
-        rows: sql`select * from (${rows}) work ${columns(sql)} where state = 'failed'`,
-      }));
+      return [
+        ...work(sql, { now, hasFailed: true }).map(({ kinds, rows }) => ({
+          kinds,
+          rows: sql`select * from (${rows}) work ${columns(sql)} where state = 'failed'`,
+        })),
+        failingLanes(sql),
+      ];
     case "suspended":
       return [suspended(sql)];
     case "work":

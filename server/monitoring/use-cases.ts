@@ -47,12 +47,13 @@ export const monitoringUseCases = {
         holder: text,
         detail: text,
         error: text,
+        failing: z.int().nullable().describe("For a failing endpoint, or failing mail: how many deliveries wait"),
         since: z.iso.datetime(),
         dueAt: z.iso.datetime().nullable(),
       }),
     ),
     present: ({ items, next }) => ({
-      items: items.map(({ id, kind, state, request, elementId, holder, detail, error, since, dueAt }) => ({
+      items: items.map(({ id, kind, state, request, elementId, holder, detail, error, failing, since, dueAt }) => ({
         id,
         kind,
         state,
@@ -61,6 +62,7 @@ export const monitoringUseCases = {
         holder: holder?.id ?? null,
         detail,
         error,
+        failing,
         since: since.toISOString(),
         dueAt: dueAt?.toISOString() ?? null,
       })),

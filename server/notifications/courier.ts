@@ -5,6 +5,7 @@ import { defaultLeaseMs, isOutage, mostUnfinished, UnfinishedAttempts } from "..
 import type { Context } from "../platform/context.ts";
 import { log } from "../platform/log.ts";
 import { deliveriesChannel } from "../platform/wakeups.ts";
+import { logAttempt } from "./call-log.ts";
 import { fanOut } from "./fan-out.ts";
 import { sendMail } from "./mail.ts";
 import { gatherMs } from "./outbox.ts";
@@ -17,6 +18,7 @@ import {
   idsOf,
   newsAtOnce,
   nextDue,
+  reasonIn,
   renew,
   StoppedItsNode,
 } from "./queue.ts";
@@ -139,10 +141,18 @@ export class Courier {
   async #attempt(batch: Batch): Promise<void> {
     const context = this.#context;
     const [delivery] = batch;
+    const began = performance.now();
+    const isCall = delivery.lane !== "fan-out" && delivery.lane !== "mail";
+    // Ahead of the queue's own change, so that an attempt which is made again after a crash is in the log both times.
+    const logged = (answer: string, isDelivered: boolean) => {
+      const outcome = { answer, isDelivered, durationMs: Math.round(performance.now() - began) };
+      return logAttempt(context.sql, delivery, outcome, context.clock.now());
+    };
     try {
       if (delivery.unfinished >= mostUnfinished) throw new StoppedItsNode();
       if (delivery.lane === "fan-out") return await fanOut(context, batch, this.#url);
-      await (delivery.lane === "mail" ? sendMail(context, delivery, this.#url) : callWebhook(context, delivery));
+      if (isCall) await logged(await callWebhook(context, delivery), true);
+      else await sendMail(context, delivery, this.#url);
       await finish(context.sql, batch);
     } catch (err) {
       // Retries are hours apart, so a failure of our own database does not count as an attempt. Nodemailer's errors name their SMTP command.
@@ -153,6 +163,7 @@ export class Courier {
         return;
       }
       log.warn({ err, delivery: delivery.id, lane: delivery.lane }, "A delivery failed");
+      if (isCall) await logged(reasonIn(err as Error), false);
       await fail(context.sql, delivery, err as Error, context.clock.now());
     }
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { WebhookEventType } from "../../common/webhook-events.ts";
+import { newId } from "../../engine/base/ids.ts";
 import { Refusal } from "../../engine/base/refusal.ts";
 import { tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
@@ -58,21 +59,42 @@ export async function listFailedDeliveries(
   return pageOf(failures, pageSize, ({ createdAt, id }) => positionAt(createdAt, id));
 }
 
+interface Retrying {
+  id: string;
+  /** Also the others that wait for another attempt at the same endpoint, or at the mail server. */
+  withLane?: boolean;
+  reason?: string;
+}
+
 /** Brings the next attempt forward, or gives one more to a delivery that was given up. It ends its endpoint's pause. */
-export async function retryDelivery(
+export async function retryDeliveries(
   { prisma, clock, engine: { wakeups } }: Context,
   viewer: Viewer,
-  deliveryId: string,
-  receipt?: Pick<Receipt<void>, "storeWith">,
+  { id, withLane, reason = "" }: Retrying,
+  receipt?: Receipt<void>,
 ): Promise<void> {
-  const where = { id: parseInput(reference, deliveryId), tenant: tenantOf(viewer), failedAt: { not: null } };
+  const [at, hasFailed] = [clock.now(), { failedAt: { not: null } }];
   await prisma.$transaction(async (transaction) => {
-    if (!(await transaction.delivery.count({ where })))
-      throw new Refusal("not-found", "There is no such failed delivery. It may have got through by now.");
+    const delivery = await transaction.delivery.findFirst({
+      where: { id: parseInput(reference, id), tenant: tenantOf(viewer), ...hasFailed },
+      select: { id: true, tenant: true, lane: true, webhookId: true },
+    });
+    if (!delivery) throw new Refusal("not-found", "There is no such failed delivery. It may have got through by now.");
+    const { tenant, lane, webhookId } = delivery;
     // One that has a lease is being tried at this moment.
-    await transaction.delivery.updateMany({ where: { ...where, leaseId: null }, data: { dueAt: clock.now() } });
-    await transaction.webhook.updateMany({ where: { deliveries: { some: where } }, data: { pausedUntil: null } });
+    await transaction.$executeRaw`with due as (
+        update delivery set due_at = ${at} where lease_id is null and id = any(array(
+          select ${delivery.id}::text union select id from delivery
+          where ${Boolean(withLane)} and lane = ${lane} and tenant = ${tenant} and failed_at is not null and due_at is not null))
+        returning id)
+      update webhook_call set retried_by = ${viewer.id} where id = any(array(select id from due))`;
+    if (webhookId) await transaction.webhook.updateMany({ where: { id: webhookId }, data: { pausedUntil: null } });
+    const kind = webhookId ? "webhook" : lane;
+    await transaction.intervention.create({ data: { id: newId(), tenant, at, actor: viewer.id, kind, reason } });
     await receipt?.storeWith(transaction);
   });
   wakeups.announce(deliveriesChannel);
 }
+
+export const retryDelivery = (context: Context, viewer: Viewer, id: string, receipt?: Receipt<void>) =>
+  retryDeliveries(context, viewer, { id }, receipt);

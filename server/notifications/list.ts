@@ -8,6 +8,7 @@ import { clearRows } from "../platform/database/clearing.ts";
 import { parseInput, reference } from "../platform/input.ts";
 import { beforeEverything, cursor, mostCounted, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { type AccountNotice, accountNoticesWhere } from "./account-notices.ts";
+import { forgetOldCalls } from "./call-log.ts";
 import { isUnread } from "./lapses.ts";
 import { type NotificationView, notificationsWhere } from "./views.ts";
 
@@ -75,8 +76,10 @@ export async function markRead({ sql, clock }: Context, viewer: Viewer, input: M
 
 const keptMs = 90 * 86_400_000;
 
-export async function forgetOldNotifications({ sql, clock }: Context): Promise<void> {
+export async function forgetOldNotifications(context: Context): Promise<void> {
+  const { sql, clock } = context;
   const before = later(clock.now(), -keptMs);
   await clearRows(sql, "notification", sql`at < ${before}::timestamptz`);
   await clearRows(sql, "delivery", sql`due_at is null and failed_at < ${before}::timestamptz`);
+  await forgetOldCalls(context);
 }

@@ -101,13 +101,18 @@ export async function finish(sql: Sql | TransactionSql, deliveries: Delivery[]):
   );
 }
 
+/** The message comes from another system, so it may be long or hold control characters. */
+export const reasonIn = ({ message }: Error) =>
+  message
+    .replace(/\p{Cc}+/gu, " ")
+    .slice(0, 500)
+    .toWellFormed();
+
 export async function fail(sql: Sql, { id, leaseId, attempts }: Delivery, error: Error, now: Date): Promise<void> {
   const wait = error instanceof Undeliverable ? undefined : waits[attempts];
   const planned = wait === undefined ? null : later(now, wait * 1000);
   const dueAt = planned && error instanceof Deferred && error.until > planned ? error.until : planned;
-  // The message comes from another system, so it may be long or hold control characters.
-  const reason = error.message.replace(/\p{Cc}+/gu, " ").slice(0, 500);
-  await sql`update delivery set attempts = attempts + 1, error = ${reason}, failed_at = ${now}::timestamptz,
+  await sql`update delivery set attempts = attempts + 1, error = ${reasonIn(error)}, failed_at = ${now}::timestamptz,
       due_at = ${dueAt}::timestamptz, lease_id = null,
       unfinished = ${error instanceof StoppedItsNode ? mostUnfinished - 1 : 0}
     where id = ${id} and lease_id = ${leaseId}`;

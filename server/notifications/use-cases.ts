@@ -6,6 +6,7 @@ import type { Context } from "../platform/context.ts";
 import { answersNothing, noInput, pageQuery, pageSchema, unchanged } from "../platform/route.ts";
 import { UseCase } from "../platform/use-case.ts";
 import type { AccountNotice } from "./account-notices.ts";
+import { callFilters, callStates, listWebhookCalls, readWebhookCall, type WebhookCall } from "./call-log.ts";
 import { type FailedDelivery, listFailedDeliveries, retryDelivery } from "./failures.ts";
 import { countUnread, formerPart, listNotifications, marking, markRead } from "./list.ts";
 import { notificationSettings, rememberLanguage, saveNotificationSettings, settingsChange } from "./preferences.ts";
@@ -215,9 +216,64 @@ const webhooks = {
   testWebhook: new UseCase({ right: requireAdmin, run: testWebhook, action: "refreshes-page" }).route({
     method: "post",
     path: "/webhooks/{id}/test",
-    summary: "Send a test call to an endpoint (admin)",
+    summary: "Send a test call to an endpoint, and get its id in the log of deliveries (admin)",
     input: ({ id }) => id,
-    ...answersNothing,
+    answer: z.object({ id: z.string() }),
+    present: ({ id }) => ({ id }),
+  }),
+};
+
+const callSchema = z.object({
+  id: z.string(),
+  webhookId: z.string(),
+  event: z.string(),
+  requestId: nullableText,
+  state: z.enum(callStates),
+  createdAt: z.iso.datetime(),
+  attempts: z.array(
+    z.object({
+      at: z.iso.datetime(),
+      delivered: z.boolean(),
+      answer: z.string(),
+      durationMs: z.int().nullable(),
+      retriedBy: nullableText,
+    }),
+  ),
+  nextAttemptAt: z.iso.datetime().nullable(),
+});
+
+const presentCall = ({ request, createdAt, attempts, nextAttemptAt, ...call }: WebhookCall) => ({
+  ...call,
+  requestId: request?.id ?? null,
+  createdAt: createdAt.toISOString(),
+  attempts: attempts.map(({ at, isDelivered, answer, durationMs, retriedBy }) => ({
+    at: at.toISOString(),
+    delivered: isDelivered,
+    answer,
+    durationMs,
+    retriedBy: retriedBy?.id ?? null,
+  })),
+  nextAttemptAt: nextAttemptAt?.toISOString() ?? null,
+});
+
+const calls = {
+  listWebhookCalls: new UseCase({ right: requireAdmin, run: listWebhookCalls }).route({
+    method: "get",
+    path: "/webhook-deliveries",
+    summary: "List the calls to endpoints with their attempts, by the last attempt, newest first (admin)",
+    query: callFilters.extend(pageQuery.shape),
+    input: ({ query }) => query,
+    answer: pageSchema(callSchema),
+    present: ({ items, next }) => ({ items: items.map(presentCall), next }),
+  }),
+
+  readWebhookCall: new UseCase({ right: requireAdmin, run: readWebhookCall, action: "keeps-page" }).route({
+    method: "get",
+    path: "/webhook-deliveries/{id}",
+    summary: "Read how a call to an endpoint went (admin)",
+    input: ({ id }) => id,
+    answer: callSchema,
+    present: presentCall,
   }),
 };
 
@@ -260,4 +316,4 @@ const failures = {
   }),
 };
 
-export const notificationUseCases = { ...notifications, ...webhooks, ...failures };
+export const notificationUseCases = { ...notifications, ...webhooks, ...calls, ...failures };

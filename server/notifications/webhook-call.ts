@@ -14,11 +14,11 @@ const overloaded = [429, 502, 504];
 const usualPauseMs = 5000;
 const longestPauseMs = 24 * 3600_000;
 
-/** Errors name neither the address's path, which may hold a key, nor the answer's body. */
-export async function callWebhook(context: Context, { id, lane, payload }: Delivery): Promise<void> {
+/** Errors name neither the address's path, which may hold a key, nor the answer's body. It gives a success's status. */
+export async function callWebhook(context: Context, { id, lane, payload }: Delivery): Promise<string> {
   const { prisma, clock, settings } = context;
   const stored = await prisma.webhook.findUnique({ where: { id: lane } });
-  if (!stored) return;
+  if (!stored) return "";
   const webhook = decryptWebhook(settings.secret, stored);
   if (!webhook) throw new Error(lostKey);
   if (stored.disabledAt) throw new Undeliverable("Not sent: the endpoint is off, since it answered HTTP 410");
@@ -26,7 +26,7 @@ export async function callWebhook(context: Context, { id, lane, payload }: Deliv
   requireAllowedHost(settings.allowedHosts, webhook.url);
   const former = stored.formerUntil && stored.formerUntil > clock.now() ? webhook.formerSecrets : [];
   const response = await post(webhook.url, id, String(payload), [webhook.secret, ...former]);
-  if (response.ok) return;
+  if (response.ok) return `HTTP ${response.status}`;
 
   const { status } = response;
   if (status === 410 && (await disableWebhook(context, stored)))

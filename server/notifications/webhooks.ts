@@ -215,18 +215,20 @@ export async function testWebhook(
   context: Context,
   viewer: Viewer,
   webhookId: string,
-  receipt?: Receipt<void>,
-): Promise<void> {
+  receipt?: Receipt<{ id: string }>,
+): Promise<{ id: string }> {
   const { id, tenant } = await findWebhook(context.prisma, viewer, webhookId);
   const now = context.clock.now();
   const payload = JSON.stringify({ type: "webhook.test", timestamp: now, data: { actor: viewer.id } });
+  const call = { id: newId(), tenant, webhookId: id, createdAt: now };
   await context.prisma.$transaction(async (transaction) => {
-    const data = { id: newId(), tenant, lane: id, webhookId: id, payload, createdAt: now, dueAt: now };
-    await transaction.delivery.create({ data });
+    await transaction.delivery.create({ data: { ...call, lane: id, payload, dueAt: now } });
+    await transaction.webhookCall.create({ data: { ...call, event: "webhook.test", at: now } });
     await transaction.webhook.update({ where: { id }, data: { pausedUntil: null } });
-    await receipt?.storeWith(transaction);
+    await receipt?.storeWith(transaction, { id: call.id });
   });
   context.engine.wakeups.announce(deliveriesChannel);
+  return { id: call.id };
 }
 
 async function lockWebhook(

@@ -104,12 +104,21 @@ test("an admin adds an endpoint and retries its failure, and gets mail in the la
     expect(await page.content()).not.toContain(secret);
     await button(page, "Send a test").click();
     const failures = card(page, "Failed deliveries");
+    await expect(card(page, "Webhooks")).toContainText("The test failed: HTTP 500");
     await expect(failures).toContainText("2 attempts");
     await expect(failures).toContainText("HTTP 500");
     await expectAccessible(page);
+    await open(page, `${app.url}/operations?view=failed`);
+    await expect(page.getByRole("table")).toContainText("1 delivery has failed");
+    await open(page, `${app.url}/webhooks`);
     receiver.answer = () => 200;
     await button(failures, "Retry").click();
     await expect(failures).toContainText("Nothing has failed");
+    await expect(card(page, "Webhook deliveries").getByRole("listitem")).toHaveText(
+      /^DeliveredTest.*HTTP 200.*Retried by/,
+    );
+    await button(page, "Send a test").click();
+    await expect(card(page, "Webhooks")).toContainText("The test was delivered: HTTP 200");
     const { body, headers } = receiver.calls.at(-1);
     expect(new Webhook(secret).verify(body, headers).type).toBe("webhook.test");
 

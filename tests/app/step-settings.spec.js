@@ -90,7 +90,9 @@ test("an admin sets up a step on a phone, and the policy's trial counts by it", 
   await expect(card(admin, "Steps")).toContainText("Managers, 3 levels up, Chosen in “Panel”");
 });
 
-test("a nine-day holiday is one entry of the calendar, which is edited, deleted and brought back whole", async ({ as }) => {
+test("a nine-day holiday is one entry of the calendar, which is edited, deleted and brought back whole", async ({
+  as,
+}) => {
   const admin = await as("admin");
   await open(admin, "/calendar");
   await button(admin, "Add days").click();

@@ -8,12 +8,13 @@ export const generateMetadata = titled("webhooks");
 export default async function WebhooksPage(props: PageProps) {
   const viewer = await requireViewer("/webhooks");
   const query = await queryOf(props);
-  const [settings, webhooks, failures] = await found(
+  const [settings, webhooks, failures, calls] = await found(
     Promise.all([
       services().outsideSettings(viewer),
       services().listWebhooks(viewer),
       services().listFailedDeliveries(viewer, query),
+      services().listWebhookCalls(viewer, { ...query, after: query.calls }),
     ]),
   );
-  return <WebhooksView {...settings} webhooks={webhooks} failures={failures} ownTenant={viewer.tenant} />;
+  return <WebhooksView {...settings} webhooks={webhooks} failures={failures} calls={calls} ownTenant={viewer.tenant} />;
 }

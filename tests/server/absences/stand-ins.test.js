@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { servicesOver } from "../../../server/boot/services.ts";
 import { problemOf } from "../../support/api.js";
 import { movableClock } from "../../support/clock.js";
 import { everyRow, onDatabase } from "../../support/databases.js";
@@ -30,6 +31,32 @@ onDatabase((database) => {
     const listed = (await api.ok("GET", "/calendar")).days.map(({ day, name }) => `${day} ${name}`);
     expect(listed).toEqual(["2030-01-10 Festival", "2030-01-11 Festival", "2030-01-12 Made up"]);
     expect((await api.ok("GET", "/calendar?year=2031")).days).toEqual([]);
+  });
+
+  test("days in a row are one entry, also across New Year, and a change is undone unless its days have changed again", async () => {
+    const [pages, admin] = [servicesOver(api.context), await api.viewer("admin")];
+    const entries = async () =>
+      (await pages.readCalendar(admin, { year: "2041" })).entries.map(
+        ({ from, days, name }) => `${from} ${days} ${name}`,
+      );
+    const winter = { from: "2040-12-28", until: "2041-01-05", working: false, name: "Winter" };
+    await pages.setCalendarDays(admin, winter);
+    const split = await pages.setCalendarDays(admin, { from: "2041-01-02", working: true, name: "Stocktaking" });
+    expect(await entries()).toEqual(["2040-12-28 5 Winter", "2041-01-02 1 Stocktaking", "2041-01-03 3 Winter"]);
+    const deleting = { day: winter.from, until: winter.until, seen: { name: "Winter", working: false } };
+    const stale = { code: "changed-meanwhile" };
+    await expect(pages.clearCalendarDays(admin, deleting)).rejects.toMatchObject(stale);
+    await expect(pages.setCalendarDays(admin, { ...winter, replaces: winter })).rejects.toMatchObject(stale);
+    await pages.undoCalendarChange(admin, split);
+    expect(await entries()).toEqual(["2040-12-28 9 Winter"]);
+
+    const deleted = await pages.clearCalendarDays(admin, deleting);
+    await pages.setCalendarDays(admin, { from: "2041-01-01", until: "2041-01-02", working: false, name: "New Year" });
+    await expect(pages.undoCalendarChange(admin, deleted)).rejects.toMatchObject(stale);
+    await api.ok("DELETE", "/calendar/2041-01-01?until=2041-01-02");
+    await pages.undoCalendarChange(admin, deleted);
+    await pages.setCalendarDays(admin, { ...winter, from: "2040-12-31", replaces: winter });
+    expect(await entries()).toEqual(["2040-12-31 6 Winter"]);
   });
 
   test("the calendar is its tenant's admins', and takes only real days", async () => {

@@ -29,6 +29,36 @@ onDatabase((database) => {
     expect(Object.keys((await tokensOf("erp"))[0]).sort()).toEqual(["createdAt", "id", "lastUsedAt", "name", "scope"]);
   });
 
+  test("a deleted account is out at once, its task needs an owner, and history keeps its name and its id", async () => {
+    const { headers } = await api.serviceAccount("old", { name: "Old ledger" });
+    const process = await api.publish(straight("posting", userTask("post", "old")));
+    const { id } = (await api.post(null, "/requests", { process }, headers)).body;
+    await pages.deleteServiceAccount(admin, "old");
+    expect(await problemOf(api.get(null, "/inbox", headers))).toBe("401 unauthenticated");
+    expect((await pages.listServiceAccounts(admin, {})).items.map((account) => account.id)).toEqual(["erp"]);
+    expect((await pages.listRequests(admin, { status: "needs-owner" })).items).toMatchObject([
+      { id, requester: { name: "Old ledger" } },
+    ]);
+    const { items } = (await api.get("admin", "/audit-log?subject=old")).body;
+    expect(
+      items
+        .slice(0, 2)
+        .map(({ action }) => action)
+        .sort(),
+    ).toEqual(["service-account.deleted", "service-account.token-revoked"]);
+    for (const [name, input, code] of [
+      ["deleteServiceAccount", "old", "not-found"],
+      ["deleteServiceAccount", "ana", "not-found"],
+      ["reactivatePerson", "old", "not-found"],
+      ["updateServiceAccount", { id: "old", name: "Another" }, "not-found"],
+      ["createToken", { accountId: "old", name: "new", scope: "full" }, "not-found"],
+      ["createServiceAccount", { id: "old", name: "Another" }, "already-exists"],
+      ["createPerson", { id: "old", name: "Another" }, "already-exists"],
+    ])
+      await expect(pages[name](admin, input), name).rejects.toMatchObject({ code });
+    await api.context.engine.cancel({ requestId: id });
+  });
+
   test("a revoked token is refused by its next call, and the account's other one is not", async () => {
     const { id, secret } = await pages.createToken(admin, { accountId: "erp", name: "old", scope: "full" });
     const ways = [{ authorization: `Bearer ${secret}` }, { authorization: basic("erp", secret) }];

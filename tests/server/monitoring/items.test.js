@@ -153,7 +153,8 @@ onEachDatabase((database) => {
     const ids = deadLetters.map((item) => item.id);
     expect(await fix("retry", ids, {}, adminOf(id))).toEqual(["done", "forbidden"]);
     expect(await fix("retry", ids.slice(1))).toEqual(["done"]);
-    expect(await listed("failed")).toEqual([]);
+    // The endpoint counts as failing until the call gets through.
+    expect(await listed("failed")).toMatchObject([{ kind: "webhook", state: "retrying", failing: 1 }]);
     expect((await api.get("audrey", "/operations/log")).body.items).toMatchObject([
       { actor: "admin", kind: "webhook", process: null, reason: "To retry" },
       { actor: "di", kind: "start-timer", process: "nightly", reason: "To retry" },

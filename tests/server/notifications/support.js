@@ -19,7 +19,7 @@ export function usePost(database, people) {
   });
   const api = useApi(database, people, options);
   beforeEach(async () => {
-    await database.sql`truncate delivery, notification, webhook, preference`;
+    await database.sql`truncate delivery, notification, webhook, webhook_call, preference`;
     Object.assign(outside.mailbox, { mails: [], refusing: undefined, refusals: {}, stages: {} });
     Object.assign(outside.receiver, { calls: [], answer: () => 204 });
     Object.assign(api, outside);

@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { forgetOldNotifications } from "../../../server/notifications/list.ts";
 import { nextDue } from "../../../server/notifications/queue.ts";
 import { basic, problemOf } from "../../support/api.js";
 import { everyRow, onEachDatabase } from "../../support/databases.js";
@@ -81,6 +82,60 @@ onEachDatabase((database) => {
       Array(11).fill([failure.id, calls[0].body]),
     );
     expect(await failures()).toEqual([]);
+  });
+
+  test("the log tells what became of each call, Failed tells of a failing endpoint at once, and retries are recorded", async () => {
+    const { id, secret } = await add("/key-in-path");
+    const log = async (query = "", by = "admin") => (await api.get(by, `/webhook-deliveries${query}`)).body.items;
+    const failed = async (by = "admin") => (await api.get(by, "/operations/items?view=failed")).body.items;
+    const { body: test } = await api.post("admin", `/webhooks/${id}/test`);
+    const tested = async () => (await api.get("admin", `/webhook-deliveries/${test.id}`)).body;
+    expect(await tested()).toMatchObject({ state: "waiting", attempts: [] });
+    const [{ headers }] = await delivered();
+    expect(await tested()).toMatchObject({
+      id: headers["webhook-id"],
+      state: "delivered",
+      attempts: [{ at: api.clock.now().toISOString(), delivered: true, answer: "HTTP 204", retriedBy: null }],
+    });
+    expect(await failed()).toEqual([]);
+
+    api.receiver.answer = () => 500;
+    const requests = [await ask(), await ask(), await ask()];
+    await delivered();
+    const retrying = await log("?state=retrying");
+    expect(retrying.map(({ requestId }) => requestId).sort()).toEqual(requests.map((request) => request.id).sort());
+    expect([await log("?state=failed"), await log("?webhook=other"), await log("", "eastern")]).toEqual([[], [], []]);
+    const [endpoint, ...others] = await failed();
+    expect([endpoint, others]).toMatchObject([
+      { kind: "webhook", state: "retrying", failing: 3, error: "HTTP 500" },
+      [],
+    ]);
+    expect([await failed("audrey"), await failed("eastern")]).toMatchObject([[{ detail: null, error: null }], []]);
+
+    api.receiver.answer = () => 200;
+    await api.post("admin", `/failed-deliveries/${retrying[0].id}/retry`);
+    expect(await delivered()).toHaveLength(1);
+    const [{ id: rest }] = await failed();
+    await api.post("admin", "/operations/interventions", { action: "retry", ids: [rest], reason: "Mended" });
+    expect([(await delivered()).length, await failed()]).toEqual([2, []]);
+    const done = await log();
+    expect(done.filter(({ requestId }) => requestId)).toMatchObject(
+      Array(3).fill({
+        state: "delivered",
+        attempts: [{ answer: "HTTP 500" }, { answer: "HTTP 200", retriedBy: "admin" }],
+      }),
+    );
+    const reasons = (await api.get("admin", "/operations/log")).body.items.map(({ reason }) => reason);
+    expect(reasons.slice(0, 2)).toEqual(["Mended", ""]);
+    const stored = JSON.stringify([done, await database.sql`select * from webhook_call`]);
+    expect([stored.includes("key-in-path"), stored.includes(secret)]).toEqual([false, false]);
+
+    api.receiver.answer = () => 410;
+    await ask();
+    await delivered();
+    api.clock.move("P31D");
+    await forgetOldNotifications(api.context);
+    expect(await log()).toMatchObject([{ state: "failed", nextAttemptAt: null }]);
   });
 
   const endpoints = async () => (await api.get("admin", "/webhooks")).body.items;

@@ -184,6 +184,8 @@ export const routes = [
   ["PUT /webhooks/{id}", admin, hook, one("webhook")],
   ...["DELETE /webhooks/{id}", "POST /webhooks/{id}/test"].map((call) => [call, admin, undefined, one("webhook")]),
   ...["rotate-secret", "enable"].map((call) => [`POST /webhooks/{id}/${call}`, admin, undefined, one("webhook")]),
+  ["GET /webhook-deliveries", admins],
+  ["GET /webhook-deliveries/{id}", admin, undefined, one("call")],
   ["GET /failed-deliveries", admins],
   ["POST /failed-deliveries/{id}/retry", admin, undefined, one("delivery")],
 ];
@@ -251,6 +253,8 @@ export const useCases = [
   ["createWebhook", admin, (make) => ({ ...hook(make), tenant })],
   ["updateWebhook", admin, async (make) => ({ ...hook(make), id: await make.webhook() })],
   ...each("deleteWebhook testWebhook rotateWebhookSecret enableWebhook", admin, one("webhook")),
+  ["listWebhookCalls", admins, {}],
+  ["readWebhookCall", admin, one("call")],
   ["retryDelivery", admin, one("delivery")],
 
   ...each("uploadProcess checkFile", admin, () => ({ bytes: Buffer.from(modelOf(named())), tenant })),

@@ -28,6 +28,7 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
     account: made((id) => pages.createServiceAccount(admin, { id, name: id })),
     token: async () =>
       (await pages.createToken(admin, { accountId: await things.account(), name: "main", scope: "full" })).id,
+    call: async () => (await pages.testWebhook(admin, await things.webhook())).id,
     webhook: made((id) => pages.createWebhook(admin, { url: `${webhookUrl}/${id}`, events: ["request.ended"] })),
     delivery: made(async (id) => {
       const webhookId = await things.webhook();
