@@ -179,7 +179,8 @@ export function Filters({ table, processes, tenant }: FiltersProps) {
         <div className={classes.filters}>
           {shown.map((key) => (
             <FilterFrame
-              key={key}
+              // Another process may have a field of the same name, whose inputs must not keep what was typed.
+              key={`${query.get("process")} ${key}`}
               label={labelOf(key)}
               takesFocus={key === newest}
               onRemove={() => remove(key)}

@@ -32,6 +32,8 @@ export interface StoredField extends ListField {
   variable: string;
   /** Its name in each of the variable's lines. */
   cell?: string;
+  /** Requests' titles have its value. */
+  isTitle?: boolean;
   /** As each version declares it, by the version's id. */
   versions: Map<string, Field>;
 }
@@ -64,17 +66,19 @@ export async function fieldsOfProcess({ sql, engine }: Context, viewer: Viewer, 
       and (version = latest_version and not deleted or (select true from instance where definition_id = definition.id limit 1))
     order by version desc`;
   for (const [age, { id, version }] of versions.entries()) {
+    const { model } = await engine.repository.compiled(id);
     const add = (field: Field, lines?: Field) => {
       const key = lines ? keyOf(lines.name, field.name) : keyOf(field.name);
       const listed = fields.get(key) ?? { key, ...described(field, lines), lastVersion: age ? version : undefined };
       fields.set(key, listed);
       listed.versions.set(id, field);
+      listed.isTitle ??= field.name === model.start?.titleField;
       listed.hasChangedKind ||= kindOf(field) !== listed.kind;
       if (field.currency && !listed.currencies.includes(field.currency)) listed.currencies.push(field.currency);
       const known = new Set(listed.options.map(({ value }) => value));
       listed.options.push(...(field.options ?? []).filter(({ value }) => !known.has(value)));
     };
-    for (const field of listedFields((await engine.repository.compiled(id)).model)) {
+    for (const field of listedFields(model)) {
       add(field);
       for (const column of field.columns ?? []) add(column, field);
     }
@@ -111,4 +115,7 @@ export function fieldNamed(fields: Fields, parameter: string, key: string): Stor
   return field;
 }
 
-export const withoutStorage = ({ variable: _, cell: __, versions: ___, ...field }: StoredField): ListField => field;
+export function withoutStorage(stored: StoredField): ListField {
+  const { variable: _, cell: _cell, isTitle: _isTitle, versions: _versions, ...field } = stored;
+  return field;
+}

@@ -23,7 +23,9 @@ function usualColumns(fields: Fields): string[] {
   const isShort = ({ versions }: StoredField) => [...versions.values()].every((field) => !typeOf(field).isLong);
   const current = [...fields.values()].filter((field) => !field.lines && !field.lastVersion && isShort(field));
   const amount = current.findLast(({ currencies }) => currencies.length) ?? current.find(({ isAmount }) => isAmount);
-  const others = current.filter((field) => field !== amount).slice(0, amount ? usualFields - 1 : usualFields);
+  const others = current
+    .filter((field) => field !== amount && !field.isTitle)
+    .slice(0, amount ? usualFields - 1 : usualFields);
   const chosen = current.filter((field) => field === amount || others.includes(field)).map(({ key }) => key);
   return [...(chosen.length ? chosen : ["summary"]), "requester", "department", "status", "waiting", "started"];
 }
