@@ -17,6 +17,10 @@ function ownCells(order: Exporting): Record<OwnColumn, { title: string; cell(row
   const { zone, t, timeOf } = order;
   const waitingAt = ({ status, steps, waits }: TableRow) =>
     status === "returned" ? [t("request.resubmission")] : [...steps, ...waits.flatMap(({ step }) => step ?? [])];
+  function statusOf({ status, suspended, hasEveryApproval }: TableRow) {
+    if (suspended && status === "running") return t("states.suspended");
+    return t(hasEveryApproval ? "request.everyApproval" : `statuses.${status}`);
+  }
   return {
     summary: {
       title: t("table.columns.summary"),
@@ -24,10 +28,7 @@ function ownCells(order: Exporting): Record<OwnColumn, { title: string; cell(row
     },
     requester: { title: t("csv.requester"), cell: ({ requester }) => requester?.name ?? null },
     department: { title: t("csv.department"), cell: ({ department }) => department },
-    status: {
-      title: t("csv.status"),
-      cell: ({ status, suspended }) => t(suspended && status === "running" ? "states.suspended" : `statuses.${status}`),
-    },
+    status: { title: t("csv.status"), cell: statusOf },
     waiting: { title: t("requests.waitingAt"), cell: (row) => [...new Set(waitingAt(row))].join("; ") },
     started: { title: t("csv.started", { zone }), cell: ({ startedAt }) => timeOf(startedAt) },
     ended: { title: t("csv.ended", { zone }), cell: ({ endedAt }) => timeOf(endedAt) },

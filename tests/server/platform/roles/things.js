@@ -51,7 +51,7 @@ export function thingsOver(api, pages, viewers, webhookUrl) {
       });
     }),
     holiday: async () =>
-      (await pages.setCalendarDays(admin, { from: "2999-05-01", working: false, name: named() }))[0].day,
+      (await pages.setCalendarDays(admin, { from: "2999-05-01", working: false, name: named() })).after[0].day,
     file: async () => (await pages.uploadFile(requester, { name: named(), bytes: Buffer.from("paid") })).id,
 
     /** Only admins and the requester may start it. */
