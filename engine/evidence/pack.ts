@@ -12,6 +12,8 @@ export const packSchema = z.strictObject({
   seal: signed.optional(),
   /** The chain as the server held it at `at`. */
   exported: signed.extend({ at: z.string() }),
+  /** The number that people know it by, signed with the export's key. Packs of the first release have none. */
+  numbered: z.strictObject({ number: z.string().regex(/^\d{1,19}$/), signature: z.base64url() }).optional(),
   events: z.array(z.strictObject({ text: z.string(), hash })),
   /** A value may be taken out, to keep it from the pack's reader. */
   revisions: z.array(

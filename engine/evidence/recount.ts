@@ -24,6 +24,8 @@ interface Round {
 
 export interface Recount {
   step: string;
+  /** The called process instance that its step is in. */
+  instance?: string;
   round: number;
   policy: string;
   settings: unknown;
@@ -125,8 +127,18 @@ function judge({ opened, seats, decided }: Round, policy: Policy | undefined, re
     if (!override && actor !== null && voters.has(actor)) problems.push(`${actor} voted twice`);
     if (!override) voters.add(actor);
   }
-  const { element: step, round, settings } = opened;
-  return { step, round, policy: opened.policy, settings, tally, verdict, isPolicyKnown: Boolean(policy), problems };
+  const { element: step, instance, round, settings } = opened;
+  return {
+    step,
+    instance,
+    round,
+    policy: opened.policy,
+    settings,
+    tally,
+    verdict,
+    isPolicyKnown: Boolean(policy),
+    problems,
+  };
 }
 
 const countInWords = ({ seats, approved, rejected }: Count) => `${approved} for and ${rejected} against of ${seats}`;

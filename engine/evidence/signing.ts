@@ -9,7 +9,7 @@ export interface SigningKey {
 }
 
 /** So that the signature on an export cannot pass for a seal. */
-type Purpose = "seal" | `export ${string}`;
+type Purpose = "seal" | `export ${string}` | `number ${string}`;
 
 const statement = (purpose: Purpose, request: string, { sequence, hash }: Pick<Signed, "sequence" | "hash">) =>
   Buffer.from(`countersign ${purpose}\n${request}\n${sequence}\n${hash}`);

@@ -1,5 +1,6 @@
 import { chained, type Signed, sha256 } from "../base/hashes.ts";
 import { parseStored } from "../base/json.ts";
+import { remembered } from "../base/remembered.ts";
 import { isMap, type Value } from "../base/value.ts";
 import { type Attachment, isAttachment } from "../forms/types/files.ts";
 import type { Policy } from "../policies/policy.ts";
@@ -7,6 +8,7 @@ import type { HistoryEvent } from "../runtime/events.ts";
 import type { RequesterAccess } from "../runtime/keyholding.ts";
 import type { RequestStatus } from "../runtime/records.ts";
 import { hashOf } from "../runtime/revisions.ts";
+import { descendants, parseXml, type XmlElement, XmlError } from "../xml/document.ts";
 import type { Pack } from "./pack.ts";
 import { type Recount, recountRounds } from "./recount.ts";
 import { isGenuine } from "./signing.ts";
@@ -17,7 +19,8 @@ export interface Verification {
   /** Anyone can make a key, so a reader must compare these with the server's. */
   keys: string[];
   status?: RequestStatus;
-  rounds: Recount[];
+  /** `name` is the step's in the file that ran, or else its id. */
+  rounds: (Recount & { name: string })[];
   files: Attachment[];
   /** Values that the history refers to and the pack leaves out. */
   withheld: { name: string; revision: number }[];
@@ -32,13 +35,15 @@ export function verifyPack(pack: Pack, policies: Map<string, Policy>): Verificat
 
   const events = pack.events.map(({ text }): HistoryEvent => JSON.parse(text));
   const status = events.find((event) => event.type === "request-ended")?.status ?? "running";
-  const rounds = recountRounds(events, policies);
+  const ofModels = checkModels(pack, events);
+  const nameOf = stepNamesIn(ofModels.length ? [] : pack.models, events);
+  const rounds = recountRounds(events, policies).map((round) => ({ ...round, name: nameOf(round) }));
   const { problems: ofValues, withheld } = checkValues(pack, events);
   const problems = [
     ...(status === "running" ? [] : checkEnd(pack, events)),
     ...ofValues,
-    ...checkModels(pack, events),
-    ...rounds.flatMap(({ step, round, problems }) => problems.map((text) => `Round ${round} of "${step}": ${text}.`)),
+    ...ofModels,
+    ...rounds.flatMap(({ name, round, problems }) => problems.map((text) => `Round ${round} of "${name}": ${text}.`)),
   ];
   const values = ofValues.length ? [] : pack.revisions.flatMap(({ fields }) => fields);
   const files = values.flatMap(({ type, text }) => (type === "Json" ? filesIn(parseStored(text)) : []));
@@ -65,10 +70,12 @@ function checkChain({ events }: Pack): string | undefined {
   return `Event ${wanted} was ${isElsewhere ? "moved" : "removed"}: event ${found} is in its place.`;
 }
 
-function checkSignatures({ request, events, seal, exported }: Pack): string | undefined {
+function checkSignatures({ request, events, seal, exported, numbered }: Pack): string | undefined {
   const matches = ({ sequence, hash }: Signed) => events[sequence - 1]?.hash === hash;
   if (seal && !isGenuine("seal", request, seal)) return "The seal is not genuine.";
   if (!isGenuine(`export ${exported.at}`, request, exported)) return "The signature on the export is not genuine.";
+  if (numbered && !isGenuine(`number ${numbered.number}`, request, { ...exported, signature: numbered.signature }))
+    return "The request's number is not the one that was exported.";
   if (events.length !== exported.sequence)
     return `${exported.sequence} events were exported, and the pack has ${events.length}.`;
   if (seal && !matches(seal)) return "The events are not those that were sealed when the request ended.";
@@ -120,6 +127,34 @@ function checkModels({ models }: Pack, events: HistoryEvent[]): string[] {
     .map(({ definition }) => `The file of the version ${definition} is not the one that ran.`);
   return [...missing, ...changed];
 }
+
+/** Only from a file whose hash the history has. A very old request's has none, and could be anyone's. */
+function stepNamesIn(models: Pack["models"], events: HistoryEvent[]): (round: Recount) => string {
+  const files = new Map(models.map((each) => [each.definition, each]));
+  const starts = new Map(
+    events.flatMap((event) => {
+      if (event.type !== "request-started" && event.type !== "call-started") return [];
+      return event.model ? [[event.type === "call-started" ? event.called : undefined, event.definition] as const] : [];
+    }),
+  );
+  return ({ step, instance }) => {
+    const file = files.get(starts.get(instance) ?? "");
+    return (file && namesIn(file).get(step)) || step;
+  };
+}
+
+const namesIn = remembered(({ bytes }: Pack["models"][number]) => {
+  const own = ({ attributes }: XmlElement, wanted: string) =>
+    attributes.find(({ uri, name }) => !uri && name === wanted)?.value;
+  try {
+    const steps = descendants(parseXml(Buffer.from(bytes, "base64"), { isStored: true }).root);
+    return new Map(steps.flatMap((each) => (each.name === "userTask" ? [[own(each, "id"), own(each, "name")]] : [])));
+  } catch (error) {
+    // Anyone can sign a pack, with any bytes as its file.
+    if (error instanceof XmlError) return new Map<string, string>();
+    throw error;
+  }
+});
 
 function filesIn(value: Value): Attachment[] {
   if (isAttachment(value)) return [value];

@@ -28,6 +28,7 @@ export function auditPacksOver({ sql, repository, signingKey, clock }: Dependenc
         request: requestId,
         seal: head.seal ?? undefined,
         exported: { ...signed(key(), `export ${at}`, requestId, head), at },
+        numbered: { number: head.number, signature: signed(key(), `number ${head.number}`, requestId, head).signature },
         events,
         revisions,
         models,

@@ -77,15 +77,15 @@ async function readPack(file: string): Promise<Pack> {
 }
 
 function describe(
-  { request, events, seal, exported }: Pack,
+  { request, numbered, events, seal, exported }: Pack,
   { status, rounds, files, withheld }: Verification,
 ): string[] {
   if (!status) return [];
   return [
-    `Request ${request}: ${status}. ${events.length} events, ${seal?.sequence ?? "none"} of them sealed. Exported ${exported.at}.`,
+    `Request ${numbered ? `#${numbered.number} (${request})` : request}: ${status}. ${events.length} events, ${seal?.sequence ?? "none"} of them sealed. Exported ${exported.at}.`,
     ...rounds.map(
-      ({ step, round, policy, settings, tally, verdict }) =>
-        `Round ${round} of "${step}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.`,
+      ({ name, round, policy, settings, tally, verdict }) =>
+        `Round ${round} of "${name}", ${policy} ${JSON.stringify(settings)}: ${inWords(tally)}, ${verdict ?? "no verdict"}.`,
     ),
     ...files.map(({ sha256, name }) => `File ${sha256}  ${name}`),
     ...withheld.map(({ name, revision }) => `Withheld: "${name}" of revision ${revision}.`),

@@ -14,7 +14,9 @@ onDatabase((database) => {
   let pack;
   let key;
   beforeAll(async () => {
-    const process = await api.publish(committee("budget", policy("enough-support", { approvals: 1 })));
+    const process = await api.publish(
+      committee("budget", policy("enough-support", { approvals: 1 }), { name: "预算 & board" }),
+    );
     const request = await api.start(process, { users: ["ana"] });
     await api.post("ana", `${request.task("ana")}/reject`, { comment: "No" });
     pack = (await api.get("admin", `${request.path}/audit-pack`)).body;
@@ -39,6 +41,18 @@ onDatabase((database) => {
     expect(await verify(pack, [`--key=${key}`], "")).toMatch(/^1 NOT VERIFIED: .*"enough-support"/);
   });
 
+  test("it gives the request's number and its steps' names, and believes no number that was not signed", async () => {
+    const { number } = await api.context.prisma.instance.findUniqueOrThrow({ where: { id: pack.request } });
+    await verify(pack, [`--key=${key}`]);
+    expect(console.log.mock.calls.flat().slice(0, 2)).toEqual([
+      expect.stringContaining(`Request #${number} (${pack.request}): rejected.`),
+      expect.stringContaining('Round 1 of "预算 & board"'),
+    ]);
+    const renumbered = { ...pack, numbered: { ...pack.numbered, number: "999" } };
+    expect(await verify(renumbered, [`--key=${key}`])).toMatch(/^1 FAILED: The request's number/);
+    expect(await verify({ ...pack, numbered: undefined }, [`--key=${key}`])).toBe("0 Verified.");
+  });
+
   test("a vote after its requester set the voter's password is not just verified", async () => {
     await api.call("admin", "PATCH", "/users/ana", { password });
     const request = await api.start("budget", { users: ["ana"] });
@@ -55,6 +69,7 @@ onDatabase((database) => {
     const { at } = pack.exported;
     const exportedSince = {
       ...pack,
+      numbered: undefined,
       exported: { ...signed(present, `export ${at}`, pack.request, pack.exported), at },
     };
     const options = [`--key=${present.publicKey}`, `--former-key=${key}`];
