@@ -1,5 +1,6 @@
 import { later } from "../base/clock.ts";
-import { afterWorkingDays } from "../expressions/calendar.ts";
+import { afterWorkingDays, toDate } from "../expressions/calendar.ts";
+import type { Operand } from "../expressions/operand.ts";
 import { scheduleOf } from "../model/timer.ts";
 import { holderOf } from "../runtime/ledger.ts";
 import { notify } from "../runtime/listeners.ts";
@@ -11,7 +12,7 @@ import type { Token } from "../runtime/state.ts";
 import { addJob } from "../runtime/waits.ts";
 import { decideByRule } from "./automatic.ts";
 import { changeTask, passOn } from "./holders.ts";
-import { hasOwner } from "./rights.ts";
+import { hasOwner, ifAllowed } from "./rights.ts";
 import { loadSeatOf, scopeOf } from "./task-states.ts";
 
 const hourMs = 3_600_000;
@@ -40,6 +41,21 @@ export async function armDeadline(run: Run, task: Task): Promise<void> {
   Object.assign(token.waits?.at(-1) ?? {}, { name });
 }
 
+/**
+ * For a task that has just gone to someone else. If it is overdue, they get the step's whole time. A due date that the
+ * model gives is worked out again, so a span starts anew and a fixed day stays missed.
+ */
+export async function renewIfOverdue(run: Run, task: Task): Promise<void> {
+  const { now } = run.ports;
+  if (!task.dueAt || task.dueAt > now || task.kind === "subtask") return;
+  const step = run.stepOf(task);
+  const { dueDate, settings } = step;
+  if (settings.deadline) return armDeadline(run, task);
+  const asDate = (value: Operand) => (value === null ? null : toDate(value, run.ports));
+  const dueAt = dueDate && (await ifAllowed(() => scopeOf(run, task).read(dueDate, step, asDate)))?.answer;
+  if (dueAt && dueAt > now) run.ledger.tasks.update(task, { dueAt });
+}
+
 export async function reachDeadline(run: Run, token: Token, { due, isReminder }: { due: string; isReminder: boolean }) {
   const tasks = (await run.ledger.openTasks()).filter(
     ({ tokenId, dueAt }) => tokenId === token.id && dueAt?.toISOString() === due,
@@ -64,8 +80,9 @@ async function act(run: Run, task: Task): Promise<void> {
   const whenDue = run.stepOf(task).settings.deadline?.whenDue;
   const holder = holderOf(task);
   await loadSeatOf(run, task);
-  if (whenDue?.kind === "reassign") await passOn(run, task, [whenDue.to], "deadline", { byAdmin: true });
-  else if (whenDue?.kind === "escalate" && holder !== null) {
+  if (whenDue?.kind === "reassign") {
+    if (await passOn(run, task, [whenDue.to], "deadline", { byAdmin: true })) await armDeadline(run, task);
+  } else if (whenDue?.kind === "escalate" && holder !== null) {
     // The manager gets as long again, and then it goes up once more.
     if (await passOn(run, task, [await run.ports.managerOf(holder)], "deadline")) await armDeadline(run, task);
   } else if (whenDue?.kind === "approve") {

@@ -1,3 +1,4 @@
+import { renewIfOverdue } from "../approvals/deadlines.ts";
 import { move, passOnIfAbsent } from "../approvals/holders.ts";
 import { type LaterStep, laterStepsOf } from "../approvals/later-steps.ts";
 import { hasPartAt } from "../approvals/one-vote.ts";
@@ -60,6 +61,7 @@ export async function handOver(run: Run, { from, to, comment, offered }: Success
     await attempt(task, { step: task.name, isLater: false }, async () => {
       await checkMayTake(run, task, to, { byAdmin: true });
       await move(run, task, { type: "task-transferred", to, comment });
+      await renewIfOverdue(run, task);
     });
   }
   for (const token of run.tokens.all()) {
@@ -105,7 +107,7 @@ export async function passOnFrom(run: Run, person: string): Promise<void> {
   for (const task of await run.ledger.openTasks()) {
     if (holderOf(task) !== person) continue;
     await loadSeatOf(run, task);
-    await passOnIfAbsent(run, task);
+    if (await passOnIfAbsent(run, task)) await renewIfOverdue(run, task);
   }
 }
 

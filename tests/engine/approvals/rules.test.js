@@ -174,6 +174,25 @@ onDatabase((database) => {
     }
   });
 
+  test("whoever gets an overdue task gets its whole time, and a task that is not yet due keeps its date", async () => {
+    const hoursLeft = async ({ id }) => ((await office.reader.whole(id)).tasks[0].dueAt - clock.now()) / 3_600_000;
+    const dated = (dueDate) => office.start(straight("dated", userTask("pay", "max", { "flowable:dueDate": dueDate })));
+    const moved = [
+      await due({ due: { hours: 8 }, reminders: [2] }),
+      await dated("PT8H"),
+      await dated("2030-01-07T10:00:00Z"),
+      await due({ due: { hours: 20 } }),
+    ];
+    const passedOn = await due({ due: { hours: 9 }, whenDue: { kind: "reassign", to: "hal" } });
+    await after("PT9H");
+    for (const request of moved) await request.transfer("max", "hal");
+    expect(await Promise.all([...moved, passedOn].map(hoursLeft))).toEqual([8, 8, -8, 11, 9]);
+
+    await after("PT9H");
+    expect(await moved[0].events("deadline-passed")).toMatchObject([{ assignee: "max" }, { assignee: "hal" }]);
+    expect([await hoursLeft(passedOn), await holdersOf(passedOn)]).toEqual([0, ["hal"]]);
+  });
+
   test("a deadline never gives anyone a second seat", async () => {
     const request = await due({ due: { hours: 1 }, whenDue: { kind: "reassign", to: "hal" } }, ["max", "vic"]);
     await after("PT1H");
