@@ -44,6 +44,7 @@ export function withoutStorage(motion: Motion): () => Promise<void> {
       behaviours,
       rows: noRows,
       modelOf: async () => model,
+      hasIncident: async () => false,
       findCallee: async () => undefined,
       ...directoryPorts(undefined, undefined as never, instance, now),
     });

@@ -23,12 +23,18 @@ import { requestFixes, subjectOf, type Target } from "./target.ts";
 
 const isDelivery = ({ kind }: Item) => kind === "mail" || kind === "webhook" || kind === "fan-out";
 
+/** It was returned to someone who has left. */
+const isAbandoned = ({ kind, isMovable }: Item) => kind === "needs-owner" && !isMovable;
+
 function fixesOf(item: Item): Target["ids"] {
   const { id, kind, state, request, isMovable, isManaged } = item;
   if (!isManaged) return {};
   if (isDelivery(item)) return { retry: id };
   const ofRequest = request ? requestFixes(request) : {};
   if (state === "failed") return { retry: id, ...ofRequest };
+  if (request?.isRecused) return {};
+  // Only its requester could resubmit it, so no change to it gets it moving.
+  if (isAbandoned(item)) return { cancel: request?.id };
   if (kind === "stranded") return { cancel: request?.id, ...ofRequest };
   return isMovable && !request?.suspended ? { reassign: id, ...ofRequest } : ofRequest;
 }
@@ -103,16 +109,19 @@ const stateTones = { waiting: "grey", running: "blue", retrying: "amber", failed
 
 function Problem({ item }: { item: Item }) {
   const t = useTranslations("operations");
+  const ways = useTranslations("waysOut");
   const { kind, state, holder, detail, error, request, failing } = item;
   const nameOf = useNameOf();
   const person = holder && nameOf(holder);
   const sentences = [
     failing && t("why.failing", { count: failing }),
-    kind === "needs-owner" && (person ? t("why.unknown", { person }) : t("why.vacant")),
+    isAbandoned(item) && ways("abandoned", { person: holder?.name ?? "" }),
+    kind === "needs-owner" && item.isMovable && (person ? t("why.unknown", { person }) : t("why.vacant")),
     kind === "overdue" && (person ? t("why.holder", { person }) : t("why.unclaimed")),
     (kind === "stranded" || kind === "no-worker") && t(`why.${kind}`),
     kind === "mail" && person && t("why.to", { detail: person }),
     !failing && detail && (kind === "suspended" ? detail : t(kind === "webhook" ? "why.to" : "why.topic", { detail })),
+    request?.isRecused && item.isManaged && !isDelivery(item) && ways("ownInList"),
   ];
   return (
     <div className={classes.problem}>

@@ -17,7 +17,7 @@ export const subjectOf = ({ title, number }: Pick<RequestRow, "title" | "number"
 
 export const labelOf = ({ subject, part }: Target) => (part ? `${subject} · ${part}` : subject);
 
-export function requestFixes({ id, status, suspended }: RequestRow): Target["ids"] {
-  if (status !== "running" && status !== "returned") return {};
+export function requestFixes({ id, status, suspended, isRecused }: RequestRow): Target["ids"] {
+  if (isRecused || (status !== "running" && status !== "returned")) return {};
   return suspended ? { resume: id, correct: id, cancel: id } : { correct: id, suspend: id, cancel: id };
 }

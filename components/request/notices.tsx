@@ -5,6 +5,7 @@ import type { Named } from "@/engine/base/named.ts";
 import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Notice } from "../common/notice.tsx";
+import { useWords } from "../common/use-words.ts";
 import type { Intent } from "./intent.ts";
 import { PassDialog } from "./task-dialogs.tsx";
 
@@ -13,12 +14,19 @@ const mostNotices = 5;
 /** What the viewer should know before reading on: why it came back, and whose tasks are in an unusual place. */
 export function Notices({ request, onIntent }: { request: RequestDetail; onIntent(intent: Intent): void }) {
   const t = useTranslations("request");
+  const ways = useTranslations("waysOut");
+  const isHeldUp = request.waits.some(({ failed }) => failed) || request.openTasks.some(({ needsOwner }) => needsOwner);
   const some = (test: (task: OpenTask) => boolean) => request.openTasks.filter(test).slice(0, mostNotices);
   return (
     <>
       {request.isReturned && <Returned request={request} />}
-      {request.recusal && <Recused {...request.recusal} />}
-      {some(({ needsOwner }) => needsOwner).map((task) => (
+      {request.hasEveryApproval && <EveryApproval request={request} />}
+      {some(({ needsOwner, kind }) => needsOwner && kind === "resubmit").map(({ id, assignee }) => (
+        <Notice key={id} tone="amber">
+          {ways("abandoned", { person: assignee?.name ?? "" })}
+        </Notice>
+      ))}
+      {some(({ needsOwner, kind }) => needsOwner && kind !== "resubmit").map((task) => (
         <Notice
           key={task.id}
           tone="amber"
@@ -39,6 +47,7 @@ export function Notices({ request, onIntent }: { request: RequestDetail; onInten
             : t("noHolder", { step: task.name })}
         </Notice>
       ))}
+      {request.recusal && (isHeldUp ? <OwnHoldup request={request} /> : <Recused {...request.recusal} />)}
       {some(({ may }) => may.resolve).map(({ id, name, may, assignee, delegatedBy }) => (
         <Notice key={id} tone="blue">
           {may.callBack
@@ -53,6 +62,20 @@ export function Notices({ request, onIntent }: { request: RequestDetail; onInten
       ))}
     </>
   );
+}
+
+function EveryApproval({ request: { steps } }: { request: RequestDetail }) {
+  const t = useTranslations("progress");
+  const { list } = useWords();
+  const now = steps.flatMap(({ state, name }) => (state === "now" ? t("quoted", { name }) : []));
+  return <Notice tone="blue">{t("everyApproval", { count: now.length, steps: list(now) })}</Notice>;
+}
+
+/** What an admin can do about their own request, before they try what they cannot. */
+function OwnHoldup({ request: { may, waits } }: { request: RequestDetail }) {
+  const t = useTranslations("waysOut");
+  const left = [waits.some(({ failed }) => failed) && t("retry"), may.withdraw && t("withdraw")];
+  return <Notice tone="grey">{[t("own"), ...left, t("anotherAdmin")].filter(Boolean).join(t("between"))}</Notice>;
 }
 
 function Recused({ processId, isOfProcess }: NonNullable<RequestDetail["recusal"]>) {

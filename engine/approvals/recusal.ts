@@ -3,9 +3,10 @@
 
 import { Refusal } from "../base/refusal.ts";
 import { givesSay } from "../model/answers.ts";
-import type { ProcessModel, UserTask } from "../model/graph.ts";
-import { isApproval, userTasksOf } from "../model/graph.ts";
+import type { UserTask } from "../model/graph.ts";
+import { isApproval } from "../model/graph.ts";
 import { nodeIn } from "../model/resubmission.ts";
+import { recusesRequester } from "../model/safeguards.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import type { Actor } from "./actor.ts";
@@ -33,15 +34,10 @@ const isRecusedAt = (run: Run, step: UserTask, person: string | null) =>
 export const isRecusedFrom = (run: Run, task: Task, person: string | null) =>
   task.kind !== "subtask" && isRecusedAt(run, run.stepOf(task), person);
 
-/** Where no person is ever asked, there is no say to keep the requester from. */
-const mayAskPeople = ({ nodes }: ProcessModel) =>
-  [...nodes.values()].some(({ type }) => type === "userTask" || type === "callActivity");
-
-/** By the process, or by any one step: whoever can steer the other steps can steer around that one. */
 export function isRecusedAdmin(run: Run, actor: Actor | undefined): boolean {
-  if (!actor?.administers || actor.id !== run.instance.requester) return false;
-  if (actor.id === run.instance.recused) return mayAskPeople(run.model);
-  return run.models.flatMap(userTasksOf).some((step) => recusedBy(run, step) === actor.id);
+  const { requester, recused, state } = run.instance;
+  if (!actor?.administers || actor.id !== requester) return false;
+  return recusesRequester(run.models, { process: recused === requester, calls: state.recusingCalls ?? [] });
 }
 
 /** Trying failed work again gives no say, so an admin who is alone can do it for their own request. */

@@ -350,10 +350,24 @@ function checkMayRemove(run: Run, step: UserTask, row: Task | Seat, actor: Actor
 
 // The request as a whole
 
-export function checkMayWithdraw(run: Run, actor: Actor): void {
-  checkRequester(run, actor, "withdraw");
-  if (isDecided(run))
-    throw new Refusal("already-decided", "This request is already decided, so it cannot be withdrawn.");
+export async function checkMayWithdraw(run: Run, actor: Actor): Promise<void> {
+  const check = () => {
+    checkRequester(run, actor, "withdraw");
+    if (isDecided(run))
+      throw new Refusal("already-decided", "This request is already decided, so it cannot be withdrawn.");
+  };
+  // A member whose request is held up asks an admin, and an admin may have nobody to ask. Giving it up approves nothing.
+  if (!isRecusedAdmin(run, actor) || (await isAllowed(check)) || !(await isHeldUp(run))) return check();
+  checkRunning(run);
+  checkActive(run);
+}
+
+/** Some of its work has no attempts left, or one of its tasks needs an owner. */
+async function isHeldUp(run: Run): Promise<boolean> {
+  if (await run.ports.hasIncident()) return true;
+  for (const task of await run.ledger.openTasks())
+    if (task.state === "open" && task.kind !== "subtask" && !(await hasOwner(run, task))) return true;
+  return false;
 }
 
 /** Returns whom the request waits for, apart from its requester. */

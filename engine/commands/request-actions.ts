@@ -32,7 +32,7 @@ export async function actOnRequest(run: Run, actor: Actor, call: RequestAction):
 }
 
 async function withdraw(run: Run, actor: Actor, comment?: string): Promise<void> {
-  checkMayWithdraw(run, actor);
+  await checkMayWithdraw(run, actor);
   await cancel(run, comment, "withdrawn");
 }
 

@@ -23,3 +23,18 @@ export function codeOf(error: unknown): string {
   if (typeof code === "string" && /^\w+$/.test(code)) return code;
   return cause ? codeOf(cause) : "no reason given";
 }
+
+const causes: [RegExp, string][] = [
+  [/^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/, "it closed the connection"],
+  [/^ECONNREFUSED$/, "nothing listens at that address"],
+  [/^(ENOTFOUND|EAI_AGAIN)$/, "its name was not found"],
+  [/TIMEOUT$|^ETIMEDOUT$|UNREACH$/, "it could not be reached in time"],
+  [/CERT|^UNABLE_TO_VERIFY/, "its certificate is not trusted"],
+];
+
+/** The same in plain words where there are any, with the code to search for. */
+export function causeOf(error: unknown): string {
+  const code = codeOf(error);
+  const words = causes.find(([pattern]) => pattern.test(code))?.[1];
+  return words ? `${words}: ${code}` : code;
+}

@@ -5,7 +5,7 @@ import type { HttpComponent } from "../model/component.ts";
 import { componentLimits } from "../model/component-settings.ts";
 import { hostAndPort } from "./allowed-hosts.ts";
 import { inHeader } from "./escaping.ts";
-import { ComponentFailure, codeOf } from "./failure.ts";
+import { ComponentFailure, causeOf } from "./failure.ts";
 import { type HttpRequest, requestOf } from "./http-request.ts";
 import type { UsedSecrets } from "./secrets.ts";
 import type { Step } from "./step.ts";
@@ -59,7 +59,7 @@ export async function exchange(
     if (!allowedHosts.includes(host))
       throw new ComponentFailure("host-not-allowed", `${host} is not in COUNTERSIGN_ALLOWED_HOSTS`);
     const unanswered = (error: unknown) =>
-      Promise.reject(error instanceof ComponentFailure ? error : failed(`${host} did not answer (${codeOf(error)})`));
+      Promise.reject(error instanceof ComponentFailure ? error : failed(`${host} did not answer (${causeOf(error)})`));
     const sent = headers.map(([name, value]): [string, string] => [name, inHeader(value)]);
     const response = await fetch(url, { method, headers: sent, body, signal, redirect: "manual" }).catch(unanswered);
     const { status } = response;

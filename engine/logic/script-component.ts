@@ -5,6 +5,7 @@ import { runScript, ScriptError } from "../connectors/sandbox/run-script.ts";
 import { descendantsOf } from "../expressions/syntax.ts";
 import type { ScriptComponent } from "../model/component.ts";
 import type { FlowNode } from "../model/graph.ts";
+import { variablesReadByScript } from "../model/scripts.ts";
 import { fromNamed, toNamed } from "../runtime/parameters.ts";
 import type { StoredScript } from "../runtime/records.ts";
 import type { Scope } from "../runtime/scope.ts";
@@ -24,6 +25,11 @@ export async function runScriptComponent(
       descendantsOf(value.syntax).some((part) => part.kind === "name" && part.name === "result"),
     );
   const variables = { ...view.variables, ...attempt.locals() };
+  // Its own inputs are in the report already. A script that works out names could read any variable.
+  for (const name of variablesReadByScript(source) ?? Object.keys(view.variables)) {
+    const value = Object.hasOwn(view.variables, name) ? view.variables[name] : undefined;
+    if (value !== undefined && !inputs.some((input) => input.name === name)) attempt.show("inputs", name, value);
+  }
   const {
     writes: all,
     starts,

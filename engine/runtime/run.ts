@@ -60,6 +60,8 @@ export interface Ports {
   findCallee(
     callee: Callee,
   ): Promise<{ definitionId: string; suspended: boolean; recuseRequester: boolean } | undefined>;
+  /** Whether a stored job or external task of the request has no attempts left. */
+  hasIncident(): Promise<boolean>;
   membersOf(group: string): Promise<string[]>;
   managerOf(person: string): Promise<string | null>;
   departmentHeadOf(person: string): Promise<string | null>;

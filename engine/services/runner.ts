@@ -29,6 +29,8 @@ export interface Call<Result> {
   idempotencyKey?: string;
   /** @internal Awaited by a start ahead of its first component. It may throw to stop it. */
   beforeCalls?(): Promise<void>;
+  /** @internal A start is stored ahead of its first component, as a vote is. One that fails then holds the request up. */
+  isStoredFirst?: boolean;
 }
 
 export interface InnerCall<Result> extends Call<Result> {
@@ -78,11 +80,13 @@ export class Runner {
     const calls = new Calls(this.#dependencies, call.jobId ?? call.idempotencyKey ?? run.instance.id, {
       start: { isRetried: call.jobId !== undefined, before: call.beforeCalls },
     });
-    const result = await withCalls(run, calls, () => command(run));
+    const result = await (call.isStoredFirst ? command(run) : withCalls(run, calls, () => command(run)));
     const committed = await this.#commit(this.#dependencies.sql, run, call, result, { guard: "new" }).catch((error) => {
       throw isUnmet(error, "startable") ? processSuspended(run.model.id) : error;
     });
     await this.#announce(committed, { isResumed: false });
+    if (call.isStoredFirst && committed.changes.jobs.some(({ kind }) => kind === "call"))
+      await this.follow?.(run.instance.id);
     return result;
   }
 

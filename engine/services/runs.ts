@@ -57,6 +57,7 @@ export async function runOver(dependencies: Dependencies, stored: Stored, call: 
     rows: call.rows ?? (call.connection ? store.rowSource(connection, instance.id) : store.noRows),
     modelOf: async (definitionId) => modelIn((await repository.compiled(definitionId, connection)).model, language),
     findCallee: (callee) => findCallee(connection, instance.tenant, callee),
+    hasIncident: () => store.hasIncident(connection, instance.id),
     ...directoryPorts(directory, connection, instance, now, call.connection ? undefined : dependencies.together),
   });
   run.ledger.adopt(stored);

@@ -7,6 +7,7 @@ import { readState } from "./state-document.ts";
 import { type Connection, query, requireRow, type Statement } from "./table.ts";
 import * as tables from "./tables.ts";
 import { storedVersion, versionFrom } from "./version.ts";
+import * as views from "./views.ts";
 
 export type Target = { taskId: string } | { externalTaskId: string } | { requestId: string };
 
@@ -231,6 +232,10 @@ export const noRows: RowSource = {
   round: async () => [],
   seats: async () => [],
 };
+
+export async function hasIncident(connection: Connection, id: string): Promise<boolean> {
+  return (await query(connection, `select from instance where id = $1 and ${views.hasIncident}`, id)).length > 0;
+}
 
 export async function runningRequestsOf(connection: Connection, definitionId: string): Promise<string[]> {
   const text = "select distinct root_id as id from process_instance where definition_id = $1 and status = 'running'";

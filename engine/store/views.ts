@@ -20,6 +20,13 @@ export const isReturned = "(instance.status = 'running' and instance.state->'ret
 /** `RequestFacts.hasEveryApproval`, for the row `instance`. */
 export const hasEveryApproval = "(instance.status = 'running' and instance.state ? 'hasEveryApproval')";
 
+/** One of the jobs or external tasks of the row `instance` has no attempts left. */
+export const hasIncident = `exists (select from job where root_id = instance.id and retries = 0
+  union all select from external_task where root_id = instance.id and retries = 0)`;
+
+/** The keys of the called processes that recuse the requester of the row `instance`, as JSON. */
+export const recusingCalls = "coalesce(instance.state->'recusingCalls', '[]')";
+
 /** `RequestFacts.standingVisits` as JSON, for the row `instance`. */
 export const standingVisits = `(select coalesce(json_agg(json_strip_nulls(json_build_object('step', visit->'step', 'token', visit->'token'))), '[]')
   from jsonb_array_elements(instance.state->'steps') visit where not visit ? 'undone')`;

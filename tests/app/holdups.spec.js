@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { booking, scheduled, timeLimited } from "../server/api/v1/waiting-models.js";
+import { addPeople } from "../support/app.js";
+import * as m from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, decide, expect, more, open, openProcess, searched, status, test } from "./fixtures.js";
 
@@ -102,4 +104,43 @@ test("a process's page shows which steps depend on a condition, and it is filed 
   await button(page, "Bring back").click();
   await confirm(page, "Bring back");
   await expect(page.getByRole("link", { name: "Start a request" })).toBeVisible();
+});
+
+test("an admin is offered only what helps with their own held-up request, and with a leaver's returned one", async ({
+  app,
+  as,
+}) => {
+  const model = m.straight(
+    { id: "ways-out", name: "Ways out" },
+    m.userTask("vote", "ana", { name: "Vote" }, m.extensions(m.policy("all-pass"))),
+  );
+  const [{ id: process }] = (await app.ok("POST", "/processes", model)).processes;
+  await app.ok("PATCH", "/processes/ways-out/access", { recuseRequester: true });
+  await addPeople(app, [
+    { id: "lou", name: "Lou Marsh", roles: ["admin"] },
+    { id: "mo", name: "Mo Haddad" },
+  ]);
+  const left = (await app.call("lou", "POST", "/requests", { process: "ways-out" })).body;
+  await app.call("ana", "POST", `/tasks/${left.tasks[0].id}/return`, { to: "requester", comment: "Which one?" });
+  const own = await app.ok("POST", "/requests", { process: "ways-out" });
+  await app.call("ana", "POST", `/tasks/${own.tasks[0].id}/transfer`, { to: "mo" });
+  for (const id of ["lou", "mo"]) await app.ok("PATCH", `/users/${id}`, { active: false });
+
+  const admin = await as("admin", `/operations?view=stuck&process=${process}`);
+  const row = (text) => admin.getByRole("row").filter({ hasText: text });
+  const [leavers, owns] = [row("returned to Lou Marsh, who can no longer resubmit it"), row("your own request")];
+  await expect(owns.getByRole("link")).toBeVisible();
+  await expect(owns.getByRole("button")).toHaveCount(0);
+  await expectAccessible(admin);
+  await leavers.getByRole("button").first().click();
+  await admin.getByLabel("Reason").fill("Lou has left");
+  await admin.keyboard.press("Control+Enter");
+  await expect(leavers).toBeHidden();
+  expect((await app.ok("GET", `/requests/${left.id}`)).status).toBe("cancelled");
+
+  await owns.getByRole("link").click();
+  await expect(admin.getByRole("article")).toContainText(/cannot correct it.*You can withdraw it.*Another admin/);
+  await expectAccessible(admin);
+  await decide(admin, "Withdraw");
+  await expect(status(admin)).toContainText("Withdrawn");
 });

@@ -107,6 +107,7 @@ export class Trial {
       ...directoryPorts(directory, sql, this.#instance, now),
       newId: () => `t${String(++this.#ids).padStart(6, "0")}`,
       modelOf: (definitionId) => this.#modelOf(definitionId),
+      hasIncident: async () => false,
       findCallee: (callee) => findCallee(sql, this.#instance.tenant, callee),
     });
     const before = this.#run?.ledger;

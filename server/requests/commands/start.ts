@@ -31,6 +31,7 @@ export async function startRequest(
   viewer: Viewer,
   input: Starting,
   receipt?: Pick<Receipt<Request>, "alongside"> & Partial<Pick<Receipt<Request>, "aroundStart">>,
+  { isStoredFirst = false } = {},
 ): Promise<Request> {
   const { process: key, variables, ...rest } = parseInput(starting, input);
   const tenant = chosenTenant(viewer, rest.tenant);
@@ -57,6 +58,7 @@ export async function startRequest(
       actor: actorOf(viewer),
       form: variables ?? {},
       admit,
+      isStoredFirst,
       narrow: isMember ? (request, started) => startedFor(viewer, request, started) : undefined,
       alongside: receipt?.alongside,
     });

@@ -53,6 +53,8 @@ export async function submitStartForm(
         viewer,
         { ...process, variables },
         { alongside: (connection, { id }) => alongside(connection, id) },
+        // A program can handle a component's failure. A person cannot, so their request is kept for an admin to retry.
+        { isStoredFirst: true },
       ),
     );
     return id;

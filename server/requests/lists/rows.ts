@@ -2,9 +2,11 @@ import type { Sql } from "postgres";
 import type { Named } from "../../../engine/base/named.ts";
 import type { ShownField } from "../../../engine/forms/shown.ts";
 import { engineSql, type Status } from "../../../engine/host.ts";
+import { recusesRequester } from "../../../engine/model/safeguards.ts";
 import { peopleNamed } from "../../directory/names.ts";
-import { tenantOf, type Viewer } from "../../platform/access.ts";
+import { managesAny, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { rowsBy } from "../../platform/database/by-index.ts";
 import { type Projections, project } from "../projection.ts";
 import type { TaskPlace } from "../sight/sight.ts";
 import { headingsOf } from "../views/heading.ts";
@@ -21,6 +23,8 @@ export interface RequestRow {
   isReturned: boolean;
   /** It still runs, and only waits to be carried out. */
   hasEveryApproval: boolean;
+  /** The viewer made it, and so is only its requester, admin or not. It is not worked out for a member. */
+  isRecused: boolean;
   suspended: boolean;
   requester: Named | null;
   startedAt: Date;
@@ -30,7 +34,7 @@ export interface RequestRow {
   waits: Wait[];
 }
 
-type Stored = Omit<RequestRow, "requester" | "summary" | "waits" | "steps"> & {
+type Stored = Omit<RequestRow, "requester" | "summary" | "waits" | "steps" | "isRecused"> & {
   requester: string | null;
   definitionId: string;
   tasks: (TaskPlace & { name: string })[];
@@ -63,12 +67,18 @@ export async function requestRows(
     requests.map(({ requester }) => requester),
   );
   const waits = await waitsOf(context, viewer, projections);
+  const own = requests.filter(({ requester }) => requester === viewer.id && managesAny(viewer));
+  const recused = await recusingAmong(
+    context,
+    own.map(({ id }) => id),
+  );
   return new Map(
     requests.map(({ definitionId: _, requester, tasks, ...row }) => [
       row.id,
       {
         ...row,
         steps: [...new Set(tasks.map((task) => projections.of(row.id).taskName(task)))],
+        isRecused: recused.has(row.id),
         summary: [],
         ...headings.get(row.id),
         requester: requester === null ? null : person(requester),
@@ -76,6 +86,22 @@ export async function requestRows(
       },
     ]),
   );
+}
+
+/** Those of these running requests that recuse their requester. */
+async function recusingAmong({ sql, engine }: Context, ids: string[]): Promise<Set<string>> {
+  const found = ids.length
+    ? await sql<{ id: string; versions: string[]; process: boolean; calls: string[] }[]>`
+        select id, recused is not null as process, ${sql.unsafe(engineSql.recusingCalls)} as calls,
+          definition_id || array(select distinct definition_id from called_instance where root_id = instance.id) as versions
+        from ${rowsBy(sql, "instance", sql`id = any(${ids}::text[])`)} where status = 'running'`
+    : [];
+  const recusing = new Set<string>();
+  for (const { id, versions, ...by } of found) {
+    const models = await Promise.all(versions.map(async (each) => (await engine.repository.compiled(each)).model));
+    if (recusesRequester(models, by)) recusing.add(id);
+  }
+  return recusing;
 }
 
 /** A condition on a table with a tenant. */

@@ -96,6 +96,4 @@ export function stepNameOf({ nodes }: ProcessModel, elementId: string): string |
 }
 
 /** A condition on `instance`: one of its jobs or external tasks has no attempts left. */
-export const hasIncident = (sql: Sql) =>
-  sql`exists (select from job where root_id = instance.id and retries = 0
-    union all select from external_task where root_id = instance.id and retries = 0)`;
+export const hasIncident = (sql: Sql) => sql.unsafe(engineSql.hasIncident);
