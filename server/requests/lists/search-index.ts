@@ -1,4 +1,5 @@
 import type { Fragment, Sql, TransactionSql } from "postgres";
+import { engineSql } from "../../../engine/host.ts";
 import { peopleLike } from "../../directory/search.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
@@ -39,6 +40,10 @@ export function isMadeIn(sql: Sql, { spans }: Term) {
   return sql`started_at <@ ${`{${ranges}}`}::text::tstzmultirange`;
 }
 
+/** A condition: the term names the request's status, which changes too often to be in the index. */
+export const hasStatus = (sql: Sql, { status }: Term, requestId: Fragment) =>
+  status ? sql`(select ${sql.unsafe(engineSql.status)} = ${status} from instance where id = ${requestId})` : sql`false`;
+
 /** The keys of `search_periods` for the days that a term names. */
 function daysOf({ spans }: Term): number[] {
   return spans.flatMap(({ from, until }) => {
@@ -76,15 +81,18 @@ export async function lookUp(context: Context, all: Term[]) {
     // What is in the names of so many narrows nothing.
     if (people.length <= mostPeople) terms.push({ ...term, people });
   }
-  const [longest] = isCaughtUp ? terms : [];
+  const [longest] = isCaughtUp ? terms.filter(({ status }) => !status) : [];
   const hasTerms = allOf(
     sql,
-    terms.map((term) => sql`(text ~ ${term.pattern} or people && ${term.people}::text[] or ${isMadeIn(sql, term)})`),
+    terms.map(
+      (term) => sql`(text ~ ${term.pattern} or people && ${term.people}::text[] or ${isMadeIn(sql, term)}
+      or ${hasStatus(sql, term, sql`search_entry.root_id`)})`,
+    ),
   );
 
   /** Conditions that the index answers, one of which each match meets. */
   function waysTo(longest: (typeof terms)[number]): Fragment[] {
-    const inTextAlone = terms.filter(({ people, spans }) => !people.length && !spans.length);
+    const inTextAlone = terms.filter(({ people, spans, status }) => !people.length && !spans.length && !status);
     if (inTextAlone.length) return [hasGrams(sql, inTextAlone)];
     return [
       hasGrams(sql, [longest]),
@@ -105,7 +113,7 @@ export async function lookUp(context: Context, all: Term[]) {
 
   return {
     /** A condition on `instance` that is cheap to ask of many, for when a list is read without candidates. */
-    mayMatch: longest
+    mayMatch: isCaughtUp
       ? sql`(instance.id = any(${unindexed}::text[])
           or (select ${hasTerms} from search_entry where search_entry.root_id = instance.id))`
       : sql`true`,

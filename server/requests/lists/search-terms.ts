@@ -1,6 +1,7 @@
 import { Temporal } from "temporal-polyfill";
 import { readTypedDate } from "../../../engine/forms/typed-date.ts";
 import { readTyped } from "../../../engine/forms/typed-number.ts";
+import { messages } from "../../../messages/index.ts";
 
 // Turns what a person typed into terms, each of which a request must have. A page prints amounts and dates in other ways
 // than they are stored, so a term looks for its stored spellings too.
@@ -16,6 +17,8 @@ export interface Term {
   number?: string;
   /** So has one that was made in these times. */
   spans: { from: Date; until: Date }[];
+  /** And one with this status, whose name the term is. */
+  status?: string;
 }
 
 interface Reading {
@@ -31,10 +34,17 @@ const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 const anyOf = (needles: string[]): Reading => ({ pattern: needles.map(escaped).join("|"), needles });
 
+const statuses = new Map(
+  Object.values(messages).flatMap((all) =>
+    Object.entries(all.statuses).map(([status, name]) => [name.toLowerCase(), status] as const),
+  ),
+);
+
 const month = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const dayInMonth = "\\d\\d?(?:st|nd|rd|th)?";
-/** What has spaces in it and is still one term: a quotation, a date or an amount. */
+/** What has spaces in it and is still one term: a status, a quotation, a date or an amount. */
 const phrase = [
+  ...[...statuses.keys()].filter((name) => name.includes(" ")).map((name) => `${escaped(name)}(?!\\S)`),
   '["“][^"“”]+["”]',
   `(?:${month} ${dayInMonth}|${dayInMonth} (?:of )?${month})(?:,? \\d{4})?(?![^\\s,;)])`,
   `${month},? \\d{4}(?![^\\s,;)])`,
@@ -131,6 +141,7 @@ export function termsOf(search: string, now: Date, zone: string): Term[] {
       pattern: [...new Set(readings.map(({ pattern }) => pattern))].join("|"),
       needles: [...new Set(readings.flatMap(({ needles }) => needles))],
       number: /^(?:#|no\.)?(\d{1,18})$/.exec(text)?.[1],
+      status: statuses.get(text),
       spans: readings.flatMap(({ spans = [] }) => spans),
     };
   });

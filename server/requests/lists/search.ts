@@ -4,7 +4,7 @@ import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
 import { type Page, type Position, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 import { overseenValues, project } from "../projection.ts";
-import { isMadeIn, type Lookup, lookUp } from "./search-index.ts";
+import { hasStatus, isMadeIn, type Lookup, lookUp } from "./search-index.ts";
 import { type Term, termsOf } from "./search-terms.ts";
 import { joined, namesOf, textsOf } from "./search-text.ts";
 import { allOf, among, pageFrom, type Source, type Wanted } from "./shortlists.ts";
@@ -23,12 +23,13 @@ export async function searchFor(context: Context, typed: string, zone = context.
   return { terms, index: await lookUp(context, terms) };
 }
 
-/** A condition on `instance`: each term is its number or its day, or is in its text or its people's names. */
+/** A condition on `instance`: each term is its number, day or status, or is in its text or its people's names. */
 function matches(sql: Sql, terms: Term[], values: Fragment, showsTaskName: Fragment) {
   const text = joined(sql, sql`${textsOf(sql, values, showsTaskName)} union all ${namesOf(sql, values)}`);
   const has = (term: Term) =>
-    sql`(whole.text ~ ${term.pattern} or instance.number::text = ${term.number ?? ""} or ${isMadeIn(sql, term)})`;
-  return sql`(select ${allOf(sql, terms.map(has))} from (select ${text} as text offset 0) whole)`;
+    sql`(whole.text ~ ${term.pattern} or instance.number::text = ${term.number ?? ""} or ${isMadeIn(sql, term)}
+      or ${hasStatus(sql, term, sql`whole.id`)})`;
+  return sql`(select ${allOf(sql, terms.map(has))} from (select instance.id, ${text} as text offset 0) whole)`;
 }
 
 const matchesOverseen = (sql: Sql, { terms, index }: Search) =>

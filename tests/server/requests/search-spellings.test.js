@@ -75,10 +75,13 @@ const found = {
   "the day on which it was made": ["2030-06-01", "Jun 1"],
   "several words": ["zurich annual", "年假 29,900", "rita cafe", "出差 taxi Jan 5, 2031", "直属领导 cafe", '"cafe in"'],
   "accents and width": ["CAFÉ", "cafe", "abc-7", "jose", "Martín"],
+  "its status": ["in progress cafe", "审批中 年假"],
   "its number": ["#1", "＃１", "trip #1"],
 };
 const notFound = [
   "annual rail",
+  "rejected",
+  "cafe 已通过",
   "29,901.00",
   "299.00",
   "1,200.00",
