@@ -10,6 +10,7 @@ import { Empty } from "../common/empty.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
+import { useUnsaved } from "../common/unsaved.tsx";
 import { useAction } from "../common/use-action.ts";
 import { useQuery } from "../common/use-query.ts";
 import { asPerson, DirectoryPicker } from "../forms/directory-picker.tsx";
@@ -19,6 +20,7 @@ export function HandoverView({ preview }: { preview: Handover }) {
   const t = useTranslations();
   const [result, setResult] = useState<Handover>();
   const [leaveOut, setLeaveOut] = useState<LeftOut>([]);
+  useUnsaved(!result && leaveOut.length > 0);
   const handover = result ?? preview;
   const { leaver, successor, items, unexamined, isActive } = handover;
   const stayed = items.filter((item) => item.refused || isLeftOut(leaveOut, item)).length;
@@ -74,6 +76,7 @@ function Confirmation({
   const { leaver, tenant, successor, unexamined } = preview;
   const [chosen, setChosen] = useState(successor ? [asPerson(successor)] : []);
   const [comment, setComment] = useState("");
+  useUnsaved(comment.trim() !== "");
   const to = chosen[0]?.id;
   // Only a successor whose preview is on the page can be confirmed.
   const previewed = successor?.id === to ? successor : null;

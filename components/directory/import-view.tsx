@@ -15,6 +15,7 @@ import { FailureNotice, useInputError } from "../common/failure.tsx";
 import { bytesOf } from "../common/file-bytes.ts";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
+import { useUnsaved } from "../common/unsaved.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
 import { TenantInput } from "../forms/tenant-input.tsx";
 import classes from "./directory.module.css";
@@ -62,6 +63,7 @@ export function ImportView({ ownTenant, returnTo }: { ownTenant: string; returnT
   // A choice keeps the last preview in place, so that the page does not jump.
   const [preview, setPreview] = useState<{ input: typeof input; summary: ImportSummary }>();
   const summary = preview?.input?.bytes === file?.bytes ? preview?.summary : undefined;
+  useUnsaved(Object.values(optionsFor(choices)).some(Boolean));
   const change = (changes: Partial<Choices>) => setChoices({ ...choices, ...changes });
 
   useEffect(() => {

@@ -2,7 +2,6 @@ import { Text } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
-import type { RequestDetail } from "@/server/requests/views/detail.ts";
 import type { OpenTask } from "@/server/requests/views/open-tasks.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -84,7 +83,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
       title={t("dialogTitle", { action: t(action), title: request.title, number: request.number })}
       confirm={t(action)}
       dangerous={isRejection}
-      action={{ ...call, failure: withLabels(call.failure, request) }}
+      action={call}
       onConfirm={confirm}
       onClose={onClose}
     >
@@ -123,14 +122,3 @@ export function DecisionDialog({ task: first, action, override = false, request,
 }
 
 const isStale = (failure: Failure | undefined) => failure?.code === "stale-revision";
-
-/** The engine knows fields only by their names. */
-function withLabels(failure: Failure | undefined, { fields }: RequestDetail): Failure | undefined {
-  if (failure?.code !== "stale-revision" && failure?.code !== "would-write-again") return failure;
-  const changed = failure.details.changed as string[];
-  const labels = changed.map((name) => fields.find((field) => field.name === name)?.label ?? name);
-  if (!labels.length) return failure;
-  const names = labels.join(", ");
-  const message = failure.message.replace(String(failure.details.names), () => names);
-  return { ...failure, message, details: { ...failure.details, names } };
-}

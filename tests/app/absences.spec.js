@@ -42,7 +42,9 @@ test("a manager's stand-in files an expense, and it goes up the chain", async ({
 
   const stan = await as("stan", searched("/new", "Holiday expense"));
   await stan.getByRole("link", { name: "Holiday expense" }).click();
-  await expect(card(stan, "Who will be asked").getByRole("listitem")).toHaveText("ReviewDora Director");
+  await expect(card(stan, "Who will be asked").getByRole("listitem")).toHaveText(
+    /^ReviewDora DirectorMona Manager is away until .*\. Dora Director stands in\.$/,
+  );
   await button(stan, "Submit").click();
   await expect(stan).toHaveURL(/request=/);
   const own = await app.ok("GET", `/requests/${new URL(stan.url()).searchParams.get("request")}`);

@@ -131,19 +131,19 @@ test("a contract process is built from nothing, published, and run to its end th
   await open(finance, `/requests/${id}`);
   const entries = (text) => card(orla, "Timeline").getByRole("listitem").filter({ hasText: text });
   await decide(finance, "Return", "Wrong cost centre");
-  await button(orla, "Resubmit").click();
+  await orla.getByRole("link", { name: "Resubmit", exact: true }).click();
   await orla.getByLabel("Cost centre").fill("CC-NEW");
-  await confirm(orla, "Resubmit");
+  await button(orla, "Resubmit").click();
   await expect(entries("Carried over")).toHaveText([/^Ana Ruiz/, /^Ben Ito/]);
   await expect(entries("CFO")).toBeHidden();
 
   await expect(card(finance, "Changed since you last saw it")).toContainText("CC-NEW");
   await decide(finance, "Return", "The price has gone up");
-  await button(orla, "Resubmit").click();
+  await orla.getByRole("link", { name: "Resubmit", exact: true }).click();
   await orla.getByLabel("Price").fill("100000.00");
   await button(orla, "Remove first.pdf").click();
   await attach(orla, "second.pdf");
-  await confirm(orla, "Resubmit");
+  await button(orla, "Resubmit").click();
   await expect(card(orla, "Steps").getByRole("listitem").filter({ hasText: "CFO" })).toContainText("To come");
   await approve(app, id, "ana", "ben", "cy");
   await expect(entries("Pending")).toHaveText([/^Fay Chen/]);

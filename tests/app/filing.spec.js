@@ -77,7 +77,13 @@ test("a claim is typed as people type, keeps itself with a file that is on its w
 test("a lost answer, and one draft in two tabs, file once and lose nothing", async ({ app, as }) => {
   const { page: first, count } = await begin({ app, as }, "hotels");
   await first.getByLabel("Purpose").fill("Two nights");
+  await isKept(first);
+  await first.route("**/new/*", (route) => route.abort());
   await first.getByLabel("Price").fill("800");
+  await first.getByRole("main").getByRole("link", { name: "New request" }).click();
+  await button(first, "Keep editing").click();
+  await expect(first.getByText("your last changes are not saved yet")).toBeVisible();
+  await first.unrouteAll();
   await isKept(first);
   const address = first.url();
   const second = await as("hotels", address);

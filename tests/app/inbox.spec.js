@@ -124,7 +124,7 @@ test("a mention is typed inline, and nobody gains access unannounced", async ({ 
   expect([await reads("wangf"), await reads("yara"), await reads("yann")]).toEqual([true, true, false]);
 
   // The list of a copy closes with each pick.
-  await more(ana, "Copy to");
+  await more(ana, "CC people");
   await dialog.getByRole("combobox").fill("Ya");
   await ana.getByRole("option", { name: "Yann Morel" }).click();
   await expect(ana.getByRole("listbox")).toBeHidden();

@@ -70,7 +70,7 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
 
   await button(admin, "Save draft").click();
   await expect(admin.getByText("Draft saved")).toBeVisible();
-  await open(admin, searched("/new", "Trip"));
+  await open(admin, "/new");
   await card(admin, "Drafts").getByRole("link", { name: "Trade fair" }).click();
   await button(admin, "Submit").click();
   await expect(admin.getByText("The last day is before the first.")).toBeVisible();
@@ -106,8 +106,9 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
   await confirm(ana, "Complete");
   await expect(card(admin, "Details")).toContainText(/出租车.pdf.*Total\$0\.20$/);
 
-  await open(admin, searched("/new", "Trip"));
+  await open(admin, "/new");
   await expect(card(admin, "Drafts").getByText("Trip")).toBeHidden();
+  await open(admin, searched("/new", "Trip"));
   await admin.getByRole("link", { name: "Trip" }).click();
   await button(admin, "Save draft").click();
   await expect(admin.getByText("Draft saved")).toBeVisible();

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
+import { knownMigrations } from "../../../engine/store/migrate.ts";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { basic, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
@@ -64,6 +65,23 @@ onDatabase((database) => {
       saved: { values: { title: "Train" } },
       filed: { id: requestId, differing: ["title", "amount"] },
     });
+  });
+
+  test("a draft that a release stored gets its id as its key, opens, and is saved over", async () => {
+    const { script } = (await knownMigrations()).find(({ name }) => name.endsWith("_filed_once"));
+    const [migrated] = await database.sql.begin(async (sql) => {
+      await sql.unsafe("set local search_path = pg_temp; create table draft as select 'old' as id").simple();
+      await sql.unsafe(script).simple();
+      const rows = await sql`select * from draft`;
+      await sql`drop table draft, submission`;
+      return rows;
+    });
+    const { processId, read, save } = await published("stored");
+    const stored = { author_id: "rita", process_id: processId, entries: '{"title":"Taxi"}', saved_at: new Date() };
+    await database.sql`insert into draft ${database.sql({ ...migrated, ...stored })}`;
+    const { saved } = await read("old");
+    expect(saved).toMatchObject({ key: "old", values: { title: "Taxi" } });
+    expect(await save("old", [saved.stamp], "next", { title: "Tram" })).toMatchObject({ isOvertaken: false });
   });
 
   test("a key files once, however it is sent again, and names the values that differ", async () => {
