@@ -99,7 +99,7 @@ function Step({ step }: { step: RouteStep }) {
         <Text key={person.id} c="var(--amber)" fz={13} mt={2}>
           {t(standIn ? "route.stoodIn" : "route.away", {
             person: person.name,
-            until: format.dateTime(new Day(until), { month: "short", day: "numeric", timeZone: "UTC" }),
+            until: format.dateTime(new Day(until), { dateStyle: "medium", timeZone: "UTC" }),
             standIn: standIn?.name ?? "",
           })}
         </Text>

@@ -100,6 +100,7 @@ test("on a phone, lines and files are saved as a draft, submitted, and corrected
     "%PDF taxi",
   ]);
   expect((await ana.request.get(download.url())).headers()["content-security-policy"]).toMatch(/^sandbox;/);
+  await button(ana.getByRole("dialog"), "Close").click();
   await button(ana, "Complete").click();
   await button(ana, "Remove line 1").click();
   await expect(ana.getByRole("dialog").getByLabel("Total")).toHaveText("$0.20");
