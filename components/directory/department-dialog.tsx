@@ -1,10 +1,11 @@
 import { TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { inTreeOrder } from "@/common/department-tree.ts";
 import { directoryLimits } from "@/common/directory-limits.ts";
+import { nameIn } from "@/engine/base/language.ts";
 import type { DepartmentView, SizedDepartment } from "@/server/directory/departments.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
@@ -26,6 +27,7 @@ interface DepartmentDialogProps {
 
 export function DepartmentDialog({ department, departments, ownTenant, onClose }: DepartmentDialogProps) {
   const t = useTranslations();
+  const locale = useLocale();
   const action = useAction();
   const errorOf = useInputError(action.failure);
   const [isDeleting, setDeleting] = useState(false);
@@ -68,7 +70,7 @@ export function DepartmentDialog({ department, departments, ownTenant, onClose }
   }
   return (
     <Dialog
-      title={department?.name ?? t("departments.add")}
+      title={department ? nameIn(department, locale) : t("departments.add")}
       confirm={t("common.save")}
       action={action}
       inputs={["name", "parentId", "tenant"]}

@@ -61,12 +61,12 @@ export function DepartmentTree({ departments, tenant }: { departments: SizedDepa
       </Group>
     );
   };
-  const people = ({ id, name, people: count }: SizedDepartment) => (
+  const people = ({ id, path, people: count }: SizedDepartment) => (
     <Link
       href={`/people?${new URLSearchParams({ department: id, status: "active" })}`}
       prefetch={false}
       className={`${classes.overRow} ${classes.count}`}
-      aria-label={t("departments.peopleOf", { name, count })}
+      aria-label={t("departments.peopleOf", { name: path.at(-1) ?? "", count })}
     >
       {count}
     </Link>

@@ -1,8 +1,9 @@
 import { TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { nameIn } from "@/engine/base/language.ts";
 import type { GroupRow } from "@/server/directory/groups.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { useInputError } from "../common/failure.tsx";
@@ -17,6 +18,7 @@ import { OtherNameInput } from "./other-name.tsx";
 
 export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; ownTenant: string; onClose(): void }) {
   const t = useTranslations();
+  const locale = useLocale();
   const action = useAction();
   const errorOf = useInputError(action.failure);
   const { id = "", name = "", tenant = ownTenant } = group ?? {};
@@ -60,7 +62,7 @@ export function GroupDialog({ group, ownTenant, onClose }: { group?: GroupRow; o
   }
   return (
     <Dialog
-      title={group?.name ?? t("groups.add")}
+      title={group ? nameIn(group, locale) : t("groups.add")}
       confirm={t("common.save")}
       action={action}
       inputs={["name", "id", "tenant"]}

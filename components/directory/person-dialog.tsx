@@ -1,8 +1,9 @@
 import { NativeSelect, PasswordInput, SimpleGrid, TextInput } from "@mantine/core";
 import { useSetState } from "@mantine/hooks";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { nameIn } from "@/engine/base/language.ts";
 import type { PersonView } from "@/server/directory/person-views.ts";
 import type { Role } from "@/server/platform/access.ts";
 import { Dialog } from "../common/dialog.tsx";
@@ -29,6 +30,7 @@ interface PersonDialogProps {
 
 export function PersonDialog({ person, ownTenant, onClose, above, below }: PersonDialogProps) {
   const t = useTranslations();
+  const locale = useLocale();
   const action = useAction();
   const errorOf = useInputError(action.failure);
   const [form, change] = useSetState({
@@ -74,7 +76,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
   const isDeactivated = person?.active === false;
   return (
     <Dialog
-      title={person?.name ?? t("people.add")}
+      title={person ? nameIn(person, locale) : t("people.add")}
       confirm={t("common.save")}
       action={action}
       inputs={["name", "id", "password", "email", "managerId", "departmentId", "tenant"]}
@@ -127,7 +129,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
           error={errorOf("managerId")}
           onChange={(manager) => change({ manager })}
         />
-        <div style={person ? undefined : { gridColumn: "1 / -1" }}>
+        <div style={{ gridColumn: "1 / -1" }}>
           <DirectoryPicker
             label={t("titles.groups")}
             kinds={["group"]}

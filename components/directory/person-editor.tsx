@@ -2,9 +2,10 @@ import { Button, Checkbox } from "@mantine/core";
 import { IconUserOff } from "@tabler/icons-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import { useEffect, useEffectEvent, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
+import { nameIn } from "@/engine/base/language.ts";
 import type { PersonDetail, PersonRow, PersonView } from "@/server/directory/person-views.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -111,13 +112,15 @@ function Demotion({ id }: { id: string }) {
 const actions = { deactivate: "deactivatePerson", reactivate: "reactivatePerson", unlink: "unlinkProvider" } as const;
 
 function StepDialog({ step, person, onClose }: { step: Step; person: PersonView; onClose(): void }) {
+  const locale = useLocale();
   const t = useTranslations();
   const router = useRouter();
   const [handsOver, setHandsOver] = useState(
     step.name === "deactivate" && Object.values(step.dependents).some(Boolean),
   );
-  if (step.name === "stand-in") return <StandInDialog person={person} onClose={onClose} />;
-  const title = t(`people.${step.name}.title`, { name: person.name });
+  const name = nameIn(person, locale);
+  if (step.name === "stand-in") return <StandInDialog person={{ ...person, name }} onClose={onClose} />;
+  const title = t(`people.${step.name}.title`, { name });
   const dependents = Object.entries(step.name === "deactivate" ? step.dependents : {});
   return (
     <ConfirmDialog

@@ -1,4 +1,5 @@
 import { portable } from "../../engine/base/json.ts";
+import { nameIn } from "../../engine/base/language.ts";
 import { decode } from "../../engine/base/stored-value.ts";
 import { withDecimals } from "../../engine/forms/decimals.ts";
 import { attachmentsIn } from "../../engine/forms/files.ts";
@@ -43,7 +44,7 @@ export async function requestRecord(context: Context, asker: Viewer, id: string)
     version: definition.version,
     endedAt: instance.endedAt,
     readAt: context.clock.now(),
-    reader: viewer.name,
+    reader: nameIn(viewer, context.language),
     ...valuesOf(inspection),
     rounds: await everyRound(context, inspection),
     votes,

@@ -144,7 +144,7 @@ test("an admin adds an endpoint and retries its failure, and gets mail in the la
     await open(page, `${app.url}/notifications`);
     await app.ok("POST", "/processes", straight({ id: "seal", name: "用印" }, userTask("stamp", "nobody")));
     const { id } = await app.ok("POST", "/requests", { process: "seal" });
-    await expect.poll(() => mailbox.mails.map(({ subject }) => subject)).toEqual(["「用印 #1」无人可处理，待指派"]);
+    await expect.poll(() => mailbox.mails.map(({ subject }) => subject)).toEqual(["“用印 #1”无人可处理，待指派"]);
     const [request, settings] = mailbox.mails[0].text.match(/http\S+/g);
     await open(page, request);
     await expect(page.getByRole("article")).toContainText("用印");

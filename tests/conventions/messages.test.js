@@ -13,6 +13,10 @@ test("both languages have the same messages, and one for every refusal", () => {
   expect(Object.keys(messages.en.refusals)).toEqual(expect.arrayContaining(Object.keys(refusalKinds)));
 });
 
+test("Chinese has one word for each thing, as docs/languages.md lists them", () => {
+  expect(JSON.stringify(messages["zh-CN"]).match(/.{0,12}(步骤|转办|会签规则|发起人|副手|「).{0,12}/g)).toBeNull();
+});
+
 test.each(Object.keys(messages))("every message in %s is well-formed", (locale) => {
   const malformed = [];
   const onError = (error) => error.code === "INVALID_MESSAGE" && malformed.push(error.message);

@@ -39,6 +39,13 @@ onDatabase((database) => {
     }
   });
 
+  test("the audit log names an entry's subject in the reader's language", async () => {
+    const names = async (language) =>
+      (await services.listAuditLog(await reader("admin", language), {})).items.map(({ name }) => name);
+    expect(await names("en")).toEqual(expect.arrayContaining(["Wayne Zhang", "Finance", "Buyers"]));
+    expect(await names("zh-CN")).toEqual(expect.arrayContaining(["张伟", "财务部", "采购组"]));
+  });
+
   test.each([
     ["工号,姓名,英文名,直属上级\ne20,李娜,Lena Li,Wayne Zhang", "e20", "李娜", "Lena Li"],
     ["Employee ID,中文名,Name,Manager\ne21,王芳,Emma Wang,张伟", "e21", "Emma Wang", "王芳"],

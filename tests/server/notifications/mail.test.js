@@ -32,7 +32,7 @@ onDatabase((database) => {
     const mails = await delivered();
     expect(mails).toMatchObject([
       { recipients: ["ana@example.com"], subject: expect.stringMatching(/^Budget #\d+ is waiting for you$/) },
-      { recipients: ["ben@example.com"], subject: expect.stringMatching(/^「Budget #\d+」等待你处理$/) },
+      { recipients: ["ben@example.com"], subject: expect.stringMatching(/^“Budget #\d+”等待你处理$/) },
     ]);
     expect(mails[0].from).toEqual({ name: "Approvals", address: "approvals@example.com" });
     expect(mails[0].text).toContain("Requester: rita\nStep: Committee");
