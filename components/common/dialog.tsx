@@ -15,6 +15,8 @@ interface DialogProps {
   action?: Pick<ReturnType<typeof useAction>, "isBusy" | "failure">;
   /** The inputs that show their own errors. */
   inputs?: InputName[];
+  /** Stands apart from the buttons, in their row. */
+  aside?: ReactNode;
   onConfirm(): void;
   onClose(): void;
   children: ReactNode;
@@ -24,7 +26,17 @@ interface DialogProps {
  * A form in a modal, open for as long as it is mounted. Ctrl+Enter confirms it from a text area too. Once its inputs are
  * edited, every way out but Cancel asks first.
  */
-export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, onClose, children }: DialogProps) {
+export function Dialog({
+  title,
+  confirm,
+  dangerous,
+  action,
+  inputs,
+  aside,
+  onConfirm,
+  onClose,
+  children,
+}: DialogProps) {
   const t = useTranslations("common");
   // Mantine returns the focus only from a modal that stays mounted.
   const [opener] = useState(() => document.activeElement);
@@ -75,6 +87,7 @@ export function Dialog({ title, confirm, dangerous, action, inputs, onConfirm, o
           {children}
           <FailureNotice failure={action?.failure} inputs={inputs} />
           <Group justify="flex-end" gap="xs" mt={4}>
+            {aside && <div style={{ marginRight: "auto" }}>{aside}</div>}
             {action && (
               <Button variant="default" onClick={cancel}>
                 {t("cancel")}

@@ -21,7 +21,9 @@ interface ColumnsProps {
 export function ColumnMatching({ summary: { columns, problems, isKeyedByEmail }, choices, onChange }: ColumnsProps) {
   const t = useTranslations();
   const [showsAll, setShowsAll] = useState(false);
-  const needsAll = problems.some(({ code }) => ["no-header", "no-name-column", "repeated-column"].includes(code));
+  const needsAll = problems.some(({ code }) =>
+    ["no-header", "no-name-column", "half-name", "repeated-column"].includes(code),
+  );
   const isListed = ({ letter, field, mayBe }: ColumnSummary) =>
     showsAll || needsAll || field || mayBe || letter in choices;
   const titleOf = ({ letter, title }: ColumnSummary) => title || t("import.untitled", { letter });

@@ -10,6 +10,7 @@ import { FailureNotice } from "../common/failure.tsx";
 import { Tag, type Tone } from "../common/tag.tsx";
 import { full } from "../common/time.tsx";
 import { confirmDone, useAction } from "../common/use-action.ts";
+import classes from "./directory.module.css";
 
 const tones: Record<Invitation, Tone> = {
   none: "amber",
@@ -74,13 +75,14 @@ export function PersonAccess({ person, hasMail, email, children }: AccessProps) 
         </Text>
       )}
       {link && (
-        <Copyable
-          key={link.url}
-          label={t("people.link.label")}
-          description={t("people.link.note", { until: format.dateTime(link.expiresAt, full) })}
-          value={new URL(link.url, window.location.origin).href}
-          autoFocus
-        />
+        <div key={link.url} className={classes.link}>
+          <Copyable
+            label={t("people.link.label")}
+            description={t("people.link.note", { until: format.dateTime(link.expiresAt, full) })}
+            value={new URL(link.url, window.location.origin).href}
+            autoFocus
+          />
+        </div>
       )}
       <FailureNotice failure={failure} />
     </>

@@ -26,9 +26,10 @@ interface PersonDialogProps {
   onClose(): void;
   above?(typed: Typed): ReactNode;
   below?(typed: Typed): ReactNode;
+  aside?: ReactNode;
 }
 
-export function PersonDialog({ person, ownTenant, onClose, above, below }: PersonDialogProps) {
+export function PersonDialog({ person, ownTenant, onClose, above, below, aside }: PersonDialogProps) {
   const t = useTranslations();
   const locale = useLocale();
   const action = useAction();
@@ -80,6 +81,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below }: Perso
       confirm={t("common.save")}
       action={action}
       inputs={["name", "id", "password", "email", "managerId", "departmentId", "tenant"]}
+      aside={aside}
       onConfirm={confirm}
       onClose={onClose}
     >

@@ -60,24 +60,26 @@ export function PersonEditor({ person, ownTenant, hasMail, onClose }: PersonEdit
           {usesSingleSignOn && button(t("unlink.confirm"), { name: "unlink" })}
         </PersonAccess>
       )}
+      aside={
+        active ? (
+          <Button
+            variant="outline"
+            color="red"
+            size="xs"
+            w="fit-content"
+            leftSection={<IconUserOff size={14} />}
+            disabled={isBusy}
+            onClick={askToDeactivate}
+          >
+            {t("deactivate.confirm")}
+          </Button>
+        ) : (
+          button(t("reactivate.confirm"), { name: "reactivate" })
+        )
+      }
       below={({ role }) => (
         <>
           {roles.includes("admin") && role !== "admin" && <Demotion id={id} />}
-          {active ? (
-            <Button
-              variant="outline"
-              color="red"
-              size="xs"
-              w="fit-content"
-              leftSection={<IconUserOff size={14} />}
-              disabled={isBusy}
-              onClick={askToDeactivate}
-            >
-              {t("deactivate.confirm")}
-            </Button>
-          ) : (
-            button(t("reactivate.confirm"), { name: "reactivate" })
-          )}
           <FailureNotice failure={failure} />
         </>
       )}

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { addPeople } from "../support/app.js";
 import { committee, policy } from "../support/models.js";
 import { password } from "../support/passwords.js";
+import { sheetsOf } from "../support/workbooks.js";
 import { expectAccessible } from "./accessibility.js";
 import { button, card, confirm, expect, open, opening, pick, searched, signIn, test } from "./fixtures.js";
 
@@ -20,26 +21,31 @@ test("an admin corrects a GBK file from its preview, and imports it", async ({ a
   await admin.getByRole("link", { name: "Import" }).click();
   const inGbk = (manager) =>
     Buffer.concat([
-      Buffer.from("ID;Name;Department;Manager;Phone\r\nzhang;"),
+      Buffer.from("Staff list, January\r\nID;Name;Department;Reporting line;Phone\r\nzhang;"),
       Buffer.from("d5c5ceb0", "hex"),
       Buffer.from(`;Lab/Optics;${manager};1\r\n;;;;\r\nnoor;<b>Noor</b>;Lab;;2\r\n`),
     ]);
-  await admin.getByText("What goes in each column").waitFor();
+  await admin.getByText("What a file can hold").waitFor();
   await choose(admin, inGbk("nor"));
   await expect(admin.getByRole("main").getByRole("alert")).toContainText("The file is not UTF-8 text.");
   await admin.getByLabel("Encoding").selectOption("gbk");
-  await expect(card(admin, "Errors").getByRole("listitem")).toHaveText([/Row 2The manager "nor" is neither/]);
+  await expect(card(admin, "Columns")).toContainText("This looks like “Manager”.");
+  await expect(admin.getByRole("button", { name: /^Import/ })).toHaveCount(0);
+  await expectAccessible(admin);
+  await admin.getByLabel("Reporting line").selectOption("Manager");
+  await expect(card(admin, "Errors").getByRole("listitem")).toHaveText([/Row 3The manager "nor" is neither/]);
   await expect(admin.getByRole("button", { name: /^Import/ })).toHaveCount(0);
 
   await choose(admin, inGbk("noor"));
+  await admin.getByLabel("Reporting line").selectOption("Manager");
   await expect(card(admin, "Preview")).toContainText("New departments: Lab, Lab / Optics");
-  await expect(card(admin, "Preview")).toContainText("These columns are not read: Phone");
+  await expect(card(admin, "Columns")).toContainText("These columns are not read: Phone");
   await expectAccessible(admin);
   expect((await app.call("admin", "GET", "/users/zhang")).status).toBe(404);
   await button(admin, "Import 2 people").click();
   await expect(admin).toHaveURL(/\/people$/);
   await open(admin, searched("/people", "zhang"));
-  await expect(admin.getByRole("row", { name: "张伟" })).toContainText("OpticsMember<b>Noor</b>");
+  await expect(admin.getByRole("row", { name: "张伟" })).toContainText("OpticsMemberNot invited<b>Noor</b>");
 });
 
 test("the template of each language imports as it is", async ({ app, as }) => {
@@ -85,6 +91,72 @@ test("an admin builds a tree of departments, and a person sees whom they answer 
 
   const tess = await as("tess", "/account");
   await expect(card(tess, "Tess Moor")).toContainText("DepartmentFoundryDepartment headFay ChenReports toAna Ruiz");
+});
+
+test("a person's dialog keeps its edits, fits the screen and names the tokens that end, and links download", async ({
+  app,
+  as,
+}) => {
+  await addPeople(app, [{ id: "jnunez", name: "José Núñez", roles: ["admin"] }]);
+  const jose = await as("jnunez", "/service-accounts");
+  await button(jose, "Add an account").click();
+  await jose.getByLabel(/^Name/).fill("Payroll feed");
+  await jose.getByLabel(/^Id/).fill("payroll-feed");
+  await confirm(jose, "Save");
+  await button(card(jose, "Payroll feed"), "Create a token").click();
+  await jose.getByLabel(/^Name/).fill("nightly");
+  await button(jose.getByRole("dialog"), "Create a token").click();
+  await confirm(jose, "Done");
+
+  const admin = await as("admin", searched("/people", "jose nunez"));
+  await admin.setViewportSize({ width: 1280, height: 800 });
+  await button(admin, "José Núñez").click();
+  await admin.getByLabel("Email", { exact: true }).fill("jose@example.com");
+  await button(admin, "Make a password link").click();
+  await expect(admin.getByRole("textbox", { name: "Link" })).toHaveValue(/\/password\?token=/);
+  await expect(button(admin, "Save")).toBeInViewport({ ratio: 1 });
+  await expectAccessible(admin);
+  await confirm(admin, "Save");
+  expect((await app.ok("GET", "/users/jnunez")).email).toBe("jose@example.com");
+  await expect(admin.getByRole("row", { name: "José Núñez" })).toContainText("jose@example.com");
+  await button(admin, "José Núñez").click();
+  await button(admin, "Deactivate").click();
+  await expect(admin.getByRole("dialog").getByRole("alert")).toContainText("“nightly” of Payroll feed");
+  await expectAccessible(admin);
+  await button(admin, "Cancel").click();
+
+  await button(admin, "Add a person").click();
+  await admin.getByLabel(/^Name/).fill("Noa Newcomer");
+  await admin.getByLabel("Sign-in name").fill("00417");
+  await expectAccessible(admin);
+  await confirm(admin, "Save");
+  await button(admin, "Invite").click();
+  await expect(admin.getByLabel("By mail")).toBeDisabled();
+  const [download] = await Promise.all([
+    admin.waitForEvent("download"),
+    admin.getByRole("button", { name: /^Download/ }).click(),
+  ]);
+  const { Links } = await sheetsOf(await readFile(await download.path()));
+  await admin.goto(Links.find(([, id]) => id === "00417")[3]);
+  await expect(admin.getByText("For Noa Newcomer")).toBeVisible();
+  await admin.goto("/forgotten");
+  await expect(admin.getByText("Ask your company’s Countersign admin")).toBeVisible();
+  await expectAccessible(admin);
+});
+
+test("a large group's dialog lists a page of its members, and finds and changes any of them", async ({ app, as }) => {
+  const rows = Array.from({ length: 40 }, (_, n) => `crowd${n + 10},Crowd ${n + 10},0-crowd`);
+  await app.ok("POST", "/users/import", `id,name,groups\n${rows.join("\n")}`);
+  const admin = await as("admin", "/groups");
+  await button(admin, "0-crowd").click();
+  await expect(admin.getByRole("button", { name: /^Take .* out$/ })).toHaveCount(30);
+  await admin.getByLabel("Find a member").fill("49");
+  await button(admin, "Take Crowd 49 out").click();
+  await pick(admin, "Add members", "Zed Adler");
+  await expectAccessible(admin);
+  await confirm(admin, "Save");
+  const { members } = await app.ok("GET", "/groups/0-crowd");
+  expect([members.length, ...members.slice(-2)]).toEqual([40, "crowd48", "zed"]);
 });
 
 test("a leaver is signed out, and their task is given to someone else", async ({ app, as }) => {

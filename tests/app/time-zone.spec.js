@@ -25,7 +25,7 @@ test("set-up offers the browser's zone to a server in UTC, and every node then c
     await expect(page.getByLabel("The company’s time zone")).toHaveValue("America/Los_Angeles");
     await page.getByLabel(/^Name/).fill("Admin");
     await page.getByLabel("Sign-in name").fill("admin");
-    await page.getByLabel(/^Password/).fill(password);
+    for (const input of await page.getByLabel(/^Password/).all()) await input.fill(password);
     await opening(page, () => button(page, "Create the admin").click());
     await expect.poll(() => zoneOf(second)).toBe("America/Los_Angeles");
 

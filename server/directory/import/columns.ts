@@ -15,9 +15,9 @@ const titles: Record<Column, string[]> = {
   name: [
     "name, full name, display name, 姓名",
     "employee name, staff name, worker name, employee, worker, 员工姓名, 职工姓名, 人员姓名, 成员姓名, 真实姓名, 員工姓名",
-    "legal name, 中文名, 中文姓名",
+    "legal name, 名字, 中文名, 中文姓名",
   ],
-  firstName: ["first name, given name, given names, forename, legal first name, 名, 名字", "preferred first name"],
+  firstName: ["first name, given name, given names, forename, legal first name, 名", "preferred first name"],
   lastName: ["last name, family name, surname, legal last name, 姓, 姓氏", "preferred last name"],
   otherName: [
     "other name, english name, chinese name, 英文名, 英文姓名, 英文名或中文名",

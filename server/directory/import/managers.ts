@@ -6,6 +6,9 @@ import { withoutFraction } from "./rows.ts";
 /** Spreadsheets drop leading zeros and add a fraction, which must not give someone a second account. */
 export const likenessOf = (id: string) => withoutFraction(id).replace(/^0+(?=\d+$)/, "");
 
+/** A number as a cell with separators of thousands shows it. */
+export const isGrouped = (id: string) => /^[1-9]\d{0,2}([,.\s'’]\d{3})+$/.test(id);
+
 /** Whom a cell names: at most two, which is enough to tell that it is ambiguous. */
 export type FindPerson = (cell: string) => (PlannedPerson | undefined)[];
 
@@ -25,9 +28,11 @@ export async function finderOf(entries: Entry[], everyone: Map<string, PlannedPe
   };
   return (cell) => {
     const found = called(cell);
+    if (found[0]) return found;
+    if (isGrouped(cell)) return called(cell.replace(/\D/g, ""));
     // Like "Jo Kurz (1001)" or "Jo Kurz <jo@example.com>".
     const [, bracketed] = /[(（<]([^()（）<>]+)[)）>]$/.exec(cell) ?? [];
-    return found[0] || !bracketed ? found : called(bracketed.trim());
+    return bracketed ? called(bracketed.trim()) : found;
   };
 }
 

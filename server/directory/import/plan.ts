@@ -9,7 +9,7 @@ import { lookUpNames, type NameLookup, storedNames } from "../sign-in-names.ts";
 import { DepartmentPlan } from "./departments.ts";
 import type { Entry, PlannedPerson } from "./entry.ts";
 import { GroupPlan } from "./groups.ts";
-import { type FindPerson, finderOf, likenessOf, planManagers } from "./managers.ts";
+import { type FindPerson, finderOf, isGrouped, likenessOf, planManagers } from "./managers.ts";
 import { NameIndex } from "./name-index.ts";
 import { type ImportProblem, problemAt, type Report, toldOnce } from "./problems.ts";
 import type { PersonRow } from "./rows.ts";
@@ -105,8 +105,7 @@ function underStoredId({ problems }: Plan, row: PersonRow, byEmail: NameIndex<Pl
 }
 
 /** What a spreadsheet makes of an id in a cell that is formatted as a date, or with separators of thousands. */
-const isFormatted = (id: string) =>
-  /^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?\/\d\d?\/\d{4}|[1-9]\d{0,2}([.\s'’]\d{3})+)$/.test(id);
+const isFormatted = (id: string) => isGrouped(id) || /^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?\/\d\d?\/\d{4})$/.test(id);
 
 async function planPeople(plan: Plan, rows: PersonRow[], names: Map<string, NameLookup>): Promise<void> {
   const stored = new Map(plan.everyone);
@@ -122,8 +121,8 @@ async function planPeople(plan: Plan, rows: PersonRow[], names: Map<string, Name
     const before = stored.get(like);
     if (!id) report("no-id");
     else if (/^\d([.,]\d+)?E\+\d+$/i.test(id)) report("rounded-id", id);
-    else if (newName.safeParse(id).error) report("bad-id", id);
     else if (!before && isFormatted(id)) report("formatted-id", id);
+    else if (newName.safeParse(id).error) report("bad-id", id);
     else if (earlier) report("repeated-id", earlier);
     else if (holder && !before) report("taken-id", id);
     else if (before && before.id !== id) report("similar-id", before.id);

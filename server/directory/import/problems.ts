@@ -38,6 +38,8 @@ const messages = {
     `The sign-in name differs from the existing "${value}" only in letter case, width or leading zeros.`,
   "taken-id": (value) => `The sign-in name "${value}" belongs to a service account or to another tenant.`,
   "no-name-column": () => "New people need a name, and no column has names.",
+  "half-name": (value) =>
+    `"${value}" has only half of each name. Say which column has the other half, or read it as the whole name.`,
   "bad-name": () => "A name of up to 200 characters is needed.",
   "bad-email": (value) => `"${value}" is not an email address.`,
   "bad-role": (value) => `"${value}" is not a role. Write admin, auditor or member.`,

@@ -5,7 +5,7 @@ import { paced } from "../../platform/pacing.ts";
 import { readSpreadsheet } from "../../platform/spreadsheet/read.ts";
 import { headerAmong, type Row, type Sheet, Unreadable } from "../../platform/spreadsheet/sheet.ts";
 import { meaningOf } from "./columns.ts";
-import { type Choices, columnsUnder, type FileColumn, match } from "./matching.ts";
+import { type Choices, columnsUnder, type FileColumn, labelOf, match } from "./matching.ts";
 import { type ImportProblem, problemAt, quoted } from "./problems.ts";
 import { type PersonRow, rowReader } from "./rows.ts";
 
@@ -82,13 +82,15 @@ function fitOf({ header, rows }: { header: Row; rows: Row[] }): number {
   return Number(has("id", "email")) + Number(has("name", "lastName"));
 }
 
-/** A header of two rows has headings such as 组织信息 above some of its titles, and nothing but titles in its second row. */
+/** A header of two rows has headings such as 组织信息 above some of its titles, which stand in its second row. */
 function withSecondRow(header: Row, rows: Row[]): Row {
   const at = rows.indexOf(header);
   for (const [upper, lower] of [rows.slice(at, at + 2), rows.slice(Math.max(0, at - 1), at + 1)]) {
     if (!upper || lower?.number !== upper.number + 1) continue;
     const keepsKey = upper.cells.some((title, index) => meaningOf(title)?.column === "id" && !lower.cells[index]);
-    if (!keepsKey || !lower.cells.some(isTitle)) continue;
+    // Under a title, a word such as 在职 is a person's value.
+    const addsTitle = lower.cells.some((cell, index) => isTitle(cell) && !isTitle(upper.cells[index] ?? ""));
+    if (!keepsKey || !addsTitle || lower.cells.some((cell) => cell.includes("@"))) continue;
     const width = Math.max(upper.cells.length, lower.cells.length);
     return {
       ...lower,
@@ -116,6 +118,9 @@ async function underHeader(
   const has = (field: string) => columns.some((column) => column.field === field);
   const isKeyedByEmail = !has("id") && has("email");
   if (!has("id") && !isKeyedByEmail) return { columns, problems: [problemAt(null, "no-header")] };
+
+  const [half, otherHalf] = columns.filter(({ field }) => field === "firstName" || field === "lastName");
+  if (half && !otherHalf && !has("name")) problems.push(problemAt(null, "half-name", labelOf(half)));
 
   const read = rowReader(header, columns, isKeyedByEmail);
   const rows: PersonRow[] = [];

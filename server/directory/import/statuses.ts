@@ -11,6 +11,10 @@ export interface FileStatus {
   active: boolean | null;
 }
 
+/** A date in a cell that has lost its format is the number of days since 30 December 1899. */
+const dayNumbered = (cell: string) =>
+  /^[3-6]\d{4}$/.test(cell) ? new Date(Date.UTC(1899, 11, 30 + Number(cell))).toISOString().slice(0, 10) : undefined;
+
 /** Whether each row's person still works here. */
 export class StatusPlan {
   /** The words of the status column, other than yes and no. */
@@ -36,7 +40,7 @@ export class StatusPlan {
 
   /** They still work on their last day. 03/04/2020 needs no guess, since it is past either way. */
   #byDate(cell: string, report: Report): false | undefined {
-    const read = readTypedDate(cell.slice(0, 100).replace(/[ T]\d\d?:\d\d.*$/, ""));
+    const read = readTypedDate(dayNumbered(cell) ?? cell.slice(0, 100).replace(/[ T]\d\d?:\d\d.*$/, ""));
     if ("mistake" in read) return report("bad-date", cell);
     const isPast = ("day" in read ? [read.day] : read.either).map((day) => day < this.#today);
     if (new Set(isPast).size > 1) return report("bad-date", cell);

@@ -84,6 +84,8 @@ const alike = {
     ...people.map((row, n) => row.with(0, ["1001.0", "'1002", '="1003"'][n])),
   ],
   "HR's words for a status": withColumn(5, "试用期", "On Leave", "Terminated"),
+  "managers' ids as amounts": withColumn(4, "", "1,001", "1 002"),
+  "a leaving date that has lost its format": [header.with(5, "离职日期"), ...withColumn(5, "", "/", "43914").slice(1)],
   "leaving dates": [header.with(5, "Leaving date"), ...withColumn(5, "", "2999/1/5", "03/04/2020").slice(1)],
 };
 
@@ -205,6 +207,8 @@ onDatabase((database) => {
     ["formatted-id 2026-01-05", () => workbookOf({ People: [header, [new Date("2026-01-05"), "A"]] })],
     ["formatted-id 1.001", () => csv([header, ["1.001", "A"]])],
     ["bad-date soon", () => "id,name,离职日期\na,A,soon"],
+    ["half-name First name", () => "id,First name,Achternaam\na,Ute,Lang"],
+    ["no-id", () => "工号,姓名,状态\n,王小一,在职\n2,李小二,在职"],
     ["no-name-column", () => "id,email\na,a@example.com\nb,b@example.com"],
     ["no-header", () => csv(people)],
   ])("the cause is named: %s", async (cause, file) => {
