@@ -26,7 +26,7 @@ export default async function SignedInLayout({ children }: { children: ReactNode
       todo={todo}
       needingOwner={needingOwner}
       unread={unread}
-      stepsLeft={checklist && Object.values(checklist.steps).filter((isDone) => !isDone).length}
+      hasChecklist={checklist !== null}
       demo={services().settings.demo}
     >
       <TenantsProvider hasTenants={hasTenants}>{children}</TenantsProvider>

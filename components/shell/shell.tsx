@@ -36,8 +36,8 @@ interface ShellProps {
   todo: number;
   needingOwner: number;
   unread: number;
-  /** Of a new admin's checklist, or null if they have none. */
-  stepsLeft: number | null;
+  /** A new admin's first steps. */
+  hasChecklist: boolean;
   demo: boolean;
   readAt: string;
   children: ReactNode;
@@ -61,7 +61,7 @@ const icons = {
   webhooks: IconWebhook,
 };
 
-export function Shell({ viewer, todo, needingOwner, unread, stepsLeft, demo, readAt, children }: ShellProps) {
+export function Shell({ viewer, todo, needingOwner, unread, hasChecklist, demo, readAt, children }: ShellProps) {
   const t = useTranslations();
   const path = usePathname();
   const [isOpen, drawer] = useDisclosure();
@@ -88,7 +88,7 @@ export function Shell({ viewer, todo, needingOwner, unread, stepsLeft, demo, rea
   };
   const navigation = (
     <nav className={classes.navigation} aria-label={t("shell.menu")}>
-      {stepsLeft !== null && link("start", <Count value={stepsLeft} tone="grey" />)}
+      {hasChecklist && link("start")}
       {link("inbox", <Count value={todo} tone="blue" />)}
       {link("new")}
       {link("stand-ins")}
