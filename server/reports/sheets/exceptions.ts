@@ -28,7 +28,7 @@ export const exceptionSheet: Sheet = async function* ({ context, viewer, period,
     const after = cursor.optional().parse(next);
     const page = await exceptionsPage(context, viewer, { period, process, kind, after }, batchSize);
     const { sql } = context;
-    const found = await sql<{ id: string; name: string | null }[]>`select id, ${departmentOf(sql, viewer)} as name
+    const found = await sql<{ id: string; name: string | null }[]>`select id, ${departmentOf(context, viewer)} as name
       from instance where id = any(${page.items.map(({ request }) => request.id)}::text[])`;
     const departments = new Map(found.map(({ id, name }) => [id, name]));
     yield page.items.map(

@@ -88,7 +88,7 @@ export async function* requestBatches<More>({ context, viewer, chosen }: Order, 
       sql,
       sql<(Exported & More & { bytes: number })[]>`
       select instance.id, number::text, tenant, definition_id as "definitionId", process_id as "processId", ${processNameSql(context)} as process,
-        version, ${departmentOf(sql, viewer)} as department, started_at as "startedAt", coalesce(${bytes}, 0)::float8 as bytes, ${more}
+        version, ${departmentOf(context, viewer)} as department, started_at as "startedAt", coalesce(${bytes}, 0)::float8 as bytes, ${more}
       from instance join definition on definition.id = definition_id
       where ${chosen} and (started_at, instance.id) > (${after.startedAt}::timestamptz, ${after.id})
       order by started_at, instance.id limit ${batchSize}`,

@@ -1,4 +1,4 @@
-import type { Fragment, Sql } from "postgres";
+import type { Fragment } from "postgres";
 import { z } from "zod";
 import { isStorableText } from "../../../../engine/base/value.ts";
 import { engineSql } from "../../../../engine/host.ts";
@@ -27,11 +27,12 @@ interface SortKey {
   number?: Fragment;
 }
 
-const nameOf = (sql: Sql, viewer: Viewer, id: Fragment) =>
-  sql`coalesce((select ${nameSql({ sql, language: viewer.language }, "person")} from person
+const nameOf = ({ sql, language }: Context, viewer: Viewer, id: Fragment) =>
+  sql`coalesce((select ${nameSql({ sql, language }, "person")} from person
     where person.id = ${id} and ${isKnownIn(sql, tenantOf(viewer) ?? null)}), ${id})`;
 
-function ofField(sql: Sql, viewer: Viewer, field: StoredField): SortKey {
+function ofField(context: Context, viewer: Viewer, field: StoredField): SortKey {
+  const { sql } = context;
   if (field.lines) throw invalid("sort", "a request has many values in a column of its lines");
   const value = (expression: Fragment) => read(sql, field, sql`case when ${isFilled(sql)} then ${expression} end`);
   switch (field.kind) {
@@ -44,7 +45,7 @@ function ofField(sql: Sql, viewer: Viewer, field: StoredField): SortKey {
     case "choice":
       return { number: value(sql`array_position(${field.options.map((each) => each.value)}::text[], text)`) };
     case "people":
-      return { word: value(nameOf(sql, viewer, sql`coalesce(${json(sql)}->>0, text)`)) };
+      return { word: value(nameOf(context, viewer, sql`coalesce(${json(sql)}->>0, text)`)) };
     case "items":
       return { number: sql`nullif(${itemCount(sql, field.variable)}, 0)` };
     default:
@@ -52,16 +53,17 @@ function ofField(sql: Sql, viewer: Viewer, field: StoredField): SortKey {
   }
 }
 
-function sortKey(sql: Sql, viewer: Viewer, { fields }: Selection, sort: string): SortKey {
-  if (isFieldKey(sort)) return ofField(sql, viewer, fieldNamed(fields, "sort", sort));
+function sortKey(context: Context, viewer: Viewer, { fields }: Selection, sort: string): SortKey {
+  const { sql } = context;
+  if (isFieldKey(sort)) return ofField(context, viewer, fieldNamed(fields, "sort", sort));
   const keys = new Map<string, SortKey>([
     ["number", { number: sql`number` }],
     // The start breaks every tie.
     ["started", { number: sql`0` }],
     ["ended", { number: sql`extract(epoch from ended_at)` }],
     ["status", { number: sql`array_position(${[...statuses]}::text[], ${sql.unsafe(engineSql.status)})` }],
-    ["requester", { word: nameOf(sql, viewer, sql`instance.requester`) }],
-    ["department", { word: departmentOf(sql, viewer) }],
+    ["requester", { word: nameOf(context, viewer, sql`instance.requester`) }],
+    ["department", { word: departmentOf(context, viewer) }],
   ]);
   const key = keys.get(sort);
   if (!key) throw invalid("sort", `must be a field's key, or one of ${[...keys.keys()].join(", ")}`);
@@ -99,12 +101,13 @@ export const positionAfter = ({ tier, word, number, at, id }: Sorted, { sort, or
 
 /** The first of the chosen requests, in any order. */
 export async function sortedRequests(
-  { sql }: Context,
+  context: Context,
   viewer: Viewer,
   selection: Selection,
   { after, limit, ...ordering }: Ordering & { after?: string; limit: number },
 ): Promise<Sorted[]> {
-  const { word = sql`''`, number } = sortKey(sql, viewer, selection, ordering.sort);
+  const { sql } = context;
+  const { word = sql`''`, number } = sortKey(context, viewer, selection, ordering.sort);
   const isAscending = ordering.order === "asc";
   const [direction, beyond] = isAscending ? [sql`asc`, sql`>`] : [sql`desc`, sql`<`];
   const last = after === undefined ? undefined : positionIn(after, ordering);

@@ -23,7 +23,7 @@ export async function tableRows(context: Context, viewer: Viewer, ids: string[],
   const projections = await project(context, viewer, ids);
   const rows = await requestRows(context, viewer, ids, projections);
   const found = await sql<More[]>`select id, definition_id as "definitionId", ended_at as "endedAt",
-    ${departmentOf(sql, viewer)} as department from instance where id = any(${ids}::text[])`;
+    ${departmentOf(context, viewer)} as department from instance where id = any(${ids}::text[])`;
   const variable = await projections.variables(fields.map((field) => field.variable));
   const held = found.map(({ definitionId, ...more }) => ({
     more,

@@ -69,8 +69,8 @@ const isSeenDepartment = (sql: Sql, viewer: Viewer) =>
   sql`department.tenant = coalesce(${tenantOf(viewer) ?? null}, department.tenant)`;
 
 /** Of the row `instance`, its requester's department as it is now. */
-export const departmentOf = (sql: Sql, viewer: Viewer, column: "id" | "name" = "name") =>
-  sql`(select ${column === "id" ? sql`department.id` : nameSql({ sql, language: viewer.language }, "department")}
+export const departmentOf = ({ sql, language }: Context, viewer: Viewer, column: "id" | "name" = "name") =>
+  sql`(select ${column === "id" ? sql`department.id` : nameSql({ sql, language }, "department")}
     from person join department on department.id = department_id
     where person.id = instance.requester and ${isSeenDepartment(sql, viewer)})`;
 

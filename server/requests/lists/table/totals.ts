@@ -52,7 +52,7 @@ function groupOf(context: Context, viewer: Viewer, { zone }: Selection, by: stri
   const { sql } = context;
   if (by === "status") return sql.unsafe(engineSql.status);
   if (by === "requester") return sql`requester`;
-  if (by === "department") return departmentOf(sql, viewer, "id");
+  if (by === "department") return departmentOf(context, viewer, "id");
   if (by === "process") return sql`(select process_id from definition where id = definition_id)`;
   if (by === "started") return monthOf(context, sql`to_char(started_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`, zone);
   if (typeof by === "string")
