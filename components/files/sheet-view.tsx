@@ -59,7 +59,11 @@ function Drawing({ sheet, scale, onFailure }: { sheet: Sheet; scale: number; onF
   useEffect(() => {
     const drawing = new AbortController();
     const { signal } = drawing;
-    const density = Math.min(scale * devicePixelRatio, Math.sqrt(mostPixels / (sheet.width * sheet.height)));
+    // Small print is unreadable at one pixel to the pixel.
+    const density = Math.min(
+      scale * Math.max(2, devicePixelRatio),
+      Math.sqrt(mostPixels / (sheet.width * sheet.height)),
+    );
     // The last drawing stays, stretched, until this one is done.
     const canvas = document.createElement("canvas");
     canvas.width = Math.max(1, sheet.width * density);

@@ -22,6 +22,7 @@ export function FileList({ files, onRemove }: { files: Attachment[]; onRemove?(f
           <Anchor
             href={addressOf(file)}
             target="_blank"
+            c="var(--blue)"
             onClick={(event) => open(event, file)}
             title={`SHA-256 ${file.sha256}`}
           >

@@ -3,11 +3,10 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import type { Answer } from "@/app/_lib/action.ts";
-import type { Named } from "@/engine/base/named.ts";
 import type { Messages } from "@/messages/index.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { Notice } from "../common/notice.tsx";
-import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
+import { confirmDone, useAction } from "../common/use-action.ts";
 import { usePresentTask } from "./asked-again.tsx";
 import { ConsequenceNotice } from "./consequence.tsx";
 import type { Acting } from "./intent.ts";
@@ -24,8 +23,6 @@ interface ActionDialogProps extends Acting {
   call: Call;
   /** What to preview, where that differs from the call. Null while the inputs are incomplete. */
   preview?: Call | null;
-  /** Those chosen, so that a refusal can name them. */
-  people?: Named[];
   needsReason?: boolean;
   dangerous?: boolean;
   /** Afterwards the task is no longer the viewer's. */
@@ -36,7 +33,7 @@ interface ActionDialogProps extends Acting {
 
 /** Asks for a comment, and shows what the action would do before it is confirmed. */
 export function ActionDialog(props: ActionDialogProps) {
-  const { name, note, request, people = [], needsReason = false, children } = props;
+  const { name, note, request, needsReason = false, children } = props;
   // None of these is a vote on the values, so it can go on with the task of a round that has started again.
   const present = usePresentTask(request, "taskId" in props.call ? props.call.taskId : undefined);
   const onPresent = (call: Call): Call => (present && "taskId" in call ? { ...call, taskId: present.id } : call);
@@ -49,7 +46,7 @@ export function ActionDialog(props: ActionDialogProps) {
   // No consequence depends on the words of a reason, and one is required.
   const answer = usePreview(preview ? { ...preview, comment: "…" } : undefined, request.sequence);
   const refused = sent === JSON.stringify(call) ? action.failure : undefined;
-  const failure = action.isBusy ? undefined : naming(refused ?? answer?.refused, people);
+  const failure = action.isBusy ? undefined : (refused ?? answer?.refused);
   const isIncomplete = preview === null && failure?.code === "invalid-input";
 
   const confirm = () => {
@@ -86,11 +83,4 @@ export function ActionDialog(props: ActionDialogProps) {
       </div>
     </Dialog>
   );
-}
-
-/** The engine knows people only by their ids. */
-function naming(failure: Failure | undefined, people: Named[]): Failure | undefined {
-  const person = people.find(({ id }) => id === failure?.details.person);
-  if (!failure || !person || failure.code === "no-answer") return failure;
-  return { ...failure, details: { ...failure.details, person: person.name } };
 }

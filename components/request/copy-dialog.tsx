@@ -11,7 +11,7 @@ export function CopyDialog(acting: Acting) {
   const [people, setPeople] = useState<Choice[]>([]);
   const call = { action: "copy" as const, requestId, users: people.map(({ id }) => id) };
   return (
-    <ActionDialog {...acting} name="copy" call={call} preview={people.length ? call : null} people={people}>
+    <ActionDialog {...acting} name="copy" call={call} preview={people.length ? call : null}>
       {(error) => (
         <DirectoryPicker
           label={t("to.copy")}

@@ -33,7 +33,6 @@ export function PassDialog({
       leavesInbox={kind === "transfer" || kind === "delegate"}
       call={callWith(name)}
       preview={people.length ? callWith("…") : null}
-      people={people}
     >
       {(error) => (
         <>
@@ -73,7 +72,7 @@ export function SignersDialog({ task, ...acting }: TaskProps) {
   const holder = (task.delegatedBy ?? task.assignee)?.name;
   const whose = { person: holder ?? "", who: task.may.decide ? "own" : holder ? "named" : "other" };
   return (
-    <ActionDialog {...acting} name="add-signers" call={call} preview={people.length ? call : null} people={people}>
+    <ActionDialog {...acting} name="add-signers" call={call} preview={people.length ? call : null}>
       {(error) => (
         <>
           <DirectoryPicker

@@ -53,7 +53,7 @@ onDatabase((database) => {
     expect(await problemOf(api.post("ana", "/requests", { process, variables }))).toBe("422 component-failed");
 
     const submit = () => pages.submitStartForm(ana, { process, variables, key: crypto.randomUUID() });
-    const { id } = await submit();
+    const { requestId: id } = await submit();
     const held = await pages.requestDetail(ana, id);
     expect(held).toMatchObject({ status: "running", waits: [{ failed: true, error: null }], may: { withdraw: true } });
     expect(JSON.stringify(held)).not.toContain("UND_ERR");
@@ -68,9 +68,7 @@ onDatabase((database) => {
     const atBoss = { fields: [{ name: "amount" }, left], openTasks: [{ step: "boss" }] };
     expect(await pages.requestDetail(ana, id)).toMatchObject(atBoss);
     // While the other system is well, the page that follows a submission has the request at its first step.
-    expect(await pages.requestDetail(ana, (await submit()).id)).toMatchObject(
-      atBoss,
-    );
+    expect(await pages.requestDetail(ana, (await submit()).requestId)).toMatchObject(atBoss);
   });
 
   test("an admin can retry or withdraw their own request while it is held up, and nothing more", async () => {
