@@ -1,11 +1,14 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { knownMigrations } from "../../../engine/store/migrate.ts";
 import { servicesOver } from "../../../server/boot/services.ts";
 import { basic, useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import { bpmn, chain, end, exclusive, flow, form, showing, start, userTask } from "../../support/models.js";
 import { refusalOf } from "../../support/office.js";
+import { component } from "../logic-flows/models.js";
 
 const euros = { type: "money", currency: "EUR" };
 const fields = [
@@ -22,7 +25,15 @@ const model = (key, asked = fields, ...parts) =>
   );
 
 onDatabase((database) => {
-  const api = useApi(database, { rita: {}, ana: {}, sam: {} });
+  let bookings = 0;
+  const ledger = createServer((_, response) => response.end(String(++bookings)));
+  const options = {};
+  beforeAll(async () => {
+    await once(ledger.listen(0, "127.0.0.1"), "listening");
+    options.allowedHosts = [`127.0.0.1:${ledger.address().port}`];
+  });
+  afterAll(() => ledger.close().closeAllConnections());
+  const api = useApi(database, { rita: {}, ana: {}, sam: {} }, options);
   const call = async (name, input, person = "rita") => servicesOver(api.context)[name](await api.viewer(person), input);
   const upload = async (bytes = "%PDF", person = "rita") => (await api.post(person, "/files?name=a.pdf", bytes)).body;
   const download = (person, { id }) =>
@@ -101,6 +112,14 @@ onDatabase((database) => {
     ]);
     expect(await count()).toBe(1);
     expect(await api.context.prisma.upload.count({ where: { rootId: null } })).toBe(0);
+  });
+
+  test("a form that three tabs send at once calls another system once", async () => {
+    const book = component("book", { type: "http", method: "POST", url: `http://${options.allowedHosts[0]}/book` });
+    const booked = bpmn("booked", start(), book, userTask("check", "ana"), chain("start", "book", "check"));
+    const process = await api.publish(booked, { everyoneMayStart: true });
+    await Promise.all([1, 2, 3].map(() => call("submitStartForm", { process, key: "booking" })));
+    expect(bookings).toBe(1);
   });
 
   test("a request is filed again with copies of its files, by its requester alone", async () => {
