@@ -87,6 +87,7 @@ test("a weighted seat is delegated, signed for, approved and taken back, by keyb
   await expect(ana.getByRole("combobox", { name: "Who should look" })).toBeFocused();
   await ana.keyboard.type("Cy Ok");
   await expect(ana.getByRole("option")).toHaveCount(1);
+  await expect(ana.getByRole("option")).toHaveAttribute("data-combobox-selected");
   await ana.keyboard.press("Enter");
   await ana.keyboard.press("Control+Enter");
   await expect(seat(tally, "Ana Ruiz")).toContainText("delegated to Cy Okoye");
