@@ -106,7 +106,7 @@ test("a rule changes, an auditor exports the quarter and prints a request, and a
     expect(await zed.content()).not.toMatch(new RegExp(`${account}|Payee`));
   }
   await open(zed, `/inbox?tab=copied&search=${account}`);
-  await expect(zed.getByText("Nothing matches")).toBeVisible();
+  await expect(zed.getByText("No match in any tab")).toBeVisible();
   for (const call of [path, `${path}/record`])
     expect(JSON.stringify((await app.call("zed", "GET", call)).body)).toMatch(
       new RegExp(`^(?!.*${account}).*实验室改造`),
