@@ -20,7 +20,7 @@ const titles: Record<Column, string[]> = {
   firstName: ["first name, given name, given names, forename, legal first name, 名", "preferred first name"],
   lastName: ["last name, family name, surname, legal last name, 姓, 姓氏", "preferred last name"],
   otherName: [
-    "other name, english name, chinese name, 英文名, 英文姓名, 英文名或中文名",
+    "other name, english name, chinese name, 英文名, 英文姓名, 中文名或英文名",
     "local name, native name, 外文名",
   ],
   email: [
