@@ -131,7 +131,7 @@ export function PersonDialog({ person, ownTenant, onClose, above, below, aside }
           error={errorOf("managerId")}
           onChange={(manager) => change({ manager })}
         />
-        <div style={{ gridColumn: "1 / -1" }}>
+        <div style={person ? undefined : { gridColumn: "1 / -1" }}>
           <DirectoryPicker
             label={t("titles.groups")}
             kinds={["group"]}
