@@ -114,7 +114,7 @@ test("an admin is offered only what helps with their own held-up request, and wi
     { id: "ways-out", name: "Ways out" },
     m.userTask("vote", "ana", { name: "Vote" }, m.extensions(m.policy("all-pass"))),
   );
-  const [{ id: process }] = (await app.ok("POST", "/processes", model)).processes;
+  await app.ok("POST", "/processes", model);
   await app.ok("PATCH", "/processes/ways-out/access", { recuseRequester: true });
   await addPeople(app, [
     { id: "lou", name: "Lou Marsh", roles: ["admin"] },
@@ -124,10 +124,10 @@ test("an admin is offered only what helps with their own held-up request, and wi
   await app.call("ana", "POST", `/tasks/${left.tasks[0].id}/return`, { to: "requester", comment: "Which one?" });
   const own = await app.ok("POST", "/requests", { process: "ways-out" });
   await app.call("ana", "POST", `/tasks/${own.tasks[0].id}/transfer`, { to: "mo" });
-  for (const id of ["lou", "mo"]) await app.ok("PATCH", `/users/${id}`, { active: false });
+  for (const id of ["lou", "mo"]) await app.ok("POST", `/users/${id}/deactivate`);
 
-  const admin = await as("admin", `/operations?view=stuck&process=${process}`);
-  const row = (text) => admin.getByRole("row").filter({ hasText: text });
+  const admin = await as("admin", "/operations?view=stuck");
+  const row = (text) => admin.getByRole("row").filter({ hasText: "Ways out" }).filter({ hasText: text });
   const [leavers, owns] = [row("returned to Lou Marsh, who can no longer resubmit it"), row("your own request")];
   await expect(owns.getByRole("link")).toBeVisible();
   await expect(owns.getByRole("button")).toHaveCount(0);

@@ -199,7 +199,13 @@ onDatabase((database) => {
         return engine.runDueJobs();
       },
       "hand-over": () =>
-        office.leavers.handOver({ requestId, actor: admin, from: people[pick % people.length], to: other }),
+        office.leavers.handOver({
+          requestId,
+          actor: admin,
+          from: people[pick % people.length],
+          to: other,
+          offered: [],
+        }),
       copy: () => asRita("copy", { people: [other] }),
       remind: () => asRita("remind"),
       withdraw: () => asRita(pick < 10 ? "withdraw" : "comment"),
