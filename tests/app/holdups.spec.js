@@ -83,7 +83,7 @@ test("a process's page shows which steps depend on a condition, and it is filed 
   await app.ok("POST", "/processes", leave.replace('id="leave" name="Leave"', 'id="sabbatical" name="Sabbatical"'));
   const page = await as("admin");
   await openProcess(page, "Sabbatical");
-  await expect(card(page, "Steps")).toContainText(/If .* is more than 5.*Department head.*Otherwise/);
+  await expect(card(page, "Steps")).toContainText(/If .* is more than 5.*People team.*Otherwise/);
   await expect(page.getByText(/Line \d|Key: /).filter({ visible: true })).toHaveCount(0);
 
   await more(page, "Category and icon");
