@@ -15,7 +15,7 @@ export interface HandoverItem {
   /** Of the request, process, group, stand-in, person, department or token. */
   id: string;
   name: string;
-  /** The step, the binding, the days, or the token's account. */
+  /** The step, the binding, the days, or the token's account. Of a group, the step because of which it stays. */
   detail?: string;
   /** Of a group: it has no other active member. */
   isAlone?: boolean;
@@ -25,7 +25,7 @@ export interface HandoverItem {
   refused?:
     | RefusalCode
     | ("in-expression" | "in-field" | "in-trigger")
-    | ("own-manager" | "own-stand-in" | "already-member" | "left-out" | "seen-secret");
+    | ("own-manager" | "own-stand-in" | "already-member" | "asked-together" | "left-out" | "seen-secret");
 }
 
 const mostShownItems = 50;

@@ -5,6 +5,7 @@ import { isWideInstance } from "../runtime/alike.ts";
 import { holderOf, isPending } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
+import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
 
 // Nobody has two says at one step: not through a second seat, as an added signer, or by a task that is moved to them.
@@ -33,6 +34,7 @@ const decisions: Task["state"][] = ["approved", "rejected", "completed"];
 export async function hasPlainPart(run: Run, task: Task, person: string): Promise<boolean> {
   const whole = loopOverPeople(run, task);
   if (!whole?.loop) return false;
+  if (await isYetToBeAsked(run, whole, person)) return true;
   if (isWideInstance(task.tokenId))
     return (await run.ledger.tasksInLoop(whole.id, person)).some(
       (other) =>
@@ -50,6 +52,15 @@ export async function hasPlainPart(run: Run, task: Task, person: string): Promis
       run.tokens.find(other.tokenId)?.parentId === whole.id &&
       holderOf(other) === person,
   );
+}
+
+/** A parallel loop makes all its instances first. Their tasks open one by one, and a rule acts on each as it does. */
+async function isYetToBeAsked(run: Run, whole: Token, person: string): Promise<boolean> {
+  const unopened = run.tokens.childrenOf(whole).filter(({ index, entered }) => index !== undefined && !entered);
+  const name = run.nodeOf(whole).multiInstance?.elementVariable;
+  if (!name || !unopened.length) return false;
+  await run.wake();
+  return unopened.some((instance) => String(new Scope(run, instance).getLocal(name)?.value) === person);
 }
 
 /** Whether someone has a seat in the task's round, or signs beside it. */

@@ -1,13 +1,13 @@
 import { renewIfOverdue } from "../approvals/deadlines.ts";
 import { move, passOnIfAbsent } from "../approvals/holders.ts";
-import { type LaterStep, laterStepsOf } from "../approvals/later-steps.ts";
-import { hasPartAt } from "../approvals/one-vote.ts";
+import { type LaterStep, laterStepsOf, peopleAt } from "../approvals/later-steps.ts";
+import { alreadySeated, hasPartAt } from "../approvals/one-vote.ts";
 import { checkNotRemoved } from "../approvals/removals.ts";
 import { checkMayFill, checkMayTake } from "../approvals/rights.ts";
 import { nameSuccessor, type StepPlace, successorAt } from "../approvals/successors.ts";
 import { loadSeatOf } from "../approvals/task-states.ts";
 import { isRefusal, type RefusalCode } from "../base/refusal.ts";
-import { isApproval } from "../model/graph.ts";
+import { type FlowNode, isApproval } from "../model/graph.ts";
 import { idsAmong } from "../model/namings.ts";
 import { holderOf } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
@@ -60,6 +60,9 @@ export async function handOver(run: Run, { from, to, comment, offered }: Success
     await loadSeatOf(run, task);
     await attempt(task, { step: task.name, isLater: false }, async () => {
       await checkMayTake(run, task, to, { byAdmin: true });
+      const step = run.stepOf(task);
+      const hasTurn = () => peopleAt(run, step, run.tokens.get(task.tokenId)).includes(to);
+      if (task.isApproval && isInLoop(step.parent) && hasTurn()) throw alreadySeated(to);
       await move(run, task, { type: "task-transferred", to, comment });
       await renewIfOverdue(run, task);
     });
@@ -89,11 +92,15 @@ export async function handOver(run: Run, { from, to, comment, offered }: Success
   return results;
 }
 
+/** A subprocess that runs once for each of several people asks each of them at its steps, as a step's own loop does. */
+const isInLoop = (node: FlowNode | undefined): boolean =>
+  Boolean(node && (node.multiInstance ?? isInLoop(node.parent)));
+
 /** As far as can be told now. The step asks again when it opens. */
 async function checkMayFillLater(run: Run, { node: step, people }: LaterStep, to: string): Promise<void> {
   if (step.type !== "userTask") return;
   const hasOtherPart = async () => {
-    if (!isApproval(step) || !(step.countersign ?? step.multiInstance)) return false;
+    if (!isApproval(step) || !(step.countersign ?? isInLoop(step))) return false;
     for (const group of idsAmong(step.countersign?.approvers ?? [], "group"))
       if ((await run.ports.membersOf(group)).includes(to)) return true;
     return people.includes(to);

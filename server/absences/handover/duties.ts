@@ -8,10 +8,18 @@ import { type Handing, successorId } from "./handing.ts";
 import { moveRights, rightsOf } from "./rights.ts";
 
 /** The stand-ins that the leaver has taken on, their reports, their departments and their rights. These move together. */
-export function handOverDuties(context: Context, handing: Handing): Promise<HandoverItem[]> {
-  if (handing.isPreview) return dutiesOf(context, context.prisma, handing);
+export function handOverDuties(
+  context: Context,
+  handing: Handing,
+  sharedSteps: Map<string, string>,
+): Promise<HandoverItem[]> {
+  const itemsIn = async (database: Transaction) => [
+    ...(await rightsOf(database, handing, sharedSteps)),
+    ...(await dutiesOf(context, database, handing)),
+  ];
+  if (handing.isPreview) return itemsIn(context.prisma);
   return changeDirectoryAs(context, handing.viewer, async (transaction) => {
-    const items = await dutiesOf(context, transaction, handing);
+    const items = await itemsIn(transaction);
     const to = successorId(handing);
     const idsOf = (kind: HandoverItem["kind"]) =>
       items.filter((item) => item.kind === kind && !item.refused).map(({ id }) => id);
@@ -61,7 +69,6 @@ async function dutiesOf(context: Context, database: Transaction, handing: Handin
     ) select id from above`;
   const manager = await database.person.findFirst({ where: { reports: { some: { id: leaver } } } });
   return [
-    ...(await rightsOf(database, handing)),
     ...standIns.map((row): HandoverItem => {
       const { id, person, from, until } = standInView(context, row);
       return {

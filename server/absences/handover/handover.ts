@@ -15,6 +15,7 @@ import type { Handing } from "./handing.ts";
 import { leftoversOf } from "./leftovers.ts";
 import { handOverRequests, soleOffersTo } from "./requests.ts";
 import { handOverRules } from "./rules.ts";
+import { stepsSharedWith } from "./shared-steps.ts";
 
 export interface Handover {
   leaver: Named;
@@ -82,9 +83,10 @@ async function partiesOf({ prisma }: Context, viewer: Viewer, given: z.output<ty
 async function work(context: Context, handing: Handing): Promise<Handover> {
   const { viewer, leaver, successor } = handing;
   const offers = await soleOffersTo(context, leaver);
+  const sharedSteps = await stepsSharedWith(context, handing);
   // Rules go before groups, so that they see the successor's groups as the preview did.
   const rules = await handOverRules(context, handing);
-  const duties = await handOverDuties(context, handing);
+  const duties = await handOverDuties(context, handing, sharedSteps);
   // Requests go last, so that one that starts meanwhile either asks the successor or is among those moved.
   const { items, unexamined } = await handOverRequests(context, handing, offers);
   const shown = [...shownOfKind(items, "task"), ...shownOfKind(items, "later-step")];

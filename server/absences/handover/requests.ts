@@ -13,6 +13,7 @@ import { needsOwner } from "../../requests/lists/needs-owner.ts";
 import { groupKey } from "../../requests/lists/shortlists.ts";
 import { type Handing, successorId } from "./handing.ts";
 import { mayName } from "./rules.ts";
+import { isInProgress } from "./shared-steps.ts";
 
 const actsIn = ({ tenant, roles }: Person, other: string) => tenant === other || (!tenant && roles.includes("admin"));
 
@@ -32,9 +33,7 @@ export async function soleOffersTo({ sql, prisma }: Context, leaver: Person): Pr
 /** The versions that name the person, and have requests in progress. */
 async function versionsNaming({ sql, engine }: Context, leaver: Person): Promise<string[]> {
   const versions = await sql<{ id: string }[]>`select id from definition
-    where (exists (select from instance where definition_id = definition.id and status = 'running' offset 0)
-      or exists (select from called_instance where definition_id = definition.id and status = 'running' offset 0))
-    and ${mayName(sql, leaver)}`;
+    where ${isInProgress(sql)} and ${mayName(sql, leaver)}`;
   const naming: string[] = [];
   for (const { id } of versions) {
     const { model } = await engine.repository.compiled(id);

@@ -9,7 +9,12 @@ import { type Handing, successorId } from "./handing.ts";
 
 const listOf = { "process-admin": "admins", starter: "starterPeople" } as const;
 
-export async function rightsOf(database: Transaction, handing: Handing): Promise<HandoverItem[]> {
+/** `sharedSteps` is what `stepsSharedWith` has found. */
+export async function rightsOf(
+  database: Transaction,
+  handing: Handing,
+  sharedSteps: Map<string, string>,
+): Promise<HandoverItem[]> {
   const { id: leaver, tenant } = handing.leaver;
   const to = successorId(handing);
   const { language } = handing.viewer;
@@ -34,7 +39,8 @@ export async function rightsOf(database: Transaction, handing: Handing): Promise
         kind: "group",
         ...group,
         name: nameIn({ name, otherName }, language),
-        refused: isShared ? "already-member" : undefined,
+        ...(sharedSteps.has(group.id) && !isShared && { detail: sharedSteps.get(group.id), refused: "asked-together" }),
+        ...(isShared && { refused: "already-member" }),
       }),
     ),
     ...(["process-admin", "starter"] as const).flatMap((kind) =>
