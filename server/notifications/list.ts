@@ -1,7 +1,7 @@
 import type { Sql } from "postgres";
 import { z } from "zod";
 import { later } from "../../engine/base/clock.ts";
-import { tenantOf, type Viewer } from "../platform/access.ts";
+import { overseen, takesPart, tenantOf, type Viewer } from "../platform/access.ts";
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
 import { clearRows } from "../platform/database/clearing.ts";
@@ -43,10 +43,28 @@ export async function listNotifications(
   const condition = sql`${isOwn(sql, viewer)} and ${unread ? isUnread(sql, context.clock.now()) : sql`true`}
     and (at, notification.id) < (${after.at}::timestamptz, ${after.id})`;
   const rows = [
-    ...(await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1)),
+    ...(await asReadable(
+      context,
+      viewer,
+      await notificationsWhere(context, tenantOf(viewer), condition, pageSize + 1),
+    )),
     ...(await accountNoticesWhere(context, condition, pageSize + 1)),
   ].sort((a, b) => b.at.getTime() - a.at.getTime() || (a.id < b.id ? 1 : -1));
   return pageOf(rows, pageSize, ({ at, id }) => positionAt(at, id));
+}
+
+/** A summary has the request's values as they are now, and a notification outlasts a stand-in's days or an admin's role. */
+async function asReadable({ sql }: Context, viewer: Viewer, notifications: NotificationView[]) {
+  const ids = notifications.flatMap(({ request, summary }) => (summary.length ? request.id : []));
+  if (!ids.length) return notifications;
+  const readable = await byIndex(
+    sql,
+    sql<{ id: string }[]>`select id from instance
+      where id = any(${ids}::text[]) and (${overseen(sql, viewer)} or ${takesPart(sql, viewer)})`,
+  );
+  return notifications.map((each) =>
+    readable.some(({ id }) => id === each.request.id) ? each : { ...each, summary: [] },
+  );
 }
 
 export type FormerPart = Pick<NotificationView["request"], "title" | "number"> & Pick<NotificationView, "for">;

@@ -108,4 +108,22 @@ onDatabase((database) => {
     expect(await after("rita", `${asked.path}/comment`, { comment: "Chairs" })).toEqual(["sam commented"]);
     expect((await api.get("sam", asked.path)).status).toBe(200);
   });
+
+  test("a former stand-in's notification stops showing the request's values", async () => {
+    const amount = { name: "amount", label: "Amount", type: "integer" };
+    const start = m.element("startEvent", { id: "start" }, m.extensions(m.form(amount)));
+    const claim = m.bpmn("claim", start, m.userTask("check", "ben"), m.end(), m.chain("start", "check", "end"));
+    await api.publish(claim, { everyoneMayStart: true });
+    const day = api.clock.now().toISOString().slice(0, 10);
+    await after("ben", "/stand-ins", { standIn: "cy", from: day, until: day });
+    await after("rita", "/requests", { process: "claim", variables: { amount: 500 } });
+    const shownTo = async (person) => {
+      const { items } = await servicesOver(api.context).listNotifications(await api.viewer(person), {});
+      return items[0].summary.map(({ name }) => name);
+    };
+
+    expect([await shownTo("ben"), await shownTo("cy")]).toEqual([["amount"], ["amount"]]);
+    api.clock.move("P2D");
+    expect([await shownTo("ben"), await shownTo("cy")]).toEqual([["amount"], []]);
+  });
 });
