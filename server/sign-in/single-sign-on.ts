@@ -54,6 +54,8 @@ async function linkedPerson(context: Context, confirmed: Confirmed, present?: Vi
     if (match.roles.includes("admin") && present?.id !== match.id) return { refused: "admin-unlinked" };
     const person = await transaction.person.update({ where: { id: match.id }, data: link });
     await noteProviderLinked(transaction, person.id);
+    // They have joined. An invitation's link may still lie in a workbook, and would give its reader a password.
+    if (!person.passwordHash) await transaction.passwordLink.deleteMany({ where: { personId: person.id } });
     await audit(context, transaction, entryOn(person, person.id, "person.single-sign-on-linked"));
     return person;
   });

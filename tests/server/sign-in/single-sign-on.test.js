@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { readSettings } from "../../../server/platform/settings.ts";
+import { passwordLinkHolder } from "../../../server/sign-in/new-password.ts";
 import { viewerOf } from "../../../server/sign-in/sign-in.ts";
 import { signInWithProvider, unlinkProvider } from "../../../server/sign-in/single-sign-on.ts";
 import { onDatabase } from "../../support/databases.js";
@@ -46,6 +47,14 @@ onDatabase((database) => {
     expect(await outcome(verified("second", "ana@example.com"))).toBe("ana");
     await api.ok("POST", "/users/ana/deactivate");
     expect(await outcome(verified("second", "ana@example.com"))).toBe("deactivated");
+  });
+
+  test("joining by single sign-on ends the link that an admin had downloaded for joining", async () => {
+    await api.ok("POST", "/users/import", "id,name,email\ndee,Dee,dee@example.com\neli,Eli,eli@example.com");
+    const { items } = await api.ok("PUT", "/password-links", { people: ["dee", "eli"] });
+    expect(await outcome(verified("dee's", "dee@example.com"))).toBe("dee");
+    const holders = items.map(({ url }) => passwordLinkHolder(api.context, new URL(url).searchParams.get("token")));
+    expect(await Promise.all(holders)).toEqual([undefined, { id: "eli", name: "Eli" }]);
   });
 
   test("a new provider's subjects are not the old one's", async () => {
