@@ -124,6 +124,11 @@ onEachDatabase((database) => {
     expect(verify(pack)).toMatchObject({ problems: [], withheld: [{ name: "amount", revision: 1 }] });
   });
 
+  function exportAgain({ exported, numbered, request }, key, head) {
+    Object.assign(exported, signed(key, `export ${exported.at}`, request, head));
+    numbered.signature = signed(key, `number ${numbered.number}`, request, head).signature;
+  }
+
   test("a forgery under another key shows that key, and its verdict fails the recount", () => {
     const pack = structuredClone(sound);
     turnVote(pack);
@@ -131,7 +136,7 @@ onEachDatabase((database) => {
     const key = signingKeyFrom("someone else's secret");
     const headAt = ({ sequence }) => ({ sequence, hash: pack.events[sequence - 1].hash });
     pack.seal = signed(key, "seal", pack.request, headAt(pack.seal));
-    Object.assign(pack.exported, signed(key, `export ${pack.exported.at}`, pack.request, headAt(pack.exported)));
+    exportAgain(pack, key, headAt(pack.exported));
     expect(verify(pack)).toMatchObject({
       keys: [key.publicKey],
       problems: [
@@ -150,10 +155,7 @@ onEachDatabase((database) => {
     pack.events.push({ text: JSON.stringify(event) });
     rechain(pack.events);
     const head = { sequence, hash: pack.events.at(-1).hash };
-    Object.assign(
-      pack.exported,
-      signed(signingKeyFrom(api.context.settings.secret), `export ${pack.exported.at}`, pack.request, head),
-    );
+    exportAgain(pack, signingKeyFrom(api.context.settings.secret), head);
     expect(verify(pack).problems).toEqual([`Event ${sequence} (data-submitted) was added after the request ended.`]);
   });
 
