@@ -11,12 +11,25 @@ export const auditKinds = [...new Set(auditActions.map((action) => action.split(
 
 export type FieldChanges = Record<string, { before: Json; after: Json }>;
 
+/** The fields whose values are ids in the directory. */
+export const namedFields = {
+  person: ["managerId", "headId", "members", "standIn", "starterPeople", "admins", "madeBy", "author", "overAuthors"],
+  group: ["groups", "starterGroups"],
+  department: ["departmentId", "parentId"],
+};
+
+/** By field, and then by id. */
+export type FieldNames = Record<string, Record<string, string>>;
+
+export const nameWithId = (name: string, id: string) =>
+  name === id || name.endsWith(` (${id})`) ? name : `${name} (${id})`;
+
 export interface AuditFacts {
   actor: Named | null;
   action: AuditAction;
   changes: FieldChanges;
-  /** The present names of the departments that `changes` gives by id. */
-  departments: Record<string, string>;
+  /** The present names of the people, groups and departments that the entry gives by id. */
+  names: FieldNames;
 }
 
 export function actorText(t: Translator, actor: Named | null): string {
@@ -25,34 +38,65 @@ export function actorText(t: Translator, actor: Named | null): string {
   return actor.program === "anonymous" ? t("common.integration") : actor.name;
 }
 
-/** A field that has no label, such as a day of the calendar, goes by its own name. */
+/** A field that has no label goes by its own name. */
 function fieldText(t: Translator, field: string): string {
   const key = `audit.fields.${field}` as "audit.fields.name";
   return t.has(key) ? t(key) : field;
 }
 
-function loggedText(t: Translator, field: string, value: Json, departments: Record<string, string> = {}): string {
+/** Values that other pages have words for. */
+const wordsByField: Record<string, string> = {
+  roles: "roles",
+  icon: "catalogue.icons",
+  events: "webhooks.types",
+  scope: "tokens.scopes",
+};
+
+function loggedText(t: Translator, field: string, value: Json, names: FieldNames): string {
   if (value === null) return "";
   if (typeof value === "boolean") return t(value ? "common.yes" : "common.no");
-  if (Array.isArray(value)) return value.map((each) => loggedText(t, field, each)).join(t("common.comma"));
-  if (typeof value === "object") return pairsText(t, value);
-  if (field === "departmentId" || field === "parentId") return departments[value] ?? String(value);
-  const words = { roles: "roles", icon: "catalogue.icons" }[field] ?? `audit.values.${field}`;
-  const word = `${words}.${value}` as "roles.admin";
+  if (Array.isArray(value)) return value.map((each) => loggedText(t, field, each, names)).join(t("common.comma"));
+  if (typeof value === "object") return pairsText(t, value, names);
+  const named = names[field];
+  if (named && Object.hasOwn(named, value)) return String(named[value]);
+  if (field === "dueAt") return `${String(value).slice(0, 16).replace("T", " ")} UTC`;
+  const word = `${wordsByField[field] ?? `audit.values.${field}`}.${value}` as "roles.admin";
   return t.has(word) ? t(word) : String(value);
 }
 
-export const pairsText = (t: Translator, values: Record<string, Json>): string =>
+export const pairsText = (t: Translator, values: Record<string, Json>, names: FieldNames): string =>
   Object.entries(values)
-    .map(([field, value]) => t("audit.pair", { label: fieldText(t, field), value: loggedText(t, field, value) }))
+    .map(([field, value]) => t("audit.pair", { label: fieldText(t, field), value: loggedText(t, field, value, names) }))
     .join(t("common.comma"));
 
+const dayMs = 86_400_000;
+
+/** The calendar's entries have a field for each day. Days in a row that changed alike share a line. */
+function calendarLines(t: Translator, changes: FieldChanges): string[] {
+  function dayText(value: Json): string {
+    if (value === null) return t("audit.days.ordinary");
+    const { name, working } = value as { name: string; working: boolean };
+    return t(working ? "audit.days.working" : "audit.days.off", { name });
+  }
+  const runs: { from: string; until: string; value: string }[] = [];
+  for (const [day, { before, after }] of Object.entries(changes).sort(([a], [b]) => a.localeCompare(b))) {
+    const value = before === null ? dayText(after) : `${dayText(before)} → ${dayText(after)}`;
+    const last = runs.at(-1);
+    if (last?.value === value && Date.parse(day) - Date.parse(last.until) === dayMs) last.until = day;
+    else runs.push({ from: day, until: day, value });
+  }
+  return runs.map(({ from, until, value }) =>
+    t("audit.pair", { label: from === until ? from : `${from} – ${until}`, value }),
+  );
+}
+
 /** A line for each field. Of a list that has changed, it names only what came and went. */
-export function changeLines(t: Translator, { changes, departments }: Pick<AuditFacts, "changes" | "departments">) {
+export function changeLines(t: Translator, { action, changes, names }: Omit<AuditFacts, "actor">): string[] {
+  if (action === "calendar.changed") return calendarLines(t, changes);
   const isDay = (field: string) => Number(field === "from" || field === "until");
   const inOrder = Object.entries(changes).sort(([a], [b]) => isDay(a) - isDay(b));
   return inOrder.flatMap(([field, { before, after }]) => {
-    const text = (value: Json) => loggedText(t, field, value, departments);
+    const text = (value: Json) => loggedText(t, field, value, names);
     const line = (value: string) => (value ? t("audit.pair", { label: fieldText(t, field), value }) : []);
     // That someone new is active, and the name that the entry is headed by, go without saying.
     if (before === null && (field === "active" || field === "name")) return [];

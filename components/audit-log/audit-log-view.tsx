@@ -37,7 +37,7 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
   const who = ({ actor, at }: EntryView) => (
     <>
       {actor?.known || actor?.deactivated || actor?.program ? <Person person={actor} /> : actorText(t, actor)}
-      <Text c="dimmed" fz={13} miw={110}>
+      <Text c="dimmed" fz={13} miw="7.75em" w="max-content" maw="24vw" style={{ textWrap: "balance" }}>
         <Time at={at} />
       </Text>
     </>
@@ -45,7 +45,10 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
   const what = (entry: EntryView) => {
     const { action, name, subject, tenant, details } = entry;
     const hasReadableId = !/^(department|webhook|calendar|server)\./.test(action) && name !== subject;
-    const about = [name, hasReadableId && subject, tenant !== ownTenant && tenant].filter(Boolean).join(" · ");
+    const isIdNeeded = !name || /^(person|service-account)\./.test(action);
+    const about = [name, hasReadableId && isIdNeeded && subject, tenant !== ownTenant && tenant]
+      .filter(Boolean)
+      .join(" · ");
     return (
       <div style={{ overflowWrap: "anywhere" }}>
         <Text>
@@ -55,7 +58,7 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
           {about}
         </Text>
         <Text c="dimmed" fz={13}>
-          {[...changeLines(t, entry), pairsText(t, details)].filter(Boolean).join(" · ")}
+          {[...changeLines(t, entry), pairsText(t, details, entry.names)].filter(Boolean).join(" · ")}
         </Text>
       </div>
     );
@@ -81,7 +84,7 @@ export function AuditLogView({ page, ownTenant }: { page: Rows<EntryView>; ownTe
       }
     >
       <Group gap="xs" align="flex-end">
-        <Search placeholder={t("audit.search")} flex="3 1 240px" />
+        <Search placeholder={t("audit.search")} flex="3 1 15rem" />
         <FilterSelect name="action" label={t("audit.columns.action")} any={t("audit.anyAction")} options={actions} />
         <DayFilters
           value={{ from: query.get("from") ?? "", until: query.get("until") ?? "" }}

@@ -31,7 +31,7 @@ export async function accountNoticesWhere(
     rows.map(({ id: _, unread: __, kind: ___, ...entry }) => entry),
   );
   const processes = await processesIn(context, entries);
-  return entries.map(({ at, actor, tenant, subject, name, action, changes, departments, details }, index) => ({
+  return entries.map(({ at, actor, tenant, subject, name, action, changes, names, details }, index) => ({
     id: String(rows[index]?.id),
     kind: rows[index]?.kind ?? "account-changed",
     subject: (isAboutProcess({ action }) && processes(tenant, subject)) || { id: subject, name: name ?? subject },
@@ -41,7 +41,7 @@ export async function accountNoticesWhere(
     actor,
     action,
     changes,
-    departments,
+    names,
   }));
 }
 

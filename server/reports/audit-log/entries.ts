@@ -3,12 +3,13 @@ import { z } from "zod";
 import { auditActions } from "../../../common/audit-actions.ts";
 import { auditKinds } from "../../../common/audit-text.ts";
 import { type EntryView, entryViews, type StoredEntry } from "../../directory/audit-views.ts";
-import { peopleWith } from "../../directory/search.ts";
+import { holdsName, peopleWith } from "../../directory/search.ts";
 import { chosenTenant, tenantOf, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { byIndex } from "../../platform/database/by-index.ts";
 import { day, dayAfter, startOf } from "../../platform/days.ts";
 import { containing, parseInput, reference, tenantName, text } from "../../platform/input.ts";
+import { processNameSql } from "../../platform/language.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../../platform/paging.ts";
 
 export const entryFilters = z.object({
@@ -41,15 +42,26 @@ export function listAuditLog(context: Context, viewer: Viewer, input: Record<str
 const readPerWanted = 20;
 
 /** The indexes `audit_entry_found` and `audit_entry_long` divide the entries at this size. */
-const entriesWith = (sql: Sql, search: string, people: string[]) => sql`
+const entriesWith = (sql: Sql, search: string, subjects: string[]) => sql`
   select * from audit_entry where octet_length(text) <= 100000 and search_grams(text) @@ search_query(${search})
   union all select * from audit_entry where octet_length(text) > 100000
-  ${people.length ? sql`union select * from audit_entry where subject = any(${people}::text[])` : sql``}`;
+  ${subjects.length ? sql`union select * from audit_entry where subject = any(${subjects}::text[])` : sql``}`;
 
-/** Those whom the search names only once accents are left aside. The log's own text finds all others. */
-async function accentedPeople(sql: Sql, search: string): Promise<string[]> {
-  const rows = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["name"])}
-    where name not ilike ${containing(search)} limit ${pageSize}`;
+/**
+ * Subjects that the search names in a way that their entries do not: without accents, in the other language, or a process by
+ * its name. The log's own text finds all others.
+ */
+async function subjectsCalled(context: Context, search: string, tenant: string | undefined): Promise<string[]> {
+  const { sql } = context;
+  const ofTenant = sql`tenant = coalesce(${tenant ?? null}, tenant)`;
+  const isUnwritten = sql`${ofTenant} and name not ilike ${containing(search)}`;
+  const hasOtherName = sql`${isUnwritten} and ${holdsName(sql, sql`other_name`, search)}`;
+  const rows = await sql<{ id: string }[]>`select id from ${peopleWith(sql, search, ["name"])} where ${isUnwritten}
+    union all select id from person_group where ${hasOtherName}
+    union all select id from department where ${hasOtherName}
+    union all select key from process join definition on process_id = process.id and version = latest_version
+      where ${ofTenant} and ${holdsName(sql, sql`concat_ws(' ', name, ${processNameSql(context)})`, search)}
+    limit ${pageSize}`;
   return rows.map(({ id }) => id);
 }
 
@@ -70,7 +82,7 @@ export async function entriesPage(
     action: action && sql`select unnest(${actions}::text[])`,
   }).flatMap(([column, values]) => (values ? { column: sql(column), values } : []));
   const any = sql``;
-  const people = search ? await accentedPeople(sql, search) : [];
+  const subjects = search ? await subjectsCalled(context, search, tenant) : [];
   const inReach = sql`(at, id) < (${after.at}::timestamptz, ${after.id})
     ${tenant === undefined ? any : sql`and tenant = ${tenant}`}
     ${from ? sql`and at >= ${startOf(from, settings.timeZone)}::timestamptz` : any}
@@ -92,7 +104,7 @@ export async function entriesPage(
     );
   }
   function read(rows: Fragment, options: Parameters<typeof byIndex>[2]) {
-    const found = sql`(${rows}) entries ${search ? sql`where text ilike ${containing(search)} or subject = any(${people}::text[])` : any}`;
+    const found = sql`(${rows}) entries ${search ? sql`where text ilike ${containing(search)} or subject = any(${subjects}::text[])` : any}`;
     const page = sql<StoredEntry[]>`select sequence, text, hash from (${newest(found, size + 1)}) page`;
     return byIndex(sql, page, options);
   }
@@ -100,7 +112,7 @@ export async function entriesPage(
   let rows = await read(walk((size + 1) * (search ? readPerWanted : 1)), { sorts: false });
   if (search && rows.length <= size)
     rows = await read(
-      sql`select * from (${entriesWith(sql, search, people)} offset 0) found where ${matching(oneOf)}`,
+      sql`select * from (${entriesWith(sql, search, subjects)} offset 0) found where ${matching(oneOf)}`,
       {
         bitmaps: true,
       },

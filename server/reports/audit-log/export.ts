@@ -1,5 +1,12 @@
 import { createTranslator } from "next-intl";
-import { actorText, changeLines, pairsText } from "../../../common/audit-text.ts";
+import {
+  actorText,
+  changeLines,
+  type FieldNames,
+  namedFields,
+  nameWithId,
+  pairsText,
+} from "../../../common/audit-text.ts";
 import { messages } from "../../../messages/index.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -26,6 +33,15 @@ const columns = [
   "hash",
 ] as const;
 
+/** A name can be changed or shared, so a file that is kept gives the sign-in name or the group's id too. */
+const withIds = (names: FieldNames): FieldNames =>
+  Object.fromEntries(
+    Object.entries(names).map(([field, byId]) => {
+      if (namedFields.department.includes(field)) return [field, byId];
+      return [field, Object.fromEntries(Object.entries(byId).map(([id, name]) => [id, nameWithId(name, id)]))];
+    }),
+  );
+
 export function exportAuditLog(context: Context, viewer: Viewer, input: Record<string, unknown>): Response {
   const { language: locale, ...filters } = parseInput(exportQuery, input);
   // Refused now, and not once the download has begun.
@@ -44,8 +60,8 @@ export function exportAuditLog(context: Context, viewer: Viewer, input: Record<s
         t(`audit.actions.${entry.action}`),
         entry.name,
         entry.subject,
-        changeLines(t, entry).join("\n"),
-        pairsText(t, entry.details),
+        changeLines(t, { ...entry, names: withIds(entry.names) }).join("\n"),
+        pairsText(t, entry.details, withIds(entry.names)),
         entry.tenant,
         entry.sequence,
         entry.hash,

@@ -37,7 +37,7 @@ export const auditLogUseCases = {
     input: ({ query }) => query,
     answer: pageSchema(entrySchema),
     present: ({ items, next }) => ({
-      items: items.map(({ at, actor, tenant, id: _, departments: __, ...entry }) => ({
+      items: items.map(({ at, actor, tenant, id: _, names: __, ...entry }) => ({
         at: at.toISOString(),
         actor: actor?.id ?? null,
         ...entry,

@@ -1,9 +1,17 @@
 import { parse } from "csv-parse/sync";
+import { createTranslator } from "next-intl";
 import { expect, test } from "vitest";
+import { changeLines, pairsText } from "../../../common/audit-text.ts";
+import { messages } from "../../../messages/index.ts";
 import { audit } from "../../../server/audit-log/write.ts";
+import { inLanguage } from "../../../server/platform/language.ts";
+import { listAuditLog } from "../../../server/reports/audit-log/entries.ts";
 import { basic, problemOf } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
+import { straight, userTask } from "../../support/models.js";
 import { useDirectory } from "../directory/support.js";
+
+const t = createTranslator({ locale: "en", messages: messages.en });
 
 onDatabase((database) => {
   const api = useDirectory(database, {
@@ -74,6 +82,53 @@ onDatabase((database) => {
     expect(await check()).toMatchObject({ intact: true, hasHash: true });
     await tampering("delete from audit_entry where sequence = 211", async () =>
       expect(await check()).toMatchObject({ intact: false, hasHash: false }),
+    );
+  });
+
+  test("people, groups and processes go by their names, which a search finds too", async () => {
+    for (const id of ["w1", "w2"]) await api.ok("POST", "/users", { id, name: "Wei Zhang", tenant: "east" });
+    await api.post("east", "/groups", { id: "g1", name: "Buyers", otherName: "采购组", members: [] });
+    await api.ok("PATCH", "/users/ana", { managerId: "w1", groups: ["g1"] });
+    await api.ok("PATCH", "/users/ana", { managerId: "w2" });
+    await api.ok("POST", "/processes?tenant=east", straight({ id: "k1", name: "Travel" }, userTask("check", "ana")));
+    const read = async (filters) => {
+      const viewer = { id: "checker", tenant: "east", roles: ["auditor"] };
+      const { items } = await listAuditLog(inLanguage(api.context, "en"), viewer, filters);
+      return items.map((entry) => [entry.name, ...changeLines(t, entry)].join(" · "));
+    };
+    expect((await read({ subject: "ana" })).slice(0, 2)).toEqual([
+      "ana · Manager: Wei Zhang (w1) → Wei Zhang (w2)",
+      "ana · Groups: added Buyers · Manager: Wei Zhang",
+    ]);
+    expect(await read({ search: "travel" })).toEqual(["Travel · Version: 1"]);
+    await api.ok("PATCH", "/users/w1", { groups: ["g1"] });
+    expect((await read({ search: "采购" }))[0]).toBe("Buyers · Members: added Wei Zhang");
+    const file = await api.app.request("/api/v1/audit-log.csv?subject=g1", {
+      headers: { authorization: basic("east") },
+    });
+    expect(await file.text()).toContain("Members: added Wei Zhang (w1)");
+  });
+
+  test("a holiday is one line, and a webhook's events and a token's scope are in words", async () => {
+    await api.call("east", "PATCH", "/calendar", {
+      from: "2030-02-01",
+      until: "2030-02-09",
+      working: false,
+      name: "Spring",
+    });
+    await api.call("east", "PATCH", "/calendar", {
+      from: "2030-02-09",
+      until: "2030-02-10",
+      working: true,
+      name: "Back",
+    });
+    const { items } = await api.ok("GET", "/audit-log?action=calendar");
+    expect(items.map((entry) => changeLines(t, entry))).toEqual([
+      ["2030-02-09: Spring (holiday) → Back (make-up day)", "2030-02-10: Back (make-up day)"],
+      ["2030-02-01 – 2030-02-09: Spring (holiday)"],
+    ]);
+    expect(pairsText(t, { events: ["task.moved"], scope: "worker" }, {})).toBe(
+      "Events: Task changed hands, Scope: Worker",
     );
   });
 
