@@ -98,7 +98,7 @@ export function useColumns(table: RequestTable): [Column<TableRow>, ...Column<Ta
   );
   const own: Record<Exclude<OwnColumn, "summary">, Column<TableRow>> = {
     requester: column("requester", ({ requester }) => (
-      <span className={classes.whole}>
+      <span className={classes.requester}>
         <Requester person={requester} />
       </span>
     )),
@@ -113,8 +113,8 @@ export function useColumns(table: RequestTable): [Column<TableRow>, ...Column<Ta
       ),
       { header: undefined },
     ),
-    started: column("started", ({ startedAt }) => dimmed(<Time at={startedAt} />, classes.whole)),
-    ended: column("ended", ({ endedAt }) => endedAt && dimmed(<Time at={endedAt} />, classes.whole)),
+    started: column("started", ({ startedAt }) => dimmed(<Time at={startedAt} />, classes.moment)),
+    ended: column("ended", ({ endedAt }) => endedAt && dimmed(<Time at={endedAt} />, classes.moment)),
   };
   const valueColumn = ({ key, kind }: ListField) =>
     column(

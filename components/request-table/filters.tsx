@@ -142,7 +142,7 @@ export function Filters({ table, processes, tenant }: FiltersProps) {
   return (
     <>
       <Group gap="xs">
-        <Search ref={search} placeholder={t("table.search")} flex="2 1 260px" />
+        <Search ref={search} placeholder={t("table.search")} flex="2 1 16.25rem" />
         <ProcessFilter processes={processes} clears={ofProcess} />
         <FilterSelect
           name="status"

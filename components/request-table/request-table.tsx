@@ -18,6 +18,7 @@ import { requestFixes, subjectOf } from "../monitoring/target.ts";
 import { ColumnMenu } from "./column-menu.tsx";
 import { useColumns } from "./columns.tsx";
 import { Filters, filterNames } from "./filters.tsx";
+import classes from "./table.module.css";
 import { TotalsBar } from "./totals.tsx";
 
 interface TableProps {
@@ -73,8 +74,10 @@ export function AllRequests({ table, processes, needingOwner, failed, tenant }: 
   return (
     <Page title={t("titles.requests")} actions={actions} broad>
       <FailureNotice failure={failure} />
-      {!isFiltered && failed > 0 && pointTo("failed", t("requests.failedCount", { count: failed }))}
-      {!isFiltered && needingOwner > 0 && pointTo("stuck", t("requests.needingOwner", { count: needingOwner }))}
+      <div className={classes.pointers}>
+        {!isFiltered && failed > 0 && pointTo("failed", t("requests.failedCount", { count: failed }))}
+        {!isFiltered && needingOwner > 0 && pointTo("stuck", t("requests.needingOwner", { count: needingOwner }))}
+      </div>
       <Filters table={table} processes={processes} tenant={tenant} />
       {table.items.length > 0 && <TotalsBar table={table} filters={filters} />}
       <FixTable

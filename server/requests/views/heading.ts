@@ -93,10 +93,18 @@ export function summaryFieldsOf(place: Pick<Place, "model" | "fields">): Field[]
   if (summaryFields) return summaryFields.flatMap((name) => form.find((field) => field.name === name) ?? []);
   const others = form.filter(({ name }) => name !== titleField);
   const short = others.filter((field) => !typeOf(field).isLong);
-  const money = short.filter((field) => typeOf(field).isMoney);
-  const amount = money.find(({ total }) => total) ?? money[0] ?? short.find((field) => typeOf(field).isAmount);
+  const amount = amountAmong(short);
   const purpose = titleField ? undefined : [...short, ...others].find((field) => typeOf(field).isText);
   const ranked = [...new Set([amount ?? [], purpose ?? [], short].flat())];
   const first = others.filter((field) => ranked.slice(0, mostInSummary).includes(field));
   return [...first, ...ranked.slice(mostInSummary, 3 * mostInSummary)];
 }
+
+function amountAmong(fields: Field[]): Field | undefined {
+  const money = fields.filter((field) => typeOf(field).isMoney);
+  return money.find(({ total }) => total) ?? money[0] ?? fields.find((field) => typeOf(field).isAmount);
+}
+
+/** The amount that a request is known by, as opposed to one that was looked up for it, such as what is left of a budget. */
+export const mainAmountOf = (place: Pick<Place, "model" | "fields">) =>
+  amountAmong(summaryFieldsOf(place)) ?? amountAmong(formOf(place));

@@ -191,6 +191,14 @@ onEachDatabase((database) => {
     }
   });
 
+  test("the amount that is shown and summed unasked is the one that was asked for", async () => {
+    const money = (name) => ({ name, label: name, type: "money", currency: "CNY" });
+    const item = { name: "item", label: "Item", type: "text" };
+    const buying = await publish(process("buying", [item, money("price"), money("budget")], panel("vote", ["ana"])));
+    const { columns } = await as.admin.requestTable({ process: buying });
+    expect(columns.filter((key) => key.startsWith("field."))).toEqual(["field.item", "field.price"]);
+  });
+
   test("the workbook has the list's rows, order and columns as typed cells, and the lines on their own sheet", async () => {
     const query = {
       where: { "field.amount": { empty: false } },

@@ -5,6 +5,7 @@ import { fieldsShownBy } from "../../../../engine/model/sight.ts";
 import { oversees, tenantOf, type Viewer } from "../../../platform/access.ts";
 import type { Context } from "../../../platform/context.ts";
 import { invalid } from "../../../platform/input.ts";
+import { mainAmountOf } from "../../views/heading.ts";
 
 export const fieldKinds = ["number", "date", "days", "choice", "yes-or-no", "people", "text", "items"] as const;
 
@@ -34,6 +35,8 @@ export interface StoredField extends ListField {
   cell?: string;
   /** Requests' titles have its value. */
   isTitle?: boolean;
+  /** In the newest version. */
+  isMainAmount?: boolean;
   /** As each version declares it, by the version's id. */
   versions: Map<string, Field>;
 }
@@ -67,12 +70,14 @@ export async function fieldsOfProcess({ sql, engine }: Context, viewer: Viewer, 
     order by version desc`;
   for (const [age, { id, version }] of versions.entries()) {
     const { model } = await engine.repository.compiled(id);
+    const amount = age ? undefined : mainAmountOf({ model, fields: listedFields(model) });
     const add = (field: Field, lines?: Field) => {
       const key = lines ? keyOf(lines.name, field.name) : keyOf(field.name);
       const listed = fields.get(key) ?? { key, ...described(field, lines), lastVersion: age ? version : undefined };
       fields.set(key, listed);
       listed.versions.set(id, field);
       listed.isTitle ??= field.name === model.start?.titleField;
+      listed.isMainAmount ||= field === amount;
       listed.hasChangedKind ||= kindOf(field) !== listed.kind;
       if (field.currency && !listed.currencies.includes(field.currency)) listed.currencies.push(field.currency);
       const known = new Set(listed.options.map(({ value }) => value));
@@ -116,6 +121,6 @@ export function fieldNamed(fields: Fields, parameter: string, key: string): Stor
 }
 
 export function withoutStorage(stored: StoredField): ListField {
-  const { variable: _, cell: _cell, isTitle: _isTitle, versions: _versions, ...field } = stored;
+  const { variable: _, cell: _cell, isTitle: _isTitle, isMainAmount: _isMain, versions: _versions, ...field } = stored;
   return field;
 }

@@ -22,7 +22,7 @@ const usualFields = 2;
 function usualColumns(fields: Fields): string[] {
   const isShort = ({ versions }: StoredField) => [...versions.values()].every((field) => !typeOf(field).isLong);
   const current = [...fields.values()].filter((field) => !field.lines && !field.lastVersion && isShort(field));
-  const amount = current.findLast(({ currencies }) => currencies.length) ?? current.find(({ isAmount }) => isAmount);
+  const amount = current.find(({ isMainAmount }) => isMainAmount) ?? current.find(({ isAmount }) => isAmount);
   const others = current
     .filter((field) => field !== amount && !field.isTitle)
     .slice(0, amount ? usualFields - 1 : usualFields);
