@@ -1,3 +1,4 @@
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { useEffect, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
@@ -11,6 +12,7 @@ const overdueMs = 35_000;
 /** How a test call's first attempt ended. Any node's worker may make it, so the log is asked until it tells. */
 export function TestResult({ callId }: { callId: string }) {
   const t = useTranslations("webhooks.tests");
+  const router = useRouter();
   const answerText = useAnswerText();
   const [attempt, setAttempt] = useState<Attempt | "overdue">();
   useEffect(() => {
@@ -22,13 +24,15 @@ export function TestResult({ callId }: { callId: string }) {
       const [first] = answer?.value.attempts ?? [];
       const waitedMs = Date.now() - began;
       setAttempt(first ?? (waitedMs > overdueMs ? "overdue" : undefined));
-      if (!first) setTimeout(() => isShown && ask(), Math.min(200 + waitedMs / 4, 5000));
+      // The lists below would otherwise still say that it waits.
+      if (first) router.refresh();
+      else setTimeout(() => isShown && ask(), Math.min(200 + waitedMs / 4, 5000));
     }
     ask();
     return () => {
       isShown = false;
     };
-  }, [callId]);
+  }, [callId, router]);
   const isOver = typeof attempt === "object";
   return (
     <div role="status">
