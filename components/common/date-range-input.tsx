@@ -26,7 +26,7 @@ export function DateRangeInput({ value, onChange, labels, errors, min, ...input 
   const t = useTranslations();
   const last = useRef<{ open(): void }>(null);
   const end = (name: keyof Days) => ({
-    flex: "1 1 136px",
+    flex: "1 1 8.5rem",
     ...input,
     label: labels?.[name] ?? t(`days.${name}`),
     value: value[name],

@@ -69,7 +69,7 @@ export function Dialog({
       xOffset={12}
       closeOnClickOutside={false}
       closeButtonProps={{ "aria-label": t("close") }}
-      styles={{ title: { fontWeight: 600, fontSize: 16, lineHeight: 1.4 } }}
+      styles={{ title: { fontWeight: 600, fontSize: "1rem", lineHeight: 1.4 } }}
     >
       <form
         {...frame}

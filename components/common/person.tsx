@@ -1,3 +1,4 @@
+import { rem } from "@mantine/core";
 import { IconPlugConnected, IconUserQuestion } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
 import type { Named } from "@/engine/base/named.ts";
@@ -21,7 +22,7 @@ function initialsOf(name: string, size: number): string {
 }
 
 export function Avatar({ person, size = 20 }: { person: Named | null; size?: number }) {
-  const box = { width: size, height: size };
+  const box = { width: rem(size), height: rem(size) };
   if (person?.program) {
     return (
       <span className={`${classes.avatar} ${classes.program}`} style={box} aria-hidden>
@@ -37,7 +38,7 @@ export function Avatar({ person, size = 20 }: { person: Named | null; size?: num
     );
   }
   const background = person.deactivated ? "#767d88" : colourOf(person.id);
-  const style = { ...box, fontSize: Math.max(10, size * 0.37), background };
+  const style = { ...box, fontSize: rem(Math.max(10, size * 0.37)), background };
   return <span className={classes.avatar} style={style} data-initials={initialsOf(person.name, size)} aria-hidden />;
 }
 

@@ -144,7 +144,7 @@ export function DiscardQuestion() {
       // Every open modal hears Escape at the window. Here it comes later, so the dialog below cannot ask anew.
       closeOnEscape={false}
       onKeyDown={(event) => event.key === "Escape" && keep()}
-      styles={{ title: { fontWeight: 600, fontSize: 16 } }}
+      styles={{ title: { fontWeight: 600, fontSize: "1rem" } }}
     >
       <Text>{t("text")}</Text>
       <Group justify="flex-end" gap="xs" mt="md">

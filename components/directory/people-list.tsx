@@ -111,17 +111,17 @@ export function PeopleList({ page, department, notJoined, hasMail, tenant }: Peo
         </Notice>
       )}
       <Group gap="xs">
-        <Search placeholder={t("people.search")} flex="3 1 240px" />
+        <Search placeholder={t("people.search")} flex="3 1 15rem" />
         <DepartmentPicker
           aria-label={t("people.department")}
           placeholder={t("people.anyDepartment")}
-          flex="3 1 160px"
+          flex="3 1 10rem"
           value={department}
           onChange={(chosen) => query.filter({ department: chosen?.id })}
         />
         <NativeSelect
           aria-label={t("requests.status")}
-          flex="1 1 120px"
+          flex="1 1 7.5rem"
           value={query.get("status") ?? ""}
           data={[
             { value: "", label: t("requests.any.status") },

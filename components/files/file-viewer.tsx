@@ -28,7 +28,7 @@ export default function FileViewer({ file, files, opener, onStep, onClose }: Vie
   const close = useTranslations("common")("close");
   const dialog = useRef<HTMLDialogElement>(null);
   const [isFromDialog] = useState(() => opener.closest("[role=dialog]") !== null);
-  const isBeside = useMediaQuery("(min-width: 1001px)", false, { getInitialValueInEffect: false }) && !isFromDialog;
+  const isBeside = useMediaQuery("(min-width: 62.5625rem)", false, { getInitialValueInEffect: false }) && !isFromDialog;
 
   useEffect(() => {
     const element = dialog.current;

@@ -196,7 +196,7 @@ export function FilingForm(props: FilingProps) {
             </Button>
           )}
           {isTouched && !isOver && (
-            <Group gap="xs" justify="space-between" flex="1 1 240px">
+            <Group gap="xs" justify="space-between" flex="1 1 15rem">
               <Text c="dimmed" fz={13}>
                 {t(`filing.state.${stateOf(saved, uploads.isUploading)}`)}
               </Text>

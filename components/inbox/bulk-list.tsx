@@ -40,7 +40,7 @@ export function BulkList({ rows, openId, onEnd }: { rows: InboxRow[]; openId?: s
         <Checkbox
           size="md"
           label={t("all", { count: rows.length })}
-          styles={{ label: { fontSize: 14 } }}
+          styles={{ label: { fontSize: "0.875rem" } }}
           checked={hasAll}
           indeterminate={chosen.length > 0 && !hasAll}
           onChange={() => choose(hasAll ? [] : rows)}

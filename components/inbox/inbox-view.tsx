@@ -40,7 +40,7 @@ export function InboxView({ tab, page, filters, toDo, request }: InboxProps) {
   const approvable = tab === "todo" ? loaded : undefined;
 
   // The open request is always named in the address. A row that arrives live must never take its place under the pointer.
-  const isSideBySide = useMediaQuery("(min-width: 1001px)");
+  const isSideBySide = useMediaQuery("(min-width: 62.5625rem)");
   const [top] = [...items, ...elsewhere.flatMap((found) => found.items)];
   const first = isSideBySide && !query.get("request") && top ? query.href({ request: top.request.id }) : undefined;
   useEffect(() => {

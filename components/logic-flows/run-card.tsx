@@ -34,7 +34,7 @@ export function RunCard({ flow: { key, tenant, fields, asksPeople } }: { flow: L
             <Button type="submit" loading={isBusy} leftSection={<IconPlayerPlay size={16} />}>
               {t("start")}
             </Button>
-            <Text c="dimmed" fz={13} flex="1 1 200px">
+            <Text c="dimmed" fz={13} flex="1 1 12.5rem">
               {t(asksPeople ? "isRealRequest" : "isReal")}
             </Text>
           </Group>

@@ -28,7 +28,7 @@ export function FilterSelect({ name, label, any, value, options, clears = [], sh
   return (
     <NativeSelect
       {...(showsLabel ? { label } : { "aria-label": label })}
-      flex="1 1 140px"
+      flex="1 1 8.75rem"
       maw={240}
       value={shown}
       data={any ? [{ value: "", label: any }, ...options] : options}

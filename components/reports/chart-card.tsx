@@ -25,14 +25,24 @@ function shortened(label: string): string {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : label;
 }
 
-/** A bar's label, and under it whatever follows a line break. The axis supplies the props. */
-function Name({ x, y, payload }: { x?: number; y?: number; payload?: { value: string } }) {
+/** A bar's label, and under it whatever follows a line break. The axis supplies the props, and measures it by its class. */
+function Name({
+  x,
+  y,
+  className,
+  payload,
+}: {
+  x?: number;
+  y?: number;
+  className?: string;
+  payload?: { value: string };
+}) {
   const [name = "", note] = payload?.value.split("\n") ?? [];
   return (
-    <text x={x} y={y} textAnchor="end" fontSize={12} fill="var(--text)">
+    <text x={x} y={y} className={className} textAnchor="end" fill="var(--text)">
       <tspan dy={note ? -2 : 4}>{shortened(name)}</tspan>
       {note && (
-        <tspan x={x} dy={13} fontSize={11} fill="var(--quiet)">
+        <tspan x={x} dy="1.2em" fontSize="0.6875rem" fill="var(--quiet)">
           {shortened(note)}
         </tspan>
       )}
@@ -50,12 +60,12 @@ export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) 
         h: Math.max(150, 70 + data.length * 32),
         gridAxis: "y",
         xAxisProps: counting,
-        yAxisProps: { width: 136, interval: 0, tick: <Name /> },
+        yAxisProps: { width: "auto", interval: 0, tick: <Name /> },
       }
     : {
         h: 250,
         xAxisProps: { interval: "equidistantPreserveStart", minTickGap: 16 },
-        yAxisProps: { ...counting, width: 44 },
+        yAxisProps: { ...counting, width: "auto" },
       };
   return (
     <Card title={title}>
@@ -64,7 +74,7 @@ export function ChartCard({ title, note, empty, chart, table }: ChartCardProps) 
       </Text>
       {!empty && (
         <>
-          <div aria-hidden>
+          <div className={classes.chart} aria-hidden>
             <BarChart
               {...axes}
               withLegend={chart.series.length > 1}

@@ -15,9 +15,9 @@ const theme = createTheme({
   headings: {
     fontFamily,
     fontWeight: "600",
-    sizes: { h1: { fontSize: "20px" }, h2: { fontSize: "15px" }, h3: { fontSize: "14px" } },
+    sizes: { h1: { fontSize: "1.25rem" }, h2: { fontSize: "0.9375rem" }, h3: { fontSize: "0.875rem" } },
   },
-  fontSizes: { xs: "12px", sm: "14px", md: "14px" },
+  fontSizes: { xs: "0.75rem", sm: "0.875rem", md: "0.875rem" },
   primaryColor: "brand",
   primaryShade: 6,
   defaultRadius: 6,
@@ -55,6 +55,8 @@ const theme = createTheme({
       styles: { label: { fontWeight: 500, marginBottom: 3 } },
     },
     Button: { styles: { root: { fontWeight: 500 } } },
+    // The placeholder is no menu item, so screen readers would meet something that a menu may not hold.
+    Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
     Modal: { defaultProps: { overlayProps: { backgroundOpacity: 0.35 } } },
   },
 });

@@ -80,44 +80,54 @@ export function Shell({ viewer, todo, needingOwner, unread, hasChecklist, demo, 
         aria-current={isCurrent ? "page" : undefined}
         onClick={drawer.close}
       >
-        <Icon size={18} stroke={1.7} />
+        <Icon stroke={1.7} />
         <span style={{ flex: 1 }}>{t(`titles.${page}`)}</span>
         {badge}
       </Link>
     );
   };
+  const heading = (text: string) => (
+    <Text size="xs" c="dimmed" px={10} mt={10}>
+      {text}
+    </Text>
+  );
   const navigation = (
     <nav className={classes.navigation} aria-label={t("shell.menu")}>
-      {hasChecklist && link("start")}
-      {link("inbox", <Count value={todo} tone="blue" />)}
-      {link("new")}
-      {link("stand-ins")}
-      {(manages || viewer.roles.includes("auditor")) && (
-        <>
-          <Text size="xs" c="dimmed" px={10} mt="md" mb={2}>
-            {t("shell.manage")}
-          </Text>
-          {link(
-            "requests",
-            needingOwner > 0 && (
-              <span title={t("states.needs-owner")}>
-                <VisuallyHidden>{t("states.needs-owner")}</VisuallyHidden>
-                <Count value={needingOwner} tone="amber" />
-              </span>
-            ),
-          )}
-          {link("operations")}
-          {link("reports")}
-        </>
-      )}
-      {(isAdmin || viewer.roles.includes("auditor")) && link("audit-log")}
-      {manages && link("processes")}
-      {isAdmin && link("people")}
-      {isAdmin && link("departments")}
-      {isAdmin && link("groups")}
-      {isAdmin && link("calendar")}
-      {isAdmin && link("service-accounts")}
-      {isAdmin && link("webhooks")}
+      <div className={classes.links}>
+        {hasChecklist && link("start")}
+        {link("inbox", <Count value={todo} tone="blue" />)}
+        {link("new")}
+        {link("stand-ins")}
+        {(manages || viewer.roles.includes("auditor")) && (
+          <>
+            {heading(t("shell.manage"))}
+            {link(
+              "requests",
+              needingOwner > 0 && (
+                <span title={t("states.needs-owner")}>
+                  <VisuallyHidden>{t("states.needs-owner")}</VisuallyHidden>
+                  <Count value={needingOwner} tone="amber" />
+                </span>
+              ),
+            )}
+            {link("operations")}
+            {link("reports")}
+          </>
+        )}
+        {(isAdmin || viewer.roles.includes("auditor")) && link("audit-log")}
+        {manages && link("processes")}
+        {isAdmin && (
+          <>
+            {heading(t("shell.company"))}
+            {link("people")}
+            {link("departments")}
+            {link("groups")}
+            {link("calendar")}
+            {link("service-accounts")}
+            {link("webhooks")}
+          </>
+        )}
+      </div>
       <div className={classes.foot}>
         {demo && <Tag tone="amber">{t("shell.sampleData")}</Tag>}
         <AccountMenu viewer={viewer} demo={demo} onNavigate={drawer.close} />

@@ -29,7 +29,7 @@ export function WebhookLine({ webhook, onEdit }: { webhook: WebhookView; onEdit(
   const test = () => action.run(() => perform("testWebhook", id), setTested);
   return (
     <li style={{ flexWrap: "wrap" }}>
-      <Stack gap={4} flex="1 1 260px">
+      <Stack gap={4} flex="1 1 16.25rem">
         <Text fw={500}>{url}</Text>
         <Group gap={4}>
           {tenant && <Tag tone="amber">{t("tenantIs", { tenant })}</Tag>}

@@ -1,4 +1,5 @@
 import { committee, element, policy, straight, userTask } from "../support/models.js";
+import { expectAccessible } from "./accessibility.js";
 import {
   button,
   card,
@@ -115,4 +116,21 @@ test("an upload says which settings it would undo, and goes on only when told to
   await admin.getByLabel("Publish without them").check();
   await confirm(admin, "Publish");
   await expect(card(admin, "Versions")).toContainText("Version 3");
+});
+
+test("an admin's sidebar fits a small laptop, and follows a reader's larger text", async ({ as }) => {
+  const admin = await as("admin", "/people");
+  await admin.setViewportSize({ width: 1280, height: 720 });
+  const menu = admin.getByRole("navigation", { name: "Menu" });
+  const [last, account] = [menu.getByRole("link").last(), menu.getByRole("button")];
+  await expect(last).toBeInViewport({ ratio: 1 });
+  await expect(account).toBeInViewport({ ratio: 1 });
+
+  await admin.evaluate(() => document.documentElement.style.setProperty("font-size", "150%"));
+  await expect(last).toHaveCSS("font-size", "21px");
+  await expect(admin.getByRole("columnheader").first()).toHaveCSS("font-size", "18px");
+  await expect(account).toBeInViewport({ ratio: 1 });
+  await account.click();
+  await expect(admin.getByRole("menuitem").first()).toBeFocused();
+  await expectAccessible(admin);
 });

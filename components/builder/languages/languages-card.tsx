@@ -15,7 +15,7 @@ export function LanguagesCard() {
   return (
     <Card title={t("title")}>
       <Group justify="space-between" gap="sm">
-        <Text c="dimmed" flex="1 1 240px">
+        <Text c="dimmed" flex="1 1 15rem">
           {translated
             ? t("progress", { language: name, translated, all: wordings.length })
             : t("offer", { language: name })}

@@ -96,7 +96,7 @@ export function LanguagesPage() {
           </Card>
         ))}
       <Group justify="space-between" gap="sm">
-        <Text c="dimmed" fz={13} flex="1 1 240px">
+        <Text c="dimmed" fz={13} flex="1 1 15rem">
           {t("keys")}
         </Text>
         {translated > 0 && (

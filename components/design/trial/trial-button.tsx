@@ -26,7 +26,7 @@ export function TrialButton() {
         title={t("trial.title")}
         closeButtonProps={{ "aria-label": t("common.close") }}
         overlayProps={{ backgroundOpacity: 0.35 }}
-        styles={{ title: { fontWeight: 600, fontSize: 16 } }}
+        styles={{ title: { fontWeight: 600, fontSize: "1rem" } }}
       >
         <Trial sample={sample} onSample={setSample} />
       </Drawer>

@@ -21,7 +21,7 @@ export function TrialWait({ wait, failure, onMove }: MoveProps & { wait: TrialVi
     return (
       <Card>
         <Group justify="space-between" gap="xs">
-          <Text flex="1 1 200px">
+          <Text flex="1 1 12.5rem">
             {t("due", { kind, name: name ?? "none", when: format.relativeTime(dueInMs, 0) })}
           </Text>
           <Button size="xs" variant="default" onClick={() => move()}>
