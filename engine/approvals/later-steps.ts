@@ -36,17 +36,18 @@ export function laterStepsOf(run: Run): LaterStep[] {
     );
     return [...ahead].flatMap((node) => {
       if (node.type !== "userTask" && !("copy" in node)) return [];
-      return { node, place: { definitionId, step: node.id }, token, people: peopleAt(run, node, token, scopes) };
+      const place = { definitionId, step: node.id };
+      const people = namedAt(model, node, scopes).map((person) => successorAt(run, place, person));
+      return { node, place, token, people };
     });
   });
 }
 
-/** Whom a node names, with the data that these scopes see. `token` is one of its process instance. */
-export function peopleAt(run: Run, node: FlowNode, token: Token, scopes = [new Scope(run, token)]): string[] {
-  const place = { ...run.placeOf(token), step: node.id };
-  const { written = [], variables = [] } = peopleSourcesIn(run.modelOf(token)).get(node) ?? {};
+/** Whom a node names, with the data that these scopes see. */
+export function namedAt(model: ProcessModel, node: FlowNode, scopes: Scope[]): string[] {
+  const { written = [], variables = [] } = peopleSourcesIn(model).get(node) ?? {};
   const given = variables.flatMap((name) => scopes.flatMap((scope) => idsInValue(scope.get(name)?.value)));
-  return [...new Set([...written, ...given])].map((person) => successorAt(run, place, person));
+  return [...new Set([...written, ...given])];
 }
 
 function nextFrom(run: Run, token: Token): FlowNode[] {

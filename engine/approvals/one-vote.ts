@@ -7,6 +7,8 @@ import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import type { Token } from "../runtime/state.ts";
+import { namedAt } from "./later-steps.ts";
+import { successorAt } from "./successors.ts";
 
 // Nobody has two says at one step: not through a second seat, as an added signer, or by a task that is moved to them.
 
@@ -33,7 +35,7 @@ const decisions: Task["state"][] = ["approved", "rejected", "completed"];
 /** Whether someone has decided, holds or is still to get another task of the loop. Its own list may name them twice. */
 export async function hasPlainPart(run: Run, task: Task, person: string): Promise<boolean> {
   const whole = loopOverPeople(run, task);
-  if (!whole?.loop) return false;
+  if (!whole?.loop) return hasOtherTurn(run, task, person);
   if (await isYetToBeAsked(run, whole, person)) return true;
   if (isWideInstance(task.tokenId))
     return (await run.ledger.tasksInLoop(whole.id, person)).some(
@@ -52,6 +54,38 @@ export async function hasPlainPart(run: Run, task: Task, person: string): Promis
       run.tokens.find(other.tokenId)?.parentId === whole.id &&
       holderOf(other) === person,
   );
+}
+
+/** The variable by which a subprocess that runs once for each of several people gives a step to its person. */
+function turnVariableOf({ assignee, parent }: UserTask): string | undefined {
+  const name = assignee?.syntax.kind === "name" ? assignee.syntax.name : undefined;
+  for (let around = parent; around; around = around.parent)
+    if (name && around.multiInstance?.elementVariable === name) return name;
+  return undefined;
+}
+
+/** Whether such a subprocess asks someone at this step in another of its runs. */
+async function hasOtherTurn(run: Run, task: Task, person: string): Promise<boolean> {
+  const step = run.stepOf(task);
+  const variable = task.kind === "step" && turnVariableOf(step);
+  if (!variable) return false;
+  const token = run.tokens.get(task.tokenId);
+  const scope = new Scope(run, token);
+  const own = String(scope.get(variable)?.value);
+  if (person === own) return false;
+  const others = namedAt(run.modelOf(token), step, [scope]).filter((each) => each !== own);
+  if (others.some((each) => each === person || successorAt(run, task, each) === person)) return true;
+  // Someone from outside the list may have been given a turn, and may have used it.
+  for (const { step: id, token: visit, undone } of run.instance.state.steps) {
+    if (id !== task.step || !visit || visit === task.tokenId || undone) continue;
+    const tasks = await run.ledger.tasksAt(visit);
+    const isTurn = (other: Task) =>
+      other.kind === "step" &&
+      other.instanceId === task.instanceId &&
+      (isPending(other) || decisions.includes(other.state));
+    if (tasks.some((other) => isTurn(other) && holderOf(other) === person)) return true;
+  }
+  return false;
 }
 
 /** A parallel loop makes all its instances first. Their tasks open one by one, and a rule acts on each as it does. */

@@ -1,7 +1,7 @@
 import { renewIfOverdue } from "../approvals/deadlines.ts";
 import { move, passOnIfAbsent } from "../approvals/holders.ts";
-import { type LaterStep, laterStepsOf, peopleAt } from "../approvals/later-steps.ts";
-import { alreadySeated, hasPartAt } from "../approvals/one-vote.ts";
+import { type LaterStep, laterStepsOf } from "../approvals/later-steps.ts";
+import { hasPartAt } from "../approvals/one-vote.ts";
 import { checkNotRemoved } from "../approvals/removals.ts";
 import { checkMayFill, checkMayTake } from "../approvals/rights.ts";
 import { nameSuccessor, type StepPlace, successorAt } from "../approvals/successors.ts";
@@ -60,9 +60,6 @@ export async function handOver(run: Run, { from, to, comment, offered }: Success
     await loadSeatOf(run, task);
     await attempt(task, { step: task.name, isLater: false }, async () => {
       await checkMayTake(run, task, to, { byAdmin: true });
-      const step = run.stepOf(task);
-      const hasTurn = () => peopleAt(run, step, run.tokens.get(task.tokenId)).includes(to);
-      if (task.isApproval && isInLoop(step.parent) && hasTurn()) throw alreadySeated(to);
       await move(run, task, { type: "task-transferred", to, comment });
       await renewIfOverdue(run, task);
     });

@@ -101,6 +101,18 @@ onDatabase((database) => {
     expect(await previews()).toEqual(["later-step each own already-seated", "later-step each own"]);
     await pastAna(request);
     expect(await previews()).toEqual(["task each own already-seated", "task each own"]);
+
+    const pathOf = async (person) =>
+      `/tasks/${(await openTasks(request)).find(({ assignee }) => assignee === person).id}`;
+    const transfer = async (from, to) => (await api.post(from, `${await pathOf(from)}/transfer`, { to })).body.code;
+    expect(await transfer("max", "sam")).toBe("already-seated");
+    await transfer("max", "boss");
+    expect(await transfer("sam", "boss")).toBe("already-seated");
+    await transfer("boss", "max");
+    expect(await holders(request)).toEqual(["max", "sam"]);
+    await transfer("max", "boss");
+    expect((await api.post("boss", `${await pathOf("boss")}/approve`)).status).toBe(200);
+    expect(await transfer("sam", "boss")).toBe("already-seated");
   });
 
   test("a group stays if a step asks it beside the successor, in a new request or in one under way", async () => {
