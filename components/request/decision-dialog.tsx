@@ -64,7 +64,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
     setDraft({ ...draftFor(present), ...Object.fromEntries(edited.map(({ name }) => [name, draft[name]])) });
     call.setFailure(undefined);
   };
-  const comesAgain = request.ahead.some(({ step }) => step === task.step);
+  const comesAgain = request.ahead.some(({ step, isCertain }) => isCertain && step === task.step);
 
   const confirm = async () => {
     if (await change.hasNews()) return;

@@ -24,6 +24,7 @@ const looks = {
   "held-up": ["red"],
   "on-hold": ["grey"],
   ahead: ["grey"],
+  possible: ["grey"],
 } satisfies Record<string, [Tone, typeof IconCheck?]>;
 
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
@@ -85,8 +86,8 @@ export function Steps({ request }: { request: RequestDetail }) {
             {waitText(wait)}
           </Line>
         ))}
-        {ahead.map(({ id, name, asked }) => (
-          <Line key={id} name={name} state="ahead">
+        {ahead.map(({ id, name, asked, isCertain }) => (
+          <Line key={id} name={name} state={isCertain ? "ahead" : "possible"}>
             {askedText(asked)}
           </Line>
         ))}
@@ -103,7 +104,7 @@ export function Steps({ request }: { request: RequestDetail }) {
 function Line({ name, state, children }: { name?: string; state: keyof typeof looks; children: ReactNode }) {
   const t = useTranslations("progress.states");
   const [tone, Icon]: [Tone, typeof IconCheck?] = looks[state];
-  const isCurrent = !Icon && state !== "ahead";
+  const isCurrent = !Icon && state !== "ahead" && state !== "possible";
   return (
     <li className={classes.step} aria-current={isCurrent ? "step" : undefined}>
       <span className={classes.mark} data-tone={tone} data-state={state}>

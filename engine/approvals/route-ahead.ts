@@ -4,7 +4,7 @@ import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { isOpen, isSkipped } from "../runtime/sequence-flows.ts";
 import type { Token } from "../runtime/state.ts";
-import { onwardFrom, type Scout, scoutAt, scoutsAhead, supposeYes } from "./steps-ahead.ts";
+import { firstScouts, onwardFrom, type Scout, scoutAt, scoutsAhead, supposeYes } from "./steps-ahead.ts";
 
 // The route beyond a branch that today's data cannot decide, such as one on a budget that a step has yet to look up.
 
@@ -21,7 +21,11 @@ export interface NodeAhead {
   isCertain: boolean;
 }
 
-const keyOf = ({ node, isDone }: Scout) => `${isDone} ${node.id}`;
+/** The key of where the request stands, which leads to each of its tokens. */
+const here = "";
+
+/** `followed` recurses, and keeps a set for each node. */
+const mostFollowed = 500;
 
 /** Undefined if it depends on an answer that nobody has given yet. */
 function ifKnown<T>(ask: () => T): T | undefined {
@@ -47,11 +51,13 @@ function flowsInDoubt(scope: Scope, node: FlowNode): Ways<SequenceFlow> {
 }
 
 /**
- * All that a request with one token may still pass if every approver says yes, in the order of the route. It changes the
+ * All that a request may still pass if every approver says yes, in the order of the route. It changes the
  * run's variables, so the run must not be written.
  */
 export function nodesAhead(run: Run): NodeAhead[] {
-  const ways = new Map<string, Ways<string>>();
+  // A called process may use the same ids as its caller.
+  const keyOf = ({ node, token, isDone }: Scout) => `${isDone} ${run.modelOf(token).id} ${node.id}`;
+  const ways = new Map<string, Ways<string>>([[here, { surely: firstScouts(run).map(keyOf), perhaps: [] }]]);
   const maybeSkipped = new Set<FlowNode>();
   const note = (from: Scout, { surely, perhaps }: Ways<Scout>) => {
     ways.set(keyOf(from), { surely: surely.map(keyOf), perhaps: perhaps.map(keyOf) });
@@ -74,7 +80,10 @@ export function nodesAhead(run: Run): NodeAhead[] {
 
   const hasChoice = [...ways.values()].some(({ perhaps }) => perhaps.length);
   const byKey = new Map(scouts.map((scout) => [keyOf(scout), scout]));
-  const { passed, order } = hasChoice ? followed(ways) : { passed: byKey, order: [...byKey.keys()] };
+  const { passed, order } =
+    hasChoice && ways.size <= mostFollowed
+      ? followed(ways)
+      : { passed: beforeAnyChoice(ways), order: [...byKey.keys()] };
   const isInDoubt = (node?: FlowNode): boolean => Boolean(node && (maybeSkipped.has(node) || isInDoubt(node.parent)));
   return order.flatMap((key) => {
     const scout = byKey.get(key);
@@ -82,7 +91,13 @@ export function nodesAhead(run: Run): NodeAhead[] {
   });
 }
 
-/** From the first of `ways`: what is passed whichever way is taken, and an order in which nothing comes before its cause. */
+function beforeAnyChoice(ways: Map<string, Ways<string>>): Set<string> {
+  const passed = new Set([here]);
+  for (const key of passed) for (const next of ways.get(key)?.surely ?? []) passed.add(next);
+  return passed;
+}
+
+/** What is passed whichever way is taken, and an order in which nothing comes before its cause. */
 function followed(ways: Map<string, Ways<string>>) {
   const finished: string[] = [];
   /** Undefined for a way that only leads back, and so has no bearing on what comes after the loop. */
@@ -101,7 +116,7 @@ function followed(ways: Map<string, Ways<string>>) {
     found.set(key, new Set([key, ...onward]));
     return found.get(key);
   }
-  const [first = ""] = ways.keys();
-  const passed = passedFrom(first) ?? new Set<string>();
+  // Where every way leads back, only what comes before the first choice is sure.
+  const passed = new Set([...(passedFrom(here) ?? []), ...beforeAnyChoice(ways)]);
   return { passed, order: finished.toReversed() };
 }

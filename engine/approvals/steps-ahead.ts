@@ -33,6 +33,18 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; sco
 /** Says where a scout goes on to. `known` is missing where that depends on an answer that nobody has given yet. */
 type Guide = (scout: Scout, known: Scout[] | undefined) => Scout[];
 
+/** One where each token stands. */
+export function firstScouts(run: Run): Scout[] {
+  return run.tokens
+    .all()
+    .filter((token) => !token.process && !run.tokens.childrenOf(token).length)
+    .map((token) => ({
+      node: run.nodeOf(token),
+      token: { ...token, verdicts: verdictsOnPath(token) },
+      isDone: isLeaving(token),
+    }));
+}
+
 /** One for each node that is still to come. */
 export function scoutsAhead(run: Run, guide: Guide = (_, known) => known ?? []): Scout[] {
   const [working, done] = [new Map<FlowNode, Scout>(), new Map<FlowNode, Scout>()];
@@ -44,10 +56,10 @@ export function scoutsAhead(run: Run, guide: Guide = (_, known) => known ?? []):
     if (!scouts.has(node)) queue.push(scout);
     scouts.set(node, scout);
   };
-  const leaves = run.tokens.all().filter((token) => !token.process && !run.tokens.childrenOf(token).length);
-  for (const token of leaves) reach(run.nodeOf(token), { ...token, verdicts: verdictsOnPath(token) }, isLeaving(token));
+  const first = firstScouts(run);
+  for (const { node, token, isDone } of first) reach(node, token, isDone);
   // A token that waits for a job ahead of its step has not reached it yet.
-  const reached = new Set(leaves.filter(({ entered }) => entered).map((token) => run.nodeOf(token)));
+  const reached = new Set(first.filter(({ token }) => token.entered).map(({ node }) => node));
 
   // Joins and the ends of scopes go last, because what follows one can depend on any of its branches.
   const next = () => queue.sort((a, b) => Number(gathers(a)) - Number(gathers(b))).shift();

@@ -3,7 +3,7 @@ import type { TaskOffers } from "../approvals/offers.ts";
 import { requestOffers, taskOffers, verdictsAfter } from "../approvals/offers.ts";
 import { checkMaySteer } from "../approvals/recusal.ts";
 import { checkMayRemoveSeat, isAllowed, isAsked } from "../approvals/rights.ts";
-import { stepsAhead } from "../approvals/steps-ahead.ts";
+import { nodesAhead } from "../approvals/route-ahead.ts";
 import { successorAt } from "../approvals/successors.ts";
 import type { TypedValue } from "../base/value.ts";
 import { correctableFields } from "../commands/correct.ts";
@@ -115,16 +115,16 @@ export class RequestView {
     return verdicts.length && !verdicts.includes(null) ? "accepted" : null;
   }
 
-  /** The steps still to come if every approver says yes. */
-  async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel; successorOf: Rename }[]> {
+  /** The steps that may still come if every approver says yes. */
+  async stepsAhead(): Promise<{ step: UserTask; model: ProcessModel; isCertain: boolean; successorOf: Rename }[]> {
     const run = await this.#run.copy();
-    const ahead = stepsAhead(run).map(({ step, model, scout }) => ({
-      step,
-      model,
-      successorOf: (person: string) => successorAt(run, { ...run.placeOf(scout), step: step.id }, person),
-    }));
-    // The requester's task after a return is open, though no token enters it.
-    return ahead.filter(({ step, model }) => step !== resubmissionOf(model));
+    return nodesAhead(run).flatMap(({ node: step, scout, isCertain }) => {
+      const model = run.modelOf(scout);
+      // The requester's task after a return is open, though no token enters it.
+      if (step.type !== "userTask" || step === resubmissionOf(model)) return [];
+      const successorOf = (person: string) => successorAt(run, { ...run.placeOf(scout), step: step.id }, person);
+      return { step, model, isCertain, successorOf };
+    });
   }
 
   /** Refuses an actor who may not correct it. */

@@ -31,6 +31,8 @@ export interface StepAhead {
   step: string;
   name: string;
   asked: Asked[];
+  /** False where a value that is not known yet decides whether the request comes this way. */
+  isCertain: boolean;
 }
 
 const mostNamed = 6;
@@ -69,7 +71,7 @@ export async function stepsOf(context: Context, inspection: PageInspection) {
   const { tenant } = instance;
   const toCome = await request.stepsAhead();
   const ahead: StepAhead[] = [];
-  for (const { step, model, successorOf } of toCome) {
+  for (const { step, model, isCertain, successorOf } of toCome) {
     const written = await askedBy(context, tenant, model, step);
     const successors = written.flatMap((each) =>
       each.kind === "person" && successorOf(each.id) !== each.id ? successorOf(each.id) : [],
@@ -80,7 +82,7 @@ export async function stepsOf(context: Context, inspection: PageInspection) {
         ? { kind: each.kind, ...successor(successorOf(each.id)) }
         : each,
     );
-    ahead.push({ id: `${model.id} ${step.id}`, step: step.id, name: step.name ?? step.id, asked });
+    ahead.push({ id: `${model.id} ${step.id}`, step: step.id, name: step.name ?? step.id, asked, isCertain });
   }
 
   const rows = await latestTasks(context, instance.id);
@@ -98,7 +100,7 @@ export async function stepsOf(context: Context, inspection: PageInspection) {
     const open = all.filter(({ state }) => state === "open");
     const last = all.at(-1) as Row;
     const step = request.stepOf(last);
-    const isDone = stands(last) && !toCome.some((each) => each.step === step);
+    const isDone = stands(last) && !toCome.some((each) => each.step === step && each.isCertain);
     const isResubmission = !request.modelWith(last.definitionId).nodes.has(step.id);
     if (!open.length && (!isDone || isResubmission)) return [];
 

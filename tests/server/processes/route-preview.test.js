@@ -13,6 +13,7 @@ import {
   externalTask,
   flow,
   form,
+  parallel,
   policy,
   start,
   straight,
@@ -78,6 +79,40 @@ onDatabase((database) => {
       ["large", "small", "risky"].map((id) => flow(id, "join")),
     );
     expect(await routeOf("several", { amount: "5" })).toBe("large risky? call");
+  });
+
+  /** The same for a request on its way, as its page lists it. */
+  async function toComeIn(key) {
+    const { body } = await api.post("rita", "/requests", { process: key, variables: { amount: 5 } });
+    const { ahead } = await servicesOver(api.context).requestDetail(await api.viewer("rita"), body.id);
+    return ahead.map(({ step, isCertain }) => (isCertain ? step : `${step}?`)).join(" ");
+  }
+  const doubtful = (after, id, next) => [
+    [exclusive(`${id}If`, `${id}If-${next}`), task(id), chain(after, `${id}If`, next)],
+    [flow(`${id}If`, id, "${left < 0}"), chain(id, next)],
+  ];
+
+  test("a request's own list goes on after such a branch, from each of its tokens", async () => {
+    const model = bpmn(
+      "twoSides",
+      [start(amount), end(), parallel("fork"), parallel("join"), ["a", "b", "sign", "file", "pay"].map(task)],
+      [chain("start", "fork", "a"), chain("fork", "b"), chain("sign", "join", "pay", "end"), chain("file", "join")],
+      [doubtful("a", "board", "sign"), doubtful("b", "audit", "file")],
+    );
+    await api.publish(model, { everyoneMayStart: true });
+    expect(await toComeIn("twoSides")).toBe("board? sign audit? file pay");
+  });
+
+  test("a very long route promises nothing past its first choice", async () => {
+    const gates = Array.from({ length: 3000 }, (_, index) => `g${index}`);
+    await publish(
+      "long",
+      task("first"),
+      task("pay"),
+      gates.map((id) => exclusive(id)),
+      [[chain("look", "first"), doubtful("first", "board", "g0"), chain(...gates, "pay", "end")]],
+    );
+    expect((await toComeIn("long")).split(" ")).toEqual(["first", "board?", "pay?"]);
   });
 
   test("it says who is away, and names a stand-in only if they could act", async () => {
