@@ -114,7 +114,7 @@ async function play(context: Context, story: Story, language: Language, clock: {
     if ("parts" in value) return formOf(value.parts);
     if ("lines" in value) return Promise.all(value.lines.map(formOf));
     if (!("pdf" in value)) return say(value, language);
-    const file = { name: `${say(value.pdf, language)}.pdf`, bytes: samplePdf(say(value.pdf, "en")) };
+    const file = { name: `${say(value.pdf, language)}.pdf`, bytes: samplePdf(say(value.pdf, language), language) };
     return [await uploadFile(context, viewerOf(story.by), file)];
   }
   async function formOf(form: Story["form"] = {}): Promise<ValueMap> {
