@@ -23,9 +23,14 @@ const ownTask = (sql: Sql) => rowsBy(sql, "task", sql`task.id = notification.tas
 const anyTask = (sql: Sql, condition: Fragment) =>
   sql`exists (select from ${tasksIn(sql, sql`notification.root_id`)} where ${condition})`;
 
-/** A condition on `notification`. A call to act stops asking for attention once the task is no longer its reader's. */
+/**
+ * A condition on `notification`. A call to act stops asking for attention once the task is no longer its reader's,
+ * and the news of every approval once the request's end has followed it.
+ */
 export const isUnread = (sql: Sql, now: Date) => sql`(notification.read_at is null and case
   when notification.kind = 'reminded' then ${anyTask(sql, isTheirs(sql, now))}
+  when notification.kind = 'every-approval' then exists (
+    select from ${rowsBy(sql, "instance", sql`instance.id = notification.root_id`)} where status = 'running')
   when notification.kind = 'deadline-passed' or task_id is null then true
   else exists (select from ${ownTask(sql)}
     where case notification.kind when 'needs-owner' then closed_at is null else ${isTheirs(sql, now)} end) end)`;

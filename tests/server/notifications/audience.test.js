@@ -33,9 +33,9 @@ onDatabase((database) => {
 
     await api.post("clerk", `/tasks/${(await list("clerk")).items[0].taskId}/complete`);
     expect(await api.told()).toEqual(["rita ended"]);
-    expect(await list("rita")).toMatchObject({ unread: 2 });
+    expect(await list("rita")).toMatchObject({ unread: 1 });
     const [ended, every] = (await list("rita")).items.sort((a, b) => a.kind.localeCompare(b.kind));
-    expect([ended.status, every.lapse]).toEqual(["approved", "over"]);
+    expect([ended.status, every.lapse, every.unread]).toEqual(["approved", "over", false]);
   });
 
   test("news that has gathered is told together, and news that cannot be told holds up none of it", async () => {
