@@ -26,8 +26,11 @@ export async function changesFor(
   openTasks: OpenTask[],
 ): Promise<Change[]> {
   const { instance, tasks, fields, places } = inspection;
-  const asked = openTasks.filter(({ kind, may }) => kind !== "resubmit" && (may.decide || may.resolve));
+  const asked = openTasks.filter(({ may }) => may.decide || may.resolve);
+  // A requester is shown what was corrected since the return.
+  const resubmission = asked.find(({ kind }) => kind === "resubmit");
   const last =
+    tasks.find(({ id }) => id === resubmission?.id) ??
     tasks.findLast(({ actor }) => actor === viewer.id) ??
     tasks.find(({ id, assignee }) => assignee === viewer.id || asked.some((task) => task.id === id));
   if (!asked.length || !last || last.revision === instance.revision) return [];

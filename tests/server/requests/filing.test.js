@@ -208,6 +208,14 @@ onDatabase((database) => {
     expect(await drafts()).toMatchObject([{ revises: requestId }]);
     const { saved } = await call("readDraft", { form: { taskId }, key: taskId });
     expect(saved).toMatchObject({ values: variables, comment: "Mended" });
+    const corrected = async () => (await call("requestDetail", requestId)).changes.map(({ name }) => name);
+    expect(await corrected()).toEqual([]);
+    await call(
+      "intervene",
+      { action: "correct", ids: [requestId], variables: { amount: "7" }, reason: "Invoice" },
+      "admin",
+    );
+    expect(await corrected()).toEqual(["amount"]);
     const answers = await Promise.all([1, 2].map(() => call("resubmitForm", { taskId, draft, variables })));
     expect(answers.map(({ earlier }) => earlier?.differing).sort()).toEqual([[], undefined]);
     expect([(await taskOf()).step, await drafts()]).toEqual(["check", []]);
