@@ -1,7 +1,7 @@
 import { Textarea, type TextareaProps } from "@mantine/core";
-import { useMediaQuery } from "@mantine/hooks";
+import { useMediaQuery, useMergedRef } from "@mantine/hooks";
 import { useTranslations } from "next-intl";
-import type { Ref } from "react";
+import { type Ref, useEffect, useRef } from "react";
 
 export interface CommentProps extends Omit<TextareaProps, "onChange"> {
   ref?: Ref<HTMLTextAreaElement>;
@@ -13,14 +13,19 @@ export interface CommentProps extends Omit<TextareaProps, "onChange"> {
   focused?: boolean;
 }
 
-export function CommentInput({ value, onChange, isReason, required = isReason, focused, ...input }: CommentProps) {
-  const t = useTranslations("actions");
+export function CommentInput({ value, onChange, isReason, required = isReason, focused, ref, ...input }: CommentProps) {
+  const t = useTranslations();
+  const own = useRef<HTMLTextAreaElement>(null);
+  // The browser's own words for this are in its language, which need not be the page's.
+  const missing = required && !value ? t("fieldProblems.required") : "";
+  useEffect(() => own.current?.setCustomValidity(missing), [missing]);
   // On a phone the keyboard would cover the button, for a comment that most people leave empty.
   const isTouch = useMediaQuery("(pointer: coarse)", false, { getInitialValueInEffect: false });
   return (
     <Textarea
-      label={t(isReason ? "reason" : "comment")}
+      label={t(isReason ? "actions.reason" : "actions.comment")}
       {...input}
+      ref={useMergedRef(own, ref)}
       required={required}
       autosize
       minRows={3}

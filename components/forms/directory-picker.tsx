@@ -113,7 +113,7 @@ function Option({ choice }: { choice: Choice | undefined }) {
       {choice.kind === "person" ? <Avatar person={choice} /> : <Icon size={20} stroke={1.5} />}
       <span>{choice.name}</span>
       {choice.kind !== "source" && choice.id !== choice.name && (
-        <Text component="span" size="xs" opacity={0.8}>
+        <Text component="span" size="xs">
           {choice.id}
         </Text>
       )}

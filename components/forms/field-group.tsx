@@ -41,10 +41,22 @@ export function FieldGroup({ fields, draft, onChange, prefix, ...shared }: Group
     if (isComputed(field))
       return <Computed field={field} value={isInDoubt(field) ? null : (values.get(name) ?? null)} error={error} />;
     if (columns) {
+      const lines = entry as Draft[];
+      // An empty line counts as none, but what it needs is its cells filled in, and not another line.
+      const isBlank = lines.length > 0 && problems.some((each) => each.field === name && each.problem === "required");
+      const wanted = isBlank ? columns.filter((each) => each.required).map((each) => `${path}.0.${each.name}`) : [];
+      const errorAt = (at: string) => (wanted.includes(at) ? error : shared.errorAt(at));
       return (
-        <LinesInput field={field} lines={entry as Draft[]} onChange={change} error={error}>
+        <LinesInput field={field} lines={lines} onChange={change} error={wanted.length ? undefined : error}>
           {(line, index, changeLine) => (
-            <FieldGroup {...shared} fields={columns} draft={line} onChange={changeLine} prefix={`${path}.${index}.`} />
+            <FieldGroup
+              {...shared}
+              errorAt={errorAt}
+              fields={columns}
+              draft={line}
+              onChange={changeLine}
+              prefix={`${path}.${index}.`}
+            />
           )}
         </LinesInput>
       );

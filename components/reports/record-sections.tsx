@@ -59,7 +59,12 @@ export function Rounds({ record: { rounds } }: Props) {
     }
     return (
       <>
-        <StateTag state={state === "open" ? "running" : state} />
+        {/* A return ends a round too, and "Cancelled" would read as the request's status. */}
+        {state === "cancelled" ? (
+          <Tag tone="grey">{t("progress.states.unfinished")}</Tag>
+        ) : (
+          <StateTag state={state === "open" ? "running" : state} />
+        )}
         <Note>{votes}</Note>
       </>
     );

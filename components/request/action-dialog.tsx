@@ -27,7 +27,7 @@ interface ActionDialogProps extends Acting {
   dangerous?: boolean;
   /** Afterwards the task is no longer the viewer's. */
   leavesInbox?: boolean;
-  /** The action's own inputs, given whether the server found nobody chosen. */
+  /** The action's own inputs, given whether the server found nobody chosen. One may take the focus ahead of the comment. */
   children?(error: string | undefined): ReactNode;
 }
 
@@ -77,7 +77,13 @@ export function ActionDialog(props: ActionDialogProps) {
       )}
       {note && <Text c="dimmed">{note}</Text>}
       {children?.(isIncomplete ? t("inputErrors.to") : undefined)}
-      <MentionInput comment={comment} isReason={needsReason} required={needsReason || isComment} focused={!children} />
+      <MentionInput
+        {...(isComment && { label })}
+        comment={comment}
+        isReason={needsReason}
+        required={needsReason || isComment}
+        focused
+      />
       <div role="status" style={{ display: "contents" }}>
         {answer && !answer.refused && <ConsequenceNotice consequence={answer.value} />}
       </div>

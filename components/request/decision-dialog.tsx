@@ -93,6 +93,7 @@ export function DecisionDialog({ task: first, action, override = false, request,
       {consequence && isPlainVote && !isBehind && (
         <Notice tone={verdictTones[consequence]}>{t(`consequence.${consequence}`, { step: task.name })}</Notice>
       )}
+      {action === "complete" && live && !isBehind && <Text>{t("completes", { step: task.name })}</Text>}
       {!live && !call.isBusy && !call.failure && (
         <Notice tone="amber">{t(comesAgain ? "askedLater" : "closedMeanwhile")}</Notice>
       )}

@@ -37,6 +37,12 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
   // Holds the task as it was when the dialog opened, so a live update cannot swap what is being decided.
   const [intent, setIntent] = useState<Intent>();
   const onIntent = (chosen: Intent) => setIntent(() => chosen);
+  // Until the page has been read again, its buttons are for a task that is gone.
+  const [decidedAt, setDecidedAt] = useState<number>();
+  const decided = (taskId: string) => {
+    setDecidedAt(request.sequence);
+    onDecided?.(taskId);
+  };
   const { requester, rounds } = request;
   // A finished step with one seat says nothing that the timeline does not.
   const tallies = rounds.filter(({ seats, tally }) => seats.length > 1 || tally.seats > 1);
@@ -105,8 +111,8 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
           <Timeline request={request} onIntent={onIntent} />
         </Card>
       </div>
-      <ActionBar request={request} onIntent={onIntent} />
-      {intent?.({ request, onClose: () => setIntent(undefined), onDecided })}
+      {request.sequence !== decidedAt && <ActionBar request={request} onIntent={onIntent} />}
+      {intent?.({ request, onClose: () => setIntent(undefined), onDecided: decided })}
     </article>
   );
 }

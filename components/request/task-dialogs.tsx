@@ -126,7 +126,12 @@ export function ReturnDialog({ task, ...acting }: TaskProps) {
         <Radio.Group label={t("to.return")} value={to} onChange={setTo}>
           <Stack gap="xs" mt={6}>
             {returnTo.map(({ id, step }) => (
-              <Radio key={id} value={id} label={step ?? requester} data-autofocus={id === to || undefined} />
+              <Radio
+                key={id}
+                value={id}
+                label={step ?? requester}
+                data-autofocus={(id === to && returnTo.length > 1) || undefined}
+              />
             ))}
           </Stack>
         </Radio.Group>

@@ -80,8 +80,8 @@ test("declared forms keep every digit, and an offered task is claimed, released 
 
   const [clerk, di] = [await as("clerk", "/inbox?search=Payout"), await as("di", "/inbox?search=Payout")];
   const rowOfDi = di.getByRole("list", { name: "To do" }).getByRole("link");
-  await expect(rowOfDi).toContainText("Unclaimed");
-  await button(clerk, "Claim").click();
+  await expect(rowOfDi).toContainText("Not taken yet");
+  await button(clerk, "Take it").click();
   await expect(rowOfDi).toBeHidden();
   await button(clerk, "More").click();
   await clerk.getByRole("menuitem", { name: "Release" }).click();

@@ -12,7 +12,7 @@ import { Tag } from "../../common/tag.tsx";
 import classes from "./mentions.module.css";
 import type { Commenting } from "./use-mentions.ts";
 
-type MentionProps = Pick<CommentProps, "isReason" | "required" | "focused"> & { comment: Commenting };
+type MentionProps = Pick<CommentProps, "label" | "isReason" | "required" | "focused"> & { comment: Commenting };
 
 /**
  * The list has room of its own under the text, which a keystroke makes and nothing else changes. So it never lies over a

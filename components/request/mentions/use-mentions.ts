@@ -16,15 +16,18 @@ export interface Said {
 
 const nothing: MentionsRead = { mentioned: [], unknown: [], suggested: [] };
 
-/** A comment on a request, with those whom it mentions. */
-export function useComment({ id: requestId, may }: Pick<RequestDetail, "id" | "may">) {
-  const [{ text, caret }, write] = useState({ text: "", caret: 0 });
+export type Commented = Pick<RequestDetail, "id"> & { may: Pick<RequestDetail["may"], "copy"> };
+
+/** A comment on a request, with those whom it mentions. There is no request yet while a new one is filled in. */
+export function useComment(request: Commented | undefined, initial = "") {
+  const [requestId, mayMention] = [request?.id, request?.may.copy ?? false];
+  const [{ text, caret }, write] = useState({ text: initial, caret: 0 });
   const [picked, setPicked] = useState<string[]>([]);
   /** The list stays closed while the mention at `start` still begins with these letters. */
   const [settled, settle] = useState<{ start: number; typed: string }>();
   const [answer, setAnswer] = useState<{ asked: string; read: MentionsRead }>();
   const [heldBack, holdBack] = useState<string>();
-  const hasSign = may.copy && hasMentionSign(text);
+  const hasSign = mayMention && hasMentionSign(text);
   const atCaret = hasSign ? mentionAt(text, caret) : undefined;
   const isSettled = settled && settled.start === atCaret?.start && atCaret.typed.startsWith(settled.typed);
   const open = isSettled ? undefined : atCaret;
@@ -54,7 +57,7 @@ export function useComment({ id: requestId, may }: Pick<RequestDetail, "id" | "m
   return {
     text,
     write,
-    mayMention: may.copy,
+    mayMention,
     hasSign,
     read,
     suggested,
@@ -76,18 +79,22 @@ export function useComment({ id: requestId, may }: Pick<RequestDetail, "id" | "m
     isHeldBack: heldBack === text,
 
     /** If someone would gain access whom the writer has not been shown, they are shown now, and nothing is sent. */
-    send(action: ReturnType<typeof useAction>, call: (said: Said) => Promise<Answer<unknown>>, onDone: () => void) {
+    send<T>(
+      action: Pick<ReturnType<typeof useAction>, "run">,
+      call: (said: Said) => Promise<Answer<T>>,
+      onDone: (value: T) => void,
+    ) {
       const seen = announced.current.map(({ id }) => id);
-      let isSent = false;
       settle(open);
-      const attempt = async (): Promise<Answer<unknown>> => {
+      const attempt = async (): Promise<Answer<{ value: T } | undefined>> => {
         const found: Answer<MentionsRead> = asked ? await look(asked) : { value: nothing };
         if (found.refused) return found;
         const { mentioned } = found.value;
-        isSent = mentioned.every(({ id, gainsAccess }) => !gainsAccess || seen.includes(id));
-        return isSent ? call({ comment: text, mentions: mentioned.map(({ id }) => id) }) : found;
+        if (mentioned.some(({ id, gainsAccess }) => gainsAccess && !seen.includes(id))) return { value: undefined };
+        const answer = await call({ comment: text, mentions: mentioned.map(({ id }) => id) });
+        return answer.refused ? answer : { value: answer };
       };
-      return action.run(attempt, () => (isSent ? onDone() : holdBack(text)));
+      return action.run(attempt, (sent) => (sent ? onDone(sent.value) : holdBack(text)));
     },
   };
 }
