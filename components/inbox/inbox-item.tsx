@@ -16,9 +16,12 @@ interface ItemProps {
   href: string;
   isOpen: boolean;
   checkbox?: ReactNode;
+  /** It was opened from the keyboard. */
+  onEnter?(): void;
 }
 
-export function InboxItem({ row: { request, at, task, part, for: holder }, href, isOpen, checkbox }: ItemProps) {
+export function InboxItem({ row, href, isOpen, checkbox, onEnter }: ItemProps) {
+  const { request, at, task, part, for: holder } = row;
   const t = useTranslations("inbox");
   const textOf = useValueText();
   const waitingAt = useWaitingAt();
@@ -29,7 +32,13 @@ export function InboxItem({ row: { request, at, task, part, for: holder }, href,
   return (
     <li className={classes.item}>
       {checkbox}
-      <Link href={href} prefetch={false} className={classes.row} aria-current={isOpen ? "true" : undefined}>
+      <Link
+        href={href}
+        prefetch={false}
+        className={classes.row}
+        aria-current={isOpen ? "true" : undefined}
+        onKeyDown={({ key }) => key === "Enter" && onEnter?.()}
+      >
         <Group justify="space-between" gap="xs" wrap="nowrap">
           <Text fw={600} truncate>
             {request.title}{" "}

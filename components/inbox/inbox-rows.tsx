@@ -16,10 +16,11 @@ interface RowsProps {
   page: Page<InboxRow> & { elsewhere: Elsewhere[] };
   filters: InboxFilters;
   openId?: string;
+  onEnter(requestId: string): void;
 }
 
 /** The open tab's rows. Under them, what a search has found in each of the others. */
-export function InboxRows({ tab, page: { items, next, elsewhere }, filters, openId }: RowsProps) {
+export function InboxRows({ tab, page: { items, next, elsewhere }, filters, openId, onEnter }: RowsProps) {
   const t = useTranslations("inbox");
   const query = useQuery();
   const others = elsewhere.filter(({ count }) => count > 0);
@@ -31,6 +32,7 @@ export function InboxRows({ tab, page: { items, next, elsewhere }, filters, open
           row={row}
           href={query.href({ request: row.request.id })}
           isOpen={row.request.id === openId}
+          onEnter={() => onEnter(row.request.id)}
         />
       ))}
     </ul>

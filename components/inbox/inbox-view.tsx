@@ -19,6 +19,7 @@ import { BulkList } from "./bulk-list.tsx";
 import { Finder } from "./finder.tsx";
 import classes from "./inbox.module.css";
 import { InboxRows } from "./inbox-rows.tsx";
+import { useFollowingFocus } from "./use-following-focus.ts";
 
 interface InboxProps {
   tab: InboxTab;
@@ -47,11 +48,14 @@ export function InboxView({ tab, page, filters, toDo, request }: InboxProps) {
     if (first) router.replace(first, { scroll: false });
   }, [first, router]);
 
+  const { pane, follow } = useFollowingFocus(request?.id);
   const openNext = (taskId: string) => {
     const index = items.findIndex(({ task }) => task?.id === taskId);
     const following = items[index + 1] ?? items[index - 1];
     // With nothing else to do, the request stays, to show what came of the decision.
-    if (tab === "todo" && following) router.replace(query.href({ request: following.request.id }));
+    if (tab !== "todo" || !following) return;
+    router.replace(query.href({ request: following.request.id }));
+    follow(following.request.id);
   };
 
   /** During a search each tab tells how many it has found. */
@@ -109,10 +113,10 @@ export function InboxView({ tab, page, filters, toDo, request }: InboxProps) {
         {approvable ? (
           <BulkList rows={approvable} openId={request?.id} onEnd={() => setLoaded(undefined)} />
         ) : (
-          <InboxRows tab={tab} page={page} filters={filters} openId={request?.id} />
+          <InboxRows tab={tab} page={page} filters={filters} openId={request?.id} onEnter={follow} />
         )}
       </div>
-      <div className={classes.detail}>
+      <div ref={pane} className={classes.detail}>
         {request && (
           <RequestView
             key={request.id}

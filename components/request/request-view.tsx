@@ -52,7 +52,7 @@ export function RequestView({ request, backHref, onDecided }: RequestProps) {
   const hasManyTasks = request.openTasks.length + request.unlistedTasks > first;
 
   return (
-    <article className={classes.request} aria-label={`${request.title} #${request.number}`}>
+    <article tabIndex={-1} className={classes.request} aria-label={`${request.title} #${request.number}`}>
       <div className={classes.body}>
         {backHref && (
           <div className={classes.back}>
