@@ -10,7 +10,7 @@ import type { RouteStep } from "@/server/processes/route-preview.ts";
 import type { DraftRow, FormName, SavedDraft } from "@/server/requests/filing/drafts.ts";
 import type { Entries } from "@/server/requests/filing/entries.ts";
 import type { Filed, Sent } from "@/server/requests/filing/submissions.ts";
-import { CommentInput } from "../common/comment-input.tsx";
+import type { Change } from "@/server/requests/views/changes.ts";
 import { Dialog } from "../common/dialog.tsx";
 import { FailureNotice } from "../common/failure.tsx";
 import { Notice } from "../common/notice.tsx";
@@ -18,6 +18,9 @@ import { Card } from "../common/page.tsx";
 import { useUnsaved } from "../common/unsaved.tsx";
 import { confirmDone, type Failure, useAction } from "../common/use-action.ts";
 import { RoutePreview } from "../processes/route-preview.tsx";
+import { MentionInput } from "../request/mentions/mention-input.tsx";
+import { type Commented, type Said, useComment } from "../request/mentions/use-mentions.ts";
+import { Corrected } from "./corrected.tsx";
 import { checkDraft, draftOf, valuesOf } from "./draft.ts";
 import { Fields } from "./fields.tsx";
 import classes from "./filing.module.css";
@@ -25,7 +28,7 @@ import { EarlierDraft, FiledNotice, LeftBehind, ownRequestPath } from "./filing-
 import { type Content, useSavedDraft } from "./use-saved-draft.ts";
 import { UploadWatch, useUploadWatch } from "./use-uploads.ts";
 
-type Sending = Content & ReturnType<ReturnType<typeof useSavedDraft>["sending"]>;
+type Sending = Content & Said & ReturnType<ReturnType<typeof useSavedDraft>["sending"]>;
 
 interface FilingProps {
   form: FormName;
@@ -40,6 +43,8 @@ interface FilingProps {
   note?: ReactNode;
   /** Why it was returned, which stays in sight beside the form. */
   reason?: ReactNode;
+  /** The request that was returned. `onTaken` is told when the form takes over what was corrected in it. */
+  returned?: Commented & { changes: Change[]; onTaken(): void };
   /** Why it cannot be sent just now. What is typed is still kept. */
   obstacle?: ReactNode;
   /** Where to go once its draft is discarded. */
@@ -50,7 +55,7 @@ interface FilingProps {
 
 /** The form of a new or a returned request, with its route. It keeps itself as a draft, and files once. */
 export function FilingForm(props: FilingProps) {
-  const { form, fields, tenant, entries, opened, obstacle } = props;
+  const { form, fields, tenant, entries, opened, obstacle, returned } = props;
   const t = useTranslations();
   const router = useRouter();
   const isReturned = "taskId" in form;
@@ -63,7 +68,7 @@ export function FilingForm(props: FilingProps) {
     // A returned request's conditions also read values that are not its form's.
     draftOf(fields, { ...(isReturned && entries?.values), ...from?.values }, from?.people);
   const [draft, setDraft] = useState(() => filled(opened.saved ?? entries));
-  const [comment, setComment] = useState(opened.saved?.comment ?? "");
+  const comment = useComment(returned, opened.saved?.comment);
   const [left, setLeft] = useState((opened.saved ?? entries)?.left ?? []);
   const [isDiscarding, setDiscarding] = useState(false);
   // Stays set while the next page loads.
@@ -74,12 +79,12 @@ export function FilingForm(props: FilingProps) {
   const saved = useSavedDraft({
     form,
     opened,
-    content: { variables, comment },
+    content: { variables, comment: comment.text },
     isBusy: isBusy || uploads.isUploading,
     show(other) {
       const next = filled(other);
       setDraft(next);
-      setComment(other.comment);
+      comment.write({ text: other.comment, caret: 0 });
       setLeft(other.left);
       return { variables: valuesOf(fields, next), comment: other.comment };
     },
@@ -109,12 +114,12 @@ export function FilingForm(props: FilingProps) {
   const submit = () => {
     if (isOver || !frame.current?.reportValidity()) return;
     if (problems.length) return setFailure({ code: "invalid-form", message: "", details: { problems } });
-    const send = async () => {
+    const send = async (said: Said) => {
       // If the answer is lost and the page is read again, it has both the values and the key.
       if (fields.length) await saved.save({ isAsked: !saved.isStored });
-      return props.send({ variables, comment, ...saved.sending() });
+      return props.send({ variables, ...said, ...saved.sending() });
     };
-    void run(send, ({ requestId, earlier }) => {
+    void comment.send({ run }, send, ({ requestId, earlier }) => {
       if (!earlier)
         return leave(ownRequestPath(requestId), t(isReturned ? "actions.done.resubmit" : "catalogue.started"));
       if (earlier.differing.length) saved.setFiled(earlier);
@@ -132,6 +137,17 @@ export function FilingForm(props: FilingProps) {
       () => leave(props.backHref, t("filing.discarded")),
     );
 
+  const corrected = (changes: Change[]) => {
+    const present = filled(entries);
+    const values = valuesOf(fields, present);
+    const undone = changes.filter(({ name }) => JSON.stringify(values[name]) !== JSON.stringify(variables[name]));
+    const take = () => {
+      setDraft({ ...draft, ...Object.fromEntries(undone.map(({ name }) => [name, present[name]])) });
+      returned?.onTaken();
+    };
+    return <Corrected changes={changes} undone={undone} onTake={take} />;
+  };
+
   const isTouched = saved.isStored || saved.isUnsaved;
   const { filed } = saved;
   return (
@@ -139,6 +155,7 @@ export function FilingForm(props: FilingProps) {
       <div className={classes.form}>
         {obstacle}
         {props.note}
+        {returned && returned.changes.length > 0 && corrected(returned.changes)}
         {props.earlierDraft && !isTouched && <EarlierDraft draft={props.earlierDraft} onResume={saved.catchUp} />}
         {left.length > 0 && <LeftBehind left={left} />}
         <Card>
@@ -155,9 +172,7 @@ export function FilingForm(props: FilingProps) {
               />
             </UploadWatch>
             {!fields.length && <Text c="dimmed">{t("catalogue.noFields")}</Text>}
-            {isReturned && (
-              <CommentInput label={t("filing.comment")} value={comment} onChange={setComment} isReason={false} />
-            )}
+            {isReturned && <MentionInput label={t("filing.comment")} comment={comment} isReason={false} />}
           </Stack>
         </Card>
       </div>

@@ -51,7 +51,7 @@ export function StartView({ form: latest, opened, copied: firstCopied, earlierDr
           note={copied && <Notice tone="blue">{t("filing.copied", { number: copied.number })}</Notice>}
           obstacle={obstacle}
           backHref="/new"
-          send={({ comment: _, ...sending }) =>
+          send={({ comment: _, mentions: __, ...sending }) =>
             perform("submitStartForm", { ...sending, process: key, tenant, definitionId })
           }
           askRoute={(variables) => perform("routeAhead", { processId, variables, isUnfinished: true })}

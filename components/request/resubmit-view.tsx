@@ -16,7 +16,7 @@ import { FilingForm } from "../forms/filing-form.tsx";
 import { ownRequestPath } from "../forms/filing-notices.tsx";
 
 interface ResubmitProps {
-  request: Pick<RequestDetail, "id" | "title" | "number" | "tenant" | "revision" | "lastReturn">;
+  request: Pick<RequestDetail, "id" | "title" | "number" | "tenant" | "revision" | "lastReturn" | "changes" | "may">;
   /** Absent once the request no longer waits for the viewer. */
   task: OpenTask | undefined;
   opened: { saved?: SavedDraft };
@@ -46,6 +46,12 @@ export function ResubmitView({ request, task: live, opened }: ResubmitProps) {
         entries={{ ...form, left: [] }}
         opened={opened}
         reason={<Reason entry={first.lastReturn} />}
+        returned={{
+          ...request,
+          onTaken() {
+            revision.current = request.revision;
+          },
+        }}
         obstacle={!isOpen && <Notice tone="amber">{t("filing.noLongerReturned")}</Notice>}
         backHref={back}
         send={async ({ key: _, ...sending }) => {

@@ -37,6 +37,7 @@ test("a claim is typed as people type, keeps itself with a file that is on its w
   const { page, count } = await begin({ app, as }, "fares");
   await button(page, "Submit").click();
   await expect(page.getByText("Some fields need another look")).toBeVisible();
+  await expect(page.getByLabel("Price")).toHaveAttribute("aria-invalid", "true");
   await page.getByLabel("Purpose").fill("Trade fair");
   await page.getByLabel("Price").fill("1,20");
   await expect(page.getByLabel("Total")).toHaveText("—");

@@ -1,3 +1,4 @@
+import { addPeople } from "../support/app.js";
 import {
   approvers,
   bpmn,
@@ -136,4 +137,49 @@ test("exactly 100,000.00 needs the CFO, who returns it to a step", async ({ app,
   await expect(auditor.getByRole("table")).toContainText("In progressReturned");
   await open(auditor, `/requests/${id}`);
   await expect(button(auditor, "Comment")).toBeHidden();
+});
+
+test("a draft from before a correction says so, and a resubmission mentions someone", async ({ app, as }) => {
+  await app.ok("POST", "/processes", contract("contract-corrected"));
+  await app.ok("PATCH", "/processes/contract-corrected/access", { everyoneMayStart: true });
+  await addPeople(app, [{ id: "reviser" }]);
+  const asked = { process: "contract-corrected", variables: { amount: "5", costCentre: "CC-1" } };
+  const file = async () => (await app.call("reviser", "POST", "/requests", asked)).body;
+  const [older, { id }] = [await file(), await file()];
+
+  const ana = await as("ana", searched("/inbox", "contract-corrected"));
+  await expect(ana).toHaveURL(new RegExp(id));
+  await ana.getByRole("list", { name: "To do" }).getByRole("link").first().press("Enter");
+  await expect(ana.getByRole("article")).toBeFocused();
+  await button(ana, "Return").press("Enter");
+  await expect(ana.getByLabel("Reason")).toBeFocused();
+  await ana.keyboard.type("Too little");
+  let arrive;
+  const arrival = new Promise((resolve) => (arrive = resolve));
+  await ana.route(new RegExp(older.id), (route) => arrival.then(() => route.continue()));
+  await ana.keyboard.press("Control+Enter");
+  await expect(ana.getByRole("dialog")).toBeHidden();
+  await expect(button(ana, "Approve")).toBeHidden();
+  arrive();
+  await expect(ana).toHaveURL(new RegExp(older.id));
+  await expect(ana.getByRole("article")).toBeFocused();
+
+  const reviser = await as("reviser", `/requests/${id}/resubmit`);
+  await reviser.getByLabel("Amount").fill("50");
+  await expect(reviser.getByText("Kept as a draft")).toBeVisible();
+  await open(reviser, "/new");
+  const correction = { action: "correct", ids: [id], variables: { costCentre: "CC-2" }, reason: "Moved" };
+  await app.ok("POST", "/operations/interventions", correction);
+
+  await open(reviser, `/requests/${id}/resubmit`);
+  const corrected = card(reviser, "Corrected since it was returned");
+  await expect(corrected).toContainText(/BeforeCC-1NowCC-2.*other values for Cost centre/);
+  await expectAccessible(reviser);
+  await button(corrected, "Use the corrected values").click();
+  await expect(corrected).not.toContainText("other values");
+  await reviser.getByLabel("Comment for the approvers").fill("@Fay Chen knows why");
+  await expect(reviser.getByText("Fay Chen will be able to read this request")).toBeVisible();
+  await button(reviser, "Resubmit").click();
+  await expect(card(reviser, "Details")).toContainText(/\$50.00.*CC-2/);
+  expect((await app.call("cfo", "GET", `/requests/${id}`)).status).toBe(200);
 });

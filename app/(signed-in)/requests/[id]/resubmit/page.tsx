@@ -9,10 +9,11 @@ export default async function ResubmitPage(props: PageProps<"id">) {
   const { id } = await props.params;
   const { draft: draftId } = await queryOf(props);
   const viewer = await requireViewer(`/requests/${id}/resubmit`);
-  const { title, number, tenant, revision, lastReturn, openTasks } = await found(services().requestDetail(viewer, id));
+  const detail = await found(services().requestDetail(viewer, id));
+  const { title, number, tenant, revision, lastReturn, changes, may, openTasks } = detail;
   const task = openTasks.find(({ kind, may }) => kind === "resubmit" && may.decide);
   const opened =
     task && (await ifFound(services().readDraft(viewer, { form: { taskId: task.id }, draftId, key: task.id })));
-  const request = { id, title, number, tenant, revision, lastReturn };
+  const request = { id, title, number, tenant, revision, lastReturn, changes, may };
   return <ResubmitView request={request} task={task} opened={opened ?? {}} />;
 }
