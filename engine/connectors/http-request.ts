@@ -22,6 +22,9 @@ type ValueOf = (part: Template[number]) => Value;
 /** `fetch` writes these itself. Given one, it throws, or hangs on a length that is not the body's. */
 const framing = /^(content-length|transfer-encoding|connection|keep-alive|upgrade|expect|host)$/i;
 
+/** One of these that comes out empty, as from an optional field, gives way to ours. */
+const defaulted = /^(content-type|idempotency-key)$/i;
+
 const refused = (reason: string) => new ComponentFailure("http-failed", reason);
 
 /** A component's request as it is sent, and as it may be saved: with a mask where each secret stands, and nowhere else. */
@@ -70,7 +73,7 @@ function filledIn(step: Step, component: HttpComponent, read: ValueOf, secure: (
     // A secret may be a whole line, name and all, and its mask is none.
     const lines = (parts: Template) => textOf(parts).replace(new RegExp(`^ *${mask} *$`, "gm"), `Secret: ${mask}`);
     const pairs = headersOf(written, written.name ? textOf : lines, "http-failed").filter(
-      ([name]) => !framing.test(name),
+      ([name, value]) => !framing.test(name) && (value || !defaulted.test(name)),
     );
     return pairs.map(([name, value]): [string, string] => [name, written.isSecure ? secure(value) : value]);
   });

@@ -112,8 +112,10 @@ function optionalExpressionsOf(component: Component): Set<unknown> {
     return new Set([addresses.cc, addresses.bcc, subject, ...text, ...html]);
   }
   if (component.type !== "http") return new Set();
-  const { url, headers, json, body = [] } = component;
-  const query = url.findIndex((part) => typeof part === "string" && part.includes("?"));
+  const { method, url, headers, json, body = [] } = component;
+  // Any other method's query says what is changed or deleted, as its path does.
+  const isQueryOptional = method.fixedText === "GET" || method.fixedText === "POST";
+  const query = isQueryOptional ? url.findIndex((part) => typeof part === "string" && part.includes("?")) : -1;
   const pairs = [...headers, ...json].flatMap(({ value }) => value);
   return new Set([...(query < 0 ? [] : url.slice(query)), ...pairs, ...body]);
 }
