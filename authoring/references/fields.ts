@@ -1,15 +1,28 @@
 import { parseXmlText, splice, type XmlDocument } from "../../engine/xml/document.ts";
 import { attribute } from "../../engine/xml/namespaces.ts";
 import type { FormField } from "../cards/form.ts";
-import { keyOf, type Path, refersTo } from "./reference.ts";
+import { copiesAmong } from "./copies.ts";
+import { keyOf, type Locals, type Path, refersTo } from "./reference.ts";
+import { renamedInTranslations } from "./translations.ts";
 import { type Placed, walk } from "./walk.ts";
 
 // What follows in a file when a field, a column or an option is renamed or deleted. `key` names its process.
 
+function found(document: XmlDocument, key?: string, copies?: Locals): Placed[] {
+  const references: Placed[] = [];
+  walk(document, (reference) => void references.push(reference), key, copies);
+  return references;
+}
+
+const isOfPart = ({ path, words }: Placed) => path.length > (words ? 0 : 1);
+
+/** A column or an option that is read through a copy of its field counts as that field's. */
 export function referencesIn(document: XmlDocument, key?: string): Placed[] {
-  const found: Placed[] = [];
-  walk(document, (reference) => void found.push(reference), key);
-  return found;
+  const plain = found(document, key);
+  const copies = copiesAmong(plain);
+  if (!copies.size) return plain;
+  const isThroughCopy = (each: Placed) => isOfPart(each) && /^(reads|looks-up)$/.test(each.role);
+  return [...plain.filter((each) => !isThroughCopy(each)), ...found(document, key, copies).filter(isThroughCopy)];
 }
 
 function edited(xml: string, visit: Parameters<typeof walk>[1], key?: string): string {
@@ -19,8 +32,12 @@ function edited(xml: string, visit: Parameters<typeof walk>[1], key?: string): s
 }
 
 /** What cannot be rewritten safely keeps the old name, and so stops the draft from being published. */
-export const withRenamed = (xml: string, path: Path, to: string, key?: string) =>
-  edited(xml, (reference) => (!reference.words && refersTo(reference, path) ? to : undefined), key);
+export function withRenamed(xml: string, path: Path, to: string, key?: string): string {
+  const document = parseXmlText(xml);
+  const copies = path.length > 1 ? copiesAmong(found(document, key)) : undefined;
+  const edits = walk(document, (each) => (!each.words && refersTo(each, path) ? to : undefined), key, copies);
+  return edits.length ? splice(document, [...edits, ...renamedInTranslations(document, path, to, key)]) : xml;
+}
 
 /** Takes these out of the settings that list them. Expressions and scripts stay as they are. */
 export function withoutListings(xml: string, gone: Path[], key?: string): string {

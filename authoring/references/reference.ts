@@ -14,6 +14,8 @@ export interface Reference {
   /** Set where the code cannot be followed beyond `path`. Any of these words may name a part of it. */
   words?: Set<string>;
   isInScript?: boolean;
+  /** Where it `sets` a variable to another's value, unchanged. */
+  copies?: Holding;
   /** In a form: the field, column or option that holds the reference. */
   within?: { label: string; isRequired?: boolean };
 }

@@ -1,5 +1,5 @@
 import { heldBy, inTemplate } from "./expressions.ts";
-import type { Locals, Path, Reference, Visit } from "./reference.ts";
+import type { Holding, Locals, Path, Reference, Visit } from "./reference.ts";
 import { inScript } from "./scripts.ts";
 
 // Walks the JSON of our extensions. A draft's may be half filled in, so whatever has another shape is left as it is.
@@ -87,7 +87,8 @@ export const inStep = (visit: Visit) =>
 export const inShown = (visit: Visit) =>
   members(() => ({ variables: each(members(() => ({ name: listed(visit) }), "name")) }));
 
-const kept = (visit: Visit, role: Reference["role"]) => text((name) => visit({ path: [name], role }) || name);
+const kept = (visit: Visit, role: Reference["role"], copies?: Holding) =>
+  text((name) => visit({ path: [name], role, copies }) || name);
 
 export const inLogicFlow = (visit: Visit) => members(() => ({ outputs: each(kept(visit, "looks-up")) }));
 
@@ -110,7 +111,9 @@ export const inComponent = (visit: Visit, outer: Locals) =>
       ...Object.fromEntries("values filters headers json".split(" ").map((key) => [key, pairs])),
       outputs(outputs) {
         if (type !== "assign") locals.set("result", undefined);
-        return each(members(() => ({ value: template, name: kept(visit, "sets") })))(outputs);
+        return each(
+          members(({ value }) => ({ value: template, name: kept(visit, "sets", heldBy(textIn(value), locals)) })),
+        )(outputs);
       },
     };
   });

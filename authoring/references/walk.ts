@@ -41,8 +41,16 @@ interface Position {
   outer: Locals;
 }
 
-/** Gives the edits that `visit` asks for. With a key, the file's other processes are left alone. */
-export function walk(document: XmlDocument, visit: (reference: Placed) => string | undefined, key?: string): Splice[] {
+/**
+ * Gives the edits that `visit` asks for. With a key, the file's other processes are left alone. `copies` are read as what
+ * they hold.
+ */
+export function walk(
+  document: XmlDocument,
+  visit: (reference: Placed) => string | undefined,
+  key?: string,
+  copies: Locals = new Map(),
+): Splice[] {
   const edits: Splice[] = [];
   function enter(element: XmlElement, { at: around, ancestors, ...seen }: Position): void {
     if (element.uri !== namespaces.bpmn && !isVendor(element)) return;
@@ -59,7 +67,7 @@ export function walk(document: XmlDocument, visit: (reference: Placed) => string
   }
   for (const element of document.root.children) {
     const isWanted = element.name === "process" ? !key || attribute(element, "id") === key : isNamedEvent(element);
-    if (isWanted) enter(element, { at: element, ancestors: [], locals: new Map(), outer: new Map() });
+    if (isWanted) enter(element, { at: element, ancestors: [], locals: copies, outer: copies });
   }
   return edits;
 }

@@ -93,6 +93,17 @@ export function textsIn(process: XmlElement): Text[] {
   return texts;
 }
 
+/** What a text's place becomes when the field, column or option at `path` is renamed. */
+export function placeAfterRename(at: string, path: string[], to: string): string {
+  const owner = /^[^/=]+\//.exec(at)?.[0];
+  if (!owner) return at;
+  const parent = path.slice(0, -1).join("/");
+  if (at === `${owner}${parent}=${path.at(-1)}`) return `${owner}${parent}=${to}`;
+  const field = owner + path.join("/");
+  const rest = at.slice(field.length);
+  return at.startsWith(field) && /^($|[/#=])/.test(rest) ? owner + path.with(-1, to).join("/") + rest : at;
+}
+
 /** One wording, however many places it stands in. */
 export interface Wording extends Omit<Text, "at"> {
   at: string[];

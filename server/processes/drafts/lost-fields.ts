@@ -22,6 +22,11 @@ interface Draft {
 const gives = ({ role }: Reference) => role === "declares" || role === "sets";
 const place = (at: XmlElement) => ({ id: attribute(at, "id"), line: at.line });
 
+function stillReads(at: XmlElement, subject: string, severity: Finding["severity"]): Finding {
+  const message = `It still reads "${subject}", which has been deleted or renamed. Change it, or put the field back.`;
+  return findingAt(place(at), { rule: "lost-field", severity, subject, message });
+}
+
 /** What still reads a field, a column or an option that the draft has lost. It would stop a request, or misroute it. */
 export function findingsAboutLostFields(draft: Draft): Finding[] {
   const { model, registry, references, known } = draft;
@@ -33,6 +38,18 @@ export function findingsAboutLostFields(draft: Draft): Finding[] {
     ({ path }) => path[0],
   );
   const [bound, setOutside] = [readsOfBindings(model), namesSetByModel(model, registry)];
+  const setters = grouped(
+    references.filter(({ role }) => role === "sets"),
+    ({ at }) => at,
+  );
+  /** What a step sets after reading the field may have the field's columns or options, or others of the same names. */
+  const derivedFrom = (name: string) => {
+    const names = new Set([name]);
+    for (const each of names)
+      for (const at of new Set(readers.get(each)?.map(({ at }) => at)))
+        for (const { path } of setters.get(at) ?? []) names.add(path[0] ?? "");
+    return [...names].slice(1);
+  };
 
   const findings = [...lost.values()].flatMap(({ path, label }) => {
     const [name = ""] = path;
@@ -44,10 +61,10 @@ export function findingsAboutLostFields(draft: Draft): Finding[] {
     const isGiven = givenAt(model, others);
     const inFile = [...(readers.get(name) ?? []), ...(readers.get(undefined) ?? [])]
       .filter((reader) => refersTo(reader, path) && !isGiven(reader.at))
-      .map(({ at }) => {
-        const message = `It still reads "${subject}", which has been deleted or renamed. Change it, or put the field back.`;
-        return findingAt(place(at), { rule: "lost-field", severity: mayBeSet ? "warning" : "error", subject, message });
-      });
+      .map(({ at }) => stillReads(at, subject, mayBeSet ? "warning" : "error"));
+    const inDerived = (path.length > 1 ? derivedFrom(name) : [])
+      .flatMap((derived) => (readers.get(derived) ?? []).filter((each) => refersTo(each, path.with(0, derived))))
+      .map(({ at }) => stillReads(at, subject, "warning"));
     const inBindings = bound
       .filter((reader) => !others.length && refersTo(reader, path))
       .map(({ at, role }) => {
@@ -55,7 +72,7 @@ export function findingsAboutLostFields(draft: Draft): Finding[] {
         const severity = role === "reads" && !mayBeSet ? "error" : "warning";
         return findingAt(at, { rule: "lost-field-bound", severity, subject, message });
       });
-    return [...inFile, ...inBindings];
+    return [...inDerived, ...inFile, ...inBindings];
   });
   return [...new Map([...findings, ...unsetInScripts(draft, setOutside)].map((each) => [each.message, each])).values()];
 }

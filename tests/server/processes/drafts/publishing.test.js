@@ -134,6 +134,33 @@ onDatabase((database) => {
     expect((await api.upload(xml("uploaded"))).status).toBe(201);
   });
 
+  test("a column is followed through copies of its field, and one that a script may have passed on draws a warning", async () => {
+    const price = text("price", { type: "number" });
+    const items = text("items", { type: "lines", required: true, columns: [text("what"), price] });
+    const set = (id, name, value) => work(id, { type: "assign", outputs: [{ name, value }] });
+    const design = (columns, column) =>
+      designOf("copied", {
+        fields: [{ ...items, columns }],
+        cards: [
+          approval("vote", "ana"),
+          ...[set("Copy", "kept", "${items}"), set("Again", "first", "${kept[0]}")],
+          ...[set("Read", "a", `\${kept[1].${column}}`), set("Line", "b", `\${first.${column}}`)],
+          work("Sort", { type: "script", source: "execution.setVariable('sorted', items.toReversed())" }),
+          set("Unsure", "c", "${sorted[0].price}"),
+        ],
+      });
+    const before = design(items.columns, "price");
+    const renamed = withFieldRenamed(before, ["items", "price"], "net");
+    const outputsOf = ({ cards }) => cards.map(({ settings }) => settings.outputs?.[0]?.value);
+    expect(outputsOf(renamed)).toEqual(outputsOf(design([], "net")));
+    expect(await findings(await edited(before, renamed))).toEqual(["warning lost-field Unsure"]);
+    expect((await findings(await edited(before, design([text("what")], "price")))).sort()).toEqual([
+      "error lost-field Line",
+      "error lost-field Read",
+      "warning lost-field Unsure",
+    ]);
+  });
+
   test("an optional field that a call only sends on stays optional, and what makes one required is told", async () => {
     const optional = ["path", "query", "member", "doubled", "tested", "asked"];
     const json = [
