@@ -32,6 +32,7 @@ export const auditActions = [
   "process.access-changed",
   "process.version-published",
   "process.version-deleted",
+  "process.draft-discarded",
   "process.suspended",
   "process.resumed",
   "process.archived",

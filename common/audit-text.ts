@@ -112,8 +112,8 @@ export function changeLines(t: Translator, { action, changes, names }: Omit<Audi
 export const standInKinds = ["stand-in-named", "stand-in-ended"] as const;
 
 export interface AccountFacts extends AuditFacts {
-  /** Those of a stand-in are about the person `subject`, and `version-replaced` about that process. */
-  kind: "account-changed" | "version-replaced" | (typeof standInKinds)[number];
+  /** Those of a stand-in are about the person `subject`, and a designer's about that process. */
+  kind: "account-changed" | "version-replaced" | "draft-discarded" | (typeof standInKinds)[number];
   subject: Pick<Named, "id" | "name">;
   /** For `version-replaced`: the newest of the versions that were published over. */
   overVersion?: number;
@@ -130,6 +130,10 @@ export function accountNoticeText(t: Translator, entry: AccountFacts) {
   if (kind === "version-replaced") {
     const about = { actor: names.actor, process: subject.name, version: entry.overVersion ?? 0 };
     return { headline: t("design.replaced", about), facts: [t("design.replacedHelp", about)] };
+  }
+  if (kind === "draft-discarded") {
+    const about = { actor: names.actor, process: subject.name || t("design.untitled") };
+    return { headline: t("design.discarded", about), facts: [] };
   }
   if (kind === "stand-in-ended") return { headline: t(`notifications.standing.${kind}`, names), facts: [] };
   const days = { from: String(changes.from?.after), until: String(changes.until?.after) };

@@ -18,6 +18,7 @@ type Notification = NotificationView | AccountNotice;
 
 function hrefOf({ kind, subject, overVersion }: AccountNotice): string {
   if (kind === "version-replaced") return `/processes/${subject.id}/compare?from=${overVersion}`;
+  if (kind === "draft-discarded") return "/processes";
   return kind === "account-changed" ? "/account" : "/stand-ins";
 }
 

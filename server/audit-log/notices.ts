@@ -58,6 +58,8 @@ export function noticesAmong(entries: Written[]) {
   return (entry: Written): object[] => {
     const { id, action, actor, subject } = entry;
     if (action === "process.version-published") return toAuthors(entry);
+    if (action === "process.draft-discarded")
+      return [{ id: newId(), entry: id, mail: null, reader: entry.details?.author, kind: "draft-discarded" }];
     const isTold = waysIn.includes(action) || (others.includes(action) && actor !== subject);
     if (!isTold || created.has(subject)) return toStandIn(entry);
     const mail = isMailed(entry) ? newId() : null;

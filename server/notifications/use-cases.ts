@@ -30,7 +30,7 @@ const nullableText = z.string().nullable();
 
 const notificationSchema = z.object({
   id: z.string(),
-  kind: z.enum([...noticeKinds, "account-changed", "version-replaced", ...standInKinds]),
+  kind: z.enum([...noticeKinds, "account-changed", "version-replaced", "draft-discarded", ...standInKinds]),
   at: z.iso.datetime(),
   unread: z.boolean(),
   lapse: z.enum(lapses).nullable().describe("Why what it asks for, or says of the present, no longer holds"),

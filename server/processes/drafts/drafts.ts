@@ -2,6 +2,7 @@ import { z } from "zod";
 import { newId } from "../../../engine/base/ids.ts";
 import { isRefusal } from "../../../engine/base/refusal.ts";
 import { parseXml } from "../../../engine/xml/document.ts";
+import { audit } from "../../audit-log/write.ts";
 import { peopleNamed } from "../../directory/names.ts";
 import { chosenTenant, isAdmin, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
@@ -159,10 +160,20 @@ export async function saveProcessDraft(context: Context, viewer: Viewer, input: 
 const discarding = z.strictObject({ draftId: reference, revision: z.int32().optional() });
 export type DraftDiscard = z.input<typeof discarding>;
 
-/** With a revision, it is refused if someone has saved since. */
+/** With a revision, it is refused if someone has saved since. Whoever saved it last is told, unless it is their own doing. */
 export async function discardProcessDraft(context: Context, viewer: Viewer, input: DraftDiscard): Promise<void> {
   const { draftId, revision } = parseInput(discarding, input);
-  const { id } = await findDraft(context, viewer, draftId);
-  const { count } = await context.prisma.processDraft.deleteMany({ where: { id, revision } });
-  if (!count) throw await draftChanged(context, viewer, id);
+  const { id, process } = await findDraft(context, viewer, draftId);
+  const isGone = await context.prisma.$transaction(async (transaction) => {
+    const [draft] = await transaction.$queryRaw<Record<"tenant" | "name" | "author", string>[]>`
+      delete from process_draft where id = ${id} and revision = coalesce(${revision ?? null}::int, revision)
+      returning tenant, name, saved_by as author`;
+    if (!draft) return false;
+    const { tenant, name, author } = draft;
+    const about = { tenant, subject: process?.key ?? id, name, details: { author } };
+    if (author !== viewer.id)
+      await audit(context, transaction, { ...about, actor: viewer.id, action: "process.draft-discarded" });
+    return true;
+  });
+  if (!isGone) throw await draftChanged(context, viewer, id);
 }

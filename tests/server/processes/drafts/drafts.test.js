@@ -119,6 +119,20 @@ onDatabase((database) => {
     expect(await told("admin")).toEqual([]);
   });
 
+  test("whoever's draft is discarded is told, and nobody is of their own", async () => {
+    const key = await published();
+    const told = async (who) =>
+      (await api.get(who, "/notifications")).body.items.filter(({ kind }) => kind === "draft-discarded");
+    const drafts = [
+      await begin({ process: key }, "second"),
+      await begin({ name: "New" }, "second"),
+      await begin({ process: key }),
+    ];
+    for (const path of drafts) expect((await api.call("admin", "DELETE", path)).status).toBe(200);
+    expect(await told("second")).toMatchObject([{ actor: "admin" }, { actor: "admin" }]);
+    expect(await told("admin")).toEqual([]);
+  });
+
   test("publishing leaves alone the access settings that were changed beside the draft", async () => {
     const key = await published({ everyoneMayStart: true });
     const draft = await begin({ process: key, access: { allowOverride: false } });
