@@ -24,6 +24,16 @@ function paired<Item extends { key: string; alias?: string }>(before: Item[], af
   return pairs;
 }
 
+/** A fact's key is mostly its label, and a language may have one word for two of them. */
+function keyedApart(facts: Fact[]): Fact[] {
+  const counts = new Map<string, number>();
+  return facts.map((fact) => {
+    const earlier = counts.get(fact.key) ?? 0;
+    counts.set(fact.key, earlier + 1);
+    return earlier ? { ...fact, key: `${fact.key} ${earlier}` } : fact;
+  });
+}
+
 /** `changed` has the ids of the elements that the differences are at. */
 export async function differencesOf(before: Subject[], after: Subject[]) {
   const differences: Difference[] = [];
@@ -32,7 +42,7 @@ export async function differencesOf(before: Subject[], after: Subject[]) {
   const hasChanged = comparer(before, after, pairs);
   for (const [old, now] of pairs) {
     const lines: Difference["lines"] = [];
-    for (const [was, is] of now ? paired(old?.facts ?? [], now.facts) : []) {
+    for (const [was, is] of now ? paired(keyedApart(old?.facts ?? []), keyedApart(now.facts)) : []) {
       if (old ? !hasChanged(was, is) : is?.isDefault) continue;
       const line = {
         label: (is ?? was)?.label ?? "",

@@ -15,6 +15,9 @@ export function routeFacts(words: Wording, node: FlowNode): Fact[] {
     joins.length ? t("compare.onceAllFinish", { step: words.node(node) }) : words.node(node);
   const leadsTo = ways.flatMap(({ node, joins }) => [...joins.map(({ type }) => ` ${type}`), node.id]);
   const flowsTo = new Map<FlowNode, number>();
+  // The first that fits is taken, so their order alone can lead a request past its approvers.
+  const tried =
+    node.type === "exclusiveGateway" ? outgoing.filter((flow) => flow !== defaultFlow && flow.condition) : [];
   const host = node.type === "boundaryEvent" ? node.attachedTo : parent;
   return [
     fact(
@@ -25,6 +28,18 @@ export function routeFacts(words: Wording, node: FlowNode): Fact[] {
     // With no value, it is said only of an element that is new.
     fact(t("compare.comesAfter"), null, () => words.list([...new Set(stepsBefore(node).map(words.node))])),
     { ...fact(t("compare.leadsTo"), leadsTo, () => words.list([...new Set(ways.map(wayText))])), leadsTo },
+    {
+      ...fact(
+        t("compare.branchOrder"),
+        tried.map(({ id }) => id),
+        async () => {
+          const texts = await Promise.all(tried.map(({ condition }) => condition && conditionText(words, condition)));
+          return texts.map((text, index) => `${index + 1}. ${text}`).join(t("compare.then"));
+        },
+      ),
+      isDefault: true,
+      isOrder: true,
+    },
     ...outgoing.flatMap((flow) => {
       // Flows are known first by where they lead, because an editor may give them new ids.
       const { node: next } = beyond(flow.target);

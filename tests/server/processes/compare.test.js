@@ -205,6 +205,30 @@ onDatabase((database) => {
     expect(pictures.after.marks).toEqual({ bigYes: "changed", wait: "added" });
   });
 
+  test("a new order of branches is said in full, and two facts with one Chinese label are not confused", async () => {
+    const [big, small] = [onlyIf("big", ["amount", "above", "9"]), onlyIf("small", ["amount", "below", "3"])];
+    const [first, otherwise] = big.branches;
+    first.cards = [card("boss", "ana")];
+    const call = (path) => ({
+      kind: "component",
+      id: "call",
+      name: "Call",
+      settings: { type: "http", url: `https://erp.example/${path}` },
+    });
+    const built = (path, ...branches) =>
+      writeDesign(
+        designOf("ordered", { fields: [amount], cards: [{ ...big, branches: [...branches, otherwise] }, call(path)] }),
+      );
+    await api.publish(built("a", first, small.branches[0]));
+    await api.publish(built("b", small.branches[0], first));
+    const differences = async (locale) =>
+      (await api.get("admin", `/processes/ordered/differences?from=1&to=2&locale=${locale}`)).body.differences;
+    expect(inWords(await differences("en"))).toContain(
+      "Condition on Amount | Priority of the branches | 1. Amount > 9; 2. Amount < 3 | 1. Amount < 3; 2. Amount > 9",
+    );
+    expect((await differences("zh-CN")).at(-1).lines.map(({ label }) => label)).toEqual(["地址"]);
+  });
+
   test("a join that no longer waits for every branch is a change, though no join is named", async () => {
     const joined = (join) =>
       bpmn(
