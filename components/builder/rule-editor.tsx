@@ -1,6 +1,6 @@
 import { Box, Loader, NativeSelect, Stack } from "@mantine/core";
 import { useTranslations } from "next-intl";
-import { defaultStepSettings, type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
+import type { StepSettings } from "@/engine/model/step-settings.ts";
 import { capabilitiesOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import type { DraftChoices } from "@/server/processes/drafts/lookups.ts";
 import { useWords } from "../common/use-words.ts";
@@ -8,7 +8,7 @@ import { useDesign } from "../design/use-design.ts";
 import { RuleFields, RuleOption, Voters } from "../policy/rule-fields.tsx";
 import { TrialPanel } from "../policy/trial-panel.tsx";
 import { type RuleValue, settingsFor, usePolicyDraft } from "../policy/use-policy-draft.ts";
-import { useTrial } from "../policy/use-trial.ts";
+import { trialCountingOf, useTrial } from "../policy/use-trial.ts";
 import { Section } from "./section.tsx";
 import { useDraftChoices, useDraftNames } from "./use-lookups.ts";
 
@@ -52,9 +52,7 @@ function Rule({
   // A file may leave out what has a default, but what the admin has emptied stays empty.
   const shown = { ...settingsFor(policies, policy, { share: null, count: null }), ...value.settings };
   const draft = usePolicyDraft({ ...value, settings: shown }, onChange, { ...options, names: useDraftNames() });
-  const { weights, veto, hearEveryone } =
-    stepSettingsSchema.safeParse({ ...stepSettings, deadline: undefined }).data ?? defaultStepSettings;
-  const counting = { weights, veto, hearEveryone };
+  const counting = trialCountingOf(stepSettings);
   const trial = useTrial("tryDraftPolicy", { ...draft.rule, draftId: useDesign().draft.id, counting });
   const isOnePerson =
     approvers.length < 2 && approvers.every(({ kind }) => /^(person|manager|department-head)$/.test(kind));

@@ -18,7 +18,7 @@ import { useStepEdits } from "./step-edits.tsx";
 import { TrialPanel } from "./trial-panel.tsx";
 import { type RuleValue, type Settings, settingsFor, usePolicyDraft } from "./use-policy-draft.ts";
 import { useAskedText } from "./use-sentences.ts";
-import { useTrial } from "./use-trial.ts";
+import { trialCountingOf, useTrial } from "./use-trial.ts";
 
 function ruleIn({ current, policies }: PolicyForm): RuleValue {
   const { policy = defaultPolicy, approvers = [] } = current;
@@ -44,7 +44,8 @@ export function PolicyEditor({ form }: { form: PolicyForm }) {
   const [published] = useState(() => ruleIn(form));
   const { version, rule: value = published, settings, names, save, processHref } = edits;
   const draft = usePolicyDraft(value, (next) => edits.edit("rule", published, next), { ...form, names });
-  const trial = useTrial("tryPolicy", { ...draft.rule, processId: process.id, step: step.id });
+  const counting = settings && trialCountingOf(settings);
+  const trial = useTrial("tryPolicy", { ...draft.rule, counting, processId: process.id, step: step.id });
   const { approvers: asked, rejectionEndsRequest } = value;
   const hasGaps = Boolean(settings) && !stepSettingsSchema.safeParse(settings).success;
   const publish = () => edits.publish({ rule: value });

@@ -2,6 +2,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
 import { perform } from "@/app/_actions/perform.ts";
 import { useEngineText } from "@/components/common/use-engine-text.ts";
+import { type StepSettings, stepSettingsSchema } from "@/engine/model/step-settings.ts";
 import type { SettingProblem } from "@/engine/policies/rule.ts";
 import type { InputOf } from "@/server/boot/services.ts";
 import type { TrialInput, TrialView } from "@/server/processes/policy-trial.ts";
@@ -53,3 +54,13 @@ export function useTrial<Name extends TrialAction>(action: Name, rule: Omit<Inpu
 }
 
 export type Trial = ReturnType<typeof useTrial>;
+
+/** What a step's settings add to a trial. A row that is still being filled in counts for nothing, and spoils no other part. */
+export function trialCountingOf({ weights, veto, hearEveryone }: StepSettings) {
+  const { shape } = stepSettingsSchema;
+  return {
+    weights: weights.filter((each) => shape.weights.safeParse([each]).success),
+    veto: shape.veto.safeParse(veto).data ?? [],
+    hearEveryone,
+  };
+}

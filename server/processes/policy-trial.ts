@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ApproverSource } from "../../engine/model/graph.ts";
+import { stepSettingsSchema } from "../../engine/model/step-settings.ts";
 import { type Counting, Rule } from "../../engine/policies/rule.ts";
 import { fractionMeant } from "../../engine/policies/share.ts";
 import { listedIn, tallyOf } from "../../engine/policies/tally.ts";
@@ -14,12 +15,17 @@ import { ruleView } from "./rule-view.ts";
 
 const mostTrialSeats = 60;
 
+const { weights, veto, hearEveryone } = stepSettingsSchema.shape;
+export const trialCounting = z.object({ weights, veto, hearEveryone });
+
 const trying = policyDraft.extend({
+  /** The step's settings as they are being edited, in place of the published ones. */
+  counting: trialCounting.optional(),
   /** How many seats to try, where the people are not known until a request starts. */
   size: z.int().min(1).max(mostTrialSeats),
   votes: z.array(z.object({ position: z.int(), vote: z.enum(["approved", "rejected"]) })).max(mostTrialSeats),
 });
-export const ruleTrial = trying.omit({ processId: true, step: true });
+export const ruleTrial = trying.omit({ processId: true, step: true, counting: true });
 type RuleTrial = z.output<typeof ruleTrial>;
 export type TrialInput = z.input<typeof trying>;
 export type TrialView = Awaited<ReturnType<typeof tryPolicy>>;
@@ -30,7 +36,7 @@ const unnamed = (key: number | string) => `,${key}`;
 export async function tryPolicy(context: Context, viewer: Viewer, input: TrialInput) {
   const draft = parseInput(trying, input);
   const { process, step } = await findStep(context, viewer, draft);
-  return trialOf(context, process.tenant, draft, step.settings);
+  return trialOf(context, process.tenant, draft, draft.counting ?? step.settings);
 }
 
 export async function trialOf(context: Context, tenant: string, draft: RuleTrial, counting: Counting) {

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { stepSettingsSchema } from "../../../engine/model/step-settings.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import { isAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
 import { isArchived } from "../listing.ts";
 import { policyChoices } from "../policy.ts";
-import { ruleTrial, trialOf } from "../policy-trial.ts";
+import { ruleTrial, trialCounting, trialOf } from "../policy-trial.ts";
 import { type Draft, findDraft } from "./find.ts";
 
 // What the editors of a draft need to know, and its file does not say.
@@ -48,8 +47,7 @@ export async function callableFrom(context: Context, { tenant, processId }: Draf
   return latest.map(({ definitionId, ...process }) => ({ ...process, fields: fieldsOf(definitionId) }));
 }
 
-const { weights, veto, hearEveryone } = stepSettingsSchema.shape;
-const trying = ruleTrial.extend({ draftId: reference, counting: z.object({ weights, veto, hearEveryone }) });
+const trying = ruleTrial.extend({ draftId: reference, counting: trialCounting });
 export type DraftTrialInput = z.input<typeof trying>;
 
 /** Trial votes on a rule that is in no published step yet. */

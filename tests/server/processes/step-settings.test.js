@@ -127,6 +127,9 @@ onDatabase((database) => {
       await verdictOf("approved", "approved", "rejected"),
       await verdictOf("rejected", "approved", "approved"),
     ]).toEqual(["accept", "reject"]);
+    const edited = { weights: [{ person: "ben", weight: 2 }], veto: [], hearEveryone: false };
+    const { seats } = await pages().tryPolicy(admin, { ...draft, counting: edited, votes: [] });
+    expect(seats.map(({ weight, veto }) => [weight, Boolean(veto)])).toEqual([2, 1, 1].map((each) => [each, false]));
     const first = pages().tryPolicy(admin, { ...draft, policy: "first-response", settings: {}, votes: [] });
     await expect(first).rejects.toMatchObject({ details: { problems: [{ problem: "first-decides" }] } });
   });
