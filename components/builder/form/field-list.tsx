@@ -78,6 +78,7 @@ export function FieldList({
     setSaid({ text: t("moved", { field: field.label, position: to + 1, count: fields.length }), isRefusal: false });
     onChange(next);
   };
+  const types = isColumns ? columnTypes : formTypes;
   const isFull = fields.length >= (isColumns ? 20 : 200);
   const lacksLines = (type: DeclaredType, gap = fields.length) =>
     hasSetting({ type }, "column") && !summableIn(fields.slice(0, gap)).length;
@@ -167,7 +168,7 @@ export function FieldList({
             </Button>
           </Menu.Target>
           <Menu.Dropdown className={classes.types}>
-            {(isColumns ? columnTypes : formTypes).map((type) => {
+            {types.map((type) => {
               const { Icon } = inputs[type];
               return (
                 <Menu.Item
@@ -200,7 +201,7 @@ export function FieldList({
     </div>
   );
   return (
-    <Dragging onDrop={drop}>
+    <Dragging types={types} onDrop={drop}>
       {hasPalette ? (
         <div className={classes.withPalette}>
           <Palette canAdd={(type) => !isFull && !lacksLines(type)} onAdd={add} />
