@@ -1,5 +1,6 @@
 import { componentSettingsSchema } from "../../engine/model/component-settings.ts";
 import { stepSettingsSchema } from "../../engine/model/step-settings.ts";
+import { isBuiltIn } from "../../engine/policies/built-in/index.ts";
 import { inComponent } from "../references/settings.ts";
 import { type CalledField, isFilled } from "./call-inputs.ts";
 import { hasValue } from "./conditions.ts";
@@ -15,6 +16,7 @@ export interface Problem {
   kind:
     | "unnamed"
     | "nobody"
+    | "designated"
     | "settings"
     | "form"
     | "fields"
@@ -69,6 +71,10 @@ function ownProblems(card: Card, before: Subject[], callable: Callable): Problem
     found.settings = !stepSettingsSchema.safeParse(card.settings).success;
     const { faults } = tryForm(formOf(card));
     found.fields = card.fields.some(({ name }) => faults.has(name));
+  }
+  if (card.kind === "approval" && isBuiltIn(card.policy)) {
+    const { people } = card.policySettings;
+    found.designated = Array.isArray(people) && !people.length;
   }
   if (card.kind === "handling" && card.branches.length) {
     const names = new Set(card.branches.map(({ name }) => name.trim()));

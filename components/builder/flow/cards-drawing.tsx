@@ -15,7 +15,8 @@ import { Viewport } from "./viewport.tsx";
 
 /** What the caller adds to a card or a branch. */
 export interface Note {
-  mark?: "added" | "changed" | "removed";
+  /** How it differs from another version, or how far a trial has come. */
+  mark?: keyof typeof markTones;
   /** Where its title leads. */
   href?: string;
   /** Goes below its sentence. */
@@ -31,7 +32,14 @@ interface DrawingProps {
 }
 
 const NotesContext = createContext<DrawingProps["notes"]>(undefined);
-const markTones = { added: "green", changed: "amber", removed: "red" } as const;
+const markTones = {
+  added: "green",
+  changed: "amber",
+  removed: "red",
+  passed: "green",
+  active: "blue",
+  rejected: "red",
+} as const;
 
 type Sentences = ReturnType<typeof useCardSentences>;
 
@@ -95,7 +103,7 @@ function Branches({ card, sentences }: { card: Split; sentences: Sentences }) {
         <span className={classes.title}>
           {isGateway(card) && <KindIcon card={card} />}
           {title}
-          {isGateway(card) && <Mark mark={note?.mark} />}
+          {isGateway(card) && note?.mark !== "passed" && <Mark mark={note?.mark} />}
         </span>
       </div>
       {isGateway(card) && note?.line && <div className={classes.notes}>{note.line}</div>}

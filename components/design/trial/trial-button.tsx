@@ -28,7 +28,7 @@ export function TrialButton() {
         overlayProps={{ backgroundOpacity: 0.35 }}
         styles={{ title: { fontWeight: 600, fontSize: "1rem" } }}
       >
-        <Trial sample={sample} onSample={setSample} />
+        <Trial sample={sample} onSample={setSample} onClose={close} />
       </Drawer>
     </>
   );

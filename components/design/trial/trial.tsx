@@ -6,6 +6,7 @@ import { perform } from "@/app/_actions/perform.ts";
 import type { Finding } from "@/engine/model/finding.ts";
 import type { Move, TrialSetup } from "@/server/requests/trial/trial.ts";
 import type { TrialView } from "@/server/requests/trial/view.ts";
+import { CardsDrawing } from "../../builder/flow/cards-drawing.tsx";
 import { Diagram } from "../../common/diagram.tsx";
 import { FailureNotice } from "../../common/failure.tsx";
 import { Findings } from "../../common/findings.tsx";
@@ -16,15 +17,31 @@ import { StatusTag } from "../../common/tag.tsx";
 import { useAction } from "../../common/use-action.ts";
 import { RequestValues } from "../../request/request-values.tsx";
 import { Values } from "../../request/values.tsx";
+import { Remedy } from "../remedy.tsx";
 import { useDesign } from "../use-design.ts";
 import { Story } from "./story.tsx";
 import { type Sample, TrialStart } from "./trial-start.tsx";
 import { TrialStep } from "./trial-step.tsx";
 import { TrialWait } from "./trial-wait.tsx";
 
-export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: Sample): void }) {
+interface TrialProps {
+  sample?: Sample;
+  onSample(sample: Sample): void;
+  onClose(): void;
+}
+
+const isError = ({ severity }: Finding) => severity === "error";
+
+/** Of two marks on one card, the later counts. */
+const notesOn = (path: TrialView["path"]) =>
+  Object.fromEntries(
+    (["passed", "active", "rejected"] as const).flatMap((mark) => path[mark].map((id) => [id, { mark }])),
+  );
+
+export function Trial({ sample, onSample, onClose }: TrialProps) {
   const t = useTranslations();
-  const { id: draftId, tenant } = useDesign().draft;
+  const { draft, findings } = useDesign();
+  const { id: draftId, tenant } = draft;
   const { run, isBusy, failure, setFailure } = useAction();
   const [setup, setSetup] = useState<TrialSetup>();
   const [walked, setWalked] = useState<{ moves: Move[]; view: TrialView }>();
@@ -42,7 +59,9 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
         <Text>{t("design.cannotPublish")}</Text>
         <Findings
           inDraft
-          findings={(failure.details.findings as Finding[]).filter(({ severity }) => severity === "error")}
+          // The draft's own are in a designer's words.
+          findings={(findings.some(isError) ? findings : (failure.details.findings as Finding[])).filter(isError)}
+          remedyOf={(finding) => <Remedy finding={finding} leads onChosen={onClose} />}
         />
       </Stack>
     );
@@ -127,7 +146,11 @@ export function Trial({ sample, onSample }: { sample?: Sample; onSample(sample: 
       </Stack>
       {setup.diagram && (
         <Card title={t("trial.path")}>
-          <Diagram diagram={setup.diagram} path={view.path} />
+          {setup.cards ? (
+            <CardsDrawing drawing={setup.cards} notes={notesOn(view.path)} label={t("trial.path")} />
+          ) : (
+            <Diagram diagram={setup.diagram} path={view.path} />
+          )}
         </Card>
       )}
       {view.values.length > 0 && (

@@ -13,6 +13,7 @@ import { bytesOf } from "../../processes/drafts/file.ts";
 import { findDraft } from "../../processes/drafts/find.ts";
 import { requireMayReach } from "../../processes/drafts/outside.ts";
 import { readDraft } from "../../processes/drafts/read.ts";
+import { cardsDrawingOf } from "../../processes/drawing.ts";
 import { viewOf } from "./view.ts";
 
 async function runnableDraft(context: Context, viewer: Viewer, draftId: string) {
@@ -36,6 +37,7 @@ export async function prepareTrial(context: Context, viewer: Viewer, draftId: st
     hostCalls: hostCallsOf(model),
     skipsCode: model.hostCode.some(({ uses }) => uses.some(({ place }) => place.endsWith("listener"))),
     diagram: await drawingOf(bytesOf(draft.xml), model, { withNotes: true }),
+    cards: await cardsDrawingOf(context, draft.tenant, draft.xml),
     viewer: (await peopleNamed(context, draft.tenant, [viewer.id]))(viewer.id),
   };
 }
