@@ -132,7 +132,7 @@ function Beginning({ start, tenant, admin, onClose }: PickerProps & { start: Sta
       {start !== "blank" && (
         <Checkbox
           label={languages("alsoIn", { language: languages(`names.${other}`) })}
-          description={languages("alsoInHelp")}
+          description={languages("alsoInHelp", { language: languages(`names.${other}`) })}
           checked={isBilingual}
           onChange={(event) => setBilingual(event.target.checked)}
         />

@@ -7,6 +7,9 @@ type CodeProps = OfText<TextareaProps>;
 
 const asCode = { spellCheck: false, autoCapitalize: "off", autoComplete: "off", classNames: { input: classes.code } };
 
+/** Marks an input where a field's value can be inserted. */
+export const takesValues = { "data-takes-values": "template" };
+
 export function NameInput({ value = "", onChange, ...input }: OfText<TextInputProps>) {
   return <TextInput {...asCode} {...input} value={value} onChange={(event) => onChange(event.target.value)} />;
 }
@@ -18,6 +21,7 @@ export function CodeInput({ value = "", onChange, ...input }: CodeProps) {
       minRows={1}
       maxRows={24}
       {...asCode}
+      {...takesValues}
       {...input}
       value={value}
       onChange={(event) => onChange(event.target.value)}
@@ -28,5 +32,14 @@ export function CodeInput({ value = "", onChange, ...input }: CodeProps) {
 export function ScriptInput(input: CodeProps) {
   const t = useTranslations("flows.script");
   const placeholder = 'execution.setVariable("total", price * count);';
-  return <CodeInput label={t("source")} description={t("help")} minRows={6} placeholder={placeholder} {...input} />;
+  return (
+    <CodeInput
+      label={t("source")}
+      description={t("help")}
+      minRows={6}
+      placeholder={placeholder}
+      data-takes-values="script"
+      {...input}
+    />
+  );
 }

@@ -1,7 +1,7 @@
 import { NativeSelect, TagsInput } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { httpMethods } from "@/engine/model/component-settings.ts";
-import { CodeInput, NameInput } from "./code-input.tsx";
+import { CodeInput, NameInput, takesValues } from "./code-input.tsx";
 import type { FieldsProps } from "./component-draft.ts";
 import classes from "./flows.module.css";
 import { PairList } from "./row-list.tsx";
@@ -21,6 +21,7 @@ export function HttpFields(props: FieldsProps<"http">) {
           onChange={(event) => set({ method: event.target.value as typeof method })}
         />
         <NameInput
+          {...takesValues}
           label={t("url")}
           required
           className={classes.wider}

@@ -1,11 +1,12 @@
 import { useTranslations } from "next-intl";
-import { CodeInput, NameInput } from "./code-input.tsx";
+import { CodeInput, NameInput, takesValues } from "./code-input.tsx";
 import type { FieldsProps } from "./component-draft.ts";
 import classes from "./flows.module.css";
 
 export function MailFields({ value, set, errorAt }: FieldsProps<"mail">) {
   const t = useTranslations("flows.mail");
   const input = (name: "to" | "cc" | "bcc" | "subject" | "text" | "html") => ({
+    ...takesValues,
     label: t(name),
     error: errorAt(name),
     value: value[name],

@@ -9,6 +9,7 @@ import type { Tried } from "@/server/logic-flows/run.ts";
 import { FailureNotice } from "../common/failure.tsx";
 import { Card } from "../common/page.tsx";
 import { StatusTag } from "../common/tag.tsx";
+import { useUnsaved } from "../common/unsaved.tsx";
 import { useAction } from "../common/use-action.ts";
 import { ComponentRunList, ValueList } from "./component-run-list.tsx";
 import { useRunInputs } from "./run-inputs.tsx";
@@ -20,10 +21,19 @@ export function RunCard({ flow: { key, tenant, fields, asksPeople } }: { flow: L
   const { run, isBusy, failure } = action;
   const { entered, inputs } = useRunInputs(fields, tenant, action);
   const [tried, setTried] = useState<Tried>();
+  const typed = JSON.stringify(entered);
+  const [lastRun, setLastRun] = useState(typed);
+  useUnsaved(typed !== lastRun);
   const submit = (event: FormEvent) => {
     event.preventDefault();
     setTried(undefined);
-    void run(() => perform("runLogicFlowByHand", { process: key, tenant, ...entered }), setTried);
+    void run(
+      () => perform("runLogicFlowByHand", { process: key, tenant, ...entered }),
+      (answer) => {
+        setTried(answer);
+        if (!("refused" in answer)) setLastRun(typed);
+      },
+    );
   };
   return (
     <Card title={t("runNow")}>

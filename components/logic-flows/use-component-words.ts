@@ -1,5 +1,6 @@
 import { IconCode, IconDatabase, IconEqual, IconMail, IconTable, IconWorld } from "@tabler/icons-react";
 import { useTranslations } from "next-intl";
+import { labelFor } from "@/engine/forms/label.ts";
 import type { ComponentType } from "@/engine/model/component-settings.ts";
 import { useWords } from "../common/use-words.ts";
 import type { ComponentDraft } from "./component-draft.ts";
@@ -13,12 +14,22 @@ export const componentIcons = {
   mail: IconMail,
 } satisfies Record<ComponentType, unknown>;
 
-export function useComponentWords() {
+/** `labelOf` gives the words for a variable. */
+export function useComponentWords(labelOf = labelFor) {
   const t = useTranslations("flows");
   const { list } = useWords();
+  const quote = useTranslations("builder.sentences");
+  const quoted = (name: string) => quote("quoted", { text: labelOf(name) });
+  const worded = (template: string) =>
+    template.replace(/[$#]\{\s*(.*?)\s*\}/gs, (_, inner) => (/^[\p{L}\p{N}_]+$/u.test(inner) ? quoted(inner) : "…"));
 
   function sentenceOf(draft: ComponentDraft): string | undefined {
-    const variables = list((draft.outputs ?? []).map(({ name }) => name.trim()).filter(Boolean));
+    const variables = list(
+      (draft.outputs ?? [])
+        .map(({ name }) => name.trim())
+        .filter(Boolean)
+        .map((name) => quoted(name)),
+    );
     const sets = { sets: variables ? "yes" : "no", variables };
     switch (draft.type) {
       case "assign":
@@ -32,12 +43,12 @@ export function useComponentWords() {
       case "http":
         return (
           draft.url &&
-          t("summary.http", { method: draft.method ?? "GET", url: draft.url.replace(/^\w+:\/\/|\?.*/gs, "") })
+          t("summary.http", { method: draft.method ?? "GET", url: worded(draft.url).replace(/^\w+:\/\/|\?.*/gs, "") })
         );
       case "script":
         return draft.source && t("summary.script", sets);
       case "mail":
-        return draft.to && t("summary.mail", { to: draft.to });
+        return draft.to && t("summary.mail", { to: worded(draft.to) });
     }
   }
 

@@ -5,6 +5,7 @@ import { emptiesTakingDefault } from "@/authoring/cards/empty-values.ts";
 import { clausesOf, type Row, rowsOf } from "@/authoring/cards/ranges.ts";
 import { asShown, currencyOf, type Subject, subjectsIn, testable } from "@/authoring/cards/subjects.ts";
 import type { Named } from "@/engine/base/named.ts";
+import { labelFor } from "@/engine/forms/label.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { capabilitiesOf, defaultsOf, isBuiltIn } from "@/engine/policies/built-in/index.ts";
 import type { Drawing } from "@/server/processes/drawing.ts";
@@ -31,13 +32,11 @@ export function useCardSentences(
   const flow = useTranslations("builder.flow");
   const designer = useTranslations("designer");
   const [words, nameOf] = [useWords(), useNameOf()];
-  const [format, textOf, components, labelOf] = [
-    useFormatter(),
-    useValueText(),
-    useComponentWords(),
-    useSubjectLabel(),
-  ];
-  const subjects = asShown(subjectsIn(design), design);
+  const [format, textOf, labelOf] = [useFormatter(), useValueText(), useSubjectLabel()];
+  const subjects = asShown(subjectsIn(design), design).map((each) =>
+    typeOf(each).isUntyped && each.label === each.name ? { ...each, label: labelFor(each.name) } : each,
+  );
+  const components = useComponentWords((name) => subjects.find((each) => each.name === name)?.label ?? labelFor(name));
   const fieldNamed = (name: string) => subjects.find((each) => each.name === name)?.label ?? (name || gap);
   const person = (id: string) => nameOf(names.of("person", id));
 

@@ -1,4 +1,4 @@
-import { Group, NativeSelect, Table } from "@mantine/core";
+import { Group, NativeSelect } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { type Component, type Copy, type Delay, delayUnits } from "@/authoring/cards/design.ts";
 import { holdsPeople, isCertainDate } from "@/authoring/cards/subjects.ts";
@@ -9,8 +9,8 @@ import { useConnectorNames } from "../../logic-flows/use-connector-names.ts";
 import { Levels } from "../../policy/rule-fields.tsx";
 import { useSources } from "../../policy/use-sources.ts";
 import { Amount, OneOf } from "../../steps/inputs.tsx";
-import { Section } from "../section.tsx";
 import { useDraftNames } from "../use-lookups.ts";
+import { Insertable } from "./insertable.tsx";
 import type { PanelProps } from "./panel.tsx";
 
 export function CopyPanel({ card, set, known }: PanelProps<Copy>) {
@@ -78,28 +78,13 @@ export function DelayPanel({ card: { wait }, set, known }: PanelProps<Delay>) {
 }
 
 export function ComponentPanel({ card, set, known }: PanelProps<Component>) {
-  const t = useTranslations("builder.panel");
   const names = useConnectorNames() ?? { dataSources: [], secrets: [] };
   return (
     <>
       <Demands elementId={card.id} />
-      <ComponentForm value={card.settings} onChange={(settings) => set({ settings })} names={names} />
-      {known.length > 0 && (
-        <Section title={t("readable")} opens>
-          <Table withRowBorders={false} verticalSpacing={2} horizontalSpacing={0}>
-            <Table.Tbody>
-              {known.map(({ name, label }) => (
-                <Table.Tr key={name}>
-                  <Table.Td>{label}</Table.Td>
-                  <Table.Td ff="monospace" fz={13} style={{ userSelect: "all" }}>
-                    {card.settings.type === "script" ? name : `\${${name}}`}
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
-        </Section>
-      )}
+      <Insertable subjects={known} isScript={card.settings.type === "script"}>
+        <ComponentForm value={card.settings} onChange={(settings) => set({ settings })} names={names} />
+      </Insertable>
     </>
   );
 }
