@@ -14,19 +14,22 @@ interface EditProps {
   process: { id: string; version: number };
   drafts: Drafts;
   variant?: "default" | "filled";
+  /** Beside a finding: the rest of the address of its place in the draft. */
+  mendsAt?: string;
 }
 
 /**
  * Goes on with one's own draft of the present version, or begins one. A colleague's is offered and never just opened,
  * and a restore or what a conflict set aside is continued only from the list.
  */
-export function EditButton({ process, drafts, variant = "default" }: EditProps) {
+export function EditButton({ process, drafts, variant = "default", mendsAt }: EditProps) {
   const t = useTranslations("design");
-  const [router, nameOf, editing] = [useRouter(), useNameOf(), useNewDraft()];
+  const [router, nameOf, editing] = [useRouter(), useNameOf(), useNewDraft(mendsAt)];
   /** A draft's id, or "" for a new one. Undefined while nothing is asked. */
   const [chosen, setChosen] = useState<string>();
   const current = drafts.items.filter((each) => !each.isBehind && !each.restoredVersion && !each.isSetAside);
-  const open = (id: string) => (id ? router.push(`/design/${id}`) : void editing.begin({ processId: process.id }));
+  const open = (id: string) =>
+    id ? router.push(`/design/${id}${mendsAt ?? ""}`) : void editing.begin({ processId: process.id });
   const edit = () => {
     const own = current.find(({ isOwn }) => isOwn);
     if (own || !current.length) open(own?.id ?? "");
@@ -41,10 +44,10 @@ export function EditButton({ process, drafts, variant = "default" }: EditProps) 
       <Button
         variant={variant}
         loading={editing.isBusy}
-        leftSection={<IconPencil size={16} />}
+        {...(mendsAt ? { size: "xs", flex: "none" } : { leftSection: <IconPencil size={16} /> })}
         onClick={() => whenLeaving(edit)}
       >
-        {t("edit")}
+        {t(mendsAt ? "mendInDraft" : "edit")}
       </Button>
       {(chosen !== undefined || editing.failure) && (
         <Dialog

@@ -9,14 +9,14 @@ export type View = (typeof views)[number];
 
 export const useView = () => usePathname().split("/")[3] as View;
 
-/** Begins a draft and opens it: with no `view`, as cards if they can say it. */
-export function useNewDraft() {
+/** Begins a draft and opens it: with no `view`, as cards if they can say it, or at the rest of an address, `at`. */
+export function useNewDraft(at = "") {
   const router = useRouter();
   const action = useAction();
   const begin = (input: DraftCreation, view?: View, file?: File) =>
     action.run(
       async () => perform("createProcessDraft", { ...input, bytes: file && (await bytesOf(file)) }),
-      ({ id }) => router.push(view ? `/design/${id}/${view}` : `/design/${id}`),
+      ({ id }) => router.push(view ? `/design/${id}/${view}` : `/design/${id}${at}`),
     );
   return { ...action, begin };
 }

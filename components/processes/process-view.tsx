@@ -6,11 +6,9 @@ import Link from "next/link";
 import { useLocale, useTranslations } from "next-intl";
 import { categoryName } from "@/common/catalogue.ts";
 import { EditButton } from "@/components/design/edit-button.tsx";
-import type { Finding } from "@/engine/model/finding.ts";
 import type { DraftList as Drafts } from "@/server/processes/drafts/list.ts";
 import type { ProcessOverview } from "@/server/processes/overview.ts";
 import common from "../common/common.module.css";
-import { Findings } from "../common/findings.tsx";
 import { Notice } from "../common/notice.tsx";
 import { Card, Page } from "../common/page.tsx";
 import { Pager } from "../common/pager.tsx";
@@ -20,10 +18,11 @@ import { Time } from "../common/time.tsx";
 import { DraftList } from "../design/draft-list.tsx";
 import { AccessForm } from "./access-form.tsx";
 import { Bindings } from "./bindings/bindings.tsx";
+import { ProcessFindings } from "./process-findings.tsx";
 import { ProcessMenu } from "./process-menu.tsx";
 import classes from "./processes.module.css";
 import { StartTimers } from "./start-timers.tsx";
-import { Steps, stepHref } from "./steps.tsx";
+import { Steps } from "./steps.tsx";
 
 export function ProcessView({
   process,
@@ -65,7 +64,7 @@ export function ProcessView({
       {missingCalls.length > 0 && (
         <Notice tone="amber">{t("processes.missingCalls", { keys: missingCalls.join(", ") })}</Notice>
       )}
-      <ProcessFindings process={process} />
+      <ProcessFindings process={process} drafts={drafts} />
       <DraftList drafts={drafts} />
       {isAdmin && process.hostCode.length > 0 && <Bindings key={id} process={process} />}
       <Steps process={process} />
@@ -76,44 +75,6 @@ export function ProcessView({
         <Versions process={process} />
       </div>
     </Page>
-  );
-}
-
-const mostUnfolded = 4;
-
-/** What is merely not used is folded away, so that it does not bury what can stop a request. */
-function ProcessFindings({ process: { id, findings, executable, versions, drawing } }: { process: ProcessOverview }) {
-  const t = useTranslations("processes");
-  // A line's number means nothing to someone who sees cards.
-  const inDraft = drawing !== null || versions.items[0]?.isDesigned;
-  const folded = findings.filter(({ rule }) => (executable ? rule === "ignored" : rule !== "not-executable"));
-  const shown = findings.filter((finding) => !folded.includes(finding));
-  const remedyOf = ({ rule, elementId }: Finding) => {
-    const isAboutAnswers = rule === "unread-answer" || rule === "stray-answer";
-    if (!isAboutAnswers && rule !== "unsettled-fields") return undefined;
-    const href = isAboutAnswers ? stepHref(id, elementId ?? "") : "#route-fields";
-    return (
-      <Button component={Link} href={href} prefetch={false} variant="default" size="xs" flex="none">
-        {t(isAboutAnswers ? "sayWhichIsYes" : "settleFields")}
-      </Button>
-    );
-  };
-  return (
-    <>
-      {shown.length > 0 && <Findings findings={shown.slice(0, mostUnfolded)} {...{ inDraft, remedyOf }} />}
-      {shown.length > mostUnfolded && (
-        <details className={classes.folded}>
-          <summary>{t("moreFindings", { count: shown.length - mostUnfolded })}</summary>
-          <Findings findings={shown.slice(mostUnfolded)} {...{ inDraft, remedyOf }} />
-        </details>
-      )}
-      {folded.length > 0 && (
-        <details className={classes.folded}>
-          <summary>{t(executable ? "ignored" : "drawnOnly", { count: folded.length })}</summary>
-          <Findings findings={folded} inDraft={inDraft} />
-        </details>
-      )}
-    </>
   );
 }
 

@@ -43,7 +43,9 @@ export function StepEditor({ form }: { form: StepForm }) {
         {hasAnswers(form) && <Answers {...section} />}
         <Actions {...section} />
         <Counting {...section} aside={policyLink} />
-        <ApproverRules {...section} />
+        <div id="special-cases" style={{ scrollMarginTop: "5rem" }}>
+          <ApproverRules {...section} />
+        </div>
         <FieldRules {...section} />
         <Deadline {...section} />
       </Stack>

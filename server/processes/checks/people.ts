@@ -13,6 +13,7 @@ import {
 import { idsAmong, namingsIn, sourcesOf } from "../../../engine/model/namings.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
+import { nameSql } from "../../platform/language.ts";
 import type { Starters } from "../access.ts";
 
 /** The people of a tenant, and who among them may start the process with a key. */
@@ -55,7 +56,7 @@ export async function findingsAboutPeople(model: ProcessModel, directory: Direct
       (step) => step.settings.whenNobody.kind === "wait" && sourcesOf(step).some(({ kind }) => kinds.includes(kind)),
     );
     if (!asking.length) continue;
-    const names = await startersWhere(context.sql, tenant, await directory.startersOf(model.id), lacking(context.sql));
+    const names = await startersWhere(context, tenant, await directory.startersOf(model.id), lacking(context.sql));
     const message = `It asks the requester's ${title}, and these people may start it but have none: ${names}. Give them one, or say whom to ask when nobody is found.`;
     if (names) findings.push(...asking.map((step) => warning(step, rule, message, names)));
   }
@@ -140,9 +141,10 @@ const superiors = [
 
 const mostNamed = 5;
 
-async function startersWhere(sql: Sql, tenant: string, starters: Starters, condition: Fragment) {
+async function startersWhere(context: Context, tenant: string, starters: Starters, condition: Fragment) {
+  const { sql } = context;
   const rows = await sql<{ name: string }[]>`
-    select name from person where tenant = ${tenant} and kind = 'person' and active and ${condition}
+    select ${nameSql(context, "person")} as name from person where tenant = ${tenant} and kind = 'person' and active and ${condition}
     and (${starters.everyoneMayStart} or id = any(${starters.starterPeople}::text[]) or id in (
       select person_id from membership where tenant = ${tenant} and group_id = any(${starters.starterGroups}::text[])))
     order by name limit ${mostNamed + 1}`;
