@@ -4,6 +4,7 @@ import { isLocale, type Locale } from "../../../messages/index.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
+import { inLanguage } from "../../platform/language.ts";
 import { accessOf, presentAccess } from "../drafts/access.ts";
 import { findDraft } from "../drafts/find.ts";
 import { readDraft } from "../drafts/read.ts";
@@ -42,7 +43,9 @@ export async function compareVersions(context: Context, viewer: Viewer, input: z
   const [before, after] = [await findVersion(context, process, from), await findVersion(context, process, to)];
   const subjectsIn = ({ model }: typeof before) => subjectsOf(wordingOf(context, process.tenant, model, asked.locale));
   const { differences, changed } = await differencesOf(subjectsIn(before), subjectsIn(after));
-  const pictures = asked.withPictures ? await picturesOf(context, process.tenant, before, after, changed) : undefined;
+  const pictures = asked.withPictures
+    ? await picturesOf(inLanguage(context, asked.locale), process.tenant, before, after, changed)
+    : undefined;
   return { process: { id: process.id, name: definition.name }, versions, from, to, differences, pictures };
 }
 

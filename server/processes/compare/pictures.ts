@@ -1,5 +1,6 @@
 import { branchesOf, cardsIn, type Design } from "../../../authoring/cards/design.ts";
 import { ownerOf } from "../../../authoring/cards/problems.ts";
+import { readDesign } from "../../../authoring/cards/read/read.ts";
 import type { ProcessModel } from "../../../engine/model/graph.ts";
 import { parseXml } from "../../../engine/xml/document.ts";
 import type { Context } from "../../platform/context.ts";
@@ -29,7 +30,12 @@ function marksOf(own: string[], other: string[], changed: string[], unshared: Ma
 
 /** Both versions with their changes marked: as cards if both can be, and otherwise as diagrams. */
 export async function picturesOf(context: Context, tenant: string, before: Version, after: Version, changed: string[]) {
-  const cardsOf = ({ bytes }: Version) => cardsDrawingOf(context, tenant, parseXml(bytes, { isStored: true }).text);
+  const cardsOf = async ({ bytes }: Version) => {
+    const { design } = readDesign(parseXml(bytes, { isStored: true }).text);
+    const drawing = design && (await cardsDrawingOf(context, tenant, design));
+    // Untranslated, as the differences are.
+    return drawing && { ...drawing, design };
+  };
   const [old, now] = [await cardsOf(before), await cardsOf(after)];
   if (old && now) {
     const owners = changed.flatMap((id) => {

@@ -12,12 +12,15 @@ import type { Rule } from "../../../engine/policies/rule.ts";
 import { type Locale, messages } from "../../../messages/index.ts";
 import { groupsNamed, peopleNamed } from "../../directory/names.ts";
 import type { Context } from "../../platform/context.ts";
+import { inLanguage } from "../../platform/language.ts";
 import { askedBy, askedBySources, ruleView } from "../rule-view.ts";
 
 export type Wording = ReturnType<typeof wordingOf>;
 
 /** How the things in one version of a process are called. */
-export function wordingOf(context: Context, tenant: string, model: ProcessModel, locale: Locale) {
+export function wordingOf(given: Context, tenant: string, model: ProcessModel, locale: Locale) {
+  // The model is as it is written, but people and groups have the names that the reader knows.
+  const context = inLanguage(given, locale);
   const t = createTranslator({ locale, messages: messages[locale] });
   const format = createFormatter({ locale });
   const list = (items: string[]) => items.join(t("common.comma"));

@@ -10,6 +10,7 @@ import { textsIn } from "../../../engine/model/texts.ts";
 import type { XmlElement } from "../../../engine/xml/document.ts";
 import type { Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
+import { inLanguage } from "../../platform/language.ts";
 import { check } from "../publish.ts";
 import { fieldsOf } from "../rule-view.ts";
 import { findDraft } from "./find.ts";
@@ -58,7 +59,7 @@ export async function checkProcessDraft(context: Context, viewer: Viewer, draftI
   const { model, publication, ...file } = await readDraft(context, draft);
   const written = walked(draft, model);
   const findings = await forDesigner(context, viewer, draft, written, file.findings);
-  const checked = await check(context, publication, [{ ...file, findings }]);
+  const checked = await check(inLanguage(context, viewer.language), publication, [{ ...file, findings }]);
   const unmanned = new Set(findings.flatMap(({ subject, elementId }) => (subject === "nobody" ? elementId : [])));
   const declared = written.references.filter(({ role, path }) => role === "declares" && path.length === 1);
   const others = draft.process ? file.processes.filter((each) => each.model !== model) : [];

@@ -7,6 +7,7 @@ import { peopleNamed } from "../../directory/names.ts";
 import { chosenTenant, isAdmin, requireAdmin, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference, tenantName, text } from "../../platform/input.ts";
+import { inLanguage } from "../../platform/language.ts";
 import type { Receipt } from "../../platform/receipts.ts";
 import { accessChanges } from "../access.ts";
 import { checkKeepsSettings } from "../discarding.ts";
@@ -107,6 +108,7 @@ export async function readProcessDraft(context: Context, viewer: Viewer, draftId
   const draft = await findDraft(context, viewer, draftId);
   const { id, tenant, name, xml, revision, baseVersion, restoredVersion, process } = draft;
   const [present, changes] = [presentAccess(draft), changesOf(draft)];
+  const naming = inLanguage(context, viewer.language);
   return {
     id,
     tenant,
@@ -115,13 +117,13 @@ export async function readProcessDraft(context: Context, viewer: Viewer, draftId
     revision,
     baseVersion,
     restoredVersion,
-    savedBy: (await peopleNamed(context, undefined, [draft.savedBy]))(draft.savedBy),
+    savedBy: (await peopleNamed(naming, undefined, [draft.savedBy]))(draft.savedBy),
     isOwn: draft.savedBy === viewer.id,
     process: process && { id: process.id, key: process.key, version: process.latestVersion },
     presentAccess: present,
     accessChanges: changes,
     /** Those whom the access settings name. */
-    named: await namedIn(context, tenant, [present, { ...present, ...changes }]),
+    named: await namedIn(naming, tenant, [present, { ...present, ...changes }]),
     /** False for someone who is an admin of this process only. */
     isAdmin: isAdmin(viewer),
   };

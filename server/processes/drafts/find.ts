@@ -3,6 +3,7 @@ import { peopleNamed } from "../../directory/names.ts";
 import { isAdmin, managesProcess, reaches, type Viewer } from "../../platform/access.ts";
 import type { Context } from "../../platform/context.ts";
 import { parseInput, reference } from "../../platform/input.ts";
+import { inLanguage } from "../../platform/language.ts";
 
 export const noSuchDraft = () =>
   new Refusal("not-found", "There is no such draft. It may have been published or discarded.");
@@ -21,7 +22,7 @@ export async function findDraft({ prisma }: Context, viewer: Viewer, draftId: st
 /** The refusal for a draft that someone has saved meanwhile, which names them. */
 export async function draftChanged(context: Context, viewer: Viewer, draftId: string): Promise<Refusal> {
   const { revision, savedBy } = await findDraft(context, viewer, draftId);
-  const by = (await peopleNamed(context, undefined, [savedBy]))(savedBy).name;
+  const by = (await peopleNamed(inLanguage(context, viewer.language), undefined, [savedBy]))(savedBy).name;
   const message = `${by} has saved revision ${revision} of this draft meanwhile. Read it again, or save yours as a new draft.`;
   return new Refusal("draft-changed", message, { by, revision });
 }
