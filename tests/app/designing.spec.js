@@ -5,7 +5,7 @@ import { approval, designOf, text } from "../authoring/cards/support.js";
 import { addPeople } from "../support/app.js";
 import { bpmn, chain, element, end, exclusive, field, flow, start, userTask } from "../support/models.js";
 import { expectAccessible } from "./accessibility.js";
-import { button, card, confirm, expect, open, pick, test } from "./fixtures.js";
+import { button, card, confirm, expect, open, openProcess, pick, test } from "./fixtures.js";
 
 const box = (page, id) => page.locator(`[data-card="${id}"]`);
 const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
@@ -128,6 +128,12 @@ test("fields are dragged from the palette and reordered, by mouse, by finger and
   await expect(page.getByText("A total goes below line items")).toBeVisible();
   await button(page, "Add “Files”").press("Enter");
   await expectOrder("Beta", "Alpha", "Date", "Files");
+  await button(page, "Add “Line items”").click();
+  const column = await button(page, "Amount").boundingBox();
+  await drag(page, middleOf(await button(page, "Add “Number”").boundingBox()), { x: column.x + 20, y: column.y + 8 });
+  await drop(() => page.mouse.up());
+  await expect(rows.getByRole("listitem")).toHaveText([/^Item/, /^Number/, /^Amount/]);
+  await button(page, "Delete “Line items”").click();
   await expectAccessible(page);
 
   await page.setViewportSize({ width: 375, height: 700 });
@@ -183,6 +189,49 @@ test("the BPMN editor picks timers and conditions, and keeps as written what it 
   await expect.poll(file).toContain(">0 0 9 ? * MON-FRI<");
   for (const written of [odd, "PT1H30M", "${sum &gt;= 1000}"]) expect(await file()).toContain(written);
   await expect(button(page, "No findings")).toBeVisible();
+});
+
+test("a process's findings lead to their mend, a field is inserted by a press, and Try it speaks of cards", async ({
+  app,
+  as,
+}) => {
+  const call = {
+    type: "http",
+    url: "https://erp.example/orders/",
+    outputs: [{ name: "orderNumber", value: "${result.body}" }],
+  };
+  const cards = [
+    approval("boss", "", { approvers: [{ kind: "manager" }] }),
+    { kind: "component", id: "call", name: "Order", settings: call },
+  ];
+  await app.ok(
+    "POST",
+    "/processes",
+    writeDesign(designOf("Led", { fields: [text("text_1", { label: "Supplier" })], cards })),
+  );
+  await app.ok("PATCH", "/processes/Led/access", { everyoneMayStart: true });
+  const page = await as("admin");
+  await openProcess(page, "Led");
+  await page.getByRole("link", { name: "Choose whom to ask" }).click();
+  await expect(page.getByLabel("Ask a certain person")).toBeInViewport();
+  await page.goBack();
+  await button(page, "Mend it in a draft").click();
+  await button(page, "Insert “Supplier”").click();
+  await expect(page.getByLabel("Address")).toHaveValue("https://erp.example/orders/${text_1}");
+  await expect(box(page, "call")).toContainText("erp.example/orders/“Supplier”");
+
+  await button(page, "Add after “Order”").click();
+  await expectAccessible(page);
+  await page.getByRole("menuitem", { name: /^Condition/ }).click();
+  await button(page, "Try it").click();
+  const trial = page.getByRole("dialog");
+  await expect(trial.getByRole("alert")).toHaveText(/^(“.*”: )?Finish the condition\.Show me$/);
+  await button(trial, "Show me").click();
+  await button(page, "Undo").click();
+  await button(page, "Try it").click();
+  await trial.getByLabel("Supplier").fill("Acme");
+  await button(trial, "Start the trial").click();
+  await expect(box(trial, "boss")).toContainText("Now here");
 });
 
 test("each template opens with no finding once its roles are cast", async ({ app, as }) => {

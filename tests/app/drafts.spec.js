@@ -228,6 +228,8 @@ test("in the diagram, conditions follow a field's name, and Run it now asks for 
   await expect(card(page, "Runs")).toContainText("It has not run yet.");
   await expectAccessible(page);
   await run.getByLabel("Amount").fill("1,200.50");
+  await page.getByRole("link", { name: "Inbox" }).click();
+  await button(page.getByRole("dialog"), "Keep editing").click();
   await button(run, "Run").click();
   await expect(card(page, "Runs").getByRole("row").last()).toContainText("In progress");
 

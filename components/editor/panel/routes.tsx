@@ -27,6 +27,20 @@ export function Condition({ writer, part }: SectionProps) {
   );
 }
 
+/** An unnamed gateway that only joins says nothing about where a flow leads. */
+function nextAfter(flow: Part): Part | undefined {
+  const flows = partsOf(flow.$parent, "flowElements");
+  const passed = new Set<Part>();
+  let next = partOf(flow, "targetRef");
+  while (next && isA(next, "Gateway") && !next.name && !passed.has(next)) {
+    const [only, other] = flows.filter((each) => partOf(each, "sourceRef") === next);
+    if (!only || other) break;
+    passed.add(next);
+    next = partOf(only, "targetRef");
+  }
+  return next;
+}
+
 /** In the file's order, which decides between an exclusive gateway's true conditions. */
 export function Branches({ writer, part }: SectionProps) {
   const t = useTranslations("editor.routes");
@@ -52,7 +66,7 @@ export function Branches({ writer, part }: SectionProps) {
         {t(isOrdered ? "first" : "every")}
       </Text>
       {flows.map((flow, index) => {
-        const [target, before] = [nameOf(partOf(flow, "targetRef")), flows[index - 1]];
+        const [target, before] = [nameOf(nextAfter(flow)), flows[index - 1]];
         return (
           <Stack key={flow.id} gap={6} role="group" aria-label={t("to", { target })}>
             <Group gap={6} wrap="nowrap" justify="space-between">

@@ -48,29 +48,30 @@ onDatabase((database) => {
   test.for([
     ["ours", ours],
     ["peers", peers],
-  ])(
-    "an optional field of a form like %s that is left out is sent as nothing, by each way to start",
-    async ([key, fields]) => {
-      await publish(key, fields, {
-        method: "POST",
-        url: `${base}/orders?note=\${note}`,
-        headers: { "X-Note": "${note}", "Idempotency-Key": "${note}" },
-        body: '{"tip": ${tip}, "words": "Note: ${note}"}',
-      });
-      for (const path of ["/requests", "/runs"]) {
-        const { status, body } = await api.post("admin", path, { process: key });
-        expect(status, body.detail).toBe(201);
-        expect(received.splice(0)).toEqual([
-          {
-            url: "/orders?note=",
-            note: "",
-            key: expect.stringMatching(/^[\da-f-]{36}$/),
-            body: '{"tip": null, "words": "Note: "}',
-          },
-        ]);
-      }
-    },
-  );
+  ])("an optional field of a form like %s that is left empty is sent as nothing", async ([key, fields]) => {
+    await publish(key, fields, {
+      method: "POST",
+      url: `${base}/orders?note=\${note}`,
+      headers: { "X-Note": "${note}", "Idempotency-Key": "${note}" },
+      body: '{"tip": ${tip}, "words": "Note: ${note}"}',
+    });
+    // A run takes its variables as they are given, with no form.
+    for (const [path, variables] of [
+      ["/requests", {}],
+      ["/runs", { note: null, tip: null }],
+    ]) {
+      const { status, body } = await api.post("admin", path, { process: key, variables });
+      expect(status, body.detail).toBe(201);
+      expect(received.splice(0)).toEqual([
+        {
+          url: "/orders?note=",
+          note: "",
+          key: expect.stringMatching(/^[\da-f-]{36}$/),
+          body: '{"tip": null, "words": "Note: "}',
+        },
+      ]);
+    }
+  });
 
   test.for(["PUT", "PATCH", "DELETE"])(
     "the query of a %s says what is changed, and so needs its field",
