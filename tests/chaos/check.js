@@ -18,7 +18,7 @@ export const saysNoOutcome = (error) => error.includes("ended with no outcome");
 /** Sorts the webhook calls and mails by request, each of them once. */
 export function postOf({ receiver, mailbox }) {
   const byRequest = new Map();
-  const of = (id) => byRequest.get(id) ?? byRequest.set(id, { calls: [], mails: [] }).get(id);
+  const of = (id) => byRequest.get(id) ?? byRequest.set(id, { calls: [], mails: [], approvalMails: [] }).get(id);
   return (id) => {
     for (const { body, headers, at } of receiver.take()) {
       const { request, sequence } = JSON.parse(body).data;
@@ -29,7 +29,10 @@ export function postOf({ receiver, mailbox }) {
         signedAt: headers["webhook-timestamp"] * 1000,
       });
     }
-    for (const { text, messageId } of mailbox.take()) of(/\/requests\/([\w-]+)/.exec(text)?.[1]).mails.push(messageId);
+    for (const { subject, text, messageId } of mailbox.take()) {
+      const list = subject.includes("has every approval") ? "approvalMails" : "mails";
+      of(/\/requests\/([\w-]+)/.exec(text)?.[1])[list].push(messageId);
+    }
     return of(id);
   };
 }
@@ -103,13 +106,15 @@ function* ofTimes({ events, calls, sentAt, votedAt, readAt }) {
 }
 
 /** A repeat is allowed, if its receiver can tell that it is one. */
-function* ofPost({ status, events, calls, mails }) {
+function* ofPost({ status, events, calls, mails, approvalMails }) {
   for (const { type, sequence } of events.filter(({ type }) => published.includes(type))) {
     const ids = new Set(calls.filter((call) => call.sequence === sequence).map(({ id }) => id));
     if (ids.size !== 1) yield `${ids.size ? "two webhooks" : "no webhook"} for event ${sequence}, ${type}`;
   }
   if (status !== "running" && new Set(mails).size !== 1)
     yield `${mails.length ? "two mails" : "no mail"} about its end`;
+  // One that has lapsed before its turn is not sent.
+  if (new Set(approvalMails).size > (status === "rejected" ? 0 : 1)) yield "a mail too many about its approvals";
 }
 
 export const problemsOf = (record) => [...ofVotes(record), ...ofEnd(record), ...ofTimes(record), ...ofPost(record)];

@@ -32,6 +32,7 @@ const ofApproved = [
   ["two webhooks", ({ calls }) => calls.push({ ...calls[0], id: "another" })],
   ["no mail", ({ mails }) => mails.splice(0)],
   ["two mails", ({ mails }) => mails.push("another")],
+  ["a mail too many", ({ approvalMails }) => approvalMails.push("one", "another")],
 ];
 
 const ofKiller = [

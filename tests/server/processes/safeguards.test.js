@@ -63,7 +63,15 @@ onDatabase((database) => {
 
   test("PATCH changes what it names, and answers with every setting", async () => {
     await api.upload(board("patched"));
-    const whole = { ...safe, everyoneMayStart: true, starterPeople: [], starterGroups: [], admins: [] };
+    const whole = {
+      ...safe,
+      everyoneMayStart: true,
+      starterPeople: [],
+      starterGroups: [],
+      admins: [],
+      category: {},
+      icon: "file",
+    };
     expect((await setAccess("patched", { everyoneMayStart: true })).body).toEqual(whole);
     expect(await problemOf(setAccess("patched", { recuse: false }))).toBe("400 invalid-input");
     expect(await accessOf("patched")).toEqual(whole);
