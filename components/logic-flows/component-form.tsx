@@ -40,7 +40,7 @@ export function ComponentForm({ value, onChange, names, showsMissing }: FormProp
     <Stack>
       {value.type !== "script" && (
         <Text c="dimmed" fz={13}>
-          {t("templates", { text: "Order ${number}", whole: "${amount * 2}", now: "${now()}" })}
+          {t("templates", { text: "${number}", whole: "${amount * 2}", now: "${now()}" })}
         </Text>
       )}
       {value.type === "sql" && <SqlFields {...shared} value={value} />}

@@ -4,9 +4,11 @@ import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createApi } from "../../../server/api/api.ts";
 import { createContext } from "../../../server/boot/context.ts";
+import { readSettings } from "../../../server/platform/settings.ts";
 import { useApi } from "../../support/api.js";
 import { onDatabase } from "../../support/databases.js";
 import * as m from "../../support/models.js";
+import { startMailServer } from "../../support/receivers.js";
 import { component } from "./models.js";
 
 onDatabase((database) => {
@@ -18,18 +20,22 @@ onDatabase((database) => {
     response.end();
   });
   let base;
+  let mailbox;
 
   beforeAll(async () => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const host = `127.0.0.1:${server.address().port}`;
     base = `http://${host}`;
+    mailbox = await startMailServer();
+    const { mail } = readSettings(mailbox.settings);
     api.context.live.close();
-    api.context = createContext({ database, secret: "a secret for tests", allowedHosts: [host] });
+    api.context = createContext({ database, secret: "a secret for tests", allowedHosts: [host], mail });
     api.app = createApi(api.context);
   });
   afterAll(() => {
     server.close();
     server.closeAllConnections();
+    return mailbox.close();
   });
 
   const ours = m.form({ name: "note", label: "Note", type: "text" }, { name: "tip", label: "Tip", type: "number" });
@@ -71,6 +77,20 @@ onDatabase((database) => {
         },
       ]);
     }
+  });
+
+  test("a mail prints nothing for an empty field, and copies nobody for it", async () => {
+    await publish("mailed", ours, {
+      type: "mail",
+      to: "ana@example.com",
+      cc: "${note}",
+      subject: "Tip ${tip}!",
+      text: "Note: ${note}.",
+    });
+    expect((await api.post("admin", "/requests", { process: "mailed" })).status).toBe(201);
+    expect(mailbox.take()).toMatchObject([
+      { recipients: ["ana@example.com"], subject: "Tip !", text: expect.stringMatching(/^Note: \.\s*$/) },
+    ]);
   });
 
   test.for(["PUT", "PATCH", "DELETE"])(
