@@ -12,13 +12,21 @@ import { Card, Page } from "../common/page.tsx";
 import { useAction } from "../common/use-action.ts";
 import classes from "./directory.module.css";
 import { InviteDialog } from "./invite-dialog.tsx";
+import { ManagerDialog } from "./manager-dialog.tsx";
 
 type Step = keyof Checklist["steps"];
 
-export function ChecklistView({ steps, draftId }: Checklist) {
+export function ChecklistView({
+  steps,
+  draftId,
+  hasManager,
+  admin,
+}: Checklist & { admin: { id: string; tenant: string } }) {
   const t = useTranslations("checklist");
   const hiding = useAction();
   const [isInviting, setInviting] = useState(false);
+  const [isChoosing, setChoosing] = useState(false);
+  const needsManager = steps.people && steps.process && !hasManager;
   const names = Object.keys(steps) as Step[];
   const next = names.find((name) => !steps[name]);
 
@@ -49,7 +57,16 @@ export function ChecklistView({ steps, draftId }: Checklist) {
         {link("/design/new", t("process.action"), draftId ? "default" : variantOf("process"))}
       </>
     ),
-    request: steps.process && link("/new", t("request.action"), variantOf("request")),
+    request: steps.process && (
+      <>
+        {needsManager && (
+          <Button variant={variantOf("request")} size="xs" onClick={() => setChoosing(true)}>
+            {t("request.other")}
+          </Button>
+        )}
+        {link("/new", t("request.action"), needsManager ? "default" : variantOf("request"))}
+      </>
+    ),
   };
   return (
     <Page title={t("title")} subtitle={t("subtitle")} narrow>
@@ -62,7 +79,9 @@ export function ChecklistView({ steps, draftId }: Checklist) {
               </span>
               <div>
                 <Text fw={500}>{t(`${name}.title`)}</Text>
-                {!steps[name] && <Text c="dimmed">{t(`${name}.text`)}</Text>}
+                {!steps[name] && (
+                  <Text c="dimmed">{t(name === "request" && needsManager ? "request.noManager" : `${name}.text`)}</Text>
+                )}
                 {!steps[name] && buttons[name] && (
                   <Group gap="xs" mt={8}>
                     {buttons[name]}
@@ -84,6 +103,7 @@ export function ChecklistView({ steps, draftId }: Checklist) {
         {t("hide")}
       </Button>
       {isInviting && <InviteDialog onClose={() => setInviting(false)} />}
+      {isChoosing && <ManagerDialog {...admin} onClose={() => setChoosing(false)} />}
     </Page>
   );
 }

@@ -7,6 +7,8 @@ export interface Checklist {
   steps: Record<"people" | "invite" | "process" | "request", boolean>;
   /** The latest draft, while nothing is published. */
   draftId: string | null;
+  /** Templates begin with the requester's manager, and an admin may not name an approver for a request of their own. */
+  hasManager: boolean;
 }
 
 /** Null for anyone but an admin, once they have hidden it, and once their company has colleagues and a request. */
@@ -23,12 +25,15 @@ export async function readChecklist(context: Context, viewer: Viewer): Promise<C
     exists (select from ${versions} and exists (select from instance where definition_id = definition.id offset 0)) as request`;
   if (isHidden || (people && request)) return null;
 
-  const [{ isAnyoneLeft, draftId }] = await sql<[{ isAnyoneLeft: boolean; draftId: string | null }]>`select
+  const [{ isAnyoneLeft, draftId, hasManager }] = await sql<
+    [Omit<Checklist, "steps"> & { isAnyoneLeft: boolean }]
+  >`select
+    exists (select from person where active and id = (select manager_id from person where id = ${viewer.id})) as "hasManager",
     exists (${colleagues} and ${hasNotJoined(context)} and not exists (
       select from password_link where person_id = person.id and not is_own and expires_at > ${clock.now()}::timestamptz
         and not exists (select from delivery where delivery.id = delivery_id and due_at is null))) as "isAnyoneLeft",
     (select id from process_draft where tenant = ${viewer.tenant} and ${!process} order by saved_at desc limit 1) as "draftId"`;
-  return { steps: { people, invite: people && !isAnyoneLeft, process, request }, draftId };
+  return { steps: { people, invite: people && !isAnyoneLeft, process, request }, draftId, hasManager };
 }
 
 export async function hideChecklist({ sql }: Context, viewer: Viewer): Promise<void> {

@@ -93,6 +93,12 @@ test("the first hour: set-up, HR's workbook, invitations, a template, an approva
     await admin.getByRole("link", { name: "Get started" }).click();
     await expect(nextStep(admin)).toContainText("File a first request");
     await expectAccessible(admin);
+    // Her own request would reach nobody, and she may not name its approver.
+    await button(admin, "Choose your manager").click();
+    await pick(admin, "Manager", "王小一");
+    await confirm(admin, "Save");
+    await expect(nextStep(admin)).toContainText("It goes to its approvers’ inboxes");
+    await expect(button(admin, "Choose your manager")).toBeHidden();
 
     await choosePassword(colleague, await linkMailedTo("e1001@example.com", invitation), "José's first one");
     await link(colleague, "New request").first().click();

@@ -7,6 +7,11 @@ import { services } from "@/server/boot/running.ts";
 export const generateMetadata = titled("start");
 
 export default async function StartPage() {
-  const checklist = await services().readChecklist(await requireViewer("/start"));
-  return checklist ? <ChecklistView {...checklist} /> : redirect("/inbox");
+  const viewer = await requireViewer("/start");
+  const checklist = await services().readChecklist(viewer);
+  return checklist ? (
+    <ChecklistView {...checklist} admin={{ id: viewer.id, tenant: viewer.tenant }} />
+  ) : (
+    redirect("/inbox")
+  );
 }
