@@ -24,6 +24,8 @@ export function HandoverView({ preview }: { preview: Handover }) {
   const handover = result ?? preview;
   const { leaver, successor, items, unexamined, isActive } = handover;
   const stayed = items.filter((item) => item.refused || isLeftOut(leaveOut, item)).length;
+  // Before a successor is chosen, an item that is refused would be refused for anyone.
+  const isAllFixed = !successor && !unexamined && items.length > 0 && items.every(({ refused }) => refused);
   const counts = { moved: items.length - stayed, stayed, name: successor?.name ?? "" };
   return (
     <Page
@@ -39,7 +41,8 @@ export function HandoverView({ preview }: { preview: Handover }) {
           </Notice>
         )}
       </div>
-      {!result && (
+      {!result && isAllFixed && <Notice tone="amber">{t("handover.nothingMoves")}</Notice>}
+      {!result && !isAllFixed && (
         <Card>
           {items.length || unexamined ? (
             <Confirmation preview={preview} moving={counts.moved} leaveOut={leaveOut} onDone={setResult} />

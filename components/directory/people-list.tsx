@@ -47,7 +47,7 @@ export function PeopleList({ page, department, notJoined, hasMail, tenant }: Peo
         person={{ ...person, name: nameIn(person, locale), known: true, deactivated: !person.active || undefined }}
         size={32}
       />
-      <div>
+      <div style={{ minWidth: "min(8em, 24vw)" }}>
         <RowButton onClick={() => setEditing({ person })}>
           <OwnName of={person} />
         </RowButton>

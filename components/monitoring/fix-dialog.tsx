@@ -56,6 +56,7 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
   const [subject = ""] = labels.values();
   const isStale = action.failure?.code === "stale-revision";
   const hasOwnNote = fix === "retry" || fix === "reassign" || fix === "correct";
+  const isSending = allowing.every(({ isDelivery }) => isDelivery);
   return (
     <Dialog
       title={
@@ -72,7 +73,7 @@ export function FixDialog({ fix, targets, onClose, onDone }: FixProps) {
       onClose={() => action.isBusy || onClose()}
     >
       <Notice tone={fix === "cancel" ? "amber" : "blue"}>
-        {hasOwnNote ? t(`fixes.notes.${fix}`) : t(`actions.${fix}Note`)}
+        {hasOwnNote ? t(`fixes.notes.${isSending ? "sendAgain" : fix}`) : t(`actions.${fix}Note`)}
       </Notice>
       {allowing.length < targets.length && (
         <Notice tone="grey">{t("fixes.leftOut", { count: targets.length - allowing.length })}</Notice>

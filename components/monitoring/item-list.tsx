@@ -53,6 +53,7 @@ export function ItemList({ view, page }: { view: View; page: Page<Item> }) {
     subject: nameFor(item),
     part: [item.step, item.holder && nameOf(item.holder)].filter(Boolean).join(" · "),
     tenant: item.tenant,
+    isDelivery: isDelivery(item),
     ids: fixesOf(item),
   });
   const subject = (item: Item) => (

@@ -7,6 +7,8 @@ export interface Target {
   /** What tells it from the other rows of its request. */
   part?: string;
   tenant?: string;
+  /** A mail or a webhook's calls, which no correction helps. */
+  isDelivery?: boolean;
   /** The id that each of its fixes names, with the likeliest fix first. */
   ids: Partial<Record<Fix, string>>;
 }

@@ -17,6 +17,7 @@ import {
 import type { Context } from "../platform/context.ts";
 import { byIndex } from "../platform/database/by-index.ts";
 import { parseInput, reason, reference } from "../platform/input.ts";
+import { processNameSql } from "../platform/language.ts";
 import { beforeEverything, cursor, type Page, pageOf, pageSize, positionAt } from "../platform/paging.ts";
 import { findManagedProcess } from "../processes/find.ts";
 import { startTimersOf } from "../processes/start-timers.ts";
@@ -103,7 +104,7 @@ export async function listLog(
     sql,
     sql<(Omit<LogEntry, "actor"> & { actor: string })[]>`
     select id, at, actor, kind, reason,
-      (select name from definition where process_id = each.process_id order by version desc limit 1) as process
+      (select ${processNameSql(context)} from definition where process_id = each.process_id order by version desc limit 1) as process
     from intervention each where ${overseenWithoutRequest(sql, viewer)} and ${process ? sql`process_id = ${process}` : sql`true`}
       and (at, id) < (${after.at}::timestamptz, ${after.id}) order by at desc, id desc limit ${pageSize + 1}`,
     { sorts: false },
