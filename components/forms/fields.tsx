@@ -34,9 +34,10 @@ export function Fields({ fields, draft, onChange, tenant, failure, onMended }: F
   // Nothing is marked before it was sent. After that, a mark follows the typing, and goes when the field is right.
   const refused = failure?.code === "invalid-form" ? (failure.details.problems as FieldProblem[]) : [];
   const problems = refused.length && changedSince === failure ? checkDraft(fields, draft).problems : refused;
+  // A table that was refused as empty has its problems in its cells once one of them is filled in.
+  const wasRefused = (path: string) => refused.some(({ field }) => `${path}.`.startsWith(`${field}.`));
   const errorAt = (path: string) => {
-    const isAt = ({ field }: FieldProblem) => field === path;
-    const found = refused.some(isAt) ? problems.find(isAt) : undefined;
+    const found = wasRefused(path) ? problems.find(({ field }) => field === path) : undefined;
     return found && t(found.problem as keyof Messages["fieldProblems"], { limit: found.limit });
   };
   const change = (next: Draft) => {
@@ -45,7 +46,7 @@ export function Fields({ fields, draft, onChange, tenant, failure, onMended }: F
     // Only reloading mends a form that is outdated.
     if (!refused.length || refused.some(({ problem }) => problem === "unknown")) return;
     const left = checkDraft(fields, next).problems;
-    if (!left.some(({ field }) => refused.some((each) => each.field === field))) onMended?.();
+    if (!left.some(({ field }) => wasRefused(field))) onMended?.();
   };
   return (
     <Stack gap="sm" ref={frame} onKeyDown={holdEnter}>

@@ -39,6 +39,9 @@ test("a claim is typed as people type, keeps itself with a file that is on its w
   await expect(page.getByText("Some fields need another look")).toBeVisible();
   await expect(page.getByLabel("Price")).toHaveAttribute("aria-invalid", "true");
   await page.getByLabel("Purpose").fill("Trade fair");
+  await page.getByLabel("Day").fill("2026/1/4");
+  await expect(page.getByLabel("Price")).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByText("Some fields need another look")).toBeVisible();
   await page.getByLabel("Price").fill("1,20");
   await expect(page.getByLabel("Total")).toHaveText("—");
   await page.getByLabel("Price").pressSequentially("0.50");

@@ -1,6 +1,7 @@
 import { Input } from "@mantine/core";
 import { useTranslations } from "next-intl";
 import { useId } from "react";
+import { dayNamed } from "@/engine/base/day.ts";
 import { isMap } from "@/engine/base/value.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { DateRangeInput } from "../../common/date-range-input.tsx";
@@ -14,6 +15,11 @@ function Range({ field, entry: range, onChange, error }: InputProps<DateRange>) 
   const read = typeOf(field).read(range, field);
   const days = isMap(read) && t("days", { count: Number(read.days) });
   const description = [days, field.hint].filter(Boolean).join(" · ");
+  // A day that cannot be read says why itself, and the other one is not at fault.
+  const isUnread = (day: string) => day !== "" && !dayNamed(day);
+  const hasUnread = isUnread(range.start) || isUnread(range.end);
+  const isMarked = (day: string) => Boolean(error) && (!hasUnread || !dayNamed(day));
+  const common = hasUnread ? undefined : error;
   return (
     <Input.Wrapper
       id={id}
@@ -23,14 +29,14 @@ function Range({ field, entry: range, onChange, error }: InputProps<DateRange>) 
       labelElement="div"
       withAsterisk={field.required}
       description={description}
-      error={error}
+      error={common}
     >
       <DateRangeInput
         mb={4}
         labels={{ from: t("firstDay"), until: t("lastDay") }}
         labelProps={{ c: "dimmed", fw: 400, fz: 13 }}
-        aria-describedby={error && `${id}-error`}
-        errors={{ from: Boolean(error), until: Boolean(error) }}
+        aria-describedby={common && `${id}-error`}
+        errors={{ from: isMarked(range.start), until: isMarked(range.end) }}
         value={{ from: range.start, until: range.end }}
         onChange={({ from, until }) => onChange({ start: from, end: until })}
       />
