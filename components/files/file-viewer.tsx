@@ -38,6 +38,16 @@ export default function FileViewer({ file, files, opener, onStep, onClose }: Vie
     return () => element?.close();
   }, [isBeside]);
 
+  // Receipts often share a name, and the next one may be in another line's list, which knows nothing of this viewer.
+  const address = addressOf(file);
+  useEffect(() => {
+    const links = document.querySelectorAll(`li > a[href="${CSS.escape(address)}"]`);
+    for (const link of links) link.setAttribute("aria-current", "true");
+    return () => {
+      for (const link of links) link.removeAttribute("aria-current");
+    };
+  }, [address]);
+
   const leave = () => {
     dialog.current?.close();
     onClose();

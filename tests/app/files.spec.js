@@ -75,6 +75,7 @@ test("PDFs and pictures open beside a request and over a dialog, and nothing in 
   await expect(viewer).toContainText("Sample payslip");
   await button(viewer, "Next file").click();
   await expect(viewer).toContainText(/cut\.pdf.*is damaged/);
+  await expect(ana.getByRole("article").locator("a[aria-current]")).toHaveText("cut.pdf");
   for (const name of ["page.pdf", "drawing.png"]) {
     await button(viewer, "Next file").click();
     await expect(viewer).toContainText(new RegExp(`${name}.*not the PDF or picture that its name says`));
