@@ -78,7 +78,7 @@ export function ActionDialog(props: ActionDialogProps) {
       {note && <Text c="dimmed">{note}</Text>}
       {children?.(isIncomplete ? t("inputErrors.to") : undefined)}
       <MentionInput
-        {...(isComment && { label })}
+        label={isComment ? label : t(needsReason ? "actions.reason" : "actions.remark")}
         comment={comment}
         isReason={needsReason}
         required={needsReason || isComment}

@@ -117,7 +117,12 @@ export function DecisionDialog({ task: first, action, override = false, request,
       <div role="status" style={{ display: "contents" }}>
         {call.failure?.code !== "would-write-again" && <ChangeNotice results={effects} />}
       </div>
-      <MentionInput comment={comment} isReason={isRejection || override} focused={!fields.length} />
+      <MentionInput
+        {...(action === "complete" && !override && { label: t("remark") })}
+        comment={comment}
+        isReason={isRejection || override}
+        focused={!fields.length}
+      />
     </Dialog>
   );
 }

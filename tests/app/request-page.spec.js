@@ -123,7 +123,7 @@ test("a request's page and its dialogs claim only what is so, from an edit and a
     /^Step/,
     /^Managers.*No longer countsThe values changed during the vote/,
     /^ManagersRound 2.*No longer countsIt had accepted: 2 of 3 approved$/,
-    /^Finance.*Cancelled/,
+    /^Finance.*Not decided/,
     /^ManagersRound 3.*Accepted2 of 3 approved$/,
     /^FinanceRound 2.*No longer countsIt had accepted/,
     /^FinanceRound 3.*In progress/,
