@@ -101,6 +101,8 @@ export function changeLines(t: Translator, { action, changes, names }: Omit<Audi
     // That someone new is active, and the name that the entry is headed by, go without saying.
     if (before === null && (field === "active" || field === "name")) return [];
     if (before === null) return line(text(after));
+    // What is deleted is told as it last was.
+    if (action.endsWith(".deleted")) return field === "name" ? [] : line(text(before));
     if (field === "roles" || !Array.isArray(before) || !Array.isArray(after))
       return line(`${text(before) || t("audit.nothing")} → ${text(after) || t("audit.nothing")}`);
     const [added, removed] = [text(without(after, before)), text(without(before, after))];

@@ -107,6 +107,8 @@ onDatabase((database) => {
       headers: { authorization: basic("east") },
     });
     expect(await file.text()).toContain("Members: added Wei Zhang (w1)");
+    await api.ok("DELETE", "/groups/g1?tenant=east");
+    expect(await read({ action: "group.deleted" })).toEqual(["Buyers · Members: ana, Wei Zhang · Other name: 采购组"]);
   });
 
   test("a holiday is one line, and a webhook's events and a token's scope are in words", async () => {
