@@ -4,7 +4,7 @@ import { expect, test } from "./fixtures.js";
 test("a browser calls only what is declared for it, and only as whoever is signed in", async ({ app, as, request }) => {
   const { node } = JSON.parse(readFileSync(".next/server/server-reference-manifest.json", "utf8"));
   const ids = Object.fromEntries(Object.entries(node).map(([id, { exportedName }]) => [exportedName, id]));
-  expect(Object.keys(ids).sort()).toEqual(["perform", "redeemPasswordLink", "setUp"]);
+  expect(Object.keys(ids).sort()).toEqual(["askForReset", "perform", "redeemPasswordLink", "setUp"]);
 
   const perform = async (browser, ...args) => {
     const headers = { "next-action": ids.perform, "content-type": "text/plain" };

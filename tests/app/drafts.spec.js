@@ -32,11 +32,11 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
   app,
   as,
 }) => {
-  await addPeople(app, [{ id: "noor", name: "Noor Haddad" }]);
+  await addPeople(app, [{ id: "haddad", name: "Noor Haddad" }]);
   const design = designOf("Shared", { cards: [approval("vote", "ana")] });
   const named = (name) => writeDesign({ ...design, name });
   await app.ok("POST", "/processes", named("Shared"));
-  await app.ok("PATCH", "/processes/Shared/access", { admins: ["noor"] });
+  await app.ok("PATCH", "/processes/Shared/access", { admins: ["haddad"] });
   const { id } = await app.ok("POST", "/process-drafts", { process: "Shared" });
   const page = await as("admin");
 
@@ -46,7 +46,7 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
     await name.fill(`Mine at first, in ${view}`);
     await saved(page);
     const { revision } = await draftAt(app, page);
-    await app.call("noor", "PATCH", `/process-drafts/${id}`, { revision, xml: named(`Theirs, in ${view}`) });
+    await app.call("haddad", "PATCH", `/process-drafts/${id}`, { revision, xml: named(`Theirs, in ${view}`) });
     await name.fill(`Mine, in ${view}`);
     await button(page, "Continue with theirs").click();
     await expect(page.getByText("as Noor Haddad saved it. Yours is kept as a separate draft.")).toBeVisible();
@@ -67,11 +67,11 @@ test("a colleague's save survives an undo, one's own is kept apart, and Edit ope
   await confirm(page, "Continue");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Theirs, in diagram");
 
-  const { body: hers } = await app.call("noor", "POST", "/process-drafts", { process: "Shared" });
-  await app.call("noor", "POST", `/process-drafts/${hers.id}/publish`, { revision: 1 });
+  const { body: hers } = await app.call("haddad", "POST", "/process-drafts", { process: "Shared" });
+  await app.call("haddad", "POST", `/process-drafts/${hers.id}/publish`, { revision: 1 });
   await button(page, "Publish").click();
   await confirm(page, "Publish over version 2");
-  const noor = await as("noor", "/notifications");
+  const noor = await as("haddad", "/notifications");
   await noor.getByRole("link", { name: /Admin published .* over your changes/ }).click();
   await expect(button(noor, "Restore version 2")).toBeVisible();
 });

@@ -118,13 +118,13 @@ test("an admin is offered only what helps with their own held-up request, and wi
   await app.ok("PATCH", "/processes/ways-out/access", { recuseRequester: true });
   await addPeople(app, [
     { id: "lou", name: "Lou Marsh", roles: ["admin"] },
-    { id: "mo", name: "Mo Haddad" },
+    { id: "milo", name: "Milo Ferri" },
   ]);
   const left = (await app.call("lou", "POST", "/requests", { process: "ways-out" })).body;
   await app.call("ana", "POST", `/tasks/${left.tasks[0].id}/return`, { to: "requester", comment: "Which one?" });
   const own = await app.ok("POST", "/requests", { process: "ways-out" });
-  await app.call("ana", "POST", `/tasks/${own.tasks[0].id}/transfer`, { to: "mo" });
-  for (const id of ["lou", "mo"]) await app.ok("POST", `/users/${id}/deactivate`);
+  await app.call("ana", "POST", `/tasks/${own.tasks[0].id}/transfer`, { to: "milo" });
+  for (const id of ["lou", "milo"]) await app.ok("POST", `/users/${id}/deactivate`);
 
   const admin = await as("admin", "/operations?view=stuck");
   const row = (text) => admin.getByRole("row").filter({ hasText: "Ways out" }).filter({ hasText: text });

@@ -146,15 +146,15 @@ test("a stand-in's notification says what happened, once the request is no longe
 }) => {
   await addPeople(app, [
     { id: "olga", name: "Olga Away" },
-    { id: "stan", name: "Stan Cover" },
+    { id: "corin", name: "Corin Cover" },
   ]);
   const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
-  await app.call("olga", "POST", "/stand-ins", { standIn: "stan", from: day(-1), until: day(1) });
+  await app.call("olga", "POST", "/stand-ins", { standIn: "corin", from: day(-1), until: day(1) });
   const request = await (await processOf(app, "Cover", "all-pass"))(["olga"]);
-  const stan = await as("stan", "/notifications");
-  await expect(stan.getByRole("link", { name: "Olga Away named you as their stand-in" })).toBeVisible();
-  await expect(stan.getByRole("link", { name: /Cover #\d+ is waiting for you/ })).toBeVisible();
+  const corin = await as("corin", "/notifications");
+  await expect(corin.getByRole("link", { name: "Olga Away named you as their stand-in" })).toBeVisible();
+  await expect(corin.getByRole("link", { name: /Cover #\d+ is waiting for you/ })).toBeVisible();
   await act(app, "olga", request, "approve");
-  await stan.getByRole("link", { name: /Cover #\d+ no longer needs you/ }).click();
-  await expect(stan.getByRole("main")).toContainText("You were told of it as Olga Away’s stand-in.");
+  await corin.getByRole("link", { name: /Cover #\d+ no longer needs you/ }).click();
+  await expect(corin.getByRole("main")).toContainText("You were told of it as Olga Away’s stand-in.");
 });
