@@ -22,7 +22,6 @@ export async function openPdf(
     wasmUrl: `${folder}wasm/`,
     // The worker reads what anyone has uploaded, so its policy lets it fetch and evaluate nothing.
     useWorkerFetch: false,
-    isEvalSupported: false,
     verbosity: library.VerbosityLevel.ERRORS,
   });
   signal.addEventListener("abort", () => void loading.destroy());

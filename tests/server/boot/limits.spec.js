@@ -149,7 +149,9 @@ test("a stranger's large server action is not read, and anyone's is held to the 
   expect(await perform(maps(2_000_000), { cookie })).toMatch(/^400 .*250000 items/);
   expect(await perform(inParts(...times(9, () => maps(200_000))), { cookie, ...multipart })).toMatch(/^400 .*250000/);
   expect(await perform(inParts(...times(9000, () => "1")), { cookie, ...multipart })).toMatch(/^413 .*1100 parts/);
-  expect(await perform(`["deleteGroup",{"id":"none"}${" ".repeat(megabyte)}]`, { cookie })).toMatch(/^200 .*not-found/s);
+  expect(await perform(`["deleteGroup",{"id":"none"}${" ".repeat(megabyte)}]`, { cookie })).toMatch(
+    /^200 .*not-found/s,
+  );
 
   // A file's commas are no items.
   const withFile = new FormData();
