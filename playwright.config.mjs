@@ -24,8 +24,7 @@ const withOwnProduct = [
 const browserProjects = [
   // The longest files go first, so that none is left to run alone at the end.
   { ...inBrowser, name: "alone", testMatch: withOwnProduct },
-  // Each worker starts and warms up a product of its own.
-  { ...inBrowser, name: "browser", testIgnore: withOwnProduct, workers: 2 },
+  { ...inBrowser, name: "browser", testIgnore: withOwnProduct },
 ];
 
 export default defineConfig({

@@ -138,7 +138,7 @@ function Versions({ process }: { process: ProcessOverview }) {
       <Pager next={process.versions.next} />
       <details className={classes.folded} style={{ marginTop: 12 }}>
         <summary>{t("processes.forPrograms")}</summary>
-        {t("processes.key", { key: process.key })}
+        <Text fz={13}>{t("processes.key", { key: process.key })}</Text>
       </details>
     </Card>
   );

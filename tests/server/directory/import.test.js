@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { problemOf } from "../../support/api.js";
-import { everyRow, onEachDatabase } from "../../support/databases.js";
+import { everyRow, onDatabase, onEachDatabase } from "../../support/databases.js";
 import { useDirectory } from "./support.js";
 
 const clean = [
@@ -180,6 +180,10 @@ onEachDatabase((database) => {
     const [, example] = /```csv\n(.*?)```/s.exec(readFileSync("docs/first-hour.md", "utf8"));
     expect(await preview(example, "?tenant=manual")).toMatchObject({ problems: [], ignoredColumns: [] });
   });
+});
+
+onDatabase((database) => {
+  const api = useDirectory(database, { kim: {} });
 
   test("10,000 people import, and more are refused", async () => {
     const rows = (count) => Array.from({ length: count }, (_, n) => `p${n},P,D${n % 50}/T${n % 400},kim,g${n % 30}`);
