@@ -1,11 +1,15 @@
 import postgres from "postgres";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { newId } from "../../../engine/base/ids.ts";
 import { createEngine } from "../../../engine/index.ts";
 import { onPostgres } from "../../support/databases.js";
 import { catchEvent, element, straight, timeDuration, userTask } from "../../support/models.js";
 
 const minuteMs = 60_000;
 const model = straight("pause", catchEvent("wait", timeDuration("PT5M")), userTask("file", "clerk"));
+const timeIn = (id) => Number.parseInt(id.slice(0, 9), 32);
+// Ids never go back, and a file that ran before this one in its worker may have moved the time on.
+const earliestIdTime = timeIn(newId());
 
 onPostgres((database) => {
   const databaseNow = async () => (await database.sql`select clock_timestamp() as now`)[0].now.getTime();
@@ -53,8 +57,8 @@ onPostgres((database) => {
     );
     const { id, variables } = await engine.start({ process: "stamp" });
     const now = await databaseNow();
-    for (const time of [Number(variables.time), Number.parseInt(id.slice(0, 9), 32)])
-      expect(Math.abs(time - now)).toBeLessThan(minuteMs);
+    expect(Math.abs(Number(variables.time) - now)).toBeLessThan(minuteMs);
+    expect(Math.abs(timeIn(id) - Math.max(now, earliestIdTime))).toBeLessThan(minuteMs);
   });
 
   test("commands do not each ask for the time", async () => {
