@@ -24,7 +24,8 @@ const withOwnProduct = [
 const browserProjects = [
   // The longest files go first, so that none is left to run alone at the end.
   { ...inBrowser, name: "alone", testMatch: withOwnProduct },
-  { ...inBrowser, name: "browser", testIgnore: withOwnProduct },
+  // Each worker starts and warms up a product of its own.
+  { ...inBrowser, name: "browser", testIgnore: withOwnProduct, workers: 2 },
 ];
 
 export default defineConfig({

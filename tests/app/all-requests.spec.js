@@ -6,7 +6,7 @@ import { button, card, expect, open, test } from "./fixtures.js";
 
 const trips = (currency) =>
   process(
-    { id: "looked-back", name: "Trips looked back on" },
+    { id: "looked-back", name: "Journeys looked back on" },
     [
       { name: "order", label: "Order", type: "text" },
       { name: "fare", label: "Fare", type: "money", currency },
@@ -29,7 +29,7 @@ test("an auditor narrows a process's requests by an amount, sorts them, reads th
   await file("cheap", "5", "2030-01-04");
 
   const page = await as("audrey", "/requests");
-  await page.getByLabel("Process", { exact: true }).selectOption({ label: "Trips looked back on" });
+  await page.getByLabel("Process", { exact: true }).selectOption({ label: "Journeys looked back on" });
   const totals = card(page, "Totals");
   await expect(totals).toContainText("4 requests");
   await expect(totals).toContainText("Fare €4,205.60 + $2,000.00");
@@ -65,7 +65,7 @@ test("an auditor narrows a process's requests by an amount, sorts them, reads th
 
   // The browser remembers the columns of each process.
   await open(page, "/requests");
-  await page.getByLabel("Process", { exact: true }).selectOption({ label: "Trips looked back on" });
+  await page.getByLabel("Process", { exact: true }).selectOption({ label: "Journeys looked back on" });
   await expect(button(page, "Day")).toBeVisible();
   await page.evaluate(() => localStorage.clear());
 });
