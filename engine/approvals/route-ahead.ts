@@ -1,10 +1,9 @@
-import { isRefusal } from "../base/refusal.ts";
 import type { FlowNode, SequenceFlow } from "../model/graph.ts";
 import type { Run } from "../runtime/run.ts";
 import { Scope } from "../runtime/scope.ts";
 import { isOpen, isSkipped } from "../runtime/sequence-flows.ts";
 import type { Token } from "../runtime/state.ts";
-import { firstScouts, onwardFrom, type Scout, scoutAt, scoutsAhead, supposeYes } from "./steps-ahead.ts";
+import { firstScouts, ifKnown, onwardFrom, type Scout, scoutAt, scoutsAhead, supposeYes } from "./steps-ahead.ts";
 
 // The route beyond a branch that today's data cannot decide, such as one on a budget that a step has yet to look up.
 
@@ -26,16 +25,6 @@ const here = "";
 
 /** `followed` recurses, and keeps a set for each node. */
 const mostFollowed = 500;
-
-/** Undefined if it depends on an answer that nobody has given yet. */
-function ifKnown<T>(ask: () => T): T | undefined {
-  try {
-    return ask();
-  } catch (error) {
-    if (isRefusal(error)) return undefined;
-    throw error;
-  }
-}
 
 function flowsInDoubt(scope: Scope, node: FlowNode): Ways<SequenceFlow> {
   if (node.type === "eventBasedGateway") return { surely: [], perhaps: node.outgoing };

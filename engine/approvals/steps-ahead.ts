@@ -30,6 +30,16 @@ export function stepsAhead(run: Run): { step: UserTask; model: ProcessModel; sco
   );
 }
 
+/** Undefined if it depends on an answer that nobody has given yet. */
+export function ifKnown<T>(ask: () => T): T | undefined {
+  try {
+    return ask();
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}
+
 /** Says where a scout goes on to. `known` is missing where that depends on an answer that nobody has given yet. */
 type Guide = (scout: Scout, known: Scout[] | undefined) => Scout[];
 
@@ -64,15 +74,12 @@ export function scoutsAhead(run: Run, guide: Guide = (_, known) => known ?? []):
   // Joins and the ends of scopes go last, because what follows one can depend on any of its branches.
   const next = () => queue.sort((a, b) => Number(gathers(a)) - Number(gathers(b))).shift();
   for (let scout = next(); scout; scout = next()) {
-    let known: Scout[] | undefined;
-    try {
+    const known = ifKnown(() => {
       const isPassed = !scout.isDone && isSkipped(new Scope(run, scout.token), scout.node);
       if (isPassed) reached.add(scout.node);
       else if (!scout.isDone && scout.node.type === "userTask") supposeYes(run, scout.token, scout.node);
-      known = onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout);
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-    }
+      return onwardFrom(run, isPassed ? { ...scout, isDone: true } : scout);
+    });
     for (const { node, token, isDone } of guide(scout, known)) reach(node, token, isDone);
   }
   return [...working.values()].filter(({ node }) => !reached.has(node));

@@ -8,7 +8,7 @@ import { nameSuccessor, type StepPlace, successorAt } from "../approvals/success
 import { loadSeatOf } from "../approvals/task-states.ts";
 import { isRefusal, type RefusalCode } from "../base/refusal.ts";
 import { type FlowNode, isApproval } from "../model/graph.ts";
-import { idsAmong } from "../model/namings.ts";
+import { seatedBy } from "../model/namings.ts";
 import { holderOf } from "../runtime/ledger.ts";
 import type { Task } from "../runtime/records.ts";
 import type { Run } from "../runtime/run.ts";
@@ -98,8 +98,7 @@ async function checkMayFillLater(run: Run, { node: step, people }: LaterStep, to
   if (step.type !== "userTask") return;
   const hasOtherPart = async () => {
     if (!isApproval(step) || !(step.countersign ?? isInLoop(step))) return false;
-    for (const group of idsAmong(step.countersign?.approvers ?? [], "group"))
-      if ((await run.ports.membersOf(group)).includes(to)) return true;
+    for (const group of seatedBy(step).groups) if ((await run.ports.membersOf(group)).includes(to)) return true;
     return people.includes(to);
   };
   await checkMayFill(run, { step, isSay: isApproval(step), hasOtherPart }, to, { byAdmin: true });

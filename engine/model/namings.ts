@@ -60,6 +60,15 @@ export function sourcesOf({ countersign, assignee, candidateUsers, candidateGrou
   );
 }
 
+/** The people and the groups that a step's policy seats by name. */
+export function seatedBy(node: FlowNode): { people: string[]; groups: string[] } {
+  const { approvers = [], rule } = (node.type === "userTask" && node.countersign) || {};
+  return {
+    people: [...idsAmong(approvers, "person"), ...(rule?.designated ?? [])],
+    groups: idsAmong(approvers, "group"),
+  };
+}
+
 export const idsAmong = (sources: ApproverSource[], kind: "person" | "group") =>
   sources.flatMap((source) => (source.kind === kind && "id" in source ? source.id : []));
 

@@ -3,9 +3,8 @@ import { useTranslations } from "next-intl";
 import { type FormField, hasSetting } from "@/authoring/cards/form.ts";
 import { DateInput } from "@/components/common/date-input.tsx";
 import { typeOf } from "@/engine/forms/types/index.ts";
-import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { NumberText } from "../../forms/number-input.tsx";
-import { useDraftNames } from "../use-lookups.ts";
+import { PersonInput } from "../person-input.tsx";
 import type { PartProps } from "./field-settings.tsx";
 
 const typingOf = (field: FormField) => ({ currency: field.currency, decimals: typeOf(field).decimals });
@@ -73,7 +72,6 @@ export function useAnswers() {
 
 export function InitialValue({ field, set, isFaulty }: PartProps) {
   const t = useTranslations("builder.form");
-  const names = useDraftNames();
   const answers = useAnswers()(field);
   const value = String(field.initial ?? "");
   const common = { label: t("initial"), error: isFaulty("initial") && t("faults.initial") };
@@ -101,17 +99,5 @@ export function InitialValue({ field, set, isFaulty }: PartProps) {
   if (isDate)
     return <DateInput {...common} value={value} onChange={(initial) => set({ initial: initial || undefined })} />;
   if (!holdsPeople) return <TextInput {...common} value={value} onChange={onChange} />;
-  return (
-    <DirectoryPicker
-      {...common}
-      single
-      kinds={["person"]}
-      tenant={names.tenant}
-      value={value ? [names.of("person", value)] : []}
-      onChange={(chosen) => {
-        names.learn(chosen);
-        set({ initial: chosen[0]?.id });
-      }}
-    />
-  );
+  return <PersonInput {...common} value={value} onChange={(initial) => set({ initial: initial || undefined })} />;
 }

@@ -5,11 +5,10 @@ import { isBackwards, type Row } from "@/authoring/cards/ranges.ts";
 import { holdsPeople, type Subject, testsFor } from "@/authoring/cards/subjects.ts";
 import { typeOf } from "@/engine/forms/types/index.ts";
 import { DateInput } from "../../common/date-input.tsx";
-import { DirectoryPicker } from "../../forms/directory-picker.tsx";
 import { NumberText } from "../../forms/number-input.tsx";
 import { useSubjectLabel } from "../flow/use-card-sentences.ts";
 import classes from "../panel.module.css";
-import { useDraftNames } from "../use-lookups.ts";
+import { PersonInput } from "../person-input.tsx";
 
 interface TestProps {
   row: Row;
@@ -103,24 +102,10 @@ interface ValueProps {
 
 function ValueInput({ subject, isNumber, label, value, onChange }: ValueProps) {
   const t = useTranslations();
-  const names = useDraftNames();
   const { isDate, hasOnlyOptions, decimals } = typeOf(subject);
   const input = { "aria-label": label, placeholder: label, value };
   const onType = (event: { target: { value: string } }) => onChange(event.target.value);
-  if (holdsPeople(subject))
-    return (
-      <DirectoryPicker
-        aria-label={label}
-        single
-        kinds={["person"]}
-        tenant={names.tenant}
-        value={value ? [names.of("person", value)] : []}
-        onChange={(chosen) => {
-          names.learn(chosen);
-          onChange(chosen[0]?.id ?? "");
-        }}
-      />
-    );
+  if (holdsPeople(subject)) return <PersonInput aria-label={label} value={value} onChange={onChange} />;
   const { options, currency } = subject;
   if (options && hasOnlyOptions) {
     const isOffered = options.some((each) => each.value === value);

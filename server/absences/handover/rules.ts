@@ -9,7 +9,7 @@ import type { Binding } from "../../../engine/model/bindings.ts";
 import { expressionsOf, listenersAt, type Placed } from "../../../engine/model/expressions-of.ts";
 import { componentOf, type FlowNode, type ProcessModel } from "../../../engine/model/graph.ts";
 import { type Rename, renameInPolicy } from "../../../engine/model/named-people.ts";
-import { idsAmong, idsInValue, namingsIn } from "../../../engine/model/namings.ts";
+import { idsInValue, namingsIn, seatedBy } from "../../../engine/model/namings.ts";
 import { readsOf } from "../../../engine/model/reads.ts";
 import { translator } from "../../../engine/model/translated.ts";
 import { Rule } from "../../../engine/policies/rule.ts";
@@ -93,12 +93,11 @@ async function mentionsIn(context: Context, handing: Handing, definitionId: stri
     if (here.some(({ as }) => as === "initial")) mentions.push({ detail, refused: "in-field" });
     // Otherwise a binding or an expression names them, and those are reported below.
     if (rewrite(bytes) === bytes) continue;
-    const approvers = (node.type === "userTask" && node.countersign?.approvers) || [];
-    const isMember = idsAmong(approvers, "group").some((group) => groups.includes(group));
-    const designated = (node.type === "userTask" && node.countersign?.rule?.designated) || [];
+    const seated = seatedBy(node);
+    const isMember = seated.groups.some((group) => groups.includes(group));
     mentions.push({
       detail,
-      refused: merges([...idsAmong(approvers, "person"), ...designated, ...(isMember ? [to] : [])]),
+      refused: merges([...seated.people, ...(isMember ? [to] : [])]),
       change: (file) => ({ step: node.id, bytes: rewrite(file) }),
     });
   }

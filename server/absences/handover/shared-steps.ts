@@ -1,6 +1,6 @@
 import type { Sql } from "postgres";
 import { userTasksOf } from "../../../engine/model/graph.ts";
-import { idsAmong } from "../../../engine/model/namings.ts";
+import { seatedBy } from "../../../engine/model/namings.ts";
 import { translator } from "../../../engine/model/translated.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Handing } from "./handing.ts";
@@ -28,14 +28,10 @@ export async function stepsSharedWith({ sql, prisma, engine }: Context, { viewer
         and ${mayName(sql, { id: group, email: null })} order by name, version desc`;
     for (const { id, name } of versions) {
       const { model } = await engine.repository.compiled(id);
-      const step = userTasksOf(model).find(({ countersign }) => {
-        const { approvers = [], rule } = countersign ?? {};
-        const [groups, people] = [
-          idsAmong(approvers, "group"),
-          [...idsAmong(approvers, "person"), ...(rule?.designated ?? [])],
-        ];
+      const step = userTasksOf(model).find((each) => {
+        const { people, groups } = seatedBy(each);
         return (
-          groups.includes(group) && (people.includes(successor.id) || groups.some((each) => successors.includes(each)))
+          groups.includes(group) && (people.includes(successor.id) || groups.some((id) => successors.includes(id)))
         );
       });
       if (!step) continue;
